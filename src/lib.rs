@@ -1,0 +1,10 @@
+//! Kibitz watches a chess game through a camera, writes it down and shows it on an animated board.
+//!
+//! Each module may import only those that `docs/architecture.md` lists for it.
+
+#![warn(missing_docs)]
+
+pub mod capture;
+pub mod game;
+pub mod tracking;
+pub mod vision;

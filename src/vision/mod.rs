@@ -1,0 +1,13 @@
+//! Finding the board, and judging placements of pieces against pictures. Knows no rules of chess.
+
+mod corners;
+mod finding;
+mod geometry;
+mod grid;
+mod masks;
+
+pub use corners::{Corners, CornersError};
+pub use finding::Finder;
+pub use geometry::{BoardPoint, ImagePoint};
+pub use grid::Grid;
+pub use masks::Masks;
