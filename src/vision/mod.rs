@@ -8,6 +8,7 @@ mod masks;
 
 pub use corners::{Corners, CornersError};
 pub use finding::Finder;
+pub(crate) use finding::{find_board_near, find_boards};
 pub use geometry::{BoardPoint, ImagePoint};
 pub use grid::Grid;
 pub use masks::Masks;

@@ -1,6 +1,20 @@
 //! Finding a board in a picture.
 
+mod board;
+mod crossing;
+mod fit;
+mod lattice;
+mod lines;
+mod patch;
+mod pyramid;
+mod saddles;
+mod search;
+mod seeds;
+mod window;
+
 use serde::{Deserialize, Serialize};
+
+pub(crate) use search::{find_board_near, find_boards};
 
 /// How to search for the board.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]

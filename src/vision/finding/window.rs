@@ -1,0 +1,97 @@
+//! Which 8×8 squares of a lattice are the board, and how well they pass for one.
+
+use glam::{DVec2, IVec2};
+
+use super::lattice::Lattice;
+use super::patch::{Patch, block, parity};
+use super::pyramid::Pyramid;
+
+/// Where along an edge the step across it is read, in squares from its middle.
+const ALONG_EDGE: [f64; 4] = [-0.36, -0.15, 0.15, 0.36];
+/// How far to each side, in squares: beyond a drawn line, short of a piece's base.
+const ACROSS_EDGE: f64 = 0.13;
+/// The share of the board's contrast at which a step counts in full.
+const FULL_STEP: f32 = 0.5;
+
+/// The best place for a board on a lattice.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Window {
+    /// The node at the board's first corner.
+    pub origin: IVec2,
+    /// The mean evidence of the 112 inner edges: 1 for a bare board, 0 for anything unchequered.
+    pub score: f32,
+    /// By how much the faintest outer row is more chequered than the row that would replace it if
+    /// the window slid by one. An endless floor and a part of a board both have none.
+    pub margin: f32,
+    /// The evidence of the most chequered row just outside.
+    pub beyond: f32,
+}
+
+/// The evidence of each square's two edges towards the origin.
+struct Edges {
+    first: IVec2,
+    columns: i32,
+    evidence: Vec<[f32; 2]>,
+}
+
+impl Edges {
+    /// The edge crossed on entering `square` along `axis`.
+    fn entering(&self, square: IVec2, axis: usize) -> f32 {
+        let at = square - self.first;
+        self.evidence[(at.y * self.columns + at.x) as usize][axis]
+    }
+
+    /// The mean of the seven edges inside eight squares that run along `axis`.
+    fn row(&self, start: IVec2, axis: usize) -> f32 {
+        let edge = |k: i32| self.entering(start + IVec2::AXES[axis] * k, axis);
+        (1..8).map(edge).sum::<f32>() / 7.0
+    }
+
+    fn window(&self, origin: IVec2) -> Window {
+        let mut window = Window {
+            origin,
+            score: 0.0,
+            margin: f32::INFINITY,
+            beyond: 0.0,
+        };
+        for axis in 0..2 {
+            let row = |k: i32| self.row(origin + IVec2::AXES[1 - axis] * k, axis);
+            window.score += (0..8).map(row).sum::<f32>() / 16.0;
+            window.margin = window.margin.min(row(0) - row(8)).min(row(7) - row(-1));
+            window.beyond = window.beyond.max(row(-1)).max(row(8));
+        }
+        window
+    }
+}
+
+/// Slides a board over the lattice, keeping the middle of its crossings inside.
+pub(super) fn best(pyramid: &Pyramid, lattice: &Lattice) -> Option<Window> {
+    let nodes = lattice.crossings.iter().map(|crossing| crossing.node);
+    let middle = nodes.sum::<IVec2>() / lattice.crossings.len().max(1) as i32;
+    let (lowest, highest) = (middle - 7, middle - 1);
+    let (first, last) = (lowest - 1, highest + 8);
+    let both = |square| [0, 1].map(|axis| evidence(pyramid, lattice, square, axis).unwrap_or(0.0));
+    let edges = Edges {
+        first,
+        columns: last.x - first.x + 1,
+        evidence: block(first, last).map(both).collect(),
+    };
+    block(lowest, highest)
+        .map(|origin| edges.window(origin))
+        .max_by(|a, b| a.score.total_cmp(&b.score))
+}
+
+/// From -1 to 1: how far the colour steps across an edge as the chequer pattern says it should.
+fn evidence(pyramid: &Pyramid, lattice: &Lattice, square: IVec2, axis: usize) -> Option<f32> {
+    let (across, along) = (DVec2::AXES[axis], DVec2::AXES[1 - axis]);
+    let patch = Patch::new(pyramid, &lattice.grid, square.as_dvec2() + along / 2.0)?;
+    let expected = lattice.contrast * parity(square);
+    let at = |offset: f64| {
+        let side = |sign: f64| patch.colour(along * offset + across * sign * ACROSS_EDGE);
+        let step = side(1.0)? - side(-1.0)?;
+        let share = step.dot(expected) / expected.length_squared();
+        let likeness = step.try_normalize()?.dot(expected.normalize()).powi(2);
+        Some((share / FULL_STEP).clamp(-1.0, 1.0) * likeness)
+    };
+    Some(ALONG_EDGE.into_iter().filter_map(at).sum::<f32>() / ALONG_EDGE.len() as f32)
+}
