@@ -25,6 +25,7 @@ pub enum Status {
     /// No legal line fits the pictures.
     Lost {
         /// The squares that disagree with the last position that is known.
+        #[serde(with = "square_names")]
         squares: Vec<Square>,
     },
     /// The game is over. Setting the pieces up begins the next.
@@ -42,5 +43,22 @@ impl fmt::Display for Status {
             Self::Lost { .. } => f.write_str("Illegal move or lost track"),
             Self::Ended(ending) => ending.fmt(f),
         }
+    }
+}
+
+/// Squares are stored by name, since shakmaty gives them no stored form.
+mod square_names {
+    use serde::{Deserialize, Deserializer, Serializer, de};
+    use shakmaty::Square;
+
+    pub fn serialize<S: Serializer>(squares: &[Square], to: S) -> Result<S::Ok, S::Error> {
+        to.collect_seq(squares.iter().map(Square::to_string))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Square>, D::Error> {
+        Vec::<String>::deserialize(from)?
+            .iter()
+            .map(|name| name.parse().map_err(de::Error::custom))
+            .collect()
     }
 }

@@ -5,6 +5,7 @@ mod finding;
 mod geometry;
 mod grid;
 mod masks;
+mod warp;
 
 pub use corners::{Corners, CornersError};
 pub use finding::Finder;
@@ -12,3 +13,4 @@ pub(crate) use finding::{find_board_near, find_boards};
 pub use geometry::{BoardPoint, ImagePoint};
 pub use grid::Grid;
 pub use masks::Masks;
+pub use warp::warp_board;
