@@ -5,6 +5,9 @@
 #![warn(missing_docs)]
 
 pub mod capture;
+pub mod feed;
 pub mod game;
+pub mod settings;
+pub mod table;
 pub mod tracking;
 pub mod vision;

@@ -1,7 +1,23 @@
 //! Pictures from cameras, streams, videos and folders of photos.
 
+mod address;
+mod cameras;
+mod decoder;
+mod error;
+mod folder;
 mod frame;
+mod photo;
 mod picture;
+mod reader;
+mod stamps;
+mod video;
 
+pub use address::Address;
+pub(crate) use address::without_secrets;
+pub use cameras::{CameraInfo, cameras};
+pub use error::CaptureError;
+pub(crate) use error::cause;
 pub use frame::{Frame, FrameKind};
+pub use photo::read_photo;
 pub use picture::Picture;
+pub use reader::Capture;

@@ -1,0 +1,66 @@
+//! Stamps that always increase, from timing that does not.
+
+/// Follows a source's own timing by its steps, so that a restart of its clock does no harm.
+pub(super) struct Stamps {
+    /// The step, in seconds, where the source's own is of no use.
+    interval: f64,
+    /// A longer step than this is a jump of the source's clock.
+    longest_step: f64,
+    /// The last stamp, and what the source called that moment.
+    last: Option<(f64, f64)>,
+}
+
+impl Stamps {
+    pub fn new(interval: f64, longest_step: f64) -> Self {
+        Self {
+            interval,
+            longest_step,
+            last: None,
+        }
+    }
+
+    /// The stamp of the next frame, counted from the first.
+    pub fn next(&mut self, reported: f64) -> f64 {
+        let next = match self.last {
+            None => (0.0, reported),
+            // OpenCV reports 0 for a frame without a time, as a file's last frames are.
+            Some((at, was)) if reported == 0.0 => (at + self.interval, was + self.interval),
+            Some((at, was)) if reported > was && reported - was <= self.longest_step => {
+                (at + (reported - was), reported)
+            }
+            Some((at, _)) => (at + self.interval, reported),
+        };
+        self.last.insert(next).0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn stamped<const N: usize>(reported: [f64; N]) -> [f64; N] {
+        let mut stamps = Stamps::new(0.25, 10.0);
+        reported.map(|seconds| stamps.next(seconds))
+    }
+
+    #[test]
+    fn uneven_timing_is_kept() {
+        assert_eq!(stamped([7.0, 7.5, 10.0]), [0.0, 0.5, 3.0]);
+    }
+
+    #[test]
+    fn frames_without_a_time_follow_at_the_usual_rate() {
+        assert_eq!(
+            stamped([0.0, 1.0, 0.0, 0.0, 2.0]),
+            [0.0, 1.0, 1.25, 1.5, 2.0]
+        );
+    }
+
+    #[test]
+    fn a_clock_that_jumps_or_sticks_costs_one_step() {
+        assert_eq!(
+            stamped([5.0, 5.0, 1.0, 2.0, 900.0, f64::NAN, 901.0, 902.0]),
+            [0.0, 0.25, 0.5, 1.5, 1.75, 2.0, 2.25, 3.25]
+        );
+    }
+}

@@ -1,0 +1,187 @@
+//! Moving pictures with their stamps: a video file, a stream or a camera.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::cameras::diagnose;
+use super::decoder::Decoder;
+use super::error::Fault;
+use super::stamps::Stamps;
+use super::{Frame, FrameKind};
+
+/// Seconds between frames where a source does not say.
+const USUAL_INTERVAL: f64 = 1.0 / 30.0;
+
+/// Seconds. A stream cannot pause for longer without dropping, so such a step is its clock's.
+const LONGEST_STREAM_STEP: f64 = 10.0;
+
+/// Seconds. Keeps a camera's stamps increasing when buffered frames arrive together.
+const SHORTEST_CAMERA_STEP: f64 = 0.001;
+
+/// Seconds by which a whole video may miss the length that it announces, as when its sound runs on.
+const LENGTH_TOLERANCE: f64 = 1.0;
+
+/// A stream with its own timing loses nothing by waiting in the network's buffers for this long,
+/// which covers a search for the board.
+const STREAM_SLACK: Duration = Duration::from_secs(3);
+
+#[derive(Clone)]
+pub(super) enum Medium {
+    File(PathBuf),
+    Stream(String),
+    Device(PathBuf),
+    /// A camera on a system that has no device files.
+    Camera(u16),
+}
+
+impl Medium {
+    fn fault(&self) -> Fault {
+        match self {
+            Self::File(_) => Fault::NoVideo,
+            Self::Stream(_) => Fault::NoStream,
+            Self::Device(path) => diagnose(path),
+            Self::Camera(_) => Fault::CameraBusy,
+        }
+    }
+}
+
+enum Clock {
+    /// The source's own timing.
+    Own(Stamps),
+    /// The moment of arrival, and at least this many seconds after the frame before.
+    Arrival(f64),
+}
+
+/// One unbroken run of frames.
+struct Connection {
+    decoder: Decoder,
+    clock: Clock,
+    /// The stamp and the arrival of its first frame.
+    began: Option<(f64, Instant)>,
+}
+
+impl Connection {
+    fn open(medium: &Medium) -> Option<Self> {
+        let own = |decoder: &Decoder, longest_step| {
+            let interval = decoder.interval().unwrap_or(USUAL_INTERVAL);
+            Clock::Own(Stamps::new(interval, longest_step))
+        };
+        let decoder = match medium {
+            Medium::File(path) => Decoder::ffmpeg(path.as_os_str()),
+            Medium::Stream(url) => Decoder::ffmpeg(url.as_ref()),
+            Medium::Device(path) => Decoder::device(path),
+            Medium::Camera(number) => Decoder::camera(*number),
+        }?;
+        let is_bare_jpegs = decoder.codec().starts_with("mjp") && decoder.length().is_none();
+        let clock = match medium {
+            Medium::File(_) => own(&decoder, f64::MAX),
+            // These carry no timing; FFmpeg makes up 25 frames a second.
+            Medium::Stream(url) if url.starts_with("http") && is_bare_jpegs => {
+                Clock::Arrival(USUAL_INTERVAL)
+            }
+            Medium::Stream(_) => own(&decoder, LONGEST_STREAM_STEP),
+            Medium::Device(_) | Medium::Camera(_) => Clock::Arrival(SHORTEST_CAMERA_STEP),
+        };
+        Some(Self {
+            decoder,
+            clock,
+            began: None,
+        })
+    }
+}
+
+pub(super) struct Video {
+    medium: Medium,
+    connection: Option<Connection>,
+    /// The seconds that it says it lasts.
+    length: Option<f64>,
+    /// The stamp and the arrival of the last frame.
+    last: Option<(f64, Instant)>,
+    /// The seconds that a frame usually lasts.
+    interval: f64,
+}
+
+impl Video {
+    /// Opens the medium and reads its first frame.
+    pub fn open(medium: Medium) -> Result<(Self, Frame), Fault> {
+        let mut video = Self {
+            medium,
+            connection: None,
+            length: None,
+            last: None,
+            interval: USUAL_INTERVAL,
+        };
+        let first = video.connect().ok_or_else(|| video.medium.fault())?;
+        Ok((video, first))
+    }
+
+    /// Opens the medium, or opens it again, and reads a frame. The stamps go on.
+    pub fn connect(&mut self) -> Option<Frame> {
+        let connection = Connection::open(&self.medium)?;
+        if self.last.is_none() {
+            self.length = connection.decoder.length();
+            self.interval = connection.decoder.interval().unwrap_or(USUAL_INTERVAL);
+        }
+        self.connection = Some(connection);
+        self.next()
+    }
+
+    /// The next frame. With `None` the medium is let go, so that a camera can return as itself.
+    pub fn next(&mut self) -> Option<Frame> {
+        let mut connection = self.connection.take()?;
+        let picture = Arc::new(connection.decoder.next()?);
+        let now = Instant::now();
+        let after_the_gap = |(at, arrived): (f64, Instant)| at + (now - arrived).as_secs_f64();
+        let start = (self.last.map_or(0.0, after_the_gap), now);
+        let began = *connection.began.get_or_insert(start);
+        let at = match &mut connection.clock {
+            Clock::Own(stamps) => began.0 + stamps.next(connection.decoder.position()),
+            Clock::Arrival(shortest_step) => {
+                after_the_gap(began).max(self.last.map_or(0.0, |(at, _)| at + *shortest_step))
+            }
+        };
+        self.last = Some((at, now));
+        self.connection = Some(connection);
+        let kind = FrameKind::Video;
+        Some(Frame { picture, at, kind })
+    }
+
+    /// The seconds read so far.
+    fn read(&self) -> f64 {
+        self.last.map_or(0.0, |(at, _)| at + self.interval)
+    }
+
+    /// Whether it shows the present. An address that serves a file of known length does not.
+    pub fn is_live(&self) -> bool {
+        let outlasts = |length| self.read() > length + LENGTH_TOLERANCE;
+        match self.medium {
+            Medium::File(_) => false,
+            Medium::Stream(_) => self.length.is_none_or(outlasts),
+            Medium::Device(_) | Medium::Camera(_) => true,
+        }
+    }
+
+    pub fn is_stream(&self) -> bool {
+        matches!(self.medium, Medium::Stream(_))
+    }
+
+    /// How long a live frame may wait past its moment.
+    pub fn slack(&self) -> Duration {
+        match self.connection.as_ref().map(|connection| &connection.clock) {
+            Some(Clock::Own(_)) => STREAM_SLACK,
+            _ => Duration::ZERO,
+        }
+    }
+
+    pub fn progress(&self) -> Option<f32> {
+        let length = self.length.filter(|_| !self.is_live())?;
+        Some((self.read() / length).min(1.0) as f32)
+    }
+
+    /// The seconds read and the seconds announced, if a recording fell short.
+    pub fn shortfall(&self) -> Option<(f64, f64)> {
+        let length = self.length.filter(|_| !self.is_live())?;
+        (self.read() + LENGTH_TOLERANCE < length).then(|| (self.read(), length))
+    }
+}

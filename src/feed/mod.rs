@@ -1,0 +1,27 @@
+//! Sources as entities, each with a thread that reads it. Knows no chess.
+
+mod pump;
+mod queue;
+mod run;
+mod sets;
+mod source;
+mod supply;
+mod systems;
+mod waker;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub(crate) use queue::{Arrival, FrameQueue, Subscriber, Subscription};
+pub use sets::KibitzSet;
+pub use source::{CameraFeed, CameraFrame, CloseSource, FeedState, OpenSource, Origin, Source};
+pub use supply::Supply;
+pub use systems::FeedPlugin;
+pub(crate) use systems::start_sources;
+pub use waker::Waker;
+
+pub use crate::capture::{CameraInfo, cameras};
+
+/// Locks a value that stays usable whatever a thread that panicked was doing with it.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,104 @@
+//! Finding and reading the user's file. Kibitz never writes to it.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use directories::ProjectDirs;
+use ron::error::SpannedError;
+use ron::extensions::Extensions;
+
+use super::values::Overlay;
+use super::{Settings, text};
+use crate::capture::cause;
+
+/// A thousand times the built-in file. A longer one is some other file, and is not read whole.
+const MOST_BYTES: u64 = 1 << 20;
+
+/// Why the user's settings were refused: one line with the file, the cause and the way out.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct SettingsError(String);
+
+fn folders() -> Option<ProjectDirs> {
+    ProjectDirs::from("", "", "kibitz")
+}
+
+/// Where games are saved unless the user says otherwise.
+pub(crate) fn games_folder() -> Option<PathBuf> {
+    Some(folders()?.data_dir().join("games"))
+}
+
+impl Settings {
+    /// The built-in settings overlaid by this file, or else by the user's own if there is one.
+    pub fn load(file: Option<&Path>) -> Result<Self, SettingsError> {
+        let usual = || Some(folders()?.config_dir().join("config.ron")).filter(|p| p.exists());
+        let Some(path) = file.map(Path::to_owned).or_else(usual) else {
+            return Ok(Self::default());
+        };
+        let name = path.display();
+        let bytes = read(&path).map_err(|error| {
+            SettingsError(format!(
+                "{name}: the settings cannot be read ({}); give a RON file with --config",
+                cause(&error)
+            ))
+        })?;
+        let overlay = parse(&text::plain(&bytes))
+            .map_err(|(line, fault)| SettingsError(format!("{name}:{line}: {fault}")))?;
+        Ok(overlay.over(Self::default()))
+    }
+}
+
+fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let length = File::open(path)?.take(MOST_BYTES).read_to_end(&mut bytes)?;
+    if length as u64 == MOST_BYTES {
+        return Err(io::ErrorKind::FileTooLarge.into());
+    }
+    Ok(bytes)
+}
+
+/// The settings in a text, or the line of the fault and its description.
+fn parse(text: &str) -> Result<Overlay, (usize, String)> {
+    let ron = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
+    // A file of nothing but comments is the only one that this completes.
+    if ron.from_str::<()>(&format!("{text}\n()")).is_ok() {
+        return Ok(Overlay::default());
+    }
+    ron.from_str(&format!("{text}\n")).map_err(|error| {
+        let SpannedError { code, span } = error;
+        // What is missing is noticed only at the next word, which may be lines further on.
+        let is_omission = matches!(code, ron::Error::ExpectedComma);
+        let line = if is_omission { span.start } else { span.end }.line;
+        let last_line = text.trim_end().lines().count().max(1);
+        (line.min(last_line), describe(&code))
+    })
+}
+
+fn describe(error: &ron::Error) -> String {
+    use ron::Error::*;
+    match error {
+        Message(message) => message.clone(),
+        NoSuchStructField {
+            expected, found, ..
+        } => format!(
+            "there is no setting `{found}`; choose from {}",
+            expected.join(", ")
+        ),
+        NoSuchEnumVariant {
+            expected, found, ..
+        } => format!(
+            "`{found}` is no choice here; write {}",
+            expected.join(" or ")
+        ),
+        DuplicateStructField { field, .. } => format!("`{field}` is set twice; remove one"),
+        ExpectedBoolean => "this setting is on or off; write true or false".to_owned(),
+        ExpectedFloat | ExpectedInteger => {
+            "this setting is a number; write it without quotes or a unit".to_owned()
+        }
+        other => format!(
+            "{}; write the settings like `(mirrored: true, move_seconds: 0.5, shadows: Off)`",
+            other.to_string().to_lowercase()
+        ),
+    }
+}

@@ -1,0 +1,118 @@
+//! What can be set, and how one file overlays another.
+
+use bevy::prelude::Resource;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+
+use crate::tracking::TrackerOptions;
+use crate::vision::Finder;
+
+const BUILT_IN: &str = include_str!("../../config/default.ron");
+
+/// The newest form of the file that this release reads.
+const VERSION: u32 = 1;
+
+/// A slower glide would fall behind the game.
+const LONGEST_MOVE_SECONDS: f32 = 10.0;
+
+/// A year, which is as good as for ever.
+const LONGEST_WAIT_SECONDS: f32 = 31_536_000.0;
+
+/// Everything that a user can set. The default is `config/default.ron`.
+#[derive(Resource, Debug, Clone, PartialEq, Deserialize)]
+#[non_exhaustive]
+pub struct Settings {
+    /// How to search for the board.
+    pub finder: Finder,
+    /// Whether the camera shows left and right swapped.
+    pub mirrored: bool,
+    /// How long `kibitz track` waits for a stream that has dropped.
+    pub stream_wait_seconds: f32,
+    /// How long a piece takes to glide to its square. Zero moves it at once.
+    pub move_seconds: f32,
+    /// Whether the 3D scene has shadows.
+    pub shadows: Shadows,
+}
+
+/// Whether the 3D scene has shadows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+pub enum Shadows {
+    /// Only where a GPU draws them.
+    Auto,
+    /// Always.
+    On,
+    /// Never.
+    Off,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        ron::from_str(BUILT_IN).expect("a test reads the built-in settings")
+    }
+}
+
+impl Settings {
+    /// How to track a board of which nothing else is known.
+    pub fn tracker_options(&self) -> TrackerOptions {
+        TrackerOptions {
+            finder: self.finder,
+            mirrored: self.mirrored,
+            ..TrackerOptions::default()
+        }
+    }
+}
+
+/// A user's file, which names only what it changes.
+#[derive(Default, Deserialize)]
+#[serde(rename = "Settings", default, deny_unknown_fields)]
+pub(super) struct Overlay {
+    #[serde(rename = "version", deserialize_with = "known_version")]
+    _version: (),
+    finder: Option<Finder>,
+    mirrored: Option<bool>,
+    #[serde(deserialize_with = "wait_seconds")]
+    stream_wait_seconds: Option<f32>,
+    #[serde(deserialize_with = "move_seconds")]
+    move_seconds: Option<f32>,
+    shadows: Option<Shadows>,
+}
+
+impl Overlay {
+    pub fn over(self, base: Settings) -> Settings {
+        Settings {
+            finder: self.finder.unwrap_or(base.finder),
+            mirrored: self.mirrored.unwrap_or(base.mirrored),
+            stream_wait_seconds: self.stream_wait_seconds.unwrap_or(base.stream_wait_seconds),
+            move_seconds: self.move_seconds.unwrap_or(base.move_seconds),
+            shadows: self.shadows.unwrap_or(base.shadows),
+        }
+    }
+}
+
+fn known_version<'de, D: Deserializer<'de>>(from: D) -> Result<(), D::Error> {
+    match u32::deserialize(from)? {
+        1..=VERSION => Ok(()),
+        other => Err(D::Error::custom(format!(
+            "this Kibitz reads version {VERSION}, not {other}; update Kibitz, or write \
+             `version: {VERSION}`"
+        ))),
+    }
+}
+
+fn wait_seconds<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f32>, D::Error> {
+    seconds_up_to(LONGEST_WAIT_SECONDS, from)
+}
+
+fn move_seconds<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f32>, D::Error> {
+    seconds_up_to(LONGEST_MOVE_SECONDS, from)
+}
+
+fn seconds_up_to<'de, D: Deserializer<'de>>(most: f32, from: D) -> Result<Option<f32>, D::Error> {
+    let seconds = f32::deserialize(from)?;
+    if (0.0..=most).contains(&seconds) {
+        return Ok(Some(seconds));
+    }
+    Err(D::Error::custom(format!(
+        "{seconds} is out of range; give seconds from 0 to {most}"
+    )))
+}

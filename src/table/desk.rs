@@ -1,0 +1,217 @@
+//! One table's work, away from the ECS: frames and commands in, records out.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Instant;
+
+use crossbeam_channel::{Receiver, Sender};
+
+use super::ledger::Ledger;
+use super::outbox::{Notice, Record, Sight, View};
+use super::scribe::Report;
+use crate::feed::{Arrival, FrameQueue};
+use crate::tracking::{CommandError, Correction, Status, Tracker, TrackerEvent, TrackerOptions};
+
+/// What a desk is told besides frames.
+pub(super) enum Order {
+    /// Go on with these frames and a new tracker.
+    Begin(FrameQueue),
+    /// Correct a game.
+    Correct(usize, Correction),
+    /// Finish, and drop this once all is saved.
+    Close(Sender<()>),
+}
+
+pub(super) struct Desk {
+    options: TrackerOptions,
+    ledger: Ledger,
+    orders: Receiver<(Instant, Order)>,
+    frames: Option<FrameQueue>,
+    /// The oldest of each, taken out to compare their moments.
+    next_order: Option<(Instant, Order)>,
+    next_frame: Option<Arrival>,
+    /// The stamp of the newest frame.
+    at: f64,
+    /// The status last reported.
+    status: Status,
+}
+
+impl Desk {
+    pub fn new(options: TrackerOptions, orders: Receiver<(Instant, Order)>) -> Self {
+        Self {
+            options,
+            ledger: Ledger::default(),
+            orders,
+            frames: None,
+            next_order: None,
+            next_frame: None,
+            at: 0.0,
+            status: Status::default(),
+        }
+    }
+
+    /// Deals with whatever arrived first. `None` when nothing is waiting.
+    pub fn step(&mut self) -> Option<Report> {
+        let is_closed = self.frames.as_ref().is_some_and(FrameQueue::is_closed);
+        self.next_order = (self.next_order.take()).or_else(|| self.orders.try_recv().ok());
+        self.next_frame = (self.next_frame.take()).or_else(|| self.frames.as_ref()?.take());
+        let order_moment = self.next_order.as_ref().map(|(moment, _)| *moment);
+        let is_first = |frame: &mut Arrival| order_moment.is_none_or(|order| frame.moment <= order);
+
+        let mut report = Report::default();
+        if let Some(arrival) = self.next_frame.take_if(is_first) {
+            self.see(&arrival, &mut report);
+        } else if is_closed && self.next_frame.is_none() {
+            self.finish(&mut report);
+        } else {
+            match self.next_order.take()? {
+                (_, Order::Begin(frames)) => self.begin(frames, &mut report),
+                (moment, Order::Correct(game, correction)) => {
+                    self.correct(game, &correction, moment, &mut report);
+                }
+                (_, Order::Close(saved)) => {
+                    self.finish(&mut report);
+                    report.saved = Some(saved);
+                }
+            }
+        }
+        Some(report)
+    }
+
+    pub fn view(&mut self) -> View {
+        let Some(newest) = self.ledger.newest() else {
+            return View::default();
+        };
+        let tracker = self.ledger.tracker(newest);
+        View {
+            grid: tracker.grid(),
+            masks: tracker.masks(),
+        }
+    }
+
+    fn begin(&mut self, frames: FrameQueue, report: &mut Report) {
+        self.finish(report);
+        let mut options = self.options.clone();
+        // The corners were given for the first source's picture.
+        self.options.corners = None;
+        if frames.is_demo {
+            options = TrackerOptions {
+                finder: options.finder,
+                ..TrackerOptions::default()
+            };
+        }
+        self.ledger.begin(Tracker::new(options));
+        self.ledger.is_demo = frames.is_demo;
+        self.frames = Some(frames);
+        self.at = 0.0;
+        self.describe(report);
+    }
+
+    fn see(&mut self, arrival: &Arrival, report: &mut Report) {
+        // A frame that was read ahead has not kept anyone waiting.
+        let since = match arrival.is_read_ahead {
+            true => Instant::now(),
+            false => arrival.moment,
+        };
+        self.at = arrival.frame.at;
+        self.ledger.is_live = arrival.is_live;
+        if let Some(newest) = self.ledger.newest() {
+            self.ask(newest, since, report, |tracker| {
+                Ok(tracker.see(&arrival.frame))
+            });
+        }
+    }
+
+    fn finish(&mut self, report: &mut Report) {
+        self.next_frame = None;
+        if self.frames.take().is_some()
+            && let Some(newest) = self.ledger.newest()
+        {
+            self.ask(newest, Instant::now(), report, |t| Ok(t.finish()));
+            self.ledger.refresh(newest, true);
+            self.describe(report);
+            report.record.finished += 1;
+        }
+    }
+
+    fn correct(&mut self, game: usize, what: &Correction, since: Instant, report: &mut Report) {
+        let Some((index, number)) = self.ledger.find(game) else {
+            let refusal = CommandError::NoSuchGame(game).to_string();
+            return report.record.refusals.push(refusal);
+        };
+        self.ask(index, since, report, |t| t.correct(number, what));
+        self.ledger.refresh(index, true);
+        self.describe(report);
+    }
+
+    /// Puts one question to a tracker, and reports what it changed. A panic costs only that answer.
+    fn ask(
+        &mut self,
+        index: usize,
+        since: Instant,
+        report: &mut Report,
+        question: impl FnOnce(&mut Tracker) -> Result<Vec<TrackerEvent>, CommandError>,
+    ) {
+        let tracker = self.ledger.tracker(index);
+        let answer = catch_unwind(AssertUnwindSafe(|| question(tracker)));
+        let compute_ms = since.elapsed().as_secs_f64() * 1000.0;
+        let status = tracker.status();
+        let at = self.at;
+        let events = match answer {
+            Ok(Ok(events)) => events,
+            Ok(Err(refusal)) => return report.record.refusals.push(refusal.to_string()),
+            Err(_) => {
+                tracing::warn!(
+                    "the tracker failed at {at:.2} s and goes on; check the moves there"
+                );
+                Vec::new()
+            }
+        };
+        if self.ledger.refresh(index, !events.is_empty()) || status != self.status {
+            self.describe(report);
+        }
+        for event in events {
+            let (TrackerEvent::Moved { game, .. }
+            | TrackerEvent::Revised { game, .. }
+            | TrackerEvent::Doubted { game, .. }
+            | TrackerEvent::Ended { game, .. }) = event;
+            report.record.notices.push(Notice {
+                game: self.ledger.number(index, game),
+                event,
+                at,
+                compute_ms,
+            });
+        }
+    }
+
+    fn describe(&mut self, report: &mut Report) {
+        let (state, pictures) = self.ledger.snapshot();
+        self.status = state.status.clone();
+        report.games = self.ledger.entries().to_vec();
+        report.record.absorb(Record {
+            sight: Sight::of(&state.status),
+            state: Some((state, pictures)),
+            ..Record::default()
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_in_the_tracker_costs_one_frame() {
+        let mut desk = Desk::new(TrackerOptions::default(), crossbeam_channel::never());
+        desk.ledger.begin(Tracker::new(TrackerOptions::default()));
+        let mut report = Report::default();
+        let e4 = TrackerEvent::Moved {
+            game: 1,
+            ply: 1,
+            uci: "e2e4".parse().unwrap(),
+        };
+        desk.ask(0, Instant::now(), &mut report, |_| panic!("a fault"));
+        desk.ask(0, Instant::now(), &mut report, |_| Ok(vec![e4.clone()]));
+        let events: Vec<_> = report.record.notices.iter().map(|n| &n.event).collect();
+        assert_eq!(events, [&e4]);
+    }
+}

@@ -1,0 +1,61 @@
+//! The plugins, and the order of their systems.
+
+use bevy::app::PluginGroupBuilder;
+use bevy::prelude::*;
+use bevy::tasks::{AsyncComputeTaskPool, TaskPoolBuilder, available_parallelism};
+
+use super::systems::{pass_commands, show_records, show_views, start_scribe, start_tracking};
+use super::{
+    CommandRefused, DoubtRaised, GameCommand, GameEnded, KibitzSet, LineRevised, MovePlayed,
+};
+use crate::feed::{FeedPlugin, start_sources};
+use crate::settings::Settings;
+
+/// Everything from sources to game states, with no window.
+///
+/// Added before Bevy's own plugins, it gives `AsyncComputeTaskPool` a thread for each core.
+pub struct KibitzPlugins;
+
+impl PluginGroup for KibitzPlugins {
+    fn build(self) -> PluginGroupBuilder {
+        PluginGroupBuilder::start::<Self>()
+            .add(FeedPlugin)
+            .add(TablePlugin)
+    }
+}
+
+/// Tracks each [`Table`](super::Table) that is [`SeenBy`](super::SeenBy) a source.
+#[derive(Default)]
+pub struct TablePlugin;
+
+impl Plugin for TablePlugin {
+    fn build(&self, app: &mut App) {
+        // Bevy's own share for this pool is a quarter of the cores, and tracking is the main work.
+        AsyncComputeTaskPool::get_or_init(|| {
+            TaskPoolBuilder::new()
+                .num_threads(available_parallelism())
+                .thread_name("tracking".to_owned())
+                .build()
+        });
+        app.init_resource::<Settings>()
+            .add_message::<GameCommand>()
+            .add_message::<CommandRefused>()
+            .add_message::<MovePlayed>()
+            .add_message::<LineRevised>()
+            .add_message::<DoubtRaised>()
+            .add_message::<GameEnded>()
+            .add_systems(PostStartup, start_scribe)
+            .add_systems(
+                Update,
+                (
+                    start_tracking
+                        .before(start_sources)
+                        .in_set(KibitzSet::Input),
+                    (pass_commands, show_views)
+                        .chain()
+                        .in_set(KibitzSet::Perceive),
+                    show_records.in_set(KibitzSet::Record),
+                ),
+            );
+    }
+}

@@ -1,0 +1,142 @@
+//! Between the ECS and the trackers' tasks.
+
+use std::mem;
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+
+use super::desk::Order;
+use super::outbox::Notice;
+use super::scribe::Scribe;
+use super::task::Inbox;
+use super::{
+    BoardCorners, CommandRefused, DoubtPictures, DoubtRaised, GameCommand, GameEnded, GameState,
+    LineRevised, MovePlayed, Outputs, PieceMasks, SeenBy, Table, VisionTask, Waker,
+};
+use crate::feed::{Subscription, lock};
+use crate::settings::Settings;
+use crate::tracking::TrackerEvent;
+
+pub(super) fn start_scribe(world: &mut World) -> Result {
+    let outputs = world.remove_resource::<Outputs>().unwrap_or_default();
+    let waker = world.get_resource_or_init::<Waker>().clone();
+    world.insert_resource(Scribe::start(outputs, waker)?);
+    Ok(())
+}
+
+pub(super) fn start_tracking(
+    mut tables: Query<(Entity, &Table, &SeenBy, &mut VisionTask), Without<Subscription>>,
+    settings: Res<Settings>,
+    scribe: Res<Scribe>,
+    waker: Res<Waker>,
+    mut commands: Commands,
+) {
+    for (entity, table, &SeenBy(source), mut task) in &mut tables {
+        let options = task.options.take();
+        let options = options.unwrap_or_else(|| settings.tracker_options());
+        let subscriber = Inbox::new(table.board, options, scribe.clone(), waker.clone());
+        task.inbox = Some(subscriber.clone());
+        commands
+            .entity(entity)
+            .insert(Subscription { source, subscriber });
+    }
+}
+
+pub(super) fn pass_commands(
+    mut commands: MessageReader<GameCommand>,
+    tasks: Query<&VisionTask>,
+    mut refusals: MessageWriter<CommandRefused>,
+) {
+    for command in commands.read() {
+        let table = command.table;
+        if let Ok(VisionTask {
+            inbox: Some(inbox), ..
+        }) = tasks.get(table)
+        {
+            inbox.order(Order::Correct(command.game, command.correction.clone()));
+        } else {
+            let reason = "this board has no camera; choose one that is being tracked".to_owned();
+            refusals.write(CommandRefused { table, reason });
+        }
+    }
+}
+
+pub(super) fn show_views(mut tables: Query<(&VisionTask, &mut BoardCorners, &mut PieceMasks)>) {
+    for (task, mut corners, mut masks) in &mut tables {
+        let Some(inbox) = &task.inbox else { continue };
+        let view = lock(&inbox.view).clone();
+        corners.set_if_neq(BoardCorners(view.grid));
+        if !view.has_masks(&masks.0) {
+            masks.0 = view.masks;
+        }
+    }
+}
+
+#[derive(SystemParam)]
+pub(super) struct Announcer<'w> {
+    moves: MessageWriter<'w, MovePlayed>,
+    revisions: MessageWriter<'w, LineRevised>,
+    doubts: MessageWriter<'w, DoubtRaised>,
+    endings: MessageWriter<'w, GameEnded>,
+    refusals: MessageWriter<'w, CommandRefused>,
+}
+
+impl Announcer<'_> {
+    fn announce(&mut self, table: Entity, notice: Notice) {
+        let Notice { game, at, .. } = notice;
+        match notice.event {
+            TrackerEvent::Moved { ply, uci, .. } => {
+                self.moves.write(MovePlayed {
+                    table,
+                    game,
+                    ply,
+                    uci,
+                    at,
+                });
+            }
+            TrackerEvent::Revised { ply, .. } => {
+                self.revisions.write(LineRevised { table, game, ply });
+            }
+            TrackerEvent::Doubted { ply, doubt, .. } => {
+                self.doubts.write(DoubtRaised {
+                    table,
+                    game,
+                    ply,
+                    doubt,
+                });
+            }
+            TrackerEvent::Ended { ending, lost, .. } => {
+                self.endings.write(GameEnded {
+                    table,
+                    game,
+                    ending,
+                    lost,
+                });
+            }
+        }
+    }
+}
+
+pub(super) fn show_records(
+    mut tables: Query<(Entity, &mut VisionTask, &mut GameState, &mut DoubtPictures)>,
+    mut announcer: Announcer,
+) {
+    for (table, mut task, mut state, mut pictures) in &mut tables {
+        let Some(inbox) = &task.inbox else { continue };
+        let record = mem::take(&mut *lock(&inbox.outbox));
+        if let Some((new_state, new_pictures)) = record.state {
+            state.set_if_neq(new_state);
+            if !(pictures.0.is_empty() && new_pictures.0.is_empty()) {
+                *pictures = new_pictures;
+            }
+            task.sight = task.sight.max(record.sight);
+            task.finished += record.finished;
+        }
+        for notice in record.notices {
+            announcer.announce(table, notice);
+        }
+        for reason in record.refusals {
+            announcer.refusals.write(CommandRefused { table, reason });
+        }
+    }
+}
