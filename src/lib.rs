@@ -9,5 +9,7 @@ pub mod feed;
 pub mod game;
 pub mod settings;
 pub mod table;
+#[doc(hidden)]
+pub mod simulate;
 pub mod tracking;
 pub mod vision;

@@ -1,0 +1,13 @@
+//! Turns a moment of a script into pixels.
+
+mod arm;
+mod camera;
+mod canvas;
+mod ground;
+mod sensor;
+mod shapes;
+mod sprite;
+mod studio;
+
+pub(super) use camera::Camera;
+pub(super) use studio::Studio;
