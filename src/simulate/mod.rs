@@ -11,9 +11,17 @@ mod draw;
 mod footage;
 mod look;
 mod materials;
+mod mishap;
+mod plot;
+mod random_game;
 mod script;
+#[cfg(test)]
+mod tests;
+mod trial;
 
 pub use demo::{demo, demo_moves};
 pub use footage::Footage;
 pub use look::Look;
+pub use mishap::Mishap;
 pub use script::{Manner, Script, Seen, Slip, TrueGame, TruePly};
+pub use trial::Trial;
