@@ -7,9 +7,13 @@
 pub mod capture;
 pub mod feed;
 pub mod game;
+#[cfg(feature = "display")]
+mod scene;
 pub mod settings;
 pub mod table;
 #[doc(hidden)]
 pub mod simulate;
 pub mod tracking;
+#[cfg(feature = "display")]
+pub mod ui;
 pub mod vision;

@@ -1,0 +1,22 @@
+//! How much drawing this computer can afford.
+
+use bevy::prelude::*;
+use bevy::render::renderer::RenderAdapterInfo;
+
+#[derive(Resource, Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Quality {
+    /// Fine meshes, multisampling and cast shadows.
+    Full,
+    /// The processor draws, and the tracker needs it more.
+    Plain,
+}
+
+impl FromWorld for Quality {
+    fn from_world(world: &mut World) -> Self {
+        // Bevy does not export the type of a device, so it is told by its name.
+        match world.get_resource::<RenderAdapterInfo>() {
+            Some(adapter) if format!("{:?}", adapter.device_type) != "Cpu" => Self::Full,
+            _ => Self::Plain,
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! Draws the scene only when it has changed. In between, the panels show its last picture.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use bevy::prelude::*;
+use bevy::render::render_resource::PipelineCache;
+use bevy::render::{Render, RenderApp, RenderSystems};
+use bevy::window::RequestRedraw;
+
+use super::pieces::Figure;
+use super::shown::Shown;
+use super::view::Orbit;
+
+/// A new mesh or a resized picture can reach the renderer a frame late.
+const FRAMES_AFTER_A_CHANGE: u8 = 2;
+
+/// Whether the renderer left something out because its shader was not ready.
+#[derive(Resource, Clone, Default)]
+pub(super) struct ShadersPending(Arc<AtomicBool>);
+
+pub(super) fn plugin(app: &mut App) {
+    let pending = ShadersPending::default();
+    app.insert_resource(pending.clone());
+    if let Some(renderer) = app.get_sub_app_mut(RenderApp) {
+        let note_pending = move |cache: Res<PipelineCache>| {
+            pending.0.store(
+                cache.waiting_pipelines().next().is_some(),
+                Ordering::Relaxed,
+            );
+        };
+        renderer.add_systems(Render, note_pending.in_set(RenderSystems::Cleanup));
+    }
+}
+
+pub(super) fn draw_while_changing(
+    camera: Single<(&mut Camera, Ref<Orbit>)>,
+    shown: Res<Shown>,
+    moved: Query<(), Changed<Figure>>,
+    pending: Res<ShadersPending>,
+    mut redraws: MessageWriter<RequestRedraw>,
+    mut frames_left: Local<u8>,
+) {
+    let (mut camera, orbit) = camera.into_inner();
+    *frames_left = frames_left.saturating_sub(1);
+    if orbit.is_changed()
+        || shown.is_changed()
+        || !moved.is_empty()
+        || pending.0.load(Ordering::Relaxed)
+    {
+        *frames_left = FRAMES_AFTER_A_CHANGE;
+    }
+    camera.is_active = *frames_left > 0;
+    if camera.is_active {
+        redraws.write(RequestRedraw);
+    }
+}

@@ -1,0 +1,50 @@
+//! The keyboard.
+
+use bevy_egui::egui::{Context, Event, Key};
+use shakmaty::Role;
+
+use super::desk::Desk;
+use crate::scene::ChangeView;
+
+/// Acts on the keys pressed, unless they are meant for a text field, a menu or a dialog.
+/// Call it before the panels, which may close those on the very same key.
+pub(super) fn obey_keys(context: &Context, desk: &mut Desk, views: &mut Vec<ChangeView>) {
+    let in_dialog = context.memory(|memory| memory.top_modal_layer().is_some());
+    if context.text_edit_focused() || context.any_popup_open() || in_dialog {
+        return;
+    }
+    // A slow frame can bring several presses of an arrow.
+    let mut steps = 0;
+    for event in context.input(|input| input.events.clone()) {
+        let Event::Key {
+            key,
+            pressed: true,
+            repeat,
+            modifiers,
+            ..
+        } = event
+        else {
+            continue;
+        };
+        match key {
+            _ if modifiers.ctrl || modifiers.alt || modifiers.command => {}
+            Key::ArrowLeft => steps -= 1,
+            Key::ArrowRight => steps += 1,
+            _ if repeat => {}
+            Key::Home | Key::ArrowUp => desk.look_at(0),
+            Key::End | Key::ArrowDown => desk.look_at(desk.place.end()),
+            Key::Escape if desk.draft.sketch != Default::default() => desk.drop_draft(),
+            Key::Escape | Key::L => desk.return_to_live(),
+            Key::U => desk.look_at_next_unsure(),
+            Key::F => views.push(ChangeView::Flip),
+            Key::Q => desk.promote(Role::Queen),
+            Key::R => desk.promote(Role::Rook),
+            Key::B => desk.promote(Role::Bishop),
+            Key::N => desk.promote(Role::Knight),
+            _ => {}
+        }
+    }
+    if steps != 0 {
+        desk.step(steps);
+    }
+}

@@ -1,0 +1,54 @@
+//! The window and its panels. Panels read components and send messages.
+
+mod board_panel;
+mod camera_panel;
+mod cursor;
+mod desk;
+mod game_panel;
+mod grid_overlay;
+mod keys;
+mod layout;
+mod move_card;
+mod notation;
+mod notices;
+mod position_editor;
+mod theme;
+mod thumbnail;
+mod window;
+mod words;
+
+use bevy::camera::visibility::RenderLayers;
+use bevy::prelude::*;
+use bevy_egui::{EguiContext, EguiGlobalSettings, EguiPrimaryContextPass, PrimaryEguiContext};
+
+pub use window::WindowPlugins;
+
+use crate::feed::KibitzSet;
+use crate::scene::Quality;
+
+fn plugin(app: &mut App) {
+    app.add_message::<cursor::MoveCursor>()
+        .init_resource::<notices::Notice>()
+        .add_systems(Startup, spawn_panel_camera)
+        .add_systems(Update, cursor::move_cursors.in_set(KibitzSet::Input))
+        .add_systems(Update, notices::collect_notices.in_set(KibitzSet::Present))
+        .add_systems(EguiPrimaryContextPass, layout::show_panels);
+}
+
+/// The panels have a camera of their own, so that they can be drawn while the scene rests.
+fn spawn_panel_camera(
+    mut commands: Commands,
+    mut settings: ResMut<EguiGlobalSettings>,
+    quality: Res<Quality>,
+) {
+    settings.auto_create_primary_context = false;
+    let mut context = EguiContext::default();
+    theme::apply(context.get_mut(), *quality);
+    commands.spawn((
+        Camera2d,
+        Msaa::Off,
+        RenderLayers::none(),
+        context,
+        PrimaryEguiContext,
+    ));
+}

@@ -1,0 +1,202 @@
+//! The dialog that sets the position: a small board and the FEN, which always agree.
+
+use bevy_egui::egui::{self, Align2, Color32, FontId, Rect, Sense, Ui, Vec2, vec2};
+use shakmaty::fen::Fen;
+use shakmaty::{Bitboard, Chess, Color, Piece, Role, Setup, Square};
+
+use super::desk::Desk;
+use super::theme;
+use crate::game::{Start, StartError};
+use crate::tracking::Correction;
+
+const SQUARE: f32 = 40.0;
+const LIGHT: Color32 = Color32::from_rgb(214, 184, 138);
+const DARK: Color32 = Color32::from_rgb(156, 110, 74);
+
+#[derive(Default)]
+pub(super) struct PositionEditor {
+    /// The text being edited, while the dialog is open.
+    fen: Option<String>,
+    /// The last text that could be read, so that the board stays up during typing.
+    setup: Setup,
+    /// The piece that a click puts down.
+    brush: Option<Piece>,
+}
+
+impl PositionEditor {
+    pub fn open(&mut self, position: &Chess) {
+        self.fen = Some(Start::new(position.clone()).to_string());
+        self.brush = None;
+    }
+
+    pub fn ui(&mut self, context: &egui::Context, desk: &mut Desk) {
+        let Some(mut fen) = self.fen.take() else {
+            return;
+        };
+        let dialog = egui::Modal::new("position".into()).frame(theme::floating().inner_margin(16));
+        let dialog = dialog.show(context, |ui| {
+            ui.set_width(SQUARE * 8.0 + 220.0);
+            ui.heading("What stands on the board now?");
+            ui.weak("If a few moves lead there, the game goes on. Otherwise a new record starts from it.");
+            self.board_and_palette_ui(ui, &mut fen);
+            let field = egui::TextEdit::singleline(&mut fen).font(FontId::monospace(12.5)).margin(7);
+            ui.add(field.desired_width(f32::INFINITY).hint_text("FEN"));
+            let start = fen.parse::<Start>();
+            match &start {
+                Ok(_) => {}
+                Err(StartError::Impossible(why)) => theme::notice_ui(ui, theme::WRONG, &format!("Not possible: {why}")),
+                Err(error) => theme::notice_ui(ui, theme::WRONG, &error.to_string()),
+            }
+            ui.horizontal(|ui| {
+                if ui.add_enabled(start.is_ok(), theme::main_button("Set the position")).clicked()
+                    && let Ok(start) = start
+                {
+                    desk.correct(Correction::SetPosition(start));
+                    desk.return_to_live();
+                    ui.close();
+                }
+                if ui.button("Cancel").clicked() {
+                    ui.close();
+                }
+            });
+        });
+        self.fen = (!dialog.should_close()).then_some(fen);
+    }
+
+    fn board_and_palette_ui(&mut self, ui: &mut Ui, fen: &mut String) {
+        // `Start` forgives more in a text, and `Fen` more in a position.
+        let tidied = fen
+            .parse::<Start>()
+            .map_or_else(|_| fen.trim().to_owned(), String::from);
+        if let Ok(read) = tidied.parse::<Fen>() {
+            self.setup = read.into_setup();
+        }
+        let before = self.setup.clone();
+        ui.horizontal_top(|ui| {
+            self.board_ui(ui);
+            ui.add_space(8.0);
+            ui.vertical(|ui| self.palette_ui(ui));
+        });
+        if self.setup != before
+            && let Ok(edited) = Fen::try_from_setup(consistent(self.setup.clone()))
+        {
+            *fen = edited.to_string();
+        }
+    }
+
+    fn board_ui(&mut self, ui: &mut Ui) {
+        let (_, board) = ui.allocate_space(Vec2::splat(SQUARE * 8.0));
+        for square in Square::ALL {
+            let steps = vec2(
+                u8::from(square.file()).into(),
+                u8::from(square.rank().flip_vertical()).into(),
+            );
+            let cell = Rect::from_min_size(board.min + steps * SQUARE, Vec2::splat(SQUARE));
+            let there = self.setup.board.piece_at(square);
+            ui.painter()
+                .rect_filled(cell, 0, if square.is_light() { LIGHT } else { DARK });
+            there.inspect(|&piece| paint_piece(ui, cell, piece));
+            if ui
+                .interact(cell, ui.id().with(square), Sense::CLICK)
+                .clicked()
+            {
+                match self.brush.filter(|&brush| there != Some(brush)) {
+                    Some(piece) => self.setup.board.set_piece_at(square, piece),
+                    None => self.setup.board.discard_piece_at(square),
+                }
+            }
+        }
+    }
+
+    fn palette_ui(&mut self, ui: &mut Ui) {
+        ui.label(theme::caption("A click puts down"));
+        for colour in Color::ALL {
+            ui.horizontal(|ui| {
+                ui.spacing_mut().item_spacing.x = 2.0;
+                for piece in Role::ALL.map(|role| role.of(colour)) {
+                    let (cell, response) = ui.allocate_exact_size(Vec2::splat(32.0), Sense::CLICK);
+                    ui.painter().rect_filled(
+                        cell,
+                        4,
+                        if self.brush == Some(piece) {
+                            theme::ACCENT
+                        } else {
+                            DARK
+                        },
+                    );
+                    paint_piece(ui, cell, piece);
+                    if response.clicked() {
+                        self.brush = Some(piece);
+                    }
+                }
+            });
+        }
+        if ui
+            .add(egui::Button::new("An empty square").selected(self.brush.is_none()))
+            .clicked()
+        {
+            self.brush = None;
+        }
+        ui.add_space(8.0);
+        ui.label(theme::caption("To move"));
+        ui.horizontal(|ui| {
+            ui.radio_value(&mut self.setup.turn, Color::White, "White");
+            ui.radio_value(&mut self.setup.turn, Color::Black, "Black");
+        });
+        ui.add_space(8.0);
+        if ui.button("Starting position").clicked() {
+            self.setup = Setup::initial();
+        }
+        if ui.button("Clear the board").clicked() {
+            self.setup = Setup::empty();
+        }
+    }
+}
+
+/// Drops the rights that an edit has made impossible.
+fn consistent(mut setup: Setup) -> Setup {
+    let board = &setup.board;
+    let rooks_beside_kings = Color::ALL.into_iter().flat_map(|colour| {
+        let home = board.by_color(colour) & Bitboard::from_rank(colour.backrank());
+        (home & board.rooks())
+            .into_iter()
+            .filter(move |_| (home & board.kings()).any())
+    });
+    setup.castling_rights &= rooks_beside_kings.collect::<Bitboard>();
+    setup.ep_square = None;
+    setup
+}
+
+fn paint_piece(ui: &Ui, cell: Rect, piece: Piece) {
+    let glyph = ['♟', '♞', '♝', '♜', '♛', '♚'][usize::from(piece.role) - 1];
+    let (fill, rim) = piece
+        .color
+        .fold_wb((Color32::WHITE, Color32::BLACK), (Color32::BLACK, LIGHT));
+    let layers = [Vec2::LEFT, Vec2::RIGHT, Vec2::UP, Vec2::DOWN].map(|shift| (shift, rim));
+    for (shift, colour) in layers.into_iter().chain([(Vec2::ZERO, fill)]) {
+        let font = FontId::proportional(cell.height() * 0.85);
+        ui.painter().text(
+            cell.center() + shift,
+            Align2::CENTER_CENTER,
+            glyph,
+            font,
+            colour,
+        );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn removing_a_rook_or_a_king_ends_its_castling() {
+        let mut setup = Setup::initial();
+        setup.board.discard_piece_at(Square::H1);
+        setup.board.discard_piece_at(Square::E8);
+        assert_eq!(
+            consistent(setup).castling_rights,
+            Bitboard::from(Square::A1)
+        );
+    }
+}

@@ -1,0 +1,88 @@
+//! The window itself: Bevy's plugins, and a loop that sleeps until something happens.
+
+use std::thread;
+use std::time::Duration;
+
+use bevy::app::PluginGroupBuilder;
+use bevy::audio::AudioPlugin;
+use bevy::log::LogPlugin;
+use bevy::prelude::*;
+use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
+use bevy::time::TimeReceiver;
+use bevy::window::WindowResizeConstraints;
+use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
+use bevy_egui::EguiPlugin;
+
+use crate::feed::Waker;
+use crate::scene::{Quality, ScenePlugin};
+
+/// The window, with the 3D board and the panels. Add it after
+/// [`KibitzPlugins`](crate::table::KibitzPlugins), in place of Bevy's own plugin groups.
+///
+/// It installs no logger and no Ctrl-C handler; those are the application's.
+pub struct WindowPlugins;
+
+impl PluginGroup for WindowPlugins {
+    fn build(self) -> PluginGroupBuilder {
+        let window = Window {
+            title: "Kibitz".to_owned(),
+            name: Some("kibitz".to_owned()),
+            resolution: (1280, 720).into(),
+            resize_constraints: WindowResizeConstraints {
+                min_width: 960.0,
+                min_height: 560.0,
+                ..default()
+            },
+            ..default()
+        };
+        DefaultPlugins
+            .set(WindowPlugin {
+                primary_window: Some(window),
+                ..default()
+            })
+            .disable::<LogPlugin>()
+            .disable::<bevy::app::TerminalCtrlCHandlerPlugin>()
+            .disable::<AudioPlugin>()
+            // It draws a frame late, so a window that stops drawing would show a stale one.
+            .disable::<PipelinedRenderingPlugin>()
+            .add(EguiPlugin::default())
+            .add(ScenePlugin)
+            .add(super::plugin)
+            .add(sleep_when_still)
+    }
+}
+
+fn sleep_when_still(app: &mut App) {
+    let mode = UpdateMode::reactive_low_power(Duration::MAX);
+    app.insert_resource(WinitSettings {
+        focused_mode: mode,
+        unfocused_mode: mode,
+    })
+    .add_systems(Startup, wake_on_news);
+    // Time would be that of the last frame drawn, and a glide after a sleep over before it began.
+    app.world_mut().remove_resource::<TimeReceiver>();
+}
+
+/// Lets frames and events wake the window, but no more often than the computer can afford.
+fn wake_on_news(
+    waker: Res<Waker>,
+    proxy: Res<EventLoopProxyWrapper>,
+    quality: Res<Quality>,
+) -> Result {
+    let pause = Duration::from_millis(match *quality {
+        Quality::Full => 10,
+        Quality::Plain => 200,
+    });
+    let (news, waiting) = crossbeam_channel::bounded(1);
+    let proxy = proxy.clone();
+    thread::Builder::new()
+        .name("waker".to_owned())
+        .spawn(move || {
+            while waiting.recv().is_ok() && proxy.send_event(WinitUserEvent::WakeUp).is_ok() {
+                thread::sleep(pause);
+            }
+        })?;
+    // A full channel already holds a wake-up.
+    waker.set(move || news.try_send(()).unwrap_or_default());
+    Ok(())
+}
