@@ -29,7 +29,7 @@ pub fn demo() -> Footage {
         noise: 1.5,
         azimuth: 279.0,
         elevation: 50.0,
-        fill: 0.93,
+        fill: 0.9,
         ..Look::default()
     };
     Footage::new(&script(), &look).at_rate(15.0)

@@ -215,6 +215,12 @@ impl Look {
         Rng::with_seed(self.seed)
     }
 
+    /// From low enough that one kind of piece can be told from another by its outline.
+    pub(super) fn showing_outlines(mut self) -> Self {
+        self.elevation = self.elevation.min(55.0);
+        self.legible()
+    }
+
     /// Raises the camera until the farthest squares can be read.
     fn legible(mut self) -> Self {
         while self.elevation < 85.0 && Camera::new(&self).smallest_square() < LEGIBLE_PIXELS {

@@ -125,7 +125,11 @@ impl Mishap {
             &[EarlyStart, HandAtStart],
             &[WindBack, IllegalLeft, KingsInCentre],
             &[IllegalLeft, ClearUp],
-            &[IllegalLeft, NewGame, ColoursSwapped, Chess960],
+            &[IllegalLeft, NewGame, ColoursSwapped],
+            &[NewGame, ColoursSwapped, Chess960],
+            // Nobody could tell the new piece by its shape.
+            &[Underpromotion, Overhead],
+            &[Underpromotion, BlackOnBlack],
             &[WoodOnWood, BlackOnBlack, Painted],
             &[LowView, Overhead, SecondBoard],
             &[LowView, SecondBoard, Portrait],

@@ -58,7 +58,7 @@ pub(super) fn write(start: &Start, mishaps: &[Mishap], rng: &mut Rng) -> Option<
         .into_iter()
         .filter(|&mishap| has(mishap))
         .count();
-    let plies = usize::from(rng.u8(12..=if is_long { 13 } else { 18 })).max(during_play * 2);
+    let plies = usize::from(rng.u8(12..=if is_long { 12 } else { 16 })).max(during_play * 2);
     let moves = random_game::line(start.position(), plies, promotion, rng)?;
     if moves.iter().any(|made| made.is_promotion()) && !has(Promotion) && !has(Underpromotion) {
         return None;
@@ -75,7 +75,7 @@ pub(super) fn write(start: &Start, mishaps: &[Mishap], rng: &mut Rng) -> Option<
         script = script.hand_held();
     }
     for passage in passages {
-        script = act(script, &passage, rng)?.think(seconds(rng, 0.0, 0.3));
+        script = act(script, &passage, rng)?.think(seconds(rng, 0.0, 0.2));
     }
     Some(conclude(script, mishaps, rng)?.think(1.0))
 }

@@ -1,7 +1,7 @@
 //! Short random games, rich in the moves that are hard to see.
 
 use fastrand::Rng;
-use shakmaty::{Chess, Move, Position, Rank, Role};
+use shakmaty::{Bitboard, Chess, Move, Position, Rank, Role};
 
 use super::chance::Chance;
 use crate::game::Start;
@@ -46,6 +46,12 @@ pub(super) fn chess960(rng: &mut Rng) -> Start {
     }
 }
 
+fn invites_en_passant(position: &Chess, candidate: Move) -> bool {
+    let mut after = position.clone();
+    after.play_unchecked(candidate);
+    after.legal_ep_square().is_some()
+}
+
 /// How keen the players are on a move; an ordinary one is 1.
 fn appeal(position: &Chess, candidate: Move, promotion: Role) -> f32 {
     let turn = position.turn();
@@ -57,8 +63,9 @@ fn appeal(position: &Chess, candidate: Move, promotion: Role) -> f32 {
         (Move::Castle { .. } | Move::EnPassant { .. }, _) => 80.0,
         _ if candidate.is_promotion() => 80.0 * f32::from(candidate.promotion() == Some(promotion)),
         // A king that walks to the centre could be telling a result.
-        (_, Role::King) if shakmaty::Bitboard::CENTER.contains(candidate.to()) => 0.0,
+        (_, Role::King) if Bitboard::CENTER.contains(candidate.to()) => 0.0,
         (_, Role::King | Role::Rook) => 0.3,
+        (_, Role::Pawn) if invites_en_passant(position, candidate) => 12.0,
         (_, Role::Pawn) => 2f32.powf(advance - 3.0).max(0.7),
         _ if develops => 2.0,
         _ => 0.5,

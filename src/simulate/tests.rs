@@ -238,13 +238,13 @@ fn a_quick_reply_never_leaves_the_board_clear() {
     };
     let mut times = (0..)
         .map(|step| opening().seconds() + 0.6 + f64::from(step) * 0.05)
-        .take_while(|&time| time < end - 0.1);
+        .take_while(|&time| time < end - 1.0);
     assert!(times.all(|time| {
         script
             .moment(time)
             .hands
             .iter()
-            .any(|hand| hand.grip.y.abs() < 5.0)
+            .any(|hand| hand.grip.xy().abs().max_element() < 4.0)
     }));
 }
 

@@ -21,13 +21,15 @@ pub struct Trial {
 }
 
 impl Trial {
-    /// A trial with six to eight mishaps, at least five of which happen rather than being looks.
+    /// A trial with five mishaps that happen, and one or two hard looks.
     pub fn random(seed: u64) -> Self {
         let rng = &mut Rng::with_seed(seed ^ 0x7a1a);
         let mut candidates = Mishap::ALL.to_vec();
         rng.shuffle(&mut candidates);
+        // Seeds in a row take turns over who is drawn first, so that no kind is rare by chance.
+        candidates.insert(0, Mishap::ALL[(seed % Mishap::ALL.len() as u64) as usize]);
         // How many events and how many looks are still to be drawn.
-        let mut wanted = [rng.u8(5..=6), rng.u8(1..=2)];
+        let mut wanted = [5, rng.u8(1..=2)];
         let mut mishaps: Vec<Mishap> = Vec::new();
         for candidate in candidates {
             let wanted = &mut wanted[usize::from(preset(candidate).is_some())];
@@ -62,7 +64,11 @@ impl Trial {
             }
         };
         let presets = mishaps.iter().filter_map(|&mishap| preset(mishap));
-        let look = presets.fold(Look::random(seed), |look, preset| preset(look));
+        let mut look = Look::random(seed);
+        if mishaps.contains(&Mishap::Underpromotion) {
+            look = look.showing_outlines();
+        }
+        let look = presets.fold(look, |look, preset| preset(look));
         Self {
             mishaps,
             start,
@@ -83,7 +89,7 @@ fn draw_start(mishaps: &[Mishap], rng: &mut Rng) -> Start {
         random_game::chess960(rng)
     } else if has(Mishap::NewGame) || has(Mishap::ColoursSwapped) {
         Start::default()
-    } else if has(Mishap::KingsInCentre) && rng.happens(0.4) {
+    } else if has(Mishap::KingsInCentre) && rng.happens(0.7) {
         random_game::from_fen(rng.pick(&random_game::ENDGAMES))
     } else if rng.happens(0.25) {
         random_game::from_fen(rng.pick(&random_game::MIDDLEGAMES))

@@ -106,9 +106,9 @@ fn carve(role: Role) -> Mesh {
                 (0.185, 0.4), (0.17, 0.68), (0.24, 0.75), (0.25, 0.79), (0.25, 0.93), (0.17, 0.93),
                 (0.16, 0.85), (0.0, 0.85),
             ]);
-            for at in ring_of(6, 0.195) {
-                let (out, along) = ((at * 0.36).extend(0.0), (at.perp() * 0.45).extend(0.0));
-                mesh.tube(6, [(0.9, 1.0), (1.01, 1.0), (1.02, 0.8), (1.02, 0.0)]
+            for at in ring_of(6, 0.205) {
+                let (out, along) = ((at * 0.25).extend(0.0), (at.perp() * 0.42).extend(0.0));
+                mesh.tube(6, [(0.9, 1.0), (1.01, 1.0), (1.02, 1.0), (1.02, 0.9), (1.02, 0.0)]
                     .map(|(z, size)| [at.extend(z), out * size, along * size]));
             }
         }

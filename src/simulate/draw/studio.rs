@@ -252,7 +252,8 @@ impl Studio {
         };
         let size = Vec2::new(self.still.width as f32, self.still.height as f32);
         let thumb = Veil {
-            middle: size / 2.0 + Vec2::new(0.8, 0.6) * size.length() * 1.5 * (1.0 - moment.blocked),
+            middle: size / 2.0
+                + Vec2::new(0.8, 0.6) * size.length() * (1.5 - 1.26 * moment.blocked),
             radius: size.length(),
             softness: 0.25,
             colour: [20, 24, 46],

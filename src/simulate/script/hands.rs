@@ -1,7 +1,7 @@
 //! What hands do that is no move.
 
 use glam::Vec3;
-use shakmaty::Square;
+use shakmaty::{Position, Square};
 
 use super::{CALM_SECONDS, OPENING_SECONDS, Script};
 use crate::game::Start;
@@ -28,25 +28,23 @@ impl Script {
         self.think(seconds / 2.0).leave()
     }
 
-    /// The player who has just moved lays an arm on the board's edge, by a corner. It stays there
+    /// The player who has just moved lays an arm on the board's edge. It stays there
     /// through the next move, until that player moves or [`Self::lift_arm`] follows.
     pub fn rest_arm(mut self) -> Self {
-        self.mover().player = !self.mover().player;
+        self.stage.player = !self.position.turn();
         let stage = &mut self.stage;
-        let at = Vec3::new(
-            stage.rng.between(-3.5, 3.5),
-            stage.rng.between(-4.5, -4.1),
-            0.3,
-        );
+        let along_the_side = Vec3::new(4.5, stage.rng.between(-2.5, 0.0), 0.3);
+        let at_the_front = Vec3::new(stage.rng.within(3.5), -4.0, 0.5);
+        let at = stage.rng.pick(&[along_the_side, at_the_front]);
         stage.reach(stage.before_player(at), 0.7, 0.5);
         self.think(CALM_SECONDS)
     }
 
     /// Takes away any arm that rests at the edge.
     pub fn lift_arm(mut self) -> Self {
-        self.stage.player = !self.stage.player;
+        self.stage.player = !self.position.turn();
         self.stage.withdraw();
-        self.stage.player = !self.stage.player;
+        self.stage.player = self.position.turn();
         self.leave()
     }
 

@@ -1,9 +1,9 @@
 //! Moves, made well and badly.
 
+use glam::Vec3;
 use shakmaty::uci::UciMove;
 use shakmaty::{CastlingSide, Color, Move, Position, Square, attacks};
 
-use super::stage::REACH_SECONDS;
 use super::{Script, Seen, Slip, TruePly};
 use crate::game::Ending;
 use crate::simulate::chance::Chance;
@@ -36,12 +36,16 @@ impl Script {
     /// Plays one move in some manner.
     pub fn play_in(mut self, uci: &str, manner: Manner) -> Self {
         let legal = self.legal(uci);
+        let begun = self.stage.now;
+        if manner == Manner::AnsweredAtOnce {
+            self.poise_reply();
+            self.stage.now = begun;
+        }
         self.perform(legal, manner);
         let done = self.stage.now;
         let clear = self.stage.withdraw();
         if manner == Manner::AnsweredAtOnce {
-            // The other hand arrives just as this one lets go.
-            self.stage.now = done - REACH_SECONDS * 0.8;
+            self.stage.now = done.max(begun + 1.0);
             self.record(legal, Seen::NeverClear);
             return self;
         }
@@ -147,6 +151,14 @@ impl Script {
             self.stage.shift(victim, None);
         }
         self.stage.pace = 1.0;
+    }
+
+    /// The other player's hand comes over the board to wait for its turn.
+    fn poise_reply(&mut self) {
+        let stage = &mut self.stage;
+        stage.player = !self.position.turn();
+        let at = Vec3::new(stage.rng.within(2.5), -2.0, 2.0);
+        stage.reach(stage.before_player(at), 0.5, 0.3);
     }
 
     fn pause(&mut self, seconds: f64) {

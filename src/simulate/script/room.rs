@@ -98,6 +98,7 @@ impl Script {
         let (rng, shift) = (&mut self.stage.rng, &mut self.room.board_shift);
         let to = bumped(shift.last(), rng.step(0.2, 0.5).extend(rng.within(0.06)));
         shift.glide(self.stage.now, KNOCK_SECONDS, to, 0.0);
+        self.stage.jostle(KNOCK_SECONDS);
         self.think(KNOCK_SECONDS + CALM_SECONDS)
     }
 

@@ -12,8 +12,10 @@ use crate::simulate::curve::Curve;
 
 /// How far from the middle of a square a piece may be put down, in squares.
 const OFF_CENTRE: f32 = 0.15;
+/// How far a hand that is held still sways, in squares.
+const TREMOR: f32 = 0.02;
 /// Seconds that a hand takes from its player's lap to the board, or back.
-pub(super) const REACH_SECONDS: f64 = 0.5;
+const REACH_SECONDS: f64 = 0.5;
 
 /// A piece's height in squares.
 pub(in crate::simulate) fn height(role: Role) -> f32 {
@@ -76,7 +78,7 @@ pub(super) struct Stage {
     pub pace: f64,
     actors: Vec<Actor>,
     squares: BTreeMap<Square, usize>,
-    /// The places beside the board, for each colour's pieces.
+    /// The places beside the board, by each seat.
     trays: ByColor<Vec<Option<usize>>>,
     hands: ByColor<Curve>,
 }
@@ -96,6 +98,7 @@ impl Stage {
             hands: ByColor::new_with(|seat| Curve::new(lap(seat))),
         };
         for (square, piece) in board.clone() {
+            stage.player = piece.color;
             let actor = stage.bring_out(piece);
             let at = stage.place(actor, on_board.then_some(square));
             stage.actors[actor].path = Curve::new(at);
@@ -119,6 +122,7 @@ impl Stage {
 
     /// The hands that are out of their laps.
     pub fn hands(&self, time: f64) -> Vec<Hand> {
+        let tremor = Vec3::from([2.3, 3.1, 1.7].map(|pace| (time * pace).sin() as f32)) * TREMOR;
         let hands = Color::ALL.map(|seat| Hand {
             seat,
             grip: self.hands[seat].at(time),
@@ -126,6 +130,10 @@ impl Stage {
         hands
             .into_iter()
             .filter(|hand| hand.grip != lap(hand.seat))
+            .map(|hand| Hand {
+                grip: hand.grip + tremor,
+                ..hand
+            })
             .collect()
     }
 
@@ -173,9 +181,11 @@ impl Stage {
 
     /// Takes hold of such a piece beside the board, or else fetches a spare.
     pub fn fetch(&mut self, piece: Piece) -> usize {
-        let mut tray = self.trays[piece.color].iter_mut();
-        let found =
-            tray.find_map(|place| place.take_if(|actor| self.actors[*actor].piece == piece));
+        let found = self
+            .trays
+            .iter_mut()
+            .flatten()
+            .find_map(|place| place.take_if(|actor| self.actors[*actor].piece == piece));
         let actor = found.unwrap_or_else(|| {
             self.withdraw();
             self.bring_out(piece)
@@ -261,8 +271,20 @@ impl Stage {
         }
     }
 
-    /// Puts every piece on the board into the place of its opposite square, as seen from the
-    /// other seat. Nothing moves.
+    /// Has every piece on the board slide a hair's breadth.
+    pub fn jostle(&mut self, seconds: f64) {
+        for &actor in self.squares.values() {
+            let path = &mut self.actors[actor].path;
+            path.glide(
+                self.now,
+                seconds,
+                path.last() + self.rng.step(0.0, 0.04).extend(0.0),
+                0.0,
+            );
+        }
+    }
+
+    /// Names the squares from the other seat from now on. Nothing moves.
     pub fn swap_colours(&mut self) {
         self.swapped = !self.swapped;
         self.squares = self
@@ -297,7 +319,7 @@ impl Stage {
         let forward = (piece.color ^ self.swapped).fold_wb(FRAC_PI_2, -FRAC_PI_2);
         self.actors.push(Actor {
             piece,
-            facing: forward + self.rng.within(1.3),
+            facing: forward + self.rng.within(1.2) * self.rng.f32(),
             path: Curve::new(lap(self.seat()).with_z(1.0)),
             since: self.now,
         });
@@ -311,15 +333,15 @@ impl Stage {
             self.squares.insert(square, actor);
             return self.spot(square) + careless;
         }
-        let colour = self.actors[actor].piece.color;
-        let tray = &mut self.trays[colour];
+        let seat = self.seat();
+        let tray = &mut self.trays[seat];
         let place = tray.iter().position(Option::is_none).unwrap_or(tray.len());
         tray.resize(tray.len().max(place + 1), None);
         tray[place] = Some(actor);
         let (column, row) = ((place / 5) as f32, (place % 5) as f32);
         Vec3::new(
             5.6 + 0.85 * column,
-            (4.0 - 0.85 * row) * colour.fold_wb(1.0, -1.0),
+            (4.0 - 0.85 * row) * seat.fold_wb(-1.0, 1.0),
             0.0,
         ) + careless * 0.5
     }

@@ -8,7 +8,7 @@ use crate::game::{Game, GameResult, Ply, Start, Variation};
 /// How well the camera saw the position after a ply.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Seen {
-    /// The hand had left the board at this many seconds.
+    /// The hand had left the board, and put away any captured piece, at this many seconds.
     Clear(f64),
     /// The reply began before the hand had left.
     NeverClear,
