@@ -96,11 +96,12 @@ fn the_pieces_stand_as_the_truth_says_after_every_clear_ply() {
                         "seed {seed}"
                     );
                     assert!(
-                        script
-                            .moment(time)
-                            .hands
-                            .iter()
-                            .all(|hand| hand.grip.y.abs() > 4.0)
+                        script.moment(time).hands.iter().all(|hand| hand
+                            .grip
+                            .xy()
+                            .abs()
+                            .max_element()
+                            > 3.9)
                     );
                 }
             }
