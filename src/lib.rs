@@ -5,14 +5,15 @@
 #![warn(missing_docs)]
 
 pub mod capture;
+pub mod cli;
 pub mod feed;
 pub mod game;
 #[cfg(feature = "display")]
 mod scene;
 pub mod settings;
-pub mod table;
 #[doc(hidden)]
 pub mod simulate;
+pub mod table;
 pub mod tracking;
 #[cfg(feature = "display")]
 pub mod ui;

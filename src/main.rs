@@ -1,1 +1,5 @@
-fn main() {}
+//! The `kibitz` program.
+
+fn main() -> std::process::ExitCode {
+    kibitz::cli::run()
+}

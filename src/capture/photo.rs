@@ -85,7 +85,7 @@ fn jpeg_is_whole(bytes: &[u8]) -> bool {
     loop {
         let skipped = match *rest {
             [0xff, START_OF_SCAN, ..] => return rest.windows(2).any(|pair| pair == END_OF_IMAGE),
-            [0xff, 0xc0..0xff, high, low, ..] => 2 + usize::from(u16::from_be_bytes([high, low])),
+            [0xff, 0xc0..=0xfe, high, low, ..] => 2 + usize::from(u16::from_be_bytes([high, low])),
             [] => return false,
             _ => 1,
         };

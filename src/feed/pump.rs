@@ -90,9 +90,11 @@ impl Pump {
 
     /// The first frame of a live source that has come back.
     fn await_return(&mut self, capture: &mut Capture) -> Option<Frame> {
-        capture.live_slack()?;
+        capture.live_slack().filter(|_| !self.run.is_over())?;
         self.run
             .report(|news| news.feed.state = FeedState::Reconnecting);
+        let label = capture.label().to_owned();
+        tracing::info!("{label}: the pictures have stopped; waiting for them to return");
         let gone = Instant::now();
         let wait = self.manner.stream_wait.filter(|_| capture.is_stream());
         let mut pause = FIRST_PAUSE;
@@ -102,6 +104,7 @@ impl Pump {
                 break;
             }
             if let Some(frame) = capture.reconnect() {
+                tracing::info!("{label}: the pictures are back");
                 self.anchor = None;
                 return Some(frame);
             }

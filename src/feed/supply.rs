@@ -49,7 +49,7 @@ impl Supply {
 
     /// The built-in demo.
     pub fn demo() -> Self {
-        let make = || Box::new(std::iter::empty()) as Frames;
+        let make = || Box::new(crate::simulate::demo()) as Frames;
         Self {
             is_demo: true,
             ..Self::new("Demo", Material::Made(Box::new(make)))

@@ -39,6 +39,11 @@ impl GameState {
         self.earlier.len() + 1
     }
 
+    /// Every game, oldest first.
+    pub fn games(&self) -> impl Iterator<Item = &Game> {
+        self.earlier.iter().map(Arc::as_ref).chain([&self.game])
+    }
+
     /// A game by its number.
     pub fn numbered(&self, number: usize) -> Option<&Game> {
         if number == self.number() {

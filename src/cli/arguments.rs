@@ -1,0 +1,157 @@
+//! The subcommands, and the flags that several of them take.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use clap::error::{ContextKind, ErrorKind};
+use clap::{Args, Parser, Subcommand};
+
+use super::locate::LocateFlags;
+use super::outcome::Failure;
+use super::recording::RecordingFlags;
+use crate::capture::{Address, Picture, without_secrets};
+use crate::game::Start;
+use crate::settings::Settings;
+use crate::tracking::TrackerOptions;
+use crate::vision::Corners;
+
+/// How far a corner may lie outside the picture, as a share of the picture's size. A close camera
+/// cuts a corner off, but past this whole ranks are missing.
+const CORNER_OVERHANG: f64 = 0.25;
+
+/// Watches a chess game through a camera, writes it down and shows it on an animated board.
+///
+/// With no command it opens the window on a built-in demo. With no screen either, it tracks the
+/// demo and prints its PGN.
+#[derive(Parser)]
+#[command(
+    name = "kibitz",
+    version,
+    after_help = "Examples:\n  kibitz\n  kibitz watch 0\n  kibitz track game.mp4 > game.pgn"
+)]
+pub(super) struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    /// Read these settings in place of ~/.config/kibitz/config.ron
+    #[arg(long, global = true, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Track a game in the window
+    #[command(after_help = "Example:\n  kibitz watch 0 --events moves.jsonl")]
+    Watch(RecordingFlags),
+    /// Track without a window, and print each game's PGN at the end
+    #[command(after_help = "Example:\n  kibitz track game.mp4 > game.pgn")]
+    Track(RecordingFlags),
+    /// Print the outer corners of a1, h1, h8 and a8 in a photo
+    #[command(after_help = "Example:\n  kibitz locate board.jpg --out grid.png")]
+    Locate(LocateFlags),
+}
+
+/// What a user may say about a board.
+#[derive(Args)]
+pub(super) struct BoardFlags {
+    /// The outer corners of a1 h1 h8 a8 in pixels, as "x,y x,y x,y x,y", in place of a search
+    #[arg(long, value_name = "CORNERS", allow_hyphen_values = true)]
+    corners: Option<Corners>,
+    /// The position that the game starts from
+    #[arg(long, value_name = "FEN")]
+    fen: Option<Start>,
+    /// The picture has left and right swapped; --mirrored=false overrides the settings
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "true", hide_possible_values = true)]
+    mirrored: Option<bool>,
+}
+
+impl Arguments {
+    /// The process's arguments, or `None` if they asked for help, which has then been printed.
+    pub fn read() -> Result<Option<Self>, Failure> {
+        let words: Vec<OsString> = std::env::args_os().collect();
+        match Self::try_parse_from(&words) {
+            Ok(arguments) => Ok(Some(arguments)),
+            Err(error) if error.use_stderr() => Err(Failure::usage(complaint(&error, &words))),
+            Err(help) => {
+                // Whoever closed the pipe has read enough.
+                let _ = help.print();
+                Ok(None)
+            }
+        }
+    }
+}
+
+/// Clap's complaint in one line, and without the password of an address that it quotes.
+fn complaint(error: &clap::Error, words: &[OsString]) -> String {
+    let argument = error.get(ContextKind::InvalidArg).map(ToString::to_string);
+    if let (ErrorKind::ValueValidation, Some(argument), Some(cause)) =
+        (error.kind(), argument, std::error::Error::source(error))
+    {
+        return format!(
+            "{}: {cause}",
+            argument.split(' ').next().unwrap_or_default()
+        );
+    }
+    let mut text = error.to_string();
+    for word in words.iter().skip(1).map(|word| word.to_string_lossy()) {
+        let value = match word.split_once('=') {
+            Some((flag, value)) if flag.starts_with('-') => value,
+            _ => &word,
+        };
+        text = text.replace(value, &without_secrets(value));
+    }
+    let paragraphs = text.trim_start_matches("error: ").split("\n\n");
+    let mut parts: Vec<String> = paragraphs
+        .take_while(|part| !part.starts_with("Usage:") && !part.starts_with("For more"))
+        .map(|part| part.split_whitespace().collect::<Vec<_>>().join(" "))
+        .collect();
+    let is_command = |word: &&str| Command::has_subcommand(word);
+    let command = words.iter().filter_map(|w| w.to_str()).find(is_command);
+    parts.push(match command {
+        Some(command) => format!("see `kibitz {command} --help`"),
+        None => "see `kibitz --help`".to_owned(),
+    });
+    parts.join("; ")
+}
+
+impl BoardFlags {
+    /// The settings overlaid by these flags, for a source that begins with this picture.
+    pub fn options(&self, settings: &Settings, first: &Picture) -> Result<TrackerOptions, Failure> {
+        if self.corners.is_some_and(|c| !are_in_view(c, first)) {
+            return Err(Failure::usage(format!(
+                "--corners: the corners lie far outside the {}×{} picture; give them in its \
+                 pixels, or leave them out",
+                first.width(),
+                first.height()
+            )));
+        }
+        Ok(TrackerOptions {
+            corners: self.corners,
+            start: self.fen.clone().unwrap_or_default(),
+            mirrored: self.mirrored.unwrap_or(settings.mirrored),
+            ..settings.tracker_options()
+        })
+    }
+}
+
+fn are_in_view(corners: Corners, picture: &Picture) -> bool {
+    let points = corners.points();
+    let fits = |places: [f64; 4], size: usize| {
+        let shares = places.map(|place| place / size as f64);
+        let reach = -CORNER_OVERHANG..=1.0 + CORNER_OVERHANG;
+        let middle = shares.iter().sum::<f64>() / 4.0;
+        shares.iter().all(|share| reach.contains(share)) && (0.0..=1.0).contains(&middle)
+    };
+    fits(points.map(|p| p.x), picture.width()) && fits(points.map(|p| p.y), picture.height())
+}
+
+/// Refuses an output that would replace the input.
+pub(super) fn protect(input: &Address, flag: &str, output: &Path) -> Result<(), Failure> {
+    let real = |path: &Path| path.canonicalize().ok().filter(|path| path.is_file());
+    match input.path().and_then(real) {
+        Some(file) if real(output).as_ref() == Some(&file) => Err(Failure::usage(format!(
+            "{flag}: that would overwrite {input}; choose another name"
+        ))),
+        _ => Ok(()),
+    }
+}

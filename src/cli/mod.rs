@@ -1,0 +1,47 @@
+//! The command line: one file for each subcommand, and what they share.
+
+mod arguments;
+mod demo;
+mod locate;
+mod outcome;
+mod recording;
+mod terminal;
+mod track;
+mod watch;
+#[cfg(feature = "display")]
+mod window;
+
+use std::process::ExitCode;
+
+use arguments::{Arguments, Command};
+use outcome::{Failure, Outcome};
+
+use crate::settings::Settings;
+
+/// Does what the process's arguments say.
+pub fn run() -> ExitCode {
+    match run_command() {
+        Ok(outcome) => outcome.into(),
+        Err(failure) => {
+            terminal::say(&failure.message);
+            failure.outcome.into()
+        }
+    }
+}
+
+fn run_command() -> Result<Outcome, Failure> {
+    let Some(arguments) = Arguments::read()? else {
+        return Ok(Outcome::Done);
+    };
+    if !matches!(arguments.command, Some(Command::Locate(_))) {
+        terminal::restart_with_quiet_decoders();
+    }
+    terminal::start_logging();
+    let settings = Settings::load(arguments.config.as_deref())?;
+    match arguments.command {
+        None => demo::run(settings),
+        Some(Command::Watch(flags)) => watch::run(&flags, settings),
+        Some(Command::Track(flags)) => track::run(&flags, settings),
+        Some(Command::Locate(flags)) => locate::run(&flags, &settings),
+    }
+}

@@ -1,0 +1,67 @@
+//! How a command ends.
+
+use std::process::ExitCode;
+
+use crate::table::GameState;
+
+/// The exit codes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Outcome {
+    Done = 0,
+    Failed = 1,
+    BadUsage = 2,
+    LostGame = 3,
+}
+
+impl Outcome {
+    /// How tracking went.
+    pub fn of(state: &GameState) -> Self {
+        match state.games().any(|game| game.lost.is_some()) {
+            true => Self::LostGame,
+            false => Self::Done,
+        }
+    }
+}
+
+impl From<Outcome> for ExitCode {
+    fn from(outcome: Outcome) -> Self {
+        Self::from(outcome as u8)
+    }
+}
+
+/// One line with the cause and the way out.
+#[derive(Debug)]
+pub(super) struct Failure {
+    pub outcome: Outcome,
+    pub message: String,
+}
+
+impl Failure {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self {
+            outcome: Outcome::Failed,
+            message: message.into(),
+        }
+    }
+
+    pub fn usage(message: String) -> Self {
+        Self {
+            outcome: Outcome::BadUsage,
+            message,
+        }
+    }
+
+    /// No board was found in this source.
+    pub fn no_board(source: impl std::fmt::Display) -> Self {
+        Self::new(format!(
+            "{source}: no chess board was found; show the whole board in even light, or give \
+             --corners"
+        ))
+    }
+}
+
+impl<E: std::error::Error> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self::new(error.to_string())
+    }
+}

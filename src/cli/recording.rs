@@ -1,0 +1,113 @@
+//! What `watch`, `track` and the demo share: one source, one table and the outputs.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use bevy::prelude::*;
+use clap::Args;
+
+use super::arguments::{BoardFlags, protect};
+use super::outcome::Failure;
+use crate::capture::{Address, Capture};
+use crate::feed::{CloseSource, Supply};
+use crate::settings::Settings;
+use crate::table::{KibitzPlugins, KibitzSet, Outputs, SeenBy, Table, VisionTask, Waker};
+use crate::tracking::TrackerOptions;
+
+/// What shells report for a program that Ctrl-C has ended.
+const INTERRUPTED_EXIT_CODE: i32 = 130;
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+#[derive(Args)]
+pub(super) struct RecordingFlags {
+    /// A camera number, a device, an rtsp:// or http:// stream, a video, or a folder of photos
+    source: OsString,
+    #[command(flatten)]
+    board: BoardFlags,
+    /// Write each move to this file as it happens, as a line of JSON
+    #[arg(long, value_name = "FILE")]
+    events: Option<PathBuf>,
+    /// Keep each game as a PGN file in this folder, in place of ~/.local/share/kibitz/games
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+/// A source that is ready to be tracked.
+pub(super) struct Recording {
+    pub supply: Supply,
+    options: TrackerOptions,
+    outputs: Outputs,
+    settings: Settings,
+}
+
+impl Recording {
+    pub fn demo(settings: Settings) -> Self {
+        Self {
+            supply: Supply::demo(),
+            options: settings.tracker_options(),
+            outputs: Outputs::default().with_games_in_data_folder(),
+            settings,
+        }
+    }
+
+    /// Opens the source and then the outputs, so that a mistyped source costs no events file.
+    pub fn open(flags: &RecordingFlags, settings: Settings) -> Result<Self, Failure> {
+        let address = Address::new(&flags.source);
+        let capture = Capture::open(&address)?;
+        let options = match capture.first() {
+            Some(first) => flags.board.options(&settings, &first.picture)?,
+            None => return Err(Failure::no_board(address)),
+        };
+        let mut outputs = match &flags.out {
+            Some(folder) => Outputs::default().with_games(folder)?,
+            None => Outputs::default().with_games_in_data_folder(),
+        };
+        if let Some(file) = &flags.events {
+            protect(&address, "--events", file)?;
+            outputs = outputs.with_events(file)?;
+        }
+        Ok(Self {
+            supply: capture.into(),
+            options,
+            outputs,
+            settings,
+        })
+    }
+
+    /// An app with its source and its table, in which Ctrl-C and SIGTERM close the source.
+    /// Bevy's own plugins are for the caller to add.
+    pub fn into_app(self) -> (App, Entity, Entity) {
+        let mut app = App::new();
+        app.insert_resource(self.settings)
+            .insert_resource(self.outputs)
+            .add_plugins(KibitzPlugins);
+        let world = app.world_mut();
+        let source = world.spawn(self.supply).id();
+        let task = VisionTask::new(self.options);
+        let table = world.spawn((Table { board: 1 }, SeenBy(source), task)).id();
+
+        let waker = world.resource::<Waker>().clone();
+        // This fails only in a program that has a handler of its own.
+        let _ = ctrlc::set_handler(move || {
+            if INTERRUPTED.swap(true, Ordering::SeqCst) {
+                std::process::exit(INTERRUPTED_EXIT_CODE);
+            }
+            waker.wake();
+        });
+        let close = move |mut requests: MessageWriter<CloseSource>| {
+            requests.write(CloseSource { source });
+        };
+        app.add_systems(
+            Update,
+            close.run_if(is_interrupted).before(KibitzSet::Input),
+        );
+        (app, source, table)
+    }
+}
+
+/// Whether Ctrl-C or SIGTERM has come.
+pub(super) fn is_interrupted() -> bool {
+    INTERRUPTED.load(Ordering::SeqCst)
+}

@@ -1,0 +1,26 @@
+//! `kibitz watch`: tracking in the window.
+
+use super::outcome::{Failure, Outcome};
+use super::recording::RecordingFlags;
+use crate::settings::Settings;
+
+#[cfg(feature = "display")]
+pub(super) fn run(flags: &RecordingFlags, settings: Settings) -> Result<Outcome, Failure> {
+    use super::recording::Recording;
+    use super::window::{Window, has_screen};
+
+    if !has_screen() {
+        return Err(Failure::new(
+            "there is no screen to open a window on; use `kibitz track`, or set DISPLAY",
+        ));
+    }
+    Window::open(Recording::open(flags, settings)?)?.run()
+}
+
+#[cfg(not(feature = "display"))]
+pub(super) fn run(_: &RecordingFlags, _: Settings) -> Result<Outcome, Failure> {
+    Err(Failure::new(
+        "this Kibitz was built without a window; use `kibitz track`, or build it with the \
+         feature `display`",
+    ))
+}

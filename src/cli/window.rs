@@ -1,0 +1,61 @@
+//! Running a recording in the window.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Arc, Mutex};
+
+use bevy::prelude::*;
+
+use super::outcome::{Failure, Outcome};
+use super::recording::{Recording, is_interrupted};
+use crate::feed::lock;
+use crate::table::{GameState, KibitzSet, VisionTask};
+
+/// Whether the environment names a screen. Other systems than Linux always have one.
+pub(super) fn has_screen() -> bool {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    let names = ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"];
+    !cfg!(target_os = "linux") || names.into_iter().any(is_set)
+}
+
+/// An app that has reached its screen and its renderer.
+pub(super) struct Window(App);
+
+impl Window {
+    pub fn open(recording: Recording) -> Result<Self, Failure> {
+        let (mut app, ..) = recording.into_app();
+        // Bevy can only panic when the screen does not answer or nothing can draw.
+        let usual_hook = panic::take_hook();
+        panic::set_hook(Box::new(|panic| tracing::debug!("{panic}")));
+        let opened = panic::catch_unwind(AssertUnwindSafe(|| {
+            app.add_plugins(MinimalPlugins);
+        }));
+        panic::set_hook(usual_hook);
+        opened.map(|()| Self(app)).map_err(|_| {
+            Failure::new(
+                "the window cannot be opened; check DISPLAY and that a Vulkan driver is \
+                 installed (mesa-vulkan-drivers), or use `kibitz track`",
+            )
+        })
+    }
+
+    /// Runs until the window is closed, or until Ctrl-C or SIGTERM.
+    pub fn run(mut self) -> Result<Outcome, Failure> {
+        let outcome = Arc::new(Mutex::new(Outcome::Done));
+        let shared = outcome.clone();
+        let follow = move |table: Single<(&GameState, &VisionTask)>,
+                           mut exit: MessageWriter<AppExit>| {
+            let (state, task) = *table;
+            *lock(&shared) = Outcome::of(state);
+            if is_interrupted() && task.is_finished() {
+                exit.write(AppExit::Success);
+            }
+        };
+        self.0.add_systems(Update, follow.after(KibitzSet::Record));
+        match self.0.run() {
+            AppExit::Success => Ok(*lock(&outcome)),
+            AppExit::Error(_) => Err(Failure::new(
+                "the window failed; start it again, or use `kibitz track`",
+            )),
+        }
+    }
+}
