@@ -27,7 +27,7 @@ impl Window {
         let usual_hook = panic::take_hook();
         panic::set_hook(Box::new(|panic| tracing::debug!("{panic}")));
         let opened = panic::catch_unwind(AssertUnwindSafe(|| {
-            app.add_plugins(MinimalPlugins);
+            app.add_plugins(crate::ui::WindowPlugins);
         }));
         panic::set_hook(usual_hook);
         opened.map(|()| Self(app)).map_err(|_| {
