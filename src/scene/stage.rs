@@ -22,6 +22,7 @@ const MOST_LAMPS: usize = 10;
 
 #[derive(Reflect)]
 #[type_path = "kibitz"]
+#[reflect(no_auto_register)]
 struct Format {
     version: u32,
 }
@@ -29,6 +30,7 @@ struct Format {
 /// What surrounds the board.
 #[derive(Reflect, Debug, Clone, Copy, Default, PartialEq)]
 #[type_path = "kibitz"]
+#[reflect(no_auto_register)]
 pub(super) struct Backdrop {
     pub colour: (u8, u8, u8),
     /// The colour of the pool of light round the board.
@@ -40,6 +42,7 @@ pub(super) struct Backdrop {
 /// Where the board stands. The pieces and the marks are children of its entity.
 #[derive(Component, Reflect, Debug, Clone, Copy, Default, PartialEq)]
 #[type_path = "kibitz"]
+#[reflect(no_auto_register)]
 pub(super) struct BoardAnchor {
     pub position: (f32, f32, f32),
     pub turn: f32,
@@ -48,6 +51,7 @@ pub(super) struct BoardAnchor {
 /// Where the camera looks from, in degrees.
 #[derive(Reflect, Debug, Clone, Copy, Default, PartialEq)]
 #[type_path = "kibitz"]
+#[reflect(no_auto_register)]
 pub(super) struct Viewpoint {
     pub azimuth: f32,
     pub elevation: f32,
@@ -57,6 +61,7 @@ pub(super) struct Viewpoint {
 /// A distant light.
 #[derive(Reflect, Debug, Clone, Copy, PartialEq)]
 #[type_path = "kibitz"]
+#[reflect(no_auto_register)]
 pub(super) struct Lamp {
     pub azimuth: f32,
     pub elevation: f32,

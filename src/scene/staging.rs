@@ -3,7 +3,7 @@
 use bevy::anti_alias::fxaa::Fxaa;
 use bevy::camera::RenderTarget;
 use bevy::core_pipeline::tonemapping::Tonemapping;
-use bevy::light::cluster::ClusterConfig;
+use bevy::light::cluster::{ClusterConfig, GlobalClusterSettings};
 use bevy::light::{CascadeShadowConfigBuilder, NotShadowCaster};
 use bevy::prelude::*;
 use bevy::render::render_resource::TextureFormat;
@@ -82,6 +82,10 @@ fn spawn_camera(world: &mut World, stage: &Stage, quality: Quality) {
         ..EnvironmentMapLight::hemispherical_gradient(&mut images, sky, horizon, ground)
     };
     world.insert_resource(GlobalAmbientLight::NONE);
+    // Clusters sort point lights, and a stage has none.
+    if let Some(mut clusters) = world.get_resource_mut::<GlobalClusterSettings>() {
+        clusters.gpu_clustering = None;
+    }
     world.insert_resource(BoardPicture(picture.clone()));
     let mut camera = world.spawn((
         Camera3d::default(),
@@ -96,7 +100,6 @@ fn spawn_camera(world: &mut World, stage: &Stage, quality: Quality) {
         }),
         RenderTarget::Image(picture.into()),
         Tonemapping::None,
-        // Clusters sort point lights, and a stage has none.
         ClusterConfig::Single,
         Orbit::new(stage.viewpoint),
         daylight,

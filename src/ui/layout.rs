@@ -123,8 +123,8 @@ pub(super) fn show_panels(
     board_ui(ui, &mut desk, picture, &sights.picker, &mut views);
     editor.ui(context, &mut desk);
 
-    // The requests are read in the next update, which a still window would not have.
-    if context.input(|input| !input.events.is_empty()) || desk.draft.sketch != sketch_before {
+    // The scene reads the sketch in the next update, which a still window would not have.
+if desk.draft.sketch != sketch_before {
         context.request_repaint();
     }
     requests.send(table.entity, desk, views);

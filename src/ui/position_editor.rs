@@ -37,7 +37,7 @@ impl PositionEditor {
         let dialog = dialog.show(context, |ui| {
             ui.set_width(SQUARE * 8.0 + 220.0);
             ui.heading("What stands on the board now?");
-            ui.weak("If a few moves lead there, the game goes on. Otherwise a new record starts from it.");
+            ui.weak("If a few moves lead there, the game goes on; if not, a new record starts.");
             self.board_and_palette_ui(ui, &mut fen);
             let field = egui::TextEdit::singleline(&mut fen).font(FontId::monospace(12.5)).margin(7);
             ui.add(field.desired_width(f32::INFINITY).hint_text("FEN"));

@@ -1,6 +1,6 @@
 //! The window itself: Bevy's plugins, and a loop that sleeps until something happens.
 
-use std::thread;
+use std::{mem, thread};
 use std::time::Duration;
 
 use bevy::app::PluginGroupBuilder;
@@ -11,7 +11,7 @@ use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::time::TimeReceiver;
 use bevy::window::WindowResizeConstraints;
 use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
-use bevy_egui::EguiPlugin;
+use bevy_egui::{EguiInput, EguiPlugin, EguiPreUpdateSet, egui};
 
 use crate::feed::Waker;
 use crate::scene::{Quality, ScenePlugin};
@@ -53,14 +53,23 @@ impl PluginGroup for WindowPlugins {
 }
 
 fn sleep_when_still(app: &mut App) {
-    let mode = UpdateMode::reactive_low_power(Duration::MAX);
+    // Bevy spins if it cannot add the wait to the present, so it is long and not endless.
+    let mode = UpdateMode::reactive_low_power(Duration::from_hours(1));
     app.insert_resource(WinitSettings {
         focused_mode: mode,
         unfocused_mode: mode,
     })
-    .add_systems(Startup, wake_on_news);
+    .add_systems(Startup, wake_on_news).add_systems(PreUpdate, drop_repeated_modifiers.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass));
     // Time would be that of the last frame drawn, and a glide after a sleep over before it began.
     app.world_mut().remove_resource::<TimeReceiver>();
+}
+
+/// bevy_egui reports the modifier keys in every frame, and egui draws again after any report.
+fn drop_repeated_modifiers(mut input: Single<&mut EguiInput>, mut held: Local<egui::Modifiers>) {
+    input.0.events.retain(|event| match *event {
+        egui::Event::ModifiersChanged(now) => mem::replace(&mut *held, now) != now,
+        _ => true,
+    });
 }
 
 /// Lets frames and events wake the window, but no more often than the computer can afford.

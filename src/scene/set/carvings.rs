@@ -94,16 +94,17 @@ pub(super) fn turret(at: Vec3) -> f32 {
 
 /// The queen's coronet: a flaring cup with eight points, round a dome and a ball.
 pub(super) fn coronet(at: Vec3) -> f32 {
-    let flare = 0.105 + 0.145 * ((at.y - 1.03) / 0.3).max(0.0).powi(2);
+    let rise = (at.y - 1.03).max(0.0);
+    let flare = 0.11 + 1.6 * rise * rise;
     let cup = slab(
-        (at.xz().length() - flare) * 0.75,
+        (at.xz().length() - flare) / 1.0_f32.hypot(3.2 * rise),
         (at.y - 1.18).abs(),
         0.16,
         0.012,
     );
-    let hollow = at.distance(vec3(0.0, 1.46, 0.0)) - 0.235;
+    let hollow = at.distance(vec3(0.0, 1.49, 0.0)) - 0.235;
     let wedge = one_of(8.0, at);
-    let scallop = (wedge.zy() - vec2(0.0, 1.345)).length() - 0.072;
+    let scallop = (wedge.zy() - vec2(0.0, 1.355)).length() - 0.066;
     let tip = Vec2::from_angle(TAU / 16.0) * 0.228;
     let pearl = wedge
         .with_z(wedge.z.abs())

@@ -50,7 +50,7 @@ impl FromWorld for ChessSet {
         Self {
             shapes: ByRole::new_with(|role| world.add_asset(staunton::mesh(role, quality))),
             finishes: ByColor {
-                white: world.add_asset(lacquer(Color::srgb_u8(240, 222, 186), 0.36)),
+                white: world.add_asset(lacquer(Color::srgb_u8(240, 229, 206), 0.36)),
                 black: world.add_asset(lacquer(Color::srgb_u8(44, 39, 39), 0.33)),
             },
             tile: world.add_asset(Plane3d::new(Vec3::Y, Vec2::splat(0.5))),

@@ -12,8 +12,8 @@ use opencv::prelude::*;
 use super::HALF_TOP;
 use crate::scene::quality::Quality;
 
-const MAPLE: Vec3 = vec3(214.0, 184.0, 138.0);
-const WALNUT: Vec3 = vec3(132.0, 88.0, 56.0);
+const MAPLE: Vec3 = vec3(196.0, 168.0, 128.0);
+const WALNUT: Vec3 = vec3(120.0, 84.0, 58.0);
 /// The wood of the frame, as red, green and blue from 0 to 255.
 pub(super) const FRAME: Vec3 = vec3(66.0, 42.0, 30.0);
 
