@@ -9,16 +9,21 @@ use super::pyramid::{Colour, Pyramid};
 use super::window::{self, Window};
 use crate::vision::Grid;
 
-/// Of 49. A full set seen from table height hides up to about two thirds.
-const FEWEST_CROSSINGS: usize = 10;
-/// The lowest [`Window::score`] of a board.
-const LOWEST_SCORE: f32 = 0.35;
+/// Of 49. A full set seen from table height leaves about half; chance makes up to a dozen.
+const FEWEST_CROSSINGS: usize = 14;
+/// The lowest [`Window::score`] of a board, after its contrary edges have been taken off twice.
+const LOWEST_SCORE: f32 = 0.45;
+/// The lowest [`Window::weaker_half`]. An arm leaves more of a half than this.
+const LOWEST_HALF: f32 = 0.2;
 /// The lowest [`Window::margin`] at which a slip of one square is ruled out.
 const LOWEST_MARGIN: f32 = 0.1;
 /// The highest [`Window::beyond`], as a share of the score: more is a larger chequered plane.
 const MOST_BEYOND: f32 = 0.6;
-/// A bend is kept if it cuts the miss to this share, and by this many squares.
-const CLEAR_BEND: (f64, f64) = (0.75, 0.003);
+/// A bend is kept if it cuts the miss by as much as this many perfect marks would: the fewer the
+/// crossings, the more of their scatter it can explain away.
+const BEND_WORTH_MARKS: f64 = 14.0;
+/// It must also cut the miss by this many squares.
+const BEND_LEAST_GAIN: f64 = 0.002;
 /// The share of the board's contrast by which a piece makes its square uneven.
 const PIECE_CONTRAST: f32 = 0.25;
 /// A board with this many pieces or more is in use.
@@ -46,7 +51,8 @@ impl Board {
         }
         let sure = window.origin == IVec2::ZERO
             && lattice.crossings.len() >= FEWEST_CROSSINGS
-            && window.score >= LOWEST_SCORE
+            && window.score - 2.0 * window.contrary >= LOWEST_SCORE
+            && window.weaker_half >= LOWEST_HALF
             && window.margin >= LOWEST_MARGIN
             && window.beyond <= MOST_BEYOND * window.score;
         if !sure {
@@ -93,8 +99,8 @@ fn simplest_fit(grid: &Grid, marks: &[Mark]) -> Option<Grid> {
     straight.lens.bend = 0.0;
     let straight = fit::fit(&straight, marks, Bend::Kept)?;
     let [bent_miss, straight_miss] = [bent, straight].map(|grid| fit::miss(&grid, marks));
-    let clear =
-        bent_miss < CLEAR_BEND.0 * straight_miss && bent_miss < straight_miss - CLEAR_BEND.1;
+    let needed = BEND_LEAST_GAIN.max(straight_miss * BEND_WORTH_MARKS / marks.len() as f64);
+    let clear = straight_miss - bent_miss > needed;
     Some(if clear { bent } else { straight })
 }
 

@@ -1,4 +1,4 @@
-//! Finding a board in a picture.
+//! Finding a board in a picture. `docs/finding.md` follows the stages.
 
 mod board;
 mod crossing;
@@ -10,6 +10,8 @@ mod pyramid;
 mod saddles;
 mod search;
 mod seeds;
+#[cfg(test)]
+mod tests;
 mod window;
 
 use serde::{Deserialize, Serialize};

@@ -9,7 +9,7 @@ use super::lattice::Lattice;
 use super::patch::block;
 use super::pyramid::{Level, Pyramid};
 use super::seeds::{self, Junction};
-use super::{Finder, lines, saddles};
+use super::{Finder, fit, lines, saddles};
 use crate::capture::Picture;
 use crate::vision::Grid;
 use crate::vision::grid::Lens;
@@ -97,7 +97,19 @@ fn try_squares(pyramid: &Pyramid, squares: Vec<DMat3>, boards: &mut Vec<Board>) 
                 keep_better(boards, board);
                 continue;
             }
-            refused.extend(lattice.crossings.iter().map(|crossing| crossing.pixel));
+            // One with more crossings than a board has is a floor, and needs no second try.
+            let times = if lattice.crossings.len() > 9 * 9 {
+                MOST_REFUSALS
+            } else {
+                1
+            };
+            refused.extend(
+                lattice
+                    .crossings
+                    .repeat(times)
+                    .iter()
+                    .map(|crossing| crossing.pixel),
+            );
         }
         failures += 1;
         if failures == MOST_FAILURES {
@@ -145,6 +157,6 @@ pub(crate) fn find_board_near(picture: &Picture, near: &Grid) -> Option<Grid> {
         })
         .take(MOST_NEAR_REFUSALS)
         .find_map(|lattice| Board::verify(&pyramid, &lattice))?;
-    let moved = super::fit::board_from_pixel(&near)(board.grid.pixel(middle)).distance(middle);
+    let moved = fit::board_from_pixel(&near)(board.grid.pixel(middle)).distance(middle);
     (moved <= FURTHEST_MOVE).then_some(board.grid)
 }

@@ -7,11 +7,13 @@ use super::patch::{Patch, block, parity};
 use super::pyramid::Pyramid;
 
 /// Where along an edge the step across it is read, in squares from its middle.
-const ALONG_EDGE: [f64; 4] = [-0.36, -0.15, 0.15, 0.36];
+const ALONG_EDGE: [f64; 6] = [-0.42, -0.3, -0.1, 0.1, 0.3, 0.42];
 /// How far to each side, in squares: beyond a drawn line, short of a piece's base.
-const ACROSS_EDGE: f64 = 0.13;
+const ACROSS_EDGE: f64 = 0.1;
 /// The share of the board's contrast at which a step counts in full.
 const FULL_STEP: f32 = 0.5;
+/// The evidence below which an edge contradicts the pattern along most of its length.
+const CONTRARY_EDGE: f32 = -0.5;
 
 /// The best place for a board on a lattice.
 #[derive(Debug, Clone, Copy)]
@@ -25,6 +27,10 @@ pub(super) struct Window {
     pub margin: f32,
     /// The evidence of the most chequered row just outside.
     pub beyond: f32,
+    /// The score of the less chequered half, which a folded board lacks.
+    pub weaker_half: f32,
+    /// The share of the inner edges that step the wrong way, as they do in a random mosaic.
+    pub contrary: f32,
 }
 
 /// The evidence of each square's two edges towards the origin.
@@ -53,10 +59,18 @@ impl Edges {
             score: 0.0,
             margin: f32::INFINITY,
             beyond: 0.0,
+            weaker_half: f32::INFINITY,
+            contrary: 0.0,
         };
         for axis in 0..2 {
             let row = |k: i32| self.row(origin + IVec2::AXES[1 - axis] * k, axis);
-            window.score += (0..8).map(row).sum::<f32>() / 16.0;
+            for half in [0..4, 4..8].map(|rows| rows.map(row).sum::<f32>() / 4.0) {
+                window.score += half / 4.0;
+                window.weaker_half = window.weaker_half.min(half);
+            }
+            let contrary = block(origin + IVec2::AXES[axis], origin + 7)
+                .filter(|&square| self.entering(square, axis) < CONTRARY_EDGE);
+            window.contrary += contrary.count() as f32 / 112.0;
             window.margin = window.margin.min(row(0) - row(8)).min(row(7) - row(-1));
             window.beyond = window.beyond.max(row(-1)).max(row(8));
         }
@@ -76,9 +90,18 @@ pub(super) fn best(pyramid: &Pyramid, lattice: &Lattice) -> Option<Window> {
         columns: last.x - first.x + 1,
         evidence: block(first, last).map(both).collect(),
     };
-    block(lowest, highest)
+    let windows: Vec<Window> = block(lowest, highest)
         .map(|origin| edges.window(origin))
-        .max_by(|a, b| a.score.total_cmp(&b.score))
+        .collect();
+    let rough = windows
+        .iter()
+        .max_by(|a, b| a.score.total_cmp(&b.score))?
+        .origin;
+    // A frame of a middle tone steps like a row of squares towards the board, but never along itself.
+    windows
+        .into_iter()
+        .filter(|window| (window.origin - rough).abs().max_element() <= 1)
+        .max_by(|a, b| a.margin.total_cmp(&b.margin))
 }
 
 /// From -1 to 1: how far the colour steps across an edge as the chequer pattern says it should.
