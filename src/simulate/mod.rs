@@ -18,6 +18,7 @@ mod script;
 #[cfg(test)]
 mod tests;
 mod trial;
+mod verdict;
 
 pub use demo::{demo, demo_moves};
 pub use footage::Footage;
@@ -25,3 +26,4 @@ pub use look::Look;
 pub use mishap::Mishap;
 pub use script::{Manner, Script, Seen, Slip, TrueGame, TruePly};
 pub use trial::Trial;
+pub use verdict::Verdict;

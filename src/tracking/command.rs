@@ -53,6 +53,14 @@ pub enum CommandError {
     /// There is no such variation.
     #[error("the game has no such variation; choose one from the notation")]
     NoSuchVariation,
+    /// No few moves lead to the position, and the game is not the one on the board.
+    #[error("no few moves lead to that position; enter the missed moves instead")]
+    OutOfReach,
+    /// The position cannot be learnt from the picture.
+    #[error(
+        "no pieces are in sight there; set the position up in view of the camera and try again"
+    )]
+    NoPieces,
     /// A move is illegal.
     #[error(transparent)]
     Illegal(#[from] IllegalMove),

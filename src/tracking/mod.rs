@@ -1,13 +1,26 @@
 //! The [`Tracker`]: from frames and commands to games.
 
+mod archive;
+mod beam;
 mod command;
+mod continuations;
+mod corrections;
+mod costs;
 mod event;
+mod follower;
+mod line;
 mod options;
+mod setup;
 mod status;
+mod story;
 mod tracker;
+mod transcript;
+mod trouble;
 
+pub use archive::MovePictures;
 pub use command::{CommandError, Correction};
 pub use event::TrackerEvent;
 pub use options::TrackerOptions;
+pub use setup::locate;
 pub use status::Status;
-pub use tracker::{MovePictures, Tracker, locate};
+pub use tracker::Tracker;

@@ -1,30 +1,37 @@
-//! The tracker's interface.
+//! A whole evening on one board: waiting for the pieces, one game after another, corrections.
 
 use std::sync::Arc;
 
-use super::{CommandError, Correction, Status, TrackerEvent, TrackerOptions};
-use crate::capture::{Frame, Picture};
-use crate::game::Game;
-use crate::vision::Grid;
+use super::event::changes;
+use super::follower::{Follower, Outcome};
+use super::setup::{Beginning, boards, resembles};
+use super::{CommandError, Correction, MovePictures, Status, TrackerEvent, TrackerOptions, costs};
+use crate::capture::{Frame, FrameKind};
+use crate::game::{Game, Start};
+use crate::vision::{Grid, Masks, Turns};
 
-/// The board before and after a move, White at the bottom, to judge a doubt by.
-#[derive(Debug, Clone)]
-pub struct MovePictures {
-    /// The last calm picture before the move.
-    pub before: Arc<Picture>,
-    /// The picture on which it was read.
-    pub after: Arc<Picture>,
-}
-
-/// Finds the board in one picture and tells White's side from the pieces.
-pub fn locate(_picture: &Picture, options: &TrackerOptions) -> Option<Grid> {
-    options.corners.map(Grid::from_corners)
-}
+/// Seconds between looks at a video in which no game is being followed.
+const LOOK_INTERVAL: f64 = 0.4;
+/// Seconds for which the starting position has to stand before it ends the game before it.
+const NEW_GAME_AFTER: f64 = 2.0;
+/// The games whose pictures are kept. Older ones can be corrected, but are not read again.
+const GAMES_WITH_PICTURES: usize = 2;
 
 /// Follows one board. The same inputs in the same order give the same events.
 pub struct Tracker {
     options: TrackerOptions,
+    /// One for each game. All but the last are closed.
+    followers: Vec<Follower>,
+    /// The games as they were last reported.
     games: Vec<Game>,
+    /// How much the current game's first picture disagreed with its start.
+    first_misfit: f32,
+    /// A new game that the board seems to be set up for, and since when.
+    next: Option<(Beginning, f64)>,
+    /// The board, while no game is followed on it.
+    idle_board: Option<Grid>,
+    last_look: f64,
+    last_frame: Option<Frame>,
 }
 
 impl Tracker {
@@ -32,27 +39,91 @@ impl Tracker {
     pub fn new(options: TrackerOptions) -> Self {
         Self {
             options,
+            followers: Vec::new(),
             games: Vec::new(),
+            first_misfit: 0.0,
+            next: None,
+            idle_board: None,
+            last_look: f64::NEG_INFINITY,
+            last_frame: None,
         }
     }
 
     /// Takes the next frame.
-    pub fn see(&mut self, _frame: &Frame) -> Vec<TrackerEvent> {
-        Vec::new()
+    pub fn see(&mut self, frame: &Frame) -> Vec<TrackerEvent> {
+        self.last_frame = Some(frame.clone());
+        if self.current().is_none() {
+            return self.await_pieces(frame);
+        }
+        let finder = self.options.finder;
+        if let Some((next, since)) = &mut self.next {
+            next.follower.see(frame, finder);
+            let is_quiet = next.follower.trouble.is_none() && !next.follower.is_out_of_sight();
+            let has_stood = frame.kind == FrameKind::Video && frame.at - *since >= NEW_GAME_AFTER;
+            if is_quiet {
+                let begins = has_stood || next.follower.has_begun();
+                let next = self.next.take_if(|_| begins);
+                return next.map(|(next, _)| self.begin(next)).unwrap_or_default();
+            }
+        }
+        let Some(follower) = self.followers.last_mut() else {
+            return Vec::new();
+        };
+        let outcome = follower.see(frame, finder);
+        if outcome == Outcome::Explained {
+            self.next = None;
+        }
+        self.look_for_new_game(frame, outcome);
+        match outcome {
+            Outcome::Explained | Outcome::Unexplained => self.report(self.followers.len(), false),
+            Outcome::Nothing | Outcome::NoBoard => Vec::new(),
+        }
     }
 
     /// Takes a person's correction of a game, counted from 1.
     pub fn correct(
         &mut self,
         game: usize,
-        _correction: &Correction,
+        correction: &Correction,
     ) -> Result<Vec<TrackerEvent>, CommandError> {
-        Err(CommandError::NoSuchGame(game))
+        let is_last = game >= self.followers.len();
+        let follower = game
+            .checked_sub(1)
+            .and_then(|index| self.followers.get_mut(index));
+        match (correction, follower) {
+            (Correction::NewGame, _) if is_last => return Ok(self.close()),
+            (Correction::NewGame, _) => return Ok(Vec::new()),
+            (Correction::SetPosition(position), follower) => {
+                if !follower.is_some_and(|follower| follower.bridge_to(position)) {
+                    return self.begin_from(position, is_last);
+                }
+            }
+            (_, None) => return Err(CommandError::NoSuchGame(game)),
+            (Correction::TakeBack, Some(follower)) => follower.take_back()?,
+            (Correction::Play(uci), Some(follower)) => follower.append(&[*uci])?,
+            (Correction::Replace { ply, moves }, Some(follower)) => {
+                follower.rewrite(*ply, moves, true)?
+            }
+            (Correction::Insert { ply, moves }, Some(follower)) => {
+                follower.rewrite(*ply, moves, false)?
+            }
+            (Correction::SetResult(result), Some(follower)) => follower.set_result(*result),
+            (Correction::PromoteVariation(index), Some(follower)) => {
+                follower.promote_variation(*index)?
+            }
+        }
+        Ok(self.report(game, false))
     }
 
     /// Says that no more frames will come. Corrections still work.
     pub fn finish(&mut self) -> Vec<TrackerEvent> {
-        Vec::new()
+        // Pieces that were set up again, and never moved, are no game.
+        let is_idle = |follower: &Follower| !follower.has_begun() && follower.trouble.is_none();
+        if self.followers.len() > 1 && self.current().is_some_and(is_idle) {
+            self.followers.pop();
+            self.games.pop();
+        }
+        self.close()
     }
 
     /// Every game so far, oldest first.
@@ -62,21 +133,205 @@ impl Tracker {
 
     /// What the tracker is doing.
     pub fn status(&self) -> Status {
-        Status::LookingForBoard
+        // Until another frame comes, a game that was closed is still what the board shows.
+        match (
+            self.current().or(self
+                .followers
+                .last()
+                .filter(|_| self.last_look == f64::NEG_INFINITY)),
+            self.idle_board,
+        ) {
+            (Some(follower), _) => follower.status(),
+            (None, Some(_)) => Status::AwaitingPieces,
+            (None, None) => Status::LookingForBoard,
+        }
     }
 
     /// Where the board is in the newest frame.
     pub fn grid(&self) -> Option<Grid> {
-        self.options.corners.map(Grid::from_corners)
+        match self.followers.last() {
+            Some(follower) if self.idle_board.is_none() => {
+                (!follower.is_out_of_sight()).then(|| follower.grid())
+            }
+            _ => self.idle_board,
+        }
     }
 
     /// The white and the black pieces' masks in the last calm picture, White at the bottom.
-    pub fn masks(&self) -> Option<Arc<crate::vision::Masks>> {
-        None
+    pub fn masks(&self) -> Option<Arc<Masks>> {
+        self.followers.last().map(|follower| follower.masks.clone())
     }
 
     /// The pictures of one move, if they are kept. Games and plies count from 1.
-    pub fn pictures(&self, _game: usize, _ply: usize) -> Option<MovePictures> {
-        None
+    pub fn pictures(&self, game: usize, ply: usize) -> Option<MovePictures> {
+        self.followers.get(game.checked_sub(1)?)?.pictures(ply)
+    }
+
+    /// The game that is being followed.
+    fn current(&self) -> Option<&Follower> {
+        self.followers.last().filter(|follower| !follower.is_closed)
+    }
+
+    fn is_time_to_look(&mut self, frame: &Frame) -> bool {
+        let is_time = frame.kind == FrameKind::Photo || frame.at - self.last_look >= LOOK_INTERVAL;
+        if is_time {
+            self.last_look = frame.at;
+        }
+        is_time
+    }
+
+    /// The boards to try, and which of their corners may be a1.
+    fn boards(&self, frame: &Frame) -> (Vec<Grid>, Turns) {
+        match (self.options.corners, self.followers.last()) {
+            (None, _) => (boards(&frame.picture, &self.options), Turns::Any),
+            (Some(_), Some(last)) if last.has_begun() => (vec![last.grid()], Turns::Any),
+            (Some(corners), _) => (vec![Grid::from_corners(corners)], Turns::AsGiven),
+        }
+    }
+
+    fn await_pieces(&mut self, frame: &Frame) -> Vec<TrackerEvent> {
+        if !self.is_time_to_look(frame) {
+            return Vec::new();
+        }
+        let (grids, turns) = self.boards(frame);
+        self.idle_board = grids.first().copied();
+        let is_first = self.followers.is_empty();
+        let beginning = (grids.iter())
+            .filter_map(|grid| Beginning::new(frame, grid, &self.options.start, turns))
+            .map(|beginning| {
+                if is_first {
+                    beginning.caught_up()
+                } else {
+                    beginning
+                }
+            })
+            .find(Beginning::is_set_up);
+        beginning
+            .map(|beginning| self.begin(beginning))
+            .unwrap_or_default()
+    }
+
+    /// Checks whether the pieces have been set up again, or better than before.
+    fn look_for_new_game(&mut self, frame: &Frame, outcome: Outcome) {
+        let Some(follower) = self.current() else {
+            return;
+        };
+        let (has_begun, best) = (follower.has_begun(), follower.beam.best());
+        let is_at_start = best.line.len() == 0 && (has_begun || self.first_misfit > 0.0);
+        let latest = follower.archive.get(follower.archive.latest());
+        let start = follower.start.clone();
+        let mut starts = vec![if has_begun {
+            self.options.start.clone()
+        } else {
+            start
+        }];
+        // After a study or an ending, an ordinary game may follow. Chess960 looks like one.
+        if has_begun && !self.options.start.is_usual() && !self.options.start.is_chess960() {
+            starts.push(Start::default());
+        }
+        let (grids, turns) = match outcome {
+            Outcome::Nothing => return,
+            Outcome::Explained if !is_at_start => return,
+            Outcome::NoBoard if !follower.is_out_of_sight() => return,
+            Outcome::NoBoard => {
+                if !self.is_time_to_look(frame) {
+                    return;
+                }
+                self.boards(frame)
+            }
+            Outcome::Explained | Outcome::Unexplained => {
+                starts.retain(|start| {
+                    !has_begun || latest.is_some_and(|latest| resembles(&latest.evidence, start))
+                });
+                let is_fixed = self.options.corners.is_some() && !has_begun;
+                (
+                    vec![follower.grid()],
+                    if is_fixed { Turns::AsGiven } else { Turns::Any },
+                )
+            }
+        };
+        // A new game has to fit as well as the last one's first picture did, or a game's first
+        // moves could pass for it.
+        let allowed = if has_begun {
+            self.first_misfit.min(costs::STRAINED) + costs::MOVE
+        } else {
+            self.first_misfit
+        };
+        let found = (grids.iter())
+            .flat_map(|grid| {
+                starts
+                    .iter()
+                    .filter_map(|start| Beginning::new(frame, grid, start, turns))
+            })
+            .find(|beginning| beginning.misfit <= allowed);
+        match (found, self.followers.last_mut()) {
+            (Some(found), _) if has_begun => self.next = Some((found, frame.at)),
+            (Some(found), Some(follower)) => {
+                (*follower, self.first_misfit) = (found.follower, found.misfit)
+            }
+            _ => {}
+        }
+    }
+
+    /// Starts a record from a position that a person says stands on the board.
+    fn begin_from(
+        &mut self,
+        position: &Start,
+        is_last: bool,
+    ) -> Result<Vec<TrackerEvent>, CommandError> {
+        let frame = self
+            .last_frame
+            .clone()
+            .filter(|_| is_last)
+            .ok_or(CommandError::OutOfReach)?;
+        let (grids, turns) = match self.followers.last().filter(|last| last.has_begun()) {
+            Some(follower) => (vec![follower.grid()], Turns::AsGiven),
+            None => self.boards(&frame),
+        };
+        let beginning = grids
+            .iter()
+            .find_map(|grid| Beginning::new(&frame, grid, position, turns));
+        Ok(self.begin(beginning.ok_or(CommandError::NoPieces)?))
+    }
+
+    fn begin(&mut self, beginning: Beginning) -> Vec<TrackerEvent> {
+        if self
+            .followers
+            .last()
+            .is_some_and(|last| !last.has_begun() && last.game().lost.is_none())
+        {
+            self.followers.pop();
+            self.games.pop();
+        }
+        let mut events = self.close();
+        (self.first_misfit, self.idle_board) = (beginning.misfit, None);
+        self.followers.push(beginning.follower);
+        self.games.push(Game::default());
+        if let Some(old) = self.followers.iter_mut().nth_back(GAMES_WITH_PICTURES) {
+            old.archive.clear();
+        }
+        events.extend(self.report(self.followers.len(), false));
+        events
+    }
+
+    fn close(&mut self) -> Vec<TrackerEvent> {
+        self.next = None;
+        let Some(follower) = self
+            .followers
+            .last_mut()
+            .filter(|follower| !follower.is_closed)
+        else {
+            return Vec::new();
+        };
+        follower.is_closed = true;
+        self.last_look = f64::NEG_INFINITY;
+        self.report(self.followers.len(), true)
+    }
+
+    /// Writes a game down anew, and tells what has changed.
+    fn report(&mut self, game: usize, ends: bool) -> Vec<TrackerEvent> {
+        let new = self.followers[game - 1].game();
+        let old = std::mem::replace(&mut self.games[game - 1], new);
+        changes(game, &old, &self.games[game - 1], ends)
     }
 }

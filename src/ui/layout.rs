@@ -124,7 +124,7 @@ pub(super) fn show_panels(
     editor.ui(context, &mut desk);
 
     // The scene reads the sketch in the next update, which a still window would not have.
-if desk.draft.sketch != sketch_before {
+    if desk.draft.sketch != sketch_before {
         context.request_repaint();
     }
     requests.send(table.entity, desk, views);

@@ -39,16 +39,22 @@ impl PositionEditor {
             ui.heading("What stands on the board now?");
             ui.weak("If a few moves lead there, the game goes on; if not, a new record starts.");
             self.board_and_palette_ui(ui, &mut fen);
-            let field = egui::TextEdit::singleline(&mut fen).font(FontId::monospace(12.5)).margin(7);
+            let field = egui::TextEdit::singleline(&mut fen)
+                .font(FontId::monospace(12.5))
+                .margin(7);
             ui.add(field.desired_width(f32::INFINITY).hint_text("FEN"));
             let start = fen.parse::<Start>();
             match &start {
                 Ok(_) => {}
-                Err(StartError::Impossible(why)) => theme::notice_ui(ui, theme::WRONG, &format!("Not possible: {why}")),
+                Err(StartError::Impossible(why)) => {
+                    theme::notice_ui(ui, theme::WRONG, &format!("Not possible: {why}"))
+                }
                 Err(error) => theme::notice_ui(ui, theme::WRONG, &error.to_string()),
             }
             ui.horizontal(|ui| {
-                if ui.add_enabled(start.is_ok(), theme::main_button("Set the position")).clicked()
+                if ui
+                    .add_enabled(start.is_ok(), theme::main_button("Set the position"))
+                    .clicked()
                     && let Ok(start) = start
                 {
                     desk.correct(Correction::SetPosition(start));

@@ -16,8 +16,8 @@ pub(super) const WRONG: Color32 = Color32::from_rgb(255, 110, 100);
 
 pub(super) fn apply(context: &egui::Context, quality: Quality) {
     context.set_theme(egui::Theme::Dark);
-// One slow frame between press and release must not undo a click.
-context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
+    // One slow frame between press and release must not undo a click.
+    context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
     context.global_style_mut(|style| {
         for (kind, size) in [
             (TextStyle::Body, 15.0),

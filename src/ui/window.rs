@@ -1,7 +1,7 @@
 //! The window itself: Bevy's plugins, and a loop that sleeps until something happens.
 
-use std::{mem, thread};
 use std::time::Duration;
+use std::{mem, thread};
 
 use bevy::app::PluginGroupBuilder;
 use bevy::audio::AudioPlugin;
@@ -59,7 +59,13 @@ fn sleep_when_still(app: &mut App) {
         focused_mode: mode,
         unfocused_mode: mode,
     })
-    .add_systems(Startup, wake_on_news).add_systems(PreUpdate, drop_repeated_modifiers.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass));
+    .add_systems(Startup, wake_on_news)
+    .add_systems(
+        PreUpdate,
+        drop_repeated_modifiers
+            .after(EguiPreUpdateSet::ProcessInput)
+            .before(EguiPreUpdateSet::BeginPass),
+    );
     // Time would be that of the last frame drawn, and a glide after a sleep over before it began.
     app.world_mut().remove_resource::<TimeReceiver>();
 }

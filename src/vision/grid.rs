@@ -78,6 +78,29 @@ impl Grid {
         (0..quarters % 4).fold(*self, |grid, _| grid.after(quarter))
     }
 
+    /// The same squares, mirrored if need be to run round the way that `other`'s do.
+    pub(crate) fn wound_like(&self, other: &Self) -> Self {
+        let winding = |[a, b, c, _]: [DVec2; 4]| (b - a).perp_dot(c - b) > 0.0;
+        if winding(self.outline()) == winding(other.outline()) {
+            *self
+        } else {
+            self.mirrored()
+        }
+    }
+
+    /// The same board with the a-file where the h-file was.
+    pub(crate) fn mirrored(&self) -> Self {
+        self.after(
+            DMat3::from_translation(8.0 * DVec2::X) * DMat3::from_scale(DVec2::new(-1.0, 1.0)),
+        )
+    }
+
+    /// The furthest that a corner lies from the same corner of `other`, in pixels.
+    pub(crate) fn distance_to(&self, other: &Self) -> f64 {
+        let corners = self.outline().into_iter().zip(other.outline());
+        corners.map(|(a, b)| a.distance(b)).fold(0.0, f64::max)
+    }
+
     /// The grid that first maps the board's plane onto itself by `warp`.
     pub(crate) fn after(&self, warp: DMat3) -> Self {
         Self {

@@ -5,6 +5,7 @@ mod finding;
 mod geometry;
 mod grid;
 mod masks;
+mod reading;
 mod warp;
 
 pub use corners::{Corners, CornersError};
@@ -13,4 +14,8 @@ pub(crate) use finding::{find_board_near, find_boards};
 pub use geometry::{BoardPoint, ImagePoint};
 pub use grid::Grid;
 pub use masks::Masks;
+pub(crate) use reading::{
+    Comparison, Evidence, Fault, Glance, Judge, Observer, Survey, Turns, differing, with_piece,
+};
+pub(crate) use warp::warp;
 pub use warp::warp_board;

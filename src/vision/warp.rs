@@ -1,6 +1,6 @@
 //! The board as seen from straight above.
 
-use glam::DVec2;
+use glam::{DVec2, Vec2, Vec3A};
 
 use super::Grid;
 use crate::capture::Picture;
@@ -17,8 +17,9 @@ pub fn warp_board(picture: &Picture, grid: &Grid) -> Picture {
 pub(crate) fn warp(picture: &Picture, grid: &Grid, side: usize, margin: f64) -> Picture {
     Picture::from_fn(side, side, |x, y| {
         let pixel = grid.pixel(place_of(x, y, side, margin));
-        colour_at(picture, pixel.x as f32, pixel.y as f32)
-            .map_or([0; 3], |colour| colour.map(|value| (value + 0.5) as u8))
+        colour_at(picture, pixel.as_vec2()).map_or([0; 3], |colour| {
+            (colour + 0.5).to_array().map(|value| value as u8)
+        })
     })
 }
 
@@ -30,21 +31,17 @@ pub(super) fn place_of(x: usize, y: usize, side: usize, margin: f64) -> DVec2 {
 
 /// Blue, green and red between the pixels, or `None` outside the picture.
 #[inline]
-pub(super) fn colour_at(picture: &Picture, x: f32, y: f32) -> Option<[f32; 3]> {
+pub(super) fn colour_at(picture: &Picture, Vec2 { x, y }: Vec2) -> Option<Vec3A> {
     let (width, height) = (picture.width(), picture.height());
     if !(x >= 0.0 && y >= 0.0 && x < width as f32 && y < height as f32) {
         return None;
     }
     let (x, y) = ((x - 0.5).max(0.0), (y - 0.5).max(0.0));
-    let (left, top) = (x as usize, y as usize);
+    let (left, top) = (x as u32 as usize, y as u32 as usize);
     let (across, down) = (x - left as f32, y - top as f32);
     let (right, bottom) = ((left + 1).min(width - 1), (top + 1).min(height - 1));
     let pixels = picture.bgr().as_chunks::<3>().0;
     let [a, b, c, d] = [(left, top), (right, top), (left, bottom), (right, bottom)]
-        .map(|(x, y)| pixels[y * width + x].map(f32::from));
-    Some([0, 1, 2].map(|channel| {
-        let upper = a[channel] + (b[channel] - a[channel]) * across;
-        let lower = c[channel] + (d[channel] - c[channel]) * across;
-        upper + (lower - upper) * down
-    }))
+        .map(|(x, y)| Vec3A::from_array(pixels[y * width + x].map(f32::from)));
+    Some(a.lerp(b, across).lerp(c.lerp(d, across), down))
 }

@@ -1,0 +1,100 @@
+//! The pictures of a game that are kept, so that it can be read again.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use crate::capture::Picture;
+use crate::vision::Evidence;
+
+/// At about 250 kB each, these are the pictures of a long game.
+const MOST_PICTURES: usize = 320;
+
+/// The board before and after a move, White at the bottom, to judge a doubt by.
+#[derive(Debug, Clone)]
+pub struct MovePictures {
+    /// The last calm picture before the move.
+    pub before: Arc<Picture>,
+    /// The picture on which it was read.
+    pub after: Arc<Picture>,
+}
+
+/// One kept picture.
+pub(super) struct Exhibit {
+    pub evidence: Evidence,
+    /// Its stamp, if it is from a video.
+    pub at: Option<f64>,
+    /// Whether a hand hides part of the board.
+    pub has_hand: bool,
+    /// For people to look at.
+    pub thumbnail: Option<Arc<Picture>>,
+}
+
+/// Pictures by their number in the game, from 0.
+#[derive(Default)]
+pub(super) struct Archive {
+    exhibits: VecDeque<(usize, Exhibit)>,
+    next: usize,
+}
+
+impl Archive {
+    pub fn get(&self, number: usize) -> Option<&Exhibit> {
+        let index = self
+            .exhibits
+            .binary_search_by_key(&number, |kept| kept.0)
+            .ok()?;
+        self.exhibits.get(index).map(|kept| &kept.1)
+    }
+
+    /// The number of the newest picture.
+    pub fn latest(&self) -> usize {
+        self.next.saturating_sub(1)
+    }
+
+    /// The numbers of the pictures kept after one.
+    pub fn after(&self, number: usize) -> impl Iterator<Item = usize> {
+        self.exhibits
+            .iter()
+            .map(|kept| kept.0)
+            .filter(move |kept| *kept > number)
+    }
+
+    pub fn push(&mut self, exhibit: Exhibit) -> usize {
+        self.exhibits.push_back((self.next, exhibit));
+        self.next += 1;
+        self.latest()
+    }
+
+    /// Drops the newest picture, which told nothing.
+    pub fn pop(&mut self) {
+        self.exhibits.pop_back();
+        self.next -= 1;
+    }
+
+    pub fn clear(&mut self) {
+        self.exhibits.clear();
+    }
+
+    pub fn illustrate_latest(&mut self, thumbnail: Picture) {
+        if let Some((_, exhibit)) = self.exhibits.back_mut() {
+            exhibit.thumbnail = Some(Arc::new(thumbnail));
+        }
+    }
+
+    /// Makes room by dropping the oldest picture that is not needed, one without a move if any.
+    pub fn trim(&mut self, is_needed: impl Fn(usize) -> bool, shows_move: impl Fn(usize) -> bool) {
+        if self.exhibits.len() > MOST_PICTURES {
+            let old = self.exhibits.iter().take(MOST_PICTURES / 2).enumerate();
+            let spare = old.filter(|(_, kept)| !is_needed(kept.0));
+            if let Some((index, _)) = spare.min_by_key(|(_, kept)| shows_move(kept.0)) {
+                self.exhibits.remove(index);
+            }
+        }
+    }
+
+    pub fn pictures(&self, before: usize, after: usize) -> Option<MovePictures> {
+        Some(MovePictures {
+            before: self.get(before)?.thumbnail.clone()?,
+            after: self.get(after)?.thumbnail.clone()?,
+        })
+    }
+}

@@ -1,0 +1,314 @@
+//! The stories that are kept alive, and how a picture moves them on.
+
+use shakmaty::{Bitboard, Board, Position};
+
+use super::archive::{Archive, Exhibit};
+use super::continuations::{Continuation, Reach, Scorer};
+use super::costs;
+use super::line::Origin;
+use super::story::Story;
+use crate::game::{Ending, Reason};
+use crate::vision::{Comparison, Judge, with_piece};
+
+const MOST_STORIES: usize = 16;
+/// Each earlier picture that stories hang on costs a comparison.
+const MOST_EARLIER_PICTURES: usize = 3;
+/// The stories that get the full search; the others only go forward.
+const LEADERS: usize = 3;
+/// The most moves between two pictures that are looked for as a matter of course.
+const USUAL_PLIES: usize = 3;
+/// The most that are looked for when nothing shorter fits.
+const MOST_PLIES: usize = 6;
+
+/// Stories, cheapest first. Never empty.
+#[derive(Clone)]
+pub(super) struct Beam {
+    stories: Vec<Story>,
+}
+
+/// A picture to be read.
+#[derive(Clone, Copy)]
+pub(super) struct Reading<'a> {
+    pub archive: &'a Archive,
+    pub picture: usize,
+    /// The shortest line that takebacks may leave.
+    pub floor: usize,
+    /// Whether to search long gaps if nothing else fits.
+    pub is_thorough: bool,
+}
+
+/// A story's continuation, before it is known what it costs.
+struct Candidate<'a> {
+    story: &'a Story,
+    scorer: usize,
+    continuation: Continuation,
+}
+
+impl Candidate<'_> {
+    fn merit(&self) -> f32 {
+        self.continuation.score - self.continuation.cost - self.story.cost
+    }
+}
+
+impl Beam {
+    pub fn new(story: Story) -> Self {
+        Self {
+            stories: vec![story],
+        }
+    }
+
+    pub fn best(&self) -> &Story {
+        &self.stories[0]
+    }
+
+    pub fn stories(&self) -> &[Story] {
+        &self.stories
+    }
+
+    /// Adds a story that costs that much more than the best.
+    pub fn admit(&mut self, story: Story, gap: f32) {
+        let cost = self.best().cost + gap;
+        self.stories.push(Story { cost, ..story });
+        self.stories.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+    }
+
+    /// Keeps only the best story, with the others as its rivals.
+    pub fn commit(&mut self) {
+        for other in self.stories.split_off(1) {
+            self.stories[0].absorb(&other);
+        }
+    }
+
+    /// The stories after one more picture.
+    pub fn advanced(&self, reading: Reading) -> Self {
+        let Some(now) = reading.archive.get(reading.picture) else {
+            return self.clone();
+        };
+        let passing = if now.has_hand {
+            costs::UNEXPLAINED_WITH_HAND
+        } else {
+            costs::UNEXPLAINED
+        };
+        let mut next: Vec<Story> = (self.stories.iter())
+            .map(|story| Story {
+                cost: story.cost + passing,
+                ..story.clone()
+            })
+            .collect();
+
+        let mut earlier: Vec<usize> = Vec::new();
+        for story in &self.stories {
+            if !earlier.contains(&story.picture) {
+                earlier.push(story.picture);
+            }
+        }
+        for picture in earlier {
+            let stories: Vec<&Story> = self
+                .stories
+                .iter()
+                .filter(|s| s.picture == picture)
+                .collect();
+            // Two stories that are far apart stay so, unless the leading one stumbles.
+            let cheapest = next
+                .iter()
+                .map(|story| story.cost)
+                .fold(f32::INFINITY, f32::min);
+            if stories[0].cost > cheapest + costs::CONCEIVABLE + costs::MOVE {
+                continue;
+            }
+            if let Some(before) = reading.archive.get(picture) {
+                let comparison =
+                    Comparison::since(&before.evidence, &now.evidence, &stories[0].shown);
+                self.explain(&stories, &comparison, reading, now, 0.0, &mut next);
+            }
+        }
+        // What hides the change for good, as a fixed shadow may, must not lose the game.
+        let is_stuck = reading.archive.after(self.best().picture).count() > 2;
+        if is_stuck && next.iter().all(|story| story.picture != reading.picture) {
+            let alone = Comparison::alone(&now.evidence);
+            self.explain(
+                &[self.best()],
+                &alone,
+                reading,
+                now,
+                costs::FRESH_LOOK,
+                &mut next,
+            );
+        }
+        Self::of_best(next)
+    }
+
+    /// The stories that a picture gives when it is judged by colour alone.
+    pub fn afresh(&self, reading: Reading) -> Self {
+        let mut next = Vec::new();
+        if let Some(now) = reading.archive.get(reading.picture) {
+            self.explain(
+                &[self.best()],
+                &Comparison::alone(&now.evidence),
+                reading,
+                now,
+                0.0,
+                &mut next,
+            );
+        }
+        if next.is_empty() {
+            self.clone()
+        } else {
+            Self::of_best(next)
+        }
+    }
+
+    /// Adds the continuations of stories that hang on one earlier picture.
+    fn explain(
+        &self,
+        stories: &[&Story],
+        comparison: &Comparison,
+        reading: Reading,
+        now: &Exhibit,
+        surcharge: f32,
+        next: &mut Vec<Story>,
+    ) {
+        let mut scorers: Vec<Scorer> = Vec::new();
+        let mut candidates: Vec<Candidate> = Vec::new();
+        for (rank, story) in stories.iter().enumerate() {
+            let scorer = (scorers
+                .iter()
+                .position(|scorer| scorer.shown == story.shown))
+            .unwrap_or_else(|| {
+                let judge = Judge::new(comparison, &story.shown);
+                scorers.push(Scorer::new(judge, story.shown.clone(), now.evidence.hidden));
+                scorers.len() - 1
+            });
+            let leads = rank < LEADERS && story.cost < stories[0].cost + costs::CONCEIVABLE;
+            let reach = Reach {
+                plies: if leads { USUAL_PLIES } else { 2 },
+                floor: leads.then_some(reading.floor),
+                finalists: if leads { 40 } else { 8 },
+            };
+            let found = scorers[scorer].continuations(story, reach);
+            candidates.extend(found.into_iter().map(|continuation| Candidate {
+                story,
+                scorer,
+                continuation,
+            }));
+        }
+
+        // Scores are comparable only within one comparison, so each is counted from the best that
+        // any placement could get, legal or not.
+        let mut ideal = best_possible(&mut candidates, &mut scorers);
+        if ideal - candidates[0].continuation.score > costs::STRAINED
+            && reading.is_thorough
+            && !now.has_hand
+        {
+            let reach = Reach {
+                plies: MOST_PLIES,
+                floor: None,
+                finalists: 40,
+            };
+            let found = scorers[0].continuations(stories[0], reach).into_iter();
+            let longer = found.filter(|continuation| continuation.moves.len() > USUAL_PLIES);
+            candidates.extend(longer.map(|continuation| Candidate {
+                story: stories[0],
+                scorer: 0,
+                continuation,
+            }));
+            ideal = best_possible(&mut candidates, &mut scorers);
+        }
+
+        let least_merit = candidates[0].merit() - costs::HOPELESS;
+        for candidate in candidates.iter().take(4 * MOST_STORIES) {
+            let misfit = ideal - candidate.continuation.score;
+            if candidate.merit() > least_merit && misfit < costs::REFUTED {
+                let mut story =
+                    continued(candidate, reading.picture, now, misfit > costs::STRAINED);
+                story.cost += surcharge + candidate.continuation.cost + misfit;
+                next.push(story);
+            }
+        }
+    }
+
+    fn of_best(mut stories: Vec<Story>) -> Self {
+        stories.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        let least = stories.first().map_or(0.0, |best| best.cost);
+        let mut kept: Vec<Story> = Vec::new();
+        let mut pictures: Vec<usize> = Vec::new();
+        for mut story in stories {
+            story.cost -= least;
+            if story.cost > costs::HOPELESS {
+                break;
+            }
+            let has_room = kept.len() < MOST_STORIES
+                && (pictures.len() < MOST_EARLIER_PICTURES || pictures.contains(&story.picture));
+            match kept.iter().position(|other| other.has_same_future(&story)) {
+                Some(twin) => kept[twin].absorb(&story),
+                None if !has_room => kept[0].absorb(&story),
+                None => {
+                    if !pictures.contains(&story.picture) {
+                        pictures.push(story.picture);
+                    }
+                    kept.push(story);
+                }
+            }
+        }
+        Self { stories: kept }
+    }
+}
+
+/// Sorts the candidates, best first, and gives the score of the best with its faults mended.
+fn best_possible(candidates: &mut [Candidate], scorers: &mut [Scorer]) -> f32 {
+    candidates.sort_by(|a, b| b.merit().total_cmp(&a.merit()));
+    let best = &candidates[0];
+    let faults = scorers[best.scorer].judge.faults(&best.continuation.board);
+    best.continuation.score + faults.iter().map(|fault| fault.weight).sum::<f32>()
+}
+
+/// A story after a continuation, at its old cost.
+fn continued(candidate: &Candidate, picture: usize, now: &Exhibit, strained: bool) -> Story {
+    let Candidate {
+        story: old,
+        continuation,
+        ..
+    } = candidate;
+    let mut story = Story {
+        picture,
+        ..(*old).clone()
+    };
+    if let Some(result) = continuation.signal {
+        story.line = old.line.cut(continuation.kept).clone();
+        story.played = Some(story.line.clone());
+        story.declared = Some(Ending {
+            result,
+            reason: Reason::KingsInCentre,
+        });
+        // A king's step that is struck out may have been the last move after all.
+        story.remember(super::story::Rival {
+            line: old.line.clone(),
+            gap: costs::FIRM,
+        });
+    } else if continuation.kept < old.line.len() {
+        story.wind_back(continuation.kept);
+    }
+    story.strained |= strained;
+    if !continuation.moves.is_empty() {
+        let origin = Origin {
+            before: old.picture,
+            picture,
+            at: now.at,
+            together: continuation.moves.len(),
+            strained: story.strained,
+            vouched: false,
+        };
+        let moves = continuation.moves.iter();
+        story.advance(moves.fold(story.line.clone(), |line, legal| line.then(*legal, origin)));
+    }
+    debug_assert!(story.declared.is_some() || *story.line.position().board() == continuation.board);
+    story.shown = as_shown(&continuation.board, &old.shown, now.evidence.hidden);
+    story
+}
+
+/// A placement as a picture holds it: hidden squares are as they were last seen.
+fn as_shown(board: &Board, earlier: &Board, hidden: Bitboard) -> Board {
+    (hidden.into_iter()).fold(board.clone(), |board, square| {
+        with_piece(&board, square, earlier.piece_at(square))
+    })
+}

@@ -1,0 +1,315 @@
+//! What may have happened on the board since a story's last picture.
+
+use std::collections::HashMap;
+
+use shakmaty::{Bitboard, Board, Chess, Color, Move, Position, Role, Square};
+
+use super::costs;
+use super::line::Line;
+use super::story::Story;
+use crate::game::GameResult;
+use crate::vision::{Judge, differing};
+
+/// How many unfinished sequences of each length are taken further.
+const SEQUENCES_KEPT: usize = 48;
+/// The share of a piece's outline that changes when another takes its place, at the least.
+const LEAST_STIR: f32 = 0.08;
+const CENTRE: [Square; 4] = [Square::D4, Square::E4, Square::D5, Square::E5];
+
+/// How far to look.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Reach {
+    /// The most moves in a row.
+    pub plies: usize,
+    /// The shortest line that takebacks may leave; `None` allows none.
+    pub floor: Option<usize>,
+    /// How many of the continuations that look best are scored exactly.
+    pub finalists: usize,
+}
+
+/// One thing that may have happened.
+#[derive(Clone)]
+pub(super) struct Continuation {
+    /// How many of the story's moves still stand.
+    pub kept: usize,
+    pub moves: Vec<Move>,
+    /// The result that kings in the centre give.
+    pub signal: Option<GameResult>,
+    /// What stands on the board then.
+    pub board: Board,
+    pub cost: f32,
+    /// How well it fits the picture.
+    pub score: f32,
+}
+
+/// Scores placements against one picture, given what the picture before it showed.
+pub(super) struct Scorer<'a> {
+    pub judge: Judge<'a>,
+    pub shown: Board,
+    hidden: Bitboard,
+    unmoved: f32,
+    /// The gain of each piece, or of none, on each square, with the others as they were.
+    swaps: Vec<Option<f32>>,
+    exact: HashMap<Board, f32>,
+}
+
+impl<'a> Scorer<'a> {
+    pub fn new(judge: Judge<'a>, shown: Board, hidden: Bitboard) -> Self {
+        Self {
+            unmoved: judge.unmoved(),
+            judge,
+            shown,
+            hidden,
+            swaps: vec![None; 64 * 13],
+            exact: HashMap::new(),
+        }
+    }
+
+    /// The likeliest continuations of a story, scored. Nothing having moved is always among them.
+    pub fn continuations(&mut self, story: &Story, reach: Reach) -> Vec<Continuation> {
+        let line = &story.line;
+        let mut found = vec![self.halt(line, 0.0)];
+        if story.declared.is_some() {
+            found[0].board = story.shown.clone();
+        }
+        if line.ending().is_none() && (story.declared.is_none() || story.played.is_some()) {
+            self.extend(line, 0.0, reach.plies, &mut found);
+        }
+        if let Some(floor) = reach.floor {
+            for earlier in line
+                .ancestry()
+                .skip(1)
+                .take_while(|earlier| earlier.len() >= floor)
+            {
+                let back = line.len() - earlier.len();
+                let cost = match back {
+                    1 if story.wound_from.is_some() || story.played.is_some() => {
+                        costs::FURTHER_TAKEBACK
+                    }
+                    1 => costs::TAKEBACK,
+                    _ => costs::WIND_BACK,
+                };
+                found.push(self.halt(earlier, cost));
+                // A wind-back is followed by one move of the new line, or by the game's own moves.
+                let plies = if back <= 2 { reach.plies + 1 - back } else { 0 };
+                self.extend(earlier, cost, plies, &mut found);
+            }
+            if story.ending().is_none() && story.played.is_none() {
+                self.signals(line, &mut found);
+            }
+        }
+        for continuation in &mut found {
+            if finishes_castling(line, continuation) {
+                continuation.cost -= costs::TAKEBACK + costs::MOVE;
+            }
+        }
+
+        // The estimate adds up single squares, so it is off where the pieces of a move overlap.
+        let is_plain =
+            |c: &Continuation| c.kept == line.len() && c.moves.len() <= 1 && c.signal.is_none();
+        let (mut finalists, mut others): (Vec<_>, Vec<_>) = found.into_iter().partition(is_plain);
+        keep_best(&mut others, reach.finalists, |other| {
+            other.score - other.cost
+        });
+        finalists.append(&mut others);
+        for finalist in &mut finalists {
+            finalist.score = self.score(&finalist.board);
+            finalist.cost += self.cost_of_unseen(finalist);
+        }
+        finalists
+    }
+
+    fn score(&mut self, board: &Board) -> f32 {
+        let judge = &mut self.judge;
+        self.unmoved
+            + *self
+                .exact
+                .entry(board.clone())
+                .or_insert_with(|| judge.gain(board))
+    }
+
+    /// The sum of the single squares' gains, and of only those that are gains.
+    fn estimate(&mut self, board: &Board) -> (f32, f32) {
+        differing(&self.shown, board)
+            .into_iter()
+            .fold((0.0, 0.0), |(all, gains), square| {
+                let piece = board.piece_at(square);
+                let kind = piece.map_or(0, |piece| {
+                    usize::from(piece.role) + piece.color.fold_wb(0, 6)
+                });
+                let gain = *self.swaps[usize::from(square) * 13 + kind]
+                    .get_or_insert_with(|| self.judge.gain_of_swap(&self.shown, square, piece));
+                (all + gain, gains + gain.max(0.0))
+            })
+    }
+
+    fn halt(&mut self, line: &Line, cost: f32) -> Continuation {
+        let board = line.position().board().clone();
+        Continuation {
+            kept: line.len(),
+            moves: Vec::new(),
+            signal: None,
+            score: self.estimate(&board).0,
+            board,
+            cost,
+        }
+    }
+
+    /// Adds sequences of up to `plies` legal moves from the end of a line.
+    fn extend(&mut self, line: &Line, cost: f32, plies: usize, found: &mut Vec<Continuation>) {
+        struct Sequence {
+            from: usize,
+            last: Move,
+            position: Chess,
+            cost: f32,
+            score: f32,
+            /// A piece may move again, so only what an unfinished sequence gets right counts.
+            promise: f32,
+        }
+        let mut open = vec![(Vec::new(), line.position().clone(), cost)];
+        for ply in 0..plies {
+            let mut sequences = Vec::new();
+            for (from, (_, position, cost)) in open.iter().enumerate() {
+                for last in position.legal_moves() {
+                    let mut position = position.clone();
+                    position.play_unchecked(last);
+                    let is_under = last.promotion().is_some_and(|role| role != Role::Queen);
+                    let cost =
+                        cost + if ply == 0 {
+                            costs::MOVE
+                        } else {
+                            costs::UNSEEN_MOVE
+                        } + if is_under { costs::UNDERPROMOTION } else { 0.0 };
+                    let (score, gains) = self.estimate(position.board());
+                    let promise = gains + 0.2 * score - cost;
+                    sequences.push(Sequence {
+                        from,
+                        last,
+                        position,
+                        cost,
+                        score,
+                        promise,
+                    });
+                }
+            }
+            let moves_of =
+                |sequence: &Sequence| [&open[sequence.from].0[..], &[sequence.last]].concat();
+            let mut finished: Vec<&Sequence> = sequences.iter().collect();
+            if ply > 0 {
+                keep_best(&mut finished, SEQUENCES_KEPT, |sequence| {
+                    sequence.score - sequence.cost
+                });
+            }
+            found.extend(finished.into_iter().map(|sequence| Continuation {
+                kept: line.len(),
+                moves: moves_of(sequence),
+                signal: None,
+                board: sequence.position.board().clone(),
+                cost: sequence.cost,
+                score: sequence.score,
+            }));
+            if ply + 1 < plies {
+                let width = if plies > 3 {
+                    4 * SEQUENCES_KEPT
+                } else {
+                    SEQUENCES_KEPT
+                };
+                keep_best(&mut sequences, width, |sequence| sequence.promise);
+                open = (sequences.iter())
+                    .map(|s| (moves_of(s), s.position.clone(), s.cost))
+                    .collect();
+            }
+        }
+    }
+
+    /// Adds the ways to put both kings in the centre.
+    fn signals(&mut self, line: &Line, found: &mut Vec<Continuation>) {
+        // The first king to be put there may have been read as a move.
+        let stepped_in = line.last().is_some_and(|(last, _)| {
+            last.role() == Role::King && CENTRE.contains(&last.to()) && !last.is_capture()
+        });
+        let line = line.parent().filter(|_| stepped_in).unwrap_or(line);
+        for (white, black) in CENTRE
+            .into_iter()
+            .flat_map(|white| CENTRE.map(|black| (white, black)))
+        {
+            if white == black {
+                continue;
+            }
+            let mut board = line.position().board().clone();
+            board
+                .kings()
+                .into_iter()
+                .for_each(|king| board.discard_piece_at(king));
+            board.set_piece_at(white, Color::White.king());
+            board.set_piece_at(black, Color::Black.king());
+            found.push(Continuation {
+                kept: line.len(),
+                moves: Vec::new(),
+                signal: Some(match (white.is_light(), black.is_light()) {
+                    (true, true) => GameResult::WhiteWins,
+                    (false, false) => GameResult::BlackWins,
+                    _ => GameResult::Draw,
+                }),
+                score: self.estimate(&board).0,
+                board,
+                cost: costs::KINGS_IN_CENTRE,
+            });
+        }
+    }
+
+    /// The cost of what a continuation claims and the picture cannot show or does not.
+    fn cost_of_unseen(&self, continuation: &Continuation) -> f32 {
+        let altered = differing(&self.shown, &continuation.board);
+        let ends: Bitboard = continuation
+            .moves
+            .iter()
+            .flat_map(|m| m.from().into_iter().chain([m.to()]))
+            .collect();
+        let claimed = if continuation.signal.is_some() {
+            altered
+        } else {
+            ends
+        };
+        let untouched = (continuation.moves.iter())
+            .filter(|legal| legal.is_capture() && !self.hidden.contains(legal.to()))
+            .filter(|legal| {
+                self.shown
+                    .color_at(legal.to())
+                    .is_some_and(|old| Some(old) == continuation.board.color_at(legal.to()))
+            })
+            .filter(|legal| {
+                self.judge
+                    .stir(legal.to())
+                    .is_some_and(|stir| stir < LEAST_STIR)
+            });
+        (claimed & self.hidden).count() as f32 * costs::HIDDEN_END
+            + untouched.count() as f32 * costs::UNTOUCHED_SQUARE
+    }
+}
+
+/// Whether a continuation turns the line's last move into the castling that it was half of.
+fn finishes_castling(line: &Line, continuation: &Continuation) -> bool {
+    continuation.kept + 1 == line.len()
+        && (line.last().zip(continuation.moves.first()))
+            .is_some_and(|((half, _), castling)| is_half_of(half, *castling))
+}
+
+/// Whether a move of a king or a rook takes it to where `castling` would.
+pub(super) fn is_half_of(half: Move, castling: Move) -> bool {
+    let (Move::Castle { king, rook }, Some(side)) = (castling, castling.castling_side()) else {
+        return false;
+    };
+    let on_rank = |file| Square::from_coords(file, king.rank());
+    !half.is_castle()
+        && [(king, side.king_to_file()), (rook, side.rook_to_file())]
+            .into_iter()
+            .any(|(from, to)| half.from() == Some(from) && half.to() == on_rank(to))
+}
+
+fn keep_best<T>(items: &mut Vec<T>, count: usize, merit: impl Fn(&T) -> f32) {
+    if items.len() > count {
+        items.select_nth_unstable_by(count, |a, b| merit(b).total_cmp(&merit(a)));
+        items.truncate(count);
+    }
+}

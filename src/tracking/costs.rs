@@ -1,0 +1,42 @@
+//! How unlikely each thing that can happen between two pictures is.
+//!
+//! Costs are negative logarithms of odds, on the scale of the pictures' scores, where a pawn in
+//! plain sight is worth about 20.
+
+/// One move, out of about thirty.
+pub(super) const MOVE: f32 = 3.0;
+/// Each further move with no picture in between.
+pub(super) const UNSEEN_MOVE: f32 = 4.5;
+/// Each end of a move that lies under a hand.
+pub(super) const HIDDEN_END: f32 = 3.5;
+/// A capture on a square whose piece shows no sign of having been touched.
+pub(super) const UNTOUCHED_SQUARE: f32 = 8.0;
+/// A promotion to anything but a queen.
+pub(super) const UNDERPROMOTION: f32 = 7.0;
+/// Taking one move back.
+pub(super) const TAKEBACK: f32 = 6.0;
+/// Taking several back at once. Two real moves with the same effect are likelier.
+pub(super) const WIND_BACK: f32 = 11.0;
+/// Taking back one more, or any while trying variations.
+pub(super) const FURTHER_TAKEBACK: f32 = 3.0;
+/// Putting the kings in the centre.
+pub(super) const KINGS_IN_CENTRE: f32 = 8.0;
+/// A picture that shows no position of the game: half a move, a stray, an illegal move.
+pub(super) const UNEXPLAINED: f32 = 14.0;
+/// The same with a hand in view, when half a move is to be expected.
+pub(super) const UNEXPLAINED_WITH_HAND: f32 = 8.0;
+/// Giving up on the last picture understood, and judging by colour alone.
+pub(super) const FRESH_LOOK: f32 = 6.0;
+
+/// A line that disagrees with a picture by this much is unsure.
+pub(super) const STRAINED: f32 = 11.0;
+/// One that disagrees by this much is no explanation at all.
+pub(super) const REFUTED: f32 = 24.0;
+/// A move is shown once it leads "no move" by this much.
+pub(super) const FIRM: f32 = 2.0;
+/// A move is unsure while another reading is within this much: odds of about 50 to 1.
+pub(super) const DOUBTFUL: f32 = 4.0;
+/// Readings within this much are remembered, and named if the game is lost later.
+pub(super) const CONCEIVABLE: f32 = 10.0;
+/// Lines further behind than this are dropped.
+pub(super) const HOPELESS: f32 = 30.0;

@@ -1,0 +1,303 @@
+//! Following one game, from its first picture to its last.
+
+use std::sync::Arc;
+
+use shakmaty::{Bitboard, Color, Position};
+
+use super::archive::{Archive, Exhibit, MovePictures};
+use super::beam::{Beam, Reading};
+use super::continuations::is_half_of;
+use super::line::Line;
+use super::story::Story;
+use super::transcript::{Stage, firm_part, transcribe};
+use super::trouble::Trouble;
+use super::{Status, costs};
+use crate::capture::{Frame, FrameKind};
+use crate::game::{Game, Start};
+use crate::vision::{
+    Comparison, Evidence, Fault, Finder, Glance, Grid, Judge, Masks, Observer, Survey, warp,
+};
+
+/// The least change, in squares, that is worth reading: a corner of a hidden pawn.
+const LEAST_CHANGE: f32 = 0.03;
+/// Seconds for which the board may be out of sight before that is said.
+const OUT_OF_SIGHT: f64 = 2.0;
+/// The side of a picture kept for people, in pixels, and its margin in squares.
+const THUMBNAIL: (usize, f64) = (180, 0.5);
+
+/// What a frame did to a game.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Outcome {
+    NoBoard,
+    /// It told nothing new.
+    Nothing,
+    /// It was read, and shows a position of the best story.
+    Explained,
+    /// It was read, and shows none.
+    Unexplained,
+}
+
+pub(super) struct Follower {
+    pub start: Start,
+    observer: Observer,
+    pub archive: Archive,
+    pub beam: Beam,
+    pub trouble: Option<Trouble>,
+    /// Whether no more pictures will come.
+    pub is_closed: bool,
+    /// The squares that lie outside the picture, so that hiding them takes no hand.
+    outside: Bitboard,
+    /// The stamp from which the board has been out of sight.
+    unseen_since: Option<f64>,
+    /// The newest frame's stamp and kind.
+    now: (f64, FrameKind),
+    pub masks: Arc<Masks>,
+}
+
+impl Follower {
+    pub fn new(survey: Survey, start: Start, frame: &Frame) -> Self {
+        let mut follower = Self {
+            beam: Beam::new(Story::new(Line::new(start.position().clone()), 0)),
+            start,
+            observer: survey.observer,
+            archive: Archive::default(),
+            trouble: None,
+            is_closed: false,
+            outside: survey.evidence.hidden,
+            unseen_since: None,
+            now: (frame.at, frame.kind),
+            masks: Arc::new(survey.evidence.masks()),
+        };
+        follower.keep(survey.evidence);
+        follower.illustrate(frame);
+        follower
+    }
+
+    pub fn grid(&self) -> Grid {
+        self.observer.grid()
+    }
+
+    pub fn see(&mut self, frame: &Frame, finder: Finder) -> Outcome {
+        self.now = (frame.at, frame.kind);
+        let Some(before) = self.archive.get(self.beam.best().picture) else {
+            return Outcome::Nothing;
+        };
+        let glance = self.observer.glance(frame, &before.evidence, finder);
+        if matches!(glance, Glance::NoBoard) {
+            self.unseen_since.get_or_insert(frame.at);
+            return Outcome::NoBoard;
+        }
+        self.unseen_since = None;
+        match glance {
+            Glance::Calm(evidence) if self.is_news(&evidence) => self.read(evidence, frame),
+            Glance::Restless(evidence) if self.is_news(&evidence) => self.glimpse(evidence, frame),
+            _ => Outcome::Nothing,
+        }
+    }
+
+    fn is_news(&self, evidence: &Evidence) -> bool {
+        self.archive
+            .get(self.archive.latest())
+            .is_none_or(|latest| {
+                !latest.evidence.hidden.is_subset(evidence.hidden)
+                    || evidence.change_since(&latest.evidence) > LEAST_CHANGE
+            })
+    }
+
+    fn keep(&mut self, evidence: Evidence) -> usize {
+        self.archive.push(Exhibit {
+            has_hand: !evidence.hidden.is_subset(self.outside),
+            evidence,
+            at: self.video_time(),
+            thumbnail: None,
+        })
+    }
+
+    fn video_time(&self) -> Option<f64> {
+        (self.now.1 == FrameKind::Video).then_some(self.now.0)
+    }
+
+    pub fn reading(&self, picture: usize) -> Reading<'_> {
+        Reading {
+            archive: &self.archive,
+            picture,
+            floor: 0,
+            is_thorough: true,
+        }
+    }
+
+    fn read(&mut self, evidence: Evidence, frame: &Frame) -> Outcome {
+        let picture = self.keep(evidence);
+        self.beam = self.beam.advanced(self.reading(picture));
+        self.digest(frame)
+    }
+
+    /// Reads a picture with movement in it, but takes from it only moves that are in plain sight.
+    fn glimpse(&mut self, evidence: Evidence, frame: &Frame) -> Outcome {
+        let picture = self.keep(evidence);
+        let beam = self.beam.advanced(Reading {
+            is_thorough: false,
+            ..self.reading(picture)
+        });
+        let (old, new) = (self.beam.best(), beam.best());
+        let is_plain = new.picture == picture
+            && new.line.len() > old.line.len()
+            && new.line.shared_len(&old.line) == old.line.len()
+            && new.shown == *new.line.position().board()
+            && !may_become_castling(&new.line)
+            && (beam.stories().iter())
+                .all(|other| other.cost >= costs::DOUBTFUL || other.line.has_same_moves(&new.line));
+        if !is_plain {
+            self.archive.pop();
+            return Outcome::Nothing;
+        }
+        self.beam = beam;
+        self.digest(frame)
+    }
+
+    /// Acts on the picture that was read last.
+    fn digest(&mut self, frame: &Frame) -> Outcome {
+        self.illustrate(frame);
+        let outcome = self.take_stock();
+        let best = self.beam.best();
+        if let Some(latest) = self.archive.get(self.archive.latest()) {
+            self.masks = Arc::new(latest.evidence.masks());
+            let is_sure = !best.strained
+                && best
+                    .line
+                    .last()
+                    .is_none_or(|(_, origin)| !origin.strained || origin.picture != best.picture);
+            if outcome == Outcome::Explained && is_sure && !latest.has_hand {
+                self.observer.learn(&latest.evidence);
+            }
+        }
+        let read_on: Vec<usize> = best
+            .game()
+            .after(0)
+            .iter()
+            .map(|(_, origin)| origin.picture)
+            .collect();
+        let stories = self.beam.stories();
+        self.archive.trim(
+            |picture| stories.iter().any(|story| story.picture == picture),
+            |picture| picture == 0 || read_on.contains(&picture),
+        );
+        outcome
+    }
+
+    /// Brings all else into line with the beam.
+    pub fn take_stock(&mut self) -> Outcome {
+        self.observer.expect(&self.beam.best().shown);
+        self.take_stock_at(self.archive.latest())
+    }
+
+    /// Notes whether the best story explains a picture, which is the last one that it has read.
+    pub fn take_stock_at(&mut self, picture: usize) -> Outcome {
+        let best = self.beam.best();
+        if best.picture == picture {
+            self.trouble = None;
+            let is_clear =
+                |other: &Story| other.cost >= costs::DOUBTFUL || other.ending() == best.ending();
+            // What is done with the pieces after the end must not bring another game into the lead.
+            if best.ending().is_some() && self.beam.stories().iter().all(is_clear) {
+                self.beam.commit();
+            }
+            return Outcome::Explained;
+        }
+        let has_hand = self.archive.get(picture).is_some_and(|now| now.has_hand);
+        let faults = self.faults(picture);
+        let trouble = self.trouble.get_or_insert_with(|| Trouble::new(self.now.0));
+        trouble.note(
+            &faults,
+            best.line.position(),
+            self.start.position().board(),
+            has_hand,
+            self.now.0,
+        );
+        Outcome::Unexplained
+    }
+
+    /// Where a picture disagrees with the best story's position.
+    fn faults(&self, picture: usize) -> Vec<Fault> {
+        let best = self.beam.best();
+        let (Some(before), Some(now)) = (self.archive.get(best.picture), self.archive.get(picture))
+        else {
+            return Vec::new();
+        };
+        let comparison = Comparison::since(&before.evidence, &now.evidence, &best.shown);
+        Judge::new(&comparison, &best.shown).faults(best.line.position().board())
+    }
+
+    fn illustrate(&mut self, frame: &Frame) {
+        let (side, margin) = THUMBNAIL;
+        self.archive
+            .illustrate_latest(warp(&frame.picture, &self.observer.grid(), side, margin));
+    }
+
+    /// Whether any story worth the name has a move.
+    pub fn has_begun(&self) -> bool {
+        firm_part(&self.beam).len() > 0
+    }
+
+    pub fn is_out_of_sight(&self) -> bool {
+        let is_long = |since: f64| {
+            self.video_time()
+                .is_none_or(|now| now - since >= OUT_OF_SIGHT)
+        };
+        self.unseen_since.is_some_and(is_long)
+    }
+
+    pub fn game(&self) -> Game {
+        let best = self.beam.best();
+        let is_settled = best.played.is_some() || best.ending().is_some();
+        let unseen = || {
+            self.is_out_of_sight()
+                .then(|| "the board went out of sight".to_owned())
+        };
+        let reason = self.trouble.as_ref().map_or_else(unseen, Trouble::verdict);
+        let stage = match reason {
+            _ if !self.is_closed => Stage::Playing,
+            Some(reason) if !is_settled => Stage::Lost(reason),
+            _ => Stage::Over,
+        };
+        transcribe(&self.beam, &self.start, &stage)
+    }
+
+    pub fn status(&self) -> Status {
+        let best = self.beam.best();
+        let line = firm_part(&self.beam);
+        let now = self.video_time().filter(|_| !self.is_closed);
+        if let Some(ending) = best.declared.or_else(|| line.ending()) {
+            Status::Ended(ending)
+        } else if self.is_out_of_sight() {
+            Status::LookingForBoard
+        } else if self.trouble.as_ref().is_some_and(Trouble::is_tidying) {
+            Status::AwaitingPieces
+        } else if best.played.is_some() {
+            Status::InVariation
+        } else if let Some(squares) = self.trouble.as_ref().and_then(|trouble| trouble.alarm(now)) {
+            Status::Lost { squares }
+        } else if line.position().turn() == Color::White {
+            Status::WhiteToMove
+        } else {
+            Status::BlackToMove
+        }
+    }
+
+    pub fn pictures(&self, ply: usize) -> Option<MovePictures> {
+        let line = self.beam.best().game().cut(ply);
+        let (_, origin) = line.last().filter(|_| line.len() == ply)?;
+        self.archive.pictures(origin.before, origin.picture)
+    }
+}
+
+/// Whether a line's last move is what castling looks like when it is half done.
+fn may_become_castling(line: &Line) -> bool {
+    (line.parent().zip(line.last())).is_some_and(|(before, (last, _))| {
+        before
+            .position()
+            .legal_moves()
+            .into_iter()
+            .any(|castling| is_half_of(last, castling))
+    })
+}

@@ -1,0 +1,190 @@
+//! Writing the best story down as a game, with its doubts.
+
+use shakmaty::Position;
+use shakmaty::uci::UciMove;
+
+use super::beam::Beam;
+use super::costs;
+use super::line::{Line, Origin};
+use super::story::{Rival, Story};
+use crate::game::{Doubt, Game, Ply, Start, Variation};
+
+/// The most other readings that a doubt names.
+const MOST_READINGS: usize = 3;
+/// The most moves of each.
+const LONGEST_READING: usize = 6;
+/// From this many moves in one picture on, other moves could have led to it.
+const UNSURE_GAP: usize = 3;
+
+/// How settled the game is.
+#[derive(Debug, Clone, PartialEq)]
+pub(super) enum Stage {
+    /// More pictures will come, so a move that is not yet clear can wait for them.
+    Playing,
+    /// There will be no more.
+    Over,
+    /// There will be no more, and the last ones fit no legal line, for this reason.
+    Lost(String),
+}
+
+pub(super) fn transcribe(beam: &Beam, start: &Start, stage: &Stage) -> Game {
+    let best = beam.best();
+    let rivals: Vec<Rival> = (beam.stories().iter())
+        .flat_map(|story| story.readings(story.cost - best.cost))
+        .collect();
+    let line = match stage {
+        _ if best.played.is_some() => best.game(),
+        Stage::Playing => firm_part(beam),
+        Stage::Over => best.game(),
+        Stage::Lost(_) => sure_part(best.game()),
+    };
+    let mut forks: Vec<Vec<&Rival>> = vec![Vec::new(); line.len()];
+    for rival in &rivals {
+        let fork = rival.line.shared_len(line);
+        let goes_further = fork == line.len() && rival.line.len() > fork;
+        let is_closed = *stage != Stage::Playing || best.declared.is_some();
+        // A move that may have been made after the last one is noted on the last one.
+        let fork = if goes_further && is_closed {
+            fork.wrapping_sub(1)
+        } else {
+            fork
+        };
+        if let Some(fork) = forks.get_mut(fork) {
+            fork.push(rival);
+        }
+    }
+    let is_lost = matches!(stage, Stage::Lost(_));
+    let plies = (line.after(0).into_iter().zip(forks).enumerate())
+        .map(|(index, ((legal, origin), rivals))| {
+            ply(line, index, line.uci(legal), origin, rivals, is_lost)
+        })
+        .collect();
+    Game {
+        plies,
+        variations: variations(best),
+        ending: best.declared.or_else(|| line.ending()),
+        lost: match stage {
+            Stage::Lost(reason) => Some(reason.clone()),
+            _ => None,
+        },
+        ..Game::new(start.clone())
+    }
+}
+
+/// The best line, less the last moves while they may still turn out to be no moves.
+pub(super) fn firm_part(beam: &Beam) -> &Line {
+    let best = beam.best();
+    let is_firm = |line: &&Line| {
+        let Some((last, origin)) = line.last() else {
+            return true;
+        };
+        let stops_short = |other: &Story| {
+            other.game().len() < line.len() && other.game().shared_len(line) == other.game().len()
+        };
+        let is_contested = (beam.stories().iter())
+            .any(|other| other.cost < best.cost + costs::FIRM && stops_short(other));
+        let has_landed = line.len() < best.line.len()
+            || best.shown.piece_at(last.to()) == line.position().board().piece_at(last.to());
+        origin.vouched || (has_landed && !is_contested)
+    };
+    best.game().ancestry().find(is_firm).unwrap_or(best.game())
+}
+
+/// A line, less the last moves that only strain or guesswork put there.
+fn sure_part(line: &Line) -> &Line {
+    let is_sure =
+        |origin: Origin| origin.vouched || !(origin.strained || origin.together > UNSURE_GAP);
+    (line.ancestry())
+        .find(|line| line.last().is_none_or(|(_, origin)| is_sure(origin)))
+        .unwrap_or(line)
+}
+
+fn ply(
+    line: &Line,
+    index: usize,
+    uci: UciMove,
+    origin: Origin,
+    mut rivals: Vec<&Rival>,
+    is_lost: bool,
+) -> Ply {
+    let mut ply = Ply {
+        at: origin.at,
+        ..Ply::new(uci)
+    };
+    if origin.vouched {
+        return ply;
+    }
+    rivals.sort_by(|a, b| a.gap.total_cmp(&b.gap));
+    let mut readings: Vec<(Vec<UciMove>, f32)> = Vec::new();
+    for rival in rivals {
+        let moves = reading(line, &rival.line, index);
+        if readings
+            .iter()
+            .all(|(other, _)| other.first() != moves.first())
+        {
+            readings.push((moves, rival.gap));
+        }
+    }
+    ply.confidence = 1.0 / (1.0 + readings.iter().map(|(_, gap)| (-gap).exp()).sum::<f32>());
+    // A game that went astray may have done so wherever another move was conceivable.
+    let is_close = |(moves, gap): &(Vec<UciMove>, f32)| {
+        *gap < costs::DOUBTFUL || (is_lost && !moves.is_empty())
+    };
+    readings.retain(is_close);
+    let reason = if origin.together >= UNSURE_GAP || (origin.together > 1 && !readings.is_empty()) {
+        "several moves had no picture between them"
+    } else if origin.strained {
+        "the picture does not quite fit"
+    } else if !readings.is_empty() {
+        "another reading fits almost as well"
+    } else {
+        return ply;
+    };
+    /// What is left of the confidence in a doubtful move that has no close rival.
+    const GUESSWORK: f32 = 0.8;
+    if readings.is_empty() {
+        ply.confidence *= GUESSWORK;
+    }
+    let readings = readings
+        .into_iter()
+        .take(MOST_READINGS)
+        .map(|(moves, _)| moves);
+    ply.doubt = Some(Doubt::new(reason, readings.collect()));
+    ply
+}
+
+/// A rival's moves from `index` until it rejoins the line.
+fn reading(line: &Line, rival: &Line, index: usize) -> Vec<UciMove> {
+    let (own, mut other) = (line.ucis_after(index), rival.ucis_after(index));
+    let same = |a: &UciMove, b: &UciMove| a == b;
+    let rejoins = (1..other.len()).find(|&at| {
+        own.get(at..).is_some_and(|rest| {
+            !rest.is_empty() && rest.iter().zip(&other[at..]).all(|(a, b)| same(a, b))
+        })
+    });
+    other.truncate(rejoins.unwrap_or(other.len()).min(LONGEST_READING));
+    other
+}
+
+/// The lines that were tried on the board, the one that stands there now last.
+pub(super) fn variation_lines(story: &Story) -> Vec<Line> {
+    let mut story = story.clone();
+    story.keep_variation(story.line.clone());
+    let game = story.game().clone();
+    story
+        .variations
+        .retain(|line| line.shared_len(&game) < line.len().min(game.len()));
+    story.variations
+}
+
+fn variations(story: &Story) -> Vec<Variation> {
+    (variation_lines(story).iter())
+        .map(|line| {
+            let after = line.shared_len(story.game());
+            Variation {
+                after,
+                moves: line.ucis_after(after),
+            }
+        })
+        .collect()
+}

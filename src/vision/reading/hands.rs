@@ -1,0 +1,93 @@
+//! Finding what reaches in over the board.
+//!
+//! Skin can have the colour of the white pieces and a sleeve that of the black ones, so an arm is
+//! told by its shape: it is new, thicker than any piece, and comes from outside the board.
+
+use opencv::core::{CV_32F, CV_32S, Mat};
+use opencv::imgproc::{DIST_L2, connected_components, distance_transform};
+use opencv::prelude::*;
+
+use super::view::{Ground, View};
+
+/// Half the width of a wrist, in squares. A king's foot is narrower.
+const HALF_WRIST: f32 = 0.43;
+/// The area, in squares, that the pieces of one move and their shadows stay under.
+const LEAST_AREA: f32 = 2.0;
+/// Gaps of up to twice this many squares are closed, as between fingers.
+const GAP: f32 = 0.1;
+/// How far beyond its outline a hand hides the board, in squares: its blur and its shadow.
+const FRINGE: f32 = 0.25;
+
+#[derive(Clone, Copy, Default)]
+struct Blob {
+    area: f32,
+    is_thick: bool,
+    is_outside: bool,
+    moves: bool,
+}
+
+/// The cells hidden by hands, given those that are new and no part of the board, and those that move.
+pub(super) fn hidden_cells(
+    view: &View,
+    foreign: &[bool],
+    moving: Option<&[bool]>,
+    inside: &[bool],
+) -> opencv::Result<Vec<bool>> {
+    let moves = |index: usize| moving.is_some_and(|moving| moving[index]);
+    let marked: Vec<bool> = (0..view.len())
+        .map(|index| foreign[index] || moves(index))
+        .collect();
+    let joined = grow(view, &marked, GAP)?;
+    // An arm goes on beyond the picture's edge.
+    let depths = distances(view, |index| joined[index] || !inside[index])?;
+    let bytes: Vec<u8> = joined.iter().map(|cell| u8::from(*cell)).collect();
+    let mut labels = Mat::default();
+    let plane = Mat::new_rows_cols_with_data(view.height as i32, view.width as i32, &bytes)?;
+    let count = connected_components(&plane, &mut labels, 8, CV_32S)?;
+    let labels: &[i32] = labels.data_typed()?;
+
+    let mut blobs = vec![Blob::default(); count as usize];
+    for (index, cell) in view
+        .cells
+        .iter()
+        .enumerate()
+        .filter(|(index, _)| joined[*index])
+    {
+        let blob = &mut blobs[labels[index] as usize];
+        let is_off = cell.ground == Ground::Off || !inside[index];
+        blob.area += if marked[index] { cell.area } else { 0.0 };
+        blob.is_outside |= is_off;
+        blob.is_thick |= !is_off && depths[index] > (HALF_WRIST + GAP) * cell.scale;
+        blob.moves |= !is_off && moves(index);
+    }
+    let is_hand =
+        |blob: &Blob| blob.moves || (blob.is_thick && blob.is_outside && blob.area > LEAST_AREA);
+    let hands: Vec<bool> = labels
+        .iter()
+        .map(|label| is_hand(&blobs[*label as usize]))
+        .collect();
+    if hands.contains(&true) {
+        grow(view, &hands, FRINGE - GAP)
+    } else {
+        Ok(hands)
+    }
+}
+
+fn grow(view: &View, marked: &[bool], squares: f32) -> opencv::Result<Vec<bool>> {
+    let distances = distances(view, |index| !marked[index])?;
+    let cells = view.cells.iter().zip(distances);
+    Ok(cells
+        .map(|(cell, distance)| distance <= squares * cell.scale)
+        .collect())
+}
+
+/// How many cells each cell is from the nearest one outside a set.
+fn distances(view: &View, is_in: impl Fn(usize) -> bool) -> opencv::Result<Vec<f32>> {
+    let bytes: Vec<u8> = (0..view.len())
+        .map(|index| u8::from(is_in(index)))
+        .collect();
+    let plane = Mat::new_rows_cols_with_data(view.height as i32, view.width as i32, &bytes)?;
+    let mut distances = Mat::default();
+    distance_transform(&plane, &mut distances, DIST_L2, 3, CV_32F)?;
+    Ok(distances.data_typed()?.to_vec())
+}

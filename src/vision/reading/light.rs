@@ -1,0 +1,104 @@
+//! Dividing out the light, by the squares that are bare.
+
+use glam::Vec2;
+
+use super::appearance::Appearance;
+use super::plane::{Colour, median_colour};
+use super::silhouettes::Cover;
+use super::view::{Ground, NODES, NODES_A_SIDE, Sample, View};
+
+/// The fewest cells of each colour around a node whose median means something.
+const FEWEST_CELLS: usize = 5;
+/// The fewest nodes in a median: with five, a moved piece or two cannot sway it.
+const FEWEST_NODES: usize = 5;
+
+/// How far the squares like a1, and the others, are from their remembered colours. The two differ
+/// under glare, and when the camera changes its contrast.
+type Shift = [Colour; 2];
+
+/// The picture as the first light would have shown it.
+pub(super) fn in_first_light(
+    view: &View,
+    sample: &Sample,
+    appearance: &Appearance,
+    cover: &Cover,
+) -> Vec<Colour> {
+    let measured = measure(view, sample, appearance, cover);
+    let shifts: Vec<Shift> = (0..NODES).map(|node| smooth(&measured, node)).collect();
+    let [even, odd] = appearance.squares;
+    let axis = (even - odd) / (even - odd).length_squared().max(1e-4);
+    let cells = view.cells.iter().zip(&sample.colours);
+    cells
+        .map(|(cell, &colour)| {
+            let [even_shift, odd_shift] = between_nodes(&shifts, cell.place);
+            let span = (even + even_shift - odd - odd_shift).dot(axis).max(0.2);
+            let like_even = ((colour - odd - odd_shift).dot(axis) / span).clamp(0.0, 1.0);
+            colour - odd_shift.lerp(even_shift, like_even)
+        })
+        .collect()
+}
+
+/// The shift at each node where the chequer shows. An arm has one colour for both kinds of square.
+fn measure(
+    view: &View,
+    sample: &Sample,
+    appearance: &Appearance,
+    cover: &Cover,
+) -> Vec<Option<Shift>> {
+    let mut offsets: Vec<[Vec<Colour>; 2]> = vec![Default::default(); NODES];
+    for (index, cell) in view.cells.iter().enumerate() {
+        let is_plain = matches!(cell.ground, Ground::Even | Ground::Odd);
+        if is_plain && sample.inside[index] && cover.is_bare(index) {
+            offsets[usize::from(cell.node)][cell.ground as usize]
+                .push(sample.colours[index] - appearance.bare[index]);
+        }
+    }
+    let shifts: Vec<Option<Shift>> = (offsets.iter())
+        .map(|kinds| {
+            let is_enough = kinds.iter().all(|cells| cells.len() >= FEWEST_CELLS);
+            is_enough.then(|| [median_colour(&kinds[0]), median_colour(&kinds[1])])
+        })
+        .collect();
+    let chequer = appearance.squares[0] - appearance.squares[1];
+    let contrast = |shift: &Shift| chequer + shift[0] - shift[1];
+    let usual = median_colour(&shifts.iter().flatten().map(contrast).collect::<Vec<_>>());
+    let shows = |shift: &Shift| (contrast(shift) - usual).length() < 0.6 * usual.length();
+    shifts
+        .into_iter()
+        .map(|shift| shift.filter(shows))
+        .collect()
+}
+
+/// The median of the measured nodes nearest to one node.
+fn smooth(measured: &[Option<Shift>], node: usize) -> Shift {
+    let distance = |other: usize| {
+        (other % NODES_A_SIDE).abs_diff(node % NODES_A_SIDE).pow(2)
+            + (other / NODES_A_SIDE).abs_diff(node / NODES_A_SIDE).pow(2)
+    };
+    let mut near: Vec<(usize, Shift)> = (measured.iter().enumerate())
+        .filter_map(|(other, shift)| Some((distance(other), (*shift)?)))
+        .collect();
+    near.sort_by_key(|(distance, _)| *distance);
+    let reach = near
+        .get(FEWEST_NODES - 1)
+        .map_or(usize::MAX, |found| found.0);
+    near.retain(|(distance, _)| *distance <= reach);
+    [0, 1].map(|kind| {
+        median_colour(
+            &near
+                .iter()
+                .map(|(_, shift)| shift[kind])
+                .collect::<Vec<_>>(),
+        )
+    })
+}
+
+fn between_nodes(shifts: &[Shift], place: Vec2) -> Shift {
+    let (file, rank) = ((place.x as usize).min(7), (place.y as usize).min(7));
+    let (across, up) = (place.x - file as f32, place.y - rank as f32);
+    let first = rank * NODES_A_SIDE + file;
+    [0, 1].map(|kind| {
+        let row = |start: usize| shifts[start][kind].lerp(shifts[start + 1][kind], across);
+        row(first).lerp(row(first + NODES_A_SIDE), up)
+    })
+}

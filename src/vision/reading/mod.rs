@@ -1,0 +1,27 @@
+//! Judging placements of pieces against the pictures of a board that has been found.
+//!
+//! Scores are logarithms of odds, scaled so that a pawn in plain sight is worth about 20.
+
+mod align;
+mod appearance;
+mod calm;
+mod change;
+mod comparison;
+mod evidence;
+mod hands;
+mod histogram;
+mod judge;
+mod light;
+mod observer;
+mod plane;
+mod pose;
+mod relocate;
+mod silhouettes;
+mod survey;
+mod view;
+
+pub(crate) use comparison::Comparison;
+pub(crate) use evidence::Evidence;
+pub(crate) use judge::{Fault, Judge, differing, with_piece};
+pub(crate) use observer::{Glance, Observer};
+pub(crate) use survey::{Survey, Turns};

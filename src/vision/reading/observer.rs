@@ -1,0 +1,318 @@
+//! Turning the frames of one game into evidence.
+
+use std::sync::Arc;
+
+use shakmaty::Board;
+
+use super::align::{Alignment, Landmarks};
+use super::appearance::{Appearance, Odds, Sight};
+use super::calm::Calm;
+use super::change::{Noise, solid};
+use super::comparison::Comparison;
+use super::evidence::{Evidence, Seen};
+use super::hands::hidden_cells;
+use super::light::in_first_light;
+use super::plane::{Colour, slopes};
+use super::pose::Pose;
+use super::relocate::{candidates, likeness};
+use super::silhouettes::{Cover, Silhouettes};
+use super::view::{Ground, Sample, View};
+use crate::capture::{Frame, FrameKind, Picture};
+use crate::vision::{Finder, Grid};
+
+/// A shift of fewer cells is left alone, so that a still camera's pictures stay exactly comparable.
+const LEAST_SHIFT: f64 = 0.2;
+/// The likeness from which a picture surely shows the same pieces in the same place.
+const SAME_PIECES: f32 = 0.6;
+/// How much more alike another place must be for the board to have gone there.
+const CLEARLY_BETTER: f32 = 0.15;
+/// Seconds between searches for the board in a video; each takes several frames' time.
+const SEARCH_INTERVAL: f64 = 0.5;
+/// Seconds between searches while the board seems to be in place, but unlike before.
+const RECHECK_INTERVAL: f64 = 3.0;
+/// The match from which the chequer shows through whatever has changed: light, and no arm.
+const CHEQUER_SHOWS: f32 = 0.92;
+
+/// What came of one frame.
+pub(crate) enum Glance {
+    /// The board is not to be seen.
+    NoBoard,
+    /// Nothing new, or too much movement.
+    Nothing,
+    /// A picture in which nothing moves.
+    Calm(Evidence),
+    /// A picture in which all that moves counts as hidden.
+    Restless(Evidence),
+}
+
+/// A picture with the board found in it.
+struct Placed {
+    grid: Grid,
+    sample: Sample,
+    alignment: Alignment,
+}
+
+/// All that is learnt about one board, its pieces and its camera.
+pub(crate) struct Observer {
+    grid: Grid,
+    silhouettes: Arc<Silhouettes>,
+    /// The camera's own pose when the silhouettes were drawn.
+    camera: Pose,
+    appearance: Appearance,
+    placement: Board,
+    cover: Cover,
+    landmarks: Landmarks,
+    calm: Calm,
+    last_search: f64,
+    lessons: u32,
+    /// The last picture read, in full precision, in case it is to be learnt from.
+    latest: Option<(Sight, Vec<Odds>)>,
+}
+
+impl Observer {
+    pub(super) fn new(
+        picture: &Picture,
+        grid: Grid,
+        silhouettes: Arc<Silhouettes>,
+        appearance: Appearance,
+        placement: &Board,
+    ) -> Self {
+        let cover = silhouettes.cover(placement);
+        Self {
+            grid,
+            camera: Pose::of_camera(&grid, picture),
+            landmarks: Landmarks::new(&silhouettes.view, &appearance, &cover),
+            silhouettes,
+            appearance,
+            placement: placement.clone(),
+            cover,
+            calm: Calm::default(),
+            last_search: f64::NEG_INFINITY,
+            lessons: 0,
+            latest: None,
+        }
+    }
+
+    /// Where the board was last seen.
+    pub fn grid(&self) -> Grid {
+        self.grid
+    }
+
+    /// Looks at a frame. `before` is the last picture that was understood.
+    pub fn glance(&mut self, frame: &Frame, before: &Evidence, finder: Finder) -> Glance {
+        let view = self.silhouettes.view.clone();
+        let is_photo = frame.kind == FrameKind::Photo;
+        let mut placed = self.place(&frame.picture, self.grid);
+        let since_search = frame.at - self.last_search;
+        if !placed.alignment.holds() {
+            self.calm.interrupt();
+            if !is_photo && since_search < SEARCH_INTERVAL {
+                return Glance::NoBoard;
+            }
+            match self.search(frame, before, finder, f32::NEG_INFINITY) {
+                Some(found) => placed = found,
+                None => return Glance::NoBoard,
+            }
+        }
+        self.grid = placed.grid;
+        let moving = match (!is_photo).then(|| self.calm.consider(&view, &placed.sample, frame.at))
+        {
+            Some(None) => return Glance::Nothing,
+            Some(Some(pause)) => pause.moving,
+            None => None,
+        };
+
+        let mut colours = self.relight(&placed.sample);
+        if moving.is_none() && (is_photo || since_search >= RECHECK_INTERVAL) {
+            let alike = likeness(&self.appearance, &colours, &placed.sample.inside, before);
+            if alike < SAME_PIECES
+                && let Some(found) = self.search(frame, before, finder, alike)
+            {
+                placed = found;
+                self.grid = placed.grid;
+                colours = self.relight(&placed.sample);
+            }
+        }
+        let evidence = self.read(&frame.picture, &placed, colours, moving.as_deref(), before);
+        match moving {
+            None => Glance::Calm(evidence),
+            Some(_) => Glance::Restless(evidence),
+        }
+    }
+
+    /// Says what stands on the board now.
+    pub fn expect(&mut self, placement: &Board) {
+        if *placement != self.placement {
+            self.placement = placement.clone();
+            self.redraw();
+        }
+    }
+
+    /// Learns from the last picture read, which showed the expected placement.
+    pub fn learn(&mut self, evidence: &Evidence) {
+        let Some((sight, odds)) = self.latest.take() else {
+            return;
+        };
+        self.appearance
+            .learn(&self.silhouettes.view, &sight, &odds, &self.cover);
+        self.lessons += 1;
+        // Pieces that stand alone show their lean better than the rows of the start do.
+        if self.lessons.is_multiple_of(8) {
+            let alone = Comparison::alone(evidence);
+            let (pose, _) =
+                (self.silhouettes.pose).climb(0.04, 0, |pose| alone.fit_of(&self.placement, *pose));
+            self.adopt(pose);
+        }
+        self.redraw();
+    }
+
+    fn view(&self) -> &View {
+        &self.silhouettes.view
+    }
+
+    fn redraw(&mut self) {
+        self.cover = self.silhouettes.cover(&self.placement);
+        self.landmarks = Landmarks::new(self.view(), &self.appearance, &self.cover);
+    }
+
+    fn adopt(&mut self, pose: Pose) {
+        if pose != self.silhouettes.pose {
+            self.silhouettes = Arc::new(Silhouettes::new(self.silhouettes.view.clone(), pose));
+        }
+    }
+
+    fn relight(&self, sample: &Sample) -> Vec<Colour> {
+        in_first_light(self.view(), sample, &self.appearance, &self.cover)
+    }
+
+    /// Fits the board in a picture, starting from a grid.
+    fn place(&self, picture: &Picture, mut grid: Grid) -> Placed {
+        let mut sample = self.view().sample(picture, &grid);
+        let alignment = self.landmarks.align(self.view(), &sample);
+        if alignment.holds() && alignment.shift > LEAST_SHIFT {
+            grid = grid.after(alignment.warp);
+            sample = self.view().sample(picture, &grid);
+        }
+        Placed {
+            grid,
+            sample,
+            alignment,
+        }
+    }
+
+    /// Looks for a place where the board is clearly more like `before` than `alike`.
+    fn search(
+        &mut self,
+        frame: &Frame,
+        before: &Evidence,
+        finder: Finder,
+        mut alike: f32,
+    ) -> Option<Placed> {
+        self.last_search = frame.at;
+        let mut best = None;
+        for grid in candidates(&frame.picture, &self.grid, finder) {
+            let placed = self.place(&frame.picture, grid);
+            if !placed.alignment.holds() {
+                continue;
+            }
+            let colours = self.relight(&placed.sample);
+            let found = likeness(&self.appearance, &colours, &placed.sample.inside, before);
+            if found > alike + CLEARLY_BETTER {
+                (best, alike) = (Some(placed), found);
+            }
+            if found >= SAME_PIECES - CLEARLY_BETTER {
+                break;
+            }
+        }
+        best
+    }
+
+    fn read(
+        &mut self,
+        picture: &Picture,
+        placed: &Placed,
+        colours: Vec<Colour>,
+        moving: Option<&[bool]>,
+        before: &Evidence,
+    ) -> Evidence {
+        let view = self.silhouettes.view.clone();
+        let mut sight = Sight {
+            slopes: slopes(&colours, view.width),
+            colours,
+            visible: placed.sample.inside.clone(),
+        };
+        let foreign = self.foreign(&sight, &placed.alignment, before);
+        // OpenCV refuses only planes of the wrong shape; were it to, no square would be hidden.
+        let hidden = hidden_cells(&view, &foreign, moving, &sight.visible).unwrap_or_default();
+        for (visible, hidden) in sight.visible.iter_mut().zip(hidden) {
+            *visible &= !hidden;
+        }
+        let odds = self.appearance.odds(&view, &sight);
+        let evidence_with = |silhouettes: &Arc<Silhouettes>| {
+            Evidence::new(
+                silhouettes.clone(),
+                &sight,
+                &odds,
+                self.appearance.fill,
+                Some(before),
+            )
+        };
+        let mut evidence = evidence_with(&self.silhouettes);
+
+        /// A camera that has moved less than this, in squares of lean, changes no outline.
+        const LEAST_LEAN: f64 = 0.05;
+        let camera = Pose::of_camera(&self.grid, picture);
+        if moving.is_none() && camera.lean.distance(self.camera.lean) > LEAST_LEAN {
+            let alone = Comparison::alone(&evidence);
+            let fit = |pose: &Pose| alone.fit_of(&self.placement, *pose);
+            let (old, followed) = (
+                self.silhouettes.pose,
+                self.silhouettes.pose.following(&self.camera, &camera),
+            );
+            // A picture that was shifted, with no camera moved, leans as before.
+            let start = if fit(&followed) > fit(&old) {
+                followed
+            } else {
+                old
+            };
+            let (pose, _) = start.climb(0.06, 0, fit);
+            self.camera = camera;
+            self.adopt(pose);
+            self.redraw();
+            evidence.silhouettes = self.silhouettes.clone();
+        }
+        self.latest = Some((sight, odds));
+        evidence
+    }
+
+    /// The cells that neither the earlier picture nor the bare board explains.
+    fn foreign(&self, sight: &Sight, alignment: &Alignment, before: &Evidence) -> Vec<bool> {
+        let view = self.view();
+        let old = before.colours();
+        let known: Vec<bool> = (0..view.len())
+            .map(|i| sight.visible[i] && before.seen[i] != Seen::Never)
+            .collect();
+        let noise = Noise::between(view, &old, &sight.colours, &known);
+        let mut changes = noise.changes(
+            (&old, &slopes(&old, view.width)),
+            (&sight.colours, &sight.slopes),
+            &known,
+        );
+        for (index, cell) in view.cells.iter().enumerate() {
+            if changes[index] == 0.0 {
+                continue;
+            }
+            let (colour, slope) = (sight.colours[index], sight.slopes[index]);
+            let unlike = |ground: Colour| noise.tells_apart(colour, ground, slope);
+            let chequer = alignment.matches[usize::from(cell.node)].unwrap_or(0.0);
+            changes[index] = match cell.ground {
+                Ground::Off => changes[index].min(unlike(self.appearance.bare[index])),
+                _ if chequer > CHEQUER_SHOWS => 0.0,
+                _ => changes[index]
+                    .min(unlike(self.appearance.bare[index]))
+                    .min(unlike(self.appearance.ideal[index])),
+            };
+        }
+        solid(view, &changes)
+    }
+}

@@ -1,0 +1,46 @@
+//! Choosing among the places where a board may have gone.
+
+use super::appearance::Appearance;
+use super::evidence::{Evidence, Seen};
+use super::plane::{Colour, Fit};
+use super::view::Ground;
+use crate::capture::Picture;
+use crate::vision::{Finder, Grid, find_board_near, find_boards};
+
+/// How much the pieces in a picture are like those in an earlier one, up to 1.
+///
+/// The chequer itself fits as well a diagonal step away, or turned half round; the pieces do not.
+pub(super) fn likeness(
+    appearance: &Appearance,
+    colours: &[Colour],
+    inside: &[bool],
+    before: &Evidence,
+) -> f32 {
+    let mut fit = Fit::default();
+    for (index, old) in before.colours().into_iter().enumerate() {
+        let is_on_board = before.view().cells[index].ground != Ground::Off;
+        if is_on_board && inside[index] && before.seen[index] != Seen::Never {
+            let bare = appearance.bare[index];
+            for channel in 0..3 {
+                fit.add((old - bare)[channel], (colours[index] - bare)[channel]);
+            }
+        }
+    }
+    fit.correlation()
+}
+
+/// Where a board that lay on `last` may lie now, cheapest to find first.
+pub(super) fn candidates(
+    picture: &Picture,
+    last: &Grid,
+    finder: Finder,
+) -> impl Iterator<Item = Grid> {
+    let near = std::iter::once_with(move || find_board_near(picture, last)).flatten();
+    let anywhere = std::iter::once_with(move || find_boards(picture, finder)).flatten();
+    near.chain(anywhere.flat_map(move |found| {
+        let found = found.wound_like(last);
+        let mut turns = [0, 1, 2, 3].map(|quarters| found.turned(quarters));
+        turns.sort_by(|a, b| a.distance_to(last).total_cmp(&b.distance_to(last)));
+        turns
+    }))
+}

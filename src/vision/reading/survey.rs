@@ -1,0 +1,247 @@
+//! Learning a board from one picture of a known placement.
+
+use std::sync::Arc;
+
+use glam::DVec2;
+use shakmaty::{Board, File, Rank, Square};
+
+use super::align::Landmarks;
+use super::appearance::{Appearance, Odds, Sight};
+use super::comparison::Comparison;
+use super::evidence::Evidence;
+use super::judge::Judge;
+use super::light::in_first_light;
+use super::observer::Observer;
+use super::plane::{Colour, Mean, median_colour, noise_of, ramp, slopes};
+use super::pose::Pose;
+use super::silhouettes::{Cover, Silhouettes};
+use super::view::{Ground, View};
+use crate::capture::Picture;
+use crate::vision::Grid;
+
+/// The least mean score of a piece, below which the board is taken to be empty.
+const LEAST_SUPPORT: f32 = 3.0;
+
+/// Which corner of a grid may be a1.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Turns {
+    /// The one that the grid has.
+    AsGiven,
+    /// Whichever the pieces show.
+    Any,
+}
+
+/// What one picture taught.
+pub(crate) struct Survey {
+    pub observer: Observer,
+    pub evidence: Evidence,
+}
+
+/// A picture of which only the squares are known.
+struct FirstLook {
+    view: Arc<View>,
+    grid: Grid,
+    appearance: Appearance,
+    sight: Sight,
+    /// How surely each cell is not the bare board, from 0 to 1.
+    foreign: Vec<f32>,
+}
+
+impl Survey {
+    /// The grid turned so that a1 is where the pieces put it: White's are the brighter ones.
+    pub fn orient(picture: &Picture, grid: &Grid, placement: &Board) -> Grid {
+        FirstLook::new(picture, grid).map_or(*grid, |look| {
+            grid.turned(look.best_turn(picture, placement))
+        })
+    }
+
+    /// Learns the board, supposing that it shows about `placement`. `None` if it plainly does not.
+    pub fn new(picture: &Picture, grid: &Grid, placement: &Board, turns: Turns) -> Option<Self> {
+        let mut look = FirstLook::new(picture, grid)?;
+        if turns == Turns::Any {
+            let turn = look.best_turn(picture, placement);
+            if turn != 0 {
+                look = FirstLook::new(picture, &look.grid.turned(turn))?;
+            }
+        }
+        let rough = |pose: &Pose| look.overlap(placement, pose);
+        let (mut pose, _) = look.rough_pose(picture, placement).0.climb(0.2, 1, rough);
+
+        let mut taught = look.teach(picture, placement, pose)?;
+        // Colours tell a piece from its shadow, so they give a better pose, and that better colours.
+        let alone = Comparison::alone(&taught.1);
+        pose = pose.climb(0.1, 1, |pose| alone.fit_of(placement, *pose)).0;
+        taught = look.teach(picture, placement, pose)?;
+
+        let (observer, evidence) = taught;
+        let support = Judge::new(&Comparison::alone(&evidence), placement).unmoved();
+        (support > LEAST_SUPPORT * placement.occupied().count() as f32)
+            .then_some(Self { observer, evidence })
+    }
+}
+
+impl FirstLook {
+    fn new(picture: &Picture, grid: &Grid) -> Option<Self> {
+        let view = Arc::new(View::new(grid, &Pose::of_camera(grid, picture))?);
+        let nothing = Cover {
+            white: vec![0.0; view.len()],
+            black: vec![0.0; view.len()],
+        };
+        let mut grid = *grid;
+        let mut sample = view.sample(picture, &grid);
+        let mut appearance = Appearance::of_ground(&view, &sample);
+        let alignment = Landmarks::new(&view, &appearance, &nothing).align(&view, &sample);
+        if alignment.holds() {
+            grid = grid.after(alignment.warp);
+            sample = view.sample(picture, &grid);
+            appearance = Appearance::of_ground(&view, &sample);
+        }
+        let colours = in_first_light(&view, &sample, &appearance, &nothing);
+        let sight = Sight {
+            slopes: slopes(&colours, view.width),
+            colours,
+            visible: sample.inside,
+        };
+        let foreign = foreignness(&view, &appearance, &sight);
+        Some(Self {
+            view,
+            grid,
+            appearance,
+            sight,
+            foreign,
+        })
+    }
+
+    /// How well a placement's outlines fall on what is not the bare board.
+    fn overlap(&self, placement: &Board, pose: &Pose) -> f32 {
+        let cover = Silhouettes::new(self.view.clone(), *pose).cover(placement);
+        (self.view.cells.iter().enumerate())
+            .filter(|(index, cell)| {
+                cover.any(*index) > 0.0 && cell.ground != Ground::Off && self.sight.visible[*index]
+            })
+            .map(|(index, cell)| cell.area * cover.any(index) * (self.foreign[index] - 0.35))
+            .sum()
+    }
+
+    /// The pose of the camera or, in a picture that was cropped or warped, a lean that fits better.
+    fn rough_pose(&self, picture: &Picture, placement: &Board) -> (Pose, f32) {
+        let camera = Pose::of_camera(&self.grid, picture);
+        let leans = (0..8)
+            .map(|eighth| DVec2::from_angle(f64::from(eighth) * std::f64::consts::FRAC_PI_4) * 0.5);
+        (leans.chain([DVec2::ZERO]))
+            .map(|lean| Pose {
+                lean: camera.lean + lean,
+                ..camera
+            })
+            .map(|pose| (pose, self.overlap(placement, &pose)))
+            .max_by(|a, b| a.1.total_cmp(&b.1))
+            .unwrap_or((camera, 0.0))
+    }
+
+    fn best_turn(&self, picture: &Picture, placement: &Board) -> usize {
+        let mut turned = placement.clone();
+        let fits = [0, 1, 2, 3].map(|_| {
+            let (pose, overlap) = self.rough_pose(picture, &turned);
+            let cover = Silhouettes::new(self.view.clone(), pose).cover(&turned);
+            let [white, black] = [0, 1].map(|side| {
+                let mut brightness = Mean::default();
+                for index in self.piece_cells(&cover, side) {
+                    brightness.add(self.sight.colours[index].x, self.view.cells[index].area);
+                }
+                brightness.with_prior(0.0, 1e-6)
+            });
+            turned = quarter_turn(&turned);
+            // The sides of most placements cover alike, and then brightness decides.
+            overlap + 0.25 * overlap.abs().max(0.1) * (white - black).signum()
+        });
+        (0..4)
+            .max_by(|a, b| fits[*a].total_cmp(&fits[*b]))
+            .unwrap_or(0)
+    }
+
+    /// The cells that surely show a piece of one side.
+    fn piece_cells(&self, cover: &Cover, side: usize) -> impl Iterator<Item = usize> {
+        (0..self.view.len())
+            .filter(move |&index| cover.sides(index)[side] > 0.7 && self.foreign[index] > 0.7)
+    }
+
+    fn teach(
+        &self,
+        picture: &Picture,
+        placement: &Board,
+        pose: Pose,
+    ) -> Option<(Observer, Evidence)> {
+        /// Each round shares the cells of the outlines out better between pieces and squares.
+        const ROUNDS: usize = 3;
+        let view = &self.view;
+        let silhouettes = Arc::new(Silhouettes::new(view.clone(), pose));
+        let cover = silhouettes.cover(placement);
+        let mut appearance = self.appearance.clone();
+        let sample = view.sample(picture, &self.grid);
+        let colours = in_first_light(view, &sample, &appearance, &cover);
+        let sight = Sight {
+            slopes: slopes(&colours, view.width),
+            colours,
+            visible: sample.inside,
+        };
+        let [white, black] = [0, 1].map(|side| {
+            let colours: Vec<Colour> = self
+                .piece_cells(&cover, side)
+                .map(|i| sight.colours[i])
+                .collect();
+            (!colours.is_empty()).then(|| median_colour(&colours))
+        });
+        appearance.set_piece_colours([white?, black?]);
+        let blank = appearance.clone();
+        let mut odds: Vec<Odds> = (view.cells.iter().zip(&self.foreign))
+            .map(|(cell, foreign)| {
+                [if cell.ground == Ground::Off {
+                    -2.0
+                } else {
+                    6.0 * foreign - 3.0
+                }; 2]
+            })
+            .collect();
+        for _ in 0..ROUNDS {
+            appearance = blank.with_fill_of(&appearance);
+            appearance.learn(view, &sight, &odds, &cover);
+            odds = appearance.odds(view, &sight);
+        }
+        let evidence = Evidence::new(silhouettes.clone(), &sight, &odds, appearance.fill, None);
+        let observer = Observer::new(picture, self.grid, silhouettes, appearance, placement);
+        Some((observer, evidence))
+    }
+}
+
+fn foreignness(view: &View, appearance: &Appearance, sight: &Sight) -> Vec<f32> {
+    /// Squares differ from each other by about this much even on a printed board.
+    const LEAST_SPREAD: Colour = Colour::new(0.035, 0.015, 0.015);
+    let offset = |index: usize| sight.colours[index] - appearance.ideal[index];
+    let spreads = [Ground::Even, Ground::Odd, Ground::Seam].map(|ground| {
+        let cells = (0..view.len()).filter(|&i| sight.visible[i] && view.cells[i].ground == ground);
+        noise_of(&cells.map(|i| offset(i).abs()).collect::<Vec<_>>()).max(LEAST_SPREAD)
+    });
+    (0..view.len())
+        .map(
+            |index| match spreads.get(view.cells[index].ground as usize) {
+                Some(spread) if sight.visible[index] => {
+                    ramp((offset(index) / spread).length(), 2.0, 4.5)
+                }
+                _ => 0.0,
+            },
+        )
+        .collect()
+}
+
+/// The placement, in a grid's squares, that [`Grid::turned`] by a quarter sees as `placement`.
+fn quarter_turn(placement: &Board) -> Board {
+    (placement.iter())
+        .map(|(square, piece)| {
+            let file = File::new(7 - u32::from(square.rank()));
+            (
+                Square::from_coords(file, Rank::new(u32::from(square.file()))),
+                piece,
+            )
+        })
+        .collect()
+}
