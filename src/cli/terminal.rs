@@ -14,7 +14,9 @@ use super::outcome::Failure;
 use crate::capture::cause;
 
 /// OpenCV reads these only from the environment. FFmpeg's complaints may quote a password.
-const QUIET: [(&str, &str); 2] = [
+const QUIET: [(&str, &str); 3] = [
+    // Mesa looks for Wayland there even under X11, and complains when it is not set.
+    ("XDG_RUNTIME_DIR", "/nonexistent"),
     ("OPENCV_LOG_LEVEL", "SILENT"),
     ("OPENCV_FFMPEG_LOGLEVEL", "-8"),
 ];

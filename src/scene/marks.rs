@@ -35,7 +35,7 @@ impl FromWorld for MarkLooks {
         let disc = level(Circle::new(0.5).into());
         let dot = level(Circle::new(0.14).into());
         let looks = [
-            (Mark::LastMove, &tile, Color::srgba(1.0, 0.8, 0.1, 0.42)),
+            (Mark::LastMove, &tile, Color::srgba(0.92, 0.82, 0.2, 0.45)),
             (Mark::Check, &disc, Color::srgba(1.0, 0.15, 0.1, 0.6)),
             (Mark::Disagrees, &tile, Color::srgba(1.0, 0.1, 0.1, 0.35)),
             (Mark::Disagrees, &border, Color::srgb(1.0, 0.15, 0.15)),

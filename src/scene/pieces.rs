@@ -18,6 +18,8 @@ use crate::settings::Settings;
 const JUMP: f32 = 0.9;
 /// How high the other pieces are lifted, in squares.
 const LIFT: f32 = 0.12;
+/// The most of a glide that one frame covers, so that a slow computer still shows the way taken.
+const LONGEST_STEP: f32 = 0.5;
 
 /// A piece on the board. Its entity stays on the board's surface; its first child is the body.
 #[derive(Component)]
@@ -48,6 +50,19 @@ pub(super) struct Glide {
     from: Pose,
     to: Pose,
     began: Duration,
+    /// From 0 to 1.
+    progress: f32,
+}
+
+impl Glide {
+    fn new(from: Pose, to: Pose, began: Duration) -> Self {
+        Self {
+            from,
+            to,
+            began,
+            progress: 0.0,
+        }
+    }
 }
 
 /// Sends the figures on their way whenever they differ from the placement shown.
@@ -80,7 +95,7 @@ pub(super) fn start_glides(
                     square,
                     pose: from,
                 };
-                commands.spawn((figure, Glide { from, to, began }, ChildOf(*anchor)));
+                commands.spawn((figure, Glide::new(from, to, began), ChildOf(*anchor)));
                 continue;
             }
         };
@@ -89,7 +104,7 @@ pub(super) fn start_glides(
         {
             figure.square = square;
             let from = figure.pose;
-            commands.entity(entity).insert(Glide { from, to, began });
+            commands.entity(entity).insert(Glide::new(from, to, began));
         }
     }
 }
@@ -98,19 +113,27 @@ pub(super) fn advance_glides(
     mut commands: Commands,
     time: Res<Time<Real>>,
     settings: Res<Settings>,
-    mut gliding: Query<(Entity, &mut Figure, &Glide)>,
+    mut gliding: Query<(Entity, &mut Figure, &mut Glide)>,
 ) {
-    for (entity, mut figure, Glide { from, to, began }) in &mut gliding {
-        let seconds = time.elapsed().saturating_sub(*began).as_secs_f32();
-        if seconds >= settings.move_seconds {
-            figure.pose = *to;
+    for (entity, mut figure, mut glide) in &mut gliding {
+        let seconds = time.elapsed().saturating_sub(glide.began).as_secs_f32();
+        glide.progress = if settings.move_seconds > 0.0 {
+            (seconds / settings.move_seconds).min(glide.progress + LONGEST_STEP)
+        } else {
+            1.0
+        };
+        let Glide {
+            from, to, progress, ..
+        } = *glide;
+        if progress >= 1.0 {
+            figure.pose = to;
             match figure.square {
                 Some(_) => drop(commands.entity(entity).remove::<Glide>()),
                 None => commands.entity(entity).despawn(),
             }
             continue;
         }
-        let progress = seconds / settings.move_seconds;
+
         let travelled = SmoothStepCurve.sample_clamped(progress);
         let height = if figure.piece.role == Role::Knight {
             JUMP
@@ -196,8 +219,8 @@ mod tests {
         let [(_, place)] = places(&mut app)[..] else {
             panic!("there is one rook");
         };
-        assert_eq!(place.translation.x, centre(Square::A1).x);
-        assert!(place.translation.z.abs() < 2.0, "{place:?}");
+        let midway = centre(Square::A1).midpoint(centre(Square::A8));
+        assert!(place.translation.distance(midway) < 1.0, "{place:?}");
     }
 
     #[test]

@@ -9,11 +9,9 @@ use bevy::render::{Render, RenderApp, RenderSystems};
 use bevy::window::RequestRedraw;
 
 use super::pieces::Figure;
+use super::quality::Quality;
 use super::shown::Shown;
 use super::view::Orbit;
-
-/// A new mesh or a resized picture can reach the renderer a frame late.
-const FRAMES_AFTER_A_CHANGE: u8 = 2;
 
 /// Whether the renderer left something out because its shader was not ready.
 #[derive(Resource, Clone, Default)]
@@ -39,6 +37,7 @@ pub(super) fn draw_while_changing(
     moved: Query<(), Changed<Figure>>,
     pending: Res<ShadersPending>,
     mut redraws: MessageWriter<RequestRedraw>,
+    quality: Res<Quality>,
     mut frames_left: Local<u8>,
 ) {
     let (mut camera, orbit) = camera.into_inner();
@@ -48,7 +47,8 @@ pub(super) fn draw_while_changing(
         || !moved.is_empty()
         || pending.0.load(Ordering::Relaxed)
     {
-        *frames_left = FRAMES_AFTER_A_CHANGE;
+        // On a GPU a spare frame costs nothing, and catches whatever reached the renderer late.
+        *frames_left = if *quality == Quality::Full { 2 } else { 1 };
     }
     camera.is_active = *frames_left > 0;
     if camera.is_active {

@@ -48,3 +48,51 @@ pub(super) fn obey_keys(context: &Context, desk: &mut Desk, views: &mut Vec<Chan
         desk.step(steps);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use bevy_egui::egui::RawInput;
+
+    use super::*;
+    use crate::table::{GameState, ReplayCursor};
+    use crate::ui::desk::Draft;
+
+    /// Whether the left arrow steps back while a text field is, or is not, being typed in.
+    fn left_steps_back(typing: bool) -> bool {
+        let mut state = GameState::default();
+        state.game.play("e2e4".parse().unwrap()).unwrap();
+        let mut draft = Draft::default();
+        let mut desk = Desk::new(&state, ReplayCursor::default(), &mut draft);
+        let press = Event::Key {
+            key: Key::ArrowLeft,
+            physical_key: None,
+            pressed: true,
+            repeat: false,
+            modifiers: Default::default(),
+        };
+        let context = Context::default();
+        for events in [vec![], vec![], vec![press]] {
+            let mut output = context.run_ui(
+                RawInput {
+                    events,
+                    ..Default::default()
+                },
+                |ui| {
+                    obey_keys(ui.ctx(), &mut desk, &mut Vec::new());
+                    let field = ui.text_edit_singleline(&mut String::new());
+                    if typing {
+                        field.request_focus();
+                    }
+                },
+            );
+            output.textures_delta.clear();
+        }
+        desk.cursor.is_some()
+    }
+
+    #[test]
+    fn typing_in_a_text_field_triggers_no_key() {
+        assert!(left_steps_back(false));
+        assert!(!left_steps_back(true));
+    }
+}

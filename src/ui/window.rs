@@ -40,6 +40,11 @@ impl PluginGroup for WindowPlugins {
                 primary_window: Some(window),
                 ..default()
             })
+            // Everything that is drawn is built in, so there is no folder to watch.
+            .set(AssetPlugin {
+                watch_for_changes_override: Some(false),
+                ..default()
+            })
             .disable::<LogPlugin>()
             .disable::<bevy::app::TerminalCtrlCHandlerPlugin>()
             .disable::<AudioPlugin>()

@@ -51,7 +51,7 @@ impl FromWorld for ChessSet {
             shapes: ByRole::new_with(|role| world.add_asset(staunton::mesh(role, quality))),
             finishes: ByColor {
                 white: world.add_asset(lacquer(Color::srgb_u8(240, 229, 206), 0.36)),
-                black: world.add_asset(lacquer(Color::srgb_u8(44, 39, 39), 0.33)),
+                black: world.add_asset(lacquer(Color::srgb_u8(52, 46, 46), 0.3)),
             },
             tile: world.add_asset(Plane3d::new(Vec3::Y, Vec2::splat(0.5))),
             shade: world.add_asset(wash(Color::BLACK.with_alpha(0.8), Some(blur.clone()))),
