@@ -1,0 +1,55 @@
+//! A stream's password is never shown.
+
+use std::net::TcpListener;
+
+use kibitz::capture::Address;
+use kibitz::feed::Origin;
+
+use crate::support::program::Home;
+
+#[test]
+fn an_address_is_shown_without_its_secrets() {
+    for (typed, shown) in [
+        ("rtsp://ann:sesame@cam:554/live", "rtsp://cam:554/live"),
+        (" \"RTSP://ann:se@sa/me#@cam/live\" ", "rtsp://cam/live"),
+        ("rtsp://ann:sesame?@cam/live", "rtsp://…"),
+        ("http://cam/video?user=ann&pwd=sesame", "http://cam/video?…"),
+        ("http://cam/video?pwd=open@sesame", "http://…"),
+        (
+            "rtsp://cam/ch1/user=ann_password=sesame.sdp",
+            "rtsp://cam/ch1/…",
+        ),
+        ("rtsp:/ann:sesame@cam/live", "cam/live"),
+        ("ann:sesame@cam/live", "cam/live"),
+        ("games/ann@home=1.mp4", "games/ann@home=1.mp4"),
+    ] {
+        let address = Address::new(typed);
+        assert_eq!(address.to_string(), shown);
+        let logged = format!("{address:?} {:?}", Origin::Typed(typed.to_owned()));
+        assert!(!logged.contains("sesame"), "{logged}");
+    }
+}
+
+#[test]
+fn no_complaint_quotes_a_password() {
+    // A server that hangs up on everyone.
+    let server = TcpListener::bind("127.0.0.1:0").unwrap();
+    let place = server.local_addr().unwrap();
+    std::thread::spawn(move || server.incoming().for_each(drop));
+
+    let home = Home::new();
+    let [http, rtsp, other] = ["http", "rtsp", "rstp"]
+        .map(|scheme| format!("{scheme}://ann:sesame@{place}/v?key=sesame"));
+    for (flags, code, words) in [
+        (&["track", &*http][..], 1, "the stream gives no video"),
+        (&["track", &rtsp], 1, "the stream gives no video"),
+        (&["track", &other], 1, "use rtsp://"),
+        (&["track", "0", &rtsp], 2, "unexpected argument"),
+        (&[&rtsp], 2, "unrecognized subcommand"),
+        (&["locate", &http], 1, "no such file"),
+    ] {
+        let ran = home.kibitz(flags);
+        ran.refused(code, words);
+        assert!(!ran.stderr.contains("sesame"), "{}", ran.stderr);
+    }
+}

@@ -1,0 +1,87 @@
+//! Real streams, served on loopback by ffmpeg.
+
+use std::net::TcpListener;
+
+use crate::support::footage::{FRAMES, OPENING, OPENING_IN_PGN, encode, ffmpeg, script};
+use crate::support::program::{Home, Running, movetext};
+use crate::support::wait_until;
+
+fn free_port() -> u16 {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    listener.local_addr().unwrap().port()
+}
+
+/// Serves a file to one client, as fast as that reads.
+fn serve(home: &Home, file: &str, port: u16) -> Running {
+    let arguments = format!("-i {file} -c copy -f mpegts -listen 1 http://127.0.0.1:{port}/live");
+    Running::new(&mut ffmpeg(home.folder(), &arguments))
+}
+
+/// Connecting to find out would use up the server's one client.
+fn await_server(port: u16) {
+    let listening = format!("0100007F:{port:04X} 00000000:0000 0A");
+    wait_until("ffmpeg's listening", 10, || {
+        std::fs::read_to_string("/proc/net/tcp")
+            .unwrap()
+            .contains(&listening)
+    });
+}
+
+#[test]
+fn a_stream_faster_than_real_time_gives_the_same_game_as_its_file() {
+    let home = Home::with_video();
+    home.kibitz(&["track", "game.mp4", "--events", "file"])
+        .quietly();
+    home.write(".config/kibitz/config.ron", "(stream_wait_seconds: 0)");
+    let port = free_port();
+    let _server = serve(&home, "game.mp4", port);
+    await_server(port);
+    let address = format!("http://ann:sesame@127.0.0.1:{port}/live?key=sesame");
+    let ran = home.kibitz(&["track", &address, "--events", "stream", "--out", "kept"]);
+
+    assert_eq!((ran.code, &*movetext(&ran.stdout)), (0, OPENING_IN_PGN));
+    assert!(ran.stdout.contains("[Date \"2"), "{}", ran.stdout);
+    let told = |name| {
+        let events = home.events(name).into_iter();
+        events
+            .map(|e| format!("{} {} {}", e["event"], e["uci"], e["at"]))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(told("stream"), told("file"));
+    let kept = home.read_all("kept").concat();
+    assert_eq!(kept, ran.stdout);
+    assert!(
+        ![kept, ran.stderr, home.read("stream")]
+            .concat()
+            .contains("sesame")
+    );
+}
+
+#[test]
+fn a_stream_that_drops_and_returns_is_one_game_until_ctrl_c() {
+    let home = Home::new();
+    home.write(".config/kibitz/config.ron", "(stream_wait_seconds: 3600)");
+    let cut = (script(&OPENING[..2]).seconds() * 10.0) as usize;
+    encode(&FRAMES[..cut], &home.path("before.mp4"));
+    encode(&FRAMES[cut..], &home.path("after.mp4"));
+    let port = free_port();
+    let times_stopped = || home.read("stderr").matches("have stopped").count();
+
+    let _first = serve(&home, "before.mp4", port);
+    await_server(port);
+    let kibitz = home.start(&[
+        "track",
+        &format!("http://127.0.0.1:{port}/live"),
+        "--events",
+        "e",
+    ]);
+    wait_until("the drop", 20, || times_stopped() == 1);
+    let _second = serve(&home, "after.mp4", port);
+    wait_until("the second drop", 20, || times_stopped() == 2);
+    kibitz.signal("INT");
+
+    let ran = home.finish(kibitz);
+    assert_eq!((ran.code, &*movetext(&ran.stdout)), (0, OPENING_IN_PGN));
+    let events = home.events("e");
+    assert!(events.iter().map(|e| e["at"].as_f64().unwrap()).is_sorted());
+}

@@ -1,0 +1,18 @@
+//! What the tests share: the real binary in a scratch folder, and footage to give it.
+
+pub mod footage;
+pub mod program;
+
+use std::time::{Duration, Instant};
+
+/// Not a measure of speed: it only turns a hang into a failure.
+const LONGEST_WAIT: Duration = Duration::from_secs(240);
+
+/// Asks again and again, with this pause between, until the answer is yes.
+pub fn wait_until(what: &str, pause_ms: u64, mut is_so: impl FnMut() -> bool) {
+    let began = Instant::now();
+    while !is_so() {
+        assert!(began.elapsed() < LONGEST_WAIT, "never happened: {what}");
+        std::thread::sleep(Duration::from_millis(pause_ms));
+    }
+}

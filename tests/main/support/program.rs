@@ -1,0 +1,175 @@
+//! Running the real binary, as a new user with no screen.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use super::footage::{VIDEO, ffmpeg};
+use super::wait_until;
+
+/// A scratch folder that is the working folder and the user's home.
+pub struct Home(TempDir);
+
+/// A process that is killed if the test ends before it does.
+pub struct Running(pub Child);
+
+pub struct Ran {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Home {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    /// With the short game as `game.mp4`.
+    pub fn with_video() -> Self {
+        let home = Self::new();
+        home.write("game.mp4", &*VIDEO);
+        home
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.0.path()
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, content).unwrap();
+        path
+    }
+
+    /// A file's text, or none if it is not there.
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap_or_default()
+    }
+
+    /// The text of each file in a folder.
+    pub fn read_all(&self, folder: &str) -> Vec<String> {
+        let files = fs::read_dir(self.path(folder)).into_iter().flatten();
+        files
+            .map(|file| fs::read_to_string(file.unwrap().path()).unwrap())
+            .collect()
+    }
+
+    /// The whole lines of an events file.
+    pub fn events(&self, name: &str) -> Vec<Value> {
+        let text = self.read(name);
+        let lines = text.split_inclusive('\n').filter(|l| l.ends_with('\n'));
+        lines
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
+    }
+
+    /// The moves that an events file announces.
+    pub fn moves(&self, name: &str) -> Vec<String> {
+        let moves = self
+            .events(name)
+            .into_iter()
+            .filter(|e| e["event"] == "move");
+        moves
+            .map(|e| e["uci"].as_str().unwrap().to_owned())
+            .collect()
+    }
+
+    pub fn ffmpeg(&self, arguments: &str) {
+        assert!(ffmpeg(self.folder(), arguments).status().unwrap().success());
+    }
+
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_kibitz"));
+        command
+            .args(arguments)
+            .current_dir(self.folder())
+            .env_clear();
+        command.envs(std::env::vars_os().filter(|(name, _)| name == "LD_LIBRARY_PATH"));
+        command.env("HOME", self.folder()).stdin(Stdio::null());
+        command.stdout(fs::File::create(self.path("stdout")).unwrap());
+        command.stderr(fs::File::create(self.path("stderr")).unwrap());
+        command
+    }
+
+    pub fn start(&self, arguments: &[&str]) -> Running {
+        Running::new(&mut self.command(arguments))
+    }
+
+    pub fn finish(&self, mut running: Running) -> Ran {
+        wait_until("the program's end", 20, || running.has_ended());
+        Ran {
+            code: running.0.wait().unwrap().code().expect("it was killed"),
+            stdout: self.read("stdout"),
+            stderr: self.read("stderr"),
+        }
+    }
+
+    pub fn kibitz(&self, arguments: &[&str]) -> Ran {
+        self.finish(self.start(arguments))
+    }
+}
+
+impl Running {
+    pub fn new(command: &mut Command) -> Self {
+        Self(
+            command
+                .spawn()
+                .expect("scripts/test installs what tests run"),
+        )
+    }
+
+    pub fn has_ended(&mut self) -> bool {
+        self.0.try_wait().unwrap().is_some()
+    }
+
+    /// Sends a signal by its name.
+    pub fn signal(&self, name: &str) {
+        let kill = format!("kill -s {name} {}", self.0.id());
+        assert!(
+            Command::new("sh")
+                .args(["-c", &kill])
+                .status()
+                .unwrap()
+                .success()
+        );
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+impl Ran {
+    /// It ended well and said nothing but its result, which is returned.
+    #[track_caller]
+    pub fn quietly(self) -> String {
+        assert_eq!((self.code, &*self.stderr), (0, ""));
+        self.stdout
+    }
+
+    /// It ended with this code, no result, and one line that holds these words and a way out.
+    #[track_caller]
+    pub fn refused(&self, code: i32, words: &str) {
+        let said = &self.stderr;
+        assert_eq!((self.code, &*self.stdout), (code, ""), "{said}");
+        assert_eq!(said.lines().count(), 1, "{said}");
+        assert!(said.contains(words) && said.contains("; "), "{said}");
+    }
+}
+
+/// The moves and the result of a PGN of one game, on one line.
+pub fn movetext(pgn: &str) -> String {
+    let lines = pgn.lines().filter(|l| !l.starts_with('[') && !l.is_empty());
+    lines.collect::<Vec<_>>().join(" ")
+}

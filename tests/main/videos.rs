@@ -1,0 +1,81 @@
+//! Video files.
+
+use kibitz::capture::{Address, Capture, Frame};
+
+use crate::support::footage::{FRAMES, VIDEO, difference, to_rgb};
+use crate::support::program::{Home, movetext};
+
+fn frames(home: &Home, name: &str) -> Capture {
+    Capture::open(&Address::new(home.path(name))).unwrap()
+}
+
+/// The short game's MP4 with the matrix that a phone writes for a turn, clockwise.
+fn tagged_as_turned(quarters: usize) -> Vec<u8> {
+    let (cos, sin): (i32, i32) = [(1, 0), (0, 1), (-1, 0), (0, -1)][quarters];
+    let mut mp4 = VIDEO.clone();
+    let matrix = mp4.windows(4).position(|name| name == b"tkhd").unwrap() + 44;
+    let cells = [cos, sin, 0, -sin, cos].into_iter();
+    mp4.splice(
+        matrix..matrix + 20,
+        cells.flat_map(|cell| (cell << 16).to_be_bytes()),
+    );
+    mp4
+}
+
+#[test]
+fn a_turned_video_looks_as_it_does_in_ffmpeg() {
+    let home = Home::new();
+    for quarters in 0..4 {
+        home.write("turned.mp4", tagged_as_turned(quarters));
+        home.ffmpeg("-y -i turned.mp4 -frames:v 2 %d.png");
+        // The second frame is the first to be decoded in place.
+        for (name, ours) in ["1.png", "2.png"]
+            .into_iter()
+            .zip(frames(&home, "turned.mp4"))
+        {
+            let theirs = image::open(home.path(name)).unwrap().into_rgb8();
+            assert_eq!(theirs.width() < theirs.height(), quarters % 2 == 1);
+            assert!(
+                difference(&to_rgb(&ours.picture), &theirs) < 3.0,
+                "{quarters}"
+            );
+        }
+    }
+}
+
+#[test]
+fn every_frame_comes_with_its_own_stamp_to_the_very_end() {
+    let home = Home::with_video();
+    home.ffmpeg("-i game.mp4 -c copy game.ts -c copy game.mkv");
+    std::fs::copy(home.path("game.mp4"), home.path("round 1: 100%d é.mp4")).unwrap();
+    for name in ["game.mp4", "game.ts", "game.mkv", "round 1: 100%d é.mp4"] {
+        let read: Vec<Frame> = frames(&home, name).collect();
+        assert_eq!(read.len(), FRAMES.len(), "{name}");
+        for (read, drawn) in read.iter().zip(&*FRAMES) {
+            assert!((read.at - drawn.at).abs() < 0.002, "{name} at {}", drawn.at);
+        }
+    }
+}
+
+#[test]
+fn a_video_cut_short_gives_the_moves_so_far_with_a_warning() {
+    let home = Home::new();
+    home.write("cut.mp4", &VIDEO[..VIDEO.len() * 55 / 100]);
+    let ran = home.kibitz(&["track", "cut.mp4"]);
+    assert_eq!((ran.code, &*movetext(&ran.stdout)), (0, "1. e4 e5 *"));
+    assert_eq!(ran.stderr.lines().count(), 1, "{}", ran.stderr);
+    assert!(
+        ran.stderr
+            .contains("warning: cut.mp4: the video is cut short")
+    );
+}
+
+#[test]
+fn damage_in_the_middle_does_not_end_a_video() {
+    let home = Home::new();
+    let mut damaged = VIDEO.clone();
+    damaged[VIDEO.len() * 40 / 100..VIDEO.len() * 48 / 100].fill(0xff);
+    home.write("damaged.mp4", damaged);
+    let last = frames(&home, "damaged.mp4").last().unwrap();
+    assert!((last.at - FRAMES.last().unwrap().at).abs() < 0.5);
+}
