@@ -65,14 +65,21 @@ fn parse(text: &str) -> Result<Overlay, (usize, String)> {
     if ron.from_str::<()>(&format!("{text}\n()")).is_ok() {
         return Ok(Overlay::default());
     }
-    ron.from_str(&format!("{text}\n")).map_err(|error| {
-        let SpannedError { code, span } = error;
-        // What is missing is noticed only at the next word, which may be lines further on.
-        let is_omission = matches!(code, ron::Error::ExpectedComma);
-        let line = if is_omission { span.start } else { span.end }.line;
-        let last_line = text.trim_end().lines().count().max(1);
-        (line.min(last_line), describe(&code))
-    })
+    ron.from_str(&format!("{text}\n"))
+        .map_err(|error| (line_of(&error, text), describe(&error.code)))
+}
+
+/// What is missing is noticed only at the next word or at the end, which may be lines further on.
+fn line_of(error: &SpannedError, text: &str) -> usize {
+    let place = error.span.end;
+    let mut lines: Vec<String> = text.lines().take(place.line).map(Into::into).collect();
+    if error.code == ron::Error::ExpectedComma
+        && let Some(last) = lines.get_mut(place.line.saturating_sub(1))
+    {
+        *last = last.chars().take(place.col.saturating_sub(1)).collect();
+    }
+    let has_words = |line: &String| !line.trim().is_empty() && !line.trim().starts_with("//");
+    lines.iter().rposition(has_words).unwrap_or(0) + 1
 }
 
 fn describe(error: &ron::Error) -> String {

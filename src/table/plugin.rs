@@ -14,6 +14,27 @@ use crate::settings::Settings;
 /// Everything from sources to game states, with no window.
 ///
 /// Added before Bevy's own plugins, it gives `AsyncComputeTaskPool` a thread for each core.
+///
+/// ```no_run
+/// use bevy::prelude::*;
+/// use kibitz::feed::Supply;
+/// use kibitz::table::{KibitzPlugins, KibitzSet, MovePlayed, SeenBy, Table};
+///
+/// fn set_up(mut commands: Commands) {
+///     let camera = commands.spawn(Supply::demo()).id();
+///     commands.spawn((Table { board: 1 }, SeenBy(camera)));
+/// }
+///
+/// fn print_moves(mut moves: MessageReader<MovePlayed>) {
+///     moves.read().for_each(|played| println!("{}", played.uci));
+/// }
+///
+/// App::new()
+///     .add_plugins((KibitzPlugins, MinimalPlugins))
+///     .add_systems(Startup, set_up)
+///     .add_systems(Update, print_moves.in_set(KibitzSet::Present))
+///     .run();
+/// ```
 pub struct KibitzPlugins;
 
 impl PluginGroup for KibitzPlugins {
