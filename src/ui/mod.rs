@@ -17,9 +17,12 @@ mod thumbnail;
 mod window;
 mod words;
 
+use bevy::asset::AssetEventSystems;
 use bevy::camera::visibility::RenderLayers;
 use bevy::prelude::*;
-use bevy_egui::{EguiContext, EguiGlobalSettings, EguiPrimaryContextPass, PrimaryEguiContext};
+use bevy_egui::{
+    EguiContext, EguiGlobalSettings, EguiPostUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext,
+};
 
 pub use window::WindowPlugins;
 
@@ -29,6 +32,11 @@ use crate::scene::Quality;
 fn plugin(app: &mut App) {
     app.add_message::<cursor::MoveCursor>()
         .init_resource::<notices::Notice>()
+        // Otherwise a texture may reach the renderer a frame late, and a live picture never.
+        .configure_sets(
+            PostUpdate,
+            EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems),
+        )
         .add_systems(Startup, spawn_panel_camera)
         .add_systems(Update, cursor::move_cursors.in_set(KibitzSet::Input))
         .add_systems(Update, notices::collect_notices.in_set(KibitzSet::Present))
