@@ -34,6 +34,8 @@ pub enum Reason {
     KingsInCentre,
     /// A person entered it.
     Entered,
+    /// A side ran out of time. That is a draw if the other cannot mate.
+    Flag,
 }
 
 /// A result and how it is known.
@@ -94,6 +96,8 @@ impl fmt::Display for Ending {
             Reason::InsufficientMaterial => " by insufficient material",
             Reason::FivefoldRepetition => " by fivefold repetition",
             Reason::SeventyFiveMoves => " by the 75-move rule",
+            Reason::Flag if self.result == GameResult::Draw => " on time, with no way to mate",
+            Reason::Flag => " on time",
             Reason::KingsInCentre | Reason::Entered => "",
         })
     }

@@ -15,6 +15,43 @@ pub struct Ply {
     pub confidence: f32,
     /// Present while the move is unsure.
     pub doubt: Option<Doubt>,
+    /// The stamp of the clock press that completed it, if there was one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pressed: Option<f64>,
+    /// Its times on the clock.
+    #[serde(default, skip_serializing_if = "PlyTime::is_blank")]
+    pub time: PlyTime,
+    /// PGN's numeric annotation glyphs: 1 is `!`, 2 is `?`, and so on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub glyphs: Vec<u8>,
+    /// The comments that lead up to it, at the start of a variation or after one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub comments_before: Vec<String>,
+    /// The comments that follow it, with any commands such as `[%eval 0.3]` left in their text.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub comments: Vec<String>,
+}
+
+/// A ply's times, in seconds.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct PlyTime {
+    /// What the mover had left after it: `[%clk]`.
+    pub left: Option<f64>,
+    /// How long it took: `[%emt]`.
+    pub spent: Option<f64>,
+    /// Whether they rest on the camera, and not on presses alone.
+    pub is_estimate: bool,
+}
+
+impl PlyTime {
+    pub(super) fn is_known(&self) -> bool {
+        self.left.is_some() || self.spent.is_some()
+    }
+
+    fn is_blank(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 impl Ply {
@@ -25,6 +62,11 @@ impl Ply {
             at: None,
             confidence: 1.0,
             doubt: None,
+            pressed: None,
+            time: PlyTime::default(),
+            glyphs: Vec::new(),
+            comments_before: Vec::new(),
+            comments: Vec::new(),
         }
     }
 }

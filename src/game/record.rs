@@ -5,20 +5,24 @@ use shakmaty::san::SanPlus;
 use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Position};
 
+use super::line::{advance, sans};
 use super::{Ending, Ply, Start};
 
 /// The record of one game.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Game {
-    /// PGN tags such as `White` and `Date`. Those that the record itself gives (`Result`, `FEN`,
-    /// `SetUp`, `Variant`) are ignored.
+    /// PGN tags such as `White` and `Date`, in order. Where `Result`, `FEN`, `SetUp` or `Variant`
+    /// disagrees with the record, the record holds.
     pub tags: Vec<(String, String)>,
     /// The first position.
     pub start: Start,
+    /// The comments before the first move.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub comments: Vec<String>,
     /// The moves played. Readers stop at the first one that is illegal.
     pub plies: Vec<Ply>,
-    /// Lines that were tried on the board but are not the game.
+    /// Lines that were tried or analysed but are not the game.
     pub variations: Vec<Variation>,
     /// The result, once it is known.
     pub ending: Option<Ending>,
@@ -26,13 +30,33 @@ pub struct Game {
     pub lost: Option<String>,
 }
 
-/// A line that leaves the game.
+/// A line that leaves the game, or another variation.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Variation {
-    /// How many plies of the game come before it.
+    /// How many plies of the line that it leaves come before it.
     pub after: usize,
     /// Its moves.
-    pub moves: Vec<UciMove>,
+    pub plies: Vec<Ply>,
+    /// The lines that leave it in turn.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub variations: Vec<Variation>,
+}
+
+impl Variation {
+    /// A line of plain moves that leaves its parent after so many plies.
+    pub fn new(after: usize, moves: impl IntoIterator<Item = UciMove>) -> Self {
+        Self {
+            after,
+            plies: moves.into_iter().map(Ply::new).collect(),
+            variations: Vec::new(),
+        }
+    }
+
+    /// Its moves alone.
+    pub fn moves(&self) -> Vec<UciMove> {
+        self.plies.iter().map(|ply| ply.uci).collect()
+    }
 }
 
 /// A move that is not legal where it was tried.
@@ -47,6 +71,25 @@ impl Game {
             start,
             ..Self::default()
         }
+    }
+
+    /// The value of a tag.
+    pub fn tag(&self, name: &str) -> Option<&str> {
+        let (_, value) = self.tags.iter().find(|tag| tag.0 == name)?;
+        Some(value)
+    }
+
+    /// Changes a tag in its place, or adds it at the end.
+    pub fn set_tag(&mut self, name: &str, value: impl Into<String>) {
+        match self.tags.iter_mut().find(|tag| tag.0 == name) {
+            Some(tag) => tag.1 = value.into(),
+            None => self.tags.push((name.to_owned(), value.into())),
+        }
+    }
+
+    /// The result as PGN writes it.
+    pub(super) fn result_text(&self) -> String {
+        (self.ending).map_or_else(|| "*".to_owned(), |ending| ending.result.to_string())
     }
 
     /// Adds a certain move, and ends the game if the Laws do.
@@ -64,10 +107,9 @@ impl Game {
         let mut position = self.start.position().clone();
         let mut positions = vec![position.clone()];
         for ply in &self.plies {
-            let Ok(legal) = ply.uci.to_move(&position) else {
+            if advance(&mut position, ply.uci).is_none() {
                 break;
-            };
-            position.play_unchecked(legal);
+            }
             positions.push(position.clone());
         }
         positions
@@ -82,15 +124,4 @@ impl Game {
     pub fn sans(&self) -> Vec<SanPlus> {
         sans(self.start.position(), self.plies.iter().map(|ply| ply.uci))
     }
-}
-
-/// A line in standard algebraic notation, up to its first illegal move.
-pub(crate) fn sans(from: &Chess, line: impl IntoIterator<Item = UciMove>) -> Vec<SanPlus> {
-    let mut position = from.clone();
-    line.into_iter()
-        .map_while(|uci| {
-            let legal = uci.to_move(&position).ok()?;
-            Some(SanPlus::from_move_and_play_unchecked(&mut position, legal))
-        })
-        .collect()
 }

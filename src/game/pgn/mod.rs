@@ -1,0 +1,5 @@
+//! Portable Game Notation.
+
+mod remarks;
+mod tags;
+mod write;
