@@ -181,10 +181,7 @@ fn variations(story: &Story) -> Vec<Variation> {
     (variation_lines(story).iter())
         .map(|line| {
             let after = line.shared_len(story.game());
-            Variation {
-                after,
-                moves: line.ucis_after(after),
-            }
+            Variation::new(after, line.ucis_after(after))
         })
         .collect()
 }

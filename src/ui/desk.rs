@@ -106,7 +106,7 @@ impl<'a> Desk<'a> {
         self.look_at(variation.after);
         let base = self.place.positions.get(variation.after).cloned();
         self.draft.base = base.map(|base| (self.place.number, variation.after, base));
-        self.draft.sketch.moves = variation.moves.iter().copied().take(plies).collect();
+        self.draft.sketch.moves = variation.moves().into_iter().take(plies).collect();
         self.draft.variation = (plies > 0).then_some(index);
     }
 
@@ -344,10 +344,11 @@ mod tests {
     #[test]
     fn the_arrows_walk_along_a_variation_and_back_into_the_game() {
         let mut person = Person::watching("e2e4 e7e5");
-        person.state.game.variations.push(Variation {
-            after: 1,
-            moves: line("c7c5 g1f3"),
-        });
+        person
+            .state
+            .game
+            .variations
+            .push(Variation::new(1, line("c7c5 g1f3")));
         person
             .act(|desk| desk.look_at_variation(0, 1))
             .act(|desk| desk.step(1));

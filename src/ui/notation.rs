@@ -122,7 +122,7 @@ fn variations_ui(ui: &mut Ui, desk: &mut Desk, after: usize) -> bool {
     let mut any = false;
     for (index, variation) in variations.filter(|(_, variation)| variation.after == after) {
         any = true;
-        let names = words::numbered(&desk.place.positions[after], &variation.moves);
+        let names = words::numbered(&desk.place.positions[after], &variation.moves());
         egui::Frame::new()
             .fill(theme::RAISED.gamma_multiply(0.6))
             .corner_radius(4)

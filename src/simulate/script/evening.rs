@@ -50,7 +50,7 @@ impl Script {
             self = self.let_go();
         }
         if !moves.is_empty() {
-            self.game().variations.push(Variation { after, moves });
+            self.game().variations.push(Variation::new(after, moves));
         }
         self
     }
