@@ -9,6 +9,7 @@ mod frame;
 mod photo;
 mod picture;
 mod reader;
+mod repeats;
 mod stamps;
 mod video;
 

@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 use super::cameras::diagnose;
 use super::decoder::Decoder;
 use super::error::Fault;
+use super::repeats::Repeats;
 use super::stamps::Stamps;
-use super::{Frame, FrameKind};
+use super::{Frame, FrameKind, Picture};
 
 /// Seconds between frames where a source does not say.
 const USUAL_INTERVAL: f64 = 1.0 / 30.0;
@@ -16,8 +17,9 @@ const USUAL_INTERVAL: f64 = 1.0 / 30.0;
 /// Seconds. A stream cannot pause for longer without dropping, so such a step is its clock's.
 const LONGEST_STREAM_STEP: f64 = 10.0;
 
-/// Seconds. Keeps a camera's stamps increasing when buffered frames arrive together.
-const SHORTEST_CAMERA_STEP: f64 = 0.001;
+/// Stamps are whole milliseconds, which every container can hold, so that the same frames have the
+/// same stamps as a file of any kind and as a stream.
+const TICKS_A_SECOND: f64 = 1000.0;
 
 /// Seconds by which a whole video may miss the length that it announces, as when its sound runs on.
 const LENGTH_TOLERANCE: f64 = 1.0;
@@ -81,7 +83,7 @@ impl Connection {
                 Clock::Arrival(USUAL_INTERVAL)
             }
             Medium::Stream(_) => own(&decoder, LONGEST_STREAM_STEP),
-            Medium::Device(_) | Medium::Camera(_) => Clock::Arrival(SHORTEST_CAMERA_STEP),
+            Medium::Device(_) | Medium::Camera(_) => Clock::Arrival(0.0),
         };
         Some(Self {
             decoder,
@@ -100,6 +102,7 @@ pub(super) struct Video {
     last: Option<(f64, Instant)>,
     /// The seconds that a frame usually lasts.
     interval: f64,
+    repeats: Repeats,
 }
 
 impl Video {
@@ -111,6 +114,7 @@ impl Video {
             length: None,
             last: None,
             interval: USUAL_INTERVAL,
+            repeats: Repeats::default(),
         };
         let first = video.connect().ok_or_else(|| video.medium.fault())?;
         Ok((video, first))
@@ -124,13 +128,16 @@ impl Video {
             self.interval = connection.decoder.interval().unwrap_or(USUAL_INTERVAL);
         }
         self.connection = Some(connection);
+        self.repeats.start_again();
         self.next()
     }
 
     /// The next frame. With `None` the medium is let go, so that a camera can return as itself.
     pub fn next(&mut self) -> Option<Frame> {
         let mut connection = self.connection.take()?;
-        let picture = Arc::new(connection.decoder.next()?);
+        let mut pictures = std::iter::from_fn(|| connection.decoder.next());
+        let is_new = |picture: &Picture| !(self.is_stream() && self.repeats.is_repeat(picture));
+        let picture = Arc::new(pictures.find(is_new)?);
         let now = Instant::now();
         let after_the_gap = |(at, arrived): (f64, Instant)| at + (now - arrived).as_secs_f64();
         let start = (self.last.map_or(0.0, after_the_gap), now);
@@ -141,6 +148,9 @@ impl Video {
                 after_the_gap(began).max(self.last.map_or(0.0, |(at, _)| at + *shortest_step))
             }
         };
+        let ticks = |seconds: f64| (seconds * TICKS_A_SECOND).round();
+        let earliest = self.last.map_or(0.0, |(at, _)| ticks(at) + 1.0);
+        let at = ticks(at).max(earliest) / TICKS_A_SECOND;
         self.last = Some((at, now));
         self.connection = Some(connection);
         let kind = FrameKind::Video;

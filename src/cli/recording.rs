@@ -2,7 +2,8 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
 use clap::Args;
@@ -18,7 +19,11 @@ use crate::tracking::TrackerOptions;
 /// What shells report for a program that Ctrl-C has ended.
 const INTERRUPTED_EXIT_CODE: i32 = 130;
 
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+/// Signals this close together are one request: `timeout` and some shells send theirs twice.
+const SAME_INTERRUPTION: Duration = Duration::from_secs(2);
+
+/// When Ctrl-C or SIGTERM first came.
+static INTERRUPTED: OnceLock<Instant> = OnceLock::new();
 
 #[derive(Args)]
 pub(super) struct RecordingFlags {
@@ -91,7 +96,7 @@ impl Recording {
         let waker = world.resource::<Waker>().clone();
         // This fails only in a program that has a handler of its own.
         let _ = ctrlc::set_handler(move || {
-            if INTERRUPTED.swap(true, Ordering::SeqCst) {
+            if INTERRUPTED.get_or_init(Instant::now).elapsed() > SAME_INTERRUPTION {
                 std::process::exit(INTERRUPTED_EXIT_CODE);
             }
             waker.wake();
@@ -109,5 +114,5 @@ impl Recording {
 
 /// Whether Ctrl-C or SIGTERM has come.
 pub(super) fn is_interrupted() -> bool {
-    INTERRUPTED.load(Ordering::SeqCst)
+    INTERRUPTED.get().is_some()
 }

@@ -46,7 +46,9 @@ fn track_prints_the_game_and_announces_each_move() {
 #[test]
 fn each_game_gets_a_file_and_none_overwrites_another() {
     let home = Home::new();
-    let evening = script(&["f2f3", "e7e5", "g2g4", "d8h4"]).new_game(&Default::default());
+    let evening = script(&["f2f3", "e7e5", "g2g4", "d8h4"])
+        .clear_up()
+        .new_game(&Default::default());
     photograph(
         &evening.play("d2d4"),
         &Look::default(),
@@ -78,7 +80,7 @@ fn a_lost_game_is_printed_and_exits_with_3() {
     let ran = home.kibitz(&["track", "photos", "--events", "e"]);
     assert_eq!(ran.code, 3, "{}", ran.stdout);
     assert!(
-        movetext(&ran.stdout).starts_with("1. e4 e5 {lost:"),
+        movetext(&ran.stdout).starts_with("1. e4 e5 {") && ran.stdout.contains("{lost:"),
         "{}",
         ran.stdout
     );

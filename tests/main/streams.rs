@@ -1,5 +1,6 @@
 //! Real streams, served on loopback by ffmpeg.
 
+use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 
 use crate::support::footage::{FRAMES, OPENING, OPENING_IN_PGN, encode, ffmpeg, script};
@@ -84,4 +85,24 @@ fn a_stream_that_drops_and_returns_is_one_game_until_ctrl_c() {
     assert_eq!((ran.code, &*movetext(&ran.stdout)), (0, OPENING_IN_PGN));
     let events = home.events("e");
     assert!(events.iter().map(|e| e["at"].as_f64().unwrap()).is_sorted());
+}
+
+#[test]
+fn a_file_that_is_served_again_and_again_is_tracked_once() {
+    let home = Home::with_video();
+    home.write(".config/kibitz/config.ron", "(stream_wait_seconds: 1)");
+    home.ffmpeg("-i game.mp4 -c copy game.ts");
+    let file = std::fs::read(home.path("game.ts")).unwrap();
+    let server = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = format!("http://{}/game.ts", server.local_addr().unwrap());
+    std::thread::spawn(move || {
+        for mut client in server.incoming().flatten() {
+            let request = BufReader::new(&client).lines().map_while(Result::ok);
+            request.take_while(|line| !line.is_empty()).for_each(drop);
+            let _ = client.write_all(&[&b"HTTP/1.0 200 OK\r\n\r\n"[..], &file].concat());
+        }
+    });
+    let ran = home.kibitz(&["track", &address, "--events", "e"]);
+    assert_eq!((ran.code, &*movetext(&ran.stdout)), (0, OPENING_IN_PGN));
+    assert_eq!(home.moves("e"), OPENING);
 }

@@ -130,9 +130,9 @@ impl Running {
         self.0.try_wait().unwrap().is_some()
     }
 
-    /// Sends a signal by its name.
+    /// Sends a signal by its name, twice, as `timeout` does.
     pub fn signal(&self, name: &str) {
-        let kill = format!("kill -s {name} {}", self.0.id());
+        let kill = format!("kill -s {name} {0} {0}", self.0.id());
         assert!(
             Command::new("sh")
                 .args(["-c", &kill])

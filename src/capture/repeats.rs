@@ -1,0 +1,44 @@
+//! Noticing that a stream which has been opened again only repeats itself.
+
+use std::hash::{DefaultHasher, Hasher};
+
+use super::Picture;
+
+/// Ten hours at 30 frames a second, in 4 MB.
+const MOST_REMEMBERED: usize = 1 << 20;
+
+/// Enough bytes of a picture that a camera's noise changes some.
+const SAMPLED_BYTES: usize = 4096;
+
+/// A server may give a file with no length, which looks like a stream that has dropped. Each new
+/// connection then starts it again, and the game must not be played twice.
+#[derive(Default)]
+pub(super) struct Repeats {
+    /// A fingerprint of each picture since the start of the connection, or of an earlier one.
+    fingerprints: Vec<u32>,
+    /// How many pictures this connection has given.
+    given: usize,
+}
+
+impl Repeats {
+    pub fn start_again(&mut self) {
+        self.given = 0;
+    }
+
+    /// Whether this picture, like all before it on this connection, came in its place before.
+    pub fn is_repeat(&mut self, picture: &Picture) -> bool {
+        let mut hasher = DefaultHasher::new();
+        let stride = (picture.bgr().len() / SAMPLED_BYTES) | 1;
+        for &byte in picture.bgr().iter().step_by(stride) {
+            hasher.write_u8(byte);
+        }
+        let fingerprint = hasher.finish() as u32;
+        let is_repeat = self.fingerprints.get(self.given) == Some(&fingerprint);
+        if !is_repeat && self.given < MOST_REMEMBERED {
+            self.fingerprints.truncate(self.given);
+            self.fingerprints.push(fingerprint);
+        }
+        self.given += 1;
+        is_repeat
+    }
+}
