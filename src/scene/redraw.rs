@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy::render::render_resource::PipelineCache;
 use bevy::render::{Render, RenderApp, RenderSystems};
@@ -31,22 +32,35 @@ pub(super) fn plugin(app: &mut App) {
     }
 }
 
+/// All that the scene's picture depends on.
+#[derive(SystemParam)]
+pub(super) struct Changes<'w, 's> {
+    orbited: Query<'w, 's, (), Changed<Orbit>>,
+    moved: Query<'w, 's, (), Changed<Figure>>,
+    gone: RemovedComponents<'w, 's, Figure>,
+    shown: Res<'w, Shown>,
+    pending: Res<'w, ShadersPending>,
+}
+
+impl Changes<'_, '_> {
+    fn any(&mut self) -> bool {
+        self.gone.read().count() > 0
+            || !self.moved.is_empty()
+            || !self.orbited.is_empty()
+            || self.shown.is_changed()
+            || self.pending.0.load(Ordering::Relaxed)
+    }
+}
+
 pub(super) fn draw_while_changing(
-    camera: Single<(&mut Camera, Ref<Orbit>)>,
-    shown: Res<Shown>,
-    moved: Query<(), Changed<Figure>>,
-    pending: Res<ShadersPending>,
+    mut camera: Single<&mut Camera, With<Orbit>>,
+    mut changes: Changes,
     mut redraws: MessageWriter<RequestRedraw>,
     quality: Res<Quality>,
     mut frames_left: Local<u8>,
 ) {
-    let (mut camera, orbit) = camera.into_inner();
     *frames_left = frames_left.saturating_sub(1);
-    if orbit.is_changed()
-        || shown.is_changed()
-        || !moved.is_empty()
-        || pending.0.load(Ordering::Relaxed)
-    {
+    if changes.any() {
         // On a GPU a spare frame costs nothing, and catches whatever reached the renderer late.
         *frames_left = if *quality == Quality::Full { 2 } else { 1 };
     }

@@ -34,8 +34,7 @@ impl CameraPanel {
             if button.clicked() {
                 self.cameras = cameras();
             }
-            let menu =
-                egui::Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+            let menu = theme::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
             let shown = menu.show(|ui| chosen = self.sources_ui(ui, button.clicked()));
             if chosen.is_some() || (shown.is_none() && !self.typed.is_empty()) {
                 self.typed.clear();
@@ -48,7 +47,7 @@ impl CameraPanel {
     fn sources_ui(&mut self, ui: &mut Ui, just_opened: bool) -> Option<Origin> {
         let mut chosen = None;
         ui.set_width(330.0);
-        ui.spacing_mut().button_padding = vec2(8.0, 4.0);
+
         for CameraInfo { number, name } in &self.cameras {
             if ui.button(format!("Camera {number}: {name}")).clicked() {
                 chosen = Some(Origin::Typed(number.to_string()));

@@ -96,7 +96,7 @@ fn corrections_ui(ui: &mut Ui, desk: &mut Desk, editor: &mut PositionEditor) {
         if wide_button(left, true, "Position…", "Say what stands on the board now").clicked() {
             editor.open(&desk.position());
         }
-        egui::Popup::menu(&wide_button(
+        theme::menu(&wide_button(
             right,
             true,
             "Result…",
@@ -115,7 +115,7 @@ fn corrections_ui(ui: &mut Ui, desk: &mut Desk, editor: &mut PositionEditor) {
                 }
             }
         });
-        egui::Popup::menu(&wide_button(
+        theme::menu(&wide_button(
             right,
             true,
             "New game…",

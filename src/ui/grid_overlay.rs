@@ -6,6 +6,9 @@ use shakmaty::Square;
 use super::theme;
 use crate::vision::{BoardPoint, Grid};
 
+/// A colour that no usual board has.
+const LINES: Color32 = Color32::from_rgb(0, 215, 255);
+
 /// A grid, and where on the screen its picture lies.
 pub(super) struct GridOverlay<'a> {
     pub painter: &'a Painter,
@@ -21,8 +24,8 @@ impl GridOverlay<'_> {
         // Each line bends at every square, which follows a wide lens closely enough.
         for line in 0..=8 {
             let stroke = match line {
-                0 | 8 => Stroke::new(1.5, theme::SURE),
-                _ => Stroke::new(1.0, theme::SURE.gamma_multiply(0.6)),
+                0 | 8 => Stroke::new(2.0, LINES),
+                _ => Stroke::new(1.0, LINES),
             };
             for point in [vec2, |a, b| vec2(b, a)] {
                 let points = (0..=8).map(|along| self.at(point(line as f32, along as f32)));
@@ -46,7 +49,7 @@ impl GridOverlay<'_> {
         let a1 = self.at(Vec2::ZERO);
         let badge = a1 + (a1 - self.at(Vec2::ONE)).normalized() * 9.0;
         let badge = self.painter.clip_rect().shrink(9.0).clamp(badge);
-        self.painter.circle_filled(badge, 9.0, theme::SURE);
+        self.painter.circle_filled(badge, 9.0, LINES);
         self.painter.text(
             badge,
             Align2::CENTER_CENTER,

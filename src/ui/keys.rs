@@ -15,7 +15,9 @@ pub(super) fn obey_keys(context: &Context, desk: &mut Desk, views: &mut Vec<Chan
     }
     // A slow frame can bring several presses of an arrow.
     let mut steps = 0;
-    for event in context.input(|input| input.events.clone()) {
+    // It can also bring a click on a text field together with what was then typed in it.
+    let events = context.input(|input| input.events.clone()).into_iter();
+    for event in events.take_while(|event| !matches!(event, Event::PointerButton { .. })) {
         let Event::Key {
             key,
             pressed: true,

@@ -74,6 +74,8 @@ impl MoveCard {
                 }
                 readings_ui(ui, desk, doubt);
             });
+        } else {
+            ui.weak("If it is wrong, step back and play the right move on the board.");
         }
         if let Some(role) = ply.uci.promotion() {
             ui.weak("Promoted to");

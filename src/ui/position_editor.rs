@@ -21,12 +21,14 @@ pub(super) struct PositionEditor {
     setup: Setup,
     /// The piece that a click puts down.
     brush: Option<Piece>,
+    /// Whether the dialog has yet to be seen.
+    is_new: bool,
 }
 
 impl PositionEditor {
     pub fn open(&mut self, position: &Chess) {
         self.fen = Some(Start::new(position.clone()).to_string());
-        self.brush = None;
+        (self.brush, self.is_new) = (None, true);
     }
 
     pub fn ui(&mut self, context: &egui::Context, desk: &mut Desk) {
@@ -39,10 +41,7 @@ impl PositionEditor {
             ui.heading("What stands on the board now?");
             ui.weak("If a few moves lead there, the game goes on; if not, a new record starts.");
             self.board_and_palette_ui(ui, &mut fen);
-            let field = egui::TextEdit::singleline(&mut fen)
-                .font(FontId::monospace(12.5))
-                .margin(7);
-            ui.add(field.desired_width(f32::INFINITY).hint_text("FEN"));
+            self.fen_ui(ui, &mut fen);
             let start = fen.parse::<Start>();
             match &start {
                 Ok(_) => {}
@@ -67,6 +66,21 @@ impl PositionEditor {
             });
         });
         self.fen = (!dialog.should_close()).then_some(fen);
+    }
+
+    /// The field starts with all its text selected, ready for a copy or a paste.
+    fn fen_ui(&mut self, ui: &mut Ui, fen: &mut String) {
+        let field = egui::TextEdit::singleline(fen)
+            .font(FontId::monospace(12.5))
+            .margin(7);
+        let mut field = field.desired_width(f32::INFINITY).hint_text("FEN").show(ui);
+        if self.is_new {
+            self.is_new = ui.is_sizing_pass();
+            field.response.request_focus();
+            let all = egui::text::CCursorRange::select_all(&field.galley);
+            field.state.cursor.set_char_range(Some(all));
+            field.state.store(ui.ctx(), field.response.id);
+        }
     }
 
     fn board_and_palette_ui(&mut self, ui: &mut Ui, fen: &mut String) {

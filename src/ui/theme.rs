@@ -79,6 +79,13 @@ pub(super) fn main_button(text: impl Into<String>) -> egui::Button<'static> {
     egui::Button::new(text.into()).fill(ACCENT)
 }
 
+/// The menu that a button opens.
+pub(super) fn menu(button: &egui::Response) -> egui::Popup<'static> {
+    egui::Popup::menu(button).style(|style: &mut egui::Style| {
+        style.spacing.item_spacing.y = 4.0;
+    })
+}
+
 /// The frame of something that floats over the board.
 pub(super) fn floating() -> egui::Frame {
     egui::Frame::new()

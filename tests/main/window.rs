@@ -3,7 +3,9 @@
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
-use crate::support::footage::{OPENING, OPENING_IN_PGN};
+use kibitz::simulate::Look;
+
+use crate::support::footage::{OPENING, OPENING_IN_PGN, photograph, script};
 use crate::support::program::{Home, Running, movetext};
 use crate::support::wait_until;
 
@@ -45,4 +47,43 @@ fn a_screen_that_does_not_answer_is_one_line() {
     let mut command = home.command(&["watch", "game.mp4"]);
     let watch = Running::new(command.env("WAYLAND_DISPLAY", home.path("no-compositor")));
     home.finish(watch).refused(1, "the window cannot be opened");
+}
+
+#[test]
+fn a_key_in_the_window_changes_a_promotion_and_a_bad_stage_is_one_warning() {
+    let home = Home::new();
+    let moves = ["a2a4 b7b5 a4b5 a7a6 b5a6 c8b7 a6b7 g8f6 b7a8q"];
+    photograph(&script(&moves), &Look::default(), &home.path("photos"));
+    home.write(".config/kibitz/scenes/table.scn.ron", "(entities: [");
+    let (_xvfb, display) = screen();
+    let mut command = home.command(&["watch", "photos", "--events", "watched"]);
+    let mut watch = Running::new(command.env("DISPLAY", &display));
+    let mut last_move_is = |uci: &str| {
+        assert!(!watch.has_ended(), "{}", home.read("stderr"));
+        home.moves("watched").last().is_some_and(|last| last == uci)
+    };
+    wait_until("the promotion", 50, || last_move_is("b7a8q"));
+    // The window may be a frame behind the tracker, and a second press does no harm.
+    wait_until("the knight", 1000, || {
+        let mut press = Command::new("xdotool");
+        press.args("search --name ^Kibitz$ windowfocus --sync key --window 0 n".split(' '));
+        Running::new(press.env("DISPLAY", &display))
+            .0
+            .wait()
+            .unwrap();
+        last_move_is("b7a8n")
+    });
+    watch.signal("TERM");
+    let ran = home.finish(watch);
+    assert_eq!(
+        (ran.code, ran.stderr.lines().count()),
+        (0, 1),
+        "{}",
+        ran.stderr
+    );
+    assert!(
+        ran.stderr.contains("table.scn.ron: line 1"),
+        "{}",
+        ran.stderr
+    );
 }

@@ -68,7 +68,7 @@ pub(in crate::scene) fn dimensions(role: Role) -> (f32, f32) {
 pub(super) fn mesh(role: Role, quality: Quality) -> Mesh {
     let (sides, rounding, cell) = match quality {
         Quality::Full => (48, 2, 0.011),
-        Quality::Plain => (20, 1, 0.021),
+        Quality::Plain => (18, 1, 0.025),
     };
     let (radius, height) = dimensions(role);
     let mut surface = Surface::default();
