@@ -87,12 +87,14 @@ fn misfit(evidence: &Evidence, placement: &Board) -> f32 {
     faults.iter().map(|fault| fault.weight).sum()
 }
 
-/// Whether a picture of another game looks roughly like `start`, from any side.
-pub(super) fn resembles(evidence: &Evidence, start: &Start) -> bool {
+/// Whether a picture of a game looks more like `start`, from any side, than like its own position.
+pub(super) fn resembles(evidence: &Evidence, start: &Start, position: &Board) -> bool {
     let alone = Comparison::alone(evidence);
+    let own = Judge::new(&alone, position).unmoved();
     let mut placement = start.position().board().clone();
     (0..4).any(|_| {
         placement.rotate_90();
-        Judge::new(&alone, &placement).faults(&placement).len() <= MOST_ROUGH_FAULTS
+        let mut judge = Judge::new(&alone, &placement);
+        judge.unmoved() >= own && judge.faults(&placement).len() <= MOST_ROUGH_FAULTS
     })
 }

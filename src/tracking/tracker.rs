@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use shakmaty::Position;
+
 use super::event::changes;
 use super::follower::{Follower, Outcome};
 use super::setup::{Beginning, boards, resembles};
@@ -216,7 +218,8 @@ impl Tracker {
         let Some(follower) = self.current() else {
             return;
         };
-        let (has_begun, best) = (follower.has_begun(), follower.beam.best());
+        let best = follower.beam.best();
+let has_begun = best.game().len() > 0;
         let is_at_start = best.line.len() == 0 && (has_begun || self.first_misfit > 0.0);
         let latest = follower.archive.get(follower.archive.latest());
         let start = follower.start.clone();
@@ -232,6 +235,7 @@ impl Tracker {
         let (grids, turns) = match outcome {
             Outcome::Nothing => return,
             Outcome::Explained if !is_at_start => return,
+Outcome::Unexplained if latest.is_some_and(|latest| latest.has_hand) && self.first_misfit <= 0.0 => return,
             Outcome::NoBoard if !follower.is_out_of_sight() => return,
             Outcome::NoBoard => {
                 if !self.is_time_to_look(frame) {
@@ -241,7 +245,7 @@ impl Tracker {
             }
             Outcome::Explained | Outcome::Unexplained => {
                 starts.retain(|start| {
-                    !has_begun || latest.is_some_and(|latest| resembles(&latest.evidence, start))
+                    !has_begun || latest.is_some_and(|latest| resembles(&latest.evidence, start, best.line.position().board()))
                 });
                 let is_fixed = self.options.corners.is_some() && !has_begun;
                 (

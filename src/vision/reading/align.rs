@@ -11,7 +11,8 @@ use opencv::prelude::*;
 use super::appearance::Appearance;
 use super::plane::{Colour, Fit, ramp};
 use super::silhouettes::Cover;
-use super::view::{Ground, NODES, Sample, View, centre_of};
+use super::sampling::Sample;
+use super::view::{Ground, NODES, View, centre_of};
 use crate::vision::geometry::project;
 
 /// The fewest cells that make a patch.

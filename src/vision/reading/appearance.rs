@@ -3,7 +3,8 @@
 use super::histogram::{Bins, Histogram};
 use super::plane::{Colour, Mean, median_colour};
 use super::silhouettes::Cover;
-use super::view::{GROUNDS, Ground, Sample, View};
+use super::sampling::Sample;
+use super::view::{GROUNDS, Ground, View};
 
 /// The most that one cell's colour may say, as log odds: no cell decides alone.
 pub(super) const SUREST: f32 = 3.5;

@@ -2,7 +2,9 @@
 
 use super::change::{area_on_board, changes, solid};
 use super::plane::{Colour, median_colour, slopes};
-use super::view::{Sample, View};
+use super::view::{Ground, NODES, View};
+use crate::capture::Picture;
+use crate::vision::Grid;
 
 /// The area, in squares, below which movement is noise: a third of a pawn from above.
 const LEAST_AREA: f32 = 0.08;
@@ -11,52 +13,40 @@ const CALM_AFTER: f64 = 0.09;
 /// Seconds between readings while something keeps moving, so that a restless arm at the edge
 /// hides its squares and no more.
 const RESTLESS_INTERVAL: f64 = 0.4;
+/// Movement around this many of the 81 nodes is more than two arms make: the whole picture moves.
+const NODES_OF_A_SHAKE: usize = 36;
+/// Frames closer than this many seconds show too little movement to be compared.
+const LEAST_INTERVAL: f64 = 0.045;
 
-/// A frame as far as movement is concerned.
+/// A frame as far as movement is concerned, in cells twice as wide as a reading's.
 #[derive(Clone)]
-struct Glimpse {
-    /// Without the overall light, so that drifting exposure is no movement.
+pub(super) struct Glimpse {
     colours: Vec<Colour>,
     slopes: Vec<Colour>,
     inside: Vec<bool>,
+    /// Where it differs from the frame before, if there was one.
+    moving: Option<Vec<bool>>,
+    is_shaken: bool,
 }
 
 impl Glimpse {
-    fn moved_from(&self, other: &Self, view: &View) -> Vec<bool> {
-        let usable: Vec<bool> = self
-            .inside
-            .iter()
-            .zip(&other.inside)
-            .map(|(a, b)| a & b)
-            .collect();
-        let offsets: Vec<Colour> = (0..view.len())
-            .step_by(23)
-            .filter(|&index| usable[index])
-            .map(|index| self.colours[index] - other.colours[index])
-            .collect();
-        let light = median_colour(&offsets);
-        let relit: Vec<Colour> = other.colours.iter().map(|colour| colour + light).collect();
-        solid(
-            view,
-            &changes(
-                view,
-                (&self.colours, &self.slopes),
-                (&relit, &other.slopes),
-                &usable,
-            ),
-        )
+    /// Whether the board has to be found again before movement on it can be told.
+    pub fn is_shaken(&self) -> bool {
+        self.is_shaken
     }
 }
 
 /// A frame to read.
 pub(super) struct Pause {
-    /// The cells that are still moving; `None` when the picture is calm.
+    /// The cells of a reading's view that are still moving; `None` when the picture is calm.
     pub moving: Option<Vec<bool>>,
 }
 
-#[derive(Default)]
 pub(super) struct Calm {
-    previous: Option<Glimpse>,
+    view: View,
+    /// The width and height of a reading's view.
+    fine: (usize, usize),
+    previous: Option<(Glimpse, f64)>,
     last_moved: f64,
     last_read: f64,
     /// The last calm picture that was read, if nothing has moved since.
@@ -64,52 +54,101 @@ pub(super) struct Calm {
 }
 
 impl Calm {
-    /// Says whether to read this frame.
-    pub fn consider(&mut self, view: &View, sample: &Sample, at: f64) -> Option<Pause> {
-        let glimpse = Glimpse {
-            colours: sample.colours.clone(),
-            slopes: slopes(&sample.colours, view.width),
-            inside: sample.inside.clone(),
+    pub fn new(fine: &View) -> Self {
+        Self {
+            view: fine.halved(),
+            fine: (fine.width, fine.height),
+            previous: None,
+            last_moved: 0.0,
+            last_read: 0.0,
+            settled: None,
+        }
+    }
+
+    /// Whether a frame follows the last one too closely to be looked at.
+    pub fn is_too_soon(&self, at: f64) -> bool {
+        self.previous.as_ref().is_some_and(|previous| at - previous.1 < LEAST_INTERVAL)
+    }
+
+    pub fn glimpse(&self, picture: &Picture, grid: &Grid) -> Glimpse {
+        let sample = self.view.sample(picture, grid);
+        let mut glimpse = Glimpse {
+            slopes: slopes(&sample.colours, self.view.width),
+            colours: sample.colours,
+            inside: sample.inside,
+            moving: None,
+            is_shaken: true,
         };
-        let Some(previous) = self.previous.replace(glimpse) else {
-            (self.last_moved, self.last_read) = (at, at);
-            return None;
-        };
-        let glimpse = self.previous.as_ref()?;
-        let moving = glimpse.moved_from(&previous, view);
-        if area_on_board(view, &moving) > LEAST_AREA {
-            if self.settled.take().is_some() {
-                self.last_read = at;
+        if let Some((previous, _)) = &self.previous {
+            let (moving, stirred_nodes) = self.movement(previous, &glimpse);
+            glimpse.moving = Some(moving);
+            glimpse.is_shaken = stirred_nodes >= NODES_OF_A_SHAKE;
+        }
+        glimpse
+    }
+
+    /// Says whether to read a frame.
+    pub fn consider(&mut self, mut glimpse: Glimpse, at: f64) -> Option<Pause> {
+        let pause = match glimpse.moving.take() {
+            None => {
+                (self.last_moved, self.last_read) = (at, at);
+                None
             }
-            self.last_moved = at;
-            let is_due = at - self.last_read >= RESTLESS_INTERVAL;
-            return is_due.then(|| {
-                self.last_read = at;
-                Pause {
-                    moving: Some(moving),
-                }
-            });
-        }
-        // A change too slow to count as movement still adds up.
-        let is_old = |settled: &Glimpse| {
-            area_on_board(view, &glimpse.moved_from(settled, view)) < LEAST_AREA
+            Some(moving) if area_on_board(&self.view, &moving) > LEAST_AREA => self.restless(&moving, at),
+            Some(_) => self.still(&glimpse, at),
         };
-        let is_recent = at - self.last_read < RESTLESS_INTERVAL;
-        if at - self.last_moved < CALM_AFTER
-            || self
-                .settled
-                .as_ref()
-                .is_some_and(|s| is_recent || is_old(s))
-        {
-            return None;
-        }
-        self.settled = Some(glimpse.clone());
-        self.last_read = at;
-        Some(Pause { moving: None })
+        self.previous = Some((glimpse, at));
+        pause
     }
 
     /// Forgets the frames so far, after a break in the pictures.
     pub fn interrupt(&mut self) {
-        *self = Self::default();
+        (self.previous, self.settled) = (None, None);
+    }
+
+    fn restless(&mut self, moving: &[bool], at: f64) -> Option<Pause> {
+        if self.settled.take().is_some() {
+            self.last_read = at;
+        }
+        self.last_moved = at;
+        (at - self.last_read >= RESTLESS_INTERVAL).then(|| {
+            self.last_read = at;
+            let (width, height) = self.fine;
+            let coarse = |index: usize| index / width / 2 * self.view.width + index % width / 2;
+            Pause { moving: Some((0..width * height).map(|index| moving[coarse(index)]).collect()) }
+        })
+    }
+
+    fn still(&mut self, glimpse: &Glimpse, at: f64) -> Option<Pause> {
+        if at - self.last_moved < CALM_AFTER {
+            return None;
+        }
+        if let Some(settled) = &self.settled {
+            if at - self.last_read < RESTLESS_INTERVAL {
+                return None;
+            }
+            // A change too slow to count as movement still adds up.
+            self.last_read = at;
+            if area_on_board(&self.view, &self.movement(settled, glimpse).0) < LEAST_AREA {
+                return None;
+            }
+        }
+        (self.settled, self.last_read) = (Some(glimpse.clone()), at);
+        Some(Pause { moving: None })
+    }
+
+    /// The cells that differ, whatever the exposure has done; and around how many nodes any do.
+    fn movement(&self, old: &Glimpse, new: &Glimpse) -> (Vec<bool>, usize) {
+        let view = &self.view;
+        let usable: Vec<bool> = old.inside.iter().zip(&new.inside).map(|(a, b)| a & b).collect();
+        let some = (0..view.len()).step_by(13).filter(|&index| usable[index]);
+        let light = median_colour(&some.map(|i| new.colours[i] - old.colours[i]).collect::<Vec<_>>());
+        let relit: Vec<Colour> = old.colours.iter().map(|colour| colour + light).collect();
+        let changes = changes(view, (&relit, &old.slopes), (&new.colours, &new.slopes), &usable);
+        let mut stirred = [false; NODES];
+        for (cell, change) in view.cells.iter().zip(&changes) {
+            stirred[usize::from(cell.node)] |= *change > 0.5 && cell.ground != Ground::Off;
+        }
+        (solid(view, &changes), stirred.iter().filter(|node| **node).count())
     }
 }

@@ -6,7 +6,7 @@ use shakmaty::Board;
 
 use super::evidence::{Evidence, STEPS_AN_ODD};
 use super::plane::{Mean, lane_sum};
-use super::pose::Pose;
+
 use super::silhouettes::{Cover, Silhouettes};
 use super::view::Ground;
 
@@ -126,13 +126,8 @@ impl Comparison {
         }
     }
 
-    /// How well a placement would fit, unmoved, if the pieces had another pose.
-    pub(super) fn fit_of(&self, placement: &Board, pose: Pose) -> f32 {
-        let cover = Silhouettes::new(self.silhouettes.view.clone(), pose).cover(placement);
-        self.fit_of_cover(&cover)
-    }
-
-    pub(super) fn fit_of_cover(&self, cover: &Cover) -> f32 {
+    /// How well what a placement covers fits, if nothing has moved.
+pub(super) fn fit_of_cover(&self, cover: &Cover) -> f32 {
         ([&cover.white, &cover.black].into_iter().zip(&self.sides))
             .map(|(cover, scores)| lane_sum(cover.len(), |i| cover[i] * scores.stood[i]))
             .sum()

@@ -6,6 +6,7 @@ use shakmaty::{Bitboard, Role, Square};
 
 use super::appearance::{Odds, SUREST, Sight};
 use super::change::{area_on_board, changes, solid};
+use super::light::in_light_of;
 use super::plane::{Colour, Mean, ramp, slopes};
 use super::silhouettes::Silhouettes;
 use super::view::{GROUNDS, View};
@@ -103,7 +104,8 @@ impl Evidence {
         let usable: Vec<bool> = (self.seen.iter().zip(&before.seen))
             .map(|(now, before)| *now == Seen::Now && *before != Seen::Never)
             .collect();
-        let (old, new) = (before.colours(), self.colours());
+        let new = self.colours();
+let old = in_light_of(view, &before.colours(), &new, &usable);
         let (old_slopes, new_slopes) = (slopes(&old, view.width), slopes(&new, view.width));
         (
             changes(view, (&old, &old_slopes), (&new, &new_slopes), &usable),

@@ -5,7 +5,8 @@ use glam::Vec2;
 use super::appearance::Appearance;
 use super::plane::{Colour, median_colour};
 use super::silhouettes::Cover;
-use super::view::{Ground, NODES, NODES_A_SIDE, Sample, View};
+use super::sampling::Sample;
+use super::view::{Ground, NODES, NODES_A_SIDE, View};
 
 /// The fewest cells of each colour around a node whose median means something.
 const FEWEST_CELLS: usize = 5;
@@ -36,6 +37,23 @@ pub(super) fn in_first_light(
             colour - odd_shift.lerp(even_shift, like_even)
         })
         .collect()
+}
+
+/// An earlier picture in the local light of a later one. Unlike the bare squares, this tells the
+/// light among the pieces too, since most of them have not moved.
+pub(super) fn in_light_of(view: &View, earlier: &[Colour], later: &[Colour], usable: &[bool]) -> Vec<Colour> {
+    let mut offsets: Vec<Vec<Colour>> = vec![Vec::new(); NODES];
+    for (index, cell) in view.cells.iter().enumerate().step_by(5) {
+        if usable[index] && cell.ground != Ground::Off {
+            offsets[usize::from(cell.node)].push(later[index] - earlier[index]);
+        }
+    }
+    let measured: Vec<Option<[Colour; 1]>> = (offsets.iter())
+        .map(|cells| (cells.len() >= FEWEST_CELLS).then(|| [median_colour(cells)]))
+        .collect();
+    let shifts: Vec<[Colour; 1]> = (0..NODES).map(|node| smooth(&measured, node)).collect();
+    let cells = view.cells.iter().zip(earlier);
+    cells.map(|(cell, colour)| colour + between_nodes(&shifts, cell.place)[0]).collect()
 }
 
 /// The shift at each node where the chequer shows. An arm has one colour for both kinds of square.
@@ -70,12 +88,12 @@ fn measure(
 }
 
 /// The median of the measured nodes nearest to one node.
-fn smooth(measured: &[Option<Shift>], node: usize) -> Shift {
+fn smooth<const N: usize>(measured: &[Option<[Colour; N]>], node: usize) -> [Colour; N] {
     let distance = |other: usize| {
         (other % NODES_A_SIDE).abs_diff(node % NODES_A_SIDE).pow(2)
             + (other / NODES_A_SIDE).abs_diff(node / NODES_A_SIDE).pow(2)
     };
-    let mut near: Vec<(usize, Shift)> = (measured.iter().enumerate())
+    let mut near: Vec<(usize, [Colour; N])> = (measured.iter().enumerate())
         .filter_map(|(other, shift)| Some((distance(other), (*shift)?)))
         .collect();
     near.sort_by_key(|(distance, _)| *distance);
@@ -83,7 +101,7 @@ fn smooth(measured: &[Option<Shift>], node: usize) -> Shift {
         .get(FEWEST_NODES - 1)
         .map_or(usize::MAX, |found| found.0);
     near.retain(|(distance, _)| *distance <= reach);
-    [0, 1].map(|kind| {
+    std::array::from_fn(|kind| {
         median_colour(
             &near
                 .iter()
@@ -93,11 +111,11 @@ fn smooth(measured: &[Option<Shift>], node: usize) -> Shift {
     })
 }
 
-fn between_nodes(shifts: &[Shift], place: Vec2) -> Shift {
+fn between_nodes<const N: usize>(shifts: &[[Colour; N]], place: Vec2) -> [Colour; N] {
     let (file, rank) = ((place.x as usize).min(7), (place.y as usize).min(7));
     let (across, up) = (place.x - file as f32, place.y - rank as f32);
     let first = rank * NODES_A_SIDE + file;
-    [0, 1].map(|kind| {
+    std::array::from_fn(|kind| {
         let row = |start: usize| shifts[start][kind].lerp(shifts[start + 1][kind], across);
         row(first).lerp(row(first + NODES_A_SIDE), up)
     })

@@ -8,7 +8,7 @@ use super::align::{Alignment, Landmarks};
 use super::appearance::{Appearance, Odds, Sight};
 use super::calm::Calm;
 use super::change::{Noise, solid};
-use super::comparison::Comparison;
+use super::fitting::Target;
 use super::evidence::{Evidence, Seen};
 use super::hands::hidden_cells;
 use super::light::in_first_light;
@@ -16,7 +16,8 @@ use super::plane::{Colour, slopes};
 use super::pose::Pose;
 use super::relocate::{candidates, likeness};
 use super::silhouettes::{Cover, Silhouettes};
-use super::view::{Ground, Sample, View};
+use super::sampling::Sample;
+use super::view::{Ground, View};
 use crate::capture::{Frame, FrameKind, Picture};
 use crate::vision::{Finder, Grid};
 
@@ -26,12 +27,17 @@ const LEAST_SHIFT: f64 = 0.2;
 const SAME_PIECES: f32 = 0.6;
 /// How much more alike another place must be for the board to have gone there.
 const CLEARLY_BETTER: f32 = 0.15;
+/// Seconds between looks at where the board was, while it is not there.
+const RETRY_INTERVAL: f64 = 0.15;
 /// Seconds between searches for the board in a video; each takes several frames' time.
 const SEARCH_INTERVAL: f64 = 0.5;
 /// Seconds between searches while the board seems to be in place, but unlike before.
 const RECHECK_INTERVAL: f64 = 3.0;
 /// The match from which the chequer shows through whatever has changed: light, and no arm.
 const CHEQUER_SHOWS: f32 = 0.92;
+
+/// The pose is fitted again after each of this many first moves, and then after so many more.
+const EAGER_LESSONS: u32 = 8;
 
 /// What came of one frame.
 pub(crate) enum Glance {
@@ -64,6 +70,7 @@ pub(crate) struct Observer {
     landmarks: Landmarks,
     calm: Calm,
     last_search: f64,
+last_miss: f64,
     lessons: u32,
     /// The last picture read, in full precision, in case it is to be learnt from.
     latest: Option<(Sight, Vec<Odds>)>,
@@ -78,7 +85,8 @@ impl Observer {
         placement: &Board,
     ) -> Self {
         let cover = silhouettes.cover(placement);
-        Self {
+let calm = Calm::new(&silhouettes.view);
+Self {
             grid,
             camera: Pose::of_camera(&grid, picture),
             landmarks: Landmarks::new(&silhouettes.view, &appearance, &cover),
@@ -86,8 +94,9 @@ impl Observer {
             appearance,
             placement: placement.clone(),
             cover,
-            calm: Calm::default(),
+            calm,
             last_search: f64::NEG_INFINITY,
+last_miss: f64::NEG_INFINITY,
             lessons: 0,
             latest: None,
         }
@@ -100,29 +109,30 @@ impl Observer {
 
     /// Looks at a frame. `before` is the last picture that was understood.
     pub fn glance(&mut self, frame: &Frame, before: &Evidence, finder: Finder) -> Glance {
-        let view = self.silhouettes.view.clone();
         let is_photo = frame.kind == FrameKind::Photo;
-        let mut placed = self.place(&frame.picture, self.grid);
-        let since_search = frame.at - self.last_search;
-        if !placed.alignment.holds() {
-            self.calm.interrupt();
-            if !is_photo && since_search < SEARCH_INTERVAL {
-                return Glance::NoBoard;
+        let (mut placed, mut moving) = (None, None);
+        if !is_photo {
+            if self.calm.is_too_soon(frame.at) {
+                return Glance::Nothing;
             }
-            match self.search(frame, before, finder, f32::NEG_INFINITY) {
-                Some(found) => placed = found,
-                None => return Glance::NoBoard,
+            let mut glimpse = self.calm.glimpse(&frame.picture, &self.grid);
+            if glimpse.is_shaken() {
+                placed = self.follow(frame, before, finder);
+                if placed.is_none() {
+                    return Glance::NoBoard;
+                }
+                glimpse = self.calm.glimpse(&frame.picture, &self.grid);
+            }
+            match self.calm.consider(glimpse, frame.at) {
+                Some(pause) => moving = pause.moving,
+                None => return Glance::Nothing,
             }
         }
-        self.grid = placed.grid;
-        let moving = match (!is_photo).then(|| self.calm.consider(&view, &placed.sample, frame.at))
-        {
-            Some(None) => return Glance::Nothing,
-            Some(Some(pause)) => pause.moving,
-            None => None,
+        let Some(mut placed) = placed.or_else(|| self.follow(frame, before, finder)) else {
+            return Glance::NoBoard;
         };
-
-        let mut colours = self.relight(&placed.sample);
+        let since_search = frame.at - self.last_search;
+let mut colours = self.relight(&placed.sample);
         if moving.is_none() && (is_photo || since_search >= RECHECK_INTERVAL) {
             let alike = likeness(&self.appearance, &colours, &placed.sample.inside, before);
             if alike < SAME_PIECES
@@ -157,11 +167,9 @@ impl Observer {
             .learn(&self.silhouettes.view, &sight, &odds, &self.cover);
         self.lessons += 1;
         // Pieces that stand alone show their lean better than the rows of the start do.
-        if self.lessons.is_multiple_of(8) {
-            let alone = Comparison::alone(evidence);
-            let (pose, _) =
-                (self.silhouettes.pose).climb(0.04, 0, |pose| alone.fit_of(&self.placement, *pose));
-            self.adopt(pose);
+        if self.lessons <= EAGER_LESSONS || self.lessons.is_multiple_of(EAGER_LESSONS) {
+        let pose = Target::of_evidence(evidence).refine(&self.placement, self.silhouettes.pose, &self.camera, 0.05, 0);
+self.adopt(pose);
         }
         self.redraw();
     }
@@ -183,6 +191,26 @@ impl Observer {
 
     fn relight(&self, sample: &Sample) -> Vec<Colour> {
         in_first_light(self.view(), sample, &self.appearance, &self.cover)
+    }
+
+    /// Finds the board near where it was, or else anywhere, and takes that for its place.
+    fn follow(&mut self, frame: &Frame, before: &Evidence, finder: Finder) -> Option<Placed> {
+        let is_due = |since: f64, interval: f64| frame.kind == FrameKind::Photo || frame.at - since >= interval;
+        if !is_due(self.last_miss, RETRY_INTERVAL) {
+            return None;
+        }
+        let mut placed = Some(self.place(&frame.picture, self.grid)).filter(|placed| placed.alignment.holds());
+        if placed.is_none() && is_due(self.last_search, SEARCH_INTERVAL) {
+            placed = self.search(frame, before, finder, f32::NEG_INFINITY);
+        }
+        match &placed {
+            Some(placed) => self.grid = placed.grid,
+            None => {
+                self.calm.interrupt();
+                self.last_miss = frame.at;
+            }
+        }
+        placed
     }
 
     /// Fits the board in a picture, starting from a grid.
@@ -263,9 +291,9 @@ impl Observer {
         const LEAST_LEAN: f64 = 0.05;
         let camera = Pose::of_camera(&self.grid, picture);
         if moving.is_none() && camera.lean.distance(self.camera.lean) > LEAST_LEAN {
-            let alone = Comparison::alone(&evidence);
-            let fit = |pose: &Pose| alone.fit_of(&self.placement, *pose);
-            let (old, followed) = (
+            let target = Target::of_evidence(&evidence);
+let fit = |pose: &Pose| target.overlap(&self.placement, pose);
+let (old, followed) = (
                 self.silhouettes.pose,
                 self.silhouettes.pose.following(&self.camera, &camera),
             );
@@ -275,7 +303,7 @@ impl Observer {
             } else {
                 old
             };
-            let (pose, _) = start.climb(0.06, 0, fit);
+            let pose = target.refine(&self.placement, start, &camera, 0.06, 0);
             self.camera = camera;
             self.adopt(pose);
             self.redraw();

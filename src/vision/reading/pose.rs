@@ -72,7 +72,7 @@ impl Pose {
     }
 
     /// The best pose near this one, by steps that start at `step` squares and halve `halvings` times.
-    pub fn climb(self, step: f64, halvings: i32, score: impl Fn(&Self) -> f32) -> (Self, f32) {
+    pub fn climb(self, step: f64, halvings: i32, score: impl Fn(&Self) -> f32) -> Self {
         /// Bounds the time taken; a pose that is further off gets there over several pictures.
         const MOST_ROUNDS: usize = 4;
         let mut best = (self, score(&self));
@@ -92,10 +92,10 @@ impl Pose {
                 }
             }
         }
-        best
-    }
+        best.0
+}
 
-    fn nudged(mut self, axis: usize, step: f64) -> Self {
+fn nudged(mut self, axis: usize, step: f64) -> Self {
         match axis {
             0 => self.lean.x += step,
             1 => self.lean.y += step,

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use glam::DVec2;
+
 use shakmaty::{Board, File, Rank, Square};
 
 use super::align::Landmarks;
 use super::appearance::{Appearance, Odds, Sight};
 use super::comparison::Comparison;
 use super::evidence::Evidence;
+use super::fitting::Target;
 use super::judge::Judge;
 use super::light::in_first_light;
 use super::observer::Observer;
@@ -45,6 +46,7 @@ struct FirstLook {
     sight: Sight,
     /// How surely each cell is not the bare board, from 0 to 1.
     foreign: Vec<f32>,
+target: Target,
 }
 
 impl Survey {
@@ -64,17 +66,14 @@ impl Survey {
                 look = FirstLook::new(picture, &look.grid.turned(turn))?;
             }
         }
-        let rough = |pose: &Pose| look.overlap(placement, pose);
-        let (mut pose, _) = look.rough_pose(picture, placement).0.climb(0.2, 1, rough);
-
-        let mut taught = look.teach(picture, placement, pose)?;
+        let camera = Pose::of_camera(&look.grid, picture);
+        let rough = look.target.rough_pose(placement, &camera).0;
+        let pose = look.target.refine(placement, rough, &camera, 0.15, 0);
         // Colours tell a piece from its shadow, so they give a better pose, and that better colours.
-        let alone = Comparison::alone(&taught.1);
-        pose = pose.climb(0.1, 1, |pose| alone.fit_of(placement, *pose)).0;
-        taught = look.teach(picture, placement, pose)?;
-
-        let (observer, evidence) = taught;
-        let support = Judge::new(&Comparison::alone(&evidence), placement).unmoved();
+        let (_, evidence) = look.teach(picture, placement, pose)?;
+        let pose = Target::of_evidence(&evidence).refine(placement, pose, &camera, 0.1, 1);
+        let (observer, evidence) = look.teach(picture, placement, pose)?;
+let support = Judge::new(&Comparison::alone(&evidence), placement).unmoved();
         (support > LEAST_SUPPORT * placement.occupied().count() as f32)
             .then_some(Self { observer, evidence })
     }
@@ -103,45 +102,18 @@ impl FirstLook {
             visible: sample.inside,
         };
         let foreign = foreignness(&view, &appearance, &sight);
-        Some(Self {
-            view,
-            grid,
+        let target = Target::of_foreign(&view, &foreign, &sight.visible);
+Some(Self { target, view, grid,
             appearance,
             sight,
             foreign,
         })
     }
 
-    /// How well a placement's outlines fall on what is not the bare board.
-    fn overlap(&self, placement: &Board, pose: &Pose) -> f32 {
-        let cover = Silhouettes::new(self.view.clone(), *pose).cover(placement);
-        (self.view.cells.iter().enumerate())
-            .filter(|(index, cell)| {
-                cover.any(*index) > 0.0 && cell.ground != Ground::Off && self.sight.visible[*index]
-            })
-            .map(|(index, cell)| cell.area * cover.any(index) * (self.foreign[index] - 0.35))
-            .sum()
-    }
-
-    /// The pose of the camera or, in a picture that was cropped or warped, a lean that fits better.
-    fn rough_pose(&self, picture: &Picture, placement: &Board) -> (Pose, f32) {
-        let camera = Pose::of_camera(&self.grid, picture);
-        let leans = (0..8)
-            .map(|eighth| DVec2::from_angle(f64::from(eighth) * std::f64::consts::FRAC_PI_4) * 0.5);
-        (leans.chain([DVec2::ZERO]))
-            .map(|lean| Pose {
-                lean: camera.lean + lean,
-                ..camera
-            })
-            .map(|pose| (pose, self.overlap(placement, &pose)))
-            .max_by(|a, b| a.1.total_cmp(&b.1))
-            .unwrap_or((camera, 0.0))
-    }
-
     fn best_turn(&self, picture: &Picture, placement: &Board) -> usize {
         let mut turned = placement.clone();
         let fits = [0, 1, 2, 3].map(|_| {
-            let (pose, overlap) = self.rough_pose(picture, &turned);
+            let (pose, overlap) = self.target.rough_pose(&turned, &Pose::of_camera(&self.grid, picture));
             let cover = Silhouettes::new(self.view.clone(), pose).cover(&turned);
             let [white, black] = [0, 1].map(|side| {
                 let mut brightness = Mean::default();

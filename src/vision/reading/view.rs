@@ -3,17 +3,17 @@
 //! It is the first picture, straightened and shrunk, and later pictures are warped onto it. Unlike
 //! a view from straight above, it holds the tops of the pieces and no made-up detail.
 
-use std::sync::LazyLock;
+
 
 use glam::{DMat2, DMat3, DVec2, Vec2};
 use shakmaty::Square;
 
-use super::plane::{Colour, Rect};
+use super::plane::Rect;
 use super::pose::Pose;
-use crate::capture::Picture;
+
 use crate::vision::Grid;
 use crate::vision::geometry::project;
-use crate::vision::warp::colour_at;
+
 
 /// Cells along an average square: enough for the outline of a pawn.
 const CELLS_A_SQUARE: f64 = 16.0;
@@ -21,8 +21,6 @@ const CELLS_A_SQUARE: f64 = 16.0;
 const MARGIN: f64 = 0.8;
 /// The most cells along a side, which only a board seen almost edge on reaches.
 const LONGEST_SIDE: f64 = 480.0;
-/// Added to pixel values before the logarithm, which would otherwise magnify the noise in black.
-const BLACK_LEVEL: f32 = 14.0;
 /// The points where squares meet, the rim included, on each side of the board.
 pub(super) const NODES_A_SIDE: usize = 9;
 pub(super) const NODES: usize = NODES_A_SIDE * NODES_A_SIDE;
@@ -58,19 +56,13 @@ pub(super) struct Cell {
     pub area: f32,
 }
 
-/// A picture as cells.
-#[derive(Clone)]
-pub(super) struct Sample {
-    pub colours: Vec<Colour>,
-    /// Whether each cell lies inside the picture.
-    pub inside: Vec<bool>,
-}
-
 pub(super) struct View {
     pub width: usize,
     pub height: usize,
     pub view_from_board: DMat3,
     pub cells: Vec<Cell>,
+/// Bounds the pixels that are averaged into a cell.
+pub most_taps_a_side: usize,
 }
 
 impl View {
@@ -101,20 +93,24 @@ impl View {
         let view_from_board = DMat3::from_scale(DVec2::splat(zoom))
             * DMat3::from_translation(-low)
             * straight_from_board;
-        let (width, height) = (size.x as usize, size.y as usize);
+        Some(Self::of_size(size.x as usize, size.y as usize, view_from_board, 3))
+    }
+
+    /// The same view in cells twice as wide, which is enough to see movement.
+    pub fn halved(&self) -> Self {
+        let view_from_board = DMat3::from_scale(DVec2::splat(0.5)) * self.view_from_board;
+        Self::of_size(self.width.div_ceil(2), self.height.div_ceil(2), view_from_board, 2)
+    }
+
+    fn of_size(width: usize, height: usize, view_from_board: DMat3, most_taps_a_side: usize) -> Self {
         let board_from_view = view_from_board.inverse();
         let cells = (0..width * height)
             .map(|index| describe(centre_of(index, width), &view_from_board, &board_from_view))
             .collect();
-        Some(Self {
-            width,
-            height,
-            view_from_board,
-            cells,
-        })
+        Self { width, height, view_from_board, cells, most_taps_a_side }
     }
 
-    pub fn len(&self) -> usize {
+pub fn len(&self) -> usize {
         self.cells.len()
     }
 
@@ -135,55 +131,7 @@ impl View {
             .then_some(y * self.width + x)
     }
 
-    /// Warps a picture, in which the board lies on `grid`, onto the cells.
-    pub fn sample(&self, picture: &Picture, grid: &Grid) -> Sample {
-        let straight_from_view = grid.straight_from_board * self.view_from_board.inverse();
-        let pixel = |point: DVec2| {
-            let straight = project(&straight_from_view, point);
-            let is_bent = grid.lens.bend != 0.0;
-            if is_bent {
-                grid.lens.distort(straight)
-            } else {
-                straight
-            }
-            .as_vec2()
-        };
-        let middle = project(&self.view_from_board, DVec2::splat(4.0));
-        let across = pixel(middle + DVec2::X) - pixel(middle);
-        let down = pixel(middle + DVec2::Y) - pixel(middle);
-        // Each tap averages two pixels each way; more than nine would cost more than they tell.
-        let side = (across.length() / 2.0).ceil().clamp(1.0, 3.0) as usize;
-        let offset = |tap: usize| (tap as f32 + 0.5) / side as f32 - 0.5;
-        let taps: Vec<Vec2> = (0..side * side)
-            .map(|tap| across * offset(tap % side) + down * offset(tap / side))
-            .collect();
-
-        let mut sample = Sample {
-            colours: Vec::with_capacity(self.len()),
-            inside: Vec::with_capacity(self.len()),
-        };
-        let logarithms = &*LOGARITHMS;
-        let log = |value: f32| logarithms[((value * 8.0) as usize).min(logarithms.len() - 1)];
-        for index in 0..self.len() {
-            let centre = pixel(centre_of(index, self.width));
-            let sum = taps.iter().try_fold(Colour::ZERO, |sum, tap| {
-                Some(sum + colour_at(picture, centre + *tap)?)
-            });
-            let [blue, green, red] = (sum.unwrap_or_default() / taps.len() as f32).to_array();
-            sample.inside.push(sum.is_some());
-            sample.colours.push(Colour::new(
-                log(0.3 * red + 0.5 * green + 0.2 * blue),
-                log(red) - log(green),
-                log(blue) - log(green),
-            ));
-        }
-        sample
     }
-}
-
-/// The logarithm of each eighth of a pixel value.
-static LOGARITHMS: LazyLock<[f32; 2048]> =
-    LazyLock::new(|| std::array::from_fn(|eighths| (eighths as f32 / 8.0 + BLACK_LEVEL).ln()));
 
 pub(super) fn centre_of(index: usize, width: usize) -> DVec2 {
     let (index, width) = (index as u32, width as u32);
