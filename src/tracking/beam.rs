@@ -1,14 +1,15 @@
 //! The stories that are kept alive, and how a picture moves them on.
 
-use shakmaty::{Bitboard, Board, Position};
+use shakmaty::{Bitboard, Board, ByColor, Position, Role};
 
 use super::archive::{Archive, Exhibit};
 use super::continuations::{Continuation, Reach, Scorer};
 use super::costs;
 use super::line::Origin;
+use super::promotion::Shapes;
 use super::story::Story;
 use crate::game::{Ending, Reason};
-use crate::vision::{Comparison, Judge, with_piece};
+use crate::vision::{Comparison, Fault, Judge, with_piece};
 
 const MOST_STORIES: usize = 16;
 /// Each earlier picture that stories hang on costs a comparison.
@@ -215,7 +216,8 @@ impl Beam {
             ideal = best_possible(&mut candidates, &mut scorers);
         }
 
-        let least_merit = candidates[0].merit() - costs::HOPELESS;
+        weigh_promotions(&mut candidates, reading.archive, now);
+let least_merit = candidates[0].merit() - costs::HOPELESS;
         for candidate in candidates.iter().take(4 * MOST_STORIES) {
             let misfit = ideal - candidate.continuation.score;
             if candidate.merit() > least_merit && misfit < costs::REFUTED {
@@ -259,7 +261,47 @@ fn best_possible(candidates: &mut [Candidate], scorers: &mut [Scorer]) -> f32 {
     candidates.sort_by(|a, b| b.merit().total_cmp(&a.merit()));
     let best = &candidates[0];
     let faults = scorers[best.scorer].judge.faults(&best.continuation.board);
-    best.continuation.score + faults.iter().map(|fault| fault.weight).sum::<f32>()
+    best.continuation.score + weight_of(&faults, &best.continuation.board)
+}
+
+/// Puts what the shape says in place of the usual cost of underpromotion, and sorts again.
+fn weigh_promotions(candidates: &mut [Candidate], archive: &Archive, now: &Exhibit) {
+    let best = candidates[0].merit();
+    let likely = candidates.iter().take_while(|candidate| candidate.merit() > best - costs::DOUBTFUL);
+    let mut promotions = likely.filter_map(|candidate| Some((candidate, candidate.continuation.promotions().next()?.0)));
+    let Some((candidate, square)) = promotions.next() else {
+        return;
+    };
+    let shapes = Shapes::learn(archive, &candidate.story.line);
+    let costs = shapes.costs(&now.evidence, &candidate.continuation.board, square);
+    for candidate in candidates.iter_mut() {
+        let promoted = candidate.continuation.promotions().find(|promotion| promotion.0 == square);
+        if let Some((_, piece)) = promoted.filter(|(_, piece)| piece.role != Role::Queen) {
+            candidate.continuation.cost += costs[piece.role] - costs::UNDERPROMOTION;
+        }
+    }
+    candidates.sort_by(|a, b| b.merit().total_cmp(&a.merit()));
+}
+
+/// How much some faults count against a placement.
+///
+/// Pieces do not come from nowhere. Something that looks like one, when none of its side is missing
+/// elsewhere, is glare, a finger or a shadow, and counts for little.
+fn weight_of(faults: &[Fault], board: &Board) -> f32 {
+    const SHARE_OF_AN_APPARITION: f32 = 0.3;
+    let mut missing = ByColor::new_with(|side| faults.iter().filter(|fault| board.color_at(fault.square) == Some(side)).count());
+    let (mut real, mut apparent) = (0.0, 0.0);
+    for fault in faults {
+        match fault.seen.filter(|_| board.color_at(fault.square).is_none()) {
+            Some(side) if missing[side] == 0 => apparent += fault.weight,
+            Some(side) => {
+                missing[side] -= 1;
+                real += fault.weight;
+            }
+            None => real += fault.weight,
+        }
+    }
+    real + (SHARE_OF_AN_APPARITION * apparent).min(costs::TAKEBACK)
 }
 
 /// A story after a continuation, at its old cost.

@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
-use shakmaty::{Bitboard, Board, Chess, Color, Move, Position, Role, Square};
+use shakmaty::{Bitboard, Board, Chess, Color, Move, Piece, Position, Role, Square};
 
 use super::costs;
 use super::line::Line;
 use super::story::Story;
 use crate::game::GameResult;
-use crate::vision::{Judge, differing};
+use crate::vision::{Judge, differing, with_piece};
 
 /// How many unfinished sequences of each length are taken further.
 const SEQUENCES_KEPT: usize = 48;
@@ -40,6 +40,17 @@ pub(super) struct Continuation {
     pub cost: f32,
     /// How well it fits the picture.
     pub score: f32,
+}
+
+impl Continuation {
+    /// The promoted pieces that still stand where they were promoted.
+    pub fn promotions(&self) -> impl Iterator<Item = (Square, Piece)> {
+        self.moves.iter().filter_map(|legal| {
+            let piece = self.board.piece_at(legal.to())?;
+            let is_left = self.moves.iter().rfind(|later| later.to() == legal.to()) == Some(legal);
+            (is_left && legal.promotion() == Some(piece.role)).then_some((legal.to(), piece))
+        })
+    }
 }
 
 /// Scores placements against one picture, given what the picture before it showed.
@@ -113,7 +124,9 @@ impl<'a> Scorer<'a> {
         });
         finalists.append(&mut others);
         for finalist in &mut finalists {
-            finalist.score = self.score(&finalist.board);
+            // What a pawn became is a question of its own, for a closer look at the shape.
+            let queened = (finalist.promotions()).fold(finalist.board.clone(), |board, (square, piece)| with_piece(&board, square, Some(piece.color.queen())));
+            finalist.score = self.score(&queened);
             finalist.cost += self.cost_of_unseen(finalist);
         }
         finalists
@@ -166,16 +179,16 @@ impl<'a> Scorer<'a> {
             /// A piece may move again, so only what an unfinished sequence gets right counts.
             promise: f32,
         }
-        let mut open = vec![(Vec::new(), line.position().clone(), cost)];
+        let mut open = vec![(Vec::<Move>::new(), line.position().clone(), cost)];
         for ply in 0..plies {
             let mut sequences = Vec::new();
-            for (from, (_, position, cost)) in open.iter().enumerate() {
+            for (from, (moves, position, cost)) in open.iter().enumerate() {
                 for last in position.legal_moves() {
                     let mut position = position.clone();
                     position.play_unchecked(last);
                     let is_under = last.promotion().is_some_and(|role| role != Role::Queen);
-                    let cost =
-                        cost + if ply == 0 {
+                    let returns = |earlier: &Move| earlier.from() == Some(last.to()) && last.from() == Some(earlier.to()) && !earlier.is_capture() && !last.is_capture();
+let cost = cost + if moves.iter().any(returns) { costs::UNSEEN_RETURN } else { 0.0 } + if ply == 0 {
                             costs::MOVE
                         } else {
                             costs::UNSEEN_MOVE

@@ -7,6 +7,8 @@
 pub(super) const MOVE: f32 = 3.0;
 /// Each further move with no picture in between.
 pub(super) const UNSEEN_MOVE: f32 = 4.5;
+/// A piece going back to where it stood, with no picture in between: nothing can show that.
+pub(super) const UNSEEN_RETURN: f32 = 10.0;
 /// Each end of a move that lies under a hand.
 pub(super) const HIDDEN_END: f32 = 3.5;
 /// A capture on a square whose piece shows no sign of having been touched.

@@ -39,7 +39,7 @@ pub(super) enum Outcome {
 
 pub(super) struct Follower {
     pub start: Start,
-    observer: Observer,
+    pub observer: Observer,
     pub archive: Archive,
     pub beam: Beam,
     pub trouble: Option<Trouble>,

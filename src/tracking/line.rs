@@ -121,7 +121,12 @@ impl Line {
         self.len() == other.len() && self.shared_len(other) == self.len()
     }
 
-    /// The ending that the Laws impose here.
+    /// Whether a person gave or confirmed any of its moves.
+pub fn is_vouched(&self) -> bool {
+self.ancestry().filter_map(Self::last).any(|(_, origin)| origin.vouched)
+}
+
+/// The ending that the Laws impose here.
     pub fn ending(&self) -> Option<Ending> {
         // No position from before a capture or a pawn's move can come again.
         let recent = self

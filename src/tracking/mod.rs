@@ -10,6 +10,7 @@ mod event;
 mod follower;
 mod line;
 mod options;
+mod promotion;
 mod setup;
 mod status;
 mod story;

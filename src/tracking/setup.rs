@@ -2,7 +2,7 @@
 
 use shakmaty::{Board, Position};
 
-use super::beam::Beam;
+use super::beam::Reading;
 use super::follower::Follower;
 use super::{TrackerOptions, costs};
 use crate::capture::{Frame, Picture};
@@ -42,6 +42,16 @@ pub(super) fn boards(picture: &Picture, options: &TrackerOptions) -> Vec<Grid> {
         .collect()
 }
 
+/// The boards that are not in the background, which is where any under half the largest's size are.
+pub(super) fn in_front(boards: &[Grid]) -> impl Iterator<Item = &Grid> {
+    let largest = boards.iter().map(Grid::area).fold(0.0, f64::max);
+    boards.iter().filter(move |grid| grid.area() >= 0.5 * largest)
+}
+
+pub(super) fn is_same_board(first: &Grid, second: &Grid) -> bool {
+    first.middle().distance(second.middle()) < first.area().min(second.area()).sqrt() / 4.0
+}
+
 /// A game that one picture may be the beginning of.
 pub(super) struct Beginning {
     pub follower: Follower,
@@ -61,9 +71,9 @@ impl Beginning {
 
     /// Allows for a recording that began a move or three late.
     pub fn caught_up(mut self) -> Self {
-        if self.misfit > costs::STRAINED {
+        if self.misfit > costs::MOVE {
             let reading = self.follower.reading(0);
-            let beam: Beam = self.follower.beam.afresh(super::beam::Reading {
+            let beam = self.follower.beam.afresh(Reading {
                 is_thorough: false,
                 ..reading
             });
@@ -74,6 +84,13 @@ impl Beginning {
                 self.follower.take_stock();
             }
         }
+        self
+    }
+
+    /// Notes the other boards in the picture, so that the game never jumps to one of them.
+    pub fn among(mut self, boards: &[Grid]) -> Self {
+        let own = self.follower.grid();
+        self.follower.observer.neighbours = boards.iter().filter(|other| !is_same_board(&own, other)).copied().collect();
         self
     }
 

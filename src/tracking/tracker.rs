@@ -6,7 +6,7 @@ use shakmaty::Position;
 
 use super::event::changes;
 use super::follower::{Follower, Outcome};
-use super::setup::{Beginning, boards, resembles};
+use super::setup::{Beginning, boards, in_front, is_same_board, resembles};
 use super::{CommandError, Correction, MovePictures, Status, TrackerEvent, TrackerOptions, costs};
 use crate::capture::{Frame, FrameKind};
 use crate::game::{Game, Start};
@@ -16,6 +16,8 @@ use crate::vision::{Grid, Masks, Turns};
 const LOOK_INTERVAL: f64 = 0.4;
 /// Seconds for which the starting position has to stand before it ends the game before it.
 const NEW_GAME_AFTER: f64 = 2.0;
+/// A game of up to this many plies may still turn out to have been misread from its first picture.
+const YOUNG_PLIES: usize = 2;
 /// The games whose pictures are kept. Older ones can be corrected, but are not read again.
 const GAMES_WITH_PICTURES: usize = 2;
 
@@ -75,7 +77,10 @@ impl Tracker {
         if outcome == Outcome::Explained {
             self.next = None;
         }
-        self.look_for_new_game(frame, outcome);
+        if matches!(outcome, Outcome::Explained | Outcome::Unexplained) {
+self.begin_better(frame);
+}
+self.look_for_new_game(frame, outcome);
         match outcome {
             Outcome::Explained | Outcome::Unexplained => self.report(self.followers.len(), false),
             Outcome::Nothing | Outcome::NoBoard => Vec::new(),
@@ -196,85 +201,65 @@ impl Tracker {
             return Vec::new();
         }
         let (grids, turns) = self.boards(frame);
-        self.idle_board = grids.first().copied();
         let is_first = self.followers.is_empty();
-        let beginning = (grids.iter())
+        self.idle_board = in_front(&grids).next().copied();
+        let beginning = in_front(&grids)
             .filter_map(|grid| Beginning::new(frame, grid, &self.options.start, turns))
-            .map(|beginning| {
-                if is_first {
-                    beginning.caught_up()
-                } else {
-                    beginning
-                }
-            })
+            .map(|beginning| if is_first { beginning.caught_up() } else { beginning })
             .find(Beginning::is_set_up);
-        beginning
-            .map(|beginning| self.begin(beginning))
-            .unwrap_or_default()
+        beginning.map(|beginning| self.begin(beginning.among(&grids))).unwrap_or_default()
     }
 
-    /// Checks whether the pieces have been set up again, or better than before.
-    fn look_for_new_game(&mut self, frame: &Frame, outcome: Outcome) {
-        let Some(follower) = self.current() else {
-            return;
-        };
+    /// Learns the board again while the game is young, if this picture shows the start better than
+    /// the first did: a hand may have been in that one, or a piece missing.
+    fn begin_better(&mut self, frame: &Frame) -> Option<()> {
+        let follower = self.current()?;
+        let (best, stories) = (follower.beam.best(), follower.beam.stories());
+        let is_untouched = stories.iter().all(|story| story.game().len() == 0 || story.cost > costs::CONCEIVABLE);
+        let is_provisional = self.first_misfit > 0.0 && best.game().len() <= YOUNG_PLIES && !best.game().is_vouched();
+        let has_hand = follower.archive.get(follower.archive.latest())?.has_hand;
+        if has_hand || !(is_untouched || is_provisional) {
+            return None;
+        }
+        let turns = if self.options.corners.is_some() { Turns::AsGiven } else { Turns::Any };
+        let found = Beginning::new(frame, &follower.grid(), &follower.start, turns)?;
+        let found = if is_untouched { found } else { found.caught_up() };
+        let is_better = if is_untouched { found.misfit <= self.first_misfit } else { found.misfit < 0.25 * self.first_misfit };
+        let found = is_better.then(|| found.among(&follower.observer.neighbours))?;
+        (*self.followers.last_mut()?, self.first_misfit) = (found.follower, found.misfit);
+        Some(())
+    }
+
+    /// Checks whether the pieces have been set up again.
+    fn look_for_new_game(&mut self, frame: &Frame, outcome: Outcome) -> Option<()> {
+        let is_gone = outcome == Outcome::NoBoard && self.current()?.is_out_of_sight() && self.is_time_to_look(frame);
+        let follower = self.current()?;
         let best = follower.beam.best();
-let has_begun = best.game().len() > 0;
-        let is_at_start = best.line.len() == 0 && (has_begun || self.first_misfit > 0.0);
-        let latest = follower.archive.get(follower.archive.latest());
-        let start = follower.start.clone();
-        let mut starts = vec![if has_begun {
-            self.options.start.clone()
-        } else {
-            start
-        }];
+        let mut starts = vec![self.options.start.clone()];
         // After a study or an ending, an ordinary game may follow. Chess960 looks like one.
-        if has_begun && !self.options.start.is_usual() && !self.options.start.is_chess960() {
+        if !self.options.start.is_usual() && !self.options.start.is_chess960() {
             starts.push(Start::default());
         }
-        let (grids, turns) = match outcome {
-            Outcome::Nothing => return,
-            Outcome::Explained if !is_at_start => return,
-Outcome::Unexplained if latest.is_some_and(|latest| latest.has_hand) && self.first_misfit <= 0.0 => return,
-            Outcome::NoBoard if !follower.is_out_of_sight() => return,
-            Outcome::NoBoard => {
-                if !self.is_time_to_look(frame) {
-                    return;
-                }
-                self.boards(frame)
-            }
-            Outcome::Explained | Outcome::Unexplained => {
-                starts.retain(|start| {
-                    !has_begun || latest.is_some_and(|latest| resembles(&latest.evidence, start, best.line.position().board()))
-                });
-                let is_fixed = self.options.corners.is_some() && !has_begun;
-                (
-                    vec![follower.grid()],
-                    if is_fixed { Turns::AsGiven } else { Turns::Any },
-                )
-            }
+        let is_back = outcome == Outcome::Explained && best.line.len() == 0;
+        let (grids, turns) = if is_gone {
+            self.boards(frame)
+        } else if best.game().len() > 0 && (is_back || outcome == Outcome::Unexplained) {
+            let latest = &follower.archive.get(follower.archive.latest())?.evidence;
+            starts.retain(|start| resembles(latest, start, best.line.position().board()));
+            (vec![follower.grid()], Turns::Any)
+        } else {
+            return None;
         };
         // A new game has to fit as well as the last one's first picture did, or a game's first
         // moves could pass for it.
-        let allowed = if has_begun {
-            self.first_misfit.min(costs::STRAINED) + costs::MOVE
-        } else {
-            self.first_misfit
-        };
-        let found = (grids.iter())
-            .flat_map(|grid| {
-                starts
-                    .iter()
-                    .filter_map(|start| Beginning::new(frame, grid, start, turns))
-            })
-            .find(|beginning| beginning.misfit <= allowed);
-        match (found, self.followers.last_mut()) {
-            (Some(found), _) if has_begun => self.next = Some((found, frame.at)),
-            (Some(found), Some(follower)) => {
-                (*follower, self.first_misfit) = (found.follower, found.misfit)
-            }
-            _ => {}
-        }
+        let allowed = self.first_misfit.min(costs::STRAINED) + costs::MOVE;
+        let neighbours = &follower.observer.neighbours;
+        let found = in_front(&grids)
+            .filter(|grid| neighbours.iter().all(|other| !is_same_board(grid, other)))
+            .flat_map(|grid| starts.iter().filter_map(|start| Beginning::new(frame, grid, start, turns)))
+            .find(|beginning| beginning.misfit <= allowed)?;
+        self.next = Some((found.among(neighbours), frame.at));
+        Some(())
     }
 
     /// Starts a record from a position that a person says stands on the board.

@@ -33,10 +33,9 @@ pub(super) fn transcribe(beam: &Beam, start: &Start, stage: &Stage) -> Game {
         .flat_map(|story| story.readings(story.cost - best.cost))
         .collect();
     let line = match stage {
-        _ if best.played.is_some() => best.game(),
         Stage::Playing => firm_part(beam),
-        Stage::Over => best.game(),
-        Stage::Lost(_) => sure_part(best.game()),
+Stage::Over => best.game(),
+Stage::Lost(_) => sure_part(best.game()),
     };
     let mut forks: Vec<Vec<&Rival>> = vec![Vec::new(); line.len()];
     for rival in &rivals {
@@ -74,7 +73,10 @@ pub(super) fn transcribe(beam: &Beam, start: &Start, stage: &Stage) -> Game {
 /// The best line, less the last moves while they may still turn out to be no moves.
 pub(super) fn firm_part(beam: &Beam) -> &Line {
     let best = beam.best();
-    let is_firm = |line: &&Line| {
+    if let Some(played) = &best.played {
+return played;
+}
+let is_firm = |line: &&Line| {
         let Some((last, origin)) = line.last() else {
             return true;
         };

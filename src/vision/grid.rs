@@ -95,6 +95,16 @@ impl Grid {
         )
     }
 
+    pub(crate) fn middle(&self) -> DVec2 {
+        self.pixel(DVec2::splat(4.0))
+    }
+
+    /// The pixels that the 64 squares take up.
+    pub(crate) fn area(&self) -> f64 {
+        let [a, b, c, d] = self.outline();
+        (c - a).perp_dot(d - b).abs() / 2.0
+    }
+
     /// The furthest that a corner lies from the same corner of `other`, in pixels.
     pub(crate) fn distance_to(&self, other: &Self) -> f64 {
         let corners = self.outline().into_iter().zip(other.outline());

@@ -66,12 +66,9 @@ impl Evidence {
         let is_hidden = |square: &Square| {
             let outline = silhouettes.outline(*square, Role::Pawn);
             let mut hidden = Mean::default();
-            for (index, share) in outline
-                .rect
-                .indices(silhouettes.view.width)
-                .zip(&outline.shares)
+            for (index, share) in outline.cells(silhouettes.view.width)
             {
-                hidden.add(f32::from(!sight.visible[index]), *share);
+                hidden.add(f32::from(!sight.visible[index]), share);
             }
             hidden.with_prior(1.0, 0.01) > HIDING_SHARE
         };

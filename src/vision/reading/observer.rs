@@ -60,6 +60,8 @@ struct Placed {
 
 /// All that is learnt about one board, its pieces and its camera.
 pub(crate) struct Observer {
+/// Other boards in the picture.
+pub neighbours: Vec<Grid>,
     grid: Grid,
     silhouettes: Arc<Silhouettes>,
     /// The camera's own pose when the silhouettes were drawn.
@@ -87,8 +89,8 @@ impl Observer {
         let cover = silhouettes.cover(placement);
 let calm = Calm::new(&silhouettes.view);
 Self {
-            grid,
-            camera: Pose::of_camera(&grid, picture),
+neighbours: Vec::new(),
+grid, camera: Pose::of_camera(&grid, picture),
             landmarks: Landmarks::new(&silhouettes.view, &appearance, &cover),
             silhouettes,
             appearance,
@@ -238,14 +240,16 @@ self.adopt(pose);
     ) -> Option<Placed> {
         self.last_search = frame.at;
         let mut best = None;
-        for grid in candidates(&frame.picture, &self.grid, finder) {
+        for grid in candidates(&frame.picture, &self.grid, &self.neighbours, finder) {
             let placed = self.place(&frame.picture, grid);
             if !placed.alignment.holds() {
                 continue;
             }
             let colours = self.relight(&placed.sample);
             let found = likeness(&self.appearance, &colours, &placed.sample.inside, before);
-            if found > alike + CLEARLY_BETTER {
+            // With the pieces unlike before, only the place says that it is the same board.
+            let is_near = placed.grid.middle().distance(self.grid.middle()) < self.grid.area().sqrt() / 2.0;
+            if found > alike + CLEARLY_BETTER && (is_near || found >= SAME_PIECES - CLEARLY_BETTER) {
                 (best, alike) = (Some(placed), found);
             }
             if found >= SAME_PIECES - CLEARLY_BETTER {

@@ -29,15 +29,17 @@ pub(super) fn likeness(
     fit.correlation()
 }
 
-/// Where a board that lay on `last` may lie now, cheapest to find first.
-pub(super) fn candidates(
-    picture: &Picture,
-    last: &Grid,
-    finder: Finder,
-) -> impl Iterator<Item = Grid> {
+/// Where a board that lay on `last` may lie now, cheapest to find first. `neighbours` are other
+/// boards, which it cannot have become.
+pub(super) fn candidates(picture: &Picture, last: &Grid, neighbours: &[Grid], finder: Finder) -> impl Iterator<Item = Grid> {
     let near = std::iter::once_with(move || find_board_near(picture, last)).flatten();
-    let anywhere = std::iter::once_with(move || find_boards(picture, finder)).flatten();
-    near.chain(anywhere.flat_map(move |found| {
+    let nearest = std::iter::once_with(move || {
+        let apart = |a: &Grid, b: &Grid| a.middle().distance(b.middle());
+        let is_ours = |found: &Grid| neighbours.iter().all(|other| apart(found, other) > apart(found, last));
+        let found = find_boards(picture, finder).into_iter().filter(is_ours);
+        found.min_by(|a, b| apart(a, last).total_cmp(&apart(b, last)))
+    });
+    near.chain(nearest.flatten().flat_map(move |found| {
         let found = found.wound_like(last);
         let mut turns = [0, 1, 2, 3].map(|quarters| found.turned(quarters));
         turns.sort_by(|a, b| a.distance_to(last).total_cmp(&b.distance_to(last)));

@@ -1,0 +1,117 @@
+//! Telling one kind of piece from another by its outline, as this set's own pieces show it.
+
+use glam::DVec2;
+use shakmaty::{Board, Color, Role, Square};
+
+use super::evidence::{Evidence, STEPS_AN_ODD, Seen};
+use super::judge::with_piece;
+use super::outline::{Build, Figure, Outline};
+use super::plane::Mean;
+use super::view::{Ground, middle_of};
+
+/// The score of a square's area of squared error.
+const WORTH_OF_A_SQUARE: f32 = 150.0;
+/// An outline that is put exactly on its piece needs hardly any soft rim.
+const SOFTNESS: f64 = 0.06;
+/// The most examples that one kind of piece is learnt from.
+const MOST_EXAMPLES: usize = 5;
+/// What a piece a whole square off centre costs, in squares of overlap.
+const CENTRING: f32 = 0.3;
+/// What a build twice the usual costs, likewise.
+const USUALNESS: f32 = 0.15;
+
+/// One piece in one picture.
+pub(crate) struct Specimen<'a> {
+    evidence: &'a Evidence,
+    square: Square,
+    /// For each cell, what it counts for and how surely it shows a piece of this side.
+    cells: Vec<(f32, f32)>,
+}
+
+impl<'a> Specimen<'a> {
+    /// The piece on one square of the placement that a picture shows.
+    pub fn new(evidence: &'a Evidence, board: &Board, square: Square) -> Self {
+        let (silhouettes, view) = (&evidence.silhouettes, evidence.view());
+        let side = usize::from(board.color_at(square) == Some(Color::Black));
+        let others = silhouettes.cover(&with_piece(board, square, None));
+        let mut cells = vec![(0.0, 0.0); view.len()];
+        let room = Figure { softness: 0.4, build: Build { height: 1.2, ..Build::USUAL }, ..Figure::new(Role::King, square) };
+        for (index, _) in Outline::new(view, &silhouettes.pose, room).cells(view.width) {
+            let cell = &view.cells[index];
+            // Where another piece may be, nothing is known of this one.
+            let is_free = (1.0 - 4.0 * others.any(index)).max(0.0);
+            let trust = if cell.ground == Ground::Off { 0.7 } else { 1.0 };
+            let odds = f32::from(evidence.odds[index][side]) / STEPS_AN_ODD;
+            if evidence.seen[index] == Seen::Now {
+                cells[index] = (cell.area * is_free * trust, 1.0 / (1.0 + (-odds).exp()));
+            }
+        }
+        Self { evidence, square, cells }
+    }
+
+    /// How much of it is in plain sight, in squares.
+    fn exposure(&self, role: Role) -> f32 {
+        let outline = self.evidence.silhouettes.outline(self.square, role);
+        let mut exposed = Mean::default();
+        for (index, share) in outline.cells(self.evidence.view().width) {
+            exposed.add(self.cells[index].0 / self.evidence.view().cells[index].area, share);
+        }
+        exposed.with_prior(0.0, 1.0)
+    }
+
+    fn overlap(&self, role: Role, build: Build, offset: DVec2) -> f32 {
+        let view = self.evidence.view();
+        let figure = Figure { role, build, place: middle_of(self.square) + offset, softness: SOFTNESS };
+        let outline = Outline::new(view, &self.evidence.silhouettes.pose, figure);
+        let overlap = |(index, share): (usize, f32)| self.cells[index].0 * share * (2.0 * self.cells[index].1 - share);
+        outline.cells(view.width).map(overlap).sum::<f32>() - CENTRING * offset.length_squared() as f32
+    }
+
+    /// Where on its square such a piece fits best, and how well.
+    fn placed(&self, role: Role, build: Build) -> (DVec2, f32) {
+        let mut best = (DVec2::ZERO, self.overlap(role, build, DVec2::ZERO));
+        for step in [0.12, 0.06, 0.06, 0.03] {
+            for way in [DVec2::X, DVec2::NEG_X, DVec2::Y, DVec2::NEG_Y] {
+                let offset = best.0 + way * step;
+                best = std::cmp::max_by(best, (offset, self.overlap(role, build, offset)), |a, b| a.1.total_cmp(&b.1));
+            }
+        }
+        best
+    }
+
+    /// How well it fits a kind of piece. Only differences between kinds mean anything.
+    pub fn fit(&self, shape: Shape) -> f32 {
+        WORTH_OF_A_SQUARE * self.placed(shape.role, shape.build).1
+    }
+}
+
+/// One kind of piece in one set.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Shape {
+    role: Role,
+    build: Build,
+}
+
+impl Shape {
+    /// Learns from the examples that are in plainest sight. With none, the usual shape stands.
+    pub fn learn(role: Role, examples: Vec<Specimen>) -> Self {
+        let mut examples: Vec<(f32, Specimen)> = examples.into_iter().map(|example| (example.exposure(role), example)).collect();
+        examples.sort_by(|a, b| b.0.total_cmp(&a.0));
+        examples.truncate(MOST_EXAMPLES);
+        let mut build = Build::USUAL;
+        for step in [0.12, 0.08, 0.04] {
+            let offsets: Vec<DVec2> = examples.iter().map(|(_, example)| example.placed(role, build).0).collect();
+            let merit = |build: Build| {
+                let overlaps = examples.iter().zip(&offsets).map(|((_, example), offset)| example.overlap(role, build, *offset));
+                overlaps.sum::<f32>() - USUALNESS * build.oddness()
+            };
+            let mut best = (build, merit(build));
+            for (part, step) in (0..3).flat_map(|part| [(part, step), (part, -step)]) {
+                let tried = best.0.nudged(part, step);
+                best = std::cmp::max_by(best, (tried, merit(tried)), |a, b| a.1.total_cmp(&b.1));
+            }
+            build = best.0;
+        }
+        Self { role, build }
+    }
+}
