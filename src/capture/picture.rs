@@ -51,14 +51,6 @@ impl Picture {
         &self.bgr
     }
 
-    /// The picture with left and right swapped.
-    pub(crate) fn mirrored(&self) -> Self {
-        let pixels = self.bgr.as_chunks::<3>().0;
-        Self::from_fn(self.width, self.height, |x, y| {
-            pixels[(y + 1) * self.width - 1 - x]
-        })
-    }
-
     /// The same pixels as OpenCV sees them, without a copy.
     pub(crate) fn as_mat(&self) -> opencv::Result<BoxedRef<'_, Mat>> {
         Mat::new_rows_cols_with_bytes::<Vec3b>(self.height as i32, self.width as i32, &self.bgr)

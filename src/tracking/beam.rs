@@ -1,12 +1,14 @@
 //! The stories that are kept alive, and how a picture moves them on.
 
-use shakmaty::{Bitboard, Board, ByColor, Position, Role};
+use std::sync::Arc;
+
+use shakmaty::{Bitboard, Board, ByColor, Position};
 
 use super::archive::{Archive, Exhibit};
 use super::continuations::{Continuation, Reach, Scorer};
 use super::costs;
-use super::line::Origin;
-use super::promotion::Shapes;
+use super::line::{Line, Origin};
+
 use super::story::Story;
 use crate::game::{Ending, Reason};
 use crate::vision::{Comparison, Fault, Judge, with_piece};
@@ -71,6 +73,18 @@ impl Beam {
         let cost = self.best().cost + gap;
         self.stories.push(Story { cost, ..story });
         self.stories.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+    }
+
+    /// Adds to the cost of each story and each rival what its line is charged.
+    pub fn charge(&mut self, cost_of: impl Fn(&Line) -> f32) {
+        for story in &mut self.stories {
+            let own = cost_of(story.game());
+            story.cost += own;
+            for rival in Arc::make_mut(&mut story.rivals) {
+                rival.gap += cost_of(&rival.line) - own;
+            }
+        }
+        *self = Self::of_best(std::mem::take(&mut self.stories));
     }
 
     /// Keeps only the best story, with the others as its rivals.
@@ -216,8 +230,7 @@ impl Beam {
             ideal = best_possible(&mut candidates, &mut scorers);
         }
 
-        weigh_promotions(&mut candidates, reading.archive, now);
-let least_merit = candidates[0].merit() - costs::HOPELESS;
+        let least_merit = candidates[0].merit() - costs::HOPELESS;
         for candidate in candidates.iter().take(4 * MOST_STORIES) {
             let misfit = ideal - candidate.continuation.score;
             if candidate.merit() > least_merit && misfit < costs::REFUTED {
@@ -264,35 +277,24 @@ fn best_possible(candidates: &mut [Candidate], scorers: &mut [Scorer]) -> f32 {
     best.continuation.score + weight_of(&faults, &best.continuation.board)
 }
 
-/// Puts what the shape says in place of the usual cost of underpromotion, and sorts again.
-fn weigh_promotions(candidates: &mut [Candidate], archive: &Archive, now: &Exhibit) {
-    let best = candidates[0].merit();
-    let likely = candidates.iter().take_while(|candidate| candidate.merit() > best - costs::DOUBTFUL);
-    let mut promotions = likely.filter_map(|candidate| Some((candidate, candidate.continuation.promotions().next()?.0)));
-    let Some((candidate, square)) = promotions.next() else {
-        return;
-    };
-    let shapes = Shapes::learn(archive, &candidate.story.line);
-    let costs = shapes.costs(&now.evidence, &candidate.continuation.board, square);
-    for candidate in candidates.iter_mut() {
-        let promoted = candidate.continuation.promotions().find(|promotion| promotion.0 == square);
-        if let Some((_, piece)) = promoted.filter(|(_, piece)| piece.role != Role::Queen) {
-            candidate.continuation.cost += costs[piece.role] - costs::UNDERPROMOTION;
-        }
-    }
-    candidates.sort_by(|a, b| b.merit().total_cmp(&a.merit()));
-}
-
 /// How much some faults count against a placement.
 ///
 /// Pieces do not come from nowhere. Something that looks like one, when none of its side is missing
 /// elsewhere, is glare, a finger or a shadow, and counts for little.
 fn weight_of(faults: &[Fault], board: &Board) -> f32 {
     const SHARE_OF_AN_APPARITION: f32 = 0.3;
-    let mut missing = ByColor::new_with(|side| faults.iter().filter(|fault| board.color_at(fault.square) == Some(side)).count());
+    let mut missing = ByColor::new_with(|side| {
+        faults
+            .iter()
+            .filter(|fault| board.color_at(fault.square) == Some(side))
+            .count()
+    });
     let (mut real, mut apparent) = (0.0, 0.0);
     for fault in faults {
-        match fault.seen.filter(|_| board.color_at(fault.square).is_none()) {
+        match fault
+            .seen
+            .filter(|_| board.color_at(fault.square).is_none())
+        {
             Some(side) if missing[side] == 0 => apparent += fault.weight,
             Some(side) => {
                 missing[side] -= 1;

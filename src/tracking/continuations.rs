@@ -125,7 +125,10 @@ impl<'a> Scorer<'a> {
         finalists.append(&mut others);
         for finalist in &mut finalists {
             // What a pawn became is a question of its own, for a closer look at the shape.
-            let queened = (finalist.promotions()).fold(finalist.board.clone(), |board, (square, piece)| with_piece(&board, square, Some(piece.color.queen())));
+            let queened = (finalist.promotions())
+                .fold(finalist.board.clone(), |board, (square, piece)| {
+                    with_piece(&board, square, Some(piece.color.queen()))
+                });
             finalist.score = self.score(&queened);
             finalist.cost += self.cost_of_unseen(finalist);
         }
@@ -187,8 +190,18 @@ impl<'a> Scorer<'a> {
                     let mut position = position.clone();
                     position.play_unchecked(last);
                     let is_under = last.promotion().is_some_and(|role| role != Role::Queen);
-                    let returns = |earlier: &Move| earlier.from() == Some(last.to()) && last.from() == Some(earlier.to()) && !earlier.is_capture() && !last.is_capture();
-let cost = cost + if moves.iter().any(returns) { costs::UNSEEN_RETURN } else { 0.0 } + if ply == 0 {
+                    let returns = |earlier: &Move| {
+                        earlier.from() == Some(last.to())
+                            && last.from() == Some(earlier.to())
+                            && !earlier.is_capture()
+                            && !last.is_capture()
+                    };
+                    let cost =
+                        cost + if moves.iter().any(returns) {
+                            costs::UNSEEN_RETURN
+                        } else {
+                            0.0
+                        } + if ply == 0 {
                             costs::MOVE
                         } else {
                             costs::UNSEEN_MOVE
@@ -238,10 +251,20 @@ let cost = cost + if moves.iter().any(returns) { costs::UNSEEN_RETURN } else { 0
     /// Adds the ways to put both kings in the centre.
     fn signals(&mut self, line: &Line, found: &mut Vec<Continuation>) {
         // The first king to be put there may have been read as a move.
-        let stepped_in = line.last().is_some_and(|(last, _)| {
-            last.role() == Role::King && CENTRE.contains(&last.to()) && !last.is_capture()
-        });
-        let line = line.parent().filter(|_| stepped_in).unwrap_or(line);
+        let is_first_step = |line: &&Line| {
+            line.last().is_some_and(|(last, origin)| {
+                last.role() == Role::King
+                    && !origin.vouched
+                    && (origin.strained || (CENTRE.contains(&last.to()) && !last.is_capture()))
+            })
+        };
+        let line = line
+            .ancestry()
+            .take(2)
+            .take_while(is_first_step)
+            .last()
+            .and_then(Line::parent)
+            .unwrap_or(line);
         for (white, black) in CENTRE
             .into_iter()
             .flat_map(|white| CENTRE.map(|black| (white, black)))

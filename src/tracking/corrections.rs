@@ -251,7 +251,7 @@ impl Follower {
         } else {
             overruling.clone()
         });
-        self.trouble = None;
+        (self.trouble, self.promotions) = Default::default();
         for later in self
             .archive
             .after(self.beam.best().picture)

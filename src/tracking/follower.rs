@@ -8,6 +8,7 @@ use super::archive::{Archive, Exhibit, MovePictures};
 use super::beam::{Beam, Reading};
 use super::continuations::is_half_of;
 use super::line::Line;
+use super::promotion::Promotions;
 use super::story::Story;
 use super::transcript::{Stage, firm_part, transcribe};
 use super::trouble::Trouble;
@@ -43,6 +44,7 @@ pub(super) struct Follower {
     pub archive: Archive,
     pub beam: Beam,
     pub trouble: Option<Trouble>,
+    pub promotions: Promotions,
     /// Whether no more pictures will come.
     pub is_closed: bool,
     /// The squares that lie outside the picture, so that hiding them takes no hand.
@@ -62,6 +64,7 @@ impl Follower {
             observer: survey.observer,
             archive: Archive::default(),
             trouble: None,
+            promotions: Promotions::default(),
             is_closed: false,
             outside: survey.evidence.hidden,
             unseen_since: None,
@@ -158,6 +161,15 @@ impl Follower {
     /// Acts on the picture that was read last.
     fn digest(&mut self, frame: &Frame) -> Outcome {
         self.illustrate(frame);
+        let picture = self.archive.latest();
+        if let Some(latest) = self
+            .archive
+            .get(picture)
+            .filter(|latest| !latest.has_hand && self.beam.best().picture == picture)
+        {
+            self.promotions
+                .weigh(&mut self.beam, &self.archive, &latest.evidence);
+        }
         let outcome = self.take_stock();
         let best = self.beam.best();
         if let Some(latest) = self.archive.get(self.archive.latest()) {

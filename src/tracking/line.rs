@@ -122,11 +122,13 @@ impl Line {
     }
 
     /// Whether a person gave or confirmed any of its moves.
-pub fn is_vouched(&self) -> bool {
-self.ancestry().filter_map(Self::last).any(|(_, origin)| origin.vouched)
-}
+    pub fn is_vouched(&self) -> bool {
+        self.ancestry()
+            .filter_map(Self::last)
+            .any(|(_, origin)| origin.vouched)
+    }
 
-/// The ending that the Laws impose here.
+    /// The ending that the Laws impose here.
     pub fn ending(&self) -> Option<Ending> {
         // No position from before a capture or a pawn's move can come again.
         let recent = self

@@ -1,8 +1,9 @@
 //! What a promoted piece's shape says about it.
 
-use shakmaty::{Board, ByRole, Position, Role, Square};
+use shakmaty::{Bitboard, Board, ByRole, Position, Role, Square, attacks};
 
 use super::archive::Archive;
+use super::beam::Beam;
 use super::costs;
 use super::line::Line;
 use crate::vision::{Evidence, Shape, Specimen};
@@ -15,55 +16,161 @@ const IS_OTHERWISE: f32 = 6.0;
 /// The most examples of one kind of piece that are looked at.
 const MOST_EXAMPLES: usize = 12;
 
-/// The kinds of piece as this game's pictures have shown them.
-pub(super) struct Shapes(ByRole<Shape>);
+/// The most pictures in which one promoted piece is looked at.
+const MOST_LOOKS: usize = 4;
 
-impl Shapes {
-    pub fn learn(archive: &Archive, line: &Line) -> Self {
-        // The last move read from a picture leads to the placement that it shows.
-        let mut pictures: Vec<(usize, &Board)> = (line.ancestry())
-            .map(|line| (line.last().map_or(0, |(_, origin)| origin.picture), line.position().board()))
-            .collect();
-        pictures.dedup_by_key(|picture| picture.0);
-        let promoted_roles: Vec<Role> = line.after(0).iter().filter_map(|(legal, _)| legal.promotion()).collect();
-        Self(ByRole::new_with(|role| {
-            let mut seen: Vec<Square> = Vec::new();
-            let mut examples = Vec::new();
-            // A piece that was itself guessed at is no example.
-            let pictures = pictures.iter().filter(|picture| picture.0 == 0 || !promoted_roles.contains(&role));
-            for (picture, board) in pictures.filter(|_| role != Role::King) {
-                let Some(exhibit) = archive.get(*picture) else {
-                    continue;
-                };
-                for square in board.by_role(role) {
-                    if examples.len() < MOST_EXAMPLES && !seen.contains(&square) {
-                        seen.push(square);
-                        examples.push(Specimen::new(&exhibit.evidence, board, square));
-                    }
+/// What has been seen of one promoted piece.
+struct Promoted {
+    /// The line that ends in its promotion.
+    line: Line,
+    shapes: ByRole<Shape>,
+    /// Where it stood in each picture, with the pieces around it.
+    seen_in: Vec<(Square, Bitboard)>,
+    fits: ByRole<f32>,
+    /// What the stories have been charged for each piece that it may be.
+    charged: ByRole<f32>,
+}
+
+/// The promoted pieces of a game.
+#[derive(Default)]
+pub(super) struct Promotions(Vec<Promoted>);
+
+impl Promotions {
+    /// Looks at the promoted pieces in a picture that shows the best story's position with no hand
+    /// in it, and charges every story by their shapes.
+    pub fn weigh(&mut self, beam: &mut Beam, archive: &Archive, evidence: &Evidence) {
+        let best = beam.best().line.clone();
+        self.0.retain(|promoted| promoted.role_in(&best).is_some());
+        for line in best.ancestry().filter(|line| {
+            line.last()
+                .is_some_and(|(last, origin)| last.is_promotion() && !origin.vouched)
+        }) {
+            if self
+                .0
+                .iter()
+                .all(|promoted| promoted.line.len() != line.len())
+            {
+                self.0.push(Promoted::new(archive, line));
+            }
+        }
+        for promoted in &mut self.0 {
+            let charged = promoted.charged;
+            promoted.look(&best, evidence);
+            let change = |role: Role| promoted.charged[role] - charged[role];
+            beam.charge(|line| promoted.role_in(line).map_or(0.0, change));
+        }
+    }
+}
+
+impl Promoted {
+    fn new(archive: &Archive, line: &Line) -> Self {
+        Self {
+            shapes: learn(archive, line.parent().unwrap_or(line)),
+            line: line.clone(),
+            seen_in: Vec::new(),
+            fits: ByRole::default(),
+            charged: ByRole {
+                queen: 0.0,
+                ..ByRole::new_with(|_| costs::UNDERPROMOTION)
+            },
+        }
+    }
+
+    /// What the pawn became in a line, if that line has this promotion.
+    fn role_in(&self, line: &Line) -> Option<Role> {
+        let ((own, _), there) = (self.line.last()?, line.cut(self.line.len()));
+        let (theirs, origin) = there.last()?;
+        let is_same = there.len() == self.line.len()
+            && (own.from(), own.to()) == (theirs.from(), theirs.to());
+        theirs.promotion().filter(|_| is_same && !origin.vouched)
+    }
+
+    /// Where the piece stands at the end of a line, unless it has been taken.
+    fn square_in(&self, line: &Line) -> Option<Square> {
+        let mut later = line.after(self.line.len()).into_iter();
+        later.try_fold(self.line.last()?.0.to(), |square, (legal, _)| {
+            match legal.from() {
+                Some(from) if from == square => Some(legal.to()),
+                _ => (legal.to() != square).then_some(square),
+            }
+        })
+    }
+
+    fn look(&mut self, line: &Line, evidence: &Evidence) {
+        let Some(square) = self.square_in(line) else {
+            return;
+        };
+        let board = line.position().board();
+        // The same sight again would only repeat its own error.
+        let sight = (square, board.occupied() & attacks::king_attacks(square));
+        if self.seen_in.len() >= MOST_LOOKS || self.seen_in.contains(&sight) {
+            return;
+        }
+        self.seen_in.push(sight);
+        let specimen = Specimen::new(evidence, board, square);
+        self.fits = ByRole::new_with(|role| self.fits[role] + specimen.fit(self.shapes[role]));
+        self.charged = costs_of(
+            self.fits
+                .map(|fit| fit / (self.seen_in.len() as f32).sqrt()),
+        );
+    }
+}
+
+/// The kinds of piece as the pictures of a line have shown them.
+fn learn(archive: &Archive, line: &Line) -> ByRole<Shape> {
+    // The last move read from a picture leads to the placement that it shows.
+    let mut pictures: Vec<(usize, &Board)> = (line.ancestry())
+        .map(|line| {
+            (
+                line.last().map_or(0, |(_, origin)| origin.picture),
+                line.position().board(),
+            )
+        })
+        .collect();
+    pictures.dedup_by_key(|picture| picture.0);
+    let promoted_roles: Vec<Role> = line
+        .after(0)
+        .iter()
+        .filter_map(|(legal, _)| legal.promotion())
+        .collect();
+    ByRole::new_with(|role| {
+        let mut seen: Vec<Square> = Vec::new();
+        let mut examples = Vec::new();
+        // A piece that was itself guessed at is no example.
+        let pictures = pictures
+            .iter()
+            .filter(|picture| picture.0 == 0 || !promoted_roles.contains(&role));
+        for (picture, board) in pictures.filter(|_| role != Role::King) {
+            let Some(exhibit) = archive.get(*picture) else {
+                continue;
+            };
+            for square in board.by_role(role) {
+                if examples.len() < MOST_EXAMPLES && !seen.contains(&square) {
+                    seen.push(square);
+                    examples.push(Specimen::new(&exhibit.evidence, board, square));
                 }
             }
-            Shape::learn(role, examples)
-        }))
-    }
+        }
+        Shape::learn(role, examples)
+    })
+}
 
-    pub fn fits(&self, evidence: &Evidence, board: &Board, square: Square) -> ByRole<f32> {
-        let specimen = Specimen::new(evidence, board, square);
-        self.0.map(|shape| specimen.fit(shape))
-    }
-
-    /// The cost of each piece that a pawn may have become on a square, a queen's being none.
-    ///
-    /// A shape alone never makes another piece sure: the queen stays close enough to be named.
-    pub fn costs(&self, evidence: &Evidence, board: &Board, square: Square) -> ByRole<f32> {
-        let fits = self.fits(evidence, board, square);
-        // A pawn that is not replaced counts as a queen.
-        let queen = fits.queen.max(fits.pawn - IS_OTHERWISE);
-        let mut costs = fits.map(|fit| match fit - queen {
-            lead if lead < LOOKS_OTHERWISE => costs::UNDERPROMOTION,
-            lead if lead < IS_OTHERWISE => (costs::DOUBTFUL - 0.1) * (IS_OTHERWISE - lead) / (IS_OTHERWISE - LOOKS_OTHERWISE),
-            lead => -costs::FIRM * (1.0 - IS_OTHERWISE / lead),
-        });
-        costs.queen = 0.0;
-        costs
-    }
+/// The cost of each piece that a pawn may have become, a queen's being none.
+///
+/// A shape alone never makes another piece sure: the queen stays close enough to be named.
+fn costs_of(fits: ByRole<f32>) -> ByRole<f32> {
+    // A pawn that is not replaced counts as a queen.
+    let queen = fits.queen.max(fits.pawn - IS_OTHERWISE);
+    let mut costs = fits.map(|fit| match fit - queen {
+        // Among the lesser pieces the shape still ranks them, for when a later move rules out the queen.
+        lead if lead < LOOKS_OTHERWISE => {
+            costs::UNDERPROMOTION + 0.3 * (LOOKS_OTHERWISE - lead).min(10.0)
+        }
+        lead if lead < IS_OTHERWISE => {
+            (costs::DOUBTFUL - 0.1) * (IS_OTHERWISE - lead) / (IS_OTHERWISE - LOOKS_OTHERWISE)
+        }
+        lead => -costs::FIRM * (1.0 - IS_OTHERWISE / lead),
+    });
+    costs.queen = 0.0;
+    costs
 }

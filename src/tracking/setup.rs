@@ -45,7 +45,9 @@ pub(super) fn boards(picture: &Picture, options: &TrackerOptions) -> Vec<Grid> {
 /// The boards that are not in the background, which is where any under half the largest's size are.
 pub(super) fn in_front(boards: &[Grid]) -> impl Iterator<Item = &Grid> {
     let largest = boards.iter().map(Grid::area).fold(0.0, f64::max);
-    boards.iter().filter(move |grid| grid.area() >= 0.5 * largest)
+    boards
+        .iter()
+        .filter(move |grid| grid.area() >= 0.5 * largest)
 }
 
 pub(super) fn is_same_board(first: &Grid, second: &Grid) -> bool {
@@ -90,7 +92,11 @@ impl Beginning {
     /// Notes the other boards in the picture, so that the game never jumps to one of them.
     pub fn among(mut self, boards: &[Grid]) -> Self {
         let own = self.follower.grid();
-        self.follower.observer.neighbours = boards.iter().filter(|other| !is_same_board(&own, other)).copied().collect();
+        self.follower.observer.neighbours = boards
+            .iter()
+            .filter(|other| !is_same_board(&own, other))
+            .copied()
+            .collect();
         self
     }
 

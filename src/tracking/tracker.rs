@@ -13,9 +13,9 @@ use crate::game::{Game, Start};
 use crate::vision::{Grid, Masks, Turns};
 
 /// Seconds between looks at a video in which no game is being followed.
-const LOOK_INTERVAL: f64 = 0.4;
+const LOOK_INTERVAL: f64 = 0.39;
 /// Seconds for which the starting position has to stand before it ends the game before it.
-const NEW_GAME_AFTER: f64 = 2.0;
+const NEW_GAME_AFTER: f64 = 1.99;
 /// A game of up to this many plies may still turn out to have been misread from its first picture.
 const YOUNG_PLIES: usize = 2;
 /// The games whose pictures are kept. Older ones can be corrected, but are not read again.
@@ -78,9 +78,9 @@ impl Tracker {
             self.next = None;
         }
         if matches!(outcome, Outcome::Explained | Outcome::Unexplained) {
-self.begin_better(frame);
-}
-self.look_for_new_game(frame, outcome);
+            self.begin_better(frame);
+        }
+        self.look_for_new_game(frame, outcome);
         match outcome {
             Outcome::Explained | Outcome::Unexplained => self.report(self.followers.len(), false),
             Outcome::Nothing | Outcome::NoBoard => Vec::new(),
@@ -205,9 +205,17 @@ self.look_for_new_game(frame, outcome);
         self.idle_board = in_front(&grids).next().copied();
         let beginning = in_front(&grids)
             .filter_map(|grid| Beginning::new(frame, grid, &self.options.start, turns))
-            .map(|beginning| if is_first { beginning.caught_up() } else { beginning })
+            .map(|beginning| {
+                if is_first {
+                    beginning.caught_up()
+                } else {
+                    beginning
+                }
+            })
             .find(Beginning::is_set_up);
-        beginning.map(|beginning| self.begin(beginning.among(&grids))).unwrap_or_default()
+        beginning
+            .map(|beginning| self.begin(beginning.among(&grids)))
+            .unwrap_or_default()
     }
 
     /// Learns the board again while the game is young, if this picture shows the start better than
@@ -215,16 +223,32 @@ self.look_for_new_game(frame, outcome);
     fn begin_better(&mut self, frame: &Frame) -> Option<()> {
         let follower = self.current()?;
         let (best, stories) = (follower.beam.best(), follower.beam.stories());
-        let is_untouched = stories.iter().all(|story| story.game().len() == 0 || story.cost > costs::CONCEIVABLE);
-        let is_provisional = self.first_misfit > 0.0 && best.game().len() <= YOUNG_PLIES && !best.game().is_vouched();
+        let is_untouched = stories
+            .iter()
+            .all(|story| story.game().len() == 0 || story.cost > costs::CONCEIVABLE);
+        let is_provisional = self.first_misfit > 0.0
+            && best.game().len() <= YOUNG_PLIES
+            && !best.game().is_vouched();
         let has_hand = follower.archive.get(follower.archive.latest())?.has_hand;
         if has_hand || !(is_untouched || is_provisional) {
             return None;
         }
-        let turns = if self.options.corners.is_some() { Turns::AsGiven } else { Turns::Any };
+        let turns = if self.options.corners.is_some() {
+            Turns::AsGiven
+        } else {
+            Turns::Any
+        };
         let found = Beginning::new(frame, &follower.grid(), &follower.start, turns)?;
-        let found = if is_untouched { found } else { found.caught_up() };
-        let is_better = if is_untouched { found.misfit <= self.first_misfit } else { found.misfit < 0.25 * self.first_misfit };
+        let found = if is_untouched {
+            found
+        } else {
+            found.caught_up()
+        };
+        let is_better = if is_untouched {
+            found.misfit <= self.first_misfit
+        } else {
+            found.misfit < 0.25 * self.first_misfit
+        };
         let found = is_better.then(|| found.among(&follower.observer.neighbours))?;
         (*self.followers.last_mut()?, self.first_misfit) = (found.follower, found.misfit);
         Some(())
@@ -232,7 +256,9 @@ self.look_for_new_game(frame, outcome);
 
     /// Checks whether the pieces have been set up again.
     fn look_for_new_game(&mut self, frame: &Frame, outcome: Outcome) -> Option<()> {
-        let is_gone = outcome == Outcome::NoBoard && self.current()?.is_out_of_sight() && self.is_time_to_look(frame);
+        let is_gone = outcome == Outcome::NoBoard
+            && self.current()?.is_out_of_sight()
+            && self.is_time_to_look(frame);
         let follower = self.current()?;
         let best = follower.beam.best();
         let mut starts = vec![self.options.start.clone()];
@@ -256,7 +282,11 @@ self.look_for_new_game(frame, outcome);
         let neighbours = &follower.observer.neighbours;
         let found = in_front(&grids)
             .filter(|grid| neighbours.iter().all(|other| !is_same_board(grid, other)))
-            .flat_map(|grid| starts.iter().filter_map(|start| Beginning::new(frame, grid, start, turns)))
+            .flat_map(|grid| {
+                starts
+                    .iter()
+                    .filter_map(|start| Beginning::new(frame, grid, start, turns))
+            })
             .find(|beginning| beginning.misfit <= allowed)?;
         self.next = Some((found.among(neighbours), frame.at));
         Some(())

@@ -34,8 +34,8 @@ pub(super) fn transcribe(beam: &Beam, start: &Start, stage: &Stage) -> Game {
         .collect();
     let line = match stage {
         Stage::Playing => firm_part(beam),
-Stage::Over => best.game(),
-Stage::Lost(_) => sure_part(best.game()),
+        Stage::Over => best.game(),
+        Stage::Lost(_) => sure_part(best.game()),
     };
     let mut forks: Vec<Vec<&Rival>> = vec![Vec::new(); line.len()];
     for rival in &rivals {
@@ -74,9 +74,9 @@ Stage::Lost(_) => sure_part(best.game()),
 pub(super) fn firm_part(beam: &Beam) -> &Line {
     let best = beam.best();
     if let Some(played) = &best.played {
-return played;
-}
-let is_firm = |line: &&Line| {
+        return played;
+    }
+    let is_firm = |line: &&Line| {
         let Some((last, origin)) = line.last() else {
             return true;
         };

@@ -15,7 +15,8 @@ pub use geometry::{BoardPoint, ImagePoint};
 pub use grid::Grid;
 pub use masks::Masks;
 pub(crate) use reading::{
-    Comparison, Evidence, Fault, Glance, Judge, Observer, Shape, Specimen, Survey, Turns, differing, with_piece,
+    Comparison, Evidence, Fault, Glance, Judge, Observer, Shape, Specimen, Survey, Turns,
+    differing, with_piece,
 };
 pub(crate) use warp::warp;
 pub use warp::warp_board;

@@ -10,8 +10,8 @@ use opencv::prelude::*;
 
 use super::appearance::Appearance;
 use super::plane::{Colour, Fit, ramp};
-use super::silhouettes::Cover;
 use super::sampling::Sample;
+use super::silhouettes::Cover;
 use super::view::{Ground, NODES, View, centre_of};
 use crate::vision::geometry::project;
 

@@ -2,8 +2,8 @@
 
 use super::histogram::{Bins, Histogram};
 use super::plane::{Colour, Mean, median_colour};
-use super::silhouettes::Cover;
 use super::sampling::Sample;
+use super::silhouettes::Cover;
 use super::view::{GROUNDS, Ground, View};
 
 /// The most that one cell's colour may say, as log odds: no cell decides alone.
@@ -32,6 +32,8 @@ pub(super) struct Sight {
 pub(super) struct Appearance {
     /// The usual colours of the squares like a1 and of the others.
     pub squares: [Colour; 2],
+    /// The usual colour beside the board.
+    pub beside: Colour,
     /// Each cell as an ideal board would show it.
     pub ideal: Vec<Colour>,
     /// Each cell as it was last seen bare, or else as the ideal.
@@ -63,6 +65,7 @@ impl Appearance {
             .collect();
         Self {
             squares: [even, odd],
+            beside: off,
             bare: ideal.clone(),
             ideal,
             seen_bare: vec![false; view.len()],
@@ -156,7 +159,8 @@ impl Appearance {
     }
 
     fn learn_bare(&mut self, index: usize, ground: usize, colour: Colour, slope: f32, odds: Odds) {
-        let looks_bare = odds[0].max(odds[1]) < 0.0;
+        // Beside the board, what looks like a piece is its frame or a captured one.
+        let looks_bare = odds[0].max(odds[1]) < 0.0 || ground == Ground::Off as usize;
         let weight = if looks_bare { 1.0 } else { 0.3 };
         let shadow = Colour::X * (0.08 + 0.07 * (index % 7) as f32);
         let add = |histogram: &mut Histogram, offset: Colour| {

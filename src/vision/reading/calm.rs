@@ -12,7 +12,7 @@ const LEAST_AREA: f32 = 0.08;
 const CALM_AFTER: f64 = 0.09;
 /// Seconds between readings while something keeps moving, so that a restless arm at the edge
 /// hides its squares and no more.
-const RESTLESS_INTERVAL: f64 = 0.4;
+const RESTLESS_INTERVAL: f64 = 0.39;
 /// Movement around this many of the 81 nodes is more than two arms make: the whole picture moves.
 const NODES_OF_A_SHAKE: usize = 36;
 /// Frames closer than this many seconds show too little movement to be compared.
@@ -67,7 +67,9 @@ impl Calm {
 
     /// Whether a frame follows the last one too closely to be looked at.
     pub fn is_too_soon(&self, at: f64) -> bool {
-        self.previous.as_ref().is_some_and(|previous| at - previous.1 < LEAST_INTERVAL)
+        self.previous
+            .as_ref()
+            .is_some_and(|previous| at - previous.1 < LEAST_INTERVAL)
     }
 
     pub fn glimpse(&self, picture: &Picture, grid: &Grid) -> Glimpse {
@@ -94,7 +96,9 @@ impl Calm {
                 (self.last_moved, self.last_read) = (at, at);
                 None
             }
-            Some(moving) if area_on_board(&self.view, &moving) > LEAST_AREA => self.restless(&moving, at),
+            Some(moving) if area_on_board(&self.view, &moving) > LEAST_AREA => {
+                self.restless(&moving, at)
+            }
             Some(_) => self.still(&glimpse, at),
         };
         self.previous = Some((glimpse, at));
@@ -115,7 +119,13 @@ impl Calm {
             self.last_read = at;
             let (width, height) = self.fine;
             let coarse = |index: usize| index / width / 2 * self.view.width + index % width / 2;
-            Pause { moving: Some((0..width * height).map(|index| moving[coarse(index)]).collect()) }
+            Pause {
+                moving: Some(
+                    (0..width * height)
+                        .map(|index| moving[coarse(index)])
+                        .collect(),
+                ),
+            }
         })
     }
 
@@ -140,15 +150,32 @@ impl Calm {
     /// The cells that differ, whatever the exposure has done; and around how many nodes any do.
     fn movement(&self, old: &Glimpse, new: &Glimpse) -> (Vec<bool>, usize) {
         let view = &self.view;
-        let usable: Vec<bool> = old.inside.iter().zip(&new.inside).map(|(a, b)| a & b).collect();
+        let usable: Vec<bool> = old
+            .inside
+            .iter()
+            .zip(&new.inside)
+            .map(|(a, b)| a & b)
+            .collect();
         let some = (0..view.len()).step_by(13).filter(|&index| usable[index]);
-        let light = median_colour(&some.map(|i| new.colours[i] - old.colours[i]).collect::<Vec<_>>());
+        let light = median_colour(
+            &some
+                .map(|i| new.colours[i] - old.colours[i])
+                .collect::<Vec<_>>(),
+        );
         let relit: Vec<Colour> = old.colours.iter().map(|colour| colour + light).collect();
-        let changes = changes(view, (&relit, &old.slopes), (&new.colours, &new.slopes), &usable);
+        let changes = changes(
+            view,
+            (&relit, &old.slopes),
+            (&new.colours, &new.slopes),
+            &usable,
+        );
         let mut stirred = [false; NODES];
         for (cell, change) in view.cells.iter().zip(&changes) {
             stirred[usize::from(cell.node)] |= *change > 0.5 && cell.ground != Ground::Off;
         }
-        (solid(view, &changes), stirred.iter().filter(|node| **node).count())
+        (
+            solid(view, &changes),
+            stirred.iter().filter(|node| **node).count(),
+        )
     }
 }

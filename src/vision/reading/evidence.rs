@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use shakmaty::{Bitboard, Role, Square};
 
-use super::appearance::{Odds, SUREST, Sight};
-use super::change::{area_on_board, changes, solid};
+use super::appearance::{Appearance, Odds, SUREST, Sight};
+use super::change::{Noise, area_on_board, solid};
 use super::light::in_light_of;
 use super::plane::{Colour, Mean, ramp, slopes};
 use super::silhouettes::Silhouettes;
@@ -31,6 +31,17 @@ pub(super) enum Seen {
     Never,
 }
 
+/// How a picture differs from an earlier one.
+pub(super) struct Difference {
+    /// The later picture's.
+    pub colours: Vec<Colour>,
+    pub noise: Noise,
+    /// How surely each cell has changed.
+    pub changes: Vec<f32>,
+    /// Whether that can be told.
+    pub usable: Vec<bool>,
+}
+
 /// One picture, small enough to keep for the whole game, so that it can be read again.
 pub(crate) struct Evidence {
     pub(super) silhouettes: Arc<Silhouettes>,
@@ -38,6 +49,8 @@ pub(crate) struct Evidence {
     pub(super) odds: Vec<[i8; 2]>,
     pub(super) seen: Vec<Seen>,
     pub(super) fill: [[f32; GROUNDS]; 2],
+    /// The usual colours of the two kinds of square, and beside the board.
+    pub(super) grounds: [Colour; 3],
     /// The squares under a hand or outside the picture.
     pub hidden: Bitboard,
 }
@@ -47,7 +60,7 @@ impl Evidence {
         silhouettes: Arc<Silhouettes>,
         sight: &Sight,
         odds: &[Odds],
-        fill: [[f32; GROUNDS]; 2],
+        appearance: &Appearance,
         before: Option<&Self>,
     ) -> Self {
         let steps = |value: f32| (value + 0.5f32.copysign(value)) as i8;
@@ -66,8 +79,7 @@ impl Evidence {
         let is_hidden = |square: &Square| {
             let outline = silhouettes.outline(*square, Role::Pawn);
             let mut hidden = Mean::default();
-            for (index, share) in outline.cells(silhouettes.view.width)
-            {
+            for (index, share) in outline.cells(silhouettes.view.width) {
                 hidden.add(f32::from(!sight.visible[index]), share);
             }
             hidden.with_prior(1.0, 0.01) > HIDING_SHARE
@@ -81,7 +93,12 @@ impl Evidence {
                 .map(|odds| odds.map(|side| steps(side * STEPS_AN_ODD)))
                 .collect(),
             seen,
-            fill,
+            fill: appearance.fill,
+            grounds: [
+                appearance.squares[0],
+                appearance.squares[1],
+                appearance.beside,
+            ],
         }
     }
 
@@ -95,26 +112,29 @@ impl Evidence {
             .collect()
     }
 
-    /// How surely each cell has changed since an earlier picture, and whether that can be told.
-    pub(super) fn changes_since(&self, before: &Self) -> (Vec<f32>, Vec<bool>) {
+    pub(super) fn difference_from(&self, before: &Self) -> Difference {
         let view = self.view();
         let usable: Vec<bool> = (self.seen.iter().zip(&before.seen))
             .map(|(now, before)| *now == Seen::Now && *before != Seen::Never)
             .collect();
         let new = self.colours();
-let old = in_light_of(view, &before.colours(), &new, &usable);
+        let old = in_light_of(view, &before.colours(), &new, &usable);
         let (old_slopes, new_slopes) = (slopes(&old, view.width), slopes(&new, view.width));
-        (
-            changes(view, (&old, &old_slopes), (&new, &new_slopes), &usable),
+        let noise = Noise::between(view, &old, &new, &usable);
+        let changes = noise.changes((&old, &old_slopes), (&new, &new_slopes), &usable);
+        Difference {
+            colours: new,
+            noise,
+            changes,
             usable,
-        )
+        }
     }
 
     /// The area of the board that has changed since an earlier picture, in squares.
     pub fn change_since(&self, before: &Self) -> f32 {
         area_on_board(
             self.view(),
-            &solid(self.view(), &self.changes_since(before).0),
+            &solid(self.view(), &self.difference_from(before).changes),
         )
     }
 

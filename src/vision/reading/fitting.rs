@@ -31,46 +31,83 @@ impl Target {
     }
 
     pub fn of_evidence(evidence: &Evidence) -> Self {
-        let chances: [f32; 256] =
-            std::array::from_fn(|steps| 1.0 / (1.0 + (-f32::from(steps as u8 as i8) / STEPS_AN_ODD).exp()));
-        let pieces = [0, 1].map(|side| evidence.odds.iter().map(|odds| chances[usize::from(odds[side] as u8)]).collect());
+        let chances: [f32; 256] = std::array::from_fn(|steps| {
+            1.0 / (1.0 + (-f32::from(steps as u8 as i8) / STEPS_AN_ODD).exp())
+        });
+        let pieces = [0, 1].map(|side| {
+            evidence
+                .odds
+                .iter()
+                .map(|odds| chances[usize::from(odds[side] as u8)])
+                .collect()
+        });
         let view = &evidence.silhouettes.view;
-        Self::new(view, pieces, |index| evidence.seen[index] == Seen::Now && view.cells[index].ground != Ground::Off)
+        Self::new(view, pieces, |index| {
+            evidence.seen[index] == Seen::Now && view.cells[index].ground != Ground::Off
+        })
     }
 
     fn new(view: &Arc<View>, pieces: [Vec<f32>; 2], is_used: impl Fn(usize) -> bool) -> Self {
-        let weight = |index: usize| if is_used(index) { view.cells[index].area } else { 0.0 };
-        Self { view: view.clone(), pieces, weights: (0..view.len()).map(weight).collect() }
+        let weight = |index: usize| {
+            if is_used(index) {
+                view.cells[index].area
+            } else {
+                0.0
+            }
+        };
+        Self {
+            view: view.clone(),
+            pieces,
+            weights: (0..view.len()).map(weight).collect(),
+        }
     }
 
     /// How well the outlines of a placement match, in squares: the less their squared error, the more.
     pub fn overlap(&self, placement: &Board, pose: &Pose) -> f32 {
         let cover = Silhouettes::new(self.view.clone(), *pose).cover(placement);
         ([&cover.white, &cover.black].into_iter().zip(&self.pieces))
-            .map(|(cover, pieces)| lane_sum(cover.len(), |i| self.weights[i] * cover[i] * (2.0 * pieces[i] - cover[i])))
+            .map(|(cover, pieces)| {
+                lane_sum(cover.len(), |i| {
+                    self.weights[i] * cover[i] * (2.0 * pieces[i] - cover[i])
+                })
+            })
             .sum()
     }
 
     /// The best of the expected pose and those that lean half a square otherwise, as the pieces
     /// do in a picture that was cropped or warped; and how well it fits.
     pub fn rough_pose(&self, placement: &Board, expected: &Pose) -> (Pose, f32) {
-        let leans = (0..8).map(|eighth| DVec2::from_angle(f64::from(eighth) * std::f64::consts::FRAC_PI_4) * 0.5);
+        let leans = (0..8)
+            .map(|eighth| DVec2::from_angle(f64::from(eighth) * std::f64::consts::FRAC_PI_4) * 0.5);
         (leans.chain([DVec2::ZERO]))
-            .map(|lean| Pose { lean: expected.lean + lean, ..*expected })
+            .map(|lean| Pose {
+                lean: expected.lean + lean,
+                ..*expected
+            })
             .map(|pose| (pose, self.merit(placement, &pose, expected)))
             .max_by(|a, b| a.1.total_cmp(&b.1))
             .unwrap_or((*expected, 0.0))
     }
 
     /// The best pose near `start`, by steps of `step` squares that halve `halvings` times.
-    pub fn refine(&self, placement: &Board, start: Pose, expected: &Pose, step: f64, halvings: i32) -> Pose {
+    pub fn refine(
+        &self,
+        placement: &Board,
+        start: Pose,
+        expected: &Pose,
+        step: f64,
+        halvings: i32,
+    ) -> Pose {
         start.climb(step, halvings, |pose| self.merit(placement, pose, expected))
     }
 
     fn merit(&self, placement: &Board, pose: &Pose, expected: &Pose) -> f32 {
         // A long lean is known less well than a short one, since sets differ in height.
-        let lean = pose.lean.distance_squared(expected.lean) / (1.0 + 0.5 * expected.lean.length_squared());
-        let oddness = lean + (4.0 * (pose.spread - expected.spread)).powi(2) + (2.0 * (pose.girth - 1.0)).powi(2);
+        let lean = pose.lean.distance_squared(expected.lean)
+            / (1.0 + 0.5 * expected.lean.length_squared());
+        let oddness = lean
+            + (4.0 * (pose.spread - expected.spread)).powi(2)
+            + (2.0 * (pose.girth - 1.0)).powi(2);
         self.overlap(placement, pose) - STIFFNESS * oddness as f32
     }
 }

@@ -7,12 +7,17 @@ use opencv::core::{CV_32F, CV_32S, Mat};
 use opencv::imgproc::{DIST_L2, connected_components, distance_transform};
 use opencv::prelude::*;
 
+use super::plane::Mean;
 use super::view::{Ground, View};
 
 /// Half the width of a wrist, in squares. A king's foot is narrower.
 const HALF_WRIST: f32 = 0.43;
 /// The area, in squares, that the pieces of one move and their shadows stay under.
 const LEAST_AREA: f32 = 2.0;
+/// The area, in squares, that one piece and its shadow stay under.
+const MORE_THAN_A_PIECE: f32 = 1.2;
+/// When this share of the surroundings is new, the board has moved among them.
+const NEW_SURROUNDINGS: f32 = 0.4;
 /// Gaps of up to twice this many squares are closed, as between fingers.
 const GAP: f32 = 0.1;
 /// How far beyond its outline a hand hides the board, in squares: its blur and its shadow.
@@ -21,7 +26,9 @@ const FRINGE: f32 = 0.25;
 #[derive(Clone, Copy, Default)]
 struct Blob {
     area: f32,
+    area_on_board: f32,
     is_thick: bool,
+    is_thick_on_board: bool,
     is_outside: bool,
     moves: bool,
 }
@@ -34,8 +41,14 @@ pub(super) fn hidden_cells(
     inside: &[bool],
 ) -> opencv::Result<Vec<bool>> {
     let moves = |index: usize| moving.is_some_and(|moving| moving[index]);
+    let is_beside = |index: usize| view.cells[index].ground == Ground::Off;
+    let mut surroundings = Mean::default();
+    for index in (0..view.len()).filter(|&index| is_beside(index) && inside[index]) {
+        surroundings.add(f32::from(foreign[index]), 1.0);
+    }
+    let has_moved = surroundings.with_prior(0.0, 1.0) > NEW_SURROUNDINGS;
     let marked: Vec<bool> = (0..view.len())
-        .map(|index| foreign[index] || moves(index))
+        .map(|index| (foreign[index] && !(has_moved && is_beside(index))) || moves(index))
         .collect();
     let joined = grow(view, &marked, GAP)?;
     // An arm goes on beyond the picture's edge.
@@ -57,11 +70,22 @@ pub(super) fn hidden_cells(
         let is_off = cell.ground == Ground::Off || !inside[index];
         blob.area += if marked[index] { cell.area } else { 0.0 };
         blob.is_outside |= is_off;
-        blob.is_thick |= !is_off && depths[index] > (HALF_WRIST + GAP) * cell.scale;
+        let is_thick = depths[index] > (HALF_WRIST + GAP) * cell.scale;
+        blob.area_on_board += if marked[index] && !is_off {
+            cell.area
+        } else {
+            0.0
+        };
+        blob.is_thick |= is_thick && inside[index];
+        blob.is_thick_on_board |= is_thick && !is_off;
         blob.moves |= !is_off && moves(index);
     }
-    let is_hand =
-        |blob: &Blob| blob.moves || (blob.is_thick && blob.is_outside && blob.area > LEAST_AREA);
+    let is_hand = |blob: &Blob| {
+        // From the side, an arm can pass above the far squares with only its fingers on them.
+        let reaches_in =
+            blob.is_thick_on_board || (blob.is_thick && blob.area_on_board > MORE_THAN_A_PIECE);
+        blob.moves || (reaches_in && blob.is_outside && blob.area > LEAST_AREA)
+    };
     let hands: Vec<bool> = labels
         .iter()
         .map(|label| is_hand(&blobs[*label as usize]))

@@ -113,8 +113,7 @@ impl<'a> Judge<'a> {
         let silhouettes = &self.comparison.silhouettes;
         let outline = silhouettes.outline(square, Role::Bishop);
         let mut changed = Mean::default();
-        for (index, share) in outline.cells(silhouettes.view.width)
-        {
+        for (index, share) in outline.cells(silhouettes.view.width) {
             changed.add(*self.comparison.changes.get(index)?, share);
         }
         Some(changed.with_prior(0.0, 1.0))

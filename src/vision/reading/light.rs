@@ -4,8 +4,8 @@ use glam::Vec2;
 
 use super::appearance::Appearance;
 use super::plane::{Colour, median_colour};
-use super::silhouettes::Cover;
 use super::sampling::Sample;
+use super::silhouettes::Cover;
 use super::view::{Ground, NODES, NODES_A_SIDE, View};
 
 /// The fewest cells of each colour around a node whose median means something.
@@ -41,7 +41,12 @@ pub(super) fn in_first_light(
 
 /// An earlier picture in the local light of a later one. Unlike the bare squares, this tells the
 /// light among the pieces too, since most of them have not moved.
-pub(super) fn in_light_of(view: &View, earlier: &[Colour], later: &[Colour], usable: &[bool]) -> Vec<Colour> {
+pub(super) fn in_light_of(
+    view: &View,
+    earlier: &[Colour],
+    later: &[Colour],
+    usable: &[bool],
+) -> Vec<Colour> {
     let mut offsets: Vec<Vec<Colour>> = vec![Vec::new(); NODES];
     for (index, cell) in view.cells.iter().enumerate().step_by(5) {
         if usable[index] && cell.ground != Ground::Off {
@@ -53,7 +58,9 @@ pub(super) fn in_light_of(view: &View, earlier: &[Colour], later: &[Colour], usa
         .collect();
     let shifts: Vec<[Colour; 1]> = (0..NODES).map(|node| smooth(&measured, node)).collect();
     let cells = view.cells.iter().zip(earlier);
-    cells.map(|(cell, colour)| colour + between_nodes(&shifts, cell.place)[0]).collect()
+    cells
+        .map(|(cell, colour)| colour + between_nodes(&shifts, cell.place)[0])
+        .collect()
 }
 
 /// The shift at each node where the chequer shows. An arm has one colour for both kinds of square.

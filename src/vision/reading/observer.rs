@@ -8,15 +8,15 @@ use super::align::{Alignment, Landmarks};
 use super::appearance::{Appearance, Odds, Sight};
 use super::calm::Calm;
 use super::change::{Noise, solid};
-use super::fitting::Target;
 use super::evidence::{Evidence, Seen};
+use super::fitting::Target;
 use super::hands::hidden_cells;
 use super::light::in_first_light;
 use super::plane::{Colour, slopes};
 use super::pose::Pose;
 use super::relocate::{candidates, likeness};
-use super::silhouettes::{Cover, Silhouettes};
 use super::sampling::Sample;
+use super::silhouettes::{Cover, Silhouettes};
 use super::view::{Ground, View};
 use crate::capture::{Frame, FrameKind, Picture};
 use crate::vision::{Finder, Grid};
@@ -28,11 +28,11 @@ const SAME_PIECES: f32 = 0.6;
 /// How much more alike another place must be for the board to have gone there.
 const CLEARLY_BETTER: f32 = 0.15;
 /// Seconds between looks at where the board was, while it is not there.
-const RETRY_INTERVAL: f64 = 0.15;
+const RETRY_INTERVAL: f64 = 0.18;
 /// Seconds between searches for the board in a video; each takes several frames' time.
-const SEARCH_INTERVAL: f64 = 0.5;
+const SEARCH_INTERVAL: f64 = 0.48;
 /// Seconds between searches while the board seems to be in place, but unlike before.
-const RECHECK_INTERVAL: f64 = 3.0;
+const RECHECK_INTERVAL: f64 = 2.98;
 /// The match from which the chequer shows through whatever has changed: light, and no arm.
 const CHEQUER_SHOWS: f32 = 0.92;
 
@@ -60,8 +60,8 @@ struct Placed {
 
 /// All that is learnt about one board, its pieces and its camera.
 pub(crate) struct Observer {
-/// Other boards in the picture.
-pub neighbours: Vec<Grid>,
+    /// Other boards in the picture.
+    pub neighbours: Vec<Grid>,
     grid: Grid,
     silhouettes: Arc<Silhouettes>,
     /// The camera's own pose when the silhouettes were drawn.
@@ -72,7 +72,7 @@ pub neighbours: Vec<Grid>,
     landmarks: Landmarks,
     calm: Calm,
     last_search: f64,
-last_miss: f64,
+    last_miss: f64,
     lessons: u32,
     /// The last picture read, in full precision, in case it is to be learnt from.
     latest: Option<(Sight, Vec<Odds>)>,
@@ -87,10 +87,11 @@ impl Observer {
         placement: &Board,
     ) -> Self {
         let cover = silhouettes.cover(placement);
-let calm = Calm::new(&silhouettes.view);
-Self {
-neighbours: Vec::new(),
-grid, camera: Pose::of_camera(&grid, picture),
+        let calm = Calm::new(&silhouettes.view);
+        Self {
+            neighbours: Vec::new(),
+            grid,
+            camera: Pose::of_camera(&grid, picture),
             landmarks: Landmarks::new(&silhouettes.view, &appearance, &cover),
             silhouettes,
             appearance,
@@ -98,7 +99,7 @@ grid, camera: Pose::of_camera(&grid, picture),
             cover,
             calm,
             last_search: f64::NEG_INFINITY,
-last_miss: f64::NEG_INFINITY,
+            last_miss: f64::NEG_INFINITY,
             lessons: 0,
             latest: None,
         }
@@ -134,7 +135,7 @@ last_miss: f64::NEG_INFINITY,
             return Glance::NoBoard;
         };
         let since_search = frame.at - self.last_search;
-let mut colours = self.relight(&placed.sample);
+        let mut colours = self.relight(&placed.sample);
         if moving.is_none() && (is_photo || since_search >= RECHECK_INTERVAL) {
             let alike = likeness(&self.appearance, &colours, &placed.sample.inside, before);
             if alike < SAME_PIECES
@@ -170,8 +171,14 @@ let mut colours = self.relight(&placed.sample);
         self.lessons += 1;
         // Pieces that stand alone show their lean better than the rows of the start do.
         if self.lessons <= EAGER_LESSONS || self.lessons.is_multiple_of(EAGER_LESSONS) {
-        let pose = Target::of_evidence(evidence).refine(&self.placement, self.silhouettes.pose, &self.camera, 0.05, 0);
-self.adopt(pose);
+            let pose = Target::of_evidence(evidence).refine(
+                &self.placement,
+                self.silhouettes.pose,
+                &self.camera,
+                0.05,
+                0,
+            );
+            self.adopt(pose);
         }
         self.redraw();
     }
@@ -197,11 +204,14 @@ self.adopt(pose);
 
     /// Finds the board near where it was, or else anywhere, and takes that for its place.
     fn follow(&mut self, frame: &Frame, before: &Evidence, finder: Finder) -> Option<Placed> {
-        let is_due = |since: f64, interval: f64| frame.kind == FrameKind::Photo || frame.at - since >= interval;
+        let is_due = |since: f64, interval: f64| {
+            frame.kind == FrameKind::Photo || frame.at - since >= interval
+        };
         if !is_due(self.last_miss, RETRY_INTERVAL) {
             return None;
         }
-        let mut placed = Some(self.place(&frame.picture, self.grid)).filter(|placed| placed.alignment.holds());
+        let mut placed =
+            Some(self.place(&frame.picture, self.grid)).filter(|placed| placed.alignment.holds());
         if placed.is_none() && is_due(self.last_search, SEARCH_INTERVAL) {
             placed = self.search(frame, before, finder, f32::NEG_INFINITY);
         }
@@ -248,8 +258,10 @@ self.adopt(pose);
             let colours = self.relight(&placed.sample);
             let found = likeness(&self.appearance, &colours, &placed.sample.inside, before);
             // With the pieces unlike before, only the place says that it is the same board.
-            let is_near = placed.grid.middle().distance(self.grid.middle()) < self.grid.area().sqrt() / 2.0;
-            if found > alike + CLEARLY_BETTER && (is_near || found >= SAME_PIECES - CLEARLY_BETTER) {
+            let is_near =
+                placed.grid.middle().distance(self.grid.middle()) < self.grid.area().sqrt() / 2.0;
+            if found > alike + CLEARLY_BETTER && (is_near || found >= SAME_PIECES - CLEARLY_BETTER)
+            {
                 (best, alike) = (Some(placed), found);
             }
             if found >= SAME_PIECES - CLEARLY_BETTER {
@@ -280,24 +292,21 @@ self.adopt(pose);
             *visible &= !hidden;
         }
         let odds = self.appearance.odds(&view, &sight);
-        let evidence_with = |silhouettes: &Arc<Silhouettes>| {
-            Evidence::new(
-                silhouettes.clone(),
-                &sight,
-                &odds,
-                self.appearance.fill,
-                Some(before),
-            )
-        };
-        let mut evidence = evidence_with(&self.silhouettes);
+        let mut evidence = Evidence::new(
+            self.silhouettes.clone(),
+            &sight,
+            &odds,
+            &self.appearance,
+            Some(before),
+        );
 
         /// A camera that has moved less than this, in squares of lean, changes no outline.
         const LEAST_LEAN: f64 = 0.05;
         let camera = Pose::of_camera(&self.grid, picture);
         if moving.is_none() && camera.lean.distance(self.camera.lean) > LEAST_LEAN {
             let target = Target::of_evidence(&evidence);
-let fit = |pose: &Pose| target.overlap(&self.placement, pose);
-let (old, followed) = (
+            let fit = |pose: &Pose| target.overlap(&self.placement, pose);
+            let (old, followed) = (
                 self.silhouettes.pose,
                 self.silhouettes.pose.following(&self.camera, &camera),
             );

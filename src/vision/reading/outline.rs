@@ -13,12 +13,51 @@ const DISC_STEP: f64 = 0.1;
 /// Heights and radii, in squares, of a plain turned shape like a tournament set's piece.
 fn profile(role: Role) -> &'static [(f64, f64)] {
     match role {
-        Role::Pawn => &[(0.0, 0.27), (0.12, 0.26), (0.35, 0.12), (0.55, 0.15), (0.78, 0.14)],
-        Role::Rook => &[(0.0, 0.31), (0.14, 0.3), (0.3, 0.2), (0.65, 0.17), (0.75, 0.22), (0.95, 0.23)],
-        Role::Knight => &[(0.0, 0.31), (0.14, 0.3), (0.35, 0.21), (0.8, 0.2), (1.05, 0.12)],
-        Role::Bishop => &[(0.0, 0.3), (0.14, 0.29), (0.35, 0.13), (0.6, 0.11), (0.9, 0.16), (1.2, 0.05)],
-        Role::Queen => &[(0.0, 0.34), (0.16, 0.33), (0.4, 0.16), (0.8, 0.12), (1.25, 0.2), (1.45, 0.08)],
-        Role::King => &[(0.0, 0.35), (0.16, 0.34), (0.6, 0.15), (1.3, 0.2), (1.6, 0.07)],
+        Role::Pawn => &[
+            (0.0, 0.27),
+            (0.12, 0.26),
+            (0.35, 0.12),
+            (0.55, 0.15),
+            (0.78, 0.14),
+        ],
+        Role::Rook => &[
+            (0.0, 0.31),
+            (0.14, 0.3),
+            (0.3, 0.2),
+            (0.65, 0.17),
+            (0.75, 0.22),
+            (0.95, 0.23),
+        ],
+        Role::Knight => &[
+            (0.0, 0.31),
+            (0.14, 0.3),
+            (0.35, 0.21),
+            (0.8, 0.2),
+            (1.05, 0.12),
+        ],
+        Role::Bishop => &[
+            (0.0, 0.3),
+            (0.14, 0.29),
+            (0.35, 0.13),
+            (0.6, 0.11),
+            (0.9, 0.16),
+            (1.2, 0.05),
+        ],
+        Role::Queen => &[
+            (0.0, 0.34),
+            (0.16, 0.33),
+            (0.4, 0.16),
+            (0.8, 0.12),
+            (1.25, 0.2),
+            (1.45, 0.08),
+        ],
+        Role::King => &[
+            (0.0, 0.35),
+            (0.16, 0.34),
+            (0.6, 0.15),
+            (1.3, 0.2),
+            (1.6, 0.07),
+        ],
     }
 }
 
@@ -31,7 +70,11 @@ pub(super) struct Build {
 }
 
 impl Build {
-    pub const USUAL: Self = Self { height: 1.0, stem: 1.0, head: 1.0 };
+    pub const USUAL: Self = Self {
+        height: 1.0,
+        stem: 1.0,
+        head: 1.0,
+    };
 
     /// With its height, stem or head, counted from 0, a step larger.
     pub fn nudged(mut self, part: usize, step: f64) -> Self {
@@ -44,12 +87,15 @@ impl Build {
     }
 
     pub fn oddness(self) -> f32 {
-        ((self.height - 1.0).powi(2) + 0.25 * ((self.stem - 1.0).powi(2) + (self.head - 1.0).powi(2))) as f32
+        ((self.height - 1.0).powi(2)
+            + 0.25 * ((self.stem - 1.0).powi(2) + (self.head - 1.0).powi(2))) as f32
     }
 
     /// The multiple of the radius at a share of the height. The foot is the set's.
     fn girth_at(self, share: f64) -> f64 {
-        let towards = |from: f64, to: f64, low: f64, high: f64| from + (to - from) * ((share - low) / (high - low)).clamp(0.0, 1.0);
+        let towards = |from: f64, to: f64, low: f64, high: f64| {
+            from + (to - from) * ((share - low) / (high - low)).clamp(0.0, 1.0)
+        };
         towards(towards(1.0, self.stem, 0.15, 0.3), self.head, 0.55, 0.75)
     }
 }
@@ -58,7 +104,7 @@ impl Build {
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Figure {
     pub role: Role,
-pub build: Build,
+    pub build: Build,
     pub place: DVec2,
     /// Half the width of its soft rim, in squares.
     pub softness: f64,
@@ -67,7 +113,12 @@ pub build: Build,
 impl Figure {
     /// A piece of the usual build that may stand anywhere near the middle of a square.
     pub fn new(role: Role, square: Square) -> Self {
-        Self { role, build: Build::USUAL, place: middle_of(square), softness: 0.11 }
+        Self {
+            role,
+            build: Build::USUAL,
+            place: middle_of(square),
+            softness: 0.11,
+        }
     }
 }
 
@@ -80,21 +131,29 @@ pub(super) struct Outline {
 impl Outline {
     pub fn new(view: &View, pose: &Pose, figure: Figure) -> Self {
         let profile = profile(figure.role);
-let top = profile.last().map_or(1.0, |top| top.0);
-let discs: Vec<Disc> = profile
+        let top = profile.last().map_or(1.0, |top| top.0);
+        let discs: Vec<Disc> = profile
             .windows(2)
             .flat_map(|pair| {
                 let ((low, low_radius), (high, high_radius)) = (pair[0], pair[1]);
                 let count = ((high - low) / DISC_STEP).round().max(1.0);
                 (0..count as u8).map(move |disc| {
                     let along = (f64::from(disc) + 0.5) / count;
-                    (low + (high - low) * along, low_radius + (high_radius - low_radius) * along)
+                    (
+                        low + (high - low) * along,
+                        low_radius + (high_radius - low_radius) * along,
+                    )
                 })
             })
-            .filter_map(|(height, radius)| { let radius = radius * pose.girth * figure.build.girth_at(height / top);
-Disc::new(view, pose, figure, height * figure.build.height, radius) })
+            .filter_map(|(height, radius)| {
+                let radius = radius * pose.girth * figure.build.girth_at(height / top);
+                Disc::new(view, pose, figure, height * figure.build.height, radius)
+            })
             .collect();
-        let rect = discs.iter().map(|disc| disc.rect).fold(Rect::default(), Rect::union);
+        let rect = discs
+            .iter()
+            .map(|disc| disc.rect)
+            .fold(Rect::default(), Rect::union);
         let mut shares = vec![0.0f32; rect.width() * rect.height()];
         let steepness = 0.5 / figure.softness as f32;
         for disc in &discs {
@@ -103,7 +162,10 @@ Disc::new(view, pose, figure, height * figure.build.height, radius) })
             for y in disc.rect.top..disc.rect.bottom {
                 let start = (y - rect.top) * rect.width() + disc.rect.left - rect.left;
                 let (left, dy) = (disc.rect.left as f32 - centre.x, y as f32 - centre.y);
-                for (x, share) in shares[start..start + disc.rect.width()].iter_mut().enumerate() {
+                for (x, share) in shares[start..start + disc.rect.width()]
+                    .iter_mut()
+                    .enumerate()
+                {
                     let dx = left + x as i32 as f32;
                     let distance = (xx * dx * dx + 2.0 * xy * dx * dy + yy * dy * dy).sqrt();
                     *share = share.max((0.5 + (radius - distance) * steepness).min(1.0));
@@ -140,7 +202,8 @@ impl Disc {
         let rise = (above.truncate() / above.z - centre) * 0.6 / radius;
         let steps = stretch(&view.view_from_board, seen);
         let shape = steps * steps.transpose() + DMat2::from_cols(rise * rise.x, rise * rise.y);
-        let reach = DVec2::new(shape.x_axis.x.sqrt(), shape.y_axis.y.sqrt()) * (radius + figure.softness);
+        let reach =
+            DVec2::new(shape.x_axis.x.sqrt(), shape.y_axis.y.sqrt()) * (radius + figure.softness);
         let (low, high) = ((centre - reach).round(), (centre + reach).round());
         let rect = view.rect().intersection(Rect {
             left: low.x as usize,
@@ -148,6 +211,11 @@ impl Disc {
             right: high.x as usize,
             bottom: high.y as usize,
         });
-        (!rect.is_empty() && shape.determinant() > 1e-9).then(|| Self { centre, radius, metric: shape.inverse(), rect })
+        (!rect.is_empty() && shape.determinant() > 1e-9).then(|| Self {
+            centre,
+            radius,
+            metric: shape.inverse(),
+            rect,
+        })
     }
 }

@@ -93,9 +93,9 @@ impl Pose {
             }
         }
         best.0
-}
+    }
 
-fn nudged(mut self, axis: usize, step: f64) -> Self {
+    fn nudged(mut self, axis: usize, step: f64) -> Self {
         match axis {
             0 => self.lean.x += step,
             1 => self.lean.y += step,

@@ -31,11 +31,20 @@ pub(super) fn likeness(
 
 /// Where a board that lay on `last` may lie now, cheapest to find first. `neighbours` are other
 /// boards, which it cannot have become.
-pub(super) fn candidates(picture: &Picture, last: &Grid, neighbours: &[Grid], finder: Finder) -> impl Iterator<Item = Grid> {
+pub(super) fn candidates(
+    picture: &Picture,
+    last: &Grid,
+    neighbours: &[Grid],
+    finder: Finder,
+) -> impl Iterator<Item = Grid> {
     let near = std::iter::once_with(move || find_board_near(picture, last)).flatten();
     let nearest = std::iter::once_with(move || {
         let apart = |a: &Grid, b: &Grid| a.middle().distance(b.middle());
-        let is_ours = |found: &Grid| neighbours.iter().all(|other| apart(found, other) > apart(found, last));
+        let is_ours = |found: &Grid| {
+            neighbours
+                .iter()
+                .all(|other| apart(found, other) > apart(found, last))
+        };
         let found = find_boards(picture, finder).into_iter().filter(is_ours);
         found.min_by(|a, b| apart(a, last).total_cmp(&apart(b, last)))
     });

@@ -32,14 +32,17 @@ impl View {
     pub fn sample(&self, picture: &Picture, grid: &Grid) -> Sample {
         let straight_from_view = grid.straight_from_board * self.view_from_board.inverse();
         let middle = project(&self.view_from_board, DVec2::splat(4.0));
-        let [here, beside] = [middle, middle + DVec2::X].map(|point| project(&straight_from_view, point));
+        let [here, beside] =
+            [middle, middle + DVec2::X].map(|point| project(&straight_from_view, point));
         let pixels_a_cell = here.distance(beside);
         // Each tap averages two pixels each way; more than nine would cost more than they tell.
         let side = ((pixels_a_cell / 2.0).round() as usize).clamp(1, self.most_taps_a_side);
         let stride = ((pixels_a_cell / side as f64).round() as usize).clamp(1, 64);
         let span = (side - 1) * stride;
         let width = picture.width();
-        let taps: Vec<usize> = (0..side * side).map(|tap| (tap / side * width + tap % side) * stride).collect();
+        let taps: Vec<usize> = (0..side * side)
+            .map(|tap| (tap / side * width + tap % side) * stride)
+            .collect();
 
         let pixels = picture.bgr().as_chunks::<3>().0;
         let limit = Vec2::new(width as f32, picture.height() as f32) - (span + 1) as f32;
@@ -63,15 +66,26 @@ impl View {
                 let dx = (start.x + step.x * along) * depth - centre.x;
                 let dy = (start.y + step.y * along) * depth - centre.y;
                 let bent = 2.0 / (1.0 + (1.0 - 4.0 * bend * (dx * dx + dy * dy)).max(0.0).sqrt());
-                (*x, *y) = (centre.x + dx * bent - first_tap, centre.y + dy * bent - first_tap);
+                (*x, *y) = (
+                    centre.x + dx * bent - first_tap,
+                    centre.y + dy * bent - first_tap,
+                );
             }
             for (index, (&x, &y)) in (row * self.width..).zip(xs.iter().zip(&ys)) {
                 if !(x >= 0.0 && y >= 0.0 && x < limit.x && y < limit.y) {
                     continue;
                 }
                 let (x, y) = ((x * 16.0) as i32 as usize, (y * 16.0) as i32 as usize);
-                let sum = gather(pixels, (y / 16) * width + x / 16, width, &taps, (x as u64 % 16, y as u64 % 16));
-                let channel = |lane: u32| (((sum >> (lane * LANE) & ((1 << LANE) - 1)) * per_eighth) >> 20) as u32;
+                let sum = gather(
+                    pixels,
+                    (y / 16) * width + x / 16,
+                    width,
+                    &taps,
+                    (x as u64 % 16, y as u64 % 16),
+                );
+                let channel = |lane: u32| {
+                    (((sum >> (lane * LANE) & ((1 << LANE) - 1)) * per_eighth) >> 20) as u32
+                };
                 let (blue, green, red) = (channel(0), channel(1), channel(2));
                 sample.inside[index] = true;
                 sample.colours[index] = Colour::new(
@@ -87,8 +101,16 @@ impl View {
 
 /// The sum of the taps, each interpolated by sixteenths of a pixel, with a channel in each lane.
 #[inline]
-fn gather(pixels: &[[u8; 3]], first: usize, width: usize, taps: &[usize], (across, down): (u64, u64)) -> u64 {
-    let packed = |[blue, green, red]: [u8; 3]| u64::from(blue) | u64::from(green) << LANE | u64::from(red) << (2 * LANE);
+fn gather(
+    pixels: &[[u8; 3]],
+    first: usize,
+    width: usize,
+    taps: &[usize],
+    (across, down): (u64, u64),
+) -> u64 {
+    let packed = |[blue, green, red]: [u8; 3]| {
+        u64::from(blue) | u64::from(green) << LANE | u64::from(red) << (2 * LANE)
+    };
     let mut corners = [0; 4];
     for tap in taps {
         let block = &pixels[first + tap..][..width + 2];

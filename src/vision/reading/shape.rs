@@ -35,7 +35,14 @@ impl<'a> Specimen<'a> {
         let side = usize::from(board.color_at(square) == Some(Color::Black));
         let others = silhouettes.cover(&with_piece(board, square, None));
         let mut cells = vec![(0.0, 0.0); view.len()];
-        let room = Figure { softness: 0.4, build: Build { height: 1.2, ..Build::USUAL }, ..Figure::new(Role::King, square) };
+        let room = Figure {
+            softness: 0.4,
+            build: Build {
+                height: 1.2,
+                ..Build::USUAL
+            },
+            ..Figure::new(Role::King, square)
+        };
         for (index, _) in Outline::new(view, &silhouettes.pose, room).cells(view.width) {
             let cell = &view.cells[index];
             // Where another piece may be, nothing is known of this one.
@@ -46,7 +53,11 @@ impl<'a> Specimen<'a> {
                 cells[index] = (cell.area * is_free * trust, 1.0 / (1.0 + (-odds).exp()));
             }
         }
-        Self { evidence, square, cells }
+        Self {
+            evidence,
+            square,
+            cells,
+        }
     }
 
     /// How much of it is in plain sight, in squares.
@@ -54,17 +65,28 @@ impl<'a> Specimen<'a> {
         let outline = self.evidence.silhouettes.outline(self.square, role);
         let mut exposed = Mean::default();
         for (index, share) in outline.cells(self.evidence.view().width) {
-            exposed.add(self.cells[index].0 / self.evidence.view().cells[index].area, share);
+            exposed.add(
+                self.cells[index].0 / self.evidence.view().cells[index].area,
+                share,
+            );
         }
         exposed.with_prior(0.0, 1.0)
     }
 
     fn overlap(&self, role: Role, build: Build, offset: DVec2) -> f32 {
         let view = self.evidence.view();
-        let figure = Figure { role, build, place: middle_of(self.square) + offset, softness: SOFTNESS };
+        let figure = Figure {
+            role,
+            build,
+            place: middle_of(self.square) + offset,
+            softness: SOFTNESS,
+        };
         let outline = Outline::new(view, &self.evidence.silhouettes.pose, figure);
-        let overlap = |(index, share): (usize, f32)| self.cells[index].0 * share * (2.0 * self.cells[index].1 - share);
-        outline.cells(view.width).map(overlap).sum::<f32>() - CENTRING * offset.length_squared() as f32
+        let overlap = |(index, share): (usize, f32)| {
+            self.cells[index].0 * share * (2.0 * self.cells[index].1 - share)
+        };
+        outline.cells(view.width).map(overlap).sum::<f32>()
+            - CENTRING * offset.length_squared() as f32
     }
 
     /// Where on its square such a piece fits best, and how well.
@@ -73,7 +95,10 @@ impl<'a> Specimen<'a> {
         for step in [0.12, 0.06, 0.06, 0.03] {
             for way in [DVec2::X, DVec2::NEG_X, DVec2::Y, DVec2::NEG_Y] {
                 let offset = best.0 + way * step;
-                best = std::cmp::max_by(best, (offset, self.overlap(role, build, offset)), |a, b| a.1.total_cmp(&b.1));
+                best =
+                    std::cmp::max_by(best, (offset, self.overlap(role, build, offset)), |a, b| {
+                        a.1.total_cmp(&b.1)
+                    });
             }
         }
         best
@@ -95,14 +120,23 @@ pub(crate) struct Shape {
 impl Shape {
     /// Learns from the examples that are in plainest sight. With none, the usual shape stands.
     pub fn learn(role: Role, examples: Vec<Specimen>) -> Self {
-        let mut examples: Vec<(f32, Specimen)> = examples.into_iter().map(|example| (example.exposure(role), example)).collect();
+        let mut examples: Vec<(f32, Specimen)> = examples
+            .into_iter()
+            .map(|example| (example.exposure(role), example))
+            .collect();
         examples.sort_by(|a, b| b.0.total_cmp(&a.0));
         examples.truncate(MOST_EXAMPLES);
         let mut build = Build::USUAL;
         for step in [0.12, 0.08, 0.04] {
-            let offsets: Vec<DVec2> = examples.iter().map(|(_, example)| example.placed(role, build).0).collect();
+            let offsets: Vec<DVec2> = examples
+                .iter()
+                .map(|(_, example)| example.placed(role, build).0)
+                .collect();
             let merit = |build: Build| {
-                let overlaps = examples.iter().zip(&offsets).map(|((_, example), offset)| example.overlap(role, build, *offset));
+                let overlaps = examples
+                    .iter()
+                    .zip(&offsets)
+                    .map(|((_, example), offset)| example.overlap(role, build, *offset));
                 overlaps.sum::<f32>() - USUALNESS * build.oddness()
             };
             let mut best = (build, merit(build));

@@ -2,7 +2,6 @@
 
 use std::sync::{Arc, OnceLock};
 
-
 use shakmaty::{Board, Color, Role, Square};
 
 use super::outline::{Figure, Outline};

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-
 use shakmaty::{Board, File, Rank, Square};
 
 use super::align::Landmarks;
@@ -46,7 +45,7 @@ struct FirstLook {
     sight: Sight,
     /// How surely each cell is not the bare board, from 0 to 1.
     foreign: Vec<f32>,
-target: Target,
+    target: Target,
 }
 
 impl Survey {
@@ -73,7 +72,7 @@ impl Survey {
         let (_, evidence) = look.teach(picture, placement, pose)?;
         let pose = Target::of_evidence(&evidence).refine(placement, pose, &camera, 0.1, 1);
         let (observer, evidence) = look.teach(picture, placement, pose)?;
-let support = Judge::new(&Comparison::alone(&evidence), placement).unmoved();
+        let support = Judge::new(&Comparison::alone(&evidence), placement).unmoved();
         (support > LEAST_SUPPORT * placement.occupied().count() as f32)
             .then_some(Self { observer, evidence })
     }
@@ -103,7 +102,10 @@ impl FirstLook {
         };
         let foreign = foreignness(&view, &appearance, &sight);
         let target = Target::of_foreign(&view, &foreign, &sight.visible);
-Some(Self { target, view, grid,
+        Some(Self {
+            target,
+            view,
+            grid,
             appearance,
             sight,
             foreign,
@@ -113,7 +115,9 @@ Some(Self { target, view, grid,
     fn best_turn(&self, picture: &Picture, placement: &Board) -> usize {
         let mut turned = placement.clone();
         let fits = [0, 1, 2, 3].map(|_| {
-            let (pose, overlap) = self.target.rough_pose(&turned, &Pose::of_camera(&self.grid, picture));
+            let (pose, overlap) = self
+                .target
+                .rough_pose(&turned, &Pose::of_camera(&self.grid, picture));
             let cover = Silhouettes::new(self.view.clone(), pose).cover(&turned);
             let [white, black] = [0, 1].map(|side| {
                 let mut brightness = Mean::default();
@@ -179,7 +183,10 @@ Some(Self { target, view, grid,
             appearance.learn(view, &sight, &odds, &cover);
             odds = appearance.odds(view, &sight);
         }
-        let evidence = Evidence::new(silhouettes.clone(), &sight, &odds, appearance.fill, None);
+        // Once more, now that there are remembered colours to compare with.
+        appearance.learn(view, &sight, &odds, &cover);
+        let odds = appearance.odds(view, &sight);
+        let evidence = Evidence::new(silhouettes.clone(), &sight, &odds, &appearance, None);
         let observer = Observer::new(picture, self.grid, silhouettes, appearance, placement);
         Some((observer, evidence))
     }

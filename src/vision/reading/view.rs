@@ -3,8 +3,6 @@
 //! It is the first picture, straightened and shrunk, and later pictures are warped onto it. Unlike
 //! a view from straight above, it holds the tops of the pieces and no made-up detail.
 
-
-
 use glam::{DMat2, DMat3, DVec2, Vec2};
 use shakmaty::Square;
 
@@ -13,7 +11,6 @@ use super::pose::Pose;
 
 use crate::vision::Grid;
 use crate::vision::geometry::project;
-
 
 /// Cells along an average square: enough for the outline of a pawn.
 const CELLS_A_SQUARE: f64 = 16.0;
@@ -61,8 +58,8 @@ pub(super) struct View {
     pub height: usize,
     pub view_from_board: DMat3,
     pub cells: Vec<Cell>,
-/// Bounds the pixels that are averaged into a cell.
-pub most_taps_a_side: usize,
+    /// Bounds the pixels that are averaged into a cell.
+    pub most_taps_a_side: usize,
 }
 
 impl View {
@@ -93,24 +90,45 @@ impl View {
         let view_from_board = DMat3::from_scale(DVec2::splat(zoom))
             * DMat3::from_translation(-low)
             * straight_from_board;
-        Some(Self::of_size(size.x as usize, size.y as usize, view_from_board, 3))
+        Some(Self::of_size(
+            size.x as usize,
+            size.y as usize,
+            view_from_board,
+            3,
+        ))
     }
 
     /// The same view in cells twice as wide, which is enough to see movement.
     pub fn halved(&self) -> Self {
         let view_from_board = DMat3::from_scale(DVec2::splat(0.5)) * self.view_from_board;
-        Self::of_size(self.width.div_ceil(2), self.height.div_ceil(2), view_from_board, 2)
+        Self::of_size(
+            self.width.div_ceil(2),
+            self.height.div_ceil(2),
+            view_from_board,
+            2,
+        )
     }
 
-    fn of_size(width: usize, height: usize, view_from_board: DMat3, most_taps_a_side: usize) -> Self {
+    fn of_size(
+        width: usize,
+        height: usize,
+        view_from_board: DMat3,
+        most_taps_a_side: usize,
+    ) -> Self {
         let board_from_view = view_from_board.inverse();
         let cells = (0..width * height)
             .map(|index| describe(centre_of(index, width), &view_from_board, &board_from_view))
             .collect();
-        Self { width, height, view_from_board, cells, most_taps_a_side }
+        Self {
+            width,
+            height,
+            view_from_board,
+            cells,
+            most_taps_a_side,
+        }
     }
 
-pub fn len(&self) -> usize {
+    pub fn len(&self) -> usize {
         self.cells.len()
     }
 
@@ -130,8 +148,7 @@ pub fn len(&self) -> usize {
         (point.min_element() >= 0.0 && x < self.width && y < self.height)
             .then_some(y * self.width + x)
     }
-
-    }
+}
 
 pub(super) fn centre_of(index: usize, width: usize) -> DVec2 {
     let (index, width) = (index as u32, width as u32);
