@@ -40,7 +40,7 @@ fn game_switch_ui(ui: &mut Ui, desk: &mut Desk) {
             for number in (1..=state.number()).rev() {
                 let summary = state.numbered(number).map(summary).unwrap_or_default();
                 let entry = Button::selectable(number == shown, format!("Game {number}"))
-                    .shortcut_text(summary);
+                    .right_text(summary);
                 if ui.add(entry).clicked() {
                     desk.look_at_game(number);
                 }

@@ -57,7 +57,7 @@ impl PositionEditor {
                     && let Ok(start) = start
                 {
                     desk.correct(Correction::SetPosition(start));
-                    desk.return_to_live();
+                    desk.look_at(desk.place.end());
                     ui.close();
                 }
                 if ui.button("Cancel").clicked() {
