@@ -126,6 +126,7 @@ fn show(state: &GameState, cursor: ReplayCursor, sketch: &Sketch) -> Option<Show
     if let Status::Lost { squares } = &state.status
         && place.live
     {
+        marks.retain(|(square, _)| !squares.contains(square));
         marks.extend(squares.iter().map(|&square| (square, Mark::Disagrees)));
     }
     if let Some(picked) = sketch.picked {

@@ -159,7 +159,11 @@ fn variations_ui(ui: &mut Ui, desk: &mut Desk, after: usize) -> bool {
 fn ending_ui(ui: &mut Ui, desk: &Desk) {
     let game = desk.place.game;
     if let Some(reason) = &game.lost {
-        theme::notice_ui(ui, theme::WRONG, &format!("The record stops here: {reason}"));
+        theme::notice_ui(
+            ui,
+            theme::WRONG,
+            &format!("The record stops here: {reason}"),
+        );
     }
     ui.vertical_centered(|ui| {
         if let Some(ending) = game.ending {
