@@ -40,7 +40,10 @@ struct Movetext {
 
 impl Movetext {
     fn line(&mut self, from: &Chess, plies: &[Ply], variations: &[Variation]) {
-        let leaving = |after| variations.iter().filter(move |v| v.after == after);
+        let mut sorted: Vec<&Variation> = variations.iter().collect();
+        sorted.sort_by_key(|variation| variation.after);
+        let first = |after| sorted.partition_point(|variation| variation.after < after);
+        let leaving = |after| sorted[first(after)..first(after + 1)].iter();
         let mut position = from.clone();
         let mut interrupted = true;
         for (index, ply) in plies.iter().enumerate() {
@@ -90,10 +93,10 @@ impl Movetext {
             let start = self.words.len();
             // A brace would end the comment.
             let text = text.as_ref().replace('{', "(").replace('}', ")");
-            let is_gap = |c: char| c.is_control() || c == ' ';
+            let is_gap = |c: char| c.is_control() || c.is_whitespace();
             for word in text.split(is_gap).filter(|word| !word.is_empty()) {
                 match self.words[start..].last_mut() {
-                    Some(last) if must_follow(last, word) => *last = format!("{last} {word}"),
+                    Some(last) if must_follow(last, word) => last.extend([" ", word]),
                     _ => self.words.push(word.to_owned()),
                 }
             }
