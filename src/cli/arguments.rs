@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Args, Parser, Subcommand};
 
+use super::export::ExportFlags;
 use super::locate::LocateFlags;
 use super::outcome::Failure;
 use super::recording::RecordingFlags;
@@ -48,6 +49,9 @@ pub(super) enum Command {
     /// Print the outer corners of a1, h1, h8 and a8 in a photo
     #[command(after_help = "Example:\n  kibitz locate board.jpg --out grid.png")]
     Locate(LocateFlags),
+    /// Turn games into PGN, FEN, a text or PDF scoresheet, or a Lichess link
+    #[command(after_help = "Example:\n  kibitz export game.pgn --format pdf --out sheet.pdf")]
+    Export(ExportFlags),
 }
 
 /// What a user may say about a board.

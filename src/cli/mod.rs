@@ -2,6 +2,7 @@
 
 mod arguments;
 mod demo;
+mod export;
 mod locate;
 mod outcome;
 mod recording;
@@ -33,7 +34,10 @@ fn run_command() -> Result<Outcome, Failure> {
     let Some(arguments) = Arguments::read()? else {
         return Ok(Outcome::Done);
     };
-    if !matches!(arguments.command, Some(Command::Locate(_))) {
+    if !matches!(
+        arguments.command,
+        Some(Command::Locate(_) | Command::Export(_))
+    ) {
         terminal::restart_with_quiet_decoders();
     }
     terminal::start_logging();
@@ -42,6 +46,7 @@ fn run_command() -> Result<Outcome, Failure> {
         None => demo::run(settings),
         Some(Command::Watch(flags)) => watch::run(&flags, settings),
         Some(Command::Track(flags)) => track::run(&flags, settings),
+        Some(Command::Export(flags)) => export::run(&flags),
         Some(Command::Locate(flags)) => locate::run(&flags, &settings),
     }
 }
