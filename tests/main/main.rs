@@ -1,10 +1,13 @@
 //! The one integration-test binary, with a module for each behaviour.
 
 mod bad_input;
+mod clocks;
 mod commands;
 mod ecs;
+mod exports;
 mod layering;
 mod passwords;
+mod pgn;
 mod photos;
 mod settings;
 mod streams;

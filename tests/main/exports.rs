@@ -1,0 +1,205 @@
+//! `kibitz export`, the scoresheets, the link and the printer.
+
+use std::process::Command;
+
+use kibitz::game::{Game, Paper, print_pdf};
+
+use crate::pgn::clean;
+use crate::support::program::{Home, movetext};
+
+const GAME: &str = r#"[White "Émile (\"Ж\") ../{Šťastný}"]
+[Black "Щербаков, Пётр"]
+[BlackElo "1850"]
+[Date "2026.01.02"]
+
+1. f3 {[%clk 1:30:00] [%emt 0:00:04]} e5 {unsure: dark; or 1... e6} 2. g4 Qh4# 0-1
+"#;
+const LINK: &str = "https://lichess.org/analysis/pgn/f3_e5_g4_Qh4";
+
+fn with_game() -> Home {
+    let home = Home::new();
+    home.write("a.pgn", GAME);
+    home
+}
+
+fn export(home: &Home, flags: &str) -> crate::support::program::Ran {
+    let words: Vec<&str> = ["export"].into_iter().chain(flags.split(' ')).collect();
+    home.kibitz(&words)
+}
+
+fn tool(home: &Home, line: &str) -> String {
+    let mut words = line.split(' ');
+    let mut command = Command::new(words.next().unwrap());
+    let output = command.args(words).current_dir(home.folder()).output();
+    let output = output.expect("scripts/test installs poppler-utils and zbar-tools");
+    assert!(output.status.success(), "{line}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// What a reader of QR codes finds on a page of `a.pdf`.
+fn scanned(home: &Home, page: usize) -> String {
+    let pages = format!("-f {page} -l {page}");
+    tool(
+        home,
+        &format!("pdftoppm -r 200 -gray -singlefile {pages} a.pdf page"),
+    );
+    let found = tool(
+        home,
+        "zbarimg --quiet --raw --nodbus -Sdisable -Sqrcode.enable page.pgm",
+    );
+    found.trim().to_owned()
+}
+
+fn long_game(plies: usize) -> Game {
+    clean("Nf3 Nf6 Ng1 Ng8 ".repeat(plies / 4))
+}
+
+#[test]
+fn each_format_gives_the_game_or_a_ply_of_it() {
+    let home = with_game();
+    let printed = |flags: &str| export(&home, &format!("a.pgn {flags}")).quietly();
+    assert_eq!(printed("--format pgn"), clean(GAME).to_pgn());
+    assert_eq!(printed("--format lichess"), format!("{LINK}\n"));
+    let fen = "rnbqkbnr/pppppppp/8/8/8/5P2/PPPPP1PP/RNBQKBNR b KQkq - 0 1\n";
+    assert_eq!(printed("--format fen --ply 1"), fen);
+    assert_eq!(movetext(&printed("--ply 0")), "*");
+    let text = printed("--format text");
+    assert_eq!(
+        text.lines().skip(2).collect::<Vec<_>>(),
+        [
+            "Black:  Щербаков, Пётр (1850)",
+            "Result: 0-1 (Black wins by checkmate)",
+            "",
+            "      White        Used     Left   Black        Used     Left",
+            "   1. f3           0:04  1:30:00   e5†",
+            "   2. g4                           Qh4#",
+            "",
+            "† 1... e5 is unsure: dark; or 1... e6",
+        ]
+    );
+}
+
+#[test]
+fn the_pdf_shows_the_names_and_its_code_scans() {
+    let home = with_game();
+    export(&home, "a.pgn --out a.pdf --paper letter").quietly();
+    assert!(tool(&home, "pdfinfo a.pdf").contains("612 x 792"));
+    let text = tool(&home, "pdftotext a.pdf -");
+    for words in [
+        "Émile (\"Ж\") ../{Šťastný}",
+        "Щербаков, Пётр",
+        "e5†",
+        "1:30:00",
+        "0-1",
+        "♛",
+    ] {
+        assert!(text.contains(words), "{words} is not in {text}");
+    }
+    assert_eq!(scanned(&home, 1), LINK);
+}
+
+#[test]
+fn a_long_game_takes_more_pages_and_its_code_still_scans() {
+    let (home, game) = (Home::new(), long_game(352));
+    home.write("a.pdf", game.to_pdf(Paper::A4));
+    let text = tool(&home, "pdftotext a.pdf -");
+    assert!(text.contains("Page 3 of 3"));
+    assert_eq!(text.matches("Ng8").count(), 88);
+    assert_eq!(scanned(&home, 3), game.lichess_link().url);
+}
+
+#[test]
+fn a_link_keeps_the_start_and_is_never_cut() {
+    let fen = "[FEN \"1k6/4P3/8/8/8/8/8/5KR1 w G - 0 1\"]";
+    assert_eq!(
+        clean(format!("{fen} 1. e8=Q+ *")).lichess_link().url,
+        "https://lichess.org/analysis/pgn/%5BVariant_%22Chess960%22%5D_%5BFEN_%22\
+         1k6%2F4P3%2F8%2F8%2F8%2F8%2F8%2F5KR1_w_K_-_0_1%22%5D_e8%3DQ"
+    );
+    assert_eq!(
+        clean(fen).lichess_link().url,
+        "https://lichess.org/analysis/chess960/1k6/4P3/8/8/8/8/8/5KR1_w_K_-_0_1"
+    );
+    let link = long_game(2000).lichess_link();
+    assert!((4990..=5000).contains(&link.url.len()) && link.url.contains("FEN"));
+    assert_eq!(link.url.matches("_N").count(), 2000 - link.skipped);
+}
+
+#[test]
+fn a_folder_is_read_in_order_and_written_without_overwriting() {
+    let home = with_game();
+    home.write("games/10.pgn", "1. c4 *");
+    home.write("games/9.PGN", "1. e4 * 1. d4 *");
+    home.write("games/notes.txt", "1. a3 *");
+    assert_eq!(
+        movetext(&export(&home, "games").quietly()),
+        "1. e4 * 1. d4 * 1. c4 *"
+    );
+    assert_eq!(
+        movetext(&export(&home, "games --game 3").quietly()),
+        "1. c4 *"
+    );
+    for ending in ["", "_2"] {
+        export(&home, "a.pgn --out new/").quietly();
+        let name = format!("new/2026-01-02_Émile-Ж-Šťastný_Щербаков-Пётр{ending}.pgn");
+        assert_eq!(home.read(&name), clean(GAME).to_pgn());
+    }
+}
+
+#[test]
+fn an_illegal_move_fails_the_export_but_the_rest_is_printed() {
+    let home = Home::new();
+    home.write("a.pgn", "1. e4 e4 *\n\n1. d4 *");
+    let ran = export(&home, "a.pgn");
+    assert_eq!(movetext(&ran.stdout), "1. e4 {unread: 1... e4} * 1. d4 *");
+    assert!(
+        ran.code == 1
+            && ran
+                .stderr
+                .contains("a.pgn: game 1, line 1: 1... e4 is illegal")
+    );
+    let sheet = export(&home, "a.pgn --format text").stdout;
+    assert!(sheet.contains("The record is incomplete"));
+}
+
+#[test]
+fn a_bad_request_is_refused_and_harms_no_file() {
+    let home = with_game();
+    home.write("empty.pgn", "");
+    home.write("atomic.pgn", "[Variant \"Atomic\"] 1. e4 *");
+    home.write("packed.pgn", (0..=255).collect::<Vec<u8>>());
+    for (flags, code, words) in [
+        ("missing.pgn", 1, "cannot be read"),
+        ("empty.pgn --out a.pgn", 1, "holds no game"),
+        ("atomic.pgn --out a.pgn", 1, "Atomic"),
+        ("packed.pgn", 1, "not text"),
+        ("a.pgn --game 2", 2, "from 1 to 1"),
+        ("a.pgn --game 0", 2, "first game is 1"),
+        ("a.pgn --ply 5", 1, "only 4 plies"),
+        ("a.pgn --out ./a.pgn", 2, "overwrite"),
+        ("a.pgn --out no/such.pdf", 1, "no/such.pdf"),
+    ] {
+        export(&home, flags).refused(code, words);
+        assert_eq!(home.read("a.pgn"), GAME);
+    }
+}
+
+#[test]
+fn the_print_command_gets_the_pdf_and_its_failure_is_explained() {
+    let (home, pdf) = (Home::new(), clean(GAME).to_pdf(Paper::A4));
+    let script = |text| {
+        let (script, tray) = (home.write("printer.sh", text), home.path("tray"));
+        ["sh".into(), script, tray].map(|word| word.display().to_string())
+    };
+    print_pdf(&pdf, &script("cat > \"$1\"")).unwrap();
+    assert!(std::fs::read(home.path("tray")).unwrap() == pdf);
+    let jammed = print_pdf(&pdf, &script("echo No default destination >&2; exit 1"));
+    assert!(
+        jammed
+            .unwrap_err()
+            .to_string()
+            .contains("(No default destination); ")
+    );
+    let absent = print_pdf(&pdf, &[home.path("lp").display().to_string()]);
+    assert!(absent.unwrap_err().to_string().contains("install CUPS"));
+}
