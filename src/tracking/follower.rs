@@ -47,6 +47,8 @@ pub(super) struct Follower {
     pub promotions: Promotions,
     /// Whether no more pictures will come.
     pub is_closed: bool,
+    /// The stamp of the last calm picture with no hand in it.
+    pub seen_at_rest: f64,
     /// The squares that lie outside the picture, so that hiding them takes no hand.
     outside: Bitboard,
     /// The stamp from which the board has been out of sight.
@@ -66,6 +68,7 @@ impl Follower {
             trouble: None,
             promotions: Promotions::default(),
             is_closed: false,
+            seen_at_rest: frame.at,
             outside: survey.evidence.hidden,
             unseen_since: None,
             now: (frame.at, frame.kind),
@@ -91,6 +94,9 @@ impl Follower {
             return Outcome::NoBoard;
         }
         self.unseen_since = None;
+        if matches!(&glance, Glance::Calm(evidence) if evidence.hidden.is_subset(self.outside)) {
+            self.seen_at_rest = frame.at;
+        }
         match glance {
             Glance::Calm(evidence) if self.is_news(&evidence) => self.read(evidence, frame),
             Glance::Restless(evidence) if self.is_news(&evidence) => self.glimpse(evidence, frame),

@@ -1,6 +1,6 @@
 //! What a tracker is told besides the pictures.
 
-use crate::game::Start;
+use crate::game::{Start, TimeControl};
 use crate::vision::{Corners, Finder};
 
 /// How to track one board. The default needs nothing to be known.
@@ -15,4 +15,6 @@ pub struct TrackerOptions {
     pub mirrored: bool,
     /// How to search for the board.
     pub finder: Finder,
+    /// The time that each side has. Without it moves are only timed.
+    pub time_control: Option<TimeControl>,
 }

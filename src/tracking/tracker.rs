@@ -7,9 +7,10 @@ use shakmaty::Position;
 use super::event::changes;
 use super::follower::{Follower, Outcome};
 use super::setup::{Beginning, boards, in_front, is_same_board, resembles};
+use super::timing::{ClockInput, ClockState, Timekeeper};
 use super::{CommandError, Correction, MovePictures, Status, TrackerEvent, TrackerOptions, costs};
 use crate::capture::{Frame, FrameKind};
-use crate::game::{Game, Start};
+use crate::game::{Game, Reason, Start};
 use crate::vision::{Grid, Masks, Turns};
 
 /// Seconds between looks at a video in which no game is being followed.
@@ -36,12 +37,14 @@ pub struct Tracker {
     idle_board: Option<Grid>,
     last_look: f64,
     last_frame: Option<Frame>,
+    timekeeper: Timekeeper,
 }
 
 impl Tracker {
     /// A tracker that has seen nothing yet.
     pub fn new(options: TrackerOptions) -> Self {
         Self {
+            timekeeper: Timekeeper::new(options.time_control.clone()),
             options,
             followers: Vec::new(),
             games: Vec::new(),
@@ -55,6 +58,33 @@ impl Tracker {
 
     /// Takes the next frame.
     pub fn see(&mut self, frame: &Frame) -> Vec<TrackerEvent> {
+        self.timekeeper.advance(frame);
+        let mut events = self.follow(frame);
+        if let (Some(follower), Some(game)) = (self.followers.last(), self.games.last())
+            && !follower.is_closed
+            && self.timekeeper.watch(follower, game)
+        {
+            events.extend(self.report(self.followers.len(), false));
+        }
+        events
+    }
+
+    /// Takes what was done to the clock at a stamp, in order with the frames.
+    pub fn operate_clock(&mut self, at: f64, input: &ClockInput) -> Vec<TrackerEvent> {
+        let newest = self.followers.last_mut().zip(self.games.last());
+        self.timekeeper.take(at, input, newest);
+        match self.followers.len() {
+            0 => Vec::new(),
+            game => self.report(game, false),
+        }
+    }
+
+    /// The newest game's clock. Photos have none.
+    pub fn clock(&self) -> Option<&Arc<ClockState>> {
+        self.timekeeper.state()
+    }
+
+    fn follow(&mut self, frame: &Frame) -> Vec<TrackerEvent> {
         self.last_frame = Some(frame.clone());
         if self.current().is_none() {
             return self.await_pieces(frame);
@@ -106,7 +136,10 @@ impl Tracker {
                 }
             }
             (_, None) => return Err(CommandError::NoSuchGame(game)),
-            (Correction::TakeBack, Some(follower)) => follower.take_back()?,
+            (Correction::TakeBack, Some(follower)) => {
+                follower.take_back()?;
+                self.timekeeper.is_taking_back = true;
+            }
             (Correction::Play(uci), Some(follower)) => follower.append(&[*uci])?,
             (Correction::Replace { ply, moves }, Some(follower)) => {
                 follower.rewrite(*ply, moves, true)?
@@ -129,6 +162,7 @@ impl Tracker {
         if self.followers.len() > 1 && self.current().is_some_and(is_idle) {
             self.followers.pop();
             self.games.pop();
+            self.timekeeper.truncate(self.games.len());
         }
         self.close()
     }
@@ -148,7 +182,10 @@ impl Tracker {
                 .filter(|_| self.last_look == f64::NEG_INFINITY)),
             self.idle_board,
         ) {
-            (Some(follower), _) => follower.status(),
+            (Some(follower), _) => match self.games.last().and_then(|game| game.ending) {
+                Some(ending) if ending.reason == Reason::Flag => Status::Ended(ending),
+                _ => follower.status(),
+            },
             (None, Some(_)) => Status::AwaitingPieces,
             (None, None) => Status::LookingForBoard,
         }
@@ -322,6 +359,8 @@ impl Tracker {
             self.followers.pop();
             self.games.pop();
         }
+        self.timekeeper
+            .begin(self.followers.len(), &beginning.follower);
         let mut events = self.close();
         (self.first_misfit, self.idle_board) = (beginning.misfit, None);
         self.followers.push(beginning.follower);
@@ -349,7 +388,8 @@ impl Tracker {
 
     /// Writes a game down anew, and tells what has changed.
     fn report(&mut self, game: usize, ends: bool) -> Vec<TrackerEvent> {
-        let new = self.followers[game - 1].game();
+        let (follower, old) = (&mut self.followers[game - 1], &self.games[game - 1]);
+        let new = self.timekeeper.transcribe(game, follower, old);
         let old = std::mem::replace(&mut self.games[game - 1], new);
         changes(game, &old, &self.games[game - 1], ends)
     }

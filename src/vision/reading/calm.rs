@@ -13,6 +13,8 @@ const CALM_AFTER: f64 = 0.09;
 /// Seconds between readings while something keeps moving, so that a restless arm at the edge
 /// hides its squares and no more.
 const RESTLESS_INTERVAL: f64 = 0.39;
+/// Seconds after a clock's press in which every frame is read until one is calm: an arm's way out.
+const HURRY: f64 = 1.0;
 /// Movement around this many of the 81 nodes is more than two arms make: the whole picture moves.
 const NODES_OF_A_SHAKE: usize = 36;
 /// Frames closer than this many seconds show too little movement to be compared.
@@ -49,6 +51,7 @@ pub(super) struct Calm {
     previous: Option<(Glimpse, f64)>,
     last_moved: f64,
     last_read: f64,
+    hurried_until: f64,
     /// The last calm picture that was read, if nothing has moved since.
     settled: Option<Glimpse>,
 }
@@ -61,6 +64,7 @@ impl Calm {
             previous: None,
             last_moved: 0.0,
             last_read: 0.0,
+            hurried_until: f64::NEG_INFINITY,
             settled: None,
         }
     }
@@ -105,6 +109,11 @@ impl Calm {
         pause
     }
 
+    /// Has the next frames read without the usual waits, even if nothing has moved.
+    pub fn hurry(&mut self, at: f64) {
+        (self.hurried_until, self.settled) = (at + HURRY, None);
+    }
+
     /// Forgets the frames so far, after a break in the pictures.
     pub fn interrupt(&mut self) {
         (self.previous, self.settled) = (None, None);
@@ -115,7 +124,7 @@ impl Calm {
             self.last_read = at;
         }
         self.last_moved = at;
-        (at - self.last_read >= RESTLESS_INTERVAL).then(|| {
+        (at - self.last_read >= RESTLESS_INTERVAL || at < self.hurried_until).then(|| {
             self.last_read = at;
             let (width, height) = self.fine;
             let coarse = |index: usize| index / width / 2 * self.view.width + index % width / 2;
@@ -130,7 +139,7 @@ impl Calm {
     }
 
     fn still(&mut self, glimpse: &Glimpse, at: f64) -> Option<Pause> {
-        if at - self.last_moved < CALM_AFTER {
+        if at - self.last_moved < CALM_AFTER && at >= self.hurried_until {
             return None;
         }
         if let Some(settled) = &self.settled {

@@ -153,6 +153,11 @@ impl Observer {
         }
     }
 
+    /// Reads the frames after this stamp as soon as they allow, since a move has been completed.
+    pub fn hurry(&mut self, at: f64) {
+        self.calm.hurry(at);
+    }
+
     /// Says what stands on the board now.
     pub fn expect(&mut self, placement: &Board) {
         if *placement != self.placement {

@@ -168,8 +168,21 @@ impl Ran {
     }
 }
 
-/// The moves and the result of a PGN of one game, on one line.
+/// The moves and the result of a PGN of one game, on one line and without the moves' times.
 pub fn movetext(pgn: &str) -> String {
-    let lines = pgn.lines().filter(|l| !l.starts_with('[') && !l.is_empty());
-    lines.collect::<Vec<_>>().join(" ")
+    let is_tag = |line: &str| line.starts_with('[') && !line.starts_with("[%");
+    let lines = pgn.lines().filter(|l| !is_tag(l) && !l.is_empty());
+    let mut text = lines.collect::<Vec<_>>().join(" ");
+    while let Some(start) = text.find(" {[%") {
+        let end = start + text[start..].find('}').unwrap() + 1;
+        // Black's move has its number again after a comment.
+        let next = text[end..].split(' ').nth(1).unwrap_or_default();
+        let number = if next.ends_with("...") {
+            next.len() + 1
+        } else {
+            0
+        };
+        text.replace_range(start..end + number, "");
+    }
+    text
 }
