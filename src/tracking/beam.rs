@@ -346,6 +346,9 @@ fn continued(candidate: &Candidate, picture: usize, now: &Exhibit, strained: boo
         story.advance(moves.fold(story.line.clone(), |line, legal| line.then(*legal, origin)));
     }
     debug_assert!(story.declared.is_some() || *story.line.position().board() == continuation.board);
+    if !now.has_hand && story.played.is_none() {
+        story.confirmed = story.line.len();
+    }
     story.shown = as_shown(&continuation.board, &old.shown, now.evidence.hidden);
     story
 }

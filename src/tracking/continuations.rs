@@ -112,6 +112,8 @@ impl<'a> Scorer<'a> {
         for continuation in &mut found {
             if finishes_castling(line, continuation) {
                 continuation.cost -= costs::TAKEBACK + costs::MOVE;
+            } else if halves_castling(line, continuation) {
+                continuation.cost += costs::UNEXPLAINED;
             }
         }
 
@@ -329,6 +331,13 @@ fn finishes_castling(line: &Line, continuation: &Continuation) -> bool {
     continuation.kept + 1 == line.len()
         && (line.last().zip(continuation.moves.first()))
             .is_some_and(|((half, _), castling)| is_half_of(half, *castling))
+}
+
+/// Whether a continuation makes a move of what is castling half taken back.
+fn halves_castling(line: &Line, continuation: &Continuation) -> bool {
+    continuation.kept + 1 == line.len()
+        && (line.last().zip(continuation.moves.first()))
+            .is_some_and(|((castling, _), half)| is_half_of(*half, castling))
 }
 
 /// Whether a move of a king or a rook takes it to where `castling` would.

@@ -88,6 +88,23 @@ impl Follower {
             (new.from(), new.to()) == (written.uci(old_move).from(), written.uci(old_move).to())
         };
         let is_cosmetic = replaces && moves.len() == 1 && same_squares(&moves[0]);
+        // What a person has said of later moves stands too, as long as it is still legal.
+        let last_vouched = |carried: &Line| {
+            carried
+                .ancestry()
+                .find(|later| later.last().is_some_and(|(_, origin)| origin.vouched))
+                .cloned()
+        };
+        let line = carried
+            .as_ref()
+            .and_then(last_vouched)
+            .filter(|longer| longer.len() > line.len())
+            .unwrap_or(line);
+        let origin = line
+            .last()
+            .map(|last| last.1)
+            .filter(|last| last.picture > origin.picture)
+            .unwrap_or(origin);
         let has_evidence = self.archive.get(origin.before).is_some();
         match carried {
             Some(carried) if is_cosmetic || !has_evidence => self.restate(carried),
@@ -95,7 +112,7 @@ impl Follower {
             _ => {
                 let first_of_picture =
                     |line: &&Line| line.last().is_none_or(|(_, o)| o.picture <= origin.before);
-                let shown = kept
+                let shown = written
                     .ancestry()
                     .find(first_of_picture)
                     .unwrap_or(kept)

@@ -44,6 +44,10 @@ pub(super) struct Follower {
     pub archive: Archive,
     pub beam: Beam,
     pub trouble: Option<Trouble>,
+    /// Whether the board has left the game, for variations or for the start.
+    was_left: bool,
+    /// Why the game had been lost by then, if so.
+    left_in_trouble: Option<String>,
     pub promotions: Promotions,
     /// Whether no more pictures will come.
     pub is_closed: bool,
@@ -66,6 +70,8 @@ impl Follower {
             observer: survey.observer,
             archive: Archive::default(),
             trouble: None,
+            was_left: false,
+            left_in_trouble: None,
             promotions: Promotions::default(),
             is_closed: false,
             seen_at_rest: frame.at,
@@ -213,7 +219,14 @@ impl Follower {
     pub fn take_stock_at(&mut self, picture: usize) -> Outcome {
         let best = self.beam.best();
         if best.picture == picture {
-            self.trouble = None;
+            match (&best.played, self.trouble.take()) {
+                (None, _) => self.left_in_trouble = None,
+                (Some(_), Some(trouble)) if !self.was_left && best.declared.is_none() => {
+                    self.left_in_trouble = trouble.verdict_after_winding_back(best.line.len() == 0);
+                }
+                _ => {}
+            }
+            self.was_left = best.played.is_some();
             let is_clear =
                 |other: &Story| other.cost >= costs::DOUBTFUL || other.ending() == best.ending();
             // What is done with the pieces after the end must not bring another game into the lead.
@@ -267,16 +280,22 @@ impl Follower {
 
     pub fn game(&self) -> Game {
         let best = self.beam.best();
-        let is_settled = best.played.is_some() || best.ending().is_some();
         let unseen = || {
             self.is_out_of_sight()
                 .then(|| "the board went out of sight".to_owned())
         };
-        let reason = self.trouble.as_ref().map_or_else(unseen, Trouble::verdict);
+        let reason = match best.played {
+            Some(_) => self.left_in_trouble.clone(),
+            None => self.trouble.as_ref().map_or_else(unseen, Trouble::verdict),
+        };
+        let is_put_away = self.trouble.as_ref().is_some_and(Trouble::is_tidying)
+            || (best.played.is_some() && best.line.len() == 0);
         let stage = match reason {
             _ if !self.is_closed => Stage::Playing,
-            Some(reason) if !is_settled => Stage::Lost(reason),
-            _ => Stage::Over,
+            _ if best.ending().is_some() => Stage::Over,
+            Some(reason) => Stage::Lost(reason),
+            None if is_put_away => Stage::PutAway,
+            None => Stage::Over,
         };
         transcribe(&self.beam, &self.start, &stage)
     }
@@ -289,7 +308,10 @@ impl Follower {
             Status::Ended(ending)
         } else if self.is_out_of_sight() {
             Status::LookingForBoard
-        } else if self.trouble.as_ref().is_some_and(Trouble::is_tidying) {
+        } else if best.played.as_ref().map_or(
+            self.trouble.as_ref().is_some_and(Trouble::is_tidying),
+            |_| best.line.len() == 0,
+        ) {
             Status::AwaitingPieces
         } else if best.played.is_some() {
             Status::InVariation

@@ -39,6 +39,8 @@ pub(super) struct Story {
     pub shown: Board,
     /// Whether a picture has fitted badly since the last move.
     pub strained: bool,
+    /// How many moves of the game had been made in the last picture without a hand.
+    pub confirmed: usize,
     pub cost: f32,
     pub rivals: Arc<Vec<Rival>>,
 }
@@ -48,6 +50,7 @@ impl Story {
     pub fn new(line: Line, picture: usize) -> Self {
         Self {
             shown: line.position().board().clone(),
+            confirmed: line.len(),
             line,
             played: None,
             wound_from: None,

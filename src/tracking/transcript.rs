@@ -23,18 +23,45 @@ pub(super) enum Stage {
     Playing,
     /// There will be no more.
     Over,
+    /// There will be no more, and the pieces were put away or set up again.
+    PutAway,
     /// There will be no more, and the last ones fit no legal line, for this reason.
     Lost(String),
 }
 
 pub(super) fn transcribe(beam: &Beam, start: &Start, stage: &Stage) -> Game {
     let best = beam.best();
-    let rivals: Vec<Rival> = (beam.stories().iter())
+    let mut rivals: Vec<Rival> = (beam.stories().iter())
         .flat_map(|story| story.readings(story.cost - best.cost))
         .collect();
     let line = match stage {
         Stage::Playing => firm_part(beam),
         Stage::Over => best.game(),
+        Stage::PutAway => {
+            // Putting a piece back where it began can be a legal move.
+            let home = start.position().board();
+            let goes_home = |line: &&Line| {
+                line.last().is_some_and(|(last, origin)| {
+                    let piece = line.position().board().piece_at(last.to());
+                    !origin.vouched
+                        && !last.is_capture()
+                        && !last.is_castle()
+                        && piece == home.piece_at(last.to())
+                })
+            };
+            let unmoved = best
+                .game()
+                .ancestry()
+                .find(|line| !goes_home(line))
+                .unwrap_or(best.game());
+            let line = best.game().cut(best.confirmed.max(unmoved.len()));
+            rivals.extend([unmoved, best.game()].map(|other| Rival {
+                line: other.clone(),
+                gap: costs::FIRM,
+            }));
+            rivals.retain(|rival| !rival.line.has_same_moves(line));
+            line
+        }
         Stage::Lost(_) => sure_part(best.game()),
     };
     let mut forks: Vec<Vec<&Rival>> = vec![Vec::new(); line.len()];
@@ -130,7 +157,7 @@ fn ply(
     ply.confidence = 1.0 / (1.0 + readings.iter().map(|(_, gap)| (-gap).exp()).sum::<f32>());
     // A game that went astray may have done so wherever another move was conceivable.
     let is_close = |(moves, gap): &(Vec<UciMove>, f32)| {
-        *gap < costs::DOUBTFUL || (is_lost && !moves.is_empty())
+        *gap < costs::DOUBTFUL || (is_lost && moves.first().is_some_and(|first| *first != uci))
     };
     readings.retain(is_close);
     let reason = if origin.together >= UNSURE_GAP || (origin.together > 1 && !readings.is_empty()) {

@@ -64,11 +64,13 @@ impl Trouble {
         }
         self.first_squares.get_or_insert(self.squares);
         self.clear_pictures += 1;
-        let is_astray = |fault: &&Fault| {
-            fault.seen.is_some()
-                && fault.seen != home.color_at(fault.square)
-                && fault.weight > costs::MOVE
+        let is_home = |fault: &Fault| {
+            let swapped = home.color_at(fault.square.rotate_180());
+            fault.seen == home.color_at(fault.square)
+                || (fault.seen == swapped && faults.len() >= CLEARED_PIECES)
         };
+        let is_astray =
+            |fault: &&Fault| fault.seen.is_some() && !is_home(fault) && fault.weight > costs::MOVE;
         let astray = faults.iter().filter(is_astray).count();
         if astray > 0 && !self.is_emptying {
             self.pictures_of_play += 1;
@@ -86,6 +88,14 @@ impl Trouble {
     /// Whether the pieces are being put away or set up, with no sign of play since the last move.
     pub fn is_tidying(&self) -> bool {
         self.is_emptying && self.pictures_of_play == 0
+    }
+
+    /// Why the game was lost, if the pieces have now been wound back: to the start, or part of the way.
+    pub fn verdict_after_winding_back(&self, is_at_start: bool) -> Option<String> {
+        /// Half-undone captures look like play for a picture or two.
+        const PICTURES_OF_A_GAME: usize = 3;
+        let least = if is_at_start { 1 } else { PICTURES_OF_A_GAME };
+        self.verdict().filter(|_| self.pictures_of_play >= least)
     }
 
     /// Why the game is lost, if no more pictures come.

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::appearance::Appearance;
+use super::grain::without_grain;
 use super::plane::{Colour, median_colour};
 use super::sampling::Sample;
 use super::silhouettes::Cover;
@@ -17,7 +18,7 @@ const FEWEST_NODES: usize = 5;
 /// under glare, and when the camera changes its contrast.
 type Shift = [Colour; 2];
 
-/// The picture as the first light would have shown it.
+/// The picture as the first light would have shown it, without its grain.
 pub(super) fn in_first_light(
     view: &View,
     sample: &Sample,
@@ -28,7 +29,8 @@ pub(super) fn in_first_light(
     let shifts: Vec<Shift> = (0..NODES).map(|node| smooth(&measured, node)).collect();
     let [even, odd] = appearance.squares;
     let axis = (even - odd) / (even - odd).length_squared().max(1e-4);
-    let cells = view.cells.iter().zip(&sample.colours);
+    let smooth = without_grain(view, &sample.colours);
+    let cells = view.cells.iter().zip(&smooth);
     cells
         .map(|(cell, &colour)| {
             let [even_shift, odd_shift] = between_nodes(&shifts, cell.place);
