@@ -14,7 +14,7 @@ use crate::capture::{Address, Picture, without_secrets};
 use crate::game::Start;
 use crate::settings::Settings;
 use crate::tracking::TrackerOptions;
-use crate::vision::Corners;
+use crate::vision::{Corners, MaskMode};
 
 /// How far a corner may lie outside the picture, as a share of the picture's size. A close camera
 /// cuts a corner off, but past this whole ranks are missing.
@@ -67,6 +67,9 @@ pub(super) struct BoardFlags {
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "true", hide_possible_values = true)]
     mirrored: Option<bool>,
+    /// Tell the pieces by their learnt look, or by two strong colours
+    #[arg(long, value_name = "learnt|colour")]
+    masks: Option<MaskMode>,
 }
 
 impl Arguments {
@@ -133,6 +136,7 @@ impl BoardFlags {
             corners: self.corners,
             start: self.fen.clone().unwrap_or_default(),
             mirrored: self.mirrored.unwrap_or(settings.mirrored),
+            masks: self.masks.unwrap_or_default(),
             ..settings.tracker_options()
         })
     }

@@ -45,6 +45,11 @@ impl Archive {
         self.exhibits.get(index).map(|kept| &kept.1)
     }
 
+    pub fn get_mut(&mut self, number: usize) -> Option<&mut Exhibit> {
+        let kept = self.exhibits.iter_mut().rfind(|kept| kept.0 == number)?;
+        Some(&mut kept.1)
+    }
+
     /// The number of the newest picture.
     pub fn latest(&self) -> usize {
         self.next.saturating_sub(1)

@@ -38,6 +38,8 @@ pub(super) const REFUTED: f32 = 24.0;
 pub(super) const FIRM: f32 = 2.0;
 /// A move is unsure while another reading is within this much: odds of about 50 to 1.
 pub(super) const DOUBTFUL: f32 = 4.0;
+/// The lead of a move that colour mode names against the scores: shown, but unsure.
+pub(super) const NAMED_LEAD: f32 = (FIRM + DOUBTFUL) / 2.0;
 /// Readings within this much are remembered, and named if the game is lost later.
 pub(super) const CONCEIVABLE: f32 = 10.0;
 /// Lines further behind than this are dropped.

@@ -6,6 +6,7 @@ use shakmaty::{Bitboard, Color, Position};
 
 use super::archive::{Archive, Exhibit, MovePictures};
 use super::beam::{Beam, Reading};
+use super::colouring::Colouring;
 use super::continuations::is_half_of;
 use super::line::Line;
 use super::promotion::Promotions;
@@ -60,6 +61,7 @@ pub(super) struct Follower {
     /// The newest frame's stamp and kind.
     now: (f64, FrameKind),
     pub masks: Arc<Masks>,
+    pub colouring: Colouring,
 }
 
 impl Follower {
@@ -79,6 +81,7 @@ impl Follower {
             unseen_since: None,
             now: (frame.at, frame.kind),
             masks: Arc::new(survey.evidence.masks()),
+            colouring: Colouring::default(),
         };
         follower.keep(survey.evidence);
         follower.illustrate(frame);
@@ -119,7 +122,8 @@ impl Follower {
             })
     }
 
-    fn keep(&mut self, evidence: Evidence) -> usize {
+    fn keep(&mut self, mut evidence: Evidence) -> usize {
+        self.colouring.apply(&mut evidence);
         self.archive.push(Exhibit {
             has_hand: !evidence.hidden.is_subset(self.outside),
             evidence,

@@ -2,13 +2,16 @@
 
 mod archive;
 mod beam;
+mod colouring;
 mod command;
 mod continuations;
 mod corrections;
 mod costs;
 mod event;
 mod follower;
+mod inspection;
 mod line;
+mod naming;
 mod options;
 mod promotion;
 mod setup;
@@ -22,6 +25,8 @@ mod trouble;
 pub use archive::MovePictures;
 pub use command::{CommandError, Correction};
 pub use event::TrackerEvent;
+pub use inspection::{Inspection, Still};
+pub use naming::Traffic;
 pub use options::TrackerOptions;
 pub use setup::locate;
 pub use status::Status;

@@ -1,12 +1,14 @@
 //! A whole evening on one board: waiting for the pieces, one game after another, corrections.
 
+mod adjusting;
+
 use std::sync::Arc;
 
 use shakmaty::Position;
 
 use super::event::changes;
 use super::follower::{Follower, Outcome};
-use super::setup::{Beginning, boards, in_front, is_same_board, resembles};
+use super::setup::{Beginning, in_front, is_same_board, resembles};
 use super::timing::{ClockInput, ClockState, Timekeeper};
 use super::{CommandError, Correction, MovePictures, Status, TrackerEvent, TrackerOptions, costs};
 use crate::capture::{Frame, FrameKind};
@@ -37,6 +39,9 @@ pub struct Tracker {
     idle_board: Option<Grid>,
     last_look: f64,
     last_frame: Option<Frame>,
+    /// Whether the options have placed the board anew since the last game began.
+    has_new_corners: bool,
+    has_warned_of_colours: bool,
     timekeeper: Timekeeper,
 }
 
@@ -53,6 +58,8 @@ impl Tracker {
             idle_board: None,
             last_look: f64::NEG_INFINITY,
             last_frame: None,
+            has_new_corners: false,
+            has_warned_of_colours: false,
         }
     }
 
@@ -86,6 +93,7 @@ impl Tracker {
 
     fn follow(&mut self, frame: &Frame) -> Vec<TrackerEvent> {
         self.last_frame = Some(frame.clone());
+        self.use_masks();
         if self.current().is_none() {
             return self.await_pieces(frame);
         }
@@ -227,8 +235,10 @@ impl Tracker {
     /// The boards to try, and which of their corners may be a1.
     fn boards(&self, frame: &Frame) -> (Vec<Grid>, Turns) {
         match (self.options.corners, self.followers.last()) {
-            (None, _) => (boards(&frame.picture, &self.options), Turns::Any),
-            (Some(_), Some(last)) if last.has_begun() => (vec![last.grid()], Turns::Any),
+            (None, _) => self.searched_boards(frame),
+            (Some(_), Some(last)) if last.has_begun() && !self.has_new_corners => {
+                (vec![last.grid()], Turns::Any)
+            }
             (Some(corners), _) => (vec![Grid::from_corners(corners)], Turns::AsGiven),
         }
     }
@@ -241,7 +251,7 @@ impl Tracker {
         let is_first = self.followers.is_empty();
         self.idle_board = in_front(&grids).next().copied();
         let beginning = in_front(&grids)
-            .filter_map(|grid| Beginning::new(frame, grid, &self.options.start, turns))
+            .filter_map(|grid| self.beginning(frame, grid, turns))
             .map(|beginning| {
                 if is_first {
                     beginning.caught_up()
@@ -270,7 +280,7 @@ impl Tracker {
         if has_hand || !(is_untouched || is_provisional) {
             return None;
         }
-        let turns = if self.options.corners.is_some() {
+        let turns = if self.options.corners.or(self.options.remembered).is_some() {
             Turns::AsGiven
         } else {
             Turns::Any
@@ -365,6 +375,8 @@ impl Tracker {
         (self.first_misfit, self.idle_board) = (beginning.misfit, None);
         self.followers.push(beginning.follower);
         self.games.push(Game::default());
+        self.has_new_corners = false;
+        self.use_masks();
         if let Some(old) = self.followers.iter_mut().nth_back(GAMES_WITH_PICTURES) {
             old.archive.clear();
         }

@@ -88,6 +88,13 @@ impl Grid {
         }
     }
 
+    /// The same squares, turned and mirrored so that a1 lies nearest to `other`'s.
+    pub(crate) fn facing_like(&self, other: &Self) -> Self {
+        let turns = (0..4).map(|quarters| self.wound_like(other).turned(quarters));
+        let nearest = turns.min_by(|a, b| a.distance_to(other).total_cmp(&b.distance_to(other)));
+        nearest.unwrap_or(*self)
+    }
+
     /// The same board with the a-file where the h-file was.
     pub(crate) fn mirrored(&self) -> Self {
         self.after(

@@ -1,5 +1,6 @@
 //! Finding the board, and judging placements of pieces against pictures. Knows no rules of chess.
 
+mod colour;
 mod corners;
 mod finding;
 mod geometry;
@@ -8,12 +9,15 @@ mod masks;
 mod reading;
 mod warp;
 
+pub(crate) use colour::Palette;
+pub use colour::{ColourRange, Colours, MaskMode, NotColoured};
 pub use corners::{Corners, CornersError};
 pub use finding::Finder;
 pub(crate) use finding::{find_board_near, find_boards};
 pub use geometry::{BoardPoint, ImagePoint};
 pub use grid::Grid;
 pub use masks::Masks;
+pub use reading::Blobs;
 pub(crate) use reading::{
     Comparison, Evidence, Fault, Glance, Judge, Observer, Shape, Specimen, Survey, Turns,
     differing, with_piece,

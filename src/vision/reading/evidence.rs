@@ -51,6 +51,8 @@ pub(crate) struct Evidence {
     pub(super) fill: [[f32; GROUNDS]; 2],
     /// The usual colours of the two kinds of square, and beside the board.
     pub(super) grounds: [Colour; 3],
+    /// Set when the odds come from colour mode.
+    pub(super) painted: Option<super::paint::Painted>,
     /// The squares under a hand or outside the picture.
     pub hidden: Bitboard,
 }
@@ -94,6 +96,7 @@ impl Evidence {
                 .collect(),
             seen,
             fill: appearance.fill,
+            painted: None,
             grounds: [
                 appearance.squares[0],
                 appearance.squares[1],

@@ -110,6 +110,12 @@ impl Observer {
         self.grid
     }
 
+    /// Takes a person's word on where the board lies now.
+    pub fn move_to(&mut self, grid: Grid) {
+        self.grid = grid;
+        self.calm.interrupt();
+    }
+
     /// Looks at a frame. `before` is the last picture that was understood.
     pub fn glance(&mut self, frame: &Frame, before: &Evidence, finder: Finder) -> Glance {
         let is_photo = frame.kind == FrameKind::Photo;

@@ -11,7 +11,7 @@ use crate::vision::Grid;
 use crate::vision::geometry::project;
 
 /// Added to pixel values before the logarithm, which would otherwise magnify the noise in black.
-const BLACK_LEVEL: f32 = 14.0;
+pub(super) const BLACK_LEVEL: f32 = 14.0;
 /// The bits of each channel in a packed sum: enough for nine taps with weights that add up to 256.
 const LANE: u32 = 21;
 
