@@ -44,8 +44,13 @@ fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 
 /// A name for the device that holds when it is plugged in again under another number.
 pub(super) fn lasting_name(device: &Path) -> PathBuf {
+    lasting_name_in("/dev/v4l/by-id", device)
+}
+
+/// The link to a device in one of the system's folders of them, or else the device itself.
+pub(crate) fn lasting_name_in(folder: &str, device: &Path) -> PathBuf {
     let target = device.canonicalize().ok();
-    entries(Path::new("/dev/v4l/by-id"))
+    entries(Path::new(folder))
         .find(|link| target.is_some() && link.canonicalize().ok() == target)
         .unwrap_or_else(|| device.to_owned())
 }

@@ -15,6 +15,7 @@ mod video;
 
 pub use address::Address;
 pub(crate) use address::without_secrets;
+pub(crate) use cameras::lasting_name_in;
 pub use cameras::{CameraInfo, cameras};
 pub use error::CaptureError;
 pub(crate) use error::cause;

@@ -3,6 +3,8 @@
 mod arguments;
 mod demo;
 mod export;
+#[cfg(unix)]
+mod keyboard;
 mod locate;
 mod outcome;
 mod recording;

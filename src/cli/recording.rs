@@ -11,9 +11,12 @@ use clap::Args;
 use super::arguments::{BoardFlags, protect};
 use super::outcome::Failure;
 use crate::capture::{Address, Capture};
-use crate::feed::{CloseSource, Supply};
-use crate::settings::Settings;
-use crate::table::{KibitzPlugins, KibitzSet, Outputs, SeenBy, Table, VisionTask, Waker};
+use crate::feed::{CloseSource, KeyDevice, Supply};
+use crate::game::TimeControl;
+use crate::settings::{Presses, Settings};
+use crate::table::{
+    ClockKeys, KibitzPlugins, KibitzSet, Outputs, SeenBy, Table, VisionTask, Waker,
+};
 use crate::tracking::TrackerOptions;
 
 /// What shells report for a program that Ctrl-C has ended.
@@ -31,6 +34,15 @@ pub(super) struct RecordingFlags {
     source: OsString,
     #[command(flatten)]
     board: BoardFlags,
+    /// Each side's time in seconds, like 300, 5400+30, 300d5 or 40/7200:1800+30
+    #[arg(long, value_name = "CONTROL", allow_hyphen_values = true)]
+    time_control: Option<TimeControl>,
+    /// Read keys from this input device, whatever has the focus; repeat it for a second clock
+    #[arg(long, value_name = "PATH")]
+    clock_device: Vec<PathBuf>,
+    /// Take a recording's keys from this file, with seconds, a tab and a key on each line
+    #[arg(long, value_name = "FILE")]
+    presses: Option<PathBuf>,
     /// Write each move to this file as it happens, as a line of JSON
     #[arg(long, value_name = "FILE")]
     events: Option<PathBuf>,
@@ -39,10 +51,26 @@ pub(super) struct RecordingFlags {
     out: Option<PathBuf>,
 }
 
+impl RecordingFlags {
+    fn keys(&self, settings: &Settings) -> Result<ClockKeys, Failure> {
+        let mut keys = ClockKeys::default();
+        for path in &self.clock_device {
+            keys.devices.push(KeyDevice::new(path)?);
+        }
+        if let Some(file) = &self.presses {
+            keys.presses = Presses::load(file, &settings.keys)?;
+        }
+        Ok(keys)
+    }
+}
+
 /// A source that is ready to be tracked.
 pub(super) struct Recording {
     pub supply: Supply,
+    /// Whether it plays in its own time, so that a key pressed now means something.
+    pub is_live: bool,
     options: TrackerOptions,
+    keys: ClockKeys,
     outputs: Outputs,
     settings: Settings,
 }
@@ -51,7 +79,9 @@ impl Recording {
     pub fn demo(settings: Settings) -> Self {
         Self {
             supply: Supply::demo(),
+            is_live: false,
             options: settings.tracker_options(),
+            keys: ClockKeys::default(),
             outputs: Outputs::default().with_games_in_data_folder(),
             settings,
         }
@@ -60,22 +90,32 @@ impl Recording {
     /// Opens the source and then the outputs, so that a mistyped source costs no events file.
     pub fn open(flags: &RecordingFlags, settings: Settings) -> Result<Self, Failure> {
         let address = Address::new(&flags.source);
+        let keys = flags.keys(&settings)?;
         let capture = Capture::open(&address)?;
-        let options = match capture.first() {
+        let mut options = match capture.first() {
             Some(first) => flags.board.options(&settings, &first.picture)?,
             None => return Err(Failure::no_board(address)),
         };
+        options.time_control = flags.time_control.clone().or(options.time_control);
         let mut outputs = match &flags.out {
             Some(folder) => Outputs::default().with_games(folder)?,
             None => Outputs::default().with_games_in_data_folder(),
         };
         if let Some(file) = &flags.events {
             protect(&address, "--events", file)?;
+            if let Some(presses) = &flags.presses {
+                protect(&Address::new(presses), "--events", file)?;
+            }
             outputs = outputs.with_events(file)?;
         }
         Ok(Self {
+            is_live: capture.live_slack().is_some()
+                || address
+                    .path()
+                    .is_some_and(|path| !path.is_file() && !path.is_dir()),
             supply: capture.into(),
             options,
+            keys,
             outputs,
             settings,
         })
@@ -91,12 +131,16 @@ impl Recording {
         let world = app.world_mut();
         let source = world.spawn(self.supply).id();
         let task = VisionTask::new(self.options);
-        let table = world.spawn((Table { board: 1 }, SeenBy(source), task)).id();
+        let table = world
+            .spawn((Table { board: 1 }, SeenBy(source), task, self.keys))
+            .id();
 
         let waker = world.resource::<Waker>().clone();
         // This fails only in a program that has a handler of its own.
         let _ = ctrlc::set_handler(move || {
             if INTERRUPTED.get_or_init(Instant::now).elapsed() > SAME_INTERRUPTION {
+                #[cfg(unix)]
+                super::keyboard::restore();
                 std::process::exit(INTERRUPTED_EXIT_CODE);
             }
             waker.wake();

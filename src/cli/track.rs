@@ -12,7 +12,7 @@ use super::terminal::{self, BARS};
 use crate::feed::{CameraFeed, FeedState};
 use crate::game::Game;
 use crate::settings::Settings;
-use crate::table::{GameState, Sight, VisionTask, is_worth_keeping};
+use crate::table::{GameState, Keypad, Sight, VisionTask, is_worth_keeping};
 
 /// Updates only move the progress bar and notice the end; tracking does not wait for them.
 const UPDATE_INTERVAL: Duration = Duration::from_millis(40);
@@ -29,9 +29,13 @@ pub(super) fn run(flags: &RecordingFlags, settings: Settings) -> Result<Outcome,
 /// Tracks to the end and prints the games.
 pub(super) fn track(mut recording: Recording) -> Result<Outcome, Failure> {
     recording.supply = recording.supply.flat_out();
+    let is_live = recording.is_live;
     let (mut app, source, table) = recording.into_app();
     app.add_plugins(MinimalPlugins).finish();
     app.cleanup();
+    app.update();
+    #[cfg(unix)]
+    let _keyboard = is_live.then(|| listen_to_terminal(app.world(), table));
     let bar = BARS.add(ProgressBar::new(BAR_STEPS));
     loop {
         app.update();
@@ -47,6 +51,13 @@ pub(super) fn track(mut recording: Recording) -> Result<Outcome, Failure> {
         }
         thread::sleep(UPDATE_INTERVAL);
     }
+}
+
+#[cfg(unix)]
+fn listen_to_terminal(world: &World, table: Entity) -> Option<super::keyboard::Keyboard> {
+    let keys = &world.resource::<Settings>().keys;
+    let keypad = Keypad::keyboard(world.get(table)?, world.get(table), keys)?;
+    super::keyboard::Keyboard::listen(move |key| keypad.press(key))
 }
 
 fn show_progress(bar: &ProgressBar, feed: &CameraFeed, state: &GameState) {

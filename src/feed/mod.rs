@@ -1,5 +1,6 @@
 //! Sources as entities, each with a thread that reads it. Knows no chess.
 
+mod key_device;
 mod pump;
 mod queue;
 mod run;
@@ -11,6 +12,7 @@ mod waker;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+pub use key_device::{KeyDevice, KeyDeviceError};
 pub(crate) use queue::{Arrival, FrameQueue, Subscriber, Subscription};
 pub use sets::KibitzSet;
 pub use source::{CameraFeed, CameraFrame, CloseSource, FeedState, OpenSource, Origin, Source};

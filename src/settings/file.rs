@@ -49,7 +49,7 @@ impl Settings {
     }
 }
 
-fn read(path: &Path) -> io::Result<Vec<u8>> {
+pub(super) fn read(path: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let length = File::open(path)?.take(MOST_BYTES).read_to_end(&mut bytes)?;
     if length as u64 == MOST_BYTES {
@@ -99,6 +99,11 @@ fn describe(error: &ron::Error) -> String {
             expected.join(" or ")
         ),
         DuplicateStructField { field, .. } => format!("`{field}` is set twice; remove one"),
+        ExpectedString => "this setting is text; write it in double quotes, like \"p\"".to_owned(),
+        ExpectedArray => {
+            "this setting is a program and its arguments; write it like [\"lp\", \"-d\", \"hall\"]"
+                .to_owned()
+        }
         ExpectedBoolean => "this setting is on or off; write true or false".to_owned(),
         ExpectedFloat | ExpectedInteger => {
             "this setting is a number; write it without quotes or a unit".to_owned()

@@ -4,6 +4,8 @@ use bevy::prelude::Resource;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
+use super::Keys;
+use crate::game::Paper;
 use crate::tracking::TrackerOptions;
 use crate::vision::Finder;
 
@@ -32,6 +34,14 @@ pub struct Settings {
     pub move_seconds: f32,
     /// Whether the 3D scene has shadows.
     pub shadows: Shadows,
+    /// What the keys of a clock and of the keyboard do.
+    pub keys: Keys,
+    /// The paper that scoresheets are printed on.
+    pub paper: Paper,
+    /// The program and arguments that print a PDF from their standard input. Empty means `lp`.
+    pub print_command: Vec<String>,
+    /// The program and arguments that open the link given after them. Empty means the system's.
+    pub browser_command: Vec<String>,
 }
 
 /// Whether the 3D scene has shadows.
@@ -75,6 +85,11 @@ pub(super) struct Overlay {
     #[serde(deserialize_with = "move_seconds")]
     move_seconds: Option<f32>,
     shadows: Option<Shadows>,
+    #[serde(deserialize_with = "keys")]
+    keys: Option<Keys>,
+    paper: Option<Paper>,
+    print_command: Option<Vec<String>>,
+    browser_command: Option<Vec<String>>,
 }
 
 impl Overlay {
@@ -85,6 +100,10 @@ impl Overlay {
             stream_wait_seconds: self.stream_wait_seconds.unwrap_or(base.stream_wait_seconds),
             move_seconds: self.move_seconds.unwrap_or(base.move_seconds),
             shadows: self.shadows.unwrap_or(base.shadows),
+            keys: self.keys.unwrap_or(base.keys),
+            paper: self.paper.unwrap_or(base.paper),
+            print_command: self.print_command.unwrap_or(base.print_command),
+            browser_command: self.browser_command.unwrap_or(base.browser_command),
         }
     }
 }
@@ -97,6 +116,11 @@ fn known_version<'de, D: Deserializer<'de>>(from: D) -> Result<(), D::Error> {
              `version: {VERSION}`"
         ))),
     }
+}
+
+fn keys<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Keys>, D::Error> {
+    let keys = Keys::deserialize(from)?.over(Settings::default().keys);
+    keys.map(Some).map_err(D::Error::custom)
 }
 
 fn wait_seconds<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f32>, D::Error> {

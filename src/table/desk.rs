@@ -1,15 +1,23 @@
 //! One table's work, away from the ECS: frames and commands in, records out.
 
+mod keys;
+
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 use std::time::Instant;
 
 use crossbeam_channel::{Receiver, Sender};
 
+use self::keys::{AFTER_THE_END, KeyState};
+use super::clock::{GameClock, SourceTime};
 use super::ledger::Ledger;
 use super::outbox::{Notice, Record, Sight, View};
 use super::scribe::Report;
 use crate::feed::{Arrival, FrameQueue};
-use crate::tracking::{CommandError, Correction, Status, Tracker, TrackerEvent, TrackerOptions};
+use crate::settings::{KeyAction, Presses};
+use crate::tracking::{
+    ClockInput, ClockState, CommandError, Correction, Status, Tracker, TrackerEvent, TrackerOptions,
+};
 
 /// What a desk is told besides frames.
 pub(super) enum Order {
@@ -17,6 +25,12 @@ pub(super) enum Order {
     Begin(FrameQueue),
     /// Correct a game.
     Correct(usize, Correction),
+    /// Do this to the clock.
+    Clock(ClockInput),
+    /// Do what a key is bound to.
+    Key(KeyAction),
+    /// Press these keys as the next source reaches their stamps.
+    Presses(Presses),
     /// Finish, and drop this once all is saved.
     Close(Sender<()>),
 }
@@ -31,8 +45,12 @@ pub(super) struct Desk {
     next_frame: Option<Arrival>,
     /// The stamp of the newest frame.
     at: f64,
-    /// The status last reported.
+    /// When that frame arrived, unless it was read ahead.
+    arrived: Option<Instant>,
+    /// The status and the clock last reported.
     status: Status,
+    clock: Option<Arc<ClockState>>,
+    keys: KeyState,
 }
 
 impl Desk {
@@ -45,7 +63,10 @@ impl Desk {
             next_order: None,
             next_frame: None,
             at: 0.0,
+            arrived: None,
             status: Status::default(),
+            clock: None,
+            keys: KeyState::new(Presses::default()),
         }
     }
 
@@ -68,6 +89,11 @@ impl Desk {
                 (moment, Order::Correct(game, correction)) => {
                     self.correct(game, &correction, moment, &mut report);
                 }
+                (moment, Order::Clock(input)) => {
+                    self.operate_clock(self.time().stamp(moment), &input, moment, &mut report);
+                }
+                (moment, Order::Key(action)) => self.take_key(action, moment, &mut report),
+                (_, Order::Presses(presses)) => self.keys = KeyState::new(presses),
                 (_, Order::Close(saved)) => {
                     self.finish(&mut report);
                     report.saved = Some(saved);
@@ -96,23 +122,26 @@ impl Desk {
         if frames.is_demo {
             options = TrackerOptions {
                 finder: options.finder,
+                time_control: options.time_control,
                 ..TrackerOptions::default()
             };
         }
         self.ledger.begin(Tracker::new(options));
         self.ledger.is_demo = frames.is_demo;
         self.frames = Some(frames);
-        self.at = 0.0;
+        (self.at, self.arrived) = (0.0, None);
         self.describe(report);
     }
 
     fn see(&mut self, arrival: &Arrival, report: &mut Report) {
+        self.play_script(arrival.frame.at, report);
         // A frame that was read ahead has not kept anyone waiting.
         let since = match arrival.is_read_ahead {
             true => Instant::now(),
             false => arrival.moment,
         };
         self.at = arrival.frame.at;
+        self.arrived = (!arrival.is_read_ahead).then_some(arrival.moment);
         self.ledger.is_live = arrival.is_live;
         if let Some(newest) = self.ledger.newest() {
             self.ask(newest, since, report, |tracker| {
@@ -126,6 +155,8 @@ impl Desk {
         if self.frames.take().is_some()
             && let Some(newest) = self.ledger.newest()
         {
+            self.play_script(self.at + AFTER_THE_END, report);
+            self.keys.drop_script();
             self.ask(newest, Instant::now(), report, |t| Ok(t.finish()));
             self.ledger.refresh(newest, true);
             self.describe(report);
@@ -166,7 +197,10 @@ impl Desk {
                 Vec::new()
             }
         };
-        if self.ledger.refresh(index, !events.is_empty()) || status != self.status {
+        if self.ledger.refresh(index, !events.is_empty())
+            || status != self.status
+            || self.has_new_clock()
+        {
             self.describe(report);
         }
         for event in events {
@@ -183,11 +217,32 @@ impl Desk {
         }
     }
 
+    fn time(&self) -> SourceTime {
+        SourceTime {
+            at: self.at,
+            moment: self.arrived,
+        }
+    }
+
+    fn newest_clock(&mut self) -> Option<Arc<ClockState>> {
+        let newest = self.ledger.newest()?;
+        self.ledger.tracker(newest).clock().cloned()
+    }
+
+    fn has_new_clock(&mut self) -> bool {
+        self.newest_clock().as_ref().map(Arc::as_ptr) != self.clock.as_ref().map(Arc::as_ptr)
+    }
+
     fn describe(&mut self, report: &mut Report) {
         let (state, pictures) = self.ledger.snapshot();
         self.status = state.status.clone();
         report.games = self.ledger.entries().to_vec();
+        self.clock = self.newest_clock();
         report.record.absorb(Record {
+            clock: Some(GameClock {
+                state: self.clock.clone(),
+                time: self.time(),
+            }),
             sight: Sight::of(&state.status),
             state: Some((state, pictures)),
             ..Record::default()

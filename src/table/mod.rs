@@ -1,7 +1,10 @@
 //! Chess as components, messages and systems.
 
+mod clock;
 mod desk;
+mod errands;
 mod events_file;
+mod keys;
 mod ledger;
 mod messages;
 mod outbox;
@@ -12,6 +15,9 @@ mod state;
 mod systems;
 mod task;
 
+pub use clock::{ClockEvent, GameClock, KeyPressed, SetUpRequested};
+pub use keys::ClockKeys;
+pub(crate) use keys::{Keypad, promoted_piece};
 pub use messages::{CommandRefused, DoubtRaised, GameCommand, GameEnded, LineRevised, MovePlayed};
 pub use plugin::{KibitzPlugins, TablePlugin};
 pub use scribe::{OutputError, Outputs};

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{DoubtPictures, GameState};
+use super::errands::Errand;
+use super::{DoubtPictures, GameClock, GameState};
 use crate::tracking::{Status, TrackerEvent};
 use crate::vision::{Grid, Masks};
 
@@ -40,6 +41,8 @@ impl Sight {
 #[derive(Default)]
 pub(super) struct Record {
     pub state: Option<(GameState, DoubtPictures)>,
+    pub clock: Option<GameClock>,
+    pub errands: Vec<Errand>,
     pub notices: Vec<Notice>,
     pub refusals: Vec<String>,
     pub sight: Sight,
@@ -51,6 +54,8 @@ impl Record {
     /// Adds a later one. Only the newest state matters, but every notice does.
     pub fn absorb(&mut self, later: Self) {
         self.state = later.state.or(self.state.take());
+        self.clock = later.clock.or(self.clock.take());
+        self.errands.extend(later.errands);
         self.notices.extend(later.notices);
         self.refusals.extend(later.refusals);
         self.sight = self.sight.max(later.sight);

@@ -4,9 +4,12 @@ use bevy::app::PluginGroupBuilder;
 use bevy::prelude::*;
 use bevy::tasks::{AsyncComputeTaskPool, TaskPoolBuilder, available_parallelism};
 
+use super::errands::{Errands, RunErrand, run_errands};
+use super::keys::{connect_keys, pass_keys};
 use super::systems::{pass_commands, show_records, show_views, start_scribe, start_tracking};
 use super::{
-    CommandRefused, DoubtRaised, GameCommand, GameEnded, KibitzSet, LineRevised, MovePlayed,
+    ClockEvent, CommandRefused, DoubtRaised, GameCommand, GameEnded, KeyPressed, KibitzSet,
+    LineRevised, MovePlayed, SetUpRequested,
 };
 use crate::feed::{FeedPlugin, start_sources};
 use crate::settings::Settings;
@@ -59,6 +62,11 @@ impl Plugin for TablePlugin {
                 .build()
         });
         app.init_resource::<Settings>()
+            .init_resource::<Errands>()
+            .add_message::<RunErrand>()
+            .add_message::<ClockEvent>()
+            .add_message::<KeyPressed>()
+            .add_message::<SetUpRequested>()
             .add_message::<GameCommand>()
             .add_message::<CommandRefused>()
             .add_message::<MovePlayed>()
@@ -69,13 +77,16 @@ impl Plugin for TablePlugin {
             .add_systems(
                 Update,
                 (
-                    start_tracking
+                    (start_tracking, connect_keys)
+                        .chain()
                         .before(start_sources)
                         .in_set(KibitzSet::Input),
-                    (pass_commands, show_views)
+                    (pass_commands, pass_keys, show_views)
                         .chain()
                         .in_set(KibitzSet::Perceive),
-                    show_records.in_set(KibitzSet::Record),
+                    (show_records, run_errands)
+                        .chain()
+                        .in_set(KibitzSet::Record),
                 ),
             );
     }

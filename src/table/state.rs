@@ -6,13 +6,14 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::GameClock;
 use crate::game::Game;
 use crate::tracking::{MovePictures, Status};
 use crate::vision::{Grid, Masks};
 
 /// A chess board, with or without a camera.
 #[derive(Component, Debug, Clone, Copy, PartialEq, Eq)]
-#[require(GameState, ReplayCursor)]
+#[require(GameState, GameClock, ReplayCursor)]
 pub struct Table {
     /// The board's number, from 1.
     pub board: usize,

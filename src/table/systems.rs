@@ -6,12 +6,13 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::desk::Order;
+use super::errands::RunErrand;
 use super::outbox::Notice;
 use super::scribe::Scribe;
 use super::task::Inbox;
 use super::{
-    BoardCorners, CommandRefused, DoubtPictures, DoubtRaised, GameCommand, GameEnded, GameState,
-    LineRevised, MovePlayed, Outputs, PieceMasks, SeenBy, Table, VisionTask, Waker,
+    BoardCorners, CommandRefused, DoubtPictures, DoubtRaised, GameClock, GameCommand, GameEnded,
+    GameState, LineRevised, MovePlayed, Outputs, PieceMasks, SeenBy, Table, VisionTask, Waker,
 };
 use crate::feed::{Subscription, lock};
 use crate::settings::Settings;
@@ -79,6 +80,7 @@ pub(super) struct Announcer<'w> {
     doubts: MessageWriter<'w, DoubtRaised>,
     endings: MessageWriter<'w, GameEnded>,
     refusals: MessageWriter<'w, CommandRefused>,
+    errands: MessageWriter<'w, RunErrand>,
 }
 
 impl Announcer<'_> {
@@ -119,6 +121,7 @@ impl Announcer<'_> {
 
 pub(super) fn show_records(
     mut tables: Query<(Entity, &mut VisionTask, &mut GameState, &mut DoubtPictures)>,
+    mut clocks: Query<&mut GameClock>,
     mut announcer: Announcer,
 ) {
     for (table, mut task, mut state, mut pictures) in &mut tables {
@@ -132,6 +135,13 @@ pub(super) fn show_records(
             task.sight = task.sight.max(record.sight);
             task.finished += record.finished;
         }
+        if let (Some(new), Ok(mut clock)) = (record.clock, clocks.get_mut(table)) {
+            clock.set_if_neq(new);
+        }
+        let errands = record.errands.into_iter();
+        announcer
+            .errands
+            .write_batch(errands.map(|errand| RunErrand(table, errand)));
         for notice in record.notices {
             announcer.announce(table, notice);
         }

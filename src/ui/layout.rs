@@ -7,18 +7,21 @@ use bevy_egui::{EguiContexts, EguiTextureHandle, egui};
 
 use super::board_panel::{board_ui, status_ui};
 use super::camera_panel::{CameraPanel, feed_ui};
+use super::clock_panel::ClockPanel;
 use super::cursor::MoveCursor;
 use super::desk::{Desk, Draft};
 use super::game_panel::game_panel_ui;
-use super::keys::obey_keys;
+use super::keys::{bound_keys, obey_keys};
 use super::move_card::MoveCard;
 use super::notices::Notice;
 use super::position_editor::PositionEditor;
 use super::theme;
 use crate::feed::{CameraFeed, CameraFrame, OpenSource};
 use crate::scene::{BoardPicture, ChangeView, Picker, Sketch};
+use crate::settings::Settings;
 use crate::table::{
-    BoardCorners, DoubtPictures, GameCommand, GameState, ReplayCursor, SeenBy, Table,
+    BoardCorners, ClockEvent, DoubtPictures, GameClock, GameCommand, GameState, KeyPressed,
+    ReplayCursor, SeenBy, Table,
 };
 
 /// The shares of the window's width that the side panels take, and their least widths in points.
@@ -31,6 +34,7 @@ pub(super) struct Panels {
     draft: Draft,
     camera: CameraPanel,
     card: MoveCard,
+    clock: ClockPanel,
     editor: PositionEditor,
 }
 
@@ -39,6 +43,7 @@ pub(super) struct TableParts {
     entity: Entity,
     table: &'static Table,
     state: &'static GameState,
+    clock: &'static GameClock,
     cursor: &'static ReplayCursor,
     seen_by: Option<&'static SeenBy>,
     corners: Option<&'static BoardCorners>,
@@ -51,11 +56,14 @@ pub(super) struct Sights<'w, 's> {
     sources: Query<'w, 's, (&'static CameraFeed, &'static CameraFrame)>,
     picture: Res<'w, BoardPicture>,
     picker: Picker<'w, 's>,
+    settings: Res<'w, Settings>,
 }
 
 #[derive(SystemParam)]
 pub(super) struct Requests<'w> {
     commands: MessageWriter<'w, GameCommand>,
+    clocks: MessageWriter<'w, ClockEvent>,
+    keys: MessageWriter<'w, KeyPressed>,
     sources: MessageWriter<'w, OpenSource>,
     cursors: MessageWriter<'w, MoveCursor>,
     views: MessageWriter<'w, ChangeView>,
@@ -78,11 +86,13 @@ pub(super) fn show_panels(
         draft,
         camera,
         card,
+        clock,
         editor,
     } = &mut *panels;
     let sketch_before = draft.sketch.clone();
     let mut desk = Desk::new(table.state, *table.cursor, draft);
     let mut views = Vec::new();
+    let was_typing = context.text_edit_focused();
     obey_keys(context, &mut desk, &mut views);
 
     let window = context.viewport_rect();
@@ -114,7 +124,15 @@ pub(super) fn show_panels(
         }
         egui::ScrollArea::vertical().show(ui, |ui| card.ui(ui, &mut desk, table.pictures));
     });
-    side(egui::Panel::right("game"), RIGHT).show(ui, |ui| game_panel_ui(ui, &mut desk, editor));
+    side(egui::Panel::right("game"), RIGHT).show(ui, |ui| {
+        if let Some(input) = clock.ui(ui, table.clock, &table.state.game) {
+            requests.clocks.write(ClockEvent {
+                table: table.entity,
+                input,
+            });
+        }
+        game_panel_ui(ui, &mut desk, editor);
+    });
     egui::Panel::top("status")
         .frame(frame)
         .resizable(false)
@@ -122,6 +140,13 @@ pub(super) fn show_panels(
     notice.ui(ui);
     board_ui(ui, &mut desk, picture, &sights.picker, &mut views);
     editor.ui(context, &mut desk);
+    for action in bound_keys(context, was_typing, &sights.settings.keys, &mut desk) {
+        requests.keys.write(KeyPressed {
+            table: table.entity,
+            action,
+        });
+        context.request_repaint();
+    }
 
     // The scene reads the sketch in the next update, which a still window would not have.
     if desk.draft.sketch != sketch_before {

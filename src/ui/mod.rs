@@ -2,6 +2,7 @@
 
 mod board_panel;
 mod camera_panel;
+mod clock_panel;
 mod cursor;
 mod desk;
 mod game_panel;

@@ -13,8 +13,14 @@ use bevy::window::WindowResizeConstraints;
 use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
 use bevy_egui::{EguiInput, EguiPlugin, EguiPreUpdateSet, egui};
 
-use crate::feed::Waker;
+use crate::feed::{KibitzSet, Waker};
 use crate::scene::{Quality, ScenePlugin};
+use crate::table::GameClock;
+
+/// Bevy spins if it cannot add the wait to the present, so it is long and not endless.
+const LONGEST_SLEEP: Duration = Duration::from_hours(1);
+/// Short enough for a running clock's seconds to look even.
+const CLOCK_TICK: Duration = Duration::from_millis(200);
 
 /// The window, with the 3D board and the panels. Add it after
 /// [`KibitzPlugins`](crate::table::KibitzPlugins), in place of Bevy's own plugin groups.
@@ -58,21 +64,34 @@ impl PluginGroup for WindowPlugins {
 }
 
 fn sleep_when_still(app: &mut App) {
-    // Bevy spins if it cannot add the wait to the present, so it is long and not endless.
-    let mode = UpdateMode::reactive_low_power(Duration::from_hours(1));
-    app.insert_resource(WinitSettings {
-        focused_mode: mode,
-        unfocused_mode: mode,
-    })
-    .add_systems(Startup, wake_on_news)
-    .add_systems(
-        PreUpdate,
-        drop_repeated_modifiers
-            .after(EguiPreUpdateSet::ProcessInput)
-            .before(EguiPreUpdateSet::BeginPass),
-    );
+    app.insert_resource(waking_after(LONGEST_SLEEP))
+        .add_systems(Update, wake_while_a_clock_runs.in_set(KibitzSet::Present))
+        .add_systems(Startup, wake_on_news)
+        .add_systems(
+            PreUpdate,
+            drop_repeated_modifiers
+                .after(EguiPreUpdateSet::ProcessInput)
+                .before(EguiPreUpdateSet::BeginPass),
+        );
     // Time would be that of the last frame drawn, and a glide after a sleep over before it began.
     app.world_mut().remove_resource::<TimeReceiver>();
+}
+
+fn waking_after(sleep: Duration) -> WinitSettings {
+    let mode = UpdateMode::reactive_low_power(sleep);
+    WinitSettings {
+        focused_mode: mode,
+        unfocused_mode: mode,
+    }
+}
+
+/// bevy_egui takes a wish to draw later for one to draw at once, so the panel cannot ask for this.
+fn wake_while_a_clock_runs(clocks: Query<&GameClock>, mut settings: ResMut<WinitSettings>) {
+    let runs = |clock: &GameClock| clock.reading().is_some_and(|now| now.running.is_some());
+    *settings = waking_after(match clocks.iter().any(runs) {
+        true => CLOCK_TICK,
+        false => LONGEST_SLEEP,
+    });
 }
 
 /// bevy_egui reports the modifier keys in every frame, and egui draws again after any report.

@@ -25,12 +25,13 @@ pub(super) fn fall(clock: &Clock, game: &Game, now: f64) -> Option<(usize, Endin
 /// Ends the game there. What was played afterwards is kept as a variation.
 pub(super) fn end(game: &mut Game, standing: usize, ending: Ending) {
     if standing < game.plies.len() {
-        // A variation takes the place of a move, so it begins with the last one that stands.
-        let fork = standing - 1;
-        let played_on = Variation::new(fork, game.plies[fork..].iter().map(|ply| ply.uci));
-        for variation in game.variations.iter_mut().filter(|v| v.after > fork) {
-            let lead = played_on.moves().into_iter().take(variation.after - fork);
-            *variation = Variation::new(fork, lead.chain(variation.moves()));
+        let played_on = Variation::new(standing, game.plies[standing..].iter().map(|ply| ply.uci));
+        for variation in game.variations.iter_mut().filter(|v| v.after > standing) {
+            let lead = played_on
+                .moves()
+                .into_iter()
+                .take(variation.after - standing);
+            *variation = Variation::new(standing, lead.chain(variation.moves()));
         }
         game.variations.push(played_on);
         game.plies.truncate(standing);
