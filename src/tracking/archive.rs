@@ -25,6 +25,8 @@ pub(super) struct Exhibit {
     pub at: Option<f64>,
     /// Whether a hand hides part of the board.
     pub has_hand: bool,
+    /// Whether less has changed since the picture before it than a move changes.
+    pub is_repeat: bool,
     /// For people to look at.
     pub thumbnail: Option<Arc<Picture>>,
 }

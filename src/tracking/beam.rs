@@ -7,21 +7,18 @@ use shakmaty::{Bitboard, Board, ByColor, Move, Position};
 use super::archive::{Archive, Exhibit};
 use super::continuations::{Continuation, Reach, Scorer};
 use super::costs;
-use super::line::{Line, Origin};
+use super::line::{Line, Origin, USUAL_GAP};
 use super::naming::{Traffic, named_move};
-
 use super::story::Story;
 use crate::game::{Ending, Reason};
-use crate::vision::{Comparison, Fault, Judge, with_piece};
+use crate::vision::{Comparison, Fault, Judge, differing, with_piece};
 
 const MOST_STORIES: usize = 16;
 /// Each earlier picture that stories hang on costs a comparison.
 const MOST_EARLIER_PICTURES: usize = 3;
 /// The stories that get the full search; the others only go forward.
 const LEADERS: usize = 3;
-/// The most moves between two pictures that are looked for as a matter of course.
-const USUAL_PLIES: usize = 3;
-/// The most that are looked for when nothing shorter fits.
+/// The most moves between two pictures that are looked for when nothing shorter fits.
 const MOST_PLIES: usize = 6;
 
 /// Stories, cheapest first. Never empty.
@@ -100,14 +97,17 @@ impl Beam {
         let Some(now) = reading.archive.get(reading.picture) else {
             return self.clone();
         };
-        let passing = if now.has_hand {
-            costs::UNEXPLAINED_WITH_HAND
-        } else {
-            costs::UNEXPLAINED
+        let passing = |story: &Story| {
+            let is_passing = reading.archive.after(story.picture).next() != Some(reading.picture);
+            match (is_passing, now.has_hand) {
+                (true, _) if now.has_hand || now.is_repeat => costs::STILL_UNEXPLAINED,
+                (_, true) => costs::UNEXPLAINED_WITH_HAND,
+                (_, false) => costs::UNEXPLAINED,
+            }
         };
         let mut next: Vec<Story> = (self.stories.iter())
             .map(|story| Story {
-                cost: story.cost + passing,
+                cost: story.cost + passing(story),
                 ..story.clone()
             })
             .collect();
@@ -197,7 +197,7 @@ impl Beam {
             });
             let leads = rank < LEADERS && story.cost < stories[0].cost + costs::CONCEIVABLE;
             let reach = Reach {
-                plies: if leads { USUAL_PLIES } else { 2 },
+                plies: if leads { USUAL_GAP } else { 2 },
                 floor: leads.then_some(reading.floor),
                 finalists: if leads { 40 } else { 8 },
             };
@@ -211,7 +211,7 @@ impl Beam {
 
         // Scores are comparable only within one comparison, so each is counted from the best that
         // any placement could get, legal or not.
-        let mut ideal = best_possible(&mut candidates, &mut scorers);
+        let (mut ideal, mut seen) = best_possible(&mut candidates, &mut scorers);
         if ideal - candidates[0].continuation.score > costs::STRAINED
             && reading.is_thorough
             && !now.has_hand
@@ -222,13 +222,13 @@ impl Beam {
                 finalists: 40,
             };
             let found = scorers[0].continuations(stories[0], reach).into_iter();
-            let longer = found.filter(|continuation| continuation.moves.len() > USUAL_PLIES);
+            let longer = found.filter(|continuation| continuation.moves.len() > USUAL_GAP);
             candidates.extend(longer.map(|continuation| Candidate {
                 story: stories[0],
                 scorer: 0,
                 continuation,
             }));
-            ideal = best_possible(&mut candidates, &mut scorers);
+            (ideal, seen) = best_possible(&mut candidates, &mut scorers);
         }
 
         heed_names(&mut candidates, reading.archive, now);
@@ -236,8 +236,12 @@ impl Beam {
         for candidate in candidates.iter().take(4 * MOST_STORIES) {
             let misfit = ideal - candidate.continuation.score;
             if candidate.merit() > least_merit && misfit < costs::REFUTED {
-                let mut story =
-                    continued(candidate, reading.picture, now, misfit > costs::STRAINED);
+                let strained = if misfit > costs::STRAINED {
+                    differing(&seen, &candidate.continuation.board)
+                } else {
+                    Bitboard::EMPTY
+                };
+                let mut story = continued(candidate, reading.picture, now, strained);
                 story.cost += surcharge + candidate.continuation.cost + misfit;
                 next.push(story);
             }
@@ -271,12 +275,19 @@ impl Beam {
     }
 }
 
-/// Sorts the candidates, best first, and gives the score of the best with its faults mended.
-fn best_possible(candidates: &mut [Candidate], scorers: &mut [Scorer]) -> f32 {
+/// Sorts the candidates, best first, and gives the score and the placement of the best with its
+/// faults mended.
+fn best_possible(candidates: &mut [Candidate], scorers: &mut [Scorer]) -> (f32, Board) {
     candidates.sort_by(|a, b| b.merit().total_cmp(&a.merit()));
     let best = &candidates[0];
     let faults = scorers[best.scorer].judge.faults(&best.continuation.board);
-    best.continuation.score + weight_of(&faults, &best.continuation.board)
+    let board = &best.continuation.board;
+    let mend =
+        |board, fault: &Fault| with_piece(&board, fault.square, fault.seen.map(|side| side.pawn()));
+    (
+        best.continuation.score + weight_of(&faults, board, &best.story.shown),
+        faults.iter().fold(board.clone(), mend),
+    )
 }
 
 /// In colour mode, puts the move that the blobs name ahead of each story's other continuations.
@@ -309,7 +320,7 @@ fn heed_names(candidates: &mut [Candidate], archive: &Archive, now: &Exhibit) {
 ///
 /// Pieces do not come from nowhere. Something that looks like one, when none of its side is missing
 /// elsewhere, is glare, a finger or a shadow, and counts for little.
-fn weight_of(faults: &[Fault], board: &Board) -> f32 {
+fn weight_of(faults: &[Fault], board: &Board, before: &Board) -> f32 {
     const SHARE_OF_AN_APPARITION: f32 = 0.3;
     let mut missing = ByColor::new_with(|side| {
         faults
@@ -319,10 +330,8 @@ fn weight_of(faults: &[Fault], board: &Board) -> f32 {
     });
     let (mut real, mut apparent) = (0.0, 0.0);
     for fault in faults {
-        match fault
-            .seen
-            .filter(|_| board.color_at(fault.square).is_none())
-        {
+        let was_empty = !(board.occupied() | before.occupied()).contains(fault.square);
+        match fault.seen.filter(|_| was_empty) {
             Some(side) if missing[side] == 0 => apparent += fault.weight,
             Some(side) => {
                 missing[side] -= 1;
@@ -335,7 +344,7 @@ fn weight_of(faults: &[Fault], board: &Board) -> f32 {
 }
 
 /// A story after a continuation, at its old cost.
-fn continued(candidate: &Candidate, picture: usize, now: &Exhibit, strained: bool) -> Story {
+fn continued(candidate: &Candidate, picture: usize, now: &Exhibit, strained: Bitboard) -> Story {
     let Candidate {
         story: old,
         continuation,
@@ -360,21 +369,22 @@ fn continued(candidate: &Candidate, picture: usize, now: &Exhibit, strained: boo
     } else if continuation.kept < old.line.len() {
         story.wind_back(continuation.kept);
     }
-    story.strained |= strained;
+    // What fitted badly may have been the first half of these moves.
+    story.strained = (story.strained & !differing(&old.shown, &continuation.board)) | strained;
     if !continuation.moves.is_empty() {
         let origin = Origin {
             before: old.picture,
             picture,
             at: now.at,
             together: continuation.moves.len(),
-            strained: story.strained,
+            strained: story.strained.any(),
             vouched: false,
         };
         let moves = continuation.moves.iter();
         story.advance(moves.fold(story.line.clone(), |line, legal| line.then(*legal, origin)));
     }
     debug_assert!(story.declared.is_some() || *story.line.position().board() == continuation.board);
-    if !now.has_hand && story.played.is_none() {
+    if !now.has_hand && story.played.is_none() && !story.line.ends_in_guesswork() {
         story.confirmed = story.line.len();
     }
     story.shown = as_shown(&continuation.board, &old.shown, now.evidence.hidden);

@@ -321,7 +321,9 @@ impl<'a> Scorer<'a> {
                     .stir(legal.to())
                     .is_some_and(|stir| stir < LEAST_STIR)
             });
+        let traceless = continuation.moves.len().saturating_sub(altered.count());
         (claimed & self.hidden).count() as f32 * costs::HIDDEN_END
+            + traceless as f32 * costs::TRACELESS_MOVE
             + untouched.count() as f32 * costs::UNTOUCHED_SQUARE
     }
 }

@@ -9,6 +9,8 @@ pub(super) const MOVE: f32 = 3.0;
 pub(super) const UNSEEN_MOVE: f32 = 4.5;
 /// A piece going back to where it stood, with no picture in between: nothing can show that.
 pub(super) const UNSEEN_RETURN: f32 = 10.0;
+/// Each move of a gap beyond the number of squares that the gap alters.
+pub(super) const TRACELESS_MOVE: f32 = 10.0;
 /// Each end of a move that lies under a hand.
 pub(super) const HIDDEN_END: f32 = 3.5;
 /// A capture on a square whose piece shows no sign of having been touched.
@@ -27,6 +29,8 @@ pub(super) const KINGS_IN_CENTRE: f32 = 8.0;
 pub(super) const UNEXPLAINED: f32 = 14.0;
 /// The same with a hand in view, when half a move is to be expected.
 pub(super) const UNEXPLAINED_WITH_HAND: f32 = 8.0;
+/// One more such picture, when it shows a hand or the same as the one before.
+pub(super) const STILL_UNEXPLAINED: f32 = 4.0;
 /// Giving up on the last picture understood, and judging by colour alone.
 pub(super) const FRESH_LOOK: f32 = 6.0;
 

@@ -22,6 +22,8 @@ use crate::vision::{
 
 /// The least change, in squares, that is worth reading: a corner of a hidden pawn.
 const LEAST_CHANGE: f32 = 0.03;
+/// The change, in squares, that a pawn makes by leaving one square.
+const CHANGE_OF_A_MOVE: f32 = 0.2;
 /// Seconds for which the board may be out of sight before that is said.
 const OUT_OF_SIGHT: f64 = 2.0;
 /// The side of a picture kept for people, in pixels, and its margin in squares.
@@ -124,7 +126,11 @@ impl Follower {
 
     fn keep(&mut self, mut evidence: Evidence) -> usize {
         self.colouring.apply(&mut evidence);
+        let latest = self.archive.get(self.archive.latest());
+        let is_repeat =
+            latest.is_some_and(|latest| evidence.change_since(&latest.evidence) < CHANGE_OF_A_MOVE);
         self.archive.push(Exhibit {
+            is_repeat,
             has_hand: !evidence.hidden.is_subset(self.outside),
             evidence,
             at: self.video_time(),
@@ -190,7 +196,7 @@ impl Follower {
         let best = self.beam.best();
         if let Some(latest) = self.archive.get(self.archive.latest()) {
             self.masks = Arc::new(latest.evidence.masks());
-            let is_sure = !best.strained
+            let is_sure = best.strained.is_empty()
                 && best
                     .line
                     .last()

@@ -7,6 +7,9 @@ use shakmaty::{Chess, Move, Position};
 
 use crate::game::Ending;
 
+/// The most moves between two pictures that are looked for as a matter of course.
+pub(super) const USUAL_GAP: usize = 3;
+
 /// How a move came to be in a line.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub(super) struct Origin {
@@ -119,6 +122,20 @@ impl Line {
 
     pub fn has_same_moves(&self, other: &Self) -> bool {
         self.len() == other.len() && self.shared_len(other) == self.len()
+    }
+
+    /// Whether its last move is from a picture that fitted badly, or from a very long gap.
+    pub fn ends_in_guesswork(&self) -> bool {
+        self.last().is_some_and(|(_, origin)| {
+            !origin.vouched && (origin.strained || origin.together > USUAL_GAP)
+        })
+    }
+
+    /// This line, less the guesswork at its end.
+    pub fn sure_part(&self) -> &Self {
+        self.ancestry()
+            .find(|line| !line.ends_in_guesswork())
+            .unwrap_or(self)
     }
 
     /// Whether a person gave or confirmed any of its moves.

@@ -59,6 +59,8 @@ pub(super) struct Beginning {
     pub follower: Follower,
     /// How much the picture disagrees with it.
     pub misfit: f32,
+    /// How well its pieces show.
+    pub support: f32,
 }
 
 impl Beginning {
@@ -66,9 +68,13 @@ impl Beginning {
     pub fn new(frame: &Frame, grid: &Grid, start: &Start, turns: Turns) -> Option<Self> {
         let placement = start.position().board();
         let survey = Survey::new(&frame.picture, grid, placement, turns)?;
-        let misfit = misfit(&survey.evidence, placement);
+        let (misfit, support) = (misfit(&survey.evidence, placement), survey.support);
         let follower = Follower::new(survey, start.clone(), frame);
-        Some(Self { follower, misfit })
+        Some(Self {
+            follower,
+            misfit,
+            support,
+        })
     }
 
     /// Allows for a recording that began a move or three late.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use shakmaty::{Board, Position};
+use shakmaty::{Bitboard, Board, Position};
 
 use super::costs::CONCEIVABLE;
 use super::line::Line;
@@ -37,8 +37,8 @@ pub(super) struct Story {
     pub picture: usize,
     /// What that picture shows. A square that a hand hid there still has its earlier piece.
     pub shown: Board,
-    /// Whether a picture has fitted badly since the last move.
-    pub strained: bool,
+    /// The squares on which pictures have fitted badly since the last move.
+    pub strained: Bitboard,
     /// How many moves of the game had been made in the last picture without a hand.
     pub confirmed: usize,
     pub cost: f32,
@@ -57,7 +57,7 @@ impl Story {
             variations: Vec::new(),
             declared: None,
             picture,
-            strained: false,
+            strained: Bitboard::EMPTY,
             cost: 0.0,
             rivals: Arc::default(),
         }
@@ -78,7 +78,7 @@ impl Story {
             .wound_from
             .get_or_insert_with(|| self.line.clone())
             .clone();
-        if from.len() - len > LONGEST_TAKEBACK || self.ending().is_some() {
+        if from.sure_part().len() > len + LONGEST_TAKEBACK || self.ending().is_some() {
             match &self.played {
                 None => self.played = Some(from),
                 Some(played) if played.shared_len(&from) < from.len() => self.keep_variation(from),
@@ -92,7 +92,7 @@ impl Story {
     pub fn advance(&mut self, line: Line) {
         self.line = line;
         self.wound_from = None;
-        self.strained = false;
+        self.strained = Bitboard::EMPTY;
         // Pieces that are wound back and then forward to where they were resume the game.
         let is_back = |played: &mut Line| played.shared_len(&self.line) == played.len();
         if self.ending().is_none()

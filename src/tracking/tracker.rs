@@ -13,7 +13,7 @@ use super::timing::{ClockInput, ClockState, Timekeeper};
 use super::{CommandError, Correction, MovePictures, Status, TrackerEvent, TrackerOptions, costs};
 use crate::capture::{Frame, FrameKind};
 use crate::game::{Game, Reason, Start};
-use crate::vision::{Grid, Masks, Turns};
+use crate::vision::{Grid, Masks, Turns, differing};
 
 /// Seconds between looks at a video in which no game is being followed.
 const LOOK_INTERVAL: f64 = 0.39;
@@ -21,6 +21,8 @@ const LOOK_INTERVAL: f64 = 0.39;
 const NEW_GAME_AFTER: f64 = 1.99;
 /// A game of up to this many plies may still turn out to have been misread from its first picture.
 const YOUNG_PLIES: usize = 2;
+/// Pieces that show this many times better than in the first picture were not all there then.
+const MUCH_PLAINER: f32 = 1.25;
 /// The games whose pictures are kept. Older ones can be corrected, but are not read again.
 const GAMES_WITH_PICTURES: usize = 2;
 
@@ -33,6 +35,8 @@ pub struct Tracker {
     games: Vec<Game>,
     /// How much the current game's first picture disagreed with its start.
     first_misfit: f32,
+    /// How well the pieces showed in it.
+    first_support: f32,
     /// A new game that the board seems to be set up for, and since when.
     next: Option<(Beginning, f64)>,
     /// The board, while no game is followed on it.
@@ -54,6 +58,7 @@ impl Tracker {
             followers: Vec::new(),
             games: Vec::new(),
             first_misfit: 0.0,
+            first_support: 0.0,
             next: None,
             idle_board: None,
             last_look: f64::NEG_INFINITY,
@@ -273,7 +278,7 @@ impl Tracker {
         let is_untouched = stories
             .iter()
             .all(|story| story.game().len() == 0 || story.cost > costs::CONCEIVABLE);
-        let is_provisional = self.first_misfit > 0.0
+        let is_provisional = (self.first_misfit > 0.0 || follower.trouble.is_some())
             && best.game().len() <= YOUNG_PLIES
             && !best.game().is_vouched();
         let has_hand = follower.archive.get(follower.archive.latest())?.has_hand;
@@ -296,8 +301,14 @@ impl Tracker {
         } else {
             found.misfit < 0.25 * self.first_misfit
         };
+        let is_better =
+            is_better || (found.is_set_up() && found.support > MUCH_PLAINER * self.first_support);
         let found = is_better.then(|| found.among(&follower.observer.neighbours))?;
-        (*self.followers.last_mut()?, self.first_misfit) = (found.follower, found.misfit);
+        (
+            *self.followers.last_mut()?,
+            self.first_misfit,
+            self.first_support,
+        ) = (found.follower, found.misfit, found.support);
         Some(())
     }
 
@@ -313,7 +324,9 @@ impl Tracker {
         if !self.options.start.is_usual() && !self.options.start.is_chess960() {
             starts.push(Start::default());
         }
-        let is_back = outcome == Outcome::Explained && best.line.len() == 0;
+        let is_back = outcome == Outcome::Explained
+            && best.line.len() <= YOUNG_PLIES
+            && best.line.shared_len(best.game()) == 0;
         let (grids, turns) = if is_gone {
             self.boards(frame)
         } else if best.game().len() > 0 && (is_back || outcome == Outcome::Unexplained) {
@@ -323,9 +336,15 @@ impl Tracker {
         } else {
             return None;
         };
-        // A new game has to fit as well as the last one's first picture did, or a game's first
-        // moves could pass for it.
-        let allowed = self.first_misfit.min(costs::STRAINED) + costs::MOVE;
+        // A game's own first moves must not pass for a new game, so a young one asks for a closer fit.
+        let is_far = differing(
+            best.game().position().board(),
+            follower.start.position().board(),
+        )
+        .count()
+            > 4 * YOUNG_PLIES;
+        let allowed = self.first_misfit.min(costs::STRAINED)
+            + if is_far { costs::STRAINED } else { costs::MOVE };
         let neighbours = &follower.observer.neighbours;
         let found = in_front(&grids)
             .filter(|grid| neighbours.iter().all(|other| !is_same_board(grid, other)))
@@ -333,6 +352,13 @@ impl Tracker {
                 starts
                     .iter()
                     .filter_map(|start| Beginning::new(frame, grid, start, turns))
+            })
+            .map(|beginning| {
+                if is_back && best.line.len() > 0 {
+                    beginning.caught_up()
+                } else {
+                    beginning
+                }
             })
             .find(|beginning| beginning.misfit <= allowed)?;
         self.next = Some((found.among(neighbours), frame.at));
@@ -361,18 +387,34 @@ impl Tracker {
     }
 
     fn begin(&mut self, beginning: Beginning) -> Vec<TrackerEvent> {
-        if self
-            .followers
-            .last()
-            .is_some_and(|last| !last.has_begun() && last.game().lost.is_none())
-        {
+        // What was read from a board that was still being set up is no game.
+        let was_premature = self.first_misfit > costs::STRAINED
+            || beginning.support > MUCH_PLAINER * self.first_support;
+        let is_no_game = |last: &Follower| {
+            let sure = last
+                .game()
+                .plies
+                .iter()
+                .filter(|ply| ply.doubt.is_none())
+                .count();
+            let is_empty = !last.has_begun() && last.game().lost.is_none();
+            is_empty
+                || (was_premature
+                    && !last.is_closed
+                    && sure <= YOUNG_PLIES
+                    && !last.beam.best().game().is_vouched())
+        };
+        let mut events = Vec::new();
+        if self.followers.last().is_some_and(is_no_game) {
             self.followers.pop();
-            self.games.pop();
+            let struck = self.games.pop().unwrap_or_default();
+            events = changes(self.games.len() + 1, &struck, &Game::default(), false);
         }
         self.timekeeper
             .begin(self.followers.len(), &beginning.follower);
-        let mut events = self.close();
-        (self.first_misfit, self.idle_board) = (beginning.misfit, None);
+        events.extend(self.close());
+        (self.first_misfit, self.first_support, self.idle_board) =
+            (beginning.misfit, beginning.support, None);
         self.followers.push(beginning.follower);
         self.games.push(Game::default());
         self.has_new_corners = false;

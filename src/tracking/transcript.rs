@@ -49,12 +49,12 @@ pub(super) fn transcribe(beam: &Beam, start: &Start, stage: &Stage) -> Game {
                         && piece == home.piece_at(last.to())
                 })
             };
-            let unmoved = best
-                .game()
+            let unmoved = firm_part(beam)
+                .sure_part()
                 .ancestry()
                 .find(|line| !goes_home(line))
                 .unwrap_or(best.game());
-            let line = best.game().cut(best.confirmed.max(unmoved.len()));
+            let line = firm_part(beam).cut(best.confirmed.max(unmoved.len()));
             rivals.extend([unmoved, best.game()].map(|other| Rival {
                 line: other.clone(),
                 gap: costs::FIRM,
@@ -62,7 +62,7 @@ pub(super) fn transcribe(beam: &Beam, start: &Start, stage: &Stage) -> Game {
             rivals.retain(|rival| !rival.line.has_same_moves(line));
             line
         }
-        Stage::Lost(_) => sure_part(best.game()),
+        Stage::Lost(_) => best.game().sure_part(),
     };
     let mut forks: Vec<Vec<&Rival>> = vec![Vec::new(); line.len()];
     for rival in &rivals {
@@ -117,15 +117,6 @@ pub(super) fn firm_part(beam: &Beam) -> &Line {
         origin.vouched || (has_landed && !is_contested)
     };
     best.game().ancestry().find(is_firm).unwrap_or(best.game())
-}
-
-/// A line, less the last moves that only strain or guesswork put there.
-fn sure_part(line: &Line) -> &Line {
-    let is_sure =
-        |origin: Origin| origin.vouched || !(origin.strained || origin.together > UNSURE_GAP);
-    (line.ancestry())
-        .find(|line| line.last().is_none_or(|(_, origin)| is_sure(origin)))
-        .unwrap_or(line)
 }
 
 fn ply(
@@ -200,9 +191,10 @@ pub(super) fn variation_lines(story: &Story) -> Vec<Line> {
     let mut story = story.clone();
     story.keep_variation(story.line.clone());
     let game = story.game().clone();
+    // A line from the very start is another game.
     story
         .variations
-        .retain(|line| line.shared_len(&game) < line.len().min(game.len()));
+        .retain(|line| (1..line.len().min(game.len())).contains(&line.shared_len(&game)));
     story.variations
 }
 

@@ -72,10 +72,12 @@ impl Trouble {
         let is_astray =
             |fault: &&Fault| fault.seen.is_some() && !is_home(fault) && fault.weight > costs::MOVE;
         let astray = faults.iter().filter(is_astray).count();
-        if astray > 0 && !self.is_emptying {
+        // In play, most pieces that leave a square turn up on a new one.
+        let is_play = astray > 0 && 3 * astray >= gone;
+        if is_play && !self.is_emptying {
             self.pictures_of_play += 1;
         }
-        self.is_emptying |= astray == 0 && gone >= CLEARED_PIECES;
+        self.is_emptying |= !is_play && gone >= CLEARED_PIECES;
     }
 
     /// The squares to show, once the disagreement has lasted and is not just a move being made.

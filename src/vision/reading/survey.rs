@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use shakmaty::{Board, File, Rank, Square};
+use shakmaty::{Bitboard, Board, Color, File, Rank, Role, Square};
 
 use super::align::Landmarks;
 use super::appearance::{Appearance, Odds, Sight};
@@ -22,6 +22,12 @@ use crate::vision::Grid;
 /// The least mean score of a piece, below which the board is taken to be empty.
 const LEAST_SUPPORT: f32 = 3.0;
 
+/// The share of its outline in which a piece has to differ from the board to stand out.
+const STANDING_OUT: f32 = 0.35;
+
+/// With more pieces missing than a few early moves explain, the board is still being set up.
+const MOST_ABSENT: usize = 3;
+
 /// Which corner of a grid may be a1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Turns {
@@ -35,6 +41,8 @@ pub(crate) enum Turns {
 pub(crate) struct Survey {
     pub observer: Observer,
     pub evidence: Evidence,
+    /// The mean score of a piece.
+    pub support: f32,
 }
 
 /// A picture of which only the squares are known.
@@ -68,13 +76,19 @@ impl Survey {
         let camera = Pose::of_camera(&look.grid, picture);
         let rough = look.target.rough_pose(placement, &camera).0;
         let pose = look.target.refine(placement, rough, &camera, 0.15, 0);
+        look.absent_pieces(placement, pose)
+            .filter(|absent| *absent <= MOST_ABSENT)?;
         // Colours tell a piece from its shadow, so they give a better pose, and that better colours.
         let (_, evidence) = look.teach(picture, placement, pose)?;
         let pose = Target::of_evidence(&evidence).refine(placement, pose, &camera, 0.1, 1);
         let (observer, evidence) = look.teach(picture, placement, pose)?;
-        let support = Judge::new(&Comparison::alone(&evidence), placement).unmoved();
-        (support > LEAST_SUPPORT * placement.occupied().count() as f32)
-            .then_some(Self { observer, evidence })
+        let support = Judge::new(&Comparison::alone(&evidence), placement).unmoved()
+            / placement.occupied().count() as f32;
+        (support > LEAST_SUPPORT).then_some(Self {
+            observer,
+            evidence,
+            support,
+        })
     }
 }
 
@@ -133,6 +147,40 @@ impl FirstLook {
         (0..4)
             .max_by(|a, b| fits[*a].total_cmp(&fits[*b]))
             .unwrap_or(0)
+    }
+
+    /// How many pieces do not stand out, though others of their side on squares of their colour do.
+    /// `None` if a side has none that does: the board's own grain would be learnt as its colour.
+    fn absent_pieces(&self, placement: &Board, pose: Pose) -> Option<usize> {
+        let silhouettes = Silhouettes::new(self.view.clone(), pose);
+        let foreign_share = |square: Square| {
+            let mut foreign = Mean::default();
+            for (index, share) in silhouettes
+                .outline(square, Role::Pawn)
+                .cells(self.view.width)
+            {
+                if self.sight.visible[index] && self.view.cells[index].ground != Ground::Off {
+                    foreign.add(self.foreign[index], share * share);
+                }
+            }
+            foreign.with_prior(STANDING_OUT, 2.0)
+        };
+        let of_side = |side: Color| {
+            let kinds = [Bitboard::LIGHT_SQUARES, Bitboard::DARK_SQUARES].map(|kind| {
+                let mut shares: Vec<f32> = (placement.by_color(side) & kind)
+                    .into_iter()
+                    .map(foreign_share)
+                    .collect();
+                shares.sort_by(|a, b| b.total_cmp(a));
+                let usual = shares
+                    .get(shares.len() / 4)
+                    .copied()
+                    .filter(|usual| *usual > STANDING_OUT)?;
+                Some(shares.iter().filter(|share| **share < 0.25 * usual).count())
+            });
+            kinds.into_iter().flatten().reduce(|a, b| a + b)
+        };
+        Some(of_side(Color::White)? + of_side(Color::Black)?)
     }
 
     /// The cells that surely show a piece of one side.
