@@ -12,11 +12,11 @@ use output::Export;
 use super::outcome::{Failure, Outcome};
 use super::terminal;
 use crate::capture::cause;
-use crate::game::{PgnEntry, PgnReader};
+use crate::game::{JOURNAL, PgnEntry, PgnReader, SavedGame, is_journal};
 
 #[derive(Args)]
 pub(super) struct ExportFlags {
-    /// A PGN file, a folder of saved games, or - for standard input
+    /// A PGN file, a saved game's journal, a folder of either, or - for standard input
     file: PathBuf,
     /// What to make [default: what the name of --out ends in, or else pgn]
     #[arg(long, ignore_case = true)]
@@ -72,7 +72,9 @@ pub(super) fn run(flags: &ExportFlags) -> Result<Outcome, Failure> {
         for entry in entries(file) {
             let entry = match entry {
                 Ok(entry) => entry,
-                Err(error) if files.len() == 1 => return Err(unreadable(file, &error)),
+                Err(error) if files.len() == 1 && number == 0 => {
+                    return Err(unreadable(file, &error));
+                }
                 Err(error) => {
                     fail(&unreadable(file, &error).message);
                     break;
@@ -117,7 +119,7 @@ pub(super) fn run(flags: &ExportFlags) -> Result<Outcome, Failure> {
     Ok(outcome)
 }
 
-/// The file itself, or a folder's PGN files in natural order.
+/// The file itself, or a folder's journals and other PGN files in natural order.
 fn files(path: &Path) -> Result<Vec<PathBuf>, Failure> {
     if !path.is_dir() {
         return Ok(vec![path.to_owned()]);
@@ -130,8 +132,10 @@ fn files(path: &Path) -> Result<Vec<PathBuf>, Failure> {
             .to_string_lossy()
             .to_lowercase()
     };
+    let is_pgn =
+        |file: &Path| name(file).ends_with(".pgn") && !file.with_extension(JOURNAL).exists();
     files.retain(|file| {
-        file.is_file() && name(file).ends_with(".pgn") && !name(file).starts_with('.')
+        file.is_file() && (is_journal(file) || is_pgn(file)) && !name(file).starts_with('.')
     });
     files.sort_by(|a, b| natord::compare(&name(a), &name(b)).then(a.cmp(b)));
     Ok(files)
@@ -139,6 +143,9 @@ fn files(path: &Path) -> Result<Vec<PathBuf>, Failure> {
 
 /// The games of one file. This is the one place that knows what kinds of file hold games.
 fn entries(file: &Path) -> Box<dyn Iterator<Item = io::Result<PgnEntry>>> {
+    if is_journal(file) {
+        return Box::new(saved_game(file).into_iter());
+    }
     let source: Box<dyn Read> = match file.to_str() {
         Some("-") => Box::new(io::stdin()),
         _ => match File::open(file) {
@@ -149,9 +156,34 @@ fn entries(file: &Path) -> Box<dyn Iterator<Item = io::Result<PgnEntry>>> {
     Box::new(PgnReader::new(source))
 }
 
+/// As much of a journal's game as can be read, and then why that is not all.
+fn saved_game(journal: &Path) -> Vec<io::Result<PgnEntry>> {
+    let (game, problem) = match SavedGame::read(journal) {
+        Ok(saved) => (Some(saved.game), saved.problem),
+        Err(error) => (None, Some(error)),
+    };
+    let mut entries: Vec<_> = game
+        .map(|game| {
+            Ok(PgnEntry {
+                number: 1,
+                game: Some(game),
+                problems: Vec::new(),
+            })
+        })
+        .into_iter()
+        .collect();
+    match problem {
+        Some(problem) if problem.is_harmless() => tracing::warn!("{problem}"),
+        Some(problem) => entries.push(Err(io::Error::other(problem))),
+        None => {}
+    }
+    entries
+}
+
 fn unreadable(file: &Path, error: &io::Error) -> Failure {
     let file = file.display();
     Failure::new(match error.kind() {
+        io::ErrorKind::Other => error.to_string(),
         io::ErrorKind::InvalidData => format!("{file}: {error}"),
         _ => format!(
             "{file}: it cannot be read ({}); check the name and its permissions",

@@ -46,7 +46,7 @@ pub(super) struct RecordingFlags {
     /// Write each move to this file as it happens, as a line of JSON
     #[arg(long, value_name = "FILE")]
     events: Option<PathBuf>,
-    /// Keep each game as a PGN file in this folder, in place of ~/.local/share/kibitz/games
+    /// Save each game in this folder, in place of ~/.local/share/kibitz/games
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 }

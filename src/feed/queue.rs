@@ -42,6 +42,8 @@ pub(crate) struct Subscription {
 /// The frames of one supply, for one subscriber.
 pub(crate) struct FrameQueue {
     pub is_demo: bool,
+    /// The source as it is shown.
+    pub label: String,
     frames: Arc<Receiver<Arrival>>,
     run: Weak<Run>,
 }
@@ -74,6 +76,7 @@ pub(super) fn queue(run: Weak<Run>, is_demo: bool) -> (Outlet, FrameQueue) {
     };
     let queue = FrameQueue {
         is_demo,
+        label: String::new(),
         frames,
         run,
     };

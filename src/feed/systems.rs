@@ -77,7 +77,8 @@ pub(crate) fn start_sources(
         let run = Arc::new(Run::new(feed, subscribers.clone(), waker.clone()));
         let mut outlets = Vec::new();
         for subscriber in subscribers {
-            let (outlet, frames) = queue(Arc::downgrade(&run), supply.is_demo);
+            let (outlet, mut frames) = queue(Arc::downgrade(&run), supply.is_demo);
+            frames.label.clone_from(&supply.label);
             subscriber.begin(frames);
             outlets.push(outlet);
         }

@@ -3,6 +3,8 @@
 mod clock;
 mod ending;
 mod export;
+mod journal;
+mod library;
 mod line;
 mod pgn;
 mod ply;
@@ -12,6 +14,12 @@ mod start;
 pub use clock::{Clock, ClockReading, Flag, TimeControl, TimeControlError};
 pub use ending::{Ending, GameResult, Reason};
 pub use export::{LichessLink, Paper, PrintError, print_pdf, scoresheets_pdf};
+pub use journal::JournalError;
+pub(crate) use journal::{
+    JOURNAL, Journal, Live, PictureFile, Saved, Stage, load_picture, read_journal,
+};
+pub use library::{Library, SavedGame, Search};
+pub(crate) use library::{id_of, is_journal, journals_in};
 pub(crate) use line::sans;
 pub use pgn::{PgnEntry, PgnProblem, PgnReader};
 pub use ply::{Doubt, Ply, PlyTime};

@@ -87,6 +87,16 @@ impl Game {
         }
     }
 
+    /// Sets several tags. An empty value removes its tag.
+    pub fn set_tags(&mut self, tags: &[(String, String)]) {
+        for (name, value) in tags {
+            match value.trim() {
+                "" => self.tags.retain(|tag| tag.0 != *name),
+                value => self.set_tag(name, value),
+            }
+        }
+    }
+
     /// The result as PGN writes it.
     pub(super) fn result_text(&self) -> String {
         (self.ending).map_or_else(|| "*".to_owned(), |ending| ending.result.to_string())

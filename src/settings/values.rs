@@ -30,6 +30,10 @@ pub struct Settings {
     pub mirrored: bool,
     /// How long `kibitz track` waits for a stream that has dropped.
     pub stream_wait_seconds: f32,
+    /// Whether a saved game keeps a picture of the board for each move.
+    pub keep_pictures: bool,
+    /// How long ago a live source's unfinished game may have been left for it to go on.
+    pub resume_minutes: f32,
     /// How long a piece takes to glide to its square. Zero moves it at once.
     pub move_seconds: f32,
     /// Whether the 3D scene has shadows.
@@ -82,6 +86,9 @@ pub(super) struct Overlay {
     mirrored: Option<bool>,
     #[serde(deserialize_with = "wait_seconds")]
     stream_wait_seconds: Option<f32>,
+    keep_pictures: Option<bool>,
+    #[serde(deserialize_with = "resume_minutes")]
+    resume_minutes: Option<f32>,
     #[serde(deserialize_with = "move_seconds")]
     move_seconds: Option<f32>,
     shadows: Option<Shadows>,
@@ -98,6 +105,8 @@ impl Overlay {
             finder: self.finder.unwrap_or(base.finder),
             mirrored: self.mirrored.unwrap_or(base.mirrored),
             stream_wait_seconds: self.stream_wait_seconds.unwrap_or(base.stream_wait_seconds),
+            keep_pictures: self.keep_pictures.unwrap_or(base.keep_pictures),
+            resume_minutes: self.resume_minutes.unwrap_or(base.resume_minutes),
             move_seconds: self.move_seconds.unwrap_or(base.move_seconds),
             shadows: self.shadows.unwrap_or(base.shadows),
             keys: self.keys.unwrap_or(base.keys),
@@ -124,19 +133,27 @@ fn keys<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Keys>, D::Error> {
 }
 
 fn wait_seconds<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f32>, D::Error> {
-    seconds_up_to(LONGEST_WAIT_SECONDS, from)
+    up_to(LONGEST_WAIT_SECONDS, "seconds", from)
+}
+
+fn resume_minutes<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f32>, D::Error> {
+    up_to(LONGEST_WAIT_SECONDS / 60.0, "minutes", from)
 }
 
 fn move_seconds<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f32>, D::Error> {
-    seconds_up_to(LONGEST_MOVE_SECONDS, from)
+    up_to(LONGEST_MOVE_SECONDS, "seconds", from)
 }
 
-fn seconds_up_to<'de, D: Deserializer<'de>>(most: f32, from: D) -> Result<Option<f32>, D::Error> {
-    let seconds = f32::deserialize(from)?;
-    if (0.0..=most).contains(&seconds) {
-        return Ok(Some(seconds));
+fn up_to<'de, D: Deserializer<'de>>(
+    most: f32,
+    unit: &str,
+    from: D,
+) -> Result<Option<f32>, D::Error> {
+    let amount = f32::deserialize(from)?;
+    if (0.0..=most).contains(&amount) {
+        return Ok(Some(amount));
     }
     Err(D::Error::custom(format!(
-        "{seconds} is out of range; give seconds from 0 to {most}"
+        "{amount} is out of range; give {unit} from 0 to {most}"
     )))
 }

@@ -3,6 +3,7 @@
 mod keys;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -10,7 +11,7 @@ use crossbeam_channel::{Receiver, Sender};
 
 use self::keys::{AFTER_THE_END, KeyState};
 use super::clock::{GameClock, SourceTime};
-use super::ledger::Ledger;
+use super::ledger::{Ledger, Shelf};
 use super::outbox::{Notice, Record, Sight, View};
 use super::scribe::Report;
 use crate::feed::{Arrival, FrameQueue};
@@ -31,6 +32,10 @@ pub(super) enum Order {
     Key(KeyAction),
     /// Press these keys as the next source reaches their stamps.
     Presses(Presses),
+    /// Set the tags of a game, or of all from now on.
+    SetTags(Option<usize>, Vec<(String, String)>),
+    /// Go on with the game in this journal.
+    Open(PathBuf),
     /// Finish, and drop this once all is saved.
     Close(Sender<()>),
 }
@@ -70,6 +75,11 @@ impl Desk {
         }
     }
 
+    pub fn saving_to(mut self, shelf: Shelf) -> Self {
+        self.ledger.shelf = shelf;
+        self
+    }
+
     /// Deals with whatever arrived first. `None` when nothing is waiting.
     pub fn step(&mut self) -> Option<Report> {
         let is_closed = self.frames.as_ref().is_some_and(FrameQueue::is_closed);
@@ -79,7 +89,9 @@ impl Desk {
         let is_first = |frame: &mut Arrival| order_moment.is_none_or(|order| frame.moment <= order);
 
         let mut report = Report::default();
-        if let Some(arrival) = self.next_frame.take_if(is_first) {
+        let arrival = self.next_frame.take_if(is_first);
+        let was_frame = arrival.is_some();
+        if let Some(arrival) = arrival {
             self.see(&arrival, &mut report);
         } else if is_closed && self.next_frame.is_none() {
             self.finish(&mut report);
@@ -94,13 +106,45 @@ impl Desk {
                 }
                 (moment, Order::Key(action)) => self.take_key(action, moment, &mut report),
                 (_, Order::Presses(presses)) => self.keys = KeyState::new(presses),
+                (_, Order::SetTags(game, tags)) => {
+                    let refusal = || CommandError::NoSuchGame(game.unwrap_or(0)).to_string();
+                    let done = self.ledger.set_tags(game, &tags).then_some(());
+                    self.answer(done.ok_or_else(refusal), &mut report);
+                }
+                (_, Order::Open(journal)) => {
+                    let done = match self.frames {
+                        None => self.ledger.open(&journal),
+                        Some(_) => {
+                            Err("this board is being tracked; close its source first".into())
+                        }
+                    };
+                    self.answer(done, &mut report);
+                }
                 (_, Order::Close(saved)) => {
                     self.finish(&mut report);
                     report.saved = Some(saved);
                 }
             }
         }
+        let is_quiet = was_frame && report.record.state.is_none();
+        self.draft(&mut report, is_quiet, false);
         Some(report)
+    }
+
+    fn answer(&mut self, done: Result<(), String>, report: &mut Report) {
+        match done {
+            Ok(()) => self.describe(report),
+            Err(refusal) => report.record.refusals.push(refusal),
+        }
+    }
+
+    /// Adds what has to be saved. A panic must not end the task that tracks.
+    fn draft(&mut self, report: &mut Report, is_quiet: bool, is_leaving: bool) {
+        let drafts = || self.ledger.drafts(self.at, is_quiet, is_leaving);
+        match catch_unwind(AssertUnwindSafe(drafts)) {
+            Ok(drafts) => report.drafts.extend(drafts),
+            Err(_) => tracing::warn!("saving failed at {:.2} s; check the saved game", self.at),
+        }
     }
 
     pub fn view(&mut self) -> View {
@@ -128,6 +172,7 @@ impl Desk {
         }
         self.ledger.begin(Tracker::new(options));
         self.ledger.is_demo = frames.is_demo;
+        self.ledger.source.clone_from(&frames.label);
         self.frames = Some(frames);
         (self.at, self.arrived) = (0.0, None);
         self.describe(report);
@@ -142,7 +187,9 @@ impl Desk {
         };
         self.at = arrival.frame.at;
         self.arrived = (!arrival.is_read_ahead).then_some(arrival.moment);
-        self.ledger.is_live = arrival.is_live;
+        if arrival.is_live && !self.ledger.is_live {
+            self.ledger.go_live();
+        }
         if let Some(newest) = self.ledger.newest() {
             self.ask(newest, since, report, |tracker| {
                 Ok(tracker.see(&arrival.frame))
@@ -160,6 +207,7 @@ impl Desk {
             self.ask(newest, Instant::now(), report, |t| Ok(t.finish()));
             self.ledger.refresh(newest, true);
             self.describe(report);
+            self.draft(report, false, true);
             report.record.finished += 1;
         }
     }
@@ -236,7 +284,6 @@ impl Desk {
     fn describe(&mut self, report: &mut Report) {
         let (state, pictures) = self.ledger.snapshot();
         self.status = state.status.clone();
-        report.games = self.ledger.entries().to_vec();
         self.clock = self.newest_clock();
         report.record.absorb(Record {
             clock: Some(GameClock {

@@ -1,11 +1,15 @@
 //! A table's games, numbered across the trackers that read them.
 
+mod keeping;
+
 use std::sync::Arc;
 
 use jiff::Zoned;
+use keeping::Kept;
+pub(super) use keeping::Shelf;
 
 use super::{DoubtPictures, GameState};
-use crate::game::Game;
+use crate::game::{Game, Journal, Saved};
 use crate::tracking::Tracker;
 
 /// Whether there is more to a game than its starting position.
@@ -17,17 +21,20 @@ pub(crate) fn is_worth_keeping(game: &Game) -> bool {
 }
 
 /// One game of a table.
-#[derive(Clone)]
+#[derive(Default)]
 pub(super) struct Entry {
     /// Unique, and sorted by the moment at which the game was first seen.
-    pub id: String,
+    id: String,
     /// The tracker's game, with our tags.
     pub game: Arc<Game>,
-    pub is_demo: bool,
+    is_demo: bool,
     /// The tracker's game as it last was.
     read: Arc<Game>,
-    /// The day of a game that is played live.
-    date: Option<String>,
+    /// Holds only our tags.
+    heading: Game,
+    /// Whether it was being followed when it was last saved.
+    is_on_board: bool,
+    kept: Kept,
     tracker: usize,
     /// The tracker's own number for it.
     number: usize,
@@ -36,8 +43,8 @@ pub(super) struct Entry {
 impl Entry {
     fn follow(&mut self, read: &Game) {
         let mut game = read.clone();
-        game.tags
-            .extend(self.date.clone().map(|date| ("Date".to_owned(), date)));
+        game.set_tags(&self.heading.tags);
+        self.kept.is_stale = true;
         self.read = Arc::new(read.clone());
         self.game = Arc::new(game);
     }
@@ -51,6 +58,12 @@ pub(super) struct Ledger {
     /// What is true of the newest tracker's source.
     pub is_live: bool,
     pub is_demo: bool,
+    pub source: String,
+    pub shelf: Shelf,
+    /// The saved game that the newest tracker may go on with.
+    offered: Option<(Journal, Saved)>,
+    /// What a game is before it begins: the tags that it will get.
+    blank: Game,
 }
 
 impl Ledger {
@@ -64,6 +77,7 @@ impl Ledger {
                 self.trackers.pop();
             }
         }
+        (self.is_live, self.offered) = (false, None);
         self.trackers.push(tracker);
     }
 
@@ -107,13 +121,18 @@ impl Ledger {
         let mut changed = self.entries.len() != before;
         let known = self.entries.iter().filter(|e| e.tracker == tracker).count();
         let skipped = if thorough { 0 } else { known.saturating_sub(1) };
+        let mut new = Vec::new();
         for (number, game) in (1..).zip(games).skip(skipped) {
             match self.position(tracker, number) {
                 Some(index) if *self.entries[index].read == *game => continue,
                 Some(index) => self.entries[index].follow(game),
-                None => self.entries.push(self.entry(tracker, number, game)),
+                None => new.push(self.entry(tracker, number, game)),
             }
             changed = true;
+        }
+        for mut entry in new {
+            self.settle_offer(&mut entry);
+            self.entries.push(entry);
         }
         changed
     }
@@ -122,20 +141,28 @@ impl Ledger {
         let now = Zoned::now();
         let mut entry = Entry {
             id: format!("{}-{:08x}", now.strftime("%F-%H%M%S"), fastrand::u32(..)),
-            game: Arc::default(),
             is_demo: self.is_demo,
-            read: Arc::default(),
-            date: self.is_live.then(|| now.strftime("%Y.%m.%d").to_string()),
+            heading: self.blank.clone(),
+            is_on_board: true,
             tracker,
             number,
+            ..Entry::default()
         };
+        entry.kept.saved.began = now.timestamp().as_second();
+        if self.is_live {
+            entry.kept.saved.live = Some(self.shelf.live(&self.source));
+            (entry.heading).set_tag("Date", now.strftime("%Y.%m.%d").to_string());
+        }
         entry.follow(game);
         entry
     }
 
     /// The components that show the games.
     pub fn snapshot(&self) -> (GameState, DoubtPictures) {
-        let mut state = GameState::default();
+        let mut state = GameState {
+            game: self.blank.clone(),
+            ..GameState::default()
+        };
         let mut earlier = &self.entries[..];
         if let Some((last, rest)) = earlier.split_last()
             && earlier.iter().any(|e| Some(e.tracker) == self.newest())
@@ -145,6 +172,7 @@ impl Ledger {
             earlier = rest;
         }
         state.earlier = earlier.iter().map(|entry| entry.game.clone()).collect();
+        state.earlier_ids = earlier.iter().map(|entry| entry.id.clone()).collect();
         state.status = self
             .trackers
             .last()

@@ -6,10 +6,11 @@ use bevy::tasks::{AsyncComputeTaskPool, TaskPoolBuilder, available_parallelism};
 
 use super::errands::{Errands, RunErrand, run_errands};
 use super::keys::{connect_keys, pass_keys};
+use super::saving::{open_saved_games, pass_tags, show_saving_faults};
 use super::systems::{pass_commands, show_records, show_views, start_scribe, start_tracking};
 use super::{
     ClockEvent, CommandRefused, DoubtRaised, GameCommand, GameEnded, KeyPressed, KibitzSet,
-    LineRevised, MovePlayed, SetUpRequested,
+    LineRevised, MovePlayed, OpenSavedGame, SetTags, SetUpRequested,
 };
 use crate::feed::{FeedPlugin, start_sources};
 use crate::settings::Settings;
@@ -68,6 +69,8 @@ impl Plugin for TablePlugin {
             .add_message::<KeyPressed>()
             .add_message::<SetUpRequested>()
             .add_message::<GameCommand>()
+            .add_message::<OpenSavedGame>()
+            .add_message::<SetTags>()
             .add_message::<CommandRefused>()
             .add_message::<MovePlayed>()
             .add_message::<LineRevised>()
@@ -81,10 +84,16 @@ impl Plugin for TablePlugin {
                         .chain()
                         .before(start_sources)
                         .in_set(KibitzSet::Input),
-                    (pass_commands, pass_keys, show_views)
+                    (
+                        open_saved_games,
+                        pass_tags,
+                        pass_commands,
+                        pass_keys,
+                        show_views,
+                    )
                         .chain()
                         .in_set(KibitzSet::Perceive),
-                    (show_records, run_errands)
+                    (show_records, show_saving_faults, run_errands)
                         .chain()
                         .in_set(KibitzSet::Record),
                 ),

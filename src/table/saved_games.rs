@@ -1,87 +1,128 @@
-//! Each game as a PGN file that is always whole and current.
+//! Writing each game's journal and the files beside it, again and again if the disk refuses.
 
-use std::collections::{HashMap, HashSet};
-use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-
-use tempfile::NamedTempFile;
+use std::{fs, io};
 
 use super::OutputError;
-use super::ledger::{Entry, is_worth_keeping};
-use crate::game::Game;
+use crate::game::{JOURNAL, Journal, PictureFile, Saved};
 
+/// Each journal that is held costs an open file. An older one is taken again if its game changes.
+const MOST_HELD: usize = 100;
+
+/// A game as it is to be saved.
+pub(super) struct Draft {
+    pub id: String,
+    pub saved: Saved,
+    /// The pictures that no earlier draft had.
+    pub pictures: Vec<PictureFile>,
+    /// Its journal, if the game was saved before this table had it.
+    pub journal: Option<Journal>,
+}
+
+#[derive(Default)]
 pub(super) struct SavedGames {
-    folder: PathBuf,
-    keeps_the_demo: bool,
-    /// What each of our files holds, by the game's id, which is its name.
-    saved: HashMap<String, Arc<Game>>,
-    /// Whether the last save failed, which has been said.
-    is_failing: bool,
+    /// Where new games go.
+    pub folder: Option<PathBuf>,
+    pub keeps_the_demo: bool,
+    /// In the order in which they last changed.
+    games: Vec<Filed>,
+    /// Why some game is not wholly saved, which has been said.
+    pub fault: Option<String>,
+}
+
+struct Filed {
+    id: String,
+    path: PathBuf,
+    journal: Option<Journal>,
+    /// Whether the file at `path` is this game's, if there is one.
+    is_ours: bool,
+    /// What is yet to reach the disk.
+    due: Option<Saved>,
+    pictures: Vec<PictureFile>,
 }
 
 impl SavedGames {
     /// In a folder that is made when there is a game for it.
-    pub fn usual(folder: PathBuf) -> Self {
+    pub fn usual(folder: Option<PathBuf>) -> Self {
         Self {
             folder,
-            keeps_the_demo: false,
-            saved: HashMap::new(),
-            is_failing: false,
+            ..Self::default()
         }
     }
 
     /// In a folder that the user named, who should learn now if it will not do.
     pub fn chosen(folder: &Path) -> Result<Self, OutputError> {
-        draft_in(folder).map_err(|error| OutputError::new(folder, &error))?;
+        (make(folder).and_then(|()| tempfile::tempfile_in(folder)))
+            .map_err(|error| OutputError::new(folder, &error))?;
         Ok(Self {
             keeps_the_demo: true,
-            ..Self::usual(folder.to_owned())
+            ..Self::usual(Some(folder.to_owned()))
         })
     }
 
-    /// Saves the first version given of each game. One that fails is tried again with the next.
-    pub fn save<'a>(&mut self, newest_first: impl Iterator<Item = &'a Entry>) {
-        let mut seen = HashSet::new();
-        for entry in newest_first.filter(|entry| seen.insert(&entry.id)) {
-            let is_due = match self.saved.get(&entry.id) {
-                Some(saved) => {
-                    !Arc::ptr_eq(saved, &entry.game) && saved.to_pgn() != entry.game.to_pgn()
-                }
-                None => is_worth_keeping(&entry.game) && (self.keeps_the_demo || !entry.is_demo),
-            };
-            if is_due {
-                let written = self.write(entry);
-                if let (Err(error), false) = (&written, self.is_failing) {
-                    tracing::warn!("{}", OutputError::new(&self.folder, error));
-                }
-                self.is_failing = written.is_err();
-            }
-        }
+    /// Notes what a game now is. If the disk is behind, only its newest state is written.
+    pub fn take(&mut self, draft: Draft) {
+        let index = self.games.iter().rposition(|filed| filed.id == draft.id);
+        let filed = index.map(|index| self.games.remove(index)).or_else(|| {
+            let name = format!("{}.{JOURNAL}", draft.id);
+            let inherited = draft.journal.as_ref().map(|journal| journal.path().into());
+            Some(Filed {
+                is_ours: inherited.is_some(),
+                path: inherited.or_else(|| Some(self.folder.as_ref()?.join(name)))?,
+                id: draft.id,
+                journal: None,
+                due: None,
+                pictures: Vec::new(),
+            })
+        });
+        self.games.extend(filed.map(|mut filed| {
+            filed.journal = draft.journal.or(filed.journal);
+            filed.due = Some(draft.saved);
+            filed.pictures.extend(draft.pictures);
+            filed
+        }));
     }
 
-    fn write(&mut self, entry: &Entry) -> io::Result<()> {
-        let mut draft = draft_in(&self.folder)?;
-        draft.write_all(entry.game.to_pgn().as_bytes())?;
-        draft.as_file().sync_data()?;
-        let path = self.folder.join(format!("{}.pgn", entry.id));
-        if self.saved.contains_key(&entry.id) {
-            draft.persist(path)?;
-        } else {
-            draft.persist_noclobber(path)?;
+    /// Writes all that is due, and says when that begins to fail and when it works again.
+    pub fn save(&mut self) {
+        let written = self.games.iter_mut().map(Filed::write);
+        let fault = written.filter_map(Result::err).last();
+        match (&self.fault, &fault) {
+            (None, Some(fault)) => tracing::warn!("{fault}. Tracking goes on, and saving will too"),
+            (Some(_), None) => tracing::info!("the games are saved again, with nothing missing"),
+            _ => {}
         }
-        self.saved.insert(entry.id.clone(), entry.game.clone());
+        self.fault = fault;
+        if let Some(old) = self.games.iter_mut().nth_back(MOST_HELD) {
+            old.journal = None;
+        }
+    }
+}
+
+impl Filed {
+    fn write(&mut self) -> Result<(), String> {
+        let Some(saved) = &self.due else {
+            return Ok(());
+        };
+        let held = self.journal.take().filter(Journal::is_in_place);
+        let journal = self.journal.insert(match held {
+            Some(journal) => journal,
+            None => {
+                let folder = self.path.parent().unwrap_or(&self.path);
+                make(folder).map_err(|error| OutputError::new(folder, &error).to_string())?;
+                Journal::make(&self.path, self.is_ours).map_err(|error| error.to_string())?
+            }
+        });
+        self.is_ours = true;
+        (journal.save(saved, &self.pictures)).map_err(|error| error.to_string())?;
+        (self.due, self.pictures) = (None, Vec::new());
         Ok(())
     }
 }
 
-/// A hidden file that becomes a game by being renamed, and otherwise removes itself.
-fn draft_in(folder: &Path) -> io::Result<NamedTempFile> {
+fn make(folder: &Path) -> io::Result<()> {
     fs::create_dir_all(folder).map_err(|error| match error.kind() {
         io::ErrorKind::AlreadyExists => io::ErrorKind::NotADirectory.into(),
         _ => error,
-    })?;
-    // Made like any other file, since a temporary one could be read by its owner alone.
-    tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))
+    })
 }

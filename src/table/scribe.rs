@@ -2,27 +2,31 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 use std::{io, thread};
 
 use bevy::prelude::*;
-use crossbeam_channel::{Receiver, Sender};
+use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
 
 use super::events_file::EventsFile;
-use super::ledger::Entry;
+use super::ledger::Shelf;
 use super::outbox::Record;
-use super::saved_games::SavedGames;
+use super::saved_games::{Draft, SavedGames};
 use crate::capture::cause;
 use crate::feed::{Waker, lock};
 
 /// Hours of changes to a game, so that a slow disk never holds up tracking.
 const QUEUED_REPORTS: usize = 4096;
 
+/// How soon a disk that has refused is tried again.
+const RETRY_INTERVAL: Duration = Duration::from_secs(1);
+
 /// Where the tables' games and events are written. Insert it before the first update; by default
 /// nothing is written.
 #[derive(Resource, Default)]
 pub struct Outputs {
     events: Option<EventsFile>,
-    games: Option<SavedGames>,
+    games: SavedGames,
 }
 
 /// Why an output cannot be written: one line with its name, the cause and the way out.
@@ -49,15 +53,15 @@ impl Outputs {
         Ok(self)
     }
 
-    /// Keeps each game as a PGN file in this folder, which is made and tried at once.
+    /// Saves each game in this folder, which is made and tried at once.
     pub fn with_games(mut self, folder: &Path) -> Result<Self, OutputError> {
-        self.games = Some(SavedGames::chosen(folder)?);
+        self.games = SavedGames::chosen(folder)?;
         Ok(self)
     }
 
-    /// Keeps each game but the demo's in the user's data folder.
+    /// Saves each game but the demo's in the user's data folder.
     pub fn with_games_in_data_folder(mut self) -> Self {
-        self.games = crate::settings::games_folder().map(SavedGames::usual);
+        self.games = SavedGames::usual(crate::settings::games_folder());
         self
     }
 }
@@ -66,8 +70,8 @@ impl Outputs {
 #[derive(Default)]
 pub(super) struct Report {
     pub record: Record,
-    /// All the table's games, if any has changed.
-    pub games: Vec<Entry>,
+    /// The games that have changed.
+    pub drafts: Vec<Draft>,
     /// Dropped once this report is on the disk.
     pub saved: Option<Sender<()>>,
 }
@@ -80,23 +84,39 @@ struct Job {
 
 /// The way to the thread, which ends with the last clone.
 #[derive(Resource, Clone)]
-pub(super) struct Scribe(Sender<Job>);
+pub(super) struct Scribe {
+    jobs: Sender<Job>,
+    /// Where it puts new games.
+    pub shelf: Shelf,
+    /// Why some game is not wholly saved.
+    pub fault: Arc<Mutex<Option<String>>>,
+}
 
 impl Scribe {
     pub fn start(outputs: Outputs, waker: Waker) -> io::Result<Self> {
         let (sender, jobs) = crossbeam_channel::bounded(QUEUED_REPORTS);
+        let scribe = Self {
+            jobs: sender,
+            shelf: Shelf {
+                folder: outputs.games.folder.clone(),
+                keeps_the_demo: outputs.games.keeps_the_demo,
+                ..default()
+            },
+            fault: default(),
+        };
+        let fault = scribe.fault.clone();
         thread::Builder::new()
             .name("scribe".to_owned())
-            .spawn(move || write_down(&jobs, outputs, &waker))?;
-        Ok(Self(sender))
+            .spawn(move || write_down(&jobs, outputs, &fault, &waker))?;
+        Ok(scribe)
     }
 
     pub fn submit(&self, board: usize, report: Report, outbox: &Arc<Mutex<Record>>) {
         let record = &report.record;
         let is_empty =
             record.state.is_none() && record.notices.is_empty() && record.refusals.is_empty();
-        if !is_empty || report.saved.is_some() {
-            let _ = self.0.send(Job {
+        if !is_empty || !report.drafts.is_empty() || report.saved.is_some() {
+            let _ = self.jobs.send(Job {
                 board,
                 report,
                 outbox: outbox.clone(),
@@ -105,17 +125,30 @@ impl Scribe {
     }
 }
 
-fn write_down(jobs: &Receiver<Job>, mut outputs: Outputs, waker: &Waker) {
-    while let Ok(first) = jobs.recv() {
-        let batch: Vec<Job> = [first].into_iter().chain(jobs.try_iter()).collect();
+fn write_down(
+    jobs: &Receiver<Job>,
+    mut outputs: Outputs,
+    fault: &Mutex<Option<String>>,
+    waker: &Waker,
+) {
+    loop {
+        let first = match outputs.games.fault {
+            None => jobs.recv().map_err(RecvTimeoutError::from),
+            Some(_) => jobs.recv_timeout(RETRY_INTERVAL),
+        };
+        if matches!(first, Err(RecvTimeoutError::Disconnected)) {
+            return;
+        }
+        let mut batch: Vec<Job> = first.into_iter().chain(jobs.try_iter()).collect();
+        for draft in batch.iter_mut().flat_map(|job| job.report.drafts.drain(..)) {
+            outputs.games.take(draft);
+        }
+        outputs.games.save();
+        lock(fault).clone_from(&outputs.games.fault);
         if let Some(events) = &mut outputs.events {
             for job in &batch {
                 events.write(job.board, &job.report.record.notices);
             }
-        }
-        if let Some(games) = &mut outputs.games {
-            // A game that changed several times while the disk was busy is saved once.
-            games.save(batch.iter().rev().flat_map(|job| &job.report.games));
         }
         for job in batch {
             lock(&job.outbox).absorb(job.report.record);

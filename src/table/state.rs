@@ -30,6 +30,9 @@ pub struct GameState {
     pub game: Game,
     /// The games before it on this table, oldest first.
     pub earlier: Vec<Arc<Game>>,
+    /// Their ids.
+    #[serde(default)]
+    pub earlier_ids: Vec<String>,
     /// What the table is doing.
     pub status: Status,
 }
@@ -38,6 +41,12 @@ impl GameState {
     /// The current game's number, from 1.
     pub fn number(&self) -> usize {
         self.earlier.len() + 1
+    }
+
+    /// The number of the game with this id, which is also the name of its files.
+    pub fn number_of(&self, id: &str) -> Option<usize> {
+        let mut ids = self.earlier_ids.iter().chain([&self.id]);
+        ids.position(|other| other == id).map(|index| index + 1)
     }
 
     /// Every game, oldest first.

@@ -1,6 +1,8 @@
 //! Between the ECS and the trackers' tasks.
 
 use std::mem;
+use std::sync::Arc;
+use std::time::Duration;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
@@ -12,7 +14,8 @@ use super::scribe::Scribe;
 use super::task::Inbox;
 use super::{
     BoardCorners, CommandRefused, DoubtPictures, DoubtRaised, GameClock, GameCommand, GameEnded,
-    GameState, LineRevised, MovePlayed, Outputs, PieceMasks, SeenBy, Table, VisionTask, Waker,
+    GameState, GamesFolder, LineRevised, MovePlayed, Outputs, PieceMasks, SeenBy, Table,
+    VisionTask, Waker,
 };
 use crate::feed::{Subscription, lock};
 use crate::settings::Settings;
@@ -21,22 +24,44 @@ use crate::tracking::TrackerEvent;
 pub(super) fn start_scribe(world: &mut World) -> Result {
     let outputs = world.remove_resource::<Outputs>().unwrap_or_default();
     let waker = world.get_resource_or_init::<Waker>().clone();
-    world.insert_resource(Scribe::start(outputs, waker)?);
+    let scribe = Scribe::start(outputs, waker)?;
+    world.insert_resource(GamesFolder(scribe.shelf.folder.clone()));
+    world.insert_resource(scribe);
     Ok(())
+}
+
+/// What it takes to make a table's inbox.
+#[derive(SystemParam)]
+pub(super) struct Inboxes<'w> {
+    settings: Res<'w, Settings>,
+    scribe: Res<'w, Scribe>,
+    waker: Res<'w, Waker>,
+}
+
+impl Inboxes<'_> {
+    /// A table's inbox, which is made when it is first needed.
+    pub fn of(&self, table: &Table, task: &mut VisionTask) -> Arc<Inbox> {
+        let make = || {
+            let options = task.options.take();
+            let options = options.unwrap_or_else(|| self.settings.tracker_options());
+            let mut scribe = self.scribe.clone();
+            let within = Duration::try_from_secs_f32(self.settings.resume_minutes * 60.0);
+            scribe.shelf.board = table.board;
+            scribe.shelf.keeps_pictures = self.settings.keep_pictures;
+            scribe.shelf.resumes_within = within.unwrap_or_default();
+            Inbox::new(table.board, options, scribe, self.waker.clone())
+        };
+        task.inbox.get_or_insert_with(make).clone()
+    }
 }
 
 pub(super) fn start_tracking(
     mut tables: Query<(Entity, &Table, &SeenBy, &mut VisionTask), Without<Subscription>>,
-    settings: Res<Settings>,
-    scribe: Res<Scribe>,
-    waker: Res<Waker>,
+    inboxes: Inboxes,
     mut commands: Commands,
 ) {
     for (entity, table, &SeenBy(source), mut task) in &mut tables {
-        let options = task.options.take();
-        let options = options.unwrap_or_else(|| settings.tracker_options());
-        let subscriber = Inbox::new(table.board, options, scribe.clone(), waker.clone());
-        task.inbox = Some(subscriber.clone());
+        let subscriber = inboxes.of(table, &mut task);
         commands
             .entity(entity)
             .insert(Subscription { source, subscriber });

@@ -12,7 +12,7 @@ use crossbeam_channel::Sender;
 use super::desk::{Desk, Order};
 use super::outbox::{Record, Sight, View};
 use super::scribe::Scribe;
-use super::{BoardCorners, DoubtPictures, PieceMasks};
+use super::{BoardCorners, DoubtPictures, PieceMasks, SavingFault};
 use crate::feed::{FrameQueue, Subscriber, Waker, lock};
 use crate::tracking::TrackerOptions;
 
@@ -30,6 +30,7 @@ pub struct SeenBy(pub Entity);
 
 /// The tracking of one table. Dropping it, as closing the app does, finishes and saves the game.
 #[derive(Component, Default)]
+#[require(SavingFault)]
 pub struct VisionTask {
     pub(super) options: Option<TrackerOptions>,
     pub(super) inbox: Option<Arc<Inbox>>,
@@ -92,7 +93,7 @@ impl Inbox {
             orders,
             calls: AtomicUsize::new(0),
             begun: AtomicUsize::new(0),
-            desk: Mutex::new(Desk::new(options, received)),
+            desk: Mutex::new(Desk::new(options, received).saving_to(scribe.shelf.clone())),
             board,
             scribe,
             waker,

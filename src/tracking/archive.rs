@@ -54,7 +54,8 @@ impl Archive {
 
     /// The number of the newest picture.
     pub fn latest(&self) -> usize {
-        self.next.saturating_sub(1)
+        let newest = self.exhibits.back().map(|kept| kept.0);
+        newest.unwrap_or(self.next.saturating_sub(1))
     }
 
     /// The numbers of the pictures kept after one.
@@ -69,6 +70,18 @@ impl Archive {
         self.exhibits.push_back((self.next, exhibit));
         self.next += 1;
         self.latest()
+    }
+
+    /// Gives the newest picture a later number: the one that it has in a journal.
+    pub fn renumber_latest(&mut self, number: usize) {
+        if let Some(latest) = self.exhibits.back_mut() {
+            (latest.0, self.next) = (number, number + 1);
+        }
+    }
+
+    /// Leaves the numbers below this one to pictures that are gone.
+    pub fn skip_to(&mut self, number: usize) {
+        self.next = self.next.max(number);
     }
 
     /// Drops the newest picture, which told nothing.

@@ -1,9 +1,13 @@
 //! Following one game, from its first picture to its last.
 
+mod restoring;
+
 use std::sync::Arc;
 
 use shakmaty::{Bitboard, Color, Position};
 
+pub(super) use self::restoring::{Load, restore};
+use super::album::Album;
 use super::archive::{Archive, Exhibit, MovePictures};
 use super::beam::{Beam, Reading};
 use super::colouring::Colouring;
@@ -45,6 +49,7 @@ pub(super) struct Follower {
     pub start: Start,
     pub observer: Observer,
     pub archive: Archive,
+    pub album: Album,
     pub beam: Beam,
     pub trouble: Option<Trouble>,
     /// Whether the board has left the game, for variations or for the start.
@@ -54,6 +59,8 @@ pub(super) struct Follower {
     pub promotions: Promotions,
     /// Whether no more pictures will come.
     pub is_closed: bool,
+    /// Whether the next calm picture is to be read even if it shows nothing new.
+    pub is_curious: bool,
     /// The stamp of the last calm picture with no hand in it.
     pub seen_at_rest: f64,
     /// The squares that lie outside the picture, so that hiding them takes no hand.
@@ -73,11 +80,13 @@ impl Follower {
             start,
             observer: survey.observer,
             archive: Archive::default(),
+            album: Album::default(),
             trouble: None,
             was_left: false,
             left_in_trouble: None,
             promotions: Promotions::default(),
             is_closed: false,
+            is_curious: false,
             seen_at_rest: frame.at,
             outside: survey.evidence.hidden,
             unseen_since: None,
@@ -109,6 +118,10 @@ impl Follower {
             self.seen_at_rest = frame.at;
         }
         match glance {
+            Glance::Calm(evidence) if self.is_curious => {
+                self.is_curious = false;
+                self.read(evidence, frame)
+            }
             Glance::Calm(evidence) if self.is_news(&evidence) => self.read(evidence, frame),
             Glance::Restless(evidence) if self.is_news(&evidence) => self.glimpse(evidence, frame),
             _ => Outcome::Nothing,

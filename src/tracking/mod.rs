@@ -1,5 +1,6 @@
 //! The [`Tracker`]: from frames and commands to games.
 
+mod album;
 mod archive;
 mod beam;
 mod colouring;

@@ -1,6 +1,8 @@
 //! A whole evening on one board: waiting for the pieces, one game after another, corrections.
 
 mod adjusting;
+mod resuming;
+mod saving;
 
 use std::sync::Arc;
 
@@ -33,6 +35,9 @@ pub struct Tracker {
     followers: Vec<Follower>,
     /// The games as they were last reported.
     games: Vec<Game>,
+    /// A saved game that may become the first, and whether it has.
+    unfinished: Option<resuming::Unfinished>,
+    has_resumed: bool,
     /// How much the current game's first picture disagreed with its start.
     first_misfit: f32,
     /// How well the pieces showed in it.
@@ -57,6 +62,8 @@ impl Tracker {
             options,
             followers: Vec::new(),
             games: Vec::new(),
+            unfinished: None,
+            has_resumed: false,
             first_misfit: 0.0,
             first_support: 0.0,
             next: None,
@@ -100,7 +107,8 @@ impl Tracker {
         self.last_frame = Some(frame.clone());
         self.use_masks();
         if self.current().is_none() {
-            return self.await_pieces(frame);
+            let resumed = self.try_resuming(frame);
+            return resumed.unwrap_or_else(|| self.await_pieces(frame));
         }
         let finder = self.options.finder;
         if let Some((next, since)) = &mut self.next {

@@ -21,7 +21,7 @@ use crate::scene::{BoardPicture, ChangeView, Picker, Sketch};
 use crate::settings::Settings;
 use crate::table::{
     BoardCorners, ClockEvent, DoubtPictures, GameClock, GameCommand, GameState, KeyPressed,
-    ReplayCursor, SeenBy, Table,
+    ReplayCursor, SavingFault, SeenBy, Table,
 };
 
 /// The shares of the window's width that the side panels take, and their least widths in points.
@@ -48,6 +48,7 @@ pub(super) struct TableParts {
     seen_by: Option<&'static SeenBy>,
     corners: Option<&'static BoardCorners>,
     pictures: Option<&'static DoubtPictures>,
+    fault: Option<&'static SavingFault>,
 }
 
 #[derive(SystemParam)]
@@ -136,7 +137,12 @@ pub(super) fn show_panels(
     egui::Panel::top("status")
         .frame(frame)
         .resizable(false)
-        .show(ui, |ui| status_ui(ui, &table.state.status, &mut views));
+        .show(ui, |ui| {
+            status_ui(ui, &table.state.status, &mut views);
+            if let Some(SavingFault(Some(fault))) = table.fault {
+                ui.colored_label(theme::WRONG, format!("Not saved yet: {fault}"));
+            }
+        });
     notice.ui(ui);
     board_ui(ui, &mut desk, picture, &sights.picker, &mut views);
     editor.ui(context, &mut desk);

@@ -19,7 +19,7 @@ pub use grid::Grid;
 pub use masks::Masks;
 pub use reading::Blobs;
 pub(crate) use reading::{
-    Comparison, Evidence, Fault, Glance, Judge, Observer, Shape, Specimen, Survey, Turns,
+    Comparison, Evidence, Fault, Framing, Glance, Judge, Observer, Shape, Specimen, Survey, Turns,
     differing, with_piece,
 };
 pub(crate) use warp::warp;

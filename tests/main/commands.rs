@@ -17,7 +17,7 @@ fn with_no_screen_the_demo_is_printed_and_not_saved() {
         .into_iter()
         .for_each(|uci| game.play(uci).unwrap());
     assert_eq!(home.kibitz(&[]).quietly(), game.to_pgn());
-    assert!(home.read_all(SAVED).is_empty());
+    assert!(home.saved_pgns(SAVED).is_empty());
 }
 
 #[test]
@@ -28,7 +28,7 @@ fn track_prints_the_game_and_announces_each_move() {
         .quietly();
     assert_eq!(movetext(&pgn), OPENING_IN_PGN);
     assert!(pgn.contains("[Date \"????.??.??\"]"), "{pgn}");
-    assert_eq!(home.read_all(SAVED), [pgn]);
+    assert_eq!(home.saved_pgns(SAVED), [pgn]);
     assert_eq!(home.moves("e"), OPENING);
 
     let mut before = 0.0;
@@ -59,14 +59,14 @@ fn each_game_gets_a_file_and_none_overwrites_another() {
         assert_eq!(movetext(&printed), "1. f3 e5 2. g4 Qh4# 0-1 1. d4 *");
     }
     let mut kept: Vec<_> = home
-        .read_all("kept")
+        .saved_pgns("kept")
         .iter()
         .map(|pgn| movetext(pgn))
         .collect();
     kept.sort();
     let (first, second) = ("1. f3 e5 2. g4 Qh4# 0-1", "1. d4 *");
     assert_eq!(kept, [second, second, first, first]);
-    assert!(home.read_all(SAVED).is_empty());
+    assert!(home.saved_pgns(SAVED).is_empty());
 }
 
 #[test]

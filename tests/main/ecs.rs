@@ -137,7 +137,7 @@ fn a_game_is_tracked_and_saved_while_no_update_runs_and_wakes_the_app() {
     });
     let Club { app, home, .. } = club;
     drop(app);
-    assert_eq!(movetext(&home.read_all("kept").concat()), OPENING_IN_PGN);
+    assert_eq!(movetext(&home.saved_pgns("kept").concat()), OPENING_IN_PGN);
 }
 
 #[test]
@@ -166,7 +166,7 @@ fn commands_work_in_order_after_the_source_has_ended() {
 
     let pgn = club.game().to_pgn();
     assert_eq!(movetext(&pgn), "1. e4 e5 2. Nf3 d6 1/2-1/2");
-    assert_eq!(club.home.read_all("kept"), [pgn]);
+    assert_eq!(club.home.saved_pgns("kept"), [pgn]);
     assert_eq!(club.of_table::<GameState>().id, id);
     assert_eq!(club.heard::<LineRevised>()[0].ply, 4);
     assert_eq!(

@@ -49,7 +49,7 @@ fn a_stream_faster_than_real_time_gives_the_same_game_as_its_file() {
             .collect::<Vec<_>>()
     };
     assert_eq!(told("stream"), told("file"));
-    let kept = home.read_all("kept").concat();
+    let kept = home.saved_pgns("kept").concat();
     assert_eq!(kept, ran.stdout);
     assert!(
         ![kept, ran.stderr, home.read("stream")]

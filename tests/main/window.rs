@@ -38,7 +38,7 @@ fn watch_writes_the_same_moves_as_track_and_closes_on_sigterm() {
     watch.signal("TERM");
     home.finish(watch).quietly();
     assert_eq!(home.moves("watched"), home.moves("tracked"));
-    assert_eq!(movetext(&home.read_all("kept").concat()), OPENING_IN_PGN);
+    assert_eq!(movetext(&home.saved_pgns("kept").concat()), OPENING_IN_PGN);
 }
 
 #[test]

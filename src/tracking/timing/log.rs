@@ -58,6 +58,25 @@ impl ClockLog {
         }
     }
 
+    /// Adds what was done later. A game keeps the control that it has.
+    pub(super) fn append(&mut self, later: Self) {
+        self.control = self.control.take().or(later.control);
+        self.presses.extend(later.presses);
+        self.interventions.extend(later.interventions);
+    }
+
+    /// Every stamp, so that they can be counted from another moment.
+    pub(crate) fn stamps_mut(&mut self) -> impl Iterator<Item = &mut f64> {
+        let presses = (self.presses.iter_mut()).map(|p| [Some(&mut p.at), p.cleared.as_mut()]);
+        let takebacks = self.takebacks.iter_mut();
+        (presses.chain(takebacks.map(|t| [Some(&mut t.at), t.first_press.as_mut()])))
+            .chain([[self.last_contact.as_mut(), self.stopped.as_mut()]])
+            .flatten()
+            .flatten()
+            .chain(self.interventions.iter_mut().map(|(at, _)| at))
+            .chain([&mut self.watched])
+    }
+
     /// Notes that the whole board was seen at rest, and says whether a press was waiting for that.
     pub(super) fn clear(&mut self, at: f64) -> bool {
         let waiting = (self.presses.iter_mut().rev()).take_while(|press| press.cleared.is_none());

@@ -69,6 +69,24 @@ impl Timekeeper {
         self.naming = None;
     }
 
+    /// A game's clock, for its journal. Photos have none.
+    pub fn log(&self, game: usize) -> Option<&ClockLog> {
+        self.logs.get(game - 1).filter(|_| !self.are_photos)
+    }
+
+    /// Puts a saved clock before what was done to the newest game's.
+    pub fn restore(&mut self, mut saved: ClockLog, is_closed: bool) {
+        if is_closed {
+            self.now = saved.stamps_mut().fold(self.now, |now, at| now.max(*at));
+        } else {
+            saved.stopped = None;
+        }
+        if let Some(log) = self.logs.last_mut() {
+            saved.append(std::mem::take(log));
+            *log = saved;
+        }
+    }
+
     /// Takes the stamp of a frame that is about to be read.
     pub fn advance(&mut self, frame: &Frame) {
         self.now = self.now.max(frame.at);

@@ -23,6 +23,7 @@ mod relocate;
 mod sampling;
 mod shape;
 mod silhouettes;
+mod stored;
 mod survey;
 mod view;
 
@@ -32,4 +33,5 @@ pub(crate) use judge::{Fault, Judge, differing, with_piece};
 pub(crate) use observer::{Glance, Observer};
 pub use paint::Blobs;
 pub(crate) use shape::{Shape, Specimen};
+pub(crate) use stored::Framing;
 pub(crate) use survey::{Survey, Turns};

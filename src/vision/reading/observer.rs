@@ -164,6 +164,14 @@ impl Observer {
         self.calm.hurry(at);
     }
 
+    /// Reads a saved picture, in which the board lay on `grid`.
+    pub fn recall(&mut self, picture: &Picture, grid: Grid, before: &Evidence) -> Evidence {
+        let placed = self.place(picture, grid);
+        self.grid = placed.grid;
+        let colours = self.relight(&placed.sample);
+        self.read(picture, &placed, colours, None, before)
+    }
+
     /// Says what stands on the board now.
     pub fn expect(&mut self, placement: &Board) {
         if *placement != self.placement {

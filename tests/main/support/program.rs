@@ -54,11 +54,20 @@ impl Home {
         fs::read_to_string(self.path(name)).unwrap_or_default()
     }
 
-    /// The text of each file in a folder.
-    pub fn read_all(&self, folder: &str) -> Vec<String> {
+    /// The files in a folder whose names end so, in order.
+    pub fn files(&self, folder: &str, ending: &str) -> Vec<PathBuf> {
         let files = fs::read_dir(self.path(folder)).into_iter().flatten();
+        let mut files: Vec<PathBuf> = files.map(|file| file.unwrap().path()).collect();
+        files.retain(|file| file.to_string_lossy().ends_with(ending));
+        files.sort();
         files
-            .map(|file| fs::read_to_string(file.unwrap().path()).unwrap())
+    }
+
+    /// The text of each PGN file in a folder.
+    pub fn saved_pgns(&self, folder: &str) -> Vec<String> {
+        let files = self.files(folder, ".pgn").into_iter();
+        files
+            .map(|file| fs::read_to_string(file).unwrap())
             .collect()
     }
 
