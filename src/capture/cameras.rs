@@ -21,7 +21,7 @@ pub fn cameras() -> Vec<CameraInfo> {
     listed_in(Path::new("/sys/class/video4linux"))
 }
 
-fn listed_in(class: &Path) -> Vec<CameraInfo> {
+pub(super) fn listed_in(class: &Path) -> Vec<CameraInfo> {
     let describe = |node: PathBuf| {
         let attribute = |name| fs::read_to_string(node.join(name)).unwrap_or_default();
         let number = node.file_name()?.to_str()?.strip_prefix("video")?;
@@ -37,7 +37,7 @@ fn listed_in(class: &Path) -> Vec<CameraInfo> {
     cameras
 }
 
-fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+pub(super) fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     entries.map(|entry| entry.path())
 }

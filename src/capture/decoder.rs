@@ -9,7 +9,8 @@ use opencv::core::{self, CV_8UC3, Mat, Size, Vec3b, Vector};
 use opencv::prelude::*;
 use opencv::videoio::{self, VideoCapture};
 
-use super::Picture;
+use super::controls::{Locks, Wish};
+use super::{CameraSettings, Picture};
 
 /// FFmpeg looks at up to five seconds of a stream before it gives the first frame.
 const OPEN_TIMEOUT_MS: i32 = 15_000;
@@ -22,9 +23,6 @@ const READ_TIMEOUT_MS: i32 = 5_000;
 const MOST_DAMAGED_PACKETS: usize = 250;
 const MOST_TIME_ON_DAMAGE: Duration = Duration::from_secs(1);
 
-/// Asked of a camera, which gives the nearest that it has. OpenCV's own wish is 640×480.
-const CAMERA_SIZE: Size = Size::new(1280, 720);
-
 pub(super) struct Decoder {
     capture: VideoCapture,
     /// The `core::ROTATE_…` that sets a frame upright.
@@ -33,6 +31,9 @@ pub(super) struct Decoder {
     unturned: Mat,
     /// The size of the last picture.
     size: Size,
+    locks: Locks,
+    /// When the first picture came.
+    began: Option<Instant>,
 }
 
 impl Decoder {
@@ -54,13 +55,15 @@ impl Decoder {
     }
 
     /// Opens a camera by its Video4Linux device.
-    pub fn device(path: &Path) -> Option<Self> {
-        Self::new(VideoCapture::from_file(path, videoio::CAP_V4L2)).map(Self::at_camera_size)
+    pub fn device(path: &Path, settings: &CameraSettings) -> Option<Self> {
+        Self::new(VideoCapture::from_file(path, videoio::CAP_V4L2))
+            .map(|camera| camera.set_up(settings))
     }
 
     /// Opens a camera by the system's own means.
-    pub fn camera(number: u16) -> Option<Self> {
-        Self::new(VideoCapture::new(number.into(), videoio::CAP_ANY)).map(Self::at_camera_size)
+    pub fn camera(number: u16, settings: &CameraSettings) -> Option<Self> {
+        Self::new(VideoCapture::new(number.into(), videoio::CAP_ANY))
+            .map(|camera| camera.set_up(settings))
     }
 
     fn new(capture: opencv::Result<VideoCapture>) -> Option<Self> {
@@ -70,13 +73,21 @@ impl Decoder {
             turn: None,
             unturned: Mat::default(),
             size: Size::new(1, 1),
+            locks: Locks::default(),
+            began: None,
         })
     }
 
-    fn at_camera_size(mut self) -> Self {
-        self.set(videoio::CAP_PROP_FRAME_WIDTH, CAMERA_SIZE.width);
-        self.set(videoio::CAP_PROP_FRAME_HEIGHT, CAMERA_SIZE.height);
+    fn set_up(mut self, settings: &CameraSettings) -> Self {
+        self.set_all(settings.format());
+        self.locks = Locks::new(settings, |property| self.get(property) as i32);
         self
+    }
+
+    fn set_all(&mut self, wishes: Vec<Wish>) {
+        for (property, value) in wishes {
+            self.set(property, value);
+        }
     }
 
     fn get(&self, property: i32) -> f64 {
@@ -127,7 +138,17 @@ impl Decoder {
                 && core::rotate(&self.unturned, upright, turn).is_ok()),
         })?;
         self.size = Size::new(picture.width() as i32, picture.height() as i32);
+        let seconds = self.began.get_or_insert_with(Instant::now).elapsed();
+        let wishes = self.locks.after(&picture, seconds.as_secs_f64());
+        self.set_all(wishes);
         Some(picture)
+    }
+}
+
+impl Drop for Decoder {
+    /// A camera keeps its controls for the next program.
+    fn drop(&mut self) {
+        self.set_all(self.locks.undone());
     }
 }
 

@@ -2,10 +2,12 @@
 
 mod address;
 mod cameras;
+mod controls;
 mod decoder;
 mod error;
 mod folder;
 mod frame;
+mod identity;
 mod photo;
 mod picture;
 mod reader;
@@ -17,6 +19,7 @@ pub use address::Address;
 pub(crate) use address::without_secrets;
 pub(crate) use cameras::lasting_name_in;
 pub use cameras::{CameraInfo, cameras};
+pub use controls::CameraSettings;
 pub use error::CaptureError;
 pub(crate) use error::cause;
 pub use frame::{Frame, FrameKind};

@@ -10,7 +10,7 @@ use super::error::Fault;
 use super::folder::Photos;
 use super::photo::is_photo;
 use super::video::{Medium, Video};
-use super::{Address, CaptureError, Frame};
+use super::{Address, CameraSettings, CaptureError, Frame};
 
 const STREAM_SCHEMES: [&str; 8] = [
     "rtsp", "rtsps", "http", "https", "rtmp", "srt", "tcp", "udp",
@@ -33,7 +33,12 @@ enum Reader {
 impl Capture {
     /// Opens a source and waits for its first picture.
     pub fn open(address: &Address) -> Result<Self, CaptureError> {
-        let (reader, first) = open(&address.0).map_err(|fault| fault.of(address))?;
+        Self::open_with(address, CameraSettings::default())
+    }
+
+    /// The same, with what a camera is to be asked for.
+    pub fn open_with(address: &Address, camera: CameraSettings) -> Result<Self, CaptureError> {
+        let (reader, first) = open(&address.0, camera).map_err(|fault| fault.of(address))?;
         Ok(Self {
             label: address.to_string(),
             reader,
@@ -104,18 +109,19 @@ impl Iterator for Capture {
     }
 }
 
-fn open(place: &Place) -> Result<(Reader, Frame), Fault> {
+fn open(place: &Place, camera: CameraSettings) -> Result<(Reader, Frame), Fault> {
     let photos = |(photos, first)| (Reader::Photos(photos), first);
     let medium = match place {
         Place::Url { scheme, rest } if STREAM_SCHEMES.contains(&scheme.as_str()) => {
             Medium::Stream(format!("{scheme}://{rest}"))
         }
         Place::Url { .. } => return Err(Fault::UnknownScheme),
-        Place::Camera(number) if cfg!(target_os = "linux") => {
-            Medium::Device(lasting_name(&PathBuf::from(format!("/dev/video{number}"))))
-        }
-        Place::Camera(number) => Medium::Camera(*number),
-        Place::Path(path) if is_camera(path) => Medium::Device(lasting_name(path)),
+        Place::Camera(number) if cfg!(target_os = "linux") => Medium::Device(
+            lasting_name(&PathBuf::from(format!("/dev/video{number}"))),
+            camera,
+        ),
+        Place::Camera(number) => Medium::Camera(*number, camera),
+        Place::Path(path) if is_camera(path) => Medium::Device(lasting_name(path), camera),
         Place::Path(path) if path.is_dir() => return Photos::in_folder(path).map(photos),
         Place::Path(path) if is_photo(path) => return Photos::single(path).map(photos),
         Place::Path(path) => {

@@ -9,7 +9,7 @@ use super::decoder::Decoder;
 use super::error::Fault;
 use super::repeats::Repeats;
 use super::stamps::Stamps;
-use super::{Frame, FrameKind, Picture};
+use super::{CameraSettings, Frame, FrameKind, Picture};
 
 /// Seconds between frames where a source does not say.
 const USUAL_INTERVAL: f64 = 1.0 / 30.0;
@@ -32,9 +32,9 @@ const STREAM_SLACK: Duration = Duration::from_secs(3);
 pub(super) enum Medium {
     File(PathBuf),
     Stream(String),
-    Device(PathBuf),
+    Device(PathBuf, CameraSettings),
     /// A camera on a system that has no device files.
-    Camera(u16),
+    Camera(u16, CameraSettings),
 }
 
 impl Medium {
@@ -42,8 +42,8 @@ impl Medium {
         match self {
             Self::File(_) => Fault::NoVideo,
             Self::Stream(_) => Fault::NoStream,
-            Self::Device(path) => diagnose(path),
-            Self::Camera(_) => Fault::CameraBusy,
+            Self::Device(path, _) => diagnose(path),
+            Self::Camera(..) => Fault::CameraBusy,
         }
     }
 }
@@ -72,8 +72,8 @@ impl Connection {
         let decoder = match medium {
             Medium::File(path) => Decoder::ffmpeg(path.as_os_str()),
             Medium::Stream(url) => Decoder::ffmpeg(url.as_ref()),
-            Medium::Device(path) => Decoder::device(path),
-            Medium::Camera(number) => Decoder::camera(*number),
+            Medium::Device(path, settings) => Decoder::device(path, settings),
+            Medium::Camera(number, settings) => Decoder::camera(*number, settings),
         }?;
         let is_bare_jpegs = decoder.codec().starts_with("mjp") && decoder.length().is_none();
         let clock = match medium {
@@ -83,7 +83,7 @@ impl Connection {
                 Clock::Arrival(USUAL_INTERVAL)
             }
             Medium::Stream(_) => own(&decoder, LONGEST_STREAM_STEP),
-            Medium::Device(_) | Medium::Camera(_) => Clock::Arrival(0.0),
+            Medium::Device(..) | Medium::Camera(..) => Clock::Arrival(0.0),
         };
         Some(Self {
             decoder,
@@ -168,7 +168,7 @@ impl Video {
         match self.medium {
             Medium::File(_) => false,
             Medium::Stream(_) => self.length.is_none_or(outlasts),
-            Medium::Device(_) | Medium::Camera(_) => true,
+            Medium::Device(..) | Medium::Camera(..) => true,
         }
     }
 

@@ -12,8 +12,7 @@ use super::outcome::Failure;
 use super::recording::RecordingFlags;
 use crate::capture::{Address, Picture, without_secrets};
 use crate::game::Start;
-use crate::settings::Settings;
-use crate::tracking::TrackerOptions;
+use crate::table::Setup;
 use crate::vision::{Corners, MaskMode};
 
 /// How far a corner may lie outside the picture, as a share of the picture's size. A close camera
@@ -122,8 +121,8 @@ fn complaint(error: &clap::Error, words: &[OsString]) -> String {
 }
 
 impl BoardFlags {
-    /// The settings overlaid by these flags, for a source that begins with this picture.
-    pub fn options(&self, settings: &Settings, first: &Picture) -> Result<TrackerOptions, Failure> {
+    /// A set-up overlaid by these flags, for a source that begins with this picture.
+    pub fn overrule(&self, setup: Setup, first: &Picture) -> Result<Setup, Failure> {
         if self.corners.is_some_and(|c| !are_in_view(c, first)) {
             return Err(Failure::usage(format!(
                 "--corners: the corners lie far outside the {}×{} picture; give them in its \
@@ -132,13 +131,12 @@ impl BoardFlags {
                 first.height()
             )));
         }
-        Ok(TrackerOptions {
-            corners: self.corners,
-            start: self.fen.clone().unwrap_or_default(),
-            mirrored: self.mirrored.unwrap_or(settings.mirrored),
-            masks: self.masks.unwrap_or_default(),
-            ..settings.tracker_options()
-        })
+        Ok(setup.overruled(|profile| {
+            profile.corners = self.corners;
+            profile.start = self.fen.clone().unwrap_or(profile.start.clone());
+            profile.mirrored = self.mirrored.or(profile.mirrored);
+            profile.masks = self.masks.unwrap_or(profile.masks);
+        }))
     }
 }
 

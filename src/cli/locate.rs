@@ -15,6 +15,7 @@ use super::terminal;
 use crate::capture::{Address, Picture, read_photo};
 use crate::settings::Settings;
 use crate::table::OutputError;
+use crate::table::Setup;
 use crate::tracking::locate;
 use crate::vision::{BoardPoint, Grid, warp_board};
 
@@ -46,7 +47,8 @@ fn picture_file(name: &str) -> Result<PathBuf, &'static str> {
 pub(super) fn run(flags: &LocateFlags, settings: &Settings) -> Result<Outcome, Failure> {
     let address = Address::new(&flags.image);
     let photo = read_photo(address.path().unwrap_or(&flags.image))?;
-    let options = flags.board.options(settings, &photo)?;
+    let setup = flags.board.overrule(Setup::default(), &photo)?;
+    let options = setup.tracker_options(settings);
     let found = locate(&photo, &options).and_then(|grid| Some((grid, grid.corners().ok()?)));
     let (grid, corners) = found.ok_or_else(|| Failure::no_board(&address))?;
     if let Some(file) = &flags.out {

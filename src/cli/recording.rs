@@ -13,11 +13,8 @@ use super::outcome::Failure;
 use crate::capture::{Address, Capture};
 use crate::feed::{CloseSource, KeyDevice, Supply};
 use crate::game::TimeControl;
-use crate::settings::{Presses, Settings};
-use crate::table::{
-    ClockKeys, KibitzPlugins, KibitzSet, Outputs, SeenBy, Table, VisionTask, Waker,
-};
-use crate::tracking::TrackerOptions;
+use crate::settings::{Presses, Profiles, Settings};
+use crate::table::{ClockKeys, KibitzPlugins, KibitzSet, Outputs, SeenBy, Setup, Table, Waker};
 
 /// What shells report for a program that Ctrl-C has ended.
 const INTERRUPTED_EXIT_CODE: i32 = 130;
@@ -69,7 +66,7 @@ pub(super) struct Recording {
     pub supply: Supply,
     /// Whether it plays in its own time, so that a key pressed now means something.
     pub is_live: bool,
-    options: TrackerOptions,
+    setup: Setup,
     keys: ClockKeys,
     outputs: Outputs,
     settings: Settings,
@@ -80,7 +77,7 @@ impl Recording {
         Self {
             supply: Supply::demo(),
             is_live: false,
-            options: settings.tracker_options(),
+            setup: Setup::of_demo(),
             keys: ClockKeys::default(),
             outputs: Outputs::default().with_games_in_data_folder(),
             settings,
@@ -91,12 +88,15 @@ impl Recording {
     pub fn open(flags: &RecordingFlags, settings: Settings) -> Result<Self, Failure> {
         let address = Address::new(&flags.source);
         let keys = flags.keys(&settings)?;
-        let capture = Capture::open(&address)?;
-        let mut options = match capture.first() {
-            Some(first) => flags.board.options(&settings, &first.picture)?,
+        let capture = Capture::open_with(&address, settings.camera)?;
+        let remembered = Setup::remembered(&Profiles::usual(), &address);
+        let mut setup = match capture.first() {
+            Some(first) => flags.board.overrule(remembered, &first.picture)?,
             None => return Err(Failure::no_board(address)),
         };
-        options.time_control = flags.time_control.clone().or(options.time_control);
+        if let Some(control) = &flags.time_control {
+            setup = setup.overruled(|profile| profile.time_control = Some(control.clone()));
+        }
         let mut outputs = match &flags.out {
             Some(folder) => Outputs::default().with_games(folder)?,
             None => Outputs::default().with_games_in_data_folder(),
@@ -114,7 +114,7 @@ impl Recording {
                     .path()
                     .is_some_and(|path| !path.is_file() && !path.is_dir()),
             supply: capture.into(),
-            options,
+            setup,
             keys,
             outputs,
             settings,
@@ -127,12 +127,12 @@ impl Recording {
         let mut app = App::new();
         app.insert_resource(self.settings)
             .insert_resource(self.outputs)
+            .insert_resource(Profiles::usual())
             .add_plugins(KibitzPlugins);
         let world = app.world_mut();
         let source = world.spawn(self.supply).id();
-        let task = VisionTask::new(self.options);
         let table = world
-            .spawn((Table { board: 1 }, SeenBy(source), task, self.keys))
+            .spawn((Table { board: 1 }, SeenBy(source), self.setup, self.keys))
             .id();
 
         let waker = world.resource::<Waker>().clone();

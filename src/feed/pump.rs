@@ -37,7 +37,9 @@ impl Pump {
 
     fn play_to_end(&mut self, material: Material) -> Result<(), CaptureError> {
         match material {
-            Material::Unopened(address) => self.play_capture(Capture::open(&address)?),
+            Material::Unopened(address) => {
+                self.play_capture(Capture::open_with(&address, self.manner.camera)?)
+            }
             Material::Opened(capture) => self.play_capture(*capture),
             Material::Made(make) => {
                 let mut frames = make();

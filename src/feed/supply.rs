@@ -6,7 +6,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 
 use super::{Origin, Source};
-use crate::capture::{Address, Capture, Frame};
+use crate::capture::{Address, CameraSettings, Capture, Frame};
 
 pub(super) type Frames = Box<dyn Iterator<Item = Frame> + Send>;
 
@@ -34,6 +34,7 @@ pub struct Supply {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Manner {
     pub flat_out: bool,
+    pub camera: CameraSettings,
     pub stream_wait: Option<Duration>,
 }
 

@@ -12,6 +12,7 @@ use super::{
     CameraFeed, CameraFrame, CloseSource, FeedState, KibitzSet, OpenSource, Source, Subscription,
     Supply, Waker, lock, sets,
 };
+use crate::settings::Settings;
 
 /// Plays each [`Source`] on a thread of its own, and chains the [`KibitzSet`]s.
 #[derive(Default)]
@@ -45,11 +46,14 @@ impl Drop for Playing {
 fn open_sources(
     mut requests: MessageReader<OpenSource>,
     sources: Query<(), With<Source>>,
+    settings: Option<Res<Settings>>,
     mut commands: Commands,
 ) {
     for OpenSource { source, origin } in requests.read() {
         if sources.contains(*source) {
-            commands.entity(*source).insert(Supply::from(origin));
+            let mut supply = Supply::from(origin);
+            supply.manner.camera = settings.as_ref().map(|s| s.camera).unwrap_or_default();
+            commands.entity(*source).insert(supply);
         }
     }
 }

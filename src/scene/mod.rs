@@ -12,7 +12,6 @@ mod staging;
 mod view;
 
 use bevy::prelude::*;
-use directories::ProjectDirs;
 use shakmaty::Square;
 
 pub(crate) use quality::Quality;
@@ -20,6 +19,7 @@ pub(crate) use shown::{Place, Sketch};
 pub(crate) use view::{BoardPicture, ChangeView, Picker};
 
 use crate::feed::KibitzSet;
+use crate::settings::config_folder;
 
 /// What is wrong with the user's stage file, when the built-in stage stands in for it.
 #[derive(Resource)]
@@ -59,8 +59,7 @@ impl Plugin for ScenePlugin {
 }
 
 fn set_the_stage(world: &mut World) {
-    let folders = ProjectDirs::from("", "", "kibitz");
-    let (stage, complaint) = stage::Stage::load(folders.as_ref().map(ProjectDirs::config_dir));
+    let (stage, complaint) = stage::Stage::load(config_folder().as_deref());
     if let Some(complaint) = complaint {
         tracing::warn!("{complaint}");
         world.insert_resource(StageComplaint(complaint));

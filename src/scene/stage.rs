@@ -13,6 +13,8 @@ use bevy::prelude::*;
 use bevy::reflect::TypeRegistry;
 use bevy::world_serialization::serde::WorldDeserializer;
 
+use crate::settings::plain_text;
+
 /// Where the stage lies, in the source tree and in the user's config folder.
 const FILE: &str = "scenes/table.scn.ron";
 const BUILT_IN: &str = include_str!("../../scenes/table.scn.ron");
@@ -90,7 +92,7 @@ impl Stage {
         let read = match fs::read(&path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return (built_in(), None),
             Err(error) => Err(error.to_string()),
-            Ok(bytes) => Self::parse(&String::from_utf8_lossy(&bytes)),
+            Ok(bytes) => Self::parse(&plain_text(&bytes)),
         };
         match read {
             Ok(stage) => (stage, None),
@@ -112,7 +114,7 @@ impl Stage {
             load_from_path: &mut NoAssets,
         };
         let scene = ron::Options::default()
-            .from_str_seed(text.trim_start_matches('\u{feff}'), reader)
+            .from_str_seed(text, reader)
             .map_err(|error| format!("line {}: {}", error.span.start.line, error.code))?;
         let components = scene
             .entities
@@ -216,7 +218,7 @@ mod tests {
         },
     )"#;
 
-    fn load(text: &str) -> (Stage, Option<String>) {
+    fn load(text: impl AsRef<[u8]>) -> (Stage, Option<String>) {
         let folder = tempfile::tempdir().unwrap();
         fs::create_dir(folder.path().join("scenes")).unwrap();
         fs::write(folder.path().join(FILE), text).unwrap();
@@ -234,7 +236,14 @@ mod tests {
     #[test]
     fn a_users_stage_of_version_1_overrides_it_however_it_was_saved() {
         let from_windows = format!("\u{feff}{}", VERSION_1.replace('\n', "\r\n"));
-        for text in [VERSION_1, &from_windows] {
+        let utf16 = from_windows.encode_utf16().flat_map(u16::to_le_bytes);
+        let pasted = VERSION_1.replace(' ', "\u{a0}");
+        for text in [
+            VERSION_1.into(),
+            utf16.collect(),
+            from_windows.into_bytes(),
+            pasted.into(),
+        ] {
             let (stage, complaint) = load(text);
             assert_eq!(complaint, None);
             assert_eq!((stage.anchor.turn, stage.viewpoint.elevation), (90.0, 60.0));
@@ -263,7 +272,7 @@ mod tests {
             ("(9, 9, 9)", "(9, 9)", "line 10"),
             ("1: (components", "0: (components", "line 7"),
         ] {
-            let (stage, complaint) = load(&VERSION_1.replace(good, bad));
+            let (stage, complaint) = load(VERSION_1.replace(good, bad));
             let complaint = complaint.unwrap_or_default();
             assert!(
                 complaint.contains(cause) && complaint.contains(FILE),

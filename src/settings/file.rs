@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use directories::ProjectDirs;
 use ron::error::SpannedError;
 use ron::extensions::Extensions;
+use serde::de::DeserializeOwned;
 
 use super::values::Overlay;
 use super::{Settings, text};
@@ -15,13 +16,20 @@ use crate::capture::cause;
 /// A thousand times the built-in file. A longer one is some other file, and is not read whole.
 const MOST_BYTES: u64 = 1 << 20;
 
+const FORM: &str = "write the settings like `(mirrored: true, move_seconds: 0.5, shadows: Off)`";
+
 /// Why the user's settings were refused: one line with the file, the cause and the way out.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct SettingsError(String);
+pub struct SettingsError(pub(super) String);
 
 fn folders() -> Option<ProjectDirs> {
     ProjectDirs::from("", "", "kibitz")
+}
+
+/// Where the user's settings, profiles and stage are.
+pub(crate) fn config_folder() -> Option<PathBuf> {
+    Some(folders()?.config_dir().to_owned())
 }
 
 /// Where games are saved unless the user says otherwise.
@@ -32,7 +40,7 @@ pub(crate) fn games_folder() -> Option<PathBuf> {
 impl Settings {
     /// The built-in settings overlaid by this file, or else by the user's own if there is one.
     pub fn load(file: Option<&Path>) -> Result<Self, SettingsError> {
-        let usual = || Some(folders()?.config_dir().join("config.ron")).filter(|p| p.exists());
+        let usual = || Some(config_folder()?.join("config.ron")).filter(|p| p.exists());
         let Some(path) = file.map(Path::to_owned).or_else(usual) else {
             return Ok(Self::default());
         };
@@ -43,7 +51,7 @@ impl Settings {
                 cause(&error)
             ))
         })?;
-        let overlay = parse(&text::plain(&bytes))
+        let overlay: Overlay = parse(&text::plain(&bytes), FORM)
             .map_err(|(line, fault)| SettingsError(format!("{name}:{line}: {fault}")))?;
         Ok(overlay.over(Self::default()))
     }
@@ -58,15 +66,18 @@ pub(super) fn read(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// The settings in a text, or the line of the fault and its description.
-fn parse(text: &str) -> Result<Overlay, (usize, String)> {
+/// What a text holds, or the line of the fault and its description. `form` tells how to write it.
+pub(super) fn parse<T: Default + DeserializeOwned>(
+    text: &str,
+    form: &str,
+) -> Result<T, (usize, String)> {
     let ron = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
     // A file of nothing but comments is the only one that this completes.
     if ron.from_str::<()>(&format!("{text}\n()")).is_ok() {
-        return Ok(Overlay::default());
+        return Ok(T::default());
     }
     ron.from_str(&format!("{text}\n"))
-        .map_err(|error| (line_of(&error, text), describe(&error.code)))
+        .map_err(|error| (line_of(&error, text), describe(&error.code, form)))
 }
 
 /// What is missing is noticed only at the next word or at the end, which may be lines further on.
@@ -82,7 +93,7 @@ fn line_of(error: &SpannedError, text: &str) -> usize {
     lines.iter().rposition(has_words).unwrap_or(0) + 1
 }
 
-fn describe(error: &ron::Error) -> String {
+fn describe(error: &ron::Error, form: &str) -> String {
     use ron::Error::*;
     match error {
         Message(message) => message.clone(),
@@ -108,9 +119,6 @@ fn describe(error: &ron::Error) -> String {
         ExpectedFloat | ExpectedInteger => {
             "this setting is a number; write it without quotes or a unit".to_owned()
         }
-        other => format!(
-            "{}; write the settings like `(mirrored: true, move_seconds: 0.5, shadows: Off)`",
-            other.to_string().to_lowercase()
-        ),
+        other => format!("{}; {form}", other.to_string().to_lowercase()),
     }
 }

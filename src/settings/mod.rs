@@ -3,6 +3,8 @@
 mod file;
 mod keys;
 mod presses;
+mod profile;
+mod profiles;
 mod text;
 mod values;
 
@@ -11,4 +13,8 @@ pub(crate) use file::games_folder;
 pub use keys::{Key, KeyAction, Keys, UnknownKey};
 pub(crate) use presses::typed_seconds;
 pub use presses::{Presses, PressesError};
+pub use profile::{Player, Profile};
+pub use profiles::Profiles;
 pub use values::{Settings, Shadows};
+#[cfg(feature = "display")]
+pub(crate) use {file::config_folder, text::plain as plain_text};

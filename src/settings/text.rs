@@ -4,7 +4,7 @@
 /// Line ends become `\n`, unusual spaces become plain ones, and invisible marks go.
 ///
 /// Bytes of any other encoding can stand only in comments, and are replaced.
-pub(super) fn plain(bytes: &[u8]) -> String {
+pub(crate) fn plain(bytes: &[u8]) -> String {
     decode(bytes)
         .replace("\r\n", "\n")
         .chars()

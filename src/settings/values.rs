@@ -5,6 +5,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
 use super::Keys;
+use crate::capture::CameraSettings;
 use crate::game::Paper;
 use crate::tracking::TrackerOptions;
 use crate::vision::Finder;
@@ -28,6 +29,8 @@ pub struct Settings {
     pub finder: Finder,
     /// Whether the camera shows left and right swapped.
     pub mirrored: bool,
+    /// What a camera is asked for.
+    pub camera: CameraSettings,
     /// How long `kibitz track` waits for a stream that has dropped.
     pub stream_wait_seconds: f32,
     /// Whether a saved game keeps a picture of the board for each move.
@@ -84,6 +87,7 @@ pub(super) struct Overlay {
     _version: (),
     finder: Option<Finder>,
     mirrored: Option<bool>,
+    camera: Option<CameraSettings>,
     #[serde(deserialize_with = "wait_seconds")]
     stream_wait_seconds: Option<f32>,
     keep_pictures: Option<bool>,
@@ -104,6 +108,7 @@ impl Overlay {
         Settings {
             finder: self.finder.unwrap_or(base.finder),
             mirrored: self.mirrored.unwrap_or(base.mirrored),
+            camera: self.camera.unwrap_or(base.camera),
             stream_wait_seconds: self.stream_wait_seconds.unwrap_or(base.stream_wait_seconds),
             keep_pictures: self.keep_pictures.unwrap_or(base.keep_pictures),
             resume_minutes: self.resume_minutes.unwrap_or(base.resume_minutes),

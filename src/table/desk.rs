@@ -17,13 +17,18 @@ use super::scribe::Report;
 use crate::feed::{Arrival, FrameQueue};
 use crate::settings::{KeyAction, Presses};
 use crate::tracking::{
-    ClockInput, ClockState, CommandError, Correction, Status, Tracker, TrackerEvent, TrackerOptions,
+    ClockInput, ClockState, CommandError, Correction, Inspection, Status, Tracker, TrackerEvent,
+    TrackerOptions,
 };
 
 /// What a desk is told besides frames.
 pub(super) enum Order {
     /// Go on with these frames and a new tracker.
     Begin(FrameQueue),
+    /// Use these options from the next tracker on.
+    Prepare(Box<TrackerOptions>),
+    /// Use these options from now on.
+    Adjust(Box<TrackerOptions>),
     /// Correct a game.
     Correct(usize, Correction),
     /// Do this to the clock.
@@ -98,6 +103,8 @@ impl Desk {
         } else {
             match self.next_order.take()? {
                 (_, Order::Begin(frames)) => self.begin(frames, &mut report),
+                (_, Order::Prepare(options)) => self.options = *options,
+                (moment, Order::Adjust(options)) => self.adjust(*options, moment, &mut report),
                 (moment, Order::Correct(game, correction)) => {
                     self.correct(game, &correction, moment, &mut report);
                 }
@@ -155,6 +162,20 @@ impl Desk {
         View {
             grid: tracker.grid(),
             masks: tracker.masks(),
+        }
+    }
+
+    pub fn inspection(&mut self) -> Option<Inspection> {
+        let newest = self.ledger.newest()?;
+        self.ledger.tracker(newest).inspection()
+    }
+
+    fn adjust(&mut self, options: TrackerOptions, since: Instant, report: &mut Report) {
+        if let Some(newest) = self.ledger.newest() {
+            self.ask(newest, since, report, |tracker| {
+                Ok(tracker.set_options(options))
+            });
+            self.describe(report);
         }
     }
 

@@ -12,6 +12,7 @@ mod plugin;
 mod saved_games;
 mod saving;
 mod scribe;
+mod setup;
 mod state;
 mod systems;
 mod task;
@@ -23,6 +24,7 @@ pub use messages::{CommandRefused, DoubtRaised, GameCommand, GameEnded, LineRevi
 pub use plugin::{KibitzPlugins, TablePlugin};
 pub use saving::{GamesFolder, OpenSavedGame, SavingFault, SetTags};
 pub use scribe::{OutputError, Outputs};
+pub use setup::{ChangeSetup, Inspected, Setup};
 pub use state::{BoardCorners, DoubtPictures, GameState, PieceMasks, ReplayCursor, Table};
 pub use task::{SeenBy, VisionTask};
 pub(crate) use {ledger::is_worth_keeping, outbox::Sight};

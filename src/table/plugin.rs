@@ -68,6 +68,7 @@ impl Plugin for TablePlugin {
             .add_message::<ClockEvent>()
             .add_message::<KeyPressed>()
             .add_message::<SetUpRequested>()
+            .add_plugins(super::setup::plugin)
             .add_message::<GameCommand>()
             .add_message::<OpenSavedGame>()
             .add_message::<SetTags>()

@@ -2,6 +2,7 @@
 
 use std::mem;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use bevy::ecs::system::SystemParam;
@@ -14,8 +15,8 @@ use super::scribe::Scribe;
 use super::task::Inbox;
 use super::{
     BoardCorners, CommandRefused, DoubtPictures, DoubtRaised, GameClock, GameCommand, GameEnded,
-    GameState, GamesFolder, LineRevised, MovePlayed, Outputs, PieceMasks, SeenBy, Table,
-    VisionTask, Waker,
+    GameState, GamesFolder, Inspected, LineRevised, MovePlayed, Outputs, PieceMasks, SeenBy, Setup,
+    Table, VisionTask, Waker,
 };
 use crate::feed::{Subscription, lock};
 use crate::settings::Settings;
@@ -57,11 +58,17 @@ impl Inboxes<'_> {
 
 pub(super) fn start_tracking(
     mut tables: Query<(Entity, &Table, &SeenBy, &mut VisionTask), Without<Subscription>>,
+    setups: Query<(&Setup, Has<Inspected>)>,
     inboxes: Inboxes,
     mut commands: Commands,
 ) {
     for (entity, table, &SeenBy(source), mut task) in &mut tables {
+        let Ok((setup, is_inspected)) = setups.get(entity) else {
+            continue;
+        };
+        (task.options).get_or_insert_with(|| setup.tracker_options(&inboxes.settings));
         let subscriber = inboxes.of(table, &mut task);
+        (subscriber.is_inspected).store(is_inspected, Ordering::Relaxed);
         commands
             .entity(entity)
             .insert(Subscription { source, subscriber });

@@ -1,6 +1,6 @@
 //! Running a table's desk in compute tasks that never wait for an update.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant};
 
@@ -12,7 +12,7 @@ use crossbeam_channel::Sender;
 use super::desk::{Desk, Order};
 use super::outbox::{Record, Sight, View};
 use super::scribe::Scribe;
-use super::{BoardCorners, DoubtPictures, PieceMasks, SavingFault};
+use super::{BoardCorners, DoubtPictures, Inspected, PieceMasks, SavingFault, Setup};
 use crate::feed::{FrameQueue, Subscriber, Waker, lock};
 use crate::tracking::TrackerOptions;
 
@@ -25,7 +25,7 @@ const LONGEST_CLOSING: Duration = Duration::from_secs(30);
 /// The [`Source`](crate::feed::Source) that shows this table. It must be there by the update in
 /// which the source starts.
 #[derive(Component, Debug, Clone, Copy, PartialEq, Eq)]
-#[require(VisionTask, BoardCorners, PieceMasks, DoubtPictures)]
+#[require(VisionTask, BoardCorners, PieceMasks, DoubtPictures, Setup)]
 pub struct SeenBy(pub Entity);
 
 /// The tracking of one table. Dropping it, as closing the app does, finishes and saves the game.
@@ -40,7 +40,7 @@ pub struct VisionTask {
 }
 
 impl VisionTask {
-    /// Tracks with these options. The default takes them from the settings.
+    /// Tracks with these options. The default takes them from the table's [`Setup`].
     pub fn new(options: TrackerOptions) -> Self {
         let mut task = Self::default();
         task.options = Some(options);
@@ -82,6 +82,9 @@ pub(super) struct Inbox {
     scribe: Scribe,
     waker: Waker,
     pub view: Mutex<View>,
+    /// Whether inspections are wanted, and the newest until an update takes it.
+    pub is_inspected: AtomicBool,
+    pub inspection: Mutex<Option<Inspected>>,
     pub outbox: Arc<Mutex<Record>>,
 }
 
@@ -98,6 +101,8 @@ impl Inbox {
             scribe,
             waker,
             view: default(),
+            is_inspected: default(),
+            inspection: default(),
             outbox: default(),
         })
     }
@@ -131,7 +136,13 @@ impl Inbox {
         if before.grid != view.grid || !before.has_masks(&view.masks) {
             self.waker.wake();
         }
+        let is_news = report.record.state.is_some() || !before.has_masks(&view.masks);
         self.scribe.submit(self.board, report, &self.outbox);
+        if is_news && self.is_inspected.load(Ordering::Relaxed) {
+            let inspection = desk.inspection().map(Arc::new);
+            *lock(&self.inspection) = Some(Inspected(inspection));
+            self.waker.wake();
+        }
         true
     }
 }

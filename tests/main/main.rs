@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod clocks;
+mod colour;
 mod commands;
 mod ecs;
 mod exports;
@@ -9,6 +10,7 @@ mod layering;
 mod passwords;
 mod pgn;
 mod photos;
+mod profiles;
 mod settings;
 mod streams;
 mod support;

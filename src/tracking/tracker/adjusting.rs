@@ -3,7 +3,7 @@
 use super::Tracker;
 use crate::capture::Frame;
 use crate::tracking::setup::{Beginning, boards};
-use crate::tracking::{Inspection, TrackerOptions};
+use crate::tracking::{Inspection, TrackerEvent, TrackerOptions};
 use crate::vision::{Grid, Turns};
 
 /// A board whose corners are all within this many squares of the remembered ones has not moved.
@@ -14,7 +14,8 @@ const CLEAR_LEAD: f32 = 0.35;
 impl Tracker {
     /// Goes on with other options. A game that has moves is kept: masks and the board's place
     /// change at once, and the start, the turn and the mirror from the next game on.
-    pub fn set_options(&mut self, options: TrackerOptions) {
+    pub fn set_options(&mut self, options: TrackerOptions) -> Vec<TrackerEvent> {
+        let mut events = Vec::new();
         let old = std::mem::replace(&mut self.options, options);
         let new = &self.options;
         let is_placed_anew = (old.corners, old.remembered, old.mirrored)
@@ -37,10 +38,11 @@ impl Tracker {
             }
             // A source that has ended, or shows a photo, brings no frame to begin from.
             if let Some(frame) = self.last_frame.clone().filter(|_| self.current().is_none()) {
-                self.await_pieces(&frame);
+                events = self.await_pieces(&frame);
             }
         }
         self.use_masks();
+        events
     }
 
     /// What was seen of the last move on the board.

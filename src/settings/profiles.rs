@@ -1,0 +1,128 @@
+//! The folder of camera profiles.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use bevy::prelude::Resource;
+use ron::extensions::Extensions;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
+
+use super::file::{config_folder, parse, read};
+use super::{Profile, SettingsError, text};
+use crate::capture::cause;
+
+const VERSION: u32 = 1;
+/// The most letters of a camera's key in a file's name. A checksum tells the rest apart.
+const NAME_LETTERS: usize = 60;
+const FORM: &str = "write the profile like `(version: 1, profile: (event: \"Club night\"))`";
+
+/// Where profiles are kept, one file for each camera. The default keeps none.
+#[derive(Resource, Debug, Clone, Default)]
+pub struct Profiles(Option<PathBuf>);
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Stored {
+    #[serde(deserialize_with = "known_version")]
+    version: u32,
+    /// For people to read.
+    camera: String,
+    profile: Profile,
+}
+
+fn known_version<'de, D: Deserializer<'de>>(from: D) -> Result<u32, D::Error> {
+    match u32::deserialize(from)? {
+        known @ 1..=VERSION => Ok(known),
+        other => Err(D::Error::custom(format!(
+            "this Kibitz reads version {VERSION}, not {other}; update Kibitz"
+        ))),
+    }
+}
+
+impl Profiles {
+    /// In `cameras/` under the user's config folder.
+    pub fn usual() -> Self {
+        Self(config_folder().map(|folder| folder.join("cameras")))
+    }
+
+    /// In another folder, which is made when there is a profile for it.
+    pub fn in_folder(folder: impl Into<PathBuf>) -> Self {
+        Self(Some(folder.into()))
+    }
+
+    /// The file of a camera, given by its [key](crate::capture::Address::camera_key).
+    pub fn file(&self, camera: &str) -> Option<PathBuf> {
+        let words = camera.split(|c: char| !c.is_ascii_alphanumeric());
+        let mut name = Vec::from_iter(words.filter(|word| !word.is_empty())).join("-");
+        name.truncate(NAME_LETTERS);
+        // FNV-1a, since the names must stay the same in every release.
+        let step = |sum: u32, byte| (sum ^ u32::from(byte)).wrapping_mul(0x0100_0193);
+        let checksum = camera.bytes().fold(0x811c_9dc5, step);
+        Some(self.0.as_ref()?.join(format!("{name}-{checksum:08x}.ron")))
+    }
+
+    /// A camera's profile, or the default one if it has none.
+    pub fn load(&self, camera: &str) -> Result<Profile, SettingsError> {
+        let Some(path) = self.file(camera) else {
+            return Ok(Profile::default());
+        };
+        load(&path).map_err(|fault| {
+            SettingsError(format!(
+                "{}{fault} (this camera starts without its profile, and the file is kept)",
+                path.display()
+            ))
+        })
+    }
+
+    /// Replaces a camera's profile, whole or not at all. A file that cannot be read as a profile
+    /// is first renamed to end in `.broken`.
+    pub fn save(&self, camera: &str, profile: &Profile) -> Result<(), SettingsError> {
+        let Some(path) = self.file(camera) else {
+            return Ok(());
+        };
+        let stored = Stored {
+            version: VERSION,
+            camera: camera.to_owned(),
+            profile: profile.clone(),
+        };
+        write(&path, &stored).map_err(|error| {
+            SettingsError(format!(
+                "{}: the set-up is in use but cannot be saved ({}); make room, or allow writing \
+                 there",
+                path.display(),
+                cause(&error)
+            ))
+        })
+    }
+}
+
+/// The fault is worded to follow the file's name.
+fn load(path: &Path) -> Result<Profile, String> {
+    let bytes = match read(path) {
+        Err(error) if !path.exists() && error.kind() != io::ErrorKind::PermissionDenied => {
+            return Ok(Profile::default());
+        }
+        read => read.map_err(|error| format!(": {}; mend or remove it", cause(&error)))?,
+    };
+    match parse::<Stored>(&text::plain(&bytes), FORM) {
+        Ok(stored) => Ok(stored.profile),
+        Err((line, fault)) => Err(format!(":{line}: {fault}")),
+    }
+}
+
+fn write(path: &Path, stored: &Stored) -> io::Result<()> {
+    let ron = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
+    let text = ron.to_string_pretty(stored, ron::ser::PrettyConfig::new().depth_limit(3));
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder)?;
+    let mut draft = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+    writeln!(draft, "{}", text.map_err(io::Error::other)?)?;
+    draft.as_file().sync_data()?;
+    if load(path).is_err() {
+        let mut names = (1..).map(|copy| path.with_extension(format!("{copy}.broken")));
+        fs::rename(path, names.find(|name| !name.exists()).unwrap_or_default())?;
+    }
+    Ok(draft.persist(path).map(drop)?)
+}
