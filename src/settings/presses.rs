@@ -28,20 +28,29 @@ impl Presses {
                 cause(&error)
             ))
         })?;
-        Self::parse(&text::plain(&bytes), keys)
-            .map_err(|(line, fault)| PressesError(format!("{name}:{line}: {fault}")))
+        let presses = Self::parse(&text::plain(&bytes), keys)
+            .map_err(|(line, fault)| PressesError(format!("{name}:{line}: {fault}")))?;
+        if presses.0.is_empty() {
+            tracing::warn!("{name}: it holds no presses; the moves are timed by the camera");
+        }
+        Ok(presses)
     }
 
     fn parse(text: &str, keys: &Keys) -> Result<Self, (usize, String)> {
         let mut presses = Vec::new();
         let mut heading = None;
         for (number, line) in (1..).zip(text.lines()) {
-            let line = line.split('#').next().unwrap_or_default();
-            let line = line.trim_matches(PADDING);
+            let line: String = line.chars().map(narrowed).collect();
+            // A spreadsheet's `#N/A` is no comment.
+            let line = line
+                .split("# ")
+                .next()
+                .unwrap_or_default()
+                .trim_matches(PADDING);
             match row(line) {
                 None if !line.contains(char::is_alphanumeric) => {}
-                None if presses.is_empty() && !is_meant_as_a_row(line) => {
-                    heading = heading.or(Some((number, line)));
+                None if presses.is_empty() && !is_meant_as_a_row(line, keys) => {
+                    heading = heading.or(Some((number, no_row(line))));
                 }
                 None => return Err((number, no_row(line))),
                 Some((at, key)) => match keys.action(&key) {
@@ -51,11 +60,11 @@ impl Presses {
             }
         }
         // A heading alone is a game without a press. More than that is some other file.
-        if let Some((number, line)) = heading
+        if let Some(fault) = heading
             && presses.is_empty()
             && text.trim().lines().count() > 1
         {
-            return Err((number, no_row(line)));
+            return Err(fault);
         }
         Ok(presses.into_iter().collect())
     }
@@ -69,10 +78,23 @@ impl FromIterator<(f64, KeyAction)> for Presses {
     }
 }
 
-/// Whether a line begins with a time, as no title or heading does.
-fn is_meant_as_a_row(line: &str) -> bool {
+/// Whether a line begins with a time or ends with a bound key, as no title or heading does.
+fn is_meant_as_a_row(line: &str, keys: &Keys) -> bool {
     let first = line.split(PADDING).next().unwrap_or_default();
+    let last = line
+        .rsplit(PADDING)
+        .next()
+        .and_then(|word| word.parse().ok());
     typed_seconds(first.trim_start_matches(['-', '−'])).is_some()
+        || last.is_some_and(|key| keys.action(&key).is_some())
+}
+
+/// Keyboards for East Asian scripts type digits and letters in full width.
+fn narrowed(letter: char) -> char {
+    match letter {
+        '！'..='～' => char::from_u32(u32::from(letter) - 0xfee0).unwrap_or(letter),
+        _ => letter,
+    }
 }
 
 fn no_row(line: &str) -> String {

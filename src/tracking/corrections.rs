@@ -205,7 +205,9 @@ impl Follower {
         };
         let game = story.game().clone();
         let fork = vouched_len(&game);
-        Arc::make_mut(&mut story.rivals).retain(|rival| rival.line.shared_len(&game) + 1 != fork);
+        Arc::make_mut(&mut story.rivals).retain(|rival| {
+            rival.line.shared_len(&game) + 1 != fork && !rival.line.has_same_moves(&game)
+        });
         (story.picture, story.declared) = (best.picture, best.declared);
         if best.played.is_some() {
             story.played = Some(std::mem::replace(&mut story.line, best.line.clone()));

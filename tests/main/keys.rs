@@ -1,0 +1,251 @@
+//! Keys: their bindings, and their ways in from files, devices and the terminal.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::process::Command;
+
+use kibitz::settings::{KeyAction, Presses, Settings};
+
+use crate::support::footage::{FRAMES, OPENING_IN_PGN};
+use crate::support::program::{Home, Running, movetext};
+use crate::support::wait_until;
+
+fn settings(text: &str) -> Result<Settings, String> {
+    Settings::load(Some(&Home::new().write("my.ron", text))).map_err(|error| error.to_string())
+}
+
+fn presses(content: impl AsRef<[u8]>) -> Result<Presses, String> {
+    let (home, keys) = (Home::new(), Settings::default().keys);
+    Presses::load(&home.write("p.tsv", content), &keys).map_err(|error| error.to_string())
+}
+
+#[test]
+fn keys_can_be_swapped_doubled_and_unbound() {
+    let text = r#"(keys: (press: "Q, enter", queen: "p", pause: ""))"#;
+    let keys = settings(text).unwrap().keys;
+    let actions = ["q", "enter", "p", "space", "r"].map(|key| keys.action(&key.parse().unwrap()));
+    use KeyAction::*;
+    assert_eq!(
+        actions,
+        [Some(Press), Some(Press), Some(Queen), None, Some(Rook)]
+    );
+}
+
+#[test]
+fn a_clash_or_an_unknown_key_is_one_clear_message() {
+    for (keys, told) in [
+        (
+            r#"print: "p""#,
+            "`p` is bound to both `press` and `print`; ",
+        ),
+        (
+            r#"set_up: "f""#,
+            "uses the key `f` itself; give `set_up` another",
+        ),
+        (r#"press: "ctrl""#, "`ctrl` is no key; write a letter"),
+        (
+            r#"pres: "x""#,
+            "there is no setting `pres`; choose from press, queen",
+        ),
+        (r#"stop: "x", stop: "y""#, "`stop` is set twice; "),
+        ("press: x", "write it in double quotes"),
+    ] {
+        let message = settings(&format!("(\nkeys: ({keys}),\n)")).unwrap_err();
+        assert!(
+            message.contains("my.ron:2: ") && message.contains(told),
+            "{message}"
+        );
+    }
+}
+
+#[test]
+fn presses_read_the_same_however_they_were_saved_or_typed() {
+    let expected = [(4.2, KeyAction::Press), (1083.5, KeyAction::Rook)];
+    let utf16 = "\u{feff}4.2\tp\r\n1083.5\tr\r\n".encode_utf16();
+    let utf16: Vec<u8> = utf16.flat_map(u16::to_le_bytes).collect();
+    let typed = [
+        "4.20\tp\n1083.5\tr",
+        "Round 3\n\nseconds;key\n4,2;P\n;\n1.083,5;R\n",
+        "\"4.2\",\"p\",\r\"1,083.5\",\"r\",\r",
+        "# White first\nr 18:03.5\np 4.2 s  # late\n",
+        "４.２\tp\n1.0835e3\tr\n",
+    ];
+    for form in typed.map(Vec::from).into_iter().chain([utf16]) {
+        let shown = String::from_utf8_lossy(&form).into_owned();
+        assert_eq!(presses(form), Ok(expected.into_iter().collect()), "{shown}");
+    }
+}
+
+#[test]
+fn a_faulty_press_is_told_with_its_line_even_if_it_is_the_first() {
+    for row in [
+        "NaN\tp",
+        "#N/A\tp",
+        "\tp",
+        "-1\tp",
+        "4.2",
+        "4,2",
+        "4.2\tx",
+        "4.2\tp\t5\tp",
+    ] {
+        let message = presses(format!("{row}\n9\tp\n")).unwrap_err();
+        assert!(
+            message.contains("p.tsv:1: ") && message.contains("; "),
+            "{message}"
+        );
+    }
+}
+
+#[test]
+fn a_bad_clock_flag_is_one_line() {
+    let home = Home::with_video();
+    for (flag, value, code, words) in [
+        (
+            "--time-control",
+            "fast",
+            2,
+            "--time-control: the time control cannot",
+        ),
+        (
+            "--presses",
+            "gone.tsv",
+            1,
+            "gone.tsv: the presses cannot be read",
+        ),
+        ("--presses", "game.mp4", 1, "game.mp4:"),
+        (
+            "--clock-device",
+            "gone",
+            1,
+            "gone: the clock cannot be read",
+        ),
+    ] {
+        (home.kibitz(&["track", "game.mp4", flag, value])).refused(code, words);
+    }
+}
+
+#[test]
+fn a_clock_alone_prints_the_sheet_opens_lichess_and_stops_the_game() {
+    let home = Home::with_video();
+    let config = r#"(paper: Letter, print_command: ["/bin/sh", "-c", "/bin/cat >> sheet"],
+        browser_command: ["/bin/sh", "-c", "echo $0 > link"], keys: (print: "1"))"#;
+    home.write(".config/kibitz/config.ron", config);
+    let end = FRAMES.last().unwrap().at - 0.3;
+    let keys = [(0.0, "1"), (0.05, "1"), (0.1, "f9"), (0.15, "f6")];
+    home.write(
+        "keys",
+        keys.map(|(after, key)| format!("{}\t{key}\n", end + after))
+            .concat(),
+    );
+    let ran = home.kibitz(&[
+        "track",
+        "game.mp4",
+        "--presses",
+        "keys",
+        "--events",
+        "events",
+    ]);
+    assert_eq!((ran.code, &*movetext(&ran.stdout)), (0, OPENING_IN_PGN));
+
+    let sheet = String::from_utf8_lossy(&fs::read(home.path("sheet")).unwrap()).into_owned();
+    assert_eq!(sheet.matches("%PDF-").count(), 1);
+    assert!(sheet.contains("[0 0 612 792]"));
+    let link = "https://lichess.org/analysis/pgn/e4_e5_Nf3_Nc6\n";
+    wait_until("the browser", 10, || home.read("link") == link);
+    assert!(ran.stderr.contains(link), "{}", ran.stderr);
+    let ended = home.events("events").pop().unwrap();
+    assert!(ended["event"] == "ended" && ended["at"].as_f64().unwrap() < end + 0.2);
+}
+
+/// `track` on a pipe that has been given the whole game and stays open, as a camera would.
+fn live(home: &Home, start: impl FnOnce() -> Running) -> (Running, File) {
+    home.ffmpeg(
+        "-i game.mp4 -vf tpad=stop_mode=clone:stop_duration=8 -preset ultrafast -qp 18 long.ts",
+    );
+    let pipes = Command::new("mkfifo")
+        .current_dir(home.folder())
+        .args(["camera", "white", "black"])
+        .status();
+    assert!(pipes.unwrap().success());
+    let running = start();
+    let mut camera = File::create(home.path("camera")).unwrap();
+    camera
+        .write_all(&fs::read(home.path("long.ts")).unwrap())
+        .unwrap();
+    wait_until("the last move", 20, || home.moves("events").len() == 4);
+    (running, camera)
+}
+
+fn has_ended_the_game(home: &Home) -> bool {
+    (home.events("events").iter()).any(|event| event["event"] == "ended")
+}
+
+/// Plugs a clock in, strikes a key on it, and pulls it out.
+fn strike(home: &Home, device: &str, code: u16) {
+    let event = |kind: u16, value: i32| {
+        let time = [0; 2 * size_of::<usize>()];
+        [
+            &time[..],
+            &kind.to_ne_bytes(),
+            &code.to_ne_bytes(),
+            &value.to_ne_bytes(),
+        ]
+        .concat()
+    };
+    let events = [event(4, 1), event(1, 1), event(1, 2), event(1, 0)].concat();
+    fs::write(home.path(device), events).unwrap();
+}
+
+#[test]
+fn each_players_device_is_read_also_after_a_replug() {
+    let home = Home::with_video();
+    let flags = "track camera --events events --out kept --clock-device white --clock-device black";
+    let (running, camera) = live(&home, || home.start(&flags.split(' ').collect::<Vec<_>>()));
+    let (p, x, f6) = (25, 45, 64);
+    strike(&home, "black", x);
+    fs::rename(home.path("black"), home.path("unplugged")).unwrap();
+    wait_until("the warning", 20, || {
+        home.read("stderr").contains("black: the clock has gone")
+    });
+    fs::rename(home.path("unplugged"), home.path("black")).unwrap();
+    let estimated = home.read_all("kept");
+    strike(&home, "black", p);
+    wait_until("the press", 20, || home.read_all("kept") != estimated);
+    strike(&home, "white", f6);
+    wait_until("the stop", 20, || has_ended_the_game(&home));
+    drop(camera);
+    let ran = home.finish(running);
+    assert_eq!((ran.code, &*movetext(&ran.stdout)), (0, OPENING_IN_PGN));
+    assert!(
+        ran.stderr.contains("black: the clock is back"),
+        "{}",
+        ran.stderr
+    );
+}
+
+#[test]
+fn the_terminal_gives_keys_without_enter_and_is_left_as_it_was() {
+    let home = Home::with_video();
+    let kibitz = env!("CARGO_BIN_EXE_kibitz");
+    let line =
+        format!("stty -g > before; '{kibitz}' track camera --events events; stty -g > after");
+    let (mut terminal, camera) = live(&home, || {
+        let mut command = Command::new("script");
+        command
+            .args(["-qec", &line, "/dev/null"])
+            .current_dir(home.folder());
+        command.env("HOME", home.folder()).env("SHELL", "/bin/sh");
+        command
+            .env_remove("XDG_DATA_HOME")
+            .env_remove("XDG_CONFIG_HOME");
+        let screen = File::create(home.path("screen")).unwrap();
+        Running::new(command.stdin(std::process::Stdio::piped()).stdout(screen))
+    });
+    let f6 = b"\x1b[17~";
+    terminal.0.stdin.as_mut().unwrap().write_all(f6).unwrap();
+    wait_until("the stop", 20, || has_ended_the_game(&home));
+    drop(camera);
+    wait_until("the program's end", 20, || terminal.has_ended());
+    assert!(home.read("before").contains(':'));
+    assert_eq!(home.read("after"), home.read("before"));
+}

@@ -1,0 +1,360 @@
+//! A tracker with a clock beside the board.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use kibitz::capture::Frame;
+use kibitz::game::{Game, GameResult, PgnReader, Reason, Start};
+use kibitz::simulate::{Script, Seen};
+use kibitz::tracking::ClockInput::{self, Pause, Press, Promote, Resume, SetControl, SetTime};
+use kibitz::tracking::{Correction, Status, Tracker, TrackerEvent, TrackerOptions};
+use shakmaty::{Color, Role};
+
+use crate::support::footage::{OPENING, filmed, script};
+use crate::support::program::Home;
+
+/// Frames, and for each ply a moment at which the arm is still leaving the board.
+struct Film {
+    start: Start,
+    frames: Vec<Frame>,
+    leaving: Vec<f64>,
+}
+
+/// The opening with two seconds' thought before each move, and six after the last.
+static SLOW: LazyLock<Film> = LazyLock::new(|| {
+    let moves = OPENING.iter();
+    Film::of(
+        &moves
+            .fold(script(&[]), |s, uci| s.think(2.0).play(uci))
+            .think(6.0),
+    )
+});
+
+impl Film {
+    fn of(script: &Script) -> Self {
+        let truth = &script.truth()[0];
+        let clear = truth.plies.iter().filter_map(|ply| match ply.seen {
+            Seen::Clear(at) => Some(at - 0.15),
+            _ => None,
+        });
+        Self {
+            start: truth.start.clone(),
+            frames: filmed(script).collect(),
+            leaving: clear.collect(),
+        }
+    }
+
+    /// A press for each ply, and these.
+    fn pressed_and(&self, more: &[(f64, ClockInput)]) -> Vec<(f64, ClockInput)> {
+        [&presses(&self.leaving), more].concat()
+    }
+
+    fn track(&self, control: &str, mut inputs: Vec<(f64, ClockInput)>) -> Tracked {
+        let mut options = TrackerOptions::default();
+        (options.start, options.time_control) = (self.start.clone(), control.parse().ok());
+        let (mut tracker, mut events) = (Tracker::new(options), Vec::new());
+        inputs.sort_by(|a, b| b.0.total_cmp(&a.0));
+        for frame in &self.frames {
+            while let Some((at, input)) = inputs.pop_if(|input| input.0 <= frame.at) {
+                events.extend(tracker.operate_clock(at, &input));
+            }
+            events.extend(tracker.see(frame));
+        }
+        Tracked { tracker, events }
+    }
+}
+
+fn presses(stamps: &[f64]) -> Vec<(f64, ClockInput)> {
+    stamps.iter().map(|at| (*at, Press)).collect()
+}
+
+struct Tracked {
+    tracker: Tracker,
+    events: Vec<TrackerEvent>,
+}
+
+impl Tracked {
+    fn game(&self) -> &Game {
+        &self.tracker.games()[0]
+    }
+
+    fn moves(&self) -> Vec<String> {
+        let plies = self.game().plies.iter();
+        plies.map(|ply| ply.uci.to_string()).collect()
+    }
+
+    fn pressed(&self) -> Vec<Option<f64>> {
+        self.game().plies.iter().map(|ply| ply.pressed).collect()
+    }
+
+    /// A ply's time, counted from 1.
+    fn spent(&self, ply: usize) -> f64 {
+        self.game().plies[ply - 1].time.spent.unwrap()
+    }
+
+    fn left(&self, at: f64, side: Color) -> f64 {
+        self.tracker.clock().unwrap().reading(at).unwrap().left[side]
+    }
+}
+
+#[track_caller]
+fn assert_near(found: f64, expected: f64) {
+    assert!((found - expected).abs() < 1e-6, "{found} is not {expected}");
+}
+
+#[test]
+fn presses_time_the_moves_exactly_and_the_first_starts_the_clock() {
+    let p = &SLOW.leaving;
+    let tracked = SLOW.track("60+2", SLOW.pressed_and(&[(1.0, Press)]));
+    assert_eq!(tracked.moves(), OPENING);
+    for (ply, from) in (1..).zip([1.0, p[0], p[1], p[2]]) {
+        assert_near(tracked.spent(ply), p[ply - 1] - from);
+    }
+    let last = tracked.game().plies[3].time;
+    assert_near(last.left.unwrap(), 64.0 - (p[1] - p[0]) - (p[3] - p[2]));
+    assert!(!tracked.game().to_pgn().contains("estimated"));
+    assert!(tracked.game().plies.iter().all(|ply| ply.doubt.is_none()));
+}
+
+#[test]
+fn bounces_held_keys_and_presses_with_no_move_change_nothing() {
+    let p = &SLOW.leaving;
+    let held = (0..30).map(|repeat| p[1] + 0.5 + f64::from(repeat) / 30.0);
+    let stray: Vec<f64> = held.chain([p[0] + 0.03, p[2] + 1.5, p[3] + 3.0]).collect();
+    let tracked = SLOW.track("", SLOW.pressed_and(&presses(&stray)));
+    assert_eq!(tracked.moves(), OPENING);
+    assert!(
+        tracked
+            .pressed()
+            .into_iter()
+            .eq(p.iter().copied().map(Some))
+    );
+}
+
+#[test]
+fn a_forgotten_press_loses_no_move_and_a_late_one_counts() {
+    let p = &SLOW.leaving;
+    let tracked = SLOW.track("60", presses(&[p[0] + 1.8, p[2], p[3]]));
+    assert_eq!(tracked.moves(), OPENING);
+    assert_eq!(
+        tracked.pressed(),
+        [Some(p[0] + 1.8), None, Some(p[2]), Some(p[3])]
+    );
+    assert!(tracked.game().plies[1].time.is_estimate);
+}
+
+#[test]
+fn with_no_clock_the_times_are_estimates_and_end_no_game() {
+    let p = &SLOW.leaving;
+    let tracked = SLOW.track("1", vec![(p[3] + 1.0, SetTime(Color::White, 1.0))]);
+    assert_eq!(
+        (tracked.moves(), tracked.game().ending),
+        (OPENING.map(String::from).into(), None)
+    );
+    assert!((tracked.spent(3) - (p[2] - p[1])).abs() < 0.5);
+    assert!(
+        tracked
+            .game()
+            .to_pgn()
+            .contains("[MoveTimes \"estimated\"]")
+    );
+}
+
+#[test]
+fn photos_give_no_times() {
+    let mut film = Film::of(&script(&[]));
+    film.frames = filmed(&script(&OPENING)).photos().collect();
+    let tracked = film.track(
+        "60",
+        [presses(&[0.9, 1.9, 2.9]), vec![(0.1, ClockInput::Start)]].concat(),
+    );
+    assert_eq!(tracked.moves(), OPENING);
+    assert!(!tracked.game().to_pgn().contains("[%") && tracked.tracker.clock().is_none());
+}
+
+#[test]
+fn a_flag_ends_the_game_as_it_falls_and_a_corrected_time_reopens_it() {
+    let p = &SLOW.leaving;
+    let control = format!("{:.1} vs 60", p[2] - p[1] + 3.0);
+    let mut tracked = SLOW.track(&control, SLOW.pressed_and(&[]));
+    let ending = tracked.game().ending.unwrap();
+    assert_eq!(
+        (ending.result, ending.reason),
+        (GameResult::BlackWins, Reason::Flag)
+    );
+    assert_eq!(tracked.tracker.status(), Status::Ended(ending));
+    assert!(matches!(
+        tracked.events[..],
+        [.., TrackerEvent::Ended { ply: 4, .. }]
+    ));
+
+    (tracked.tracker).operate_clock(p[3] + 7.0, &SetTime(Color::White, 30.0));
+    assert_eq!(tracked.game().ending, None);
+    assert_near(tracked.left(p[3] + 9.0, Color::White), 28.0);
+}
+
+#[test]
+fn moves_after_a_flag_are_kept_as_a_variation() {
+    let tracked = SLOW.track("1 vs 60", SLOW.pressed_and(&[]));
+    assert_eq!(tracked.moves(), OPENING[..2]);
+    assert_eq!(tracked.game().ending.unwrap().result, GameResult::BlackWins);
+    assert!(
+        tracked
+            .game()
+            .to_pgn()
+            .replace('\n', " ")
+            .contains("(1... e5 2. Nf3 Nc6) 0-1")
+    );
+}
+
+#[test]
+fn a_press_in_time_saves_a_move_that_is_read_after_the_time_would_have_run_out() {
+    let p = &SLOW.leaving;
+    let early = p[2] - 0.4;
+    let control = format!("{:.3} vs 60", early - p[1] + 0.05);
+    let mut inputs = presses(&[p[0], p[1], early]);
+    inputs.push((p[2] + 1.0, Pause));
+    let tracked = SLOW.track(&control, inputs);
+    assert_eq!(tracked.pressed()[2], Some(early));
+    assert!(
+        !tracked
+            .events
+            .iter()
+            .any(|e| matches!(e, TrackerEvent::Ended { .. }))
+    );
+}
+
+#[test]
+fn a_pause_costs_no_time() {
+    let p = &SLOW.leaving;
+    let pause = [(p[1] + 0.5, Pause), (p[1] + 2.0, Resume)];
+    let tracked = SLOW.track("60", SLOW.pressed_and(&pause));
+    assert_near(tracked.spent(3), p[2] - p[1] - 1.5);
+}
+
+#[test]
+fn a_takeback_by_hand_gives_the_time_back_and_a_replaced_move_keeps_its_own() {
+    let (p, end) = (&SLOW.leaving, SLOW.frames.last().unwrap().at);
+    let mut tracked = SLOW.track("60", SLOW.pressed_and(&[]));
+    let moves = vec!["b8a6".parse().unwrap()];
+    (tracked
+        .tracker
+        .correct(1, &Correction::Replace { ply: 4, moves }))
+    .unwrap();
+    assert_near(tracked.spent(4), p[3] - p[2]);
+
+    tracked.tracker.correct(1, &Correction::TakeBack).unwrap();
+    assert_near(tracked.left(end + 1.0, Color::White), 60.0 - (p[2] - p[1]));
+    assert_near(tracked.left(end + 1.0, Color::Black), 59.0 - (p[1] - p[0]));
+}
+
+#[test]
+fn a_move_taken_back_on_the_board_gives_the_time_back() {
+    let slipped = script(&["e2e4 e7e5"]).slip("d2d4");
+    let film = Film::of(&slipped.clone().think(2.0).play("g1f3").think(1.0));
+    let slip = Film::of(&script(&["e2e4 e7e5 d2d4"])).leaving[2];
+    let tracked = film.track("60", film.pressed_and(&[(slip, Press)]));
+    assert_eq!(tracked.moves(), OPENING[..3]);
+    assert_eq!(tracked.pressed()[2], Some(film.leaving[2]));
+    let since_put_back = film.leaving[2] - slipped.seconds();
+    assert!(
+        (tracked.spent(3) - since_put_back).abs() < 1.0,
+        "{}",
+        tracked.spent(3)
+    );
+}
+
+#[test]
+fn a_key_before_or_after_the_press_names_a_piece_that_is_taken_unseen() {
+    let start: Start = "rn2k2r/P4ppp/8/8/8/8/5PPP/R3K2R w - - 0 1".parse().unwrap();
+    let film = Film::of(
+        &Script::new(&start)
+            .think(1.0)
+            .play_unseen("a7b8n a8b8")
+            .think(1.5),
+    );
+    for key in [2.2, 2.8] {
+        let tracked = film.track("", vec![(2.5, Press), (key, Promote(Role::Knight))]);
+        assert_eq!(tracked.moves(), ["a7b8n", "a8b8"]);
+        assert!(
+            !tracked
+                .events
+                .iter()
+                .any(|e| matches!(e, TrackerEvent::Revised { .. }))
+        );
+    }
+}
+
+#[test]
+fn each_of_two_promotions_gets_its_own_key_and_a_stray_key_changes_neither() {
+    let start: Start = "r7/4P1kp/8/8/8/8/3p2KP/R7 w - - 0 1".parse().unwrap();
+    let both = Script::new(&start).play("e7e8q").think(1.0).play("d2d1q");
+    let film = Film::of(&both.play("h2h3").think(10.0));
+    let p = &film.leaving;
+    let keys = [
+        (p[0] + 0.3, Promote(Role::Rook)),
+        (p[1] - 1.0, Promote(Role::Bishop)),
+        (p[2] + 9.9, Promote(Role::Knight)),
+    ];
+    let tracked = film.track("", film.pressed_and(&keys));
+    assert_eq!(tracked.moves(), ["e7e8r", "d2d1b", "h2h3"]);
+    assert!(
+        tracked.game().plies[..2]
+            .iter()
+            .all(|ply| ply.doubt.is_none())
+    );
+}
+
+#[test]
+fn each_input_keeps_its_stored_form() {
+    let control = SetControl("300+2".parse().ok());
+    let inputs = [
+        Press,
+        ClockInput::Start,
+        Pause,
+        Resume,
+        SetTime(Color::Black, 1.5),
+        control,
+        Promote(Role::Rook),
+    ];
+    let stored = r#"["Press","Start","Pause","Resume",{"SetTime":["b",1.5]},{"SetControl":"300+2"},{"Promote":"r"}]"#;
+    assert_eq!(serde_json::to_string(&inputs).unwrap(), stored);
+    assert_eq!(
+        serde_json::from_str::<Vec<ClockInput>>(stored).unwrap(),
+        inputs
+    );
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_rendered_game_with_a_clock_is_whole_and_timed_by_its_presses() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../shared/footage/games/rendered-colour-top-clock");
+    let [video, presses, truth] = ["game.mp4", "presses.tsv", "truth.uci"]
+        .map(|name| folder.join(name).display().to_string());
+    let pgn = Home::new()
+        .kibitz(&["track", &video, "--presses", &presses])
+        .quietly();
+    let game = PgnReader::new(pgn.as_bytes())
+        .next()
+        .unwrap()
+        .unwrap()
+        .game
+        .unwrap();
+    let moves: Vec<String> = game.plies.iter().map(|ply| ply.uci.to_string()).collect();
+    assert_eq!(
+        moves.join(" "),
+        std::fs::read_to_string(truth).unwrap().trim()
+    );
+
+    let presses = std::fs::read_to_string(presses).unwrap();
+    let stamps = presses.lines().filter_map(|line| line.strip_suffix("\tp"));
+    let stamps: Vec<f64> = stamps.map(|at| at.parse().unwrap()).collect();
+    assert_eq!(stamps.len(), moves.len());
+    for (ply, pair) in game.plies[1..].iter().zip(stamps.windows(2)) {
+        assert!(
+            (ply.time.spent.unwrap() - (pair[1] - pair[0])).abs() <= 0.1,
+            "{pgn}"
+        );
+    }
+}
