@@ -208,9 +208,9 @@ fn each_players_device_is_read_also_after_a_replug() {
         home.read("stderr").contains("black: the clock has gone")
     });
     fs::rename(home.path("unplugged"), home.path("black")).unwrap();
-    let estimated = home.read_all("kept");
+    let estimated = home.saved_pgns("kept");
     strike(&home, "black", p);
-    wait_until("the press", 20, || home.read_all("kept") != estimated);
+    wait_until("the press", 20, || home.saved_pgns("kept") != estimated);
     strike(&home, "white", f6);
     wait_until("the stop", 20, || has_ended_the_game(&home));
     drop(camera);

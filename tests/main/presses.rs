@@ -188,9 +188,9 @@ fn a_flag_ends_the_game_as_it_falls_and_a_corrected_time_reopens_it() {
         [.., TrackerEvent::Ended { ply: 4, .. }]
     ));
 
-    (tracked.tracker).operate_clock(p[3] + 7.0, &SetTime(Color::White, 30.0));
+    (tracked.tracker).operate_clock(p[3] + 10.0, &SetTime(Color::White, 30.0));
     assert_eq!(tracked.game().ending, None);
-    assert_near(tracked.left(p[3] + 9.0, Color::White), 28.0);
+    assert_near(tracked.left(p[3] + 12.0, Color::White), 28.0);
 }
 
 #[test]
@@ -256,9 +256,10 @@ fn a_move_taken_back_on_the_board_gives_the_time_back() {
     let tracked = film.track("60", film.pressed_and(&[(slip, Press)]));
     assert_eq!(tracked.moves(), OPENING[..3]);
     assert_eq!(tracked.pressed()[2], Some(film.leaving[2]));
+    // The script rests a moment after the piece is back.
     let since_put_back = film.leaving[2] - slipped.seconds();
     assert!(
-        (tracked.spent(3) - since_put_back).abs() < 1.0,
+        (0.0..1.5).contains(&(tracked.spent(3) - since_put_back)),
         "{}",
         tracked.spent(3)
     );
