@@ -18,8 +18,8 @@ const LONGEST_TIME: f64 = 3.6e6;
 pub(super) struct ClockPanel {
     /// The side whose time is being corrected, and what has been typed.
     editing: Option<(Color, String)>,
-    /// Whether the field has just appeared.
-    is_new: bool,
+    /// Whether the field is to take the focus.
+    wants_focus: bool,
 }
 
 impl ClockPanel {
@@ -42,8 +42,8 @@ impl ClockPanel {
             for (ui, side) in [(left, Color::White), (right, Color::Black)] {
                 let face = face_ui(ui, state, &reading, side);
                 if may_correct && face.on_hover_text("Click to correct").clicked() {
-                    self.editing = Some((side, face_text(reading.left[side], false)));
-                    self.is_new = true;
+                    self.editing = Some((side, String::new()));
+                    self.wants_focus = true;
                 }
             }
         });
@@ -61,8 +61,12 @@ impl ClockPanel {
         let (mut is_done, mut is_dropped) = (false, ui.input(|i| i.key_pressed(Key::Escape)));
         ui.horizontal(|ui| {
             ui.label(side_name(*side));
-            let field = ui.add(TextEdit::singleline(text).desired_width(64.0));
-            if std::mem::take(&mut self.is_new) {
+            let field = ui.add(
+                TextEdit::singleline(text)
+                    .hint_text("m:ss")
+                    .desired_width(64.0),
+            );
+            if std::mem::take(&mut self.wants_focus) {
                 field.request_focus();
             }
             let set = ui.add_enabled(seconds(text).is_some(), theme::main_button("Set"));
@@ -71,10 +75,12 @@ impl ClockPanel {
             is_dropped |= ui.button("Cancel").clicked();
         });
         let left = seconds(text);
-        if left.is_none() {
+        if left.is_none() && !text.is_empty() {
             let hint = RichText::new("Write a time like 4:30 or 1:05:00");
             ui.label(hint.small().color(theme::WRONG));
         }
+        // Enter takes the focus away, and what is typed next would press the clock.
+        self.wants_focus = is_done && left.is_none();
         let input = (left.filter(|_| is_done)).map(|left| ClockInput::SetTime(*side, left));
         self.editing.take_if(|_| is_dropped || input.is_some());
         input
