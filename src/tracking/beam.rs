@@ -241,7 +241,16 @@ impl Beam {
                 } else {
                     Bitboard::EMPTY
                 };
-                let mut story = continued(candidate, reading.picture, now, strained);
+                let Continuation { moves, board, .. } = &candidate.continuation;
+                let is_askew = candidate.merit() > candidates[0].merit() - costs::CONCEIVABLE
+                    && moves.last().is_some_and(|last| {
+                        !last.is_castle()
+                            && scorers[candidate.scorer]
+                                .judge
+                                .gain_of_shift(board, last.to())
+                                > costs::ASKEW
+                    });
+                let mut story = continued(candidate, reading.picture, now, strained, is_askew);
                 story.cost += surcharge + candidate.continuation.cost + misfit;
                 next.push(story);
             }
@@ -344,7 +353,13 @@ fn weight_of(faults: &[Fault], board: &Board, before: &Board) -> f32 {
 }
 
 /// A story after a continuation, at its old cost.
-fn continued(candidate: &Candidate, picture: usize, now: &Exhibit, strained: Bitboard) -> Story {
+fn continued(
+    candidate: &Candidate,
+    picture: usize,
+    now: &Exhibit,
+    strained: Bitboard,
+    is_askew: bool,
+) -> Story {
     let Candidate {
         story: old,
         continuation,
@@ -378,6 +393,7 @@ fn continued(candidate: &Candidate, picture: usize, now: &Exhibit, strained: Bit
             at: now.at,
             together: continuation.moves.len(),
             strained: story.strained.any(),
+            is_askew,
             vouched: false,
         };
         let moves = continuation.moves.iter();

@@ -15,8 +15,8 @@ pub(super) const TRACELESS_MOVE: f32 = 10.0;
 pub(super) const HIDDEN_END: f32 = 3.5;
 /// A capture on a square whose piece shows no sign of having been touched.
 pub(super) const UNTOUCHED_SQUARE: f32 = 8.0;
-/// A promotion to anything but a queen.
-pub(super) const UNDERPROMOTION: f32 = 7.0;
+/// A promotion to anything but a queen. It is within doubt, until the shape or a move says more.
+pub(super) const UNDERPROMOTION: f32 = 3.8;
 /// Taking one move back.
 pub(super) const TAKEBACK: f32 = 6.0;
 /// Taking several back at once. Two real moves with the same effect are likelier.
@@ -38,6 +38,8 @@ pub(super) const FRESH_LOOK: f32 = 6.0;
 pub(super) const STRAINED: f32 = 11.0;
 /// One that disagrees by this much is no explanation at all.
 pub(super) const REFUTED: f32 = 24.0;
+/// A move is unsure if its piece fits this much better on a square that it cannot have gone to.
+pub(super) const ASKEW: f32 = 4.0;
 /// A move is shown once it leads "no move" by this much.
 pub(super) const FIRM: f32 = 2.0;
 /// A move is unsure while another reading is within this much: odds of about 50 to 1.

@@ -23,6 +23,8 @@ pub(super) struct Origin {
     pub together: usize,
     /// Whether a picture just before it, or its own, fitted badly.
     pub strained: bool,
+    /// Whether its piece seemed to stand on another square than the move says.
+    pub is_askew: bool,
     /// Whether a person gave or confirmed it.
     pub vouched: bool,
 }

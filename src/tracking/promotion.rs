@@ -8,11 +8,11 @@ use super::costs;
 use super::line::Line;
 use crate::vision::{Evidence, Shape, Specimen};
 
-/// How much better than a queen another shape may fit and still raise no doubt.
-const LOOKS_OTHERWISE: f32 = 1.0;
-/// How much better it has to fit to be believed. Queens are nearly all of promotions, and some are
+/// How much better than any other a queen's shape has to fit to leave no doubt.
+const IS_A_QUEEN: f32 = 3.0;
+/// How much better another shape has to fit to be believed. Queens are nearly all of promotions, and some are
 /// borrowed from another set or are a rook upside down.
-const IS_OTHERWISE: f32 = 6.0;
+const IS_OTHERWISE: f32 = 3.5;
 /// The most examples of one kind of piece that are looked at.
 const MOST_EXAMPLES: usize = 12;
 
@@ -162,12 +162,9 @@ fn costs_of(fits: ByRole<f32>) -> ByRole<f32> {
     // A pawn that is not replaced counts as a queen.
     let queen = fits.queen.max(fits.pawn - IS_OTHERWISE);
     let mut costs = fits.map(|fit| match fit - queen {
-        // Among the lesser pieces the shape still ranks them, for when a later move rules out the queen.
-        lead if lead < LOOKS_OTHERWISE => {
-            costs::UNDERPROMOTION + 0.3 * (LOOKS_OTHERWISE - lead).min(10.0)
-        }
+        lead if lead < -IS_A_QUEEN => costs::DOUBTFUL + 0.3 * (-IS_A_QUEEN - lead).min(10.0),
         lead if lead < IS_OTHERWISE => {
-            (costs::DOUBTFUL - 0.1) * (IS_OTHERWISE - lead) / (IS_OTHERWISE - LOOKS_OTHERWISE)
+            costs::DOUBTFUL * (IS_OTHERWISE - lead) / (IS_OTHERWISE + IS_A_QUEEN)
         }
         lead => -costs::FIRM * (1.0 - IS_OTHERWISE / lead),
     });

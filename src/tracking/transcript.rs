@@ -155,6 +155,14 @@ fn ply(
         "several moves had no picture between them"
     } else if origin.strained {
         "the picture does not quite fit"
+    } else if readings.iter().any(|(moves, _)| {
+        moves
+            .first()
+            .is_some_and(|first| is_other_promotion(*first, uci))
+    }) {
+        "the promoted piece is hard to tell"
+    } else if origin.is_askew && !moves_on(line, index) {
+        "the piece seems to stand on another square"
     } else if !readings.is_empty() {
         "another reading fits almost as well"
     } else {
@@ -171,6 +179,20 @@ fn ply(
         .map(|(moves, _)| moves);
     ply.doubt = Some(Doubt::new(reason, readings.collect()));
     ply
+}
+
+fn is_other_promotion(first: UciMove, second: UciMove) -> bool {
+    (first.from(), first.to()) == (second.from(), second.to())
+        && first.promotion() != second.promotion()
+}
+
+/// Whether the piece of one ply later leaves that square or is taken on it, which shows that it was there.
+fn moves_on(line: &Line, index: usize) -> bool {
+    let moves = line.after(index);
+    let square = moves.first().map(|(legal, _)| legal.to());
+    moves.iter().skip(1).any(|(later, origin)| {
+        !origin.strained && (later.from() == square || Some(later.to()) == square)
+    })
 }
 
 /// A rival's moves from `index` until it rejoins the line.

@@ -1,6 +1,6 @@
 //! Scoring placements against one picture.
 
-use shakmaty::{Bitboard, Board, Color, Piece, Role, Square};
+use shakmaty::{Bitboard, Board, Color, Piece, Role, Square, attacks};
 
 use super::comparison::Comparison;
 use super::plane::{Mean, Rect, lane_sum};
@@ -106,6 +106,17 @@ impl<'a> Judge<'a> {
             }
         }
         faults
+    }
+
+    /// The most that a placement gains by having one of its pieces on a free square beside its own.
+    pub fn gain_of_shift(&mut self, board: &Board, square: Square) -> f32 {
+        let (lifted, unshifted) = (with_piece(board, square, None), self.gain(board));
+        (attacks::king_attacks(square) & !board.occupied())
+            .into_iter()
+            .map(|beside| {
+                self.gain(&with_piece(&lifted, beside, board.piece_at(square))) - unshifted
+            })
+            .fold(f32::NEG_INFINITY, f32::max)
     }
 
     /// The share of a square's piece that has changed; `None` for a picture taken alone.

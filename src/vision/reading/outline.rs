@@ -61,6 +61,26 @@ fn profile(role: Role) -> &'static [(f64, f64)] {
     }
 }
 
+/// A knight above its foot, for when its heading is known: the height of each disc, how far forward
+/// it lies and its radius. They are the back and the chest, the neck, and then the head and muzzle.
+const HORSE: [(f64, f64, f64); 15] = [
+    (0.3, -0.08, 0.16),
+    (0.3, 0.09, 0.16),
+    (0.4, -0.1, 0.15),
+    (0.4, 0.11, 0.15),
+    (0.5, -0.11, 0.15),
+    (0.5, 0.07, 0.14),
+    (0.6, -0.11, 0.14),
+    (0.6, 0.02, 0.13),
+    (0.7, -0.09, 0.14),
+    (0.8, -0.09, 0.13),
+    (0.9, -0.06, 0.13),
+    (0.88, 0.1, 0.11),
+    (0.8, 0.25, 0.09),
+    (1.0, -0.01, 0.12),
+    (1.08, -0.02, 0.07),
+];
+
 /// How one kind of piece in a set differs from the plain shape, in multiples of it.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Build {
@@ -106,6 +126,8 @@ pub(super) struct Figure {
     pub role: Role,
     pub build: Build,
     pub place: DVec2,
+    /// Which way a knight faces. Without it, a knight is a turned shape like the others.
+    pub heading: Option<DVec2>,
     /// Half the width of its soft rim, in squares.
     pub softness: f64,
 }
@@ -117,6 +139,7 @@ impl Figure {
             role,
             build: Build::USUAL,
             place: middle_of(square),
+            heading: None,
             softness: 0.11,
         }
     }
@@ -132,6 +155,8 @@ impl Outline {
     pub fn new(view: &View, pose: &Pose, figure: Figure) -> Self {
         let profile = profile(figure.role);
         let top = profile.last().map_or(1.0, |top| top.0);
+        let heading = figure.heading.filter(|_| figure.role == Role::Knight);
+        let horse = heading.iter().flat_map(|_| HORSE);
         let discs: Vec<Disc> = profile
             .windows(2)
             .flat_map(|pair| {
@@ -145,9 +170,19 @@ impl Outline {
                     )
                 })
             })
-            .filter_map(|(height, radius)| {
+            .filter(|(height, _)| heading.is_none() || *height < HORSE[0].0)
+            .map(|(height, radius)| (height, 0.0, radius))
+            .chain(horse)
+            .filter_map(|(height, forward, radius)| {
                 let radius = radius * pose.girth * figure.build.girth_at(height / top);
-                Disc::new(view, pose, figure, height * figure.build.height, radius)
+                let place = figure.place + heading.unwrap_or_default() * forward * pose.girth;
+                Disc::new(
+                    view,
+                    pose,
+                    Figure { place, ..figure },
+                    height * figure.build.height,
+                    radius,
+                )
             })
             .collect();
         let rect = discs

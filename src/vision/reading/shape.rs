@@ -20,6 +20,13 @@ const CENTRING: f32 = 0.3;
 /// What a build twice the usual costs, likewise.
 const USUALNESS: f32 = 0.15;
 
+/// How a piece stands on its square.
+#[derive(Clone, Copy)]
+struct Stance {
+    offset: DVec2,
+    heading: DVec2,
+}
+
 /// One piece in one picture.
 pub(crate) struct Specimen<'a> {
     evidence: &'a Evidence,
@@ -73,12 +80,13 @@ impl<'a> Specimen<'a> {
         exposed.with_prior(0.0, 1.0)
     }
 
-    fn overlap(&self, role: Role, build: Build, offset: DVec2) -> f32 {
+    fn overlap(&self, role: Role, build: Build, Stance { offset, heading }: Stance) -> f32 {
         let view = self.evidence.view();
         let figure = Figure {
             role,
             build,
             place: middle_of(self.square) + offset,
+            heading: Some(heading),
             softness: SOFTNESS,
         };
         let outline = Outline::new(view, &self.evidence.silhouettes.pose, figure);
@@ -89,16 +97,39 @@ impl<'a> Specimen<'a> {
             - CENTRING * offset.length_squared() as f32
     }
 
-    /// Where on its square such a piece fits best, and how well.
-    fn placed(&self, role: Role, build: Build) -> (DVec2, f32) {
-        let mut best = (DVec2::ZERO, self.overlap(role, build, DVec2::ZERO));
-        for step in [0.12, 0.06, 0.06, 0.03] {
-            for way in [DVec2::X, DVec2::NEG_X, DVec2::Y, DVec2::NEG_Y] {
-                let offset = best.0 + way * step;
-                best =
-                    std::cmp::max_by(best, (offset, self.overlap(role, build, offset)), |a, b| {
-                        a.1.total_cmp(&b.1)
-                    });
+    /// How such a piece stands best on its square, and how well it then fits.
+    fn placed(&self, role: Role, build: Build) -> (Stance, f32) {
+        let tried = |stance: Stance| (stance, self.overlap(role, build, stance));
+        let better = |a: (Stance, f32), b: (Stance, f32)| if b.1 > a.1 { b } else { a };
+        let headings = if role == Role::Knight { 8 } else { 1 };
+        let turned = |best: (Stance, f32)| {
+            let heading =
+                |eighth| DVec2::from_angle(f64::from(eighth) * std::f64::consts::FRAC_PI_4);
+            (0..headings)
+                .map(|eighth| {
+                    tried(Stance {
+                        heading: heading(eighth),
+                        ..best.0
+                    })
+                })
+                .fold(best, better)
+        };
+        let mut best = tried(Stance {
+            offset: DVec2::ZERO,
+            heading: DVec2::X,
+        });
+        for steps in [[0.12, 0.06], [0.06, 0.03]] {
+            best = turned(best);
+            for step in steps {
+                for way in [DVec2::X, DVec2::NEG_X, DVec2::Y, DVec2::NEG_Y] {
+                    best = better(
+                        best,
+                        tried(Stance {
+                            offset: best.0.offset + way * step,
+                            ..best.0
+                        }),
+                    );
+                }
             }
         }
         best
@@ -106,7 +137,9 @@ impl<'a> Specimen<'a> {
 
     /// How well it fits a kind of piece. Only differences between kinds mean anything.
     pub fn fit(&self, shape: Shape) -> f32 {
-        WORTH_OF_A_SQUARE * self.placed(shape.role, shape.build).1
+        // Being free to turn, a knight fits a little of anything.
+        let freedom = if shape.role == Role::Knight { 1.0 } else { 0.0 };
+        WORTH_OF_A_SQUARE * self.placed(shape.role, shape.build).1 - freedom
     }
 }
 
@@ -128,15 +161,15 @@ impl Shape {
         examples.truncate(MOST_EXAMPLES);
         let mut build = Build::USUAL;
         for step in [0.12, 0.08, 0.04] {
-            let offsets: Vec<DVec2> = examples
+            let stances: Vec<Stance> = examples
                 .iter()
                 .map(|(_, example)| example.placed(role, build).0)
                 .collect();
             let merit = |build: Build| {
                 let overlaps = examples
                     .iter()
-                    .zip(&offsets)
-                    .map(|((_, example), offset)| example.overlap(role, build, *offset));
+                    .zip(&stances)
+                    .map(|((_, example), stance)| example.overlap(role, build, *stance));
                 overlaps.sum::<f32>() - USUALNESS * build.oddness()
             };
             let mut best = (build, merit(build));
