@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use super::outcome::{Failure, Outcome};
 use super::recording::{Recording, is_interrupted};
 use crate::feed::lock;
-use crate::table::{GameState, KibitzSet, VisionTask};
+use crate::table::{GameState, KibitzSet, SeenBy, VisionTask};
 
 /// Whether the environment names a screen. Other systems than Linux always have one.
 pub(super) fn has_screen() -> bool {
@@ -42,7 +42,7 @@ impl Window {
     pub fn run(mut self) -> Result<Outcome, Failure> {
         let outcome = Arc::new(Mutex::new(Outcome::Done));
         let shared = outcome.clone();
-        let follow = move |table: Single<(&GameState, &VisionTask)>,
+        let follow = move |table: Single<(&GameState, &VisionTask), With<SeenBy>>,
                            mut exit: MessageWriter<AppExit>| {
             let (state, task) = *table;
             *lock(&shared) = Outcome::of(state);

@@ -13,6 +13,9 @@ mod start;
 
 pub use clock::{Clock, ClockReading, Flag, TimeControl, TimeControlError};
 pub use ending::{Ending, GameResult, Reason};
+pub(crate) use export::new_file;
+#[cfg(feature = "display")]
+pub(crate) use export::sheet;
 pub use export::{LichessLink, Paper, PrintError, print_pdf, scoresheets_pdf};
 pub use journal::JournalError;
 pub(crate) use journal::{

@@ -32,6 +32,14 @@ pub(crate) fn config_folder() -> Option<PathBuf> {
     Some(folders()?.config_dir().to_owned())
 }
 
+/// Where the window saves what is exported: the user's documents, or else the home folder.
+#[cfg(feature = "display")]
+pub(crate) fn exports_folder() -> PathBuf {
+    let user = directories::UserDirs::new();
+    let folder = (user.as_ref()).map(|user| user.document_dir().unwrap_or(user.home_dir()));
+    folder.unwrap_or(Path::new(".")).join("Kibitz")
+}
+
 /// Where games are saved unless the user says otherwise.
 pub(crate) fn games_folder() -> Option<PathBuf> {
     Some(folders()?.data_dir().join("games"))

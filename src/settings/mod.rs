@@ -17,4 +17,4 @@ pub use profile::{Player, Profile};
 pub use profiles::Profiles;
 pub use values::{Settings, Shadows};
 #[cfg(feature = "display")]
-pub(crate) use {file::config_folder, text::plain as plain_text};
+pub(crate) use {file::config_folder, file::exports_folder, text::plain as plain_text};

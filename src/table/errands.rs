@@ -20,14 +20,14 @@ const USUAL_BROWSER: &str = if cfg!(target_os = "macos") {
 
 /// Each has its game as it was when the key was pressed.
 #[derive(Clone)]
-pub(super) enum Errand {
+pub(crate) enum Errand {
     SetUp,
     Print(Arc<Game>),
     Lichess(Arc<Game>),
 }
 
 #[derive(Message)]
-pub(super) struct RunErrand(pub Entity, pub Errand);
+pub(crate) struct RunErrand(pub Entity, pub Errand);
 
 /// The errands under way. Dropping it, as closing the app does, waits for the printer's.
 #[derive(Resource, Default)]

@@ -18,6 +18,8 @@ mod systems;
 mod task;
 
 pub use clock::{ClockEvent, GameClock, KeyPressed, SetUpRequested};
+#[cfg(feature = "display")]
+pub(crate) use errands::{Errand, RunErrand};
 pub use keys::ClockKeys;
 pub(crate) use keys::{Keypad, promoted_piece};
 pub use messages::{CommandRefused, DoubtRaised, GameCommand, GameEnded, LineRevised, MovePlayed};

@@ -37,8 +37,8 @@ pub struct ChangeSetup {
     pub profile: Profile,
 }
 
-/// What the tracker saw of the last move. It is worked out only for a table that is spawned
-/// with this.
+/// What the tracker saw of the last move. It is worked out only for a table that has this
+/// by the update in which its tracking starts.
 #[derive(Component, Debug, Clone, Default)]
 pub struct Inspected(pub Option<Arc<Inspection>>);
 

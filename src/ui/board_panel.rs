@@ -5,8 +5,10 @@ use bevy_egui::egui::{self, Align2, Color32, Rect, RichText, Sense, TextureId, U
 
 use super::desk::Desk;
 use super::move_card::promotions_ui;
+use super::setup::Watched;
 use super::{theme, words};
 use crate::scene::{ChangeView, Picker};
+use crate::table::SavingFault;
 use crate::tracking::{Correction, Status};
 
 /// Degrees of orbit for a point of dragging.
@@ -73,6 +75,30 @@ pub(super) fn status_ui(ui: &mut Ui, status: &Status, views: &mut Vec<ChangeView
             });
         });
     });
+}
+
+/// Stands in for the status line while a saved game is shown. Says whether to close it.
+pub(super) fn saved_game_ui(ui: &mut Ui) -> bool {
+    let mut closes = false;
+    theme::title_row_ui(ui, RichText::new("A saved game").heading(), |ui| {
+        closes = ui.add(theme::main_button("Back to the camera")).clicked();
+    });
+    closes
+}
+
+/// What must be seen on every page, for as long as it lasts.
+pub(super) fn warnings_ui(ui: &mut Ui, fault: Option<&SavingFault>, table: Option<Watched>) {
+    if let Some(SavingFault(Some(fault))) = fault {
+        theme::notice_ui(ui, theme::WRONG, &format!("Not saved yet: {fault}"));
+    }
+    let Some(table) = table else { return };
+    if let Some(trouble) = table.setup.trouble() {
+        theme::notice_ui(ui, theme::UNSURE, trouble);
+    }
+    if table.state.status == Status::AwaitingPieces && !table.setup.profile().start.is_usual() {
+        let note = "Games start from another position than the usual one; see the set-up.";
+        theme::notice_ui(ui, theme::UNSURE, note);
+    }
 }
 
 /// Floats something over the top or the bottom of the board.

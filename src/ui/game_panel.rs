@@ -9,23 +9,26 @@ use super::theme;
 use crate::game::{Game, GameResult};
 use crate::tracking::Correction;
 
+pub(super) const RESULTS: [(&str, Option<GameResult>); 4] = [
+    ("White wins", Some(GameResult::WhiteWins)),
+    ("Draw", Some(GameResult::Draw)),
+    ("Black wins", Some(GameResult::BlackWins)),
+    ("Still being played", None),
+];
+
 pub(super) fn game_panel_ui(ui: &mut Ui, desk: &mut Desk, editor: &mut PositionEditor) {
     theme::title_row_ui(ui, theme::caption("Notation"), |ui| {
         game_switch_ui(ui, desk)
     });
-    let bare = egui::Frame::new();
-    egui::Panel::bottom("game controls")
-        .frame(bare)
-        .show_separator_line(false)
-        .resizable(false)
-        .show(ui, |ui| {
-            ui.add_space(8.0);
-            steps_ui(ui, desk);
-            ui.add_space(6.0);
-            ui.label(theme::caption("Put it right"));
-            corrections_ui(ui, desk, editor);
-        });
-    bare.fill(theme::WELL)
+    theme::bare(egui::Panel::bottom("game controls")).show(ui, |ui| {
+        ui.add_space(8.0);
+        steps_ui(ui, desk);
+        ui.add_space(6.0);
+        ui.label(theme::caption("Put it right"));
+        corrections_ui(ui, desk, editor);
+    });
+    egui::Frame::new()
+        .fill(theme::WELL)
         .corner_radius(8)
         .inner_margin(6)
         .show(ui, |ui| notation_ui(ui, desk));
@@ -48,7 +51,7 @@ fn game_switch_ui(ui: &mut Ui, desk: &mut Desk) {
         });
 }
 
-fn summary(game: &Game) -> String {
+pub(super) fn summary(game: &Game) -> String {
     let result = game
         .ending
         .map_or("no result".to_owned(), |ending| ending.result.to_string());
@@ -103,12 +106,7 @@ fn corrections_ui(ui: &mut Ui, desk: &mut Desk, editor: &mut PositionEditor) {
             "Set the game's result",
         ))
         .show(|ui| {
-            for (name, result) in [
-                ("White wins", Some(GameResult::WhiteWins)),
-                ("Draw", Some(GameResult::Draw)),
-                ("Black wins", Some(GameResult::BlackWins)),
-                ("Still being played", None),
-            ] {
+            for (name, result) in RESULTS {
                 let set = desk.place.game.ending.map(|ending| ending.result) == result;
                 if ui.selectable_label(set, name).clicked() {
                     desk.correct(Correction::SetResult(result));

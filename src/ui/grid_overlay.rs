@@ -4,23 +4,21 @@ use bevy_egui::egui::{Align2, Color32, FontId, Painter, Pos2, Shape, Stroke, Vec
 use shakmaty::Square;
 
 use super::theme;
+use super::thumbnail::OnScreen;
 use crate::vision::{BoardPoint, Grid};
 
 /// A colour that no usual board has.
-const LINES: Color32 = Color32::from_rgb(0, 215, 255);
+pub(super) const LINES: Color32 = Color32::from_rgb(0, 215, 255);
 
 /// A grid, and where on the screen its picture lies.
 pub(super) struct GridOverlay<'a> {
     pub painter: &'a Painter,
     pub grid: Grid,
-    /// Where the picture's top left is on the screen.
-    pub origin: Pos2,
-    /// Screen points to a pixel of the picture.
-    pub scale: f32,
+    pub screen: OnScreen,
 }
 
 impl GridOverlay<'_> {
-    pub fn paint(&self, disagreeing: &[Square]) {
+    pub fn paint_lines(&self) {
         // Each line bends at every square, which follows a wide lens closely enough.
         for line in 0..=8 {
             let stroke = match line {
@@ -32,6 +30,10 @@ impl GridOverlay<'_> {
                 self.painter.add(Shape::line(points.collect(), stroke));
             }
         }
+    }
+
+    pub fn paint(&self, disagreeing: &[Square]) {
+        self.paint_lines();
         for square in disagreeing {
             let corner = vec2(
                 u8::from(square.file()).into(),
@@ -64,6 +66,6 @@ impl GridOverlay<'_> {
             file: squares.x.into(),
             rank: squares.y.into(),
         });
-        self.origin + vec2(pixel.x as f32, pixel.y as f32) * self.scale
+        self.screen.position(pixel)
     }
 }

@@ -5,14 +5,22 @@ mod camera_panel;
 mod clock_panel;
 mod cursor;
 mod desk;
+mod exports;
 mod game_panel;
 mod grid_overlay;
+mod inspector;
+mod job;
 mod keys;
 mod layout;
+mod library;
+mod middle;
 mod move_card;
 mod notation;
 mod notices;
+mod pages;
 mod position_editor;
+mod scoresheet;
+mod setup;
 mod theme;
 mod thumbnail;
 mod window;
@@ -29,10 +37,12 @@ pub use window::WindowPlugins;
 
 use crate::feed::KibitzSet;
 use crate::scene::Quality;
+use crate::table::{Inspected, SeenBy};
 
 fn plugin(app: &mut App) {
     app.add_message::<cursor::MoveCursor>()
         .init_resource::<notices::Notice>()
+        .add_systems(PreUpdate, inspect_new_tables)
         // Otherwise a texture may reach the renderer a frame late, and a live picture never.
         .configure_sets(
             PostUpdate,
@@ -42,6 +52,12 @@ fn plugin(app: &mut App) {
         .add_systems(Update, cursor::move_cursors.in_set(KibitzSet::Input))
         .add_systems(Update, notices::collect_notices.in_set(KibitzSet::Present))
         .add_systems(EguiPrimaryContextPass, layout::show_panels);
+}
+
+fn inspect_new_tables(tables: Query<Entity, Added<SeenBy>>, mut commands: Commands) {
+    for table in &tables {
+        commands.entity(table).insert_if_new(Inspected::default());
+    }
 }
 
 /// The panels have a camera of their own, so that they can be drawn while the scene rests.

@@ -4,10 +4,8 @@ use bevy_egui::egui::{self, Align2, Color32, FontId, Rect, Sense, Ui, Vec2, vec2
 use shakmaty::fen::Fen;
 use shakmaty::{Bitboard, Chess, Color, Piece, Role, Setup, Square};
 
-use super::desk::Desk;
 use super::theme;
 use crate::game::{Start, StartError};
-use crate::tracking::Correction;
 
 const SQUARE: f32 = 40.0;
 const LIGHT: Color32 = Color32::from_rgb(214, 184, 138);
@@ -31,15 +29,14 @@ impl PositionEditor {
         (self.brush, self.is_new) = (None, true);
     }
 
-    pub fn ui(&mut self, context: &egui::Context, desk: &mut Desk) {
-        let Some(mut fen) = self.fen.take() else {
-            return;
-        };
+    /// Shows the dialog under a question and a hint, if it is open. Gives the position once it is set.
+    pub fn ui(&mut self, context: &egui::Context, (question, hint): (&str, &str)) -> Option<Start> {
+        let (mut fen, mut chosen) = (self.fen.take()?, None);
         let dialog = egui::Modal::new("position".into()).frame(theme::floating().inner_margin(16));
         let dialog = dialog.show(context, |ui| {
             ui.set_width(SQUARE * 8.0 + 220.0);
-            ui.heading("What stands on the board now?");
-            ui.weak("If a few moves lead there, the game goes on; if not, a new record starts.");
+            ui.heading(question);
+            ui.weak(hint);
             self.board_and_palette_ui(ui, &mut fen);
             self.fen_ui(ui, &mut fen);
             let start = fen.parse::<Start>();
@@ -56,8 +53,7 @@ impl PositionEditor {
                     .clicked()
                     && let Ok(start) = start
                 {
-                    desk.correct(Correction::SetPosition(start));
-                    desk.look_at(desk.place.end());
+                    chosen = Some(start);
                     ui.close();
                 }
                 if ui.button("Cancel").clicked() {
@@ -66,6 +62,7 @@ impl PositionEditor {
             });
         });
         self.fen = (!dialog.should_close()).then_some(fen);
+        chosen
     }
 
     /// The field starts with all its text selected, ready for a copy or a paste.

@@ -114,3 +114,16 @@ pub(super) fn title_row_ui(ui: &mut Ui, title: RichText, controls: impl FnOnce(&
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), controls);
     });
 }
+
+/// A panel that only keeps room at an edge of another.
+pub(super) fn bare(panel: egui::Panel) -> egui::Panel {
+    (panel.frame(egui::Frame::new()).show_separator_line(false)).resizable(false)
+}
+
+/// A line of text to type in, of this width with its frame.
+pub(super) fn field_ui(ui: &mut Ui, text: &mut String, hint: &str, width: f32) {
+    /// Several times the longest real name of a player or an event.
+    const MOST_LETTERS: usize = 300;
+    let field = egui::TextEdit::singleline(text).hint_text(hint).margin(6);
+    ui.add(field.char_limit(MOST_LETTERS).desired_width(width));
+}

@@ -11,7 +11,7 @@ use super::{ExportFlags, Format, PaperFlag};
 use crate::capture::Address;
 use crate::cli::arguments::protect;
 use crate::cli::outcome::Failure;
-use crate::game::{Game, Paper, scoresheets_pdf};
+use crate::game::{Game, Paper, new_file, scoresheets_pdf};
 use crate::table::OutputError;
 
 /// A PDF is made in memory. A large open tournament has fewer games.
@@ -158,14 +158,7 @@ impl Target {
             Self::Folder(folder) => folder,
         };
         let (stem, extension) = name();
-        let (mut name, mut copies) = (format!("{stem}.{extension}"), 1);
-        loop {
-            match File::create_new(folder.join(name)) {
-                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => copies += 1,
-                file => return file?.write_all(bytes),
-            }
-            name = format!("{stem}_{copies}.{extension}");
-        }
+        new_file(folder, &stem, extension)?.0.write_all(bytes)
     }
 
     fn close(self) -> io::Result<()> {

@@ -6,8 +6,12 @@ mod lichess;
 mod pdf;
 mod pictures;
 mod printer;
-mod sheet;
+pub(crate) mod sheet;
 mod text;
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
 
 pub use lichess::LichessLink;
 pub use pdf::{Paper, scoresheets_pdf};
@@ -56,5 +60,17 @@ impl Game {
             true => "game".to_owned(),
             false => parts.join("_"),
         }
+    }
+}
+
+/// Makes a file in a folder, with a number after its stem if the name is taken.
+pub(crate) fn new_file(folder: &Path, stem: &str, ending: &str) -> io::Result<(File, PathBuf)> {
+    let (mut path, mut copies) = (folder.join(format!("{stem}.{ending}")), 1);
+    loop {
+        match File::create_new(&path) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => copies += 1,
+            file => return Ok((file?, path)),
+        }
+        path = folder.join(format!("{stem}_{copies}.{ending}"));
     }
 }

@@ -9,13 +9,13 @@ use crate::game::{Game, PlyTime};
 pub(super) const DOUBT_MARK: &str = "†";
 
 /// One move of each side.
-pub(super) struct Row {
+pub(crate) struct Row {
     pub number: u32,
     pub cells: ByColor<Cell>,
 }
 
 #[derive(Default)]
-pub(super) struct Cell {
+pub(crate) struct Cell {
     /// The move, with its mark if it is doubtful.
     pub name: String,
     pub is_doubtful: bool,
@@ -23,7 +23,7 @@ pub(super) struct Cell {
     pub left: String,
 }
 
-pub(super) fn rows(game: &Game) -> Vec<Row> {
+pub(crate) fn rows(game: &Game) -> Vec<Row> {
     let mut rows: Vec<Row> = Vec::new();
     for ((ply, name), before) in game.plies.iter().zip(game.sans()).zip(game.positions()) {
         if before.turn().is_white() || rows.is_empty() {
@@ -64,7 +64,7 @@ pub(super) fn one_line(text: &str) -> String {
 }
 
 /// A tag's value, or nothing if PGN's signs say that it is unknown.
-pub(super) fn field(game: &Game, name: &str) -> String {
+pub(crate) fn field(game: &Game, name: &str) -> String {
     let value = game.tag(name).unwrap_or_default();
     match value.chars().all(|c| "?.-".contains(c)) {
         true => String::new(),
@@ -73,13 +73,13 @@ pub(super) fn field(game: &Game, name: &str) -> String {
 }
 
 /// The result and, if the record knows more than who won, how it came about.
-pub(super) fn result(game: &Game) -> Option<(String, String)> {
+pub(crate) fn result(game: &Game) -> Option<(String, String)> {
     let ending = game.ending?;
     Some((ending.result.to_string(), ending.to_string()))
 }
 
 /// What a reader must know of the game as a whole.
-pub(super) fn remarks(game: &Game) -> Vec<String> {
+pub(crate) fn remarks(game: &Game) -> Vec<String> {
     let rules = if game.start.is_chess960() {
         " (Chess960)"
     } else {
@@ -103,7 +103,7 @@ pub(super) fn remarks(game: &Game) -> Vec<String> {
 }
 
 /// Each doubtful move, with why and what else it may have been.
-pub(super) fn doubts(game: &Game) -> Vec<String> {
+pub(crate) fn doubts(game: &Game) -> Vec<String> {
     (game.plies.iter().zip(game.sans()).zip(game.positions()))
         .filter_map(|((ply, name), before)| {
             let why = one_line(&unsure(ply.doubt.as_ref()?, &before));

@@ -1,0 +1,168 @@
+//! The buttons that take a game away: copied, saved, printed or opened on Lichess.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use bevy_egui::egui::{self, Button, RichText, Ui};
+
+use super::job::Job;
+use super::theme;
+use crate::capture::cause;
+use crate::feed::Waker;
+use crate::game::{Game, Paper, new_file, print_pdf};
+use crate::settings::{Settings, exports_folder};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Format {
+    Pgn,
+    Fen,
+    Text,
+    Pdf,
+    Link,
+}
+
+impl Format {
+    const ALL: [Self; 5] = [Self::Pgn, Self::Fen, Self::Text, Self::Pdf, Self::Link];
+
+    /// Its name, and the ending of its files.
+    fn names(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Pgn => ("PGN", "pgn"),
+            Self::Fen => ("FEN", "fen"),
+            Self::Text => ("Text", "txt"),
+            Self::Pdf => ("PDF", "pdf"),
+            Self::Link => ("Lichess", "txt"),
+        }
+    }
+
+    /// `None` for the one that is no text.
+    fn text(self, game: &Game) -> Option<String> {
+        match self {
+            Self::Pgn => Some(game.to_pgn()),
+            Self::Fen => Some(game.to_fen()),
+            Self::Text => Some(game.to_text()),
+            Self::Pdf => None,
+            Self::Link => Some(game.lichess_link().url),
+        }
+    }
+}
+
+/// What was done and where it went, or why not.
+type Outcome = Result<String, String>;
+
+#[derive(Default)]
+pub(super) struct Exports {
+    job: Job<Outcome>,
+    outcome: Option<Outcome>,
+}
+
+impl Exports {
+    /// `ply` is that of the position shown, which the FEN gives. Says whether Lichess is to be opened.
+    pub fn ui(
+        &mut self,
+        ui: &mut Ui,
+        (game, ply): (&Game, usize),
+        settings: &Settings,
+        waker: &Waker,
+    ) -> bool {
+        let mut opens_lichess = false;
+        self.outcome = self.job.take().or(self.outcome.take());
+        ui.horizontal_wrapped(|ui| {
+            let print = ui.add_enabled(!self.job.is_running(), theme::main_button("Print"));
+            if print.clicked() {
+                let (game, paper, command) =
+                    (game.clone(), settings.paper, settings.print_command.clone());
+                self.start(waker, move || {
+                    match print_pdf(&game.to_pdf(paper), &command) {
+                        Ok(()) => Ok("The scoresheet has gone to the printer".to_owned()),
+                        Err(error) => Err(error.to_string()),
+                    }
+                });
+            }
+            for format in Format::ALL {
+                let (name, _) = format.names();
+                let part = || {
+                    game.until(if format == Format::Fen {
+                        ply
+                    } else {
+                        usize::MAX
+                    })
+                };
+                theme::menu(&ui.button(format!("{name}…"))).show(|ui| {
+                    if format == Format::Link && ui.button("Open in the browser").clicked() {
+                        (opens_lichess, self.outcome) = (true, None);
+                    }
+                    if format != Format::Pdf && ui.button("Copy").clicked() {
+                        ui.ctx().copy_text(format.text(&part()).unwrap_or_default());
+                        self.outcome = Some(Ok(format!("Copied to the clipboard: {name}")));
+                    }
+                    if ui
+                        .add_enabled(!self.job.is_running(), Button::new("Save"))
+                        .clicked()
+                    {
+                        let (game, paper) = (part(), settings.paper);
+                        self.start(waker, move || {
+                            save_in(&exports_folder(), &game, format, paper)
+                        });
+                    }
+                });
+            }
+        });
+        let words = match &self.outcome {
+            _ if self.job.is_running() => RichText::new("Working…").weak(),
+            Some(Ok(done)) => RichText::new(done).color(theme::SURE),
+            Some(Err(why)) => RichText::new(why).color(theme::WRONG),
+            None => RichText::new("The FEN is that of the position shown in the notation").weak(),
+        };
+        ui.add(egui::Label::new(words.small()).wrap());
+        opens_lichess
+    }
+
+    fn start(&mut self, waker: &Waker, work: impl FnOnce() -> Outcome + Send + 'static) {
+        (self.job, self.outcome) = (Job::start(waker, work), None);
+    }
+}
+
+fn save_in(folder: &Path, game: &Game, format: Format, paper: Paper) -> Outcome {
+    let text = format
+        .text(game)
+        .map(|text| format!("{}\n", text.trim_end()));
+    let bytes = text.map_or_else(|| game.to_pdf(paper), String::into_bytes);
+    let write = || -> io::Result<PathBuf> {
+        std::fs::create_dir_all(folder)?;
+        let (mut file, path) = new_file(folder, &game.file_stem(), format.names().1)?;
+        // Half a file would pass for the game.
+        (file.write_all(&bytes)).inspect_err(|_| drop(std::fs::remove_file(&path)))?;
+        Ok(path)
+    };
+    match write() {
+        Ok(path) => Ok(format!("Saved as {}", path.display())),
+        Err(error) => Err(format!(
+            "Nothing was saved in {} ({}); make room there, or copy the game",
+            folder.display(),
+            cause(&error)
+        )),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_save_makes_a_file_of_its_own_and_says_where() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut game = Game::default();
+        game.play("e2e4".parse().unwrap()).unwrap();
+        let signs = ["1. e4 *", "4P3", "e4", "%PDF", "lichess.org"];
+        for (format, sign) in Format::ALL.into_iter().zip(signs) {
+            let said = save_in(folder.path(), &game, format, Paper::A4).unwrap();
+            let bytes = std::fs::read(said.strip_prefix("Saved as ").unwrap()).unwrap();
+            assert!(String::from_utf8_lossy(&bytes).contains(sign), "{format:?}");
+        }
+        assert_eq!(folder.path().read_dir().unwrap().count(), 5);
+        let under_a_file = folder.path().join("game.pgn/more");
+        let refusal = save_in(&under_a_file, &game, Format::Pgn, Paper::A4).unwrap_err();
+        assert!(refusal.starts_with("Nothing was saved"), "{refusal}");
+    }
+}

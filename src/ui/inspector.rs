@@ -1,0 +1,200 @@
+//! The inspector: the warped board, and the pictures and masks that the last move was read from.
+
+use std::sync::Arc;
+
+use bevy_egui::egui::{self, Align2, Color32, FontId, Pos2, Rect, Shape, Stroke, Ui, Vec2, vec2};
+use shakmaty::{Bitboard, Color, Square};
+
+use super::setup::Watched;
+use super::theme;
+use super::thumbnail::{Thumbnail, no_picture_ui};
+use crate::capture::Picture;
+use crate::tracking::{Inspection, Still};
+use crate::vision::{Grid, Masks, warp};
+
+/// The side of the warped board in pixels.
+const WARPED: usize = 320;
+/// The share of a kept picture's side that its margin takes on each edge: half a square of nine.
+const MARGIN: f32 = 0.5 / 9.0;
+const LEFT: Color32 = theme::WRONG;
+const ENTERED: Color32 = theme::SURE;
+const BOX: Color32 = theme::UNSURE;
+const HELD: Color32 = Color32::from_rgb(70, 150, 255);
+
+#[derive(Default)]
+pub(super) struct Inspector {
+    /// The warped board, and the picture and grid that it was made from.
+    warped: Option<(Arc<Picture>, Grid, Arc<Picture>)>,
+    board: Thumbnail,
+    stills: [StillView; 2],
+}
+
+#[derive(Default)]
+struct StillView {
+    picture: Thumbnail,
+    /// White's and Black's masks as pictures.
+    masks: Option<(Masks, [Arc<Picture>; 2])>,
+    mask_views: [Thumbnail; 2],
+}
+
+impl Inspector {
+    pub fn ui(&mut self, ui: &mut Ui, table: &Watched) {
+        let (room, gap) = (ui.available_size(), ui.spacing().item_spacing.x);
+        let side = ((room.y - 3.0 * 30.0) / 3.0).min(room.x * 0.28).floor();
+        let rest = room.x - 2.0 * (side + gap) - 8.0;
+        ui.horizontal_top(|ui| {
+            ui.vertical(|ui| {
+                ui.set_width(rest);
+                self.board_ui(ui, table, rest.min(room.y * 0.55));
+                egui::ScrollArea::vertical().show(ui, |ui| match table.inspection {
+                    Some(seen) => findings_ui(ui, seen),
+                    None => drop(ui.weak("No game is being followed yet.")),
+                });
+            });
+            ui.add_space(8.0);
+            let Some(seen) = table.inspection else { return };
+            let stills = [
+                ("Before", seen.before.as_ref()),
+                ("After", Some(&seen.after)),
+            ];
+            for (view, (title, still)) in self.stills.iter_mut().zip(stills) {
+                let title = if seen.before.is_some() {
+                    title
+                } else {
+                    "At rest"
+                };
+                if let Some(still) = still {
+                    ui.vertical(|ui| view.ui(ui, title, still, seen, side));
+                }
+            }
+        });
+    }
+
+    fn board_ui(&mut self, ui: &mut Ui, table: &Watched, side: f32) {
+        ui.label(theme::caption("The board from above"));
+        let Some((picture, grid)) = table.picture.zip(table.grid) else {
+            no_picture_ui(ui, Vec2::splat(side), "No board");
+            return;
+        };
+        (self.warped).take_if(|made| !Arc::ptr_eq(&made.0, picture) || made.1 != grid);
+        let make = || {
+            (
+                picture.clone(),
+                grid,
+                Arc::new(warp(picture, &grid, WARPED, 0.0)),
+            )
+        };
+        let (.., warped) = self.warped.get_or_insert_with(make);
+        let board = self.board.ui(ui, warped, Vec2::splat(side));
+        for square in Square::ALL {
+            let (cell, painter) = (cell(board, square), ui.painter());
+            let name =
+                painter.layout_no_wrap(square.to_string(), FontId::monospace(9.5), theme::TEXT);
+            let place = Align2::LEFT_BOTTOM.anchor_size(cell.left_bottom(), name.size());
+            painter.rect_filled(place, 0, Color32::from_black_alpha(150));
+            painter.galley(place.min, name, theme::TEXT);
+        }
+    }
+}
+
+impl StillView {
+    fn ui(&mut self, ui: &mut Ui, title: &str, still: &Still, seen: &Inspection, side: f32) {
+        let size = Vec2::splat(side);
+        ui.set_width(side);
+        ui.label(theme::caption(title));
+        match &still.picture {
+            Some(picture) => {
+                let board = self.picture.ui(ui, picture, size).shrink(side * MARGIN);
+                paint_traffic(ui, board, seen, Color::Black);
+                paint_traffic(ui, board, seen, Color::White);
+            }
+            None => drop(no_picture_ui(ui, size, "Not kept")),
+        }
+        self.masks.take_if(|made| made.0 != still.masks);
+        let (_, pictures) = self.masks.get_or_insert_with(|| {
+            let Masks { width, height, .. } = still.masks;
+            let grey =
+                |mask: &[u8]| Picture::from_fn(width, height, |x, y| [mask[y * width + x]; 3]);
+            let pictures = [grey(&still.masks.white), grey(&still.masks.black)];
+            (still.masks.clone(), pictures.map(Arc::new))
+        });
+        for (index, side) in [Color::White, Color::Black].into_iter().enumerate() {
+            ui.label(theme::caption(side.fold_wb("White mask", "Black mask")));
+            let board = self.mask_views[index].ui(ui, &pictures[index], size);
+            if let Some(blobs) = still.blobs.as_ref().map(|blobs| &blobs[side]) {
+                let painter = ui.painter_at(board);
+                for corners in &blobs.boxes {
+                    let points = corners.map(|p| place(board, p.file as f32, p.rank as f32));
+                    painter.add(Shape::closed_line(points.into(), Stroke::new(1.0, BOX)));
+                }
+                for square in blobs.squares {
+                    painter.circle_filled(cell(board, square).center(), 3.0, HELD);
+                }
+            }
+            paint_traffic(ui, board, seen, side);
+        }
+    }
+}
+
+fn findings_ui(ui: &mut Ui, seen: &Inspection) {
+    ui.spacing_mut().item_spacing.y = 3.0;
+    ui.spacing_mut().interact_size.y = 16.0;
+    ui.add_space(4.0);
+    let blobs = seen.after.blobs.as_ref();
+    for side in [Color::White, Color::Black] {
+        ui.label(theme::caption(side.fold_wb("White", "Black")));
+        let traffic = seen.traffic[side];
+        ui.horizontal_wrapped(|ui| {
+            ui.colored_label(LEFT, format!("left {}", names(traffic.left)));
+            ui.colored_label(ENTERED, format!("entered {}", names(traffic.entered)));
+        });
+        if let Some(blobs) = blobs.map(|blobs| &blobs[side]) {
+            ui.colored_label(BOX, format!("{} in its mask", count(blobs.boxes.len())));
+            let squares = format!("stands on {}", names(blobs.squares));
+            ui.label(egui::RichText::new(squares).small().color(HELD));
+        }
+        ui.add_space(4.0);
+    }
+    ui.weak(match (seen.named, blobs, seen.ranges) {
+        (.., Some(Err(_))) => "The set is not in two strong colours; the masks are learnt.".into(),
+        _ if seen.before.is_none() => "No move has been read yet.".into(),
+        (Some(named), ..) => format!("The difference names {named}."),
+        (None, Some(_), _) => "The difference is no legal move, so the scores decided.".into(),
+        (None, None, _) => "The squares are those of the move read on these learnt masks.".into(),
+    });
+}
+
+fn count(boxes: usize) -> String {
+    format!("{boxes} box{}", if boxes == 1 { "" } else { "es" })
+}
+
+fn names(squares: Bitboard) -> String {
+    let names: Vec<String> = squares.into_iter().map(|s| s.to_string()).collect();
+    match names.is_empty() {
+        true => "none".to_owned(),
+        false => names.join(" "),
+    }
+}
+
+fn paint_traffic(ui: &Ui, board: Rect, seen: &Inspection, side: Color) {
+    let traffic = seen.traffic[side];
+    for (squares, colour) in [(traffic.left, LEFT), (traffic.entered, ENTERED)] {
+        for square in squares {
+            let (cell, inside) = (cell(board, square), egui::StrokeKind::Inside);
+            ui.painter().rect_stroke(cell, 2, (2.0, colour), inside);
+        }
+    }
+}
+
+/// Where a place on the board, in squares from a1's corner, lies on the screen.
+fn place(board: Rect, file: f32, rank: f32) -> Pos2 {
+    board.left_bottom() + vec2(file, -rank) * board.size() / 8.0
+}
+
+fn cell(board: Rect, square: Square) -> Rect {
+    let (file, rank) = (u8::from(square.file()), u8::from(square.rank()));
+    Rect::from_min_size(
+        place(board, file.into(), (rank + 1).into()),
+        board.size() / 8.0,
+    )
+}

@@ -1,0 +1,196 @@
+//! The library page: the saved games, to search, open, edit and delete.
+
+mod entry;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use bevy_egui::egui::{self, Button, RichText, Ui, vec2};
+
+use self::entry::{Change, Entry};
+use super::job::Job;
+use super::theme::{self, field_ui};
+use crate::feed::Waker;
+use crate::game::{JournalError, Library, SavedGame, Search, sheet};
+use crate::table::GameState;
+use crate::tracking::Correction;
+
+const ROW_HEIGHT: f32 = 30.0;
+
+/// What the library asks of the tables.
+#[derive(Debug, PartialEq)]
+pub(super) enum LibraryRequest {
+    /// Show the game in this journal.
+    Open(PathBuf),
+    /// Show this game of the camera's table.
+    Show(usize),
+    /// Change the tags, and perhaps the result, of this game of the camera's table.
+    Edit(usize, Vec<(String, String)>, Option<Correction>),
+}
+
+#[derive(Default)]
+pub(super) struct LibraryPage {
+    library: Option<Arc<Library>>,
+    /// Gives the library as it is on the disk, after any change that was asked for.
+    job: Job<(Library, Option<JournalError>)>,
+    /// The games of the camera's table when the disk was last read. `None` asks for a reading.
+    read_with: Option<GameState>,
+    search: Search,
+    /// The games that the search finds, until it or the library changes.
+    found: Option<(Search, Vec<SavedGame>)>,
+    selected: Option<Entry>,
+    refusal: Option<JournalError>,
+}
+
+impl LibraryPage {
+    /// Reads the disk again when the page is next shown.
+    pub fn refresh(&mut self) {
+        (self.read_with, self.refusal) = (None, None);
+    }
+
+    /// `state` is that of the camera's table, whose games only it may change.
+    pub fn ui(
+        &mut self,
+        ui: &mut Ui,
+        folder: Option<&Path>,
+        state: &GameState,
+        waker: &Waker,
+    ) -> Option<LibraryRequest> {
+        let Some(folder) = folder else {
+            ui.weak("Games are not being saved; start Kibitz with --out and a folder.");
+            return None;
+        };
+        if let Some((library, refusal)) = self.job.take() {
+            (self.library, self.found) = (Some(Arc::new(library)), None);
+            self.refusal = refusal.or(self.refusal.take());
+        }
+        if !self.job.is_running() && self.read_with.as_ref() != Some(state) {
+            self.read_with = Some(state.clone());
+            self.read_after(|| Ok(()), folder, waker);
+        }
+        self.search_ui(ui);
+        let mut request = None;
+        theme::bare(egui::Panel::bottom("saved game")).show(ui, |ui| {
+            self.trouble_ui(ui);
+            let is_free = !self.job.is_running();
+            let change = self.selected.as_mut().and_then(|entry| {
+                let is_on_table = state.number_of(&entry.saved.id).is_some();
+                ui.add_enabled_ui(is_free, |ui| entry.ui(ui, is_on_table))
+                    .inner
+            });
+            request = change.and_then(|change| self.carry_out(change, folder, state, waker));
+            let place = RichText::new(format!("Saved in {}", folder.display()));
+            ui.add(egui::Label::new(place.small().weak()).truncate());
+        });
+        self.list_ui(ui);
+        request
+    }
+
+    fn read_after(
+        &mut self,
+        work: impl FnOnce() -> Result<(), JournalError> + Send + 'static,
+        folder: &Path,
+        waker: &Waker,
+    ) {
+        let known = self.library.clone();
+        let known = known.unwrap_or_else(|| Arc::new(Library::new(folder)));
+        self.job = Job::start(waker, move || {
+            let (refusal, mut library) = (work().err(), Library::clone(&known));
+            library.refresh();
+            (library, refusal)
+        });
+    }
+
+    fn carry_out(
+        &mut self,
+        change: Change,
+        folder: &Path,
+        state: &GameState,
+        waker: &Waker,
+    ) -> Option<LibraryRequest> {
+        let saved = self.selected.take()?.saved;
+        self.refusal = None;
+        match (change, state.number_of(&saved.id)) {
+            (Change::Open, Some(number)) => return Some(LibraryRequest::Show(number)),
+            (Change::Open, None) => return Some(LibraryRequest::Open(saved.journal)),
+            (Change::Edit(tags, result), Some(number)) => {
+                let result = result.map(Correction::SetResult);
+                return Some(LibraryRequest::Edit(number, tags, result));
+            }
+            (Change::Edit(tags, result), None) => {
+                let edit = move || {
+                    saved.set_tags(&tags)?;
+                    result.map_or(Ok(()), |result| saved.set_result(result))
+                };
+                self.read_after(edit, folder, waker);
+            }
+            (Change::Delete, _) => self.read_after(move || saved.delete(), folder, waker),
+        }
+        None
+    }
+
+    fn search_ui(&mut self, ui: &mut Ui) {
+        let search = &mut self.search;
+        ui.columns_const(|[player, event, date]| {
+            field_ui(player, &mut search.player, "Player", f32::INFINITY);
+            field_ui(event, &mut search.event, "Event", f32::INFINITY);
+            field_ui(date, &mut search.date, "Date, like 2026-03", f32::INFINITY);
+        });
+    }
+
+    fn trouble_ui(&self, ui: &mut Ui) {
+        let problems = self.library.as_ref().map_or(&[][..], |l| l.problems());
+        let trouble = match (&self.refusal, problems) {
+            (Some(error), _) | (None, [error]) => error.to_string(),
+            (None, [first, more @ ..]) => format!("{first} (and {} more files)", more.len()),
+            (None, []) => return,
+        };
+        theme::notice_ui(ui, theme::WRONG, &trouble);
+    }
+
+    fn list_ui(&mut self, ui: &mut Ui) {
+        let Some(library) = &self.library else {
+            ui.weak("Reading the saved games…");
+            return;
+        };
+        self.found.take_if(|found| found.0 != self.search);
+        let (_, games) = self.found.get_or_insert_with(|| {
+            let games = library.search(&self.search).into_iter().cloned();
+            (self.search.clone(), games.collect())
+        });
+        if games.is_empty() {
+            ui.weak(match self.search == Search::default() {
+                true => "No game has been saved yet.",
+                false => "No game fits this search.",
+            });
+        }
+        ui.spacing_mut().item_spacing.y = 2.0;
+        let scroll = egui::ScrollArea::vertical().auto_shrink(false);
+        scroll.show_rows(ui, ROW_HEIGHT, games.len(), |ui, rows| {
+            for saved in &games[rows] {
+                let is_selected = (self.selected.as_ref()).is_some_and(|e| e.saved.id == saved.id);
+                let row = Button::selectable(is_selected, title(saved))
+                    .right_text(super::game_panel::summary(&saved.game))
+                    .min_size(vec2(ui.available_width(), ROW_HEIGHT));
+                if ui.add(row.truncate()).clicked() {
+                    self.selected = Some(Entry::new(saved.clone()));
+                }
+            }
+        });
+    }
+}
+
+/// The date, the players and the event, on one line.
+fn title(saved: &SavedGame) -> String {
+    let [white, black] = ["White", "Black"].map(|side| match sheet::field(&saved.game, side) {
+        name if name.is_empty() => side.to_owned(),
+        name => name,
+    });
+    let event = sheet::field(&saved.game, "Event");
+    let event = if event.is_empty() {
+        event
+    } else {
+        format!("  ·  {event}")
+    };
+    format!("{}   {white} – {black}{event}", saved.date())
+}

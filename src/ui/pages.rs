@@ -1,0 +1,41 @@
+//! The pages that share the middle of the window.
+
+use bevy_egui::egui::{self, Ui};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Page {
+    #[default]
+    Board,
+    Scoresheet,
+    Inspector,
+    Library,
+    SetUp,
+}
+
+impl Page {
+    pub const NAMES: [(Self, &str); 5] = [
+        (Self::Board, "Board"),
+        (Self::Scoresheet, "Scoresheet"),
+        (Self::Inspector, "Inspector"),
+        (Self::Library, "Library"),
+        (Self::SetUp, "Set-up"),
+    ];
+}
+
+/// A row of tabs. Says whether one was clicked.
+pub(super) fn tabs_ui<T: Copy + PartialEq>(ui: &mut Ui, open: &mut T, tabs: &[(T, &str)]) -> bool {
+    let row = ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        ui.spacing_mut().button_padding.x = (ui.available_width() / 60.0).min(10.0);
+        let clicks = tabs.iter().filter(|(tab, name)| {
+            let button = egui::Button::selectable(open == tab, *name);
+            let is_clicked = ui.add(button).clicked();
+            if is_clicked {
+                *open = *tab;
+            }
+            is_clicked
+        });
+        clicks.count() > 0
+    });
+    row.inner
+}

@@ -1,0 +1,118 @@
+//! The short form: names, ratings, event and time control.
+
+use std::mem;
+
+use bevy_egui::egui::{Ui, vec2};
+
+use crate::game::TimeControl;
+use crate::settings::Profile;
+use crate::ui::theme::{self, field_ui};
+
+const RATING_WIDTH: f32 = 80.0;
+/// Far above any player's, so that only a slip is refused.
+const HIGHEST_RATING: u16 = 4000;
+const USUAL_CONTROLS: [(&str, &str); 6] = [
+    ("None", ""),
+    ("3+2", "180+2"),
+    ("5+3", "300+3"),
+    ("10+5", "600+5"),
+    ("15+10", "900+10"),
+    ("90+30", "5400+30"),
+];
+
+/// The fields whose text may not be a value yet: White's rating, Black's, and the time control.
+#[derive(Default)]
+pub(super) struct Form(Option<[String; 3]>);
+
+impl Form {
+    pub fn ui(&mut self, ui: &mut Ui, profile: &mut Profile) {
+        let [white, black, control] = self.0.get_or_insert_with(|| {
+            let ratings = [&profile.white, &profile.black].map(|p| p.rating.map(|r| r.to_string()));
+            let control = profile.time_control.as_ref().map(ToString::to_string);
+            let [white, black] = ratings;
+            [white, black, control].map(Option::unwrap_or_default)
+        });
+        ui.set_max_width(ui.available_width().min(520.0));
+        ui.add_space(6.0);
+        for (side, player, typed) in [
+            ("White", &mut profile.white, &mut *white),
+            ("Black", &mut profile.black, &mut *black),
+        ] {
+            ui.label(theme::caption(side));
+            ui.horizontal(|ui| {
+                let width = ui.available_width() - RATING_WIDTH - ui.spacing().item_spacing.x;
+                field_ui(ui, &mut player.name, "Name", width);
+                field_ui(ui, typed, "Rating", RATING_WIDTH);
+            });
+            accept(ui, rating(typed), &mut player.rating);
+        }
+        if ui.button("Swap colours").clicked() {
+            mem::swap(&mut profile.white, &mut profile.black);
+            mem::swap(white, black);
+        }
+        ui.add_space(10.0);
+        ui.label(theme::caption("Event"));
+        field_ui(ui, &mut profile.event, "Club championship", f32::INFINITY);
+        ui.add_space(10.0);
+        ui.label(theme::caption("Time control"));
+        ui.horizontal_wrapped(|ui| {
+            for (name, text) in USUAL_CONTROLS {
+                let button = bevy_egui::egui::Button::new(name).selected(control == text);
+                if ui.add(button.min_size(vec2(54.0, 0.0))).clicked() {
+                    text.clone_into(control);
+                }
+            }
+        });
+        field_ui(ui, control, "In seconds", f32::INFINITY);
+        ui.weak("Seconds, like 300, 5400+30, 300d5, 40/7200:1800+30 or 300 vs 240");
+        accept(ui, time_control(control), &mut profile.time_control);
+    }
+}
+
+/// Takes a value, or says why the old one stays.
+fn accept<T>(ui: &mut Ui, read: Result<T, String>, value: &mut T) {
+    match read {
+        Ok(read) => *value = read,
+        Err(why) => theme::notice_ui(ui, theme::WRONG, &why),
+    }
+}
+
+fn rating(typed: &str) -> Result<Option<u16>, String> {
+    match typed.trim() {
+        "" | "-" | "?" => Ok(None),
+        digits => (digits.parse().ok().filter(|r| *r <= HIGHEST_RATING))
+            .map(Some)
+            .ok_or_else(|| format!("A rating is a number up to {HIGHEST_RATING}, or left empty")),
+    }
+}
+
+fn time_control(typed: &str) -> Result<Option<TimeControl>, String> {
+    match typed.trim() {
+        "" | "-" => Ok(None),
+        text => text.parse().map(Some).map_err(|why| format!("{why}")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rating_is_a_number_or_nothing() {
+        assert_eq!([" 1850 ", ""].map(rating), [Ok(Some(1850)), Ok(None)]);
+        assert!(
+            ["18500", "-5", "good"]
+                .map(rating)
+                .iter()
+                .all(Result::is_err)
+        );
+    }
+
+    #[test]
+    fn each_usual_time_control_reads_back_as_its_button() {
+        for (_, text) in USUAL_CONTROLS {
+            let shown = time_control(text).unwrap().map(|c| c.to_string());
+            assert_eq!(shown.unwrap_or_default(), text);
+        }
+    }
+}

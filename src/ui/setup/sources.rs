@@ -1,0 +1,170 @@
+//! The source picker, with a preview of each camera.
+
+use std::mem;
+use std::sync::Arc;
+
+use bevy_egui::egui::{self, Button, Key, Ui, Vec2, vec2};
+
+use super::Watched;
+use crate::capture::{Address, CameraSettings, Capture, Picture};
+use crate::feed::{FeedState, Origin, cameras};
+use crate::ui::job::Job;
+use crate::ui::theme;
+use crate::ui::thumbnail::{Thumbnail, no_picture_ui};
+
+const PREVIEW: Vec2 = vec2(204.0, 115.0);
+/// A camera's first frames are dark, so the preview is this one.
+const PREVIEW_FRAME: usize = 8;
+
+type Preview = Result<Arc<Picture>, String>;
+
+/// A source to choose.
+struct Card {
+    name: String,
+    origin: Origin,
+    /// A camera's key.
+    key: Option<String>,
+    job: Job<Preview>,
+    preview: Option<Preview>,
+    thumbnail: Thumbnail,
+}
+
+#[derive(Default)]
+pub(super) struct SourcesTab {
+    /// As listed when the tab was opened.
+    cards: Option<Vec<Card>>,
+    typed: String,
+    /// How often the field has been cleared. Each time has a text field of its own, because a
+    /// field's undo history would bring a password back.
+    clearings: usize,
+    was_shown: bool,
+}
+
+impl SourcesTab {
+    /// The tab with nothing typed, and the cameras still to be listed.
+    pub fn afresh(&self) -> Self {
+        Self {
+            clearings: self.clearings + 1,
+            ..Self::default()
+        }
+    }
+
+    /// Call it once in every frame.
+    pub fn forget_when_hidden(&mut self) {
+        if !mem::take(&mut self.was_shown) && self.cards.is_some() {
+            *self = self.afresh();
+        }
+    }
+
+    pub fn ui(&mut self, ui: &mut Ui, table: &Watched) -> Option<Origin> {
+        self.was_shown = true;
+        let cards = self.cards.get_or_insert_with(|| list(table));
+        let mut chosen = None;
+        let across = (ui.available_width() / (PREVIEW.x + ui.spacing().item_spacing.x)) as usize;
+        for row in cards.chunks_mut(across.max(1)) {
+            ui.horizontal_top(|ui| {
+                for card in row {
+                    ui.vertical(|ui| chosen = card.ui(ui, table).or(chosen.take()));
+                }
+            });
+        }
+        let has_camera = cards.iter().any(|card| card.origin != Origin::Demo);
+        ui.horizontal(|ui| {
+            if ui.button("Look again").clicked() {
+                self.cards = None;
+            }
+            if !has_camera {
+                ui.weak("No camera was found");
+            }
+        });
+        ui.add_space(10.0);
+        self.typed_ui(ui).or(chosen)
+    }
+
+    fn typed_ui(&mut self, ui: &mut Ui) -> Option<Origin> {
+        ui.label(theme::caption("A video, a folder of photos or a stream"));
+        let row = ui.horizontal(|ui| {
+            let field = egui::TextEdit::singleline(&mut self.typed)
+                .id(egui::Id::new(("source", self.clearings)))
+                .desired_width(ui.available_width() - 80.0)
+                .margin(6);
+            let field = ui.add(field.hint_text("Path or rtsp://…"));
+            let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+            ui.add(theme::main_button("Open")).clicked() || entered
+        });
+        (row.inner && !self.typed.trim().is_empty()).then(|| {
+            self.clearings += 1;
+            Origin::Typed(mem::take(&mut self.typed))
+        })
+    }
+}
+
+fn list(table: &Watched) -> Vec<Card> {
+    let cameras = cameras().into_iter().map(|camera| {
+        let name = format!("Camera {}: {}", camera.number, camera.name);
+        (name, Origin::Typed(camera.number.to_string()))
+    });
+    let all = cameras.chain([("The built-in demo".to_owned(), Origin::Demo)]);
+    all.map(|(name, origin)| Card {
+        key: match &origin {
+            Origin::Typed(text) => Address::new(text).camera_key(),
+            Origin::Demo => None,
+        },
+        name,
+        origin,
+        job: Job::default(),
+        preview: None,
+        thumbnail: Thumbnail::default(),
+    })
+    .map(|mut card| {
+        if !card.is_in_use(table) {
+            let (origin, camera) = (card.origin.clone(), table.settings.camera);
+            card.job = Job::start(table.waker, move || preview(&origin, camera));
+        }
+        card
+    })
+    .collect()
+}
+
+/// Opens a source for one picture, and lets go of it.
+fn preview(origin: &Origin, mut camera: CameraSettings) -> Preview {
+    // A small picture leaves the bus to the camera that is in use.
+    (camera.size, camera.lock_focus, camera.lock_exposure) = ((320, 180), false, false);
+    let frame = match origin {
+        Origin::Demo => crate::simulate::demo().next(),
+        Origin::Typed(text) => Capture::open_with(&Address::new(text), camera)
+            .map_err(|error| error.to_string())?
+            .take(PREVIEW_FRAME)
+            .last(),
+    };
+    frame.map(|frame| frame.picture).ok_or_else(String::new)
+}
+
+impl Card {
+    fn is_in_use(&self, table: &Watched) -> bool {
+        let is_it = match self.origin {
+            Origin::Demo => table.feed.is_demo,
+            Origin::Typed(_) => self.key.is_some() && self.key.as_deref() == table.setup.camera(),
+        };
+        is_it && !matches!(table.feed.state, FeedState::Ended | FeedState::Failed(_))
+    }
+
+    fn ui(&mut self, ui: &mut Ui, table: &Watched) -> Option<Origin> {
+        ui.set_width(PREVIEW.x);
+        let is_in_use = self.is_in_use(table);
+        let live = table.picture.filter(|_| is_in_use).cloned().map(Ok);
+        self.preview = live.or(self.job.take()).or(self.preview.take());
+        match &self.preview {
+            Some(Ok(picture)) => drop(self.thumbnail.ui(ui, picture, PREVIEW)),
+            Some(Err(why)) => drop(no_picture_ui(ui, PREVIEW, "No picture").on_hover_text(why)),
+            None => drop(no_picture_ui(ui, PREVIEW, "Looking…")),
+        }
+        let button = Button::new(&self.name).selected(is_in_use).truncate();
+        // A camera can be open only once.
+        let button = ui.add_enabled(
+            !self.job.is_running(),
+            button.min_size(vec2(PREVIEW.x, 0.0)),
+        );
+        (button.clicked() && !is_in_use).then(|| self.origin.clone())
+    }
+}
