@@ -1,14 +1,15 @@
 //! The stories that are kept alive, and how a picture moves them on.
 
+mod named;
+
 use std::sync::Arc;
 
-use shakmaty::{Bitboard, Board, ByColor, Move, Position};
+use shakmaty::{Bitboard, Board, ByColor, Position};
 
 use super::archive::{Archive, Exhibit};
 use super::continuations::{Continuation, Reach, Scorer};
 use super::costs;
 use super::line::{Line, Origin, USUAL_GAP};
-use super::naming::{Traffic, named_move};
 use super::story::Story;
 use crate::game::{Ending, Reason};
 use crate::vision::{Comparison, Fault, Judge, differing, with_piece};
@@ -231,7 +232,7 @@ impl Beam {
             (ideal, seen) = best_possible(&mut candidates, &mut scorers);
         }
 
-        heed_names(&mut candidates, reading.archive, now);
+        named::heed(&mut candidates, reading.archive, now);
         let least_merit = candidates[0].merit() - costs::HOPELESS;
         for candidate in candidates.iter().take(4 * MOST_STORIES) {
             let misfit = ideal - candidate.continuation.score;
@@ -297,32 +298,6 @@ fn best_possible(candidates: &mut [Candidate], scorers: &mut [Scorer]) -> (f32, 
         best.continuation.score + weight_of(&faults, board, &best.story.shown),
         faults.iter().fold(board.clone(), mend),
     )
-}
-
-/// In colour mode, puts the move that the blobs name ahead of each story's other continuations.
-///
-/// Where the scores prefer another, it leads by too little to be sure, and a later picture can
-/// overturn it. One that they plainly contradict is left to them.
-fn heed_names(candidates: &mut [Candidate], archive: &Archive, now: &Exhibit) {
-    let story = candidates[0].story;
-    let named = (archive.get(story.picture))
-        .filter(|_| !now.has_hand)
-        .and_then(|before| Traffic::of_pictures(&story.shown, &before.evidence, &now.evidence))
-        .and_then(|traffic| named_move(story.line.position(), traffic));
-    let is_named = |candidate: &Candidate| {
-        let Continuation { kept, moves, .. } = &candidate.continuation;
-        let ends = |legal: &Move| (legal.from(), legal.to());
-        std::ptr::eq(candidate.story, story)
-            && *kept == story.line.len()
-            && moves.iter().map(ends).eq(named.iter().map(ends))
-    };
-    if let Some(rank) = named.and_then(|_| candidates.iter().position(is_named)) {
-        let gap = candidates[0].merit() - candidates[rank].merit();
-        if rank > 0 && gap < costs::STRAINED {
-            candidates[rank].continuation.cost -= gap + costs::NAMED_LEAD;
-            candidates[..=rank].rotate_right(1);
-        }
-    }
 }
 
 /// How much some faults count against a placement.

@@ -194,3 +194,50 @@ fn title(saved: &SavedGame) -> String {
     };
     format!("{}   {white} – {black}{event}", saved.date())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{GameResult, Journal, Saved};
+
+    #[test]
+    fn a_game_on_the_table_is_changed_through_the_table_and_any_other_on_the_disk() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join(format!("one.{}", crate::game::JOURNAL));
+        let mut saved = Saved::default();
+        saved.game.play("e2e4".parse().unwrap()).unwrap();
+        Journal::make(&path, false)
+            .unwrap()
+            .save(&saved, &[])
+            .unwrap();
+        let change = |change: Change, state: &GameState| {
+            let mut page = LibraryPage {
+                selected: Some(Entry::new(SavedGame::read(&path).unwrap())),
+                ..LibraryPage::default()
+            };
+            let request = page.carry_out(change, folder.path(), state, &Waker::default());
+            while page.job.is_running() {
+                page.job.take().inspect(|done| assert_eq!(done.1, None));
+                std::thread::yield_now();
+            }
+            request
+        };
+        let tags = vec![("White".to_owned(), "Vera".to_owned())];
+        let edit = || Change::Edit(tags.clone(), Some(Some(GameResult::Draw)));
+        let on_table = GameState {
+            id: "one".to_owned(),
+            ..GameState::default()
+        };
+        let draw = Correction::SetResult(Some(GameResult::Draw));
+        let asked = LibraryRequest::Edit(1, tags.clone(), Some(draw));
+        assert_eq!(change(edit(), &on_table), Some(asked));
+        assert_eq!(SavedGame::read(&path).unwrap().game, saved.game);
+
+        assert_eq!(change(edit(), &GameState::default()), None);
+        let game = SavedGame::read(&path).unwrap().game;
+        assert_eq!(game.tag("White"), Some("Vera"));
+        assert_eq!(game.ending.unwrap().result, GameResult::Draw);
+        change(Change::Delete, &GameState::default());
+        assert!(!path.exists());
+    }
+}
