@@ -374,7 +374,6 @@ fn continued(
         let moves = continuation.moves.iter();
         story.advance(moves.fold(story.line.clone(), |line, legal| line.then(*legal, origin)));
     }
-    debug_assert!(story.declared.is_some() || *story.line.position().board() == continuation.board);
     if !now.has_hand && story.played.is_none() && !story.line.ends_in_guesswork() {
         story.confirmed = story.line.len();
     }

@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
-use shakmaty::{Bitboard, Board, Chess, Color, Move, Piece, Position, Role, Square};
+use shakmaty::{Bitboard, Board, Chess, Color, Move, Position, Role, Square};
 
 use super::costs;
 use super::line::Line;
 use super::story::Story;
 use crate::game::GameResult;
-use crate::vision::{Judge, differing, with_piece};
+use crate::vision::{Judge, differing};
 
 /// How many unfinished sequences of each length are taken further.
 const SEQUENCES_KEPT: usize = 48;
@@ -40,17 +40,6 @@ pub(super) struct Continuation {
     pub cost: f32,
     /// How well it fits the picture.
     pub score: f32,
-}
-
-impl Continuation {
-    /// The promoted pieces that still stand where they were promoted.
-    pub fn promotions(&self) -> impl Iterator<Item = (Square, Piece)> {
-        self.moves.iter().filter_map(|legal| {
-            let piece = self.board.piece_at(legal.to())?;
-            let is_left = self.moves.iter().rfind(|later| later.to() == legal.to()) == Some(legal);
-            (is_left && legal.promotion() == Some(piece.role)).then_some((legal.to(), piece))
-        })
-    }
 }
 
 /// Scores placements against one picture, given what the picture before it showed.
@@ -126,12 +115,16 @@ impl<'a> Scorer<'a> {
         });
         finalists.append(&mut others);
         for finalist in &mut finalists {
-            // What a pawn became is a question of its own, for a closer look at the shape.
-            let queened = (finalist.promotions())
-                .fold(finalist.board.clone(), |board, (square, piece)| {
-                    with_piece(&board, square, Some(piece.color.queen()))
-                });
-            finalist.score = self.score(&queened);
+            if finalist.signal.is_none()
+                && (story.declared.is_none()
+                    || finalist.kept < line.len()
+                    || !finalist.moves.is_empty())
+            {
+                finalist.board = line
+                    .cut(finalist.kept)
+                    .placement_after(&finalist.moves, &finalist.board);
+            }
+            finalist.score = self.score(&finalist.board);
             finalist.cost += self.cost_of_unseen(finalist);
         }
         finalists

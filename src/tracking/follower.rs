@@ -28,6 +28,8 @@ use crate::vision::{
 const LEAST_CHANGE: f32 = 0.03;
 /// The change, in squares, that a pawn makes by leaving one square.
 const CHANGE_OF_A_MOVE: f32 = 0.2;
+/// With no more squares hidden, a picture is still learnt from: an arm may rest there all game.
+const HIDDEN_BY_A_RESTING_ARM: usize = 6;
 /// Seconds for which the board may be out of sight before that is said.
 const OUT_OF_SIGHT: f64 = 2.0;
 /// The side of a picture kept for people, in pixels, and its margin in squares.
@@ -181,7 +183,7 @@ impl Follower {
         let is_plain = new.picture == picture
             && new.line.len() > old.line.len()
             && new.line.shared_len(&old.line) == old.line.len()
-            && new.shown == *new.line.position().board()
+            && new.shown == new.line.placement()
             && !may_become_castling(&new.line)
             && (beam.stories().iter())
                 .all(|other| other.cost >= costs::DOUBTFUL || other.line.has_same_moves(&new.line));
@@ -214,7 +216,10 @@ impl Follower {
                     .line
                     .last()
                     .is_none_or(|(_, origin)| !origin.strained || origin.picture != best.picture);
-            if outcome == Outcome::Explained && is_sure && !latest.has_hand {
+            if outcome == Outcome::Explained
+                && is_sure
+                && (latest.evidence.hidden & !self.outside).count() <= HIDDEN_BY_A_RESTING_ARM
+            {
                 self.observer.learn(&latest.evidence);
             }
         }
@@ -279,7 +284,7 @@ impl Follower {
             return Vec::new();
         };
         let comparison = Comparison::since(&before.evidence, &now.evidence, &best.shown);
-        Judge::new(&comparison, &best.shown).faults(best.line.position().board())
+        Judge::new(&comparison, &best.shown).faults(&best.line.placement())
     }
 
     fn illustrate(&mut self, frame: &Frame) {

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use shakmaty::uci::UciMove;
-use shakmaty::{Chess, Move, Position};
+use shakmaty::{Bitboard, Board, Chess, Color, Move, Position};
 
 use crate::game::Ending;
+use crate::vision::with_piece;
 
 /// The most moves between two pictures that are looked for as a matter of course.
 pub(super) const USUAL_GAP: usize = 3;
@@ -33,6 +34,8 @@ struct Step {
     last: Option<(Line, Move, Origin)>,
     position: Chess,
     len: usize,
+    /// Where the promoted pieces stand.
+    promoted: Bitboard,
 }
 
 /// Cloning is cheap.
@@ -45,6 +48,7 @@ impl Line {
             last: None,
             position: start,
             len: 0,
+            promoted: Bitboard::EMPTY,
         }))
     }
 
@@ -56,6 +60,7 @@ impl Line {
             last: Some((self.clone(), legal, origin)),
             position,
             len: self.len() + 1,
+            promoted: promoted_after(self.0.promoted, legal),
         }))
     }
 
@@ -65,6 +70,22 @@ impl Line {
 
     pub fn position(&self) -> &Chess {
         &self.0.position
+    }
+
+    /// The placement to look for in a picture.
+    pub fn placement(&self) -> Board {
+        self.placement_after(&[], self.position().board())
+    }
+
+    /// The same for the board that some more moves lead to.
+    ///
+    /// Every promoted piece is a queen in it. What a pawn became is a question for a closer look at
+    /// its shape, and rough outlines must not answer it bit by bit.
+    pub fn placement_after(&self, moves: &[Move], board: &Board) -> Board {
+        let promoted = moves.iter().copied().fold(self.0.promoted, promoted_after);
+        promoted.into_iter().fold(board.clone(), |board, square| {
+            with_piece(&board, square, board.color_at(square).map(Color::queen))
+        })
     }
 
     pub fn parent(&self) -> Option<&Self> {
@@ -156,6 +177,16 @@ impl Line {
         let mut positions: Vec<Chess> = recent.map(|line| line.position().clone()).collect();
         positions.reverse();
         Ending::by_the_laws(&positions)
+    }
+}
+
+fn promoted_after(promoted: Bitboard, legal: Move) -> Bitboard {
+    let from = legal.from().map_or(Bitboard::EMPTY, Bitboard::from);
+    let others = promoted.without(from).without(legal.to());
+    if legal.is_promotion() || promoted.intersects(from) {
+        others.with(legal.to())
+    } else {
+        others
     }
 }
 

@@ -161,13 +161,16 @@ fn learn(archive: &Archive, line: &Line) -> ByRole<Shape> {
 fn costs_of(fits: ByRole<f32>) -> ByRole<f32> {
     // A pawn that is not replaced counts as a queen.
     let queen = fits.queen.max(fits.pawn - IS_OTHERWISE);
-    let mut costs = fits.map(|fit| match fit - queen {
+    let lesser = fits.rook.max(fits.bishop).max(fits.knight);
+    let cost_of_best = match lesser - queen {
         lead if lead < -IS_A_QUEEN => costs::DOUBTFUL + 0.3 * (-IS_A_QUEEN - lead).min(10.0),
         lead if lead < IS_OTHERWISE => {
             costs::DOUBTFUL * (IS_OTHERWISE - lead) / (IS_OTHERWISE + IS_A_QUEEN)
         }
         lead => -costs::FIRM * (1.0 - IS_OTHERWISE / lead),
-    });
+    };
+    // The lesser pieces keep their order, for when a later move rules some of them out.
+    let mut costs = fits.map(|fit| cost_of_best + (0.5 * (lesser - fit)).min(costs::MOVE));
     costs.queen = 0.0;
     costs
 }

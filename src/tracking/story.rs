@@ -49,7 +49,7 @@ impl Story {
     /// The story in which `picture` shows the end of `line`.
     pub fn new(line: Line, picture: usize) -> Self {
         Self {
-            shown: line.position().board().clone(),
+            shown: line.placement(),
             confirmed: line.len(),
             line,
             played: None,

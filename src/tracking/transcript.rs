@@ -113,7 +113,7 @@ pub(super) fn firm_part(beam: &Beam) -> &Line {
         let is_contested = (beam.stories().iter())
             .any(|other| other.cost < best.cost + costs::FIRM && stops_short(other));
         let has_landed = line.len() < best.line.len()
-            || best.shown.piece_at(last.to()) == line.position().board().piece_at(last.to());
+            || best.shown.piece_at(last.to()) == line.placement().piece_at(last.to());
         origin.vouched || (has_landed && !is_contested)
     };
     best.game().ancestry().find(is_firm).unwrap_or(best.game())
