@@ -35,7 +35,7 @@ pub struct OpenSavedGame {
 pub struct SetTags {
     /// The table.
     pub table: Entity,
-    /// One game's number, or `None` for the game on the board and all that follow it.
+    /// One game's number, or `None` for the game being played and all that follow it.
     pub game: Option<usize>,
     /// Names and values. An empty value removes its tag, and tags that are not named stay.
     pub tags: Vec<(String, String)>,

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Ui};
 
+use super::cursor::MoveCursor;
 use super::desk::Desk;
 use super::exports::Exports;
 use super::inspector::Inspector;
@@ -13,11 +14,11 @@ use super::library::{LibraryPage, LibraryRequest};
 use super::pages::{Page, tabs_ui};
 use super::scoresheet::scoresheet_ui;
 use super::setup::{SetupPage, Watched};
-use super::{cursor::MoveCursor, theme};
+use super::theme;
 use crate::feed::OpenSource;
 use crate::table::{
-    ChangeSetup, Errand, GameCommand, OpenSavedGame, ReplayCursor, RunErrand, SeenBy, SetTags,
-    Table,
+    ChangeSetup, CommandRefused, Errand, GameCommand, GameState, OpenSavedGame, ReplayCursor,
+    RunErrand, SeenBy, SetTags, Table,
 };
 
 /// The table of a saved game that was opened. Its number puts it in front of the camera's table,
@@ -25,6 +26,19 @@ use crate::table::{
 #[derive(Component)]
 #[require(Table { board: 0 })]
 pub(super) struct Reopened;
+
+/// Goes back to the camera when a saved game could not be opened.
+pub(super) fn close_unopened(
+    mut refusals: MessageReader<CommandRefused>,
+    tables: Query<&GameState, With<Reopened>>,
+    mut commands: Commands,
+) {
+    for CommandRefused { table, .. } in refusals.read() {
+        if tables.get(*table).is_ok_and(|state| state.id.is_empty()) {
+            commands.entity(*table).try_despawn();
+        }
+    }
+}
 
 #[derive(Default)]
 pub(super) struct Middle {

@@ -50,7 +50,10 @@ fn plugin(app: &mut App) {
         )
         .add_systems(Startup, spawn_panel_camera)
         .add_systems(Update, cursor::move_cursors.in_set(KibitzSet::Input))
-        .add_systems(Update, notices::collect_notices.in_set(KibitzSet::Present))
+        .add_systems(
+            Update,
+            (notices::collect_notices, middle::close_unopened).in_set(KibitzSet::Present),
+        )
         .add_systems(EguiPrimaryContextPass, layout::show_panels);
 }
 

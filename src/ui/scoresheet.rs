@@ -12,8 +12,8 @@ const PENCIL: Color32 = Color32::from_rgb(96, 98, 108);
 const RULE: Color32 = Color32::from_rgb(196, 196, 200);
 const LAST_MOVE: Color32 = Color32::from_rgb(255, 232, 150);
 /// The moves in one column, which fit a window 720 points high.
-const ROWS: usize = 20;
-const ROW_HEIGHT: f32 = 19.0;
+const ROWS: usize = 25;
+const ROW_HEIGHT: f32 = 18.0;
 const NUMBER_WIDTH: f32 = 28.0;
 /// A narrower column has no room for times beside the moves.
 const LEAST_COLUMN: f32 = 270.0;

@@ -165,9 +165,8 @@ impl Ledger {
             Some(game) => self.entries.get_mut(game.wrapping_sub(1)),
             None => {
                 self.blank.set_tags(tags);
-                // Names that are typed after a game are the next players', unless it had none.
-                let is_done = |game: &Game| game.ending.is_some() && game.tag("White").is_some();
-                (self.entries.last_mut()).filter(|e| e.is_on_board && !is_done(&e.game))
+                // Names that are typed after a game are the next players'.
+                (self.entries.last_mut()).filter(|e| e.is_on_board && e.game.ending.is_none())
             }
         };
         let Some(entry) = entry else {

@@ -64,7 +64,7 @@ impl BoardTab {
         });
         ui.add_space(4.0);
         self.start_ui(ui, &mut profile.start);
-        if !table.state.game.plies.is_empty() && table.state.game.ending.is_none() {
+        if !table.state.game.plies.is_empty() && !table.is_over() {
             let note = "This game goes on. A turn, the mirror and the position hold from the next.";
             theme::notice_ui(ui, theme::UNSURE, note);
         }

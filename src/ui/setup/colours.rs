@@ -13,7 +13,7 @@ use crate::ui::thumbnail::Thumbnail;
 use crate::vision::{ColourRange, Colours, MaskMode};
 
 /// The height that all but the picture needs, in points.
-const CONTROLS: f32 = 262.0;
+const CONTROLS: f32 = 250.0;
 
 #[derive(Default)]
 pub(super) struct ColoursTab {
@@ -42,6 +42,7 @@ impl ColoursTab {
             .map(|(given, side)| given.or(found.and_then(Result::ok).map(|found| found[side])));
         let room = vec2(ui.available_width(), (height - CONTROLS).max(170.0));
         self.picture_ui(ui, room, table, colours, ranges);
+        ui.spacing_mut().item_spacing.x = 16.0;
         ui.columns_const(|[left, right]| {
             self.side_ui(left, Color::White, &mut colours.white, ranges[0]);
             self.side_ui(right, Color::Black, &mut colours.black, ranges[1]);

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use bevy_egui::egui::{Ui, vec2};
+use bevy_egui::egui::{Button, Ui, vec2};
 
 use crate::game::TimeControl;
 use crate::settings::Profile;
@@ -25,7 +25,7 @@ const USUAL_CONTROLS: [(&str, &str); 6] = [
 pub(super) struct Form(Option<[String; 3]>);
 
 impl Form {
-    pub fn ui(&mut self, ui: &mut Ui, profile: &mut Profile) {
+    pub fn ui(&mut self, ui: &mut Ui, profile: &mut Profile, is_over: bool) {
         let [white, black, control] = self.0.get_or_insert_with(|| {
             let ratings = [&profile.white, &profile.black].map(|p| p.rating.map(|r| r.to_string()));
             let control = profile.time_control.as_ref().map(ToString::to_string);
@@ -33,6 +33,10 @@ impl Form {
             [white, black, control].map(Option::unwrap_or_default)
         });
         ui.set_max_width(ui.available_width().min(520.0));
+        if is_over {
+            let note = "This is for the next game. The library changes the last one's names.";
+            theme::notice_ui(ui, theme::UNSURE, note);
+        }
         ui.add_space(6.0);
         for (side, player, typed) in [
             ("White", &mut profile.white, &mut *white),
@@ -57,7 +61,7 @@ impl Form {
         ui.label(theme::caption("Time control"));
         ui.horizontal_wrapped(|ui| {
             for (name, text) in USUAL_CONTROLS {
-                let button = bevy_egui::egui::Button::new(name).selected(control == text);
+                let button = Button::new(name).selected(control == text);
                 if ui.add(button.min_size(vec2(54.0, 0.0))).clicked() {
                     text.clone_into(control);
                 }

@@ -53,6 +53,12 @@ pub(super) struct Watched<'a> {
 }
 
 impl Watched<'_> {
+    /// Whether the last game has been played, so that changes are for the next.
+    fn is_over(&self) -> bool {
+        let game = &self.state.game;
+        game.ending.is_some() || (self.feed.state.is_over() && !game.plies.is_empty())
+    }
+
     pub fn is_mirrored(&self) -> bool {
         let own = self.setup.profile().mirrored;
         own.unwrap_or(self.settings.mirrored)
@@ -124,7 +130,7 @@ impl SetupPage {
         let scroll = egui::ScrollArea::vertical().id_salt(self.tab as u8);
         scroll.auto_shrink(false).show(ui, |ui| match self.tab {
             Tab::Source => chosen = self.sources.ui(ui, table),
-            Tab::Players => self.form.ui(ui, profile),
+            Tab::Players => self.form.ui(ui, profile, table.is_over()),
             Tab::Board => self.board.ui(ui, profile, table, height),
             Tab::Colours => self.colours.ui(ui, profile, table, height),
         });
