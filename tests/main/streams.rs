@@ -3,30 +3,10 @@
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 
-use crate::support::footage::{FRAMES, OPENING, OPENING_IN_PGN, encode, ffmpeg, script};
-use crate::support::program::{Home, Running, movetext};
+use crate::support::footage::{FRAMES, OPENING, OPENING_IN_PGN, encode, script};
+use crate::support::program::{Home, movetext};
+use crate::support::server::{await_server, free_port, serve};
 use crate::support::wait_until;
-
-fn free_port() -> u16 {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    listener.local_addr().unwrap().port()
-}
-
-/// Serves a file to one client, as fast as that reads.
-fn serve(home: &Home, file: &str, port: u16) -> Running {
-    let arguments = format!("-i {file} -c copy -f mpegts -listen 1 http://127.0.0.1:{port}/live");
-    Running::new(&mut ffmpeg(home.folder(), &arguments))
-}
-
-/// Connecting to find out would use up the server's one client.
-fn await_server(port: u16) {
-    let listening = format!("0100007F:{port:04X} 00000000:0000 0A");
-    wait_until("ffmpeg's listening", 10, || {
-        std::fs::read_to_string("/proc/net/tcp")
-            .unwrap()
-            .contains(&listening)
-    });
-}
 
 #[test]
 fn a_stream_faster_than_real_time_gives_the_same_game_as_its_file() {

@@ -2,6 +2,7 @@
 
 pub mod footage;
 pub mod program;
+pub mod server;
 
 use std::time::{Duration, Instant};
 
