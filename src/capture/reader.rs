@@ -20,6 +20,8 @@ const STREAM_SCHEMES: [&str; 8] = [
 /// those of a camera or a stream. Damage that it can read past is a `tracing` warning.
 pub struct Capture {
     label: String,
+    /// What a camera or a stream is known by on another day.
+    pub(crate) key: Option<String>,
     reader: Reader,
     /// A frame that has been read and not yet handed out.
     ahead: Option<Frame>,
@@ -41,6 +43,7 @@ impl Capture {
         let (reader, first) = open(&address.0, camera).map_err(|fault| fault.of(address))?;
         Ok(Self {
             label: address.to_string(),
+            key: address.camera_key(),
             reader,
             ahead: Some(first),
         })

@@ -42,8 +42,8 @@ pub(crate) struct Subscription {
 /// The frames of one supply, for one subscriber.
 pub(crate) struct FrameQueue {
     pub is_demo: bool,
-    /// The source as it is shown.
-    pub label: String,
+    /// What the source is known by on another day. It holds no password.
+    pub source: String,
     frames: Arc<Receiver<Arrival>>,
     run: Weak<Run>,
 }
@@ -76,7 +76,7 @@ pub(super) fn queue(run: Weak<Run>, is_demo: bool) -> (Outlet, FrameQueue) {
     };
     let queue = FrameQueue {
         is_demo,
-        label: String::new(),
+        source: String::new(),
         frames,
         run,
     };

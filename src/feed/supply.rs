@@ -31,6 +31,17 @@ pub struct Supply {
     pub(super) material: Mutex<Option<Material>>,
 }
 
+impl Material {
+    /// What a camera or a stream is known by on another day.
+    pub fn key(&self) -> Option<String> {
+        match self {
+            Self::Unopened(address) => address.camera_key(),
+            Self::Opened(capture) => capture.key.clone(),
+            Self::Made(_) => None,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Default)]
 pub(super) struct Manner {
     pub flat_out: bool,

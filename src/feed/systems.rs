@@ -82,7 +82,7 @@ pub(crate) fn start_sources(
         let mut outlets = Vec::new();
         for subscriber in subscribers {
             let (outlet, mut frames) = queue(Arc::downgrade(&run), supply.is_demo);
-            frames.label.clone_from(&supply.label);
+            frames.source = material.key().unwrap_or_else(|| supply.label.clone());
             subscriber.begin(frames);
             outlets.push(outlet);
         }

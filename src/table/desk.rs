@@ -129,6 +129,7 @@ impl Desk {
                 }
                 (_, Order::Close(saved)) => {
                     self.finish(&mut report);
+                    report.released = self.ledger.release();
                     report.saved = Some(saved);
                 }
             }
@@ -193,7 +194,7 @@ impl Desk {
         }
         self.ledger.begin(Tracker::new(options));
         self.ledger.is_demo = frames.is_demo;
-        self.ledger.source.clone_from(&frames.label);
+        self.ledger.source.clone_from(&frames.source);
         self.frames = Some(frames);
         (self.at, self.arrived) = (0.0, None);
         self.describe(report);

@@ -36,6 +36,7 @@ struct Filed {
     journal: Option<Journal>,
     /// Whether the file at `path` is this game's, if there is one.
     is_ours: bool,
+    is_released: bool,
     /// What is yet to reach the disk.
     due: Option<Saved>,
     pictures: Vec<PictureFile>,
@@ -71,6 +72,7 @@ impl SavedGames {
                 path: inherited.or_else(|| Some(self.folder.as_ref()?.join(name)))?,
                 id: draft.id,
                 journal: None,
+                is_released: false,
                 due: None,
                 pictures: Vec::new(),
             })
@@ -83,16 +85,32 @@ impl SavedGames {
         }));
     }
 
+    /// Lets others take a game's journal. What is still due is written all the same.
+    pub fn release(&mut self, id: &str) {
+        if let Some(filed) = self.games.iter_mut().rfind(|filed| filed.id == id) {
+            filed.is_released = true;
+        }
+        self.forget_released();
+    }
+
+    fn forget_released(&mut self) {
+        self.games
+            .retain(|filed| !filed.is_released || filed.due.is_some());
+    }
+
     /// Writes all that is due, and says when that begins to fail and when it works again.
     pub fn save(&mut self) {
         let written = self.games.iter_mut().map(Filed::write);
         let fault = written.filter_map(Result::err).last();
         match (&self.fault, &fault) {
-            (None, Some(fault)) => tracing::warn!("{fault}. Tracking goes on, and saving will too"),
+            (None, Some(fault)) => {
+                tracing::warn!("{fault}. Tracking goes on, and saving is tried again")
+            }
             (Some(_), None) => tracing::info!("the games are saved again, with nothing missing"),
             _ => {}
         }
         self.fault = fault;
+        self.forget_released();
         if let Some(old) = self.games.iter_mut().nth_back(MOST_HELD) {
             old.journal = None;
         }

@@ -72,6 +72,8 @@ pub(super) struct Report {
     pub record: Record,
     /// The games that have changed.
     pub drafts: Vec<Draft>,
+    /// The ids of games that no table has any more.
+    pub released: Vec<String>,
     /// Dropped once this report is on the disk.
     pub saved: Option<Sender<()>>,
 }
@@ -144,6 +146,9 @@ fn write_down(
             outputs.games.take(draft);
         }
         outputs.games.save();
+        for id in batch.iter().flat_map(|job| &job.report.released) {
+            outputs.games.release(id);
+        }
         lock(fault).clone_from(&outputs.games.fault);
         if let Some(events) = &mut outputs.events {
             for job in &batch {

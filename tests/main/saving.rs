@@ -136,11 +136,7 @@ fn a_lost_game_is_put_right_another_day_and_its_later_moves_are_read_from_the_pi
             fs::read_to_string(journal.with_extension("txt")).unwrap(),
             game.to_text()
         );
-        drop(board);
-        // The journal is free once the table's threads have ended.
-        wait_until("the journal's release", 5, || {
-            SavedGame::read(&journal).unwrap().set_tags(&[]).is_ok()
-        });
+        board.app.world_mut().despawn(board.table);
         assert_eq!(*Board::asked_to_open(&journal).game(), game);
     }
 }
@@ -194,6 +190,36 @@ fn a_doubt_keeps_its_readings_and_its_pictures_until_it_is_confirmed() {
     assert_eq!(doubts(board.game()), before[..4]);
     board.replace(1, &board.game().plies[0].uci.to_string());
     assert_eq!(board.game().plies[0].doubt, None);
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn real_games_read_the_same_from_their_saved_pictures() {
+    let games = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/footage/games");
+    for name in ["yellow-green-low-1", "handheld"] {
+        let (home, photos) = (Home::new(), games.join(name).join("photos"));
+        home.kibitz(&["track", photos.to_str().unwrap(), "--out", "kept"])
+            .quietly();
+        let mut board = Board::asked_to_open(&home.files("kept", ".journal")[0]);
+        let (table, before) = (board.table, board.game().sans());
+        // This drops the moves after the first, which only the pictures can bring back.
+        let (ply, moves) = (1, vec![board.game().plies[0].uci]);
+        let correction = Correction::Insert { ply, moves };
+        board.send(GameCommand {
+            table,
+            game: 1,
+            correction,
+        });
+        board.update_until(|_| true);
+        let tags = vec![("Round".to_owned(), "1".to_owned())];
+        board.send(SetTags {
+            table,
+            game: Some(1),
+            tags,
+        });
+        board.update_until(|board| board.game().tag("Round").is_some());
+        assert!(before.len() > 30 && board.game().sans() == before, "{name}");
+    }
 }
 
 #[test]

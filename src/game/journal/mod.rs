@@ -44,7 +44,7 @@ pub(crate) struct Saved {
 /// What it takes to go on with a game in another process.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Live {
-    /// The source as it is shown, which is without any password.
+    /// A camera's serial number or port, or a stream's address without any password.
     pub source: String,
     pub board: usize,
     pub stage: Stage,

@@ -159,6 +159,16 @@ impl Ledger {
         Ok(())
     }
 
+    /// Lets go of every journal, and gives the ids of those that the scribe may hold.
+    pub fn release(&mut self) -> Vec<String> {
+        self.offered = None;
+        let release = |entry: &mut Entry| {
+            entry.kept.journal = None;
+            entry.id.clone()
+        };
+        self.entries.iter_mut().map(release).collect()
+    }
+
     /// Sets the tags of one game, or of the one on the board and all that follow it.
     pub fn set_tags(&mut self, game: Option<usize>, tags: &[(String, String)]) -> bool {
         let entry = match game {

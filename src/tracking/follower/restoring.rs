@@ -172,12 +172,13 @@ impl Follower {
                     still.shows.is_some() && self.archive.get(**number).is_some()
                 });
             let origin = Origin {
-                is_askew: false,
                 before: before.map_or(seen.before, |(number, _)| *number),
                 picture: seen.after,
                 at: ply.at,
                 together: others.filter(|after| *after == seen.after).count(),
                 strained: seen.strained,
+                // A doubt that no other reading brings back must not be forgotten.
+                is_askew: (ply.doubt.as_ref()).is_some_and(|doubt| doubt.readings.is_empty()),
                 vouched: seen.vouched,
             };
             line = line.then(legal, origin);

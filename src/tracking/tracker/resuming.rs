@@ -15,6 +15,8 @@ use crate::tracking::{Status, TrackerEvent, costs};
 /// found it, as in a camera's first dark frames, and when a hand is over it.
 const LOOKS_TO_FIND: usize = 2;
 const LOOKS_PAST_A_HAND: usize = 5;
+/// About ten seconds, in which no hand can have hidden the board all along.
+const LOOKS_BEFORE_A_WARNING: usize = 25;
 
 /// A saved game that the board may or may not still show.
 pub(super) struct Unfinished {
@@ -99,7 +101,7 @@ impl Tracker {
                 if unfinished.was_cut_off && is_lost {
                     return Some(self.resume(unfinished));
                 }
-                if unfinished.was_cut_off && unfinished.looks == LOOKS_PAST_A_HAND + 1 {
+                if unfinished.was_cut_off && unfinished.looks == LOOKS_BEFORE_A_WARNING {
                     tracing::warn!(
                         "the board does not show the unfinished game, which stays saved as it \
                          was; put its position back, or set up a new game"
