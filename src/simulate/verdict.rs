@@ -61,6 +61,9 @@ fn of_game(read: &Game, truth: &TrueGame) -> Verdict {
     let result = read.ending.map(|ending| ending.result);
     match (&read.lost, truth.lost) {
         (Some(reason), false) => Verdict::Flagged(format!("lost: {reason}")),
+        (None, true) if is_unsure(count.saturating_sub(1)..count) => {
+            Verdict::Flagged("an illegal move is only doubted".to_owned())
+        }
         (None, true) => Verdict::Silent("an illegal move went unnoticed".to_owned()),
         _ if result != truth.result => {
             Verdict::Silent(format!("result {result:?}, not {:?}", truth.result))

@@ -3,6 +3,7 @@
 pub mod footage;
 pub mod program;
 pub mod server;
+pub mod watching;
 
 use std::time::{Duration, Instant};
 
