@@ -272,10 +272,23 @@ impl Tracker {
                     beginning
                 }
             })
-            .find(Beginning::is_set_up);
+            .find(|beginning| beginning.is_set_up() && !self.is_left_standing(beginning));
         beginning
             .map(|beginning| self.begin(beginning.among(&grids)))
             .unwrap_or_default()
+    }
+
+    /// Whether what passes for a start is only the last game, closed after a few moves.
+    fn is_left_standing(&self, beginning: &Beginning) -> bool {
+        let (new, last) = (&beginning.follower, self.followers.last());
+        let played = last.filter(|last| last.has_begun());
+        played.zip(new.archive.get(0)).is_some_and(|(last, first)| {
+            !resembles(
+                &first.evidence,
+                &new.start,
+                last.beam.best().line.position().board(),
+            )
+        })
     }
 
     /// Learns the board again while the game is young, if this picture shows the start better than

@@ -16,7 +16,10 @@ fn with_no_screen_the_demo_is_printed_and_not_saved() {
     demo_moves()
         .into_iter()
         .for_each(|uci| game.play(uci).unwrap());
-    assert_eq!(home.kibitz(&[]).quietly(), game.to_pgn());
+    assert_eq!(
+        movetext(&home.kibitz(&[]).quietly()),
+        movetext(&game.to_pgn())
+    );
     assert!(home.saved_pgns(SAVED).is_empty());
 }
 

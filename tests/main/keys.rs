@@ -4,9 +4,10 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::process::Command;
 
+use kibitz::game::Start;
 use kibitz::settings::{KeyAction, Presses, Settings};
 
-use crate::support::footage::{FRAMES, OPENING_IN_PGN};
+use crate::support::footage::{FRAMES, OPENING, OPENING_IN_PGN, encode, filmed, script};
 use crate::support::program::{Home, Running, movetext};
 use crate::support::wait_until;
 
@@ -155,6 +156,40 @@ fn a_clock_alone_prints_the_sheet_opens_lichess_and_stops_the_game() {
     assert!(ran.stderr.contains(link), "{}", ran.stderr);
     let ended = home.events("events").pop().unwrap();
     assert!(ended["event"] == "ended" && ended["at"].as_f64().unwrap() < end + 0.2);
+}
+
+#[test]
+fn a_game_that_is_stopped_early_does_not_pass_for_the_next_ones_start() {
+    let home = Home::with_video();
+    home.write("keys", format!("{}\tf6\n", script(&OPENING[..1]).seconds()));
+    let pgn = home
+        .kibitz(&["track", "game.mp4", "--presses", "keys"])
+        .quietly();
+    assert_eq!(movetext(&pgn), "1. e4 *");
+}
+
+#[test]
+fn a_restart_begins_a_game_whose_clock_runs_once_the_pieces_stand() {
+    let home = Home::new();
+    let first = script(&OPENING[..2]);
+    let both = first
+        .clone()
+        .new_game(&Start::default())
+        .think(1.0)
+        .play("d2d4");
+    encode(
+        &filmed(&both.think(0.5)).collect::<Vec<_>>(),
+        &home.path("two.mp4"),
+    );
+    home.write("keys", format!("{}\tf7\n", first.seconds()));
+    let pgn = home
+        .kibitz(&["track", "two.mp4", "--presses", "keys"])
+        .quietly();
+    assert_eq!(movetext(&pgn), "1. e4 e5 * 1. d4 *");
+    assert!(
+        pgn.contains("1. d4 {[%emt") && !pgn.contains("1. e4 {[%emt"),
+        "{pgn}"
+    );
 }
 
 /// `track` on a pipe that has been given the whole game and stays open, as a camera would.

@@ -38,6 +38,10 @@ pub(crate) struct ClockLog {
 
 impl ClockLog {
     pub(super) fn note(&mut self, at: f64, input: &ClockInput) {
+        if matches!(input, ClockInput::SetTime(..)) {
+            // It raises a flag at once, also while the camera is away.
+            self.watched = self.watched.max(at);
+        }
         if *input != ClockInput::Press {
             self.interventions.push((at, input.clone()));
         } else if (self.last_contact.replace(at)).is_none_or(|last| at - last > BOUNCE) {
