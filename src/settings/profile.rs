@@ -52,7 +52,7 @@ impl Profile {
         TrackerOptions {
             corners: self.corners.filter(|_| just_given),
             remembered: self.corners.filter(|_| !just_given),
-            white_is_darker: self.white_is_darker,
+            white_is_darker: self.white_is_darker && self.corners.is_some(),
             mirrored: self.mirrored.unwrap_or(settings.mirrored),
             start: self.start.clone(),
             masks: self.masks,

@@ -11,7 +11,7 @@ pub struct TrackerOptions {
     pub corners: Option<Corners>,
     /// Where the board was on another day. They give way to a board that is found elsewhere.
     pub remembered: Option<Corners>,
-    /// Whether White's pieces were the darker ones then, which tells a board turned round since.
+    /// Whether White's pieces are the darker ones, for telling White's side of a board.
     pub white_is_darker: bool,
     /// The position that games start from.
     pub start: Start,

@@ -264,7 +264,7 @@ impl Tracker {
         let is_first = self.followers.is_empty();
         self.idle_board = in_front(&grids).next().copied();
         let beginning = in_front(&grids)
-            .filter_map(|grid| self.beginning(frame, grid, turns))
+            .filter_map(|grid| self.beginning(frame, grid, &self.options.start, turns))
             .map(|beginning| {
                 if is_first {
                     beginning.caught_up()
@@ -372,7 +372,7 @@ impl Tracker {
             .flat_map(|grid| {
                 starts
                     .iter()
-                    .filter_map(|start| Beginning::new(frame, grid, start, turns))
+                    .filter_map(|start| self.beginning(frame, grid, start, turns))
             })
             .map(|beginning| {
                 if is_back && best.line.len() > 0 {

@@ -134,15 +134,16 @@ fn remembered_corners_give_way_to_a_board_that_was_moved_or_turned() {
 }
 
 #[test]
-fn a_remembered_turn_holds_where_white_has_the_darker_pieces() {
+fn whites_darker_pieces_are_remembered_wherever_the_board_now_lies() {
     let (frames, corners) = photos(&[], &Look::default());
-    let mut tracker = Tracker::new(options(|options| {
-        (options.remembered, options.white_is_darker) = (Some(turned(corners, 2)), true);
-    }));
-    show(&mut tracker, &frames);
-    let (a1, h8) = (
-        tracker.grid().unwrap().corners().unwrap().points()[0],
-        corners.points()[2],
-    );
-    assert!((a1.x - h8.x).hypot(a1.y - h8.y) < 10.0);
+    let elsewhere = photos(&[], &Look::default().low_view()).1;
+    for remembered in [turned(corners, 2), corners, elsewhere] {
+        let mut tracker = Tracker::new(options(|options| {
+            (options.remembered, options.white_is_darker) = (Some(remembered), true);
+        }));
+        show(&mut tracker, &frames);
+        let a1 = tracker.grid().unwrap().corners().unwrap().points()[0];
+        let h8 = corners.points()[2];
+        assert!((a1.x - h8.x).hypot(a1.y - h8.y) < 10.0, "{remembered}");
+    }
 }

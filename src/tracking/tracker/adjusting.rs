@@ -1,9 +1,12 @@
 //! Options that change while a tracker runs, and corners remembered from another day.
 
+use shakmaty::Position;
+
 use super::Tracker;
 use crate::capture::Frame;
+use crate::game::Start;
 use crate::tracking::setup::{Beginning, boards};
-use crate::tracking::{Inspection, TrackerEvent, TrackerOptions};
+use crate::tracking::{Inspection, TrackerEvent, TrackerOptions, costs};
 use crate::vision::{Grid, Turns};
 
 /// A board whose corners are all within this many squares of the remembered ones has not moved.
@@ -82,28 +85,39 @@ impl Tracker {
         }
     }
 
-    /// The game that may begin on a board. With remembered corners, the pieces show whether the
-    /// board has been turned round since.
-    pub(super) fn beginning(&self, frame: &Frame, grid: &Grid, turns: Turns) -> Option<Beginning> {
-        let (options, start) = (&self.options, &self.options.start);
-        let as_given = Beginning::new(frame, grid, start, turns);
-        if options.corners.is_some() || options.remembered.is_none() {
-            return as_given;
-        }
-        let on = |grid: &Grid| Beginning::new(frame, grid, start, Turns::AsGiven);
-        let found = match as_given {
-            Some(found) if turns == Turns::Any || found.is_set_up() => found,
-            _ if turns == Turns::Any => return None,
-            as_given => match Beginning::new(frame, grid, start, Turns::Any) {
-                Some(turned) if turned.is_set_up() => turned,
-                _ => as_given?,
+    /// The game that may begin on a board, turned as the options and the pieces say.
+    pub(super) fn beginning(
+        &self,
+        frame: &Frame,
+        grid: &Grid,
+        start: &Start,
+        turns: Turns,
+    ) -> Option<Beginning> {
+        let options = &self.options;
+        let found = Beginning::new(frame, grid, start, turns);
+        let is_remembered = options.corners.is_none() && options.remembered.is_some();
+        let (found, least_lead) = match turns {
+            // The brighter pieces have been taken for White's.
+            Turns::Any if options.white_is_darker => (found?, 0.0),
+            Turns::AsGiven if is_remembered => match found {
+                Some(found) if found.is_set_up() => (found, CLEAR_LEAD),
+                _ => return self.beginning(frame, grid, start, Turns::Any),
             },
+            _ => return found,
         };
         let first = &found.follower.archive.get(0)?.evidence;
-        let sign = if options.white_is_darker { -1.0 } else { 1.0 };
-        if sign * first.white_lead(&found.follower.beam.best().shown) < -CLEAR_LEAD {
-            return on(&found.follower.grid().turned(2)).or(Some(found));
-        }
-        Some(found)
+        let sign = if options.white_is_darker { 1.0 } else { -1.0 };
+        let is_turned_round = sign * first.white_lead(start.position().board()) > least_lead;
+        let round = || {
+            Beginning::new(
+                frame,
+                &found.follower.grid().turned(2),
+                start,
+                Turns::AsGiven,
+            )
+        };
+        // Where the two sides stand differently, that has told the turn already.
+        let fits = |turned: &Beginning| turned.misfit <= found.misfit + costs::STRAINED;
+        (is_turned_round.then(round).flatten().filter(fits)).or(Some(found))
     }
 }
