@@ -4,7 +4,7 @@ mod named;
 
 use std::sync::Arc;
 
-use shakmaty::{Bitboard, Board, ByColor, Position};
+use shakmaty::{Bitboard, Board, ByColor};
 
 use super::archive::{Archive, Exhibit};
 use super::continuations::{Continuation, Reach, Scorer};
@@ -101,7 +101,8 @@ impl Beam {
         let passing = |story: &Story| {
             let is_passing = reading.archive.after(story.picture).next() != Some(reading.picture);
             match (is_passing, now.has_hand) {
-                (true, _) if now.has_hand || now.is_repeat => costs::STILL_UNEXPLAINED,
+                (true, true) => costs::STILL_UNEXPLAINED,
+                (true, false) if now.is_repeat => costs::UNEXPLAINED_AGAIN,
                 (_, true) => costs::UNEXPLAINED_WITH_HAND,
                 (_, false) => costs::UNEXPLAINED,
             }
@@ -373,9 +374,6 @@ fn continued(
         };
         let moves = continuation.moves.iter();
         story.advance(moves.fold(story.line.clone(), |line, legal| line.then(*legal, origin)));
-    }
-    if !now.has_hand && story.played.is_none() && !story.line.ends_in_guesswork() {
-        story.confirmed = story.line.len();
     }
     story.shown = as_shown(&continuation.board, &old.shown, now.evidence.hidden);
     story

@@ -184,23 +184,7 @@ impl<'a> Scorer<'a> {
                 for last in position.legal_moves() {
                     let mut position = position.clone();
                     position.play_unchecked(last);
-                    let is_under = last.promotion().is_some_and(|role| role != Role::Queen);
-                    let returns = |earlier: &Move| {
-                        earlier.from() == Some(last.to())
-                            && last.from() == Some(earlier.to())
-                            && !earlier.is_capture()
-                            && !last.is_capture()
-                    };
-                    let cost =
-                        cost + if moves.iter().any(returns) {
-                            costs::UNSEEN_RETURN
-                        } else {
-                            0.0
-                        } + if ply == 0 {
-                            costs::MOVE
-                        } else {
-                            costs::UNSEEN_MOVE
-                        } + if is_under { costs::UNDERPROMOTION } else { 0.0 };
+                    let cost = cost + cost_of_move(moves, last);
                     let (score, gains) = self.estimate(position.board());
                     let promise = gains + 0.2 * score - cost;
                     sequences.push(Sequence {
@@ -319,6 +303,26 @@ impl<'a> Scorer<'a> {
             + traceless as f32 * costs::TRACELESS_MOVE
             + untouched.count() as f32 * costs::UNTOUCHED_SQUARE
     }
+}
+
+/// The cost of one more move, after `earlier` ones since the last picture.
+fn cost_of_move(earlier: &[Move], last: Move) -> f32 {
+    let arrival = earlier
+        .iter()
+        .rfind(|earlier| last.from() == Some(earlier.to()));
+    let again = match arrival.filter(|arrival| !arrival.is_capture() && !last.is_capture()) {
+        Some(arrival) if arrival.from() == Some(last.to()) => costs::UNSEEN_RETURN,
+        Some(_) => costs::UNSEEN_STOP,
+        None => 0.0,
+    };
+    let is_under = last.promotion().is_some_and(|role| role != Role::Queen);
+    again
+        + if earlier.is_empty() {
+            costs::MOVE
+        } else {
+            costs::UNSEEN_MOVE
+        }
+        + if is_under { costs::UNDERPROMOTION } else { 0.0 }
 }
 
 /// Whether a continuation turns the line's last move into the castling that it was half of.

@@ -7,6 +7,8 @@
 pub(super) const MOVE: f32 = 3.0;
 /// Each further move with no picture in between.
 pub(super) const UNSEEN_MOVE: f32 = 4.5;
+/// A piece moving again with no picture in between, which is how an illegal move can be explained away.
+pub(super) const UNSEEN_STOP: f32 = 5.0;
 /// A piece going back to where it stood, with no picture in between: nothing can show that.
 pub(super) const UNSEEN_RETURN: f32 = 10.0;
 /// Each move of a gap beyond the number of squares that the gap alters.
@@ -29,8 +31,10 @@ pub(super) const KINGS_IN_CENTRE: f32 = 8.0;
 pub(super) const UNEXPLAINED: f32 = 14.0;
 /// The same with a hand in view, when half a move is to be expected.
 pub(super) const UNEXPLAINED_WITH_HAND: f32 = 8.0;
-/// One more such picture, when it shows a hand or the same as the one before.
+/// One more such picture, when it shows a hand.
 pub(super) const STILL_UNEXPLAINED: f32 = 4.0;
+/// One more that shows the same as the one before.
+pub(super) const UNEXPLAINED_AGAIN: f32 = 1.0;
 /// Giving up on the last picture understood, and judging by colour alone.
 pub(super) const FRESH_LOOK: f32 = 6.0;
 

@@ -30,6 +30,8 @@ const LEAST_CHANGE: f32 = 0.03;
 const CHANGE_OF_A_MOVE: f32 = 0.2;
 /// With no more squares hidden, a picture is still learnt from: an arm may rest there all game.
 const HIDDEN_BY_A_RESTING_ARM: usize = 6;
+/// Seconds of stillness that follow a real move, and no step of setting up.
+const REST: f64 = 1.2;
 /// Seconds for which the board may be out of sight before that is said.
 const OUT_OF_SIGHT: f64 = 2.0;
 /// The side of a picture kept for people, in pixels, and its margin in squares.
@@ -56,6 +58,8 @@ pub(super) struct Follower {
     pub trouble: Option<Trouble>,
     /// Whether the board has left the game, for variations or for the start.
     was_left: bool,
+    /// How many moves the game had when the board was last left alone.
+    rested: usize,
     /// Why the game had been lost by then, if so.
     left_in_trouble: Option<String>,
     pub promotions: Promotions,
@@ -85,6 +89,7 @@ impl Follower {
             album: Album::default(),
             trouble: None,
             was_left: false,
+            rested: 0,
             left_in_trouble: None,
             promotions: Promotions::default(),
             is_closed: false,
@@ -106,6 +111,7 @@ impl Follower {
     }
 
     pub fn see(&mut self, frame: &Frame, finder: Finder) -> Outcome {
+        self.note_rest(frame);
         self.now = (frame.at, frame.kind);
         let Some(before) = self.archive.get(self.beam.best().picture) else {
             return Outcome::Nothing;
@@ -127,6 +133,21 @@ impl Follower {
             Glance::Calm(evidence) if self.is_news(&evidence) => self.read(evidence, frame),
             Glance::Restless(evidence) if self.is_news(&evidence) => self.glimpse(evidence, frame),
             _ => Outcome::Nothing,
+        }
+    }
+
+    /// Notes whether the position that the last picture showed has stood undisturbed until this frame.
+    fn note_rest(&mut self, frame: &Frame) {
+        let best = self.beam.best();
+        let has_stood = |at: f64| self.observer.is_settled() && frame.at - at >= REST;
+        let shown = self
+            .archive
+            .get(best.picture)
+            .filter(|_| best.picture == self.archive.latest());
+        if shown.is_some_and(|shown| !shown.has_hand && shown.at.is_none_or(has_stood))
+            && best.played.is_none()
+        {
+            self.rested = best.line.sure_part().len();
         }
     }
 
@@ -322,7 +343,9 @@ impl Follower {
             _ if !self.is_closed => Stage::Playing,
             _ if best.ending().is_some() => Stage::Over,
             Some(reason) => Stage::Lost(reason),
-            None if is_put_away => Stage::PutAway,
+            None if is_put_away => Stage::PutAway {
+                rested: self.rested,
+            },
             None => Stage::Over,
         };
         transcribe(&self.beam, &self.start, &stage)

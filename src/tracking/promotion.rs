@@ -40,20 +40,22 @@ impl Promotions {
     /// in it, and charges every story by their shapes.
     pub fn weigh(&mut self, beam: &mut Beam, archive: &Archive, evidence: &Evidence) {
         let best = beam.best().line.clone();
-        self.0.retain(|promoted| promoted.role_in(&best).is_some());
+
         for line in best.ancestry().filter(|line| {
             line.last()
                 .is_some_and(|(last, origin)| last.is_promotion() && !origin.vouched)
         }) {
-            if self
-                .0
-                .iter()
-                .all(|promoted| promoted.line.len() != line.len())
-            {
+            if self.0.iter().all(|promoted| {
+                promoted.line.len() != line.len() || promoted.role_in(line).is_none()
+            }) {
                 self.0.push(Promoted::new(archive, line));
             }
         }
-        for promoted in &mut self.0 {
+        for promoted in self
+            .0
+            .iter_mut()
+            .filter(|promoted| promoted.role_in(&best).is_some())
+        {
             let charged = promoted.charged;
             promoted.look(&best, evidence);
             let change = |role: Role| promoted.charged[role] - charged[role];

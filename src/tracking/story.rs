@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use shakmaty::{Bitboard, Board, Position};
+use shakmaty::{Bitboard, Board};
 
 use super::costs::CONCEIVABLE;
 use super::line::Line;
@@ -39,8 +39,6 @@ pub(super) struct Story {
     pub shown: Board,
     /// The squares on which pictures have fitted badly since the last move.
     pub strained: Bitboard,
-    /// How many moves of the game had been made in the last picture without a hand.
-    pub confirmed: usize,
     pub cost: f32,
     pub rivals: Arc<Vec<Rival>>,
 }
@@ -50,7 +48,7 @@ impl Story {
     pub fn new(line: Line, picture: usize) -> Self {
         Self {
             shown: line.placement(),
-            confirmed: line.len(),
+
             line,
             played: None,
             wound_from: None,

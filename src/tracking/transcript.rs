@@ -23,8 +23,9 @@ pub(super) enum Stage {
     Playing,
     /// There will be no more.
     Over,
-    /// There will be no more, and the pieces were put away or set up again.
-    PutAway,
+    /// There will be no more, and the pieces were put away or set up again. Before that, the
+    /// board was last left alone after this many moves.
+    PutAway { rested: usize },
     /// There will be no more, and the last ones fit no legal line, for this reason.
     Lost(String),
 }
@@ -37,24 +38,9 @@ pub(super) fn transcribe(beam: &Beam, start: &Start, stage: &Stage) -> Game {
     let line = match stage {
         Stage::Playing => firm_part(beam),
         Stage::Over => best.game(),
-        Stage::PutAway => {
-            // Putting a piece back where it began can be a legal move.
-            let home = start.position().board();
-            let goes_home = |line: &&Line| {
-                line.last().is_some_and(|(last, origin)| {
-                    let piece = line.position().board().piece_at(last.to());
-                    !origin.vouched
-                        && !last.is_capture()
-                        && !last.is_castle()
-                        && piece == home.piece_at(last.to())
-                })
-            };
-            let unmoved = firm_part(beam)
-                .sure_part()
-                .ancestry()
-                .find(|line| !goes_home(line))
-                .unwrap_or(best.game());
-            let line = firm_part(beam).cut(best.confirmed.max(unmoved.len()));
+        Stage::PutAway { rested } => {
+            let unmoved = before_going_home(firm_part(beam).sure_part());
+            let line = firm_part(beam).cut(unmoved.len().max(*rested));
             rivals.extend([unmoved, best.game()].map(|other| Rival {
                 line: other.clone(),
                 gap: costs::FIRM,
@@ -181,6 +167,23 @@ fn ply(
     ply
 }
 
+/// A line, less the last moves that only put pieces back where they began, as setting up does.
+fn before_going_home(line: &Line) -> &Line {
+    let home = line.cut(0).position().board();
+    let goes_home = |line: &Line| {
+        line.last().is_some_and(|(last, origin)| {
+            let piece = line.position().board().piece_at(last.to());
+            !origin.vouched
+                && !last.is_capture()
+                && !last.is_castle()
+                && piece == home.piece_at(last.to())
+        })
+    };
+    line.ancestry()
+        .find(|line| !goes_home(line))
+        .unwrap_or(line)
+}
+
 fn is_other_promotion(first: UciMove, second: UciMove) -> bool {
     (first.from(), first.to()) == (second.from(), second.to())
         && first.promotion() != second.promotion()
@@ -212,6 +215,13 @@ fn reading(line: &Line, rival: &Line, index: usize) -> Vec<UciMove> {
 pub(super) fn variation_lines(story: &Story) -> Vec<Line> {
     let mut story = story.clone();
     story.keep_variation(story.line.clone());
+    if let Some(last) = story
+        .variations
+        .last_mut()
+        .filter(|_| story.line.len() == 0)
+    {
+        *last = before_going_home(last.sure_part()).clone();
+    }
     let game = story.game().clone();
     // A line from the very start is another game.
     story

@@ -114,6 +114,11 @@ impl Calm {
         (self.hurried_until, self.settled) = (at + HURRY, None);
     }
 
+    /// Whether nothing has moved since the last calm picture.
+    pub fn is_settled(&self) -> bool {
+        self.settled.is_some()
+    }
+
     /// Forgets the frames so far, after a break in the pictures.
     pub fn interrupt(&mut self) {
         (self.previous, self.settled) = (None, None);

@@ -172,6 +172,11 @@ impl Observer {
         self.read(picture, &placed, colours, None, before)
     }
 
+    /// Whether nothing has moved on the board since the last calm picture of a video.
+    pub fn is_settled(&self) -> bool {
+        self.calm.is_settled()
+    }
+
     /// Says what stands on the board now.
     pub fn expect(&mut self, placement: &Board) {
         if *placement != self.placement {

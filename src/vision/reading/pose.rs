@@ -100,7 +100,7 @@ impl Pose {
             0 => self.lean.x += step,
             1 => self.lean.y += step,
             2 => self.spread = (self.spread + step / 5.0).clamp(0.0, 0.5),
-            3 => self.girth = (self.girth + step / 2.0).clamp(0.7, 1.25),
+            3 => self.girth = (self.girth + step / 2.0).clamp(0.55, 1.35),
             // A taller or shorter set.
             _ => {
                 self.lean *= 1.0 + step / 2.0;
