@@ -1,10 +1,11 @@
 //! The stories that are kept alive, and how a picture moves them on.
 
+mod misfit;
 mod named;
 
 use std::sync::Arc;
 
-use shakmaty::{Bitboard, Board, ByColor};
+use shakmaty::{Bitboard, Board};
 
 use super::archive::{Archive, Exhibit};
 use super::continuations::{Continuation, Reach, Scorer};
@@ -101,10 +102,11 @@ impl Beam {
         let passing = |story: &Story| {
             let is_passing = reading.archive.after(story.picture).next() != Some(reading.picture);
             match (is_passing, now.has_hand) {
-                (true, true) => costs::STILL_UNEXPLAINED,
+                (true, true) => costs::STILL_UNEXPLAINED_WITH_HAND,
                 (true, false) if now.is_repeat => costs::UNEXPLAINED_AGAIN,
-                (_, true) => costs::UNEXPLAINED_WITH_HAND,
-                (_, false) => costs::UNEXPLAINED,
+                (true, false) => costs::STILL_UNEXPLAINED,
+                (false, true) => costs::UNEXPLAINED_WITH_HAND,
+                (false, false) => costs::UNEXPLAINED,
             }
         };
         let mut next: Vec<Story> = (self.stories.iter())
@@ -296,36 +298,9 @@ fn best_possible(candidates: &mut [Candidate], scorers: &mut [Scorer]) -> (f32, 
     let mend =
         |board, fault: &Fault| with_piece(&board, fault.square, fault.seen.map(|side| side.pawn()));
     (
-        best.continuation.score + weight_of(&faults, board, &best.story.shown),
+        best.continuation.score + misfit::weight_of(&faults, board, &best.story.shown),
         faults.iter().fold(board.clone(), mend),
     )
-}
-
-/// How much some faults count against a placement.
-///
-/// Pieces do not come from nowhere. Something that looks like one, when none of its side is missing
-/// elsewhere, is glare, a finger or a shadow, and counts for little.
-fn weight_of(faults: &[Fault], board: &Board, before: &Board) -> f32 {
-    const SHARE_OF_AN_APPARITION: f32 = 0.3;
-    let mut missing = ByColor::new_with(|side| {
-        faults
-            .iter()
-            .filter(|fault| board.color_at(fault.square) == Some(side))
-            .count()
-    });
-    let (mut real, mut apparent) = (0.0, 0.0);
-    for fault in faults {
-        let was_empty = !(board.occupied() | before.occupied()).contains(fault.square);
-        match fault.seen.filter(|_| was_empty) {
-            Some(side) if missing[side] == 0 => apparent += fault.weight,
-            Some(side) => {
-                missing[side] -= 1;
-                real += fault.weight;
-            }
-            None => real += fault.weight,
-        }
-    }
-    real + (SHARE_OF_AN_APPARITION * apparent).min(costs::TAKEBACK)
 }
 
 /// A story after a continuation, at its old cost.

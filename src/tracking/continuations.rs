@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use shakmaty::{Bitboard, Board, Chess, Color, Move, Position, Role, Square};
 
+use super::castling::{finishes_castling, halves_castling};
 use super::costs;
 use super::line::Line;
 use super::story::Story;
@@ -99,9 +100,9 @@ impl<'a> Scorer<'a> {
             }
         }
         for continuation in &mut found {
-            if finishes_castling(line, continuation) {
+            if finishes_castling(line, continuation.kept, &continuation.moves) {
                 continuation.cost -= costs::TAKEBACK + costs::MOVE;
-            } else if halves_castling(line, continuation) {
+            } else if halves_castling(line, continuation.kept, &continuation.moves) {
                 continuation.cost += costs::UNEXPLAINED;
             }
         }
@@ -251,7 +252,7 @@ impl<'a> Scorer<'a> {
             if white == black {
                 continue;
             }
-            let mut board = line.position().board().clone();
+            let mut board = line.placement();
             board
                 .kings()
                 .into_iter()
@@ -323,32 +324,6 @@ fn cost_of_move(earlier: &[Move], last: Move) -> f32 {
             costs::UNSEEN_MOVE
         }
         + if is_under { costs::UNDERPROMOTION } else { 0.0 }
-}
-
-/// Whether a continuation turns the line's last move into the castling that it was half of.
-fn finishes_castling(line: &Line, continuation: &Continuation) -> bool {
-    continuation.kept + 1 == line.len()
-        && (line.last().zip(continuation.moves.first()))
-            .is_some_and(|((half, _), castling)| is_half_of(half, *castling))
-}
-
-/// Whether a continuation makes a move of what is castling half taken back.
-fn halves_castling(line: &Line, continuation: &Continuation) -> bool {
-    continuation.kept + 1 == line.len()
-        && (line.last().zip(continuation.moves.first()))
-            .is_some_and(|((castling, _), half)| is_half_of(*half, castling))
-}
-
-/// Whether a move of a king or a rook takes it to where `castling` would.
-pub(super) fn is_half_of(half: Move, castling: Move) -> bool {
-    let (Move::Castle { king, rook }, Some(side)) = (castling, castling.castling_side()) else {
-        return false;
-    };
-    let on_rank = |file| Square::from_coords(file, king.rank());
-    !half.is_castle()
-        && [(king, side.king_to_file()), (rook, side.rook_to_file())]
-            .into_iter()
-            .any(|(from, to)| half.from() == Some(from) && half.to() == on_rank(to))
 }
 
 fn keep_best<T>(items: &mut Vec<T>, count: usize, merit: impl Fn(&T) -> f32) {

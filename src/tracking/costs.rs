@@ -31,8 +31,10 @@ pub(super) const KINGS_IN_CENTRE: f32 = 8.0;
 pub(super) const UNEXPLAINED: f32 = 14.0;
 /// The same with a hand in view, when half a move is to be expected.
 pub(super) const UNEXPLAINED_WITH_HAND: f32 = 8.0;
-/// One more such picture, when it shows a hand.
-pub(super) const STILL_UNEXPLAINED: f32 = 4.0;
+/// One more such picture.
+pub(super) const STILL_UNEXPLAINED: f32 = 10.0;
+/// One more, with a hand in view.
+pub(super) const STILL_UNEXPLAINED_WITH_HAND: f32 = 4.0;
 /// One more that shows the same as the one before.
 pub(super) const UNEXPLAINED_AGAIN: f32 = 1.0;
 /// Giving up on the last picture understood, and judging by colour alone.

@@ -10,8 +10,8 @@ pub(super) use self::restoring::{Load, restore};
 use super::album::Album;
 use super::archive::{Archive, Exhibit, MovePictures};
 use super::beam::{Beam, Reading};
+use super::castling::may_become_castling;
 use super::colouring::Colouring;
-use super::continuations::is_half_of;
 use super::line::Line;
 use super::promotion::Promotions;
 use super::story::Story;
@@ -380,15 +380,4 @@ impl Follower {
         let (_, origin) = line.last().filter(|_| line.len() == ply)?;
         self.archive.pictures(origin.before, origin.picture)
     }
-}
-
-/// Whether a line's last move is what castling looks like when it is half done.
-fn may_become_castling(line: &Line) -> bool {
-    (line.parent().zip(line.last())).is_some_and(|(before, (last, _))| {
-        before
-            .position()
-            .legal_moves()
-            .into_iter()
-            .any(|castling| is_half_of(last, castling))
-    })
 }

@@ -3,6 +3,7 @@
 mod album;
 mod archive;
 mod beam;
+mod castling;
 mod colouring;
 mod command;
 mod continuations;

@@ -7,7 +7,7 @@ use crate::vision::{Fault, differing};
 
 /// Seconds for which a video has to disagree before that is said.
 const PATIENCE: f64 = 1.5;
-/// This many pieces gone, with none put anywhere new, is clearing up.
+/// This many squares emptied or set up again, with no piece put anywhere new, is clearing up.
 const CLEARED_PIECES: usize = 4;
 
 /// A run of pictures that the best story passes over.
@@ -77,7 +77,7 @@ impl Trouble {
         if is_play && !self.is_emptying {
             self.pictures_of_play += 1;
         }
-        self.is_emptying |= !is_play && gone >= CLEARED_PIECES;
+        self.is_emptying |= !is_play && faults.len() - astray >= CLEARED_PIECES;
     }
 
     /// The squares to show, once the disagreement has lasted and is not just a move being made.

@@ -1,5 +1,7 @@
 //! Turning the frames of one game into evidence.
 
+mod following;
+
 use std::sync::Arc;
 
 use shakmaty::Board;
@@ -14,23 +16,15 @@ use super::hands::hidden_cells;
 use super::light::in_first_light;
 use super::plane::{Colour, slopes};
 use super::pose::Pose;
-use super::relocate::{candidates, likeness};
+use super::relocate::likeness;
 use super::sampling::Sample;
 use super::silhouettes::{Cover, Silhouettes};
 use super::view::{Ground, View};
 use crate::capture::{Frame, FrameKind, Picture};
 use crate::vision::{Finder, Grid};
 
-/// A shift of fewer cells is left alone, so that a still camera's pictures stay exactly comparable.
-const LEAST_SHIFT: f64 = 0.2;
 /// The likeness from which a picture surely shows the same pieces in the same place.
 const SAME_PIECES: f32 = 0.6;
-/// How much more alike another place must be for the board to have gone there.
-const CLEARLY_BETTER: f32 = 0.15;
-/// Seconds between looks at where the board was, while it is not there.
-const RETRY_INTERVAL: f64 = 0.18;
-/// Seconds between searches for the board in a video; each takes several frames' time.
-const SEARCH_INTERVAL: f64 = 0.48;
 /// Seconds between searches while the board seems to be in place, but unlike before.
 const RECHECK_INTERVAL: f64 = 2.98;
 /// The match from which the chequer shows through whatever has changed: light, and no arm.
@@ -224,75 +218,6 @@ impl Observer {
 
     fn relight(&self, sample: &Sample) -> Vec<Colour> {
         in_first_light(self.view(), sample, &self.appearance, &self.cover)
-    }
-
-    /// Finds the board near where it was, or else anywhere, and takes that for its place.
-    fn follow(&mut self, frame: &Frame, before: &Evidence, finder: Finder) -> Option<Placed> {
-        let is_due = |since: f64, interval: f64| {
-            frame.kind == FrameKind::Photo || frame.at - since >= interval
-        };
-        if !is_due(self.last_miss, RETRY_INTERVAL) {
-            return None;
-        }
-        let mut placed =
-            Some(self.place(&frame.picture, self.grid)).filter(|placed| placed.alignment.holds());
-        if placed.is_none() && is_due(self.last_search, SEARCH_INTERVAL) {
-            placed = self.search(frame, before, finder, f32::NEG_INFINITY);
-        }
-        match &placed {
-            Some(placed) => self.grid = placed.grid,
-            None => {
-                self.calm.interrupt();
-                self.last_miss = frame.at;
-            }
-        }
-        placed
-    }
-
-    /// Fits the board in a picture, starting from a grid.
-    fn place(&self, picture: &Picture, mut grid: Grid) -> Placed {
-        let mut sample = self.view().sample(picture, &grid);
-        let alignment = self.landmarks.align(self.view(), &sample);
-        if alignment.holds() && alignment.shift > LEAST_SHIFT {
-            grid = grid.after(alignment.warp);
-            sample = self.view().sample(picture, &grid);
-        }
-        Placed {
-            grid,
-            sample,
-            alignment,
-        }
-    }
-
-    /// Looks for a place where the board is clearly more like `before` than `alike`.
-    fn search(
-        &mut self,
-        frame: &Frame,
-        before: &Evidence,
-        finder: Finder,
-        mut alike: f32,
-    ) -> Option<Placed> {
-        self.last_search = frame.at;
-        let mut best = None;
-        for grid in candidates(&frame.picture, &self.grid, &self.neighbours, finder) {
-            let placed = self.place(&frame.picture, grid);
-            if !placed.alignment.holds() {
-                continue;
-            }
-            let colours = self.relight(&placed.sample);
-            let found = likeness(&self.appearance, &colours, &placed.sample.inside, before);
-            // With the pieces unlike before, only the place says that it is the same board.
-            let is_near =
-                placed.grid.middle().distance(self.grid.middle()) < self.grid.area().sqrt() / 2.0;
-            if found > alike + CLEARLY_BETTER && (is_near || found >= SAME_PIECES - CLEARLY_BETTER)
-            {
-                (best, alike) = (Some(placed), found);
-            }
-            if found >= SAME_PIECES - CLEARLY_BETTER {
-                break;
-            }
-        }
-        best
     }
 
     fn read(
