@@ -21,7 +21,7 @@ const MUCH_PLAINER: f32 = 1.25;
 const GAMES_WITH_PICTURES: usize = 2;
 
 impl Tracker {
-    fn is_time_to_look(&mut self, frame: &Frame) -> bool {
+    pub(super) fn is_time_to_look(&mut self, frame: &Frame) -> bool {
         let is_time = frame.kind == FrameKind::Photo || frame.at - self.last_look >= LOOK_INTERVAL;
         if is_time {
             self.last_look = frame.at;
