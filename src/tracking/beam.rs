@@ -23,6 +23,9 @@ const LEADERS: usize = 3;
 /// The most moves between two pictures that are looked for when nothing shorter fits.
 const MOST_PLIES: usize = 6;
 
+/// A picture that disagrees with its best reading on this many squares is not to be trusted.
+const MURKY_SQUARES: usize = 3;
+
 /// Stories, cheapest first. Never empty.
 #[derive(Clone)]
 pub(super) struct Beam {
@@ -104,9 +107,9 @@ impl Beam {
             match (is_passing, now.has_hand) {
                 (true, true) => costs::STILL_UNEXPLAINED_WITH_HAND,
                 (true, false) if now.is_repeat => costs::UNEXPLAINED_AGAIN,
-                (true, false) => costs::STILL_UNEXPLAINED,
+
                 (false, true) => costs::UNEXPLAINED_WITH_HAND,
-                (false, false) => costs::UNEXPLAINED,
+                (_, false) => costs::UNEXPLAINED,
             }
         };
         let mut next: Vec<Story> = (self.stories.iter())
@@ -236,11 +239,14 @@ impl Beam {
         }
 
         named::heed(&mut candidates, reading.archive, now);
+        let murk = differing(&seen, &candidates[0].continuation.board).count();
         let least_merit = candidates[0].merit() - costs::HOPELESS;
         for candidate in candidates.iter().take(4 * MOST_STORIES) {
             let misfit = ideal - candidate.continuation.score;
             if candidate.merit() > least_merit && misfit < costs::REFUTED {
-                let strained = if misfit > costs::STRAINED {
+                // Among several things that only look like pieces, a move may be one more.
+                let is_murky = murk >= MURKY_SQUARES && !candidate.continuation.moves.is_empty();
+                let strained = if misfit > costs::STRAINED || is_murky {
                     differing(&seen, &candidate.continuation.board)
                 } else {
                     Bitboard::EMPTY

@@ -26,14 +26,12 @@ pub(super) const WIND_BACK: f32 = 11.0;
 /// Taking back one more, or any while trying variations.
 pub(super) const FURTHER_TAKEBACK: f32 = 3.0;
 /// Putting the kings in the centre.
-pub(super) const KINGS_IN_CENTRE: f32 = 8.0;
+pub(super) const KINGS_IN_CENTRE: f32 = 6.0;
 /// A picture that shows no position of the game: half a move, a stray, an illegal move.
 pub(super) const UNEXPLAINED: f32 = 14.0;
 /// The same with a hand in view, when half a move is to be expected.
 pub(super) const UNEXPLAINED_WITH_HAND: f32 = 8.0;
-/// One more such picture.
-pub(super) const STILL_UNEXPLAINED: f32 = 10.0;
-/// One more, with a hand in view.
+/// One more such picture, with a hand in view.
 pub(super) const STILL_UNEXPLAINED_WITH_HAND: f32 = 4.0;
 /// One more that shows the same as the one before.
 pub(super) const UNEXPLAINED_AGAIN: f32 = 1.0;

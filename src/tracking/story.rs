@@ -5,7 +5,7 @@ use std::sync::Arc;
 use shakmaty::{Bitboard, Board};
 
 use super::costs::CONCEIVABLE;
-use super::line::Line;
+use super::line::{Line, USUAL_GAP};
 use crate::game::Ending;
 
 /// Taking back more plies than this is analysis, not a second thought.
@@ -76,7 +76,12 @@ impl Story {
             .wound_from
             .get_or_insert_with(|| self.line.clone())
             .clone();
-        if from.sure_part().len() > len + LONGEST_TAKEBACK || self.ending().is_some() {
+        // A long gap is one guess, and undoing it is no analysis.
+        let mut undone = from.after(len);
+        undone.dedup_by(|(_, later), (_, earlier)| {
+            later.together >= USUAL_GAP && later.picture == earlier.picture
+        });
+        if undone.len() > LONGEST_TAKEBACK || self.ending().is_some() {
             match &self.played {
                 None => self.played = Some(from),
                 Some(played) if played.shared_len(&from) < from.len() => self.keep_variation(from),

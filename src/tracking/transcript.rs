@@ -41,10 +41,12 @@ pub(super) fn transcribe(beam: &Beam, start: &Start, stage: &Stage) -> Game {
         Stage::PutAway { rested } => {
             let unmoved = before_going_home(firm_part(beam).sure_part());
             let line = firm_part(beam).cut(unmoved.len().max(*rested));
-            rivals.extend([unmoved, best.game()].map(|other| Rival {
-                line: other.clone(),
-                gap: costs::FIRM,
-            }));
+            rivals.extend(
+                [unmoved, line.cut(*rested), best.game()].map(|other| Rival {
+                    line: other.clone(),
+                    gap: costs::FIRM,
+                }),
+            );
             rivals.retain(|rival| !rival.line.has_same_moves(line));
             line
         }

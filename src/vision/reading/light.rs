@@ -26,7 +26,12 @@ pub(super) fn in_first_light(
     cover: &Cover,
 ) -> Vec<Colour> {
     let measured = measure(view, sample, appearance, cover);
-    let shifts: Vec<Shift> = (0..NODES).map(|node| smooth(&measured, node)).collect();
+    // From above, no piece covers half of a node's squares, so each node can speak for itself, and
+    // a spot of glare is followed closely.
+    let own = |node: usize| measured[node].filter(|_| view.is_steep);
+    let shifts: Vec<Shift> = (0..NODES)
+        .map(|node| own(node).unwrap_or_else(|| smooth(&measured, node)))
+        .collect();
     let [even, odd] = appearance.squares;
     let axis = (even - odd) / (even - odd).length_squared().max(1e-4);
     let smooth = without_grain(view, &sample.colours);
@@ -89,7 +94,7 @@ fn measure(
     let chequer = appearance.squares[0] - appearance.squares[1];
     let contrast = |shift: &Shift| chequer + shift[0] - shift[1];
     let usual = median_colour(&shifts.iter().flatten().map(contrast).collect::<Vec<_>>());
-    let shows = |shift: &Shift| (contrast(shift) - usual).length() < 0.6 * usual.length();
+    let shows = |shift: &Shift| (contrast(shift) - usual).length() < 0.7 * usual.length();
     shifts
         .into_iter()
         .map(|shift| shift.filter(shows))

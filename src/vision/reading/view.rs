@@ -60,6 +60,8 @@ pub(super) struct View {
     pub cells: Vec<Cell>,
     /// Bounds the pixels that are averaged into a cell.
     pub most_taps_a_side: usize,
+    /// Whether the camera is so high that a piece hides little more than its own square.
+    pub is_steep: bool,
 }
 
 impl View {
@@ -90,12 +92,11 @@ impl View {
         let view_from_board = DMat3::from_scale(DVec2::splat(zoom))
             * DMat3::from_translation(-low)
             * straight_from_board;
-        Some(Self::of_size(
-            size.x as usize,
-            size.y as usize,
-            view_from_board,
-            3,
-        ))
+        let view = Self::of_size(size.x as usize, size.y as usize, view_from_board, 3);
+        Some(Self {
+            is_steep: pose.lean.length() < 1.0,
+            ..view
+        })
     }
 
     /// The same view in cells twice as wide, which is enough to see movement.
@@ -125,6 +126,7 @@ impl View {
             view_from_board,
             cells,
             most_taps_a_side,
+            is_steep: false,
         }
     }
 
