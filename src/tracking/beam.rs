@@ -105,10 +105,8 @@ impl Beam {
         let passing = |story: &Story| {
             let is_passing = reading.archive.after(story.picture).next() != Some(reading.picture);
             match (is_passing, now.has_hand) {
-                (true, true) => costs::STILL_UNEXPLAINED_WITH_HAND,
-                (true, false) if now.is_repeat => costs::UNEXPLAINED_AGAIN,
-
-                (false, true) => costs::UNEXPLAINED_WITH_HAND,
+                (true, _) if now.is_repeat => costs::UNEXPLAINED_AGAIN,
+                (_, true) => costs::UNEXPLAINED_WITH_HAND,
                 (_, false) => costs::UNEXPLAINED,
             }
         };

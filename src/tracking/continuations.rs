@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
-use shakmaty::{Bitboard, Board, Chess, Color, Move, Position, Role, Square};
+use shakmaty::{Bitboard, Board, Chess, Color, Move, Position, Role, Square, attacks};
 
 use super::castling::{finishes_castling, halves_castling};
 use super::costs;
 use super::line::Line;
 use super::story::Story;
-use crate::game::GameResult;
+use crate::game::{GameResult, Reason};
 use crate::vision::{Judge, differing};
 
 /// How many unfinished sequences of each length are taken further.
@@ -95,7 +95,14 @@ impl<'a> Scorer<'a> {
                 let plies = if back <= 2 { reach.plies + 1 - back } else { 0 };
                 self.extend(earlier, cost, plies, &mut found);
             }
-            if story.ending().is_none() && story.played.is_none() {
+            // The kings may still be on their way, so a result that they gave can give way to another.
+            let is_signalled = story
+                .declared
+                .is_some_and(|ending| ending.reason == Reason::KingsInCentre)
+                && story.line.len() == story.game().len();
+            if (story.ending().is_none() && story.played.is_none())
+                || (is_signalled && (story.shown.kings() & Bitboard::CENTER).count() == 2)
+            {
                 self.signals(line, &mut found);
             }
         }
@@ -104,6 +111,8 @@ impl<'a> Scorer<'a> {
                 continuation.cost -= costs::TAKEBACK + costs::MOVE;
             } else if halves_castling(line, continuation.kept, &continuation.moves) {
                 continuation.cost += costs::UNEXPLAINED;
+            } else if story.played.is_none() && slides_on(line, continuation) {
+                continuation.cost -= costs::TAKEBACK + costs::MOVE - costs::SLIDE;
             }
         }
 
@@ -249,7 +258,7 @@ impl<'a> Scorer<'a> {
             .into_iter()
             .flat_map(|white| CENTRE.map(|black| (white, black)))
         {
-            if white == black {
+            if white == black || self.hidden.intersects(Bitboard::CENTER) {
                 continue;
             }
             let mut board = line.placement();
@@ -299,11 +308,32 @@ impl<'a> Scorer<'a> {
                     .stir(legal.to())
                     .is_some_and(|stir| stir < LEAST_STIR)
             });
+        let is_untouched = |square: Square| {
+            self.judge
+                .stir(square)
+                .is_some_and(|stir| stir < LEAST_STIR)
+        };
+        let usurped = (continuation.board.kings() & altered & self.shown.occupied())
+            .into_iter()
+            .filter(|square| continuation.signal.is_some() && is_untouched(*square));
         let traceless = continuation.moves.len().saturating_sub(altered.count());
         (claimed & self.hidden).count() as f32 * costs::HIDDEN_END
             + traceless as f32 * costs::TRACELESS_MOVE
-            + untouched.count() as f32 * costs::UNTOUCHED_SQUARE
+            + (untouched.count() + usurped.count()) as f32 * costs::UNTOUCHED_SQUARE
     }
+}
+
+/// Whether a continuation takes the piece of a line's last move further along its way.
+fn slides_on(line: &Line, continuation: &Continuation) -> bool {
+    let passes = |stop: Move, further: &Move| {
+        let way = further
+            .from()
+            .map_or(Bitboard::EMPTY, |from| attacks::between(from, further.to()));
+        stop.from() == further.from() && way.contains(stop.to()) && !further.is_castle()
+    };
+    continuation.kept + 1 == line.len()
+        && (line.last().zip(continuation.moves.first()))
+            .is_some_and(|((stop, _), further)| passes(stop, further))
 }
 
 /// The cost of one more move, after `earlier` ones since the last picture.

@@ -21,6 +21,8 @@ pub(super) const UNTOUCHED_SQUARE: f32 = 8.0;
 pub(super) const UNDERPROMOTION: f32 = 3.8;
 /// Taking one move back.
 pub(super) const TAKEBACK: f32 = 6.0;
+/// Moving the piece that has just moved on to another square, as a slow slide does.
+pub(super) const SLIDE: f32 = 5.0;
 /// Taking several back at once. Two real moves with the same effect are likelier.
 pub(super) const WIND_BACK: f32 = 11.0;
 /// Taking back one more, or any while trying variations.
@@ -31,9 +33,7 @@ pub(super) const KINGS_IN_CENTRE: f32 = 6.0;
 pub(super) const UNEXPLAINED: f32 = 14.0;
 /// The same with a hand in view, when half a move is to be expected.
 pub(super) const UNEXPLAINED_WITH_HAND: f32 = 8.0;
-/// One more such picture, with a hand in view.
-pub(super) const STILL_UNEXPLAINED_WITH_HAND: f32 = 4.0;
-/// One more that shows the same as the one before.
+/// One more such picture that shows the same as the one before.
 pub(super) const UNEXPLAINED_AGAIN: f32 = 1.0;
 /// Giving up on the last picture understood, and judging by colour alone.
 pub(super) const FRESH_LOOK: f32 = 6.0;

@@ -68,11 +68,20 @@ pub(super) fn transcribe(beam: &Beam, start: &Start, stage: &Stage) -> Game {
         }
     }
     let is_lost = matches!(stage, Stage::Lost(_));
-    let plies = (line.after(0).into_iter().zip(forks).enumerate())
+    let mut plies: Vec<Ply> = (line.after(0).into_iter().zip(forks).enumerate())
         .map(|(index, ((legal, origin), rivals))| {
             ply(line, index, line.uci(legal), origin, rivals, is_lost)
         })
         .collect();
+    let is_other_result =
+        |other: &Story| other.cost < costs::DOUBTFUL && other.declared != best.declared;
+    if let Some(last) = plies
+        .last_mut()
+        .filter(|_| *stage != Stage::Playing && beam.stories().iter().any(is_other_result))
+    {
+        last.doubt
+            .get_or_insert_with(|| Doubt::new("the result is hard to tell", Vec::new()));
+    }
     Game {
         plies,
         variations: variations(best),

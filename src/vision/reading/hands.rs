@@ -27,6 +27,8 @@ const FRINGE: f32 = 0.25;
 struct Blob {
     area: f32,
     area_on_board: f32,
+    /// The part of that which looks like the pieces that belong there.
+    expected_area: f32,
     is_thick: bool,
     is_thick_on_board: bool,
     is_outside: bool,
@@ -34,11 +36,13 @@ struct Blob {
 }
 
 /// The cells hidden by hands, given those that are new and no part of the board, and those that move.
+/// `is_expected` tells the cells that look like the piece that should stand there.
 pub(super) fn hidden_cells(
     view: &View,
     foreign: &[bool],
     moving: Option<&[bool]>,
     inside: &[bool],
+    is_expected: impl Fn(usize) -> bool,
 ) -> opencv::Result<Vec<bool>> {
     let moves = |index: usize| moving.is_some_and(|moving| moving[index]);
     let is_beside = |index: usize| view.cells[index].ground == Ground::Off;
@@ -76,6 +80,11 @@ pub(super) fn hidden_cells(
         } else {
             0.0
         };
+        blob.expected_area += if marked[index] && !is_off && is_expected(index) {
+            cell.area
+        } else {
+            0.0
+        };
         blob.is_thick |= is_thick && inside[index];
         blob.is_thick_on_board |= is_thick && !is_off;
         blob.moves |= !is_off && moves(index);
@@ -84,7 +93,9 @@ pub(super) fn hidden_cells(
         // From the side, an arm can pass above the far squares with only its fingers on them.
         let reaches_in =
             blob.is_thick_on_board || (blob.is_thick && blob.area_on_board > MORE_THAN_A_PIECE);
-        blob.moves || (reaches_in && blob.is_outside && blob.area > LEAST_AREA)
+        // A row of pieces is thick too, and is new after a picture in which the light was misjudged.
+        let is_pieces = blob.expected_area > 0.6 * blob.area_on_board;
+        blob.moves || (!is_pieces && reaches_in && blob.is_outside && blob.area > LEAST_AREA)
     };
     let hands: Vec<bool> = labels
         .iter()

@@ -235,12 +235,16 @@ impl Observer {
             visible: placed.sample.inside.clone(),
         };
         let foreign = self.foreign(&sight, &placed.alignment, before);
+        let mut odds = self.appearance.odds(&view, &sight);
+        let is_expected = |index: usize| {
+            (0..2).any(|side| self.cover.sides(index)[side] > 0.3 && odds[index][side] > 1.0)
+        };
         // OpenCV refuses only planes of the wrong shape; were it to, no square would be hidden.
-        let hidden = hidden_cells(&view, &foreign, moving, &sight.visible).unwrap_or_default();
-        for (visible, hidden) in sight.visible.iter_mut().zip(hidden) {
-            *visible &= !hidden;
+        let hidden =
+            hidden_cells(&view, &foreign, moving, &sight.visible, is_expected).unwrap_or_default();
+        for (index, _) in hidden.iter().enumerate().filter(|(_, hidden)| **hidden) {
+            (sight.visible[index], odds[index]) = (false, [0.0; 2]);
         }
-        let odds = self.appearance.odds(&view, &sight);
         let mut evidence = Evidence::new(
             self.silhouettes.clone(),
             &sight,

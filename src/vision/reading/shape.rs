@@ -6,7 +6,7 @@ use shakmaty::{Board, Color, Role, Square};
 use super::evidence::{Evidence, STEPS_AN_ODD, Seen};
 use super::judge::with_piece;
 use super::outline::{Build, Figure, Outline};
-use super::plane::Mean;
+use super::plane::{Mean, ramp};
 use super::view::{Ground, middle_of};
 
 /// The score of a square's area of squared error.
@@ -139,7 +139,15 @@ impl<'a> Specimen<'a> {
     pub fn fit(&self, shape: Shape) -> f32 {
         // Being free to turn, a knight fits a little of anything.
         let freedom = if shape.role == Role::Knight { 1.0 } else { 0.0 };
-        WORTH_OF_A_SQUARE * self.placed(shape.role, shape.build).1 - freedom
+        // From above, heights do not show, and one round thing is much like another.
+        let lean = self
+            .evidence
+            .silhouettes
+            .pose
+            .depth(middle_of(self.square))
+            .sqrt();
+        ramp(lean as f32, 0.3, 0.65)
+            * (WORTH_OF_A_SQUARE * self.placed(shape.role, shape.build).1 - freedom)
     }
 }
 
