@@ -14,8 +14,6 @@ mod start;
 pub use clock::{Clock, ClockReading, Flag, TimeControl, TimeControlError};
 pub use ending::{Ending, GameResult, Reason};
 pub(crate) use export::new_file;
-#[cfg(feature = "display")]
-pub(crate) use export::sheet;
 pub use export::{LichessLink, Paper, PrintError, print_pdf, scoresheets_pdf};
 pub use journal::JournalError;
 pub(crate) use journal::{
@@ -23,8 +21,9 @@ pub(crate) use journal::{
 };
 pub use library::{Library, SavedGame, Search};
 pub(crate) use library::{id_of, is_journal, journals_in};
-pub(crate) use line::sans;
 pub use pgn::{PgnEntry, PgnProblem, PgnReader};
 pub use ply::{Doubt, Ply, PlyTime};
 pub use record::{Game, IllegalMove, Variation};
 pub use start::{Start, StartError};
+#[cfg(feature = "display")]
+pub(crate) use {export::sheet, line::sans};

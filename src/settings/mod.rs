@@ -11,10 +11,11 @@ mod values;
 pub use file::SettingsError;
 pub(crate) use file::games_folder;
 pub use keys::{Key, KeyAction, Keys, UnknownKey};
-pub(crate) use presses::typed_seconds;
 pub use presses::{Presses, PressesError};
 pub use profile::{Player, Profile};
 pub use profiles::Profiles;
 pub use values::{Settings, Shadows};
 #[cfg(feature = "display")]
-pub(crate) use {file::config_folder, file::exports_folder, text::plain as plain_text};
+pub(crate) use {
+    file::config_folder, file::exports_folder, presses::typed_seconds, text::plain as plain_text,
+};
