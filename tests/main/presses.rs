@@ -4,14 +4,14 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use kibitz::capture::Frame;
-use kibitz::game::{Game, GameResult, PgnReader, Reason, Start};
+use kibitz::game::{Game, GameResult, Reason, Start};
 use kibitz::simulate::{Script, Seen};
 use kibitz::tracking::ClockInput::{self, Pause, Press, Promote, Resume, SetControl, SetTime};
 use kibitz::tracking::{Correction, Status, Tracker, TrackerEvent, TrackerOptions};
 use shakmaty::{Color, Role};
 
 use crate::support::footage::{OPENING, filmed, script};
-use crate::support::program::Home;
+use crate::support::program::{Home, first_game};
 
 /// Frames, and for each ply a moment at which the arm is still leaving the board.
 struct Film {
@@ -336,12 +336,7 @@ fn the_rendered_game_with_a_clock_is_whole_and_timed_by_its_presses() {
     let pgn = Home::new()
         .kibitz(&["track", &video, "--presses", &presses])
         .quietly();
-    let game = PgnReader::new(pgn.as_bytes())
-        .next()
-        .unwrap()
-        .unwrap()
-        .game
-        .unwrap();
+    let game = first_game(&pgn);
     let moves: Vec<String> = game.plies.iter().map(|ply| ply.uci.to_string()).collect();
     assert_eq!(
         moves.join(" "),

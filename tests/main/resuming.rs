@@ -3,11 +3,11 @@
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use kibitz::game::{Game, PgnReader, SavedGame};
+use kibitz::game::{Game, SavedGame};
 use kibitz::simulate::{Footage, Look, Script};
 
 use crate::support::footage::{encode, filmed, script};
-use crate::support::program::{Home, Ran, Running, movetext};
+use crate::support::program::{Home, Ran, Running, first_game, movetext};
 use crate::support::server::{await_server, free_port, serve_from};
 use crate::support::wait_until;
 
@@ -291,12 +291,7 @@ fn kills_at_random_moments_lose_no_move_that_was_announced() {
         assert_eq!(told, GAME[known..least], "{context}");
         if !told.is_empty() {
             let pgn = hall.home.saved_pgns("kept").concat();
-            let game = PgnReader::new(pgn.as_bytes())
-                .next()
-                .unwrap()
-                .unwrap()
-                .game
-                .unwrap();
+            let game = first_game(&pgn);
             assert!(
                 pgn.trim_end().ends_with('*') && game.plies.len() >= least,
                 "{context}"

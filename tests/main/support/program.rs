@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
+use kibitz::game::{Game, PgnReader};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -175,6 +176,12 @@ impl Ran {
         assert_eq!(said.lines().count(), 1, "{said}");
         assert!(said.contains(words) && said.contains("; "), "{said}");
     }
+}
+
+/// The first game of a PGN, read back.
+pub fn first_game(pgn: &str) -> Game {
+    let entry = PgnReader::new(pgn.as_bytes()).next().unwrap();
+    entry.unwrap().game.unwrap()
 }
 
 /// The moves and the result of a PGN of one game, on one line and without the moves' times.
