@@ -11,8 +11,8 @@ const INK: Color32 = Color32::from_rgb(20, 22, 30);
 const PENCIL: Color32 = Color32::from_rgb(96, 98, 108);
 const RULE: Color32 = Color32::from_rgb(196, 196, 200);
 const LAST_MOVE: Color32 = Color32::from_rgb(255, 232, 150);
-/// The moves in one column, which fit a window 720 points high.
-const ROWS: usize = 25;
+/// The moves in one column, which fit a window 720 points high with a note below them.
+const ROWS: usize = 24;
 const ROW_HEIGHT: f32 = 18.0;
 const NUMBER_WIDTH: f32 = 28.0;
 /// A narrower column has no room for times beside the moves.

@@ -68,7 +68,7 @@ impl Form {
             }
         });
         field_ui(ui, control, "In seconds", f32::INFINITY);
-        ui.weak("Seconds, like 300, 5400+30, 300d5, 40/7200:1800+30 or 300 vs 240");
+        ui.weak("Seconds, or m for minutes: 5m+3, 300d5, 40/7200:1800+30, 300 vs 240");
         accept(ui, time_control(control), &mut profile.time_control);
     }
 }
