@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use shakmaty::{Bitboard, Board, Chess, Color, Move, Position, Role, Square, attacks};
 
-use super::castling::{finishes_castling, halves_castling};
+use super::castling::{finishes_castling, halves_castling, kings_gone_ahead};
 use super::costs;
 use super::line::Line;
 use super::story::Story;
@@ -75,6 +75,17 @@ impl<'a> Scorer<'a> {
         }
         if line.ending().is_none() && (story.declared.is_none() || story.played.is_some()) {
             self.extend(line, 0.0, reach.plies, &mut found);
+        }
+        for board in kings_gone_ahead(line).filter(|_| story.declared.is_none()) {
+            let cost = if board == story.shown {
+                0.0
+            } else {
+                costs::KING_AHEAD
+            };
+            found.push(Continuation {
+                board,
+                ..self.halt(line, cost)
+            });
         }
         if let Some(floor) = reach.floor {
             for earlier in line

@@ -19,6 +19,8 @@ pub(super) const HIDDEN_END: f32 = 3.5;
 pub(super) const UNTOUCHED_SQUARE: f32 = 8.0;
 /// A promotion to anything but a queen. It is within doubt, until the shape or a move says more.
 pub(super) const UNDERPROMOTION: f32 = 3.8;
+/// A king that has castled ahead of its rook.
+pub(super) const KING_AHEAD: f32 = 7.0;
 /// Taking one move back.
 pub(super) const TAKEBACK: f32 = 6.0;
 /// Moving the piece that has just moved on to another square, as a slow slide does.

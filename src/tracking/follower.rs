@@ -27,7 +27,7 @@ use crate::vision::{
 /// The least change, in squares, that is worth reading: a corner of a hidden pawn.
 const LEAST_CHANGE: f32 = 0.03;
 /// The change, in squares, that a pawn makes by leaving one square.
-const CHANGE_OF_A_MOVE: f32 = 0.2;
+const CHANGE_OF_A_MOVE: f32 = 0.15;
 /// With no more squares hidden, a picture is still learnt from: an arm may rest there all game.
 const HIDDEN_BY_A_RESTING_ARM: usize = 6;
 /// Seconds of stillness that follow a real move, and no step of setting up.
@@ -65,6 +65,8 @@ pub(super) struct Follower {
     pub promotions: Promotions,
     /// Whether no more pictures will come.
     pub is_closed: bool,
+    /// Whether that is because the pieces have been set up again.
+    pub is_succeeded: bool,
     /// Whether the next calm picture is to be read even if it shows nothing new.
     pub is_curious: bool,
     /// The stamp of the last calm picture with no hand in it.
@@ -93,6 +95,7 @@ impl Follower {
             left_in_trouble: None,
             promotions: Promotions::default(),
             is_closed: false,
+            is_succeeded: false,
             is_curious: false,
             seen_at_rest: frame.at,
             outside: survey.evidence.hidden,
@@ -163,8 +166,10 @@ impl Follower {
     fn keep(&mut self, mut evidence: Evidence) -> usize {
         self.colouring.apply(&mut evidence);
         let latest = self.archive.get(self.archive.latest());
-        let is_repeat =
-            latest.is_some_and(|latest| evidence.change_since(&latest.evidence) < CHANGE_OF_A_MOVE);
+        let is_repeat = latest.is_some_and(|latest| {
+            latest.evidence.hidden.is_subset(evidence.hidden)
+                && evidence.traffic_since(&latest.evidence) < CHANGE_OF_A_MOVE
+        });
         self.archive.push(Exhibit {
             is_repeat,
             has_hand: !evidence.hidden.is_subset(self.outside),
@@ -335,9 +340,14 @@ impl Follower {
         };
         let reason = match best.played {
             Some(_) => self.left_in_trouble.clone(),
+            None if self.is_succeeded && self.trouble.is_some() => self
+                .trouble
+                .as_ref()
+                .and_then(|trouble| trouble.verdict_after_winding_back(true)),
             None => self.trouble.as_ref().map_or_else(unseen, Trouble::verdict),
         };
-        let is_put_away = self.trouble.as_ref().is_some_and(Trouble::is_tidying)
+        let is_put_away = self.is_succeeded
+            || self.trouble.as_ref().is_some_and(Trouble::is_tidying)
             || (best.played.is_some() && best.line.len() == 0);
         let stage = match reason {
             _ if !self.is_closed => Stage::Playing,

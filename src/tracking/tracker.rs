@@ -109,6 +109,9 @@ impl Tracker {
             if is_quiet {
                 let begins = has_stood || next.follower.has_begun();
                 let next = self.next.take_if(|_| begins);
+                if let Some(last) = self.followers.last_mut() {
+                    last.is_succeeded = begins;
+                }
                 return next.map(|(next, _)| self.begin(next)).unwrap_or_default();
             }
         }

@@ -141,6 +141,21 @@ impl Evidence {
         )
     }
 
+    /// The area of the board that has begun or ceased to look like a piece, in squares.
+    pub fn traffic_since(&self, before: &Self) -> f32 {
+        let turned = |index: usize| {
+            let ([white, black], [was_white, was_black]) = (self.odds[index], before.odds[index]);
+            let is_seen = self.seen[index] == Seen::Now && before.seen[index] == Seen::Now;
+            f32::from(
+                is_seen
+                    && f32::from(white.abs_diff(was_white).max(black.abs_diff(was_black)))
+                        > SUREST * STEPS_AN_ODD,
+            )
+        };
+        let turned: Vec<f32> = (0..self.odds.len()).map(turned).collect();
+        area_on_board(self.view(), &solid(self.view(), &turned))
+    }
+
     /// How much each place on the board looks like a white or a black piece.
     pub fn masks(&self) -> Masks {
         let mask = |side: usize| {
