@@ -5,13 +5,13 @@ mod named;
 
 use std::sync::Arc;
 
-use shakmaty::{Bitboard, Board};
+use shakmaty::{Bitboard, Board, Role};
 
 use super::archive::{Archive, Exhibit};
 use super::continuations::{Continuation, Reach, Scorer};
 use super::costs;
 use super::line::{Line, Origin, USUAL_GAP};
-use super::story::Story;
+use super::story::{Rival, Story};
 use crate::game::{Ending, Reason};
 use crate::vision::{Comparison, Fault, Judge, differing, with_piece};
 
@@ -250,6 +250,8 @@ impl Beam {
                     Bitboard::EMPTY
                 };
                 let Continuation { moves, board, .. } = &candidate.continuation;
+                let strained =
+                    strained | (differing(&candidate.story.shown, board) & now.evidence.washed_out);
                 let is_askew = candidate.merit() > candidates[0].merit() - costs::CONCEIVABLE
                     && moves.last().is_some_and(|last| {
                         !last.is_castle()
@@ -331,11 +333,22 @@ fn continued(
             result,
             reason: Reason::KingsInCentre,
         });
-        // A king's step that is struck out may have been the last move after all.
-        story.remember(super::story::Rival {
-            line: old.line.clone(),
-            gap: costs::FIRM,
-        });
+        // A king's step that is struck out may have been the last move after all, and one that is
+        // kept may have been the king on its way.
+        let is_kings = |line: &&Line| {
+            line.last()
+                .is_some_and(|(last, _)| last.role() == Role::King && !last.is_castle())
+        };
+        let shorter = Some(&story.line)
+            .filter(is_kings)
+            .and_then(Line::parent)
+            .cloned();
+        for line in shorter.into_iter().chain([old.line.clone()]) {
+            story.remember(Rival {
+                line,
+                gap: costs::FIRM,
+            });
+        }
     } else if continuation.kept < old.line.len() {
         story.wind_back(continuation.kept);
     }
@@ -349,6 +362,7 @@ fn continued(
             together: continuation.moves.len(),
             strained: story.strained.any(),
             is_askew,
+            has_hand: now.has_hand,
             vouched: false,
         };
         let moves = continuation.moves.iter();

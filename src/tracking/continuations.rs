@@ -114,7 +114,7 @@ impl<'a> Scorer<'a> {
             if (story.ending().is_none() && story.played.is_none())
                 || (is_signalled && (story.shown.kings() & Bitboard::CENTER).count() == 2)
             {
-                self.signals(line, &mut found);
+                self.signals(story, &mut found);
             }
         }
         for continuation in &mut found {
@@ -249,13 +249,16 @@ impl<'a> Scorer<'a> {
     }
 
     /// Adds the ways to put both kings in the centre.
-    fn signals(&mut self, line: &Line, found: &mut Vec<Continuation>) {
+    fn signals(&mut self, story: &Story, found: &mut Vec<Continuation>) {
+        let line = &story.line;
         // The first king to be put there may have been read as a move.
         let is_first_step = |line: &&Line| {
             line.last().is_some_and(|(last, origin)| {
                 last.role() == Role::King
                     && !origin.vouched
-                    && (origin.strained || (CENTRE.contains(&last.to()) && !last.is_capture()))
+                    && (origin.strained
+                        || (origin.has_hand && origin.picture == story.picture)
+                        || (CENTRE.contains(&last.to()) && !last.is_capture()))
             })
         };
         let line = line

@@ -26,6 +26,8 @@ pub(super) struct Origin {
     pub strained: bool,
     /// Whether its piece seemed to stand on another square than the move says.
     pub is_askew: bool,
+    /// Whether a hand was in its picture.
+    pub has_hand: bool,
     /// Whether a person gave or confirmed it.
     pub vouched: bool,
 }

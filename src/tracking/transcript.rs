@@ -16,6 +16,9 @@ const LONGEST_READING: usize = 6;
 /// From this many moves in one picture on, other moves could have led to it.
 const UNSURE_GAP: usize = 3;
 
+/// The odds against the rivals that are known overstate a doubtful move, which may have others.
+const MOST_CONFIDENCE_IN_DOUBT: f32 = 0.8;
+
 /// How settled the game is.
 #[derive(Debug, Clone, PartialEq)]
 pub(super) enum Stage {
@@ -73,6 +76,16 @@ pub(super) fn transcribe(beam: &Beam, start: &Start, stage: &Stage) -> Game {
             ply(line, index, line.uci(legal), origin, rivals, is_lost)
         })
         .collect();
+    // A move that was wrong often shows only in how badly the next ones fit.
+    for after in line.ancestry().filter(|after| after.ends_in_guesswork()) {
+        let before = after
+            .parent()
+            .filter(|before| before.last().is_some_and(|(_, origin)| !origin.vouched));
+        if let Some(ply) = before.and_then(|before| plies.get_mut(before.len() - 1)) {
+            ply.doubt
+                .get_or_insert_with(|| Doubt::new("the next move does not quite fit", Vec::new()));
+        }
+    }
     let is_other_result =
         |other: &Story| other.cost < costs::DOUBTFUL && other.declared != best.declared;
     if let Some(last) = plies
@@ -81,6 +94,9 @@ pub(super) fn transcribe(beam: &Beam, start: &Start, stage: &Stage) -> Game {
     {
         last.doubt
             .get_or_insert_with(|| Doubt::new("the result is hard to tell", Vec::new()));
+    }
+    for ply in plies.iter_mut().filter(|ply| ply.doubt.is_some()) {
+        ply.confidence = ply.confidence.min(MOST_CONFIDENCE_IN_DOUBT);
     }
     Game {
         plies,
@@ -165,11 +181,6 @@ fn ply(
     } else {
         return ply;
     };
-    /// What is left of the confidence in a doubtful move that has no close rival.
-    const GUESSWORK: f32 = 0.8;
-    if readings.is_empty() {
-        ply.confidence *= GUESSWORK;
-    }
     let readings = readings
         .into_iter()
         .take(MOST_READINGS)

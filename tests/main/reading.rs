@@ -22,6 +22,12 @@ fn the_demo_is_read_whole_from_its_pixels() {
     assert_eq!(read, demo_moves());
     assert_eq!(watched.game().ending.unwrap().reason, Reason::Checkmate);
     assert_eq!((watched.doubts(), watched.undone()), (vec![], vec![]));
+    assert!(
+        !watched
+            .statuses
+            .iter()
+            .any(|status| matches!(status, Status::Lost { .. }))
+    );
 }
 
 #[test]

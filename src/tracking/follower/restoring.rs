@@ -172,6 +172,7 @@ impl Follower {
                     still.shows.is_some() && self.archive.get(**number).is_some()
                 });
             let origin = Origin {
+                has_hand: false,
                 before: before.map_or(seen.before, |(number, _)| *number),
                 picture: seen.after,
                 at: ply.at,

@@ -9,7 +9,7 @@ use super::change::{Noise, area_on_board, solid};
 use super::light::in_light_of;
 use super::plane::{Colour, Mean, ramp, slopes};
 use super::silhouettes::Silhouettes;
-use super::view::{GROUNDS, View};
+use super::view::{GROUNDS, Ground, View};
 use crate::vision::Masks;
 use crate::vision::warp::place_of;
 
@@ -55,6 +55,8 @@ pub(crate) struct Evidence {
     pub(super) painted: Option<super::paint::Painted>,
     /// The squares under a hand or outside the picture.
     pub hidden: Bitboard,
+    /// The squares in glare, where pieces seem to come and go.
+    pub washed_out: Bitboard,
 }
 
 impl Evidence {
@@ -66,12 +68,18 @@ impl Evidence {
         before: Option<&Self>,
     ) -> Self {
         let steps = |value: f32| (value + 0.5f32.copysign(value)) as i8;
+        let stored = |index: usize| {
+            ((sight.colours[index] - MIDDLE) * STEPS_A_COLOUR)
+                .to_array()
+                .map(steps)
+        };
         let (colours, seen) = (0..sight.colours.len())
             .map(
                 |index| match before.filter(|before| before.seen[index] != Seen::Never) {
-                    _ if sight.visible[index] => {
-                        let colour = (sight.colours[index] - MIDDLE) * STEPS_A_COLOUR;
-                        (colour.to_array().map(steps), Seen::Now)
+                    _ if sight.visible[index] => (stored(index), Seen::Now),
+                    // Beside the board, what stays where it is becomes part of the room.
+                    Some(_) if silhouettes.view.cells[index].ground == Ground::Off => {
+                        (stored(index), Seen::Earlier)
                     }
                     Some(before) => (before.colours[index], Seen::Earlier),
                     None => ([0; 3], Seen::Never),
@@ -87,6 +95,7 @@ impl Evidence {
             hidden.with_prior(1.0, 0.01) > HIDING_SHARE
         };
         Self {
+            washed_out: Bitboard::EMPTY,
             hidden: Square::ALL.into_iter().filter(is_hidden).collect(),
             silhouettes,
             colours,

@@ -1,10 +1,11 @@
 //! Dividing out the light, by the squares that are bare.
 
 use glam::Vec2;
+use shakmaty::{Bitboard, Square};
 
 use super::appearance::Appearance;
 use super::grain::without_grain;
-use super::plane::{Colour, median_colour};
+use super::plane::{Colour, median, median_colour};
 use super::sampling::Sample;
 use super::silhouettes::Cover;
 use super::view::{Ground, NODES, NODES_A_SIDE, View};
@@ -25,10 +26,16 @@ pub(super) fn in_first_light(
     appearance: &Appearance,
     cover: &Cover,
 ) -> Vec<Colour> {
-    let measured = measure(view, sample, appearance, cover);
+    let measured = where_chequer_shows(measure(view, sample, appearance, cover), appearance);
     // From above, no piece covers half of a node's squares, so each node can speak for itself, and
     // a spot of glare is followed closely.
-    let own = |node: usize| measured[node].filter(|_| view.is_steep);
+    // A node on the rim has too few cells for that, and its light is carried on beyond the board.
+    let is_inner = |node: usize| {
+        [node % NODES_A_SIDE, node / NODES_A_SIDE]
+            .iter()
+            .all(|along| (1..NODES_A_SIDE - 1).contains(along))
+    };
+    let own = |node: usize| measured[node].filter(|_| view.is_steep && is_inner(node));
     let shifts: Vec<Shift> = (0..NODES)
         .map(|node| own(node).unwrap_or_else(|| smooth(&measured, node)))
         .collect();
@@ -70,7 +77,7 @@ pub(super) fn in_light_of(
         .collect()
 }
 
-/// The shift at each node where the chequer shows. An arm has one colour for both kinds of square.
+/// The shift at each node that has enough bare cells.
 fn measure(
     view: &View,
     sample: &Sample,
@@ -85,12 +92,58 @@ fn measure(
                 .push(sample.colours[index] - appearance.bare[index]);
         }
     }
-    let shifts: Vec<Option<Shift>> = (offsets.iter())
+    (offsets.iter())
         .map(|kinds| {
             let is_enough = kinds.iter().all(|cells| cells.len() >= FEWEST_CELLS);
             is_enough.then(|| [median_colour(&kinds[0]), median_colour(&kinds[1])])
         })
-        .collect();
+        .collect()
+}
+
+/// The squares that glare washes out: both kinds are brighter there, and the darker by far.
+pub(super) fn washed_out(
+    view: &View,
+    sample: &Sample,
+    appearance: &Appearance,
+    cover: &Cover,
+) -> Bitboard {
+    let measured = measure(view, sample, appearance, cover);
+    let usual = [0, 1].map(|kind| {
+        median(
+            &mut measured
+                .iter()
+                .flatten()
+                .map(|shift| shift[kind].x)
+                .collect::<Vec<_>>(),
+        )
+    });
+    let contrast = (appearance.squares[0].x - appearance.squares[1].x).abs();
+    let is_washed = |node: &usize| {
+        measured[*node].is_some_and(|shift| {
+            let [even, odd] = [0, 1].map(|kind| shift[kind].x - usual[kind]);
+            even.min(odd) > 0.04 && (even - odd).abs() > 0.1 + 0.3 * contrast
+        })
+    };
+    // A piece can upset a node or two; glare is wider.
+    if (0..NODES).filter(is_washed).count() < 3 {
+        return Bitboard::EMPTY;
+    }
+    let is_in_glare = |square: &Square| {
+        let first = usize::from(square.rank()) * NODES_A_SIDE + usize::from(square.file());
+        [
+            first,
+            first + 1,
+            first + NODES_A_SIDE,
+            first + NODES_A_SIDE + 1,
+        ]
+        .iter()
+        .any(is_washed)
+    };
+    Square::ALL.into_iter().filter(is_in_glare).collect()
+}
+
+/// Leaves out the nodes under an arm, which has one colour for both kinds of square.
+fn where_chequer_shows(shifts: Vec<Option<Shift>>, appearance: &Appearance) -> Vec<Option<Shift>> {
     let chequer = appearance.squares[0] - appearance.squares[1];
     let contrast = |shift: &Shift| chequer + shift[0] - shift[1];
     let usual = median_colour(&shifts.iter().flatten().map(contrast).collect::<Vec<_>>());

@@ -13,7 +13,7 @@ use super::change::{Noise, solid};
 use super::evidence::{Evidence, Seen};
 use super::fitting::Target;
 use super::hands::hidden_cells;
-use super::light::in_first_light;
+use super::light::{in_first_light, washed_out};
 use super::plane::{Colour, slopes};
 use super::pose::Pose;
 use super::relocate::likeness;
@@ -252,6 +252,9 @@ impl Observer {
             &self.appearance,
             Some(before),
         );
+
+        evidence.washed_out =
+            washed_out(&view, &placed.sample, &self.appearance, &self.cover) & !evidence.hidden;
 
         /// A camera that has moved less than this, in squares of lean, changes no outline.
         const LEAST_LEAN: f64 = 0.05;
