@@ -280,7 +280,7 @@ impl Beam {
             let has_room = kept.len() < MOST_STORIES
                 && (pictures.len() < MOST_EARLIER_PICTURES || pictures.contains(&story.picture));
             match kept.iter().position(|other| other.has_same_future(&story)) {
-                Some(twin) => kept[twin].absorb(&story),
+                Some(twin) => kept[twin].merge(story),
                 None if !has_room => kept[0].absorb(&story),
                 None => {
                     if !pictures.contains(&story.picture) {

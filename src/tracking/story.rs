@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use shakmaty::{Bitboard, Board};
 
-use super::costs::CONCEIVABLE;
+use super::costs::{CONCEIVABLE, FIRM, UNEXPLAINED};
 use super::line::{Line, USUAL_GAP};
 use crate::game::Ending;
 
@@ -39,6 +39,8 @@ pub(super) struct Story {
     pub shown: Board,
     /// The squares on which pictures have fitted badly since the last move.
     pub strained: Bitboard,
+    /// How many times it has taken moves back.
+    pub takebacks: usize,
     pub cost: f32,
     pub rivals: Arc<Vec<Rival>>,
 }
@@ -56,6 +58,7 @@ impl Story {
             declared: None,
             picture,
             strained: Bitboard::EMPTY,
+            takebacks: 0,
             cost: 0.0,
             rivals: Arc::default(),
         }
@@ -72,6 +75,7 @@ impl Story {
 
     /// Takes moves back until `len` are left.
     pub fn wind_back(&mut self, len: usize) {
+        self.takebacks += 1;
         let from = self
             .wound_from
             .get_or_insert_with(|| self.line.clone())
@@ -126,6 +130,22 @@ impl Story {
             && self.shown == other.shown
             && self.declared == other.declared
             && self.played.is_some() == other.played.is_some()
+    }
+
+    /// Joins a costlier story that has the same future.
+    ///
+    /// Half of a capture en passant can pass for the pawn's move being taken back and made
+    /// shorter. So of two ways to one position, that with fewer second thoughts is kept, in doubt.
+    pub fn merge(&mut self, mut twin: Self) {
+        let is_plainer = twin.takebacks < self.takebacks
+            && twin.game().len() == self.game().len()
+            && !twin.game().has_same_moves(self.game());
+        if is_plainer && twin.cost - self.cost < UNEXPLAINED {
+            twin.cost = self.cost;
+            std::mem::swap(self, &mut twin);
+            twin.cost += FIRM;
+        }
+        self.absorb(&twin);
     }
 
     /// Remembers a costlier story that is being dropped.
