@@ -29,6 +29,8 @@ pub(super) struct Story {
     pub played: Option<Line>,
     /// The line as it was before the takebacks that are going on.
     pub wound_from: Option<Line>,
+    /// The line that the last takebacks struck out, until the game has grown past it.
+    pub replaced: Option<Line>,
     /// Variations that the board has left again.
     pub variations: Vec<Line>,
     /// A result that the moves themselves do not give.
@@ -54,6 +56,7 @@ impl Story {
             line,
             played: None,
             wound_from: None,
+            replaced: None,
             variations: Vec::new(),
             declared: None,
             picture,
@@ -87,7 +90,13 @@ impl Story {
         });
         if undone.len() > LONGEST_TAKEBACK || self.ending().is_some() {
             match &self.played {
-                None => self.played = Some(from),
+                None => {
+                    self.played = Some(from);
+                    // What replaced the last move may have been the first step of winding back.
+                    if let Some(line) = self.replaced.take() {
+                        self.remember(Rival { line, gap: FIRM });
+                    }
+                }
                 Some(played) if played.shared_len(&from) < from.len() => self.keep_variation(from),
                 Some(_) => {}
             }
@@ -98,7 +107,8 @@ impl Story {
     /// Goes on to a longer line.
     pub fn advance(&mut self, line: Line) {
         self.line = line;
-        self.wound_from = None;
+        let struck = self.wound_from.take().or(self.replaced.take());
+        self.replaced = struck.filter(|struck| struck.len() >= self.line.len());
         self.strained = Bitboard::EMPTY;
         // Pieces that are wound back and then forward to where they were resume the game.
         let is_back = |played: &mut Line| played.shared_len(&self.line) == played.len();
