@@ -65,6 +65,9 @@ fn of_game(read: &Game, truth: &TrueGame) -> Verdict {
             Verdict::Flagged("an illegal move is only doubted".to_owned())
         }
         (None, true) => Verdict::Silent("an illegal move went unnoticed".to_owned()),
+        _ if result != truth.result && is_unsure(count.saturating_sub(1)..count) => {
+            Verdict::Flagged(format!("result {result:?}"))
+        }
         _ if result != truth.result => {
             Verdict::Silent(format!("result {result:?}, not {:?}", truth.result))
         }

@@ -90,6 +90,21 @@ impl Beam {
         *self = Self::of_best(std::mem::take(&mut self.stories));
     }
 
+    /// Drops the stories in which the kings gave another result than in the best, and says whether
+    /// one was close. Once the kings have left the centre, no picture can decide between them.
+    pub fn settle_result(&mut self) -> bool {
+        let declared = self.best().declared;
+        let differs = |story: &Story| {
+            declared.is_some() && story.declared.is_some() && story.declared != declared
+        };
+        let was_close = self
+            .stories
+            .iter()
+            .any(|story| differs(story) && story.cost < costs::DOUBTFUL);
+        self.stories.retain(|story| !differs(story));
+        was_close
+    }
+
     /// Keeps only the best story, with the others as its rivals.
     pub fn commit(&mut self) {
         for other in self.stories.split_off(1) {

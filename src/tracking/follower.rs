@@ -15,11 +15,11 @@ use super::colouring::Colouring;
 use super::line::Line;
 use super::promotion::Promotions;
 use super::story::Story;
-use super::transcript::{Stage, firm_part, transcribe};
+use super::transcript::{Stage, doubt_result, firm_part, transcribe};
 use super::trouble::Trouble;
 use super::{Status, costs};
 use crate::capture::{Frame, FrameKind};
-use crate::game::{Game, Start};
+use crate::game::{Game, Reason, Start};
 use crate::vision::{
     Comparison, Evidence, Fault, Finder, Glance, Grid, Judge, Masks, Observer, Survey, warp,
 };
@@ -58,6 +58,8 @@ pub(super) struct Follower {
     pub trouble: Option<Trouble>,
     /// Whether the board has left the game, for variations or for the start.
     was_left: bool,
+    /// Whether the kings in the centre could be read in two ways.
+    is_result_unsure: bool,
     /// How many moves the game had when the board was last left alone.
     rested: usize,
     /// Why the game had been lost by then, if so.
@@ -91,6 +93,7 @@ impl Follower {
             album: Album::default(),
             trouble: None,
             was_left: false,
+            is_result_unsure: false,
             rested: 0,
             left_in_trouble: None,
             promotions: Promotions::default(),
@@ -271,6 +274,7 @@ impl Follower {
 
     /// Notes whether the best story explains a picture, which is the last one that it has read.
     pub fn take_stock_at(&mut self, picture: usize) -> Outcome {
+        self.is_result_unsure |= self.beam.settle_result();
         let best = self.beam.best();
         if best.picture == picture {
             match (&best.played, self.trouble.take()) {
@@ -358,7 +362,15 @@ impl Follower {
             },
             None => Stage::Over,
         };
-        transcribe(&self.beam, &self.start, &stage)
+        let mut game = transcribe(&self.beam, &self.start, &stage);
+        if self.is_result_unsure
+            && best
+                .declared
+                .is_some_and(|ending| ending.reason == Reason::KingsInCentre)
+        {
+            doubt_result(&mut game.plies);
+        }
+        game
     }
 
     pub fn status(&self) -> Status {

@@ -88,12 +88,8 @@ pub(super) fn transcribe(beam: &Beam, start: &Start, stage: &Stage) -> Game {
     }
     let is_other_result =
         |other: &Story| other.cost < costs::DOUBTFUL && other.declared != best.declared;
-    if let Some(last) = plies
-        .last_mut()
-        .filter(|_| *stage != Stage::Playing && beam.stories().iter().any(is_other_result))
-    {
-        last.doubt
-            .get_or_insert_with(|| Doubt::new("the result is hard to tell", Vec::new()));
+    if *stage != Stage::Playing && beam.stories().iter().any(is_other_result) {
+        doubt_result(&mut plies);
     }
     for ply in plies.iter_mut().filter(|ply| ply.doubt.is_some()) {
         ply.confidence = ply.confidence.min(MOST_CONFIDENCE_IN_DOUBT);
@@ -107,6 +103,15 @@ pub(super) fn transcribe(beam: &Beam, start: &Start, stage: &Stage) -> Game {
             _ => None,
         },
         ..Game::new(start.clone())
+    }
+}
+
+/// Notes on the last move that the result may be another.
+pub(super) fn doubt_result(plies: &mut [Ply]) {
+    if let Some(last) = plies.last_mut() {
+        last.doubt
+            .get_or_insert_with(|| Doubt::new("the result is hard to tell", Vec::new()));
+        last.confidence = last.confidence.min(MOST_CONFIDENCE_IN_DOUBT);
     }
 }
 

@@ -28,7 +28,17 @@ fn random_games_with_five_mishaps_are_never_wrong_in_silence() {
 /// Each of these was once wrong in silence.
 #[test]
 fn half_made_moves_glare_and_winding_back_mislead_no_more() {
-    for seed in [120, 304, 315, 390, 430, 458, 497_132_733, 719_064_461] {
+    for seed in [
+        120,
+        304,
+        315,
+        390,
+        430,
+        458,
+        497_132_733,
+        719_064_461,
+        719_064_532,
+    ] {
         let verdict = verdict(&Trial::random(seed));
         assert!(
             !matches!(verdict, Verdict::Silent(_)),
