@@ -2,8 +2,7 @@
 
 mod output;
 
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
@@ -11,8 +10,7 @@ use output::Export;
 
 use super::outcome::{Failure, Outcome};
 use super::terminal;
-use crate::capture::cause;
-use crate::game::{JOURNAL, PgnEntry, PgnReader, SavedGame, is_journal};
+use crate::game::{entries, game_files};
 
 #[derive(Args)]
 pub(super) struct ExportFlags {
@@ -61,7 +59,7 @@ fn ply_count(text: &str) -> Result<usize, &'static str> {
 }
 
 pub(super) fn run(flags: &ExportFlags) -> Result<Outcome, Failure> {
-    let files = files(&flags.file)?;
+    let files = game_files(&flags.file).map_err(|error| unreadable(&flags.file, &error))?;
     let mut export = Export::new(flags, &files)?;
     let (mut number, mut outcome) = (0, Outcome::Done);
     let mut fail = |message: &str| {
@@ -119,75 +117,6 @@ pub(super) fn run(flags: &ExportFlags) -> Result<Outcome, Failure> {
     Ok(outcome)
 }
 
-/// The file itself, or a folder's journals and other PGN files in natural order.
-fn files(path: &Path) -> Result<Vec<PathBuf>, Failure> {
-    if !path.is_dir() {
-        return Ok(vec![path.to_owned()]);
-    }
-    let listing = fs::read_dir(path).and_then(|all| all.map(|one| Ok(one?.path())).collect());
-    let mut files: Vec<PathBuf> = listing.map_err(|error| unreadable(path, &error))?;
-    let name = |file: &Path| {
-        file.file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .to_lowercase()
-    };
-    let is_pgn =
-        |file: &Path| name(file).ends_with(".pgn") && !file.with_extension(JOURNAL).exists();
-    files.retain(|file| {
-        file.is_file() && (is_journal(file) || is_pgn(file)) && !name(file).starts_with('.')
-    });
-    files.sort_by(|a, b| natord::compare(&name(a), &name(b)).then(a.cmp(b)));
-    Ok(files)
-}
-
-/// The games of one file. This is the one place that knows what kinds of file hold games.
-fn entries(file: &Path) -> Box<dyn Iterator<Item = io::Result<PgnEntry>>> {
-    if is_journal(file) {
-        return Box::new(saved_game(file).into_iter());
-    }
-    let source: Box<dyn Read> = match file.to_str() {
-        Some("-") => Box::new(io::stdin()),
-        _ => match File::open(file) {
-            Ok(file) => Box::new(file),
-            Err(error) => return Box::new([Err(error)].into_iter()),
-        },
-    };
-    Box::new(PgnReader::new(source))
-}
-
-/// As much of a journal's game as can be read, and then why that is not all.
-fn saved_game(journal: &Path) -> Vec<io::Result<PgnEntry>> {
-    let (game, problem) = match SavedGame::read(journal) {
-        Ok(saved) => (Some(saved.game), saved.problem),
-        Err(error) => (None, Some(error)),
-    };
-    let mut entries: Vec<_> = game
-        .map(|game| {
-            Ok(PgnEntry {
-                number: 1,
-                game: Some(game),
-                problems: Vec::new(),
-            })
-        })
-        .into_iter()
-        .collect();
-    match problem {
-        Some(problem) if problem.is_harmless() => tracing::warn!("{problem}"),
-        Some(problem) => entries.push(Err(io::Error::other(problem))),
-        None => {}
-    }
-    entries
-}
-
 fn unreadable(file: &Path, error: &io::Error) -> Failure {
-    let file = file.display();
-    Failure::new(match error.kind() {
-        io::ErrorKind::Other => error.to_string(),
-        io::ErrorKind::InvalidData => format!("{file}: {error}"),
-        _ => format!(
-            "{file}: it cannot be read ({}); check the name and its permissions",
-            cause(error)
-        ),
-    })
+    Failure::new(crate::game::unreadable(file, error))
 }

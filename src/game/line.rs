@@ -5,7 +5,7 @@ use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Color, Position};
 
 /// Plays a move if it is legal, and names it. A null move, as analysts write it, passes the turn.
-pub(super) fn advance(position: &mut Chess, uci: UciMove) -> Option<SanPlus> {
+pub(crate) fn advance(position: &mut Chess, uci: UciMove) -> Option<SanPlus> {
     if uci == UciMove::Null {
         let mut setup = position.to_setup(shakmaty::EnPassantMode::Legal);
         let is_black = setup.turn.is_black();

@@ -3,9 +3,11 @@
 mod clock;
 mod ending;
 mod export;
+mod files;
 mod journal;
 mod library;
 mod line;
+mod notes;
 mod pgn;
 mod ply;
 mod record;
@@ -15,12 +17,16 @@ pub use clock::{Clock, ClockReading, Flag, TimeControl, TimeControlError};
 pub use ending::{Ending, GameResult, Reason};
 pub(crate) use export::new_file;
 pub use export::{LichessLink, Paper, PrintError, print_pdf, scoresheets_pdf};
+pub(crate) use files::{entries, game_files, unreadable};
 pub use journal::JournalError;
 pub(crate) use journal::{
     JOURNAL, Journal, Live, PictureFile, Saved, Stage, load_picture, read_journal,
 };
 pub use library::{Library, SavedGame, Search};
 pub(crate) use library::{id_of, is_journal, journals_in};
+pub(crate) use line::advance;
+pub use notes::{Annotation, AnnotationError, Shape, ShapeColour};
+pub(crate) use notes::{MoveTree, Overlay};
 pub use pgn::{PgnEntry, PgnProblem, PgnReader};
 pub use ply::{Doubt, Ply, PlyTime};
 pub use record::{Game, IllegalMove, Variation};

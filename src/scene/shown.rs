@@ -102,7 +102,7 @@ pub(super) fn choose_what_to_show(
         sketch.clone_from(new);
     }
     let first = tables.iter().min_by_key(|(table, ..)| table.board);
-    if let Some(new) = first.and_then(|(_, state, cursor)| show(state, *cursor, &sketch)) {
+    if let Some(new) = first.and_then(|(_, state, cursor)| show(state, cursor.clone(), &sketch)) {
         shown.set_if_neq(new);
     }
 }
@@ -178,23 +178,14 @@ mod tests {
 
     #[test]
     fn an_earlier_position_has_none_of_the_live_marks() {
-        let start = ReplayCursor {
-            game: None,
-            ply: Some(0),
-        };
+        let start = ReplayCursor::at(1, 0);
         let shown = show(&lost_after_e4(), start, &Sketch::default()).unwrap();
         assert_eq!((shown.board, shown.marks), (Board::new(), vec![]));
     }
 
     #[test]
     fn a_cursor_past_the_end_shows_the_last_position() {
-        let (state, beyond) = (
-            lost_after_e4(),
-            ReplayCursor {
-                game: Some(7),
-                ply: Some(9),
-            },
-        );
+        let (state, beyond) = (lost_after_e4(), ReplayCursor::at(7, 9));
         let shown = show(&state, beyond, &Sketch::default()).unwrap();
         assert_eq!(&shown.board, state.game.position().board());
     }

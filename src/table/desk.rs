@@ -15,6 +15,7 @@ use super::ledger::{Ledger, Shelf};
 use super::outbox::{Notice, Record, Sight, View};
 use super::scribe::Report;
 use crate::feed::{Arrival, FrameQueue};
+use crate::game::Annotation;
 use crate::settings::{KeyAction, Presses};
 use crate::tracking::{
     ClockInput, ClockState, CommandError, Correction, Inspection, Status, Tracker, TrackerEvent,
@@ -31,6 +32,8 @@ pub(super) enum Order {
     Adjust(Box<TrackerOptions>),
     /// Correct a game.
     Correct(usize, Correction),
+    /// Add to what is said about a game.
+    Annotate(usize, Annotation),
     /// Do this to the clock.
     Clock(ClockInput),
     /// Do what a key is bound to.
@@ -107,6 +110,10 @@ impl Desk {
                 (moment, Order::Adjust(options)) => self.adjust(*options, moment, &mut report),
                 (moment, Order::Correct(game, correction)) => {
                     self.correct(game, &correction, moment, &mut report);
+                }
+                (_, Order::Annotate(game, annotation)) => {
+                    let done = self.ledger.annotate(game, &annotation);
+                    self.answer(done, &mut report);
                 }
                 (moment, Order::Clock(input)) => {
                     self.operate_clock(self.time().stamp(moment), &input, moment, &mut report);
@@ -239,7 +246,9 @@ impl Desk {
             let refusal = CommandError::NoSuchGame(game).to_string();
             return report.record.refusals.push(refusal);
         };
-        self.ask(index, since, report, |t| t.correct(number, what));
+        for step in self.ledger.as_tracked(game, what) {
+            self.ask(index, since, report, |t| t.correct(number, &step));
+        }
         self.ledger.refresh(index, true);
         self.describe(report);
     }

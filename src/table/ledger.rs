@@ -1,6 +1,7 @@
 //! A table's games, numbered across the trackers that read them.
 
 mod keeping;
+mod notes;
 
 use std::sync::Arc;
 
@@ -9,7 +10,7 @@ use keeping::Kept;
 pub(super) use keeping::Shelf;
 
 use super::{DoubtPictures, GameState};
-use crate::game::{Game, Journal, Saved};
+use crate::game::{Game, Journal, Overlay, Saved};
 use crate::tracking::Tracker;
 
 /// Whether there is more to a game than its starting position.
@@ -25,13 +26,15 @@ pub(crate) fn is_worth_keeping(game: &Game) -> bool {
 pub(super) struct Entry {
     /// Unique, and sorted by the moment at which the game was first seen.
     id: String,
-    /// The tracker's game, with our tags.
+    /// The tracker's game, with our tags and notes.
     pub game: Arc<Game>,
     is_demo: bool,
     /// The tracker's game as it last was.
     read: Arc<Game>,
     /// Holds only our tags.
     heading: Game,
+    /// What people have said of it, if anything.
+    notes: Option<Overlay>,
     /// Whether it was being followed when it was last saved.
     is_on_board: bool,
     kept: Kept,
@@ -44,6 +47,9 @@ impl Entry {
     fn follow(&mut self, read: &Game) {
         let mut game = read.clone();
         game.set_tags(&self.heading.tags);
+        if let Some(notes) = &mut self.notes {
+            notes.lay_over(&mut game);
+        }
         self.kept.is_stale = true;
         self.read = Arc::new(read.clone());
         self.game = Arc::new(game);

@@ -1,6 +1,8 @@
 //! Chess as components, messages and systems.
 
+mod annotating;
 mod clock;
+mod cursor;
 mod desk;
 mod errands;
 mod events_file;
@@ -12,12 +14,15 @@ mod plugin;
 mod saved_games;
 mod saving;
 mod scribe;
+mod selection;
 mod setup;
 mod state;
 mod systems;
 mod task;
 
+pub use annotating::Annotate;
 pub use clock::{ClockEvent, GameClock, KeyPressed, SetUpRequested};
+pub use cursor::{MoveCursor, Place, ReplayCursor};
 #[cfg(feature = "display")]
 pub(crate) use errands::{Errand, RunErrand};
 pub use keys::ClockKeys;
@@ -26,8 +31,9 @@ pub use messages::{CommandRefused, DoubtRaised, GameCommand, GameEnded, LineRevi
 pub use plugin::{KibitzPlugins, TablePlugin};
 pub use saving::{GamesFolder, OpenSavedGame, SavingFault, SetTags};
 pub use scribe::{OutputError, Outputs};
+pub use selection::{SelectTable, SelectedTable};
 pub use setup::{ChangeSetup, Inspected, Setup};
-pub use state::{BoardCorners, DoubtPictures, GameState, PieceMasks, ReplayCursor, Table};
+pub use state::{BoardCorners, DoubtPictures, GameState, PieceMasks, PlayedOnScreen, Table};
 pub use task::{SeenBy, VisionTask};
 pub(crate) use {ledger::is_worth_keeping, outbox::Sight};
 

@@ -4,13 +4,17 @@ use bevy::app::PluginGroupBuilder;
 use bevy::prelude::*;
 use bevy::tasks::{AsyncComputeTaskPool, TaskPoolBuilder, available_parallelism};
 
+use super::annotating::annotate_games;
+use super::cursor::move_cursors;
 use super::errands::{Errands, RunErrand, run_errands};
 use super::keys::{connect_keys, pass_keys};
 use super::saving::{open_saved_games, pass_tags, show_saving_faults};
+use super::selection::select_table;
 use super::systems::{pass_commands, show_records, show_views, start_scribe, start_tracking};
 use super::{
-    ClockEvent, CommandRefused, DoubtRaised, GameCommand, GameEnded, KeyPressed, KibitzSet,
-    LineRevised, MovePlayed, OpenSavedGame, SetTags, SetUpRequested,
+    Annotate, ClockEvent, CommandRefused, DoubtRaised, GameCommand, GameEnded, KeyPressed,
+    KibitzSet, LineRevised, MoveCursor, MovePlayed, OpenSavedGame, SelectTable, SelectedTable,
+    SetTags, SetUpRequested,
 };
 use crate::feed::{FeedPlugin, start_sources};
 use crate::settings::Settings;
@@ -64,6 +68,10 @@ impl Plugin for TablePlugin {
         });
         app.init_resource::<Settings>()
             .init_resource::<Errands>()
+            .init_resource::<SelectedTable>()
+            .add_message::<SelectTable>()
+            .add_message::<MoveCursor>()
+            .add_message::<Annotate>()
             .add_message::<RunErrand>()
             .add_message::<ClockEvent>()
             .add_message::<KeyPressed>()
@@ -81,6 +89,7 @@ impl Plugin for TablePlugin {
             .add_systems(
                 Update,
                 (
+                    (move_cursors, select_table).in_set(KibitzSet::Input),
                     (start_tracking, connect_keys)
                         .chain()
                         .before(start_sources)
@@ -88,6 +97,7 @@ impl Plugin for TablePlugin {
                     (
                         open_saved_games,
                         pass_tags,
+                        annotate_games,
                         pass_commands,
                         pass_keys,
                         show_views,

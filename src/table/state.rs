@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
+use shakmaty::Position;
 
-use super::GameClock;
+use super::{GameClock, ReplayCursor};
 use crate::game::Game;
 use crate::tracking::{MovePictures, Status};
 use crate::vision::{Grid, Masks};
@@ -37,7 +38,30 @@ pub struct GameState {
     pub status: Status,
 }
 
+/// Marks a table whose moves are made in the window, as in a game against an engine. A move made
+/// at its live position is sent as a [`GameCommand`](super::GameCommand), for whoever writes its
+/// [`GameState`] to take.
+#[derive(Component, Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct PlayedOnScreen;
+
 impl GameState {
+    /// For a table without a camera. The last game is the current one, and each one's id comes
+    /// from what it holds.
+    pub fn from_games(games: impl IntoIterator<Item = Game>) -> Self {
+        let mut earlier: Vec<Arc<Game>> = games.into_iter().map(Arc::new).collect();
+        let mut earlier_ids: Vec<String> = earlier.iter().map(|game| id_for(game)).collect();
+        let game = earlier.pop().map(Arc::unwrap_or_clone).unwrap_or_default();
+        let turn = game.position().turn();
+        let playing = turn.fold_wb(Status::WhiteToMove, Status::BlackToMove);
+        Self {
+            id: earlier_ids.pop().unwrap_or_default(),
+            status: game.ending.map_or(playing, Status::Ended),
+            game,
+            earlier,
+            earlier_ids,
+        }
+    }
+
     /// The current game's number, from 1.
     pub fn number(&self) -> usize {
         self.earlier.len() + 1
@@ -61,16 +85,22 @@ impl GameState {
         }
         self.earlier.get(number.checked_sub(1)?).map(Arc::as_ref)
     }
+
+    pub(super) fn numbered_mut(&mut self, number: usize) -> Option<&mut Game> {
+        if number == self.number() {
+            return Some(&mut self.game);
+        }
+        (self.earlier.get_mut(number.checked_sub(1)?)).map(Arc::make_mut)
+    }
 }
 
-/// Which position of a table is shown. The default follows the live game.
-#[derive(Component, Debug, Clone, Copy, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct ReplayCursor {
-    /// The game's number, or `None` for the current one.
-    pub game: Option<usize>,
-    /// How many plies have been played, or `None` for all of them.
-    pub ply: Option<usize>,
+/// The same for the same game in every release, so that what is saved under it is found again.
+fn id_for(game: &Game) -> String {
+    let mut heading = game.start.to_string();
+    (game.tags.iter()).for_each(|(name, value)| heading.extend(["\n", name, " ", value]));
+    let moves: String = game.plies.iter().map(|ply| ply.uci.to_string()).collect();
+    let [heading, moves] = [heading, moves].map(|text| crc32fast::hash(text.as_bytes()));
+    format!("opened-{heading:08x}{moves:08x}")
 }
 
 /// Where the board lies in its camera's picture, once it has been found.

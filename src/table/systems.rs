@@ -15,8 +15,8 @@ use super::scribe::Scribe;
 use super::task::Inbox;
 use super::{
     BoardCorners, CommandRefused, DoubtPictures, DoubtRaised, GameClock, GameCommand, GameEnded,
-    GameState, GamesFolder, Inspected, LineRevised, MovePlayed, Outputs, PieceMasks, SeenBy, Setup,
-    Table, VisionTask, Waker,
+    GameState, GamesFolder, Inspected, LineRevised, MovePlayed, Outputs, PieceMasks,
+    PlayedOnScreen, SeenBy, Setup, Table, VisionTask, Waker,
 };
 use crate::feed::{Subscription, lock};
 use crate::settings::Settings;
@@ -78,6 +78,7 @@ pub(super) fn start_tracking(
 pub(super) fn pass_commands(
     mut commands: MessageReader<GameCommand>,
     tasks: Query<&VisionTask>,
+    on_screen: Query<(), With<PlayedOnScreen>>,
     mut refusals: MessageWriter<CommandRefused>,
 ) {
     for command in commands.read() {
@@ -87,7 +88,7 @@ pub(super) fn pass_commands(
         }) = tasks.get(table)
         {
             inbox.order(Order::Correct(command.game, command.correction.clone()));
-        } else {
+        } else if !on_screen.contains(table) {
             let reason = "this board has no camera; choose one that is being tracked".to_owned();
             refusals.write(CommandRefused { table, reason });
         }

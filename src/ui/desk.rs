@@ -80,13 +80,21 @@ impl<'a> Desk<'a> {
         let ply = (ply < self.place.end()).then_some(ply);
         let follows = ply.is_none() && self.place.number == self.state.number();
         let game = (!follows).then_some(self.place.number);
-        self.look(ReplayCursor { game, ply });
+        self.look(ReplayCursor {
+            game,
+            ply,
+            path: Vec::new(),
+        });
     }
 
     /// Shows the end of a game.
     pub fn look_at_game(&mut self, number: usize) {
         let game = (number != self.state.number()).then_some(number);
-        self.look(ReplayCursor { game, ply: None });
+        self.look(ReplayCursor {
+            game,
+            ply: None,
+            path: Vec::new(),
+        });
     }
 
     pub fn return_to_live(&mut self) {
@@ -247,9 +255,9 @@ mod tests {
         }
 
         fn act(&mut self, act: impl FnOnce(&mut Desk)) -> &mut Self {
-            let mut desk = Desk::new(&self.state, self.cursor, &mut self.draft);
+            let mut desk = Desk::new(&self.state, self.cursor.clone(), &mut self.draft);
             act(&mut desk);
-            self.cursor = desk.cursor.unwrap_or(self.cursor);
+            self.cursor = desk.cursor.unwrap_or(self.cursor.clone());
             self.sent.extend(desk.corrections);
             self
         }

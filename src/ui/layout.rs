@@ -8,7 +8,6 @@ use bevy_egui::{EguiContexts, EguiTextureHandle, egui};
 use super::board_panel::{board_ui, saved_game_ui, status_ui, warnings_ui};
 use super::camera_panel::{CameraPanel, feed_ui};
 use super::clock_panel::ClockPanel;
-use super::cursor::MoveCursor;
 use super::desk::{Desk, Draft};
 use super::game_panel::game_panel_ui;
 use super::keys::{bound_keys, obey_keys};
@@ -23,8 +22,8 @@ use crate::scene::{BoardPicture, ChangeView, Picker, Sketch};
 use crate::settings::Settings;
 use crate::table::{
     BoardCorners, ChangeSetup, ClockEvent, DoubtPictures, GameClock, GameCommand, GameState,
-    GamesFolder, Inspected, KeyPressed, OpenSavedGame, ReplayCursor, RunErrand, SavingFault,
-    SeenBy, SetTags, SetUpRequested, Setup, Table,
+    GamesFolder, Inspected, KeyPressed, MoveCursor, OpenSavedGame, ReplayCursor, RunErrand,
+    SavingFault, SeenBy, SetTags, SetUpRequested, Setup, Table,
 };
 use crate::tracking::Correction;
 
@@ -113,7 +112,7 @@ pub(super) fn show_panels(
     set_ups.read().for_each(|_| middle.toggle_setup());
     let page_before = middle.page;
     let sketch_before = draft.sketch.clone();
-    let mut desk = Desk::new(table.state, *table.cursor, draft);
+    let mut desk = Desk::new(table.state, table.cursor.clone(), draft);
     let mut views = Vec::new();
     let was_typing = context.text_edit_focused();
     obey_keys(context, &mut desk, &mut views);

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Ui};
 
-use super::cursor::MoveCursor;
 use super::desk::Desk;
 use super::exports::Exports;
 use super::inspector::Inspector;
@@ -17,8 +16,8 @@ use super::setup::{SetupPage, Watched};
 use super::theme;
 use crate::feed::OpenSource;
 use crate::table::{
-    ChangeSetup, CommandRefused, Errand, GameCommand, GameState, OpenSavedGame, ReplayCursor,
-    RunErrand, SeenBy, SetTags, Table,
+    ChangeSetup, CommandRefused, Errand, GameCommand, GameState, MoveCursor, OpenSavedGame,
+    ReplayCursor, RunErrand, SeenBy, SetTags, Table,
 };
 
 /// The table of a saved game that was opened. Its number puts it in front of the camera's table,
@@ -125,8 +124,7 @@ impl Middle {
             }
             LibraryRequest::Show(game) => {
                 self.page = Page::Board;
-                let (game, ply) = (Some(game), None);
-                let to = ReplayCursor { game, ply };
+                let to = ReplayCursor::at(game, usize::MAX);
                 requests.cursors.write(MoveCursor { table, to });
             }
             LibraryRequest::Edit(game, tags, correction) => {

@@ -3,7 +3,6 @@
 mod board_panel;
 mod camera_panel;
 mod clock_panel;
-mod cursor;
 mod desk;
 mod exports;
 mod game_panel;
@@ -40,8 +39,7 @@ use crate::scene::Quality;
 use crate::table::{Inspected, SeenBy};
 
 fn plugin(app: &mut App) {
-    app.add_message::<cursor::MoveCursor>()
-        .init_resource::<notices::Notice>()
+    app.init_resource::<notices::Notice>()
         .add_systems(PreUpdate, inspect_new_tables)
         // Otherwise a texture may reach the renderer a frame late, and a live picture never.
         .configure_sets(
@@ -49,7 +47,6 @@ fn plugin(app: &mut App) {
             EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems),
         )
         .add_systems(Startup, spawn_panel_camera)
-        .add_systems(Update, cursor::move_cursors.in_set(KibitzSet::Input))
         .add_systems(
             Update,
             (notices::collect_notices, middle::close_unopened).in_set(KibitzSet::Present),

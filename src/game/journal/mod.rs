@@ -130,7 +130,7 @@ pub(crate) fn load_picture(journal: &Path, name: &str) -> Option<Vec<u8>> {
     fs::read(journal.with_extension(PICTURES).join(name)).ok()
 }
 
-fn cause(error: &io::Error) -> String {
+pub(super) fn cause(error: &io::Error) -> String {
     let text = error.to_string().to_lowercase();
     text.split(" (os error").take(1).collect()
 }

@@ -21,6 +21,11 @@ const EVEN_ODDS: f32 = 0.5;
 /// The letters in `1000:00:00.000000`.
 const LONGEST_TIME: usize = 17;
 
+/// Whether a comment begins like one of those that carry a doubt or a loss.
+pub(in crate::game) fn is_remark(comment: &str) -> bool {
+    comment.starts_with(UNSURE) || comment.starts_with(LOST)
+}
+
 /// The commands that give a ply's times.
 pub(super) fn times(time: PlyTime, marks_estimates: bool) -> Vec<String> {
     let command = |name, seconds: f64| {

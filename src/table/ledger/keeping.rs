@@ -10,7 +10,7 @@ use jiff::Timestamp;
 
 use super::{Entry, Ledger, is_worth_keeping};
 use crate::game::{
-    Game, Journal, Live, Saved, Stage, id_of, journals_in, load_picture, read_journal,
+    Game, Journal, Live, Overlay, Saved, Stage, id_of, journals_in, load_picture, read_journal,
 };
 use crate::table::saved_games::Draft;
 use crate::tracking::Tracker;
@@ -193,6 +193,7 @@ impl Entry {
     fn inherit(&mut self, journal: Journal, saved: Saved) {
         self.id = id_of(journal.path());
         self.heading.set_tags(&saved.game.tags);
+        self.notes = Some(Overlay::of(&saved.game));
         // The clock writes this one, and may take it away.
         self.heading
             .tags
