@@ -11,6 +11,8 @@ pub mod game;
 #[cfg(feature = "display")]
 mod scene;
 pub mod settings;
+#[cfg(feature = "display")]
+mod shell;
 #[doc(hidden)]
 pub mod simulate;
 pub mod table;

@@ -10,6 +10,7 @@ use super::export::ExportFlags;
 use super::locate::LocateFlags;
 use super::outcome::Failure;
 use super::recording::RecordingFlags;
+use super::screen::ScreenFlags;
 use crate::capture::{Address, Picture, without_secrets};
 use crate::game::Start;
 use crate::table::Setup;
@@ -27,7 +28,7 @@ const CORNER_OVERHANG: f64 = 0.25;
 #[command(
     name = "kibitz",
     version,
-    after_help = "Examples:\n  kibitz\n  kibitz watch 0\n  kibitz track game.mp4 > game.pgn"
+    after_help = "Examples:\n  kibitz\n  kibitz --exhibition\n  kibitz watch 0\n  kibitz track game.mp4 > game.pgn"
 )]
 pub(super) struct Arguments {
     #[command(subcommand)]
@@ -35,13 +36,20 @@ pub(super) struct Arguments {
     /// Read these settings in place of ~/.config/kibitz/config.ron
     #[arg(long, global = true, value_name = "FILE")]
     pub config: Option<PathBuf>,
+    #[command(flatten)]
+    pub screen: ScreenFlags,
 }
 
 #[derive(Subcommand)]
 pub(super) enum Command {
     /// Track a game in the window
     #[command(after_help = "Example:\n  kibitz watch 0 --events moves.jsonl")]
-    Watch(RecordingFlags),
+    Watch {
+        #[command(flatten)]
+        flags: RecordingFlags,
+        #[command(flatten)]
+        screen: ScreenFlags,
+    },
     /// Track without a window, and print each game's PGN at the end
     #[command(after_help = "Example:\n  kibitz track game.mp4 > game.pgn")]
     Track(RecordingFlags),
@@ -76,6 +84,13 @@ impl Arguments {
     pub fn read() -> Result<Option<Self>, Failure> {
         let words: Vec<OsString> = std::env::args_os().collect();
         match Self::try_parse_from(&words) {
+            Ok(arguments) if arguments.command.is_some() && arguments.screen.is_exhibition() => {
+                Err(Failure::usage(
+                    "--exhibition, --monitor and --controls go after the command, as in \
+                     `kibitz watch 0 --exhibition`"
+                        .to_owned(),
+                ))
+            }
             Ok(arguments) => Ok(Some(arguments)),
             Err(error) if error.use_stderr() => Err(Failure::usage(complaint(&error, &words))),
             Err(help) => {

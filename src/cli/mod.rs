@@ -8,6 +8,7 @@ mod keyboard;
 mod locate;
 mod outcome;
 mod recording;
+mod screen;
 mod terminal;
 mod track;
 mod watch;
@@ -45,8 +46,8 @@ fn run_command() -> Result<Outcome, Failure> {
     terminal::start_logging();
     let settings = Settings::load(arguments.config.as_deref())?;
     match arguments.command {
-        None => demo::run(settings),
-        Some(Command::Watch(flags)) => watch::run(&flags, settings),
+        None => demo::run(&arguments.screen, settings),
+        Some(Command::Watch { flags, screen }) => watch::run(&flags, &screen, settings),
         Some(Command::Track(flags)) => track::run(&flags, settings),
         Some(Command::Export(flags)) => export::run(&flags),
         Some(Command::Locate(flags)) => locate::run(&flags, &settings),

@@ -7,6 +7,7 @@ use bevy::prelude::*;
 
 use super::outcome::{Failure, Outcome};
 use super::recording::{Recording, is_interrupted};
+use super::screen::ScreenFlags;
 use crate::feed::lock;
 use crate::table::{GameState, KibitzSet, SeenBy, VisionTask};
 
@@ -17,25 +18,34 @@ pub(super) fn has_screen() -> bool {
     !cfg!(target_os = "linux") || names.into_iter().any(is_set)
 }
 
+/// Adds the plugins that reach for the screen and the renderer.
+pub(super) fn add_window(app: &mut App, plugins: impl PluginGroup) -> Result<(), Failure> {
+    // Bevy can only panic when the screen does not answer or nothing can draw.
+    let usual_hook = panic::take_hook();
+    panic::set_hook(Box::new(|panic| tracing::debug!("{panic}")));
+    let opened = panic::catch_unwind(AssertUnwindSafe(|| {
+        app.add_plugins(plugins);
+    }));
+    panic::set_hook(usual_hook);
+    opened.map_err(|_| {
+        Failure::new(
+            "the window cannot be opened; check DISPLAY and that a Vulkan driver is \
+             installed (mesa-vulkan-drivers), or use `kibitz track`",
+        )
+    })
+}
+
 /// An app that has reached its screen and its renderer.
 pub(super) struct Window(App);
 
 impl Window {
-    pub fn open(recording: Recording) -> Result<Self, Failure> {
+    pub fn open(recording: Recording, screen: &ScreenFlags) -> Result<Self, Failure> {
         let (mut app, ..) = recording.into_app();
-        // Bevy can only panic when the screen does not answer or nothing can draw.
-        let usual_hook = panic::take_hook();
-        panic::set_hook(Box::new(|panic| tracing::debug!("{panic}")));
-        let opened = panic::catch_unwind(AssertUnwindSafe(|| {
-            app.add_plugins(crate::ui::WindowPlugins);
-        }));
-        panic::set_hook(usual_hook);
-        opened.map(|()| Self(app)).map_err(|_| {
-            Failure::new(
-                "the window cannot be opened; check DISPLAY and that a Vulkan driver is \
-                 installed (mesa-vulkan-drivers), or use `kibitz track`",
-            )
-        })
+        if let Some(kiosk) = screen.kiosk() {
+            app.insert_resource(kiosk);
+        }
+        add_window(&mut app, crate::ui::WindowPlugins)?;
+        Ok(Self(app))
     }
 
     /// Runs until the window is closed, or until Ctrl-C or SIGTERM.

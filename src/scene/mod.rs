@@ -3,7 +3,6 @@
 mod difference;
 mod marks;
 mod pieces;
-mod quality;
 mod redraw;
 mod set;
 mod shown;
@@ -20,6 +19,7 @@ pub(crate) use view::{BoardPicture, ChangeView, Picker};
 
 use crate::feed::KibitzSet;
 use crate::settings::config_folder;
+use crate::shell::quality;
 
 /// What is wrong with the user's stage file, when the built-in stage stands in for it.
 #[derive(Resource)]

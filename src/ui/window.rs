@@ -1,24 +1,18 @@
-//! The window itself: Bevy's plugins, and a loop that sleeps until something happens.
+//! The chess window: the shell, the scene, the panels and the exhibition.
 
 use std::time::Duration;
-use std::{mem, thread};
 
 use bevy::app::PluginGroupBuilder;
-use bevy::audio::AudioPlugin;
-use bevy::log::LogPlugin;
 use bevy::prelude::*;
-use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
-use bevy::time::TimeReceiver;
-use bevy::window::WindowResizeConstraints;
-use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
-use bevy_egui::{EguiInput, EguiPlugin, EguiPreUpdateSet, egui};
+use bevy::window::PrimaryWindow;
+use bevy_egui::{EguiContext, EguiPreUpdateSet, PrimaryEguiContext};
 
-use crate::feed::{KibitzSet, Waker};
-use crate::scene::{Quality, ScenePlugin};
+use super::theme;
+use crate::feed::KibitzSet;
+use crate::scene::ScenePlugin;
+use crate::shell::{Alarm, Quality, ShellPlugins};
 use crate::table::GameClock;
 
-/// Bevy spins if it cannot add the wait to the present, so it is long and not endless.
-const LONGEST_SLEEP: Duration = Duration::from_hours(1);
 /// Short enough for a running clock's seconds to look even.
 const CLOCK_TICK: Duration = Duration::from_millis(200);
 
@@ -30,98 +24,38 @@ pub struct WindowPlugins;
 
 impl PluginGroup for WindowPlugins {
     fn build(self) -> PluginGroupBuilder {
-        let window = Window {
-            title: "Kibitz".to_owned(),
-            name: Some("kibitz".to_owned()),
-            resolution: (1280, 720).into(),
-            resize_constraints: WindowResizeConstraints {
-                min_width: 960.0,
-                min_height: 560.0,
-                ..default()
-            },
-            ..default()
-        };
-        DefaultPlugins
-            .set(WindowPlugin {
-                primary_window: Some(window),
-                ..default()
-            })
-            // Everything that is drawn is built in, so there is no folder to watch.
-            .set(AssetPlugin {
-                watch_for_changes_override: Some(false),
-                ..default()
-            })
-            .disable::<LogPlugin>()
-            .disable::<bevy::app::TerminalCtrlCHandlerPlugin>()
-            .disable::<AudioPlugin>()
-            // It draws a frame late, so a window that stops drawing would show a stale one.
-            .disable::<PipelinedRenderingPlugin>()
-            .add(EguiPlugin::default())
+        ShellPlugins
+            .build()
             .add(ScenePlugin)
             .add(super::plugin)
-            .add(sleep_when_still)
+            .add(plugin)
     }
 }
 
-fn sleep_when_still(app: &mut App) {
-    app.insert_resource(waking_after(LONGEST_SLEEP))
-        .add_systems(Update, wake_while_a_clock_runs.in_set(KibitzSet::Present))
-        .add_systems(Startup, wake_on_news)
-        .add_systems(
-            PreUpdate,
-            drop_repeated_modifiers
-                .after(EguiPreUpdateSet::ProcessInput)
-                .before(EguiPreUpdateSet::BeginPass),
-        );
-    // Time would be that of the last frame drawn, and a glide after a sleep over before it began.
-    app.world_mut().remove_resource::<TimeReceiver>();
+fn plugin(app: &mut App) {
+    app.add_systems(
+        PreUpdate,
+        style_new_windows.before(EguiPreUpdateSet::BeginPass),
+    )
+    .add_systems(Update, wake_while_a_clock_runs.in_set(KibitzSet::Present));
 }
 
-fn waking_after(sleep: Duration) -> WinitSettings {
-    let mode = UpdateMode::reactive_low_power(sleep);
-    WinitSettings {
-        focused_mode: mode,
-        unfocused_mode: mode,
-    }
-}
-
-/// bevy_egui takes a wish to draw later for one to draw at once, so the panel cannot ask for this.
-fn wake_while_a_clock_runs(clocks: Query<&GameClock>, mut settings: ResMut<WinitSettings>) {
-    let runs = |clock: &GameClock| clock.reading().is_some_and(|now| now.running.is_some());
-    *settings = waking_after(match clocks.iter().any(runs) {
-        true => CLOCK_TICK,
-        false => LONGEST_SLEEP,
-    });
-}
-
-/// bevy_egui reports the modifier keys in every frame, and egui draws again after any report.
-fn drop_repeated_modifiers(mut input: Single<&mut EguiInput>, mut held: Local<egui::Modifiers>) {
-    input.0.events.retain(|event| match *event {
-        egui::Event::ModifiersChanged(now) => mem::replace(&mut *held, now) != now,
-        _ => true,
-    });
-}
-
-/// Lets frames and events wake the window, but no more often than the computer can afford.
-fn wake_on_news(
-    waker: Res<Waker>,
-    proxy: Res<EventLoopProxyWrapper>,
+fn style_new_windows(
+    mut contexts: Query<&mut EguiContext, Added<PrimaryEguiContext>>,
     quality: Res<Quality>,
-) -> Result {
-    let pause = Duration::from_millis(match *quality {
-        Quality::Full => 10,
-        Quality::Plain => 200,
-    });
-    let (news, waiting) = crossbeam_channel::bounded(1);
-    let proxy = proxy.clone();
-    thread::Builder::new()
-        .name("waker".to_owned())
-        .spawn(move || {
-            while waiting.recv().is_ok() && proxy.send_event(WinitUserEvent::WakeUp).is_ok() {
-                thread::sleep(pause);
-            }
-        })?;
-    // A full channel already holds a wake-up.
-    waker.set(move || news.try_send(()).unwrap_or_default());
-    Ok(())
+) {
+    for mut context in &mut contexts {
+        theme::apply(context.get_mut(), *quality);
+    }
+}
+
+fn wake_while_a_clock_runs(
+    clocks: Query<&GameClock>,
+    windows: Query<(), With<PrimaryWindow>>,
+    alarm: Res<Alarm>,
+) {
+    let runs = |clock: &GameClock| clock.reading().is_some_and(|now| now.running.is_some());
+    if !windows.is_empty() && clocks.iter().any(runs) {
+        alarm.within(CLOCK_TICK);
+    }
 }

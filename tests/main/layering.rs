@@ -15,9 +15,10 @@ const CORE: [(&str, &[&str]); 7] = [
 ];
 
 /// The modules on Bevy. Each may import the core and those before it.
-const ON_BEVY: [&str; 8] = [
+const ON_BEVY: [&str; 9] = [
     "settings",
     "feed",
+    "shell",
     "table",
     "puzzle",
     "broadcast",
@@ -26,7 +27,7 @@ const ON_BEVY: [&str; 8] = [
     "cli",
 ];
 
-const KNOW_NO_CHESS: [&str; 5] = ["capture", "vision", "tangram", "feed", "puzzle"];
+const KNOW_NO_CHESS: [&str; 6] = ["capture", "vision", "tangram", "feed", "shell", "puzzle"];
 const CHESS: [&str; 5] = ["game", "tracking", "analysis", "table", "pgn_reader"];
 
 /// The modules and crates that a module must not name.

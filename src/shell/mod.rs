@@ -1,0 +1,51 @@
+//! What every screen of Kibitz stands on: Bevy and egui in a window that sleeps until something
+//! happens, or on a whole monitor for the public. It knows no chess.
+
+mod alarm;
+pub(crate) mod font;
+mod kiosk;
+mod monitors;
+pub(crate) mod quality;
+mod sleep;
+mod window;
+
+use bevy::app::PluginGroupBuilder;
+use bevy::audio::AudioPlugin;
+use bevy::log::LogPlugin;
+use bevy::prelude::*;
+use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
+use bevy::window::ExitCondition;
+use bevy_egui::EguiPlugin;
+
+pub(crate) use alarm::Alarm;
+pub(crate) use kiosk::{Canvas, Kiosk, KioskPass};
+pub(crate) use quality::Quality;
+
+/// An empty window for egui, or with a [`Kiosk`] an empty screen.
+pub(crate) struct ShellPlugins;
+
+impl PluginGroup for ShellPlugins {
+    fn build(self) -> PluginGroupBuilder {
+        DefaultPlugins
+            .set(WindowPlugin {
+                primary_window: Some(window::operators_window()),
+                exit_condition: ExitCondition::DontExit,
+                ..default()
+            })
+            // Everything that is drawn is built in, so there is no folder to watch.
+            .set(AssetPlugin {
+                watch_for_changes_override: Some(false),
+                ..default()
+            })
+            .disable::<LogPlugin>()
+            .disable::<bevy::app::TerminalCtrlCHandlerPlugin>()
+            .disable::<AudioPlugin>()
+            // It draws a frame late, so a window that stops drawing would show a stale one.
+            .disable::<PipelinedRenderingPlugin>()
+            .add(EguiPlugin::default())
+            .add(window::PanelWindow)
+            .add(sleep::plugin)
+            .add(alarm::plugin)
+            .add(kiosk::plugin)
+    }
+}

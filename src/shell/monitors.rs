@@ -1,0 +1,146 @@
+//! Which monitor the public gets, and which the operator.
+
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use bevy::camera::RenderTarget;
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy::window::{
+    ClosingWindow, CursorOptions, Monitor, PrimaryMonitor, PrimaryWindow, WindowMode, WindowRef,
+    WindowResolution,
+};
+use bevy_egui::{EguiContext, EguiSchedule};
+
+use super::kiosk::{Kiosk, KioskPass, PublicCamera, PublicWindow};
+use super::window::{flat_camera, operators_window};
+use super::{Alarm, font};
+
+/// How often to look for a monitor that is missing.
+const LOOK_AGAIN: Duration = Duration::from_secs(2);
+
+/// The monitor that a public window was made for, and its size in pixels then.
+#[derive(Component, Clone, Copy, PartialEq)]
+pub(super) struct Fills(Option<(Entity, UVec2)>);
+
+#[derive(SystemParam)]
+pub(super) struct Windows<'w, 's> {
+    kiosk: Res<'w, Kiosk>,
+    monitors: Query<'w, 's, (Entity, &'static Monitor, Has<PrimaryMonitor>)>,
+    operators: Query<'w, 's, Entity, With<PrimaryWindow>>,
+    commands: Commands<'w, 's>,
+}
+
+impl Windows<'_, '_> {
+    fn public_monitor(&self) -> Option<(Entity, &Monitor)> {
+        let all = self.monitors.iter();
+        let all =
+            all.map(|(id, monitor, is_main)| ((id, monitor), monitor.physical_position, is_main));
+        choose(all.collect(), self.kiosk.monitor)
+    }
+
+    fn open_public(&mut self, fills: Fills) {
+        let mut window = Window {
+            title: "Kibitz exhibition".to_owned(),
+            name: Some("kibitz".to_owned()),
+            mode: WindowMode::BorderlessFullscreen(MonitorSelection::Primary),
+            decorations: false,
+            ..default()
+        };
+        // With no window manager, as on a bare kiosk, only the size and the place have any effect.
+        if let Some((id, monitor)) = self.public_monitor() {
+            window.mode = WindowMode::BorderlessFullscreen(MonitorSelection::Entity(id));
+            window.position = WindowPosition::At(monitor.physical_position);
+            window.resolution =
+                WindowResolution::from(monitor.physical_size()).with_scale_factor_override(1.0);
+        }
+        let cursor = CursorOptions {
+            visible: false,
+            ..default()
+        };
+        let window = (self.commands.spawn((window, cursor, PublicWindow, fills))).id();
+        let mut context = EguiContext::default();
+        context.get_mut().set_fonts(font::definitions());
+        (context.get_mut()).options_mut(|options| options.zoom_with_keyboard = false);
+        self.commands.spawn((
+            flat_camera(),
+            RenderTarget::Window(WindowRef::Entity(window)),
+            context,
+            EguiSchedule::new(KioskPass),
+            PublicCamera(window),
+        ));
+    }
+
+    /// Opens the operator's window, on another monitor if there is one, or closes it.
+    pub fn toggle_controls(&mut self) {
+        if let Ok(open) = self.operators.single() {
+            self.commands.entity(open).insert(ClosingWindow);
+            return;
+        }
+        let taken = self.public_monitor().map(|(id, _)| id);
+        let mut window = operators_window();
+        if let Some((free, ..)) = self.monitors.iter().find(|(id, ..)| Some(*id) != taken) {
+            window.position = WindowPosition::Centered(MonitorSelection::Entity(free));
+        }
+        self.commands.spawn((window, PrimaryWindow));
+    }
+}
+
+/// Opens the public window, and again whenever its monitor has been unplugged or comes back.
+pub(super) fn keep_the_screen_filled(
+    mut windows: Windows,
+    public: Query<(Entity, &Fills)>,
+    cameras: Query<(Entity, &PublicCamera)>,
+    alarm: Res<Alarm>,
+    mut has_begun: Local<bool>,
+) {
+    let wanted = windows.public_monitor();
+    let wanted = Fills(wanted.map(|(id, monitor)| (id, monitor.physical_size())));
+    let count = windows.monitors.iter().len();
+    let missing = (windows.kiosk.monitor).filter(|number| number.get() > count);
+    if missing.is_some() {
+        alarm.within(LOOK_AGAIN);
+    }
+    if !public.iter().any(|(_, fills)| *fills == wanted) {
+        for (camera, &PublicCamera(window)) in &cameras {
+            windows.commands.entity(camera).despawn();
+            windows.commands.entity(window).try_despawn();
+        }
+        windows.open_public(wanted);
+    }
+    if !std::mem::replace(&mut *has_begun, true) {
+        if let Some(number) = missing {
+            tracing::warn!(
+                "--monitor: there is no monitor {number}, so the main one is used until it is \
+                 plugged in; this computer has {count}"
+            );
+        }
+        if windows.kiosk.has_controls {
+            windows.toggle_controls();
+        }
+    }
+}
+
+/// The monitor with this number from the left, or else the main one. Each comes with its top left
+/// corner and whether it is the main one.
+fn choose<T: Copy>(mut all: Vec<(T, IVec2, bool)>, number: Option<NonZeroUsize>) -> Option<T> {
+    all.sort_by_key(|(_, corner, _)| corner.to_array());
+    let numbered = number.and_then(|number| all.get(number.get() - 1));
+    let main = all.iter().find(|(.., is_main)| *is_main).or(all.first());
+    numbered.or(main).map(|(monitor, ..)| *monitor)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn monitors_count_from_the_left_and_the_main_one_stands_in() {
+        let all = vec![
+            ("laptop", ivec2(0, 0), true),
+            ("wall", ivec2(-3840, 0), false),
+        ];
+        let chosen = [0, 1, 2, 3].map(|number| choose(all.clone(), NonZeroUsize::new(number)));
+        assert_eq!(chosen, ["laptop", "wall", "laptop", "laptop"].map(Some));
+    }
+}

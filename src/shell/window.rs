@@ -1,0 +1,70 @@
+//! The ordinary window, in which `EguiPrimaryContextPass` draws.
+
+use bevy::asset::AssetEventSystems;
+use bevy::camera::visibility::RenderLayers;
+use bevy::prelude::*;
+use bevy::window::{ExitSystems, PrimaryWindow, WindowResizeConstraints, exit_on_all_closed};
+use bevy_egui::{EguiGlobalSettings, EguiPostUpdateSet, PrimaryEguiContext};
+
+use super::{Kiosk, Quality};
+
+/// The ordinary window, which is always the primary one.
+pub(super) fn operators_window() -> Window {
+    Window {
+        title: "Kibitz".to_owned(),
+        name: Some("kibitz".to_owned()),
+        resolution: (1280, 720).into(),
+        resize_constraints: WindowResizeConstraints {
+            min_width: 960.0,
+            min_height: 560.0,
+            ..default()
+        },
+        ..default()
+    }
+}
+
+pub(super) struct PanelWindow;
+
+impl Plugin for PanelWindow {
+    fn build(&self, app: &mut App) {
+        let is_ordinary = not(resource_exists::<Kiosk>);
+        // Otherwise a texture may reach the renderer a frame late, and a live picture never.
+        app.configure_sets(
+            PostUpdate,
+            EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems),
+        )
+        .add_systems(First, keep_a_panel_camera)
+        .add_systems(
+            Last,
+            exit_on_all_closed.run_if(is_ordinary).in_set(ExitSystems),
+        );
+        let mut settings = app.world_mut().resource_mut::<EguiGlobalSettings>();
+        settings.auto_create_primary_context = false;
+    }
+
+    /// Only now is it known what kind of device draws.
+    fn finish(&self, app: &mut App) {
+        app.init_resource::<Quality>();
+    }
+}
+
+/// The panels have a camera of their own, so that they can be drawn while the scene rests. It
+/// comes and goes with their window.
+fn keep_a_panel_camera(
+    windows: Query<(), With<PrimaryWindow>>,
+    camera: Query<Entity, With<PrimaryEguiContext>>,
+    mut commands: Commands,
+) {
+    match camera.single() {
+        Ok(camera) if windows.is_empty() => commands.entity(camera).despawn(),
+        Err(_) if !windows.is_empty() => {
+            commands.spawn((flat_camera(), PrimaryEguiContext));
+        }
+        _ => {}
+    }
+}
+
+/// A camera that draws nothing but egui.
+pub(super) fn flat_camera() -> impl Bundle {
+    (Camera2d, Msaa::Off, RenderLayers::none())
+}
