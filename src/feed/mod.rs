@@ -8,7 +8,9 @@ mod sets;
 mod source;
 mod supply;
 mod systems;
+mod theme;
 mod waker;
+mod watched;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -19,7 +21,9 @@ pub use source::{CameraFeed, CameraFrame, CloseSource, FeedState, OpenSource, Or
 pub use supply::Supply;
 pub use systems::FeedPlugin;
 pub(crate) use systems::start_sources;
+pub use theme::ThemePlugin;
 pub use waker::Waker;
+pub(crate) use watched::FileWatch;
 
 pub use crate::capture::{CameraInfo, cameras};
 

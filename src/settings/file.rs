@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use bevy::prelude::Message;
 use directories::ProjectDirs;
 use ron::error::SpannedError;
 use ron::extensions::Extensions;
@@ -22,6 +23,19 @@ const FORM: &str = "write the settings like `(mirrored: true, move_seconds: 0.5,
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct SettingsError(pub(super) String);
+
+/// A theme or a stage was refused, and the last good one stays. It holds one line with the file,
+/// the line in it and the cause.
+#[derive(Message, Debug, Clone, PartialEq, Eq)]
+pub struct FileRefused(pub String);
+
+impl FileRefused {
+    /// Also warns of it on the terminal.
+    pub(crate) fn logged(complaint: String) -> Self {
+        tracing::warn!("{complaint}");
+        Self(complaint)
+    }
+}
 
 fn folders() -> Option<ProjectDirs> {
     ProjectDirs::from("", "", "kibitz")
@@ -63,6 +77,27 @@ impl Settings {
             .map_err(|(line, fault)| SettingsError(format!("{name}:{line}: {fault}")))?;
         Ok(overlay.over(Self::default()))
     }
+}
+
+/// What a RON file holds. `what` names it in a complaint, and `form` tells how to write it.
+pub(crate) fn read_ron<T: Default + DeserializeOwned>(
+    path: &Path,
+    what: &str,
+    form: &str,
+) -> Result<T, SettingsError> {
+    parse(&read_text(path, what)?, form)
+        .map_err(|(line, fault)| SettingsError(format!("{}:{line}: {fault}", path.display())))
+}
+
+/// A small text file, however it was saved. `what` names it in a complaint.
+pub(crate) fn read_text(path: &Path, what: &str) -> Result<String, SettingsError> {
+    let bytes = read(path).map_err(|error| {
+        let (name, cause) = (path.display(), cause(&error));
+        SettingsError(format!(
+            "{name}: {what} cannot be read ({cause}); check its name"
+        ))
+    })?;
+    Ok(text::plain(&bytes))
 }
 
 pub(super) fn read(path: &Path) -> io::Result<Vec<u8>> {

@@ -1,20 +1,24 @@
 //! The [`Settings`]: built in, and overlaid by the user's file.
 
+mod colour;
 mod file;
 mod keys;
 mod presses;
 mod profile;
 mod profiles;
 mod text;
+mod theme;
 mod values;
 
-pub use file::SettingsError;
+pub use colour::{Colour, UnknownColour};
 pub(crate) use file::games_folder;
+pub use file::{FileRefused, SettingsError};
 pub use keys::{Key, KeyAction, Keys, UnknownKey};
 pub use presses::{Presses, PressesError};
 pub use profile::{Player, Profile};
 pub use profiles::Profiles;
-pub use values::{Settings, Shadows};
+pub use theme::{BoardLook, MarkColours, PanelColours, PieceLook, Substance, Theme};
+pub use values::{Settings, Shadows, View};
 #[cfg(feature = "display")]
 pub(crate) use {
     file::config_folder, file::exports_folder, presses::typed_seconds, text::plain as plain_text,

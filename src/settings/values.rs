@@ -41,6 +41,14 @@ pub struct Settings {
     pub move_seconds: f32,
     /// Whether the 3D scene has shadows.
     pub shadows: Shadows,
+    /// The name of the [`Theme`](super::Theme), or the path of its file.
+    pub theme: String,
+    /// How the board is shown at first.
+    pub view: View,
+    /// Whether pieces and the camera go to their places at once.
+    pub reduced_motion: bool,
+    /// Whether a move makes a sound.
+    pub sounds: bool,
     /// What the keys of a clock and of the keyboard do.
     pub keys: Keys,
     /// The paper that scoresheets are printed on.
@@ -60,6 +68,16 @@ pub enum Shadows {
     On,
     /// Never.
     Off,
+}
+
+/// How the board is shown.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+pub enum View {
+    /// In three dimensions, on its stage.
+    #[default]
+    Solid,
+    /// As a diagram.
+    Flat,
 }
 
 impl Default for Settings {
@@ -96,6 +114,10 @@ pub(super) struct Overlay {
     #[serde(deserialize_with = "move_seconds")]
     move_seconds: Option<f32>,
     shadows: Option<Shadows>,
+    theme: Option<String>,
+    view: Option<View>,
+    reduced_motion: Option<bool>,
+    sounds: Option<bool>,
     #[serde(deserialize_with = "keys")]
     keys: Option<Keys>,
     paper: Option<Paper>,
@@ -114,6 +136,10 @@ impl Overlay {
             resume_minutes: self.resume_minutes.unwrap_or(base.resume_minutes),
             move_seconds: self.move_seconds.unwrap_or(base.move_seconds),
             shadows: self.shadows.unwrap_or(base.shadows),
+            theme: self.theme.unwrap_or(base.theme),
+            view: self.view.unwrap_or(base.view),
+            reduced_motion: self.reduced_motion.unwrap_or(base.reduced_motion),
+            sounds: self.sounds.unwrap_or(base.sounds),
             keys: self.keys.unwrap_or(base.keys),
             paper: self.paper.unwrap_or(base.paper),
             print_command: self.print_command.unwrap_or(base.print_command),
@@ -122,7 +148,7 @@ impl Overlay {
     }
 }
 
-fn known_version<'de, D: Deserializer<'de>>(from: D) -> Result<(), D::Error> {
+pub(crate) fn known_version<'de, D: Deserializer<'de>>(from: D) -> Result<(), D::Error> {
     match u32::deserialize(from)? {
         1..=VERSION => Ok(()),
         other => Err(D::Error::custom(format!(
