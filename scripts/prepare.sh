@@ -16,6 +16,8 @@ packages=(
     libasound2-dev libudev-dev libwayland-dev libxkbcommon-dev
     libxkbcommon-x11-0 libx11-xcb1 libxcursor1 libxi6 libxrandr2 libvulkan1 mesa-vulkan-drivers
 )
+# A stronger engine than the built-in one, and an opening book for that. Kibitz runs without them.
+engine_packages=(stockfish gnuchess-book)
 
 # Installs those of the named Debian packages that are missing. All output goes to stderr.
 install_missing() {

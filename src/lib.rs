@@ -4,6 +4,7 @@
 
 #![warn(missing_docs)]
 
+pub mod analysis;
 pub mod capture;
 pub mod cli;
 pub mod feed;

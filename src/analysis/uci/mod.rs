@@ -1,0 +1,14 @@
+//! Any UCI engine, as a process with one owner. Every wait has a deadline.
+
+mod command;
+mod engine;
+mod error;
+mod found;
+mod process;
+mod reply;
+mod session;
+mod watch;
+
+pub use command::EngineCommand;
+pub use engine::UciEngine;
+pub use error::EngineError;
