@@ -167,6 +167,15 @@ impl SavedGame {
     }
 }
 
+#[cfg(feature = "display")]
+impl Game {
+    /// Whether its tags hold all these words, whatever their case and accents.
+    pub(crate) fn mentions(&self, words: &str) -> bool {
+        let values = || self.tags.iter().map(|(_, value)| plain(value));
+        (plain(words).split_whitespace()).all(|word| values().any(|value| value.contains(word)))
+    }
+}
+
 pub(crate) fn id_of(journal: &Path) -> String {
     let stem = journal.file_stem().unwrap_or_default();
     stem.to_string_lossy().into_owned()

@@ -8,6 +8,7 @@ mod journal;
 mod library;
 mod line;
 mod notes;
+mod pace;
 mod pgn;
 mod ply;
 mod record;

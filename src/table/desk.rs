@@ -34,6 +34,9 @@ pub(super) enum Order {
     Correct(usize, Correction),
     /// Add to what is said about a game.
     Annotate(usize, Annotation),
+    /// Hand over the pictures of a game's ply.
+    #[cfg(feature = "display")]
+    Illustrate(usize, usize, super::illustrating::Delivery),
     /// Do this to the clock.
     Clock(ClockInput),
     /// Do what a key is bound to.
@@ -114,6 +117,14 @@ impl Desk {
                 (_, Order::Annotate(game, annotation)) => {
                     let done = self.ledger.annotate(game, &annotation);
                     self.answer(done, &mut report);
+                }
+                #[cfg(feature = "display")]
+                (_, Order::Illustrate(game, ply, deliver)) => {
+                    let found = self.ledger.find(game);
+                    deliver(
+                        found.and_then(|(by, game)| self.ledger.tracker(by).pictures(game, ply)),
+                    );
+                    return Some(report);
                 }
                 (moment, Order::Clock(input)) => {
                     self.operate_clock(self.time().stamp(moment), &input, moment, &mut report);
@@ -246,10 +257,13 @@ impl Desk {
             let refusal = CommandError::NoSuchGame(game).to_string();
             return report.record.refusals.push(refusal);
         };
-        for step in self.ledger.as_tracked(game, what) {
+        let (steps, note) = self.ledger.as_tracked(game, what);
+        for step in steps {
             self.ask(index, since, report, |t| t.correct(number, &step));
         }
         self.ledger.refresh(index, true);
+        let noted = note.map_or(Ok(()), |note| self.ledger.annotate(game, &note));
+        report.record.refusals.extend(noted.err());
         self.describe(report);
     }
 

@@ -6,6 +6,8 @@ mod cursor;
 mod desk;
 mod errands;
 mod events_file;
+#[cfg(feature = "display")]
+mod illustrating;
 mod keys;
 mod ledger;
 mod messages;
@@ -20,11 +22,13 @@ mod state;
 mod systems;
 mod task;
 
-pub use annotating::Annotate;
+pub use annotating::{Annotate, KeepsNotes};
 pub use clock::{ClockEvent, GameClock, KeyPressed, SetUpRequested};
 pub use cursor::{MoveCursor, Place, ReplayCursor};
 #[cfg(feature = "display")]
 pub(crate) use errands::{Errand, RunErrand};
+#[cfg(feature = "display")]
+pub(crate) use illustrating::Illustrated;
 pub use keys::ClockKeys;
 pub(crate) use keys::{Keypad, promoted_piece};
 pub use messages::{CommandRefused, DoubtRaised, GameCommand, GameEnded, LineRevised, MovePlayed};

@@ -4,7 +4,7 @@ use bevy::app::PluginGroupBuilder;
 use bevy::prelude::*;
 use bevy::tasks::{AsyncComputeTaskPool, TaskPoolBuilder, available_parallelism};
 
-use super::annotating::annotate_games;
+use super::annotating::{annotate_games, recall_notes};
 use super::cursor::move_cursors;
 use super::errands::{Errands, RunErrand, run_errands};
 use super::keys::{connect_keys, pass_keys};
@@ -66,6 +66,11 @@ impl Plugin for TablePlugin {
                 .thread_name("tracking".to_owned())
                 .build()
         });
+        #[cfg(feature = "display")]
+        app.add_systems(
+            Update,
+            super::illustrating::ask_for_pictures.in_set(KibitzSet::Present),
+        );
         app.init_resource::<Settings>()
             .init_resource::<Errands>()
             .init_resource::<SelectedTable>()
@@ -97,6 +102,7 @@ impl Plugin for TablePlugin {
                     (
                         open_saved_games,
                         pass_tags,
+                        recall_notes,
                         annotate_games,
                         pass_commands,
                         pass_keys,

@@ -17,6 +17,8 @@ pub(super) struct Draft {
     pub pictures: Vec<PictureFile>,
     /// Its journal, if the game was saved before this table had it.
     pub journal: Option<Journal>,
+    /// Whether a journal with its id is an earlier one of the same game.
+    pub may_exist: bool,
 }
 
 #[derive(Default)]
@@ -68,7 +70,7 @@ impl SavedGames {
             let name = format!("{}.{JOURNAL}", draft.id);
             let inherited = draft.journal.as_ref().map(|journal| journal.path().into());
             Some(Filed {
-                is_ours: inherited.is_some(),
+                is_ours: inherited.is_some() || draft.may_exist,
                 path: inherited.or_else(|| Some(self.folder.as_ref()?.join(name)))?,
                 id: draft.id,
                 journal: None,

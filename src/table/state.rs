@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use shakmaty::Position;
 
 use super::{GameClock, ReplayCursor};
-use crate::game::Game;
+use crate::game::{Game, Ply, Variation};
 use crate::tracking::{MovePictures, Status};
 use crate::vision::{Grid, Masks};
 
@@ -86,6 +86,11 @@ impl GameState {
         self.earlier.get(number.checked_sub(1)?).map(Arc::as_ref)
     }
 
+    /// The id of a game by its number, or else that of the current one.
+    pub(super) fn id_of(&self, number: usize) -> &str {
+        (self.earlier_ids.get(number.wrapping_sub(1))).unwrap_or(&self.id)
+    }
+
     pub(super) fn numbered_mut(&mut self, number: usize) -> Option<&mut Game> {
         if number == self.number() {
             return Some(&mut self.game);
@@ -98,9 +103,17 @@ impl GameState {
 fn id_for(game: &Game) -> String {
     let mut heading = game.start.to_string();
     (game.tags.iter()).for_each(|(name, value)| heading.extend(["\n", name, " ", value]));
-    let moves: String = game.plies.iter().map(|ply| ply.uci.to_string()).collect();
-    let [heading, moves] = [heading, moves].map(|text| crc32fast::hash(text.as_bytes()));
+    let mut movetext = game.comments.concat();
+    spell_out(&game.plies, &game.variations, &mut movetext);
+    let [heading, moves] = [heading, movetext].map(|text| crc32fast::hash(text.as_bytes()));
     format!("opened-{heading:08x}{moves:08x}")
+}
+
+fn spell_out(plies: &[Ply], variations: &[Variation], text: &mut String) {
+    for ply in plies {
+        *text += &format!("{}{:?}{}", ply.uci, ply.glyphs, ply.comments.concat());
+    }
+    (variations.iter()).for_each(|line| spell_out(&line.plies, &line.variations, text));
 }
 
 /// Where the board lies in its camera's picture, once it has been found.

@@ -20,7 +20,7 @@ use crate::tracking::TrackerOptions;
 const QUEUED_ORDERS: usize = 1024;
 
 /// How long a table that is being removed waits for its games to be saved, should a disk hang.
-const LONGEST_CLOSING: Duration = Duration::from_secs(30);
+pub(super) const LONGEST_CLOSING: Duration = Duration::from_secs(30);
 
 /// The [`Source`](crate::feed::Source) that shows this table. It must be there by the update in
 /// which the source starts.

@@ -11,6 +11,7 @@ mod keys;
 mod layering;
 mod library;
 mod mishaps;
+mod notes;
 mod passwords;
 mod pgn;
 mod photos;

@@ -19,14 +19,14 @@ const MISSED: &str = "g1f3 b8c6 f1c4 f8c5 d2d3 g8f6 b1c3 d7d6 h2h3";
 const PUT_RIGHT: &str = "1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5 4. d3 Nf6 5. Nc3 d6 6. h3 a6 7. Be3 *";
 
 /// One table in an app with no window.
-struct Board {
-    app: App,
-    table: Entity,
+pub struct Board {
+    pub app: App,
+    pub table: Entity,
     refusals: Vec<String>,
 }
 
 impl Board {
-    fn new(outputs: Outputs) -> Self {
+    pub fn new(outputs: Outputs) -> Self {
         let mut app = App::new();
         app.insert_resource(outputs);
         app.add_plugins((KibitzPlugins, MinimalPlugins));
@@ -38,7 +38,7 @@ impl Board {
         }
     }
 
-    fn asked_to_open(journal: &Path) -> Self {
+    pub fn asked_to_open(journal: &Path) -> Self {
         let mut board = Self::new(Outputs::default());
         let (table, journal) = (board.table, journal.to_owned());
         board.send(OpenSavedGame { table, journal });
@@ -46,19 +46,19 @@ impl Board {
         board
     }
 
-    fn send(&mut self, message: impl Message) {
+    pub fn send(&mut self, message: impl Message) {
         self.app.world_mut().write_message(message);
     }
 
-    fn get<C: Component>(&self) -> &C {
+    pub fn get<C: Component>(&self) -> &C {
         self.app.world().get(self.table).unwrap()
     }
 
-    fn game(&self) -> &Game {
+    pub fn game(&self) -> &Game {
         &self.get::<GameState>().game
     }
 
-    fn update_until(&mut self, is_so: impl Fn(&Self) -> bool) {
+    pub fn update_until(&mut self, is_so: impl Fn(&Self) -> bool) {
         wait_until("a state of the table", 2, || {
             self.app.update();
             let mut refusals = self
@@ -72,7 +72,7 @@ impl Board {
     }
 
     /// The game's moves after a correction that changes it.
-    fn corrected(&mut self, correction: Correction) -> String {
+    pub fn corrected(&mut self, correction: Correction) -> String {
         let (table, before) = (self.table, self.game().clone());
         self.send(GameCommand {
             table,

@@ -44,6 +44,27 @@ pub(super) enum Bonus {
 pub struct TimeControlError(String);
 
 impl TimeControl {
+    /// The seconds that a side's clock gains with one of its moves, counted from 0: the increment,
+    /// and the next period's time.
+    pub(in crate::game) fn gain(&self, side: Color, mut index: usize) -> f64 {
+        let mut periods = self.periods(side).peekable();
+        while let Some(period) = periods.next() {
+            let length = period
+                .moves
+                .map_or(usize::MAX, |moves| moves.max(1) as usize);
+            if index < length {
+                let next = periods.peek().filter(|_| index + 1 == length);
+                let next = next.map_or(0.0, |next| next.seconds);
+                return match period.bonus {
+                    Bonus::Increment(seconds) => next + seconds,
+                    _ => next,
+                };
+            }
+            index -= length;
+        }
+        0.0
+    }
+
     /// A side's periods without end, since the last one repeats.
     pub(super) fn periods(&self, side: Color) -> impl Iterator<Item = Period> + use<'_> {
         let periods = &self.0[side];

@@ -29,6 +29,8 @@ pub enum Annotation {
     Glyphs(Vec<UciMove>, Vec<u8>),
     /// Replaces the arrows and rings of a position.
     Shapes(Vec<UciMove>, Vec<Shape>),
+    /// Draws an arrow or a ring in a position, or rubs it out if it is there in that colour.
+    Draw(Vec<UciMove>, Shape),
     /// Makes the changes by which two copies of the game differ, so that whatever else has been
     /// played or noted since `before` stays.
     Review {
@@ -90,6 +92,10 @@ impl MoveTree {
             Annotation::Shapes(line, shapes) => {
                 let node = reach(line)?;
                 Shape::store(shapes, &mut self[node].ply.comments);
+            }
+            Annotation::Draw(line, shape) => {
+                let node = reach(line)?;
+                shape.toggle(&mut self[node].ply.comments);
             }
             Annotation::Review { before, after } => {
                 self.change_like(&Self::of(before), &Self::of(after));

@@ -3,6 +3,9 @@
 mod annotation;
 mod overlay;
 mod shapes;
+mod study;
+#[cfg(test)]
+mod tests;
 mod text;
 mod tree;
 

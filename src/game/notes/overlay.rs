@@ -59,7 +59,8 @@ impl Overlay {
 /// A note stays with its move. One whose move is gone, and a variation that is no longer legal,
 /// keep the old moves that lead to them as a variation.
 fn carried(old: &MoveTree, mut new: MoveTree) -> MoveTree {
-    for (ply, place) in aligned(old, &new).into_iter().enumerate() {
+    let places = aligned(old, &new);
+    for (ply, &place) in places.iter().enumerate() {
         let mut notes = old[ply].ply.clone();
         if place.is_none_or(|place| new[place].position != old[ply].position) {
             remove_commands(&mut notes.comments, &["eval"]);
@@ -72,6 +73,8 @@ fn carried(old: &MoveTree, mut new: MoveTree) -> MoveTree {
         if let Some(home) = place.or_else(|| says_something.then(|| rescue(&mut new))?) {
             new[home].adopt_notes(&notes);
         }
+        // A variation is as much an answer to the move that it replaces as to the one before.
+        let place = place.or_else(|| Some((*places.get(ply + 1)?)? - 1));
         for &fork in old.forks(ply) {
             let fits = |&at: &usize| MoveTree::bare(new[at].position.clone()).graft(0, old, fork);
             if let Some(home) = place.filter(fits).or_else(|| rescue(&mut new)) {

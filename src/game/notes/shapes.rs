@@ -59,6 +59,15 @@ impl Shape {
         Some(Self { from, to, colour })
     }
 
+    /// Two squares have only one shape between them.
+    pub(super) fn toggle(self, comments: &mut Vec<String>) {
+        let mut shapes = Self::all_in(comments);
+        let was_there = shapes.contains(&self);
+        shapes.retain(|other| (other.from, other.to) != (self.from, self.to));
+        shapes.extend((!was_there).then_some(self));
+        Self::store(&shapes, comments);
+    }
+
     /// Puts these shapes in place of those that the comments hold.
     pub(super) fn store(shapes: &[Self], comments: &mut Vec<String>) {
         remove_commands(comments, &[RINGS, ARROWS]);

@@ -89,6 +89,7 @@ impl Ledger {
                     saved: saved.clone(),
                     pictures,
                     journal: kept.journal.take(),
+                    may_exist: false,
                 });
             }
             kept.saved = saved;

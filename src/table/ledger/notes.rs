@@ -1,5 +1,7 @@
 //! Keeping people's notes on the games that the trackers write.
 
+use std::sync::Arc;
+
 use super::Ledger;
 use crate::game::{Annotation, Overlay};
 use crate::tracking::{CommandError, Correction};
@@ -10,27 +12,40 @@ impl Ledger {
         let entry = entry.ok_or_else(|| CommandError::NoSuchGame(game).to_string())?;
         let notes = entry.notes.get_or_insert_with(|| Overlay::new(&entry.read));
         (notes.annotate(annotation)).map_err(|error| error.to_string())?;
-        entry.follow(&entry.read.clone());
+        // Not from what the tracker reads: a game that was reopened stays as it was saved.
+        let game = Arc::make_mut(&mut entry.game);
+        game.comments.clear();
+        for ply in &mut game.plies {
+            (ply.glyphs, ply.comments_before, ply.comments) = Default::default();
+        }
+        game.variations.clone_from(&entry.read.variations);
+        notes.lay_over(game);
+        entry.kept.is_stale = true;
         Ok(())
     }
 
     /// A correction in the tracker's terms, which knows only the variations that it has seen.
-    pub fn as_tracked(&self, game: usize, correction: &Correction) -> Vec<Correction> {
+    /// Another takes the place of the game's moves one by one, and they are noted as a variation.
+    pub fn as_tracked(
+        &self,
+        game: usize,
+        correction: &Correction,
+    ) -> (Vec<Correction>, Option<Annotation>) {
         let entry = self.entries.get(game.wrapping_sub(1));
         let (Some(entry), &Correction::PromoteVariation(index)) = (entry, correction) else {
-            return vec![correction.clone()];
+            return (vec![correction.clone()], None);
         };
         let Some(shown) = entry.game.variations.get(index) else {
-            return vec![Correction::PromoteVariation(usize::MAX)];
+            return (vec![Correction::PromoteVariation(usize::MAX)], None);
         };
         let seen = (entry.read.variations.iter())
             .position(|seen| seen.after == shown.after && seen.moves() == shown.moves());
-        match seen {
-            Some(index) => vec![Correction::PromoteVariation(index)],
-            None => (shown.after..entry.game.plies.len())
-                .map(|_| Correction::TakeBack)
-                .chain(shown.moves().into_iter().map(Correction::Play))
-                .collect(),
+        if let Some(index) = seen {
+            return (vec![Correction::PromoteVariation(index)], None);
         }
+        let played: Vec<_> = entry.game.plies.iter().map(|ply| ply.uci).collect();
+        let steps = (shown.after..played.len()).map(|_| Correction::TakeBack);
+        let steps = steps.chain(shown.moves().into_iter().map(Correction::Play));
+        (steps.collect(), Some(Annotation::AddLine(played)))
     }
 }
