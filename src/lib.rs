@@ -9,6 +9,7 @@ pub mod capture;
 pub mod cli;
 pub mod feed;
 pub mod game;
+pub mod hall;
 #[cfg(feature = "display")]
 mod scene;
 pub mod settings;

@@ -10,6 +10,7 @@ mod frame;
 mod identity;
 mod photo;
 mod picture;
+mod probe;
 mod reader;
 mod repeats;
 mod stamps;

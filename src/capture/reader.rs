@@ -20,6 +20,7 @@ const STREAM_SCHEMES: [&str; 8] = [
 /// those of a camera or a stream. Damage that it can read past is a `tracing` warning.
 pub struct Capture {
     label: String,
+    pub(crate) address: Address,
     /// What a camera or a stream is known by on another day.
     pub(crate) key: Option<String>,
     reader: Reader,
@@ -43,6 +44,7 @@ impl Capture {
         let (reader, first) = open(&address.0, camera).map_err(|fault| fault.of(address))?;
         Ok(Self {
             label: address.to_string(),
+            address: address.clone(),
             key: address.camera_key(),
             reader,
             ahead: Some(first),
@@ -69,11 +71,6 @@ impl Capture {
     /// For a source that shows the present, how long a frame may wait past its moment.
     pub(crate) fn live_slack(&self) -> Option<Duration> {
         self.video().filter(|v| v.is_live()).map(Video::slack)
-    }
-
-    /// Whether the pictures come over a network.
-    pub(crate) fn is_stream(&self) -> bool {
-        self.video().is_some_and(Video::is_stream)
     }
 
     /// The part of a recording that has been read, from 0 to 1.

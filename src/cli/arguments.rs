@@ -10,6 +10,7 @@ use super::export::ExportFlags;
 use super::locate::LocateFlags;
 use super::outcome::Failure;
 use super::recording::RecordingFlags;
+use super::round::RoundFlags;
 use super::screen::ScreenFlags;
 use crate::capture::{Address, Picture, without_secrets};
 use crate::game::Start;
@@ -51,8 +52,15 @@ pub(super) enum Command {
         screen: ScreenFlags,
     },
     /// Track without a window, and print each game's PGN at the end
-    #[command(after_help = "Example:\n  kibitz track game.mp4 > game.pgn")]
+    #[command(
+        after_help = "Examples:\n  kibitz track game.mp4 > game.pgn\n  kibitz track 0 2 --boards 2 --pairings round-1.csv"
+    )]
     Track(RecordingFlags),
+    /// Show, start, close or change the round of a running `watch` or `track`
+    #[command(
+        after_help = "Examples:\n  kibitz round\n  kibitz round pair round-2.csv\n  kibitz round start"
+    )]
+    Round(RoundFlags),
     /// Print the outer corners of a1, h1, h8 and a8 in a photo
     #[command(after_help = "Example:\n  kibitz locate board.jpg --out grid.png")]
     Locate(LocateFlags),
@@ -136,9 +144,15 @@ fn complaint(error: &clap::Error, words: &[OsString]) -> String {
 }
 
 impl BoardFlags {
+    pub fn has_corners(&self) -> bool {
+        self.corners.is_some()
+    }
+
     /// A set-up overlaid by these flags, for a source that begins with this picture.
-    pub fn overrule(&self, setup: Setup, first: &Picture) -> Result<Setup, Failure> {
-        if self.corners.is_some_and(|c| !are_in_view(c, first)) {
+    pub fn overrule(&self, setup: Setup, first: Option<&Picture>) -> Result<Setup, Failure> {
+        if let Some((corners, first)) = self.corners.zip(first)
+            && !are_in_view(corners, first)
+        {
             return Err(Failure::usage(format!(
                 "--corners: the corners lie far outside the {}×{} picture; give them in its \
                  pixels, or leave them out",

@@ -47,7 +47,7 @@ fn picture_file(name: &str) -> Result<PathBuf, &'static str> {
 pub(super) fn run(flags: &LocateFlags, settings: &Settings) -> Result<Outcome, Failure> {
     let address = Address::new(&flags.image);
     let photo = read_photo(address.path().unwrap_or(&flags.image))?;
-    let setup = flags.board.overrule(Setup::default(), &photo)?;
+    let setup = flags.board.overrule(Setup::default(), Some(&photo))?;
     let options = setup.tracker_options(settings);
     let found = locate(&photo, &options).and_then(|grid| Some((grid, grid.corners().ok()?)));
     let (grid, corners) = found.ok_or_else(|| Failure::no_board(&address))?;

@@ -1,6 +1,7 @@
 //! The command line: one file for each subcommand, and what they share.
 
 mod arguments;
+mod boards;
 mod demo;
 mod export;
 #[cfg(unix)]
@@ -8,6 +9,7 @@ mod keyboard;
 mod locate;
 mod outcome;
 mod recording;
+mod round;
 mod screen;
 mod terminal;
 mod track;
@@ -49,6 +51,7 @@ fn run_command() -> Result<Outcome, Failure> {
         None => demo::run(&arguments.screen, settings),
         Some(Command::Watch { flags, screen }) => watch::run(&flags, &screen, settings),
         Some(Command::Track(flags)) => track::run(&flags, settings),
+        Some(Command::Round(flags)) => round::run(flags),
         Some(Command::Export(flags)) => export::run(&flags),
         Some(Command::Locate(flags)) => locate::run(&flags, &settings),
     }

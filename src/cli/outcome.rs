@@ -15,8 +15,11 @@ pub(super) enum Outcome {
 
 impl Outcome {
     /// How tracking went.
-    pub fn of(state: &GameState) -> Self {
-        match state.games().any(|game| game.lost.is_some()) {
+    pub fn of<'a>(tables: impl Iterator<Item = &'a GameState>) -> Self {
+        match tables
+            .flat_map(GameState::games)
+            .any(|game| game.lost.is_some())
+        {
             true => Self::LostGame,
             false => Self::Done,
         }

@@ -1,6 +1,5 @@
-//! What `watch`, `track` and the demo share: one source, one table and the outputs.
+//! What `watch`, `track` and the demo share: the cameras, the round and the outputs.
 
-use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
@@ -8,13 +7,14 @@ use std::time::{Duration, Instant};
 use bevy::prelude::*;
 use clap::Args;
 
-use super::arguments::{BoardFlags, protect};
+use super::arguments::protect;
+use super::boards::{BoardsFlags, Cameras};
 use super::outcome::Failure;
-use crate::capture::{Address, Capture};
-use crate::feed::{CloseSource, KeyDevice, Supply};
-use crate::game::TimeControl;
-use crate::settings::{Presses, Profiles, Settings};
-use crate::table::{ClockKeys, KibitzPlugins, KibitzSet, Outputs, SeenBy, Setup, Table, Waker};
+use crate::capture::{Address, cause};
+use crate::feed::{CloseSource, Source, Supply};
+use crate::hall::{Hall, HallPlugin, Mailbox};
+use crate::settings::{Profiles, Settings};
+use crate::table::{KibitzPlugins, KibitzSet, Outputs, Waker};
 
 /// What shells report for a program that Ctrl-C has ended.
 const INTERRUPTED_EXIT_CODE: i32 = 130;
@@ -27,19 +27,17 @@ static INTERRUPTED: OnceLock<Instant> = OnceLock::new();
 
 #[derive(Args)]
 pub(super) struct RecordingFlags {
-    /// A camera number, a device, an rtsp:// or http:// stream, a video, or a folder of photos
-    source: OsString,
     #[command(flatten)]
-    board: BoardFlags,
-    /// Each side's time in seconds, like 300, 5400+30, 300d5 or 40/7200:1800+30
-    #[arg(long, value_name = "CONTROL", allow_hyphen_values = true)]
-    time_control: Option<TimeControl>,
-    /// Read keys from this input device, whatever has the focus; repeat it for a second clock
-    #[arg(long, value_name = "PATH")]
-    clock_device: Vec<PathBuf>,
-    /// Take a recording's keys from this file, with seconds, a tab and a key on each line
+    boards: BoardsFlags,
+    /// Take the round's players from a PGN of tags or a CSV, and start the round
     #[arg(long, value_name = "FILE")]
-    presses: Option<PathBuf>,
+    pairings: Option<PathBuf>,
+    /// The round to take from pairings that have several, or the name of one that has none
+    #[arg(long, value_name = "N")]
+    round: Option<String>,
+    /// Broadcast no moves until the round is started, in the window or by `kibitz round start`
+    #[arg(long)]
+    warm_up: bool,
     /// Write each move to this file as it happens, as a line of JSON
     #[arg(long, value_name = "FILE")]
     events: Option<PathBuf>,
@@ -48,26 +46,12 @@ pub(super) struct RecordingFlags {
     out: Option<PathBuf>,
 }
 
-impl RecordingFlags {
-    fn keys(&self, settings: &Settings) -> Result<ClockKeys, Failure> {
-        let mut keys = ClockKeys::default();
-        for path in &self.clock_device {
-            keys.devices.push(KeyDevice::new(path)?);
-        }
-        if let Some(file) = &self.presses {
-            keys.presses = Presses::load(file, &settings.keys)?;
-        }
-        Ok(keys)
-    }
-}
-
-/// A source that is ready to be tracked.
+/// Sources that are ready to be tracked.
 pub(super) struct Recording {
-    pub supply: Supply,
-    /// Whether it plays in its own time, so that a key pressed now means something.
-    pub is_live: bool,
-    setup: Setup,
-    keys: ClockKeys,
+    pub cameras: Cameras,
+    hall: Hall,
+    /// The folder through which `kibitz round` is to reach it.
+    mail: Option<PathBuf>,
     outputs: Outputs,
     settings: Settings,
 }
@@ -75,67 +59,76 @@ pub(super) struct Recording {
 impl Recording {
     pub fn demo(settings: Settings) -> Self {
         Self {
-            supply: Supply::demo(),
-            is_live: false,
-            setup: Setup::of_demo(),
-            keys: ClockKeys::default(),
+            cameras: Cameras::demo(),
+            hall: Hall::default(),
+            mail: None,
             outputs: Outputs::default().with_games_in_data_folder(),
             settings,
         }
     }
 
-    /// Opens the source and then the outputs, so that a mistyped source costs no events file.
+    /// Opens the inputs and then the outputs, so that a mistyped source costs no events file.
     pub fn open(flags: &RecordingFlags, settings: Settings) -> Result<Self, Failure> {
-        let address = Address::new(&flags.source);
-        let keys = flags.keys(&settings)?;
-        let capture = Capture::open_with(&address, settings.camera)?;
-        let remembered = Setup::remembered(&Profiles::usual(), &address);
-        let mut setup = match capture.first() {
-            Some(first) => flags.board.overrule(remembered, &first.picture)?,
-            None => return Err(Failure::no_board(address)),
-        };
-        if let Some(control) = &flags.time_control {
-            setup = setup.overruled(|profile| profile.time_control = Some(control.clone()));
+        let mut cameras = flags.boards.open(&settings)?;
+        let file = flags.pairings.clone().or(cameras.pairings.take());
+        if file.is_none() && flags.round.is_some() {
+            let way_out = "--round: it chooses among pairings; give them with --pairings";
+            return Err(Failure::usage(way_out.to_owned()));
         }
+        let read = |file: &PathBuf| super::round::pairings(file, flags.round.as_deref());
+        let pairings = file.as_ref().map(read).transpose()?;
+        cameras.inputs.extend(file.map(Address::new));
         let mut outputs = match &flags.out {
             Some(folder) => Outputs::default().with_games(folder)?,
             None => Outputs::default().with_games_in_data_folder(),
         };
         if let Some(file) = &flags.events {
-            protect(&address, "--events", file)?;
-            if let Some(presses) = &flags.presses {
-                protect(&Address::new(presses), "--events", file)?;
-            }
+            (cameras.inputs.iter()).try_for_each(|input| protect(input, "--events", file))?;
             outputs = outputs.with_events(file)?;
         }
+        let is_a_hall = cameras.count_boards() > 1
+            || cameras.has_hall_file
+            || pairings.is_some()
+            || flags.warm_up;
+        let games = flags.out.clone().or_else(crate::settings::games_folder);
+        let games = games.filter(|_| is_a_hall);
+        // Recordings give the same games each time, whatever was done the time before.
+        let kept = games.as_ref().filter(|_| cameras.is_live());
+        let keeper = kept.map(|games| cameras.recall(games));
         Ok(Self {
-            is_live: capture.live_slack().is_some()
-                || address
-                    .path()
-                    .is_some_and(|path| !path.is_file() && !path.is_dir()),
-            supply: capture.into(),
-            setup,
-            keys,
+            cameras,
+            hall: Hall::new(keeper, pairings, flags.warm_up),
+            mail: games,
             outputs,
             settings,
         })
     }
 
-    /// An app with its source and its table, in which Ctrl-C and SIGTERM close the source.
+    /// Plays recordings as fast as they are tracked, which leaves nobody time for a command.
+    pub fn hurry(&mut self) {
+        self.cameras.play(Supply::flat_out);
+        self.mail = self.mail.take().filter(|_| self.cameras.is_live());
+    }
+
+    /// An app with its sources and its tables, in which Ctrl-C and SIGTERM close the sources.
     /// Bevy's own plugins are for the caller to add.
-    pub fn into_app(self) -> (App, Entity, Entity) {
+    pub fn into_app(mut self) -> App {
         let mut app = App::new();
         app.insert_resource(self.settings)
             .insert_resource(self.outputs)
             .insert_resource(Profiles::usual())
-            .add_plugins(KibitzPlugins);
+            .add_plugins((KibitzPlugins, HallPlugin));
         let world = app.world_mut();
-        let source = world.spawn(self.supply).id();
-        let table = world
-            .spawn((Table { board: 1 }, SeenBy(source), self.setup, self.keys))
-            .id();
+        self.cameras.spawn(world);
 
         let waker = world.resource::<Waker>().clone();
+        let opened = self.mail.map(|games| Mailbox::open(&games, waker.clone()));
+        self.hall.mailbox = opened.transpose().unwrap_or_else(|error| {
+            let cause = cause(&error);
+            tracing::warn!("`kibitz round` cannot reach this hall ({cause}); give another --out");
+            None
+        });
+        world.insert_resource(self.hall);
         // This fails only in a program that has a handler of its own.
         let _ = ctrlc::set_handler(move || {
             if INTERRUPTED.get_or_init(Instant::now).elapsed() > SAME_INTERRUPTION {
@@ -145,14 +138,15 @@ impl Recording {
             }
             waker.wake();
         });
-        let close = move |mut requests: MessageWriter<CloseSource>| {
-            requests.write(CloseSource { source });
+        let close = |sources: Query<Entity, With<Source>>,
+                     mut requests: MessageWriter<CloseSource>| {
+            requests.write_batch(sources.iter().map(|source| CloseSource { source }));
         };
         app.add_systems(
             Update,
             close.run_if(is_interrupted).before(KibitzSet::Input),
         );
-        (app, source, table)
+        app
     }
 }
 

@@ -11,8 +11,10 @@ use super::recording::{Recording, RecordingFlags};
 use super::terminal::{self, BARS};
 use crate::feed::{CameraFeed, FeedState};
 use crate::game::Game;
+use crate::hall::{PairingKind, Round};
 use crate::settings::Settings;
-use crate::table::{GameState, Keypad, Sight, VisionTask, is_worth_keeping};
+use crate::table::{GameState, Keypad, SeenBy, Sight, Table, VisionTask, is_worth_keeping};
+use crate::tracking::Status;
 
 /// Updates only move the progress bar and notice the end; tracking does not wait for them.
 const UPDATE_INTERVAL: Duration = Duration::from_millis(40);
@@ -22,35 +24,91 @@ const BAR_STEPS: u64 = 1000;
 pub(super) fn run(flags: &RecordingFlags, settings: Settings) -> Result<Outcome, Failure> {
     let wait = Duration::from_secs_f32(settings.stream_wait_seconds);
     let mut recording = Recording::open(flags, settings)?;
-    recording.supply = recording.supply.giving_up_after(wait);
+    recording
+        .cameras
+        .play(|supply| supply.giving_up_after(wait));
     track(recording)
+}
+
+/// One table, as an update has left it.
+struct Tracked<'a> {
+    table: Entity,
+    board: usize,
+    feed: &'a CameraFeed,
+    state: &'a GameState,
+    task: &'a VisionTask,
+}
+
+impl Tracked<'_> {
+    /// Every table that has a source, by its number.
+    fn all(world: &World) -> Vec<Tracked<'_>> {
+        let query = world.try_query::<(Entity, &Table, &SeenBy, &GameState, &VisionTask)>();
+        let mut tables = Vec::new();
+        for (table, &Table { board }, seen_by, state, task) in query
+            .into_iter()
+            .flat_map(|mut query| query.iter(world).collect::<Vec<_>>())
+        {
+            let feed = world.get(seen_by.0);
+            tables.extend(feed.map(|feed| Tracked {
+                table,
+                board,
+                feed,
+                state,
+                task,
+            }));
+        }
+        tables.sort_by_key(|table| table.board);
+        tables
+    }
+
+    fn is_finished(&self) -> bool {
+        self.task.is_finished() && self.feed.state.is_over()
+    }
+
+    /// Why it has no games, or perhaps not all of them.
+    fn trouble(&self) -> Option<Failure> {
+        let label = &self.feed.label;
+        match (&self.feed.state, self.task.sight()) {
+            (FeedState::Failed(message), _) => Some(Failure::new(message)),
+            _ if self.state.games().any(is_worth_keeping) => None,
+            (_, Sight::Game) => None,
+            (_, Sight::Nothing) => Some(Failure::no_board(label)),
+            (_, Sight::Board) => Some(Failure::new(format!(
+                "{label}: the board was found, but never the starting position; begin before the \
+                 first move, or give the position with --fen"
+            ))),
+        }
+    }
 }
 
 /// Tracks to the end and prints the games.
 pub(super) fn track(mut recording: Recording) -> Result<Outcome, Failure> {
-    recording.supply = recording.supply.flat_out();
-    let is_live = recording.is_live;
-    let (mut app, source, table) = recording.into_app();
+    recording.hurry();
+    // Among several boards, nothing says whose clock a key is for.
+    let takes_keys = recording.cameras.is_live() && recording.cameras.count_boards() == 1;
+    let mut app = recording.into_app();
     app.add_plugins(MinimalPlugins).finish();
     app.cleanup();
     app.update();
     #[cfg(unix)]
-    let _keyboard = is_live.then(|| listen_to_terminal(app.world(), table));
+    let _keyboard = (Tracked::all(app.world()).first().filter(|_| takes_keys))
+        .map(|only| listen_to_terminal(app.world(), only.table));
     let bar = BARS.add(ProgressBar::new(BAR_STEPS));
     loop {
         app.update();
-        let feed = app.world().entity(source).components::<&CameraFeed>();
-        let table = app.world().entity(table);
-        let (state, task) = table.components::<(&GameState, &VisionTask)>();
-        if task.is_finished() && feed.state.is_over() {
-            bar.finish_and_clear();
-            return print_games(feed, state, task.sight());
+        let tables = Tracked::all(app.world());
+        if tables.iter().all(Tracked::is_finished) {
+            break;
         }
         if !bar.is_hidden() {
-            show_progress(&bar, feed, state);
+            show_progress(&bar, &tables);
         }
         thread::sleep(UPDATE_INTERVAL);
     }
+    bar.finish_and_clear();
+    // The round's last tags are on their way to the journals.
+    app.update();
+    print_games(&Tracked::all(app.world()), app.world().resource())
 }
 
 #[cfg(unix)]
@@ -60,37 +118,98 @@ fn listen_to_terminal(world: &World, table: Entity) -> Option<super::keyboard::K
     super::keyboard::Keyboard::listen(move |key| keypad.press(key))
 }
 
-fn show_progress(bar: &ProgressBar, feed: &CameraFeed, state: &GameState) {
-    let template = match feed.progress {
+fn show_progress(bar: &ProgressBar, tables: &[Tracked]) {
+    let read = |table: &Tracked| table.feed.progress.or(table.is_finished().then_some(1.0));
+    let progress: Option<f32> = tables.iter().map(read).sum();
+    let template = match progress {
         Some(_) => "{bar:30} {percent:>3}%  {wide_msg}",
         None => "{spinner} {elapsed_precise}  {wide_msg}",
     };
     if let Ok(style) = ProgressStyle::with_template(template) {
         bar.set_style(style);
     }
-    bar.set_position((feed.progress.unwrap_or(0.0) * BAR_STEPS as f32) as u64);
-    bar.set_message(match state.game.sans().last() {
-        Some(san) => format!("ply {}, {san}: {}", state.game.plies.len(), state.status),
-        None => state.status.to_string(),
+    bar.set_position((progress.unwrap_or(0.0) / tables.len() as f32 * BAR_STEPS as f32) as u64);
+    let briefly = |Tracked {
+                       board, feed, state, ..
+                   }: &Tracked| {
+        let news = match (&feed.state, &state.status) {
+            (FeedState::Reconnecting | FeedState::Failed(_), _) => "no camera".to_owned(),
+            (_, Status::LookingForBoard) => "no board".to_owned(),
+            (_, Status::Lost { .. }) => "lost".to_owned(),
+            (_, Status::Ended(ending)) => ending.result.to_string(),
+            _ => format!("ply {}", state.game.plies.len()),
+        };
+        format!("[{board}] {news}")
+    };
+    bar.set_message(match tables {
+        [Tracked { state, .. }] => match state.game.sans().last() {
+            Some(san) => format!("ply {}, {san}: {}", state.game.plies.len(), state.status),
+            None => state.status.to_string(),
+        },
+        _ => tables.iter().map(briefly).collect::<Vec<_>>().join("  "),
     });
     bar.tick();
 }
 
-fn print_games(feed: &CameraFeed, state: &GameState, sight: Sight) -> Result<Outcome, Failure> {
-    let mut games: Vec<&Game> = state.games().filter(|g| is_worth_keeping(g)).collect();
-    if games.is_empty() && sight == Sight::Game {
-        games.push(&state.game);
+/// Each game with its board, by board and then by time. Byes come last.
+fn all_games(tables: &[Tracked], round: &Round) -> Vec<(usize, Game)> {
+    // Forfeits, and what no table here has seen or still has.
+    let elsewhere = (round.games.iter()).filter(|one| {
+        one.number.is_none() && (is_worth_keeping(&one.game) || one.kind != PairingKind::Game)
+    });
+    let mut games: Vec<_> = elsewhere
+        .map(|one| (one.board, Game::clone(&one.game)))
+        .collect();
+    for Tracked {
+        table,
+        board,
+        state,
+        task,
+        ..
+    } in tables
+    {
+        let is_all = task.sight() == Sight::Game && !state.games().any(is_worth_keeping);
+        let is_bare = is_all && games.iter().all(|game| game.0 != *board);
+        for (number, game) in (1..).zip(state.games()) {
+            if !(is_worth_keeping(game) || (is_bare && number == state.number())) {
+                continue;
+            }
+            let mut game = game.clone();
+            let place = (Some(*table), Some(number));
+            if let Some(pairing) = round
+                .games
+                .iter()
+                .find(|one| (one.table, one.number) == place)
+            {
+                game.tags.clone_from(&pairing.game.tags);
+            } else if tables.len() > 1 && game.tag("Board").is_none() {
+                game.set_tag("Board", board.to_string());
+            }
+            games.push((*board, game));
+        }
     }
-    let pgns: Vec<String> = games.iter().map(|game| game.to_pgn()).collect();
+    games.sort_by_key(|(board, _)| (*board == 0, *board));
+    games
+}
+
+fn print_games(tables: &[Tracked], round: &Round) -> Result<Outcome, Failure> {
+    let games = all_games(tables, round);
+    let pgns: Vec<String> = games.iter().map(|(_, game)| game.to_pgn()).collect();
     terminal::print(&pgns.join("\n"))?;
-    match (&feed.state, sight) {
-        (FeedState::Failed(message), _) => Err(Failure::new(message)),
-        _ if !games.is_empty() => Ok(Outcome::of(state)),
-        (_, Sight::Nothing) => Err(Failure::no_board(&feed.label)),
-        _ => Err(Failure::new(format!(
-            "{}: the board was found, but never the starting position; begin before the first \
-             move, or give the position with --fen",
-            feed.label
-        ))),
+    let mut outcome = Outcome::of(tables.iter().map(|table| table.state));
+    for table in tables {
+        let Some(trouble) = table.trouble() else {
+            continue;
+        };
+        if tables.len() == 1 {
+            return Err(trouble);
+        }
+        terminal::say(&format!("board {}: {}", table.board, trouble.message));
+        // A spare board on which nobody played is no failure.
+        let is_spare = table.task.sight() == Sight::Board && table.feed.state == FeedState::Ended;
+        if !is_spare || games.is_empty() {
+            outcome = Outcome::Failed;
+        }
     }
+    Ok(outcome)
 }

@@ -40,7 +40,7 @@ pub(super) struct Window(App);
 
 impl Window {
     pub fn open(recording: Recording, screen: &ScreenFlags) -> Result<Self, Failure> {
-        let (mut app, ..) = recording.into_app();
+        let mut app = recording.into_app();
         if let Some(kiosk) = screen.kiosk() {
             app.insert_resource(kiosk);
         }
@@ -52,11 +52,10 @@ impl Window {
     pub fn run(mut self) -> Result<Outcome, Failure> {
         let outcome = Arc::new(Mutex::new(Outcome::Done));
         let shared = outcome.clone();
-        let follow = move |table: Single<(&GameState, &VisionTask), With<SeenBy>>,
+        let follow = move |tables: Query<(&GameState, &VisionTask), With<SeenBy>>,
                            mut exit: MessageWriter<AppExit>| {
-            let (state, task) = *table;
-            *lock(&shared) = Outcome::of(state);
-            if is_interrupted() && task.is_finished() {
+            *lock(&shared) = Outcome::of(tables.iter().map(|(state, _)| state));
+            if is_interrupted() && tables.iter().all(|(_, task)| task.is_finished()) {
                 exit.write(AppExit::Success);
             }
         };

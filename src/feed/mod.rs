@@ -1,6 +1,7 @@
 //! Sources as entities, each with a thread that reads it. Knows no chess.
 
 mod key_device;
+mod parts;
 mod pump;
 mod queue;
 mod run;
@@ -15,6 +16,7 @@ mod watched;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use key_device::{KeyDevice, KeyDeviceError};
+pub(crate) use parts::{Parts, Places};
 pub(crate) use queue::{Arrival, FrameQueue, Subscriber, Subscription};
 pub use sets::KibitzSet;
 pub use source::{CameraFeed, CameraFrame, CloseSource, FeedState, OpenSource, Origin, Source};

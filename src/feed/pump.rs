@@ -5,19 +5,25 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::FeedState;
+use super::parts::Divider;
 use super::queue::{Arrival, Outlet};
 use super::run::Run;
 use super::supply::{Manner, Material};
-use crate::capture::{Capture, CaptureError, Frame};
+use crate::capture::{Address, Capture, CaptureError, Frame};
 
 /// The pause before a source is tried again doubles from the first to the longest, which is short
 /// enough that a returning camera misses no move.
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 
+/// A try that takes this long has met a server that hangs, and not one that refuses.
+const HANGING: Duration = Duration::from_secs(2);
+
 pub(super) struct Pump {
     pub run: Arc<Run>,
     pub outlets: Vec<Outlet>,
+    /// What cuts the frames up for the run's parts, and the outlets of each.
+    pub parts: Option<(Divider, Vec<Vec<Outlet>>)>,
     pub manner: Manner,
     /// A stamp and its moment, from which the moments of later stamps follow.
     pub anchor: Option<(f64, Instant)>,
@@ -32,14 +38,12 @@ impl Pump {
             Ok(Err(error)) => FeedState::Failed(error.to_string()),
             Err(_) => FeedState::Failed("reading the source failed; open it again".to_owned()),
         };
-        self.run.report(|news| news.feed.state = state);
+        self.run.enter(state);
     }
 
     fn play_to_end(&mut self, material: Material) -> Result<(), CaptureError> {
         match material {
-            Material::Unopened(address) => {
-                self.play_capture(Capture::open_with(&address, self.manner.camera)?)
-            }
+            Material::Unopened(address) => self.play_capture(self.open(&address)?),
             Material::Opened(capture) => self.play_capture(*capture),
             Material::Made(make) => {
                 let mut frames = make();
@@ -54,6 +58,20 @@ impl Pump {
             }
         }
         Ok(())
+    }
+
+    fn open(&self, address: &Address) -> Result<Capture, CaptureError> {
+        let open = || Capture::open_with(address, self.manner.camera);
+        let began = Instant::now();
+        match open() {
+            Err(error) if self.manner.is_patient && address.seems_live() => {
+                tracing::warn!("{error} (the other boards go on, and it is tried again)");
+                self.run.enter(FeedState::Reconnecting);
+                let has_hung = began.elapsed() >= HANGING;
+                self.retry(address, has_hung, || open().ok()).ok_or(error)
+            }
+            opened => opened,
+        }
     }
 
     fn play_capture(&mut self, mut capture: Capture) {
@@ -80,37 +98,68 @@ impl Pump {
             is_live,
             is_read_ahead: !is_live && self.manner.flat_out,
         };
-        for outlet in &self.outlets {
-            outlet.send(arrival.clone(), live_slack.map(|slack| due + slack));
+        let hand_on = |run: &Run, outlets: &[Outlet], frame: Option<Frame>| {
+            for (outlet, frame) in outlets.iter().zip(frame.iter().cycle()) {
+                let arrival = Arrival {
+                    frame: frame.clone(),
+                    ..arrival.clone()
+                };
+                outlet.send(arrival, live_slack.map(|slack| due + slack));
+            }
+            run.report(|news| {
+                news.feed.state = FeedState::Running;
+                news.feed.progress = progress;
+                news.frame = frame;
+            });
+        };
+        if let Some((divider, outlets)) = &mut self.parts {
+            let frames = divider.divide(&arrival.frame);
+            for ((run, outlets), frame) in self.run.parts.iter().zip(outlets).zip(frames) {
+                // A part that has been given another source takes no more.
+                if !run.is_over() {
+                    hand_on(run, outlets, frame);
+                }
+            }
         }
-        self.run.report(|news| {
-            news.feed.state = FeedState::Running;
-            news.feed.progress = progress;
-            news.frame = Some(arrival.frame);
-        });
+        hand_on(&self.run, &self.outlets, Some(arrival.frame.clone()));
     }
 
     /// The first frame of a live source that has come back.
     fn await_return(&mut self, capture: &mut Capture) -> Option<Frame> {
         capture.live_slack().filter(|_| !self.run.is_over())?;
-        self.run
-            .report(|news| news.feed.state = FeedState::Reconnecting);
-        let label = capture.label().to_owned();
-        tracing::info!("{label}: the pictures have stopped; waiting for them to return");
+        self.run.enter(FeedState::Reconnecting);
+        let address = capture.address.clone();
+        tracing::info!("{address}: the pictures have stopped; waiting for them to return");
+        let frame = self.retry(&address, false, || capture.reconnect())?;
+        tracing::info!("{address}: the pictures are back");
+        self.anchor = None;
+        Some(frame)
+    }
+
+    /// Tries until it works, the run is over, or a stream has been waited for long enough.
+    fn retry<T>(
+        &self,
+        address: &Address,
+        mut has_hung: bool,
+        mut attempt: impl FnMut() -> Option<T>,
+    ) -> Option<T> {
         let gone = Instant::now();
-        let wait = self.manner.stream_wait.filter(|_| capture.is_stream());
+        let wait = self.manner.stream_wait.filter(|_| address.is_stream());
         let mut pause = FIRST_PAUSE;
         while wait.is_none_or(|wait| gone.elapsed() < wait) {
             self.run.sleep_until(Instant::now() + pause);
+            pause = LONGEST_PAUSE.min(pause * 2);
             if self.run.is_over() {
                 break;
             }
-            if let Some(frame) = capture.reconnect() {
-                tracing::info!("{label}: the pictures are back");
-                self.anchor = None;
-                return Some(frame);
+            if has_hung && self.manner.is_patient && address.is_silent() {
+                continue;
             }
-            pause = LONGEST_PAUSE.min(pause * 2);
+            let began = Instant::now();
+            if let Some(done) = attempt() {
+                return Some(done);
+            }
+            has_hung = began.elapsed() >= HANGING;
         }
         None
     }

@@ -11,6 +11,8 @@ pub(super) struct Run {
     ended: Condvar,
     subscribers: Vec<Arc<dyn Subscriber>>,
     waker: Waker,
+    /// The runs of the sources that show its boards. They end when it does.
+    pub parts: Vec<Arc<Run>>,
 }
 
 pub(super) struct News {
@@ -26,6 +28,7 @@ impl Run {
             ended: Condvar::new(),
             subscribers,
             waker,
+            parts: Vec::new(),
         }
     }
 
@@ -58,9 +61,15 @@ impl Run {
         self.waker.wake();
     }
 
+    /// Says how it is doing, and so how its parts are.
+    pub fn enter(&self, state: FeedState) {
+        (self.parts.iter()).for_each(|part| part.enter(state.clone()));
+        self.report(|news| news.feed.state = state);
+    }
+
     /// Ends the run at once. Its thread may still be waiting for a camera, and stops afterwards.
     pub fn end(&self) {
-        self.report(|news| news.feed.state = FeedState::Ended);
+        self.enter(FeedState::Ended);
     }
 
     /// Sleeps until then, or until the run is over.

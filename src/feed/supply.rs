@@ -47,6 +47,8 @@ pub(super) struct Manner {
     pub flat_out: bool,
     pub camera: CameraSettings,
     pub stream_wait: Option<Duration>,
+    /// Whether a camera or a stream that cannot be opened at first is waited for.
+    pub is_patient: bool,
 }
 
 impl Supply {
@@ -71,6 +73,14 @@ impl Supply {
     /// A recording of the caller's own making. Its stamps must increase.
     pub fn frames(label: &str, frames: impl Iterator<Item = Frame> + Send + 'static) -> Self {
         Self::new(label, Material::Made(Box::new(|| Box::new(frames))))
+    }
+
+    /// One of several sources. It is opened on its own thread, and if it is a camera or a stream
+    /// that is not there yet, it is waited for like one that has dropped.
+    pub(crate) fn among_others(address: Address, camera: CameraSettings) -> Self {
+        let mut supply = Self::new(address.to_string(), Material::Unopened(address));
+        (supply.manner.camera, supply.manner.is_patient) = (camera, true);
+        supply
     }
 
     /// Plays a recording as fast as it is read and tracked.

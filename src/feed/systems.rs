@@ -5,6 +5,7 @@ use std::thread;
 
 use bevy::prelude::*;
 
+use super::parts::{Divider, FoundPlaces, Parts, show_places};
 use super::pump::Pump;
 use super::queue::queue;
 use super::run::Run;
@@ -26,7 +27,13 @@ impl Plugin for FeedPlugin {
             .add_message::<CloseSource>()
             .add_systems(
                 Update,
-                (open_sources, start_sources, close_sources, show_news)
+                (
+                    open_sources,
+                    start_sources,
+                    close_sources,
+                    show_news,
+                    show_places,
+                )
                     .chain()
                     .in_set(KibitzSet::Input),
             );
@@ -59,46 +66,66 @@ fn open_sources(
 }
 
 pub(crate) fn start_sources(
-    supplies: Query<(Entity, &Supply)>,
+    supplies: Query<(Entity, &Supply, Option<&Parts>)>,
     subscriptions: Query<&Subscription>,
-    waker: Res<Waker>,
+    (waker, settings): (Res<Waker>, Option<Res<Settings>>),
     mut commands: Commands,
 ) {
-    for (source, supply) in &supplies {
+    for (source, supply, parts) in &supplies {
         let Some(material) = lock(&supply.material).take() else {
             continue;
         };
-        let subscribers: Vec<_> = subscriptions
-            .iter()
-            .filter(|subscription| subscription.source == source)
-            .map(|subscription| subscription.subscriber.clone())
-            .collect();
-        let feed = CameraFeed {
-            label: supply.label.clone(),
-            is_demo: supply.is_demo,
-            ..default()
+        let key = material.key().unwrap_or_else(|| supply.label.clone());
+        // `suffix` tells a part from its camera.
+        let mut begin = |source: Entity, suffix: &str, parts: Vec<Arc<Run>>| {
+            let subscribers: Vec<_> = subscriptions
+                .iter()
+                .filter(|subscription| subscription.source == source)
+                .map(|subscription| subscription.subscriber.clone())
+                .collect();
+            let feed = CameraFeed {
+                label: format!("{}{suffix}", supply.label),
+                is_demo: supply.is_demo,
+                ..default()
+            };
+            let mut run = Run::new(feed, subscribers.clone(), waker.clone());
+            run.parts = parts;
+            let run = Arc::new(run);
+            let mut outlets = Vec::new();
+            for subscriber in subscribers {
+                let (outlet, mut frames) = queue(Arc::downgrade(&run), supply.is_demo);
+                frames.source = format!("{key}{suffix}");
+                subscriber.begin(frames);
+                outlets.push(outlet);
+            }
+            let playing = (Playing(run.clone()), CameraFrame(None));
+            commands.entity(source).insert(playing);
+            (run, outlets)
         };
-        let run = Arc::new(Run::new(feed, subscribers.clone(), waker.clone()));
-        let mut outlets = Vec::new();
-        for subscriber in subscribers {
-            let (outlet, mut frames) = queue(Arc::downgrade(&run), supply.is_demo);
-            frames.source = material.key().unwrap_or_else(|| supply.label.clone());
-            subscriber.begin(frames);
-            outlets.push(outlet);
-        }
+        let (part_runs, part_outlets) = (1..)
+            .zip(parts.iter().flat_map(|parts| &parts.sources))
+            .map(|(number, part)| begin(*part, &format!(", part {number}"), Vec::new()))
+            .unzip();
+        let (run, outlets) = begin(source, "", part_runs);
+        let divider = parts.map(|parts| {
+            let finder = settings.as_ref().map(|s| s.finder).unwrap_or_default();
+            let found = FoundPlaces::default();
+            commands.entity(source).insert(found.clone());
+            Divider::new(&parts.expected, finder, found)
+        });
         let pump = Pump {
             run: run.clone(),
             outlets,
+            parts: divider.zip(Some(part_outlets)),
             manner: supply.manner,
             anchor: None,
         };
         let thread = thread::Builder::new().name("capture".to_owned());
         if let Err(error) = thread.spawn(|| pump.play(material)) {
             let message = format!("the source cannot be started ({error}); close other programs");
-            run.report(|news| news.feed.state = FeedState::Failed(message));
+            run.enter(FeedState::Failed(message));
         }
-        let playing = (Playing(run), CameraFrame(None));
-        commands.entity(source).remove::<Supply>().insert(playing);
+        commands.entity(source).remove::<Supply>();
     }
 }
 

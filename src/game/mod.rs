@@ -21,13 +21,14 @@ pub use export::{LichessLink, Paper, PrintError, print_pdf, scoresheets_pdf};
 pub(crate) use files::{entries, game_files, unreadable};
 pub use journal::JournalError;
 pub(crate) use journal::{
-    JOURNAL, Journal, Live, PictureFile, Saved, Stage, load_picture, read_journal,
+    JOURNAL, Journal, Live, PictureFile, Saved, Stage, load_picture, read_journal, replace_file,
 };
 pub use library::{Library, SavedGame, Search};
 pub(crate) use library::{id_of, is_journal, journals_in};
 pub(crate) use line::advance;
 pub use notes::{Annotation, AnnotationError, Shape, ShapeColour};
 pub(crate) use notes::{MoveTree, Overlay};
+pub(crate) use pgn::whole_text;
 pub use pgn::{PgnEntry, PgnProblem, PgnReader};
 pub use ply::{Doubt, Ply, PlyTime};
 pub use record::{Game, IllegalMove, Variation};

@@ -100,7 +100,7 @@ pub(crate) fn read_text(path: &Path, what: &str) -> Result<String, SettingsError
     Ok(text::plain(&bytes))
 }
 
-pub(super) fn read(path: &Path) -> io::Result<Vec<u8>> {
+pub(crate) fn read(path: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let length = File::open(path)?.take(MOST_BYTES).read_to_end(&mut bytes)?;
     if length as u64 == MOST_BYTES {
@@ -154,7 +154,7 @@ fn describe(error: &ron::Error, form: &str) -> String {
         ),
         DuplicateStructField { field, .. } => format!("`{field}` is set twice; remove one"),
         ExpectedString => "this setting is text; write it in double quotes, like \"p\"".to_owned(),
-        ExpectedArray => {
+        ExpectedArray if form == FORM => {
             "this setting is a program and its arguments; write it like [\"lp\", \"-d\", \"hall\"]"
                 .to_owned()
         }

@@ -2,6 +2,7 @@
 
 mod colour;
 mod file;
+mod hall;
 mod keys;
 mod presses;
 mod profile;
@@ -11,8 +12,9 @@ mod theme;
 mod values;
 
 pub use colour::{Colour, UnknownColour};
-pub(crate) use file::games_folder;
 pub use file::{FileRefused, SettingsError};
+pub(crate) use file::{games_folder, read as read_file};
+pub(crate) use hall::{HallBoard, HallFile};
 pub use keys::{Key, KeyAction, Keys, UnknownKey};
 pub use presses::{Presses, PressesError};
 pub use profile::{Player, Profile};

@@ -101,6 +101,7 @@ impl Plugin for TablePlugin {
                         .in_set(KibitzSet::Input),
                     (
                         open_saved_games,
+                        super::task::pass_numbers,
                         pass_tags,
                         recall_notes,
                         annotate_games,

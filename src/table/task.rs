@@ -12,7 +12,7 @@ use crossbeam_channel::Sender;
 use super::desk::{Desk, Order};
 use super::outbox::{Record, Sight, View};
 use super::scribe::Scribe;
-use super::{BoardCorners, DoubtPictures, Inspected, PieceMasks, SavingFault, Setup};
+use super::{BoardCorners, DoubtPictures, Inspected, PieceMasks, SavingFault, Setup, Table};
 use crate::feed::{FrameQueue, Subscriber, Waker, lock};
 use crate::tracking::TrackerOptions;
 
@@ -69,6 +69,14 @@ impl Drop for VisionTask {
     }
 }
 
+pub(super) fn pass_numbers(tables: Query<(&Table, &VisionTask), Changed<Table>>) {
+    for (table, task) in &tables {
+        if let Some(inbox) = &task.inbox {
+            inbox.board.store(table.board, Ordering::Relaxed);
+        }
+    }
+}
+
 /// Whoever adds to it starts a task to drain it, unless one is running.
 pub(super) struct Inbox {
     this: Weak<Self>,
@@ -78,7 +86,8 @@ pub(super) struct Inbox {
     /// How many supplies it has been given.
     begun: AtomicUsize,
     desk: Mutex<Desk>,
-    board: usize,
+    /// The table's number, which may change.
+    board: AtomicUsize,
     scribe: Scribe,
     waker: Waker,
     pub view: Mutex<View>,
@@ -97,7 +106,7 @@ impl Inbox {
             calls: AtomicUsize::new(0),
             begun: AtomicUsize::new(0),
             desk: Mutex::new(Desk::new(options, received).saving_to(scribe.shelf.clone())),
-            board,
+            board: board.into(),
             scribe,
             waker,
             view: default(),
@@ -137,7 +146,8 @@ impl Inbox {
             self.waker.wake();
         }
         let is_news = report.record.state.is_some() || !before.has_masks(&view.masks);
-        self.scribe.submit(self.board, report, &self.outbox);
+        let board = self.board.load(Ordering::Relaxed);
+        self.scribe.submit(board, report, &self.outbox);
         if is_news && self.is_inspected.load(Ordering::Relaxed) {
             let inspection = desk.inspection().map(Arc::new);
             *lock(&self.inspection) = Some(Inspected(inspection));

@@ -6,6 +6,7 @@ mod finding;
 mod geometry;
 mod grid;
 mod masks;
+mod overview;
 mod reading;
 mod warp;
 
@@ -17,6 +18,7 @@ pub(crate) use finding::{find_board_near, find_boards};
 pub use geometry::{BoardPoint, ImagePoint};
 pub use grid::Grid;
 pub use masks::Masks;
+pub(crate) use overview::{Expected, Overview, reading_order};
 pub use reading::Blobs;
 pub(crate) use reading::{
     Comparison, Evidence, Fault, Framing, Glance, Judge, Observer, Shape, Specimen, Survey, Turns,

@@ -15,11 +15,12 @@ const CORE: [(&str, &[&str]); 7] = [
 ];
 
 /// The modules on Bevy. Each may import the core and those before it.
-const ON_BEVY: [&str; 9] = [
+const ON_BEVY: [&str; 10] = [
     "settings",
     "feed",
     "shell",
     "table",
+    "hall",
     "puzzle",
     "broadcast",
     "scene",

@@ -10,7 +10,7 @@ use std::{fs, io};
 pub(crate) use records::read_journal;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-pub(crate) use writer::Journal;
+pub(crate) use writer::{Journal, replace as replace_file};
 
 use super::Game;
 

@@ -154,7 +154,7 @@ fn draft_of(path: &Path) -> PathBuf {
 }
 
 /// Writes a file so that it is whole at every moment, power cuts included.
-fn replace(path: &Path, bytes: &[u8]) -> Result<(), JournalError> {
+pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<(), JournalError> {
     let draft = draft_of(path);
     let write = || {
         let mut file = File::create(&draft)?;

@@ -19,3 +19,4 @@ pub use problem::PgnProblem;
 pub use reader::{PgnEntry, PgnReader};
 pub(super) use remarks::{UNREAD, is_remark, unsure};
 pub(super) use tags::tag;
+pub(crate) use text::whole_text;

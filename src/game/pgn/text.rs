@@ -105,6 +105,13 @@ impl<R: Read> Text<R> {
     }
 }
 
+/// All of a short file, decoded as a PGN's text is.
+pub(crate) fn whole_text(bytes: &[u8]) -> io::Result<String> {
+    let mut text = Text::new(bytes);
+    let whole = text.ahead(usize::MAX).to_owned();
+    text.error.map_or(Ok(whole), Err)
+}
+
 /// Without a mark, the zeros round the first letter, which is ASCII, tell the encoding.
 fn guess(bytes: &[u8]) -> Encoding {
     match bytes {

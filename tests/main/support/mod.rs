@@ -1,6 +1,8 @@
 //! What the tests share: the real binary in a scratch folder, and footage to give it.
 
+pub mod arbiter;
 pub mod footage;
+pub mod hall;
 pub mod program;
 pub mod server;
 pub mod watching;

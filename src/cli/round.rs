@@ -1,0 +1,226 @@
+//! `kibitz round`: the operator's word to a hall that is running, with or without a window.
+
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand, ValueEnum};
+
+use super::outcome::{Failure, Outcome};
+use super::terminal;
+use crate::game::GameResult;
+use crate::hall::{Absent, Pairings, Points, RoundCommand, ask_running_halls};
+
+#[derive(Args)]
+pub(super) struct RoundFlags {
+    #[command(subcommand)]
+    word: Option<Word>,
+    /// The folder in which the running Kibitz saves its games, if it was given one
+    #[arg(long, global = true, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+enum Word {
+    /// Load the next round's pairings, or corrected ones for this round
+    #[command(after_help = "Example:\n  kibitz round pair round-2.csv")]
+    Pair {
+        /// A PGN of tags, or a CSV
+        file: PathBuf,
+        /// The round to take from a file that has several, or the name of one that has none
+        #[arg(long, value_name = "N")]
+        round: Option<String>,
+    },
+    /// Start the round; whatever has been played is a warm-up
+    #[command(after_help = "Example:\n  kibitz round start")]
+    Start {
+        /// Count the games that are in progress
+        #[arg(long)]
+        late: bool,
+    },
+    /// End the round; later moves are saved but not broadcast
+    #[command(after_help = "Example:\n  kibitz round close")]
+    Close,
+    /// Undo `close`
+    #[command(after_help = "Example:\n  kibitz round reopen")]
+    Reopen,
+    /// Go on to the next round, which waits to be started
+    #[command(after_help = "Example:\n  kibitz round next")]
+    Next,
+    /// Undo `start`: the games so far become warm-ups
+    #[command(after_help = "Example:\n  kibitz round warm-up")]
+    WarmUp,
+    /// Do without rounds again, and broadcast every game
+    #[command(after_help = "Example:\n  kibitz round free")]
+    Free,
+    /// Name the players of a board
+    #[command(after_help = "Example:\n  kibitz round seat 4 \"Menchik, Vera\" \"Euwe, Max\"")]
+    Seat {
+        board: usize,
+        white: String,
+        black: String,
+    },
+    /// Give each player of a board the other's colour
+    #[command(after_help = "Example:\n  kibitz round swap 2")]
+    Swap { board: usize },
+    /// Say that a pair sits at another board
+    #[command(after_help = "Example:\n  kibitz round move 3 9")]
+    Move {
+        board: usize,
+        to: usize,
+        /// Their game goes on there; set its position up first
+        #[arg(long)]
+        with_game: bool,
+    },
+    /// Say who did not come
+    #[command(after_help = "Example:\n  kibitz round forfeit 5 black")]
+    Forfeit { board: usize, absent: Who },
+    /// Give a player a bye
+    #[command(after_help = "Example:\n  kibitz round bye \"Lasker, Emanuel\" half")]
+    Bye {
+        player: String,
+        #[arg(default_value = "1")]
+        points: Worth,
+    },
+    /// Enter a board's result
+    #[command(after_help = "Example:\n  kibitz round result 1 1/2")]
+    Result { board: usize, result: Score },
+    /// Say which of a board's games is the pairing's; with none, it is the next to begin
+    #[command(after_help = "Example:\n  kibitz round hold 3 2")]
+    Hold { board: usize, game: Option<usize> },
+    /// Give a board another number; the board that had it takes this one's
+    #[command(after_help = "Example:\n  kibitz round renumber 1 4")]
+    Renumber { board: usize, to: usize },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Who {
+    White,
+    Black,
+    Both,
+    Nobody,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Worth {
+    #[value(name = "1", alias = "full")]
+    One,
+    #[value(aliases = ["0.5", "1/2", "½"])]
+    Half,
+    #[value(name = "0", alias = "zero")]
+    Zero,
+    None,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Score {
+    #[value(name = "1-0")]
+    White,
+    #[value(name = "0-1")]
+    Black,
+    #[value(name = "1/2", aliases = ["1/2-1/2", "½-½", "½", "draw"])]
+    Draw,
+    #[value(alias = "*")]
+    None,
+}
+
+impl Word {
+    fn command(self) -> Result<RoundCommand, Failure> {
+        Ok(match self {
+            Self::Pair { file, round } => RoundCommand::Pair(pairings(&file, round.as_deref())?),
+            Self::Start { late: false } => RoundCommand::Start,
+            Self::Start { late: true } => RoundCommand::StartLate,
+            Self::Close => RoundCommand::Close,
+            Self::Reopen => RoundCommand::Reopen,
+            Self::Next => RoundCommand::Next,
+            Self::WarmUp => RoundCommand::WarmUp,
+            Self::Free => RoundCommand::Free,
+            Self::Seat {
+                board,
+                white,
+                black,
+            } => RoundCommand::Seat {
+                board,
+                white,
+                black,
+            },
+            Self::Swap { board } => RoundCommand::SwapColours { board },
+            Self::Move {
+                board,
+                to,
+                with_game: false,
+            } => RoundCommand::Move { board, to },
+            Self::Move {
+                board,
+                to,
+                with_game: true,
+            } => RoundCommand::Carry { board, to },
+            Self::Forfeit { board, absent } => RoundCommand::Forfeit {
+                board,
+                absent: match absent {
+                    Who::White => Some(Absent::White),
+                    Who::Black => Some(Absent::Black),
+                    Who::Both => Some(Absent::Both),
+                    Who::Nobody => None,
+                },
+            },
+            Self::Bye { player, points } => RoundCommand::Bye {
+                player,
+                points: match points {
+                    Worth::One => Some(Points::One),
+                    Worth::Half => Some(Points::Half),
+                    Worth::Zero => Some(Points::Zero),
+                    Worth::None => None,
+                },
+            },
+            Self::Result { board, result } => RoundCommand::SetResult {
+                board,
+                result: match result {
+                    Score::White => Some(GameResult::WhiteWins),
+                    Score::Black => Some(GameResult::BlackWins),
+                    Score::Draw => Some(GameResult::Draw),
+                    Score::None => None,
+                },
+            },
+            Self::Hold { board, game } => RoundCommand::Hold { board, game },
+            Self::Renumber { board, to } => RoundCommand::Renumber { board, to },
+        })
+    }
+}
+
+/// A file's pairings, of one round if that is given.
+pub(super) fn pairings(file: &std::path::Path, round: Option<&str>) -> Result<Pairings, Failure> {
+    let pairings = Pairings::load(file)?;
+    match round {
+        Some(round) => {
+            (pairings.of_round(round)).map_err(|error| Failure::usage(format!("--round: {error}")))
+        }
+        None => Ok(pairings),
+    }
+}
+
+/// Prints the round as it stands afterwards.
+pub(super) fn run(flags: RoundFlags) -> Result<Outcome, Failure> {
+    let command = flags.word.map(Word::command).transpose()?;
+    let folder = flags
+        .out
+        .or_else(crate::settings::games_folder)
+        .unwrap_or_default();
+    let (mut rounds, mut refusal) = (Vec::new(), None);
+    for reply in ask_running_halls(&folder, command.as_ref()) {
+        match reply {
+            Ok(round) => rounds.push(round.to_string()),
+            Err(reason) => refusal = Some(reason),
+        }
+    }
+    if rounds.is_empty() {
+        return Err(Failure::new(refusal.unwrap_or_else(|| {
+            format!(
+                "{}: no hall is saving its games here; start `watch` or `track` on several cameras \
+                 or with --pairings, and give both commands the same --out",
+                folder.display()
+            )
+        })));
+    }
+    refusal.iter().for_each(|reason| terminal::say(reason));
+    terminal::print(&rounds.join("\n"))?;
+    Ok(Outcome::Done)
+}

@@ -1,0 +1,149 @@
+//! From what the arbiter knows to what the public and the saved games are told.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+use super::arbiter::{Arbiter, Board, Seat, cleared_tags, has_begun};
+use super::pairings::{Bye, Tags, value};
+use super::{Absent, PairingKind, Points, Round, RoundGame, RoundStage};
+use crate::game::GameResult;
+
+/// `tables` are the entities of `boards`.
+pub(super) fn round(arbiter: &Arbiter, boards: &[Board], tables: &[Entity]) -> Round {
+    let events = || arbiter.seats.iter().map(|seat| value(&seat.tags, "Event"));
+    let event = events()
+        .next()
+        .filter(|first| events().all(|other| other == *first));
+    let event = event.unwrap_or_default();
+    let pairing = |seat: &Seat| {
+        let place = boards.iter().position(|board| board.number == seat.board);
+        RoundGame {
+            table: place.map(|place| tables[place]),
+            ..pairing(arbiter, seat, place.map(|place| &boards[place]))
+        }
+    };
+    let byes = arbiter
+        .byes
+        .iter()
+        .map(|one| bye(one, event, &arbiter.name));
+    Round {
+        event: event.to_owned(),
+        name: arbiter.name.clone(),
+        stage: arbiter.stage,
+        games: arbiter.seats.iter().map(pairing).chain(byes).collect(),
+    }
+}
+
+fn pairing(arbiter: &Arbiter, seat: &Seat, board: Option<&Board>) -> RoundGame {
+    let mut game = seat.played();
+    let state = board.map(|board| board.state);
+    let is_awaited = awaits_a_game(arbiter, seat);
+    let fresh = state.filter(|state| is_awaited && !has_begun(&state.game));
+    if let Some(state) = fresh.filter(|_| seat.carried.is_empty()) {
+        game.start = state.game.start.clone();
+        game.tags.clone_from(&state.game.tags);
+    }
+    game.set_tags(&seat.all_tags(&arbiter.name));
+    if let Some(absent) = seat.absent {
+        let is_double = absent == Absent::Both;
+        game.set_tag(
+            "Termination",
+            if is_double {
+                "double forfeit"
+            } else {
+                "forfeit"
+            },
+        );
+    }
+    let held = seat.held.as_ref();
+    let number = state
+        .zip(held)
+        .and_then(|(state, held)| state.number_of(&held.id));
+    let is_current = state.is_some_and(|state| number == Some(state.number()));
+    let other = board
+        .and_then(Board::in_progress)
+        .filter(|id| arbiter.holder(id).is_none());
+    RoundGame {
+        id: seat.id.clone(),
+        board: seat.board,
+        kind: seat.absent.map_or(PairingKind::Game, PairingKind::Forfeit),
+        game: Arc::new(game),
+        table: None,
+        number,
+        is_on_board: fresh.is_some()
+            || (is_current && held.is_some_and(|held| held.plies.is_none())),
+        other_game: state.zip(other).and_then(|(state, id)| state.number_of(id)),
+    }
+}
+
+fn bye(bye: &Bye, event: &str, round: &str) -> RoundGame {
+    let tags = [("Event", event), ("White", &bye.player), ("Black", "Bye")];
+    let tags = tags.map(|(name, value)| (name.to_owned(), value.to_owned()));
+    let mut seat = Seat::new(&format!("{round} {}", bye.player), 0, tags.into());
+    seat.result = Some(match bye.points {
+        Points::Zero => GameResult::BlackWins,
+        Points::Half => GameResult::Draw,
+        Points::One => GameResult::WhiteWins,
+    });
+    let mut game = seat.played();
+    game.set_tags(&seat.tags);
+    for (name, value) in [
+        ("Round", round),
+        ("GameId", &seat.id),
+        ("Termination", "bye"),
+    ] {
+        game.set_tag(name, value);
+    }
+    RoundGame {
+        id: seat.id,
+        board: 0,
+        kind: PairingKind::Bye,
+        game: Arc::new(game),
+        table: None,
+        number: None,
+        is_on_board: false,
+        other_game: None,
+    }
+}
+
+fn awaits_a_game(arbiter: &Arbiter, seat: &Seat) -> bool {
+    arbiter.stage != RoundStage::Closed
+        && seat.held.is_none()
+        && seat.absent.is_none()
+        && seat.result.is_none()
+}
+
+/// The tags that each game on a table has been given, by its id.
+#[derive(Default)]
+pub(super) struct Labels(HashMap<String, Tags>);
+
+impl Labels {
+    /// The tags that a board's games are due, each with its game's number.
+    pub fn due(&mut self, arbiter: &Arbiter, board: &Board) -> Vec<(usize, Tags)> {
+        let awaiting = (arbiter.seats.iter())
+            .find(|seat| seat.board == board.number && awaits_a_game(arbiter, seat));
+        let mut due = Vec::new();
+        for (number, (id, game)) in (1..).zip(board.games()) {
+            let given = self.0.get(id);
+            let claim = given.map_or(game.tag("GameId").unwrap_or_default(), |tags| {
+                value(tags, "GameId")
+            });
+            let was_held = arbiter.seats.iter().any(|seat| seat.id == claim);
+            let own = || [cleared_tags(), board.tags.clone()].concat();
+            let tags = match (arbiter.holder(id), awaiting.filter(|_| !has_begun(game))) {
+                (Some(seat), _) => seat.all_tags(&arbiter.name),
+                // The names show before the first move, and a warm-up keeps them.
+                (None, Some(seat)) => [own(), seat.names()].concat(),
+                (None, None) if was_held || (given.is_some() && !has_begun(game)) => own(),
+                (None, None) => continue,
+            };
+            if given != Some(&tags) {
+                self.0.insert(id.clone(), tags.clone());
+                due.push((number, tags));
+            }
+        }
+        due
+    }
+}

@@ -1,0 +1,188 @@
+//! The rules of a round, away from the ECS: which game is whose, and what each command changes.
+
+mod pairs;
+mod rounds;
+mod seat;
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+pub(super) use self::seat::{Held, Seat, cleared_tags};
+use super::pairings::{Bye, Sheet, Tags};
+use super::{RoundCommand, RoundStage};
+use crate::game::{Game, GameResult};
+use crate::table::GameState;
+use crate::tracking::Correction;
+
+/// A game of up to this many plies, after which the pieces are set up again, was a false start.
+const FALSE_START_PLIES: usize = 2;
+
+/// What the arbiter sees of one table.
+pub(super) struct Board<'a> {
+    pub number: usize,
+    pub state: &'a GameState,
+    /// The players and the event that its set-up names.
+    pub tags: Tags,
+}
+
+impl Board<'_> {
+    /// Its games with their ids, oldest first.
+    pub fn games(&self) -> impl Iterator<Item = (&String, &Game)> {
+        let ids = self.state.earlier_ids.iter().chain([&self.state.id]);
+        ids.zip(self.state.games()).filter(|(id, _)| !id.is_empty())
+    }
+
+    /// The id of the game that is being played, if one is.
+    pub fn in_progress(&self) -> Option<&String> {
+        let game = &self.state.game;
+        (has_begun(game) && game.ending.is_none()).then_some(&self.state.id)
+    }
+}
+
+pub(super) fn has_begun(game: &Game) -> bool {
+    !game.plies.is_empty() || game.ending.is_some()
+}
+
+/// What a command leaves for others to do.
+pub(super) enum Deed {
+    /// Correct the current game of a board.
+    Correct(usize, Correction),
+    /// Set the result of the game with this id, on its table or in its journal.
+    SetResult(String, Option<GameResult>),
+}
+
+/// One line with the cause and the way out.
+type Refusal = String;
+
+/// All that is known of the round. It is what a restart keeps.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Arbiter {
+    pub name: String,
+    pub stage: RoundStage,
+    pub seats: Vec<Seat>,
+    pub byes: Vec<Bye>,
+    /// The pairings of the rounds to come.
+    later: Vec<Sheet>,
+    /// The ids of the games that no pairing may take: warm-ups, and those of earlier rounds.
+    passed: BTreeSet<String>,
+}
+
+impl Arbiter {
+    /// Does all that a command says, or nothing.
+    pub fn obey(
+        &mut self,
+        command: &RoundCommand,
+        boards: &[Board],
+    ) -> Result<Option<Deed>, Refusal> {
+        use RoundCommand::*;
+        match command {
+            Pair(pairings) => self.pair(pairings)?,
+            Start | StartLate => self.start(*command == StartLate, boards)?,
+            Close => self.close()?,
+            Reopen => self.reopen()?,
+            Next => self.next(boards)?,
+            WarmUp => self.warm_up()?,
+            Free => self.free()?,
+            Seat {
+                board,
+                white,
+                black,
+            } => self.seat(*board, [white, black], boards)?,
+            SwapColours { board } => self.seat_at(*board)?.swap_colours(),
+            Move { board, to } => self.move_pair(*board, *to, boards)?,
+            Carry { board, to } => return self.carry(*board, *to, boards).map(Some),
+            Forfeit { board, absent } => self.seat_at(*board)?.forfeit(*absent),
+            Bye { player, points } => self.bye(player, *points)?,
+            SetResult { board, result } => return self.set_result(*board, *result),
+            Hold { board, game } => self.hold(*board, *game, boards)?,
+            // Numbers are the tables' own.
+            Renumber { .. } => {}
+        }
+        Ok(None)
+    }
+
+    /// Brings each pairing's game up to date, and gives one to those that are waiting for it.
+    pub fn follow(&mut self, boards: &[Board]) {
+        for (id, game) in boards.iter().flat_map(Board::games) {
+            // A warm-up that is taken back to the start may go on as the game.
+            if !has_begun(game) {
+                self.passed.remove(id);
+            }
+            let held = self.seats.iter_mut().flat_map(Seat::all_held_mut);
+            held.filter(|held| held.id == *id)
+                .for_each(|held| held.follow(game));
+        }
+        if self.stage != RoundStage::Playing {
+            return;
+        }
+        for index in 0..self.seats.len() {
+            while let Some(next) = self.next_game(&self.seats[index], boards) {
+                let false_start = self.seats[index].held.replace(next);
+                self.passed.extend(false_start.map(|held| held.id));
+            }
+        }
+    }
+
+    fn next_game(&self, seat: &Seat, boards: &[Board]) -> Option<Held> {
+        let board = boards.iter().find(|board| board.number == seat.board)?;
+        let is_false_start = |held: &Held| {
+            held.game.ending.is_none()
+                && held.game.plies.len() <= FALSE_START_PLIES
+                && !held.is_chosen
+        };
+        let is_open = seat.absent.is_none()
+            && seat.result.is_none()
+            && (seat.held.as_ref())
+                .is_none_or(|held| is_false_start(held) && seat.carried.is_empty());
+        let is_free = |id: &String| !self.passed.contains(id) && self.holder(id).is_none();
+        let mut games = board.games().filter(|_| is_open);
+        let (id, game) =
+            games.find(|(id, game)| has_begun(game) && is_free(id) && seat.may_go_on_with(game))?;
+        Some(Held::new(id, game))
+    }
+
+    /// The pairing that has a game, or the beginning of it.
+    pub fn holder(&self, id: &str) -> Option<&Seat> {
+        (self.seats.iter()).find(|seat| seat.all_held().any(|held| held.id == id))
+    }
+
+    /// Lets go of the games of a table that has got another number, so that they find their pairs anew.
+    pub fn release(&mut self, state: &GameState) {
+        for seat in self
+            .seats
+            .iter_mut()
+            .filter(|_| self.stage == RoundStage::Playing)
+        {
+            seat.held
+                .take_if(|held| state.number_of(&held.id).is_some());
+        }
+    }
+
+    /// Makes warm-ups of what has been played on a board, but for the game in progress if that is spared.
+    fn pass_over(&mut self, board: &Board, spares_one: bool) {
+        let spared = board.in_progress().filter(|_| spares_one);
+        let played = board
+            .games()
+            .filter(|(id, game)| has_begun(game) && Some(*id) != spared);
+        let played: Vec<String> = played
+            .map(|(id, _)| id.clone())
+            .filter(|id| self.holder(id).is_none())
+            .collect();
+        self.passed.extend(played);
+    }
+
+    fn seat_at(&mut self, board: usize) -> Result<&mut Seat, Refusal> {
+        let index = self.index_at(board)?;
+        Ok(&mut self.seats[index])
+    }
+
+    fn index_at(&self, board: usize) -> Result<usize, Refusal> {
+        let index = self.seats.iter().position(|seat| seat.board == board);
+        index.ok_or_else(|| match self.stage {
+            RoundStage::Free => "there is no round; load pairings, or start one".to_owned(),
+            _ => format!("no pair sits at board {board}; choose another, or seat one there"),
+        })
+    }
+}

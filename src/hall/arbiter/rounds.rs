@@ -1,0 +1,227 @@
+//! From one stage of a round to the next, and from one round to the next.
+
+use std::mem;
+
+use super::{Arbiter, Board, Refusal, Seat};
+use crate::hall::RoundStage::{Closed, Free, Playing, Waiting};
+use crate::hall::pairings::{Pair, Sheet, value};
+use crate::hall::{Pairings, RoundStage};
+
+impl Arbiter {
+    pub(super) fn pair(&mut self, pairings: &Pairings) -> Result<(), Refusal> {
+        let sheets = &pairings.sheets;
+        let named = |name: &str| sheets.iter().position(|sheet| sheet.name == name);
+        let current = named(&self.name).filter(|_| self.stage != Free);
+        let following = current
+            .map(|index| index + 1)
+            .filter(|next| self.stage == Closed && *next < sheets.len());
+        let index = (pairings.chosen.as_deref().and_then(named))
+            .or(following)
+            .or(current)
+            .or(sheets.iter().position(|sheet| !sheet.is_played))
+            .unwrap_or(sheets.len().saturating_sub(1));
+        let sheet = sheets
+            .get(index)
+            .ok_or("there are no pairings; load a file that has some")?;
+        if self.stage != Free && self.is_corrected_by(sheet) {
+            self.correct(sheet);
+        } else if self.stage == Playing {
+            let name = &self.name;
+            return Err(format!(
+                "these are not the pairings of round {name}, which is in play; close it first"
+            ));
+        } else {
+            self.begin(sheet.clone());
+        }
+        self.later = sheets[index + 1..].to_vec();
+        Ok(())
+    }
+
+    /// Whether a sheet is this round's again, and not the next one's.
+    fn is_corrected_by(&self, sheet: &Sheet) -> bool {
+        let is_unnamed = self.seats.iter().all(|seat| seat.players() == ["", ""]);
+        // After a closed round, the same pairs with the colours changed are the return games.
+        let is_seated = |pair: &&Pair| {
+            self.seats
+                .iter()
+                .any(|seat| is_same(seat, pair, self.stage != Closed))
+        };
+        let is_alike = 2 * sheet.pairs.iter().filter(is_seated).count() >= sheet.pairs.len();
+        match self.stage {
+            Playing if is_unnamed => true,
+            _ if !sheet.name.is_empty() && sheet.name != self.name => false,
+            Playing => is_alike || !sheet.name.is_empty(),
+            _ => is_alike,
+        }
+    }
+
+    /// Takes a sheet's names. A pair that is in both stays as the operator left it.
+    fn correct(&mut self, sheet: &Sheet) {
+        if !sheet.name.is_empty() {
+            self.name.clone_from(&sheet.name);
+        }
+        let mut old = mem::take(&mut self.seats);
+        let mut take =
+            |is_it: &dyn Fn(&Seat) -> bool| Some(old.remove(old.iter().position(is_it)?));
+        let kept: Vec<_> = (sheet.pairs.iter())
+            .map(|pair| take(&|seat| seat.number == pair.board && is_same(seat, pair, true)))
+            .collect();
+        for (pair, kept) in sheet.pairs.iter().zip(kept) {
+            let is_swapped = kept
+                .as_ref()
+                .is_some_and(|seat| !is_same(seat, pair, false));
+            let known = kept.or_else(|| take(&|seat| seat.number == pair.board));
+            let mut seat = known.unwrap_or_else(|| self.new_seat(pair));
+            let absent = seat.absent;
+            (seat.tags, seat.absent) = (pair.tags.clone(), pair.absent);
+            if is_swapped {
+                seat.swap_colours();
+            }
+            seat.forfeit(seat.absent.or(absent));
+            self.seats.push(seat);
+        }
+        // A new pairing may have the board to which another had been moved.
+        if (self.seats.iter()).any(|a| {
+            self.seats
+                .iter()
+                .any(|b| a.board == b.board && a.number != b.number)
+        }) {
+            self.seats
+                .iter_mut()
+                .for_each(|seat| seat.board = seat.number);
+        }
+        self.byes
+            .retain(|bye| sheet.byes.iter().all(|new| new.player != bye.player));
+        self.byes.extend(sheet.byes.iter().cloned());
+        let seats = &self.seats;
+        (self.byes).retain(|bye| {
+            seats
+                .iter()
+                .all(|seat| !seat.players().contains(&&*bye.player))
+        });
+    }
+
+    pub(super) fn new_seat(&self, pair: &Pair) -> Seat {
+        let key = format!("{}.{}", self.name, pair.board);
+        Seat {
+            absent: pair.absent,
+            ..Seat::new(&key, pair.board, pair.tags.clone())
+        }
+    }
+
+    /// Leaves this round for one that waits to be started.
+    pub(super) fn begin(&mut self, sheet: Sheet) {
+        let number = self.name.parse::<usize>().unwrap_or(0);
+        // A round that never started gives its number to the one that replaces it.
+        let number = number
+            .saturating_add(usize::from(self.stage != Waiting))
+            .max(1);
+        self.name = if sheet.name.is_empty() {
+            number.to_string()
+        } else {
+            sheet.name
+        };
+        self.leave(Waiting);
+        self.seats = sheet.pairs.iter().map(|pair| self.new_seat(pair)).collect();
+        self.byes = sheet.byes;
+    }
+
+    fn leave(&mut self, stage: RoundStage) {
+        let seats = mem::take(&mut self.seats);
+        (self.passed).extend(
+            seats
+                .iter()
+                .flat_map(Seat::all_held)
+                .map(|held| held.id.clone()),
+        );
+        self.byes.clear();
+        self.stage = stage;
+    }
+
+    pub(super) fn next(&mut self, boards: &[Board]) -> Result<(), Refusal> {
+        self.expect(&[Closed, Free], "close it first")?;
+        let pair = |board: &Board| Pair {
+            board: board.number,
+            tags: board
+                .tags
+                .iter()
+                .filter(|tag| !tag.1.is_empty())
+                .cloned()
+                .collect(),
+            absent: None,
+        };
+        let sheet = match self.later.is_empty() {
+            true => Sheet {
+                pairs: boards.iter().map(pair).collect(),
+                ..Sheet::default()
+            },
+            false => self.later.remove(0),
+        };
+        self.begin(sheet);
+        Ok(())
+    }
+
+    pub(super) fn start(&mut self, is_late: bool, boards: &[Board]) -> Result<(), Refusal> {
+        self.expect(
+            &[Free, Waiting, Closed],
+            "close it, or go back to the warm-up",
+        )?;
+        if self.stage != Waiting {
+            self.next(boards)?;
+        }
+        boards
+            .iter()
+            .for_each(|board| self.pass_over(board, is_late));
+        self.stage = Playing;
+        Ok(())
+    }
+
+    pub(super) fn close(&mut self) -> Result<(), Refusal> {
+        self.expect(&[Playing], "only a round in play can be closed")?;
+        (self.seats.iter_mut().flat_map(|seat| &mut seat.held)).for_each(|held| held.cut());
+        self.stage = Closed;
+        Ok(())
+    }
+
+    pub(super) fn reopen(&mut self) -> Result<(), Refusal> {
+        self.expect(&[Closed], "only a closed round can be reopened")?;
+        (self.seats.iter_mut().flat_map(|seat| &mut seat.held)).for_each(|held| held.plies = None);
+        self.stage = Playing;
+        Ok(())
+    }
+
+    pub(super) fn warm_up(&mut self) -> Result<(), Refusal> {
+        self.expect(
+            &[Playing],
+            "only a round in play can go back to its warm-up",
+        )?;
+        for seat in &mut self.seats {
+            (seat.held, seat.carried, seat.result) = (None, Vec::new(), None);
+        }
+        self.stage = Waiting;
+        Ok(())
+    }
+
+    pub(super) fn free(&mut self) -> Result<(), Refusal> {
+        self.expect(&[Waiting, Closed, Free], "close it first")?;
+        self.leave(Free);
+        self.later.clear();
+        Ok(())
+    }
+
+    pub(super) fn expect(&self, stages: &[RoundStage], way_out: &str) -> Result<(), Refusal> {
+        let name = &self.name;
+        Err(match self.stage {
+            stage if stages.contains(&stage) => return Ok(()),
+            Free => format!("there is no round; {way_out}"),
+            Waiting => format!("round {name} has not started; {way_out}"),
+            Playing => format!("round {name} is in play; {way_out}"),
+            Closed => format!("round {name} is closed; {way_out}"),
+        })
+    }
+}
+
+fn is_same(seat: &Seat, pair: &Pair, in_either_colours: bool) -> bool {
+    let [white, black] = ["White", "Black"].map(|side| value(&pair.tags, side));
+    seat.players() == [white, black] || (in_either_colours && seat.players() == [black, white])
+}

@@ -1,0 +1,60 @@
+//! Pairings as a PGN of tags. Any moves are passed over.
+
+use super::{Entry, PLAYER_TAGS, cells};
+use crate::game::{Game, PgnReader};
+
+/// The tags besides the players' that hold for a game before it is played.
+const KEPT: [&str; 4] = ["Event", "Site", "Date", "Section"];
+
+pub(super) fn is_pgn(text: &str) -> bool {
+    let names_white = |tag: &str| {
+        let name = tag.trim_start().split([' ', '\t', '"', '“']).next();
+        name.is_some_and(|name| name.eq_ignore_ascii_case("white"))
+    };
+    text.split('[').skip(1).any(names_white)
+}
+
+pub(super) fn entries(text: &str) -> Result<Vec<Entry>, String> {
+    let mut entries = Vec::new();
+    for read in PgnReader::new(text.as_bytes()) {
+        let read = read.map_err(|error| error.to_string())?;
+        let problem = || read.problems.last().map(ToString::to_string);
+        entries.push(entry(
+            read.game
+                .as_ref()
+                .ok_or_else(|| problem().unwrap_or_default())?,
+        ));
+    }
+    Ok(entries)
+}
+
+fn entry(game: &Game) -> Entry {
+    let given = |name: &str| {
+        let tag = game
+            .tags
+            .iter()
+            .find(|tag| tag.0.eq_ignore_ascii_case(name));
+        let is_known = |value: &String| value.contains(|c| !"?.".contains(c));
+        tag.map(|tag| cells::tidy(&tag.1)).filter(is_known)
+    };
+    let players = PLAYER_TAGS
+        .iter()
+        .flat_map(|end| ["White", "Black"].map(|side| side.to_owned() + end));
+    let names = KEPT.into_iter().map(str::to_owned).chain(players);
+    let round = given("Round").unwrap_or_default();
+    // "3.2" is board 2 of round 3.
+    let (round, board) = round.split_once('.').unwrap_or((&round, ""));
+    let mut result = given("Result").unwrap_or_default();
+    // A flag fall is a "time forfeit", and has moves.
+    if given("Termination").is_some_and(|how| cells::is_unplayed(&how)) && game.plies.is_empty() {
+        result += " forfeit";
+    }
+    Entry {
+        round: cells::round(round),
+        boards: [&given("Board").unwrap_or_default(), board].map(cells::board),
+        tags: names
+            .filter_map(|name| Some((name.clone(), given(&name)?)))
+            .collect(),
+        result,
+    }
+}

@@ -1,0 +1,168 @@
+//! Pairings as a table, with whatever titles, notes and further rounds stand round it.
+
+use super::columns::{Columns, Field};
+use super::{Entry, Tags, cells};
+
+const SEPARATORS: [u8; 4] = [b'\t', b';', b',', b'|'];
+/// What a title calls a round, before its number.
+const ROUND_WORDS: [&str; 6] = ["round", "rd", "runde", "ronde", "ronda", "turno"];
+
+/// A row's line in the file, and its cells.
+type Row = (u64, Vec<String>);
+
+pub(super) fn entries(text: &str) -> Result<Vec<Entry>, String> {
+    let readings = SEPARATORS.map(|separator| rows(text, separator));
+    let is_headed = |rows: &&Vec<Row>| rows.iter().any(|row| Columns::of(&row.1).is_some());
+    let is_plain = |rows: &&Vec<Row>| {
+        let is_pairing = |(_, row): &Row| row.len() == 3 && cells::board(&row[0]).is_some();
+        let has_names = |(_, row): &Row| row[1..].iter().any(|c| c.contains(char::is_alphabetic));
+        !rows.is_empty() && rows.iter().all(|row| is_pairing(row) && has_names(row))
+    };
+    match (
+        readings.iter().find(is_headed),
+        readings.iter().find(is_plain),
+    ) {
+        (Some(rows), _) => read(rows, None),
+        (None, Some(rows)) => read(rows, Some(Columns::usual())),
+        (None, None) => {
+            Err("no columns of players were found; head them White and Black".to_owned())
+        }
+    }
+}
+
+/// The rows that hold anything.
+fn rows(text: &str, separator: u8) -> Vec<Row> {
+    // A quote counts only at the start of a cell, and people type a space after the separator.
+    let separator_text = char::from(separator);
+    let text = text.replace(
+        &format!("{separator_text} \""),
+        &format!("{separator_text}\""),
+    );
+    let mut reader = csv::ReaderBuilder::new();
+    reader
+        .delimiter(separator)
+        .has_headers(false)
+        .flexible(true);
+    let records = reader.from_reader(text.as_bytes()).into_records().flatten();
+    let row = |record: csv::StringRecord| {
+        let line = record.position().map_or(0, csv::Position::line);
+        (line, record.iter().map(cells::tidy).collect::<Vec<_>>())
+    };
+    (records
+        .map(row)
+        .filter(|row| row.1.iter().any(|cell| !cell.is_empty())))
+    .collect()
+}
+
+fn read(rows: &[Row], mut columns: Option<Columns>) -> Result<Vec<Entry>, String> {
+    let (mut entries, mut round) = (Vec::new(), String::new());
+    for (line, row) in rows {
+        if let Some(headings) = Columns::of(row) {
+            columns = Some(headings);
+            continue;
+        }
+        let is_note = row.iter().filter(|cell| !cell.is_empty()).count() == 1
+            || (row[0].starts_with('#') && cells::board(&row[0]).is_none());
+        let Some(columns) = columns.as_ref().filter(|_| !is_note) else {
+            round = round_in(&row.join(" ")).unwrap_or(round);
+            continue;
+        };
+        let mut entry = entry(columns, row);
+        let is_pairing = ["White", "Black"].map(|side| !super::value(&entry.tags, side).is_empty());
+        let board = columns.cell(row, Field::Board, None);
+        // A sum or a note under the table.
+        if is_pairing != [true; 2] && !cells::is_blank(board) && entry.boards[0].is_none() {
+            round = round_in(&row.join(" ")).unwrap_or(round);
+            continue;
+        }
+        if row.iter().skip(columns.len()).any(|cell| !cell.is_empty()) {
+            return Err(format!(
+                "line {line} has more cells than there are headings; put a name that holds a \
+                 comma in double quotes"
+            ));
+        }
+        if entry.round.is_empty() {
+            entry.round.clone_from(&round);
+        }
+        // A spreadsheet's merged cell names the round in its first row only.
+        round.clone_from(&entry.round);
+        entries.push(entry);
+    }
+    Ok(entries)
+}
+
+/// The round that a title such as `Round 3 on 14 March` or `3. Runde` names.
+fn round_in(title: &str) -> Option<String> {
+    let title = title.to_lowercase();
+    let words: Vec<&str> = title
+        .split([' ', ':', ',', '(', ')', '/'])
+        .filter(|w| !w.is_empty())
+        .collect();
+    let place = words
+        .iter()
+        .position(|word| ROUND_WORDS.contains(&word.trim_end_matches('.')))?;
+    let before = words
+        .get(place.wrapping_sub(1))
+        .filter(|word| word.ends_with('.'));
+    let number = before
+        .into_iter()
+        .chain(words.get(place + 1))
+        .find_map(|w| cells::board(w))?;
+    Some(number.to_string())
+}
+
+fn entry(columns: &Columns, row: &[String]) -> Entry {
+    let mut tags = Tags::new();
+    let mut add = |name: String, value: Option<String>| {
+        tags.extend(
+            value
+                .filter(|value| !cells::is_blank(value))
+                .map(|value| (name, value)),
+        );
+    };
+    for (name, field) in [("Event", Field::Event), ("Site", Field::Site)] {
+        add(
+            name.to_owned(),
+            Some(columns.cell(row, field, None).to_owned()),
+        );
+    }
+    for (side, colour) in ["White", "Black"].into_iter().enumerate() {
+        let cell = |field| columns.cell(row, field, Some(side));
+        let (name, rating) = cells::player(cell(Field::Name));
+        let last = Some(cell(Field::LastName)).filter(|last| !last.is_empty());
+        let mut parts = vec![last.unwrap_or(name), cell(Field::FirstName)];
+        parts.retain(|part| !part.is_empty());
+        add(
+            colour.to_owned(),
+            Some(parts.join(", ")).filter(|name| name.contains(char::is_alphabetic)),
+        );
+        add(
+            format!("{colour}Elo"),
+            cells::rating(cell(Field::Rating)).or(rating),
+        );
+        add(format!("{colour}Title"), cells::title(cell(Field::Title)));
+        for (end, field) in [
+            ("FideId", Field::FideId),
+            ("Team", Field::Team),
+            ("Country", Field::Country),
+        ] {
+            add(
+                format!("{colour}{end}"),
+                Some(cell(field).to_owned()).filter(|text| text != "0"),
+            );
+        }
+    }
+    // Some programs have a column for each player's result.
+    let results = columns.all(row, Field::Result);
+    let is_unplayed = results.iter().all(|result| result.is_empty());
+    Entry {
+        round: cells::round(columns.cell(row, Field::Round, None)),
+        boards: [cells::board(columns.cell(row, Field::Board, None)), None],
+        tags,
+        result: if is_unplayed {
+            String::new()
+        } else {
+            results.join("-")
+        },
+    }
+}
