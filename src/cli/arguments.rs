@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Args, Parser, Subcommand};
 
+use super::analyse::AnalyseFlags;
 use super::export::ExportFlags;
 use super::locate::LocateFlags;
 use super::outcome::Failure;
@@ -67,6 +68,12 @@ pub(super) enum Command {
     /// Turn games into PGN, FEN, a text or PDF scoresheet, or a Lichess link
     #[command(after_help = "Example:\n  kibitz export game.pgn --format pdf --out sheet.pdf")]
     Export(ExportFlags),
+    /// Print games with a score for each move, their mistakes, better lines and accuracy
+    #[command(
+        alias = "analyze",
+        after_help = "Example:\n  kibitz analyse game.pgn --seconds 1 > reviewed.pgn"
+    )]
+    Analyse(AnalyseFlags),
 }
 
 /// What a user may say about a board.

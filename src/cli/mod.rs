@@ -1,9 +1,12 @@
 //! The command line: one file for each subcommand, and what they share.
 
+mod analyse;
 mod arguments;
 mod boards;
 mod demo;
+mod engine_flags;
 mod export;
+mod games;
 #[cfg(unix)]
 mod keyboard;
 mod locate;
@@ -52,6 +55,7 @@ fn run_command() -> Result<Outcome, Failure> {
         Some(Command::Watch { flags, screen }) => watch::run(&flags, &screen, settings),
         Some(Command::Track(flags)) => track::run(&flags, settings),
         Some(Command::Round(flags)) => round::run(flags),
+        Some(Command::Analyse(flags)) => analyse::run(&flags, settings),
         Some(Command::Export(flags)) => export::run(&flags),
         Some(Command::Locate(flags)) => locate::run(&flags, &settings),
     }

@@ -48,13 +48,18 @@ pub(super) fn say(message: &str) {
 
 /// Writes a result to stdout. A reader that has left is no failure.
 pub(super) fn print(text: &str) -> Result<(), Failure> {
+    offer(text).map(drop)
+}
+
+/// Writes a result to stdout, and says whether anyone still reads there.
+pub(super) fn offer(text: &str) -> Result<bool, Failure> {
     let mut stdout = io::stdout().lock();
     match (stdout.write_all(text.as_bytes())).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Failure::new(format!(
             "the result cannot be printed ({}); send it somewhere else",
             cause(&error)
         ))),
-        _ => Ok(()),
+        written => Ok(written.is_ok()),
     }
 }
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer};
 /// The keys that have a word for a name. The others are letters, digits and `f1` to `f12`.
 const WORDS: [&str; 4] = ["space", "enter", "tab", "backspace"];
 /// The letters that the window keeps for looking round a game.
-const WINDOW_KEYS: [&str; 3] = ["f", "l", "u"];
+const WINDOW_KEYS: [&str; 4] = ["f", "h", "l", "u"];
 
 /// A key of a keyboard, or of a clock that acts as one.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -1,6 +1,7 @@
 //! The [`Settings`]: built in, and overlaid by the user's file.
 
 mod colour;
+mod engine;
 mod file;
 mod hall;
 mod keys;
@@ -12,6 +13,8 @@ mod theme;
 mod values;
 
 pub use colour::{Colour, UnknownColour};
+pub(crate) use engine::LONGEST_SEARCH_SECONDS;
+pub use engine::{AdviceMode, EngineSettings};
 pub use file::{FileRefused, SettingsError};
 pub(crate) use file::{games_folder, read as read_file};
 pub(crate) use hall::{HallBoard, HallFile};

@@ -4,7 +4,7 @@ use bevy::prelude::Resource;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
-use super::Keys;
+use super::{AdviceMode, EngineSettings, Keys};
 use crate::capture::CameraSettings;
 use crate::game::Paper;
 use crate::tracking::TrackerOptions;
@@ -49,6 +49,10 @@ pub struct Settings {
     pub reduced_motion: bool,
     /// Whether a move makes a sound.
     pub sounds: bool,
+    /// Whether a screen shows scores, lines and arrows.
+    pub advice: AdviceMode,
+    /// The engine that gives them.
+    pub engine: EngineSettings,
     /// What the keys of a clock and of the keyboard do.
     pub keys: Keys,
     /// The paper that scoresheets are printed on.
@@ -118,6 +122,8 @@ pub(super) struct Overlay {
     view: Option<View>,
     reduced_motion: Option<bool>,
     sounds: Option<bool>,
+    advice: Option<AdviceMode>,
+    engine: Option<EngineSettings>,
     #[serde(deserialize_with = "keys")]
     keys: Option<Keys>,
     paper: Option<Paper>,
@@ -140,6 +146,8 @@ impl Overlay {
             view: self.view.unwrap_or(base.view),
             reduced_motion: self.reduced_motion.unwrap_or(base.reduced_motion),
             sounds: self.sounds.unwrap_or(base.sounds),
+            advice: self.advice.unwrap_or(base.advice),
+            engine: self.engine.unwrap_or(base.engine),
             keys: self.keys.unwrap_or(base.keys),
             paper: self.paper.unwrap_or(base.paper),
             print_command: self.print_command.unwrap_or(base.print_command),
@@ -175,7 +183,7 @@ fn move_seconds<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f32>, D::Er
     up_to(LONGEST_MOVE_SECONDS, "seconds", from)
 }
 
-fn up_to<'de, D: Deserializer<'de>>(
+pub(super) fn up_to<'de, D: Deserializer<'de>>(
     most: f32,
     unit: &str,
     from: D,

@@ -1,5 +1,6 @@
 //! Chess as components, messages and systems.
 
+mod advice;
 mod annotating;
 mod clock;
 mod cursor;
@@ -23,6 +24,9 @@ mod state;
 mod systems;
 mod task;
 
+pub use advice::{
+    Advice, EngineNotice, Evaluation, ReviewGame, ReviewProgress, StopReview, ToggleAdvice,
+};
 pub use annotating::{Annotate, KeepsNotes};
 pub use clock::{ClockEvent, GameClock, KeyPressed, SetUpRequested};
 pub use cursor::{MoveCursor, Place, ReplayCursor};

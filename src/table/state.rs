@@ -14,7 +14,7 @@ use crate::vision::{Grid, Masks};
 
 /// A chess board, with or without a camera.
 #[derive(Component, Debug, Clone, Copy, PartialEq, Eq)]
-#[require(GameState, GameClock, ReplayCursor)]
+#[require(GameState, GameClock, ReplayCursor, super::Evaluation)]
 pub struct Table {
     /// The board's number, from 1.
     pub board: usize,

@@ -1,5 +1,6 @@
 //! The window and its panels. Panels read components and send messages.
 
+pub(crate) mod advice;
 mod board_panel;
 mod camera_panel;
 mod clock_panel;
@@ -35,6 +36,7 @@ use crate::table::{Inspected, SeenBy};
 
 fn plugin(app: &mut App) {
     app.init_resource::<notices::Notice>()
+        .add_plugins(advice::plugin)
         .add_systems(PreUpdate, inspect_new_tables)
         .add_systems(
             Update,

@@ -36,6 +36,15 @@ impl Mark {
         }
     }
 
+    /// As it is written after a move.
+    pub fn sign(self) -> &'static str {
+        match self {
+            Self::Inaccuracy => "?!",
+            Self::Mistake => "?",
+            Self::Blunder => "??",
+        }
+    }
+
     /// Like `1 inaccuracy` or `2 blunders`.
     pub(crate) fn counted(self, count: usize) -> String {
         let word = self.to_string().to_lowercase();

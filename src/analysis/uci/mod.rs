@@ -12,3 +12,4 @@ mod watch;
 pub use command::EngineCommand;
 pub use engine::UciEngine;
 pub use error::EngineError;
+pub(super) use process::lower_thread_priority;

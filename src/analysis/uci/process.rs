@@ -16,7 +16,7 @@ const LONGEST_LINE: u64 = 1 << 16;
 const BACKLOG: usize = 256;
 /// At this niceness an engine gets a tenth of a core that tracking or drawing wants.
 #[cfg(unix)]
-pub(in crate::analysis) const NICENESS: i32 = 10;
+const NICENESS: i32 = 10;
 
 pub(super) struct Process {
     engine: Child,
@@ -77,6 +77,12 @@ impl Drop for Process {
         let _ = self.engine.kill();
         let _ = self.engine.wait();
     }
+}
+
+/// Gives the calling thread an engine's priority. Other systems have none for a single thread.
+pub(in crate::analysis) fn lower_thread_priority() {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::setpriority_process(None, NICENESS);
 }
 
 fn read_lines(stdout: impl Read, lines: &Sender<Result<String, Fault>>) {

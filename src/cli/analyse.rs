@@ -1,0 +1,106 @@
+//! `kibitz analyse`: each game's PGN with scores, marks and better lines.
+
+use std::mem;
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+
+use clap::Args;
+use indicatif::{ProgressBar, ProgressStyle};
+use shakmaty::Color;
+
+use super::engine_flags::{EngineFlags, thinking_seconds};
+use super::games::{GameFlags, Taken};
+use super::outcome::{Failure, Outcome};
+use super::terminal::{self, BARS};
+use crate::analysis::{Analysis, Analyst, Course, Limit, Opening, Review};
+use crate::game::Game;
+use crate::settings::Settings;
+
+/// Where stderr is no terminal, and has no bar, progress is a line this often.
+const LOG_INTERVAL: Duration = Duration::from_secs(5);
+
+#[derive(Args)]
+pub(super) struct AnalyseFlags {
+    #[command(flatten)]
+    games: GameFlags,
+    #[command(flatten)]
+    engine: EngineFlags,
+    /// Think for so long about each position [default: 0.3]
+    #[arg(long, value_name = "S", value_parser = thinking_seconds, allow_hyphen_values = true)]
+    seconds: Option<f32>,
+    /// Search each position so many plies deep, however long that takes unless --seconds is given
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=99))]
+    depth: Option<u32>,
+}
+
+pub(super) fn run(flags: &AnalyseFlags, mut settings: Settings) -> Result<Outcome, Failure> {
+    let engine = &mut settings.engine;
+    flags.engine.apply(engine)?;
+    engine.review_seconds = flags.seconds.unwrap_or(engine.review_seconds);
+    let mut limit = match (flags.depth, flags.seconds) {
+        (Some(_), None) => Limit::default(),
+        _ => engine.review_limit(),
+    };
+    limit.depth = flags.depth;
+    let mut choice = engine.choice();
+    if let Some(program) = &mut choice.program {
+        // There is no tracking to protect here, and the user waits.
+        program.yields = false;
+    }
+    let (mut analyst, mut gap) = (Analyst::new(choice), "");
+    flags.games.each(|mut game, number| {
+        let analyses = search(&mut analyst, &game, number, limit);
+        let review = Review::write_into(&mut game, &analyses);
+        name_opening(&mut game);
+        for summary in Color::ALL.iter().filter_map(|side| review.summary(*side)) {
+            terminal::say(&format!("game {number}: {summary}"));
+        }
+        let pgn = format!("{}{}", mem::replace(&mut gap, "\n"), game.to_pgn());
+        Ok(match terminal::offer(&pgn)? {
+            true => Taken::Well,
+            false => Taken::Last,
+        })
+    })
+}
+
+/// From the game's end, where the hash table learns what is to come.
+fn search(analyst: &mut Analyst, game: &Game, number: usize, limit: Limit) -> Vec<Analysis> {
+    let course = Course::of(game);
+    if course.end() == 0 {
+        return Vec::new();
+    }
+    let bar = BARS.add(ProgressBar::new(course.keys.len() as u64));
+    let template = format!("game {number} {{bar:30}} {{pos}} of {{len}} positions, {{eta}} left");
+    if let Ok(style) = ProgressStyle::with_template(&template) {
+        bar.set_style(style);
+    }
+    let (never, mut told) = (AtomicBool::new(false), Instant::now());
+    let analyse = |ply| {
+        let analysis = analyst.search(&course.query(ply, limit), &never, &mut |_| {});
+        for notice in analyst.take_notices() {
+            tracing::warn!("{notice}");
+        }
+        bar.inc(1);
+        if bar.is_hidden() && told.elapsed() > LOG_INTERVAL {
+            told = Instant::now();
+            let (done, total) = (bar.position(), course.keys.len());
+            terminal::say(&format!("game {number}: {done} of {total} positions"));
+        }
+        analysis
+    };
+    let mut analyses: Vec<Analysis> = (0..=course.end()).rev().map(analyse).collect();
+    analyses.reverse();
+    bar.finish_and_clear();
+    BARS.remove(&bar);
+    analyses
+}
+
+fn name_opening(game: &mut Game) {
+    let is_named = |tag| game.tag(tag).is_some_and(|value| value != "?");
+    if !(is_named("ECO") || is_named("Opening"))
+        && let Some(opening) = Opening::of(&game.positions())
+    {
+        game.set_tag("ECO", opening.eco);
+        game.set_tag("Opening", opening.name);
+    }
+}

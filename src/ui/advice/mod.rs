@@ -1,0 +1,56 @@
+//! What the engine says, as widgets that any screen can place, and the key that hides them all.
+
+mod bar;
+mod graph;
+mod lines;
+mod panel;
+mod review;
+
+use bevy::input::keyboard::{Key, KeyboardInput};
+use bevy::prelude::*;
+use bevy_egui::EguiContext;
+
+pub(crate) use bar::bar_ui;
+pub(crate) use graph::graph_ui;
+pub(crate) use lines::{lines_ui, score_ui};
+pub(crate) use panel::{AdviceClick, AdvicePanel};
+
+use crate::analysis::Opening;
+use crate::settings::{AdviceMode, Settings};
+use crate::table::{Advice, ToggleAdvice, Waker};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Startup, (show_advice, load_opening_names))
+        .add_systems(Last, toggle_on_key);
+}
+
+fn show_advice(settings: Res<Settings>, mut advice: ResMut<Advice>) {
+    advice.is_shown = settings.advice == AdviceMode::Shown;
+}
+
+/// The first look-up reads the whole list, which no frame should wait for.
+fn load_opening_names() {
+    let _ = std::thread::Builder::new().spawn(|| Opening::of(&[default()]));
+}
+
+/// It runs after the panels, since a slow frame can bring a click on a field with what was typed.
+fn toggle_on_key(
+    (mut presses, held): (MessageReader<KeyboardInput>, Res<ButtonInput<Key>>),
+    mut contexts: Query<&mut EguiContext>,
+    mut was_typing: Local<bool>,
+    mut toggles: MessageWriter<ToggleAdvice>,
+    waker: Res<Waker>,
+) {
+    let is_typing = (contexts.iter_mut()).any(|mut context| context.get_mut().text_edit_focused());
+    let is_for_us = !(std::mem::replace(&mut *was_typing, is_typing)
+        || is_typing
+        || held.any_pressed([Key::Control, Key::Alt, Key::Super]));
+    for press in presses.read().filter(|p| p.state.is_pressed() && !p.repeat) {
+        if is_for_us
+            && matches!(&press.logical_key, Key::Character(key) if key.eq_ignore_ascii_case("h"))
+        {
+            toggles.write(ToggleAdvice);
+            waker.wake();
+        }
+    }
+}

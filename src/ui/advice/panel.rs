@@ -1,0 +1,140 @@
+//! The widgets put together for a side panel, and hidden together.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Button, RichText, Ui};
+use shakmaty::uci::UciMove;
+
+use super::review::{accuracy_ui, progress_ui};
+use super::{graph_ui, lines_ui, score_ui};
+use crate::analysis::{Review, Score};
+use crate::settings::{AdviceMode, Settings};
+use crate::table::{
+    Advice, Evaluation, GameState, ReplayCursor, ReviewGame, ReviewProgress, StopReview,
+    ToggleAdvice,
+};
+use crate::ui::theme;
+
+/// Where a click on the advice leads.
+pub(crate) enum AdviceClick {
+    /// To the position after so many plies of the shown game.
+    Ply(usize),
+    /// These moves on from the shown position.
+    Line(Vec<UciMove>),
+}
+
+type Parts = (
+    &'static Evaluation,
+    &'static GameState,
+    &'static ReplayCursor,
+    Option<&'static ReviewProgress>,
+);
+
+#[derive(SystemParam)]
+pub(crate) struct AdvicePanel<'w, 's> {
+    tables: Query<'w, 's, Parts>,
+    advice: Res<'w, Advice>,
+    settings: Res<'w, Settings>,
+    commands: Commands<'w, 's>,
+}
+
+impl AdvicePanel<'_, '_> {
+    pub fn is_shown(&self) -> bool {
+        self.advice.is_shown
+    }
+
+    /// A table's evaluation, unless advice is hidden.
+    pub fn evaluation(&self, table: Entity) -> Option<&Evaluation> {
+        let (evaluation, ..) = self.tables.get(table).ok()?;
+        self.is_shown().then_some(evaluation)
+    }
+
+    /// The opening's name, the score, the lines and the review; or the name and how to see the rest.
+    pub fn ui(&mut self, ui: &mut Ui, table: Entity) -> Option<AdviceClick> {
+        let (evaluation, state, cursor, progress) = self.tables.get(table).ok()?;
+        let commands = &mut self.commands;
+        let (is_shown, is_locked) = (
+            self.advice.is_shown,
+            self.settings.advice == AdviceMode::Never,
+        );
+        theme::title_row_ui(ui, theme::caption("Analysis"), |ui| {
+            let (name, hint) = match is_shown {
+                true => ("Hide", "Hide all advice (H)"),
+                false => ("Show", "Show the engine's advice (H)"),
+            };
+            let toggle = ui
+                .add_enabled(!is_locked, Button::new(name))
+                .on_hover_text(hint);
+            if toggle
+                .on_disabled_hover_text("The settings keep advice hidden")
+                .clicked()
+            {
+                send(commands, ui, ToggleAdvice);
+            }
+            let number = cursor.game.filter(|n| state.numbered(*n).is_some());
+            let game = number.unwrap_or(state.number());
+            let has_moves = state
+                .numbered(game)
+                .is_some_and(|game| !game.plies.is_empty());
+            let hint = "Score every move, and mark the mistakes with better lines";
+            match progress {
+                _ if !is_shown => {}
+                Some(_) if ui.button("Stop").clicked() => send(commands, ui, StopReview { table }),
+                Some(_) => {}
+                None if ui
+                    .add_enabled(has_moves, Button::new("Review"))
+                    .on_hover_text(hint)
+                    .clicked() =>
+                {
+                    send(commands, ui, ReviewGame { table, game });
+                }
+                None => {}
+            }
+        });
+        let opening = evaluation
+            .opening()
+            .map_or(" ".to_owned(), ToString::to_string);
+        ui.add(egui::Label::new(RichText::new(opening).small().weak()).truncate());
+        if !is_shown {
+            return None;
+        }
+        score_ui(ui, evaluation, 15.0);
+        let mut click = lines_ui(ui, evaluation).map(AdviceClick::Line);
+        let game = cursor
+            .game
+            .and_then(|n| state.numbered(n))
+            .unwrap_or(&state.game);
+        // The graph's quick scores would give a figure that a review then changes.
+        let is_reviewed = game.plies.first().and_then(Score::of_ply).is_some();
+        match progress {
+            Some(progress) => progress_ui(ui, progress),
+            None if is_reviewed => {
+                let review: &Review = evaluation.review();
+                click = accuracy_ui(ui, review, shown_ply(evaluation, cursor))
+                    .map(AdviceClick::Ply)
+                    .or(click);
+            }
+            None => {}
+        }
+        click
+    }
+
+    /// The graph, as wide as there is room, unless advice is hidden.
+    pub fn graph_ui(&self, ui: &mut Ui, table: Entity, height: f32) -> Option<AdviceClick> {
+        let (evaluation, (.., cursor, _)) =
+            self.evaluation(table).zip(self.tables.get(table).ok())?;
+        let size = egui::vec2(ui.available_width(), height);
+        graph_ui(ui, size, evaluation, shown_ply(evaluation, cursor)).map(AdviceClick::Ply)
+    }
+}
+
+fn shown_ply(evaluation: &Evaluation, cursor: &ReplayCursor) -> usize {
+    let end = evaluation.history().len().saturating_sub(1);
+    cursor.ply.map_or(end, |ply| ply.min(end))
+}
+
+/// The message is read in the next update, which a still window would not have.
+fn send(commands: &mut Commands, ui: &Ui, message: impl Message) {
+    commands.write_message(message);
+    ui.ctx().request_repaint();
+}
