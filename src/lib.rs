@@ -11,7 +11,7 @@ pub mod feed;
 pub mod game;
 pub mod hall;
 #[cfg(feature = "display")]
-mod scene;
+pub mod scene;
 pub mod settings;
 #[cfg(feature = "display")]
 mod shell;

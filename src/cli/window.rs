@@ -1,6 +1,5 @@
 //! Running a recording in the window.
 
-use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Mutex};
 
 use bevy::prelude::*;
@@ -20,14 +19,8 @@ pub(super) fn has_screen() -> bool {
 
 /// Adds the plugins that reach for the screen and the renderer.
 pub(super) fn add_window(app: &mut App, plugins: impl PluginGroup) -> Result<(), Failure> {
-    // Bevy can only panic when the screen does not answer or nothing can draw.
-    let usual_hook = panic::take_hook();
-    panic::set_hook(Box::new(|panic| tracing::debug!("{panic}")));
-    let opened = panic::catch_unwind(AssertUnwindSafe(|| {
-        app.add_plugins(plugins);
-    }));
-    panic::set_hook(usual_hook);
-    opened.map_err(|_| {
+    let is_open = crate::shell::add_drawing_plugins(app, plugins);
+    is_open.then_some(()).ok_or_else(|| {
         Failure::new(
             "the window cannot be opened; check DISPLAY and that a Vulkan driver is \
              installed (mesa-vulkan-drivers), or use `kibitz track`",

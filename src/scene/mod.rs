@@ -1,79 +1,88 @@
-//! The 3D board. It only reads a table, and draws into a picture that a panel shows.
+//! The animated board, in 3D and in 2D. It only reads tables.
+//!
+//! [`BoardPlugins`] shows a table's position in any Bevy app, a [`MoveAnimation`] changes how the
+//! pieces travel, and a [`Film`] draws positions and replays with no window.
 
-mod difference;
-mod marks;
-mod pieces;
-mod redraw;
+mod aim;
+mod flat;
+mod geometry;
+mod lettering;
+mod markup;
+mod motion;
+mod painter;
+mod patches;
+mod picking;
+mod requests;
 mod set;
 mod shown;
+mod sounds;
 mod stage;
-mod staging;
 mod view;
 
+use bevy::app::PluginGroupBuilder;
 use bevy::prelude::*;
-use shakmaty::Square;
 
-pub(crate) use quality::Quality;
-pub(crate) use shown::{Place, Sketch};
-pub(crate) use view::{BoardPicture, ChangeView, Picker};
+pub(crate) use crate::shell::Quality;
+pub use flat::{Diagram, paint_piece};
+pub use geometry::centre;
+pub use markup::{Arrow, DrawOnBoard, Mark, Pen};
+pub use motion::{
+    AddMoveAnimation, Figure, Journey, MotionPlugin, MoveAnimation, PieceCaptured, PieceLanded,
+};
+pub(crate) use painter::BoardPainter;
+pub(crate) use picking::{HoldPiece, Picker};
+pub use set::{BoardAnchor, ChessSetPlugin};
+pub use shown::ShownTable;
+pub(crate) use shown::Sketch;
+pub use sounds::SoundPlugin;
+pub use stage::{BoardPicture, StagePlugin};
+pub use view::{ChangeView, Shot, StageName, Viewing};
 
-use crate::feed::KibitzSet;
-use crate::settings::config_folder;
-use crate::shell::quality;
+/// The board, its pieces, its stage and its sounds. Add it after Bevy's `DefaultPlugins`.
+///
+/// The stage draws into the [`BoardPicture`]. An app with a camera and lights of its own leaves the
+/// stage out, and spawns a [`BoardAnchor`] where the board is to stand:
+///
+/// ```no_run
+/// use bevy::prelude::*;
+/// use kibitz::scene::{BoardAnchor, BoardPlugins, StagePlugin};
+/// use kibitz::table::{KibitzPlugins, Table};
+///
+/// fn set_up(mut commands: Commands) {
+///     commands.spawn((BoardAnchor, Table { board: 1 }));
+///     let place = Transform::from_xyz(0.0, 10.0, 11.0).looking_at(Vec3::ZERO, Vec3::Y);
+///     commands.spawn((Camera3d::default(), DirectionalLight::default(), place));
+/// }
+///
+/// App::new()
+///     .add_plugins((KibitzPlugins, DefaultPlugins))
+///     .add_plugins(BoardPlugins.build().disable::<StagePlugin>())
+///     .add_systems(Startup, set_up)
+///     .run();
+/// ```
+pub struct BoardPlugins;
 
-/// What is wrong with the user's stage file, when the built-in stage stands in for it.
-#[derive(Resource)]
-pub(crate) struct StageComplaint(pub String);
-
-/// The board, its pieces and its stage.
-pub(crate) struct ScenePlugin;
-
-impl Plugin for ScenePlugin {
-    fn build(&self, app: &mut App) {
-        app.add_plugins(redraw::plugin)
-            .add_message::<ChangeView>()
-            .add_message::<Sketch>()
-            .init_resource::<shown::Shown>()
-            .add_systems(Startup, set_the_stage)
-            .add_systems(
-                Update,
-                (
-                    view::move_camera,
-                    shown::choose_what_to_show,
-                    marks::lay_marks.run_if(resource_changed::<shown::Shown>),
-                    pieces::start_glides.run_if(resource_changed::<shown::Shown>),
-                    pieces::advance_glides,
-                    pieces::dress_figures,
-                    pieces::pose_figures,
-                    redraw::draw_while_changing,
-                )
-                    .chain()
-                    .in_set(KibitzSet::Present),
-            );
-    }
-
-    /// Only now is it known what kind of device draws.
-    fn finish(&self, app: &mut App) {
-        app.init_resource::<Quality>();
+impl PluginGroup for BoardPlugins {
+    fn build(self) -> PluginGroupBuilder {
+        PluginGroupBuilder::start::<Self>()
+            .add(MotionPlugin)
+            .add(ChessSetPlugin)
+            .add(StagePlugin)
+            .add(SoundPlugin)
     }
 }
 
-fn set_the_stage(world: &mut World) {
-    let (stage, complaint) = stage::Stage::load(config_folder().as_deref());
-    if let Some(complaint) = complaint {
-        tracing::warn!("{complaint}");
-        world.insert_resource(StageComplaint(complaint));
-    }
-    world.init_resource::<set::ChessSet>();
-    world.init_resource::<marks::MarkLooks>();
-    staging::spawn_stage(world, &stage);
-}
-
-/// The centre of a square, seen from the board's anchor: files run along +x and ranks along -z.
-fn centre(square: Square) -> Vec3 {
-    vec3(
-        f32::from(u8::from(square.file())) - 3.5,
-        0.0,
-        3.5 - f32::from(u8::from(square.rank())),
-    )
+/// The steps of the board's work, chained in this order within
+/// [`KibitzSet::Present`](crate::table::KibitzSet::Present).
+#[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum BoardSet {
+    /// Requests are taken, and the position, the marks and the camera's aim are chosen.
+    Choose,
+    /// The camera and the lamps take their places.
+    Stage,
+    /// Each [`Figure`] moves on, and [`PieceCaptured`] and [`PieceLanded`] are sent.
+    Move,
+    /// Meshes and sounds follow the figures. An effect belongs here.
+    Dress,
 }

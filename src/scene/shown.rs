@@ -1,192 +1,171 @@
 //! Works out which placement and which marks the board shows.
 
-use bevy::prelude::*;
-use shakmaty::uci::UciMove;
-use shakmaty::{Board, Chess, Position, Square};
+use std::collections::BTreeMap;
 
-use crate::game::Game;
-use crate::table::{GameState, ReplayCursor, Table};
+use bevy::prelude::*;
+use shakmaty::{Board, Chess, Piece, Position, Square};
+
+use super::{Arrow, Diagram, DrawOnBoard, Mark, Viewing};
+use crate::table::{GameState, Place, ReplayCursor, SelectedTable, Table};
 use crate::tracking::Status;
 
-/// Why a square is marked.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Mark {
-    LastMove,
-    Check,
-    Disagrees,
-    Picked,
-    Target,
+/// The table that the board shows. With `None` it is the one selected in the window, or else the
+/// one with the lowest number.
+#[derive(Resource, Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct ShownTable(pub Option<Entity>);
+
+/// What a person is trying on the board. It is no part of the game, and stands until the next.
+#[derive(Message, Debug, Clone, Default, PartialEq)]
+pub(crate) struct Sketch {
+    /// The square of the piece that is about to be moved.
+    pub picked: Option<Square>,
+}
+
+/// What others have asked to be drawn on the position.
+#[derive(Resource, Default)]
+pub(super) struct Additions {
+    pub sketch: Sketch,
+    pub layers: BTreeMap<&'static str, DrawOnBoard>,
 }
 
 /// What the board is to show once its pieces have settled.
 #[derive(Resource, Debug, PartialEq)]
 pub(super) struct Shown {
-    pub board: Board,
-    pub marks: Vec<(Square, Mark)>,
+    pub diagram: Diagram,
+    /// The pieces that have been captured, in the order of their capture.
+    pub captured: Vec<Piece>,
 }
 
 impl Default for Shown {
     fn default() -> Self {
         Self {
-            board: Board::empty(),
-            marks: Vec::new(),
+            diagram: Diagram {
+                board: Board::empty(),
+                ..default()
+            },
+            captured: Vec::new(),
         }
-    }
-}
-
-/// What a person is trying on the board. It is no part of the game, and stands until the next.
-#[derive(Message, Debug, Clone, Default, PartialEq)]
-pub(crate) struct Sketch {
-    /// Moves on from the cursor's position.
-    pub moves: Vec<UciMove>,
-    /// The square of the piece that is about to be moved.
-    pub picked: Option<Square>,
-}
-
-/// The place in a table's games that its cursor points at.
-pub(crate) struct Place<'a> {
-    /// The game's number, from 1.
-    pub number: usize,
-    pub game: &'a Game,
-    /// The game's start and the position after each ply.
-    pub positions: Vec<Chess>,
-    /// How many plies have been played.
-    pub ply: usize,
-    /// Whether this is the newest position of the current game.
-    pub live: bool,
-}
-
-impl<'a> Place<'a> {
-    /// A cursor that points past what there is, as after a takeback, gives the nearest place.
-    pub fn new(state: &'a GameState, cursor: ReplayCursor) -> Self {
-        let chosen = cursor
-            .game
-            .and_then(|number| Some((number, state.numbered(number)?)));
-        let (number, game) = chosen.unwrap_or((state.number(), &state.game));
-        let positions = game.positions();
-        let last = positions.len() - 1;
-        let ply = cursor.ply.map_or(last, |ply| ply.min(last));
-        let live = number == state.number() && ply == last;
-        Self {
-            number,
-            game,
-            positions,
-            ply,
-            live,
-        }
-    }
-
-    /// How many plies the game has.
-    pub fn end(&self) -> usize {
-        self.positions.len() - 1
-    }
-
-    /// The position after these further moves, or `None` if one is illegal.
-    pub fn after(&self, moves: &[UciMove]) -> Option<Chess> {
-        moves
-            .iter()
-            .try_fold(self.positions[self.ply].clone(), |position, uci| {
-                let legal = uci.to_move(&position).ok()?;
-                position.play(legal).ok()
-            })
     }
 }
 
 pub(super) fn choose_what_to_show(
-    tables: Query<(&Table, &GameState, &ReplayCursor)>,
-    mut sketches: MessageReader<Sketch>,
-    mut sketch: Local<Sketch>,
+    tables: Query<(Entity, &Table, Ref<GameState>, Ref<ReplayCursor>)>,
+    (wanted, selected): (Res<ShownTable>, Option<Res<SelectedTable>>),
+    (additions, viewing): (Res<Additions>, Res<Viewing>),
     mut shown: ResMut<Shown>,
+    mut last: Local<Option<Entity>>,
 ) {
-    if let Some(new) = sketches.read().last() {
-        sketch.clone_from(new);
-    }
-    let first = tables.iter().min_by_key(|(table, ..)| table.board);
-    if let Some(new) = first.and_then(|(_, state, cursor)| show(state, cursor.clone(), &sketch)) {
+    let chosen = [wanted.0, selected.and_then(|selected| selected.0)];
+    let chosen = (chosen.into_iter()).find_map(|table| tables.get(table?).ok());
+    // Board 0 is no real board.
+    let first = || (tables.iter()).min_by_key(|(_, table, ..)| table.board.wrapping_sub(1));
+    let Some((table, _, state, cursor)) = chosen.or_else(first) else {
+        return;
+    };
+    let is_another = last.replace(table) != Some(table);
+    let is_asked = additions.is_changed() || viewing.flipped != shown.diagram.flipped;
+    if is_another || is_asked || state.is_changed() || cursor.is_changed() {
+        let mut new = show(&state, &cursor, &additions);
+        new.diagram.flipped = viewing.flipped;
         shown.set_if_neq(new);
     }
 }
 
-fn show(state: &GameState, cursor: ReplayCursor, sketch: &Sketch) -> Option<Shown> {
-    let place = Place::new(state, cursor);
-    let position = place.after(&sketch.moves)?;
-    let mut marks = Vec::new();
-    let played = place.game.plies[..place.ply].last().map(|ply| &ply.uci);
-    if let Some(&UciMove::Normal { from, to, .. }) = sketch.moves.last().or(played) {
-        marks.extend([(from, Mark::LastMove), (to, Mark::LastMove)]);
-    }
-    if position.is_check() {
-        marks.extend(
-            position
-                .board()
-                .king_of(position.turn())
-                .map(|king| (king, Mark::Check)),
-        );
-    }
+fn show(state: &GameState, cursor: &ReplayCursor, additions: &Additions) -> Shown {
+    let place = cursor.place(state);
+    let mut diagram = Diagram::of(place.position(), place.last_move());
+    let Diagram { marks, arrows, .. } = &mut diagram;
     if let Status::Lost { squares } = &state.status
         && place.live
     {
         marks.retain(|(square, _)| !squares.contains(square));
         marks.extend(squares.iter().map(|&square| (square, Mark::Disagrees)));
     }
-    if let Some(picked) = sketch.picked {
+    if let Some(picked) = additions.sketch.picked {
         marks.push((picked, Mark::Picked));
-        for legal in position.legal_moves() {
-            let target = legal
-                .to_uci(position.castles().mode())
-                .to()
-                .map(|to| (to, Mark::Target));
-            marks.extend(
-                target.filter(|target| legal.from() == Some(picked) && !marks.contains(target)),
-            );
-        }
+        marks.extend(targets(place.position(), picked).map(|to| (to, Mark::Target)));
     }
-    let board = position.board().clone();
-    Some(Shown { board, marks })
+    for layer in additions.layers.values() {
+        marks.extend(&layer.marks);
+        arrows.extend(&layer.arrows);
+    }
+    arrows.extend(place.shapes().into_iter().map(|shape| Arrow {
+        from: shape.from,
+        to: shape.to,
+        pen: shape.colour.into(),
+    }));
+    Shown {
+        diagram,
+        captured: captured(&place),
+    }
+}
+
+fn targets(position: &Chess, from: Square) -> impl Iterator<Item = Square> {
+    let moves = position.legal_moves().into_iter();
+    let own = moves.filter(|legal| legal.from() == Some(from));
+    let squares = own.filter_map(|legal| legal.to_uci(position.castles().mode()).to());
+    shakmaty::Bitboard::from_iter(squares).into_iter()
+}
+
+fn captured(place: &Place) -> Vec<Piece> {
+    let mut position = place.game.start.position().clone();
+    let mut captured = Vec::new();
+    for uci in place.line() {
+        let Ok(legal) = uci.to_move(&position) else {
+            break;
+        };
+        position.play_unchecked(legal);
+        captured.extend(legal.capture().map(|role| role.of(position.turn())));
+    }
+    captured
 }
 
 #[cfg(test)]
 mod tests {
+    use shakmaty::Color::{Black, White};
     use shakmaty::Square::*;
 
     use super::*;
 
-    fn lost_after_e4() -> GameState {
+    fn after(moves: &str) -> GameState {
         let mut state = GameState::default();
-        state.game.play("e2e4".parse().unwrap()).unwrap();
-        state.status = Status::Lost { squares: vec![H6] };
+        (moves.split(' ')).for_each(|uci| state.game.play(uci.parse().unwrap()).unwrap());
         state
     }
 
     #[test]
-    fn the_live_board_marks_the_last_move_and_the_squares_that_disagree() {
-        let shown = show(
-            &lost_after_e4(),
-            ReplayCursor::default(),
-            &Sketch::default(),
-        )
-        .unwrap();
+    fn only_the_live_board_marks_the_squares_that_disagree() {
+        let mut state = after("e2e4");
+        state.status = Status::Lost { squares: vec![H6] };
+        let marks = |cursor| show(&state, &cursor, &default()).diagram.marks;
         assert_eq!(
-            shown.marks,
+            marks(ReplayCursor::default()),
             [
                 (E2, Mark::LastMove),
                 (E4, Mark::LastMove),
                 (H6, Mark::Disagrees)
             ]
         );
+        assert_eq!(marks(ReplayCursor::at(1, 0)), []);
     }
 
     #[test]
-    fn an_earlier_position_has_none_of_the_live_marks() {
-        let start = ReplayCursor::at(1, 0);
-        let shown = show(&lost_after_e4(), start, &Sketch::default()).unwrap();
-        assert_eq!((shown.board, shown.marks), (Board::new(), vec![]));
+    fn check_and_mate_are_told_apart() {
+        for (moves, mark) in [
+            ("e2e4 f7f6 d1h5", (E8, Mark::Check)),
+            ("f2f3 e7e5 g2g4 d8h4", (E1, Mark::Mate)),
+        ] {
+            let shown = show(&after(moves), &default(), &default());
+            assert_eq!(shown.diagram.marks[2..], [mark]);
+        }
     }
 
     #[test]
-    fn a_cursor_past_the_end_shows_the_last_position() {
-        let (state, beyond) = (lost_after_e4(), ReplayCursor::at(7, 9));
-        let shown = show(&state, beyond, &Sketch::default()).unwrap();
-        assert_eq!(&shown.board, state.game.position().board());
+    fn captured_pieces_are_listed_in_order_and_a_promoted_pawn_is_not_among_them() {
+        let state = after("e2e4 a7a6 e4e5 d7d5 e5d6 a6a5 d6c7 a5a4 c7b8q a8b8");
+        assert_eq!(
+            show(&state, &default(), &default()).captured,
+            [Black.pawn(), Black.pawn(), Black.knight(), White.queen()]
+        );
     }
 }

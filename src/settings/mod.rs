@@ -26,5 +26,6 @@ pub use theme::{BoardLook, MarkColours, PanelColours, PieceLook, Substance, Them
 pub use values::{Settings, Shadows, View};
 #[cfg(feature = "display")]
 pub(crate) use {
-    file::config_folder, file::exports_folder, presses::typed_seconds, text::plain as plain_text,
+    file::config_folder, file::exports_folder, file::read_ron, file::read_text,
+    presses::typed_seconds, values::known_version,
 };

@@ -9,6 +9,8 @@ pub(crate) mod quality;
 mod sleep;
 mod window;
 
+use std::panic::{self, AssertUnwindSafe};
+
 use bevy::app::PluginGroupBuilder;
 use bevy::audio::AudioPlugin;
 use bevy::log::LogPlugin;
@@ -26,26 +28,43 @@ pub(crate) struct ShellPlugins;
 
 impl PluginGroup for ShellPlugins {
     fn build(self) -> PluginGroupBuilder {
-        DefaultPlugins
+        drawing_plugins()
             .set(WindowPlugin {
                 primary_window: Some(window::operators_window()),
                 exit_condition: ExitCondition::DontExit,
                 ..default()
             })
-            // Everything that is drawn is built in, so there is no folder to watch.
-            .set(AssetPlugin {
-                watch_for_changes_override: Some(false),
-                ..default()
-            })
-            .disable::<LogPlugin>()
-            .disable::<bevy::app::TerminalCtrlCHandlerPlugin>()
-            .disable::<AudioPlugin>()
-            // It draws a frame late, so a window that stops drawing would show a stale one.
-            .disable::<PipelinedRenderingPlugin>()
             .add(EguiPlugin::default())
             .add(window::PanelWindow)
             .add(sleep::plugin)
             .add(alarm::plugin)
             .add(kiosk::plugin)
     }
+}
+
+/// Those of Bevy's plugins that Kibitz draws with, in a window or without one.
+pub(crate) fn drawing_plugins() -> PluginGroupBuilder {
+    DefaultPlugins
+        // Everything that is drawn is built in, so there is no folder to watch.
+        .set(AssetPlugin {
+            watch_for_changes_override: Some(false),
+            ..default()
+        })
+        .disable::<LogPlugin>()
+        .disable::<bevy::app::TerminalCtrlCHandlerPlugin>()
+        .disable::<AudioPlugin>()
+        // It draws a frame late, so a window that stops drawing would show a stale one.
+        .disable::<PipelinedRenderingPlugin>()
+}
+
+/// Adds plugins that reach for the screen or the renderer, and says whether they got there.
+pub(crate) fn add_drawing_plugins(app: &mut App, plugins: impl PluginGroup) -> bool {
+    // Bevy can only panic when the screen does not answer or nothing can draw.
+    let usual_hook = panic::take_hook();
+    panic::set_hook(Box::new(|panic| tracing::debug!("{panic}")));
+    let opened = panic::catch_unwind(AssertUnwindSafe(|| {
+        app.add_plugins(plugins);
+    }));
+    panic::set_hook(usual_hook);
+    opened.is_ok()
 }

@@ -5,9 +5,11 @@ use bevy::render::renderer::RenderAdapterInfo;
 
 #[derive(Resource, Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Quality {
-    /// Fine meshes, multisampling and cast shadows.
+    /// Fine meshes, multisampling, and pieces that shade each other.
     Full,
-    /// The processor draws, and the tracker needs it more.
+    /// The processor draws a film: it has time for multisampling, but many frames to draw.
+    Fair,
+    /// The processor draws a window, and the tracker needs it more.
     Plain,
 }
 

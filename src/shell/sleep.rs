@@ -50,7 +50,7 @@ fn wake_on_news(
 ) -> Result {
     let pause = Duration::from_millis(match *quality {
         Quality::Full => 10,
-        Quality::Plain => 200,
+        Quality::Fair | Quality::Plain => 200,
     });
     let (news, waiting) = crossbeam_channel::bounded(1);
     let proxy = proxy.clone();

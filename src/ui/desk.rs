@@ -3,7 +3,7 @@
 use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Move, Position, Role, Square};
 
-use crate::scene::{Place, Sketch};
+use crate::table::Place;
 use crate::table::{GameState, ReplayCursor};
 use crate::tracking::Correction;
 
@@ -32,7 +32,7 @@ pub(super) struct Desk<'a> {
 impl<'a> Desk<'a> {
     /// Drops the draft if the position that it starts from is no longer the one shown.
     pub fn new(state: &'a GameState, cursor: ReplayCursor, draft: &'a mut Draft) -> Self {
-        let place = Place::new(state, cursor);
+        let place = cursor.place(state);
         let base = Some((place.number, place.ply, place.positions[place.ply].clone()));
         if draft.base != base {
             *draft = Draft {
@@ -52,9 +52,11 @@ impl<'a> Desk<'a> {
     /// The position on the board, with the draft's moves.
     pub fn position(&self) -> Chess {
         let base = &self.place.positions[self.place.ply];
-        self.place
-            .after(&self.draft.sketch.moves)
-            .unwrap_or_else(|| base.clone())
+        let mut position = base.clone();
+        for uci in &self.draft.sketch.moves {
+            crate::game::advance(&mut position, *uci);
+        }
+        position
     }
 
     /// Corrects the game that is shown.
@@ -218,6 +220,12 @@ fn move_between(position: &Chess, from: Square, to: Square) -> Option<Move> {
         .legal_moves()
         .into_iter()
         .find(|legal| legal.from() == Some(from) && means(legal))
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(super) struct Sketch {
+    pub moves: Vec<UciMove>,
+    pub picked: Option<Square>,
 }
 
 #[cfg(test)]

@@ -215,7 +215,9 @@ impl Requests<'_, '_> {
             .write_batch(desk.corrections.into_iter().map(command));
         self.cursors
             .write_batch(desk.cursor.map(|to| MoveCursor { table, to }));
-        self.sketches.write(desk.draft.sketch.clone());
+        self.sketches.write(Sketch {
+            picked: desk.draft.sketch.picked,
+        });
         self.views.write_batch(views);
     }
 }

@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Align2, RichText, Ui};
 
 use super::board_panel::float_ui;
 use super::theme;
-use crate::scene::StageComplaint;
+use crate::settings::FileRefused;
 use crate::table::CommandRefused;
 
 /// A notice stays for a moment to be noticed, and then for a slow reader.
@@ -50,10 +50,10 @@ impl Notice {
 
 pub(super) fn collect_notices(
     mut refusals: MessageReader<CommandRefused>,
-    stage: Option<Res<StageComplaint>>,
+    mut files: MessageReader<FileRefused>,
     mut notice: ResMut<Notice>,
 ) {
-    if let Some(complaint) = stage.filter(|complaint| complaint.is_added()) {
+    if let Some(complaint) = files.read().last() {
         *notice = Notice::new(complaint.0.clone());
     }
     if let Some(refusal) = refusals.read().last() {

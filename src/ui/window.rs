@@ -9,7 +9,7 @@ use bevy_egui::{EguiContext, EguiPreUpdateSet, PrimaryEguiContext};
 
 use super::theme;
 use crate::feed::KibitzSet;
-use crate::scene::ScenePlugin;
+use crate::scene::BoardPlugins;
 use crate::shell::{Alarm, Quality, ShellPlugins};
 use crate::table::GameClock;
 
@@ -26,7 +26,7 @@ impl PluginGroup for WindowPlugins {
     fn build(self) -> PluginGroupBuilder {
         ShellPlugins
             .build()
-            .add(ScenePlugin)
+            .add_group(BoardPlugins)
             .add(super::plugin)
             .add(plugin)
     }

@@ -5,6 +5,7 @@ use std::f32::consts::TAU;
 use bevy::prelude::*;
 
 use super::surface::{outline_distance, rounded};
+use crate::scene::geometry::ramp;
 
 /// The horse from the side, looking towards +x: up the chest, round the muzzle, down the neck.
 #[rustfmt::skip]
@@ -153,9 +154,4 @@ fn cut(a: f32, b: f32, softness: f32) -> f32 {
 fn one_of(count: f32, at: Vec3) -> Vec3 {
     let wedge = TAU / count;
     Quat::from_rotation_y((at.z.atan2(at.x) / wedge).round() * wedge) * at
-}
-
-/// Rises smoothly from 0 at `from` to 1 at `to`.
-fn ramp(from: f32, to: f32, value: f32) -> f32 {
-    SmoothStepCurve.sample_clamped(f32::inverse_lerp(from, to, value))
 }

@@ -6,7 +6,7 @@ use shakmaty::Role;
 
 use super::carvings;
 use super::surface::{Surface, rounded};
-use crate::scene::quality::Quality;
+use crate::scene::Quality;
 
 type Profile = &'static [(f32, f32)];
 
@@ -67,7 +67,8 @@ pub(in crate::scene) fn dimensions(role: Role) -> (f32, f32) {
 /// A piece standing on the origin. The knight looks towards +x.
 pub(super) fn mesh(role: Role, quality: Quality) -> Mesh {
     let (sides, rounding, cell) = match quality {
-        Quality::Full => (48, 2, 0.011),
+        Quality::Full => (56, 2, 0.011),
+        Quality::Fair => (28, 1, 0.018),
         Quality::Plain => (18, 1, 0.025),
     };
     let (radius, height) = dimensions(role);

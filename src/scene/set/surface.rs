@@ -106,6 +106,14 @@ impl Surface {
     }
 
     pub fn into_mesh(self) -> Mesh {
+        // A grain is projected through the piece, as if it were cut from a block, so it has no seam.
+        let through = |at: &Vec3| {
+            vec2(
+                0.5 + 0.8 * at.x + 0.35 * at.z,
+                0.05 + 0.5 * at.y + 0.1 * at.z,
+            )
+        };
+        let grain: Vec<Vec2> = self.positions.iter().map(through).collect();
         Mesh::new(
             PrimitiveTopology::TriangleList,
             RenderAssetUsages::default(),
@@ -113,6 +121,7 @@ impl Surface {
         .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, self.positions)
         .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, self.normals)
         .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, self.shades)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, grain)
         .with_inserted_indices(Indices::U32(self.indices))
     }
 }

@@ -1,0 +1,127 @@
+//! The board: a veneered top in a moulded frame.
+
+use std::f32::consts::{FRAC_PI_4, SQRT_2};
+
+use bevy::light::{NotShadowCaster, NotShadowReceiver};
+use bevy::prelude::*;
+
+use super::grain::{channels, figured, polish, random};
+use super::surface::Surface;
+use super::{BoardAnchor, painted};
+use crate::scene::Quality;
+use crate::scene::geometry::{HALF_BOARD, HALF_TOP, THICKNESS, ramp};
+use crate::settings::{BoardLook, Theme};
+
+/// The inlaid line round the squares: its middle's distance from the centre, and half its width.
+const INLAY: (f32, f32) = (4.05, 0.013);
+
+/// The materials of the top and of the frame.
+#[derive(Resource)]
+pub(super) struct BoardFinish([Handle<StandardMaterial>; 2]);
+
+impl FromWorld for BoardFinish {
+    fn from_world(world: &mut World) -> Self {
+        let materials = world.resource::<Assets<StandardMaterial>>();
+        Self([(); 2].map(|()| materials.reserve_handle()))
+    }
+}
+
+pub(super) fn finish_board(
+    (theme, quality, finish): (Res<Theme>, Res<Quality>, Res<BoardFinish>),
+    mut materials: ResMut<Assets<StandardMaterial>>,
+    mut images: ResMut<Assets<Image>>,
+    mut last: Local<Option<BoardLook>>,
+) -> Result {
+    let look = &theme.board;
+    if last.replace(look.clone()).as_ref() == Some(look) {
+        return Ok(());
+    }
+    // Multiples of nine, so that the squares' edges fall between texels.
+    let side = if *quality == Quality::Full {
+        2304
+    } else {
+        1008
+    };
+    let colours = [look.light, look.dark, look.frame, look.lettering].map(channels);
+    let veneer = painted(UVec2::splat(side), *quality == Quality::Full, |point| {
+        veneer(look, colours, (point * 2.0 - 1.0) * HALF_TOP).extend(1.0)
+    });
+    let top = StandardMaterial {
+        base_color_texture: Some(images.add(veneer)),
+        ..polish(look.material, true)
+    };
+    let frame = StandardMaterial {
+        base_color: look.frame.bevy(),
+        ..polish(look.material, false)
+    };
+    materials.insert(&finish.0[0], top)?;
+    Ok(materials.insert(&finish.0[1], frame)?)
+}
+
+pub(super) fn build_board(
+    mut commands: Commands,
+    anchor: Single<Entity, Added<BoardAnchor>>,
+    finish: Res<BoardFinish>,
+    mut meshes: ResMut<Assets<Mesh>>,
+) {
+    let shapes = [
+        Plane3d::new(Vec3::Y, Vec2::splat(HALF_TOP)).into(),
+        moulding(),
+    ];
+    for (shape, material) in shapes.into_iter().zip(finish.0.clone()) {
+        // The pieces bring their own shadows, which are softer than a shadow map's.
+        let unshadowed = (NotShadowCaster, NotShadowReceiver);
+        commands.spawn((
+            Mesh3d(meshes.add(shape)),
+            MeshMaterial3d(material),
+            unshadowed,
+            ChildOf(*anchor),
+        ));
+    }
+}
+
+/// The colour of the top at this x and z.
+fn veneer(look: &BoardLook, [light, dark, frame, inlay]: [Vec3; 4], at: Vec2) -> Vec3 {
+    let from_centre = at.abs().max_element();
+    if from_centre >= 4.0 {
+        let along_edge = if at.x.abs() > at.y.abs() { at.yx() } else { at };
+        let inlaid = ramp(
+            INLAY.1 + 0.004,
+            INLAY.1 - 0.004,
+            (from_centre - INLAY.0).abs(),
+        );
+        return figured(look.material, frame, along_edge * vec2(1.0, 1.6)).lerp(inlay, inlaid);
+    }
+    // Each square is cut from another part of the block, and neighbours lie crosswise.
+    let square = at.floor().as_ivec2();
+    let cut = at + 50.0 * vec2(random(square), random(square + 9));
+    let colour = match (square.x + square.y) % 2 {
+        0 => figured(look.material, light, cut),
+        _ => figured(look.material, dark, cut.yx()),
+    };
+    let from_joint = 0.5 - (at - at.floor() - 0.5).abs().max_element();
+    colour * (1.0 - 0.14 * ramp(0.012, 0.0, from_joint)) * (1.0 - 0.1 * ramp(1.5, 6.5, at.length()))
+}
+
+/// The board's edge: a profile turned with only four sides.
+fn moulding() -> Mesh {
+    let profile = [
+        (HALF_BOARD - 0.02, -THICKNESS),
+        (HALF_BOARD, -THICKNESS + 0.02),
+        (HALF_BOARD, -0.19),
+        (HALF_BOARD - 0.012, -0.15),
+        (HALF_BOARD - 0.045, -0.118),
+        (HALF_TOP + 0.07, -0.095),
+        (HALF_TOP + 0.048, -0.07),
+        (HALF_TOP + 0.042, -0.03),
+        (HALF_TOP + 0.026, -0.008),
+        (HALF_TOP, 0.0),
+    ];
+    let mut surface = Surface::default();
+    surface.turn(&profile.map(|(half, y)| vec2(half * SQRT_2, y)), 4);
+    surface
+        .into_mesh()
+        .rotated_by(Quat::from_rotation_y(FRAC_PI_4))
+        .with_duplicated_vertices()
+        .with_computed_flat_normals()
+}

@@ -1,0 +1,110 @@
+//! Lays the marks and the arrows on the 3D board, as one mesh.
+
+use std::f32::consts::TAU;
+
+use bevy::asset::RenderAssetUsages;
+use bevy::light::NotShadowCaster;
+use bevy::mesh::PrimitiveTopology;
+use bevy::prelude::*;
+
+use super::{BoardAnchor, wash};
+use crate::scene::patches::{self, Outline, Patch};
+use crate::scene::shown::Shown;
+use crate::settings::Theme;
+
+/// How far marks float above the board, in squares, so that they do not flicker into it.
+const FLOAT: f32 = 0.004;
+const SIDES_OF_A_CIRCLE: u32 = 48;
+
+#[derive(Component)]
+pub(super) struct Marks;
+
+/// The materials of what lies under the pieces' shadows, and of what lies over them.
+#[derive(Resource)]
+pub(super) struct MarkInk([Handle<StandardMaterial>; 2]);
+
+impl FromWorld for MarkInk {
+    fn from_world(world: &mut World) -> Self {
+        Self([0, 2].map(|layer| world.add_asset(wash(None, layer))))
+    }
+}
+
+pub(super) fn lay_marks(
+    mut commands: Commands,
+    (shown, theme, ink): (Res<Shown>, Res<Theme>, Res<MarkInk>),
+    anchor: Single<(Entity, Ref<BoardAnchor>)>,
+    old: Query<Entity, With<Marks>>,
+    mut meshes: ResMut<Assets<Mesh>>,
+) {
+    if !shown.is_changed() && !theme.is_changed() && !anchor.1.is_added() {
+        return;
+    }
+    old.iter().for_each(|old| commands.entity(old).despawn());
+    let layers = [patches::under, patches::over].map(|layer| layer(&shown.diagram, &theme.marks));
+    for (patches, ink) in layers
+        .iter()
+        .zip(&ink.0)
+        .filter(|(patches, _)| !patches.is_empty())
+    {
+        let (shape, ink) = (
+            Mesh3d(meshes.add(mesh(patches))),
+            MeshMaterial3d(ink.clone()),
+        );
+        commands.spawn((Marks, shape, ink, NotShadowCaster, ChildOf(anchor.0)));
+    }
+}
+
+fn mesh(patches: &[Patch]) -> Mesh {
+    let corners = patches.iter().flat_map(|(outline, colour)| {
+        let colour = colour.bevy().to_linear();
+        // Light is mixed here and not sRGB, in which the same opacity looks thinner.
+        let alpha = 1.0 - (1.0 - colour.alpha).powf(1.4);
+        triangles(outline).into_iter().map(move |(at, cover)| {
+            (
+                vec3(at.x, FLOAT, at.y),
+                colour.with_alpha(alpha * cover).to_f32_array(),
+            )
+        })
+    });
+    let (places, colours): (Vec<_>, Vec<_>) = corners.unzip();
+    Mesh::new(
+        PrimitiveTopology::TriangleList,
+        RenderAssetUsages::default(),
+    )
+    .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, vec![Vec3::Y; places.len()])
+    .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, places)
+    .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colours)
+}
+
+/// Corners in threes, each with how fully the colour covers there.
+fn triangles(outline: &Outline) -> Vec<(Vec2, f32)> {
+    let band = |at: Vec2, inner: f32, outer: f32, outer_cover: f32| {
+        (0..SIDES_OF_A_CIRCLE).flat_map(move |side| {
+            let ways = [side, side + 1]
+                .map(|side| Vec2::from_angle(side as f32 * TAU / SIDES_OF_A_CIRCLE as f32));
+            let [a, b] = ways.map(|way| (at + way * inner, 1.0));
+            let [c, d] = ways.map(|way| (at + way * outer, outer_cover));
+            [a, c, d, a, d, b]
+        })
+    };
+    match *outline {
+        Outline::Tile(Rect { min, max }) => triangles(&Outline::Fan(vec![
+            min,
+            min.with_x(max.x),
+            max,
+            max.with_x(min.x),
+        ])),
+        Outline::Fan(ref corners) => {
+            let fan = corners[1..]
+                .windows(2)
+                .flat_map(|edge| [corners[0], edge[0], edge[1]]);
+            fan.map(|at| (at, 1.0)).collect()
+        }
+        Outline::Ring(at, inner, outer) => band(at, inner, outer, 1.0).collect(),
+        Outline::Glow(at, inner, outer) => {
+            // A piece's foot hides the middle, so the glow begins farther out than on the flat board.
+            let (inner, outer) = (inner * 1.35, outer * 1.15);
+            (band(at, 0.0, inner, 1.0).chain(band(at, inner, outer, 0.0))).collect()
+        }
+    }
+}
