@@ -5,6 +5,7 @@
 #![warn(missing_docs)]
 
 pub mod analysis;
+pub mod broadcast;
 pub mod capture;
 pub mod cli;
 pub mod feed;

@@ -8,7 +8,8 @@ use std::io::{Cursor, Read};
 use std::path::Path;
 
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
-use opencv::imgcodecs::{IMREAD_COLOR, imdecode};
+use opencv::core::Vector;
+use opencv::imgcodecs::{IMREAD_COLOR, IMWRITE_JPEG_QUALITY, imdecode, imencode};
 
 use super::decoder::copy_of;
 use super::error::Fault;
@@ -19,6 +20,9 @@ const MOST_MEGAPIXELS: u64 = 250;
 
 /// Enough for the largest photo uncompressed, and an end to a file that has none.
 const MOST_BYTES: u64 = MOST_MEGAPIXELS * 4_000_000;
+
+/// Enough for a person to judge a move by, at about 100 kB for 720p.
+const JPEG_QUALITY: i32 = 80;
 
 const EXTENSIONS: [&str; 10] = [
     "jpg", "jpeg", "jpe", "jfif", "png", "webp", "bmp", "tif", "tiff", "ppm",
@@ -39,6 +43,21 @@ pub fn read_photo(path: &Path) -> Result<Picture, CaptureError> {
         decode(&bytes)
     };
     read().map_err(|fault| fault.of(Address::new(path)))
+}
+
+impl Picture {
+    /// The picture as a JPEG, or nothing if it is too large for one.
+    pub(crate) fn to_jpeg(&self) -> Vec<u8> {
+        let mut jpeg = Vector::new();
+        let options = Vector::from_slice(&[IMWRITE_JPEG_QUALITY, JPEG_QUALITY]);
+        let _ = (self.as_mat()).and_then(|mat| imencode(".jpg", &mat, &mut jpeg, &options));
+        jpeg.into()
+    }
+
+    /// The picture in a JPEG from anywhere.
+    pub(crate) fn from_jpeg(bytes: &[u8]) -> Option<Self> {
+        decode_common(bytes, ImageFormat::Jpeg).ok()
+    }
 }
 
 fn decode(bytes: &[u8]) -> Result<Picture, Fault> {

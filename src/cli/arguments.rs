@@ -151,6 +151,13 @@ fn complaint(error: &clap::Error, words: &[OsString]) -> String {
 }
 
 impl BoardFlags {
+    pub fn are_given(&self) -> bool {
+        self.corners.is_some()
+            || self.fen.is_some()
+            || self.mirrored.is_some()
+            || self.masks.is_some()
+    }
+
     pub fn has_corners(&self) -> bool {
         self.corners.is_some()
     }

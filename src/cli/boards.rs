@@ -62,7 +62,7 @@ pub(super) struct Camera {
     /// Whether it plays in its own time, so that a key pressed now means something.
     pub is_live: bool,
     /// What it is known by after a restart.
-    key: String,
+    pub key: String,
     boards: Vec<Board>,
 }
 
@@ -86,6 +86,13 @@ pub(super) struct Cameras {
 }
 
 impl BoardsFlags {
+    /// Whether anything is said of the boards, besides their sources.
+    pub fn are_given(&self) -> bool {
+        let has_keys = !self.clock_device.is_empty() || self.presses.is_some();
+        let is_counted = !self.boards.is_empty() || self.first_board != 1;
+        has_keys || is_counted || self.time_control.is_some() || self.each.are_given()
+    }
+
     /// Opens one source at once, so that a mistake in it ends the program. Several are opened on
     /// their own threads, where one that fails holds up no other.
     pub fn open(&self, settings: &Settings) -> Result<Cameras, Failure> {

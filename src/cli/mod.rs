@@ -3,6 +3,7 @@
 mod analyse;
 mod arguments;
 mod boards;
+mod broadcasting;
 mod demo;
 mod engine_flags;
 mod export;
@@ -12,6 +13,7 @@ mod keyboard;
 mod locate;
 mod outcome;
 mod recording;
+mod remote;
 mod round;
 mod screen;
 mod terminal;

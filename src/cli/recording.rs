@@ -9,7 +9,10 @@ use clap::Args;
 
 use super::arguments::protect;
 use super::boards::{BoardsFlags, Cameras};
+use super::broadcasting::{BroadcastFlags, Occasion};
 use super::outcome::Failure;
+use super::remote::broker_in;
+use crate::broadcast::Broadcast;
 use crate::capture::{Address, cause};
 use crate::feed::{CloseSource, Source, Supply};
 use crate::hall::{Hall, HallPlugin, Mailbox};
@@ -21,6 +24,9 @@ const INTERRUPTED_EXIT_CODE: i32 = 130;
 
 /// Signals this close together are one request: `timeout` and some shells send theirs twice.
 const SAME_INTERRUPTION: Duration = Duration::from_secs(2);
+
+const AT_THE_RECORDERS: &str = "a broker's boards are set up at their recorders; give the flags \
+    for boards, pairings and --publish there, or use the window or `kibitz round` here";
 
 /// When Ctrl-C or SIGTERM first came.
 static INTERRUPTED: OnceLock<Instant> = OnceLock::new();
@@ -44,6 +50,15 @@ pub(super) struct RecordingFlags {
     /// Save each game in this folder, in place of ~/.local/share/kibitz/games
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    broadcast: BroadcastFlags,
+}
+
+impl RecordingFlags {
+    fn are_for_cameras(&self) -> bool {
+        let is_round = self.pairings.is_some() || self.warm_up;
+        is_round || self.boards.are_given() || self.broadcast.publishes()
+    }
 }
 
 /// Sources that are ready to be tracked.
@@ -53,6 +68,7 @@ pub(super) struct Recording {
     /// The folder through which `kibitz round` is to reach it.
     mail: Option<PathBuf>,
     outputs: Outputs,
+    pub broadcast: Broadcast,
     settings: Settings,
 }
 
@@ -63,13 +79,21 @@ impl Recording {
             hall: Hall::default(),
             mail: None,
             outputs: Outputs::default().with_games_in_data_folder(),
+            broadcast: Broadcast::new(&settings.broadcast).delayed(Duration::ZERO),
             settings,
         }
     }
 
     /// Opens the inputs and then the outputs, so that a mistyped source costs no events file.
     pub fn open(flags: &RecordingFlags, settings: Settings) -> Result<Self, Failure> {
-        let mut cameras = flags.boards.open(&settings)?;
+        let broker = broker_in(&flags.boards.sources)?;
+        let mut cameras = match broker {
+            None => flags.boards.open(&settings)?,
+            Some(_) if flags.are_for_cameras() => {
+                return Err(Failure::usage(AT_THE_RECORDERS.to_owned()));
+            }
+            Some(_) => Cameras::default(),
+        };
         let file = flags.pairings.clone().or(cameras.pairings.take());
         if file.is_none() && flags.round.is_some() {
             let way_out = "--round: it chooses among pairings; give them with --pairings";
@@ -90,6 +114,14 @@ impl Recording {
             || cameras.has_hall_file
             || pairings.is_some()
             || flags.warm_up;
+        let occasion = Occasion {
+            sources: (cameras.list.iter().map(|camera| camera.key.clone())).collect(),
+            broker,
+            is_live: cameras.is_live(),
+            is_hall: is_a_hall,
+            out: flags.out.as_deref(),
+        };
+        let broadcast = flags.broadcast.open(&settings, occasion)?;
         let games = flags.out.clone().or_else(crate::settings::games_folder);
         let games = games.filter(|_| is_a_hall);
         // Recordings give the same games each time, whatever was done the time before.
@@ -100,6 +132,7 @@ impl Recording {
             hall: Hall::new(keeper, pairings, flags.warm_up),
             mail: games,
             outputs,
+            broadcast,
             settings,
         })
     }
@@ -118,6 +151,9 @@ impl Recording {
             .insert_resource(self.outputs)
             .insert_resource(Profiles::usual())
             .add_plugins((KibitzPlugins, HallPlugin));
+        if let Err(error) = self.broadcast.install(&mut app) {
+            tracing::error!("{error}");
+        }
         let world = app.world_mut();
         self.cameras.spawn(world);
 

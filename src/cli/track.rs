@@ -17,13 +17,17 @@ use crate::table::{GameState, Keypad, SeenBy, Sight, Table, VisionTask, is_worth
 use crate::tracking::Status;
 
 /// Updates only move the progress bar and notice the end; tracking does not wait for them.
-const UPDATE_INTERVAL: Duration = Duration::from_millis(40);
+pub(super) const UPDATE_INTERVAL: Duration = Duration::from_millis(40);
 
 const BAR_STEPS: u64 = 1000;
 
 pub(super) fn run(flags: &RecordingFlags, settings: Settings) -> Result<Outcome, Failure> {
     let wait = Duration::from_secs_f32(settings.stream_wait_seconds);
     let mut recording = Recording::open(flags, settings)?;
+    if recording.cameras.list.is_empty() {
+        recording.broadcast.await_broker(wait)?;
+        return super::remote::follow(recording);
+    }
     recording
         .cameras
         .play(|supply| supply.giving_up_after(wait));
@@ -108,7 +112,8 @@ pub(super) fn track(mut recording: Recording) -> Result<Outcome, Failure> {
     bar.finish_and_clear();
     // The round's last tags are on their way to the journals.
     app.update();
-    print_games(&Tracked::all(app.world()), app.world().resource())
+    let outcome = print_games(&Tracked::all(app.world()), app.world().resource())?;
+    super::broadcasting::see_out(app.world()).map(|()| outcome)
 }
 
 #[cfg(unix)]

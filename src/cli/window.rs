@@ -32,7 +32,8 @@ pub(super) fn add_window(app: &mut App, plugins: impl PluginGroup) -> Result<(),
 pub(super) struct Window(App);
 
 impl Window {
-    pub fn open(recording: Recording, screen: &ScreenFlags) -> Result<Self, Failure> {
+    pub fn open(mut recording: Recording, screen: &ScreenFlags) -> Result<Self, Failure> {
+        recording.broadcast = recording.broadcast.with_pictures();
         let mut app = recording.into_app();
         if let Some(kiosk) = screen.kiosk() {
             app.insert_resource(kiosk);

@@ -38,7 +38,7 @@ struct Request {
 pub(crate) type Reply = Result<Round, String>;
 
 /// A request, and where its reply goes.
-pub(super) struct Letter {
+pub(crate) struct Letter {
     pub command: Option<RoundCommand>,
     reply: PathBuf,
 }
@@ -98,7 +98,7 @@ impl Mailbox {
         })
     }
 
-    pub(super) fn take(&self) -> Vec<Letter> {
+    pub fn take(&self) -> Vec<Letter> {
         mem::take(&mut lock(&self.letters))
     }
 }

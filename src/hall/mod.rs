@@ -12,7 +12,7 @@ mod round;
 
 pub use command::{RoundCommand, RoundRefused};
 pub(crate) use keeping::Keeper;
-pub(crate) use mailbox::{Mailbox, ask_running_halls};
+pub(crate) use mailbox::{Letter, Mailbox, ask_running_halls};
 pub(crate) use numbering::Launched;
 pub use pairings::{Absent, Pairings, PairingsError, Points};
 pub(crate) use plugin::Hall;

@@ -1,5 +1,6 @@
 //! The [`Settings`]: built in, and overlaid by the user's file.
 
+mod broadcast;
 mod colour;
 mod engine;
 mod file;
@@ -12,6 +13,8 @@ mod text;
 mod theme;
 mod values;
 
+pub(crate) use broadcast::LONGEST_DELAY_SECONDS;
+pub use broadcast::{BroadcastSettings, Scores};
 pub use colour::{Colour, UnknownColour};
 pub(crate) use engine::LONGEST_SEARCH_SECONDS;
 pub use engine::{AdviceMode, EngineSettings};

@@ -61,6 +61,8 @@ pub struct Settings {
     pub print_command: Vec<String>,
     /// The program and arguments that open the link given after them. Empty means the system's.
     pub browser_command: Vec<String>,
+    /// What the public is shown, and how other machines are reached.
+    pub broadcast: super::BroadcastSettings,
 }
 
 /// Whether the 3D scene has shadows.
@@ -129,6 +131,7 @@ pub(super) struct Overlay {
     paper: Option<Paper>,
     print_command: Option<Vec<String>>,
     browser_command: Option<Vec<String>>,
+    broadcast: Option<super::BroadcastSettings>,
 }
 
 impl Overlay {
@@ -152,6 +155,7 @@ impl Overlay {
             paper: self.paper.unwrap_or(base.paper),
             print_command: self.print_command.unwrap_or(base.print_command),
             browser_command: self.browser_command.unwrap_or(base.browser_command),
+            broadcast: self.broadcast.unwrap_or(base.broadcast),
         }
     }
 }

@@ -86,9 +86,15 @@ pub(super) fn recall_notes(
     }
 }
 
+type Annotated<'a> = (
+    &'a mut GameState,
+    Option<&'a VisionTask>,
+    Option<&'a mut KeepsNotes>,
+);
+
 pub(super) fn annotate_games(
     mut requests: MessageReader<Annotate>,
-    mut tables: Query<(&mut GameState, Option<&VisionTask>, Option<&mut KeepsNotes>)>,
+    mut tables: Query<Annotated, Without<super::Remote>>,
     scribe: Res<Scribe>,
     mut refusals: MessageWriter<CommandRefused>,
 ) {

@@ -26,6 +26,21 @@ impl GameClock {
     pub fn reading(&self) -> Option<ClockReading> {
         self.state()?.reading(self.time.stamp(Instant::now()))
     }
+
+    /// The clock, the stamp to read it at now, and whether stamps pass as seconds do.
+    pub(crate) fn as_it_stands(&self) -> Option<(Arc<ClockState>, f64, bool)> {
+        let stamp = self.time.stamp(Instant::now());
+        Some((self.state.clone()?, stamp, self.time.moment.is_some()))
+    }
+
+    /// The reverse of [`Self::as_it_stands`].
+    pub(crate) fn standing_at(state: Arc<ClockState>, at: f64, is_live: bool) -> Self {
+        let moment = is_live.then(Instant::now);
+        Self {
+            state: Some(state),
+            time: SourceTime { at, moment },
+        }
+    }
 }
 
 /// Relates the computer's clock to a source's stamps.

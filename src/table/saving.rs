@@ -71,9 +71,11 @@ pub(super) fn open_saved_games(
 pub(super) fn pass_tags(
     mut requests: MessageReader<SetTags>,
     tasks: Query<&VisionTask>,
+    remote: Query<(), With<super::Remote>>,
     mut refusals: MessageWriter<CommandRefused>,
 ) {
-    for SetTags { table, game, tags } in requests.read().cloned() {
+    let own = requests.read().filter(|r| !remote.contains(r.table));
+    for SetTags { table, game, tags } in own.cloned() {
         match tasks.get(table).ok().and_then(|task| task.inbox.as_ref()) {
             Some(inbox) => inbox.order(Order::SetTags(game, tags)),
             None => drop(refusals.write(CommandRefused {

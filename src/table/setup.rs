@@ -62,6 +62,14 @@ impl Setup {
         Self::default().overruled(|profile| profile.mirrored = Some(false))
     }
 
+    /// A remote table's, which its recorder remembers.
+    pub(crate) fn elsewhere(profile: Profile) -> Self {
+        Self {
+            profile,
+            ..default()
+        }
+    }
+
     /// This set-up with changes that are not to be remembered, as flags make them. `change` is
     /// shown no corners, and any that it gives are obeyed.
     pub fn overruled(mut self, change: impl FnOnce(&mut Profile)) -> Self {
@@ -164,9 +172,10 @@ fn change_setups(
     mut tables: Query<(&VisionTask, &mut Setup)>,
     profiles: Res<Profiles>,
     settings: Res<Settings>,
+    remote: Query<(), With<super::Remote>>,
     mut refusals: MessageWriter<CommandRefused>,
 ) {
-    for ChangeSetup { table, profile } in requests.read() {
+    for ChangeSetup { table, profile } in requests.read().filter(|r| !remote.contains(r.table)) {
         let Ok((task, mut setup)) = tables.get_mut(*table) else {
             let reason = "this board has no camera; choose one that is being tracked".to_owned();
             let table = *table;

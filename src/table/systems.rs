@@ -79,9 +79,10 @@ pub(super) fn pass_commands(
     mut commands: MessageReader<GameCommand>,
     tasks: Query<&VisionTask>,
     on_screen: Query<(), With<PlayedOnScreen>>,
+    remote: Query<(), With<super::Remote>>,
     mut refusals: MessageWriter<CommandRefused>,
 ) {
-    for command in commands.read() {
+    for command in commands.read().filter(|c| !remote.contains(c.table)) {
         let table = command.table;
         if let Ok(VisionTask {
             inbox: Some(inbox), ..
@@ -117,7 +118,7 @@ pub(super) struct Announcer<'w> {
 }
 
 impl Announcer<'_> {
-    fn announce(&mut self, table: Entity, notice: Notice) {
+    pub fn announce(&mut self, table: Entity, notice: Notice) {
         let Notice { game, at, .. } = notice;
         match notice.event {
             TrackerEvent::Moved { ply, uci, .. } => {

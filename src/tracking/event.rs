@@ -55,7 +55,7 @@ pub enum TrackerEvent {
 }
 
 /// The events that turn one record of a game into another. `ends` says that it has just been left.
-pub(super) fn changes(game: usize, old: &Game, new: &Game, ends: bool) -> Vec<TrackerEvent> {
+pub(crate) fn changes(game: usize, old: &Game, new: &Game, ends: bool) -> Vec<TrackerEvent> {
     let shared = (old.plies.iter().zip(&new.plies))
         .take_while(|(old, new)| old.uci == new.uci)
         .count();

@@ -27,6 +27,7 @@ mod trouble;
 pub use archive::MovePictures;
 pub use command::{CommandError, Correction};
 pub use event::TrackerEvent;
+pub(crate) use event::changes;
 pub use inspection::{Inspection, Still};
 pub use naming::Traffic;
 pub use options::TrackerOptions;

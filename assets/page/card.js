@@ -1,0 +1,125 @@
+// A board between its two players, with their clocks, the score and a line of news.
+
+import { Board, add } from "./board.js";
+
+/** @import { Game, Side } from "./round.js" */
+
+/** @type {Side[]} */
+const SIDES = ["white", "black"];
+/** A clock with fewer seconds than this is shown as urgent. */
+const LOW_SECONDS = 30;
+/** Lichess's slope from centipawns to winning chances. */
+const CHANCES_SLOPE = 0.00368208;
+/** How often the clocks are looked at. */
+export const TICK_MS = 200;
+
+/**
+ * The number of a game's move and who made it, with plies counted from 1.
+ * @param {Game} game
+ * @param {number} ply
+ */
+export function turnOf(game, ply) {
+  const [, side, , , , number] = (game.moves[ply - 2]?.fen ?? game.start).split(" ");
+  return { number, isWhite: side === "w" };
+}
+
+/** @param {number} seconds */
+function timeText(seconds) {
+  const whole = Math.max(0, Math.floor(seconds));
+  const [hours, minutes] = [Math.floor(whole / 3600), Math.floor(whole / 60) % 60];
+  const two = (/** @type {number} */ part) => String(part).padStart(2, "0");
+  return `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(whole % 60)}`;
+}
+
+/**
+ * @param {Game} game
+ * @param {number} ply
+ */
+function newsOf(game, ply) {
+  const [move, isLast] = [game.moves[ply - 1], ply === game.moves.length];
+  if (isLast && game.ending) return game.ending;
+  if (!game.is_online) return "Offline";
+  if (isLast && game.is_lost) return "Moves are missing";
+  if (!move) return isLast ? "Not begun" : "Start";
+  const { number, isWhite } = turnOf(game, ply);
+  return `${number}${isWhite ? "." : "…"} ${move.san}${move.is_unsure ? " (unsure)" : ""}`;
+}
+
+export class Card {
+  /** @type {Game | undefined} */
+  #game;
+  #ply = 0;
+  #parts;
+
+  /** @param {HTMLElement} element an empty one, which becomes the card */
+  constructor(element) {
+    this.element = element;
+    element.classList.add("card");
+    const head = add(element, "div", "head");
+    const seat = (/** @type {Side} */ side) => {
+      const row = add(element, "div", `player ${side}`);
+      const span = (/** @type {string} */ name) => add(row, "span", name);
+      return { name: add(row, "bdi", "name"), rating: span("rating"), points: span("points"), clock: span("clock") };
+    };
+    this.#parts = {
+      number: add(head, "span", "number"),
+      news: add(head, "span", "news"),
+      score: add(head, "span", "score"),
+      black: seat("black"),
+      board: new Board(element),
+      bar: add(element, "div", "bar"),
+      white: seat("white"),
+    };
+  }
+
+  /**
+   * Shows a game after so many plies.
+   * @param {Game} game
+   */
+  show(game, ply = game.moves.length) {
+    if (game === this.#game && ply === this.#ply) return;
+    [this.#game, this.#ply] = [game, ply];
+    const [parts, move] = [this.#parts, game.moves[ply - 1]];
+    parts.board.show(move?.fen ?? game.start, move);
+    parts.number.textContent = `Board ${game.board}`;
+    parts.news.textContent = newsOf(game, ply);
+    this.element.classList.toggle("offline", !game.is_online && !game.ending);
+    parts.score.textContent = move?.score ?? "";
+
+    // The bar keeps its place while the newest move waits for its score.
+    const scored = game.moves.slice(0, ply).filter((earlier) => earlier.score).at(-1);
+    const share = 1 / (1 + Math.exp(-CHANCES_SLOPE * (scored?.centipawns ?? 0)));
+    parts.bar.hidden = !game.moves.some((any) => any.score);
+    parts.bar.style.setProperty("--share", share.toFixed(3));
+    const points = game.ending ? game.result.replaceAll("1/2", "½").split("-") : [];
+    SIDES.forEach((side, index) => {
+      parts[side].name.textContent = game[side].name;
+      parts[side].rating.textContent = String(game[side].rating ?? "");
+      parts[side].points.textContent = points[index] ?? "";
+    });
+  }
+
+  /**
+   * Sets the clocks: the running ones at the last move, and else the times that the moves left.
+   * @param {number} now the server's time
+   */
+  tick(now) {
+    const game = this.#game;
+    if (!game) return;
+    const clock = this.#ply === game.moves.length ? game.clock : null;
+    for (const side of SIDES) {
+      const isRunning = clock?.running === side && !game.ending;
+      let seconds = clock?.[side];
+      if (clock && isRunning) {
+        const passed = Math.max(0, now - clock.at - clock.grace);
+        seconds = clock[side] + (clock.counts_up ? passed : -passed);
+      }
+      const isOwn = turnOf(game, this.#ply).isWhite === (side === "white");
+      seconds ??= game.moves[this.#ply - (isOwn ? 1 : 2)]?.clock;
+      const [face, text] = [this.#parts[side].clock, seconds === undefined ? "" : timeText(seconds)];
+      if (face.textContent !== text) face.textContent = text;
+      face.classList.toggle("running", isRunning);
+      face.classList.toggle("low", isRunning && !clock?.counts_up && Number(seconds) < LOW_SECONDS);
+    }
+  }
+}

@@ -1,0 +1,115 @@
+// One game, large, with its notation and stepping.
+
+import { add } from "./board.js";
+import { Card, turnOf } from "./card.js";
+
+/** @import { Game } from "./round.js" */
+
+/** @param {string} id */
+export function byId(id) {
+  const element = document.getElementById(id);
+  if (!element) throw new Error(`the page has no #${id}`);
+  return element;
+}
+
+export class GameView {
+  card = new Card(byId("table"));
+  /** @type {Game | undefined} */
+  #game;
+  /** @type {number | undefined} How many plies are shown, unless the game is followed. */
+  #ply;
+  /** @type {HTMLElement[]} One for each ply. */
+  #buttons = [];
+  #others = "";
+
+  constructor() {
+    /** @type {[string, string, () => void][]} */
+    const controls = [
+      ["first", "Home", () => this.#lookAt(0)],
+      ["previous", "ArrowLeft", () => this.#lookAt(this.#shown - 1)],
+      ["next", "ArrowRight", () => this.#lookAt(this.#shown + 1)],
+      ["last", "End", () => this.#lookAt(Infinity)],
+      ["flip", "f", () => this.card.element.classList.toggle("flipped")],
+    ];
+    for (const [id, key, act] of controls) {
+      byId(id).addEventListener("click", act);
+      addEventListener("keydown", (event) => {
+        if (event.key !== key || event.altKey || event.ctrlKey || event.metaKey || byId("game").hidden) return;
+        event.preventDefault();
+        act();
+      });
+    }
+  }
+
+  get #shown() {
+    return Math.min(this.#ply ?? Infinity, this.#game?.moves.length ?? 0);
+  }
+
+  /**
+   * @param {Game} game
+   * @param {Game[]} onItsBoard with itself
+   */
+  show(game, onItsBoard) {
+    const others = JSON.stringify([game.id, onItsBoard.map(({ id, result }) => [id, result])]);
+    if (others !== this.#others) this.#listGames(game, onItsBoard);
+    this.#others = others;
+    if (game === this.#game) return;
+    if (game.id !== this.#game?.id) this.#ply = undefined;
+    this.#writeMoves(game);
+    this.#game = game;
+    byId("download").setAttribute("href", `games.pgn?id=${encodeURIComponent(game.id)}`);
+    byId("download").setAttribute("download", `board-${game.board}.pgn`);
+    byId("analysis").hidden = !game.analysis;
+    byId("analysis").setAttribute("href", game.analysis ?? "");
+    byId("last").textContent = game.ending ? "End" : "Live";
+    this.#lookAt(this.#ply ?? Infinity, this.#ply === undefined);
+  }
+
+  /** @param {number} ply */
+  #lookAt(ply, scrolls = true) {
+    if (!this.#game) return;
+    this.#ply = ply >= this.#game.moves.length ? undefined : Math.max(0, ply);
+    const [shown, isLive] = [this.#shown, this.#ply === undefined];
+    this.card.show(this.#game, shown);
+    for (const id of ["first", "previous"]) byId(id).toggleAttribute("disabled", shown === 0);
+    for (const id of ["next", "last"]) byId(id).toggleAttribute("disabled", isLive);
+    this.#buttons.forEach((button, index) => button.setAttribute("aria-current", String(index + 1 === shown)));
+    const [list, current] = [byId("moves"), this.#buttons[shown - 1]];
+    if (scrolls) list.scrollTop = current ? current.offsetTop - list.clientHeight / 2 : 0;
+  }
+
+  /**
+   * Leaves the moves that stand in place, so that a finger on one is not disturbed.
+   * @param {Game} game
+   */
+  #writeMoves(game) {
+    const old = game.id === this.#game?.id ? this.#game.moves : [];
+    let kept = 0;
+    while (kept < old.length && old[kept] === game.moves[kept]) kept += 1;
+    for (const button of this.#buttons.splice(kept)) button.remove();
+    game.moves.slice(kept).forEach((move, index) => {
+      const ply = kept + index + 1;
+      const { number, isWhite } = turnOf(game, ply);
+      const button = add(byId("moves"), "button", move.is_unsure ? "unsure" : "", move.san);
+      if (isWhite || ply === 1) button.dataset.number = `${number}${isWhite ? "." : "…"}`;
+      if (move.is_unsure) button.title = "The camera is not sure of this move";
+      button.addEventListener("click", () => this.#lookAt(ply, false));
+      this.#buttons.push(button);
+    });
+  }
+
+  /**
+   * @param {Game} shown
+   * @param {Game[]} games
+   */
+  #listGames(shown, games) {
+    const list = byId("others");
+    list.replaceChildren();
+    list.hidden = games.length < 2;
+    games.forEach((game, index) => {
+      const link = add(list, "a", "button", `Game ${index + 1}${game.ending ? `: ${game.result}` : ""}`);
+      link.href = index + 1 === games.length ? `#board=${game.board}` : `#game=${encodeURIComponent(game.id)}`;
+      link.setAttribute("aria-current", String(game.id === shown.id));
+    });
+  }
+}

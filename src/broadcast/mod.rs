@@ -1,0 +1,42 @@
+//! Games for the public and for other machines: a live page, a folder, Lichess and MQTT.
+//!
+//! ```text
+//! tables → gather → timeline (the delay) → edition (hidden scores) → page, folder, Lichess
+//!    ↕
+//!   MQTT, for the operator's own machines
+//! ```
+
+mod edition;
+mod folder;
+mod gather;
+mod json;
+mod lichess;
+mod listed;
+mod memory;
+mod mqtt;
+mod plan;
+mod publicity;
+mod relay;
+mod scores;
+mod secret;
+mod server;
+mod timeline;
+mod trouble;
+
+pub(crate) use mqtt::is_broker;
+pub use plan::Broadcast;
+pub use publicity::{PublicView, Publicity};
+pub use trouble::BroadcastError;
+
+/// A runtime for one thread's sockets.
+fn runtime() -> std::io::Result<tokio::runtime::Runtime> {
+    let mut builder = tokio::runtime::Builder::new_current_thread();
+    builder.enable_all().build()
+}
+
+// It is deprecated for lacking post-quantum key exchange. The other provider needs CMake to build.
+#[allow(deprecated)]
+fn install_cryptography() {
+    // It fails only if there is a provider already.
+    let _ = rustls::crypto::ring::default_provider().install_default();
+}

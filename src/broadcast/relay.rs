@@ -1,0 +1,234 @@
+//! The thread between the tables and the public outputs, which none of them can hold up.
+
+use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+use std::{io, thread};
+
+use bevy::prelude::Resource;
+use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
+use tokio::sync::watch;
+
+use super::edition::Edition;
+use super::listed::{Listing, now};
+use super::memory::Memory;
+use super::publicity::Rules;
+use super::timeline::Timeline;
+use crate::feed::{Waker, lock};
+
+/// How long a program that is ending waits for the outputs to take what has been released.
+const LAST_CALL: Duration = Duration::from_secs(3);
+
+/// The newest edition. Whoever is slow misses some, and never holds the next one up.
+pub(super) type Editions = watch::Receiver<Arc<Edition>>;
+
+/// What one update has changed.
+pub(super) struct Dispatch {
+    pub rules: Rules,
+    pub boards: Vec<(usize, Listing)>,
+    pub at: f64,
+}
+
+/// An output that has a thread of its own.
+pub(super) trait Outlet: Send + 'static {
+    /// Brings the output up to an edition, or gets nearer to that.
+    fn deliver(&mut self, edition: &Edition) -> Delivery;
+}
+
+pub(super) enum Delivery {
+    Done,
+    /// Ask again after this long, and no sooner.
+    Rest(Duration),
+    /// Ask again with the next edition, or after this long.
+    Partial(Duration),
+}
+
+/// What stands between the tables and the public.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Backlog {
+    /// The delay holds something back.
+    pub is_delayed: bool,
+    /// An output has not taken all that was released.
+    pub is_undelivered: bool,
+}
+
+/// How far the thread has come.
+#[derive(Default, Clone, Copy)]
+struct Progress {
+    dispatches: u64,
+    is_holding_back: bool,
+}
+
+#[derive(Resource)]
+pub(super) struct Relay {
+    /// `None` ends the thread.
+    dispatches: Sender<Option<Dispatch>>,
+    sent: u64,
+    progress: Arc<Mutex<Progress>>,
+    editions: Editions,
+    /// The edition that each outlet has wholly taken.
+    delivered: Vec<Arc<AtomicU64>>,
+}
+
+struct Worker {
+    timeline: Timeline,
+    memory: Option<Memory>,
+    rules: Rules,
+    editions: watch::Sender<Arc<Edition>>,
+    nudges: Vec<Sender<()>>,
+    progress: Arc<Mutex<Progress>>,
+    waker: Waker,
+}
+
+impl Relay {
+    pub fn start(
+        (timeline, memory): (Timeline, Option<Memory>),
+        rules: Rules,
+        outlets: Vec<Box<dyn Outlet>>,
+        waker: Waker,
+    ) -> io::Result<Self> {
+        // No output may ever be given an empty round in place of the one that is remembered.
+        let (sender, editions) = watch::channel(Arc::default());
+        let mut worker = Worker {
+            timeline,
+            memory,
+            rules,
+            editions: sender,
+            nudges: Vec::new(),
+            progress: Arc::default(),
+            waker,
+        };
+        worker.publish();
+        let mut delivered = Vec::new();
+        for outlet in outlets {
+            let (nudge, nudges) = crossbeam_channel::bounded(1);
+            let (editions, taken) = (editions.clone(), Arc::new(AtomicU64::new(0)));
+            worker.nudges.push(nudge);
+            delivered.push(taken.clone());
+            spawn("outlet", move || supply(outlet, &editions, &nudges, &taken))?;
+        }
+        // The thread waits for nothing but its own file, so the queue stays short.
+        let (dispatches, received) = crossbeam_channel::unbounded();
+        let progress = worker.progress.clone();
+        spawn("relay", move || worker.run(&received))?;
+        Ok(Self {
+            dispatches,
+            sent: 0,
+            progress,
+            editions,
+            delivered,
+        })
+    }
+
+    pub fn send(&mut self, dispatch: Dispatch) {
+        self.sent += u64::from(self.dispatches.send(Some(dispatch)).is_ok());
+    }
+
+    pub fn editions(&self) -> Editions {
+        self.editions.clone()
+    }
+
+    pub fn edition(&self) -> Arc<Edition> {
+        self.editions.borrow().clone()
+    }
+
+    pub fn backlog(&self) -> Backlog {
+        let progress = *lock(&self.progress);
+        let newest = self.edition().number;
+        let is_behind = |taken: &Arc<AtomicU64>| taken.load(SeqCst) < newest;
+        Backlog {
+            is_delayed: progress.is_holding_back,
+            is_undelivered: progress.dispatches < self.sent || self.delivered.iter().any(is_behind),
+        }
+    }
+}
+
+impl Drop for Relay {
+    fn drop(&mut self) {
+        linger(|| self.backlog().is_undelivered);
+        let _ = self.dispatches.send(None);
+        linger(|| self.editions.has_changed().is_ok());
+    }
+}
+
+/// Gives work that is under way a moment before the program ends.
+pub(super) fn linger(is_busy: impl Fn() -> bool) {
+    let began = Instant::now();
+    while is_busy() && began.elapsed() < LAST_CALL {
+        thread::sleep(Duration::from_millis(10));
+    }
+}
+
+pub(super) fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> io::Result<()> {
+    let thread = thread::Builder::new().name(name.to_owned());
+    thread.spawn(work).map(drop)
+}
+
+impl Worker {
+    fn run(mut self, dispatches: &Receiver<Option<Dispatch>>) {
+        loop {
+            let due = (self.timeline.oldest_waiting()).map(|at| at + self.rules.delay - now());
+            let wait = due.map_or(Duration::MAX, |seconds| {
+                Duration::try_from_secs_f64(seconds).unwrap_or_default()
+            });
+            let first = match dispatches.recv_timeout(wait) {
+                Err(RecvTimeoutError::Disconnected) => return,
+                first => first.ok(),
+            };
+            let (mut changes, mut count) = (Vec::new(), 0);
+            for dispatch in first.into_iter().chain(dispatches.try_iter()) {
+                let Some(dispatch) = dispatch else { return };
+                self.rules = dispatch.rules;
+                for (board, games) in &dispatch.boards {
+                    changes.extend(self.timeline.note(*board, games, dispatch.at));
+                }
+                count += 1;
+            }
+            self.publish();
+            if let Some(memory) = self.memory.as_mut().filter(|_| count > 0) {
+                memory.keep(&changes, &self.timeline, self.rules.delay);
+            }
+            lock(&self.progress).dispatches += count;
+        }
+    }
+
+    fn publish(&mut self) {
+        self.timeline.release(now() - self.rules.delay);
+        let last = self.editions.borrow().clone();
+        if let Some(edition) = last.next(&self.timeline, self.rules) {
+            self.editions.send_replace(Arc::new(edition));
+            for nudge in &self.nudges {
+                let _ = nudge.try_send(());
+            }
+            if self.rules.delay > 0.0 {
+                self.waker.wake();
+            }
+        }
+        lock(&self.progress).is_holding_back = self.timeline.oldest_waiting().is_some();
+    }
+}
+
+fn supply(
+    mut outlet: Box<dyn Outlet>,
+    editions: &Editions,
+    nudges: &Receiver<()>,
+    taken: &AtomicU64,
+) {
+    loop {
+        let edition = editions.borrow().clone();
+        let wait = match outlet.deliver(&edition) {
+            Delivery::Done => {
+                taken.store(edition.number, SeqCst);
+                Duration::MAX
+            }
+            Delivery::Rest(rest) => {
+                thread::sleep(rest);
+                Duration::ZERO
+            }
+            Delivery::Partial(wait) => wait,
+        };
+        if nudges.recv_timeout(wait) == Err(RecvTimeoutError::Disconnected) {
+            return;
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! The web server, on a thread of its own. It is given editions and nothing else, so no route can
+//! change a game or reach a picture or a file.
+
+mod address;
+mod events;
+mod files;
+mod routes;
+mod stalling;
+
+use std::io::{self, Write};
+use std::net::TcpListener;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Router;
+use hyper::server::conn::http1;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use tokio::net::TcpStream;
+use tokio::sync::Semaphore;
+
+pub(super) use self::address::{bind, reachable};
+use self::stalling::Impatient;
+use super::relay::{Editions, spawn};
+use super::trouble::Trouble;
+
+/// How long a connection may take over a request's head, or lie idle between two.
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(5);
+
+/// The largest head of a request. No route reads a body.
+const MOST_REQUEST_BYTES: usize = 16 * 1024;
+
+/// The pause after the system has refused a connection, as it does when it is out of files.
+const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
+
+const FULL: &[u8] = b"HTTP/1.1 503 Service Unavailable\r\nRetry-After: 5\r\n\
+    Connection: close\r\nContent-Length: 0\r\n\r\n";
+
+/// Serves until the editions end.
+pub(super) fn start(listener: TcpListener, mut editions: Editions, most: u16) -> io::Result<()> {
+    let runtime = super::runtime()?;
+    listener.set_nonblocking(true)?;
+    let listener = {
+        let _within = runtime.enter();
+        tokio::net::TcpListener::from_std(listener)?
+    };
+    spawn("server", move || {
+        runtime.spawn(accept(listener, routes::router(editions.clone()), most));
+        runtime.block_on(async { while editions.changed().await.is_ok() {} });
+    })
+}
+
+async fn accept(listener: tokio::net::TcpListener, router: Router, most: u16) {
+    let seats = Arc::new(Semaphore::new(most.into()));
+    let mut trouble = Trouble::default();
+    loop {
+        let Ok((stream, _)) = listener.accept().await else {
+            tokio::time::sleep(ACCEPT_PAUSE).await;
+            continue;
+        };
+        let Ok(seat) = seats.clone().try_acquire_owned() else {
+            trouble.report(format_args!(
+                "the page has {most} connections and turns more away; raise `connections` in the \
+                 settings, and `ulimit -n` with it"
+            ));
+            let _ = stream.into_std().and_then(|mut stream| stream.write(FULL));
+            continue;
+        };
+        let router = router.clone();
+        tokio::spawn(async move {
+            converse(stream, router).await;
+            drop(seat);
+        });
+    }
+}
+
+async fn converse(stream: TcpStream, router: Router) {
+    let _ = stream.set_nodelay(true);
+    let stream = TokioIo::new(Impatient::new(stream));
+    // However it ends, that is the client's affair.
+    let _ = http1::Builder::new()
+        .timer(TokioTimer::new())
+        .header_read_timeout(REQUEST_TIMEOUT)
+        .max_buf_size(MOST_REQUEST_BYTES)
+        .serve_connection(stream, TowerToHyperService::new(router))
+        .await;
+}

@@ -1,0 +1,103 @@
+//! What each path answers. All of them only read.
+
+use axum::Router;
+use axum::body::Bytes;
+use axum::extract::{Query, State};
+use axum::http::header::*;
+use axum::http::{HeaderMap, HeaderValue, StatusCode};
+use axum::middleware::map_response;
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use serde::Deserialize;
+
+use super::{events, files};
+use crate::broadcast::relay::Editions;
+
+/// Lichess reads text that does not name its encoding as Latin-1.
+const PGN: &str = "application/x-chess-pgn; charset=utf-8";
+const JSON: &str = "application/json; charset=utf-8";
+
+/// The browser itself then refuses anything from elsewhere, and any script in a name.
+const POLICY: &str =
+    "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'";
+
+#[derive(Deserialize)]
+struct Choice {
+    id: Option<String>,
+}
+
+pub(super) fn router(editions: Editions) -> Router {
+    let mut router = Router::new()
+        .route("/games.pgn", get(pgn))
+        .route("/games.json", get(json))
+        .route("/events", get(events));
+    for (path, kind, content) in files::all() {
+        let file = async move |request: HeaderMap| unless_known(&request, kind, content);
+        router = router.route(path, get(file));
+    }
+    router
+        .fallback(async || not_found())
+        .layer(map_response(guard))
+        .with_state(editions)
+}
+
+async fn pgn(
+    State(editions): State<Editions>,
+    choice: Query<Choice>,
+    request: HeaderMap,
+) -> Response {
+    let edition = editions.borrow().clone();
+    let Some(id) = &choice.id else {
+        return unless_known(&request, PGN, edition.pgn().clone());
+    };
+    match edition.games.iter().find(|game| game.listed.key == *id) {
+        Some(game) => unless_known(&request, PGN, game.pgn.clone().into()),
+        None => not_found(),
+    }
+}
+
+async fn json(State(editions): State<Editions>, request: HeaderMap) -> Response {
+    let edition = editions.borrow().clone();
+    unless_known(&request, JSON, edition.json().clone())
+}
+
+async fn events(State(editions): State<Editions>) -> Response {
+    // The second keeps a proxy in front from holding events back.
+    let headers = [
+        ("content-type", "text/event-stream"),
+        ("x-accel-buffering", "no"),
+    ];
+    (headers, events::stream(editions)).into_response()
+}
+
+fn not_found() -> Response {
+    (
+        StatusCode::NOT_FOUND,
+        "There is no such page. The games are at /.\n",
+    )
+        .into_response()
+}
+
+/// The content, or only its tag if the client has it.
+fn unless_known(request: &HeaderMap, kind: &'static str, content: Bytes) -> Response {
+    let tag = format!("\"{:x}-{:08x}\"", content.len(), crc32fast::hash(&content));
+    let known = request
+        .get(IF_NONE_MATCH)
+        .and_then(|tags| tags.to_str().ok());
+    match known.is_some_and(|known| known.contains(&tag)) {
+        true => (StatusCode::NOT_MODIFIED, [(ETAG, tag)]).into_response(),
+        false => ([(ETAG, tag)], [(CONTENT_TYPE, kind)], content).into_response(),
+    }
+}
+
+async fn guard(mut response: Response) -> Response {
+    for (name, value) in [
+        (CONTENT_SECURITY_POLICY, POLICY),
+        (X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (REFERRER_POLICY, "no-referrer"),
+        (CACHE_CONTROL, "no-cache"),
+    ] {
+        (response.headers_mut()).insert(name, HeaderValue::from_static(value));
+    }
+    response
+}

@@ -1,0 +1,173 @@
+//! The flags for the public outputs and for MQTT, and seeing those outputs to their end.
+
+use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use bevy::prelude::World;
+use clap::Args;
+
+use super::outcome::Failure;
+use super::recording::is_interrupted;
+use crate::broadcast::{Broadcast, BroadcastError};
+use crate::capture::{cause, without_secrets};
+use crate::settings::{AdviceMode, LONGEST_DELAY_SECONDS, Scores, Settings, games_folder};
+
+/// How long the end of `track` waits for an output that fails: past the minute of a 429.
+const LONGEST_OUTAGE: Duration = Duration::from_secs(90);
+
+#[derive(Args)]
+#[command(next_help_heading = "Broadcast")]
+pub(super) struct BroadcastFlags {
+    /// Serve a live page: 8080 for this computer alone, 0.0.0.0:8080 for phones too
+    #[arg(long, value_name = "ADDR")]
+    serve: Option<String>,
+    /// Push to a Lichess broadcast round, by its address or id, with the token in LICHESS_TOKEN
+    #[arg(long, value_name = "ROUND")]
+    push: Option<String>,
+    /// Keep the round's games.pgn current in this folder; a broadcast's default is --out
+    #[arg(long, value_name = "DIR")]
+    folder: Option<PathBuf>,
+    /// Publish each board to a broker, like mqtt://host, for displays and servers elsewhere
+    #[arg(long, value_name = "mqtt://...")]
+    publish: Option<String>,
+    /// Hold the page, the folder, the push and the public screen back by this long
+    #[arg(long, value_name = "SECONDS", value_parser = delay, allow_hyphen_values = true)]
+    delay: Option<Duration>,
+    /// When the public sees scores and analysis links; a hall's default is after each game
+    #[arg(long, value_name = "always|after|never")]
+    scores: Option<Scores>,
+}
+
+/// What a broadcast has to know of the rest of the command.
+pub(super) struct Occasion<'a> {
+    /// The sources' names, without passwords.
+    pub sources: Vec<String>,
+    /// The source in their place, as it was typed.
+    pub broker: Option<&'a str>,
+    /// Whether they go on while Kibitz is restarted.
+    pub is_live: bool,
+    pub is_hall: bool,
+    pub out: Option<&'a Path>,
+}
+
+fn delay(text: &str) -> Result<Duration, String> {
+    let seconds = text.trim().parse().ok();
+    let seconds = seconds.filter(|seconds| (0.0..=LONGEST_DELAY_SECONDS).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or_else(|| {
+        format!("that is no delay; give seconds from 0 to {LONGEST_DELAY_SECONDS}, like 900")
+    })
+}
+
+impl BroadcastFlags {
+    pub fn publishes(&self) -> bool {
+        self.publish.is_some()
+    }
+
+    pub fn open(&self, settings: &Settings, mut occasion: Occasion) -> Result<Broadcast, Failure> {
+        let about = |flag| move |error: BroadcastError| Failure::new(format!("{flag}: {error}"));
+        let mut own = settings.broadcast.clone();
+        if own.scores == Scores::Auto && settings.advice == AdviceMode::Never {
+            own.scores = Scores::Never;
+        }
+        own.scores = self.scores.unwrap_or(own.scores);
+        let mut broadcast = Broadcast::new(&own);
+        if occasion.is_hall {
+            broadcast = broadcast.in_a_hall();
+        }
+        if let Some(delay) = self.delay {
+            broadcast = broadcast.delayed(delay);
+        }
+        if let Some(round) = &self.push {
+            broadcast = broadcast.pushing(round).map_err(about("--push"))?;
+        }
+        if let Some(address) = &self.serve {
+            broadcast = broadcast.serving(address).map_err(about("--serve"))?;
+        }
+        if let Some(broker) = &self.publish {
+            broadcast = broadcast.publishing(broker).map_err(about("--publish"))?;
+        }
+        let games = occasion.out.map(Path::to_owned).or_else(games_folder);
+        if let Some(broker) = occasion.broker {
+            broadcast = broadcast.subscribing(broker)?;
+            (occasion.is_live, occasion.is_hall) = (true, true);
+            occasion.sources.push(without_secrets(broker));
+            if let Some(Err(error)) = games.as_ref().map(|games| broadcast.open_mailbox(games)) {
+                let cause = cause(&error);
+                tracing::warn!(
+                    "`kibitz round` cannot reach this hall ({cause}); give another --out"
+                );
+            }
+        }
+        let outputs = [&self.serve, &self.push, &self.publish].map(Option::is_some);
+        let is_asked_for = outputs.contains(&true) || self.folder.is_some() || self.delay.is_some();
+        let usual_folder = occasion.out.filter(|_| is_asked_for || occasion.is_hall);
+        let folder = self.folder.as_deref().or(usual_folder);
+        if let Some(folder) = folder {
+            broadcast = broadcast.with_folder(folder)?;
+        }
+        let is_kept =
+            occasion.is_live && (is_asked_for || folder.is_some() || own.delay_seconds > 0.0);
+        if let Some(games) = games.filter(|_| is_kept) {
+            let within = Duration::try_from_secs_f32(settings.resume_minutes * 60.0);
+            let file = games.join(self.memory_name(&occasion));
+            broadcast = broadcast.remembered_in(&file, within.unwrap_or_default());
+        }
+        announce_page(&broadcast);
+        Ok(broadcast)
+    }
+
+    /// The same command finds its file again, and two that run side by side have one each.
+    fn memory_name(&self, occasion: &Occasion) -> String {
+        let folder = self
+            .folder
+            .as_ref()
+            .map(|f| f.to_string_lossy().into_owned());
+        let outputs = [&self.serve, &self.push, &folder].into_iter().flatten();
+        let words: Vec<&str> = occasion
+            .sources
+            .iter()
+            .chain(outputs)
+            .map(|w| &**w)
+            .collect();
+        format!(
+            ".broadcast-{:08x}.jsonl",
+            crc32fast::hash(words.join("\n").as_bytes())
+        )
+    }
+}
+
+fn announce_page(broadcast: &Broadcast) {
+    match (broadcast.page(), broadcast.address()) {
+        (Some(page), Some(_)) => tracing::info!("the live page is at {page}"),
+        (None, Some(address)) => tracing::info!(
+            "the live page is at http://{address}/ for this computer alone; phones need a network \
+             and --serve 0.0.0.0:{}",
+            address.port()
+        ),
+        (_, None) => {}
+    }
+}
+
+/// Waits until the public has all of the games, or until Ctrl-C.
+pub(super) fn see_out(world: &World) -> Result<(), Failure> {
+    let (mut last_well, mut has_said) = (Instant::now(), false);
+    while !is_interrupted() {
+        let backlog = Broadcast::backlog(world);
+        if backlog.is_delayed && !std::mem::replace(&mut has_said, true) {
+            tracing::info!("the last moves are waiting out the delay; Ctrl-C leaves them unsent");
+        }
+        if !backlog.is_delayed && !backlog.is_undelivered {
+            break;
+        } else if backlog.is_delayed {
+            last_well = Instant::now();
+        } else if last_well.elapsed() > LONGEST_OUTAGE {
+            return Err(Failure::new(
+                "the broadcast lacks the last moves; mend what the warnings name and run the \
+                 command again, or upload the saved games",
+            ));
+        }
+        thread::sleep(Duration::from_millis(20));
+    }
+    Ok(())
+}
