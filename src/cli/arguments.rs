@@ -11,6 +11,7 @@ use super::export::ExportFlags;
 use super::locate::LocateFlags;
 use super::outcome::Failure;
 use super::recording::RecordingFlags;
+use super::replay::ReplayFlags;
 use super::round::RoundFlags;
 use super::screen::ScreenFlags;
 use crate::capture::{Address, Picture, without_secrets};
@@ -62,6 +63,9 @@ pub(super) enum Command {
         after_help = "Examples:\n  kibitz round\n  kibitz round pair round-2.csv\n  kibitz round start"
     )]
     Round(RoundFlags),
+    /// Review games from a file in the window: step through them, try variations and take notes
+    #[command(after_help = "Example:\n  kibitz replay games.pgn --game 3")]
+    Replay(ReplayFlags),
     /// Print the outer corners of a1, h1, h8 and a8 in a photo
     #[command(after_help = "Example:\n  kibitz locate board.jpg --out grid.png")]
     Locate(LocateFlags),

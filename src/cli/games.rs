@@ -26,7 +26,7 @@ pub(super) enum Taken {
     Last,
 }
 
-fn game_number(text: &str) -> Result<usize, &'static str> {
+pub(super) fn game_number(text: &str) -> Result<usize, &'static str> {
     let number = text.trim().parse().ok().filter(|number| *number > 0);
     number.ok_or("that is not a game's number; the first game is 1")
 }

@@ -14,6 +14,7 @@ mod locate;
 mod outcome;
 mod recording;
 mod remote;
+mod replay;
 mod round;
 mod screen;
 mod terminal;
@@ -56,6 +57,7 @@ fn run_command() -> Result<Outcome, Failure> {
         None => demo::run(&arguments.screen, settings),
         Some(Command::Watch { flags, screen }) => watch::run(&flags, &screen, settings),
         Some(Command::Track(flags)) => track::run(&flags, settings),
+        Some(Command::Replay(flags)) => replay::run(&flags, settings),
         Some(Command::Round(flags)) => round::run(flags),
         Some(Command::Analyse(flags)) => analyse::run(&flags, settings),
         Some(Command::Export(flags)) => export::run(&flags),

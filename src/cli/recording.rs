@@ -1,6 +1,6 @@
 //! What `watch`, `track` and the demo share: the cameras, the round and the outputs.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
@@ -102,10 +102,7 @@ impl Recording {
         let read = |file: &PathBuf| super::round::pairings(file, flags.round.as_deref());
         let pairings = file.as_ref().map(read).transpose()?;
         cameras.inputs.extend(file.map(Address::new));
-        let mut outputs = match &flags.out {
-            Some(folder) => Outputs::default().with_games(folder)?,
-            None => Outputs::default().with_games_in_data_folder(),
-        };
+        let mut outputs = games_output(flags.out.as_deref())?;
         if let Some(file) = &flags.events {
             (cameras.inputs.iter()).try_for_each(|input| protect(input, "--events", file))?;
             outputs = outputs.with_events(file)?;
@@ -165,25 +162,38 @@ impl Recording {
             None
         });
         world.insert_resource(self.hall);
-        // This fails only in a program that has a handler of its own.
-        let _ = ctrlc::set_handler(move || {
-            if INTERRUPTED.get_or_init(Instant::now).elapsed() > SAME_INTERRUPTION {
-                #[cfg(unix)]
-                super::keyboard::restore();
-                std::process::exit(INTERRUPTED_EXIT_CODE);
-            }
-            waker.wake();
-        });
-        let close = |sources: Query<Entity, With<Source>>,
-                     mut requests: MessageWriter<CloseSource>| {
-            requests.write_batch(sources.iter().map(|source| CloseSource { source }));
-        };
-        app.add_systems(
-            Update,
-            close.run_if(is_interrupted).before(KibitzSet::Input),
-        );
+        close_on_interruption(&mut app);
         app
     }
+}
+
+/// Saves games in the folder that `--out` names, or else in the usual one.
+pub(super) fn games_output(out: Option<&Path>) -> Result<Outputs, Failure> {
+    Ok(match out {
+        Some(folder) => Outputs::default().with_games(folder)?,
+        None => Outputs::default().with_games_in_data_folder(),
+    })
+}
+
+/// Lets Ctrl-C and SIGTERM close an app's sources.
+pub(super) fn close_on_interruption(app: &mut App) {
+    let waker = app.world().resource::<Waker>().clone();
+    // This fails only in a program that has a handler of its own.
+    let _ = ctrlc::set_handler(move || {
+        if INTERRUPTED.get_or_init(Instant::now).elapsed() > SAME_INTERRUPTION {
+            #[cfg(unix)]
+            super::keyboard::restore();
+            std::process::exit(INTERRUPTED_EXIT_CODE);
+        }
+        waker.wake();
+    });
+    let close = |sources: Query<Entity, With<Source>>, mut requests: MessageWriter<CloseSource>| {
+        requests.write_batch(sources.iter().map(|source| CloseSource { source }));
+    };
+    app.add_systems(
+        Update,
+        close.run_if(is_interrupted).before(KibitzSet::Input),
+    );
 }
 
 /// Whether Ctrl-C or SIGTERM has come.

@@ -38,6 +38,11 @@ impl Window {
         if let Some(kiosk) = screen.kiosk() {
             app.insert_resource(kiosk);
         }
+        Self::of(app)
+    }
+
+    /// For an app that has `KibitzPlugins`.
+    pub fn of(mut app: App) -> Result<Self, Failure> {
         add_window(&mut app, crate::ui::WindowPlugins)?;
         Ok(Self(app))
     }

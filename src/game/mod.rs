@@ -34,4 +34,8 @@ pub use ply::{Doubt, Ply, PlyTime};
 pub use record::{Game, IllegalMove, Variation};
 pub use start::{Start, StartError};
 #[cfg(feature = "display")]
-pub(crate) use {export::sheet, line::sans};
+pub(crate) use {
+    export::sheet,
+    line::sans,
+    notes::{Node, prose},
+};

@@ -1,13 +1,14 @@
 //! Finding and reading the user's file. Kibitz never writes to it.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use bevy::prelude::Message;
 use directories::ProjectDirs;
 use ron::error::SpannedError;
 use ron::extensions::Extensions;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::values::Overlay;
@@ -98,6 +99,22 @@ pub(crate) fn read_text(path: &Path, what: &str) -> Result<String, SettingsError
         ))
     })?;
     Ok(text::plain(&bytes))
+}
+
+/// Replaces a file, whole or not at all. One that `is_broken` is first renamed to end in `.broken`.
+pub(super) fn write_ron(path: &Path, stored: &impl Serialize, is_broken: bool) -> io::Result<()> {
+    let ron = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
+    let text = ron.to_string_pretty(stored, ron::ser::PrettyConfig::new().depth_limit(3));
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder)?;
+    let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    writeln!(draft, "{}", text.map_err(io::Error::other)?)?;
+    draft.as_file().sync_data()?;
+    if is_broken {
+        let mut names = (1..).map(|copy| path.with_extension(format!("{copy}.broken")));
+        fs::rename(path, names.find(|name| !name.exists()).unwrap_or_default())?;
+    }
+    Ok(draft.persist(path).map(drop)?)
 }
 
 pub(crate) fn read(path: &Path) -> io::Result<Vec<u8>> {

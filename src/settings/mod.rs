@@ -6,6 +6,8 @@ mod engine;
 mod file;
 mod hall;
 mod keys;
+#[cfg(feature = "display")]
+mod panels;
 mod presses;
 mod profile;
 mod profiles;
@@ -22,6 +24,8 @@ pub use file::{FileRefused, SettingsError};
 pub(crate) use file::{games_folder, read as read_file};
 pub(crate) use hall::{HallBoard, HallFile};
 pub use keys::{Key, KeyAction, Keys, UnknownKey};
+#[cfg(feature = "display")]
+pub(crate) use panels::PanelSizes;
 pub use presses::{Presses, PressesError};
 pub use profile::{Player, Profile};
 pub use profiles::Profiles;

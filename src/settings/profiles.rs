@@ -1,15 +1,13 @@
 //! The folder of camera profiles.
 
-use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use bevy::prelude::Resource;
-use ron::extensions::Extensions;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::file::{config_folder, parse, read};
+use super::file::{config_folder, parse, read, write_ron};
 use super::{Profile, SettingsError, text};
 use crate::capture::cause;
 
@@ -25,16 +23,18 @@ pub struct Profiles(Option<PathBuf>);
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Stored {
-    #[serde(deserialize_with = "known_version")]
+    #[serde(deserialize_with = "known_version::<_, VERSION>")]
     version: u32,
     /// For people to read.
     camera: String,
     profile: Profile,
 }
 
-fn known_version<'de, D: Deserializer<'de>>(from: D) -> Result<u32, D::Error> {
+pub(super) fn known_version<'de, D: Deserializer<'de>, const VERSION: u32>(
+    from: D,
+) -> Result<u32, D::Error> {
     match u32::deserialize(from)? {
-        known @ 1..=VERSION => Ok(known),
+        known if (1..=VERSION).contains(&known) => Ok(known),
         other => Err(D::Error::custom(format!(
             "this Kibitz reads version {VERSION}, not {other}; update Kibitz"
         ))),
@@ -87,7 +87,7 @@ impl Profiles {
             camera: camera.to_owned(),
             profile: profile.clone(),
         };
-        write(&path, &stored).map_err(|error| {
+        write_ron(&path, &stored, load(&path).is_err()).map_err(|error| {
             SettingsError(format!(
                 "{}: the set-up is in use but cannot be saved ({}); make room, or allow writing \
                  there",
@@ -110,19 +110,4 @@ fn load(path: &Path) -> Result<Profile, String> {
         Ok(stored) => Ok(stored.profile),
         Err((line, fault)) => Err(format!(":{line}: {fault}")),
     }
-}
-
-fn write(path: &Path, stored: &Stored) -> io::Result<()> {
-    let ron = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
-    let text = ron.to_string_pretty(stored, ron::ser::PrettyConfig::new().depth_limit(3));
-    let folder = path.parent().unwrap_or(path);
-    fs::create_dir_all(folder)?;
-    let mut draft = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-    writeln!(draft, "{}", text.map_err(io::Error::other)?)?;
-    draft.as_file().sync_data()?;
-    if load(path).is_err() {
-        let mut names = (1..).map(|copy| path.with_extension(format!("{copy}.broken")));
-        fs::rename(path, names.find(|name| !name.exists()).unwrap_or_default())?;
-    }
-    Ok(draft.persist(path).map(drop)?)
 }

@@ -46,10 +46,10 @@ impl CameraPanel {
 /// The source's name, and how it is doing.
 pub(super) fn feed_ui(ui: &mut Ui, feed: &CameraFeed) {
     let state = match (&feed.state, feed.progress) {
-        (FeedState::Failed(why), _) => return theme::notice_ui(ui, theme::WRONG, why),
+        (FeedState::Failed(why), _) => return theme::notice_ui(ui, theme::colours(ui).wrong, why),
         (FeedState::Reconnecting, _) => {
             let trouble = format!("{} has gone away; waiting for it to return", feed.label);
-            return theme::notice_ui(ui, theme::UNSURE, &trouble);
+            return theme::notice_ui(ui, theme::colours(ui).unsure, &trouble);
         }
         (FeedState::Opening, _) => "Opening…".to_owned(),
         (FeedState::Ended, _) => "Ended".to_owned(),

@@ -77,7 +77,7 @@ impl ClockPanel {
         let left = seconds(text);
         if left.is_none() && !text.is_empty() {
             let hint = RichText::new("Write a time like 4:30 or 1:05:00");
-            ui.label(hint.small().color(theme::WRONG));
+            ui.label(hint.small().color(theme::colours(ui).wrong));
         }
         // Enter takes the focus away, and what is typed next would press the clock.
         self.wants_focus = is_done && left.is_none();
@@ -92,11 +92,12 @@ fn side_name(side: Color) -> &'static str {
 }
 
 fn face_ui(ui: &mut Ui, state: &ClockState, reading: &ClockReading, side: Color) -> egui::Response {
+    let colours = theme::colours(ui);
     let has_fallen = reading.flag.is_some_and(|flag| flag.side == side);
     let (fill, ink) = match reading.running == Some(side) {
-        _ if has_fallen => (theme::WELL, theme::WRONG),
-        true => (theme::ACCENT, theme::TEXT),
-        false => (theme::WELL, theme::FAINT),
+        _ if has_fallen => (colours.well, colours.wrong),
+        true => (colours.accent, colours.on_accent),
+        false => (colours.well, colours.faint),
     };
     let mark = if reading.is_estimate[side] { "~" } else { "" };
     let time = face_text(reading.left[side], state.control().is_none());

@@ -4,12 +4,13 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use bevy_egui::egui::{self, Button, RichText, Ui};
+use shakmaty::Chess;
 
 use super::job::Job;
 use super::theme;
 use crate::capture::cause;
 use crate::feed::Waker;
-use crate::game::{Game, Paper, new_file, print_pdf};
+use crate::game::{Game, Paper, Start, new_file, print_pdf};
 use crate::settings::{Settings, exports_folder};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -57,11 +58,11 @@ pub(super) struct Exports {
 }
 
 impl Exports {
-    /// `ply` is that of the position shown, which the FEN gives. Says whether Lichess is to be opened.
+    /// The FEN is that of `position`. Says whether Lichess is to be opened.
     pub fn ui(
         &mut self,
         ui: &mut Ui,
-        (game, ply): (&Game, usize),
+        (game, position): (&Game, &Chess),
         settings: &Settings,
         waker: &Waker,
     ) -> bool {
@@ -81,12 +82,12 @@ impl Exports {
             }
             for format in Format::ALL {
                 let (name, _) = format.names();
-                let part = || {
-                    game.until(if format == Format::Fen {
-                        ply
-                    } else {
-                        usize::MAX
-                    })
+                let part = || match format {
+                    Format::Fen => Game {
+                        tags: game.tags.clone(),
+                        ..Game::new(Start::new(position.clone()))
+                    },
+                    _ => game.clone(),
                 };
                 theme::menu(&ui.button(format!("{name}…"))).show(|ui| {
                     if format == Format::Link && ui.button("Open in the browser").clicked() {
@@ -110,8 +111,8 @@ impl Exports {
         });
         let words = match &self.outcome {
             _ if self.job.is_running() => RichText::new("Working…").weak(),
-            Some(Ok(done)) => RichText::new(done).color(theme::SURE),
-            Some(Err(why)) => RichText::new(why).color(theme::WRONG),
+            Some(Ok(done)) => RichText::new(done).color(theme::colours(ui).sure),
+            Some(Err(why)) => RichText::new(why).color(theme::colours(ui).wrong),
             None => RichText::new("The FEN is that of the position shown in the notation").weak(),
         };
         ui.add(egui::Label::new(words.small()).wrap());

@@ -1,13 +1,15 @@
-//! The right panel: the choice of game, its notation, stepping through it, and its corrections.
+//! The right panel's lower part: the choice of game, its notation, and the buttons under that.
 
-use bevy_egui::egui::{self, Button, Ui, vec2};
+use bevy_egui::egui::{self, Button, Ui};
 
+use super::corrections::corrections_ui;
 use super::desk::Desk;
 use super::notation::notation_ui;
+use super::playback::{pace_ui, play_button_ui};
 use super::position_editor::PositionEditor;
-use super::theme;
+use super::theme::{self, wide_button};
+use super::words;
 use crate::game::{Game, GameResult};
-use crate::tracking::Correction;
 
 pub(super) const RESULTS: [(&str, Option<GameResult>); 4] = [
     ("White wins", Some(GameResult::WhiteWins)),
@@ -16,19 +18,35 @@ pub(super) const RESULTS: [(&str, Option<GameResult>); 4] = [
     ("Still being played", None),
 ];
 
-pub(super) fn game_panel_ui(ui: &mut Ui, desk: &mut Desk, editor: &mut PositionEditor) {
-    theme::title_row_ui(ui, theme::caption("Notation"), |ui| {
-        game_switch_ui(ui, desk)
-    });
+/// `has_list` says that the games are listed elsewhere.
+pub(super) fn game_panel_ui(
+    ui: &mut Ui,
+    desk: &mut Desk,
+    editor: &mut PositionEditor,
+    has_list: bool,
+) {
+    if !has_list && desk.state.number() > 1 {
+        theme::title_row_ui(ui, theme::caption("Notation"), |ui| {
+            game_switch_ui(ui, desk)
+        });
+    }
     theme::bare(egui::Panel::bottom("game controls")).show(ui, |ui| {
         ui.add_space(8.0);
         steps_ui(ui, desk);
-        ui.add_space(6.0);
-        ui.label(theme::caption("Put it right"));
-        corrections_ui(ui, desk, editor);
+        if desk.draft.is_correcting {
+            return corrections_ui(ui, desk, editor);
+        }
+        ui.columns_const(|[left, right]| {
+            pace_ui(left, &mut desk.draft.playback);
+            let hint = "Change the record itself, where it is wrong (C)";
+            if desk.can.takes_corrections && wide_button(right, true, "Correct…", hint).clicked()
+            {
+                desk.toggle_correcting();
+            }
+        });
     });
     egui::Frame::new()
-        .fill(theme::WELL)
+        .fill(theme::colours(ui).well)
         .corner_radius(8)
         .inner_margin(6)
         .show(ui, |ui| notation_ui(ui, desk));
@@ -55,85 +73,27 @@ pub(super) fn summary(game: &Game) -> String {
     let result = game
         .ending
         .map_or("no result".to_owned(), |ending| ending.result.to_string());
-    match game.plies.len().div_ceil(2) {
-        1 => format!("1 move, {result}"),
-        moves => format!("{moves} moves, {result}"),
-    }
+    let moves = words::count(game.plies.len().div_ceil(2), "move");
+    format!("{moves}, {result}")
 }
 
 fn steps_ui(ui: &mut Ui, desk: &mut Desk) {
-    let in_game = desk.draft.sketch.moves.is_empty();
-    let (back, forward) = (
-        desk.place.ply > 0 || !in_game,
-        desk.place.ply < desk.place.end() || !in_game,
-    );
-    ui.columns_const(|[first, previous, next, last]| {
+    let is_in_game = desk.place.path.is_empty();
+    let back = desk.place.ply > 0 || !is_in_game;
+    let to_the_end = desk.place.ply < desk.place.end() || !is_in_game;
+    ui.columns_const(|[first, previous, play, next, last]| {
         if wide_button(first, back, "⏮", "The starting position (Home)").clicked() {
             desk.look_at(0);
         }
         if wide_button(previous, back, "⏴", "One move back (Left)").clicked() {
-            desk.step(-1);
+            desk.step(false);
         }
-        if wide_button(next, forward, "⏵", "One move on (Right)").clicked() {
-            desk.step(1);
+        play_button_ui(play, desk);
+        if wide_button(next, desk.next().is_some(), "⏵", "One move on (Right)").clicked() {
+            desk.step(true);
         }
-        if wide_button(last, forward, "⏭", "The last move (End)").clicked() {
+        if wide_button(last, to_the_end, "⏭", "The last move (End)").clicked() {
             desk.look_at(desk.place.end());
         }
     });
-}
-
-fn corrections_ui(ui: &mut Ui, desk: &mut Desk, editor: &mut PositionEditor) {
-    ui.columns_const(|[left, right]| {
-        if wide_button(
-            left,
-            desk.place.end() > 0,
-            "Take back",
-            "Remove the game's last move",
-        )
-        .clicked()
-        {
-            desk.correct(Correction::TakeBack);
-            desk.look_at(desk.place.end());
-        }
-        if wide_button(left, true, "Position…", "Say what stands on the board now").clicked() {
-            editor.open(&desk.position());
-        }
-        theme::menu(&wide_button(
-            right,
-            true,
-            "Result…",
-            "Set the game's result",
-        ))
-        .show(|ui| {
-            for (name, result) in RESULTS {
-                let set = desk.place.game.ending.map(|ending| ending.result) == result;
-                if ui.selectable_label(set, name).clicked() {
-                    desk.correct(Correction::SetResult(result));
-                }
-            }
-        });
-        theme::menu(&wide_button(
-            right,
-            true,
-            "New game…",
-            "Close the current game",
-        ))
-        .show(|ui| {
-            let current = desk.state.number();
-            if ui
-                .button(format!("Close game {current} and wait for the next"))
-                .clicked()
-            {
-                desk.corrections.push((current, Correction::NewGame));
-                desk.return_to_live();
-            }
-        });
-    });
-}
-
-fn wide_button(ui: &mut Ui, enabled: bool, text: &str, hint: &str) -> egui::Response {
-    let button = Button::new((egui::Atom::grow(), text, egui::Atom::grow()))
-        .min_size(vec2(ui.available_width(), 30.0));
-    ui.add_enabled(enabled, button).on_hover_text(hint)
 }

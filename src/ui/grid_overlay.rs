@@ -43,7 +43,7 @@ impl GridOverlay<'_> {
                 [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|step| self.at(corner + step));
             let (fill, stroke) = (
                 Color32::RED.gamma_multiply(0.35),
-                Stroke::new(1.5, theme::WRONG),
+                Stroke::new(1.5, theme::on_picture::RED),
             );
             self.painter
                 .add(Shape::convex_polygon(outline.into(), fill, stroke));

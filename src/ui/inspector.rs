@@ -16,9 +16,9 @@ use crate::vision::{Grid, Masks, warp};
 const WARPED: usize = 320;
 /// The share of a kept picture's side that its margin takes on each edge: half a square of nine.
 const MARGIN: f32 = 0.5 / 9.0;
-const LEFT: Color32 = theme::WRONG;
-const ENTERED: Color32 = theme::SURE;
-const BOX: Color32 = theme::UNSURE;
+const LEFT: Color32 = theme::on_picture::RED;
+const ENTERED: Color32 = theme::on_picture::GREEN;
+const BOX: Color32 = theme::on_picture::AMBER;
 const HELD: Color32 = Color32::from_rgb(70, 150, 255);
 
 #[derive(Default)]
@@ -89,10 +89,10 @@ impl Inspector {
         for square in Square::ALL {
             let (cell, painter) = (cell(board, square), ui.painter());
             let name =
-                painter.layout_no_wrap(square.to_string(), FontId::monospace(9.5), theme::TEXT);
+                painter.layout_no_wrap(square.to_string(), FontId::monospace(9.5), Color32::WHITE);
             let place = Align2::LEFT_BOTTOM.anchor_size(cell.left_bottom(), name.size());
             painter.rect_filled(place, 0, Color32::from_black_alpha(150));
-            painter.galley(place.min, name, theme::TEXT);
+            painter.galley(place.min, name, Color32::WHITE);
         }
     }
 }

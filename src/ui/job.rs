@@ -30,6 +30,13 @@ impl<T: Send + 'static> Job<T> {
         Self(Some(answer))
     }
 
+    /// Work that needs no doing.
+    pub fn done(answer: T) -> Self {
+        let (done, received) = crossbeam_channel::bounded(1);
+        let _ = done.send(answer);
+        Self(Some(received))
+    }
+
     pub fn is_running(&self) -> bool {
         self.0.is_some()
     }

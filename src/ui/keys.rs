@@ -1,51 +1,117 @@
 //! The keyboard.
 
-use bevy_egui::egui::{Context, Event, Key};
+use bevy_egui::egui::{Context, Event, Key, Modifiers};
 
 use super::desk::Desk;
-use crate::scene::ChangeView;
+use crate::game::Annotation;
 use crate::settings::{KeyAction, Keys};
 use crate::table::promoted_piece;
 
-/// Acts on the keys pressed, unless they are meant for a text field, a menu or a dialog.
-/// Call it before the panels, which may close those on the very same key.
-pub(super) fn obey_keys(context: &Context, desk: &mut Desk, views: &mut Vec<ChangeView>) {
+/// What a key asks for that is beyond the desk.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Wish {
+    Flip,
+    SwitchView,
+    ToggleHelp,
+    CopyFen,
+    CopyPgn,
+    Paste,
+}
+
+/// Acts on the keys pressed, unless they are meant for a text field, a menu or a dialog. A key in
+/// `bound` is the clock's. Call it before the panels, which may close those on the very same key.
+pub(super) fn obey_keys(context: &Context, desk: &mut Desk, bound: &Keys) -> Vec<Wish> {
     let in_dialog = context.memory(|memory| memory.top_modal_layer().is_some());
+    let mut wishes = Vec::new();
     if context.text_edit_focused() || context.any_popup_open() || in_dialog {
-        return;
+        return wishes;
     }
-    // A slow frame can bring several presses of an arrow.
-    let mut steps = 0;
-    // It can also bring a click on a text field together with what was then typed in it.
-    let events = context.input(|input| input.events.clone()).into_iter();
-    for event in events.take_while(|event| !matches!(event, Event::PointerButton { .. })) {
-        let Event::Key {
-            key,
-            pressed: true,
-            repeat,
-            modifiers,
-            ..
-        } = event
-        else {
-            continue;
-        };
-        match key {
-            _ if modifiers.ctrl || modifiers.alt || modifiers.command => {}
-            Key::ArrowLeft => steps -= 1,
-            Key::ArrowRight => steps += 1,
-            _ if repeat => {}
-            Key::Home | Key::ArrowUp => desk.look_at(0),
-            Key::End | Key::ArrowDown => desk.look_at(desk.place.end()),
-            Key::Escape if desk.draft.sketch != Default::default() => desk.drop_draft(),
-            Key::Escape | Key::L => desk.return_to_live(),
-            Key::U => desk.look_at_next_unsure(),
-            Key::F => views.push(ChangeView::Flip),
+    let (events, now) = context.input(|input| (input.events.clone(), input.time));
+    for (index, event) in events.into_iter().enumerate() {
+        match event {
+            // A slow frame can bring a click on a text field together with what was then typed.
+            Event::PointerButton { pressed: true, .. } => break,
+            // Each keyboard has these signs on other keys.
+            Event::Text(text) => match text.as_str() {
+                "?" => wishes.push(Wish::ToggleHelp),
+                "+" | "=" => desk.draft.playback.change_pace(1),
+                "-" => desk.draft.playback.change_pace(-1),
+                "[" => look_at_start_of(desk, desk.place.number - 1),
+                "]" => look_at_start_of(desk, desk.place.number + 1),
+                _ => {}
+            },
+            Event::Key {
+                key,
+                pressed: true,
+                modifiers,
+                ..
+            } if action(bound, key, modifiers).is_none() => {
+                wishes.extend(obey(desk, key, modifiers, now));
+            }
             _ => {}
         }
+        if desk.draft.wants_to_comment {
+            // What follows the key is for the field, and what went before it is not.
+            let mut indices = 0..;
+            let is_text = |event: &Event| matches!(event, Event::Text(_));
+            context.input_mut(|input| {
+                (input.events).retain(|event| indices.next() > Some(index) || !is_text(event));
+            });
+            break;
+        }
     }
-    if steps != 0 {
-        desk.step(steps);
+    wishes
+}
+
+fn look_at_start_of(desk: &mut Desk, game: usize) {
+    if desk.state.numbered(game).is_some() {
+        desk.look_at_game(game);
+        desk.look_at(0);
     }
+}
+
+fn obey(desk: &mut Desk, key: Key, modifiers: Modifiers, now: f64) -> Option<Wish> {
+    let shift = modifiers.shift;
+    match key {
+        Key::C if modifiers.command && shift => return Some(Wish::CopyPgn),
+        Key::C if modifiers.command => return Some(Wish::CopyFen),
+        Key::V if modifiers.command => return Some(Wish::Paste),
+        Key::Z if modifiers.command => desk.undo(),
+        _ if is_chord(modifiers) => {}
+        Key::ArrowLeft | Key::K if shift => desk.leave_variation(),
+        Key::ArrowRight | Key::J if shift => desk.enter_variation(),
+        Key::ArrowUp | Key::ArrowDown if shift => desk.switch_variation(key == Key::ArrowDown),
+        Key::ArrowLeft | Key::K => desk.step(false),
+        Key::ArrowRight | Key::J => desk.step(true),
+        Key::Home | Key::ArrowUp => desk.look_at(0),
+        Key::End | Key::ArrowDown => desk.look_at(desk.place.end()),
+        Key::Escape if desk.draft.picked.is_some() || desk.draft.promoting.is_some() => {
+            (desk.draft.picked, desk.draft.promoting) = (None, None);
+        }
+        Key::Escape if !desk.place.path.is_empty() => desk.look_at(desk.place.ply),
+        Key::Escape | Key::L => desk.return_to_live(),
+        Key::A | Key::Space => desk.toggle_playback(now),
+        Key::U => desk.jump_among(&desk.unsure(), !shift),
+        Key::M => desk.jump_among(&desk.mistakes(), !shift),
+        Key::T => desk.draft.wants_to_comment = desk.node().is_some(),
+        Key::X => desk.annotate(Annotation::Shapes(desk.tree.line(desk.node()?), Vec::new())),
+        Key::Delete => desk.remove(desk.node()?),
+        Key::C => desk.toggle_correcting(),
+        Key::Enter if desk.draft.is_correcting => desk.enter_path(!shift),
+        Key::F => return Some(Wish::Flip),
+        Key::V => return Some(Wish::SwitchView),
+        Key::F1 => return Some(Wish::ToggleHelp),
+        _ => {}
+    }
+    None
+}
+
+fn is_chord(modifiers: Modifiers) -> bool {
+    modifiers.ctrl || modifiers.alt || modifiers.command
+}
+
+fn action(keys: &Keys, key: Key, modifiers: Modifiers) -> Option<KeyAction> {
+    (keys.action(&key.name().parse().ok()?)).filter(|_| !is_chord(modifiers))
 }
 
 /// The bound keys of this frame that are for the table. Call it after the panels, with whether a
@@ -59,22 +125,20 @@ pub(super) fn bound_keys(
     if was_typing || context.text_edit_focused() {
         return Vec::new();
     }
-    let action = |event: &Event| match *event {
+    let bound = |event: &Event| match *event {
         Event::Key {
             key,
             pressed: true,
             repeat: false,
             modifiers,
             ..
-        } if !(modifiers.ctrl || modifiers.alt || modifiers.command) => {
-            keys.action(&key.name().parse().ok()?)
-        }
+        } => action(keys, key, modifiers),
         _ => None,
     };
     let mut actions: Vec<_> =
-        context.input(|input| input.events.iter().filter_map(action).collect());
+        context.input(|input| input.events.iter().filter_map(bound).collect());
     // A piece's key is the clock's, unless it is for a move that is being entered or looked back at.
-    if desk.draft.promoting.is_some() || !desk.place.live {
+    if desk.draft.promoting.is_some() || !desk.place.live || !desk.can.is_live {
         actions.retain(|action| {
             promoted_piece(*action)
                 .map(|role| desk.promote(role))
@@ -91,14 +155,15 @@ mod tests {
     use super::*;
     use crate::settings::Settings;
     use crate::table::{GameState, ReplayCursor};
-    use crate::ui::desk::Draft;
+    use crate::ui::desk::{Abilities, Draft};
 
-    /// Whether a key does anything while a text field is, or is not, being typed in.
-    fn acts(key: Key, typing: bool) -> bool {
+    /// Whether a key moves the cursor and whether it is the clock's, while a text field is or is
+    /// not being typed in.
+    fn acts(key: Key, typing: bool) -> (bool, bool) {
         let mut state = GameState::default();
         state.game.play("e2e4".parse().unwrap()).unwrap();
-        let mut draft = Draft::default();
-        let mut desk = Desk::new(&state, ReplayCursor::default(), &mut draft);
+        let (mut draft, live) = (Draft::default(), ReplayCursor::default());
+        let mut desk = Desk::new(&state, &live, Abilities::default(), &mut draft);
         let press = Event::Key {
             key,
             physical_key: None,
@@ -116,7 +181,7 @@ mod tests {
                 },
                 |ui| {
                     let was_typing = ui.ctx().text_edit_focused();
-                    obey_keys(ui.ctx(), &mut desk, &mut Vec::new());
+                    obey_keys(ui.ctx(), &mut desk, &keys);
                     let field = ui.text_edit_singleline(&mut String::new());
                     if typing {
                         field.request_focus();
@@ -126,14 +191,19 @@ mod tests {
             );
             output.textures_delta.clear();
         }
-        desk.cursor.is_some() || actions == [KeyAction::Press]
+        (desk.cursor.is_some(), !actions.is_empty())
     }
 
     #[test]
-    fn typing_in_a_text_field_triggers_no_key() {
-        for key in [Key::ArrowLeft, Key::P] {
-            assert!(acts(key, false));
-            assert!(!acts(key, true));
+    fn a_key_is_the_windows_or_the_clocks_and_neither_while_typing() {
+        for (key, effect) in [
+            (Key::ArrowLeft, (true, false)),
+            (Key::A, (true, false)),
+            (Key::P, (false, true)),
+            (Key::Space, (false, true)),
+        ] {
+            assert_eq!(acts(key, false), effect);
+            assert_eq!(acts(key, true), (false, false));
         }
     }
 }

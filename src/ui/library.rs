@@ -22,10 +22,10 @@ const ROW_HEIGHT: f32 = 30.0;
 pub(super) enum LibraryRequest {
     /// Show the game in this journal.
     Open(PathBuf),
-    /// Show this game of the camera's table.
-    Show(usize),
-    /// Change the tags, and perhaps the result, of this game of the camera's table.
-    Edit(usize, Vec<(String, String)>, Option<Correction>),
+    /// Show the game with this id, which is on a table.
+    Show(String),
+    /// Change the tags, and perhaps the result, of such a game.
+    Edit(String, Vec<(String, String)>, Option<Correction>),
 }
 
 #[derive(Default)]
@@ -33,8 +33,8 @@ pub(super) struct LibraryPage {
     library: Option<Arc<Library>>,
     /// Gives the library as it is on the disk, after any change that was asked for.
     job: Job<(Library, Option<JournalError>)>,
-    /// The games of the camera's table when the disk was last read. `None` asks for a reading.
-    read_with: Option<GameState>,
+    /// The tables' games when the disk was last read. `None` asks for a reading.
+    read_with: Option<Vec<GameState>>,
     search: Search,
     /// The games that the search finds, until it or the library changes.
     found: Option<(Search, Vec<SavedGame>)>,
@@ -48,12 +48,12 @@ impl LibraryPage {
         (self.read_with, self.refusal) = (None, None);
     }
 
-    /// `state` is that of the camera's table, whose games only it may change.
+    /// `states` are those of the tables whose games only they may change.
     pub fn ui(
         &mut self,
         ui: &mut Ui,
         folder: Option<&Path>,
-        state: &GameState,
+        states: &[&GameState],
         waker: &Waker,
     ) -> Option<LibraryRequest> {
         let Some(folder) = folder else {
@@ -64,8 +64,9 @@ impl LibraryPage {
             (self.library, self.found) = (Some(Arc::new(library)), None);
             self.refusal = refusal.or(self.refusal.take());
         }
-        if !self.job.is_running() && self.read_with.as_ref() != Some(state) {
-            self.read_with = Some(state.clone());
+        let is_current = |known: &Vec<GameState>| known.iter().eq(states.iter().copied());
+        if !self.job.is_running() && !self.read_with.as_ref().is_some_and(is_current) {
+            self.read_with = Some(states.iter().copied().cloned().collect());
             self.read_after(|| Ok(()), folder, waker);
         }
         self.search_ui(ui);
@@ -74,11 +75,11 @@ impl LibraryPage {
             self.trouble_ui(ui);
             let is_free = !self.job.is_running();
             let change = self.selected.as_mut().and_then(|entry| {
-                let is_on_table = state.number_of(&entry.saved.id).is_some();
+                let is_on_table = is_on_a_table(&entry.saved, states);
                 ui.add_enabled_ui(is_free, |ui| entry.ui(ui, is_on_table))
                     .inner
             });
-            request = change.and_then(|change| self.carry_out(change, folder, state, waker));
+            request = change.and_then(|change| self.carry_out(change, folder, states, waker));
             let place = RichText::new(format!("Saved in {}", folder.display()));
             ui.add(egui::Label::new(place.small().weak()).truncate());
         });
@@ -105,19 +106,19 @@ impl LibraryPage {
         &mut self,
         change: Change,
         folder: &Path,
-        state: &GameState,
+        states: &[&GameState],
         waker: &Waker,
     ) -> Option<LibraryRequest> {
         let saved = self.selected.take()?.saved;
         self.refusal = None;
-        match (change, state.number_of(&saved.id)) {
-            (Change::Open, Some(number)) => return Some(LibraryRequest::Show(number)),
-            (Change::Open, None) => return Some(LibraryRequest::Open(saved.journal)),
-            (Change::Edit(tags, result), Some(number)) => {
+        match (change, is_on_a_table(&saved, states)) {
+            (Change::Open, true) => return Some(LibraryRequest::Show(saved.id)),
+            (Change::Open, false) => return Some(LibraryRequest::Open(saved.journal)),
+            (Change::Edit(tags, result), true) => {
                 let result = result.map(Correction::SetResult);
-                return Some(LibraryRequest::Edit(number, tags, result));
+                return Some(LibraryRequest::Edit(saved.id, tags, result));
             }
-            (Change::Edit(tags, result), None) => {
+            (Change::Edit(tags, result), false) => {
                 let edit = move || {
                     saved.set_tags(&tags)?;
                     result.map_or(Ok(()), |result| saved.set_result(result))
@@ -145,7 +146,7 @@ impl LibraryPage {
             (None, [first, more @ ..]) => format!("{first} (and {} more files)", more.len()),
             (None, []) => return,
         };
-        theme::notice_ui(ui, theme::WRONG, &trouble);
+        theme::notice_ui(ui, theme::colours(ui).wrong, &trouble);
     }
 
     fn list_ui(&mut self, ui: &mut Ui) {
@@ -178,6 +179,10 @@ impl LibraryPage {
             }
         });
     }
+}
+
+fn is_on_a_table(saved: &SavedGame, states: &[&GameState]) -> bool {
+    (states.iter()).any(|state| state.number_of(&saved.id).is_some())
 }
 
 /// The date, the players and the event, on one line.
@@ -215,7 +220,7 @@ mod tests {
                 selected: Some(Entry::new(SavedGame::read(&path).unwrap())),
                 ..LibraryPage::default()
             };
-            let request = page.carry_out(change, folder.path(), state, &Waker::default());
+            let request = page.carry_out(change, folder.path(), &[state], &Waker::default());
             while page.job.is_running() {
                 page.job.take().inspect(|done| assert_eq!(done.1, None));
                 std::thread::yield_now();
@@ -229,7 +234,7 @@ mod tests {
             ..GameState::default()
         };
         let draw = Correction::SetResult(Some(GameResult::Draw));
-        let asked = LibraryRequest::Edit(1, tags.clone(), Some(draw));
+        let asked = LibraryRequest::Edit("one".to_owned(), tags.clone(), Some(draw));
         assert_eq!(change(edit(), &on_table), Some(asked));
         assert_eq!(SavedGame::read(&path).unwrap().game, saved.game);
 

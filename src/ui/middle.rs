@@ -1,43 +1,21 @@
 //! The middle of the window when it shows another page than the board.
 
-use std::path::PathBuf;
-
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Ui};
 
 use super::desk::Desk;
 use super::exports::Exports;
 use super::inspector::Inspector;
-use super::layout::{Requests, Sights, TablePartsItem};
 use super::library::{LibraryPage, LibraryRequest};
 use super::pages::{Page, tabs_ui};
 use super::scoresheet::scoresheet_ui;
-use super::setup::{SetupPage, Watched};
+use super::setup::SetupPage;
+use super::sights::{Requests, Sights, TablePartsItem};
 use super::theme;
 use crate::feed::OpenSource;
 use crate::table::{
-    ChangeSetup, CommandRefused, Errand, GameCommand, GameState, MoveCursor, OpenSavedGame,
-    ReplayCursor, RunErrand, SeenBy, SetTags, Table,
+    ChangeSetup, Errand, GameCommand, MoveCursor, ReplayCursor, RunErrand, SelectTable, SetTags,
 };
-
-/// The table of a saved game that was opened. Its number puts it in front of the camera's table,
-/// which goes on behind it.
-#[derive(Component)]
-#[require(Table { board: 0 })]
-pub(super) struct Reopened;
-
-/// Goes back to the camera when a saved game could not be opened.
-pub(super) fn close_unopened(
-    mut refusals: MessageReader<CommandRefused>,
-    tables: Query<&GameState, With<Reopened>>,
-    mut commands: Commands,
-) {
-    for CommandRefused { table, .. } in refusals.read() {
-        if tables.get(*table).is_ok_and(|state| state.id.is_empty()) {
-            commands.entity(*table).try_despawn();
-        }
-    }
-}
 
 #[derive(Default)]
 pub(super) struct Middle {
@@ -59,8 +37,11 @@ impl Middle {
         self.page = if is_open { Page::Board } else { Page::SetUp };
     }
 
-    pub fn tabs_ui(&mut self, ui: &mut Ui) {
-        if tabs_ui(ui, &mut self.page, &Page::NAMES) {
+    pub fn tabs_ui(&mut self, ui: &mut Ui, has_camera: bool) {
+        let is_of_use =
+            |(page, _): &_| has_camera || !matches!(page, Page::Inspector | Page::SetUp);
+        let tabs = Vec::from_iter(Page::NAMES.into_iter().filter(is_of_use));
+        if tabs_ui(ui, &mut self.page, &tabs) {
             self.library.refresh();
         }
     }
@@ -78,10 +59,10 @@ impl Middle {
         match (self.page, sights.watched(live)) {
             (Page::Board, _) => {}
             (Page::Scoresheet, _) => {
-                let (game, ply) = (desk.place.game, desk.place.ply);
+                let (game, position) = (desk.place.game, desk.place.position());
                 theme::bare(egui::Panel::bottom("exports")).show(ui, |ui| {
                     ui.add_space(8.0);
-                    if self.exports.ui(ui, (game, ply), settings, waker) {
+                    if self.exports.ui(ui, (game, position), settings, waker) {
                         let errand = Errand::Lichess(game.clone().into());
                         requests.errands.write(RunErrand(table, errand));
                     }
@@ -89,18 +70,17 @@ impl Middle {
                 scoresheet_ui(ui, game);
             }
             (Page::Library, _) => {
-                // The table of a saved game keeps its journal to itself.
-                requests.close_saved_game(sights);
+                let states = Vec::from_iter(sights.tracked().iter().map(|parts| parts.state));
                 let folder = sights.folder.0.as_deref();
-                if let Some(request) = self.library.ui(ui, folder, live.state, waker) {
-                    self.obey(request, table, requests);
+                if let Some(request) = self.library.ui(ui, folder, &states, waker) {
+                    self.obey(request, sights, requests);
                 }
             }
             (Page::Inspector, Some((watched, _))) => self.inspector.ui(ui, &watched),
             (Page::SetUp, Some((watched, source))) => {
                 if let Some(origin) = self.setup.ui(ui, &watched) {
                     requests.sources.write(OpenSource { source, origin });
-                    requests.close_saved_game(sights);
+                    requests.close_opened(sights);
                     desk.return_to_live();
                 }
             }
@@ -116,18 +96,33 @@ impl Middle {
         }
     }
 
-    fn obey(&mut self, request: LibraryRequest, table: Entity, requests: &mut Requests) {
+    fn obey(&mut self, request: LibraryRequest, sights: &Sights, requests: &mut Requests) {
+        let find = |id: &str| {
+            let mut tables = sights.tracked().into_iter();
+            tables.find_map(|parts| Some((parts.state.number_of(id)?, parts)))
+        };
         match request {
             LibraryRequest::Open(journal) => {
                 self.page = Page::Board;
-                requests.open_saved_game(journal);
+                requests.opener.open(journal, &sights.waker);
             }
-            LibraryRequest::Show(game) => {
+            LibraryRequest::Show(id) => {
+                let Some((game, parts)) = find(&id) else {
+                    return;
+                };
+                if parts.opened.is_none() {
+                    requests.close_opened(sights);
+                }
                 self.page = Page::Board;
-                let to = ReplayCursor::at(game, usize::MAX);
+                let (table, to) = (parts.entity, ReplayCursor::at(game, 0));
                 requests.cursors.write(MoveCursor { table, to });
+                requests.world.write_message(SelectTable(table));
             }
-            LibraryRequest::Edit(game, tags, correction) => {
+            LibraryRequest::Edit(id, tags, correction) => {
+                let Some((game, parts)) = find(&id) else {
+                    return;
+                };
+                let table = parts.entity;
                 let command = |correction| GameCommand {
                     table,
                     game,
@@ -137,38 +132,6 @@ impl Middle {
                 let game = Some(game);
                 requests.tags.write(SetTags { table, game, tags });
             }
-        }
-    }
-}
-
-impl Sights<'_, '_> {
-    /// What is seen of a table that has a camera, and that camera.
-    pub fn watched<'a>(&'a self, table: &'a TablePartsItem) -> Option<(Watched<'a>, Entity)> {
-        let &SeenBy(source) = table.seen_by?;
-        let (feed, newest) = self.sources.get(source).ok()?;
-        let watched = Watched {
-            setup: table.setup?,
-            state: table.state,
-            feed,
-            picture: newest.0.as_ref().map(|frame| &frame.picture),
-            grid: table.corners.and_then(|corners| corners.0),
-            inspection: table.inspected.and_then(|seen| seen.0.as_deref()),
-            settings: &self.settings,
-            waker: &self.waker,
-        };
-        Some((watched, source))
-    }
-}
-
-impl Requests<'_, '_> {
-    fn open_saved_game(&mut self, journal: PathBuf) {
-        let table = self.world.spawn(Reopened).id();
-        self.saved_games.write(OpenSavedGame { table, journal });
-    }
-
-    pub fn close_saved_game(&mut self, sights: &Sights) {
-        for table in &sights.reopened {
-            self.world.entity(table).try_despawn();
         }
     }
 }

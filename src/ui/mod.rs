@@ -1,13 +1,20 @@
 //! The window and its panels. Panels read components and send messages.
 
 pub(crate) mod advice;
+mod board_input;
 mod board_panel;
 mod camera_panel;
+mod chords;
 mod clock_panel;
+mod comment_field;
+mod corrections;
 mod desk;
 mod exports;
+mod game_list;
 mod game_panel;
 mod grid_overlay;
+mod header;
+mod help;
 mod inspector;
 mod job;
 mod keys;
@@ -17,36 +24,47 @@ mod middle;
 mod move_card;
 mod notation;
 mod notices;
+mod opened;
+mod opening;
 mod pages;
+mod playback;
 mod position_editor;
 mod scoresheet;
 mod setup;
+mod sights;
+mod splitters;
 mod theme;
 mod thumbnail;
+mod timeline;
 mod window;
 mod words;
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 
+pub(crate) use opened::Opener;
+pub(crate) use opening::Opening;
 pub use window::WindowPlugins;
 
 use crate::feed::KibitzSet;
-use crate::table::{Inspected, SeenBy};
+use crate::table::{Illustrated, Inspected, SeenBy, VisionTask};
 
 fn plugin(app: &mut App) {
-    app.init_resource::<notices::Notice>()
-        .add_plugins(advice::plugin)
-        .add_systems(PreUpdate, inspect_new_tables)
-        .add_systems(
-            Update,
-            (notices::collect_notices, middle::close_unopened).in_set(KibitzSet::Present),
-        )
+    app.add_plugins((advice::plugin, chords::plugin, opened::plugin))
+        .init_resource::<notices::Notice>()
+        .add_systems(PreUpdate, (inspect_new_tables, illustrate_new_tables))
+        .add_systems(Update, notices::collect_notices.in_set(KibitzSet::Present))
         .add_systems(EguiPrimaryContextPass, layout::show_panels);
 }
 
 fn inspect_new_tables(tables: Query<Entity, Added<SeenBy>>, mut commands: Commands) {
     for table in &tables {
         commands.entity(table).insert_if_new(Inspected::default());
+    }
+}
+
+fn illustrate_new_tables(tables: Query<Entity, Added<VisionTask>>, mut commands: Commands) {
+    for table in &tables {
+        commands.entity(table).try_insert(Illustrated::default());
     }
 }

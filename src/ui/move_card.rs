@@ -1,125 +1,175 @@
-//! The selected move: how sure it is, and the ways to put it right.
+//! The selected move: its time, its pictures, its notes, and any doubt about it.
 
-use bevy_egui::egui::{self, Button, RichText, Ui, Vec2};
+use bevy_egui::egui::{self, Button, Color32, RichText, Ui, Vec2};
 use shakmaty::Role;
 
+use super::comment_field::CommentField;
 use super::desk::Desk;
+use super::notation::{marks_ui, variation_buttons_ui};
 use super::thumbnail::Thumbnail;
 use super::{theme, words};
-use crate::game::Doubt;
-use crate::table::DoubtPictures;
+use crate::game::{Doubt, Ply};
+use crate::shell::Alarm;
 use crate::tracking::MovePictures;
+
+/// The side of a picture that is pointed at, in points.
+const ENLARGED: f32 = 400.0;
 
 #[derive(Default)]
 pub(super) struct MoveCard {
-    before: Thumbnail,
-    after: Thumbnail,
-    enlarged: [Thumbnail; 2],
+    /// Before and after, each small and enlarged.
+    thumbnails: [[Thumbnail; 2]; 2],
+    comment: CommentField,
 }
 
 impl MoveCard {
-    pub fn ui(&mut self, ui: &mut Ui, desk: &mut Desk, pictures: Option<&DoubtPictures>) {
-        let (game, number) = (desk.place.game, desk.place.ply);
-        theme::title_row_ui(ui, theme::caption("Move"), |ui| {
-            let count = desk.unsure().count();
-            let button =
-                Button::new(RichText::new(format!("{count} unsure ⏵")).color(theme::UNSURE));
-            if count > 0
-                && ui
-                    .add(button)
-                    .on_hover_text("The next unsure move (U)")
-                    .clicked()
-            {
-                desk.look_at_next_unsure();
-            }
-        });
-        let Some(ply) = game.plies[..number].last() else {
-            ui.weak("Choose a move in the notation to see how sure it is. To play one yourself, click a piece and then its square.");
-            return;
-        };
-
-        let name = words::line(&desk.place.positions[number - 1], &[ply.uci]);
-        let colour = if ply.doubt.is_some() {
-            theme::UNSURE
-        } else {
-            theme::SURE
-        };
-        theme::title_row_ui(ui, RichText::new(&name).heading(), |ui| {
-            // Rounded down, so that 100% is never claimed for less.
-            ui.colored_label(
-                colour,
-                format!("{}% sure", (ply.confidence * 100.0).floor()),
-            );
-        });
-        ui.add(
-            egui::ProgressBar::new(ply.confidence)
-                .fill(colour)
-                .desired_height(4.0),
-        );
-
-        if let Some(doubt) = &ply.doubt {
-            ui.colored_label(theme::UNSURE, format!("Unsure: {}", doubt.reason));
-            if let Some(pictures) =
-                pictures.and_then(|kept| kept.0.get(&(desk.place.number, number)))
-            {
-                self.pictures_ui(ui, pictures);
-            }
-            ui.horizontal_wrapped(|ui| {
-                if ui
-                    .add(theme::main_button(format!("✔ {name}")))
-                    .on_hover_text("Confirm this move")
-                    .clicked()
-                {
-                    desk.replace(number, vec![ply.uci]);
+    /// `pictures` are those of the game's ply that the desk is at.
+    pub fn ui(
+        &mut self,
+        ui: &mut Ui,
+        desk: &mut Desk,
+        pictures: Option<MovePictures>,
+        alarm: &Alarm,
+    ) {
+        jumps_ui(ui, desk);
+        let (tree, is_in_game) = (desk.tree.clone(), desk.place.path.is_empty());
+        match desk.node() {
+            None if desk.draft.is_correcting => return,
+            None => {}
+            Some(0) => start_ui(ui, desk),
+            Some(node) => {
+                let title = RichText::new(words::named(&tree, node)).heading();
+                theme::title_row_ui(ui, title, |ui| match is_in_game {
+                    true => facts_ui(ui, desk, &tree[node].ply),
+                    false => drop(ui.weak("A variation")),
+                });
+                if let Some(pictures) = pictures.filter(|_| is_in_game) {
+                    self.pictures_ui(ui, &pictures);
                 }
-                readings_ui(ui, desk, doubt);
-            });
-        } else {
-            ui.weak("If it is wrong, step back and play the right move on the board.");
+                if is_in_game && desk.can.takes_corrections {
+                    reading_ui(ui, desk, &tree[node].ply);
+                }
+                marks_ui(ui, desk, node);
+            }
         }
-        if let Some(role) = ply.uci.promotion() {
-            ui.weak("Promoted to");
-            promotions_ui(ui, desk, Some(role));
+        self.comment.ui(ui, desk, alarm);
+        if let Some(node) = desk.node() {
+            ui.horizontal_wrapped(|ui| variation_buttons_ui(ui, desk, node));
         }
     }
 
     fn pictures_ui(&mut self, ui: &mut Ui, pictures: &MovePictures) {
-        let [large_before, large_after] = &mut self.enlarged;
-        ui.columns_const(|[left, right]| {
-            for (ui, small, large, picture, name) in [
-                (
-                    left,
-                    &mut self.before,
-                    large_before,
-                    &pictures.before,
-                    "Before",
-                ),
-                (
-                    right,
-                    &mut self.after,
-                    large_after,
-                    &pictures.after,
-                    "After",
-                ),
-            ] {
-                ui.spacing_mut().item_spacing.y = 2.0;
+        let both = [
+            (&pictures.before, "Before the move"),
+            (&pictures.after, "After the move"),
+        ];
+        ui.columns(2, |columns| {
+            let places = columns.iter_mut().zip(&mut self.thumbnails);
+            for ((ui, [small, large]), (picture, name)) in places.zip(both) {
                 let place = small.ui(ui, picture, Vec2::splat(ui.available_width()));
-                ui.label(RichText::new(name).small().weak());
-                ui.interact(place, ui.id().with(name), egui::Sense::hover())
-                    .on_hover_ui(|ui| {
-                        large.ui(ui, picture, Vec2::splat(400.0));
-                    });
+                let response = ui.interact(place, ui.id().with(name), egui::Sense::hover());
+                response.on_hover_ui(|ui| {
+                    ui.label(name);
+                    large.ui(ui, picture, Vec2::splat(ENLARGED));
+                });
             }
         });
     }
 }
 
-fn readings_ui(ui: &mut Ui, desk: &mut Desk, doubt: &Doubt) {
+/// The buttons that lead to the next unsure move and the next mistake.
+fn jumps_ui(ui: &mut Ui, desk: &mut Desk) {
+    let colours = theme::colours(ui);
+    theme::title_row_ui(ui, theme::caption("Move"), |ui| {
+        ui.spacing_mut().button_padding.x = 6.0;
+        let mut jump_ui = |desk: &mut Desk, plies: Vec<usize>, name, colour: Color32, hint| {
+            let button = Button::new(RichText::new(format!("{name} ⏵")).size(13.5).color(colour));
+            if !plies.is_empty() && ui.add(button).on_hover_text(hint).clicked() {
+                desk.jump_among(&plies, true);
+            }
+        };
+        let (unsure, mistakes) = (desk.unsure(), desk.mistakes());
+        let name = format!("{} unsure", unsure.len());
+        jump_ui(
+            desk,
+            unsure,
+            name,
+            colours.unsure,
+            "The next unsure move (U)",
+        );
+        let name = words::count(mistakes.len(), "mistake");
+        jump_ui(desk, mistakes, name, colours.wrong, "The next mistake (M)");
+    });
+}
+
+fn start_ui(ui: &mut Ui, desk: &Desk) {
+    ui.heading("The start");
+    let game = desk.place.game;
+    for tag in ["Event", "Site", "Date", "Round", "TimeControl"] {
+        let value = crate::game::sheet::field(game, tag);
+        let name = if tag == "TimeControl" { "Time" } else { tag };
+        if !value.is_empty() {
+            let sides = egui::Sides::new().height(14.0).shrink_right().truncate();
+            sides.show(ui, |ui| ui.weak(name), |ui| ui.label(value));
+        }
+    }
+    ui.weak("Drag a piece to try a move, and draw arrows with the right button. ? lists the keys.");
+}
+
+/// From right to left: the time that it took, and how sure it is.
+fn facts_ui(ui: &mut Ui, desk: &Desk, ply: &Ply) {
+    let spent = desk.place.game.seconds_spent()[desk.place.ply - 1];
+    if let Some(seconds) = spent {
+        let mark = if ply.time.is_estimate { "~" } else { "" };
+        let left = (ply.time.left).map(|left| format!(", with {} left", words::duration(left)));
+        ui.label(format!("{mark}{}", words::duration(seconds)))
+            .on_hover_text(format!("The time spent on it{}", left.unwrap_or_default()));
+    }
+    if desk.can.takes_corrections {
+        let colours = theme::colours(ui);
+        let colour = ply.doubt.as_ref().map_or(colours.sure, |_| colours.unsure);
+        // Rounded down, so that 100% is never claimed for less.
+        let sure = format!("{}% sure", (ply.confidence * 100.0).floor());
+        ui.label(RichText::new(sure).size(13.0).color(colour));
+    }
+}
+
+/// The ways to settle what the camera could not tell.
+fn reading_ui(ui: &mut Ui, desk: &mut Desk, ply: &Ply) {
+    if let Some(doubt) = &ply.doubt {
+        let unsure = theme::colours(ui).unsure;
+        ui.colored_label(unsure, format!("Unsure: {}", doubt.reason));
+        ui.horizontal_wrapped(|ui| readings_ui(ui, desk, ply, doubt));
+    }
+    let Some(chosen) = ply.uci.promotion() else {
+        return;
+    };
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().button_padding.x = 6.0;
+        for role in PROMOTIONS {
+            let button = Button::new(format!("{role:?}")).selected(role == chosen);
+            let hint = format!("This is what the pawn became ({})", role.upper_char());
+            if ui.add(button).on_hover_text(hint).clicked() {
+                desk.promote(role);
+            }
+        }
+    });
+}
+
+/// What a pawn may become.
+pub(super) const PROMOTIONS: [Role; 4] = [Role::Queen, Role::Knight, Role::Rook, Role::Bishop];
+
+fn readings_ui(ui: &mut Ui, desk: &mut Desk, ply: &Ply, doubt: &Doubt) {
     let number = desk.place.ply;
+    let before = desk.place.positions[number - 1].clone();
+    let own = theme::main_button(format!("✔ {}", words::line(&before, &[ply.uci])));
+    if ui.add(own).on_hover_text("Confirm this move").clicked() {
+        desk.replace(number, vec![ply.uci]);
+    }
     for reading in &doubt.readings {
         let name = match reading[..] {
             [] => "No move".to_owned(),
-            _ => words::line(&desk.place.positions[number - 1], reading),
+            _ => words::line(&before, reading),
         };
         if ui
             .button(name)
@@ -129,25 +179,4 @@ fn readings_ui(ui: &mut Ui, desk: &mut Desk, doubt: &Doubt) {
             desk.replace(number, reading.clone());
         }
     }
-}
-
-/// A button for each piece that a pawn may become.
-pub(super) fn promotions_ui(ui: &mut Ui, desk: &mut Desk, chosen: Option<Role>) {
-    ui.horizontal(|ui| {
-        for (role, name) in [
-            (Role::Queen, "Queen"),
-            (Role::Rook, "Rook"),
-            (Role::Bishop, "Bishop"),
-            (Role::Knight, "Knight"),
-        ] {
-            let button = Button::new(name).selected(chosen == Some(role));
-            if ui
-                .add(button)
-                .on_hover_text(format!("Key {}", role.upper_char()))
-                .clicked()
-            {
-                desk.promote(role);
-            }
-        }
-    });
 }

@@ -1,176 +1,196 @@
-//! The moves of a game, with its variations and its end.
+//! The moves of a game in two columns, with its comments, its variations and its end.
 
-use bevy_egui::egui::{self, Align2, FontId, Rect, RichText, Sense, Ui, vec2};
+mod menu;
+mod variations;
+
+use bevy_egui::egui::{self, Align2, Color32, FontId, Rect, Response, RichText, Sense, Ui, vec2};
 use shakmaty::Position;
 
 use super::desk::Desk;
-use super::{theme, words};
+use super::theme::{self, Colours};
+use super::words;
+use crate::game::{Ply, prose};
+pub(super) use menu::{marks_ui, variation_buttons_ui};
 
 const ROW_HEIGHT: f32 = 26.0;
-const NUMBER_WIDTH: f32 = 38.0;
+const NUMBER_WIDTH: f32 = 36.0;
+
+/// What all the moves of one frame share.
+struct Sheet<'a, 'b> {
+    desk: &'a mut Desk<'b>,
+    colours: Colours,
+    shown: Option<usize>,
+    /// Whether to bring the move that is shown into view.
+    follows: bool,
+}
 
 pub(super) fn notation_ui(ui: &mut Ui, desk: &mut Desk) {
     // The list follows the selection only when that changes, so that it can be scrolled by hand.
-    let game = desk.place.game;
-    let selection = (
-        desk.place.number,
-        desk.place.ply,
-        game.ending.is_some(),
-        game.lost.is_some(),
-    );
+    let (game, shown) = (desk.place.game, desk.node());
+    let is_closed = (game.ending.is_some(), game.lost.is_some());
+    let room = ui.available_height() as u32;
+    let selection = (desk.place.number, desk.place.ply, shown, is_closed, room);
     let before = ui.data_mut(|data| {
         let before = data.get_temp(ui.id());
         data.insert_temp(ui.id(), selection);
         before
     });
-    let follow = before != Some(selection) && desk.draft.variation.is_none();
+    let mut sheet = Sheet {
+        desk,
+        colours: theme::colours(ui),
+        shown,
+        follows: before != Some(selection),
+    };
+    let scroll = egui::ScrollArea::vertical().auto_shrink(false);
+    scroll.min_scrolled_height(0.0).show(ui, |ui| sheet.ui(ui));
+}
 
-    egui::ScrollArea::vertical()
-        .auto_shrink(false)
-        .show(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = 1.0;
-            if !game.start.is_usual() {
-                ui.weak(if game.start.is_chess960() {
-                    "Chess960"
-                } else {
-                    "From a set position"
-                });
+impl Sheet<'_, '_> {
+    fn ui(&mut self, ui: &mut Ui) {
+        let (game, tree) = (self.desk.place.game, self.desk.tree.clone());
+        ui.spacing_mut().item_spacing.y = 1.0;
+        if self.follows && self.shown == Some(0) {
+            ui.scroll_to_cursor(None);
+        }
+        if !game.start.is_usual() {
+            ui.weak(match game.start.is_chess960() {
+                true => "Chess960",
+                false => "From a set position",
+            });
+        }
+        self.aside_ui(ui, &game.comments, &[]);
+        let spent = game.seconds_spent();
+        let mut row = None;
+        for ply in 1..=tree.played() {
+            if self.aside_ui(ui, &tree[ply].ply.comments_before, &[]) {
+                row = None;
             }
-            if follow && desk.place.ply == 0 {
-                ui.scroll_to_cursor(None);
-            }
-            let mut row = None;
-            for (index, san) in game.sans().iter().enumerate() {
-                let before = &desk.place.positions[index];
-                let (number, white) = (before.fullmoves(), before.turn().is_white());
-                let cells = row
-                    .filter(|_| !white)
-                    .unwrap_or_else(|| row_ui(ui, number.get()));
-                let cell = cells[usize::from(!white)];
-                move_ui(ui, desk, cell, index + 1, &san.to_string());
-                if follow && desk.place.ply == index + 1 {
-                    ui.scroll_to_rect(cell.expand(ROW_HEIGHT), None);
-                }
-                let interrupted = variations_ui(ui, desk, index);
-                row = (!interrupted).then_some(cells);
-            }
-            variations_ui(ui, desk, desk.place.end());
-            ui.add_space(6.0);
-            ending_ui(ui, desk);
-            if follow && desk.place.ply == desk.place.end() {
-                ui.scroll_to_cursor(None);
+            let before = &tree[ply - 1].position;
+            let is_black = before.turn().is_black();
+            let cells = (row.filter(|_| is_black))
+                .unwrap_or_else(|| self.row_ui(ui, before.fullmoves().get(), is_black));
+            self.cell_ui(ui, cells[usize::from(is_black)], ply, spent[ply - 1]);
+            let interrupted = self.aside_ui(ui, &tree[ply].ply.comments, tree.forks(ply - 1));
+            row = (!interrupted).then_some(cells);
+        }
+        self.aside_ui(ui, &[], tree.forks(tree.played()));
+        ui.add_space(6.0);
+        if let Some(reason) = &game.lost {
+            let words = format!("The record stops here: {reason}");
+            theme::notice_ui(ui, self.colours.wrong, &words);
+        }
+        ui.vertical_centered(|ui| {
+            if let Some(ending) = game.ending {
+                ui.heading(ending.result.to_string());
+                ui.weak(ending.to_string());
+            } else if tree[0].children.is_empty() {
+                ui.weak("No moves yet");
             }
         });
-}
-
-/// Starts a numbered row, and gives White's and Black's cell.
-fn row_ui(ui: &mut Ui, number: u32) -> [Rect; 2] {
-    let (_, row) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT));
-    if number.is_multiple_of(2) {
-        ui.painter()
-            .rect_filled(row, 4, theme::PANEL.gamma_multiply(0.7));
-    }
-    let at = row.left_center() + vec2(NUMBER_WIDTH - 10.0, 0.0);
-    ui.painter().text(
-        at,
-        Align2::RIGHT_CENTER,
-        number,
-        FontId::proportional(13.0),
-        theme::FAINT,
-    );
-    row.with_min_x(row.left() + NUMBER_WIDTH)
-        .split_left_right_at_fraction(0.5)
-        .into()
-}
-
-fn move_ui(ui: &mut Ui, desk: &mut Desk, cell: Rect, ply: usize, san: &str) {
-    let response = ui.interact(cell, ui.id().with(ply), Sense::CLICK);
-    let painter = ui.painter();
-    if desk.place.ply == ply && desk.draft.variation.is_none() {
-        painter.rect_filled(cell, 4, theme::ACCENT);
-    } else if response.hovered() {
-        painter.rect_filled(cell, 4, theme::RAISED);
-    }
-    let unsure = desk.place.game.plies[ply - 1].doubt.is_some();
-    let colour = if unsure { theme::UNSURE } else { theme::TEXT };
-    painter.text(
-        cell.left_center() + vec2(8.0, 0.0),
-        Align2::LEFT_CENTER,
-        san,
-        FontId::proportional(16.0),
-        colour,
-    );
-    if unsure {
-        // In words, because a question mark would call the move a bad one.
-        let at = cell.right_center() - vec2(5.0, 0.0);
-        painter.text(
-            at,
-            Align2::RIGHT_CENTER,
-            "unsure",
-            FontId::proportional(11.0),
-            colour,
-        );
-    }
-    if response.clicked() {
-        desk.look_at(ply);
-    }
-}
-
-/// The variations that leave the game after so many plies. Tells whether there are any.
-fn variations_ui(ui: &mut Ui, desk: &mut Desk, after: usize) -> bool {
-    let variations = desk.place.game.variations.iter().enumerate();
-    let mut any = false;
-    for (index, variation) in variations.filter(|(_, variation)| variation.after == after) {
-        any = true;
-        let names = words::numbered(&desk.place.positions[after], &variation.moves());
-        egui::Frame::new()
-            .fill(theme::RAISED.gamma_multiply(0.6))
-            .corner_radius(4)
-            .inner_margin(4)
-            .show(ui, |ui| {
-                ui.set_width(ui.available_width());
-                let spacing = ui.spacing_mut();
-                (
-                    spacing.button_padding,
-                    spacing.item_spacing.x,
-                    spacing.interact_size.y,
-                ) = (vec2(3.0, 1.0), 0.0, 20.0);
-                ui.horizontal_wrapped(|ui| {
-                    for (plies, name) in (1..).zip(names) {
-                        let shown = desk.draft.variation == Some(index)
-                            && desk.draft.sketch.moves.len() == plies;
-                        let name = RichText::new(name).size(13.5).italics();
-                        if ui
-                            .add(
-                                egui::Button::selectable(shown, name)
-                                    .wrap_mode(egui::TextWrapMode::Extend),
-                            )
-                            .clicked()
-                        {
-                            desk.look_at_variation(index, plies);
-                        }
-                    }
-                });
-            });
-    }
-    any
-}
-
-fn ending_ui(ui: &mut Ui, desk: &Desk) {
-    let game = desk.place.game;
-    if let Some(reason) = &game.lost {
-        theme::notice_ui(
-            ui,
-            theme::WRONG,
-            &format!("The record stops here: {reason}"),
-        );
-    }
-    ui.vertical_centered(|ui| {
-        if let Some(ending) = game.ending {
-            ui.heading(ending.result.to_string());
-            ui.weak(ending.to_string());
-        } else if game.plies.is_empty() {
-            ui.weak("No moves yet");
+        if self.follows
+            && self.shown == Some(tree.played())
+            && self.desk.notes().is_some_and(is_plain)
+        {
+            ui.scroll_to_cursor(None);
         }
-    });
+    }
+
+    /// Starts a numbered row, and gives White's and Black's cell.
+    fn row_ui(&self, ui: &mut Ui, number: u32, is_blacks: bool) -> [Rect; 2] {
+        let (_, row) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT));
+        let cells = (row.with_min_x(row.left() + NUMBER_WIDTH)).split_left_right_at_fraction(0.5);
+        if ui.is_rect_visible(row) {
+            let (painter, faint) = (ui.painter(), self.colours.faint);
+            if number.is_multiple_of(2) {
+                painter.rect_filled(row, 4, self.colours.panel.gamma_multiply(0.7));
+            }
+            let font = FontId::proportional(13.0);
+            let at = row.left_center() + vec2(NUMBER_WIDTH - 10.0, 0.0);
+            painter.text(at, Align2::RIGHT_CENTER, number, font.clone(), faint);
+            if is_blacks {
+                let at = cells.0.left_center() + vec2(8.0, 0.0);
+                painter.text(at, Align2::LEFT_CENTER, "…", font, faint);
+            }
+        }
+        cells.into()
+    }
+
+    fn cell_ui(&mut self, ui: &mut Ui, cell: Rect, node: usize, spent: Option<f64>) {
+        let response = ui.interact(cell, ui.id().with(node), Sense::CLICK);
+        let colour = self.highlight(ui, &response, node);
+        if !ui.is_rect_visible(cell) {
+            return;
+        }
+        let painter = ui.painter();
+        let name = words::marked(&self.desk.tree[node]);
+        let (at, font) = (
+            cell.left_center() + vec2(8.0, 0.0),
+            FontId::proportional(16.0),
+        );
+        let name = painter.text(at, Align2::LEFT_CENTER, name, font, colour);
+        let is_shown = self.shown == Some(node);
+        let (note, colour) = match self.desk.tree[node].ply.doubt {
+            // In words, because a question mark would call the move a bad one.
+            Some(_) => (Some("unsure".to_owned()), colour),
+            None if is_shown => (spent.map(words::duration), colour),
+            None => (spent.map(words::duration), self.colours.faint),
+        };
+        if let Some(note) = note {
+            let note = painter.layout_no_wrap(note, FontId::proportional(11.0), colour);
+            let at = cell.right_center() - note.size() * vec2(1.0, 0.5) - vec2(5.0, 0.0);
+            if at.x > name.right() {
+                painter.galley(at, note, colour);
+            }
+        }
+    }
+
+    /// Paints the ground of a move, takes clicks on it, and gives the colour of its name.
+    fn highlight(&mut self, ui: &mut Ui, response: &Response, node: usize) -> Color32 {
+        let is_shown = self.shown == Some(node);
+        if is_shown {
+            ui.painter()
+                .rect_filled(response.rect, 4, self.colours.accent);
+            if self.follows {
+                ui.scroll_to_rect(response.rect.expand2(vec2(0.0, 1.5 * ROW_HEIGHT)), None);
+            }
+        } else if response.hovered() {
+            ui.painter()
+                .rect_filled(response.rect, 4, self.colours.raised);
+        }
+        let colour = match &self.desk.tree[node].ply {
+            _ if is_shown => self.colours.on_accent,
+            Ply { doubt: Some(_), .. } => self.colours.unsure,
+            ply => self
+                .colours
+                .of_marks(&ply.glyphs)
+                .unwrap_or(self.colours.text),
+        };
+        if response.clicked() {
+            self.desk.look_at_node(node);
+        }
+        response.context_menu(|ui| menu::menu_ui(ui, self.desk, node));
+        colour
+    }
+
+    /// A comment and variations between the rows. Says whether there was anything.
+    fn aside_ui(&mut self, ui: &mut Ui, comments: &[String], forks: &[usize]) -> bool {
+        let comment = prose(comments);
+        if comment.is_empty() && forks.is_empty() {
+            return false;
+        }
+        let frame = egui::Frame::new().fill(self.colours.raised.gamma_multiply(0.45));
+        frame.corner_radius(4).inner_margin(5).show(ui, |ui| {
+            ui.set_width(ui.available_width());
+            if !comment.is_empty() {
+                let comment = RichText::new(comment).size(variations::TEXT_SIZE);
+                ui.add(egui::Label::new(comment.color(self.colours.faint)).wrap());
+            }
+            (forks.iter()).for_each(|&first| self.variation_ui(ui, first, 0));
+        });
+        true
+    }
+}
+
+fn is_plain(ply: &Ply) -> bool {
+    prose(&ply.comments).is_empty()
 }

@@ -1,12 +1,14 @@
-//! A brief message over the board: a refused correction, or a fault in the stage file.
+//! A brief message over the board: something refused, a fault in a file, or something done.
+
+use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, RichText, Ui};
 
-use super::board_panel::float_ui;
 use super::theme;
 use crate::settings::FileRefused;
-use crate::table::CommandRefused;
+use crate::shell::Alarm;
+use crate::table::{CommandRefused, EngineNotice};
 
 /// A notice stays for a moment to be noticed, and then for a slow reader.
 const SECONDS_TO_NOTICE: f64 = 2.0;
@@ -15,48 +17,62 @@ const SECONDS_A_LETTER: f64 = 0.07;
 #[derive(Resource, Default)]
 pub(super) struct Notice {
     text: Option<String>,
+    is_warning: bool,
     /// When it goes, on egui's clock, once it has been shown.
     until: Option<f64>,
 }
 
 impl Notice {
-    fn new(text: String) -> Self {
-        Self {
-            text: Some(text),
-            until: None,
-        }
+    pub fn warn(&mut self, text: String) {
+        (self.text, self.is_warning, self.until) = (Some(text), true, None);
     }
 
-    pub fn ui(&mut self, ui: &mut Ui) {
+    pub fn tell(&mut self, text: &str) {
+        (self.text, self.is_warning, self.until) = (Some(text.to_owned()), false, None);
+    }
+
+    /// Floats it over the top of the room that is left.
+    pub fn ui(&mut self, ui: &mut Ui, alarm: &Alarm) {
         let Some(text) = &self.text else { return };
         let now = ui.input(|input| input.time);
-        let until = *self
-            .until
-            .get_or_insert(now + SECONDS_TO_NOTICE + SECONDS_A_LETTER * text.len() as f64);
-        float_ui(
-            ui,
-            ui.available_rect_before_wrap(),
-            Align2::CENTER_TOP,
-            |ui| {
-                ui.add(egui::Label::new(RichText::new(text).color(theme::WRONG)).wrap());
-            },
+        let lasts = SECONDS_TO_NOTICE + SECONDS_A_LETTER * text.len() as f64;
+        let Ok(left) = Duration::try_from_secs_f64(*self.until.get_or_insert(now + lasts) - now)
+        else {
+            return *self = Self::default();
+        };
+        alarm.within(left);
+        let (room, colours) = (
+            ui.available_rect_before_wrap().shrink(10.0),
+            theme::colours(ui),
         );
-        ui.ctx().request_repaint();
-        if now > until {
-            *self = Self::default();
-        }
+        let colour = if self.is_warning {
+            colours.wrong
+        } else {
+            colours.text
+        };
+        let area = egui::Area::new("notice".into()).pivot(Align2::CENTER_TOP);
+        let area = area.fixed_pos(room.center_top()).interactable(false);
+        area.default_width(room.width()).show(ui.ctx(), |ui| {
+            ui.set_max_width(room.width());
+            let label = egui::Label::new(RichText::new(text).color(colour)).wrap();
+            theme::floating(ui).show(ui, |ui| ui.add(label));
+        });
     }
 }
 
 pub(super) fn collect_notices(
     mut refusals: MessageReader<CommandRefused>,
     mut files: MessageReader<FileRefused>,
+    mut engines: MessageReader<EngineNotice>,
     mut notice: ResMut<Notice>,
 ) {
-    if let Some(complaint) = files.read().last() {
-        *notice = Notice::new(complaint.0.clone());
+    if let Some(EngineNotice(news)) = engines.read().last() {
+        notice.warn(news.clone());
+    }
+    if let Some(FileRefused(complaint)) = files.read().last() {
+        notice.warn(complaint.clone());
     }
     if let Some(refusal) = refusals.read().last() {
-        *notice = Notice::new(format!("Not done: {}", refusal.reason));
+        notice.warn(format!("Not done: {}", refusal.reason));
     }
 }

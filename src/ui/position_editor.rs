@@ -32,7 +32,8 @@ impl PositionEditor {
     /// Shows the dialog under a question and a hint, if it is open. Gives the position once it is set.
     pub fn ui(&mut self, context: &egui::Context, (question, hint): (&str, &str)) -> Option<Start> {
         let (mut fen, mut chosen) = (self.fen.take()?, None);
-        let dialog = egui::Modal::new("position".into()).frame(theme::floating().inner_margin(16));
+        let dialog =
+            egui::Modal::new("position".into()).frame(theme::floating(context).inner_margin(16));
         let dialog = dialog.show(context, |ui| {
             ui.set_width(SQUARE * 8.0 + 220.0);
             ui.heading(question);
@@ -42,10 +43,12 @@ impl PositionEditor {
             let start = fen.parse::<Start>();
             match &start {
                 Ok(_) => {}
-                Err(StartError::Impossible(why)) => {
-                    theme::notice_ui(ui, theme::WRONG, &format!("Not possible: {why}"))
-                }
-                Err(error) => theme::notice_ui(ui, theme::WRONG, &error.to_string()),
+                Err(StartError::Impossible(why)) => theme::notice_ui(
+                    ui,
+                    theme::colours(ui).wrong,
+                    &format!("Not possible: {why}"),
+                ),
+                Err(error) => theme::notice_ui(ui, theme::colours(ui).wrong, &error.to_string()),
             }
             ui.horizontal(|ui| {
                 if ui
@@ -136,7 +139,7 @@ impl PositionEditor {
                         cell,
                         4,
                         if self.brush == Some(piece) {
-                            theme::ACCENT
+                            theme::colours(ui).accent
                         } else {
                             DARK
                         },

@@ -1,29 +1,108 @@
 //! The panels' colours, sizes and small shared widgets.
 
-use bevy_egui::egui::{self, Color32, FontId, RichText, Stroke, TextStyle, Ui, vec2};
+use bevy_egui::egui::{
+    self, Color32, Context, FontFamily, FontId, RichText, Stroke, TextStyle, Ui, vec2,
+};
 
-use crate::scene::Quality;
+use crate::settings::Theme;
+use crate::shell::{Quality, font};
 
-pub(super) const PANEL: Color32 = Color32::from_rgb(26, 29, 36);
-pub(super) const WELL: Color32 = Color32::from_rgb(17, 19, 24);
-pub(super) const RAISED: Color32 = Color32::from_rgb(44, 49, 60);
-pub(super) const TEXT: Color32 = Color32::from_rgb(236, 238, 242);
-pub(super) const FAINT: Color32 = Color32::from_rgb(152, 160, 176);
-pub(super) const ACCENT: Color32 = Color32::from_rgb(44, 104, 190);
-pub(super) const SURE: Color32 = Color32::from_rgb(96, 210, 140);
-pub(super) const UNSURE: Color32 = Color32::from_rgb(255, 190, 70);
-pub(super) const WRONG: Color32 = Color32::from_rgb(255, 110, 100);
+/// For marks on a camera's picture, which looks the same in every theme.
+pub(super) mod on_picture {
+    use bevy_egui::egui::Color32;
 
-pub(super) fn apply(context: &egui::Context, quality: Quality) {
-    context.set_theme(egui::Theme::Dark);
+    pub const RED: Color32 = Color32::from_rgb(255, 110, 100);
+    pub const GREEN: Color32 = Color32::from_rgb(96, 210, 140);
+    pub const AMBER: Color32 = Color32::from_rgb(255, 190, 70);
+}
+
+/// The [`Theme`]'s colours for panels.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Colours {
+    pub panel: Color32,
+    pub well: Color32,
+    pub raised: Color32,
+    pub text: Color32,
+    pub faint: Color32,
+    pub accent: Color32,
+    /// For text on the accent.
+    pub on_accent: Color32,
+    pub sure: Color32,
+    pub unsure: Color32,
+    pub wrong: Color32,
+    /// For an inaccuracy: the accent, light enough to read.
+    pub slight: Color32,
+}
+
+impl Colours {
+    fn of(theme: &Theme) -> Self {
+        let panels = &theme.panels;
+        let (text, accent) = (panels.text.egui(), panels.accent.egui());
+        Self {
+            panel: panels.panel.egui(),
+            well: panels.background.egui(),
+            raised: panels.raised.egui(),
+            text,
+            faint: panels.faint.egui(),
+            accent,
+            on_accent: if is_light(accent) {
+                Color32::BLACK
+            } else {
+                Color32::WHITE
+            },
+            sure: panels.good.egui(),
+            unsure: panels.warning.egui(),
+            wrong: panels.bad.egui(),
+            slight: accent.lerp_to_gamma(text, 0.45),
+        }
+    }
+
+    /// The colour of a move that has one of the marks from `!` to `?!`.
+    pub fn of_marks(&self, glyphs: &[u8]) -> Option<Color32> {
+        glyphs.iter().find_map(|glyph| match glyph {
+            1 | 3 => Some(self.sure),
+            2 => Some(self.unsure),
+            4 => Some(self.wrong),
+            5 | 6 => Some(self.slight),
+            _ => None,
+        })
+    }
+}
+
+fn is_light(colour: Color32) -> bool {
+    colour.intensity() > 0.6
+}
+
+/// The colours that were last applied to a context.
+pub(super) fn colours(context: &Context) -> Colours {
+    let applied = context.data(|data| data.get_temp(egui::Id::NULL));
+    applied.unwrap_or_else(|| Colours::of(&Theme::default()))
+}
+
+/// Inter, then egui's own fonts for their symbols, then DejaVu for all else.
+pub(super) fn install_fonts(context: &Context) {
+    let mut fonts = font::definitions();
+    let usual = fonts.families.entry(FontFamily::Proportional).or_default();
+    usual.insert(0, "text".to_owned());
+    usual.push("spare".to_owned());
+    context.set_fonts(fonts);
+}
+
+pub(super) fn apply(context: &Context, theme: &Theme, quality: Quality) {
+    let colours = Colours::of(theme);
+    context.data_mut(|data| data.insert_temp(egui::Id::NULL, colours));
+    context.set_theme(match is_light(colours.panel) {
+        true => egui::Theme::Light,
+        false => egui::Theme::Dark,
+    });
     // One slow frame between press and release must not undo a click.
     context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
     context.global_style_mut(|style| {
         for (kind, size) in [
-            (TextStyle::Body, 15.0),
-            (TextStyle::Button, 15.0),
-            (TextStyle::Small, 12.0),
-            (TextStyle::Heading, 21.0),
+            (TextStyle::Body, 14.0),
+            (TextStyle::Button, 14.0),
+            (TextStyle::Small, 11.5),
+            (TextStyle::Heading, 19.0),
         ] {
             style.text_styles.insert(kind, FontId::proportional(size));
         }
@@ -44,23 +123,25 @@ pub(super) fn apply(context: &egui::Context, quality: Quality) {
             visuals.panel_fill,
             visuals.window_fill,
             visuals.extreme_bg_color,
-        ) = (PANEL, PANEL, WELL);
+        ) = (colours.panel, colours.panel, colours.well);
         (visuals.window_corner_radius, visuals.menu_corner_radius) = (10.into(), 8.into());
-        visuals.weak_text_color = Some(FAINT);
-        visuals.selection.bg_fill = ACCENT;
-        visuals.selection.stroke = Stroke::new(1.0, TEXT);
+        visuals.weak_text_color = Some(colours.faint);
+        visuals.selection.bg_fill = colours.accent;
+        visuals.selection.stroke = Stroke::new(1.0, colours.on_accent);
+        (visuals.warn_fg_color, visuals.error_fg_color) = (colours.unsure, colours.wrong);
+        visuals.hyperlink_color = colours.slight;
         let widgets = &mut visuals.widgets;
-        widgets.noninteractive.bg_stroke = Stroke::new(1.0, RAISED);
-        let hovered = Color32::from_rgb(62, 69, 84);
+        widgets.noninteractive.bg_stroke = Stroke::new(1.0, colours.raised);
+        let hovered = colours.raised.lerp_to_gamma(colours.text, 0.1);
         for (look, fill) in [
-            (&mut widgets.noninteractive, PANEL),
-            (&mut widgets.inactive, RAISED),
+            (&mut widgets.noninteractive, colours.panel),
+            (&mut widgets.inactive, colours.raised),
             (&mut widgets.hovered, hovered),
             (&mut widgets.open, hovered),
-            (&mut widgets.active, ACCENT),
+            (&mut widgets.active, colours.accent),
         ] {
             (look.bg_fill, look.weak_bg_fill) = (fill, fill);
-            look.fg_stroke.color = TEXT;
+            look.fg_stroke.color = colours.text;
             look.corner_radius = 6.into();
         }
     });
@@ -71,12 +152,28 @@ pub(super) fn caption(text: &str) -> RichText {
     RichText::new(text.to_uppercase())
         .small()
         .extra_letter_spacing(1.2)
-        .color(FAINT)
+        .weak()
 }
 
 /// The button that most people will want.
 pub(super) fn main_button(text: impl Into<String>) -> egui::Button<'static> {
-    egui::Button::new(text.into()).fill(ACCENT)
+    egui::Button::new(text.into()).selected(true)
+}
+
+/// A button as wide as there is room.
+pub(super) fn wide_button(ui: &mut Ui, enabled: bool, text: &str, hint: &str) -> egui::Response {
+    let button = egui::Button::new((egui::Atom::grow(), text, egui::Atom::grow()));
+    let button = button.gap(0.0).wrap_mode(egui::TextWrapMode::Extend);
+    let padding = std::mem::replace(&mut ui.spacing_mut().button_padding.x, 2.0);
+    let response = ui.add_enabled(enabled, button.min_size(vec2(ui.available_width(), 28.0)));
+    ui.spacing_mut().button_padding.x = padding;
+    response.on_hover_text(hint)
+}
+
+/// The frame of a panel at the window's edge.
+pub(super) fn panel(context: &Context) -> egui::Frame {
+    let frame = egui::Frame::new().fill(colours(context).panel);
+    frame.inner_margin(egui::Margin::symmetric(14, 10))
 }
 
 /// The menu that a button opens.
@@ -87,10 +184,11 @@ pub(super) fn menu(button: &egui::Response) -> egui::Popup<'static> {
 }
 
 /// The frame of something that floats over the board.
-pub(super) fn floating() -> egui::Frame {
+pub(super) fn floating(context: &Context) -> egui::Frame {
+    let colours = colours(context);
     egui::Frame::new()
-        .fill(PANEL)
-        .stroke(Stroke::new(1.0, RAISED))
+        .fill(colours.panel)
+        .stroke(Stroke::new(1.0, colours.raised))
         .corner_radius(10)
         .inner_margin(10)
 }
@@ -98,7 +196,7 @@ pub(super) fn floating() -> egui::Frame {
 /// Words on a tinted ground, for what must not be overlooked.
 pub(super) fn notice_ui(ui: &mut Ui, colour: Color32, text: &str) {
     let frame = egui::Frame::new()
-        .fill(PANEL.lerp_to_gamma(colour, 0.14))
+        .fill(colours(ui).panel.lerp_to_gamma(colour, 0.14))
         .corner_radius(6)
         .inner_margin(8);
     frame.show(ui, |ui| {

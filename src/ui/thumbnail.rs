@@ -35,7 +35,7 @@ impl Thumbnail {
         let size = full * (room / full).min_elem();
         let (_, row) = ui.allocate_space(vec2(room.x, size.y));
         let place = Rect::from_center_size(row.center(), size);
-        ui.painter().rect_filled(row, 6, theme::WELL);
+        ui.painter().rect_filled(row, 6, theme::colours(ui).well);
 
         let pixels = (size * ui.pixels_per_point())
             .round()
@@ -109,9 +109,14 @@ pub(super) fn no_picture_ui(ui: &mut Ui, size: Vec2, words: &str) -> egui::Respo
         egui::FontId::proportional(15.0),
         egui::Align2::CENTER_CENTER,
     );
-    ui.painter().rect_filled(place, 6, theme::WELL);
-    ui.painter()
-        .text(place.center(), centred, words, font, theme::FAINT);
+    ui.painter().rect_filled(place, 6, theme::colours(ui).well);
+    ui.painter().text(
+        place.center(),
+        centred,
+        words,
+        font,
+        theme::colours(ui).faint,
+    );
     response
 }
 

@@ -10,6 +10,7 @@ use bevy_egui::{EguiContext, EguiPreUpdateSet, PrimaryEguiContext};
 use super::theme;
 use crate::feed::KibitzSet;
 use crate::scene::BoardPlugins;
+use crate::settings::Theme;
 use crate::shell::{Alarm, Quality, ShellPlugins};
 use crate::table::GameClock;
 
@@ -33,19 +34,22 @@ impl PluginGroup for WindowPlugins {
 }
 
 fn plugin(app: &mut App) {
-    app.add_systems(
-        PreUpdate,
-        style_new_windows.before(EguiPreUpdateSet::BeginPass),
-    )
-    .add_systems(Update, wake_while_a_clock_runs.in_set(KibitzSet::Present));
+    app.add_systems(PreUpdate, style_windows.before(EguiPreUpdateSet::BeginPass))
+        .add_systems(Update, wake_while_a_clock_runs.in_set(KibitzSet::Present));
 }
 
-fn style_new_windows(
-    mut contexts: Query<&mut EguiContext, Added<PrimaryEguiContext>>,
+fn style_windows(
+    mut contexts: Query<(&mut EguiContext, Ref<PrimaryEguiContext>)>,
+    theme: Res<Theme>,
     quality: Res<Quality>,
 ) {
-    for mut context in &mut contexts {
-        theme::apply(context.get_mut(), *quality);
+    for (mut context, window) in &mut contexts {
+        if window.is_added() {
+            theme::install_fonts(context.get_mut());
+        }
+        if window.is_added() || theme.is_changed() || quality.is_changed() {
+            theme::apply(context.get_mut(), &theme, *quality);
+        }
     }
 }
 

@@ -1,9 +1,9 @@
-//! Moves as people read them.
+//! Moves, times and games as people read them.
 
 use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Position};
 
-use crate::game::sans;
+use crate::game::{Game, MoveTree, Node, sans, sheet};
 
 /// Each move of a line, with a number before White's moves and before the first.
 pub(super) fn numbered(from: &Chess, line: &[UciMove]) -> Vec<String> {
@@ -24,6 +24,65 @@ pub(super) fn line(from: &Chess, line: &[UciMove]) -> String {
     numbered(from, line).join(" ")
 }
 
+/// What stands before a move. Black's has its number only after an interruption.
+pub(super) fn number(before: &Chess, is_interrupted: bool) -> String {
+    match before.turn().is_white() {
+        true => format!("{}. ", before.fullmoves()),
+        false if is_interrupted => format!("{}… ", before.fullmoves()),
+        false => String::new(),
+    }
+}
+
+/// A move with its glyphs.
+pub(super) fn marked(node: &Node) -> String {
+    let mut name = node.san.map(|san| san.to_string()).unwrap_or_default();
+    name.extend(node.ply.glyphs.iter().map(|&number| glyph(number)));
+    name
+}
+
+/// A move with its number and its glyphs.
+pub(super) fn named(tree: &MoveTree, node: usize) -> String {
+    number(&tree[tree[node].parent].position, true) + &marked(&tree[node])
+}
+
+/// The usual sign of one of PGN's glyphs, if it has one.
+pub(super) fn glyph(number: u8) -> &'static str {
+    match number {
+        1..=6 => ["!", "?", "!!", "??", "!?", "?!"][usize::from(number - 1)],
+        7 | 8 => " □",
+        10..=12 => " =",
+        13 => " ∞",
+        14..=19 => [" +=", " =+", " ±", " ∓", " +−", " −+"][usize::from(number - 14)],
+        146 => " N",
+        _ => "",
+    }
+}
+
+/// How long a move took.
+pub(super) fn duration(seconds: f64) -> String {
+    let whole = seconds.round() as u64;
+    match (whole / 3600, whole / 60 % 60, whole % 60) {
+        _ if seconds < 9.95 => format!("{seconds:.1} s"),
+        (0, 0, seconds) => format!("{seconds} s"),
+        (0, minutes, seconds) => format!("{minutes}:{seconds:02}"),
+        (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}"),
+    }
+}
+
+pub(super) fn count(count: usize, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Who played, or for want of names what the event is.
+pub(super) fn players(game: &Game) -> String {
+    let [white, black, event] = ["White", "Black", "Event"].map(|tag| sheet::field(game, tag));
+    let or = |name: String, side: &str| if name.is_empty() { side.into() } else { name };
+    match white.is_empty() && black.is_empty() && !event.is_empty() {
+        true => event,
+        false => format!("{} – {}", or(white, "White"), or(black, "Black")),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -34,5 +93,11 @@ mod tests {
         let start: Start = "4k3/8/8/8/8/8/8/R3K3 b - - 0 41".parse().unwrap();
         let moves = ["e8d8", "a1a8", "d8d7"].map(|uci| uci.parse().unwrap());
         assert_eq!(line(start.position(), &moves), "41… Kd8 42. Ra8+ Kd7");
+    }
+
+    #[test]
+    fn a_short_time_has_tenths_and_a_long_one_minutes() {
+        let times = [0.42, 9.96, 59.7, 3725.0].map(duration);
+        assert_eq!(times, ["0.4 s", "10 s", "1:00", "1:02:05"]);
     }
 }

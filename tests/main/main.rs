@@ -22,6 +22,8 @@ mod profiles;
 mod reading;
 mod real_games;
 mod resuming;
+#[cfg(feature = "display")]
+mod reviewing;
 mod rounds;
 mod saving;
 mod settings;

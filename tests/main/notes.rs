@@ -27,15 +27,19 @@ impl Board {
     }
 }
 
-/// The movetext of the one saved game, without its times.
-fn saved(home: &Home) -> String {
-    let [pgn] = &home.saved_pgns("kept")[..] else {
-        panic!("there is not exactly one saved game");
+/// The movetext of each game in the folder `kept`, on one line and without its times.
+pub fn movetext_of_saved(home: &Home) -> Vec<String> {
+    let movetext = |pgn: &String| {
+        let mut game = first_game(pgn);
+        (game.plies.iter_mut()).for_each(|ply| ply.time = Default::default());
+        let pgn = game.to_pgn();
+        pgn.split_once("\n\n").unwrap().1.trim().replace('\n', " ")
     };
-    let mut game = first_game(pgn);
-    (game.plies.iter_mut()).for_each(|ply| ply.time = Default::default());
-    let pgn = game.to_pgn();
-    pgn.split_once("\n\n").unwrap().1.trim().replace('\n', " ")
+    home.saved_pgns("kept").iter().map(movetext).collect()
+}
+
+fn saved(home: &Home) -> String {
+    movetext_of_saved(home).join(" AND ")
 }
 
 #[test]

@@ -14,3 +14,5 @@ pub(crate) use overlay::Overlay;
 pub use shapes::{Shape, ShapeColour};
 pub(crate) use text::prose;
 pub(crate) use tree::MoveTree;
+#[cfg(feature = "display")]
+pub(crate) use tree::Node;

@@ -7,7 +7,7 @@ use crate::analysis::Mark;
 use crate::table::Evaluation;
 
 /// A shorter game does not fill the width, so that the graph keeps still as it begins.
-const FEWEST_PLIES: usize = 20;
+pub(crate) const FEWEST_PLIES: usize = 20;
 
 /// White's chances rise from the bottom. Gives the ply that is clicked or dragged to.
 pub(crate) fn graph_ui(

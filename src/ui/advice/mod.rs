@@ -11,7 +11,7 @@ use bevy::prelude::*;
 use bevy_egui::EguiContext;
 
 pub(crate) use bar::bar_ui;
-pub(crate) use graph::graph_ui;
+pub(crate) use graph::{FEWEST_PLIES, graph_ui};
 pub(crate) use lines::{lines_ui, score_ui};
 pub(crate) use panel::{AdviceClick, AdvicePanel};
 

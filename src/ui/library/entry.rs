@@ -47,7 +47,7 @@ impl Entry {
     pub fn ui(&mut self, ui: &mut Ui, is_on_table: bool) -> Option<Change> {
         ui.separator();
         if let Some(problem) = &self.saved.problem {
-            theme::notice_ui(ui, theme::UNSURE, &problem.to_string());
+            theme::notice_ui(ui, theme::colours(ui).unsure, &problem.to_string());
         }
         ui.columns_const(|columns: &mut [Ui; 3]| {
             for ((ui, tag), value) in columns.iter_mut().zip(TAGS).zip(&mut self.values) {
@@ -74,7 +74,7 @@ impl Entry {
                 change = edit;
             }
             let delete = ui.add_enabled(!is_on_table, Button::new("Delete…"));
-            let why_not = "A game of this run can be deleted once Kibitz is started again";
+            let why_not = "A game cannot be deleted while it is on a board; start Kibitz again";
             self.is_asking |= delete.on_disabled_hover_text(why_not).clicked();
         });
         self.is_asking
@@ -84,7 +84,7 @@ impl Entry {
     }
 
     fn confirm_ui(&mut self, ui: &Ui) -> Option<Change> {
-        let dialog = egui::Modal::new("delete".into()).frame(theme::floating().inner_margin(16));
+        let dialog = egui::Modal::new("delete".into()).frame(theme::floating(ui).inner_margin(16));
         let dialog = dialog.show(ui.ctx(), |ui| {
             ui.set_width(420.0);
             ui.heading("Delete this game?");
@@ -95,7 +95,7 @@ impl Entry {
                 if ui.add(theme::main_button("Keep it")).clicked() {
                     ui.close();
                 }
-                let delete = egui::RichText::new("Delete").color(theme::WRONG);
+                let delete = egui::RichText::new("Delete").color(theme::colours(ui).wrong);
                 ui.button(delete).clicked().then_some(Change::Delete)
             });
             buttons.inner

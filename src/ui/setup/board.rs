@@ -66,7 +66,7 @@ impl BoardTab {
         self.start_ui(ui, &mut profile.start);
         if !table.state.game.plies.is_empty() && !table.is_over() {
             let note = "This game goes on. A turn, the mirror and the position hold from the next.";
-            theme::notice_ui(ui, theme::UNSURE, note);
+            theme::notice_ui(ui, theme::colours(ui).unsure, note);
         }
     }
 
@@ -100,7 +100,10 @@ impl BoardTab {
             .map(|p| handle(*p).to_vec2())
             .fold(Vec2::ZERO, |a, b| a + b / 4.0);
         for (point, name) in points.into_iter().zip(NAMES) {
-            let (centre, colour) = (handle(point), corners.map_or(theme::WRONG, |_| LINES));
+            let (centre, colour) = (
+                handle(point),
+                corners.map_or(theme::on_picture::RED, |_| LINES),
+            );
             painter.circle_stroke(centre, HANDLE, (2.0, colour));
             let label = centre + (centre.to_vec2() - middle).normalized() * 2.0 * HANDLE;
             let label = screen.place.shrink(HANDLE).clamp(label);

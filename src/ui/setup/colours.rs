@@ -63,7 +63,7 @@ impl ColoursTab {
                 Some(_) => "These pieces are not in two strong colours; pick each side, or learn.",
                 None => "Set up the pieces, or pick a piece of each side.",
             };
-            theme::notice_ui(ui, theme::UNSURE, hint);
+            theme::notice_ui(ui, theme::colours(ui).unsure, hint);
         }
     }
 

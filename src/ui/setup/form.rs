@@ -35,7 +35,7 @@ impl Form {
         ui.set_max_width(ui.available_width().min(520.0));
         if is_over {
             let note = "This is for the next game. The library changes the last one's names.";
-            theme::notice_ui(ui, theme::UNSURE, note);
+            theme::notice_ui(ui, theme::colours(ui).unsure, note);
         }
         ui.add_space(6.0);
         for (side, player, typed) in [
@@ -77,7 +77,7 @@ impl Form {
 fn accept<T>(ui: &mut Ui, read: Result<T, String>, value: &mut T) {
     match read {
         Ok(read) => *value = read,
-        Err(why) => theme::notice_ui(ui, theme::WRONG, &why),
+        Err(why) => theme::notice_ui(ui, theme::colours(ui).wrong, &why),
     }
 }
 

@@ -76,7 +76,7 @@ impl<'a> RangeSlider<'a> {
             painter.rect_filled(
                 Rect::from_center_size(place(value.into()), HANDLE),
                 3,
-                theme::TEXT,
+                theme::colours(ui).text,
             );
         }
         let (font, numbers) = (
@@ -88,14 +88,14 @@ impl<'a> RangeSlider<'a> {
             Align2::LEFT_TOP,
             self.name,
             font.clone(),
-            theme::FAINT,
+            theme::colours(ui).faint,
         );
         painter.text(
             row.right_top(),
             Align2::RIGHT_TOP,
             numbers,
             font,
-            theme::TEXT,
+            theme::colours(ui).text,
         );
         range
     }

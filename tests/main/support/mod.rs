@@ -4,6 +4,8 @@ pub mod arbiter;
 pub mod footage;
 pub mod hall;
 pub mod program;
+#[cfg(feature = "display")]
+pub mod screen;
 pub mod server;
 pub mod watching;
 

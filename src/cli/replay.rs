@@ -1,0 +1,58 @@
+//! `kibitz replay`: games in the window, with no camera.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::engine_flags::EngineFlags;
+use super::games::game_number;
+use super::outcome::{Failure, Outcome};
+use crate::settings::Settings;
+
+#[derive(Args)]
+pub(super) struct ReplayFlags {
+    /// A PGN or FEN file, a saved game's journal, a folder of games, a video, or - for standard input
+    file: PathBuf,
+    /// Begin with this game, counting from 1
+    #[arg(long, value_name = "N", value_parser = game_number, default_value_t = 1)]
+    game: usize,
+    /// Save notes and tracked games in this folder, in place of ~/.local/share/kibitz/games
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    engine: EngineFlags,
+}
+
+#[cfg(feature = "display")]
+pub(super) fn run(flags: &ReplayFlags, mut settings: Settings) -> Result<Outcome, Failure> {
+    use bevy::prelude::App;
+
+    use super::recording::{close_on_interruption, games_output};
+    use super::window::{Window, has_screen};
+    use crate::table::KibitzPlugins;
+    use crate::ui::{Opener, Opening};
+
+    flags.engine.apply(&mut settings.engine)?;
+    let opening = Opening::of_path(&flags.file, flags.game).map_err(Failure::new)?;
+    if !has_screen() {
+        return Err(Failure::new(
+            "there is no screen to open a window on; use `kibitz render` or `kibitz export`, or \
+             set DISPLAY",
+        ));
+    }
+    let mut app = App::new();
+    app.insert_resource(settings)
+        .insert_resource(games_output(flags.out.as_deref())?)
+        .insert_resource(Opener::with(opening))
+        .add_plugins(KibitzPlugins);
+    close_on_interruption(&mut app);
+    Window::of(app)?.run()
+}
+
+#[cfg(not(feature = "display"))]
+pub(super) fn run(_: &ReplayFlags, _: Settings) -> Result<Outcome, Failure> {
+    Err(Failure::new(
+        "this Kibitz was built without a window; use `kibitz export`, or build it with the \
+         feature `display`",
+    ))
+}

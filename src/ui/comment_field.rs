@@ -1,0 +1,83 @@
+//! Writing the comment of the move that is shown.
+
+use std::time::Duration;
+
+use bevy_egui::egui::{Key, TextEdit, Ui};
+use shakmaty::uci::UciMove;
+
+use super::desk::Desk;
+use crate::game::{Annotation, prose};
+use crate::shell::Alarm;
+
+/// What has been typed is saved after a pause this long, in seconds.
+const PAUSE: f64 = 1.5;
+/// A page of text.
+const MOST_LETTERS: usize = 4000;
+
+#[derive(Default)]
+pub(super) struct CommentField {
+    /// The game's number and the line that the text belongs to.
+    place: (usize, Vec<UciMove>),
+    /// Its comment as the game last had it.
+    stored: String,
+    text: String,
+    /// When the text was last changed, until it is saved.
+    typed: Option<f64>,
+    is_writing: bool,
+}
+
+impl CommentField {
+    pub fn ui(&mut self, ui: &mut Ui, desk: &mut Desk, alarm: &Alarm) {
+        let place = (desk.place.number, desk.place.line());
+        let stored = desk.notes().map(|ply| prose(&ply.comments));
+        let (id, stored) = (ui.id().with("comment"), stored.unwrap_or_default());
+        let has_focus = ui.memory(|memory| memory.has_focus(id));
+        if place != self.place || (stored != self.stored && !has_focus) {
+            self.save(desk);
+            (self.place, self.text) = (place, stored.clone());
+        }
+        self.stored = stored;
+
+        let field = TextEdit::multiline(&mut self.text).id(id).desired_rows(2);
+        let field = (field.hint_text("Write a comment (T)").return_key(None))
+            .char_limit(MOST_LETTERS)
+            .desired_width(f32::INFINITY);
+        let is_wanted = std::mem::take(&mut desk.draft.wants_to_comment);
+        if is_wanted {
+            ui.memory_mut(|memory| memory.request_focus(id));
+        }
+        let field = ui.add(field.margin(6));
+        if is_wanted {
+            field.scroll_to_me(None);
+        }
+        let (now, has_entered) = ui.input(|input| (input.time, input.key_pressed(Key::Enter)));
+        if field.changed() {
+            self.typed = Some(now);
+        }
+        if (has_focus || is_wanted) && has_entered {
+            field.surrender_focus();
+        }
+        let is_writing = ui.memory(|memory| memory.has_focus(id));
+        let was_writing = std::mem::replace(&mut self.is_writing, is_writing);
+        if is_writing && !was_writing {
+            desk.hold_still();
+        } else if was_writing && !is_writing && desk.place.live {
+            desk.look_at(desk.place.ply);
+        }
+        match self.typed.map(|typed| typed + PAUSE - now) {
+            Some(wait) if wait > 0.0 && is_writing => alarm.within(Duration::from_secs_f64(wait)),
+            _ => self.save(desk),
+        }
+    }
+
+    fn save(&mut self, desk: &mut Desk) {
+        if self.typed.take().is_some() {
+            let (number, line) = self.place.clone();
+            let comment = Annotation::Comment(line, self.text.clone());
+            match number == desk.place.number {
+                true => desk.annotate(comment),
+                false => desk.annotations.push((number, comment)),
+            }
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! The table of whatever was opened for review. The cameras' tables go on behind it.
+
+use std::path::PathBuf;
+
+use bevy::prelude::*;
+use bevy::window::{FileDragAndDrop, RequestRedraw};
+
+use super::job::Job;
+use super::notices::Notice;
+use super::opening::{Contents, Opening};
+use crate::feed::{KibitzSet, Supply, Waker};
+use crate::table::{
+    CommandRefused, GameState, KeepsNotes, MoveCursor, OpenSavedGame, ReplayCursor, ReviewGame,
+    SeenBy, SelectTable, Table, VisionTask, is_worth_keeping,
+};
+
+/// There is at most one.
+#[derive(Component)]
+#[require(Table { board: 0 })]
+pub(super) struct Opened {
+    pub name: String,
+    /// How many of its file's games come before its own.
+    pub passed: usize,
+    /// Whether its footage is still being tracked.
+    pub is_tracking: bool,
+}
+
+/// A saved game whose journal its table has yet to take.
+#[derive(Component)]
+struct Reopening;
+
+/// Reads what is to be opened while the window goes on.
+#[derive(Resource, Default)]
+pub(crate) struct Opener(Job<Result<Opening, String>>);
+
+impl Opener {
+    /// Shows this as soon as the window is there.
+    pub(crate) fn with(opening: Opening) -> Self {
+        Self(Job::done(Ok(opening)))
+    }
+
+    pub(super) fn open(&mut self, path: PathBuf, waker: &Waker) {
+        self.0 = Job::start(waker, move || Opening::of_path(&path, 1));
+    }
+
+    pub(super) fn paste(&mut self, text: String, waker: &Waker) {
+        self.0 = Job::start(waker, move || Opening::of_text(&text));
+    }
+
+    pub(super) fn is_busy(&self) -> bool {
+        self.0.is_running()
+    }
+}
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Opener>().add_systems(
+        Update,
+        (
+            (take_dropped_files, set_the_table)
+                .chain()
+                .before(KibitzSet::Input),
+            (settle_saved_games, review_tracked_footage).in_set(KibitzSet::Present),
+        ),
+    );
+}
+
+fn take_dropped_files(
+    mut drops: MessageReader<FileDragAndDrop>,
+    mut opener: ResMut<Opener>,
+    waker: Res<Waker>,
+) {
+    for drop in drops.read() {
+        if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
+            opener.open(path_buf.clone(), &waker);
+        }
+    }
+}
+
+fn set_the_table(
+    mut opener: ResMut<Opener>,
+    tables: Query<Entity, With<Opened>>,
+    mut notice: ResMut<Notice>,
+    mut commands: Commands,
+) {
+    let opening = match opener.0.take() {
+        None => return,
+        Some(Ok(opening)) => opening,
+        Some(Err(refusal)) => return notice.warn(refusal),
+    };
+    if let Some(remark) = opening.remark {
+        notice.warn(remark);
+    }
+    // This lets go of its journal, which may be the one to open.
+    (tables.iter()).for_each(|table| commands.entity(table).despawn());
+    let mut opened = Opened {
+        name: opening.name,
+        passed: 0,
+        is_tracking: false,
+    };
+    let table = commands.spawn_empty().id();
+    match opening.contents {
+        Contents::Games(games, passed, shown) => {
+            opened.passed = passed;
+            let state = GameState::from_games(games);
+            let cursor = ReplayCursor::at(shown, 0);
+            (commands.entity(table)).insert((state, cursor, KeepsNotes::default()));
+        }
+        Contents::Saved(saved) => {
+            let (state, journal) = (GameState::from_games([saved.game]), saved.journal);
+            (commands.entity(table)).insert((state, ReplayCursor::at(1, 0), Reopening));
+            commands.write_message(OpenSavedGame { table, journal });
+        }
+        Contents::Footage(capture) => {
+            opened.is_tracking = true;
+            let source = commands.spawn((Supply::from(*capture).flat_out(), ChildOf(table)));
+            let source = source.id();
+            commands.entity(table).insert(SeenBy(source));
+        }
+    }
+    commands.entity(table).insert(opened);
+    commands.write_message(SelectTable(table));
+}
+
+/// A journal that is in use or damaged is still shown, as a copy that takes no corrections.
+fn settle_saved_games(
+    mut refusals: MessageReader<CommandRefused>,
+    tables: Query<(Entity, Ref<GameState>), With<Reopening>>,
+    mut commands: Commands,
+) {
+    let refused: Vec<Entity> = refusals.read().map(|refusal| refusal.table).collect();
+    for (table, state) in &tables {
+        let mut entity = commands.entity(table);
+        if refused.contains(&table) {
+            (entity.remove::<(Reopening, VisionTask)>()).insert(KeepsNotes::default());
+        } else if state.is_changed() && !state.is_added() {
+            entity.remove::<Reopening>();
+        }
+    }
+}
+
+fn review_tracked_footage(
+    mut tables: Query<(Entity, &mut Opened, &VisionTask, &GameState, &ReplayCursor)>,
+    mut notice: ResMut<Notice>,
+    mut commands: Commands,
+) {
+    for (table, mut opened, task, state, cursor) in &mut tables {
+        if !opened.is_tracking || !task.is_finished() {
+            continue;
+        }
+        opened.is_tracking = false;
+        commands.write_message(RequestRedraw);
+        let Some(game) = state.games().position(is_worth_keeping).map(|at| at + 1) else {
+            notice.warn(format!(
+                "{}: no game was seen in it; it must show the whole board from the starting \
+                 position on",
+                opened.name
+            ));
+            continue;
+        };
+        commands.write_message(ReviewGame { table, game });
+        if *cursor == ReplayCursor::default() {
+            let to = ReplayCursor::at(game, 0);
+            commands.write_message(MoveCursor { table, to });
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! Playing a game back by itself.
+
+use std::time::Duration;
+
+use bevy_egui::egui::{self, Ui};
+
+use super::desk::Desk;
+use super::theme;
+
+/// How long a move is shown whose real time is not known, and the usual pace.
+const USUAL_SECONDS: f64 = 2.0;
+/// The shortest wait: moves that were read from one picture have no time between them.
+const LEAST_SECONDS: f64 = 0.25;
+
+#[derive(Clone, Copy)]
+enum Pace {
+    /// So many times as fast as the game was played.
+    Real(f64),
+    /// So many seconds a move.
+    Even(f64),
+}
+
+/// From the slowest.
+const PACES: [(Pace, &str); 6] = [
+    (Pace::Real(1.0), "Real pace"),
+    (Pace::Real(10.0), "Real pace × 10"),
+    (Pace::Even(5.0), "5 s a move"),
+    (Pace::Even(USUAL_SECONDS), "2 s a move"),
+    (Pace::Even(1.0), "1 s a move"),
+    (Pace::Even(0.5), "½ s a move"),
+];
+const USUAL_PACE: usize = 3;
+
+pub(super) struct Playback {
+    /// An index into [`PACES`].
+    pace: usize,
+    /// While it plays, when the position was reached, in seconds on any steady clock.
+    since: Option<f64>,
+}
+
+impl Default for Playback {
+    fn default() -> Self {
+        Self {
+            pace: USUAL_PACE,
+            since: None,
+        }
+    }
+}
+
+impl Playback {
+    pub fn stop(&mut self) {
+        self.since = None;
+    }
+
+    pub fn change_pace(&mut self, by: isize) {
+        self.pace = self.pace.saturating_add_signed(by).min(PACES.len() - 1);
+    }
+}
+
+impl Desk<'_> {
+    /// At the end of a line, it starts from the beginning.
+    pub fn toggle_playback(&mut self, now: f64) {
+        if self.draft.playback.since.take().is_none() {
+            if self.next().is_none() {
+                self.look_at(0);
+            }
+            self.draft.playback.since = Some(now);
+        }
+    }
+
+    /// Makes the moves that are due, and says how long it is until the next.
+    pub fn play_back(&mut self, now: f64) -> Option<Duration> {
+        loop {
+            let since = self.draft.playback.since.take()?;
+            let next = self.next()?;
+            let seconds = match PACES[self.draft.playback.pace].0 {
+                Pace::Even(seconds) => seconds,
+                Pace::Real(speed) => {
+                    let spent = self.place.game.seconds_spent().get(next - 1).copied();
+                    (spent.flatten()).map_or(USUAL_SECONDS, |spent| spent / speed)
+                }
+            };
+            let due = since + seconds.max(LEAST_SECONDS);
+            if now < due {
+                self.draft.playback.since = Some(since);
+                return Duration::try_from_secs_f64(due - now).ok();
+            }
+            self.step(true);
+            // A late frame must not slow the game down, nor a change of pace rush it.
+            self.draft.playback.since = Some(due.max(now - LEAST_SECONDS));
+        }
+    }
+}
+
+pub(super) fn play_button_ui(ui: &mut Ui, desk: &mut Desk) {
+    let is_playing = desk.draft.playback.since.is_some();
+    let name = if is_playing { "⏸" } else { "Play" };
+    let may = desk.place.end() > 0 || desk.next().is_some();
+    if theme::wide_button(ui, may, name, "Play the game back, or pause (A)").clicked() {
+        desk.toggle_playback(ui.input(|input| input.time));
+    }
+}
+
+pub(super) fn pace_ui(ui: &mut Ui, playback: &mut Playback) {
+    let menu = egui::ComboBox::from_id_salt("pace").width(ui.available_width());
+    let menu = menu.truncate().height(f32::INFINITY);
+    menu.show_index(ui, &mut playback.pace, PACES.len(), |pace| PACES[pace].1)
+        .on_hover_text("The pace of the playback (+ and −)");
+}
