@@ -1,16 +1,27 @@
 //! Who is winning, and where it went wrong: scores, engines, reviews and opening names.
 
 mod analyst;
+mod book;
 mod course;
+pub mod engine;
+mod fen;
+mod files;
+mod network;
 mod opening;
 mod pool;
 mod query;
 mod review;
 mod score;
+#[cfg(feature = "train")]
+pub(crate) mod training;
 mod uci;
 
 pub(crate) use analyst::{Analyst, EngineChoice};
+pub use book::{Book, BookError};
 pub(crate) use course::{Course, PositionKey};
+pub use engine::{Engine, Player};
+pub(crate) use fen::read_fen;
+pub use network::{Network, WeightsError};
 pub use opening::Opening;
 pub(crate) use pool::{Effort, Knowledge, Pool, PoolOptions, Wish};
 pub use query::{Analysis, Limit, Line, Query};

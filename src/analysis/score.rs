@@ -11,7 +11,7 @@ use crate::game::Ply;
 /// What a mate counts as, in centipawns. No other score reaches it.
 const MATE: i32 = 10_000;
 /// The slope of the curve that Lichess fitted to its games, per centipawn.
-const CHANCES_SLOPE: f32 = 0.003_682_08;
+pub(super) const CHANCES_SLOPE: f32 = 0.003_682_08;
 /// Past this many centipawns a side is better.
 const BETTER: i32 = 50;
 /// Past this many centipawns a side is winning.

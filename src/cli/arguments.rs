@@ -66,6 +66,23 @@ pub(super) enum Command {
     /// Review games from a file in the window: step through them, try variations and take notes
     #[command(after_help = "Example:\n  kibitz replay games.pgn --game 3")]
     Replay(ReplayFlags),
+    /// Print the built-in engine's score of each FEN, in centipawns from White's view
+    #[command(
+        after_help = "Example:\n  echo '4k3/8/8/8/8/8/3PP3/4K3 w - - 0 1' | kibitz eval --verdict"
+    )]
+    Eval(super::eval::EvalFlags),
+    /// Run the built-in engine for a chess program, over UCI
+    #[command(after_help = "Example:\n  echo 'go depth 10' | kibitz uci --no-book")]
+    Uci(super::uci::UciFlags),
+    /// Print a game of the built-in engine against itself
+    #[command(after_help = "Example:\n  kibitz selfplay --depth 6 > game.pgn")]
+    Selfplay(super::selfplay::SelfplayFlags),
+    /// Train weights for the built-in engine
+    #[cfg(feature = "train")]
+    #[command(
+        after_help = "Examples:\n  kibitz train --games 2000 --out small\n  kibitz train --csv scores.csv --recipe wide.ron"
+    )]
+    Train(super::train::TrainFlags),
     /// Print the outer corners of a1, h1, h8 and a8 in a photo
     #[command(after_help = "Example:\n  kibitz locate board.jpg --out grid.png")]
     Locate(LocateFlags),

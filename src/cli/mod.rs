@@ -4,8 +4,10 @@ mod analyse;
 mod arguments;
 mod boards;
 mod broadcasting;
+mod built_in;
 mod demo;
 mod engine_flags;
+mod eval;
 mod export;
 mod games;
 #[cfg(unix)]
@@ -17,8 +19,12 @@ mod remote;
 mod replay;
 mod round;
 mod screen;
+mod selfplay;
 mod terminal;
 mod track;
+#[cfg(feature = "train")]
+mod train;
+mod uci;
 mod watch;
 #[cfg(feature = "display")]
 mod window;
@@ -60,6 +66,11 @@ fn run_command() -> Result<Outcome, Failure> {
         Some(Command::Replay(flags)) => replay::run(&flags, settings),
         Some(Command::Round(flags)) => round::run(flags),
         Some(Command::Analyse(flags)) => analyse::run(&flags, settings),
+        Some(Command::Uci(flags)) => uci::run(&flags, &settings.engine),
+        Some(Command::Eval(flags)) => eval::run(&flags, &settings.engine),
+        Some(Command::Selfplay(flags)) => selfplay::run(&flags, &settings.engine),
+        #[cfg(feature = "train")]
+        Some(Command::Train(flags)) => train::run(&flags, settings.engine),
         Some(Command::Export(flags)) => export::run(&flags),
         Some(Command::Locate(flags)) => locate::run(&flags, &settings),
     }
