@@ -130,7 +130,7 @@ impl Follower {
         let still = Still {
             file: file_name(number, &jpeg),
             at: exhibit.at,
-            shows: (best.picture == number).then(|| best.shown.to_string()),
+            shows: (best.settled().0 == number).then(|| best.settled().1.to_string()),
             framing,
         };
         let picture = Loose {
@@ -148,15 +148,15 @@ impl Follower {
         let origins = best.game().cut(game.plies.len()).after(0).into_iter();
         let plies: Vec<Sighting> = origins.map(|(_, origin)| origin.into()).collect();
 
-        let shown = Some(best.shown.to_string());
-        for (number, still) in album.stills_mut().filter(|still| still.0 >= best.picture) {
-            still.shows = shown.clone().filter(|_| number == best.picture);
+        let (settled, shown) = (best.settled().0, Some(best.settled().1.to_string()));
+        for (number, still) in album.stills_mut().filter(|still| still.0 >= settled) {
+            still.shows = shown.clone().filter(|_| number == settled);
         }
         let last_saved = (album.saved.values().rev()).find_map(|still| still.shows.as_ref());
         let is_news = last_saved != shown.as_ref();
         let is_due = |number: &usize, loose: &mut Loose| {
             loose.is_wanted
-                || (is_news && *number == best.picture)
+                || (is_news && *number == settled)
                 || plies.iter().any(|ply| ply.after == *number)
         };
         let mut files = Vec::new();

@@ -10,6 +10,7 @@ use shakmaty::{Bitboard, Board, Role};
 use super::archive::{Archive, Exhibit};
 use super::continuations::{Continuation, Reach, Scorer};
 use super::costs;
+use super::interim::Interim;
 use super::line::{Line, Origin, USUAL_GAP};
 use super::story::{Rival, Story};
 use crate::game::{Ending, Reason};
@@ -30,6 +31,7 @@ const MURKY_SQUARES: usize = 3;
 #[derive(Clone)]
 pub(super) struct Beam {
     stories: Vec<Story>,
+    was_result_close: bool,
 }
 
 /// A picture to be read.
@@ -60,6 +62,7 @@ impl Beam {
     pub fn new(story: Story) -> Self {
         Self {
             stories: vec![story],
+            was_result_close: false,
         }
     }
 
@@ -69,6 +72,11 @@ impl Beam {
 
     pub fn stories(&self) -> &[Story] {
         &self.stories
+    }
+
+    /// The games of all stories, and their rivals, each with how far it is behind the best.
+    pub fn readings(&self) -> impl Iterator<Item = Rival> {
+        (self.stories.iter()).flat_map(|story| story.readings(story.cost - self.best().cost))
     }
 
     /// Adds a story that costs that much more than the best.
@@ -87,22 +95,27 @@ impl Beam {
                 rival.gap += cost_of(&rival.line) - own;
             }
         }
-        *self = Self::of_best(std::mem::take(&mut self.stories));
+        let stories = std::mem::take(&mut self.stories);
+        *self = self.of_best(stories);
     }
 
-    /// Drops the stories in which the kings gave another result than in the best, and says whether
-    /// one was close. Once the kings have left the centre, no picture can decide between them.
-    pub fn settle_result(&mut self) -> bool {
+    /// Drops the stories in which the kings gave another result than in the best. Once the kings
+    /// have left the centre, no picture can decide between them.
+    pub fn settle_result(&mut self) {
         let declared = self.best().declared;
         let differs = |story: &Story| {
             declared.is_some() && story.declared.is_some() && story.declared != declared
         };
-        let was_close = self
+        self.was_result_close |= self
             .stories
             .iter()
             .any(|story| differs(story) && story.cost < costs::DOUBTFUL);
         self.stories.retain(|story| !differs(story));
-        was_close
+    }
+
+    /// Whether one of those was close.
+    pub fn was_result_close(&self) -> bool {
+        self.was_result_close
     }
 
     /// Keeps only the best story, with the others as its rivals.
@@ -171,7 +184,7 @@ impl Beam {
                 &mut next,
             );
         }
-        Self::of_best(next)
+        self.of_best(next)
     }
 
     /// The stories that a picture gives when it is judged by colour alone.
@@ -190,7 +203,7 @@ impl Beam {
         if next.is_empty() {
             self.clone()
         } else {
-            Self::of_best(next)
+            self.of_best(next)
         }
     }
 
@@ -220,6 +233,8 @@ impl Beam {
                 plies: if leads { USUAL_GAP } else { 2 },
                 floor: leads.then_some(reading.floor),
                 finalists: if leads { 40 } else { 8 },
+                has_interims: leads,
+                has_hand: now.has_hand,
             };
             let found = scorers[scorer].continuations(story, reach);
             candidates.extend(found.into_iter().map(|continuation| Candidate {
@@ -240,6 +255,8 @@ impl Beam {
                 plies: MOST_PLIES,
                 floor: None,
                 finalists: 40,
+                has_interims: false,
+                has_hand: false,
             };
             let found = scorers[0].continuations(stories[0], reach).into_iter();
             let longer = found.filter(|continuation| continuation.moves.len() > USUAL_GAP);
@@ -265,8 +282,8 @@ impl Beam {
                     Bitboard::EMPTY
                 };
                 let Continuation { moves, board, .. } = &candidate.continuation;
-                let strained =
-                    strained | (differing(&candidate.story.shown, board) & now.evidence.washed_out);
+                let strained = strained
+                    | (differing(&candidate.story.shown, board) & now.evidence.washed_out());
                 let is_askew = candidate.merit() > candidates[0].merit() - costs::CONCEIVABLE
                     && moves.last().is_some_and(|last| {
                         !last.is_castle()
@@ -282,7 +299,7 @@ impl Beam {
         }
     }
 
-    fn of_best(mut stories: Vec<Story>) -> Self {
+    fn of_best(&self, mut stories: Vec<Story>) -> Self {
         stories.sort_by(|a, b| a.cost.total_cmp(&b.cost));
         let least = stories.first().map_or(0.0, |best| best.cost);
         let mut kept: Vec<Story> = Vec::new();
@@ -295,7 +312,7 @@ impl Beam {
             let has_room = kept.len() < MOST_STORIES
                 && (pictures.len() < MOST_EARLIER_PICTURES || pictures.contains(&story.picture));
             match kept.iter().position(|other| other.has_same_future(&story)) {
-                Some(twin) => kept[twin].merge(story),
+                Some(twin) => kept[twin].absorb(&story),
                 None if !has_room => kept[0].absorb(&story),
                 None => {
                     if !pictures.contains(&story.picture) {
@@ -305,7 +322,10 @@ impl Beam {
                 }
             }
         }
-        Self { stories: kept }
+        Self {
+            stories: kept,
+            ..*self
+        }
     }
 }
 
@@ -337,8 +357,13 @@ fn continued(
         continuation,
         ..
     } = candidate;
+    let settled = old.settled();
     let mut story = Story {
         picture,
+        interim: continuation.is_interim.then(|| Interim {
+            board: continuation.board.clone(),
+            settled: (settled.0, settled.1.clone()),
+        }),
         ..(*old).clone()
     };
     if let Some(result) = continuation.signal {
@@ -365,13 +390,13 @@ fn continued(
             });
         }
     } else if continuation.kept < old.line.len() {
-        story.wind_back(continuation.kept);
+        story.wind_back(continuation.kept, now.at);
     }
     // What fitted badly may have been the first half of these moves.
     story.strained = (story.strained & !differing(&old.shown, &continuation.board)) | strained;
     if !continuation.moves.is_empty() {
         let origin = Origin {
-            before: old.picture,
+            before: settled.0,
             picture,
             at: now.at,
             together: continuation.moves.len(),

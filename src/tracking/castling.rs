@@ -1,9 +1,8 @@
 //! Castling moves two pieces, so a picture can show half of it.
 
-use shakmaty::{Board, Move, Position, Square};
+use shakmaty::{Move, Position, Square};
 
 use super::line::Line;
-use crate::vision::with_piece;
 
 /// Whether `moves`, after `kept` of a line, turn its last move into the castling that it was half of.
 pub(super) fn finishes_castling(line: &Line, kept: usize, moves: &[Move]) -> bool {
@@ -40,19 +39,4 @@ pub(super) fn may_become_castling(line: &Line) -> bool {
             .into_iter()
             .any(|castling| is_half_of(last, castling))
     })
-}
-
-/// The placements in which the king has castled at the end of a line, and its rook is yet to follow.
-pub(super) fn kings_gone_ahead(line: &Line) -> impl Iterator<Item = Board> {
-    let turn = line.position().turn();
-    line.position()
-        .legal_moves()
-        .into_iter()
-        .filter_map(move |legal| {
-            let (from, to) = (legal.from()?, legal.castling_side()?.king_to(turn));
-            let board = line.placement();
-            // One step is a move in its own right, until the rook follows.
-            (from.distance(to) > 1 && board.piece_at(to).is_none())
-                .then(|| with_piece(&with_piece(&board, from, None), to, Some(turn.king())))
-        })
 }

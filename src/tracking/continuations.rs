@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
-use shakmaty::{Bitboard, Board, Chess, Color, Move, Position, Role, Square, attacks};
+use shakmaty::{Bitboard, Board, Chess, Color, Move, Piece, Position, Role, Square, attacks};
 
-use super::castling::{finishes_castling, halves_castling, kings_gone_ahead};
+use super::castling::{finishes_castling, halves_castling};
 use super::costs;
+use super::interim::{half_moves, halves, strays};
 use super::line::Line;
 use super::story::Story;
 use crate::game::{GameResult, Reason};
@@ -26,6 +27,10 @@ pub(super) struct Reach {
     pub floor: Option<usize>,
     /// How many of the continuations that look best are scored exactly.
     pub finalists: usize,
+    /// Whether the board may have come to show what is no position.
+    pub has_interims: bool,
+    /// Whether a hand is in the picture.
+    pub has_hand: bool,
 }
 
 /// One thing that may have happened.
@@ -38,6 +43,8 @@ pub(super) struct Continuation {
     pub signal: Option<GameResult>,
     /// What stands on the board then.
     pub board: Board,
+    /// Whether that is no position of the game.
+    pub is_interim: bool,
     pub cost: f32,
     /// How well it fits the picture.
     pub score: f32,
@@ -76,17 +83,6 @@ impl<'a> Scorer<'a> {
         if line.ending().is_none() && (story.declared.is_none() || story.played.is_some()) {
             self.extend(line, 0.0, reach.plies, &mut found);
         }
-        for board in kings_gone_ahead(line).filter(|_| story.declared.is_none()) {
-            let cost = if board == story.shown {
-                0.0
-            } else {
-                costs::KING_AHEAD
-            };
-            found.push(Continuation {
-                board,
-                ..self.halt(line, cost)
-            });
-        }
         if let Some(floor) = reach.floor {
             for earlier in line
                 .ancestry()
@@ -124,6 +120,8 @@ impl<'a> Scorer<'a> {
                 continuation.cost += costs::UNEXPLAINED;
             } else if story.played.is_none() && slides_on(line, continuation) {
                 continuation.cost -= costs::TAKEBACK + costs::MOVE - costs::SLIDE;
+            } else if completes_interim(story, continuation) {
+                continuation.cost -= costs::MOVE;
             }
         }
 
@@ -148,7 +146,50 @@ impl<'a> Scorer<'a> {
             finalist.score = self.score(&finalist.board);
             finalist.cost += self.cost_of_unseen(finalist);
         }
+        if story.declared.is_none() {
+            self.add_interims(story, reach, &mut finalists);
+        }
         finalists
+    }
+
+    /// Adds the placements that are no position: the story's own and, if within reach, others.
+    fn add_interims(&mut self, story: &Story, reach: Reach, found: &mut Vec<Continuation>) {
+        let line = &story.line;
+        let mut interims: Vec<(Board, f32)> = (story.interim.iter())
+            .map(|interim| (interim.board.clone(), 0.0))
+            .collect();
+        if reach.has_interims {
+            let (lifted, astray) = strays(&line.placement(), |square, piece| {
+                self.gain_of(square, piece)
+            });
+            let kinds = if reach.has_hand {
+                vec![(lifted, costs::IN_HAND)]
+            } else {
+                vec![
+                    (half_moves(line), costs::HALF_MOVE),
+                    (lifted, costs::LIFTED),
+                    (astray, costs::ASTRAY),
+                ]
+            };
+            for (boards, cost) in kinds {
+                interims.extend(boards.into_iter().map(|board| (board, cost)));
+            }
+        }
+        for (board, cost) in interims {
+            // What a legal move explains as cheaply needs no other explanation.
+            let is_known = |other: &Continuation| {
+                other.board == board && (other.is_interim || other.cost <= cost + costs::MOVE)
+            };
+            if cost == 0.0 || !found.iter().any(is_known) {
+                let unseen = differing(&self.shown, &board) & self.hidden;
+                found.push(Continuation {
+                    score: self.score(&board),
+                    board,
+                    is_interim: true,
+                    ..self.halt(line, cost + unseen.count() as f32 * costs::HIDDEN_END)
+                });
+            }
+        }
     }
 
     fn score(&mut self, board: &Board) -> f32 {
@@ -165,14 +206,21 @@ impl<'a> Scorer<'a> {
         differing(&self.shown, board)
             .into_iter()
             .fold((0.0, 0.0), |(all, gains), square| {
-                let piece = board.piece_at(square);
-                let kind = piece.map_or(0, |piece| {
-                    usize::from(piece.role) + piece.color.fold_wb(0, 6)
-                });
-                let gain = *self.swaps[usize::from(square) * 13 + kind]
-                    .get_or_insert_with(|| self.judge.gain_of_swap(&self.shown, square, piece));
+                let gain = self.gain_of(square, board.piece_at(square));
                 (all + gain, gains + gain.max(0.0))
             })
+    }
+
+    /// The gain of a piece, or of none, on one square. What stood there already gains by staying.
+    fn gain_of(&mut self, square: Square, piece: Option<Piece>) -> f32 {
+        if piece == self.shown.piece_at(square) {
+            return f32::MAX;
+        }
+        let kind = piece.map_or(0, |piece| {
+            usize::from(piece.role) + piece.color.fold_wb(0, 6)
+        });
+        *self.swaps[usize::from(square) * 13 + kind]
+            .get_or_insert_with(|| self.judge.gain_of_swap(&self.shown, square, piece))
     }
 
     fn halt(&mut self, line: &Line, cost: f32) -> Continuation {
@@ -181,6 +229,7 @@ impl<'a> Scorer<'a> {
             kept: line.len(),
             moves: Vec::new(),
             signal: None,
+            is_interim: false,
             score: self.estimate(&board).0,
             board,
             cost,
@@ -230,6 +279,7 @@ impl<'a> Scorer<'a> {
                 kept: line.len(),
                 moves: moves_of(sequence),
                 signal: None,
+                is_interim: false,
                 board: sequence.position.board().clone(),
                 cost: sequence.cost,
                 score: sequence.score,
@@ -292,6 +342,7 @@ impl<'a> Scorer<'a> {
                 }),
                 score: self.estimate(&board).0,
                 board,
+                is_interim: false,
                 cost: costs::KINGS_IN_CENTRE,
             });
         }
@@ -335,6 +386,19 @@ impl<'a> Scorer<'a> {
             + traceless as f32 * costs::TRACELESS_MOVE
             + (untouched.count() + usurped.count()) as f32 * costs::UNTOUCHED_SQUARE
     }
+}
+
+/// Whether a continuation finishes what a story's last picture showed half of.
+fn completes_interim(story: &Story, continuation: &Continuation) -> bool {
+    let line = &story.line;
+    let half_done = if continuation.kept == line.len() {
+        continuation.moves.first().map(|first| (line, *first))
+    } else {
+        let undone = line.parent().zip(line.last().map(|(last, _)| last));
+        undone.filter(|_| continuation.moves.is_empty())
+    };
+    (story.interim.as_ref().zip(half_done))
+        .is_some_and(|(interim, (before, legal))| halves(before, legal).contains(&interim.board))
 }
 
 /// Whether a continuation takes the piece of a line's last move further along its way.

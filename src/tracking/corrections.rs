@@ -39,7 +39,7 @@ impl Follower {
         let last_read = written.last().map_or(0, |(_, origin)| origin.picture);
         let is_whole = written.len() == self.beam.best().game().len();
         let before = if is_whole {
-            self.beam.best().picture
+            self.beam.best().settled().0
         } else {
             last_read
         };
@@ -136,7 +136,7 @@ impl Follower {
         let (written, target) = (self.written(), position.position());
         let latest = self.archive.latest();
         let origin = |together| Origin {
-            before: self.beam.best().picture,
+            before: self.beam.best().settled().0,
             picture: latest,
             together,
             ..Origin::default()
@@ -160,8 +160,8 @@ impl Follower {
             reason: Reason::Entered,
         });
         let mut story = self.retold(self.written());
-        story.picture = self.beam.best().picture;
-        story.shown = self.beam.best().shown.clone();
+        let (picture, shown) = self.beam.best().settled();
+        (story.picture, story.shown) = (picture, shown.clone());
         story.played = declared.map(|_| story.line.clone());
         story.declared = declared;
         self.beam = Beam::new(story);
@@ -193,11 +193,7 @@ impl Follower {
     fn restate(&mut self, line: Line) {
         let best = self.beam.best();
         let mut story = self.retold(line);
-        story.rivals = Arc::new(
-            (self.beam.stories().iter())
-                .flat_map(|other| other.readings(other.cost))
-                .collect(),
-        );
+        story.rivals = Arc::new(self.beam.readings().collect());
         let vouched_len = |line: &Line| {
             line.ancestry()
                 .find(|l| l.last().is_some_and(|(_, o)| o.vouched))
@@ -208,10 +204,10 @@ impl Follower {
         Arc::make_mut(&mut story.rivals).retain(|rival| {
             rival.line.shared_len(&game) + 1 != fork && !rival.line.has_same_moves(&game)
         });
-        (story.picture, story.declared) = (best.picture, best.declared);
+        (story.picture, story.declared) = (best.settled().0, best.declared);
         if best.played.is_some() {
             story.played = Some(std::mem::replace(&mut story.line, best.line.clone()));
-            story.shown = best.shown.clone();
+            story.shown = best.settled().1.clone();
         } else if firm_part(&self.beam).len() < best.line.len() {
             story.picture = story.line.last().map_or(0, |(_, origin)| origin.picture);
         }
@@ -225,12 +221,7 @@ impl Follower {
         let standing = line.shared_len(best.game());
         let mut story = Story::new(line, self.archive.latest());
         story.variations = variation_lines(best);
-        for rival in self
-            .beam
-            .stories()
-            .iter()
-            .flat_map(|other| other.readings(other.cost))
-        {
+        for rival in self.beam.readings() {
             if rival.line.shared_len(best.game()) < standing {
                 story.remember(rival);
             }

@@ -19,8 +19,14 @@ pub(super) const HIDDEN_END: f32 = 3.5;
 pub(super) const UNTOUCHED_SQUARE: f32 = 8.0;
 /// A promotion to anything but a queen. It is within doubt, until the shape or a move says more.
 pub(super) const UNDERPROMOTION: f32 = 3.8;
-/// A king that has castled ahead of its rook.
-pub(super) const KING_AHEAD: f32 = 7.0;
+/// Half of a move, made or taken back, with the hand gone.
+pub(super) const HALF_MOVE: f32 = 6.0;
+/// Any other piece off the board.
+pub(super) const LIFTED: f32 = 9.0;
+/// The same with a hand in view.
+pub(super) const IN_HAND: f32 = 5.5;
+/// A piece on a square that no legal move takes it to.
+pub(super) const ASTRAY: f32 = 9.0;
 /// Taking one move back.
 pub(super) const TAKEBACK: f32 = 6.0;
 /// Moving the piece that has just moved on to another square, as a slow slide does.

@@ -15,13 +15,14 @@ use super::colouring::Colouring;
 use super::line::Line;
 use super::promotion::Promotions;
 use super::story::Story;
-use super::transcript::{Stage, doubt_result, firm_part, transcribe};
+use super::transcript::{Stage, firm_part, transcribe};
 use super::trouble::Trouble;
 use super::{Status, costs};
 use crate::capture::{Frame, FrameKind};
-use crate::game::{Game, Reason, Start};
+use crate::game::{Game, Start};
 use crate::vision::{
-    Comparison, Evidence, Fault, Finder, Glance, Grid, Judge, Masks, Observer, Survey, warp,
+    Comparison, Evidence, Fault, Finder, Glance, Grid, Judge, Masks, Observer, Survey, differing,
+    warp,
 };
 
 /// The least change, in squares, that is worth reading: a corner of a hidden pawn.
@@ -58,8 +59,6 @@ pub(super) struct Follower {
     pub trouble: Option<Trouble>,
     /// Whether the board has left the game, for variations or for the start.
     was_left: bool,
-    /// Whether the kings in the centre could be read in two ways.
-    is_result_unsure: bool,
     /// How many moves the game had when the board was last left alone.
     rested: usize,
     /// Why the game had been lost by then, if so.
@@ -93,7 +92,7 @@ impl Follower {
             album: Album::default(),
             trouble: None,
             was_left: false,
-            is_result_unsure: false,
+
             rested: 0,
             left_in_trouble: None,
             promotions: Promotions::default(),
@@ -149,7 +148,7 @@ impl Follower {
         let shown = self
             .archive
             .get(best.picture)
-            .filter(|_| best.picture == self.archive.latest());
+            .filter(|_| best.settled().0 == self.archive.latest());
         if shown.is_some_and(|shown| !shown.has_hand && shown.at.is_none_or(has_stood))
             && best.played.is_none()
         {
@@ -231,7 +230,7 @@ impl Follower {
         if let Some(latest) = self
             .archive
             .get(picture)
-            .filter(|latest| !latest.has_hand && self.beam.best().picture == picture)
+            .filter(|latest| !latest.has_hand && self.beam.best().settled().0 == picture)
         {
             self.promotions
                 .weigh(&mut self.beam, &self.archive, &latest.evidence);
@@ -252,16 +251,16 @@ impl Follower {
                 self.observer.learn(&latest.evidence);
             }
         }
-        let read_on: Vec<usize> = best
-            .game()
-            .after(0)
-            .iter()
-            .map(|(_, origin)| origin.picture)
-            .collect();
         let stories = self.beam.stories();
         self.archive.trim(
-            |picture| stories.iter().any(|story| story.picture == picture),
-            |picture| picture == 0 || read_on.contains(&picture),
+            |picture| {
+                (stories.iter())
+                    .any(|story| story.picture == picture || story.settled().0 == picture)
+            },
+            |picture| {
+                let mut origins = best.game().ancestry().filter_map(Line::last);
+                picture == 0 || origins.any(|(_, origin)| origin.picture == picture)
+            },
         );
         outcome
     }
@@ -274,9 +273,9 @@ impl Follower {
 
     /// Notes whether the best story explains a picture, which is the last one that it has read.
     pub fn take_stock_at(&mut self, picture: usize) -> Outcome {
-        self.is_result_unsure |= self.beam.settle_result();
+        self.beam.settle_result();
         let best = self.beam.best();
-        if best.picture == picture {
+        if best.settled().0 == picture {
             match (&best.played, self.trouble.take()) {
                 (None, _) => self.left_in_trouble = None,
                 (Some(_), Some(trouble)) if !self.was_left && best.declared.is_none() => {
@@ -309,6 +308,15 @@ impl Follower {
     /// Where a picture disagrees with the best story's position.
     fn faults(&self, picture: usize) -> Vec<Fault> {
         let best = self.beam.best();
+        if let Some(interim) = best.interim.as_ref().filter(|_| best.picture == picture) {
+            let fault = |square| Fault {
+                square,
+                seen: interim.board.color_at(square),
+                weight: costs::STRAINED,
+            };
+            let squares = differing(&best.line.placement(), &interim.board);
+            return squares.into_iter().map(fault).collect();
+        }
         let (Some(before), Some(now)) = (self.archive.get(best.picture), self.archive.get(picture))
         else {
             return Vec::new();
@@ -362,15 +370,7 @@ impl Follower {
             },
             None => Stage::Over,
         };
-        let mut game = transcribe(&self.beam, &self.start, &stage);
-        if self.is_result_unsure
-            && best
-                .declared
-                .is_some_and(|ending| ending.reason == Reason::KingsInCentre)
-        {
-            doubt_result(&mut game.plies);
-        }
-        game
+        transcribe(&self.beam, &self.start, &stage)
     }
 
     pub fn status(&self) -> Status {

@@ -12,6 +12,7 @@ mod costs;
 mod event;
 mod follower;
 mod inspection;
+mod interim;
 mod line;
 mod naming;
 mod options;

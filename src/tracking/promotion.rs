@@ -16,17 +16,35 @@ const IS_OTHERWISE: f32 = 3.5;
 /// The most examples of one kind of piece that are looked at.
 const MOST_EXAMPLES: usize = 12;
 
-/// The most pictures in which one promoted piece is looked at.
-const MOST_LOOKS: usize = 4;
+/// The most places and surroundings in which one promoted piece is looked at.
+const MOST_SIGHTS: usize = 4;
+/// The most pictures of each. The first often has the fingers that brought the piece.
+const MOST_LOOKS: usize = 3;
+
+/// A promoted piece on one square, among the same neighbours.
+struct Sight {
+    place: (Square, Bitboard),
+    /// How much better than a queen each shape fitted, in each picture.
+    looks: Vec<ByRole<f32>>,
+}
+
+impl Sight {
+    /// The middle one of three looks, or else the last.
+    fn fit(&self, role: Role) -> f32 {
+        match self.looks.iter().map(|look| look[role]).collect::<Vec<_>>()[..] {
+            [a, b, c] => c.clamp(a.min(b), a.max(b)),
+            [.., last] => last,
+            [] => 0.0,
+        }
+    }
+}
 
 /// What has been seen of one promoted piece.
 struct Promoted {
     /// The line that ends in its promotion.
     line: Line,
     shapes: ByRole<Shape>,
-    /// Where it stood in each picture, with the pieces around it.
-    seen_in: Vec<(Square, Bitboard)>,
-    fits: ByRole<f32>,
+    sights: Vec<Sight>,
     /// What the stories have been charged for each piece that it may be.
     charged: ByRole<f32>,
 }
@@ -69,8 +87,7 @@ impl Promoted {
         Self {
             shapes: learn(archive, line.parent().unwrap_or(line)),
             line: line.clone(),
-            seen_in: Vec::new(),
-            fits: ByRole::default(),
+            sights: Vec::new(),
             charged: ByRole {
                 queen: 0.0,
                 ..ByRole::new_with(|_| costs::UNDERPROMOTION)
@@ -103,18 +120,22 @@ impl Promoted {
             return;
         };
         let board = line.position().board();
-        // The same sight again would only repeat its own error.
-        let sight = (square, board.occupied() & attacks::king_attacks(square));
-        if self.seen_in.len() >= MOST_LOOKS || self.seen_in.contains(&sight) {
-            return;
+        let place = (square, board.occupied() & attacks::king_attacks(square));
+        if self.sights.len() < MOST_SIGHTS && self.sights.iter().all(|sight| sight.place != place) {
+            let looks = Vec::new();
+            self.sights.push(Sight { place, looks });
         }
-        self.seen_in.push(sight);
+        let is_open = |sight: &&mut Sight| sight.place == place && sight.looks.len() < MOST_LOOKS;
+        let Some(sight) = self.sights.iter_mut().find(is_open) else {
+            return;
+        };
         let specimen = Specimen::new(evidence, board, square);
-        self.fits = ByRole::new_with(|role| self.fits[role] + specimen.fit(self.shapes[role]));
-        self.charged = costs_of(
-            self.fits
-                .map(|fit| fit / (self.seen_in.len() as f32).sqrt()),
-        );
+        let fits = ByRole::new_with(|role| specimen.fit(self.shapes[role]));
+        sight.looks.push(fits.map(|fit| fit - fits.queen));
+        // The same sight again repeats its own error, so only different ones add up.
+        let total = |role| self.sights.iter().map(|sight| sight.fit(role)).sum::<f32>();
+        let spread = (self.sights.len() as f32).sqrt();
+        self.charged = costs_of(ByRole::new_with(|role| total(role) / spread));
     }
 }
 

@@ -2,14 +2,17 @@
 
 use std::sync::Arc;
 
-use shakmaty::{Bitboard, Board};
+use shakmaty::{Bitboard, Board, Move};
 
-use super::costs::{CONCEIVABLE, FIRM, UNEXPLAINED};
-use super::line::{Line, USUAL_GAP};
+use super::costs::{CONCEIVABLE, FIRM};
+use super::interim::Interim;
+use super::line::{Line, Origin, USUAL_GAP};
 use crate::game::Ending;
 
 /// Taking back more plies than this is analysis, not a second thought.
 const LONGEST_TAKEBACK: usize = 2;
+/// Seconds for which a real move stands, at the least.
+const FLEETING: f64 = 1.0;
 /// Bounds the readings remembered for a whole game.
 const MOST_RIVALS: usize = 96;
 
@@ -39,10 +42,10 @@ pub(super) struct Story {
     pub picture: usize,
     /// What that picture shows. A square that a hand hid there still has its earlier piece.
     pub shown: Board,
+    /// Present if that is no position of the game.
+    pub interim: Option<Interim>,
     /// The squares on which pictures have fitted badly since the last move.
     pub strained: Bitboard,
-    /// How many times it has taken moves back.
-    pub takebacks: usize,
     pub cost: f32,
     pub rivals: Arc<Vec<Rival>>,
 }
@@ -52,6 +55,7 @@ impl Story {
     pub fn new(line: Line, picture: usize) -> Self {
         Self {
             shown: line.placement(),
+            interim: None,
 
             line,
             played: None,
@@ -61,7 +65,7 @@ impl Story {
             declared: None,
             picture,
             strained: Bitboard::EMPTY,
-            takebacks: 0,
+
             cost: 0.0,
             rivals: Arc::default(),
         }
@@ -72,13 +76,31 @@ impl Story {
         self.played.as_ref().unwrap_or(&self.line)
     }
 
+    /// The last picture that showed a position of this story, and what it showed.
+    pub fn settled(&self) -> (usize, &Board) {
+        match &self.interim {
+            Some(Interim { settled, .. }) => (settled.0, &settled.1),
+            None => (self.picture, &self.shown),
+        }
+    }
+
     pub fn ending(&self) -> Option<Ending> {
         self.declared.or_else(|| self.game().ending())
     }
 
-    /// Takes moves back until `len` are left.
-    pub fn wind_back(&mut self, len: usize) {
-        self.takebacks += 1;
+    /// Takes moves back until `len` are left, at a video's stamp.
+    pub fn wind_back(&mut self, len: usize, now: Option<f64>) {
+        // A piece on its way back can pass for a move, but not for long.
+        let is_fleeting = |(_, origin): &(Move, Origin)| {
+            (origin.at.zip(now)).is_some_and(|(made, now)| now - made < FLEETING)
+        };
+        if let Some(replaced) = &self.replaced {
+            let newer = self.line.after(self.line.shared_len(replaced));
+            if len + newer.len() <= self.line.len() && newer.iter().all(is_fleeting) {
+                self.wound_from = self.replaced.take();
+            }
+        }
+
         let from = self
             .wound_from
             .get_or_insert_with(|| self.line.clone())
@@ -138,24 +160,9 @@ impl Story {
         self.picture == other.picture
             && self.line.position() == other.line.position()
             && self.shown == other.shown
+            && self.interim.is_some() == other.interim.is_some()
             && self.declared == other.declared
             && self.played.is_some() == other.played.is_some()
-    }
-
-    /// Joins a costlier story that has the same future.
-    ///
-    /// Half of a capture en passant can pass for the pawn's move being taken back and made
-    /// shorter. So of two ways to one position, that with fewer second thoughts is kept, in doubt.
-    pub fn merge(&mut self, mut twin: Self) {
-        let is_plainer = twin.takebacks < self.takebacks
-            && twin.game().len() == self.game().len()
-            && !twin.game().has_same_moves(self.game());
-        if is_plainer && twin.cost - self.cost < UNEXPLAINED {
-            twin.cost = self.cost;
-            std::mem::swap(self, &mut twin);
-            twin.cost += FIRM;
-        }
-        self.absorb(&twin);
     }
 
     /// Remembers a costlier story that is being dropped.

@@ -5,16 +5,14 @@ use shakmaty::uci::UciMove;
 
 use super::beam::Beam;
 use super::costs;
-use super::line::{Line, Origin};
+use super::line::{Line, Origin, USUAL_GAP};
 use super::story::{Rival, Story};
-use crate::game::{Doubt, Game, Ply, Start, Variation};
+use crate::game::{Doubt, Game, Ply, Reason, Start, Variation};
 
 /// The most other readings that a doubt names.
 const MOST_READINGS: usize = 3;
 /// The most moves of each.
 const LONGEST_READING: usize = 6;
-/// From this many moves in one picture on, other moves could have led to it.
-const UNSURE_GAP: usize = 3;
 
 /// The odds against the rivals that are known overstate a doubtful move, which may have others.
 const MOST_CONFIDENCE_IN_DOUBT: f32 = 0.8;
@@ -35,9 +33,7 @@ pub(super) enum Stage {
 
 pub(super) fn transcribe(beam: &Beam, start: &Start, stage: &Stage) -> Game {
     let best = beam.best();
-    let mut rivals: Vec<Rival> = (beam.stories().iter())
-        .flat_map(|story| story.readings(story.cost - best.cost))
-        .collect();
+    let mut rivals: Vec<Rival> = beam.readings().collect();
     let line = match stage {
         Stage::Playing => firm_part(beam),
         Stage::Over => best.game(),
@@ -86,10 +82,25 @@ pub(super) fn transcribe(beam: &Beam, start: &Start, stage: &Stage) -> Game {
                 .get_or_insert_with(|| Doubt::new("the next move does not quite fit", Vec::new()));
         }
     }
-    let is_other_result =
-        |other: &Story| other.cost < costs::DOUBTFUL && other.declared != best.declared;
-    if *stage != Stage::Playing && beam.stories().iter().any(is_other_result) {
-        doubt_result(&mut plies);
+    let is_close = |other: &&Story| *stage != Stage::Playing && other.cost < costs::DOUBTFUL;
+    let close = || beam.stories().iter().filter(is_close);
+    let is_signalled = (best.declared).is_some_and(|end| end.reason == Reason::KingsInCentre);
+    let afterthought = if (beam.was_result_close() && is_signalled)
+        || close().any(|other| other.declared != best.declared)
+    {
+        Some("the result is hard to tell")
+    } else if *stage == Stage::Over
+        && best.ending().is_none()
+        && best.played.is_none()
+        && close().any(|other| other.interim.is_some())
+    {
+        Some("an illegal move may have followed it")
+    } else {
+        None
+    };
+    if let Some((reason, last)) = afterthought.zip(plies.last_mut()) {
+        last.doubt
+            .get_or_insert_with(|| Doubt::new(reason, Vec::new()));
     }
     for ply in plies.iter_mut().filter(|ply| ply.doubt.is_some()) {
         ply.confidence = ply.confidence.min(MOST_CONFIDENCE_IN_DOUBT);
@@ -103,15 +114,6 @@ pub(super) fn transcribe(beam: &Beam, start: &Start, stage: &Stage) -> Game {
             _ => None,
         },
         ..Game::new(start.clone())
-    }
-}
-
-/// Notes on the last move that the result may be another.
-pub(super) fn doubt_result(plies: &mut [Ply]) {
-    if let Some(last) = plies.last_mut() {
-        last.doubt
-            .get_or_insert_with(|| Doubt::new("the result is hard to tell", Vec::new()));
-        last.confidence = last.confidence.min(MOST_CONFIDENCE_IN_DOUBT);
     }
 }
 
@@ -131,6 +133,7 @@ pub(super) fn firm_part(beam: &Beam) -> &Line {
         let is_contested = (beam.stories().iter())
             .any(|other| other.cost < best.cost + costs::FIRM && stops_short(other));
         let has_landed = line.len() < best.line.len()
+            || best.interim.is_some()
             || best.shown.piece_at(last.to()) == line.placement().piece_at(last.to());
         origin.vouched || (has_landed && !is_contested)
     };
@@ -169,7 +172,7 @@ fn ply(
         *gap < costs::DOUBTFUL || (is_lost && moves.first().is_some_and(|first| *first != uci))
     };
     readings.retain(is_close);
-    let reason = if origin.together >= UNSURE_GAP || (origin.together > 1 && !readings.is_empty()) {
+    let reason = if origin.together >= USUAL_GAP || (origin.together > 1 && !readings.is_empty()) {
         "several moves had no picture between them"
     } else if origin.strained {
         "the picture does not quite fit"

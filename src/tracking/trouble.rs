@@ -66,8 +66,7 @@ impl Trouble {
         self.clear_pictures += 1;
         let is_home = |fault: &Fault| {
             let swapped = home.color_at(fault.square.rotate_180());
-            fault.seen == home.color_at(fault.square)
-                || (fault.seen == swapped && faults.len() >= CLEARED_PIECES)
+            fault.seen == home.color_at(fault.square) || fault.seen == swapped
         };
         let is_astray =
             |fault: &&Fault| fault.seen.is_some() && !is_home(fault) && fault.weight > costs::MOVE;

@@ -64,6 +64,7 @@ mod tests {
                 moves: moves.split_whitespace().map(legal).collect(),
                 signal: None,
                 board: Board::default(),
+                is_interim: false,
                 cost: 0.0,
                 score,
             },

@@ -228,6 +228,7 @@ impl Follower {
             story.advance(story.line.then(legal, origin));
         }
         (story.picture, story.shown) = (number, best.shown.clone());
+        story.interim = None;
         self.beam = Beam::new(story);
         self.start = old.start.clone();
         self.archive.renumber_latest(number);

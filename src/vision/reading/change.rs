@@ -51,8 +51,15 @@ impl Noise {
 
     /// How surely each cell has changed; zero where it is not usable.
     pub fn changes(&self, first: Shaded, second: Shaded, usable: &[bool]) -> Vec<f32> {
-        let change =
-            |i: usize| self.tells_apart(first.0[i], second.0[i], first.1[i].min(second.1[i]));
+        // Nearly all cells are within the noise of either kind, which is far cheaper to tell.
+        let per_noise = self.kinds[0].1.min(self.kinds[1].1).recip();
+        let change = |i: usize| {
+            let (old, new) = (first.0[i], second.0[i]);
+            if ((old - new) * per_noise).length_squared() <= NOISE_ENDS * NOISE_ENDS {
+                return 0.0;
+            }
+            self.tells_apart(old, new, first.1[i].min(second.1[i]))
+        };
         (0..usable.len())
             .map(|i| if usable[i] { change(i) } else { 0.0 })
             .collect()
@@ -76,10 +83,10 @@ pub(super) fn solid(view: &View, changes: &[f32]) -> Vec<bool> {
     solid
 }
 
-/// The area of the marked cells that lie on the board, in squares.
+/// The area of the marked cells in which a piece can show, in squares.
 pub(super) fn area_on_board(view: &View, marked: &[bool]) -> f32 {
     (view.cells.iter().zip(marked))
-        .filter(|(cell, marked)| **marked && cell.ground != Ground::Off)
+        .filter(|(cell, marked)| **marked && cell.is_in_play)
         .map(|(cell, _)| cell.area)
         .sum()
 }

@@ -71,7 +71,10 @@ impl Comparison {
                 .map(|contrast| restless.map(|anyway| change_odds(contrast, anyway)));
             scores(now, side, |index| {
                 let odds = odds[view.cells[index].ground as usize][kind(index)];
-                difference.usable[index].then_some((difference.changes[index], odds))
+                // What glare hid is news once the glare has gone.
+                let is_unveiled = before.glare.covers(index) && !now.glare.covers(index);
+                (difference.usable[index] && !is_unveiled)
+                    .then_some((difference.changes[index], odds))
             })
         });
         Self {
@@ -123,7 +126,7 @@ fn scores(
         } else {
             1.0
         };
-        let weight = WORTH_OF_A_SQUARE * cell.area * trust;
+        let weight = WORTH_OF_A_SQUARE * cell.area * trust * now.glare.worth(index);
         stood[index] = weight * standing;
         came[index] = weight * (altered + colour);
         went[index] = weight * (altered - colour);

@@ -6,6 +6,7 @@ use shakmaty::{Bitboard, Role, Square};
 
 use super::appearance::{Appearance, Odds, SUREST, Sight};
 use super::change::{Noise, area_on_board, solid};
+use super::glare::Glare;
 use super::light::in_light_of;
 use super::plane::{Colour, Mean, ramp, slopes};
 use super::silhouettes::Silhouettes;
@@ -55,8 +56,7 @@ pub(crate) struct Evidence {
     pub(super) painted: Option<super::paint::Painted>,
     /// The squares under a hand or outside the picture.
     pub hidden: Bitboard,
-    /// The squares in glare, where pieces seem to come and go.
-    pub washed_out: Bitboard,
+    pub(super) glare: Glare,
 }
 
 impl Evidence {
@@ -95,7 +95,7 @@ impl Evidence {
             hidden.with_prior(1.0, 0.01) > HIDING_SHARE
         };
         Self {
-            washed_out: Bitboard::EMPTY,
+            glare: Glare::default(),
             hidden: Square::ALL.into_iter().filter(is_hidden).collect(),
             silhouettes,
             colours,
@@ -112,6 +112,11 @@ impl Evidence {
                 appearance.beside,
             ],
         }
+    }
+
+    /// The squares in glare, where pieces seem to come and go.
+    pub fn washed_out(&self) -> Bitboard {
+        self.glare.squares & !self.hidden
     }
 
     pub(super) fn view(&self) -> &View {

@@ -87,7 +87,7 @@ pub(super) fn hidden_cells(
         };
         blob.is_thick |= is_thick && inside[index];
         blob.is_thick_on_board |= is_thick && !is_off;
-        blob.moves |= !is_off && moves(index);
+        blob.moves |= cell.is_in_play && inside[index] && moves(index);
     }
     let is_hand = |blob: &Blob| {
         // From the side, an arm can pass above the far squares with only its fingers on them.

@@ -1,11 +1,10 @@
 //! Dividing out the light, by the squares that are bare.
 
 use glam::Vec2;
-use shakmaty::{Bitboard, Square};
 
 use super::appearance::Appearance;
 use super::grain::without_grain;
-use super::plane::{Colour, median, median_colour};
+use super::plane::{Colour, median_colour};
 use super::sampling::Sample;
 use super::silhouettes::Cover;
 use super::view::{Ground, NODES, NODES_A_SIDE, View};
@@ -17,7 +16,7 @@ const FEWEST_NODES: usize = 5;
 
 /// How far the squares like a1, and the others, are from their remembered colours. The two differ
 /// under glare, and when the camera changes its contrast.
-type Shift = [Colour; 2];
+pub(super) type Shift = [Colour; 2];
 
 /// The picture as the first light would have shown it, without its grain.
 pub(super) fn in_first_light(
@@ -78,7 +77,7 @@ pub(super) fn in_light_of(
 }
 
 /// The shift at each node that has enough bare cells.
-fn measure(
+pub(super) fn measure(
     view: &View,
     sample: &Sample,
     appearance: &Appearance,
@@ -98,48 +97,6 @@ fn measure(
             is_enough.then(|| [median_colour(&kinds[0]), median_colour(&kinds[1])])
         })
         .collect()
-}
-
-/// The squares that glare washes out: both kinds are brighter there, and the darker by far.
-pub(super) fn washed_out(
-    view: &View,
-    sample: &Sample,
-    appearance: &Appearance,
-    cover: &Cover,
-) -> Bitboard {
-    let measured = measure(view, sample, appearance, cover);
-    let usual = [0, 1].map(|kind| {
-        median(
-            &mut measured
-                .iter()
-                .flatten()
-                .map(|shift| shift[kind].x)
-                .collect::<Vec<_>>(),
-        )
-    });
-    let contrast = (appearance.squares[0].x - appearance.squares[1].x).abs();
-    let is_washed = |node: &usize| {
-        measured[*node].is_some_and(|shift| {
-            let [even, odd] = [0, 1].map(|kind| shift[kind].x - usual[kind]);
-            even.min(odd) > 0.04 && (even - odd).abs() > 0.1 + 0.3 * contrast
-        })
-    };
-    // A piece can upset a node or two; glare is wider.
-    if (0..NODES).filter(is_washed).count() < 3 {
-        return Bitboard::EMPTY;
-    }
-    let is_in_glare = |square: &Square| {
-        let first = usize::from(square.rank()) * NODES_A_SIDE + usize::from(square.file());
-        [
-            first,
-            first + 1,
-            first + NODES_A_SIDE,
-            first + NODES_A_SIDE + 1,
-        ]
-        .iter()
-        .any(is_washed)
-    };
-    Square::ALL.into_iter().filter(is_in_glare).collect()
 }
 
 /// Leaves out the nodes under an arm, which has one colour for both kinds of square.
@@ -178,7 +135,7 @@ fn smooth<const N: usize>(measured: &[Option<[Colour; N]>], node: usize) -> [Col
     })
 }
 
-fn between_nodes<const N: usize>(shifts: &[[Colour; N]], place: Vec2) -> [Colour; N] {
+pub(super) fn between_nodes<const N: usize>(shifts: &[[Colour; N]], place: Vec2) -> [Colour; N] {
     let (file, rank) = ((place.x as usize).min(7), (place.y as usize).min(7));
     let (across, up) = (place.x - file as f32, place.y - rank as f32);
     let first = rank * NODES_A_SIDE + file;

@@ -9,6 +9,7 @@ mod change;
 mod comparison;
 mod evidence;
 mod fitting;
+mod glare;
 mod grain;
 mod hands;
 mod histogram;

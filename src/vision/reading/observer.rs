@@ -12,8 +12,9 @@ use super::calm::Calm;
 use super::change::{Noise, solid};
 use super::evidence::{Evidence, Seen};
 use super::fitting::Target;
+use super::glare::Glare;
 use super::hands::hidden_cells;
-use super::light::{in_first_light, washed_out};
+use super::light::in_first_light;
 use super::plane::{Colour, slopes};
 use super::pose::Pose;
 use super::relocate::likeness;
@@ -253,8 +254,11 @@ impl Observer {
             Some(before),
         );
 
-        evidence.washed_out =
-            washed_out(&view, &placed.sample, &self.appearance, &self.cover) & !evidence.hidden;
+        evidence.glare = Glare::find(&view, &placed.sample, &self.appearance, &self.cover);
+        // Nothing is learnt from it.
+        for (index, visible) in sight.visible.iter_mut().enumerate() {
+            *visible &= !evidence.glare.covers(index);
+        }
 
         /// A camera that has moved less than this, in squares of lean, changes no outline.
         const LEAST_LEAN: f64 = 0.05;

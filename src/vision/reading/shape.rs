@@ -40,7 +40,14 @@ impl<'a> Specimen<'a> {
     pub fn new(evidence: &'a Evidence, board: &Board, square: Square) -> Self {
         let (silhouettes, view) = (&evidence.silhouettes, evidence.view());
         let side = usize::from(board.color_at(square) == Some(Color::Black));
-        let others = silhouettes.cover(&with_piece(board, square, None));
+        // The other side's pieces behind it are only a background.
+        let depth = |square| silhouettes.pose.depth(middle_of(square));
+        let behind = (board.by_color(Color::from_black(side == 0)).into_iter())
+            .filter(|other| depth(*other) > depth(square));
+        let others = (behind.chain([square])).fold(board.clone(), |board, square| {
+            with_piece(&board, square, None)
+        });
+        let others = silhouettes.cover(&others);
         let mut cells = vec![(0.0, 0.0); view.len()];
         let room = Figure {
             softness: 0.4,
@@ -55,9 +62,12 @@ impl<'a> Specimen<'a> {
             // Where another piece may be, nothing is known of this one.
             let is_free = (1.0 - 4.0 * others.any(index)).max(0.0);
             let trust = if cell.ground == Ground::Off { 0.7 } else { 1.0 };
-            let odds = f32::from(evidence.odds[index][side]) / STEPS_AN_ODD;
+            let odds = evidence.odds[index].map(|steps| (f32::from(steps) / STEPS_AN_ODD).exp());
             if evidence.seen[index] == Seen::Now {
-                cells[index] = (cell.area * is_free * trust, 1.0 / (1.0 + (-odds).exp()));
+                cells[index] = (
+                    cell.area * is_free * trust,
+                    odds[side] / (1.0 + odds[0] + odds[1]),
+                );
             }
         }
         Self {

@@ -16,6 +16,8 @@ use crate::vision::geometry::project;
 const CELLS_A_SQUARE: f64 = 16.0;
 /// Squares shown around the board, where arms come from and pieces lean out.
 const MARGIN: f64 = 0.8;
+/// The height, in squares, up to which most pieces reach.
+const USUAL_HEIGHT: f64 = 1.1;
 /// The most cells along a side, which only a board seen almost edge on reaches.
 const LONGEST_SIDE: f64 = 480.0;
 /// The points where squares meet, the rim included, on each side of the board.
@@ -41,6 +43,8 @@ pub(super) const GROUNDS: usize = 4;
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Cell {
     pub ground: Ground,
+    /// Whether a piece can show there: on the squares or, from the side, above the far ones.
+    pub is_in_play: bool,
     /// How much of it has a1's colour.
     pub even_share: f32,
     /// The nearest place on the board.
@@ -92,22 +96,29 @@ impl View {
         let view_from_board = DMat3::from_scale(DVec2::splat(zoom))
             * DMat3::from_translation(-low)
             * straight_from_board;
-        let view = Self::of_size(size.x as usize, size.y as usize, view_from_board, 3);
-        Some(Self {
-            is_steep: pose.lean.length() < 1.0,
-            ..view
-        })
+        let mut view = Self::of_size(size.x as usize, size.y as usize, view_from_board, 3);
+        view.is_steep = pose.lean.length() < 1.0;
+        let [origin, x, y] =
+            [DVec2::ZERO, DVec2::X, DVec2::Y].map(|place| pose.raise(place, USUAL_HEIGHT));
+        let tops_from_view =
+            (view_from_board * DMat3::from_cols(x - origin, y - origin, origin)).inverse();
+        for (index, cell) in view.cells.iter_mut().enumerate() {
+            let place = project(&tops_from_view, centre_of(index, view.width));
+            cell.is_in_play |= place.min_element() > 0.3 && place.max_element() < 7.7;
+        }
+        Some(view)
     }
 
     /// The same view in cells twice as wide, which is enough to see movement.
     pub fn halved(&self) -> Self {
         let view_from_board = DMat3::from_scale(DVec2::splat(0.5)) * self.view_from_board;
-        Self::of_size(
-            self.width.div_ceil(2),
-            self.height.div_ceil(2),
-            view_from_board,
-            2,
-        )
+        let (width, height) = (self.width.div_ceil(2), self.height.div_ceil(2));
+        let mut view = Self::of_size(width, height, view_from_board, 2);
+        for (index, cell) in view.cells.iter_mut().enumerate() {
+            cell.is_in_play |=
+                self.cells[index / width * 2 * self.width + index % width * 2].is_in_play;
+        }
+        view
     }
 
     fn of_size(
@@ -202,6 +213,7 @@ fn describe(centre: DVec2, view_from_board: &DMat3, board_from_view: &DMat3) -> 
     let scale = (mean_square + spread.sqrt()).sqrt() as f32;
     Cell {
         ground,
+        is_in_play: !is_off,
         even_share,
         place: place.as_vec2(),
         node: place.y.round() as u8 * NODES_A_SIDE as u8 + place.x.round() as u8,
