@@ -12,6 +12,9 @@ pub mod feed;
 pub mod game;
 pub mod hall;
 #[cfg(feature = "display")]
+mod playroom;
+pub mod puzzle;
+#[cfg(feature = "display")]
 pub mod scene;
 pub mod settings;
 #[cfg(feature = "display")]
@@ -19,6 +22,9 @@ mod shell;
 #[doc(hidden)]
 pub mod simulate;
 pub mod table;
+#[doc(hidden)]
+pub mod tabletop;
+pub mod tangram;
 pub mod tracking;
 #[cfg(feature = "display")]
 pub mod ui;

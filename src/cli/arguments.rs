@@ -14,6 +14,7 @@ use super::recording::RecordingFlags;
 use super::replay::ReplayFlags;
 use super::round::RoundFlags;
 use super::screen::ScreenFlags;
+use super::tangram::TangramFlags;
 use crate::capture::{Address, Picture, without_secrets};
 use crate::game::Start;
 use crate::table::Setup;
@@ -83,6 +84,11 @@ pub(super) enum Command {
         after_help = "Examples:\n  kibitz train --games 2000 --out small\n  kibitz train --csv scores.csv --recipe wide.ron"
     )]
     Train(super::train::TrainFlags),
+    /// Run the tangram exhibit, in which two teams race to lay a figure
+    #[command(
+        after_help = "Examples:\n  kibitz tangram\n  kibitz tangram 0 --exhibition\n  kibitz tangram table.jpg --side left --print\n  kibitz tangram rocket.jpg --teach rocket"
+    )]
+    Tangram(TangramFlags),
     /// Print the outer corners of a1, h1, h8 and a8 in a photo
     #[command(after_help = "Example:\n  kibitz locate board.jpg --out grid.png")]
     Locate(LocateFlags),

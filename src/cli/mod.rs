@@ -20,6 +20,7 @@ mod replay;
 mod round;
 mod screen;
 mod selfplay;
+mod tangram;
 mod terminal;
 mod track;
 #[cfg(feature = "train")]
@@ -72,6 +73,7 @@ fn run_command() -> Result<Outcome, Failure> {
         #[cfg(feature = "train")]
         Some(Command::Train(flags)) => train::run(&flags, settings.engine),
         Some(Command::Export(flags)) => export::run(&flags),
+        Some(Command::Tangram(flags)) => tangram::run(&flags, settings),
         Some(Command::Locate(flags)) => locate::run(&flags, &settings),
     }
 }

@@ -11,6 +11,7 @@ mod panels;
 mod presses;
 mod profile;
 mod profiles;
+mod tangram;
 mod text;
 mod theme;
 mod values;
@@ -21,7 +22,7 @@ pub use colour::{Colour, UnknownColour};
 pub(crate) use engine::LONGEST_SEARCH_SECONDS;
 pub use engine::{AdviceMode, EngineSettings};
 pub use file::{FileRefused, SettingsError};
-pub(crate) use file::{games_folder, read as read_file};
+pub(crate) use file::{config_folder, games_folder, read as read_file, read_ron};
 pub(crate) use hall::{HallBoard, HallFile};
 pub use keys::{Key, KeyAction, Keys, UnknownKey};
 #[cfg(feature = "display")]
@@ -29,10 +30,10 @@ pub(crate) use panels::PanelSizes;
 pub use presses::{Presses, PressesError};
 pub use profile::{Player, Profile};
 pub use profiles::Profiles;
+pub use tangram::TangramSettings;
 pub use theme::{BoardLook, MarkColours, PanelColours, PieceLook, Substance, Theme};
 pub use values::{Settings, Shadows, View};
 #[cfg(feature = "display")]
 pub(crate) use {
-    file::config_folder, file::exports_folder, file::read_ron, file::read_text,
-    presses::typed_seconds, values::known_version,
+    file::exports_folder, file::read_text, presses::typed_seconds, values::known_version,
 };

@@ -4,7 +4,7 @@ use bevy::prelude::Resource;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
-use super::{AdviceMode, EngineSettings, Keys};
+use super::{AdviceMode, EngineSettings, Keys, TangramSettings};
 use crate::capture::CameraSettings;
 use crate::game::Paper;
 use crate::tracking::TrackerOptions;
@@ -63,6 +63,8 @@ pub struct Settings {
     pub browser_command: Vec<String>,
     /// What the public is shown, and how other machines are reached.
     pub broadcast: super::BroadcastSettings,
+    /// The tangram table and its race.
+    pub tangram: TangramSettings,
 }
 
 /// Whether the 3D scene has shadows.
@@ -132,6 +134,7 @@ pub(super) struct Overlay {
     print_command: Option<Vec<String>>,
     browser_command: Option<Vec<String>>,
     broadcast: Option<super::BroadcastSettings>,
+    tangram: Option<TangramSettings>,
 }
 
 impl Overlay {
@@ -156,6 +159,7 @@ impl Overlay {
             print_command: self.print_command.unwrap_or(base.print_command),
             browser_command: self.browser_command.unwrap_or(base.browser_command),
             broadcast: self.broadcast.unwrap_or(base.broadcast),
+            tangram: self.tangram.unwrap_or(base.tangram),
         }
     }
 }

@@ -5,6 +5,7 @@ mod alarm;
 pub(crate) mod font;
 mod kiosk;
 mod monitors;
+mod picture;
 pub(crate) mod quality;
 mod sleep;
 mod window;
@@ -21,6 +22,7 @@ use bevy_egui::EguiPlugin;
 
 pub(crate) use alarm::Alarm;
 pub(crate) use kiosk::{Canvas, Kiosk, KioskPass};
+pub(crate) use picture::shrunk;
 pub(crate) use quality::Quality;
 
 /// An empty window for egui, or with a [`Kiosk`] an empty screen.

@@ -2,15 +2,11 @@
 
 use std::sync::Arc;
 
-use bevy_egui::egui::{
-    self, Color32, ColorImage, Pos2, Rect, TextureHandle, TextureOptions, Ui, Vec2, pos2, vec2,
-};
-use opencv::core::{Mat, Size};
-use opencv::imgproc;
-use opencv::prelude::*;
+use bevy_egui::egui::{self, Pos2, Rect, TextureHandle, TextureOptions, Ui, Vec2, pos2, vec2};
 
 use super::theme;
 use crate::capture::Picture;
+use crate::shell::shrunk;
 use crate::vision::ImagePoint;
 
 /// The texture of the picture that was last shown in one place.
@@ -118,26 +114,6 @@ pub(super) fn no_picture_ui(ui: &mut Ui, size: Vec2, words: &str) -> egui::Respo
         theme::colours(ui).faint,
     );
     response
-}
-
-fn shrunk(picture: &Picture, size: [usize; 2]) -> opencv::Result<ColorImage> {
-    let mut small = Mat::default();
-    let wanted = Size::new(size[0] as i32, size[1] as i32);
-    imgproc::resize(
-        &picture.as_mat()?,
-        &mut small,
-        wanted,
-        0.0,
-        0.0,
-        imgproc::INTER_AREA,
-    )?;
-    let pixels = small.data_bytes()?.as_chunks().0.iter();
-    Ok(ColorImage::new(
-        size,
-        pixels
-            .map(|&[b, g, r]| Color32::from_rgb(r, g, b))
-            .collect(),
-    ))
 }
 
 #[cfg(test)]

@@ -4,32 +4,39 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// The modules that know no Bevy, and what each may import.
-const CORE: [(&str, &[&str]); 7] = [
+const CORE: [(&str, &[&str]); 8] = [
     ("game", &[]),
     ("capture", &[]),
     ("vision", &["capture"]),
     ("tracking", &["game", "capture", "vision"]),
     ("analysis", &["game"]),
     ("tangram", &["capture"]),
+    ("tabletop", &["capture"]),
     ("simulate", &["game", "capture"]),
 ];
 
 /// The modules on Bevy. Each may import the core and those before it.
-const ON_BEVY: [&str; 10] = [
+const ON_BEVY: [&str; 11] = [
     "settings",
     "feed",
     "shell",
     "table",
     "hall",
     "puzzle",
+    "playroom",
     "broadcast",
     "scene",
     "ui",
     "cli",
 ];
 
-const KNOW_NO_CHESS: [&str; 6] = ["capture", "vision", "tangram", "feed", "shell", "puzzle"];
+const KNOW_NO_CHESS: [&str; 8] = [
+    "capture", "vision", "tangram", "feed", "shell", "puzzle", "tabletop", "playroom",
+];
 const CHESS: [&str; 5] = ["game", "tracking", "analysis", "table", "pgn_reader"];
+
+/// The other exhibit, which only the settings and the command line may name.
+const TANGRAM: [&str; 4] = ["tangram", "tabletop", "puzzle", "playroom"];
 
 /// The modules and crates that a module must not name.
 fn forbidden(module: &str) -> Vec<&'static str> {
@@ -48,6 +55,9 @@ fn forbidden(module: &str) -> Vec<&'static str> {
         names.extend(CHESS);
         // Vision scores placements of pieces, so it has their names.
         names.extend((module != "vision").then_some("shakmaty"));
+    }
+    if !TANGRAM.contains(&module) && !["settings", "cli"].contains(&module) {
+        names.extend(TANGRAM);
     }
     names.retain(|name| *name != module);
     names
@@ -150,6 +160,9 @@ fn a_forbidden_import_is_noticed_however_it_is_written() {
             "#[derive(bevy::prelude::Component)]",
             "bevy",
         ),
+        ("ui/a.rs", "use crate::puzzle::Race;", "puzzle"),
+        ("playroom/a.rs", "use crate::table::Table;", "table"),
+        ("tabletop/a.rs", "use crate::tangram::Piece;", "tangram"),
         ("feed/a.rs", "use shakmaty::Square;", "shakmaty"),
         ("table/a.rs", "use crate::scene::Stage;", "scene"),
     ] {

@@ -29,6 +29,7 @@ mod saving;
 mod settings;
 mod streams;
 mod support;
+mod tangram;
 mod videos;
 #[cfg(feature = "display")]
 mod window;
