@@ -27,15 +27,11 @@ pub use library::{Library, SavedGame, Search};
 pub(crate) use library::{id_of, is_journal, journals_in};
 pub(crate) use line::advance;
 pub use notes::{Annotation, AnnotationError, Shape, ShapeColour};
-pub(crate) use notes::{MoveTree, Overlay};
+pub(crate) use notes::{MoveTree, Overlay, prose};
 pub(crate) use pgn::whole_text;
 pub use pgn::{PgnEntry, PgnProblem, PgnReader};
 pub use ply::{Doubt, Ply, PlyTime};
 pub use record::{Game, IllegalMove, Variation};
 pub use start::{Start, StartError};
 #[cfg(feature = "display")]
-pub(crate) use {
-    export::sheet,
-    line::sans,
-    notes::{Node, prose},
-};
+pub(crate) use {export::sheet, line::sans, notes::Node};

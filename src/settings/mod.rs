@@ -3,6 +3,7 @@
 mod broadcast;
 mod colour;
 mod engine;
+mod exhibition;
 mod file;
 mod hall;
 mod keys;
@@ -21,6 +22,7 @@ pub use broadcast::{BroadcastSettings, Scores};
 pub use colour::{Colour, UnknownColour};
 pub(crate) use engine::LONGEST_SEARCH_SECONDS;
 pub use engine::{AdviceMode, EngineSettings};
+pub use exhibition::{Boards, ExhibitionSettings, Replays};
 pub use file::{FileRefused, SettingsError};
 pub(crate) use file::{config_folder, games_folder, read as read_file, read_ron};
 pub(crate) use hall::{HallBoard, HallFile};

@@ -53,6 +53,8 @@ pub struct Settings {
     pub advice: AdviceMode,
     /// The engine that gives them.
     pub engine: EngineSettings,
+    /// How `--exhibition` runs.
+    pub exhibition: super::ExhibitionSettings,
     /// What the keys of a clock and of the keyboard do.
     pub keys: Keys,
     /// The paper that scoresheets are printed on.
@@ -128,6 +130,7 @@ pub(super) struct Overlay {
     sounds: Option<bool>,
     advice: Option<AdviceMode>,
     engine: Option<EngineSettings>,
+    exhibition: Option<super::ExhibitionSettings>,
     #[serde(deserialize_with = "keys")]
     keys: Option<Keys>,
     paper: Option<Paper>,
@@ -154,6 +157,7 @@ impl Overlay {
             sounds: self.sounds.unwrap_or(base.sounds),
             advice: self.advice.unwrap_or(base.advice),
             engine: self.engine.unwrap_or(base.engine),
+            exhibition: self.exhibition.unwrap_or(base.exhibition),
             keys: self.keys.unwrap_or(base.keys),
             paper: self.paper.unwrap_or(base.paper),
             print_command: self.print_command.unwrap_or(base.print_command),

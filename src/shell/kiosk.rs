@@ -7,9 +7,7 @@ use bevy::ecs::schedule::ScheduleLabel;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy::window::{PrimaryWindow, WindowCloseRequested};
-use bevy_egui::{
-    EguiContext, EguiInput, EguiPreUpdateSet, EguiTextureHandle, EguiUserTextures, egui,
-};
+use bevy_egui::{EguiContext, EguiInput, EguiPreUpdateSet, egui};
 
 use super::{Alarm, font, monitors};
 
@@ -44,16 +42,11 @@ pub(crate) struct PublicCamera(pub(super) Entity);
 #[derive(SystemParam)]
 pub(crate) struct Canvas<'w, 's> {
     contexts: Query<'w, 's, &'static mut EguiContext, With<PublicCamera>>,
-    textures: ResMut<'w, EguiUserTextures>,
 }
 
 impl Canvas<'_, '_> {
     pub fn context(&mut self) -> Option<egui::Context> {
         Some(self.contexts.single_mut().ok()?.get_mut().clone())
-    }
-
-    pub fn texture(&mut self, image: AssetId<Image>) -> egui::TextureId {
-        self.textures.add_image(EguiTextureHandle::Weak(image))
     }
 }
 

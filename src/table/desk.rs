@@ -181,6 +181,7 @@ impl Desk {
         View {
             grid: tracker.grid(),
             masks: tracker.masks(),
+            standing: tracker.standing().cloned(),
         }
     }
 

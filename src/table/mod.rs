@@ -7,6 +7,8 @@ mod cursor;
 mod desk;
 mod errands;
 mod events_file;
+#[doc(hidden)]
+pub mod exhibit;
 #[cfg(feature = "display")]
 mod illustrating;
 mod keys;
@@ -46,7 +48,9 @@ pub use saving::{GamesFolder, OpenSavedGame, SavingFault, SetTags};
 pub use scribe::{OutputError, Outputs};
 pub use selection::{SelectTable, SelectedTable};
 pub use setup::{ChangeSetup, Inspected, Setup};
-pub use state::{BoardCorners, DoubtPictures, GameState, PieceMasks, PlayedOnScreen, Table};
+pub use state::{
+    BoardCorners, DoubtPictures, GameState, PieceMasks, PiecesSeen, PlayedOnScreen, Table,
+};
 pub use task::{SeenBy, VisionTask};
 pub(crate) use {ledger::is_worth_keeping, outbox::Sight};
 

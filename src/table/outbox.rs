@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::errands::Errand;
 use super::{DoubtPictures, GameClock, GameState};
-use crate::tracking::{Status, TrackerEvent};
+use crate::tracking::{Standing, Status, TrackerEvent};
 use crate::vision::{Grid, Masks};
 
 /// A tracker's event, with the table's number for its game.
@@ -68,6 +68,7 @@ impl Record {
 pub(super) struct View {
     pub grid: Option<Grid>,
     pub masks: Option<Arc<Masks>>,
+    pub standing: Option<Standing>,
 }
 
 impl View {

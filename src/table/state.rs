@@ -9,7 +9,7 @@ use shakmaty::Position;
 
 use super::{GameClock, ReplayCursor};
 use crate::game::{Game, Ply, Variation};
-use crate::tracking::{MovePictures, Status};
+use crate::tracking::{MovePictures, Standing, Status};
 use crate::vision::{Grid, Masks};
 
 /// A chess board, with or without a camera.
@@ -123,6 +123,10 @@ pub struct BoardCorners(pub Option<Grid>);
 /// The piece masks of the last calm picture, once they have been learnt.
 #[derive(Component, Debug, Clone, Default)]
 pub struct PieceMasks(pub Option<Arc<Masks>>);
+
+/// Whose pieces stand on which squares, legal or not, once a game has shown what they look like.
+#[derive(Component, Debug, Clone, Default, PartialEq)]
+pub struct PiecesSeen(pub Option<Standing>);
 
 /// The pictures before and after each doubtful move, by game and ply.
 #[derive(Component, Debug, Clone, Default)]

@@ -15,7 +15,7 @@ use super::scribe::Scribe;
 use super::task::Inbox;
 use super::{
     BoardCorners, CommandRefused, DoubtPictures, DoubtRaised, GameClock, GameCommand, GameEnded,
-    GameState, GamesFolder, Inspected, LineRevised, MovePlayed, Outputs, PieceMasks,
+    GameState, GamesFolder, Inspected, LineRevised, MovePlayed, Outputs, PieceMasks, PiecesSeen,
     PlayedOnScreen, SeenBy, Setup, Table, VisionTask, Waker,
 };
 use crate::feed::{Subscription, lock};
@@ -96,14 +96,22 @@ pub(super) fn pass_commands(
     }
 }
 
-pub(super) fn show_views(mut tables: Query<(&VisionTask, &mut BoardCorners, &mut PieceMasks)>) {
-    for (task, mut corners, mut masks) in &mut tables {
+pub(super) fn show_views(
+    mut tables: Query<(
+        &VisionTask,
+        &mut BoardCorners,
+        &mut PieceMasks,
+        &mut PiecesSeen,
+    )>,
+) {
+    for (task, mut corners, mut masks, mut pieces) in &mut tables {
         let Some(inbox) = &task.inbox else { continue };
         let view = lock(&inbox.view).clone();
         corners.set_if_neq(BoardCorners(view.grid));
         if !view.has_masks(&masks.0) {
             masks.0 = view.masks;
         }
+        pieces.set_if_neq(PiecesSeen(view.standing));
     }
 }
 

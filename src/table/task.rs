@@ -12,7 +12,9 @@ use crossbeam_channel::Sender;
 use super::desk::{Desk, Order};
 use super::outbox::{Record, Sight, View};
 use super::scribe::Scribe;
-use super::{BoardCorners, DoubtPictures, Inspected, PieceMasks, SavingFault, Setup, Table};
+use super::{
+    BoardCorners, DoubtPictures, Inspected, PieceMasks, PiecesSeen, SavingFault, Setup, Table,
+};
 use crate::feed::{FrameQueue, Subscriber, Waker, lock};
 use crate::tracking::TrackerOptions;
 
@@ -25,7 +27,7 @@ pub(super) const LONGEST_CLOSING: Duration = Duration::from_secs(30);
 /// The [`Source`](crate::feed::Source) that shows this table. It must be there by the update in
 /// which the source starts.
 #[derive(Component, Debug, Clone, Copy, PartialEq, Eq)]
-#[require(VisionTask, BoardCorners, PieceMasks, DoubtPictures, Setup)]
+#[require(VisionTask, BoardCorners, PieceMasks, PiecesSeen, DoubtPictures, Setup)]
 pub struct SeenBy(pub Entity);
 
 /// The tracking of one table. Dropping it, as closing the app does, finishes and saves the game.
@@ -142,7 +144,10 @@ impl Inbox {
         };
         let view = desk.view();
         let before = std::mem::replace(&mut *lock(&self.view), view.clone());
-        if before.grid != view.grid || !before.has_masks(&view.masks) {
+        if before.grid != view.grid
+            || before.standing != view.standing
+            || !before.has_masks(&view.masks)
+        {
             self.waker.wake();
         }
         let is_news = report.record.state.is_some() || !before.has_masks(&view.masks);

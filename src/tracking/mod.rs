@@ -35,4 +35,4 @@ pub use options::TrackerOptions;
 pub use setup::locate;
 pub use status::Status;
 pub use timing::{ClockInput, ClockState};
-pub use tracker::Tracker;
+pub use tracker::{Standing, Tracker};

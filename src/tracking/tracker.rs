@@ -4,9 +4,11 @@ mod adjusting;
 mod beginning;
 mod resuming;
 mod saving;
+mod standing;
 
 use std::sync::Arc;
 
+pub use self::standing::Standing;
 use super::event::changes;
 use super::follower::{Follower, Outcome};
 use super::setup::Beginning;
@@ -43,6 +45,7 @@ pub struct Tracker {
     has_new_corners: bool,
     has_warned_of_colours: bool,
     timekeeper: Timekeeper,
+    lookout: standing::Lookout,
 }
 
 impl Tracker {
@@ -63,6 +66,7 @@ impl Tracker {
             last_frame: None,
             has_new_corners: false,
             has_warned_of_colours: false,
+            lookout: standing::Lookout::default(),
         }
     }
 
@@ -70,6 +74,7 @@ impl Tracker {
     pub fn see(&mut self, frame: &Frame) -> Vec<TrackerEvent> {
         self.timekeeper.advance(frame);
         let mut events = self.follow(frame);
+        self.note_standing(frame);
         if let (Some(follower), Some(game)) = (self.followers.last(), self.games.last())
             && !follower.is_closed
             && self.timekeeper.watch(follower, game)

@@ -130,7 +130,7 @@ fn footnote(state: &ClockState, reading: &ClockReading) -> String {
     notes.into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }
 
-fn face_text(seconds: f64, counts_up: bool) -> String {
+pub(super) fn face_text(seconds: f64, counts_up: bool) -> String {
     // The sum of a few stamps may fall short of a round time by a rounding error.
     let tenths = (seconds * 10.0 + 1e-4) as u64;
     let (hours, minutes, whole) = (tenths / 36_000, tenths / 600 % 60, tenths / 10 % 60);

@@ -110,7 +110,7 @@ fn is_chord(modifiers: Modifiers) -> bool {
     modifiers.ctrl || modifiers.alt || modifiers.command
 }
 
-fn action(keys: &Keys, key: Key, modifiers: Modifiers) -> Option<KeyAction> {
+pub(super) fn action(keys: &Keys, key: Key, modifiers: Modifiers) -> Option<KeyAction> {
     (keys.action(&key.name().parse().ok()?)).filter(|_| !is_chord(modifiers))
 }
 

@@ -8,6 +8,7 @@ use bevy_egui::{EguiClipboard, EguiContexts};
 
 use super::advice::{AdviceClick, AdvicePanel, bar_ui};
 use super::board_panel::BoardPanel;
+use super::boards::Overview;
 use super::camera_panel::{CameraPanel, feed_ui};
 use super::clock_panel::ClockPanel;
 use super::desk::{Desk, Draft};
@@ -55,6 +56,7 @@ struct Panels {
 pub(super) struct Layout<'w, 's> {
     sights: Sights<'w, 's>,
     parts: Parts<'w, 's>,
+    overview: Overview<'w, 's>,
     set_ups: MessageReader<'w, 's, SetUpRequested>,
     splitters: Local<'s, Splitters>,
     /// With the table that it is for.
@@ -95,6 +97,10 @@ impl Layout<'_, '_> {
         let whole = egui::UiBuilder::new().layer_id(egui::LayerId::background());
         let whole = whole.max_rect(context.viewport_rect());
         let ui = &mut Ui::new(context.clone(), "window".into(), whole);
+        if self.overview.ui(ui) {
+            self.parts.notice.ui(ui, &self.sights.alarm);
+            return "Kibitz: all boards".to_owned();
+        }
         let (sights, parts) = (&self.sights, &mut self.parts);
         let Some(table) = &sights.shown() else {
             let page = egui::CentralPanel::default().frame(theme::panel(ui));

@@ -3,12 +3,14 @@
 pub(crate) mod advice;
 mod board_input;
 mod board_panel;
+mod boards;
 mod camera_panel;
 mod chords;
 mod clock_panel;
 mod comment_field;
 mod corrections;
 mod desk;
+mod exhibition;
 mod exports;
 mod game_list;
 mod game_panel;

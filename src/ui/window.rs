@@ -29,6 +29,7 @@ impl PluginGroup for WindowPlugins {
             .build()
             .add_group(BoardPlugins)
             .add(super::plugin)
+            .add(super::exhibition::plugin)
             .add(plugin)
     }
 }

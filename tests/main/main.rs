@@ -19,6 +19,7 @@ mod pgn;
 mod photos;
 mod presses;
 mod profiles;
+mod programme;
 mod reading;
 mod real_games;
 mod resuming;
@@ -32,4 +33,5 @@ mod support;
 mod tangram;
 mod videos;
 #[cfg(feature = "display")]
+mod visitors;
 mod window;

@@ -26,7 +26,7 @@ impl Game {
         self.lichess_link_within(LONGEST_LINK)
     }
 
-    pub(super) fn lichess_link_within(&self, longest: usize) -> LichessLink {
+    pub(crate) fn lichess_link_within(&self, longest: usize) -> LichessLink {
         // Lichess reads a plus as a space, and a browser keeps what follows a hash to itself.
         let moves: Vec<String> = (self.sans().iter())
             .map(|name| escape(&name.san.to_string()))

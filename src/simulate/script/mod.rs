@@ -6,6 +6,7 @@ mod moves;
 mod room;
 mod stage;
 mod truth;
+mod visitors;
 
 use glam::Vec3;
 use shakmaty::{Chess, Position};

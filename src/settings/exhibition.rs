@@ -1,0 +1,88 @@
+//! The settings of `--exhibition`.
+
+use std::ops::RangeInclusive;
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+
+/// A day. Anything longer is better said as 0, for never.
+const LONGEST_WAIT_SECONDS: f32 = 86_400.0;
+/// Faster moves cannot be followed, and slower ones look like a screen that hangs.
+const MOVE_SECONDS: RangeInclusive<f32> = 0.2..=60.0;
+
+/// How an exhibition runs.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ExhibitionSettings {
+    /// The words at the top of the screen. Empty means the game's event.
+    pub title: String,
+    /// How long a game may stay lost before it is closed. Zero is never.
+    #[serde(deserialize_with = "wait")]
+    pub lost_seconds: f32,
+    /// How long a game may go without a move before it is closed. Zero is never.
+    #[serde(deserialize_with = "wait")]
+    pub abandoned_seconds: f32,
+    /// How long the board has to be left alone before a replay begins. Zero is never.
+    #[serde(deserialize_with = "wait")]
+    pub idle_seconds: f32,
+    /// Which games are replayed.
+    pub replays: Replays,
+    /// How long a replay shows each move.
+    #[serde(deserialize_with = "pace")]
+    pub replay_move_seconds: f32,
+    /// How several boards share the screen.
+    pub boards: Boards,
+}
+
+/// Which games an idle exhibition replays.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[non_exhaustive]
+pub enum Replays {
+    /// Each kind in turn.
+    Both,
+    /// Famous games.
+    Classics,
+    /// Finished games from the folder of saved games.
+    Saved,
+}
+
+/// How several boards share a screen.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[non_exhaustive]
+pub enum Boards {
+    /// The two others in turn.
+    Auto,
+    /// All at one size.
+    Grid,
+    /// One large, and the rest small.
+    Feature,
+}
+
+impl Default for ExhibitionSettings {
+    fn default() -> Self {
+        Self {
+            title: String::new(),
+            lost_seconds: 90.0,
+            abandoned_seconds: 600.0,
+            idle_seconds: 45.0,
+            replays: Replays::Both,
+            replay_move_seconds: 2.5,
+            boards: Boards::Auto,
+        }
+    }
+}
+
+fn wait<'de, D: Deserializer<'de>>(from: D) -> Result<f32, D::Error> {
+    within(0.0..=LONGEST_WAIT_SECONDS, from)
+}
+
+fn pace<'de, D: Deserializer<'de>>(from: D) -> Result<f32, D::Error> {
+    within(MOVE_SECONDS, from)
+}
+
+fn within<'de, D: Deserializer<'de>>(range: RangeInclusive<f32>, from: D) -> Result<f32, D::Error> {
+    let (seconds, (least, most)) = (f32::deserialize(from)?, range.clone().into_inner());
+    let complaint = || format!("{seconds} is out of range; give seconds from {least} to {most}");
+    (range.contains(&seconds).then_some(seconds)).ok_or_else(|| D::Error::custom(complaint()))
+}

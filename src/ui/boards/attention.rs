@@ -1,0 +1,113 @@
+//! Why a board needs the operator.
+
+use crate::feed::{CameraFeed, FeedState};
+use crate::table::{GameState, Remote, SavingFault};
+use crate::tracking::Status;
+
+/// What is wrong at a board, worst first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Attention {
+    Offline,
+    CameraFailing,
+    NotSaving,
+    Lost,
+    OutOfSight,
+    /// So many moves of the current game are unsure.
+    Unsure(usize),
+}
+
+impl Attention {
+    pub fn of(
+        state: &GameState,
+        feed: Option<&CameraFeed>,
+        fault: Option<&SavingFault>,
+        remote: Option<&Remote>,
+    ) -> Option<Self> {
+        let feed = feed.map(|feed| &feed.state);
+        let unsure = state
+            .game
+            .plies
+            .iter()
+            .filter(|ply| ply.doubt.is_some())
+            .count();
+        let is_lost = matches!(state.status, Status::Lost { .. }) || state.game.lost.is_some();
+        let troubles = [
+            (
+                Self::Offline,
+                remote.is_some_and(|remote| !remote.is_online),
+            ),
+            (
+                Self::CameraFailing,
+                matches!(feed, Some(FeedState::Reconnecting | FeedState::Failed(_))),
+            ),
+            (
+                Self::NotSaving,
+                fault.is_some_and(|fault| fault.0.is_some()),
+            ),
+            (Self::Lost, is_lost),
+            (Self::OutOfSight, state.status == Status::LookingForBoard),
+            (Self::Unsure(unsure), unsure > 0),
+        ];
+        (troubles.into_iter()).find_map(|(trouble, is_so)| is_so.then_some(trouble))
+    }
+
+    /// Whether moves are being missed, and not only doubted.
+    pub fn is_urgent(self) -> bool {
+        !matches!(self, Self::Unsure(_))
+    }
+
+    pub fn words(self) -> String {
+        match self {
+            Self::Offline => "Offline".to_owned(),
+            Self::CameraFailing => "No camera".to_owned(),
+            Self::NotSaving => "Not saving".to_owned(),
+            Self::Lost => "Lost".to_owned(),
+            Self::OutOfSight => "No board".to_owned(),
+            Self::Unsure(moves) => format!("{moves} unsure"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Doubt, Game};
+
+    #[test]
+    fn the_worst_trouble_is_the_one_that_is_named() {
+        let mut game = Game::default();
+        game.play("e2e4".parse().unwrap()).unwrap();
+        let mut state = GameState::from_games([game]);
+        assert_eq!(Attention::of(&state, None, None, None), None);
+        state.game.plies[0].doubt = Some(Doubt::new("hidden", Vec::new()));
+        assert_eq!(
+            Attention::of(&state, None, None, None),
+            Some(Attention::Unsure(1))
+        );
+        state.status = Status::Lost {
+            squares: Vec::new(),
+        };
+        assert_eq!(
+            Attention::of(&state, None, None, None),
+            Some(Attention::Lost)
+        );
+        let fault = Some(&SavingFault(Some("the disk is full".to_owned())));
+        assert_eq!(
+            Attention::of(&state, None, fault, None),
+            Some(Attention::NotSaving)
+        );
+        let feed = Some(&CameraFeed {
+            state: FeedState::Reconnecting,
+            ..CameraFeed::default()
+        });
+        assert_eq!(
+            Attention::of(&state, feed, fault, None),
+            Some(Attention::CameraFailing)
+        );
+        let silent = Some(&Remote::default());
+        assert_eq!(
+            Attention::of(&state, feed, fault, silent),
+            Some(Attention::Offline)
+        );
+    }
+}

@@ -1,0 +1,32 @@
+//! Many boards at once: the tiles that both screens draw, and the operator's overview.
+
+mod attention;
+pub(super) mod ink;
+mod overview;
+pub(super) mod players;
+pub(super) mod tile;
+
+use shakmaty::{Color, Position};
+
+pub(super) use overview::Overview;
+
+use crate::game::Game;
+use crate::scene::Diagram;
+use crate::table::GameState;
+use crate::tracking::Status;
+
+/// A game's last position, as a tile shows it.
+pub(super) fn miniature(game: &Game) -> Diagram {
+    Diagram {
+        coordinates: false,
+        ..Diagram::of(&game.position(), game.plies.last().map(|ply| ply.uci))
+    }
+}
+
+/// Whose turn it is at a table, while a game is on.
+pub(super) fn turn(state: &GameState) -> Option<Color> {
+    let game = &state.game;
+    let is_on =
+        !game.plies.is_empty() && game.ending.is_none() && state.status != Status::AwaitingPieces;
+    is_on.then(|| game.start.position().turn() ^ (game.plies.len() % 2 == 1))
+}

@@ -1,0 +1,83 @@
+//! What a screen says of one side: its name, its time and its points.
+
+use std::time::Duration;
+
+use shakmaty::Color;
+
+use crate::game::{Game, GameResult};
+use crate::table::GameClock;
+use crate::ui::clock_panel::face_text;
+
+/// Seconds on a clock from which it is shown as a warning.
+const SHORT_OF_TIME: f64 = 30.0;
+
+/// A tag, unless it is empty or PGN's mark for the unknown.
+pub(in crate::ui) fn known<'a>(game: &'a Game, tag: &str) -> Option<&'a str> {
+    let value = game.tag(tag)?.trim();
+    (!matches!(value, "" | "?" | "-")).then_some(value)
+}
+
+/// A player's name as it is spoken: `Réti, Richard` is Richard Réti.
+pub(in crate::ui) fn name(game: &Game, side: Color) -> String {
+    let tag = side.fold_wb("White", "Black");
+    let name = known(game, tag).unwrap_or(tag);
+    match name.split_once(',') {
+        Some((family, given)) if !given.contains(',') => format!("{} {family}", given.trim()),
+        _ => name.to_owned(),
+    }
+}
+
+/// The family name, where the tag tells which it is.
+pub(super) fn short_name(game: &Game, side: Color) -> &str {
+    let tag = side.fold_wb("White", "Black");
+    let name = known(game, tag).unwrap_or(tag);
+    name.split(',').next().unwrap_or(name)
+}
+
+/// A side's share of the result.
+pub(in crate::ui) fn points(game: &Game, side: Color) -> Option<&'static str> {
+    Some(match game.ending?.result {
+        GameResult::Draw => "½",
+        GameResult::WhiteWins => side.fold_wb("1", "0"),
+        GameResult::BlackWins => side.fold_wb("0", "1"),
+    })
+}
+
+/// One side's clock at this moment.
+pub(in crate::ui) struct Face {
+    pub time: String,
+    /// Whether it shows the time used, for want of a time control.
+    pub counts_up: bool,
+    pub is_short: bool,
+    pub is_paused: bool,
+    /// How soon it shows something else, if it runs.
+    pub changes_in: Option<Duration>,
+}
+
+impl Face {
+    pub fn of(clock: &GameClock, side: Color) -> Option<Self> {
+        let (reading, counts_up) = (clock.reading()?, clock.state()?.control().is_none());
+        let seconds = reading.left[side];
+        let time = face_text(seconds, counts_up);
+        let wait = match counts_up {
+            true => 1.0 - seconds.fract(),
+            false if time.contains('.') => 0.1,
+            false => seconds.fract() + reading.delay_left,
+        };
+        // A little late, so that the frame that it wakes does show the next second.
+        let wait = Duration::try_from_secs_f64(wait + 0.01).ok();
+        Some(Self {
+            time,
+            counts_up,
+            is_short: !counts_up && seconds < SHORT_OF_TIME,
+            is_paused: reading.is_paused,
+            changes_in: wait.filter(|_| reading.running == Some(side)),
+        })
+    }
+}
+
+/// The seconds of the side whose time is running out.
+pub(in crate::ui) fn time_left(clock: &GameClock) -> Option<f64> {
+    let reading = clock.state()?.control().and(clock.reading())?;
+    Some(reading.left[reading.running?])
+}

@@ -1,0 +1,114 @@
+//! The stage and its camera, which drifts, and closes in on big moments.
+
+use bevy::prelude::*;
+use shakmaty::uci::UciMove;
+use shakmaty::{Position, Square};
+
+use super::show::{Show, Stage};
+use super::wake_at;
+use crate::game::Game;
+use crate::scene::{Arrow, ChangeView, DrawOnBoard, Pen, Shot, ShownTable, StageName};
+use crate::settings::Settings;
+use crate::shell::Alarm;
+use crate::table::exhibit::{Act, Moment};
+use crate::table::{GameState, Table};
+
+/// Seconds for which the camera stays close to a big move in a game that goes on.
+const CLOSE_SECONDS: f64 = 4.0;
+/// How far it closes in on a check, on more, and on the end. The rest of the board stays in sight
+/// for as long as it matters.
+const ZOOMS: [f32; 3] = [1.12, 1.3, 1.6];
+
+pub(super) fn set_the_stage(
+    mut shown: ResMut<ShownTable>,
+    mut views: MessageWriter<ChangeView>,
+    mut commands: Commands,
+) {
+    shown.0 = Some(commands.spawn((Table { board: 0 }, Stage)).id());
+    views.write_batch([
+        ChangeView::Stage(StageName::Exhibition),
+        ChangeView::Drift(true),
+    ]);
+}
+
+pub(super) fn direct_the_camera(
+    (show, settings): (Res<Show>, Res<Settings>),
+    stage: Single<&GameState, With<Stage>>,
+    (time, alarm): (Res<Time<Real>>, Res<Alarm>),
+    mut views: MessageWriter<ChangeView>,
+    mut drawings: MessageWriter<DrawOnBoard>,
+) {
+    let (now, act) = (time.elapsed_secs_f64(), show.programme.act());
+    let is_fresh = now < show.moved_at + CLOSE_SECONDS;
+    let close = close_up(act, &stage.game, is_fresh).filter(|_| !settings.reduced_motion);
+    if close.is_some() && is_fresh {
+        wake_at(&alarm, now, show.moved_at + CLOSE_SECONDS);
+    }
+    let shot = |(square, zoom)| {
+        let mut shot = Shot::close_on(square);
+        shot.zoom = zoom;
+        shot
+    };
+    views.write(ChangeView::Direct(close.map(shot).unwrap_or_default()));
+    drawings.write(DrawOnBoard {
+        layer: "exhibition",
+        arrows: announced(act).into_iter().collect(),
+        ..default()
+    });
+}
+
+/// The square to close in on, and how far.
+fn close_up(act: &Act, game: &Game, is_fresh: bool) -> Option<(Square, f32)> {
+    let (landing, moment) = (game.plies.last()?.uci.to()?, Moment::ending(game));
+    match (act, moment) {
+        (Act::Wait | Act::Tidy(_) | Act::Undo(_), _) => None,
+        (_, Some(Moment::Checkmate)) => {
+            let position = game.position();
+            Some((position.board().king_of(position.turn())?, ZOOMS[2]))
+        }
+        (Act::Highlight { is_played, .. }, _) => is_played.then_some((landing, ZOOMS[1])),
+        (_, Some(Moment::Check)) => is_fresh.then_some((landing, ZOOMS[0])),
+        _ => moment.and(is_fresh.then_some((landing, ZOOMS[1]))),
+    }
+}
+
+/// The arrow of the move that a highlight is about to show.
+fn announced(act: &Act) -> Option<Arrow> {
+    let Act::Highlight {
+        game,
+        all,
+        index,
+        is_played: false,
+    } = act
+    else {
+        return None;
+    };
+    let highlight = &all[*index];
+    let UciMove::Normal { from, to, .. } = game.plies.get(highlight.ply - 1)?.uci else {
+        return None;
+    };
+    let pen = if highlight.mistake.is_some() {
+        Pen::Red
+    } else {
+        Pen::Green
+    };
+    Some(Arrow { from, to, pen })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_camera_closes_in_on_a_check_for_a_moment_and_stays_on_a_mated_king() {
+        let seen = |moves: &str, is_fresh| {
+            let mut game = Game::default();
+            (moves.split(' ')).for_each(|uci| game.play(uci.parse().unwrap()).unwrap());
+            close_up(&Act::Live, &game, is_fresh).map(|(square, _)| square)
+        };
+        assert_eq!(seen("e2e4 f7f6", true), None);
+        assert_eq!(seen("e2e4 f7f6 d1h5", true), Some(Square::H5));
+        assert_eq!(seen("e2e4 f7f6 d1h5", false), None);
+        assert_eq!(seen("f2f3 e7e5 g2g4 d8h4", false), Some(Square::E1));
+    }
+}

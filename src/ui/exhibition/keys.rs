@@ -1,0 +1,29 @@
+//! A keyboard serves as a clock on the public screen too.
+
+use bevy::prelude::*;
+use bevy_egui::egui::Event;
+
+use crate::settings::{KeyAction, Settings};
+use crate::shell::Canvas;
+use crate::table::{KeyPressed, SelectedTable};
+use crate::ui::keys::action;
+
+pub(super) fn pass_clock_keys(
+    mut canvas: Canvas,
+    (settings, selected): (Res<Settings>, Res<SelectedTable>),
+    mut presses: MessageWriter<KeyPressed>,
+) {
+    let (Some(context), Some(table)) = (canvas.context(), selected.0) else {
+        return;
+    };
+    for event in context.input(|input| input.events.clone()) {
+        if let Event::Key { key, pressed: true, repeat: false, modifiers, .. } = event
+            && let Some(action) = action(&settings.keys, key, modifiers)
+            // A browser would open over the exhibition.
+            && action != KeyAction::Lichess
+        {
+            presses.write(KeyPressed { table, action });
+            context.request_repaint();
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! The public screen of `--exhibition`. What it shows when is decided in
+//! [`table::exhibit`](crate::table::exhibit); this runs that logic, and draws.
+
+mod camera;
+mod caption;
+mod cards;
+mod guide;
+mod keys;
+mod moves;
+mod plan;
+mod qr;
+mod replays;
+mod screen;
+mod seats;
+mod show;
+
+use bevy::prelude::*;
+
+use crate::feed::KibitzSet;
+use crate::scene::BoardSet;
+use crate::settings::{Boards, Settings};
+use crate::shell::{Kiosk, KioskPass};
+
+/// How the operator wants several boards shown.
+#[derive(Resource, Debug, Clone, Copy, PartialEq)]
+pub(super) struct Wishes {
+    pub boards: Boards,
+    /// The table that stays large, whatever happens at the others.
+    pub pinned: Option<Entity>,
+}
+
+pub(super) fn plugin(app: &mut App) {
+    if !app.world().contains_resource::<Kiosk>() {
+        return;
+    }
+    let boards = app.world().resource::<Settings>().exhibition.boards;
+    let running = (
+        seats::take_seats,
+        seats::close_forsaken_games,
+        replays::read_saved_games,
+        show::run_the_show,
+        camera::direct_the_camera,
+    );
+    app.insert_resource(Wishes {
+        boards,
+        pinned: None,
+    })
+    .init_resource::<replays::Replays>()
+    .init_resource::<show::Show>()
+    .add_systems(Startup, camera::set_the_stage)
+    .add_systems(
+        Update,
+        running
+            .chain()
+            .in_set(KibitzSet::Present)
+            .before(BoardSet::Choose),
+    )
+    .add_systems(KioskPass, (keys::pass_clock_keys, screen::draw_the_screen));
+}
+
+/// Wakes the screen at a time of `Time<Real>`, unless that is infinite.
+fn wake_at(alarm: &crate::shell::Alarm, now: f64, time: f64) {
+    if let Ok(wait) = std::time::Duration::try_from_secs_f64((time - now).max(0.0)) {
+        alarm.within(wait);
+    }
+}

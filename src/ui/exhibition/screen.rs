@@ -1,0 +1,304 @@
+//! Draws the public screen: one game, a guide for visitors, or the grid.
+
+use std::time::Duration;
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Align2, Color32, Rect};
+use shakmaty::{Color, Position};
+
+use super::caption::{Caption, Header, billing};
+use super::cards::Card;
+use super::guide::Guide;
+use super::moves::paint_moves;
+use super::plan::{CODE, Plan};
+use super::qr::{Codes, Link};
+use super::seats::{Seat, Stewardship};
+use super::show::{Show, Stage};
+use crate::broadcast::Publicity;
+use crate::game::Game;
+use crate::scene::{BoardPainter, ChangeView, Viewing};
+use crate::settings::{Settings, Theme, View};
+use crate::shell::{Alarm, Canvas, Quality, font};
+use crate::table::exhibit::Act;
+use crate::table::{Advice, Evaluation, GameState, Table};
+use crate::tracking::Status;
+use crate::ui::advice::bar_ui;
+use crate::ui::boards::ink::{Cut, Ink};
+use crate::ui::boards::players::Face;
+use crate::ui::boards::tile::{Tile, arrange};
+use crate::ui::boards::turn;
+
+/// The least side of a diagram in the grid and in the strip, in points. More boards take turns.
+const LEAST_TILES: (f32, f32) = (128.0, 104.0);
+/// Seconds for which each page of boards stands.
+const PAGE_SECONDS: f64 = 10.0;
+/// The points over which the 3D picture fades into the screen.
+const FADE: f32 = 28.0;
+
+#[derive(SystemParam)]
+pub(super) struct Sights<'w, 's> {
+    show: Res<'w, Show>,
+    seats: Query<'w, 's, (Entity, &'static Table, &'static Seat, &'static Stewardship)>,
+    stage: Single<'w, 's, (&'static GameState, &'static Evaluation), With<Stage>>,
+    publicity: Option<Res<'w, Publicity>>,
+    advice: Res<'w, Advice>,
+    settings: Res<'w, Settings>,
+    theme: Res<'w, Theme>,
+    quality: Res<'w, Quality>,
+    board: BoardPainter<'w, 's>,
+    viewing: Res<'w, Viewing>,
+    time: Res<'w, Time<Real>>,
+    alarm: Res<'w, Alarm>,
+}
+
+pub(super) fn draw_the_screen(
+    mut canvas: Canvas,
+    sights: Sights,
+    mut views: MessageWriter<ChangeView>,
+    mut codes: Local<Codes>,
+) {
+    let Some(context) = canvas.context() else {
+        return;
+    };
+    let screen = context.viewport_rect();
+    let whole = egui::UiBuilder::new()
+        .layer_id(egui::LayerId::background())
+        .max_rect(screen);
+    let ui = &mut egui::Ui::new(context.clone(), "exhibition".into(), whole);
+    if *sights.quality != Quality::Full || sights.settings.reduced_motion {
+        ui.style_mut().animation_time = 0.0;
+    }
+    let ink = &Ink::new(ui.painter().clone(), &sights.theme);
+    ink.painter.rect_filled(screen, 0.0, ink.background);
+
+    let plan = Plan::of(screen, sights.seats.iter().len().saturating_sub(1));
+    let pixels = (plan.board.size() * context.pixels_per_point()).round();
+    views.write(ChangeView::Resize(uvec2(pixels.x as u32, pixels.y as u32)));
+    let (show, nobody) = (&*sights.show, Seat::default());
+    let featured = show.featured.and_then(|table| sights.seats.get(table).ok());
+    let seat = featured.map_or(&nobody, |(_, _, seat, _)| seat);
+    sights.header(ink, seat).paint(ink, plan.header);
+    if show.shows_grid {
+        return sights.paint_tiles(ink, plan.below, Some(&mut codes));
+    }
+    if let Some(strip) = plan.strip {
+        sights.paint_tiles(ink, strip, None);
+    }
+    match (show.programme.act(), &seat.state.status) {
+        (Act::Undo(chores), Status::Lost { squares }) => {
+            let settings = &sights.settings.exhibition;
+            let closes =
+                featured.map_or(f64::INFINITY, |(.., steward)| steward.0.deadline(settings));
+            let closes_in = closes - sights.time.elapsed_secs_f64();
+            sights.alarm.within(Duration::from_secs(1));
+            Guide::to_undo(&seat.state.game, chores, squares, closes_in).paint(ink, plan.body);
+        }
+        (Act::Tidy(chores), _) => Guide::to_tidy(chores).paint(ink, plan.body),
+        _ => sights.paint_game(ink, ui, &plan, seat, &mut codes),
+    }
+}
+
+impl Sights<'_, '_> {
+    fn shows_scores(&self, game: &Game) -> bool {
+        (self.publicity.as_ref()).is_none_or(|publicity| publicity.shows_scores(game))
+    }
+
+    fn header(&self, ink: &Ink, seat: &Seat) -> Header {
+        let (show, game) = (&*self.show, &self.stage.0.game);
+        let delay = self
+            .publicity
+            .as_ref()
+            .map_or(Duration::ZERO, |publicity| publicity.delay);
+        let live = (if delay.is_zero() { "Live" } else { "Delayed" }, ink.bad);
+        let is_replay = !show.shows_grid && matches!(show.programme.act(), Act::Replay { .. });
+        let badge = match show.programme.act() {
+            _ if show.shows_grid => live,
+            Act::Replay { .. } | Act::Highlight { .. } => ("Replay", ink.accent),
+            _ if seat.is_offline => ("Offline", ink.raised),
+            Act::Result(_) => ("Result", ink.warning),
+            _ if seat.is_over && !game.plies.is_empty() => ("Ended", ink.raised),
+            _ => live,
+        };
+        let own = Some(self.settings.exhibition.title.clone()).filter(|title| !title.is_empty());
+        let title = match is_replay {
+            true => billing(game, true).unwrap_or_else(|| "An earlier game".to_owned()),
+            false => (own.or_else(|| billing(&seat.state.game, false)))
+                .unwrap_or_else(|| "Kibitz".to_owned()),
+        };
+        let featured = show.featured.and_then(|table| self.seats.get(table).ok());
+        let aside = match (featured, self.seats.iter().len()) {
+            (_, boards) if show.shows_grid => format!("{boards} boards"),
+            _ if is_replay && (seat.is_over || seat.standing.is_none()) => String::new(),
+            _ if is_replay && show.programme.untidy().is_some() => {
+                "Set up the pieces to play".to_owned()
+            }
+            _ if is_replay => "Make a move to play".to_owned(),
+            (Some((_, table, ..)), 2..) => format!("Board {}", table.board),
+            _ => String::new(),
+        };
+        Header {
+            badge,
+            title,
+            aside,
+        }
+    }
+
+    fn paint_game(
+        &self,
+        ink: &Ink,
+        ui: &mut egui::Ui,
+        plan: &Plan,
+        seat: &Seat,
+        codes: &mut Codes,
+    ) {
+        let (act, (GameState { game, .. }, evaluation)) = (self.show.programme.act(), *self.stage);
+        let whole = match act {
+            Act::Replay { game, .. } | Act::Highlight { game, .. } => game,
+            _ => game,
+        };
+        let (position, shows_scores) = (game.position(), self.shows_scores(whole));
+        self.board.paint(&ink.painter, plan.board);
+        if self.viewing.view == View::Solid {
+            fade_edges(ink, plan.board);
+        }
+        if shows_scores && self.advice.is_shown {
+            bar_ui(ui, plan.bar, evaluation.score_of(&position), true);
+        }
+        Caption::of(act, game, &seat.state.status, shows_scores).paint(ink, plan.caption);
+        let is_live = matches!(act, Act::Live | Act::Wait);
+        for side in Color::ALL {
+            let face = Face::of(&seat.clock, side).filter(|_| is_live);
+            self.tick(face.as_ref());
+            let is_to_move = *act == Act::Live && position.turn() == side;
+            Card {
+                game,
+                side,
+                is_to_move,
+                face,
+            }
+            .paint(ink, plan.cards[side]);
+        }
+
+        let page =
+            Link::to_page(self.publicity.as_deref()).filter(|_| !matches!(act, Act::Replay { .. }));
+        let link = page.or_else(|| Link::to_game(whole).filter(|_| shows_scores));
+        if let Some(link) = &link {
+            codes.paint(ink, plan.code, link);
+        }
+        let room = if link.is_some() {
+            plan.moves
+        } else {
+            plan.moves.union(plan.code)
+        };
+        match seat.state.status {
+            Status::WhiteToMove | Status::BlackToMove
+                if is_live && game.plies.is_empty() && seat.standing.is_some() && !seat.is_over =>
+            {
+                paint_invitation(ink, room, position.turn());
+            }
+            _ => paint_moves(ink, room, game),
+        }
+    }
+
+    /// Wakes the screen when a clock has something else to show.
+    fn tick(&self, face: Option<&Face>) {
+        if let Some(wait) = face.and_then(|face| face.changes_in) {
+            self.alarm.within(wait);
+        }
+    }
+
+    /// The grid, which has the live page's code among its tiles, or with no `codes` the strip.
+    fn paint_tiles(&self, ink: &Ink, room: Rect, codes: Option<&mut Codes>) {
+        let is_grid = codes.is_some();
+        let seats = self
+            .seats
+            .iter()
+            .filter(|seat| is_grid || Some(seat.0) != self.show.featured);
+        let mut seats: Vec<_> = seats.collect();
+        seats.sort_by_key(|(_, table, ..)| table.board);
+        let code = codes.zip(Link::to_page(self.publicity.as_deref()));
+        let least = if is_grid {
+            LEAST_TILES.0
+        } else {
+            LEAST_TILES.1
+        };
+        let mut places = arrange(room, seats.len() + usize::from(code.is_some()), least);
+        if let Some((codes, link)) = code
+            && let Some(place) = places.pop()
+        {
+            codes.paint(
+                ink,
+                place.scale_from_center((1.5 * CODE / place.width()).min(1.0)),
+                &link,
+            );
+        }
+        let pages = seats.len().div_ceil(places.len().max(1)).max(1);
+        let page = (self.time.elapsed_secs_f64() / PAGE_SECONDS) as usize % pages;
+        for ((_, table, seat, _), place) in seats.iter().skip(page * places.len()).zip(places) {
+            let turn = turn(&seat.state).filter(|_| !seat.is_over);
+            let is_lost = matches!(seat.state.status, Status::Lost { .. });
+            let flags = [(seat.is_offline, "Offline"), (is_lost, "Out of place")];
+            let flag = flags.into_iter().find(|(is_so, _)| *is_so);
+            let tile = Tile {
+                board: table.board,
+                game: &seat.state.game,
+                diagram: &seat.miniature,
+                clock: &seat.clock,
+                turn,
+                flag: flag.map(|(_, words)| (words, ink.raised)),
+            };
+            tile.paint(ink, place);
+            if turn.is_some() && seat.clock.state().is_some() {
+                // One tick for all, or a hall's clocks would keep the screen drawing.
+                let into_second = self.time.elapsed().subsec_nanos().into();
+                self.alarm
+                    .within(Duration::from_secs(1) - Duration::from_nanos(into_second));
+            }
+        }
+    }
+}
+
+fn paint_invitation(ink: &Ink, rect: Rect, side: Color) {
+    ink.painter.rect_filled(rect, 14.0, ink.accent);
+    let (mut room, text) = (rect.shrink2(egui::vec2(24.0, 10.0)), ink.on(ink.accent));
+    let top = room.cut_top(room.height() * 0.48, 8.0);
+    ink.write(
+        top,
+        Align2::CENTER_BOTTOM,
+        "Your move",
+        font::title(60.0),
+        text,
+    );
+    let words = format!(
+        "Move a {} piece on the board to begin.",
+        side.fold_wb("white", "black")
+    );
+    ink.write(room, Align2::CENTER_TOP, &words, font::text(28.0), text);
+}
+
+/// Lets a picture melt into the screen, so that it has no frame.
+fn fade_edges(ink: &Ink, picture: Rect) {
+    let mut mesh = egui::Mesh::default();
+    let corners = |rect: Rect| {
+        [
+            rect.left_top(),
+            rect.right_top(),
+            rect.right_bottom(),
+            rect.left_bottom(),
+        ]
+    };
+    for (outer, inner) in corners(picture.expand(0.5))
+        .into_iter()
+        .zip(corners(picture.shrink(FADE)))
+    {
+        mesh.colored_vertex(outer, ink.background);
+        mesh.colored_vertex(inner, Color32::TRANSPARENT);
+    }
+    for here in [0, 2, 4, 6] {
+        let next = (here + 2) % 8;
+        mesh.indices
+            .extend([here, next, here + 1, next, next + 1, here + 1]);
+    }
+    ink.painter.add(mesh);
+}

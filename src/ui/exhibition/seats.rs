@@ -1,0 +1,155 @@
+//! Each table as the public may see it, and the closing of games that visitors have left.
+
+use bevy::ecs::query::QueryData;
+use bevy::prelude::*;
+
+use super::wake_at;
+use crate::broadcast::{PublicView, Publicity};
+use crate::feed::CameraFeed;
+use crate::scene::Diagram;
+use crate::settings::Settings;
+use crate::shell::Alarm;
+use crate::table::exhibit::Steward;
+use crate::table::{GameClock, GameCommand, GameState, OnAir, PiecesSeen, Remote, SeenBy, Table};
+use crate::tracking::{Correction, Standing, Status};
+use crate::ui::boards::miniature;
+
+/// All that the public screen knows of a table.
+#[derive(Component, Default)]
+#[require(Stewardship)]
+pub(super) struct Seat {
+    pub state: GameState,
+    pub clock: GameClock,
+    pub miniature: Diagram,
+    /// What stands on the board, unless the public is not to be told.
+    pub standing: Option<Standing>,
+    /// Whether its game is no longer the one on the board, or its source has ended.
+    pub is_over: bool,
+    pub is_offline: bool,
+}
+
+#[derive(Component, Default)]
+pub(super) struct Stewardship(pub Steward);
+
+#[derive(QueryData)]
+pub(super) struct Parts {
+    table: &'static Table,
+    state: Ref<'static, GameState>,
+    clock: &'static GameClock,
+    delayed: Option<Ref<'static, PublicView>>,
+    on_air: Option<Ref<'static, OnAir>>,
+    seen: Option<&'static PiecesSeen>,
+    seen_by: Option<&'static SeenBy>,
+    remote: Option<&'static Remote>,
+}
+
+/// Where the public's view of a table comes from.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum View {
+    Delayed,
+    /// Only the pairing's game, and none of the tracker's troubles.
+    Round,
+    Open,
+}
+
+#[derive(Component, Deref)]
+pub(super) struct TakenFrom(View);
+
+pub(super) fn take_seats(
+    mut tables: Query<(Entity, Parts, Option<(&mut Seat, &TakenFrom)>)>,
+    feeds: Query<&CameraFeed>,
+    publicity: Option<Res<Publicity>>,
+    mut commands: Commands,
+) {
+    let is_delayed = publicity.is_some_and(|publicity| !publicity.delay.is_zero());
+    for (entity, parts, seat) in &mut tables {
+        let view = match parts.on_air {
+            _ if is_delayed => View::Delayed,
+            Some(_) => View::Round,
+            None => View::Open,
+        };
+        let feed = parts.seen_by.and_then(|source| feeds.get(source.0).ok());
+        let has_ended = feed.is_some_and(|feed| feed.state.is_over());
+        match seat {
+            _ if parts.table.board == 0 => {}
+            Some((mut seat, from)) if **from == view => {
+                parts.fill(&mut seat, view, has_ended, parts.has_news());
+            }
+            _ => {
+                let mut seat = Seat::default();
+                parts.fill(&mut seat, view, has_ended, true);
+                commands.entity(entity).try_insert((seat, TakenFrom(view)));
+            }
+        }
+    }
+}
+
+impl PartsItem<'_, '_> {
+    fn has_news(&self) -> bool {
+        self.state.is_changed()
+            || self.delayed.as_ref().is_some_and(Ref::is_changed)
+            || self.on_air.as_ref().is_some_and(Ref::is_changed)
+    }
+
+    fn fill(&self, seat: &mut Seat, view: View, has_ended: bool, has_news: bool) {
+        let aired = self.on_air.as_ref().and_then(|on_air| on_air.0.last());
+        let is_on_board = aired.is_some_and(|aired| aired.is_on_board);
+        let delayed = self.delayed.as_deref();
+        if has_news {
+            seat.state = match view {
+                View::Delayed => delayed.map(|view| view.state.clone()).unwrap_or_default(),
+                View::Round => GameState::from_games(aired.map(|aired| (*aired.game).clone())),
+                View::Open => (*self.state).clone(),
+            };
+            seat.miniature = miniature(&seat.state.game);
+        }
+        seat.clock = match view {
+            View::Delayed => delayed.map(|view| view.clock.clone()).unwrap_or_default(),
+            View::Round if !is_on_board => GameClock::default(),
+            _ => self.clock.clone(),
+        };
+        let is_open = view == View::Open && !has_ended;
+        seat.standing = (self.seen.filter(|_| is_open)).and_then(|seen| seen.0.clone());
+        seat.is_over = match view {
+            View::Delayed => false,
+            View::Round => has_ended || !is_on_board,
+            View::Open => has_ended,
+        };
+        seat.is_offline = self.remote.is_some_and(|remote| !remote.is_online);
+    }
+
+    /// Whether the game is a serious one, in which a long think must not pass for a walk-away.
+    fn is_in_earnest(&self) -> bool {
+        let timed = self
+            .clock
+            .state()
+            .and_then(|clock| clock.control())
+            .and(self.clock.reading());
+        let is_timed = timed.is_some_and(|clock| clock.running.is_some() || clock.is_paused);
+        let is_on = self.state.game.ending.is_none() && self.state.status != Status::AwaitingPieces;
+        self.on_air.is_some() || self.delayed.is_some() || (is_timed && is_on)
+    }
+}
+
+pub(super) fn close_forsaken_games(
+    mut tables: Query<(Entity, Parts, &mut Stewardship)>,
+    (settings, time, alarm): (Res<Settings>, Res<Time<Real>>, Res<Alarm>),
+    mut commands: MessageWriter<GameCommand>,
+) {
+    let (now, settings) = (time.elapsed_secs_f64(), &settings.exhibition);
+    for (table, parts, mut stewardship) in &mut tables {
+        let steward = &mut stewardship.0;
+        // A game that is recorded elsewhere is not this screen's to close.
+        if parts.is_in_earnest() || parts.seen_by.is_none() {
+            *steward = Steward::default();
+        } else if steward.watch(now, &parts.state, settings) {
+            commands.write(GameCommand {
+                table,
+                game: parts.state.number(),
+                correction: Correction::NewGame,
+            });
+            wake_at(&alarm, now, now);
+        }
+        wake_at(&alarm, now, steward.deadline(settings));
+    }
+}
