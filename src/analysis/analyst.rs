@@ -1,11 +1,17 @@
 //! An engine that always answers: the one that was named, or else the built-in one.
 
 use std::mem;
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use shakmaty::Chess;
+use shakmaty::{Chess, Position};
 
-use super::{Analysis, EngineCommand, EngineError, Query, UciEngine};
+use super::engine::{Engine, Limits, Report};
+use super::{Analysis, EngineCommand, EngineError, Line, Network, Query, UciEngine};
+
+/// What panels and reviews call the built-in engine.
+pub(crate) const BUILT_IN_NAME: &str = "Kibitz";
 
 /// Which engine to ask.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -13,7 +19,7 @@ pub(crate) struct EngineChoice {
     /// Without one, or once it has failed, the built-in engine answers.
     pub program: Option<EngineCommand>,
     /// The built-in engine's weights, in place of the shipped ones.
-    pub weights: Option<std::path::PathBuf>,
+    pub weights: Option<PathBuf>,
 }
 
 /// Starts its engines when they are first needed.
@@ -21,6 +27,7 @@ pub(crate) struct Analyst {
     /// What has not been started yet.
     choice: EngineChoice,
     program: Option<UciEngine>,
+    built_in: Option<Engine>,
     notices: Vec<String>,
 }
 
@@ -29,6 +36,7 @@ impl Analyst {
         Self {
             choice,
             program: None,
+            built_in: None,
             notices: Vec::new(),
         }
     }
@@ -58,7 +66,16 @@ impl Analyst {
                 self.notices.push(notice);
             }
         }
-        Analysis::default()
+        let limits = Limits {
+            depth: query.limit.depth,
+            nodes: query.limit.nodes,
+            time: query.limit.time,
+            lines: query.lines,
+            ..Limits::default()
+        };
+        let mut on_depth = |report: &Report| progress(&analysis_of(report, &position));
+        let report = (self.built_in()).search(&query.recent().0, &limits, stop, &mut on_depth);
+        analysis_of(&report, &position)
     }
 
     /// `None` where there is no program, or it does not play Chess960.
@@ -82,4 +99,33 @@ impl Analyst {
             .extend(notices.into_iter().filter(|_| answer.is_ok()));
         answer.map(Some)
     }
+
+    fn built_in(&mut self) -> &mut Engine {
+        let weights = self.choice.weights.take();
+        self.built_in
+            .get_or_insert_with(|| match weights.map(|path| Network::open(&path)) {
+                None => Engine::new(),
+                Some(Ok(network)) => Engine::with_network(Arc::new(network)),
+                Some(Err(error)) => {
+                    (self.notices).push(format!("{error}; the shipped weights are used for now"));
+                    Engine::new()
+                }
+            })
+    }
+}
+
+fn analysis_of(report: &Report, position: &Chess) -> Analysis {
+    let mode = position.castles().mode();
+    let lines = report.lines.iter().map(|line| Line {
+        score: line.score,
+        moves: line.moves.iter().map(|one| one.to_uci(mode)).collect(),
+    });
+    let mut analysis = Analysis {
+        engine: BUILT_IN_NAME.into(),
+        depth: report.depth,
+        lines: lines.collect(),
+        chosen: None,
+    };
+    analysis.chosen = analysis.best_move();
+    analysis
 }

@@ -92,7 +92,7 @@ impl Book {
 
     /// Draws a move by weight for the last of these positions. Books hold circles, so a move that
     /// leads back to one of them is left out.
-    pub(super) fn draw(&self, positions: &[Chess], chance: &mut fastrand::Rng) -> Option<Move> {
+    pub(crate) fn draw(&self, positions: &[Chess], chance: &mut fastrand::Rng) -> Option<Move> {
         let position = positions.last()?;
         let mut moves = self.moves(position);
         moves.retain(|(step, _)| {

@@ -16,7 +16,7 @@ mod score;
 pub(crate) mod training;
 mod uci;
 
-pub(crate) use analyst::{Analyst, EngineChoice};
+pub(crate) use analyst::{Analyst, BUILT_IN_NAME, EngineChoice};
 pub use book::{Book, BookError};
 pub(crate) use course::{Course, PositionKey};
 pub use engine::{Engine, Player};

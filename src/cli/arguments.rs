@@ -10,6 +10,7 @@ use super::analyse::AnalyseFlags;
 use super::export::ExportFlags;
 use super::locate::LocateFlags;
 use super::outcome::Failure;
+use super::play::PlayFlags;
 use super::recording::RecordingFlags;
 use super::replay::ReplayFlags;
 use super::round::RoundFlags;
@@ -101,6 +102,9 @@ pub(super) enum Command {
         after_help = "Example:\n  kibitz analyse game.pgn --seconds 1 > reviewed.pgn"
     )]
     Analyse(AnalyseFlags),
+    /// Play the built-in engine or another in the window, or watch it play itself
+    #[command(after_help = "Example:\n  kibitz play --colour black --seconds 0.5")]
+    Play(PlayFlags),
 }
 
 /// What a user may say about a board.

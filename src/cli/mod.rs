@@ -14,6 +14,7 @@ mod games;
 mod keyboard;
 mod locate;
 mod outcome;
+mod play;
 mod recording;
 mod remote;
 mod replay;
@@ -72,6 +73,7 @@ fn run_command() -> Result<Outcome, Failure> {
         Some(Command::Selfplay(flags)) => selfplay::run(&flags, &settings.engine),
         #[cfg(feature = "train")]
         Some(Command::Train(flags)) => train::run(&flags, settings.engine),
+        Some(Command::Play(flags)) => play::run(&flags, settings),
         Some(Command::Export(flags)) => export::run(&flags),
         Some(Command::Tangram(flags)) => tangram::run(&flags, settings),
         Some(Command::Locate(flags)) => locate::run(&flags, &settings),

@@ -10,6 +10,7 @@ use clap::Args;
 use super::arguments::protect;
 use super::boards::{BoardsFlags, Cameras};
 use super::broadcasting::{BroadcastFlags, Occasion};
+use super::engine_flags::EngineFlags;
 use super::outcome::Failure;
 use super::remote::broker_in;
 use crate::broadcast::Broadcast;
@@ -35,6 +36,8 @@ static INTERRUPTED: OnceLock<Instant> = OnceLock::new();
 pub(super) struct RecordingFlags {
     #[command(flatten)]
     boards: BoardsFlags,
+    #[command(flatten)]
+    engine: EngineFlags,
     /// Take the round's players from a PGN of tags or a CSV, and start the round
     #[arg(long, value_name = "FILE")]
     pairings: Option<PathBuf>,
@@ -85,7 +88,8 @@ impl Recording {
     }
 
     /// Opens the inputs and then the outputs, so that a mistyped source costs no events file.
-    pub fn open(flags: &RecordingFlags, settings: Settings) -> Result<Self, Failure> {
+    pub fn open(flags: &RecordingFlags, mut settings: Settings) -> Result<Self, Failure> {
+        flags.engine.apply(&mut settings.engine)?;
         let broker = broker_in(&flags.boards.sources)?;
         let mut cameras = match broker {
             None => flags.boards.open(&settings)?,

@@ -33,7 +33,7 @@ pub struct Annotate {
 pub struct KeepsNotes(Option<Scribe>);
 
 impl KeepsNotes {
-    fn save(&mut self, scribe: &Scribe, id: &str, game: &Game) {
+    pub(super) fn save(&mut self, scribe: &Scribe, id: &str, game: &Game) {
         let draft = Draft {
             id: id.to_owned(),
             saved: Saved {

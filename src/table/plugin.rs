@@ -82,7 +82,7 @@ impl Plugin for TablePlugin {
             .add_message::<KeyPressed>()
             .add_message::<SetUpRequested>()
             .add_plugins(super::setup::plugin)
-            .add_plugins(super::advice::plugin)
+            .add_plugins((super::advice::plugin, super::opponent::plugin))
             .add_message::<GameCommand>()
             .add_message::<OpenSavedGame>()
             .add_message::<SetTags>()

@@ -11,6 +11,7 @@ use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Square};
 
 use super::playback::Playback;
+use crate::analysis::Review;
 use crate::game::{Annotation, Game, MoveTree, Ply};
 use crate::table::{GameState, Place, ReplayCursor};
 use crate::tracking::Correction;
@@ -47,6 +48,8 @@ pub(super) struct Draft {
     seen: Option<(usize, usize)>,
     /// The game shown, as it was when its tree was made.
     tree: Option<(Arc<Game>, Arc<MoveTree>)>,
+    /// That tree, and the same without the engine's review.
+    unadvised: Option<(Arc<MoveTree>, Arc<MoveTree>)>,
     /// What undoes each change to the notes, with its game's number.
     undos: Vec<(usize, Annotation)>,
 }
@@ -106,6 +109,17 @@ impl<'a> Desk<'a> {
         }
         desk.note_what_is_seen();
         desk
+    }
+
+    /// Leaves the marks and lines of an engine's review out of what the panels see.
+    pub fn hide_advice(&mut self) {
+        let kept = &mut self.draft.unadvised;
+        kept.take_if(|(whole, _)| !Arc::ptr_eq(whole, &self.tree));
+        let plain = || Arc::new(MoveTree::of(&Review::erased_from(self.place.game)));
+        self.tree = kept
+            .get_or_insert_with(|| (self.tree.clone(), plain()))
+            .1
+            .clone();
     }
 
     fn base(&self) -> (usize, usize, Chess, Vec<UciMove>) {

@@ -131,6 +131,9 @@ impl Layout<'_, '_> {
             table.abilities(),
             &mut self.draft.1,
         );
+        if !parts.advice.is_shown() {
+            desk.hide_advice();
+        }
         desk.found_mistakes = (parts.advice.evaluation(table.entity).iter())
             .flat_map(|evaluation| &evaluation.review().mistakes)
             .map(|mistake| mistake.ply)

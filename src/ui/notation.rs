@@ -58,7 +58,7 @@ impl Sheet<'_, '_> {
                 false => "From a set position",
             });
         }
-        self.aside_ui(ui, &game.comments, &[]);
+        self.aside_ui(ui, &tree[0].ply.comments, &[]);
         let spent = game.seconds_spent();
         let mut row = None;
         for ply in 1..=tree.played() {

@@ -1,5 +1,7 @@
 //! The one integration-test binary, with a module for each behaviour.
 
+mod advice;
+mod analysis;
 mod bad_input;
 mod clocks;
 mod colour;
@@ -31,6 +33,7 @@ mod settings;
 mod streams;
 mod support;
 mod tangram;
+mod uci_client;
 mod videos;
 #[cfg(feature = "display")]
 mod visitors;

@@ -52,6 +52,14 @@ impl Review {
         }
         review
     }
+
+    /// A game as it was before it was reviewed.
+    #[cfg(feature = "display")]
+    pub(crate) fn erased_from(game: &Game) -> Game {
+        let mut game = game.clone();
+        erase(&mut game);
+        game
+    }
 }
 
 /// Marks a move, unless it is the engine's own choice: then the score before it was too hopeful.

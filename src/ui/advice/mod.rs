@@ -1,9 +1,11 @@
 //! What the engine says, as widgets that any screen can place, and the key that hides them all.
 
+mod arrow;
 mod bar;
 mod graph;
 mod lines;
 mod panel;
+mod play;
 mod review;
 
 use bevy::input::keyboard::{Key, KeyboardInput};
@@ -16,11 +18,18 @@ pub(crate) use lines::{lines_ui, score_ui};
 pub(crate) use panel::{AdviceClick, AdvicePanel};
 
 use crate::analysis::Opening;
+use crate::scene::BoardSet;
 use crate::settings::{AdviceMode, Settings};
-use crate::table::{Advice, ToggleAdvice, Waker};
+use crate::table::{Advice, KibitzSet, ToggleAdvice, Waker};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, (show_advice, load_opening_names))
+        .add_systems(
+            Update,
+            (arrow::draw_best_move, play::seat_user)
+                .in_set(KibitzSet::Present)
+                .before(BoardSet::Choose),
+        )
         .add_systems(Last, toggle_on_key);
 }
 

@@ -5,12 +5,13 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Button, RichText, Ui};
 use shakmaty::uci::UciMove;
 
+use super::play::{game_buttons_ui, play_menu_ui};
 use super::review::{accuracy_ui, progress_ui};
 use super::{graph_ui, lines_ui, score_ui};
 use crate::analysis::{Review, Score};
 use crate::settings::{AdviceMode, Settings};
 use crate::table::{
-    Advice, Evaluation, GameState, ReplayCursor, ReviewGame, ReviewProgress, StopReview,
+    Advice, Evaluation, GameState, Opponent, ReplayCursor, ReviewGame, ReviewProgress, StopReview,
     ToggleAdvice,
 };
 use crate::ui::theme;
@@ -33,6 +34,7 @@ type Parts = (
 #[derive(SystemParam)]
 pub(crate) struct AdvicePanel<'w, 's> {
     tables: Query<'w, 's, Parts>,
+    opponents: Query<'w, 's, &'static Opponent>,
     advice: Res<'w, Advice>,
     settings: Res<'w, Settings>,
     commands: Commands<'w, 's>,
@@ -57,7 +59,11 @@ impl AdvicePanel<'_, '_> {
             self.advice.is_shown,
             self.settings.advice == AdviceMode::Never,
         );
-        theme::title_row_ui(ui, theme::caption("Analysis"), |ui| {
+        if let Ok(opponent) = self.opponents.get(table) {
+            let can_leave = self.tables.iter().nth(1).is_some();
+            game_buttons_ui(ui, (table, state, opponent), can_leave, commands);
+        }
+        theme::title_row_ui(ui, theme::caption("Engine"), |ui| {
             let (name, hint) = match is_shown {
                 true => ("Hide", "Hide all advice (H)"),
                 false => ("Show", "Show the engine's advice (H)"),
@@ -71,6 +77,7 @@ impl AdvicePanel<'_, '_> {
             {
                 send(commands, ui, ToggleAdvice);
             }
+            play_menu_ui(ui, evaluation.position(), commands);
             let number = cursor.game.filter(|n| state.numbered(*n).is_some());
             let game = number.unwrap_or(state.number());
             let has_moves = state
@@ -134,7 +141,7 @@ fn shown_ply(evaluation: &Evaluation, cursor: &ReplayCursor) -> usize {
 }
 
 /// The message is read in the next update, which a still window would not have.
-fn send(commands: &mut Commands, ui: &Ui, message: impl Message) {
+pub(super) fn send(commands: &mut Commands, ui: &Ui, message: impl Message) {
     commands.write_message(message);
     ui.ctx().request_repaint();
 }

@@ -1,6 +1,7 @@
 //! What the tests share: the real binary in a scratch folder, and footage to give it.
 
 pub mod arbiter;
+pub mod engines;
 pub mod footage;
 pub mod hall;
 pub mod program;

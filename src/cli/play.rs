@@ -1,0 +1,79 @@
+//! `kibitz play`: a game with an engine, in the window.
+
+use clap::{Args, ValueEnum};
+use shakmaty::Color;
+
+use super::engine_flags::{EngineFlags, thinking_seconds};
+use super::outcome::{Failure, Outcome};
+use crate::game::Start;
+use crate::settings::{AdviceMode, Settings};
+use crate::table::PlayEngine;
+
+#[derive(Args)]
+pub(super) struct PlayFlags {
+    /// Your side; with none, the engine plays itself
+    #[arg(long, alias = "color", ignore_case = true, default_value = "white")]
+    colour: Side,
+    /// The position that the game starts from
+    #[arg(long, value_name = "FEN")]
+    fen: Option<Start>,
+    /// The engine's time for each move [default: 1]
+    #[arg(long, value_name = "S", value_parser = thinking_seconds, allow_hyphen_values = true)]
+    seconds: Option<f32>,
+    #[command(flatten)]
+    opponent: EngineFlags,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Side {
+    White,
+    Black,
+    None,
+}
+
+pub(super) fn run(flags: &PlayFlags, mut settings: Settings) -> Result<Outcome, Failure> {
+    settings.engine.play_seconds = flags.seconds.unwrap_or(settings.engine.play_seconds);
+    let mut engine = settings.engine.built_in();
+    flags.opponent.apply(&mut engine)?;
+    let user = match flags.colour {
+        Side::White => Some(Color::White),
+        Side::Black => Some(Color::Black),
+        Side::None => None,
+    };
+    if user.is_some() && settings.advice == AdviceMode::Shown {
+        settings.advice = AdviceMode::Hidden;
+    }
+    let request = PlayEngine {
+        user,
+        start: flags.fen.clone().unwrap_or_default(),
+        engine: Some(engine),
+    };
+    play(request, settings)
+}
+
+#[cfg(feature = "display")]
+fn play(request: PlayEngine, settings: Settings) -> Result<Outcome, Failure> {
+    use super::recording::{close_on_interruption, games_output};
+    use super::window::{Window, has_screen};
+
+    if !has_screen() {
+        return Err(Failure::new(
+            "there is no screen to open a window on; use `kibitz selfplay`, or set DISPLAY",
+        ));
+    }
+    let mut app = bevy::app::App::new();
+    app.insert_resource(settings)
+        .insert_resource(games_output(None)?)
+        .add_plugins(crate::table::KibitzPlugins);
+    app.world_mut().write_message(request);
+    close_on_interruption(&mut app);
+    Window::of(app)?.run()
+}
+
+#[cfg(not(feature = "display"))]
+fn play(_: PlayEngine, _: Settings) -> Result<Outcome, Failure> {
+    Err(Failure::new(
+        "this Kibitz was built without a window; use `kibitz selfplay`, or build it with the \
+         feature `display`",
+    ))
+}
