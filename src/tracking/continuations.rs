@@ -91,6 +91,8 @@ impl<'a> Scorer<'a> {
             {
                 let back = line.len() - earlier.len();
                 let cost = match back {
+                    // Such moves may never have been made.
+                    _ if earlier.len() >= line.sure_part().len() => costs::FURTHER_TAKEBACK,
                     1 if story.wound_from.is_some() || story.played.is_some() => {
                         costs::FURTHER_TAKEBACK
                     }
@@ -171,14 +173,27 @@ impl<'a> Scorer<'a> {
                     (astray, costs::ASTRAY),
                 ]
             };
+            // A move that only a picture with a hand showed may have been this piece on its way.
+            let unconfirmed = (line.last().map(|(last, origin)| (last.to(), origin)))
+                .filter(|(_, origin)| origin.has_hand && origin.picture == story.settled().0)
+                .map(|(square, _)| square);
+            let keeps_last =
+                |board: &Board| unconfirmed.is_none_or(|to| board.piece_at(to).is_some());
             for (boards, cost) in kinds {
-                interims.extend(boards.into_iter().map(|board| (board, cost)));
+                interims.extend(
+                    boards
+                        .into_iter()
+                        .filter(keeps_last)
+                        .map(|board| (board, cost)),
+                );
             }
         }
         for (board, cost) in interims {
             // What a legal move explains as cheaply needs no other explanation.
             let is_known = |other: &Continuation| {
-                other.board == board && (other.is_interim || other.cost <= cost + costs::MOVE)
+                let sides = |board: &Board| (board.white(), board.black());
+                sides(&other.board) == sides(&board)
+                    && (other.is_interim || other.cost <= cost + costs::MOVE)
             };
             if cost == 0.0 || !found.iter().any(is_known) {
                 let unseen = differing(&self.shown, &board) & self.hidden;

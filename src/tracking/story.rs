@@ -94,9 +94,10 @@ impl Story {
         let is_fleeting = |(_, origin): &(Move, Origin)| {
             (origin.at.zip(now)).is_some_and(|(made, now)| now - made < FLEETING)
         };
-        if let Some(replaced) = &self.replaced {
+        if let (Some(replaced), None) = (&self.replaced, &self.wound_from) {
             let newer = self.line.after(self.line.shared_len(replaced));
-            if len + newer.len() <= self.line.len() && newer.iter().all(is_fleeting) {
+            let undoes_them = !newer.is_empty() && len + newer.len() <= self.line.len();
+            if undoes_them && newer.iter().all(is_fleeting) {
                 self.wound_from = self.replaced.take();
             }
         }

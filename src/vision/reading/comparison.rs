@@ -44,7 +44,7 @@ impl Comparison {
     pub fn alone(now: &Evidence) -> Self {
         Self {
             silhouettes: now.silhouettes.clone(),
-            sides: [0, 1].map(|side| scores(now, side, |_| None)),
+            sides: [0, 1].map(|side| scores(now, None, side, |_| None)),
             changes: Vec::new(),
         }
     }
@@ -69,7 +69,7 @@ impl Comparison {
         let sides = [0, 1].map(|side| {
             let odds = contrasts(now, &difference, &cover, side)
                 .map(|contrast| restless.map(|anyway| change_odds(contrast, anyway)));
-            scores(now, side, |index| {
+            scores(now, Some(before), side, |index| {
                 let odds = odds[view.cells[index].ground as usize][kind(index)];
                 // What glare hid is news once the glare has gone.
                 let is_unveiled = before.glare.covers(index) && !now.glare.covers(index);
@@ -95,6 +95,7 @@ impl Comparison {
 /// One side's scores. `change` gives how surely a cell has changed, and its [`change_odds`].
 fn scores(
     now: &Evidence,
+    before: Option<&Evidence>,
     side: usize,
     change: impl Fn(usize) -> Option<(f32, (f32, f32))>,
 ) -> Scores {
@@ -109,7 +110,14 @@ fn scores(
     for (index, cell) in cells.iter().enumerate() {
         let steps = now.odds[index][side];
         let outline = outlines[cell.ground as usize][usize::from(steps as u8)];
-        let (standing, colour, altered) = match change(index) {
+        let change = change(index);
+        // Glare that has not changed makes no cell change.
+        let is_steady = before.is_some_and(|before| before.glare.covers(index));
+        let clarity = match change {
+            Some((changed, _)) if is_steady => now.glare.worth(index).max(changed),
+            _ => now.glare.worth(index),
+        };
+        let (standing, colour, altered) = match change {
             None => (outline, outline, 0.0),
             Some((changed, (if_changed, if_not))) => {
                 let mix = |fresh: f32, stale: f32| stale + (fresh - stale) * changed;
@@ -126,7 +134,7 @@ fn scores(
         } else {
             1.0
         };
-        let weight = WORTH_OF_A_SQUARE * cell.area * trust * now.glare.worth(index);
+        let weight = WORTH_OF_A_SQUARE * cell.area * trust * clarity;
         stood[index] = weight * standing;
         came[index] = weight * (altered + colour);
         went[index] = weight * (altered - colour);

@@ -77,11 +77,12 @@ fn washed_nodes(measured: &[Option<Shift>], appearance: &Appearance) -> Vec<usiz
         let shifts = measured.iter().flatten().map(|shift| shift[kind].x);
         median(&mut shifts.collect::<Vec<_>>())
     });
-    let contrast = (appearance.squares[0].x - appearance.squares[1].x).abs();
+    let contrast = appearance.squares[0].x - appearance.squares[1].x;
     let is_washed = |node: &usize| {
         measured[*node].is_some_and(|shift| {
             let [even, odd] = [0, 1].map(|kind| shift[kind].x - usual[kind]);
-            even.min(odd) > LEAST_BRIGHTENING && (even - odd).abs() > 0.1 + 0.15 * contrast
+            even.min(odd) > LEAST_BRIGHTENING
+                && (odd - even) * contrast.signum() > 0.1 + 0.15 * contrast.abs()
         })
     };
     (0..NODES).filter(is_washed).collect()
