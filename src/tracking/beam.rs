@@ -130,20 +130,26 @@ impl Beam {
         let Some(now) = reading.archive.get(reading.picture) else {
             return self.clone();
         };
-        let passing = |story: &Story| {
-            let is_passing = reading.archive.after(story.picture).next() != Some(reading.picture);
-            match (is_passing, now.has_hand) {
-                (true, _) if now.is_repeat => costs::UNEXPLAINED_AGAIN,
-                (_, true) => costs::UNEXPLAINED_WITH_HAND,
-                (_, false) => costs::UNEXPLAINED,
-            }
+        let is_passing =
+            |story: &Story| reading.archive.after(story.picture).next() != Some(reading.picture);
+        let is_repeated = |story: &Story| now.is_repeat && is_passing(story);
+        let unexplained = match now.has_hand {
+            true => costs::UNEXPLAINED_WITH_HAND,
+            false => costs::UNEXPLAINED,
         };
         let mut next: Vec<Story> = (self.stories.iter())
             .map(|story| Story {
-                cost: story.cost + passing(story),
+                cost: story.cost
+                    + if is_repeated(story) {
+                        costs::UNEXPLAINED_AGAIN
+                    } else {
+                        unexplained
+                    },
                 ..story.clone()
             })
             .collect();
+        // What the stories that are up to date have to pay shows how much of a repeat it really is.
+        let mut news = 0.0;
 
         let mut earlier: Vec<usize> = Vec::new();
         for story in &self.stories {
@@ -168,7 +174,19 @@ impl Beam {
             if let Some(before) = reading.archive.get(picture) {
                 let comparison =
                     Comparison::since(&before.evidence, &now.evidence, &stories[0].shown);
+                let first = next.len();
                 self.explain(&stories, &comparison, reading, now, 0.0, &mut next);
+                if !is_passing(stories[0]) {
+                    let paid = next[first..]
+                        .iter()
+                        .map(|story| story.cost - stories[0].cost);
+                    news = paid.fold(unexplained, f32::min);
+                }
+            }
+        }
+        for (old, new) in self.stories.iter().zip(&mut next) {
+            if is_repeated(old) {
+                new.cost = new.cost.max(old.cost + news);
             }
         }
         // What hides the change for good, as a fixed shadow may, must not lose the game.
@@ -282,8 +300,6 @@ impl Beam {
                     Bitboard::EMPTY
                 };
                 let Continuation { moves, board, .. } = &candidate.continuation;
-                let strained = strained
-                    | (differing(&candidate.story.shown, board) & now.evidence.washed_out());
                 let is_askew = candidate.merit() > candidates[0].merit() - costs::CONCEIVABLE
                     && moves.last().is_some_and(|last| {
                         !last.is_castle()

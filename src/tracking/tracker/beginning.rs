@@ -15,6 +15,8 @@ use crate::vision::{Grid, Turns, differing};
 const LOOK_INTERVAL: f64 = 0.39;
 /// A game of up to this many plies may still turn out to have been misread from its first picture.
 const YOUNG_PLIES: usize = 2;
+/// Seconds that the shortest game takes, with setting the pieces up again.
+const BRIEFEST_GAME: f64 = 5.0;
 /// Pieces that show this many times better than in the first picture were not all there then.
 const MUCH_PLAINER: f32 = 1.25;
 /// The games whose pictures are kept. Older ones can be corrected, but are not read again.
@@ -193,7 +195,15 @@ impl Tracker {
 
     pub(super) fn begin(&mut self, beginning: Beginning) -> Vec<TrackerEvent> {
         // What was read from a board that was still being set up is no game.
-        let was_premature = self.first_misfit > costs::STRAINED
+        let began = |follower: &Follower| follower.archive.get(0).and_then(|first| first.at);
+        let was_brief = (self
+            .followers
+            .last()
+            .and_then(began)
+            .zip(began(&beginning.follower)))
+        .is_some_and(|(old, new)| new - old < BRIEFEST_GAME);
+        let was_premature = was_brief
+            || self.first_misfit > costs::STRAINED
             || beginning.support > MUCH_PLAINER * self.first_support;
         let is_no_game = |last: &Follower| {
             let sure = last

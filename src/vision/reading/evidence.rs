@@ -114,11 +114,6 @@ impl Evidence {
         }
     }
 
-    /// The squares in glare, where pieces seem to come and go.
-    pub fn washed_out(&self) -> Bitboard {
-        self.glare.squares & !self.hidden
-    }
-
     pub(super) fn view(&self) -> &View {
         &self.silhouettes.view
     }

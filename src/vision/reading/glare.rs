@@ -3,8 +3,6 @@
 //! It lifts black to grey and is patchier than the nodes, so dividing out the light leaves things
 //! that look like pieces. What a cell in it says therefore counts for little.
 
-use shakmaty::{Bitboard, Square};
-
 use super::appearance::Appearance;
 use super::light::{Shift, between_nodes, measure};
 use super::plane::{Colour, median};
@@ -22,7 +20,6 @@ const LEAST_BRIGHTENING: f32 = 0.02;
 /// Where glare lies in one picture.
 #[derive(Default)]
 pub(super) struct Glare {
-    pub squares: Bitboard,
     /// What each cell counts for; empty without glare.
     worth: Vec<f32>,
 }
@@ -46,14 +43,7 @@ impl Glare {
         let lit: Vec<[Colour; 1]> = (0..NODES)
             .map(|node| [Colour::splat(f32::from(is_lit(node)))])
             .collect();
-        let is_touched = |square: &Square| {
-            let first = usize::from(square.rank()) * NODES_A_SIDE + usize::from(square.file());
-            [0, 1, NODES_A_SIDE, NODES_A_SIDE + 1]
-                .iter()
-                .any(|corner| washed.contains(&(first + corner)))
-        };
         Self {
-            squares: Square::ALL.into_iter().filter(is_touched).collect(),
             worth: (view.cells.iter())
                 .map(|cell| (2.0 * between_nodes(&lit, cell.place)[0].x).min(1.0))
                 .map(|share| 1.0 + (WORTH_IN_GLARE - 1.0) * share)
