@@ -19,8 +19,13 @@ use super::{Analysis, Analyst, EngineChoice, Limit};
 
 /// Short enough to seem immediate after a move.
 const GLANCE: Duration = Duration::from_millis(200);
-/// Fills the graph of a whole game in a few seconds.
-const GRAPH: Duration = Duration::from_millis(60);
+/// Fills the graph of a whole game in a few seconds. It goes by nodes, since a search that a busy
+/// processor has cut short would show mistakes where there are none.
+const GRAPH: Limit = Limit {
+    depth: None,
+    nodes: Some(40_000),
+    time: Some(Duration::from_secs(1)),
+};
 const SHOWN_LINES: usize = 3;
 /// Small news waits this long after the last, since each costs a still window a frame.
 const NEWS_INTERVAL: Duration = Duration::from_millis(400);
@@ -145,7 +150,7 @@ impl Shared {
     fn query(&self, wish: &Wish) -> super::Query {
         let (limit, lines) = match wish.effort {
             Effort::Glance => (Limit::time(GLANCE), SHOWN_LINES),
-            Effort::Graph => (Limit::time(GRAPH), 1),
+            Effort::Graph => (GRAPH, 1),
             Effort::Review => (self.options.review, 1),
             Effort::Deep => (self.options.deep, SHOWN_LINES),
         };
