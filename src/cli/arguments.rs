@@ -96,6 +96,12 @@ pub(super) enum Command {
     /// Turn games into PGN, FEN, a text or PDF scoresheet, or a Lichess link
     #[command(after_help = "Example:\n  kibitz export game.pgn --format pdf --out sheet.pdf")]
     Export(ExportFlags),
+    /// Draw a position or a replay, with no screen and no GPU
+    #[cfg(feature = "display")]
+    #[command(
+        after_help = "Examples:\n  kibitz render game.pgn --ply 20 --view 2d --out diagram.png\n  kibitz render \"8/8/8/4k3/8/8/4P3/4K3 w - - 0 1\" --out ending.jpg\n  kibitz render examples/opera.pgn --script examples/opera.ron --out opera.mp4"
+    )]
+    Render(super::render::RenderFlags),
     /// Print games with a score for each move, their mistakes, better lines and accuracy
     #[command(
         alias = "analyze",

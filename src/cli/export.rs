@@ -44,7 +44,7 @@ enum PaperFlag {
     Letter,
 }
 
-fn ply_count(text: &str) -> Result<usize, &'static str> {
+pub(super) fn ply_count(text: &str) -> Result<usize, &'static str> {
     (text.trim().parse()).map_err(|_| "that is not a number of plies; 0 is the starting position")
 }
 

@@ -11,10 +11,10 @@ use crate::game::{Game, entries, game_files, unreadable};
 #[derive(Args)]
 pub(super) struct GameFlags {
     /// A PGN file, a saved game's journal, a folder of either, or - for standard input
-    file: PathBuf,
+    pub file: PathBuf,
     /// Only this game, counting from 1
     #[arg(long, value_name = "N", value_parser = game_number)]
-    game: Option<usize>,
+    pub game: Option<usize>,
 }
 
 /// What became of one game.

@@ -18,6 +18,8 @@ mod play;
 mod recording;
 mod remote;
 mod replay;
+#[cfg(feature = "display")]
+mod render;
 mod round;
 mod screen;
 mod selfplay;
@@ -53,10 +55,16 @@ fn run_command() -> Result<Outcome, Failure> {
     let Some(arguments) = Arguments::read()? else {
         return Ok(Outcome::Done);
     };
-    if !matches!(
+    #[cfg_attr(not(feature = "display"), allow(unused_mut))]
+    let mut may_decode = !matches!(
         arguments.command,
         Some(Command::Locate(_) | Command::Export(_))
-    ) {
+    );
+    #[cfg(feature = "display")]
+    if let Some(Command::Render(flags)) = &arguments.command {
+        may_decode = !flags.is_diagram();
+    }
+    if may_decode {
         terminal::restart_with_quiet_decoders();
     }
     terminal::start_logging();
@@ -74,6 +82,8 @@ fn run_command() -> Result<Outcome, Failure> {
         #[cfg(feature = "train")]
         Some(Command::Train(flags)) => train::run(&flags, settings.engine),
         Some(Command::Play(flags)) => play::run(&flags, settings),
+        #[cfg(feature = "display")]
+        Some(Command::Render(flags)) => render::run(&flags, settings),
         Some(Command::Export(flags)) => export::run(&flags),
         Some(Command::Tangram(flags)) => tangram::run(&flags, settings),
         Some(Command::Locate(flags)) => locate::run(&flags, &settings),

@@ -4,6 +4,7 @@
 //! pieces travel, and a [`Film`] draws positions and replays with no window.
 
 mod aim;
+mod film;
 mod flat;
 mod geometry;
 mod lettering;
@@ -23,6 +24,8 @@ use bevy::app::PluginGroupBuilder;
 use bevy::prelude::*;
 
 pub(crate) use crate::shell::Quality;
+pub(crate) use film::Kind as FilmKind;
+pub use film::{Film, FilmError, Script};
 pub use flat::{Diagram, paint_piece};
 pub use geometry::centre;
 pub use markup::{Arrow, DrawOnBoard, Mark, Pen};

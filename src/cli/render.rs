@@ -1,0 +1,178 @@
+//! `kibitz render`: a position or a replay, drawn with no screen.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use clap::{Args, ValueEnum};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::arguments::protect;
+use super::export::ply_count;
+use super::games::{GameFlags, Taken};
+use super::outcome::{Failure, Outcome};
+use super::terminal::BARS;
+use crate::capture::Address;
+use crate::game::{Game, Start};
+use crate::scene::{Film, FilmKind, Script};
+use crate::settings::{Settings, View, read_text};
+
+/// The steps of the progress bar.
+const BAR_STEPS: f32 = 1000.0;
+
+#[derive(Args)]
+#[command(
+    mut_arg("file", |file| file.help("A PGN file, a saved game, a folder of either, - for standard input, or a FEN")),
+    mut_arg("game", |game| game.help("Which game, counting from 1 [default: 1]"))
+)]
+pub(super) struct RenderFlags {
+    #[command(flatten)]
+    games: GameFlags,
+    /// What to make: a position (.png, .jpg) or a replay (.gif, .mp4)
+    #[arg(long, value_name = "OUT")]
+    out: PathBuf,
+    /// Which board to draw [default: that of the settings, 3d]
+    #[arg(long, ignore_case = true)]
+    view: Option<ViewFlag>,
+    /// Stop after this many plies; 0 is the starting position [default: all]
+    #[arg(long, value_name = "N", value_parser = ply_count)]
+    ply: Option<usize>,
+    /// Direct the replay from this RON script
+    #[arg(long, value_name = "FILE")]
+    script: Option<PathBuf>,
+    /// Width and height in pixels, like 1920x1080, or one number for a square
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    size: Option<(u32, u32)>,
+    /// Frames a second [default: 20 for a GIF, 30 for a video]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=60))]
+    fps: Option<u32>,
+    /// wood, stone, contrast, or a theme of your own
+    #[arg(long, value_name = "NAME")]
+    theme: Option<String>,
+    /// Look from Black's side
+    #[arg(long)]
+    flip: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum ViewFlag {
+    #[value(name = "2d")]
+    Flat,
+    #[value(name = "3d")]
+    Solid,
+}
+
+fn size(text: &str) -> Result<(u32, u32), &'static str> {
+    let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    let side = |text: &str| {
+        text.trim()
+            .parse()
+            .ok()
+            .filter(|side| Film::SIDES.contains(side))
+    };
+    (side(width).zip(side(height)))
+        .ok_or("that is no size; write it like 1280x720, with sides from 64 to 4096")
+}
+
+impl RenderFlags {
+    /// Whether neither Mesa nor FFmpeg will be met.
+    pub fn is_diagram(&self) -> bool {
+        let is_video = matches!(FilmKind::of(&self.out), Ok((FilmKind::Mp4, _)));
+        matches!(self.view, Some(ViewFlag::Flat)) && !is_video
+    }
+}
+
+pub(super) fn run(flags: &RenderFlags, mut settings: Settings) -> Result<Outcome, Failure> {
+    let (kind, _) =
+        FilmKind::of(&flags.out).map_err(|error| Failure::usage(format!("--out {error}")))?;
+    if kind.is_still() && flags.script.is_some() {
+        let message = "--script: a script directs a replay; end --out in .gif or .mp4";
+        return Err(Failure::usage(message.to_owned()));
+    }
+    settings.theme = flags.theme.clone().unwrap_or(settings.theme);
+    settings.view = match flags.view {
+        Some(ViewFlag::Flat) => View::Flat,
+        Some(ViewFlag::Solid) => View::Solid,
+        None => settings.view,
+    };
+    protect(&Address::new(&flags.games.file), "--out", &flags.out)?;
+
+    let (Some(game), outcome) = chosen_game(&flags.games)? else {
+        return Ok(Outcome::Failed);
+    };
+    let (plies, ply) = (game.plies.len(), flags.ply.unwrap_or(usize::MAX));
+    if flags.ply.is_some_and(|ply| ply > plies) {
+        let message = format!("--ply: the game has only {plies} plies; give no more than that");
+        return Err(Failure::new(message));
+    }
+    let mut film = Film::new(game.until(ply))
+        .settings(settings)
+        .flipped(flags.flip);
+    if let Some(script) = &flags.script {
+        film = film.script(Script::load(script)?);
+    }
+    if let Some((width, height)) = flags.size {
+        film = film.size(width, height);
+    }
+    if let Some(rate) = flags.fps {
+        film = film.rate(rate);
+    }
+    if !kind.is_still() {
+        film = film.progress(progress_bar());
+    }
+    film.save(&flags.out)?;
+    Ok(outcome)
+}
+
+/// Shows how far a replay has come, and says whether to go on. Ctrl-C then leaves no draft behind.
+fn progress_bar() -> impl FnMut(f32) -> bool {
+    static IS_STOPPED: AtomicBool = AtomicBool::new(false);
+    // Without the handler Ctrl-C still ends the program.
+    let _ = ctrlc::set_handler(|| IS_STOPPED.store(true, Ordering::Relaxed));
+    let bar = BARS.add(ProgressBar::new(BAR_STEPS as u64).with_finish(ProgressFinish::AndClear));
+    if let Ok(style) = ProgressStyle::with_template("{bar:30} {percent:>3}%  {eta} left") {
+        bar.set_style(style);
+    }
+    move |share| {
+        bar.set_position((share * BAR_STEPS) as u64);
+        !IS_STOPPED.load(Ordering::Relaxed)
+    }
+}
+
+/// A game with a faulty move is drawn as far as it goes, and the command then counts as failed.
+fn chosen_game(flags: &GameFlags) -> Result<(Option<Game>, Outcome), Failure> {
+    let (file, number) = (flags.file.clone(), flags.game.unwrap_or(1));
+    match fen_in(&file) {
+        Some(_) if number > 1 => Err(Failure::usage(
+            "--game: a FEN is one position; leave the flag out".to_owned(),
+        )),
+        Some(fen) => Ok((Some(Game::new(fen.parse::<Start>()?)), Outcome::Done)),
+        None => {
+            let (games, mut chosen) = (
+                GameFlags {
+                    file,
+                    game: Some(number),
+                },
+                None,
+            );
+            let outcome = games.each(|game, _| {
+                chosen = Some(game);
+                Ok(Taken::Last)
+            })?;
+            Ok((chosen, outcome))
+        }
+    }
+}
+
+/// The argument itself if it has the look of a FEN, or else the first line of a file that has.
+fn fen_in(path: &Path) -> Option<String> {
+    let text = match path.exists() {
+        true => read_text(Some(path).filter(|path| path.is_file())?, "the FEN").ok()?,
+        false => path.to_string_lossy().into_owned(),
+    };
+    let line = text.trim().lines().next()?;
+    let placement = line.split_whitespace().next()?.trim_matches(['"', '\'']);
+    let is_fen = placement.matches('/').count() >= 6
+        && !placement.starts_with('/')
+        && !placement.contains(['.', '[', '{']);
+    is_fen.then(|| line.to_owned())
+}
