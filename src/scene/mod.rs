@@ -70,7 +70,7 @@ impl PluginGroup for BoardPlugins {
         PluginGroupBuilder::start::<Self>()
             .add(MotionPlugin)
             .add(ChessSetPlugin)
-            .add(StagePlugin)
+            .add(StagePlugin::default())
             .add(SoundPlugin)
     }
 }

@@ -79,9 +79,9 @@ part! {
         /// What they are made of.
         pub material: Substance = Substance::Wood,
         /// White's pieces.
-        pub white: Colour = Colour::hex(0xf5e3bdff),
+        pub white: Colour = Colour::hex(0xf9ebccff),
         /// Black's pieces.
-        pub black: Colour = Colour::hex(0x352b28ff),
+        pub black: Colour = Colour::hex(0x362c29ff),
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use bevy::prelude::*;
+use bevy::time::TimeUpdateStrategy;
 use bevy::window::RequestRedraw;
 use shakmaty::{Piece, Role, Square};
 
@@ -217,13 +218,16 @@ pub(super) fn advance_glides(
     mut figures: Query<(Entity, &mut Figure)>,
     (mut landings, mut captures): (MessageWriter<PieceLanded>, MessageWriter<PieceCaptured>),
     mut redraws: MessageWriter<RequestRedraw>,
+    stepping: Res<TimeUpdateStrategy>,
 ) {
+    // A film's time is stepped by hand, and its moves must keep to it.
+    let may_lag = matches!(*stepping, TimeUpdateStrategy::Automatic);
     let move_seconds = settings.move_seconds * f32::from(!settings.reduced_motion);
     for (entity, mut figure) in figures.iter_mut().filter(|(_, figure)| figure.is_moving()) {
         let (piece, Some(mut glide)) = (figure.piece, figure.glide.take()) else {
             continue;
         };
-        let passed = glide.advance(time.elapsed(), move_seconds);
+        let passed = glide.advance(time.elapsed(), move_seconds, may_lag);
         let travel = &glide.timing.travel;
         match (glide.left, figure.spot) {
             (Some(square), Some(Spot::Beside(..))) if passed.contains(&travel.start) => {

@@ -67,10 +67,11 @@ impl Glide {
     }
 
     /// Goes on to the present, and gives the stretch of time that it passed.
-    pub fn advance(&mut self, now: Duration, move_seconds: f32) -> Range<f32> {
+    pub fn advance(&mut self, now: Duration, move_seconds: f32, may_lag: bool) -> Range<f32> {
         let (before, seconds) = (self.time, now.saturating_sub(self.began).as_secs_f32());
         self.time = match move_seconds > 0.0 {
-            true => (seconds / move_seconds).min(before + LONGEST_STEP),
+            true if may_lag => (seconds / move_seconds).min(before + LONGEST_STEP),
+            true => seconds / move_seconds,
             false => f32::MAX,
         };
         before..self.time

@@ -12,7 +12,7 @@ pub(in crate::scene) const BESIDE: Vec2 = vec2(5.1, 4.0);
 /// From one captured piece to the next, so that fifteen fit along the board.
 const SPACING: f32 = 0.57;
 /// Captured pieces stand smaller, which keeps the eye on the game.
-const CAPTURED_SIZE: f32 = 0.68;
+const CAPTURED_SIZE: f32 = 0.72;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Spot {

@@ -47,6 +47,8 @@ pub(super) fn finish_board(
         veneer(look, colours, (point * 2.0 - 1.0) * HALF_TOP).extend(1.0)
     });
     let top = StandardMaterial {
+        // It faces the light squarely, and would otherwise outshine the white pieces.
+        base_color: LinearRgba::gray(0.8).into(),
         base_color_texture: Some(images.add(veneer)),
         ..polish(look.material, true)
     };

@@ -2,10 +2,9 @@
 
 use std::f32::consts::PI;
 
-use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 
-use super::{BoardAnchor, painted, wash};
+use super::{BoardAnchor, Layer, Wash, painted};
 use crate::scene::lettering::{Lettering, sheet};
 use crate::scene::{Quality, Viewing};
 use crate::settings::{Colour, Theme};
@@ -17,7 +16,7 @@ const CELL: (u32, f32) = (64, 0.42);
 const BORDER: f32 = 4.28;
 
 #[derive(Resource)]
-pub(super) struct Letters(Handle<StandardMaterial>);
+pub(super) struct Letters(Handle<Wash>);
 
 #[derive(Component)]
 pub(super) struct Coordinates;
@@ -51,7 +50,7 @@ impl FromWorld for Letters {
             },
         );
         let texture = world.add_asset(texture);
-        Self(world.add_asset(wash(Some(texture), 0)))
+        Self(world.add_asset(Wash::new(Some(texture), Layer::Marks)))
     }
 }
 
@@ -60,13 +59,13 @@ pub(super) fn letter_board(
     anchor: Single<(Entity, Ref<BoardAnchor>)>,
     old: Query<Entity, With<Coordinates>>,
     (letters, theme, viewing): (Res<Letters>, Res<Theme>, Res<Viewing>),
-    (mut meshes, mut materials): (ResMut<Assets<Mesh>>, ResMut<Assets<StandardMaterial>>),
+    (mut meshes, mut materials): (ResMut<Assets<Mesh>>, ResMut<Assets<Wash>>),
     mut flipped: Local<bool>,
 ) {
     if theme.is_changed()
         && let Some(mut material) = materials.get_mut(&letters.0)
     {
-        material.base_color = theme.board.lettering.bevy();
+        material.tint = theme.board.lettering.bevy().into();
     }
     if std::mem::replace(&mut *flipped, viewing.flipped) == viewing.flipped && !anchor.1.is_added()
     {
@@ -87,7 +86,7 @@ pub(super) fn letter_board(
         all
     });
     commands.spawn((
-        (Coordinates, NotShadowCaster, ChildOf(anchor.0)),
+        (Coordinates, ChildOf(anchor.0)),
         Mesh3d(all.map(|all| meshes.add(all)).unwrap_or_default()),
         MeshMaterial3d(letters.0.clone()),
         Transform::from_rotation(Quat::from_rotation_y(PI * f32::from(*flipped))),

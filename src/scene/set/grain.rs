@@ -22,7 +22,7 @@ pub(super) fn figured(substance: Substance, colour: Vec3, at: Vec2) -> Vec3 {
 /// glare hides a square.
 pub(super) fn polish(substance: Substance, is_board: bool) -> StandardMaterial {
     let (perceptual_roughness, reflectance) = match (substance, is_board) {
-        (Substance::Wood, false) => (0.33, 0.5),
+        (Substance::Wood, false) => (0.3, 0.6),
         (Substance::Stone, false) => (0.24, 0.5),
         (Substance::Lacquer, false) => (0.17, 0.6),
         (Substance::Wood, true) => (0.5, 0.32),

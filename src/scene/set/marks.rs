@@ -3,11 +3,10 @@
 use std::f32::consts::TAU;
 
 use bevy::asset::RenderAssetUsages;
-use bevy::light::NotShadowCaster;
 use bevy::mesh::PrimitiveTopology;
 use bevy::prelude::*;
 
-use super::{BoardAnchor, wash};
+use super::{BoardAnchor, Layer, Wash};
 use crate::scene::patches::{self, Outline, Patch};
 use crate::scene::shown::Shown;
 use crate::settings::Theme;
@@ -21,11 +20,11 @@ pub(super) struct Marks;
 
 /// The materials of what lies under the pieces' shadows, and of what lies over them.
 #[derive(Resource)]
-pub(super) struct MarkInk([Handle<StandardMaterial>; 2]);
+pub(super) struct MarkInk([Handle<Wash>; 2]);
 
 impl FromWorld for MarkInk {
     fn from_world(world: &mut World) -> Self {
-        Self([0, 2].map(|layer| world.add_asset(wash(None, layer))))
+        Self([Layer::Marks, Layer::Arrows].map(|layer| world.add_asset(Wash::new(None, layer))))
     }
 }
 
@@ -50,21 +49,25 @@ pub(super) fn lay_marks(
             Mesh3d(meshes.add(mesh(patches))),
             MeshMaterial3d(ink.clone()),
         );
-        commands.spawn((Marks, shape, ink, NotShadowCaster, ChildOf(anchor.0)));
+        commands.spawn((Marks, shape, ink, ChildOf(anchor.0)));
     }
 }
 
 fn mesh(patches: &[Patch]) -> Mesh {
     let corners = patches.iter().flat_map(|(outline, colour)| {
         let colour = colour.bevy().to_linear();
-        // Light is mixed here and not sRGB, in which the same opacity looks thinner.
-        let alpha = 1.0 - (1.0 - colour.alpha).powf(1.4);
-        triangles(outline).into_iter().map(move |(at, cover)| {
-            (
-                vec3(at.x, FLOAT, at.y),
-                colour.with_alpha(alpha * cover).to_f32_array(),
-            )
-        })
+        // Light is mixed here and not sRGB, in which the same opacity makes dark ink look thinner
+        // and pale ink thicker.
+        let alpha = 1.0 - (1.0 - colour.alpha).powf(1.6 - 1.2 * colour.luminance());
+        triangles(outline)
+            .into_iter()
+            .rev()
+            .map(move |(at, cover)| {
+                (
+                    vec3(at.x, FLOAT, at.y),
+                    colour.with_alpha(alpha * cover).to_f32_array(),
+                )
+            })
     });
     let (places, colours): (Vec<_>, Vec<_>) = corners.unzip();
     Mesh::new(
@@ -76,7 +79,7 @@ fn mesh(patches: &[Patch]) -> Mesh {
     .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colours)
 }
 
-/// Corners in threes, each with how fully the colour covers there.
+/// Corners in clockwise threes, each with how fully the colour covers there.
 fn triangles(outline: &Outline) -> Vec<(Vec2, f32)> {
     let band = |at: Vec2, inner: f32, outer: f32, outer_cover: f32| {
         (0..SIDES_OF_A_CIRCLE).flat_map(move |side| {

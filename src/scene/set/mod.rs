@@ -10,12 +10,14 @@ mod shade;
 mod staunton;
 mod surface;
 mod texture;
+mod wash;
 
 use bevy::prelude::*;
 
 pub(super) use grain::noise;
 pub(super) use staunton::dimensions;
 pub(super) use texture::painted;
+pub(super) use wash::{Layer, Wash};
 
 use super::{BoardSet, Quality};
 use crate::settings::Theme;
@@ -44,7 +46,8 @@ impl Plugin for ChessSetPlugin {
             pieces::dress_figures,
             pieces::pose_figures,
         );
-        app.add_systems(PreStartup, make_set)
+        app.add_plugins(wash::plugin)
+            .add_systems(PreStartup, make_set)
             .add_systems(Update, systems.chain().in_set(BoardSet::Dress));
     }
 
@@ -60,18 +63,4 @@ fn make_set(world: &mut World) {
     world.init_resource::<marks::MarkInk>();
     world.init_resource::<pieces::PieceSet>();
     world.init_resource::<shade::Shades>();
-}
-
-/// A see-through colour that takes no light. Of two that overlap, the higher layer is on top.
-fn wash(texture: Option<Handle<Image>>, layer: u8) -> StandardMaterial {
-    /// More than the board's depth at any likely scale, since Bevy sorts by depth plus bias.
-    const LAYER_DEPTH: f32 = 50.0;
-    StandardMaterial {
-        base_color_texture: texture,
-        alpha_mode: AlphaMode::Blend,
-        unlit: true,
-        cull_mode: None,
-        depth_bias: LAYER_DEPTH * (f32::from(layer) - 3.0),
-        ..default()
-    }
 }

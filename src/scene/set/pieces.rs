@@ -2,13 +2,12 @@
 
 use std::f32::consts::PI;
 
-use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 use shakmaty::{ByColor, ByRole, Piece, Role};
 
 use super::grain::{channels, figured, polish};
 use super::shade::Shades;
-use super::{BoardAnchor, painted, staunton};
+use super::{BoardAnchor, Wash, painted, staunton};
 use crate::scene::geometry::{HALF_BOARD, THICKNESS};
 use crate::scene::{Figure, Quality};
 use crate::settings::Theme;
@@ -71,13 +70,15 @@ pub(super) fn dress_figures(
 ) {
     for (entity, figure) in &bare {
         let Piece { color, role } = figure.piece();
-        let mut part = |mesh: &Handle<Mesh>, material: &Handle<StandardMaterial>| {
-            let look = (Mesh3d(mesh.clone()), MeshMaterial3d(material.clone()));
-            commands.spawn(look).id()
-        };
-        let body = part(set.shapes.get(role), set.finishes.get(color));
-        let shadow = part(&shades.looks.get(role).0, &shades.looks.get(role).1);
-        commands.entity(shadow).insert(NotShadowCaster);
+        let finish = MeshMaterial3d(set.finishes.get(color).clone());
+        let body = commands
+            .spawn((Mesh3d(set.shapes.get(role).clone()), finish))
+            .id();
+        let shadow = (
+            Mesh3d(shades.looks.get(role).0.clone()),
+            shades.wash(role, 0.0),
+        );
+        let shadow = commands.spawn(shadow).id();
         commands
             .entity(entity)
             .insert((
@@ -94,6 +95,7 @@ pub(super) fn pose_figures(
     figures: Query<(Ref<Figure>, Ref<Parts>)>,
     shades: Res<Shades>,
     mut places: Query<&mut Transform>,
+    mut washes: Query<&mut MeshMaterial3d<Wash>>,
 ) {
     for (figure, parts) in &figures {
         if !figure.is_changed() && !parts.is_added() && !shades.is_changed() {
@@ -111,7 +113,14 @@ pub(super) fn pose_figures(
 
         let is_on_board = pose.translation.xz().abs().max_element() < HALF_BOARD;
         let ground = if is_on_board { 0.0 } else { -THICKNESS };
-        let at = pose.translation.xz() + shades.fall * (pose.translation.y - ground).max(0.0);
+        let height = (pose.translation.y - ground).max(0.0);
+        if let Ok(mut wash) = washes.get_mut(parts.shadow) {
+            let now = shades.wash(figure.piece().role, height);
+            wash.reborrow()
+                .map_unchanged(|wash| &mut wash.0)
+                .set_if_neq(now.0);
+        }
+        let at = pose.translation.xz() + shades.fall * height;
         *shadow = Transform::from_xyz(at.x, ground + SHADE_FLOAT, at.y)
             .with_rotation(Quat::from_rotation_y(-shades.fall.to_angle()))
             .with_scale(Vec3::splat(scale.x));

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use shakmaty::{ByRole, Role};
 
 use super::pieces::PieceSet;
-use super::{BoardAnchor, dimensions, painted, wash};
+use super::{BoardAnchor, Layer, Wash, dimensions, painted};
 use crate::scene::geometry::ramp;
 use crate::settings::{Settings, Shadows};
 
@@ -17,21 +17,39 @@ const MARGIN: f32 = 0.7;
 /// The longest shadow for each square of height. A longer one would hang far over the board's edge.
 const LONGEST_REACH: f32 = 1.0;
 
+/// A shadow pales by one of these steps for each [`PALING_HEIGHT`] that its piece is lifted.
+const STRENGTHS: [f32; 6] = [1.0, 0.8, 0.64, 0.52, 0.42, 0.34];
+/// In squares.
+const PALING_HEIGHT: f32 = 0.12;
+
 #[derive(Resource)]
 pub(super) struct Shades {
     /// Each falls along +x from the origin.
-    pub looks: ByRole<(Handle<Mesh>, Handle<StandardMaterial>)>,
+    pub looks: ByRole<(Handle<Mesh>, [Handle<Wash>; STRENGTHS.len()])>,
     /// The x and z of the shadow of a point one square above the board's centre.
     pub fall: Vec2,
     painted_reach: Option<f32>,
 }
 
+impl Shades {
+    /// For a piece that is lifted so many squares.
+    pub fn wash(&self, role: Role, height: f32) -> MeshMaterial3d<Wash> {
+        let step = ((height / PALING_HEIGHT) as usize).min(STRENGTHS.len() - 1);
+        MeshMaterial3d(self.looks.get(role).1[step].clone())
+    }
+}
+
 impl FromWorld for Shades {
     fn from_world(world: &mut World) -> Self {
         let meshes = world.resource::<Assets<Mesh>>();
-        let materials = world.resource::<Assets<StandardMaterial>>();
+        let materials = world.resource::<Assets<Wash>>();
         Self {
-            looks: ByRole::new_with(|_| (meshes.reserve_handle(), materials.reserve_handle())),
+            looks: ByRole::new_with(|_| {
+                (
+                    meshes.reserve_handle(),
+                    STRENGTHS.map(|_| materials.reserve_handle()),
+                )
+            }),
             fall: Vec2::ZERO,
             painted_reach: None,
         }
@@ -44,7 +62,7 @@ pub(super) fn follow_lamp(
     anchor: Single<&Transform, With<BoardAnchor>>,
     (settings, set, mut shades): (Res<Settings>, Res<PieceSet>, ResMut<Shades>),
     mut meshes: ResMut<Assets<Mesh>>,
-    (mut materials, mut images): (ResMut<Assets<StandardMaterial>>, ResMut<Assets<Image>>),
+    (mut materials, mut images): (ResMut<Assets<Wash>>, ResMut<Assets<Image>>),
 ) -> Result {
     let brightest = lamps
         .iter()
@@ -80,9 +98,13 @@ pub(super) fn follow_lamp(
             vec4(0.02, 0.01, 0.02, darkness)
         });
         let tile = Mesh::from(Plane3d::new(Vec3::Y, size / 2.0));
-        let (mesh, material) = shades.looks.get(role);
+        let (mesh, washes) = shades.looks.get(role);
         meshes.insert(mesh, tile.translated_by(Vec3::X * (size.x / 2.0 - MARGIN)))?;
-        materials.insert(material, wash(Some(images.add(texture)), 1))?;
+        let mut wash = Wash::new(Some(images.add(texture)), Layer::Shadows);
+        for (handle, strength) in washes.iter().zip(STRENGTHS) {
+            wash.tint.alpha = strength;
+            materials.insert(handle, wash.clone())?;
+        }
     }
     Ok(())
 }
@@ -118,7 +140,7 @@ fn darkness(at: Vec2, role: Role, radii: &[f32; SLICES], reach: f32) -> f32 {
             radius + blur,
             radius - blur,
             at.distance(Vec2::X * y * reach),
-        ) * (0.66 - 0.17 * y)
+        ) * (0.8 - 0.2 * y)
     });
     let contact = 0.34 * ramp(foot + 0.26, foot - 0.1, at.length())
         + 0.5 * ramp(foot + 0.06, foot - 0.04, at.length());

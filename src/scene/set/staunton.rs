@@ -10,6 +10,9 @@ use crate::scene::Quality;
 
 type Profile = &'static [(f32, f32)];
 
+/// The pieces are drawn to tournament size, and stand a little smaller so that they hide less of each other.
+const SCALE: f32 = 0.92;
+
 /// The foot that all pieces share, for a radius of 1.
 #[rustfmt::skip]
 const FOOT: Profile = &[
@@ -54,6 +57,11 @@ const KING: Profile = &[
 
 /// The radius of a piece's foot and the piece's height, in squares.
 pub(in crate::scene) fn dimensions(role: Role) -> (f32, f32) {
+    let (radius, height) = as_drawn(role);
+    (radius * SCALE, height * SCALE)
+}
+
+fn as_drawn(role: Role) -> (f32, f32) {
     match role {
         Role::Pawn => (0.29, 0.89),
         Role::Knight => (0.35, 1.26),
@@ -67,11 +75,11 @@ pub(in crate::scene) fn dimensions(role: Role) -> (f32, f32) {
 /// A piece standing on the origin. The knight looks towards +x.
 pub(super) fn mesh(role: Role, quality: Quality) -> Mesh {
     let (sides, rounding, cell) = match quality {
-        Quality::Full => (56, 2, 0.011),
-        Quality::Fair => (28, 1, 0.018),
+        Quality::Full => (48, 2, 0.013),
+        Quality::Fair => (24, 1, 0.022),
         Quality::Plain => (18, 1, 0.025),
     };
-    let (radius, height) = dimensions(role);
+    let (radius, height) = as_drawn(role);
     let mut surface = Surface::default();
     let mut top = |field: &dyn Fn(Vec3) -> f32, from: f32, reach: Vec2| {
         let (low, high) = (
@@ -92,5 +100,5 @@ pub(super) fn mesh(role: Role, quality: Quality) -> Mesh {
     let foot = FOOT.iter().map(|&(x, y)| (x * radius, y * radius));
     let profile: Vec<_> = foot.chain(body.iter().copied()).collect();
     surface.turn(&rounded(&profile, rounding), sides);
-    surface.into_mesh()
+    surface.into_mesh().scaled_by(Vec3::splat(SCALE))
 }

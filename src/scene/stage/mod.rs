@@ -6,6 +6,8 @@ mod props;
 mod redraw;
 mod surroundings;
 
+use std::path::PathBuf;
+
 use bevy::prelude::*;
 
 pub(super) use file::{ELEVATIONS, Stage};
@@ -21,36 +23,54 @@ use crate::settings::{FileRefused, config_folder};
 ///
 /// A stage is read again when its file is saved. A broken file leaves the last good stage up and
 /// sends [`FileRefused`].
-#[derive(Default)]
-pub struct StagePlugin;
+pub struct StagePlugin {
+    folder: Option<PathBuf>,
+}
+
+impl StagePlugin {
+    /// Looks for `scenes/` in this folder, and not in the user's config folder.
+    pub fn reading(folder: impl Into<PathBuf>) -> Self {
+        let folder = Some(folder.into());
+        Self { folder }
+    }
+}
+
+impl Default for StagePlugin {
+    fn default() -> Self {
+        let folder = config_folder();
+        Self { folder }
+    }
+}
 
 #[derive(Resource)]
-struct StageFiles(FileWatch);
+struct StageFiles {
+    folder: Option<PathBuf>,
+    watch: FileWatch,
+}
 
 impl Plugin for StagePlugin {
     fn build(&self, app: &mut App) {
         let names = [StageName::Review, StageName::Exhibition];
-        let files = config_folder().map(|folder| names.map(|name| name.files(&folder)).concat());
+        let folder = self.folder.clone();
+        let files = (folder.as_ref()).map(|folder| names.map(|name| name.files(folder)).concat());
         let waker = app.world_mut().get_resource_or_init::<Waker>().clone();
-        app.insert_resource(StageFiles(FileWatch::start(
-            files.unwrap_or_default(),
-            waker,
-        )))
-        .insert_resource(Stage::built_in(StageName::default()))
-        .init_resource::<BoardPicture>()
-        .add_plugins(redraw::plugin)
-        .add_systems(Startup, (props::spawn_camera, painter::share_picture))
-        .add_systems(
-            Update,
-            (
-                load_stage,
-                props::arrange_stage.run_if(resource_changed::<Stage>),
-                props::move_camera,
-                picking::carry_held_piece,
-            )
-                .chain()
-                .in_set(BoardSet::Stage),
-        );
+        let watch = FileWatch::start(files.unwrap_or_default(), waker);
+        app.insert_resource(StageFiles { folder, watch })
+            .insert_resource(Stage::built_in(StageName::default()))
+            .init_resource::<BoardPicture>()
+            .add_plugins(redraw::plugin)
+            .add_systems(Startup, (props::spawn_camera, painter::share_picture))
+            .add_systems(
+                Update,
+                (
+                    load_stage,
+                    props::arrange_stage.run_if(resource_changed::<Stage>),
+                    props::move_camera,
+                    picking::carry_held_piece,
+                )
+                    .chain()
+                    .in_set(BoardSet::Stage),
+            );
     }
 }
 
@@ -61,10 +81,10 @@ fn load_stage(
     mut loaded: Local<Option<StageName>>,
 ) {
     let is_another = loaded.replace(viewing.stage) != Some(viewing.stage);
-    if !files.0.was_saved() && !is_another {
+    if !files.watch.was_saved() && !is_another {
         return;
     }
-    match Stage::load(viewing.stage, config_folder().as_deref()) {
+    match Stage::load(viewing.stage, files.folder.as_deref()) {
         Ok(new) => _ = stage.set_if_neq(new),
         Err(complaint) => {
             refusals.write(FileRefused::logged(complaint));

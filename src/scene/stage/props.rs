@@ -3,8 +3,8 @@
 use bevy::anti_alias::fxaa::Fxaa;
 use bevy::camera::{Exposure, RenderTarget};
 use bevy::core_pipeline::tonemapping::Tonemapping;
+use bevy::light::CascadeShadowConfig;
 use bevy::light::cluster::{ClusterConfig, GlobalClusterSettings};
-use bevy::light::{CascadeShadowConfig, NotShadowCaster};
 use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureFormat, TextureUsages};
 
@@ -12,11 +12,12 @@ use super::surroundings::{CLOTH_WIDTH, cloth, room};
 use super::{Lens, Stage, colour};
 use crate::scene::aim::Aim;
 use crate::scene::geometry::{THICKNESS, looking_from};
+use crate::scene::set::{Layer, Wash};
 use crate::scene::{BoardAnchor, Quality, Viewing};
 use crate::settings::{Settings, Shadows};
 
 /// With this, the built-in lamps show the squares in about the colours that the theme gives.
-const EXPOSURE: Exposure = Exposure { ev100: 10.3 };
+const EXPOSURE: Exposure = Exposure { ev100: 9.95 };
 /// No piece is farther than this from the board's centre, in squares.
 const PIECES_REACH: f32 = 7.0;
 
@@ -93,18 +94,14 @@ pub(super) fn arrange_stage(world: &mut World) {
         world.spawn((Prop, light, place));
     }
 
-    let weave = StandardMaterial {
-        base_color_texture: Some(world.add_asset(cloth(&stage.backdrop, quality))),
-        unlit: true,
-        ..default()
-    };
+    let weave = world.add_asset(cloth(&stage.backdrop, quality));
     let cloth = (
         Mesh3d(world.add_asset(Plane3d::new(Vec3::Y, Vec2::splat(CLOTH_WIDTH / 2.0)))),
-        MeshMaterial3d::<StandardMaterial>(world.add_asset(weave)),
+        MeshMaterial3d::<Wash>(world.add_asset(Wash::new(Some(weave), Layer::Ground))),
         Transform::from_xyz(0.0, -THICKNESS, 0.0),
     );
     for turntable in entities::<Turntable>(world) {
-        world.spawn((Prop, cloth.clone(), NotShadowCaster, ChildOf(turntable)));
+        world.spawn((Prop, cloth.clone(), ChildOf(turntable)));
     }
 
     let room = room(&stage, &mut world.resource_mut::<Assets<Image>>());

@@ -47,6 +47,11 @@ pub(super) fn room(stage: &Stage, images: &mut Assets<Image>) -> EnvironmentMapL
     let seen = |way: Vec3, blur: f32| {
         let walls = vec3(0.13, 0.1, 0.075)
             .lerp(vec3(0.72, 0.73, 0.76), ramp(-0.4 - blur, 0.9 + blur, way.y));
+        // A pale wall behind the viewer lights the faces of the pieces, and hardly the board.
+        let walls = walls
+            + vec3(0.85, 0.8, 0.72)
+                * ramp(0.2 - blur * 0.6, 0.9, way.z)
+                * ramp(0.9 + blur, 0.3, way.y);
         let (half, soft) = (vec2(0.24, 0.42), 0.06 + blur);
         let dimming = (half / half.max(Vec2::splat(soft))).element_product();
         windows.iter().fold(walls, |sum, (towards, light)| {
