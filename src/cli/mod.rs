@@ -17,9 +17,9 @@ mod outcome;
 mod play;
 mod recording;
 mod remote;
-mod replay;
 #[cfg(feature = "display")]
 mod render;
+mod replay;
 mod round;
 mod screen;
 mod selfplay;

@@ -72,7 +72,7 @@ pub struct Settings {
 /// Whether the 3D scene has shadows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 pub enum Shadows {
-    /// Only where a GPU draws them.
+    /// On the board always, and on other pieces only where a GPU draws them.
     Auto,
     /// Always.
     On,

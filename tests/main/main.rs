@@ -12,8 +12,12 @@ mod exports;
 mod keys;
 mod layering;
 mod library;
+#[cfg(feature = "display")]
+mod looks;
 mod many_boards;
 mod mishaps;
+#[cfg(feature = "display")]
+mod motion;
 mod notes;
 mod pairings;
 mod passwords;
@@ -24,6 +28,8 @@ mod profiles;
 mod programme;
 mod reading;
 mod real_games;
+#[cfg(feature = "display")]
+mod rendering;
 mod resuming;
 #[cfg(feature = "display")]
 mod reviewing;

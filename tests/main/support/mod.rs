@@ -4,6 +4,8 @@ pub mod arbiter;
 pub mod engines;
 pub mod footage;
 pub mod hall;
+#[cfg(feature = "display")]
+pub mod pictures;
 pub mod program;
 #[cfg(feature = "display")]
 pub mod screen;
