@@ -81,7 +81,7 @@ part! {
         /// White's pieces.
         pub white: Colour = Colour::hex(0xf9ebccff),
         /// Black's pieces.
-        pub black: Colour = Colour::hex(0x362c29ff),
+        pub black: Colour = Colour::hex(0x2a2220ff),
     }
 }
 
