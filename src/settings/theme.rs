@@ -41,6 +41,7 @@ macro_rules! part {
 part! {
     /// How the board and the panels look. The default is `config/themes/wood.ron`.
     #[derive(Resource)]
+    #[allow(clippy::manual_non_exhaustive, reason = "the private field checks a file's version")]
     Theme {
         #[serde(deserialize_with = "known_version")]
         version: () = (),
