@@ -71,7 +71,8 @@ fn draw_while_changing(
         *frames_left = (*frames_left).max(1);
     }
     camera.is_active = *frames_left > 0 && viewing.view == View::Solid;
-    if camera.is_active {
+    // The panels' shader may be the one that is not ready, also with the 2D board.
+    if camera.is_active || changes.pending.0.load(Ordering::Relaxed) {
         redraws.write(RequestRedraw);
     }
 }
