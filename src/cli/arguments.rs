@@ -81,9 +81,7 @@ pub(super) enum Command {
     Selfplay(super::selfplay::SelfplayFlags),
     /// Train weights for the built-in engine
     #[cfg(feature = "train")]
-    #[command(
-        after_help = "Examples:\n  kibitz train --games 2000 --out small\n  kibitz train --csv scores.csv --recipe wide.ron"
-    )]
+    #[command(after_help = "Example:\n  kibitz train --games 2000 --out small")]
     Train(super::train::TrainFlags),
     /// Run the tangram exhibit, in which two teams race to lay a figure
     #[command(

@@ -8,6 +8,8 @@ mod colour;
 mod commands;
 mod corrections;
 mod ecs;
+mod engine;
+mod engine_uci;
 mod exports;
 mod keys;
 mod layering;
@@ -39,6 +41,8 @@ mod settings;
 mod streams;
 mod support;
 mod tangram;
+#[cfg(feature = "train")]
+mod training;
 mod uci_client;
 mod videos;
 #[cfg(feature = "display")]

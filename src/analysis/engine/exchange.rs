@@ -21,7 +21,7 @@ pub(in crate::analysis) fn material(board: &Board, side: Color) -> i32 {
 }
 
 /// What a move wins at once, by capture and promotion.
-pub(super) fn spoils(step: Move) -> i32 {
+pub(in crate::analysis) fn spoils(step: Move) -> i32 {
     let promoted = |role| worth(role) - worth(Role::Pawn);
     step.capture().map_or(0, worth) + step.promotion().map_or(0, promoted)
 }
@@ -55,6 +55,12 @@ pub(in crate::analysis) fn gains(position: &Chess, step: Move, at_least: i32) ->
         }
     }
     false
+}
+
+/// Whether the mover has a capture or a promotion that pays.
+#[cfg(feature = "train")]
+pub(in crate::analysis) fn can_win_material(position: &Chess) -> bool {
+    (position.legal_moves().iter()).any(|step| gains(position, *step, 1))
 }
 
 #[cfg(test)]

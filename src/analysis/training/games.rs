@@ -1,36 +1,34 @@
-//! Varied games that an engine plays against itself, scoring each position as it goes.
+//! Varied games, with an engine's scores of positions along the way.
+//!
+//! A network learns a game by heart if it sees many of its positions, so the games are many and the
+//! labels far apart. Between two searches, [`patzer`] plays a few plies at next to no cost.
 
 use fastrand::Rng;
-use shakmaty::{CastlingMode, Chess, Color, EnPassantMode, Move, Position, Role, Setup};
+use shakmaty::{CastlingMode, Chess, Color, EnPassantMode, Position, Role, Setup};
 
-use crate::analysis::engine::exchange::{gains, worth};
+use super::patzer;
+use crate::analysis::engine::exchange::worth;
 use crate::analysis::{Book, EngineError, Limit, Line, Query, Score, UciEngine};
+use crate::game::advance;
 
-/// Each search labels the positions after so many of the best moves. Six cost half as much again
-/// as one, because most of the time goes into asking.
-const LINES: usize = 6;
-const LONGEST_OPENING: usize = 30;
-const LONGEST_GAME: usize = 220;
-/// A search meets many silly positions, so some games have these shares of aimless moves.
-const AIMLESS_SHARES: [f32; 4] = [0.0, 0.04, 0.08, 0.2];
-/// The share of aimless moves that may also throw material away.
-const RECKLESS_SHARE: f32 = 0.1;
-/// The share of games in which a side that is far ahead loses a piece. They last into endings, and
-/// set unlike material against each other.
-const HANDICAPPED_SHARE: f32 = 0.35;
-/// The lead in centipawns at which that happens, and the one at which a game is decided.
-const FAR_AHEAD: i32 = 250;
-const DECIDED: i32 = 750;
-/// Within this many centipawns an ending is dead.
+/// Each search labels the positions after so many of the best moves. The second costs little,
+/// because most of the time goes into asking.
+const LINES: usize = 2;
+const OPENING_PLIES: std::ops::RangeInclusive<usize> = 4..=30;
+const MOST_SEARCHES: usize = 36;
+/// Each game has one of these as the most plies that are played between two searches.
+const STRIDES: [usize; 3] = [3, 6, 9];
+/// A side that leads by so many centipawns loses a piece half the time. So games last into endings,
+/// and set unlike material against each other.
+const FAR_AHEAD: i32 = 300;
+/// From this lead on a game is decided, and within the next an ending is dead.
+const DECIDED: i32 = 700;
 const LEVEL: i32 = 8;
+const ENDING_PIECES: usize = 10;
 /// A game ends after so many decided or dead positions in a row, which teach little.
-const DULL_PLIES: u32 = 10;
-/// It also ends after so many plies without a capture or a pawn's move.
-const SHUFFLING_PLIES: u32 = 30;
-const ENDING_PIECES: usize = 14;
+const DULL_SEARCHES: u32 = 2;
 
-/// Plays the game that a seed stands for. Gives quiet positions on and beside it, with
-/// White's centipawns.
+/// Plays the game that a seed stands for. Gives quiet positions, with White's centipawns.
 pub(super) fn play(
     engine: &mut UciEngine,
     book: Option<&Book>,
@@ -38,52 +36,36 @@ pub(super) fn play(
     seed: u64,
 ) -> Result<Vec<(Chess, i32)>, EngineError> {
     let mut chance = Rng::with_seed(seed);
-    let aimless_share = AIMLESS_SHARES[chance.usize(..AIMLESS_SHARES.len())];
-    let is_handicapped = chance.f32() < HANDICAPPED_SHARE;
+    let stride = STRIDES[chance.usize(..STRIDES.len())];
     let mut position = opening(book, &mut chance);
-    let (mut seen, mut labelled, mut dull) = (Vec::new(), Vec::new(), 0);
+    let (mut labelled, mut dull) = (Vec::new(), 0);
     engine.new_game()?;
-    for _ in 0..LONGEST_GAME {
+    for _ in 0..MOST_SEARCHES {
         // The network does not see the fifty-move count, so the label must not depend on it.
         let asked = edited(&position, |setup| setup.halfmoves = 0).unwrap_or(position.clone());
         let mut query = Query::new(asked, Limit::depth(depth));
         query.lines = LINES;
-        let analysis = engine.analyse(&query)?;
-        let best = (analysis.best_move().or(analysis.chosen)).map(|uci| uci.to_move(&position));
-        let (Some(Score::Centipawns(score)), Some(Ok(best))) = (analysis.score(), best) else {
+        let lines = engine.analyse(&query)?.lines;
+        let mut settled = lines.iter().map(|line| settled(&position, line));
+        let Some(Some((next, score))) = settled.next() else {
             break;
         };
-        let is_quiet = is_quiet(&position, Some(best));
-        let is_repeated = seen.contains(&position);
-        seen.push(position.clone());
-        if !is_repeated {
-            labelled.extend((analysis.lines.iter()).filter_map(|line| settled(&position, line)));
-        }
+        labelled.push((next.clone(), score));
+        labelled.extend(settled.flatten());
+        position = next;
+
         let is_dead = score.abs() <= LEVEL && position.board().occupied().count() <= ENDING_PIECES;
         let is_dull = is_dead || score.abs() >= DECIDED;
         dull = if is_dull { dull + 1 } else { 0 };
-        if dull >= DULL_PLIES || position.halfmoves() >= SHUFFLING_PLIES {
+        if dull >= DULL_SEARCHES {
             break;
         }
-        if is_handicapped
-            && is_quiet
-            && score.abs() >= FAR_AHEAD
-            && chance.u8(..4) == 0
-            && let Some(evened) = handicapped(&position, score, &mut chance)
-        {
-            position = evened;
-        } else if is_repeated || (is_quiet && chance.f32() < aimless_share) {
-            position.play_unchecked(aimless(&position, &mut chance).unwrap_or(best));
-        } else {
-            position.play_unchecked(best);
+        if score.abs() >= FAR_AHEAD && chance.bool() {
+            position = handicapped(&position, score, &mut chance).unwrap_or(position);
         }
+        patzer::play(&mut position, chance.usize(1..=stride), &mut chance);
     }
     Ok(labelled)
-}
-
-/// Whether there is no check to answer, and the best move takes nothing.
-fn is_quiet(position: &Chess, best: Option<Move>) -> bool {
-    !position.is_check() && best.is_none_or(|best| !best.is_capture() && !best.is_promotion())
 }
 
 /// The first quiet position after a line's first move, with the line's centipawns.
@@ -92,43 +74,31 @@ fn settled(from: &Chess, line: &Line) -> Option<(Chess, i32)> {
         return None;
     };
     let (mut position, mut moves) = (from.clone(), line.moves.iter());
-    let mut next = moves.next()?.to_move(&position).ok();
-    loop {
-        position.play_unchecked(next?);
-        next = moves.next().and_then(|uci| uci.to_move(&position).ok());
-        if is_quiet(&position, next) {
-            return Some((position, score));
-        }
-    }
-}
-
-/// Some way along a line of the book, or a few aimless moves without one, and then a detour.
-fn opening(book: Option<&Book>, chance: &mut Rng) -> Chess {
-    let mut positions = vec![Chess::default()];
-    let mut position = Chess::default();
-    for _ in 0..chance.usize(..=LONGEST_OPENING) {
-        let Some(step) = book.and_then(|book| book.draw(&positions, chance)) else {
+    advance(&mut position, *moves.next()?)?;
+    for uci in moves {
+        let step = uci.to_move(&position).ok()?;
+        if !position.is_check() && !step.is_capture() && !step.is_promotion() {
             break;
-        };
-        position.play_unchecked(step);
-        positions.push(position.clone());
-    }
-    // Short openings recur, and the same game would follow.
-    let detour = if positions.len() < 8 { 2..=6 } else { 0..=2 };
-    for _ in 0..chance.usize(detour) {
-        if let Some(step) = aimless(&position, chance) {
-            position.play_unchecked(step);
         }
+        position.play_unchecked(step);
     }
-    position
+    (!position.is_check()).then_some((position, score))
 }
 
-fn aimless(position: &Chess, chance: &mut Rng) -> Option<Move> {
-    let mut moves = position.legal_moves();
-    if chance.f32() >= RECKLESS_SHARE {
-        moves.retain(|step| gains(position, *step, 0));
+/// Some way along a line of the book, or as many of the patzer's moves without one.
+fn opening(book: Option<&Book>, chance: &mut Rng) -> Chess {
+    let (mut positions, mut position) = (Vec::new(), Chess::default());
+    for _ in 0..chance.usize(OPENING_PLIES) {
+        positions.push(position.clone());
+        match book.and_then(|book| book.draw(&positions, chance)) {
+            Some(step) => position.play_unchecked(step),
+            None if book.is_some() && positions.len() > *OPENING_PLIES.start() => break,
+            None => patzer::play(&mut position, 1, chance),
+        }
     }
-    chance.choice(moves)
+    // The book's main lines recur.
+    patzer::play(&mut position, chance.usize(..=2), chance);
+    position
 }
 
 /// The position without one of the leader's pieces, of no more than about the lead's worth.

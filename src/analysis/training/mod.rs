@@ -8,6 +8,7 @@ mod labelling;
 mod measure;
 mod model;
 mod operations;
+mod patzer;
 mod plot;
 mod recipe;
 mod samples;

@@ -49,7 +49,7 @@ macro_rules! recipe {
 }
 
 recipe! {
-    version: u32,
+    pub(super) version: u32,
     pub seed: u64,
     pub(super) input: Input,
     pub(super) convolutions: Vec<Convolution>,

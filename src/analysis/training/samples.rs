@@ -7,7 +7,7 @@ use shakmaty::{Board, Chess, Color, EnPassantMode, Position};
 
 use super::{Recipe, TrainError};
 use crate::analysis::Score;
-use crate::analysis::engine::exchange::gains;
+use crate::analysis::engine::exchange::can_win_material;
 
 /// A label counts up to so many centipawns, where the game is 99.6% won. So does a mate.
 const HIGHEST_LABEL: i32 = 1500;
@@ -101,9 +101,7 @@ impl Gathering {
 
 /// Whether the game goes on with no check to answer and no material to be won at once.
 fn is_quiet(position: &Chess) -> bool {
-    let moves = position.legal_moves();
-    let wins = |step: &_| gains(position, *step, 1);
-    !position.is_check() && !moves.is_empty() && !moves.iter().any(wins)
+    !position.is_check() && !position.is_stalemate() && !can_win_material(position)
 }
 
 #[cfg(test)]
