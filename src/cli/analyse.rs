@@ -29,8 +29,13 @@ pub(super) struct AnalyseFlags {
     #[arg(long, value_name = "S", value_parser = thinking_seconds, allow_hyphen_values = true)]
     seconds: Option<f32>,
     /// Search each position so many plies deep, however long that takes unless --seconds is given
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=99))]
+    #[arg(long, value_name = "N", value_parser = depth, allow_hyphen_values = true)]
     depth: Option<u32>,
+}
+
+fn depth(text: &str) -> Result<u32, &'static str> {
+    let plies = text.trim().parse().ok().filter(|n| (1..=99).contains(n));
+    plies.ok_or("that is no depth; give plies from 1 to 99")
 }
 
 pub(super) fn run(flags: &AnalyseFlags, mut settings: Settings) -> Result<Outcome, Failure> {

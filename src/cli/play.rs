@@ -1,5 +1,7 @@
 //! `kibitz play`: a game with an engine, in the window.
 
+use std::path::{Path, PathBuf};
+
 use clap::{Args, ValueEnum};
 use shakmaty::Color;
 
@@ -20,6 +22,9 @@ pub(super) struct PlayFlags {
     /// The engine's time for each move [default: 1]
     #[arg(long, value_name = "S", value_parser = thinking_seconds, allow_hyphen_values = true)]
     seconds: Option<f32>,
+    /// Save each game in this folder, in place of ~/.local/share/kibitz/games
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
     #[command(flatten)]
     opponent: EngineFlags,
 }
@@ -48,11 +53,11 @@ pub(super) fn run(flags: &PlayFlags, mut settings: Settings) -> Result<Outcome, 
         start: flags.fen.clone().unwrap_or_default(),
         engine: Some(engine),
     };
-    play(request, settings)
+    play(request, flags.out.as_deref(), settings)
 }
 
 #[cfg(feature = "display")]
-fn play(request: PlayEngine, settings: Settings) -> Result<Outcome, Failure> {
+fn play(request: PlayEngine, out: Option<&Path>, settings: Settings) -> Result<Outcome, Failure> {
     use super::recording::{close_on_interruption, games_output};
     use super::window::{Window, has_screen};
 
@@ -63,7 +68,7 @@ fn play(request: PlayEngine, settings: Settings) -> Result<Outcome, Failure> {
     }
     let mut app = bevy::app::App::new();
     app.insert_resource(settings)
-        .insert_resource(games_output(None)?)
+        .insert_resource(games_output(out)?)
         .add_plugins(crate::table::KibitzPlugins);
     app.world_mut().write_message(request);
     close_on_interruption(&mut app);
@@ -71,7 +76,7 @@ fn play(request: PlayEngine, settings: Settings) -> Result<Outcome, Failure> {
 }
 
 #[cfg(not(feature = "display"))]
-fn play(_: PlayEngine, _: Settings) -> Result<Outcome, Failure> {
+fn play(_: PlayEngine, _: Option<&Path>, _: Settings) -> Result<Outcome, Failure> {
     Err(Failure::new(
         "this Kibitz was built without a window; use `kibitz selfplay`, or build it with the \
          feature `display`",

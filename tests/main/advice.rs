@@ -148,7 +148,7 @@ fn many_tables_share_one_engine_which_rests_when_all_is_known() {
     let tables = ["a3", "b3", "c3", "d3", "e3", "e3"].map(|san| room.table(&format!("1. {san} *")));
     // A glance and a deep look for each position, and the start's point of the graph.
     let searches = || home.read("heard").matches("\ngo ").count();
-    room.until("every search", |_| searches() >= 5 * 2 + 1);
+    room.until("every search", |_| searches() >= 11);
     for _ in 0..50 {
         room.0.update();
         std::thread::sleep(std::time::Duration::from_millis(10));
@@ -262,4 +262,38 @@ fn the_engine_plays_itself_to_the_end() {
         room.game(table).ending.unwrap().result,
         GameResult::WhiteWins
     );
+}
+
+#[cfg(feature = "display")]
+#[test]
+fn the_window_shows_the_engine_playing_itself_and_one_key_hides_the_advice() {
+    use crate::support::program::Running;
+    use crate::support::screen::Screen;
+
+    let (home, screen) = (Home::new(), Screen::new());
+    home.write(
+        ".config/kibitz/config.ron",
+        "(view: Flat, reduced_motion: true)",
+    );
+    let fen = "k7/8/1K6/8/8/8/8/7R w - - 0 1";
+    let mut command = home.command(&["play", "--colour", "none", "--fen", fen]);
+    let mut kibitz = Running::new(command.env("DISPLAY", &screen.display));
+    let mut wait = |what, is_so: &dyn Fn() -> bool| {
+        wait_until(what, 500, || {
+            assert!(!kibitz.has_ended(), "{}", home.read("stderr"));
+            is_so()
+        });
+    };
+    let saved = || home.saved_pgns(".local/share/kibitz/games").concat();
+    wait("the saved mate", &|| saved().contains("1. Rh8# 1-0"));
+    let bars_white = || {
+        screen
+            .picture()
+            .pixels()
+            .filter(|p| p.0 == [238, 238, 234])
+            .count()
+    };
+    wait("the bar", &|| bars_white() > 3000);
+    screen.press("h");
+    wait("no bar", &|| bars_white() < 300);
 }

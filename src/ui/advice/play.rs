@@ -19,7 +19,7 @@ const SIDES: [(&str, Option<Color>); 3] = [
 
 /// A button whose menu begins a game, from the usual start or from the shown position.
 pub(super) fn play_menu_ui(ui: &mut Ui, shown: &Chess, commands: &mut Commands) {
-    let button = ui.button("Play").on_hover_text("A game with the engine");
+    let button = ui.button("Play…").on_hover_text("A game with the engine");
     theme::menu(&button).show(|ui| {
         let here =
             Some(Start::new(shown.clone())).filter(|s| !s.is_usual() && !shown.is_game_over());
