@@ -1,12 +1,14 @@
 //! What may have happened on the board since a story's last picture.
 
+mod irregular;
+mod odds;
+
 use std::collections::HashMap;
 
-use shakmaty::{Bitboard, Board, Chess, Color, Move, Piece, Position, Role, Square, attacks};
+use shakmaty::{Bitboard, Board, Chess, Move, Piece, Position, Square};
 
-use super::castling::{finishes_castling, halves_castling};
+use self::odds::{cost_of_move, cost_of_sequel};
 use super::costs;
-use super::interim::{half_moves, halves, strays};
 use super::line::Line;
 use super::story::Story;
 use crate::game::{GameResult, Reason};
@@ -14,9 +16,6 @@ use crate::vision::{Judge, differing};
 
 /// How many unfinished sequences of each length are taken further.
 const SEQUENCES_KEPT: usize = 48;
-/// The share of a piece's outline that changes when another takes its place, at the least.
-const LEAST_STIR: f32 = 0.08;
-const CENTRE: [Square; 4] = [Square::D4, Square::E4, Square::D5, Square::E5];
 
 /// How far to look.
 #[derive(Debug, Clone, Copy)]
@@ -116,15 +115,7 @@ impl<'a> Scorer<'a> {
             }
         }
         for continuation in &mut found {
-            if finishes_castling(line, continuation.kept, &continuation.moves) {
-                continuation.cost -= costs::TAKEBACK + costs::MOVE;
-            } else if halves_castling(line, continuation.kept, &continuation.moves) {
-                continuation.cost += costs::UNEXPLAINED;
-            } else if story.played.is_none() && slides_on(line, continuation) {
-                continuation.cost -= costs::TAKEBACK + costs::MOVE - costs::SLIDE;
-            } else if completes_interim(story, continuation) {
-                continuation.cost -= costs::MOVE;
-            }
+            continuation.cost += cost_of_sequel(story, continuation);
         }
 
         // The estimate adds up single squares, so it is off where the pieces of a move overlap.
@@ -152,59 +143,6 @@ impl<'a> Scorer<'a> {
             self.add_interims(story, reach, &mut finalists);
         }
         finalists
-    }
-
-    /// Adds the placements that are no position: the story's own and, if within reach, others.
-    fn add_interims(&mut self, story: &Story, reach: Reach, found: &mut Vec<Continuation>) {
-        let line = &story.line;
-        let mut interims: Vec<(Board, f32)> = (story.interim.iter())
-            .map(|interim| (interim.board.clone(), 0.0))
-            .collect();
-        if reach.has_interims {
-            let (lifted, astray) = strays(&line.placement(), |square, piece| {
-                self.gain_of(square, piece)
-            });
-            let kinds = if reach.has_hand {
-                vec![(lifted, costs::IN_HAND)]
-            } else {
-                vec![
-                    (half_moves(line), costs::HALF_MOVE),
-                    (lifted, costs::LIFTED),
-                    (astray, costs::ASTRAY),
-                ]
-            };
-            // A move that only a picture with a hand showed may have been this piece on its way.
-            let unconfirmed = (line.last().map(|(last, origin)| (last.to(), origin)))
-                .filter(|(_, origin)| origin.has_hand && origin.picture == story.settled().0)
-                .map(|(square, _)| square);
-            let keeps_last =
-                |board: &Board| unconfirmed.is_none_or(|to| board.piece_at(to).is_some());
-            for (boards, cost) in kinds {
-                interims.extend(
-                    boards
-                        .into_iter()
-                        .filter(keeps_last)
-                        .map(|board| (board, cost)),
-                );
-            }
-        }
-        for (board, cost) in interims {
-            // What a legal move explains as cheaply needs no other explanation.
-            let is_known = |other: &Continuation| {
-                let sides = |board: &Board| (board.white(), board.black());
-                sides(&other.board) == sides(&board)
-                    && (other.is_interim || other.cost <= cost + costs::MOVE)
-            };
-            if cost == 0.0 || !found.iter().any(is_known) {
-                let unseen = differing(&self.shown, &board) & self.hidden;
-                found.push(Continuation {
-                    score: self.score(&board),
-                    board,
-                    is_interim: true,
-                    ..self.halt(line, cost + unseen.count() as f32 * costs::HIDDEN_END)
-                });
-            }
-        }
     }
 
     fn score(&mut self, board: &Board) -> f32 {
@@ -312,141 +250,6 @@ impl<'a> Scorer<'a> {
             }
         }
     }
-
-    /// Adds the ways to put both kings in the centre.
-    fn signals(&mut self, story: &Story, found: &mut Vec<Continuation>) {
-        let line = &story.line;
-        // The first king to be put there may have been read as a move.
-        let is_first_step = |line: &&Line| {
-            line.last().is_some_and(|(last, origin)| {
-                last.role() == Role::King
-                    && !origin.vouched
-                    && (origin.strained
-                        || (origin.has_hand && origin.picture == story.picture)
-                        || (CENTRE.contains(&last.to()) && !last.is_capture()))
-            })
-        };
-        let line = line
-            .ancestry()
-            .take(2)
-            .take_while(is_first_step)
-            .last()
-            .and_then(Line::parent)
-            .unwrap_or(line);
-        for (white, black) in CENTRE
-            .into_iter()
-            .flat_map(|white| CENTRE.map(|black| (white, black)))
-        {
-            if white == black || self.hidden.intersects(Bitboard::CENTER) {
-                continue;
-            }
-            let mut board = line.placement();
-            board
-                .kings()
-                .into_iter()
-                .for_each(|king| board.discard_piece_at(king));
-            board.set_piece_at(white, Color::White.king());
-            board.set_piece_at(black, Color::Black.king());
-            found.push(Continuation {
-                kept: line.len(),
-                moves: Vec::new(),
-                signal: Some(match (white.is_light(), black.is_light()) {
-                    (true, true) => GameResult::WhiteWins,
-                    (false, false) => GameResult::BlackWins,
-                    _ => GameResult::Draw,
-                }),
-                score: self.estimate(&board).0,
-                board,
-                is_interim: false,
-                cost: costs::KINGS_IN_CENTRE,
-            });
-        }
-    }
-
-    /// The cost of what a continuation claims and the picture cannot show or does not.
-    fn cost_of_unseen(&self, continuation: &Continuation) -> f32 {
-        let altered = differing(&self.shown, &continuation.board);
-        let ends: Bitboard = continuation
-            .moves
-            .iter()
-            .flat_map(|m| m.from().into_iter().chain([m.to()]))
-            .collect();
-        let claimed = if continuation.signal.is_some() {
-            altered
-        } else {
-            ends
-        };
-        let untouched = (continuation.moves.iter())
-            .filter(|legal| legal.is_capture() && !self.hidden.contains(legal.to()))
-            .filter(|legal| {
-                self.shown
-                    .color_at(legal.to())
-                    .is_some_and(|old| Some(old) == continuation.board.color_at(legal.to()))
-            })
-            .filter(|legal| {
-                self.judge
-                    .stir(legal.to())
-                    .is_some_and(|stir| stir < LEAST_STIR)
-            });
-        let is_untouched = |square: Square| {
-            self.judge
-                .stir(square)
-                .is_some_and(|stir| stir < LEAST_STIR)
-        };
-        let usurped = (continuation.board.kings() & altered & self.shown.occupied())
-            .into_iter()
-            .filter(|square| continuation.signal.is_some() && is_untouched(*square));
-        let traceless = continuation.moves.len().saturating_sub(altered.count());
-        (claimed & self.hidden).count() as f32 * costs::HIDDEN_END
-            + traceless as f32 * costs::TRACELESS_MOVE
-            + (untouched.count() + usurped.count()) as f32 * costs::UNTOUCHED_SQUARE
-    }
-}
-
-/// Whether a continuation finishes what a story's last picture showed half of.
-fn completes_interim(story: &Story, continuation: &Continuation) -> bool {
-    let line = &story.line;
-    let half_done = if continuation.kept == line.len() {
-        continuation.moves.first().map(|first| (line, *first))
-    } else {
-        let undone = line.parent().zip(line.last().map(|(last, _)| last));
-        undone.filter(|_| continuation.moves.is_empty())
-    };
-    (story.interim.as_ref().zip(half_done))
-        .is_some_and(|(interim, (before, legal))| halves(before, legal).contains(&interim.board))
-}
-
-/// Whether a continuation takes the piece of a line's last move further along its way.
-fn slides_on(line: &Line, continuation: &Continuation) -> bool {
-    let passes = |stop: Move, further: &Move| {
-        let way = further
-            .from()
-            .map_or(Bitboard::EMPTY, |from| attacks::between(from, further.to()));
-        stop.from() == further.from() && way.contains(stop.to()) && !further.is_castle()
-    };
-    continuation.kept + 1 == line.len()
-        && (line.last().zip(continuation.moves.first()))
-            .is_some_and(|((stop, _), further)| passes(stop, further))
-}
-
-/// The cost of one more move, after `earlier` ones since the last picture.
-fn cost_of_move(earlier: &[Move], last: Move) -> f32 {
-    let arrival = earlier
-        .iter()
-        .rfind(|earlier| last.from() == Some(earlier.to()));
-    let again = match arrival.filter(|arrival| !arrival.is_capture() && !last.is_capture()) {
-        Some(arrival) if arrival.from() == Some(last.to()) => costs::UNSEEN_RETURN,
-        Some(_) => costs::UNSEEN_STOP,
-        None => 0.0,
-    };
-    let is_under = last.promotion().is_some_and(|role| role != Role::Queen);
-    again
-        + if earlier.is_empty() {
-            costs::MOVE
-        } else {
-            costs::UNSEEN_MOVE
-        }
-        + if is_under { costs::UNDERPROMOTION } else { 0.0 }
 }
 
 fn keep_best<T>(items: &mut Vec<T>, count: usize, merit: impl Fn(&T) -> f32) {

@@ -1,10 +1,11 @@
 //! Following one game, from its first picture to its last.
 
+mod judging;
 mod restoring;
 
 use std::sync::Arc;
 
-use shakmaty::{Bitboard, Color, Position};
+use shakmaty::Bitboard;
 
 pub(super) use self::restoring::{Load, restore};
 use super::album::Album;
@@ -12,18 +13,15 @@ use super::archive::{Archive, Exhibit, MovePictures};
 use super::beam::{Beam, Reading};
 use super::castling::may_become_castling;
 use super::colouring::Colouring;
+use super::costs;
 use super::line::Line;
 use super::promotion::Promotions;
 use super::story::Story;
-use super::transcript::{Stage, firm_part, transcribe};
+use super::transcript::firm_part;
 use super::trouble::Trouble;
-use super::{Status, costs};
 use crate::capture::{Frame, FrameKind};
-use crate::game::{Game, Start};
-use crate::vision::{
-    Comparison, Evidence, Fault, Finder, Glance, Grid, Judge, Masks, Observer, Survey, differing,
-    warp,
-};
+use crate::game::Start;
+use crate::vision::{Evidence, Finder, Glance, Grid, Masks, Observer, Survey, warp};
 
 /// The least change, in squares, that is worth reading: a corner of a hidden pawn.
 const LEAST_CHANGE: f32 = 0.03;
@@ -265,66 +263,6 @@ impl Follower {
         outcome
     }
 
-    /// Brings all else into line with the beam.
-    pub fn take_stock(&mut self) -> Outcome {
-        self.observer.expect(&self.beam.best().shown);
-        self.take_stock_at(self.archive.latest())
-    }
-
-    /// Notes whether the best story explains a picture, which is the last one that it has read.
-    pub fn take_stock_at(&mut self, picture: usize) -> Outcome {
-        self.beam.settle_result();
-        let best = self.beam.best();
-        if best.settled().0 == picture {
-            match (&best.played, self.trouble.take()) {
-                (None, _) => self.left_in_trouble = None,
-                (Some(_), Some(trouble)) if !self.was_left && best.declared.is_none() => {
-                    self.left_in_trouble = trouble.verdict_after_winding_back(best.line.len() == 0);
-                }
-                _ => {}
-            }
-            self.was_left = best.played.is_some();
-            let is_clear =
-                |other: &Story| other.cost >= costs::DOUBTFUL || other.ending() == best.ending();
-            // What is done with the pieces after the end must not bring another game into the lead.
-            if best.ending().is_some() && self.beam.stories().iter().all(is_clear) {
-                self.beam.commit();
-            }
-            return Outcome::Explained;
-        }
-        let has_hand = self.archive.get(picture).is_some_and(|now| now.has_hand);
-        let faults = self.faults(picture);
-        let trouble = self.trouble.get_or_insert_with(|| Trouble::new(self.now.0));
-        trouble.note(
-            &faults,
-            best.line.position(),
-            self.start.position().board(),
-            has_hand,
-            self.now.0,
-        );
-        Outcome::Unexplained
-    }
-
-    /// Where a picture disagrees with the best story's position.
-    fn faults(&self, picture: usize) -> Vec<Fault> {
-        let best = self.beam.best();
-        if let Some(interim) = best.interim.as_ref().filter(|_| best.picture == picture) {
-            let fault = |square| Fault {
-                square,
-                seen: interim.board.color_at(square),
-                weight: costs::STRAINED,
-            };
-            let squares = differing(&best.line.placement(), &interim.board);
-            return squares.into_iter().map(fault).collect();
-        }
-        let (Some(before), Some(now)) = (self.archive.get(best.picture), self.archive.get(picture))
-        else {
-            return Vec::new();
-        };
-        let comparison = Comparison::since(&before.evidence, &now.evidence, &best.shown);
-        Judge::new(&comparison, &best.shown).faults(&best.line.placement())
-    }
-
     fn illustrate(&mut self, frame: &Frame) {
         let (side, margin) = THUMBNAIL;
         self.archive
@@ -342,59 +280,6 @@ impl Follower {
                 .is_none_or(|now| now - since >= OUT_OF_SIGHT)
         };
         self.unseen_since.is_some_and(is_long)
-    }
-
-    pub fn game(&self) -> Game {
-        let best = self.beam.best();
-        let unseen = || {
-            self.is_out_of_sight()
-                .then(|| "the board went out of sight".to_owned())
-        };
-        let reason = match best.played {
-            Some(_) => self.left_in_trouble.clone(),
-            None if self.is_succeeded && self.trouble.is_some() => self
-                .trouble
-                .as_ref()
-                .and_then(|trouble| trouble.verdict_after_winding_back(true)),
-            None => self.trouble.as_ref().map_or_else(unseen, Trouble::verdict),
-        };
-        let is_put_away = self.is_succeeded
-            || self.trouble.as_ref().is_some_and(Trouble::is_tidying)
-            || (best.played.is_some() && best.line.len() == 0);
-        let stage = match reason {
-            _ if !self.is_closed => Stage::Playing,
-            _ if best.ending().is_some() => Stage::Over,
-            Some(reason) => Stage::Lost(reason),
-            None if is_put_away => Stage::PutAway {
-                rested: self.rested,
-            },
-            None => Stage::Over,
-        };
-        transcribe(&self.beam, &self.start, &stage)
-    }
-
-    pub fn status(&self) -> Status {
-        let best = self.beam.best();
-        let line = firm_part(&self.beam);
-        let now = self.video_time().filter(|_| !self.is_closed);
-        if let Some(ending) = best.declared.or_else(|| line.ending()) {
-            Status::Ended(ending)
-        } else if self.is_out_of_sight() {
-            Status::LookingForBoard
-        } else if best.played.as_ref().map_or(
-            self.trouble.as_ref().is_some_and(Trouble::is_tidying),
-            |_| best.line.len() == 0,
-        ) {
-            Status::AwaitingPieces
-        } else if best.played.is_some() {
-            Status::InVariation
-        } else if let Some(squares) = self.trouble.as_ref().and_then(|trouble| trouble.alarm(now)) {
-            Status::Lost { squares }
-        } else if line.position().turn() == Color::White {
-            Status::WhiteToMove
-        } else {
-            Status::BlackToMove
-        }
     }
 
     pub fn pictures(&self, ply: usize) -> Option<MovePictures> {

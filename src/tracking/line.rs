@@ -74,6 +74,11 @@ impl Line {
         &self.0.position
     }
 
+    /// Where the promoted pieces stand.
+    pub fn promoted(&self) -> Bitboard {
+        self.0.promoted
+    }
+
     /// The placement to look for in a picture.
     pub fn placement(&self) -> Board {
         self.placement_after(&[], self.position().board())

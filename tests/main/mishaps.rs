@@ -25,26 +25,38 @@ fn random_games_with_five_mishaps_are_never_wrong_in_silence() {
     );
 }
 
-/// Each of these was once wrong in silence.
-#[test]
-fn half_made_moves_glare_and_winding_back_mislead_no_more() {
-    for seed in [
-        120,
-        304,
-        315,
-        390,
-        430,
-        458,
-        497_132_733,
-        719_064_461,
-        719_064_532,
-    ] {
-        let verdict = verdict(&Trial::random(seed));
-        assert!(
-            !matches!(verdict, Verdict::Silent(_)),
-            "seed {seed}: {verdict:?}"
-        );
+fn assert_whole(seeds: &[u64]) {
+    for seed in seeds {
+        let trial = Trial::random(*seed);
+        let mishaps = &trial.mishaps;
+        assert_eq!(verdict(&trial), Verdict::Whole, "seed {seed}: {mishaps:?}");
     }
+}
+
+#[test]
+fn an_illegal_last_move_is_not_taken_for_a_legal_one_or_for_none() {
+    assert_whole(&[372, 719_064_596, 719_064_645]);
+}
+
+#[test]
+fn half_of_a_move_made_or_taken_back_is_no_move() {
+    assert_whole(&[497_132_810, 719_064_462, 719_064_593, 719_064_640]);
+}
+
+#[test]
+fn glare_and_a_thumb_on_the_lens_make_no_moves() {
+    assert_whole(&[430, 719_064_511, 719_064_610]);
+}
+
+#[test]
+fn castling_that_only_swaps_king_and_rook_is_seen() {
+    assert_whole(&[5049]);
+}
+
+#[test]
+fn the_fingers_that_bring_a_promoted_piece_do_not_decide_its_shape() {
+    let trial = Trial::only(Mishap::Underpromotion, 12);
+    assert_eq!(verdict(&trial), Verdict::Whole);
 }
 
 #[test]
