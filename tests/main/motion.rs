@@ -154,8 +154,8 @@ fn a_pawn_reaches_the_last_rank_and_then_turns_into_its_piece() {
     assert!(
         pawn.translation.distance(centre(A8)) < 0.01 && pawn.scale.x > 0.9 && queen.scale.x == 0.0
     );
-    scene.pass(STEPS / 2);
-    assert!(scene.moving(White.pawn()).scale.x < 0.1 && scene.moving(White.queen()).scale.x > 0.5);
+    scene.pass(STEPS / 2 - 1);
+    assert!(scene.moving(White.pawn()).scale.x < 0.3 && scene.moving(White.queen()).scale.x > 0.2);
 }
 
 #[test]

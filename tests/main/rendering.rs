@@ -114,17 +114,46 @@ fn the_shipped_script_shows_its_caption_its_arrow_and_its_camera_move() {
 }
 
 #[test]
-fn the_shipped_script_directs_the_3d_board_in_a_video() {
+fn the_shipped_script_directs_the_3d_board() {
     let home = home();
     home.write("it.ron", SHIPPED_SCRIPT);
     render(
         &home,
-        "opera.pgn --script it.ron --size 319x239 --fps 1 --out it.mp4",
+        "opera.pgn --script it.ron --size 320x240 --fps 2 --out it.gif",
     )
     .quietly();
-    home.ffmpeg("-i it.mp4 -start_number 0 %02d.png");
-    assert!((11..=12).contains(&home.files("", ".png").len()));
-    assert_looks_like(&open(&home.path("07.png")), "solid-script");
+    let closed_in = frames(&home, "it.gif")
+        .into_iter()
+        .find(|frame| frame.1 > 7.6);
+    assert_looks_like(&closed_in.unwrap().0, "solid-script");
+}
+
+#[test]
+fn a_video_has_even_sides_lasts_as_long_as_its_moves_and_ends_on_the_last_position() {
+    let home = home();
+    render(
+        &home,
+        "opera.pgn --view 2d --ply 4 --size 159x177 --fps 3 --out it.mp4",
+    )
+    .quietly();
+    home.ffmpeg("-i it.mp4 %02d.bmp");
+    assert_eq!(home.files("", ".bmp").len(), (1 + 4 + 2) * 3);
+    let board = imageops::crop_imm(&open(&home.path("21.bmp")), 0, 0, 160, 161).to_image();
+    let unlike = |ply| {
+        unlikeness(
+            &board,
+            &picture(
+                &home,
+                &format!("opera.pgn --view 2d --ply {ply} --size 160x161"),
+            ),
+        )
+    };
+    assert!(
+        unlike(4) < 0.03 && unlike(3) > unlike(4) + 0.02,
+        "{} {}",
+        unlike(4),
+        unlike(3)
+    );
 }
 
 /// Waits on d5 for the whole of its time.
