@@ -10,6 +10,7 @@ use bevy::prelude::*;
 use super::folder::Folder;
 use super::gather::{AskedDelay, Inherited, aired, gather, gather_results, tighten_rules};
 use super::lichess::Pusher;
+use super::listed::now;
 use super::memory::Memory;
 use super::mqtt::{Display, Recorder};
 use super::publicity::show_public_views;
@@ -118,7 +119,7 @@ impl Broadcast {
     /// Publishes each table to an MQTT broker, as a recorder.
     pub fn publishing(mut self, broker: &str) -> Result<Self, BroadcastError> {
         self.recorder = Some(Recorder::connect(broker, &self.settings)?);
-        Ok(self)
+        Ok(self.in_a_hall())
     }
 
     /// Spawns a [`Remote`](crate::table::Remote) table for each board that a broker has.
@@ -160,7 +161,8 @@ impl Broadcast {
     /// Starts the outputs, in an app that has [`KibitzPlugins`](crate::table::KibitzPlugins).
     /// They end with the app.
     pub fn install(mut self, app: &mut App) -> Result<(), BroadcastError> {
-        let (timeline, remembered_delay) = self.recalled.take().unwrap_or_default();
+        let (mut timeline, remembered_delay) = self.recalled.take().unwrap_or_default();
+        timeline.go_offline(now());
         let publicity = self.publicity(remembered_delay);
         let (mut rules, delay) = (publicity.rules(), publicity.delay);
         // Until the first update nobody knows whether this is a hall.

@@ -1,6 +1,5 @@
 //! The thread between the tables and the public outputs, which none of them can hold up.
 
-use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 use std::{io, thread};
@@ -17,7 +16,7 @@ use super::timeline::Timeline;
 use crate::feed::{Waker, lock};
 
 /// How long a program that is ending waits for the outputs to take what has been released.
-const LAST_CALL: Duration = Duration::from_secs(3);
+pub(super) const LAST_CALL: Duration = Duration::from_secs(3);
 
 /// The newest edition. Whoever is slow misses some, and never holds the next one up.
 pub(super) type Editions = watch::Receiver<Arc<Edition>>;
@@ -33,6 +32,11 @@ pub(super) struct Dispatch {
 pub(super) trait Outlet: Send + 'static {
     /// Brings the output up to an edition, or gets nearer to that.
     fn deliver(&mut self, edition: &Edition) -> Delivery;
+
+    /// Whether it fails in a way that only a person can mend.
+    fn is_stuck(&self) -> bool {
+        false
+    }
 }
 
 pub(super) enum Delivery {
@@ -50,6 +54,8 @@ pub(crate) struct Backlog {
     pub is_delayed: bool,
     /// An output has not taken all that was released.
     pub is_undelivered: bool,
+    /// Nor will it, by itself.
+    pub is_stuck: bool,
 }
 
 /// How far the thread has come.
@@ -66,8 +72,8 @@ pub(super) struct Relay {
     sent: u64,
     progress: Arc<Mutex<Progress>>,
     editions: Editions,
-    /// The edition that each outlet has wholly taken.
-    delivered: Vec<Arc<AtomicU64>>,
+    /// The edition that each outlet has wholly taken, and whether it is stuck.
+    delivered: Vec<Arc<Mutex<(u64, bool)>>>,
 }
 
 struct Worker {
@@ -102,7 +108,7 @@ impl Relay {
         let mut delivered = Vec::new();
         for outlet in outlets {
             let (nudge, nudges) = crossbeam_channel::bounded(1);
-            let (editions, taken) = (editions.clone(), Arc::new(AtomicU64::new(0)));
+            let (editions, taken) = (editions.clone(), Arc::new(Mutex::new((0, false))));
             worker.nudges.push(nudge);
             delivered.push(taken.clone());
             spawn("outlet", move || supply(outlet, &editions, &nudges, &taken))?;
@@ -135,8 +141,9 @@ impl Relay {
     pub fn backlog(&self) -> Backlog {
         let progress = *lock(&self.progress);
         let newest = self.edition().number;
-        let is_behind = |taken: &Arc<AtomicU64>| taken.load(SeqCst) < newest;
+        let is_behind = |taken: &Arc<Mutex<(u64, bool)>>| lock(taken).0 < newest;
         Backlog {
+            is_stuck: self.delivered.iter().any(|taken| lock(taken).1),
             is_delayed: progress.is_holding_back,
             is_undelivered: progress.dispatches < self.sent || self.delivered.iter().any(is_behind),
         }
@@ -145,16 +152,16 @@ impl Relay {
 
 impl Drop for Relay {
     fn drop(&mut self) {
-        linger(|| self.backlog().is_undelivered);
+        wait_while(LAST_CALL, || self.backlog().is_undelivered);
         let _ = self.dispatches.send(None);
-        linger(|| self.editions.has_changed().is_ok());
+        wait_while(LAST_CALL, || self.editions.has_changed().is_ok());
     }
 }
 
-/// Gives work that is under way a moment before the program ends.
-pub(super) fn linger(is_busy: impl Fn() -> bool) {
+/// For the start and the end of the program, where a thread is waited for.
+pub(super) fn wait_while(longest: Duration, is_busy: impl Fn() -> bool) {
     let began = Instant::now();
-    while is_busy() && began.elapsed() < LAST_CALL {
+    while is_busy() && began.elapsed() < longest {
         thread::sleep(Duration::from_millis(10));
     }
 }
@@ -212,13 +219,15 @@ fn supply(
     mut outlet: Box<dyn Outlet>,
     editions: &Editions,
     nudges: &Receiver<()>,
-    taken: &AtomicU64,
+    taken: &Mutex<(u64, bool)>,
 ) {
     loop {
         let edition = editions.borrow().clone();
-        let wait = match outlet.deliver(&edition) {
+        let delivery = outlet.deliver(&edition);
+        lock(taken).1 = outlet.is_stuck();
+        let wait = match delivery {
             Delivery::Done => {
-                taken.store(edition.number, SeqCst);
+                lock(taken).0 = edition.number;
                 Duration::MAX
             }
             Delivery::Rest(rest) => {

@@ -34,6 +34,8 @@ pub(super) fn write_scores(
             }
             (old, new) => new.or(old),
         };
+        // PGN has no score for a mate that is on the board.
+        let score = score.filter(|score| !matches!(score, Score::Mate { moves: 0, .. }));
         if let Some(score) = score.filter(|_| Score::of_ply(ply).is_none()) {
             ply.comments.insert(0, score.to_command());
         }

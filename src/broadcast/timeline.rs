@@ -107,6 +107,22 @@ impl Timeline {
         track.waiting.push_back(change);
     }
 
+    /// Notes that no board is being heard, as after a restart.
+    pub fn go_offline(&mut self, now: f64) {
+        let offline = |game: &Arc<Listed>| {
+            Arc::new(Listed {
+                is_online: false,
+                ..Listed::clone(game)
+            })
+        };
+        let boards = self
+            .latest()
+            .map(|(board, games)| (board, games.iter().map(offline).collect()));
+        for (board, games) in boards.collect::<Vec<(usize, Listing)>>() {
+            self.note(board, &games, now);
+        }
+    }
+
     /// Shows all that happened up to a moment, and says whether there was anything.
     pub fn release(&mut self, until: f64) -> bool {
         let mut has_changed = false;

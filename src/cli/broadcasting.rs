@@ -161,7 +161,7 @@ pub(super) fn see_out(world: &World) -> Result<(), Failure> {
             break;
         } else if backlog.is_delayed {
             last_well = Instant::now();
-        } else if last_well.elapsed() > LONGEST_OUTAGE {
+        } else if backlog.is_stuck || last_well.elapsed() > LONGEST_OUTAGE {
             return Err(Failure::new(
                 "the broadcast lacks the last moves; mend what the warnings name and run the \
                  command again, or upload the saved games",

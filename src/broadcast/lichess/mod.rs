@@ -10,6 +10,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use serde::Deserialize;
+use serde_json::Value;
 use ureq::Agent;
 
 use self::round::Round;
@@ -37,6 +38,12 @@ const LONGEST_BACK_OFF: Duration = Duration::from_secs(16);
 /// How soon a game that was refused is offered again unchanged.
 const SECOND_OFFER: Duration = Duration::from_secs(10);
 
+/// After so many refusals in a row, the end of `track` waits no longer.
+const MOST_REFUSALS: u32 = 3;
+
+/// Stands for a status when the request itself fails.
+const NO_ANSWER: u16 = 0;
+
 const TIMEOUT: Duration = Duration::from_secs(20);
 
 /// The most characters of Lichess's words that a warning quotes.
@@ -46,13 +53,13 @@ const LONGEST_QUOTE: usize = 200;
 #[serde(default)]
 struct Answer {
     games: Option<Vec<Verdict>>,
-    error: Option<serde_json::Value>,
+    error: Option<Value>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Verdict {
-    tags: serde_json::Value,
+    tags: Value,
     error: Option<String>,
 }
 
@@ -70,6 +77,7 @@ pub(super) struct Pusher {
     token: Secret,
     offers: HashMap<String, Offer>,
     back_off: Duration,
+    refusals: u32,
     trouble: Trouble,
 }
 
@@ -99,8 +107,15 @@ impl Pusher {
             token,
             offers: HashMap::new(),
             back_off: PAUSE,
+            refusals: 0,
             trouble: Trouble::default(),
         })
+    }
+
+    fn is_refused(&self, key: &str) -> bool {
+        self.offers
+            .get(key)
+            .is_some_and(|offer| offer.refused.is_some())
     }
 
     fn is_due(&self, game: &Printed) -> bool {
@@ -122,53 +137,45 @@ impl Pusher {
 
     /// Sends games, and returns how long to wait before the next request.
     fn push(&mut self, games: &[&Arc<Printed>]) -> Duration {
-        let (why, pause) = match self.post(games) {
-            Ok((
-                200,
-                Answer {
-                    games: Some(verdicts),
-                    ..
-                },
-            )) => {
-                self.note(games, &verdicts);
-                self.trouble.end("Lichess takes the games again");
-                self.back_off = PAUSE;
-                return PAUSE;
-            }
-            Ok((429, _)) => (
-                "too many requests); waiting a minute".to_owned(),
-                Some(LONG_PAUSE),
-            ),
-            Ok((401 | 403, _)) => (
-                "the token was refused); give one with the scope study:write, of an account \
-                 that may edit the round"
-                    .to_owned(),
-                Some(LONG_PAUSE),
-            ),
-            Ok((404, _)) => ("no such round); check --push".to_owned(), Some(LONG_PAUSE)),
-            Ok((
-                _,
-                Answer {
-                    error: Some(error), ..
-                },
-            )) => {
-                let words = error
-                    .as_str()
-                    .map_or_else(|| error.to_string(), String::from);
-                let way_out = "check that the round has no source URL. It is tried again";
-                (format!("{}); {way_out}", self.quote(&words)), None)
-            }
-            Ok((status, _)) => (
-                format!("an unexpected answer, status {status}); trying again"),
-                None,
-            ),
-            Err(error) => (
-                format!("{}); trying again", self.quote(&error.to_string())),
-                None,
-            ),
+        let (status, answer) = self.post(games).unwrap_or_else(|error| {
+            let error = Some(error.to_string().into());
+            (NO_ANSWER, Answer { games: None, error })
+        });
+        if let (200, Some(verdicts)) = (status, &answer.games) {
+            self.note(games, verdicts);
+            self.trouble.end("Lichess takes the games again");
+            self.back_off = PAUSE;
+            let is_refused = |game: &&Arc<Printed>| self.is_refused(&game.listed.key);
+            self.refusals = if games.iter().all(is_refused) {
+                self.refusals + 1
+            } else {
+                0
+            };
+            return PAUSE;
+        }
+        let why = match answer.error {
+            Some(Value::String(words)) => self.quote(&words),
+            Some(other) => self.quote(&other.to_string()),
+            None => format!("status {status}"),
         };
-        (self.trouble).report(format_args!("Lichess has not taken the games ({why}"));
-        let pause = pause.unwrap_or(self.back_off);
+        let (way_out, pause) = match status {
+            400 => ("check that the round has no source URL", self.back_off),
+            401 | 403 => (
+                "give a token with the scope study:write, of an account that may edit the round",
+                LONG_PAUSE,
+            ),
+            404 => ("check the round given with --push", LONG_PAUSE),
+            429 => ("it asks for a minute's rest", LONG_PAUSE),
+            _ => ("they are kept and sent again", self.back_off),
+        };
+        (self.trouble).report(format_args!(
+            "Lichess has not taken the games ({why}); {way_out}"
+        ));
+        self.refusals = match status {
+            400 => self.refusals + 1,
+            401 | 403 | 404 => MOST_REFUSALS,
+            _ => 0,
+        };
         self.back_off = (self.back_off * 2).min(LONGEST_BACK_OFF);
         pause
     }
@@ -208,6 +215,10 @@ impl Pusher {
 }
 
 impl Outlet for Pusher {
+    fn is_stuck(&self) -> bool {
+        self.refusals >= MOST_REFUSALS
+    }
+
     fn deliver(&mut self, edition: &Edition) -> Delivery {
         // A game whose moves have all been taken back is vacant, and Lichess must hear of that.
         let is_wanted = |game: &&Arc<Printed>| {
@@ -219,10 +230,9 @@ impl Outlet for Pusher {
             due.sort_by_key(|game| game.changed);
             due.truncate(MOST_GAMES);
         }
-        let is_refused = |key| self.offers.get(key).is_some_and(|o| o.refused.is_some());
         if !due.is_empty() {
             Delivery::Rest(self.push(&due))
-        } else if edition.keys().any(is_refused) {
+        } else if edition.keys().any(|key| self.is_refused(key)) {
             Delivery::Partial(PAUSE)
         } else {
             Delivery::Done

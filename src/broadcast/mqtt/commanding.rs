@@ -9,7 +9,7 @@ use super::Display;
 use super::listener::{Unanswered, send};
 use super::obeying::NOT_ALLOWED;
 use super::wire::{Order, Request};
-use crate::feed::lock;
+use crate::feed::{OpenSource, lock};
 use crate::table::{
     Annotate, ChangeSetup, ClockEvent, CommandRefused, GameCommand, GameState, Remote,
     SelectedTable, SetTags,
@@ -17,6 +17,7 @@ use crate::table::{
 use crate::tracking::CommandError;
 
 const OFFLINE: &str = "this board's recorder is offline; try again when it is back";
+const OWN_CAMERA: &str = "this board's camera is on another computer; choose the source there";
 
 #[derive(SystemParam)]
 pub(super) struct Wishes<'w, 's> {
@@ -25,6 +26,7 @@ pub(super) struct Wishes<'w, 's> {
     setups: MessageReader<'w, 's, ChangeSetup>,
     clocks: MessageReader<'w, 's, ClockEvent>,
     notes: MessageReader<'w, 's, Annotate>,
+    sources: MessageReader<'w, 's, OpenSource>,
 }
 
 pub(super) fn forward_commands(
@@ -91,6 +93,9 @@ pub(super) fn forward_commands(
                 after,
             }),
         );
+    }
+    for OpenSource { source, .. } in wishes.sources.read() {
+        forward(*source, Err(OWN_CAMERA.to_owned()));
     }
     for ClockEvent { table, input } in wishes.clocks.read().cloned() {
         forward(table, Ok(Order::Clock(input)));

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
 use super::claims::{Claims, Showing};
-use super::link::{Heard, Outbox, Party};
+use super::link::{Heard, Party};
+use super::outbox::{Connection, Outbox};
 use super::pictures::{read_doubts, read_view};
 use super::wire::{self, Answer, Beat, Order, Request, topic};
 use crate::broadcast::listed::now;
@@ -77,6 +78,11 @@ impl Listener {
         self.waker.wake();
     }
 
+    fn watches(&self, board: usize) -> bool {
+        let watched = &lock(&self.shared).watched;
+        watched.as_ref().is_some_and(|watched| watched.1 == board)
+    }
+
     fn tell_changes(&mut self) {
         let changes = self.claims.changes(now());
         if !changes.is_empty() {
@@ -112,16 +118,10 @@ impl Party for Listener {
                 let doubts = read_doubts(payload)?;
                 self.tell(|news| drop(news.doubts.insert(number, doubts)));
             }
-            (topic::VIEW, Some(number)) => {
-                // Other displays ask for other boards' cameras.
-                if lock(&self.shared)
-                    .watched
-                    .as_ref()
-                    .is_some_and(|w| w.1 == number)
-                {
-                    let view = read_view(payload)?;
-                    self.tell(|news| drop(news.views.insert(number, view)));
-                }
+            // Other displays ask for other boards' cameras.
+            (topic::VIEW, Some(number)) if self.watches(number) => {
+                let view = read_view(payload)?;
+                self.tell(|news| drop(news.views.insert(number, view)));
             }
             (topic::ANSWER, _) => {
                 let Answer { id, board, refusal } = wire::read(payload)?;
@@ -136,7 +136,7 @@ impl Party for Listener {
     }
 
     fn tick(&mut self, outbox: &Outbox) {
-        if !outbox.is_connected() {
+        if !matches!(outbox.connection(), Connection::Up) {
             self.claims.forget_beats();
         }
         self.tell_changes();

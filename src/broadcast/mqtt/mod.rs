@@ -8,6 +8,7 @@ mod display;
 mod link;
 mod listener;
 mod obeying;
+mod outbox;
 mod pictures;
 mod recorder;
 mod rounds;

@@ -9,7 +9,8 @@ use bevy::prelude::*;
 use crossbeam_channel::{Receiver, Sender};
 
 use super::Recorder;
-use super::link::{Heard, Outbox, Party};
+use super::link::{Heard, Party};
+use super::outbox::Outbox;
 use super::pictures::write_view;
 use super::wire::{self, Answer, Beat, Order, Request, topic};
 use crate::broadcast::listed::now;
@@ -105,7 +106,7 @@ impl Party for Servant {
 
     fn tick(&mut self, outbox: &Outbox) {
         let beat = || wire::write(&Beat { now: now() });
-        outbox.retain(topic::RECORDER, &self.name, Arc::new(beat));
+        outbox.retain(topic::RECORDER, &self.name, Some(Arc::new(beat)));
         self.ticks += 1;
         if self.ticks.is_multiple_of(TICKS_BETWEEN_REPEATS) {
             outbox.repeat(topic::BOARD);

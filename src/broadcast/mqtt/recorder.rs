@@ -7,8 +7,9 @@ use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
 use super::broker::Broker;
-use super::link::{Link, Payload};
+use super::link::Link;
 use super::obeying::{Requests, Servant, obey, return_refusals};
+use super::outbox::Payload;
 use super::pictures::write_doubts;
 use super::rounds::outline;
 use super::wire::{self, Board, Timepiece, topic};
@@ -106,7 +107,7 @@ fn publish(
     let outbox = recorder.link.0.clone();
     for number in left {
         for kind in [topic::BOARD, topic::DOUBTS] {
-            outbox.retain(kind, number, Arc::new(Vec::new));
+            outbox.retain(kind, number, None);
         }
     }
     let boards = || tables.iter().filter(|parts| parts.table.board > 0);
@@ -149,17 +150,18 @@ fn publish(
         let pictures = pictures.cloned().unwrap_or_default();
         let doubts: Vec<_> = pictures.0.keys().copied().collect();
         if last.is_none_or(|last| last.doubts != doubts) {
-            let payload: Payload = match doubts.is_empty() {
-                true => Arc::new(Vec::new),
-                false => Arc::new(move || write_doubts(&pictures)),
-            };
-            outbox.retain(topic::DOUBTS, number, payload);
+            let payload: Payload = Arc::new(move || write_doubts(&pictures));
+            outbox.retain(
+                topic::DOUBTS,
+                number,
+                (!doubts.is_empty()).then_some(payload),
+            );
         }
         let message = board.clone();
         outbox.retain(
             topic::BOARD,
             number,
-            Arc::new(move || wire::write(&*message)),
+            Some(Arc::new(move || wire::write(&*message))),
         );
         published.insert(
             parts.entity,
@@ -199,7 +201,7 @@ impl PartsItem<'_, '_> {
 fn fault_of(feed: &CameraFeed) -> Option<String> {
     match &feed.state {
         FeedState::Failed(why) => Some(why.clone()),
-        FeedState::Reconnecting => Some(format!("{} has gone away; check its cable", feed.label)),
+        FeedState::Reconnecting => Some(format!("{} has gone away; check that camera", feed.label)),
         _ => None,
     }
 }
