@@ -7,15 +7,19 @@ mod clocks;
 mod colour;
 mod commands;
 mod corrections;
+mod delay;
 mod ecs;
 mod engine;
 mod engine_uci;
 mod exports;
+mod hundred_boards;
 mod keys;
 mod layering;
 mod library;
+mod live_page;
 #[cfg(feature = "display")]
 mod looks;
+mod machines;
 mod many_boards;
 mod mishaps;
 #[cfg(feature = "display")]
@@ -28,6 +32,7 @@ mod photos;
 mod presses;
 mod profiles;
 mod programme;
+mod pushing;
 mod reading;
 mod real_games;
 #[cfg(feature = "display")]
@@ -37,6 +42,7 @@ mod resuming;
 mod reviewing;
 mod rounds;
 mod saving;
+mod serving;
 mod settings;
 mod streams;
 mod support;

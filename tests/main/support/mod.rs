@@ -1,15 +1,19 @@
 //! What the tests share: the real binary in a scratch folder, and footage to give it.
 
 pub mod arbiter;
+pub mod broker;
+pub mod browser;
 pub mod engines;
 pub mod footage;
 pub mod hall;
+pub mod lichess;
 #[cfg(feature = "display")]
 pub mod pictures;
 pub mod program;
 #[cfg(feature = "display")]
 pub mod screen;
 pub mod server;
+pub mod stand;
 pub mod watching;
 
 use std::time::{Duration, Instant};

@@ -1,0 +1,308 @@
+//! Recorders and displays on a real broker.
+
+use std::process::Command;
+use std::sync::Arc;
+
+use kibitz::broadcast::{Broadcast, Publicity};
+use kibitz::capture::Picture;
+use kibitz::feed::CameraFrame;
+use kibitz::game::{Game, GameResult, SavedGame};
+use kibitz::table::{
+    BoardCorners, ChangeSetup, DoubtPictures, GameClock, GameCommand, GameState, Remote, Setup,
+};
+use kibitz::tracking::{Correction, MovePictures};
+
+use crate::support::broker::Mosquitto;
+use crate::support::footage::{FRAMES, OPENING};
+use crate::support::lichess::{games_in, moves_of};
+use crate::support::program::{Home, Running};
+use crate::support::server::{await_server, free_port, serve};
+use crate::support::stand::{Stand, unscored};
+use crate::support::wait_until;
+
+fn display(broker: &Mosquitto) -> Stand {
+    Stand::new(
+        Broadcast::new(&unscored())
+            .with_pictures()
+            .subscribing(&broker.url()),
+        [],
+    )
+}
+
+/// A stream of the short game, and the program as a recorder that waits for it to go on.
+fn recorder(home: &Home, broker: &Mosquitto, flags: &str) -> (Running, Running) {
+    home.write(
+        "r.ron",
+        "(stream_wait_seconds: 600, broadcast: (remote_control: true, scores: Never))",
+    );
+    let (port, url) = (free_port(), broker.url());
+    let camera = serve(home, "game.mp4", port);
+    await_server(port);
+    let command = format!(
+        "track http://127.0.0.1:{port}/live --publish {url} --config r.ron --out games {flags}"
+    );
+    (
+        camera,
+        home.start(&command.split_whitespace().collect::<Vec<_>>()),
+    )
+}
+
+impl Stand {
+    fn shows(&mut self, board: usize, moves: &str) {
+        self.until(moves, |stand| {
+            stand
+                .get::<GameState>(board)
+                .is_some_and(|state| moves_of(&state.game) == moves)
+        });
+    }
+
+    fn correct(&mut self, board: usize, correction: Correction) {
+        let (table, game) = (self.find(board).unwrap(), 1);
+        self.send(GameCommand {
+            table,
+            game,
+            correction,
+        });
+    }
+
+    fn awaits_online(&mut self, board: usize, is_online: bool) {
+        self.until("the recorder's coming or going", |stand| {
+            stand
+                .get::<Remote>(board)
+                .is_some_and(|remote| remote.is_online == is_online)
+        });
+    }
+}
+
+#[test]
+fn an_operator_in_a_second_process_sets_up_and_corrects_a_recorder() {
+    let (home, broker) = (Home::with_video(), Mosquitto::start());
+    let (_camera, recorder) = recorder(&home, &broker, "--board 7 --time-control 600 --delay 900");
+    let mut display = display(&broker);
+    display.shows(7, &OPENING.join(" "));
+    assert_eq!(
+        display.app.world().resource::<Publicity>().delay.as_secs(),
+        900
+    );
+    let left = |stand: &mut Stand| stand.get::<GameClock>(7).unwrap().reading().unwrap().left;
+    let before = left(&mut display);
+    display.until("White's clock running", |stand| {
+        left(stand).white < before.white - 0.2
+    });
+
+    let journal = || {
+        SavedGame::read(&home.files("games", ".journal")[0])
+            .unwrap()
+            .game
+    };
+    display.correct(7, Correction::Play("f1b5".parse().unwrap()));
+    display.shows(7, "e2e4 e7e5 g1f3 b8c6 f1b5");
+    assert_eq!(moves_of(&journal()), "e2e4 e7e5 g1f3 b8c6 f1b5");
+    display.correct(7, Correction::Play("a1a8".parse().unwrap()));
+    assert!(display.next_refusal().contains("a1a8 is not legal"));
+
+    display.until("the camera", |stand| {
+        stand.get::<CameraFrame>(7).unwrap().0.is_some()
+    });
+    let view = display
+        .get::<CameraFrame>(7)
+        .unwrap()
+        .0
+        .clone()
+        .unwrap()
+        .picture;
+    assert_eq!(view.width(), FRAMES[0].picture.width());
+    let mut profile = display.get::<Setup>(7).unwrap().profile().clone();
+    profile.corners = display
+        .get::<BoardCorners>(7)
+        .unwrap()
+        .0
+        .unwrap()
+        .corners()
+        .ok();
+    profile.white.name = "Menchik, Vera".to_owned();
+    let (table, corners) = (
+        display.find(7).unwrap(),
+        profile.corners.map(|c| c.to_string()),
+    );
+    display.send(ChangeSetup { table, profile });
+    display.until("the set-up", |s| {
+        s.get::<Setup>(7)
+            .unwrap()
+            .profile()
+            .corners
+            .map(|c| c.to_string())
+            == corners
+    });
+    display.correct(7, Correction::SetResult(Some(GameResult::Draw)));
+    display.until("the result", |stand| stand.state(7).game.ending.is_some());
+    assert_eq!(journal().tag("White"), Some("Menchik, Vera"));
+    assert_eq!(journal().ending.unwrap().result, GameResult::Draw);
+
+    // Frozen, it says nothing and its connection stays open.
+    recorder.signal("STOP");
+    display.awaits_online(7, false);
+    display.correct(7, Correction::TakeBack);
+    assert!(display.next_refusal().contains("offline"));
+    recorder.signal("CONT");
+    display.awaits_online(7, true);
+}
+
+#[test]
+fn pairings_go_from_a_server_to_the_recorder_and_come_back_on_its_boards() {
+    let (home, broker) = (Home::with_video(), Mosquitto::start());
+    let _recorder = recorder(&home, &broker, "");
+    let office = Home::new();
+    let _server = office.start(&["track", &broker.url(), "--out", "live", "--scores", "never"]);
+    let round = || office.read("live/games.pgn");
+    wait_until("the game", 50, || round().contains("Nc6"));
+    let (desk, live) = (Home::new(), office.path("live"));
+    desk.write(
+        "round.csv",
+        "Board,White,Black\n1,Menchik,Euwe\n2,Lasker,Capablanca\n",
+    );
+    let say = |words: &[&str]| {
+        desk.kibitz(&[&["round", "--out", live.to_str().unwrap()], words].concat())
+    };
+    assert!(
+        say(&["pair", "round.csv"])
+            .quietly()
+            .contains("Menchik - Euwe")
+    );
+    say(&["start", "--late"]).quietly();
+    say(&["forfeit", "2", "black"]).quietly();
+    say(&["swap", "9"]).refused(1, "9");
+    wait_until("the round", 50, || {
+        let brief = |game: &Game| {
+            (
+                game.tag("White").map(String::from),
+                game.plies.len(),
+                game.ending.is_some(),
+            )
+        };
+        let expected = [
+            (Some("Menchik".to_owned()), 4, false),
+            (Some("Lasker".to_owned()), 0, true),
+        ];
+        games_in(&round()).iter().map(brief).eq(expected)
+    });
+}
+
+#[test]
+fn only_a_recorder_that_allows_it_is_commanded_and_shows_its_pictures() {
+    let broker = Mosquitto::start();
+    let flat = |grey| Arc::new(Picture::from_bgr(16, 16, vec![grey; 768]).unwrap());
+    let _recorders = [(1, false), (2, true)].map(|(board, is_allowed)| {
+        let mut settings = unscored();
+        settings.remote_control = is_allowed;
+        let mut stand = Stand::new(Broadcast::new(&settings).publishing(&broker.url()), [board]);
+        let (table, before, after) = (stand.find(board).unwrap(), flat(40), flat(200));
+        let doubts = DoubtPictures([((1, 1), MovePictures { before, after })].into());
+        stand.app.world_mut().entity_mut(table).insert(doubts);
+        stand.set_moves(board, "e2e4");
+        stand
+    });
+    let mut display = display(&broker);
+    display.shows(1, "e2e4");
+    display.until("the pictures", |s| {
+        s.get::<DoubtPictures>(2).is_some_and(|d| !d.0.is_empty())
+    });
+    let pictures = &display.get::<DoubtPictures>(2).unwrap().0[&(1, 1)];
+    assert_eq!((&pictures.before, &pictures.after), (&flat(40), &flat(200)));
+    assert!(display.get::<DoubtPictures>(1).unwrap().0.is_empty());
+    display.correct(1, Correction::TakeBack);
+    assert!(display.next_refusal().contains("remote_control: true"));
+}
+
+#[test]
+fn a_broker_with_a_password_and_tls_takes_only_those_who_know_both() {
+    let keys = Home::new();
+    let new_key = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2";
+    for command in [
+        format!("openssl {new_key} -subj /CN=hall -keyout ca.key -out ca.pem"),
+        format!(
+            "openssl {new_key} -subj /CN=broker -keyout key.pem -out cert.pem -CA ca.pem -CAkey \
+             ca.key -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE"
+        ),
+        "mosquitto_passwd -c -b passwords club open/sesame".to_owned(),
+    ] {
+        let (program, arguments) = command.split_once(' ').unwrap();
+        let mut command = Command::new(program);
+        let done = command
+            .args(arguments.split(' '))
+            .current_dir(keys.folder())
+            .output();
+        assert!(done.unwrap().status.success());
+    }
+    let broker = Mosquitto::with(
+        keys,
+        "password_file passwords\ncertfile cert.pem\nkeyfile key.pem",
+    );
+    let (url, mut settings) = (
+        format!("mqtts://club@127.0.0.1:{}", broker.port),
+        unscored(),
+    );
+    settings.ca_file = broker.home.path("ca.pem");
+    settings.password_file = broker.home.write("password", "open/sesame\n");
+    let mut recorder = Stand::new(Broadcast::new(&settings).publishing(&url), [1]);
+    recorder.set_moves(1, "e2e4");
+
+    let home = Home::new();
+    let trusting = format!(
+        "(broadcast: (ca_file: {:?}, scores: Never))",
+        settings.ca_file
+    );
+    home.write("trusting.ron", trusting);
+    let wrong = url.replace('@', ":close/sesame@");
+    let ran = home.kibitz(&["track", &wrong, "--config", "trusting.ron"]);
+    ran.refused(1, "refused the login");
+    assert!(!ran.stderr.contains("sesame"));
+    home.kibitz(&["track", &url]).refused(1, "certificate");
+
+    let mut command = home.command(&["track", &url, "--config", "trusting.ron", "--out", "live"]);
+    let server = Running::new(command.env("KIBITZ_MQTT_PASSWORD", "open/sesame"));
+    wait_until("the move", 20, || {
+        home.read("live/games.pgn").contains("1. e4")
+    });
+    server.signal("TERM");
+    assert!(home.finish(server).quietly().ends_with("1. e4 *\n"));
+}
+
+#[test]
+fn the_first_form_of_a_board_is_read_and_what_is_no_board_is_passed_over() {
+    let broker = Mosquitto::start();
+    let sample = include_str!("../samples/board-1.json");
+    let later = sample.replacen("\"version\":1", "\"version\":2", 1);
+    let options = rumqttc::MqttOptions::new("other", "127.0.0.1", broker.port);
+    let (client, mut connection) = rumqttc::Client::new(options, 8);
+    let messages = [
+        ("recorder/sample", r#"{"version":1,"now":1798200000}"#),
+        ("board/1", "{"),
+        ("board/2", &later),
+        (
+            "doubts/3",
+            "{\"version\":1,\"doubts\":[[1,1]],\"lengths\":[9,9]}\nshort",
+        ),
+        ("board/3", sample),
+    ];
+    for (topic, message) in messages {
+        (client.publish(
+            format!("kibitz/{topic}"),
+            rumqttc::QoS::AtLeastOnce,
+            true,
+            message,
+        ))
+        .unwrap();
+    }
+    let is_ack = |event: &_| {
+        matches!(
+            event,
+            Ok(rumqttc::Event::Incoming(rumqttc::Packet::PubAck(_)))
+        )
+    };
+    connection.iter().filter(is_ack).nth(messages.len() - 1);
+    let mut display = display(&broker);
+    display.shows(3, &OPENING.join(" "));
+    assert!(display.get::<GameClock>(3).unwrap().reading().is_some());
+    assert_eq!((display.find(1), display.find(2)), (None, None));
+}

@@ -1,0 +1,143 @@
+//! Pushing to a stand-in for Lichess, and `games.pgn` in a folder.
+
+use std::fs::File;
+use std::io::read_to_string;
+use std::time::Duration;
+
+use kibitz::broadcast::Broadcast;
+
+use crate::support::footage::OPENING;
+use crate::support::lichess::{Lichess, Mood, ROUND, TOKEN, games_in, moves_of};
+use crate::support::program::{Home, Running};
+use crate::support::stand::{Stand, unscored};
+
+fn pushing(boards: usize) -> (Stand, Lichess) {
+    let (home, lichess, mut settings) = (Home::new(), Lichess::start(), unscored());
+    lichess.enter(&mut settings, &home);
+    (
+        Stand::new(Broadcast::new(&settings).pushing(ROUND), 1..=boards),
+        lichess,
+    )
+}
+
+#[test]
+fn corrections_reach_the_same_game_and_an_outage_loses_nothing() {
+    let (mut stand, lichess) = pushing(2);
+    stand.set_moves(1, "e2e4 e7e6");
+    stand.until("the first push", |_| lichess.moves("b1g1") == "e2e4 e7e6");
+    let tags = lichess.log().games["b1g1"].tags.clone();
+
+    lichess
+        .log()
+        .moods
+        .extend([Mood::Silent, Mood::Status(502)]);
+    stand.set_moves(1, "e2e4 e7e5 g1f3");
+    stand.set_moves(2, "d2d4");
+    stand.until("the end of the outage", |_| lichess.moves("b2g1") == "d2d4");
+    assert_eq!(lichess.moves("b1g1"), "e2e4 e7e5 g1f3");
+    assert_eq!(lichess.log().games["b1g1"].tags, tags);
+
+    stand.set_moves(2, "");
+    stand.until("the takeback", |_| lichess.moves("b2g1").is_empty());
+    let last = lichess.log().requests.pop().unwrap().1;
+    assert_eq!((games_in(&last).len(), lichess.log().games.len()), (1, 2));
+}
+
+#[test]
+fn more_than_a_hundred_games_go_in_several_requests() {
+    let (mut stand, lichess) = pushing(130);
+    for board in 1..=130 {
+        stand
+            .state(board)
+            .game
+            .play("c2c4".parse().unwrap())
+            .unwrap();
+    }
+    stand.until("every game", |_| lichess.log().games.len() == 130);
+}
+
+#[test]
+fn after_a_429_nothing_is_sent_for_a_minute() {
+    let (mut stand, lichess) = pushing(1);
+    lichess.log().moods.push_back(Mood::Status(429));
+    stand.set_moves(1, "e2e4");
+    stand.until("the refusal", |_| lichess.log().requests.len() == 1);
+    stand.set_moves(1, "e2e4 e7e5");
+    crate::support::wait_until("the next push", 250, || {
+        lichess.moves("b1g1") == "e2e4 e7e5"
+    });
+    let requests = &lichess.log().requests;
+    assert!(requests[1].0 - requests[0].0 >= Duration::from_secs(60));
+}
+
+#[test]
+fn track_sees_the_push_through_says_what_was_refused_and_never_shows_the_token() {
+    let (home, lichess) = (Home::with_video(), Lichess::start());
+    lichess
+        .log()
+        .moods
+        .extend([Mood::Status(400), Mood::RefusesFirst]);
+    let round = format!("{}/broadcast/club/round-1/{ROUND}", lichess.site);
+    let flags = [
+        "--push", &round, "--delay", "1", "--scores", "never", "--out", "round",
+    ];
+    let mut command = home.command(&[&["track", "game.mp4"], &flags[..]].concat());
+    let ran = home.finish(Running::new(
+        command
+            .env("LICHESS_TOKEN", TOKEN)
+            .env("KIBITZ_LOG", "trace"),
+    ));
+    assert_eq!(ran.code, 0, "{}", ran.stderr);
+    assert!(ran.stderr.contains("has not taken the games (Bearer …)"));
+    assert!(
+        ran.stderr
+            .contains("refused the game on board 1 (Not today)")
+    );
+
+    let pushed: Vec<String> = lichess.log().games.values().map(moves_of).collect();
+    assert_eq!(pushed, [OPENING.join(" ")]);
+    assert_eq!(
+        moves_of(&games_in(&home.read("round/games.pgn"))[0]),
+        pushed[0]
+    );
+    let saved = home
+        .files("round", "")
+        .into_iter()
+        .map(std::fs::read_to_string);
+    assert!(
+        saved
+            .flatten()
+            .chain([ran.stdout, ran.stderr])
+            .all(|text| !text.contains(TOKEN))
+    );
+}
+
+#[test]
+fn a_token_that_is_refused_fails_track_and_costs_no_game() {
+    let (home, lichess) = (Home::with_video(), Lichess::start());
+    let round = format!("{}/broadcast/club/round-1/{ROUND}", lichess.site);
+    let mut command = home.command(&["track", "game.mp4", "--push", &round, "--scores", "never"]);
+    let ran = home.finish(Running::new(command.env("LICHESS_TOKEN", "lip_expired")));
+    assert_eq!((ran.code, lichess.log().requests.len()), (1, 1));
+    assert!(ran.stderr.contains("study:write") && ran.stdout.contains("Nc6"));
+}
+
+#[test]
+fn the_folders_file_is_replaced_and_never_rewritten_and_outlasts_its_folder() {
+    let home = Home::new();
+    let mut stand = Stand::new(
+        Broadcast::new(&unscored()).with_folder(&home.path("live")),
+        [1],
+    );
+    let mut plays = |moves, last| {
+        stand.set_moves(1, moves);
+        stand.until(last, |_| home.read("live/games.pgn").ends_with(last));
+    };
+    plays("e2e4", "e4 *\n");
+    let opened = File::open(home.path("live/games.pgn")).unwrap();
+    plays("d2d4", "d4 *\n");
+    assert!(read_to_string(opened).unwrap().ends_with("e4 *\n"));
+    assert_eq!(home.files("live", ""), [home.path("live/games.pgn")]);
+    std::fs::remove_dir_all(home.path("live")).unwrap();
+    plays("c2c4", "c4 *\n");
+}

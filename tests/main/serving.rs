@@ -1,0 +1,190 @@
+//! The server's routes and its limits.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::sync::Arc;
+
+use kibitz::broadcast::Broadcast;
+use kibitz::game::Game;
+use kibitz::table::{AiredGame, OnAir};
+use serde_json::json;
+
+use crate::support::lichess::games_in;
+use crate::support::program::Home;
+use crate::support::stand::{Stand, client, fetch, unscored};
+use crate::support::wait_until;
+
+fn served(boards: usize) -> Stand {
+    Stand::new(Broadcast::new(&unscored()).serving("0"), 1..=boards)
+}
+
+/// A connection on which this has been said.
+fn say(stand: &Stand, request: &str) -> TcpStream {
+    let mut connection = TcpStream::connect(stand.address.unwrap()).unwrap();
+    connection.write_all(request.as_bytes()).unwrap();
+    connection
+}
+
+fn status(connection: &mut TcpStream) -> String {
+    let mut start = [0; 12];
+    connection.read_exact(&mut start).unwrap();
+    String::from_utf8_lossy(&start[9..]).into_owned()
+}
+
+#[test]
+fn the_round_is_fit_for_lichess_to_poll_and_for_programs() {
+    let mut stand = served(3);
+    assert!(stand.address.unwrap().ip().is_loopback());
+    stand.state(1).game.set_tags(&[
+        ("White".into(), "Réti".into()),
+        ("Black".into(), "X".into()),
+    ]);
+    stand.set_moves(1, "g1f3");
+    stand.set_moves(3, "f2f3 e7e5 g2g4 d8h4");
+    stand.begin_next_game(3);
+    stand.set_moves(3, "d2d4");
+    stand.until("the round", |stand| {
+        stand.fetch("/games.pgn").contains("1. d4")
+    });
+
+    let answer = fetch(&stand.url("/games.pgn")).unwrap();
+    assert!(
+        answer.headers()["content-type"]
+            .to_str()
+            .unwrap()
+            .ends_with("charset=utf-8")
+    );
+    let tags = |game: &Game| {
+        ["GameId", "Round", "White", "Black"]
+            .map(|t| game.tag(t).unwrap())
+            .join(" ")
+    };
+    assert_eq!(
+        games_in(answer.body()).iter().map(tags).collect::<Vec<_>>(),
+        [
+            "b1g1 1.1 Réti X.",
+            "b3g1 1.3 White Black",
+            "b3g2 2.3 White Black"
+        ]
+    );
+    let poll = |stand: &mut Stand| {
+        let request = client().get(stand.url("/games.pgn"));
+        request
+            .header("If-None-Match", &answer.headers()["etag"])
+            .call()
+            .unwrap()
+            .status()
+    };
+    assert_eq!(poll(&mut stand), 304);
+    stand.set_moves(1, "g1f3 d7d5");
+    stand.until("a new tag", |stand| poll(stand) == 200);
+
+    let games = stand.games();
+    let fen = "rnbqkbnr/ppp1pppp/8/3p4/8/5N2/PPPPPPPP/RNBQKB1R w KQkq - 0 2";
+    assert_eq!(
+        games[0]["moves"][1],
+        json!({"uci": "d7d5", "san": "d5", "fen": fen})
+    );
+    assert_eq!(
+        (&games[1]["board"], &games[1]["moves"]),
+        (&json!(2), &json!([]))
+    );
+    assert_eq!(games[2]["result"], "0-1");
+}
+
+#[test]
+fn a_hall_says_which_game_goes_out() {
+    let mut stand = served(1);
+    let (table, mut game) = (stand.find(1).unwrap(), Game::default());
+    game.set_tag("White", "Menchik, Vera");
+    let on_air = OnAir(vec![AiredGame::new("pairing", Arc::new(game), false)]);
+    stand.app.world_mut().entity_mut(table).insert(on_air);
+    stand.set_moves(1, "h2h4");
+    stand.until("the pairing", |stand| {
+        stand.fetch("/games.pgn").contains("Menchik")
+    });
+    assert!(!stand.fetch("/games.json").contains("h2h4"));
+}
+
+#[test]
+fn it_only_reads_and_shows_no_file() {
+    let stand = served(1);
+    for path in ["/", "/overlay", "/games.pgn", "/games.json", "/events"] {
+        for method in ["POST", "PUT", "DELETE"] {
+            let request = format!("{method} {path} HTTP/1.1\r\nContent-Length: 9999999999\r\n\r\n");
+            assert_eq!(status(&mut say(&stand, &request)), "405");
+        }
+    }
+    for path in [
+        "/Cargo.toml",
+        "/../Cargo.toml",
+        "/games.pgn?id=../Cargo.toml",
+    ] {
+        assert_eq!(
+            status(&mut say(&stand, &format!("GET {path} HTTP/1.1\r\n\r\n"))),
+            "404"
+        );
+    }
+    let long = format!("GET / HTTP/1.1\r\nCookie: {}", "a".repeat(17_000));
+    assert_eq!(status(&mut say(&stand, &long)), "431");
+}
+
+#[test]
+fn a_full_server_turns_clients_away_until_a_silent_one_is_dropped() {
+    let mut settings = unscored();
+    settings.connections = 2;
+    let mut stand = Stand::new(Broadcast::new(&settings).serving("0"), [1]);
+    let _spectator = say(&stand, "GET /events HTTP/1.1\r\n\r\n");
+    let _silent = say(&stand, "GET / HT");
+    assert_eq!(status(&mut say(&stand, "")), "503");
+    stand.until("a free place", |s| {
+        fetch(&s.url("/")).is_some_and(|a| a.status() == 200)
+    });
+}
+
+#[test]
+fn a_client_that_does_not_read_holds_up_nobody_and_skips_to_the_newest() {
+    let mut stand = served(1);
+    let stalled = say(&stand, "GET /events HTTP/1.0\r\n\r\n");
+    // Far more than the buffers between the two hold.
+    let (changes, name) = (100, "x".repeat(150_000));
+    for change in 0..changes {
+        stand
+            .state(1)
+            .game
+            .set_tag("Event", format!("{name} change {change}"));
+        stand.app.update();
+        let tail = format!("change {change}\"");
+        wait_until(&tail, 1, || stand.fetch("/games.json").contains(&tail));
+    }
+    let newest = format!("change {}\"", changes - 1);
+    let lines = BufReader::new(stalled).lines().map(Result::unwrap);
+    let mut heard = lines.filter(|line| line.len() > name.len());
+    let place = heard.position(|line| line.contains(&newest));
+    assert!(place.unwrap() < changes - 1);
+}
+
+#[test]
+fn a_bad_flag_is_refused_in_one_line() {
+    let (home, taken) = (Home::with_video(), served(1));
+    let taken = taken.address.unwrap().to_string();
+    for (flag, value, code, words) in [
+        ("--serve", &*taken, 1, "choose another port"),
+        ("--serve", "99999", 1, "write a port like 8080"),
+        ("--delay", "-5", 2, "give seconds from 0"),
+        ("--delay", "15m", 2, "like 900"),
+        ("--scores", "maybe", 2, "always, after, never"),
+        ("--push", "round 3", 1, "names no broadcast round"),
+        (
+            "--push",
+            "http://127.0.0.1:9/broadcast/a/b/aB3dEf7h",
+            1,
+            "LICHESS_TOKEN",
+        ),
+        ("--publish", "localhost", 1, "like mqtt://host"),
+        ("--folder", "game.mp4/live", 1, "cannot be written"),
+    ] {
+        home.kibitz(&["track", "game.mp4", flag, value])
+            .refused(code, words);
+    }
+}
