@@ -29,7 +29,7 @@ fn furnish(
     commands.spawn(Camera3d::default());
     commands.spawn((
         DirectionalLight {
-            illuminance: 3000.0,
+            illuminance: 6500.0,
             ..default()
         },
         Transform::from_xyz(-2.0, 3.0, 1.5).looking_at(Vec3::ZERO, Vec3::Y),
