@@ -15,29 +15,23 @@ pub(super) fn star(easel: &Easel, centre: Pos2, size: f32, colour: Color32) {
         };
         centre + Vec2::angled((at as f32 / 10.0 - 0.25) * TAU) * reach
     };
-    // Each arm reaches through the middle, so that no seam shows.
-    for arm in (0..10).step_by(2) {
-        let behind = centre - (point(arm) - centre) * 0.2;
-        easel.fill(
-            vec![point(arm + 9), point(arm), point(arm + 1), behind],
-            colour,
-        );
-    }
+    let arm = |at: usize| vec![point(2 * at + 9), point(2 * at), point(2 * at + 1), centre];
+    easel.union(&[0, 1, 2, 3, 4].map(arm), colour);
 }
 
 pub(super) fn crown(easel: &Easel, centre: Pos2, size: f32) {
     let at = |x: f32, y: f32| centre + vec2(x, y) * size;
-    for (x, y, foot) in [(-1.0, -0.45, -0.3), (1.0, -0.45, 0.3), (0.0, -0.75, 0.0)] {
-        easel.fill(
-            vec![at(x, y), at(foot + 0.5, 0.45), at(foot - 0.5, 0.45)],
-            GOLD,
-        );
+    let spikes = [(-1.0, -0.45, -0.3), (1.0, -0.45, 0.3), (0.0, -0.75, 0.0)];
+    let spike =
+        |(x, y, foot): (f32, f32, f32)| vec![at(x, y), at(foot + 0.5, 0.45), at(foot - 0.5, 0.45)];
+    for (x, y, _) in spikes {
         easel.painter.circle_filled(at(x, y), size * 0.15, GOLD);
     }
+    easel.union(&spikes.map(spike), GOLD);
     let band = Rect::from_min_max(at(-0.84, 0.36), at(0.84, 0.7));
     easel
         .painter
-        .rect_filled(band, size * 0.1, GOLD.lerp_to_gamma(PAINTS[5], 0.6));
+        .rect_filled(band, size * 0.1, GOLD.lerp_to_gamma(PAINTS[0], 0.35));
     easel
         .painter
         .circle_filled(at(0.0, 0.04), size * 0.14, PAINTS[0]);

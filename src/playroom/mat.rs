@@ -36,6 +36,7 @@ impl Mat {
         easel.ease(&mut self.outline, f32::from(shows_outline), 0.3);
         easel.ease(&mut self.joy, f32::from(standing.has_won), 0.4);
         self.follow(easel, seen);
+        draw_pegboard(easel, rect, team.colour);
         if seen.is_empty() {
             self.view = None;
             let size = rect.size().min_elem() * 0.2;
@@ -91,6 +92,17 @@ impl Mat {
         easel.ease(&mut view.middle.y, goal.middle.y, VIEW_SECONDS);
         easel.ease(&mut view.scale, goal.scale, VIEW_SECONDS);
         *view
+    }
+}
+
+/// Faint dots in the team's colour.
+fn draw_pegboard(easel: &Easel, rect: Rect, colour: Color32) {
+    let pitch = rect.size().min_elem() / 11.0;
+    let count = (rect.size() / pitch).round();
+    let ink = easel.colours.background.egui().lerp_to_gamma(colour, 0.16);
+    for (x, y) in (1..count.x as u16).flat_map(|x| (1..count.y as u16).map(move |y| (x, y))) {
+        let place = rect.lerp_inside(egui::vec2(x.into(), y.into()) / count);
+        easel.painter.circle_filled(place, pitch * 0.06, ink);
     }
 }
 

@@ -7,7 +7,7 @@ use bevy_egui::egui::{self, Align2, Color32, FontId, Painter, Pos2, Rect, Stroke
 
 use crate::settings::{PanelColours, Theme};
 use crate::shell::font;
-use crate::tangram::{Figure, Piece, Polygon, Shape};
+use crate::tangram::{Figure, Piece, Polygon};
 
 /// Orange and blue, which every kind of colour vision tells apart.
 pub(super) const TEAMS: [Color32; 2] = [
@@ -16,28 +16,29 @@ pub(super) const TEAMS: [Color32; 2] = [
 ];
 pub(super) const GOLD: Color32 = Color32::from_rgb(255, 214, 84);
 
-/// The pieces' colours, in the order of a figure's pieces.
-pub(super) const PAINTS: [Color32; 7] = [
+/// A colour for each [`Shape`](crate::tangram::Shape).
+pub(super) const PAINTS: [Color32; 5] = [
     Color32::from_rgb(250, 92, 88),
-    Color32::from_rgb(66, 140, 250),
     Color32::from_rgb(255, 208, 62),
     Color32::from_rgb(74, 208, 124),
     Color32::from_rgb(176, 116, 246),
-    Color32::from_rgb(255, 146, 56),
-    Color32::from_rgb(58, 212, 222),
+    Color32::from_rgb(66, 160, 250),
 ];
 
-/// The colour of one of a set's pieces, which are in the order of their shapes.
+/// The colour of one of a set's pieces: its own, made bright, unless the set is black or grey.
 pub(super) fn paint_of(pieces: &[Piece], at: usize) -> Color32 {
-    let is_twin = at > 0 && pieces[at - 1].shape == pieces[at].shape;
-    let first = match pieces[at].shape {
-        Shape::Large => 0,
-        Shape::Medium => 2,
-        Shape::Small => 3,
-        Shape::Square => 5,
-        Shape::Parallelogram => 6,
-    };
-    PAINTS[(first + usize::from(is_twin)) % PAINTS.len()]
+    /// The gap between a colour's channels, in grey levels, that no tint of the light explains.
+    const COLOURFUL: u8 = 36;
+    let range = |[r, g, b]: [u8; 3]| (r.min(g).min(b), r.max(g).max(b));
+    let ranges = pieces.iter().map(|piece| range(piece.colour));
+    if ranges.filter(|(low, high)| high - low > COLOURFUL).count() * 2 <= pieces.len() {
+        return PAINTS[pieces[at].shape as usize];
+    }
+    let gain = 240.0 / f32::from(range(pieces[at].colour).1.max(1));
+    let [r, g, b] = pieces[at]
+        .colour
+        .map(|value| (f32::from(value) * gain) as u8);
+    Color32::from_rgb(r, g, b)
 }
 
 /// Takes units on the table to points on the screen.
@@ -152,17 +153,24 @@ impl<'a> Easel<'a> {
         (self.painter).add(egui::Shape::convex_polygon(points, colour, Stroke::NONE));
     }
 
-    /// Pieces as one shape, with no line between them. The colour must be opaque.
-    pub fn silhouette(&self, pieces: &[Piece], view: View, colour: Color32) {
-        for piece in pieces {
-            let points = view.points(&piece.corners());
-            // A line along each side covers the seam, and does not lengthen the sharp corners.
-            for (at, &from) in points.iter().enumerate() {
-                let side = [from, points[(at + 1) % points.len()]];
-                self.painter.line_segment(side, Stroke::new(1.2, colour));
-            }
-            self.fill(points, colour);
+    /// Convex parts as one shape, with no line between them. The colour must be opaque.
+    pub fn union(&self, parts: &[Vec<Pos2>], colour: Color32) {
+        // Soft edges leave seams, which a layer with hard edges then covers.
+        let mut cover = egui::Mesh::default();
+        for part in parts {
+            self.fill(part.clone(), colour);
+            let first = cover.vertices.len() as u32;
+            part.iter().for_each(|&p| cover.colored_vertex(p, colour));
+            (2..part.len() as u32)
+                .for_each(|at| cover.add_triangle(first, first + at - 1, first + at));
         }
+        self.painter.add(egui::Shape::mesh(cover));
+    }
+
+    /// The outline of some pieces, filled.
+    pub fn silhouette(&self, pieces: &[Piece], view: View, colour: Color32) {
+        let part = |piece: &Piece| view.points(&piece.corners().grown(0.1 / view.scale));
+        self.union(&pieces.iter().map(part).collect::<Vec<_>>(), colour);
     }
 
     /// A set's pieces as painted wooden tiles, lit from the top left.

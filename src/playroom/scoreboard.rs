@@ -62,7 +62,7 @@ impl Scoreboard {
         }
         let width = rest.width() / 2.0;
         for (at, (team, height)) in teams.iter().zip(&mut self.heights).enumerate() {
-            easel.ease(height, team.standing.progress.placed() as f32, 0.25);
+            easel.ease(height, team.standing.score as f32, 0.25);
             let x = rest.center().x + (at as f32 - (teams.len() - 1) as f32 / 2.0) * width * 0.9;
             let tower =
                 Rect::from_center_size(pos2(x, rest.center().y), vec2(width * 0.7, rest.height()));
@@ -80,9 +80,11 @@ fn draw_dial(easel: &Easel, centre: Pos2, radius: f32, race: &Race, target: &Fig
     easel
         .painter
         .circle_filled(centre, radius - 1.5 * width, face.egui());
-    easel
-        .painter
-        .circle_stroke(centre, ring, Stroke::new(width, colours.raised.egui()));
+    easel.painter.circle_stroke(
+        centre,
+        radius - width,
+        Stroke::new(width, colours.raised.egui()),
+    );
     let (share, colour) = match (race.phase(), race.time_left()) {
         (Phase::Racing, Some((_, share))) if (share as f32) < LAST_STRETCH => {
             (share as f32, colours.bad.egui())

@@ -16,6 +16,9 @@ const HOLD_SECONDS: f64 = 0.5;
 /// The least time for which the end of a round is shown.
 const ENDING_SECONDS: f64 = 6.0;
 
+/// However soon hints come, a team gets this long to choose where it builds.
+const FIRST_HINT_SECONDS: f64 = 8.0;
+
 /// With no more pieces than this in place, a figure is broken up.
 const BROKEN_UP: usize = PIECES / 2;
 
@@ -41,6 +44,10 @@ pub enum Phase {
 pub struct Standing {
     /// Its pieces against the target.
     pub progress: Progress,
+    /// How many pieces it has in place. A dip that lasts only a moment does not show here.
+    pub score: usize,
+    /// When it last had that many.
+    scored_at: f64,
     /// Whether it has been stuck for long enough to be shown where a piece goes.
     pub needs_hint: bool,
     /// Whether it has won this round.
@@ -149,10 +156,15 @@ impl Race {
         for (team, reading) in self.standings.iter_mut().zip(readings) {
             team.progress = Progress::of(&reading.sight.pieces, &self.figures[self.target]);
             let placed = team.progress.placed();
+            if placed >= team.score || now - team.scored_at >= 2.0 * hold {
+                (team.score, team.scored_at) = (placed, now);
+            }
             if placed > team.best.0 || !is_racing {
                 team.best = (placed, now);
             }
-            team.needs_hint = is_racing && now - team.best.1 >= self.rules.hint_seconds.into();
+            let least = if placed == 0 { FIRST_HINT_SECONDS } else { 0.0 };
+            team.needs_hint =
+                is_racing && now - team.best.1 >= least.max(self.rules.hint_seconds.into());
             let is_finished = is_racing && team.progress.is_complete();
             team.finished_at = is_finished.then(|| team.finished_at.unwrap_or(now));
             team.has_won |= team.finished_at.is_some_and(|at| now - at >= hold);

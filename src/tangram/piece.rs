@@ -84,6 +84,7 @@ impl Shape {
                 centre: Vec2::ZERO,
                 turn: Vec2::X,
                 flipped,
+                colour: [0; 3],
             })
     }
 }
@@ -111,6 +112,8 @@ pub struct Piece {
     pub turn: Vec2,
     /// Whether it is a parallelogram that has been turned over.
     pub flipped: bool,
+    /// Its red, green and blue as the camera sees them. The pieces of a figure are black.
+    pub colour: [u8; 3],
 }
 
 impl Piece {
@@ -121,6 +124,7 @@ impl Piece {
             centre: shape.corners().centre(),
             turn: Vec2::X,
             flipped: false,
+            colour: [0; 3],
         };
         lying.moved(&Motion {
             mirrored: flipped,
@@ -152,10 +156,10 @@ impl Piece {
             (true, false) => -flip(self.turn).perp(),
         };
         Self {
-            shape: self.shape,
             centre: motion.apply(self.centre),
             turn: motion.turn.normalize_or(Vec2::X).rotate(turn),
             flipped: self.flipped != (motion.mirrored && is_slanted),
+            ..*self
         }
     }
 

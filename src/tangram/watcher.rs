@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::Affine2;
+use glam::{Affine2, Vec2};
 
 use super::field::Field;
 use super::figure::Figure;
@@ -14,6 +14,12 @@ use crate::capture::{Frame, FrameKind, Picture};
 
 /// How long a piece must be seen in a new place to be believed, in seconds.
 const ARRIVING_SECONDS: f64 = 0.15;
+
+/// How long it must be seen a little way off to have been slid there, and not misread by a finger.
+const SLIDING_SECONDS: f64 = 0.25;
+
+/// A piece that has been followed for this long was not just being carried past.
+const RESTING_SECONDS: f64 = 1.5;
 
 /// How long the table must show where a piece was for it to be gone.
 const LEAVING_SECONDS: f64 = 0.6;
@@ -70,6 +76,8 @@ struct Track {
     last_seen: f64,
     /// When its place last showed something other than the table.
     last_covered: f64,
+    /// When it was last seen where it is thought to be.
+    last_still: f64,
 }
 
 impl Track {
@@ -102,7 +110,7 @@ impl Watcher {
                 -((at - frame.at) / SMOOTHING_SECONDS).exp_m1()
             });
             match before {
-                Some(_) => side.follow(sight, &frame.picture, frame.at, share as f32),
+                Some((before, _)) => side.follow(sight, frame, before, share as f32),
                 None => side.begin(sight, frame.at),
             }
             let odds = Odds::of(&side.reading.sight.pieces, &self.figures, Method::Combined);
@@ -119,13 +127,15 @@ impl Memory {
             first_seen: f64::NEG_INFINITY,
             last_seen: now,
             last_covered: now,
+            last_still: now,
         };
         self.tracks = sight.pieces.iter().map(track).collect();
         self.reading.sight = sight;
         self.reading.changes += 1;
     }
 
-    fn follow(&mut self, sight: Sight, picture: &Picture, now: f64, share: f32) {
+    fn follow(&mut self, sight: Sight, frame: &Frame, before: f64, share: f32) {
+        let (picture, now) = (&*frame.picture, frame.at);
         let mut has_changed = false;
         for piece in self.adopt(&sight, share) {
             let error = |track: &Track| corner_error(&track.piece.corners(), &piece.corners()).0;
@@ -133,11 +143,16 @@ impl Memory {
                 .filter(|track| track.piece.shape == piece.shape && track.last_seen < now);
             match least_by(alike, |track| error(track)).filter(|track| error(track) < SAME_PIECE) {
                 Some(track) => {
-                    let has_moved = error(track) > MOVED;
-                    has_changed |= has_moved && track.is_believed();
-                    track.piece = track
-                        .piece
-                        .towards(&piece, if has_moved { 1.0 } else { share });
+                    if error(track) <= MOVED {
+                        track.piece = track.piece.towards(&piece, share);
+                        track.last_still = now;
+                    } else if track.last_seen < before {
+                        // Coming out from under a hand, it may be seen askew at first.
+                        track.last_still = now;
+                    } else if now - track.last_still >= SLIDING_SECONDS {
+                        has_changed |= track.is_believed();
+                        track.piece = piece;
+                    }
                     (track.last_seen, track.last_covered) = (now, now);
                 }
                 None => self.tracks.push(Track {
@@ -145,6 +160,7 @@ impl Memory {
                     first_seen: now,
                     last_seen: now,
                     last_covered: now,
+                    last_still: now,
                 }),
             }
         }
@@ -169,7 +185,11 @@ impl Memory {
             let (old, new) = (known.picture_from_table, sight.picture_from_table);
             let share = if known.pieces.is_empty() { 1.0 } else { share };
             let matrix = old.matrix2 * (1.0 - share) + new.matrix2 * share;
-            known.picture_from_table = Affine2::from_mat2_translation(matrix, new.translation);
+            // The change is about the pieces themselves, so that they do not drift with it.
+            let centres = known.pieces.iter().map(|piece| piece.centre);
+            let middle = centres.sum::<Vec2>() / known.pieces.len().max(1) as f32;
+            let shift = old.transform_point2(middle) - matrix * middle;
+            known.picture_from_table = Affine2::from_mat2_translation(matrix, shift);
             known.ground = known.ground.lerp(sight.ground, share);
             let change = known.picture_from_table.inverse() * old;
             for piece in self
@@ -198,10 +218,19 @@ impl Memory {
 
     /// Drops the pieces that are gone, that have turned up elsewhere, or that others have replaced.
     fn forget(&mut self, picture: &Picture, now: f64) {
-        let mut newest_first: Vec<_> = self.tracks.drain(..).enumerate().collect();
-        newest_first.sort_by(|a, b| b.1.last_seen.total_cmp(&a.1.last_seen));
+        let mut surest_first: Vec<_> = self.tracks.drain(..).enumerate().collect();
+        // Of hidden twins, one that lay still outranks a glimpse of one on its way.
+        let rank = |track: &Track| {
+            let has_rested = track.last_seen - track.first_seen >= RESTING_SECONDS;
+            (
+                track.last_seen == now,
+                has_rested,
+                (track.last_seen * 1000.0) as i64,
+            )
+        };
+        surest_first.sort_by_key(|(_, track)| std::cmp::Reverse(rank(track)));
         let mut kept: Vec<(usize, Track)> = Vec::new();
-        for (age, mut track) in newest_first {
+        for (age, mut track) in surest_first {
             if track.last_seen < now && !self.reading.sight.is_bare(&track.piece, picture) {
                 track.last_covered = now;
             }
@@ -225,7 +254,7 @@ impl Memory {
                 kept.push((age, track));
             }
         }
-        // Twins keep their order, and so their colours on the screen.
+        // Twins keep their order, so that what is chosen among equals does not waver.
         kept.sort_by_key(|(age, _)| *age);
         self.tracks.extend(kept.into_iter().map(|(_, track)| track));
     }

@@ -33,9 +33,16 @@ impl Progress {
         let Some(best) = placement::best(pieces, figure.pieces(), 1) else {
             return Self::default();
         };
-        let taken = best
+        let mut taken = best
             .places
             .map(|p| p.filter(|(_, error)| *error < PLACED).map(|(slot, _)| slot));
+        // Two that do not touch lie right by chance too often, and count as one.
+        let paired: Vec<usize> = (0..PIECES).filter(|&at| taken[at].is_some()).collect();
+        if let [one, two] = paired[..]
+            && pieces[one].corners().overlap(&pieces[two].corners()) < -PLACED
+        {
+            taken[two] = None;
+        }
         let places = figure.pieces().map(|slot| slot.moved(&best.motion));
         let is_placed: Vec<bool> = taken[..pieces.len()].iter().map(Option::is_some).collect();
         let placed = || pieces.iter().zip(&is_placed).filter(|(_, is)| **is);
@@ -69,7 +76,15 @@ impl Progress {
             .iter()
             .all(|piece| piece.corners().iter().all(is_inside));
         let back = filling.motion.inverse();
-        (filling.error < FILLED && all_inside).then(|| Self {
+        // Shrunk a little, one figure may fit into another, but it leaves that one's corners bare.
+        let is_reached = |&corner: &_| {
+            let corner = back.apply(corner);
+            let gap = |piece: &Piece| piece.corners().nearest_to(corner).distance(corner);
+            pieces.iter().any(|piece| gap(piece) < WORST_CORNER)
+        };
+        let all_reached =
+            (figure.pieces().iter()).all(|slot| slot.corners().iter().all(is_reached));
+        (filling.error < FILLED && all_inside && all_reached).then(|| Self {
             is_placed: vec![true; PIECES],
             places: figure
                 .pieces()

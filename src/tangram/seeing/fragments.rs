@@ -21,7 +21,7 @@ const AREAS: std::ops::Range<f32> = 0.1..4.5;
 const FARTHEST: f32 = 3.5;
 
 /// How many regions are tried on a side, which bounds the time that clutter costs.
-const MOST_FRAGMENTS: usize = 12;
+const MOST_FRAGMENTS: usize = 8;
 
 /// The ratio by which a hard shadow may dim a part of a piece.
 const SHADOW: f32 = 2.5;

@@ -21,7 +21,7 @@ use crate::capture::Picture;
 const WORKING_PIXELS: f32 = 310_000.0;
 
 /// With a square of fewer working pixels a side, the small triangles are mostly edge.
-const SMALLEST_UNIT: f32 = 16.0;
+const SMALLEST_UNIT: f32 = 14.0;
 
 /// The pieces on one side of the table.
 #[derive(Debug, Clone, Default, PartialEq)]

@@ -67,6 +67,7 @@ impl Set {
         let corners = face.corners.map(|c| units_from_pixels * c).grown(self.rim);
         let model = Piece {
             shape: *shape,
+            colour: [2, 1, 0].map(|channel| face.colour[channel] as u8),
             ..face.model
         };
         let ideal = model.corners();

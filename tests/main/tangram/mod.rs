@@ -3,6 +3,8 @@
 mod commands;
 mod racing;
 mod seeing;
+#[cfg(feature = "display")]
+mod window;
 
 use std::sync::Arc;
 

@@ -64,6 +64,10 @@ fn the_first_to_finish_wins_and_the_next_round_waits_for_the_figure_to_be_broken
     assert_eq!(round.with_in_place([7, 0], 2.0), Phase::Countdown);
     assert_eq!(round.with_in_place([5, 3], 2.0), Phase::Racing);
     assert_eq!(round.each(|team| team.progress.placed()), [5, 3]);
+    round.with_in_place([4, 3], 0.5);
+    assert_eq!(round.each(|team| team.score), [5, 3]);
+    round.with_in_place([4, 3], 1.0);
+    assert_eq!(round.each(|team| team.score), [4, 3]);
     round.with_in_place([7, 3], 0.25);
     assert_eq!(
         round.with_in_place([6, 6], 1.0),
@@ -73,7 +77,7 @@ fn the_first_to_finish_wins_and_the_next_round_waits_for_the_figure_to_be_broken
     assert_eq!(round.with_in_place([6, 7], 1.0), Phase::Won);
     assert_eq!(round.with_in_place([7, 7], 60.0), Phase::Clearing);
     assert_eq!(round.each(|team| team.has_won), [false, true]);
-    assert_eq!(round.with_in_place([7, 2], 0.25), Phase::Countdown);
+    assert_eq!(round.with_in_place([7, 2], 0.5), Phase::Countdown);
     assert_ne!(round.0.target(), target);
     assert_eq!(round.each(|team| team.has_won), [false, false]);
 }

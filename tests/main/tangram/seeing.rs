@@ -76,13 +76,15 @@ fn random_tables_are_read_in_every_condition() {
 #[test]
 fn an_outline_filled_another_way_is_complete() {
     let (figures, mut rng) = (Figure::built_in(), Rng::with_seed(1));
-    for name in ["boat", "heart", "house", "mountain"] {
-        let pieces = pieces_of(layout(number(name)).another_way(&mut rng).unwrap());
-        assert!(
-            Progress::of(&pieces, &figures[number(name)]).is_complete(),
-            "{name}"
-        );
+    let mut tried = 0;
+    for (at, figure) in figures.iter().enumerate() {
+        if let Some(other) = layout(at).another_way(&mut rng) {
+            let progress = Progress::of(&pieces_of(other), figure);
+            assert!(progress.is_complete(), "{}", figure.name);
+            tried += 1;
+        }
     }
+    assert!(tried >= 6, "only {tried} figures can be laid another way");
 }
 
 #[test]
