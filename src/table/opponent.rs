@@ -11,6 +11,7 @@ use shakmaty::uci::UciMove;
 use shakmaty::{Color, Position};
 use thinker::Thinker;
 
+use super::errands::run_errands;
 use super::scribe::Scribe;
 use super::{
     CommandRefused, EngineNotice, GameCommand, GameState, KeepsNotes, KibitzSet, MovePlayed,
@@ -114,7 +115,7 @@ fn name_tag(side: Color) -> &'static str {
 pub(super) fn plugin(app: &mut App) {
     let systems = (begin_games, obey_user, play_moves, save_games).chain();
     app.add_message::<PlayEngine>()
-        .add_systems(Update, systems.in_set(KibitzSet::Record));
+        .add_systems(Update, systems.after(run_errands).in_set(KibitzSet::Record));
 }
 
 fn begin_games(
