@@ -17,7 +17,7 @@ use crate::table::{ClockKeys, SeenBy, Setup, Table};
 use crate::vision::{Expected, Overview};
 
 /// More boards than this in one picture would each have too few pixels, even at 8K.
-const MOST_IN_ONE_PICTURE: i64 = 64;
+const MOST_IN_ONE_PICTURE: u16 = 64;
 
 /// Which boards there are.
 #[derive(Args)]
@@ -32,8 +32,8 @@ pub(super) struct BoardsFlags {
     hall: Option<PathBuf>,
     /// Look for this many boards in each picture, or in each source's, like 4,2
     #[arg(long, value_name = "N", value_delimiter = ',')]
-    #[arg(value_parser = clap::value_parser!(u8).range(1..=MOST_IN_ONE_PICTURE))]
-    boards: Vec<u8>,
+    #[arg(value_parser = |text: &str| number(text, MOST_IN_ONE_PICTURE))]
+    boards: Vec<u16>,
     /// Number the boards from this one, where another computer has the first
     #[arg(
         long = "board",
@@ -41,7 +41,7 @@ pub(super) struct BoardsFlags {
         default_value_t = 1,
         hide_default_value = true
     )]
-    #[arg(value_parser = clap::value_parser!(u16).range(1..))]
+    #[arg(value_parser = |text: &str| number(text, u16::MAX))]
     first_board: u16,
     #[command(flatten)]
     each: BoardFlags,
@@ -147,7 +147,7 @@ impl BoardsFlags {
             board.clock_devices.clone_from(&self.clock_device);
             board
         };
-        let camera = |(source, count): (&OsString, u8)| {
+        let camera = |(source, count): (&OsString, u16)| {
             (
                 Address::new(source),
                 numbers.by_ref().take(count.into()).map(board).collect(),
@@ -215,6 +215,17 @@ impl BoardsFlags {
             boards,
         })
     }
+}
+
+fn number(text: &str, most: u16) -> Result<u16, String> {
+    let number = text
+        .trim()
+        .parse()
+        .ok()
+        .filter(|number| (1..=most).contains(number));
+    number.ok_or_else(|| {
+        format!("that is no number of a board or of boards; give one from 1 to {most}")
+    })
 }
 
 fn by_source(boards: Vec<HallBoard>) -> Vec<(Address, Vec<HallBoard>)> {

@@ -193,7 +193,15 @@ pub(super) fn pairings(file: &std::path::Path, round: Option<&str>) -> Result<Pa
         Some(round) => {
             (pairings.of_round(round)).map_err(|error| Failure::usage(format!("--round: {error}")))
         }
-        None => Ok(pairings),
+        None => {
+            if pairings.has_several_rounds() {
+                let name = file.display();
+                tracing::info!(
+                    "{name}: of its rounds, the first still to be played is taken; choose another with --round"
+                );
+            }
+            Ok(pairings)
+        }
     }
 }
 

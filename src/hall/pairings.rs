@@ -134,6 +134,10 @@ impl Pairings {
         }
     }
 
+    pub(crate) fn has_several_rounds(&self) -> bool {
+        self.sheets.len() > 1
+    }
+
     /// Means this round of the file. Pairings that name no round take this name.
     pub fn of_round(mut self, name: &str) -> Result<Self, PairingsError> {
         let name = cells::round(name);

@@ -14,6 +14,7 @@ use super::clock_panel::ClockPanel;
 use super::desk::{Desk, Draft};
 use super::game_list::GameList;
 use super::game_panel::game_panel_ui;
+use super::hall::RoundPanel;
 use super::header::{HeaderClick, header_ui, warnings_ui, window_title};
 use super::help::help_ui;
 use super::keys::{Wish, bound_keys, obey_keys};
@@ -68,6 +69,7 @@ struct Parts<'w, 's> {
     requests: Requests<'w, 's>,
     board: BoardPanel<'w, 's>,
     advice: AdvicePanel<'w, 's>,
+    round: RoundPanel<'w, 's>,
     notice: ResMut<'w, Notice>,
     clipboard: ResMut<'w, EguiClipboard>,
     panels: Local<'s, Panels>,
@@ -161,8 +163,9 @@ impl Layout<'_, '_> {
             parts.board_ui(ui, desk, &focus);
         } else {
             let page = egui::CentralPanel::default().frame(theme::panel(ui));
-            page.show(ui, |ui| {
-                (parts.panels.middle).ui(ui, sights, live, desk, &mut parts.requests);
+            page.show(ui, |ui| match parts.panels.middle.page {
+                Page::Round => parts.round.ui(ui),
+                _ => (parts.panels.middle).ui(ui, sights, live, desk, &mut parts.requests),
             });
         }
         // A correction has no comment's field to take the wish.
@@ -271,7 +274,7 @@ impl Parts<'_, '_> {
         }
         self.panels
             .middle
-            .tabs_ui(ui, sights.watched(live).is_some());
+            .tabs_ui(ui, sights.watched(live).is_some(), self.round.is_of_use());
         let watched = sights.watched(live).map(|watched| watched.0);
         warnings_ui(ui, live.fault.or(table.fault), watched);
         if self.requests.opener.is_busy() {

@@ -37,9 +37,12 @@ impl Middle {
         self.page = if is_open { Page::Board } else { Page::SetUp };
     }
 
-    pub fn tabs_ui(&mut self, ui: &mut Ui, has_camera: bool) {
-        let is_of_use =
-            |(page, _): &_| has_camera || !matches!(page, Page::Inspector | Page::SetUp);
+    pub fn tabs_ui(&mut self, ui: &mut Ui, has_camera: bool, is_hall: bool) {
+        let is_of_use = |(page, _): &_| match page {
+            Page::Inspector | Page::SetUp => has_camera,
+            Page::Round => is_hall,
+            _ => true,
+        };
         let tabs = Vec::from_iter(Page::NAMES.into_iter().filter(is_of_use));
         if tabs_ui(ui, &mut self.page, &tabs) {
             self.library.refresh();
@@ -57,7 +60,7 @@ impl Middle {
     ) {
         let (table, settings, waker) = (live.entity, &*sights.settings, &*sights.waker);
         match (self.page, sights.watched(live)) {
-            (Page::Board, _) => {}
+            (Page::Board | Page::Round, _) => {}
             (Page::Scoresheet, _) => {
                 let (game, position) = (desk.place.game, desk.place.position());
                 theme::bare(egui::Panel::bottom("exports")).show(ui, |ui| {

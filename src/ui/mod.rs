@@ -15,6 +15,7 @@ mod exports;
 mod game_list;
 mod game_panel;
 mod grid_overlay;
+mod hall;
 mod header;
 mod help;
 mod inspector;
@@ -52,7 +53,7 @@ use crate::feed::KibitzSet;
 use crate::table::{Illustrated, Inspected, SeenBy, VisionTask};
 
 fn plugin(app: &mut App) {
-    app.add_plugins((advice::plugin, chords::plugin, opened::plugin))
+    app.add_plugins((advice::plugin, chords::plugin, hall::plugin, opened::plugin))
         .init_resource::<notices::Notice>()
         .add_systems(PreUpdate, (inspect_new_tables, illustrate_new_tables))
         .add_systems(Update, notices::collect_notices.in_set(KibitzSet::Present))

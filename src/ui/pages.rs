@@ -10,15 +10,17 @@ pub(super) enum Page {
     Inspector,
     Library,
     SetUp,
+    Round,
 }
 
 impl Page {
-    pub const NAMES: [(Self, &str); 5] = [
+    pub const NAMES: [(Self, &str); 6] = [
         (Self::Board, "Board"),
         (Self::Scoresheet, "Scoresheet"),
         (Self::Inspector, "Inspector"),
         (Self::Library, "Library"),
         (Self::SetUp, "Set-up"),
+        (Self::Round, "Round"),
     ];
 }
 

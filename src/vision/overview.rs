@@ -81,6 +81,9 @@ pub(crate) struct Overview {
     places: Vec<Place>,
     /// Since when the camera may have moved, and which places held their boards until then.
     shaken: Option<(f64, Vec<usize>)>,
+    /// Whether a board has left its place since the last search. Of a row of boards that has
+    /// moved by one, only the last may show it.
+    has_lost_one: bool,
     last_search: f64,
     interval: f64,
 }
@@ -99,6 +102,7 @@ impl Overview {
             finder,
             places: boards.iter().enumerate().filter_map(place).collect(),
             shaken: None,
+            has_lost_one: false,
             last_search: f64::NEG_INFINITY,
             interval: FIRST_INTERVAL,
         }
@@ -120,14 +124,19 @@ impl Overview {
     /// Takes the next frame, and gives a picture of each board that has ever been found.
     pub fn see(&mut self, frame: &Frame) -> Vec<Option<Picture>> {
         let picture = &*frame.picture;
-        let is_missing = self.check(frame);
+        self.check(frame);
+        let in_place = |place: &&Place| place.part.is_some() && place.is_in_place;
+        let is_missing = self.places.iter().filter(in_place).count() < self.wanted;
         let since_search = frame.at - self.last_search;
         let is_doubted = |(since, _): &(f64, _)| frame.at - since < LONGEST_SHAKE;
         let is_due = match &self.shaken {
             _ if since_search.is_infinite() => true,
-            _ if frame.kind == FrameKind::Photo => self.shaken.is_some() || is_missing,
+            _ if frame.kind == FrameKind::Photo => {
+                self.shaken.is_some() || self.has_lost_one || is_missing
+            }
             Some(shaken) if is_doubted(shaken) => since_search >= SHAKEN_INTERVAL,
             Some(_) => since_search >= FIRST_INTERVAL,
+            None if self.has_lost_one => since_search >= SHAKEN_INTERVAL,
             None => is_missing && since_search >= self.interval,
         };
         if is_due {
@@ -151,31 +160,25 @@ impl Overview {
         self.places.iter().find(is_it)
     }
 
-    /// Looks at each place, notes whether the camera may have moved, and says whether a wanted
-    /// board is not in its place.
-    fn check(&mut self, frame: &Frame) -> bool {
-        let (mut held, mut upset) = (Vec::new(), 0);
+    /// Looks at each place, and notes whether the camera may have moved.
+    fn check(&mut self, frame: &Frame) {
+        let (mut held, mut upset, mut looks) = (Vec::new(), 0, Vec::new());
         for (index, place) in self.places.iter_mut().enumerate() {
-            let was_in_place = place.is_in_place;
-            let Some([found, recent]) = &mut place.looks else {
+            let Some([found, recent]) = &place.looks else {
                 if place.is_given {
                     place.settle(&frame.picture, place.grid);
                 }
                 continue;
             };
             let look = Look::of(&frame.picture, &place.grid);
-            place.is_in_place = look.likeness(found) >= IN_PLACE;
-            let is_steady = place.is_in_place && look.likeness_of_pieces(recent) >= SUDDEN_CHANGE;
-            if place.is_in_place && self.shaken.is_none() && (is_steady || !was_in_place) {
-                *recent = look;
-            }
-            if was_in_place {
+            let is_in_place = look.likeness(found) >= IN_PLACE;
+            if std::mem::replace(&mut place.is_in_place, is_in_place) {
                 held.push(index);
+                self.has_lost_one |= !is_in_place;
+                let is_steady = is_in_place && look.likeness_of_pieces(recent) >= SUDDEN_CHANGE;
                 upset += usize::from(!is_steady);
             }
-            if was_in_place && !place.is_in_place {
-                self.interval = FIRST_INTERVAL;
-            }
+            looks.extend(is_in_place.then_some((index, look)));
         }
         let is_back = |index: &usize| self.places[*index].is_in_place;
         match &self.shaken {
@@ -186,8 +189,14 @@ impl Overview {
             }
             _ => {}
         }
-        let in_place = |place: &&Place| place.part.is_some() && place.is_in_place;
-        self.places.iter().filter(in_place).count() < self.wanted
+        // Until a search has told, a board that seems to be in its place may be its neighbour.
+        if self.shaken.is_none() && !self.has_lost_one {
+            for (index, look) in looks {
+                if let Some([_, recent]) = &mut self.places[index].looks {
+                    *recent = look;
+                }
+            }
+        }
     }
 
     fn search(&mut self, frame: &Frame) {
@@ -195,12 +204,16 @@ impl Overview {
         let has_vacancy = (0..self.wanted).any(|part| self.place_of(part).is_none());
         let least = if has_vacancy { self.wanted } else { 0 };
         let found = searching::all_boards(picture, self.finder, least);
+        let is_news = std::mem::take(&mut self.has_lost_one);
         self.last_search = frame.at;
-        self.interval = LONGEST_INTERVAL.min(2.0 * self.interval);
+        self.interval = match is_news {
+            true => FIRST_INTERVAL,
+            false => LONGEST_INTERVAL.min(2.0 * self.interval),
+        };
         if found.is_empty() {
             return;
         }
-        let may_have_moved = self.shaken.take().is_some();
+        let may_have_moved = self.shaken.take().is_some() || is_news;
         let is_anchored = !may_have_moved && self.places.iter().any(|place| place.is_in_place);
         let matched = matching::matched(picture, &self.places, &found, is_anchored);
         for (place, fate) in self.places.iter_mut().zip(&matched.fates) {

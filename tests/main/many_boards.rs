@@ -85,13 +85,25 @@ fn a_board_that_a_bump_takes_out_of_the_picture_does_not_become_its_neighbour() 
     let bump = FILMS[0].len() / 2;
     let slid = |frame: usize| (frame.saturating_sub(bump) as f32 / 3.0).min(1.0);
     let place = |film: usize, frame| Some([film as f32 + slid(frame), 0.0]);
-    let (_, pgn) = tracked(&tiled(&FILMS[..3], [3, 1], place), "3");
-    let (read, whole) = (by_board(&pgn), expected(&[0, 1, 2]));
+    let home = Home::new();
+    encode(&tiled(&FILMS[..3], [3, 1], place), &home.path("hall.mp4"));
+    let ran = home.kibitz(&["track", "hall.mp4", "--boards", "3"]);
+    let (read, whole) = (by_board(&ran.stdout), expected(&[0, 1, 2]));
     assert_eq!(read[..2], whole[..2]);
+    assert!(games(&ran.stdout)[2].lost.is_some());
     assert!(
         whole[2].starts_with(&read[2]) && read[2] != whole[2],
         "{read:?}"
     );
+}
+
+#[test]
+fn a_board_that_is_hidden_for_a_while_moves_no_other() {
+    let hidden = FILMS[0].len() / 2..FILMS[0].len() / 2 + 4;
+    let place =
+        |film: usize, frame| (film > 0 || !hidden.contains(&frame)).then_some([film as f32, 0.0]);
+    let (_, pgn) = tracked(&tiled(&FILMS[..2], [2, 1], place), "2");
+    assert_eq!(by_board(&pgn), expected(&[0, 1]));
 }
 
 #[test]

@@ -19,7 +19,7 @@ impl Arbiter {
             .or(following)
             .or(current)
             .or(sheets.iter().position(|sheet| !sheet.is_played))
-            .unwrap_or(sheets.len().saturating_sub(1));
+            .unwrap_or(0);
         let sheet = sheets
             .get(index)
             .ok_or("there are no pairings; load a file that has some")?;

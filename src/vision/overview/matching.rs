@@ -20,9 +20,9 @@ const SAME_PIECES: f32 = 0.7;
 /// The most that a bump enlarges or shrinks a board.
 const MOST_ZOOM: f64 = 1.6;
 /// What speaks against any motion, against each side's length of it and against each radian, where
-/// a board that is found counts 1 and the likeness of its pieces up to 1 more.
-const COST_OF_MOVING: f64 = 0.2;
-const COST_A_SIDE: f64 = 0.05;
+/// a board that is found counts 1 and the sameness of its pieces up to 1 more.
+const COST_OF_MOVING: f64 = 0.15;
+const COST_A_SIDE: f64 = 0.02;
 const COST_A_RADIAN: f64 = 0.2;
 
 /// What has become of a place's board.
@@ -109,7 +109,7 @@ pub(super) fn matched(
     let most = tried.iter().map(|tried| tried.2.len()).max().unwrap_or(0);
     tried.retain(|tried| 2 * tried.2.len() >= most);
     let scored = tried.into_iter().map(|(motion, cost, pairs)| {
-        let worth = |(place, _, grid): &Pair| 1.0 + likeness(*place, grid).unwrap_or(0.0);
+        let worth = |(place, _, grid): &Pair| 1.0 + sameness(likeness(*place, grid).unwrap_or(0.0));
         let score = f64::from(pairs.iter().map(worth).sum::<f32>()) - cost;
         (score, motion, pairs)
     });
@@ -124,7 +124,7 @@ pub(super) fn matched(
             let grid = grid.facing_like(&expected);
             let push = grid.middle().distance(expected.middle()) / side(&expected);
             let is_known = || likeness(index, &grid).is_some_and(|alike| alike >= SAME_PIECES);
-            let is_there = is_anchored && place.is_in_place;
+            let is_there = motion.shift == DVec2::ZERO && place.is_in_place;
             if !is_there && is_free(&pairs, index, board) && (push < FURTHEST_PUSH || is_known()) {
                 pushes.push((push, (index, board, grid)));
             }
@@ -146,6 +146,16 @@ pub(super) fn matched(
         fates: places.iter().enumerate().map(fate).collect(),
         strangers: strangers.map(|(_, grid)| *grid).collect(),
     }
+}
+
+/// From 0 to 1. Two games of one set that are a few moves apart are very alike, so it is the last
+/// few hundredths of a likeness that tell.
+fn sameness(likeness: f32) -> f32 {
+    /// What noise alone takes from the likeness of a board to itself.
+    const LEAST_UNLIKENESS: f32 = 0.01;
+    (1.0 - likeness)
+        .clamp(LEAST_UNLIKENESS, 1.0)
+        .log(LEAST_UNLIKENESS)
 }
 
 /// Each motion that takes a place to a board, with its cost.

@@ -1,0 +1,194 @@
+//! The page on which the operator runs a round and numbers the boards.
+
+mod numbers;
+mod pairing;
+mod rows;
+
+use std::path::Path;
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Ui};
+
+use super::theme;
+use crate::capture::Address;
+use crate::feed::{CameraFeed, CameraFrame, KibitzSet, Waker};
+use crate::hall::{Pairings, Round, RoundCommand, RoundRefused, RoundStage};
+use crate::table::{GameState, SeenBy, SelectTable, Table};
+
+/// Wider lines are hard to follow from a name to its button.
+const WIDEST: f32 = 900.0;
+
+/// What the page remembers between frames.
+#[derive(Resource, Default)]
+pub(super) struct RoundPage {
+    file: String,
+    /// Why the last thing that was asked for was not done.
+    refusal: Option<String>,
+    rows: rows::Rows,
+    numbers: numbers::Numbers,
+}
+
+/// One board, as the page shows it.
+struct Board<'a> {
+    entity: Entity,
+    number: usize,
+    state: &'a GameState,
+    camera: Option<(&'a CameraFeed, &'a CameraFrame)>,
+}
+
+#[derive(SystemParam)]
+pub(super) struct RoundPanel<'w, 's> {
+    round: Res<'w, Round>,
+    page: ResMut<'w, RoundPage>,
+    tables: Query<
+        'w,
+        's,
+        (
+            Entity,
+            &'static Table,
+            &'static GameState,
+            Option<&'static SeenBy>,
+        ),
+    >,
+    sources: Query<'w, 's, (&'static CameraFeed, &'static CameraFrame)>,
+    commands: MessageWriter<'w, RoundCommand>,
+    world: Commands<'w, 's>,
+    waker: Res<'w, Waker>,
+}
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<RoundPage>()
+        .init_resource::<Round>()
+        .add_message::<RoundCommand>()
+        .add_message::<RoundRefused>()
+        .add_systems(Update, collect_refusals.in_set(KibitzSet::Present));
+}
+
+fn collect_refusals(mut refusals: MessageReader<RoundRefused>, mut page: ResMut<RoundPage>) {
+    if let Some(refusal) = refusals.read().last() {
+        page.refusal = Some(refusal.reason.clone());
+    }
+}
+
+impl RoundPanel<'_, '_> {
+    pub fn is_of_use(&self) -> bool {
+        let boards = self.tables.iter().filter(|table| table.1.board > 0);
+        self.round.stage != RoundStage::Free || boards.count() > 1
+    }
+
+    pub fn ui(&mut self, ui: &mut Ui) {
+        let tables = self.tables.iter().filter(|table| table.1.board > 0);
+        let mut boards: Vec<Board> = tables
+            .map(|(entity, table, state, seen_by)| Board {
+                entity,
+                number: table.board,
+                state,
+                camera: self
+                    .sources
+                    .get(seen_by.map_or(entity, |source| source.0))
+                    .ok(),
+            })
+            .collect();
+        boards.sort_by_key(|board| board.number);
+        let (round, page, mut asked) = (&*self.round, &mut *self.page, Vec::new());
+        ui.set_max_width(ui.available_width().min(WIDEST));
+        ui.heading(round.heading());
+        stage_ui(ui, round, &boards, &mut asked);
+        page.file_ui(ui, &mut asked);
+        if let Some(refusal) = &page.refusal {
+            theme::notice_ui(
+                ui,
+                theme::colours(ui).wrong,
+                &format!("Not done: {refusal}"),
+            );
+        }
+        egui::ScrollArea::vertical()
+            .auto_shrink(false)
+            .show(ui, |ui| {
+                if round.stage != RoundStage::Free {
+                    ui.add_space(6.0);
+                    page.rows.ui(ui, round, &boards, &mut asked);
+                }
+                if boards.len() > 1 {
+                    ui.add_space(10.0);
+                    page.numbers.ui(ui, &boards, &mut asked);
+                }
+            });
+        if let Some(table) = page.rows.chosen.take() {
+            self.world.write_message(SelectTable(table));
+            self.waker.wake();
+        }
+        if !asked.is_empty() {
+            page.refusal = None;
+            self.commands.write_batch(asked);
+            self.waker.wake();
+        }
+    }
+}
+
+fn stage_ui(ui: &mut Ui, round: &Round, boards: &[Board], asked: &mut Vec<RoundCommand>) {
+    use RoundCommand::{Close, Free, Next, Reopen, Start, StartLate, WarmUp};
+    let is_in_progress =
+        |board: &Board| !board.state.game.plies.is_empty() && board.state.game.ending.is_none();
+    let late = ("Start, counting the games in progress", StartLate);
+    let (hint, mut buttons) = match round.stage {
+        RoundStage::Free => (
+            "Load pairings, or start a round to broadcast one game on each board.",
+            vec![("Start a round", Start), ("Prepare a round", Next)],
+        ),
+        RoundStage::Waiting => (
+            "What is played now is a warm-up: it is saved, but not broadcast.",
+            vec![("Start the round", Start), ("Do without rounds", Free)],
+        ),
+        RoundStage::Playing => (
+            "Each pairing takes the first game that begins on its board.",
+            vec![("Close the round", Close), ("Back to the warm-up", WarmUp)],
+        ),
+        RoundStage::Closed => (
+            "Later moves are saved, but not broadcast. Results can still be entered.",
+            vec![
+                ("Next round", Next),
+                ("Reopen", Reopen),
+                ("Do without rounds", Free),
+            ],
+        ),
+    };
+    if buttons[0].1 == Start && boards.iter().any(is_in_progress) {
+        buttons.insert(1, late);
+    }
+    ui.weak(hint);
+    ui.horizontal_wrapped(|ui| {
+        for (index, (name, command)) in buttons.into_iter().enumerate() {
+            let button = if index == 0 {
+                theme::main_button(name)
+            } else {
+                egui::Button::new(name)
+            };
+            asked.extend(ui.add(button).clicked().then_some(command));
+        }
+    });
+}
+
+impl RoundPage {
+    fn file_ui(&mut self, ui: &mut Ui, asked: &mut Vec<RoundCommand>) {
+        /// Points kept for the button beside the field.
+        const BUTTON: f32 = 140.0;
+        ui.horizontal(|ui| {
+            let width = (ui.available_width() - BUTTON).max(BUTTON);
+            theme::field_ui(ui, &mut self.file, "The path of a CSV or PGN file", width);
+            let button = ui.add_enabled(
+                !self.file.trim().is_empty(),
+                egui::Button::new("Load pairings"),
+            );
+            if button.clicked() {
+                // A path is pasted like a source: in quotes, or from the home folder.
+                let typed = Address::new(&self.file);
+                match Pairings::load(typed.path().unwrap_or(Path::new(&self.file))) {
+                    Ok(pairings) => asked.push(RoundCommand::Pair(pairings)),
+                    Err(error) => self.refusal = Some(error.to_string()),
+                }
+            }
+        });
+    }
+}

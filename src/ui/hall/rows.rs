@@ -1,0 +1,159 @@
+//! The round's pairings, one to a row, and adding to them.
+
+use bevy::prelude::Entity;
+use bevy_egui::egui::{self, RichText, Ui};
+
+use super::Board;
+use super::pairing::Editor;
+use crate::feed::FeedState;
+use crate::hall::{PairingKind, Points, Round, RoundCommand, RoundGame};
+use crate::tracking::Status;
+use crate::ui::theme;
+
+#[derive(Default)]
+pub(super) struct Rows {
+    /// The pairing that is being changed.
+    editor: Option<Editor>,
+    bye: String,
+    /// The table whose players were clicked, for the window to show.
+    pub chosen: Option<Entity>,
+}
+
+impl Rows {
+    pub fn ui(
+        &mut self,
+        ui: &mut Ui,
+        round: &Round,
+        boards: &[Board],
+        asked: &mut Vec<RoundCommand>,
+    ) {
+        ui.label(theme::caption("Pairings"));
+        for pairing in &round.games {
+            let board = boards.iter().find(|board| board.number == pairing.board);
+            let frame = egui::Frame::new().fill(theme::colours(ui).well);
+            let frame = frame
+                .corner_radius(6)
+                .inner_margin(egui::Margin::symmetric(10, 4));
+            ui.push_id(&pairing.id, |ui| {
+                frame.show(ui, |ui| self.row_ui(ui, pairing, board, asked))
+            });
+        }
+        ui.horizontal_wrapped(|ui| {
+            if ui.button("Add a pairing").clicked() {
+                let is_free = |number: &usize| round.games.iter().all(|one| one.board != *number);
+                let board = (1..).find(is_free).unwrap_or(1);
+                let (white, black) = Default::default();
+                asked.push(RoundCommand::Seat {
+                    board,
+                    white,
+                    black,
+                });
+            }
+            theme::field_ui(ui, &mut self.bye, "A player with a bye", 170.0);
+            for (name, points) in [
+                ("1 point", Points::One),
+                ("½", Points::Half),
+                ("0", Points::Zero),
+            ] {
+                if ui
+                    .add_enabled(!self.bye.trim().is_empty(), egui::Button::new(name))
+                    .clicked()
+                {
+                    let player = std::mem::take(&mut self.bye);
+                    asked.push(RoundCommand::Bye {
+                        player,
+                        points: Some(points),
+                    });
+                }
+            }
+        });
+    }
+
+    fn row_ui(
+        &mut self,
+        ui: &mut Ui,
+        pairing: &RoundGame,
+        board: Option<&Board>,
+        asked: &mut Vec<RoundCommand>,
+    ) {
+        let is_open = self
+            .editor
+            .as_ref()
+            .is_some_and(|editor| editor.is_for(pairing));
+        let is_bye = pairing.kind == PairingKind::Bye;
+        let left = |ui: &mut Ui| {
+            let number = if is_bye {
+                "–".to_owned()
+            } else {
+                pairing.board.to_string()
+            };
+            ui.add_sized(
+                [22.0, 20.0],
+                egui::Label::new(RichText::new(number).strong()),
+            );
+            ui.add(egui::Label::new(pairing.players()).sense(egui::Sense::click()))
+                .clicked()
+        };
+        let right = |ui: &mut Ui| {
+            let name = if is_bye { "Remove" } else { "Change" };
+            let is_clicked = ui.add(egui::Button::new(name).selected(is_open)).clicked();
+            ui.weak(pairing.standing());
+            is_clicked
+        };
+        let (is_chosen, is_clicked) = egui::Sides::new()
+            .shrink_left()
+            .truncate()
+            .show(ui, left, right);
+        self.chosen = board
+            .filter(|_| is_chosen)
+            .map(|board| board.entity)
+            .or(self.chosen);
+        if let Some(trouble) = trouble(pairing, board) {
+            ui.colored_label(theme::colours(ui).unsure, trouble);
+        }
+        if is_clicked && is_bye {
+            let player = pairing.game.tag("White").unwrap_or_default().to_owned();
+            asked.push(RoundCommand::Bye {
+                player,
+                points: None,
+            });
+        } else if is_clicked {
+            self.editor = (!is_open).then(|| Editor::new(pairing));
+        }
+        if let Some(editor) = self.editor.as_mut().filter(|editor| editor.is_for(pairing)) {
+            editor.ui(ui, pairing, board, asked);
+        }
+    }
+}
+
+/// What the operator should know about a pairing that is still to be decided.
+fn trouble(pairing: &RoundGame, board: Option<&Board>) -> Option<String> {
+    if pairing.kind != PairingKind::Game || pairing.game.ending.is_some() {
+        return None;
+    }
+    let Some(board) = board else {
+        return Some("No camera sees this board".to_owned());
+    };
+    let unsure = pairing
+        .game
+        .plies
+        .iter()
+        .filter(|ply| ply.doubt.is_some())
+        .count();
+    Some(
+        match (
+            board.camera.map(|(feed, _)| &feed.state),
+            &board.state.status,
+        ) {
+            (Some(FeedState::Failed(why)), _) => why.clone(),
+            (Some(FeedState::Reconnecting), _) => "Its camera has gone away".to_owned(),
+            _ if pairing.other_game.is_some() => {
+                "The game on the board is not being broadcast".to_owned()
+            }
+            (_, status @ (Status::Lost { .. } | Status::LookingForBoard)) => status.to_string(),
+            _ if unsure == 1 => "One move is unsure".to_owned(),
+            _ if unsure > 1 => format!("{unsure} moves are unsure"),
+            _ => return None,
+        },
+    )
+}
