@@ -29,6 +29,7 @@ fn the_sample_reads_the_same_however_a_spreadsheet_saves_it() {
         format!("\u{feff}{}", SAMPLE.replace('\n', "\r\n")).into_bytes(),
         format!("sep=;\n{}", separated(";").replace("2350", "2.350,00")).into_bytes(),
         wide.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        SAMPLE.replace("\n1", "\n#REF!").into_bytes(),
         // Windows-1252.
         SAMPLE.chars().map(|letter| letter as u8).collect(),
         format!("Club night,,,,,\n,,,,,\n{SAMPLE},,,,,\nTotal,,9620,,,7860\nPrinted today\n")

@@ -58,7 +58,14 @@ pub(super) fn words(text: &str) -> Vec<String> {
 }
 
 pub(super) fn is_blank(text: &str) -> bool {
-    !text.contains(char::is_alphanumeric) || BLANKS.contains(&&*text.to_lowercase())
+    // Such as `#REF!` and `#NAME?`.
+    let is_error = text.starts_with('#') && text.ends_with(['!', '?']) && !text.contains(' ');
+    is_error || !text.contains(char::is_alphanumeric) || BLANKS.contains(&&*text.to_lowercase())
+}
+
+/// Whether a row's first cell makes a comment of it.
+pub(super) fn is_comment(text: &str) -> bool {
+    text.starts_with('#') && board(text).is_none() && !is_blank(text)
 }
 
 /// Whether a player's name only says that there is none.

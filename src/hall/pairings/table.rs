@@ -61,8 +61,8 @@ fn read(rows: &[Row], mut columns: Option<Columns>) -> Result<Vec<Entry>, String
             columns = Some(headings);
             continue;
         }
-        let is_note = row.iter().filter(|cell| !cell.is_empty()).count() == 1
-            || (row[0].starts_with('#') && cells::board(&row[0]).is_none());
+        let is_note =
+            row.iter().filter(|cell| !cell.is_empty()).count() == 1 || cells::is_comment(&row[0]);
         let Some(columns) = columns.as_ref().filter(|_| !is_note) else {
             round = round_in(&row.join(" ")).unwrap_or(round);
             continue;
