@@ -9,6 +9,8 @@ use crate::support::arbiter::{Operator, pairings};
 use crate::support::footage::{photograph, script};
 use crate::support::hall::{OPENINGS, games, moves, tags};
 use crate::support::program::Home;
+use crate::support::server::free_port;
+use crate::support::wait_until;
 
 const TWO: &str = "Board,White,Elo,Black,Elo\n1,Menchik,2350,Euwe,2650\n2,Réti,,Lasker,2720";
 const NEXT: &str = "Board,White,Black\n1,Euwe,Réti\n2,Lasker,Menchik";
@@ -305,4 +307,32 @@ fn the_pairings_name_the_printed_and_the_saved_games_but_not_the_blitz() {
         .collect();
     saved.sort();
     assert_eq!(saved, played);
+}
+
+#[test]
+fn a_round_that_version_1_saved_goes_on() {
+    let (home, operator) = (Home::new(), Home::new());
+    let camera = format!("http://127.0.0.1:{}", free_port());
+    let now = jiff::Timestamp::now().as_second().to_string();
+    let sample = include_str!("../samples/round-1.json").replace("1773511200", &now);
+    home.write(
+        "games/rounds/hall.json",
+        sample.replace("http://camera.test", &camera),
+    );
+    home.write(
+        "games/pressed.journal",
+        include_bytes!("../samples/games-1/pressed.journal"),
+    );
+    home.write("config.ron", "(stream_wait_seconds: 600)");
+    let line = format!("track {camera}/1 {camera}/2 --out games --config config.ron");
+    let _running = home.start(&line.split(' ').collect::<Vec<_>>());
+    let games = home.path("games");
+    let ask = || operator.kibitz(&["round", "--out", games.to_str().unwrap()]);
+    wait_until("the hall's start", 50, || ask().code == 0);
+    let shown = ask().quietly();
+    assert_eq!(
+        shown.split_whitespace().collect::<Vec<_>>().join(" "),
+        "Round 3: in play 1 Menchik, Vera - Euwe, Max move 2 4 Graf, Sonja - ? 1-0 by forfeit \
+         Yates, Frederick - Bye 1/2-1/2"
+    );
 }
