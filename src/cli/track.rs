@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::outcome::{Failure, Outcome};
 use super::recording::{Recording, RecordingFlags};
 use super::terminal::{self, BARS};
-use crate::feed::{CameraFeed, FeedState};
+use crate::feed::{CameraFeed, CameraFrame, FeedState};
 use crate::game::Game;
 use crate::hall::{PairingKind, Round};
 use crate::settings::Settings;
@@ -41,6 +41,7 @@ struct Tracked<'a> {
     feed: &'a CameraFeed,
     state: &'a GameState,
     task: &'a VisionTask,
+    has_picture: bool,
 }
 
 impl Tracked<'_> {
@@ -53,12 +54,14 @@ impl Tracked<'_> {
             .flat_map(|mut query| query.iter(world).collect::<Vec<_>>())
         {
             let feed = world.get(seen_by.0);
+            let newest = world.get::<CameraFrame>(seen_by.0);
             tables.extend(feed.map(|feed| Tracked {
                 table,
                 board,
                 feed,
                 state,
                 task,
+                has_picture: newest.is_some_and(|newest| newest.0.is_some()),
             }));
         }
         tables.sort_by_key(|table| table.board);
@@ -76,6 +79,10 @@ impl Tracked<'_> {
             (FeedState::Failed(message), _) => Some(Failure::new(message)),
             _ if self.state.games().any(is_worth_keeping) => None,
             (_, Sight::Game) => None,
+            (_, Sight::Nothing) if !self.has_picture => Some(Failure::new(format!(
+                "{label}: no picture of the board ever came; check the camera, and that the whole \
+                 board is in view"
+            ))),
             (_, Sight::Nothing) => Some(Failure::no_board(label)),
             (_, Sight::Board) => Some(Failure::new(format!(
                 "{label}: the board was found, but never the starting position; begin before the \

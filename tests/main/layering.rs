@@ -33,7 +33,14 @@ const ON_BEVY: [&str; 11] = [
 const KNOW_NO_CHESS: [&str; 8] = [
     "capture", "vision", "tangram", "feed", "shell", "puzzle", "tabletop", "playroom",
 ];
-const CHESS: [&str; 5] = ["game", "tracking", "analysis", "table", "pgn_reader"];
+const CHESS: [&str; 6] = [
+    "hall",
+    "game",
+    "tracking",
+    "analysis",
+    "table",
+    "pgn_reader",
+];
 
 /// The other exhibit, which only the settings and the command line may name.
 const TANGRAM: [&str; 4] = ["tangram", "tabletop", "puzzle", "playroom"];

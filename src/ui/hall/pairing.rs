@@ -54,6 +54,8 @@ impl Editor {
         if self.known != names(pairing) {
             *self = Self::new(pairing);
         }
+        // The row has the colour that fields usually have.
+        ui.visuals_mut().extreme_bg_color = theme::colours(ui).panel;
         let (board, game) = (pairing.board, &pairing.game);
         let mut offer =
             |ui: &mut Ui, button: egui::Button, is_possible: bool, command: RoundCommand| {

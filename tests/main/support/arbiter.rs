@@ -36,7 +36,9 @@ impl Operator {
             tables,
             games: 0,
         };
-        (1..=boards).for_each(|board| drop(operator.set_up(board, Game::default())));
+        for board in 1..=boards {
+            operator.set_up(board, Game::default());
+        }
         operator
     }
 
