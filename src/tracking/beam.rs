@@ -81,6 +81,13 @@ impl Beam {
         (self.stories.iter()).flat_map(|story| story.readings(story.cost - self.best().cost))
     }
 
+    /// Gives every story one more rival.
+    pub fn remember(&mut self, rival: &Rival) {
+        for story in &mut self.stories {
+            story.remember(rival.clone());
+        }
+    }
+
     /// Adds a story that costs that much more than the best.
     pub fn admit(&mut self, story: Story, gap: f32) {
         let cost = self.best().cost + gap;

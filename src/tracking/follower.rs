@@ -59,7 +59,9 @@ pub(super) struct Follower {
     was_left: bool,
     /// How many moves the game had when the board was last left alone.
     rested: usize,
-    /// Why the game had been lost by then, if so.
+    /// A longer game that a picture nearly showed, since the best story's last move.
+    nearly_played: Option<Line>,
+    /// Why the game had been lost when the board left it, if so.
     left_in_trouble: Option<String>,
     pub promotions: Promotions,
     /// Whether no more pictures will come.
@@ -92,6 +94,7 @@ impl Follower {
             was_left: false,
 
             rested: 0,
+            nearly_played: None,
             left_in_trouble: None,
             promotions: Promotions::default(),
             is_closed: false,

@@ -49,6 +49,12 @@ fn glare_and_a_thumb_on_the_lens_make_no_moves() {
 }
 
 #[test]
+fn a_faint_last_move_that_is_wound_back_leaves_a_doubt() {
+    let verdict = verdict(&Trial::random(6007));
+    assert!(!matches!(verdict, Verdict::Silent(_)), "{verdict:?}");
+}
+
+#[test]
 fn castling_that_only_swaps_king_and_rook_is_seen() {
     assert_whole(&[5049]);
 }

@@ -4,7 +4,8 @@ use shakmaty::{Color, Position};
 
 use super::{Follower, Outcome};
 use crate::game::Game;
-use crate::tracking::story::Story;
+use crate::tracking::line::Line;
+use crate::tracking::story::{Rival, Story};
 use crate::tracking::transcript::{Stage, firm_part, transcribe};
 use crate::tracking::trouble::Trouble;
 use crate::tracking::{Status, costs};
@@ -20,6 +21,7 @@ impl Follower {
     /// Notes whether the best story explains a picture, which is the last one that it has read.
     pub fn take_stock_at(&mut self, picture: usize) -> Outcome {
         self.beam.settle_result();
+        self.mind_faint_last_move(picture);
         let best = self.beam.best();
         if best.settled().0 == picture {
             match (&best.played, self.trouble.take()) {
@@ -49,6 +51,37 @@ impl Follower {
             self.now.0,
         );
         Outcome::Unexplained
+    }
+
+    /// A faint move is usually settled by the next one. If winding back comes first, nothing will
+    /// settle it, so it becomes a rival.
+    fn mind_faint_last_move(&mut self, picture: usize) {
+        let best = self.beam.best();
+        let follows = |longer: &Line, game: &Line| {
+            longer
+                .parent()
+                .is_some_and(|parent| parent.has_same_moves(game))
+        };
+        if let Some(played) = &best.played {
+            if let Some(line) = self
+                .nearly_played
+                .take()
+                .filter(|line| follows(line, played))
+            {
+                self.beam.remember(&Rival {
+                    line,
+                    gap: costs::FIRM,
+                });
+            }
+        } else if best.wound_from.is_none()
+            && self.archive.get(picture).is_some_and(|now| !now.has_hand)
+        {
+            let close = (self.beam.stories().iter())
+                .find(|other| other.cost < costs::DOUBTFUL && follows(&other.line, &best.line));
+            if let Some(close) = close {
+                self.nearly_played = Some(close.line.clone());
+            }
+        }
     }
 
     /// Where a picture disagrees with the best story's position.
