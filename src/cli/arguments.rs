@@ -136,7 +136,7 @@ impl Arguments {
         match Self::try_parse_from(&words) {
             Ok(arguments) if arguments.command.is_some() && arguments.screen.is_exhibition() => {
                 Err(Failure::usage(
-                    "--exhibition, --monitor and --controls go after the command, as in \
+                    "--exhibition, --monitor and --controls go after the command; write it like \
                      `kibitz watch 0 --exhibition`"
                         .to_owned(),
                 ))

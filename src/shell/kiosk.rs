@@ -60,15 +60,18 @@ pub(super) fn plugin(app: &mut App) {
     if let Ok(window) = primary.single(world) {
         world.despawn(window);
     }
-    app.add_systems(First, monitors::keep_the_screen_filled)
-        .add_systems(
-            PreUpdate,
-            scale_to_the_screen
-                .after(EguiPreUpdateSet::ProcessInput)
-                .before(EguiPreUpdateSet::BeginPass),
-        )
-        .add_systems(Update, quit_when_closed)
-        .add_systems(KioskPass, (obey_the_operator, show_hint).chain());
+    app.add_systems(
+        First,
+        (monitors::keep_the_screen_filled, monitors::go_full_screen).chain(),
+    )
+    .add_systems(
+        PreUpdate,
+        scale_to_the_screen
+            .after(EguiPreUpdateSet::ProcessInput)
+            .before(EguiPreUpdateSet::BeginPass),
+    )
+    .add_systems(Update, quit_when_closed)
+    .add_systems(KioskPass, (obey_the_operator, show_hint).chain());
 }
 
 fn scale_to_the_screen(

@@ -7,8 +7,8 @@ use bevy::camera::RenderTarget;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy::window::{
-    ClosingWindow, CursorOptions, Monitor, PrimaryMonitor, PrimaryWindow, WindowMode, WindowRef,
-    WindowResolution,
+    ClosingWindow, CursorOptions, Monitor, PrimaryMonitor, PrimaryWindow, RawHandleWrapper,
+    WindowMode, WindowRef, WindowResolution,
 };
 use bevy_egui::{EguiContext, EguiSchedule};
 
@@ -43,13 +43,10 @@ impl Windows<'_, '_> {
         let mut window = Window {
             title: "Kibitz exhibition".to_owned(),
             name: Some("kibitz".to_owned()),
-            mode: WindowMode::BorderlessFullscreen(MonitorSelection::Primary),
             decorations: false,
             ..default()
         };
-        // With no window manager, as on a bare kiosk, only the size and the place have any effect.
-        if let Some((id, monitor)) = self.public_monitor() {
-            window.mode = WindowMode::BorderlessFullscreen(MonitorSelection::Entity(id));
+        if let Some((_, monitor)) = self.public_monitor() {
             window.position = WindowPosition::At(monitor.physical_position);
             window.resolution =
                 WindowResolution::from(monitor.physical_size()).with_scale_factor_override(1.0);
@@ -118,6 +115,17 @@ pub(super) fn keep_the_screen_filled(
         if windows.kiosk.has_controls {
             windows.toggle_controls();
         }
+    }
+}
+
+/// A window that is made full screen from the start gets no size or place, and with no window
+/// manager, as on a bare kiosk, those are all that count. So it is made first, and fills later.
+pub(super) fn go_full_screen(mut windows: Query<(&mut Window, &Fills), Added<RawHandleWrapper>>) {
+    for (mut window, Fills(monitor)) in &mut windows {
+        let monitor = monitor.map_or(MonitorSelection::Primary, |(id, _)| {
+            MonitorSelection::Entity(id)
+        });
+        window.mode = WindowMode::BorderlessFullscreen(monitor);
     }
 }
 

@@ -4,7 +4,9 @@ use bevy::asset::AssetEventSystems;
 use bevy::camera::visibility::RenderLayers;
 use bevy::prelude::*;
 use bevy::window::{ExitSystems, PrimaryWindow, WindowResizeConstraints, exit_on_all_closed};
-use bevy_egui::{EguiGlobalSettings, EguiPostUpdateSet, PrimaryEguiContext};
+use bevy_egui::{
+    EguiGlobalSettings, EguiInput, EguiPostUpdateSet, EguiPreUpdateSet, PrimaryEguiContext, egui,
+};
 
 use super::{Kiosk, Quality};
 
@@ -35,6 +37,12 @@ impl Plugin for PanelWindow {
         )
         .add_systems(First, keep_a_panel_camera)
         .add_systems(
+            PreUpdate,
+            size_the_first_frame
+                .after(EguiPreUpdateSet::ProcessInput)
+                .before(EguiPreUpdateSet::BeginPass),
+        )
+        .add_systems(
             Last,
             exit_on_all_closed.run_if(is_ordinary).in_set(ExitSystems),
         );
@@ -62,6 +70,15 @@ fn keep_a_panel_camera(
         }
         _ => {}
     }
+}
+
+/// A new camera does not know its size yet, and egui would lay the panels out for a huge window.
+fn size_the_first_frame(
+    mut input: Single<&mut EguiInput, Added<PrimaryEguiContext>>,
+    window: Single<&Window, With<PrimaryWindow>>,
+) {
+    let size = egui::vec2(window.width(), window.height());
+    input.screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, size));
 }
 
 /// A camera that draws nothing but egui.

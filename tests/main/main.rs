@@ -11,6 +11,7 @@ mod delay;
 mod ecs;
 mod engine;
 mod engine_uci;
+mod exhibition;
 mod exports;
 mod hundred_boards;
 mod keys;

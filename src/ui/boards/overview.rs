@@ -151,7 +151,7 @@ impl Choices {
 }
 
 fn wishes_ui(ui: &mut Ui, wishes: &mut Wishes, selected: Option<Entity>) {
-    ui.label("Public screen");
+    ui.weak("Public screen");
     let pinned = selected.map(|table| (Boards::Feature, Some(table), "This board"));
     let choices = [
         (Boards::Auto, None, "Auto"),

@@ -68,7 +68,16 @@ impl Caption {
     /// `game` is what the board shows of the act's game.
     pub fn of(act: &Act, game: &Game, status: &Status, shows_scores: bool) -> Self {
         let opening = Opening::of(&game.positions());
-        let opening = opening.map(|opening| opening.to_string());
+        // A whole name is too long to be read from afar, so its variation goes on the small line.
+        let names = opening
+            .as_ref()
+            .map(|opening| match opening.name.split_once(": ") {
+                Some((family, variation)) => {
+                    (format!("{} · {variation}", opening.eco), family.to_owned())
+                }
+                None => (opening.eco.to_string(), opening.name.to_string()),
+            });
+        let opening = names.as_ref().map(|(_, family)| family.clone());
         let moment = Moment::ending(game).map(|moment| moment.words().to_owned());
         let comments = game
             .plies
@@ -114,10 +123,9 @@ impl Caption {
                 "The game so far".to_owned(),
                 "The players are trying another line".to_owned(),
             ),
-            _ => match (moment, opening) {
-                (Some(moment), opening) => (opening.unwrap_or_default(), moment),
-                (None, Some(opening)) => (to_move.to_string(), opening),
-                (None, None) => (String::new(), to_move.to_string()),
+            _ => match moment {
+                Some(moment) => (opening.unwrap_or_default(), moment),
+                None => names.unwrap_or_else(|| (String::new(), to_move.to_string())),
             },
         };
         let score = shakmaty::Color::ALL.map(|side| points(game, side));

@@ -25,7 +25,7 @@ impl Card<'_> {
         let face = self.face.as_ref().filter(|_| points.is_none());
         let fill = match face {
             Some(face) if face.is_short && self.is_to_move => ink.bad,
-            Some(_) if self.is_to_move => ink.accent,
+            _ if self.is_to_move => ink.accent,
             _ => ink.panel,
         };
         let (text, faint) = match fill == ink.panel {

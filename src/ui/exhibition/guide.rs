@@ -14,7 +14,7 @@ use crate::ui::clock_panel::face_text;
 /// More arrows than this are a tangle, and more steps do not fit: the pieces are counted instead.
 const MOST_STEPS: usize = 3;
 /// How strongly a piece shows on the square that it should be on.
-const GHOST: f32 = 0.45;
+const GHOST: f32 = 0.6;
 
 /// A page that takes the place of the game.
 pub(super) struct Guide<'a> {
@@ -126,7 +126,7 @@ impl<'a> Guide<'a> {
         };
         for chore in list {
             if let Chore::Carry { from, .. } | Chore::Lift(_, from) = *chore {
-                diagram.marks.push((from, Mark::Fill(Pen::Red)));
+                diagram.marks.push((from, Mark::Ring(Pen::Red)));
             }
             if let Chore::Carry { from, to, .. } = *chore
                 && list.len() <= 2 * MOST_STEPS
@@ -150,6 +150,15 @@ impl<'a> Guide<'a> {
         for (piece, square) in self.chores.wanted() {
             let place = diagram.square_rect(rect, square);
             if !(lifted | diagram.board.occupied()).contains(square) {
+                let tint = ink
+                    .theme
+                    .marks
+                    .green
+                    .egui()
+                    .to_opaque()
+                    .lerp_to_gamma(Color32::WHITE, 0.55);
+                ink.painter
+                    .rect_filled(place.shrink(2.0), place.width() * 0.12, tint);
                 paint_piece(&ink.painter, place, piece, GHOST);
             }
             paint_home(ink, place);
@@ -191,7 +200,7 @@ fn paint_unknown(ink: &Ink, square: Rect, side: Color) {
         (Color32::WHITE, Color32::BLACK),
         (Color32::BLACK, Color32::WHITE),
     );
-    let radius = square.width() * 0.34;
+    let radius = square.width() * 0.3;
     (ink.painter).circle(square.center(), radius, fill, (radius * 0.1, line));
     (ink.painter).text(
         square.center(),

@@ -17,6 +17,15 @@ pub(super) fn paint_moves(ink: &Ink, rect: Rect, game: &Game) {
     let rows = ((rest.height() / ROW) as usize).max(1);
     let height = rest.height() / rows as f32;
     let (start, sans) = (game.start.position(), game.sans());
+    if sans.is_empty() {
+        ink.write(
+            rest,
+            Align2::CENTER_CENTER,
+            "No moves yet",
+            font::text(26.0),
+            ink.faint,
+        );
+    }
     // A game that begins with Black's move begins in the second column.
     let skipped = usize::from(start.turn().is_black());
     let lines = (sans.len() + skipped).div_ceil(2);

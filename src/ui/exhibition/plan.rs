@@ -1,6 +1,6 @@
 //! Where each part of the public screen goes. Its shorter side is 720 points.
 
-use bevy_egui::egui::{Rect, vec2};
+use bevy_egui::egui::Rect;
 use shakmaty::ByColor;
 
 use crate::ui::boards::ink::Cut;
@@ -58,8 +58,8 @@ impl Plan {
             white = column.cut_bottom(122.0, GAP);
             code = column.cut_bottom(CODE, GAP);
             moves = column;
-            caption = rest.cut_bottom(92.0, GAP / 2.0);
-            bar = rest.cut_right(30.0, GAP / 2.0);
+            caption = rest.cut_bottom(92.0, GAP);
+            bar = rest.cut_right(30.0, GAP);
         } else {
             let card = if is_long { 108.0 } else { 76.0 };
             let mut foot = rest.cut_bottom(
@@ -73,10 +73,9 @@ impl Plan {
             code = foot.cut_right(CODE, GAP);
             moves = foot;
             caption = rest.cut_bottom(92.0, GAP);
-            black = rest.cut_top(card, GAP / 2.0);
+            black = rest.cut_top(card, GAP);
             white = rest.cut_bottom(card, GAP);
-            bar = rest.cut_bottom(26.0, GAP / 2.0);
-            rest = rest.expand2(vec2(MARGIN, 0.0));
+            bar = rest.cut_bottom(26.0, GAP);
         }
         Self {
             header,
@@ -95,7 +94,7 @@ impl Plan {
 
 #[cfg(test)]
 mod tests {
-    use bevy_egui::egui::Pos2;
+    use bevy_egui::egui::{Pos2, vec2};
 
     use super::*;
 
@@ -113,7 +112,7 @@ mod tests {
                             .chain([plan.moves, plan.code])
                             .chain(plan.strip),
                     );
-                    assert!(plan.board.size().min_elem() > 240.0, "{size:?} {others}");
+                    assert!(plan.board.size().min_elem() > 220.0, "{size:?} {others}");
                     for (index, part) in parts.iter().enumerate() {
                         assert!(part.is_positive() && screen.contains_rect(*part));
                         assert!(parts[..index].iter().all(|other| !other.intersects(*part)));

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Align2, Color32, Rect};
+use bevy_egui::egui::{self, Align2, Rect};
 use shakmaty::{Color, Position};
 
 use super::caption::{Caption, Header, billing};
@@ -33,8 +33,6 @@ use crate::ui::boards::turn;
 const LEAST_TILES: (f32, f32) = (128.0, 104.0);
 /// Seconds for which each page of boards stands.
 const PAGE_SECONDS: f64 = 10.0;
-/// The points over which the 3D picture fades into the screen.
-const FADE: f32 = 28.0;
 
 #[derive(SystemParam)]
 pub(super) struct Sights<'w, 's> {
@@ -160,7 +158,9 @@ impl Sights<'_, '_> {
         let (position, shows_scores) = (game.position(), self.shows_scores(whole));
         self.board.paint(&ink.painter, plan.board);
         if self.viewing.view == View::Solid {
-            fade_edges(ink, plan.board);
+            // The picture gets the corners of the panels round it.
+            let (mask, outside) = ((6.0, ink.background), egui::StrokeKind::Outside);
+            ink.painter.rect_stroke(plan.board, 14.0, mask, outside);
         }
         if shows_scores && self.advice.is_shown {
             bar_ui(ui, plan.bar, evaluation.score_of(&position), true);
@@ -224,6 +224,12 @@ impl Sights<'_, '_> {
             LEAST_TILES.1
         };
         let mut places = arrange(room, seats.len() + usize::from(code.is_some()), least);
+        if let Some(first) = places.first().filter(|_| !is_grid) {
+            let rise = egui::vec2(0.0, room.top() - first.top());
+            places
+                .iter_mut()
+                .for_each(|place| *place = place.translate(rise));
+        }
         if let Some((codes, link)) = code
             && let Some(place) = places.pop()
         {
@@ -275,30 +281,4 @@ fn paint_invitation(ink: &Ink, rect: Rect, side: Color) {
         side.fold_wb("white", "black")
     );
     ink.write(room, Align2::CENTER_TOP, &words, font::text(28.0), text);
-}
-
-/// Lets a picture melt into the screen, so that it has no frame.
-fn fade_edges(ink: &Ink, picture: Rect) {
-    let mut mesh = egui::Mesh::default();
-    let corners = |rect: Rect| {
-        [
-            rect.left_top(),
-            rect.right_top(),
-            rect.right_bottom(),
-            rect.left_bottom(),
-        ]
-    };
-    for (outer, inner) in corners(picture.expand(0.5))
-        .into_iter()
-        .zip(corners(picture.shrink(FADE)))
-    {
-        mesh.colored_vertex(outer, ink.background);
-        mesh.colored_vertex(inner, Color32::TRANSPARENT);
-    }
-    for here in [0, 2, 4, 6] {
-        let next = (here + 2) % 8;
-        mesh.indices
-            .extend([here, next, here + 1, next, next + 1, here + 1]);
-    }
-    ink.painter.add(mesh);
 }

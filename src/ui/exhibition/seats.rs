@@ -101,6 +101,13 @@ impl PartsItem<'_, '_> {
                 View::Round => GameState::from_games(aired.map(|aired| (*aired.game).clone())),
                 View::Open => (*self.state).clone(),
             };
+            if view == View::Delayed && seat.state.status == Status::LookingForBoard {
+                seat.state = GameState::from_games(None);
+            }
+            // The operator's comments can hold arrows, which the board would draw.
+            let game = &mut seat.state.game;
+            game.comments.clear();
+            (game.plies.iter_mut()).for_each(|ply| ply.comments.clear());
             seat.miniature = miniature(&seat.state.game);
         }
         seat.clock = match view {
@@ -151,5 +158,35 @@ pub(super) fn close_forsaken_games(
             wake_at(&alarm, now, now);
         }
         wake_at(&alarm, now, steward.deadline(settings));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Game;
+
+    #[test]
+    fn neither_a_delayed_move_nor_a_warm_up_reaches_the_public() {
+        let mut game = Game::default();
+        game.play("e2e4".parse().unwrap()).unwrap();
+        let seen = PiecesSeen(Some(Standing::of(&shakmaty::Board::new())));
+        let state = GameState::from_games([game]);
+        let mut world = World::new();
+        world.spawn((
+            Table { board: 1 },
+            state,
+            seen,
+            PublicView::default(),
+            OnAir::default(),
+        ));
+        let mut tables = world.query::<Parts>();
+        let parts = tables.single(&world).unwrap();
+        let shown = [View::Open, View::Round, View::Delayed].map(|view| {
+            let mut seat = Seat::default();
+            parts.fill(&mut seat, view, false, true);
+            (seat.state.game.plies.len(), seat.standing.is_some())
+        });
+        assert_eq!(shown, [(1, true), (0, false), (0, false)]);
     }
 }

@@ -49,8 +49,7 @@ impl Show {
         let mut rivals: Vec<Rival> = rivals.collect();
         rivals.sort_by_key(|rival| rival.board);
         let fresh: Vec<usize> = self.director.fresh_results(now, &rivals);
-        let is_held =
-            self.programme.is_celebrating() || matches!(self.programme.act(), Act::Undo(_));
+        let is_held = self.programme.is_celebrating();
         let chosen = self.director.choose(now, &rivals, is_held);
         let pinned = wishes.pinned.and_then(|table| seats.get(table).ok());
         let featured = pinned.or_else(|| seats.iter().find(|seat| Some(seat.1.board) == chosen));

@@ -12,19 +12,26 @@ pub struct Screen {
     _xvfb: Running,
     /// The value of `DISPLAY`.
     pub display: String,
+    size: (u32, u32),
 }
 
 impl Screen {
     /// Of 1280×720 pixels.
     pub fn new() -> Self {
+        Self::of_size((1280, 720))
+    }
+
+    pub fn of_size(size: (u32, u32)) -> Self {
         let mut command = Command::new("Xvfb");
-        command.args("-displayfd 1 -nolisten tcp -noreset -screen 0 1280x720x24".split(' '));
+        command.args("-displayfd 1 -nolisten tcp -noreset -screen 0".split(' '));
+        command.arg(format!("{}x{}x24", size.0, size.1));
         let mut xvfb = Running::new(command.stdout(Stdio::piped()).stderr(Stdio::null()));
         let mut lines = BufReader::new(xvfb.0.stdout.take().unwrap()).lines();
         let number = lines.next().expect("Xvfb did not start").unwrap();
         Self {
             _xvfb: xvfb,
             display: format!(":{number}"),
+            size,
         }
     }
 
@@ -50,12 +57,13 @@ impl Screen {
     }
 
     pub fn picture(&self) -> RgbImage {
+        let (width, height) = self.size;
         let grab = format!(
-            "-f x11grab -draw_mouse 0 -video_size 1280x720 -i {} -frames:v 1 -f rawvideo \
+            "-f x11grab -draw_mouse 0 -video_size {width}x{height} -i {} -frames:v 1 -f rawvideo \
              -pix_fmt rgb24 -",
             self.display
         );
         let pixels = ffmpeg(".".as_ref(), &grab).output().unwrap().stdout;
-        RgbImage::from_raw(1280, 720, pixels).expect("ffmpeg did not grab the screen")
+        RgbImage::from_raw(width, height, pixels).expect("ffmpeg did not grab the screen")
     }
 }
