@@ -1,9 +1,10 @@
 //! Shows in pictures how to undo an illegal move, and which pieces to put back.
 
-use bevy_egui::egui::{Align2, Color32, Rect, Shape, Stroke, StrokeKind, Vec2, vec2};
-use shakmaty::{Bitboard, Board, Color, Piece, Role, Square};
+use bevy_egui::egui::{Align2, Color32, Rect, Stroke, StrokeKind};
+use shakmaty::{Bitboard, Board, Square};
 
 use super::plan::GAP;
+use super::steps::{paint_step, paint_unknown, paint_wanted};
 use crate::game::Game;
 use crate::scene::{Arrow, Diagram, Mark, Pen, paint_piece};
 use crate::shell::font;
@@ -192,117 +193,4 @@ fn paint_home(ink: &Ink, square: Rect) {
         stroke,
         StrokeKind::Inside,
     );
-}
-
-/// A piece of which only the side is known.
-fn paint_unknown(ink: &Ink, square: Rect, side: Color) {
-    let (fill, line) = side.fold_wb(
-        (Color32::WHITE, Color32::BLACK),
-        (Color32::BLACK, Color32::WHITE),
-    );
-    let radius = square.width() * 0.3;
-    (ink.painter).circle(square.center(), radius, fill, (radius * 0.1, line));
-    (ink.painter).text(
-        square.center(),
-        Align2::CENTER_CENTER,
-        '?',
-        font::title((radius * 1.4).round()),
-        line,
-    );
-}
-
-/// One chore as a row: the piece, where it is, an arrow, and where it goes.
-fn paint_step(ink: &Ink, rect: Rect, chore: Chore) {
-    ink.painter.rect_filled(rect, 14.0, ink.panel);
-    let mut rest = rect.shrink(12.0);
-    let square = rest.cut_left(rest.height(), 12.0);
-    ink.painter
-        .rect_filled(square, 10.0, ink.theme.board.light.egui());
-    let (from, to) = match chore {
-        Chore::Carry { from, to, .. } => (Some(from), Some(to)),
-        Chore::Place(_, to) => (None, Some(to)),
-        Chore::Lift(_, from) => (Some(from), None),
-    };
-    match chore {
-        Chore::Carry { piece, .. } | Chore::Place(piece, _) => {
-            paint_piece(&ink.painter, square, piece, 1.0)
-        }
-        Chore::Lift(side, _) => paint_unknown(ink, square, side),
-    }
-    let (third, size) = (rest.width() / 3.0, (rest.height() * 0.62).round());
-    let rooms = [rest.cut_left(third, 0.0), rest.cut_right(third, 0.0)];
-    for ((square, colour), room) in [(from, ink.bad), (to, ink.good)].into_iter().zip(rooms) {
-        let (words, font) = match square {
-            Some(square) => (square.to_string(), font::title(size)),
-            None => (
-                "off the board".to_owned(),
-                font::strong((size * 0.42).round()),
-            ),
-        };
-        ink.write(room, Align2::CENTER_CENTER, &words, font, colour);
-    }
-    let (middle, reach) = (rest.center(), third.min(size * 1.6) * 0.36);
-    let (tip, stroke) = (
-        middle + vec2(reach, 0.0),
-        Stroke::new(reach * 0.2, ink.text),
-    );
-    ink.painter
-        .line_segment([middle - vec2(reach, 0.0), tip], stroke);
-    let head = [
-        tip + vec2(-0.6, -0.6) * reach,
-        tip,
-        tip + vec2(-0.6, 0.6) * reach,
-    ];
-    ink.painter.add(Shape::line(head.to_vec(), stroke));
-}
-
-/// The pieces that are not at home, a row for each side, with how many of each kind.
-fn paint_wanted(ink: &Ink, mut rect: Rect, chores: &Chores) {
-    let count = |piece: Piece| {
-        chores
-            .wanted()
-            .filter(|(wanted, _)| *wanted == piece)
-            .count()
-    };
-    let kinds = |side| {
-        Role::ALL
-            .into_iter()
-            .rev()
-            .map(move |role| role.of(side))
-            .filter(|piece| count(*piece) > 0)
-    };
-    let most = kinds(Color::White)
-        .count()
-        .max(kinds(Color::Black).count())
-        .max(1);
-    let height = ((rect.height() - GAP) / 2.0).min(160.0);
-    let side = ((rect.width() - 12.0) / most as f32 - 12.0)
-        .min(height - 54.0)
-        .floor();
-    for colour in [Color::Black, Color::White]
-        .into_iter()
-        .filter(|colour| kinds(*colour).count() > 0)
-    {
-        let row = rect.cut_top(side + 54.0, GAP);
-        ink.painter.rect_filled(row, 14.0, ink.panel);
-        let mut rest = row.shrink(12.0);
-        for piece in kinds(colour) {
-            let cell = rest.cut_left(side, 12.0);
-            let square = Rect::from_min_size(cell.min, Vec2::splat(side));
-            ink.painter
-                .rect_filled(square, 10.0, ink.theme.board.light.egui());
-            paint_piece(&ink.painter, square, piece, 1.0);
-            let (room, words) = (
-                cell.with_min_y(square.bottom() + 6.0),
-                format!("×{}", count(piece)),
-            );
-            ink.write(
-                room,
-                Align2::CENTER_CENTER,
-                &words,
-                font::title(26.0),
-                ink.text,
-            );
-        }
-    }
 }

@@ -13,6 +13,7 @@ mod replays;
 mod screen;
 mod seats;
 mod show;
+mod steps;
 
 use bevy::prelude::*;
 

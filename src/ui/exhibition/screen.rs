@@ -70,7 +70,11 @@ pub(super) fn draw_the_screen(
     let ink = &Ink::new(ui.painter().clone(), &sights.theme);
     ink.painter.rect_filled(screen, 0.0, ink.background);
 
-    let plan = Plan::of(screen, sights.seats.iter().len().saturating_sub(1));
+    let mut plan = Plan::of(screen, sights.seats.iter().len().saturating_sub(1));
+    // A picture would leave a hole beside it, which a diagram on the bare screen does not.
+    if !sights.has_bar() && sights.viewing.view == View::Solid {
+        plan.board = plan.board.union(plan.bar);
+    }
     let pixels = (plan.board.size() * context.pixels_per_point()).round();
     views.write(ChangeView::Resize(uvec2(pixels.x as u32, pixels.y as u32)));
     let (show, nobody) = (&*sights.show, Seat::default());
@@ -100,6 +104,18 @@ pub(super) fn draw_the_screen(
 impl Sights<'_, '_> {
     fn shows_scores(&self, game: &Game) -> bool {
         (self.publicity.as_ref()).is_none_or(|publicity| publicity.shows_scores(game))
+    }
+
+    /// The whole of the game that the board shows a part of.
+    fn whole_game(&self) -> &Game {
+        match self.show.programme.act() {
+            Act::Replay { game, .. } | Act::Highlight { game, .. } => game,
+            _ => &self.stage.0.game,
+        }
+    }
+
+    fn has_bar(&self) -> bool {
+        self.advice.is_shown && self.shows_scores(self.whole_game())
     }
 
     fn header(&self, ink: &Ink, seat: &Seat) -> Header {
@@ -151,10 +167,7 @@ impl Sights<'_, '_> {
         codes: &mut Codes,
     ) {
         let (act, (GameState { game, .. }, evaluation)) = (self.show.programme.act(), *self.stage);
-        let whole = match act {
-            Act::Replay { game, .. } | Act::Highlight { game, .. } => game,
-            _ => game,
-        };
+        let whole = self.whole_game();
         let (position, shows_scores) = (game.position(), self.shows_scores(whole));
         self.board.paint(&ink.painter, plan.board);
         if self.viewing.view == View::Solid {
@@ -162,7 +175,7 @@ impl Sights<'_, '_> {
             let (mask, outside) = ((6.0, ink.background), egui::StrokeKind::Outside);
             ink.painter.rect_stroke(plan.board, 14.0, mask, outside);
         }
-        if shows_scores && self.advice.is_shown {
+        if self.has_bar() {
             bar_ui(ui, plan.bar, evaluation.score_of(&position), true);
         }
         Caption::of(act, game, &seat.state.status, shows_scores).paint(ink, plan.caption);

@@ -55,8 +55,10 @@ pub(super) enum View {
 #[derive(Component, Deref)]
 pub(super) struct TakenFrom(View);
 
+type Taken = (&'static mut Seat, &'static TakenFrom);
+
 pub(super) fn take_seats(
-    mut tables: Query<(Entity, Parts, Option<(&mut Seat, &TakenFrom)>)>,
+    mut tables: Query<(Entity, Parts, Option<Taken>)>,
     feeds: Query<&CameraFeed>,
     publicity: Option<Res<Publicity>>,
     mut commands: Commands,
