@@ -4,12 +4,11 @@
 
 use std::time::{Duration, Instant};
 
-use bevy::app::MainScheduleOrder;
-use bevy::ecs::schedule::ScheduleLabel;
+use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use bevy::winit::WinitSettings;
-use bevy_egui::EguiPostUpdateSet;
+use bevy_egui::EguiPrimaryContextPass;
 use kibitz::game::PgnReader;
 use kibitz::scene::ChangeView;
 use kibitz::settings::View;
@@ -23,52 +22,36 @@ const FRAMES: (usize, usize) = (12, 60);
 /// Fewer than a move lasts, so that some piece is always on its way.
 const FRAMES_A_MOVE: usize = 10;
 
-#[derive(ScheduleLabel, Debug, Clone, PartialEq, Eq, Hash)]
-enum Around {
-    Before,
-    After,
-}
-
-/// The times of `Update` and of the panels, in turn.
+/// The times of `Update` and of the panels in each frame.
 #[derive(Resource, Default)]
-struct Stopwatch(Option<Instant>, Vec<Duration>);
+struct Stopwatch(Vec<[Duration; 2]>);
 
 fn main() {
     let mut app = App::new();
+    let step = Duration::from_secs(1) / 60;
     app.add_plugins((KibitzPlugins, WindowPlugins))
-        .insert_resource(TimeUpdateStrategy::ManualDuration(
-            Duration::from_secs(1) / 60,
-        ))
+        .insert_resource(TimeUpdateStrategy::ManualDuration(step))
         .init_resource::<Stopwatch>()
-        .add_systems(Around::Before, start)
-        .add_systems(Around::After, stop)
-        .add_systems(
-            PostUpdate,
-            (
-                start
-                    .after(bevy::camera::visibility::VisibilitySystems::CheckVisibility)
-                    .before(EguiPostUpdateSet::EndPass),
-                stop.after(EguiPostUpdateSet::EndPass)
-                    .before(EguiPostUpdateSet::ProcessOutput),
-            ),
-        )
         .add_systems(Last, direct);
-    let mut order = app.world_mut().resource_mut::<MainScheduleOrder>();
-    order.insert_before(Update, Around::Before);
-    order.insert_after(Update, Around::After);
+    time(&mut app, Update.intern(), 0);
+    time(&mut app, EguiPrimaryContextPass.intern(), 1);
     let games = PgnReader::new(GAME).filter_map(|entry| entry.ok()?.game);
-    app.world_mut()
-        .spawn((Table { board: 1 }, GameState::from_games(games)));
+    let table = (Table { board: 1 }, GameState::from_games(games));
+    app.world_mut().spawn(table);
     app.run();
 }
 
-fn start(world: &mut World) {
-    world.resource_mut::<Stopwatch>().0 = Some(Instant::now());
-}
-
-fn stop(world: &mut World) {
-    let Stopwatch(began, times) = &mut *world.resource_mut::<Stopwatch>();
-    times.extend(began.take().map(|began| began.elapsed()));
+/// Replaces a schedule by one that runs it against the stopwatch.
+fn time(app: &mut App, label: InternedScheduleLabel, part: usize) {
+    let mut schedules = app.world_mut().resource_mut::<Schedules>();
+    let mut timed = schedules.remove(label).unwrap();
+    app.add_systems(label, move |world: &mut World| {
+        let began = Instant::now();
+        timed.run(world);
+        if let Some(frame) = world.resource_mut::<Stopwatch>().0.last_mut() {
+            frame[part] += began.elapsed();
+        }
+    });
 }
 
 fn direct(
@@ -83,10 +66,11 @@ fn direct(
         *frame % (FRAMES.0 + FRAMES.1),
     );
     if within == FRAMES.0 {
-        stopwatch.1.clear();
+        stopwatch.0.clear();
     } else if within == 0 {
-        report(VIEWS[round - 1], &stopwatch.1);
+        report(VIEWS[round - 1], &stopwatch.0);
     }
+    stopwatch.0.push(default());
     let Some(&view) = VIEWS.get(round) else {
         commands.write_message(AppExit::Success);
         return;
@@ -97,15 +81,14 @@ fn direct(
     commands.insert_resource(WinitSettings::continuous());
 }
 
-fn report(view: View, times: &[Duration]) {
-    let sums = times.chunks(2).map(|frame| frame.iter().sum()).collect();
-    let part = |first| Vec::from_iter(times.iter().copied().skip(first).step_by(2));
-    for (name, mut times) in [("Update", part(0)), ("panels", part(1)), ("both", sums)] {
+fn report(view: View, frames: &[[Duration; 2]]) {
+    for (name, parts) in [("Update", 0..1), ("panels", 1..2), ("both", 0..2)] {
+        let times = frames.iter().map(|frame| frame[parts.clone()].iter().sum());
+        let mut times: Vec<Duration> = times.collect();
         times.sort();
-        let [least, median, high] =
-            [0, 50, 95].map(|share| times[times.len() * share / 100].as_secs_f64() * 1000.0);
+        let [least, median, high] = [0, 50, 95].map(|share| times[times.len() * share / 100]);
         println!(
-            "{view:?}\t{name}\tleast {least:.2} ms\tmedian {median:.2} ms\t95th percentile {high:.2} ms"
+            "{view:?}\t{name}\tleast {least:.2?}\tmedian {median:.2?}\t95th percentile {high:.2?}"
         );
     }
 }
