@@ -120,10 +120,9 @@ impl Desk {
                 }
                 #[cfg(feature = "display")]
                 (_, Order::Illustrate(game, ply, deliver)) => {
-                    let found = self.ledger.find(game);
-                    deliver(
-                        found.and_then(|(by, game)| self.ledger.tracker(by).pictures(game, ply)),
-                    );
+                    deliver(self.ledger.find(game).and_then(|(index, game)| {
+                        super::illustrating::pictures(self.ledger.tracker(index), game, ply)
+                    }));
                     return Some(report);
                 }
                 (moment, Order::Clock(input)) => {

@@ -1,9 +1,9 @@
 //! The keyboard.
 
-use bevy_egui::egui::{Context, Event, Key, Modifiers};
+use bevy_egui::egui::{Context, Event, Key, Modifiers, Popup};
 
 use super::desk::Desk;
-use crate::game::Annotation;
+use crate::game::{Annotation, Start};
 use crate::settings::{KeyAction, Keys};
 use crate::table::promoted_piece;
 
@@ -13,8 +13,8 @@ pub(super) enum Wish {
     Flip,
     SwitchView,
     ToggleHelp,
-    CopyFen,
-    CopyPgn,
+    /// Says this, which has been done.
+    Tell(&'static str),
     Paste,
 }
 
@@ -23,10 +23,10 @@ pub(super) enum Wish {
 pub(super) fn obey_keys(context: &Context, desk: &mut Desk, bound: &Keys) -> Vec<Wish> {
     let in_dialog = context.memory(|memory| memory.top_modal_layer().is_some());
     let mut wishes = Vec::new();
-    if context.text_edit_focused() || context.any_popup_open() || in_dialog {
+    if context.text_edit_focused() || Popup::is_any_open(context) || in_dialog {
         return wishes;
     }
-    let (events, now) = context.input(|input| (input.events.clone(), input.time));
+    let events = context.input(|input| input.events.clone());
     for (index, event) in events.into_iter().enumerate() {
         match event {
             // A slow frame can bring a click on a text field together with what was then typed.
@@ -46,7 +46,7 @@ pub(super) fn obey_keys(context: &Context, desk: &mut Desk, bound: &Keys) -> Vec
                 modifiers,
                 ..
             } if action(bound, key, modifiers).is_none() => {
-                wishes.extend(obey(desk, key, modifiers, now));
+                wishes.extend(obey(context, desk, key, modifiers));
             }
             _ => {}
         }
@@ -70,11 +70,17 @@ fn look_at_start_of(desk: &mut Desk, game: usize) {
     }
 }
 
-fn obey(desk: &mut Desk, key: Key, modifiers: Modifiers, now: f64) -> Option<Wish> {
+fn obey(context: &Context, desk: &mut Desk, key: Key, modifiers: Modifiers) -> Option<Wish> {
     let shift = modifiers.shift;
     match key {
-        Key::C if modifiers.command && shift => return Some(Wish::CopyPgn),
-        Key::C if modifiers.command => return Some(Wish::CopyFen),
+        Key::C if modifiers.command && shift => {
+            context.copy_text(desk.place.game.to_pgn());
+            return Some(Wish::Tell("The game is copied, as PGN"));
+        }
+        Key::C if modifiers.command => {
+            context.copy_text(Start::new(desk.place.position().clone()).to_string());
+            return Some(Wish::Tell("The position is copied, as a FEN"));
+        }
         Key::V if modifiers.command => return Some(Wish::Paste),
         Key::Z if modifiers.command => desk.undo(),
         _ if is_chord(modifiers) => {}
@@ -90,7 +96,7 @@ fn obey(desk: &mut Desk, key: Key, modifiers: Modifiers, now: f64) -> Option<Wis
         }
         Key::Escape if !desk.place.path.is_empty() => desk.look_at(desk.place.ply),
         Key::Escape | Key::L => desk.return_to_live(),
-        Key::A | Key::Space => desk.toggle_playback(now),
+        Key::A | Key::Space => desk.toggle_playback(context.input(|input| input.time)),
         Key::U => desk.jump_among(&desk.unsure(), !shift),
         Key::M => desk.jump_among(&desk.mistakes(), !shift),
         Key::T => desk.draft.wants_to_comment = desk.node().is_some(),

@@ -27,7 +27,6 @@ use super::sights::{Requests, Sights, TablePartsItem};
 use super::splitters::{Edge, Splitters};
 use super::theme;
 use super::timeline::timeline_ui;
-use crate::game::Start;
 use crate::scene::ChangeView;
 use crate::settings::Keys;
 use crate::table::{ClockEvent, KeyPressed, SetUpRequested};
@@ -148,7 +147,7 @@ impl Layout<'_, '_> {
         };
         let was_typing = context.text_edit_focused();
         for wish in obey_keys(context, desk, keys) {
-            parts.grant(wish, context, desk, sights);
+            parts.grant(wish, context, sights);
         }
 
         let splitters = &mut self.splitters;
@@ -195,19 +194,12 @@ impl Layout<'_, '_> {
 }
 
 impl Parts<'_, '_> {
-    fn grant(&mut self, wish: Wish, context: &egui::Context, desk: &Desk, sights: &Sights) {
+    fn grant(&mut self, wish: Wish, context: &egui::Context, sights: &Sights) {
         match wish {
             Wish::Flip => self.board.change_view(ChangeView::Flip),
             Wish::SwitchView => self.board.change_view(ChangeView::Switch),
             Wish::ToggleHelp => self.panels.shows_help = true,
-            Wish::CopyFen => {
-                context.copy_text(Start::new(desk.place.position().clone()).to_string());
-                self.notice.tell("The position is copied, as a FEN");
-            }
-            Wish::CopyPgn => {
-                context.copy_text(desk.place.game.to_pgn());
-                self.notice.tell("The game is copied, as PGN");
-            }
+            Wish::Tell(done) => self.notice.tell(done),
             Wish::Paste => {
                 let text = self.clipboard.get_text().unwrap_or_default();
                 self.requests.opener.paste(text, &sights.waker);
@@ -261,10 +253,15 @@ impl Parts<'_, '_> {
             table,
             live,
         } = *focus;
-        let way_back = table.opened.filter(|_| live.entity != table.entity);
-        let way_back = way_back.map(|_| "Back to the camera");
+        let has_camera = live.opened.is_none() && sights.watched(live).is_some();
+        let way_back =
+            (table.opened.is_some() && sights.tables.iter().count() > 1).then_some(if has_camera {
+                "Back to the camera"
+            } else {
+                "Close"
+            });
         match header_ui(ui, desk, self.board.is_flat(), way_back) {
-            Some(HeaderClick::Wish(wish)) => self.grant(wish, ui.ctx(), desk, sights),
+            Some(HeaderClick::Wish(wish)) => self.grant(wish, ui.ctx(), sights),
             Some(HeaderClick::ResetView) => self.board.change_view(ChangeView::Reset),
             Some(HeaderClick::Close) => {
                 self.requests.close_opened(sights);
@@ -272,9 +269,7 @@ impl Parts<'_, '_> {
             }
             None => {}
         }
-        self.panels
-            .middle
-            .tabs_ui(ui, sights.watched(live).is_some(), self.round.is_of_use());
+        (self.panels.middle).tabs_ui(ui, has_camera, self.round.is_of_use());
         let watched = sights.watched(live).map(|watched| watched.0);
         warnings_ui(ui, live.fault.or(table.fault), watched);
         if self.requests.opener.is_busy() {

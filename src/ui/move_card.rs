@@ -1,12 +1,14 @@
 //! The selected move: its time, its pictures, its notes, and any doubt about it.
 
+use std::task::Poll;
+
 use bevy_egui::egui::{self, Button, Color32, RichText, Ui, Vec2};
 use shakmaty::Role;
 
 use super::comment_field::CommentField;
 use super::desk::Desk;
 use super::notation::{marks_ui, variation_buttons_ui};
-use super::thumbnail::Thumbnail;
+use super::thumbnail::{Thumbnail, no_picture_ui};
 use super::{theme, words};
 use crate::game::{Doubt, Ply};
 use crate::shell::Alarm;
@@ -19,6 +21,7 @@ const ENLARGED: f32 = 400.0;
 pub(super) struct MoveCard {
     /// Before and after, each small and enlarged.
     thumbnails: [[Thumbnail; 2]; 2],
+    had_pictures: bool,
     comment: CommentField,
 }
 
@@ -28,7 +31,7 @@ impl MoveCard {
         &mut self,
         ui: &mut Ui,
         desk: &mut Desk,
-        pictures: Option<MovePictures>,
+        pictures: Poll<Option<MovePictures>>,
         alarm: &Alarm,
     ) {
         jumps_ui(ui, desk);
@@ -43,8 +46,17 @@ impl MoveCard {
                     true => facts_ui(ui, desk, &tree[node].ply),
                     false => drop(ui.weak("A variation")),
                 });
-                if let Some(pictures) = pictures.filter(|_| is_in_game) {
-                    self.pictures_ui(ui, &pictures);
+                match pictures {
+                    _ if !is_in_game => {}
+                    Poll::Ready(None) => self.had_pictures = false,
+                    Poll::Ready(Some(pictures)) => self.pictures_ui(ui, &pictures),
+                    // Their room is kept, so that what is below does not jump at each move.
+                    Poll::Pending if self.had_pictures => ui.columns_const(|both: &mut [Ui; 2]| {
+                        for ui in both {
+                            no_picture_ui(ui, Vec2::splat(ui.available_width()), "");
+                        }
+                    }),
+                    Poll::Pending => {}
                 }
                 if is_in_game && desk.can.takes_corrections {
                     reading_ui(ui, desk, &tree[node].ply);
@@ -59,6 +71,7 @@ impl MoveCard {
     }
 
     fn pictures_ui(&mut self, ui: &mut Ui, pictures: &MovePictures) {
+        self.had_pictures = true;
         let both = [
             (&pictures.before, "Before the move"),
             (&pictures.after, "After the move"),

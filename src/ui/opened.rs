@@ -25,9 +25,10 @@ pub(super) struct Opened {
     pub is_tracking: bool,
 }
 
-/// A saved game whose journal its table has yet to take.
+/// A saved game whose journal its table has yet to take. Until then its state has no id, and this
+/// holds the one that a copy would be saved under.
 #[derive(Component)]
-struct Reopening;
+struct Reopening(String);
 
 /// Reads what is to be opened while the window goes on.
 #[derive(Resource, Default)]
@@ -106,8 +107,9 @@ fn set_the_table(
             (commands.entity(table)).insert((state, cursor, KeepsNotes::default()));
         }
         Contents::Saved(saved) => {
-            let (state, journal) = (GameState::from_games([saved.game]), saved.journal);
-            (commands.entity(table)).insert((state, ReplayCursor::at(1, 0), Reopening));
+            let (mut state, journal) = (GameState::from_games([saved.game]), saved.journal);
+            let reopening = Reopening(std::mem::take(&mut state.id));
+            (commands.entity(table)).insert((state, ReplayCursor::at(1, 0), reopening));
             commands.write_message(OpenSavedGame { table, journal });
         }
         Contents::Footage(capture) => {
@@ -124,16 +126,17 @@ fn set_the_table(
 /// A journal that is in use or damaged is still shown, as a copy that takes no corrections.
 fn settle_saved_games(
     mut refusals: MessageReader<CommandRefused>,
-    tables: Query<(Entity, Ref<GameState>), With<Reopening>>,
+    mut tables: Query<(Entity, &mut GameState, &Reopening)>,
     mut commands: Commands,
 ) {
     let refused: Vec<Entity> = refusals.read().map(|refusal| refusal.table).collect();
-    for (table, state) in &tables {
+    for (table, mut state, Reopening(id)) in &mut tables {
         let mut entity = commands.entity(table);
-        if refused.contains(&table) {
-            (entity.remove::<(Reopening, VisionTask)>()).insert(KeepsNotes::default());
-        } else if state.is_changed() && !state.is_added() {
+        if !state.id.is_empty() {
             entity.remove::<Reopening>();
+        } else if refused.contains(&table) {
+            state.id.clone_from(id);
+            (entity.remove::<(Reopening, VisionTask)>()).insert(KeepsNotes::default());
         }
     }
 }

@@ -1,5 +1,7 @@
 //! What the panels read from the world, and the messages that they send to it.
 
+use std::task::Poll;
+
 use bevy::ecs::query::QueryData;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
@@ -46,9 +48,12 @@ impl TablePartsItem<'_, '_> {
         }
     }
 
-    pub fn pictures_of(&self, game: usize, ply: usize) -> Option<MovePictures> {
+    pub fn pictures_of(&self, game: usize, ply: usize) -> Poll<Option<MovePictures>> {
         let doubtful = (self.doubt_pictures).and_then(|kept| kept.0.get(&(game, ply)).cloned());
-        doubtful.or_else(|| self.illustrated?.of(game, ply))
+        match self.illustrated {
+            Some(all) if doubtful.is_none() => all.of(game, ply),
+            _ => Poll::Ready(doubtful),
+        }
     }
 
     /// Whether it stands in a room, and is no file or replay.

@@ -40,7 +40,7 @@ pub(super) fn timeline_ui(ui: &mut Ui, desk: &mut Desk) {
         let colour = match &tree[ply].ply {
             own if own.doubt.is_some() => colours.unsure,
             own if mistakes.contains(&ply) => {
-                colours.of_marks(&own.glyphs).unwrap_or(colours.wrong)
+                colours.of_marks(&own.glyphs).unwrap_or(colours.slight)
             }
             _ if is_whites => colours.text.gamma_multiply(0.85),
             _ => colours.faint.gamma_multiply(0.7),
@@ -48,8 +48,11 @@ pub(super) fn timeline_ui(ui: &mut Ui, desk: &mut Desk) {
         painter.rect_filled(bar, 1, colour);
     }
     if longest > 0.0 {
-        let (at, font) = (track.left_top(), FontId::proportional(11.0));
-        painter.text(at, Align2::LEFT_TOP, "Time", font, colours.faint);
+        let (at, font) = (
+            strip.left_bottom() + vec2(8.0, -2.0),
+            FontId::proportional(11.0),
+        );
+        painter.text(at, Align2::LEFT_BOTTOM, "Time", font, colours.faint);
     }
     let here = x(desk.place.ply);
     painter.vline(

@@ -27,11 +27,11 @@ impl Board {
     }
 }
 
-/// The movetext of each game in the folder `kept`, on one line and without its times.
+/// The movetext of each game in the folder `kept`, on one line and without its times or doubts.
 pub fn movetext_of_saved(home: &Home) -> Vec<String> {
     let movetext = |pgn: &String| {
         let mut game = first_game(pgn);
-        (game.plies.iter_mut()).for_each(|ply| ply.time = Default::default());
+        (game.plies.iter_mut()).for_each(|ply| (ply.time, ply.doubt) = Default::default());
         let pgn = game.to_pgn();
         pgn.split_once("\n\n").unwrap().1.trim().replace('\n', " ")
     };

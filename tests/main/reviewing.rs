@@ -10,13 +10,19 @@ use std::time::Duration;
 use crossbeam_channel::{RecvTimeoutError, Sender};
 use image::RgbImage;
 use kibitz::settings::Theme;
+use kibitz::simulate::Script;
 use shakmaty::Square::{self, *};
 
 use crate::notes::movetext_of_saved;
-use crate::support::footage::{OPENING, encode, filmed, script};
+use crate::support::footage::{encode, filmed};
 use crate::support::program::{Home, Running};
 use crate::support::screen::Screen;
 use crate::support::wait_until;
+
+/// The buttons of the mouse, as X numbers them.
+const LEFT: u8 = 1;
+const RIGHT: u8 = 3;
+const WHEEL_UP: u8 = 4;
 
 /// Kibitz in a window with the 2D board.
 struct Reviewer {
@@ -73,7 +79,6 @@ impl Reviewer {
         format!("mousemove {x} {y}")
     }
 
-    /// With the left button, 1, or the right one, 3.
     fn drag(&self, button: u8, from: Square, to: Square) {
         let [from, to] = [from, to].map(|square| self.pointing_at(square));
         (self.screen).xdotool(&format!("{from} mousedown {button} {to} mouseup {button}"));
@@ -132,12 +137,17 @@ impl Squares {
     }
 }
 
-/// Plays the opening into the pipe `camera`. It stays at the second move until it is told to go
+/// A pawn is about to promote: which piece it became is a correction that the pictures allow.
+const START: &str = "rn1qkbnr/1bpppppp/P7/8/8/8/1PPPPPPP/RNBQKBNR w KQkq - 1 4";
+
+/// Plays four moves into the pipe `camera`. It stays at the second move until it is told to go
 /// on, and at the last until the sender is dropped.
 fn camera(home: &Home) -> Sender<()> {
-    let first_half = script(&OPENING[..2]).think(1.5);
+    let first_half = Script::new(&START.parse().unwrap())
+        .play("a6b7 g8f6")
+        .think(1.5);
     let halfway = (first_half.seconds() * 10.0) as usize - 2;
-    let whole = first_half.play(&OPENING[2..].join(" ")).think(1.5);
+    let whole = first_half.play("b7a8q e7e6").think(1.5);
     let frames: Vec<_> = filmed(&whole).collect();
     encode(&frames, &home.path("game.mp4"));
     home.ffmpeg("-i game.mp4 game.y4m");
@@ -173,45 +183,43 @@ fn camera(home: &Home) -> Sender<()> {
 fn a_player_steps_back_tries_a_variation_corrects_a_move_and_returns_to_live() {
     let home = Home::new();
     let go_on = camera(&home);
-    let mut player = Reviewer::start(home, &["watch", "camera"]);
-    player.sees_move(E7, E5);
+    let mut player = Reviewer::start(home, &["watch", "camera", "--fen", START]);
+    player.sees_move(G8, F6);
 
     player.screen.press("Left");
-    player.sees_title("Kibitz: after 1. e4");
+    player.sees_title("Kibitz: after 4. axb7");
     go_on.send(()).unwrap();
-    player.sees_title("Kibitz: after 1. e4, 2 new moves");
-    player.sees_move(E5, E7);
+    player.sees_title("Kibitz: after 4. axb7, 2 new moves");
+    player.sees_move(F6, G8);
 
-    player.drag(1, C7, C5);
-    player.sees_title("Kibitz: trying 1… c5, 2 new moves");
+    player.drag(LEFT, C7, C5);
+    player.sees_title("Kibitz: trying 4… c5, 2 new moves");
     player.sees_move(C7, C5);
-    player.drag(3, D2, D4);
-    player.finds_saved("1. e4 e5 (1... c5 {[%cal Gd2d4]}) 2. Nf3 Nc6 *");
+    player.drag(RIGHT, D2, D4);
+    player.finds_saved("4. axb7 Nf6 (4... c5 {[%cal Gd2d4]}) 5. bxa8=Q e6 *");
     player.screen.press("t s h a r p Return");
-    let notes = "1. e4 e5 (1... c5 {[%cal Gd2d4]} {sharp})";
-    player.finds_saved(&format!("{notes} 2. Nf3 Nc6 *"));
+    let notes = "4. axb7 Nf6 (4... c5 {[%cal Gd2d4]} {sharp})";
+    let [as_read, corrected] = ["Q", "N"].map(|piece| format!("{notes} 5. bxa8={piece} e6 *"));
+    player.finds_saved(&as_read);
 
     player.screen.press("Escape c");
-    player.sees_title("Kibitz: correcting, after 1. e4, 2 new moves");
-    (0..2).for_each(|_| player.click(5, A4));
-    player.sees_title("Kibitz: correcting, after 2. Nf3, 2 new moves");
-    player.click(1, B8);
-    player.click(1, A6);
-    player.sees_title("Kibitz: correcting, trying 2… Na6, 2 new moves");
-    assert_eq!(
-        movetext_of_saved(&player.home),
-        [format!("{notes} 2. Nf3 Nc6 *")]
-    );
+    player.sees_title("Kibitz: correcting, after 4. axb7, 2 new moves");
+    player.click(WHEEL_UP, A4);
+    player.sees_title("Kibitz: correcting, at the start, 2 new moves");
+    player.screen.press("Right Right");
+    player.sees_title("Kibitz: correcting, after 4… Nf6, 2 new moves");
+    player.click(LEFT, B7);
+    player.click(LEFT, A8);
+    player.screen.press("n");
+    player.sees_title("Kibitz: correcting, trying 5. bxa8=N, 2 new moves");
+    assert_eq!(movetext_of_saved(&player.home), [as_read]);
     player.screen.press("Return");
-    player.finds_saved(&format!("{notes} 2. Nf3 Na6 *"));
+    player.finds_saved(&corrected);
 
-    player.screen.press("Home");
-    player.sees_title("Kibitz: correcting, at the start");
     player.screen.press("l");
     player.sees_title("Kibitz");
-    player.sees_move(B8, A6);
-    let home = player.close();
-    assert_eq!(movetext_of_saved(&home), [format!("{notes} 2. Nf3 Na6 *")]);
+    player.sees_move(E7, E6);
+    assert_eq!(movetext_of_saved(&player.close()), [corrected]);
 }
 
 const TWO_GAMES: &str = "[White \"Player A\"]\n\n1. d4 d5 *\n\n\
@@ -233,7 +241,7 @@ fn a_file_is_replayed_and_a_position_copied_from_it_is_pasted_and_explored() {
     player.screen.press("ctrl+v");
     player.sees_title("Kibitz: Analysis, at the start");
     player.sees_move(E2, E4);
-    player.drag(1, F8, C5);
+    player.drag(LEFT, F8, C5);
     player.finds_saved("2... Bc5 *");
     assert_eq!(player.close().read("games.pgn"), TWO_GAMES);
 }

@@ -1,34 +1,22 @@
 //! `watch` on a virtual screen.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
-
 use kibitz::simulate::Look;
 
 use crate::support::footage::{OPENING, OPENING_IN_PGN, photograph, script};
 use crate::support::program::{Home, Running, movetext};
+use crate::support::screen::Screen;
 use crate::support::wait_until;
-
-/// Xvfb, and the value of `DISPLAY` for it.
-fn screen() -> (Running, String) {
-    let mut command = Command::new("Xvfb");
-    command.args("-displayfd 1 -nolisten tcp -terminate -screen 0 1280x720x24".split(' '));
-    let mut xvfb = Running::new(command.stdout(Stdio::piped()).stderr(Stdio::null()));
-    let mut lines = BufReader::new(xvfb.0.stdout.take().unwrap()).lines();
-    let number = lines.next().expect("Xvfb did not start").unwrap();
-    (xvfb, format!(":{number}"))
-}
 
 #[test]
 fn watch_writes_the_same_moves_as_track_and_closes_on_sigterm() {
     let home = Home::with_video();
     home.kibitz(&["track", "game.mp4", "--events", "tracked"])
         .quietly();
-    let (_xvfb, display) = screen();
+    let screen = Screen::new();
     let mut command = home.command(&["watch", "game.mp4", "--events", "watched", "--out", "kept"]);
     let mut watch = Running::new(
         command
-            .env("DISPLAY", display)
+            .env("DISPLAY", &screen.display)
             .env("XDG_RUNTIME_DIR", home.folder()),
     );
     wait_until("the last move", 50, || {
@@ -55,9 +43,9 @@ fn a_key_in_the_window_changes_a_promotion_and_a_bad_stage_is_one_warning() {
     let moves = ["a2a4 b7b5 a4b5 a7a6 b5a6 c8b7 a6b7 g8f6 b7a8q"];
     photograph(&script(&moves), &Look::default(), &home.path("photos"));
     home.write(".config/kibitz/scenes/table.scn.ron", "(entities: [");
-    let (_xvfb, display) = screen();
+    let screen = Screen::new();
     let mut command = home.command(&["watch", "photos", "--events", "watched"]);
-    let mut watch = Running::new(command.env("DISPLAY", &display));
+    let mut watch = Running::new(command.env("DISPLAY", &screen.display));
     let mut last_move_is = |uci: &str| {
         assert!(!watch.has_ended(), "{}", home.read("stderr"));
         home.moves("watched").last().is_some_and(|last| last == uci)
@@ -65,12 +53,7 @@ fn a_key_in_the_window_changes_a_promotion_and_a_bad_stage_is_one_warning() {
     wait_until("the promotion", 50, || last_move_is("b7a8q"));
     // The window may be a frame behind the tracker, and a second press does no harm.
     wait_until("the knight", 1000, || {
-        let mut press = Command::new("xdotool");
-        press.args("search --name ^Kibitz$ windowfocus --sync key --window 0 n".split(' '));
-        Running::new(press.env("DISPLAY", &display))
-            .0
-            .wait()
-            .unwrap();
+        screen.press("n");
         last_move_is("b7a8n")
     });
     watch.signal("TERM");
