@@ -21,6 +21,7 @@ pub(crate) struct MoveTree {
 pub(crate) struct Node {
     /// At the start, a null move with the game's own comments.
     pub ply: Ply,
+    #[cfg_attr(not(feature = "display"), allow(dead_code))]
     pub san: Option<SanPlus>,
     /// The position after it.
     pub position: Chess,
