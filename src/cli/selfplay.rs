@@ -16,7 +16,7 @@ use crate::analysis::engine::Limits;
 use crate::game::{Ending, Game, Start};
 use crate::settings::EngineSettings;
 
-/// A game then takes about ten seconds.
+/// A game then takes a few seconds.
 const USUAL_DEPTH: u32 = 8;
 
 #[derive(Args)]

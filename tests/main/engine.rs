@@ -249,5 +249,5 @@ fn scores_follow_stockfishs_in_master_games() {
         "correlation {correlation:.3}, verdicts right {:.3}",
         mean(2, 3)
     );
-    assert!(correlation >= 0.6 && mean(2, 3) >= 0.45);
+    assert!(correlation >= 0.7 && mean(2, 3) >= 0.5);
 }

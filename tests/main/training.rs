@@ -143,8 +143,13 @@ fn bad_rows_are_told_by_line_and_the_rest_go_on() {
     ] {
         assert!(ran.stderr.contains(words), "{}", ran.stderr);
     }
-    home.write("other.csv", "name,rating\nWhite,1500\n");
-    train(&home, "--csv other.csv").refused(1, "other.csv: no columns of FEN and score");
+    for other in [
+        "name,rating\nWhite,1500\n",
+        "game,fen\n1,4k3/8/8/8/8/8/4P3/4K3 w\n",
+    ] {
+        home.write("other.csv", other);
+        train(&home, "--csv other.csv").refused(1, "other.csv: no columns of FEN and score");
+    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Which move to try first.
 
-use shakmaty::{Chess, Color, Move, MoveList, Position, Role};
+use shakmaty::{Chess, Color, Move, MoveList, Role};
 
 use super::exchange::{gains, spoils};
 use super::node::{MOST_PLIES, code, is_quiet};

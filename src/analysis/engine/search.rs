@@ -194,7 +194,7 @@ impl<'a> Search<'a> {
         while let Some((step, rank)) = picker.pick() {
             let is_quiet = is_quiet(step);
             if best > -MATING && depth <= PRUNING_DEPTH && !node.is_check && node.has_pieces() {
-                let is_late = tried >= (4 + depth * depth) / (2 - i32::from(is_improving)) + 1;
+                let is_late = tried > (4 + depth * depth) / (2 - i32::from(is_improving));
                 if is_quiet && is_late && !is_main_line {
                     picker.drop_quiet_moves();
                     continue;

@@ -101,6 +101,11 @@ impl Columns {
             Some(columns(index + 1, fen, score, named(&GAME_NAMES)))
         });
         by_header.or_else(|| {
+            // Under a header with no score in it, a number could be anything.
+            let is_header = |row: &StringRecord| row.iter().any(|c| c.eq_ignore_ascii_case("fen"));
+            if opening().any(|(_, (_, row))| is_header(&row)) {
+                return None;
+            }
             opening().find_map(|(_, (_, row))| {
                 let filled = || row.iter().enumerate().filter(|(_, cell)| !cell.is_empty());
                 let (fen, _) = filled().find(|(_, cell)| read_fen(cell).is_ok())?;
@@ -117,7 +122,9 @@ fn ply(position: &Chess) -> u64 {
 
 /// White's centipawns, or a mate. A fraction is refused, since it probably counts pawns.
 fn read_score(cell: &str) -> Result<Score, String> {
-    let text = cell.replace(['−', '–'], "-").replace(' ', "");
+    let text = cell
+        .replace(['−', '–'], "-")
+        .replace(char::is_whitespace, "");
     let whole = [".0", ",0"].iter().find_map(|end| text.strip_suffix(end));
     let score = match text.strip_prefix('#') {
         Some(moves) => moves.parse::<i32>().map(|number| Score::Mate {
