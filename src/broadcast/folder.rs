@@ -10,10 +10,8 @@ use super::BroadcastError;
 use super::edition::Edition;
 use super::relay::{Delivery, Outlet};
 use super::trouble::Trouble;
-use crate::game::replace_file;
+use crate::game::{ROUND_FILE, replace_file};
 use crate::table::OutputError;
-
-const NAME: &str = "games.pgn";
 
 /// The pause after a write: a hall's moves are then a few writes a second, however many they are.
 const PAUSE: Duration = Duration::from_millis(200);
@@ -41,7 +39,7 @@ impl Folder {
 
 impl Outlet for Folder {
     fn deliver(&mut self, edition: &Edition) -> Delivery {
-        let (pgn, file) = (edition.pgn(), self.folder.join(NAME));
+        let (pgn, file) = (edition.pgn(), self.folder.join(ROUND_FILE));
         if self.written.as_ref() == Some(pgn) {
             return Delivery::Done;
         }

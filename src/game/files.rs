@@ -7,6 +7,9 @@ use std::path::{Path, PathBuf};
 use super::journal::cause;
 use super::{JOURNAL, PgnEntry, PgnReader, SavedGame, is_journal};
 
+/// The file in which a broadcast keeps its round. Beside journals it only repeats their games.
+pub(crate) const ROUND_FILE: &str = "games.pgn";
+
 /// The file itself, or a folder's journals and other PGN files in natural order.
 pub(crate) fn game_files(path: &Path) -> io::Result<Vec<PathBuf>> {
     if !path.is_dir() {
@@ -25,6 +28,9 @@ pub(crate) fn game_files(path: &Path) -> io::Result<Vec<PathBuf>> {
     files.retain(|file| {
         file.is_file() && (is_journal(file) || is_pgn(file)) && !name(file).starts_with('.')
     });
+    if files.iter().any(|file| is_journal(file)) {
+        files.retain(|file| name(file) != ROUND_FILE);
+    }
     files.sort_by(|a, b| natord::compare(&name(a), &name(b)).then(a.cmp(b)));
     Ok(files)
 }

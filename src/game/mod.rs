@@ -18,7 +18,7 @@ pub use clock::{Clock, ClockReading, Flag, TimeControl, TimeControlError};
 pub use ending::{Ending, GameResult, Reason};
 pub(crate) use export::new_file;
 pub use export::{LichessLink, Paper, PrintError, print_pdf, scoresheets_pdf};
-pub(crate) use files::{entries, game_files, unreadable};
+pub(crate) use files::{ROUND_FILE, entries, game_files, unreadable};
 pub use journal::JournalError;
 pub(crate) use journal::{
     JOURNAL, Journal, Live, PictureFile, Saved, Stage, load_picture, read_journal, replace_file,

@@ -307,6 +307,11 @@ fn the_pairings_name_the_printed_and_the_saved_games_but_not_the_blitz() {
         .collect();
     saved.sort();
     assert_eq!(saved, played);
+    // The round's own file lies beside them, and repeats none.
+    let exported = home
+        .kibitz(&["export", "kept", "--format", "pgn"])
+        .quietly();
+    assert_eq!(games(&exported).len(), played.len());
 }
 
 #[test]

@@ -120,7 +120,21 @@ impl Session {
             match Reply::read(&line, position) {
                 Reply::Info(info) => found.take(info, progress),
                 Reply::BestMove(chosen) => {
-                    return found.finish(chosen, stop.load(Ordering::Relaxed));
+                    return match found.finish(chosen, stop.load(Ordering::Relaxed)) {
+                        // On a busy machine the time can run out before the first depth is done.
+                        Err(Fault::NoScore) if query.limit.time.is_some() => {
+                            let limit = Limit::depth(1);
+                            self.search(
+                                &Query {
+                                    limit,
+                                    ..query.clone()
+                                },
+                                stop,
+                                progress,
+                            )
+                        }
+                        answer => answer,
+                    };
                 }
                 _ => {}
             }

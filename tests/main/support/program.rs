@@ -68,6 +68,7 @@ impl Home {
     pub fn saved_pgns(&self, folder: &str) -> Vec<String> {
         let files = self.files(folder, ".pgn").into_iter();
         files
+            .filter(|file| !file.ends_with("games.pgn"))
             .map(|file| fs::read_to_string(file).unwrap())
             .collect()
     }
