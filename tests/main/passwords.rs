@@ -44,7 +44,7 @@ fn no_complaint_quotes_a_password() {
         (&["track", &*http][..], 1, "the stream gives no video"),
         (&["track", &rtsp], 1, "the stream gives no video"),
         (&["track", &other], 1, "use rtsp://"),
-        (&["track", "0", &rtsp], 2, "unexpected argument"),
+        (&["locate", "a.jpg", &rtsp], 2, "unexpected argument"),
         (&[&rtsp], 2, "unrecognized subcommand"),
         (&["locate", &http], 1, "no such file"),
     ] {
