@@ -196,14 +196,14 @@ impl Tracker {
     pub(super) fn begin(&mut self, beginning: Beginning) -> Vec<TrackerEvent> {
         // What was read from a board that was still being set up is no game.
         let began = |follower: &Follower| follower.archive.get(0).and_then(|first| first.at);
-        let was_brief = (self
-            .followers
-            .last()
-            .and_then(began)
-            .zip(began(&beginning.follower)))
-        .is_some_and(|(old, new)| new - old < BRIEFEST_GAME);
-        let was_premature = was_brief
-            || self.first_misfit > costs::STRAINED
+        let was_brief = !self.has_resumed
+            && (self
+                .followers
+                .last()
+                .and_then(began)
+                .zip(began(&beginning.follower)))
+            .is_some_and(|(old, new)| new - old < BRIEFEST_GAME);
+        let was_premature = self.first_misfit > costs::STRAINED
             || beginning.support > MUCH_PLAINER * self.first_support;
         let is_no_game = |last: &Follower| {
             let sure = last
@@ -214,7 +214,7 @@ impl Tracker {
                 .count();
             let is_empty = !last.has_begun() && last.game().lost.is_none();
             is_empty
-                || (was_premature
+                || ((was_premature || (was_brief && sure == 0))
                     && !last.is_closed
                     && sure <= YOUNG_PLIES
                     && !last.beam.best().game().is_vouched())
