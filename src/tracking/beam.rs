@@ -260,7 +260,8 @@ impl Beam {
                 plies: if leads { USUAL_GAP } else { 2 },
                 floor: leads.then_some(reading.floor),
                 finalists: if leads { 40 } else { 8 },
-                has_interims: leads,
+                // A game's first picture must show a position: a stray piece there is a wrong start.
+                has_interims: leads && story.picture != reading.picture,
                 has_hand: now.has_hand,
             };
             let found = scorers[scorer].continuations(story, reach);
