@@ -11,7 +11,8 @@ use kibitz::settings::{Scores, Settings};
 use kibitz::table::Evaluation;
 use shakmaty::Color;
 
-use crate::support::lichess::{Lichess, ROUND, games_in, moves_of};
+use crate::support::hall;
+use crate::support::lichess::{Lichess, ROUND};
 use crate::support::program::Home;
 use crate::support::stand::{Stand, unscored};
 
@@ -187,7 +188,7 @@ fn the_first_form_of_the_file_is_read_up_to_a_torn_line() {
     home.write("kept.jsonl", format!("{SAMPLE}{{\"at\":17"));
     let stand = restarted(&home, None);
     assert_eq!(
-        moves_of(&games_in(&stand.fetch("/games.pgn"))[0]),
+        hall::moves(&hall::games(&stand.fetch("/games.pgn"))[0]),
         "e2e4 e7e5 g1f3 b8c6"
     );
     assert_eq!(stand.app.world().resource::<Publicity>().delay, DELAY);

@@ -13,7 +13,7 @@ use serde_json::Value;
 use shakmaty::{CastlingMode, Position};
 
 use crate::support::broker::Mosquitto;
-use crate::support::lichess::{games_in, moves_of};
+use crate::support::hall;
 use crate::support::program::{Home, Running};
 use crate::support::server::free_port;
 use crate::support::stand::{Stand, fetch, unscored};
@@ -117,10 +117,11 @@ impl Server {
 
     fn catches_up(&self, step: usize) {
         let games = (1..=100).flat_map(|board| truth(board, step));
-        let brief = |id: &str, game: &Game| (id.to_owned(), moves_of(game), game.ending.is_some());
+        let brief =
+            |id: &str, game: &Game| (id.to_owned(), hall::moves(game), game.ending.is_some());
         let expected: Vec<_> = games.map(|(id, game)| brief(&id, &game)).collect();
         wait_until(&format!("step {step}"), 200, || {
-            let games = games_in(&self.home.read("live/games.pgn"));
+            let games = hall::games(&self.home.read("live/games.pgn"));
             let seen = games
                 .iter()
                 .map(|game| brief(game.tag("GameId").unwrap(), game));
@@ -189,13 +190,13 @@ fn every_game_is_right_after_the_broker_a_recorder_and_a_display_are_killed() {
         wait_until("all online", 200, || server.offline().is_empty());
         let process = server.process.take().unwrap();
         process.signal("TERM");
-        let printed = games_in(&server.home.finish(process).stdout);
+        let printed = hall::games(&server.home.finish(process).stdout);
         let expected = (1..=100).flat_map(|board| truth(board, 30));
         assert!(
             printed
                 .iter()
-                .map(moves_of)
-                .eq(expected.map(|game| moves_of(&game.1)))
+                .map(hall::moves)
+                .eq(expected.map(|game| hall::moves(&game.1)))
         );
     }
 }

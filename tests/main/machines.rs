@@ -14,7 +14,7 @@ use kibitz::tracking::{Correction, MovePictures};
 
 use crate::support::broker::Mosquitto;
 use crate::support::footage::{FRAMES, OPENING};
-use crate::support::lichess::{games_in, moves_of};
+use crate::support::hall;
 use crate::support::program::{Home, Running};
 use crate::support::server::{await_server, free_port, serve};
 use crate::support::stand::{Stand, unscored};
@@ -52,7 +52,7 @@ impl Stand {
         self.until(moves, |stand| {
             stand
                 .get::<GameState>(board)
-                .is_some_and(|state| moves_of(&state.game) == moves)
+                .is_some_and(|state| hall::moves(&state.game) == moves)
         });
     }
 
@@ -97,7 +97,7 @@ fn an_operator_in_a_second_process_sets_up_and_corrects_a_recorder() {
     };
     display.correct(7, Correction::Play("f1b5".parse().unwrap()));
     display.shows(7, "e2e4 e7e5 g1f3 b8c6 f1b5");
-    assert_eq!(moves_of(&journal()), "e2e4 e7e5 g1f3 b8c6 f1b5");
+    assert_eq!(hall::moves(&journal()), "e2e4 e7e5 g1f3 b8c6 f1b5");
     display.correct(7, Correction::Play("a1a8".parse().unwrap()));
     assert!(display.next_refusal().contains("a1a8 is not legal"));
 
@@ -184,7 +184,7 @@ fn pairings_go_from_a_server_to_the_recorder_and_come_back_on_its_boards() {
             (Some("Menchik".to_owned()), 4, false),
             (Some("Lasker".to_owned()), 0, true),
         ];
-        games_in(&round()).iter().map(brief).eq(expected)
+        hall::games(&round()).iter().map(brief).eq(expected)
     });
 }
 

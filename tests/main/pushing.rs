@@ -7,7 +7,8 @@ use std::time::Duration;
 use kibitz::broadcast::Broadcast;
 
 use crate::support::footage::OPENING;
-use crate::support::lichess::{Lichess, Mood, ROUND, TOKEN, games_in, moves_of};
+use crate::support::hall;
+use crate::support::lichess::{Lichess, Mood, ROUND, TOKEN};
 use crate::support::program::{Home, Running};
 use crate::support::stand::{Stand, unscored};
 
@@ -40,7 +41,10 @@ fn corrections_reach_the_same_game_and_an_outage_loses_nothing() {
     stand.set_moves(2, "");
     stand.until("the takeback", |_| lichess.moves("b2g1").is_empty());
     let last = lichess.log().requests.pop().unwrap().1;
-    assert_eq!((games_in(&last).len(), lichess.log().games.len()), (1, 2));
+    assert_eq!(
+        (hall::games(&last).len(), lichess.log().games.len()),
+        (1, 2)
+    );
 }
 
 #[test]
@@ -94,10 +98,10 @@ fn track_sees_the_push_through_says_what_was_refused_and_never_shows_the_token()
             .contains("refused the game on board 1 (Not today)")
     );
 
-    let pushed: Vec<String> = lichess.log().games.values().map(moves_of).collect();
+    let pushed: Vec<String> = lichess.log().games.values().map(hall::moves).collect();
     assert_eq!(pushed, [OPENING.join(" ")]);
     assert_eq!(
-        moves_of(&games_in(&home.read("round/games.pgn"))[0]),
+        hall::moves(&hall::games(&home.read("round/games.pgn"))[0]),
         pushed[0]
     );
     let saved = home

@@ -9,7 +9,7 @@ use kibitz::game::Game;
 use kibitz::table::{AiredGame, OnAir};
 use serde_json::json;
 
-use crate::support::lichess::games_in;
+use crate::support::hall;
 use crate::support::program::Home;
 use crate::support::stand::{Stand, client, fetch, unscored};
 use crate::support::wait_until;
@@ -60,7 +60,10 @@ fn the_round_is_fit_for_lichess_to_poll_and_for_programs() {
             .join(" ")
     };
     assert_eq!(
-        games_in(answer.body()).iter().map(tags).collect::<Vec<_>>(),
+        hall::games(answer.body())
+            .iter()
+            .map(tags)
+            .collect::<Vec<_>>(),
         [
             "b1g1 1.1 Réti X.",
             "b3g1 1.3 White Black",

@@ -6,11 +6,13 @@ use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Instant;
 
-use kibitz::game::{Game, PgnReader};
+use kibitz::game::Game;
 use kibitz::settings::BroadcastSettings;
 use serde_json::{Value, json};
 
 use super::program::Home;
+
+use super::hall;
 
 pub const TOKEN: &str = "lip_notARealToken";
 pub const ROUND: &str = "aB3dEf7h";
@@ -67,18 +69,12 @@ impl Lichess {
 
     /// The moves that the round has of a game, with spaces between.
     pub fn moves(&self, id: &str) -> String {
-        self.log().games.get(id).map(moves_of).unwrap_or_default()
+        self.log()
+            .games
+            .get(id)
+            .map(hall::moves)
+            .unwrap_or_default()
     }
-}
-
-pub fn moves_of(game: &Game) -> String {
-    let moves: Vec<String> = game.plies.iter().map(|ply| ply.uci.to_string()).collect();
-    moves.join(" ")
-}
-
-pub fn games_in(pgn: &str) -> Vec<Game> {
-    let entries = PgnReader::new(pgn.as_bytes());
-    entries.filter_map(|entry| entry.unwrap().game).collect()
 }
 
 fn answer(mut connection: &TcpStream, log: &Mutex<Log>) {
@@ -93,7 +89,7 @@ fn answer(mut connection: &TcpStream, log: &Mutex<Log>) {
     let mut body = String::new();
     let length = header("content-length").parse().unwrap_or(0);
     reader.take(length).read_to_string(&mut body).unwrap();
-    let (games, mut log) = (games_in(&body), log.lock().unwrap());
+    let (games, mut log) = (hall::games(&body), log.lock().unwrap());
     log.requests.push((Instant::now(), body));
     let is_ours = head[0].starts_with(&format!("POST /api/broadcast/round/{ROUND}/push "));
     let is_allowed = header("authorization") == format!("Bearer {TOKEN}");
