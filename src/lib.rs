@@ -1,31 +1,45 @@
 //! Kibitz watches a chess game through a camera, writes it down and shows it on an animated board.
 //!
-//! Each module may import only those that `docs/architecture.md` lists for it.
+//! [`table::KibitzPlugins`] tracks games in any Bevy app, and [`game::Game`] is their record. With
+//! the `display` feature, `scene::BoardPlugins` draws the board and `ui::WindowPlugins` is the
+//! whole window. `docs/extending.md` walks through the examples.
+//!
+//! What these pages show is promised. Items marked `#[doc(hidden)]` are public only for Kibitz's
+//! own program, tests and benchmarks, and may change or go in any version.
 
-#![warn(missing_docs)]
+#![warn(missing_docs, unnameable_types)]
 
 pub mod analysis;
 pub mod broadcast;
-pub mod capture;
-pub mod cli;
 pub mod feed;
 pub mod game;
-pub mod hall;
-#[cfg(feature = "display")]
-mod playroom;
-pub mod puzzle;
 #[cfg(feature = "display")]
 pub mod scene;
 pub mod settings;
-#[cfg(feature = "display")]
-mod shell;
-#[doc(hidden)]
-pub mod simulate;
 pub mod table;
-#[doc(hidden)]
-pub mod tabletop;
-pub mod tangram;
-pub mod tracking;
 #[cfg(feature = "display")]
 pub mod ui;
+
+#[doc(hidden)]
+pub mod capture;
+#[doc(hidden)]
+pub mod cli;
+#[doc(hidden)]
+pub mod hall;
+#[doc(hidden)]
+pub mod puzzle;
+#[doc(hidden)]
+pub mod simulate;
+#[doc(hidden)]
+pub mod tabletop;
+#[doc(hidden)]
+pub mod tangram;
+#[doc(hidden)]
+pub mod tracking;
+#[doc(hidden)]
 pub mod vision;
+
+#[cfg(feature = "display")]
+mod playroom;
+#[cfg(feature = "display")]
+mod shell;

@@ -17,10 +17,13 @@ pub(crate) mod training;
 mod uci;
 
 pub(crate) use analyst::{Analyst, BUILT_IN_NAME, EngineChoice};
+#[doc(hidden)]
 pub use book::{Book, BookError};
 pub(crate) use course::{Course, PositionKey};
-pub use engine::{Engine, Player};
+pub use engine::Engine;
+pub(crate) use engine::Player;
 pub(crate) use fen::read_fen;
+#[doc(hidden)]
 pub use network::{Network, WeightsError};
 pub use opening::Opening;
 pub(crate) use pool::{Effort, Knowledge, Pool, PoolOptions, Wish};

@@ -82,7 +82,7 @@ impl Broadcast {
     }
 
     /// Says that this is a hall, before its tables show that.
-    pub fn in_a_hall(mut self) -> Self {
+    pub(crate) fn in_a_hall(mut self) -> Self {
         self.is_hall = true;
         self
     }
@@ -129,6 +129,7 @@ impl Broadcast {
     }
 
     /// Gives remote tables their doubtful moves' pictures, and the selected one its camera's.
+    #[doc(hidden)]
     pub fn with_pictures(mut self) -> Self {
         self.has_operator = true;
         self
@@ -146,6 +147,7 @@ impl Broadcast {
 
     /// Keeps the games and the delay in a file, and goes on with those that it holds unless it was
     /// left longer ago than `within`. A file that cannot be used is a `tracing` warning.
+    #[doc(hidden)]
     pub fn remembered_in(mut self, file: &Path, within: Duration) -> Self {
         match Memory::open(file, within) {
             Ok((memory, recalled)) => (self.memory, self.recalled) = (Some(memory), recalled),

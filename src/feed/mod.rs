@@ -23,11 +23,13 @@ pub use source::{CameraFeed, CameraFrame, CloseSource, FeedState, OpenSource, Or
 pub use supply::Supply;
 pub use systems::FeedPlugin;
 pub(crate) use systems::start_sources;
+#[doc(hidden)]
 pub use theme::ThemePlugin;
 pub use waker::Waker;
 pub(crate) use watched::FileWatch;
 
-pub use crate::capture::{CameraInfo, cameras};
+#[doc(inline)]
+pub use crate::capture::{Frame, FrameKind, Picture};
 
 /// Locks a value that stays usable whatever a thread that panicked was doing with it.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

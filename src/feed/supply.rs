@@ -96,6 +96,7 @@ impl Supply {
     }
 }
 
+#[doc(hidden)]
 impl From<Capture> for Supply {
     fn from(capture: Capture) -> Self {
         let label = capture.label().to_owned();

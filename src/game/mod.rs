@@ -14,15 +14,21 @@ mod ply;
 mod record;
 mod start;
 
-pub use clock::{Clock, ClockReading, Flag, TimeControl, TimeControlError};
+#[doc(hidden)]
+pub use clock::Clock;
+pub use clock::{ClockReading, Flag, TimeControl, TimeControlError};
 pub use ending::{Ending, GameResult, Reason};
-pub(crate) use export::new_file;
-pub use export::{LichessLink, Paper, PrintError, print_pdf, scoresheets_pdf};
+pub use export::{LichessLink, Paper};
+#[doc(hidden)]
+pub use export::{PrintError, print_pdf};
+pub(crate) use export::{new_file, scoresheets_pdf};
 pub(crate) use files::{ROUND_FILE, entries, game_files, unreadable};
+#[doc(hidden)]
 pub use journal::JournalError;
 pub(crate) use journal::{
     JOURNAL, Journal, Live, PictureFile, Saved, Stage, load_picture, read_journal, replace_file,
 };
+#[doc(hidden)]
 pub use library::{Library, SavedGame, Search};
 pub(crate) use library::{id_of, is_journal, journals_in};
 pub(crate) use line::advance;

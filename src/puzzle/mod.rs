@@ -9,7 +9,8 @@ mod lookout;
 mod race;
 mod systems;
 
-pub use demo::{OnShow, ReturnsToDemo, demo_table, short_demo};
+pub(crate) use demo::short_demo;
+pub use demo::{OnShow, ReturnsToDemo, demo_table};
 pub use figures::{Figures, FiguresError};
 pub use race::{Phase, Race, Standing};
 pub use systems::{FigureSeen, NextRound, Play, Puzzle, PuzzlePlugin, RaceWon};

@@ -26,7 +26,8 @@ use bevy::prelude::*;
 pub(crate) use crate::shell::Quality;
 pub(crate) use film::Kind as FilmKind;
 pub use film::{Film, FilmError, Script};
-pub use flat::{Diagram, paint_piece};
+pub use flat::Diagram;
+pub(crate) use flat::paint_piece;
 pub use geometry::centre;
 pub use markup::{Arrow, DrawOnBoard, Mark, Pen};
 pub use motion::{
@@ -39,7 +40,8 @@ pub use shown::ShownTable;
 pub(crate) use shown::Sketch;
 pub use sounds::SoundPlugin;
 pub use stage::{BoardPicture, StagePlugin};
-pub use view::{ChangeView, Shot, StageName, Viewing};
+pub(crate) use view::Viewing;
+pub use view::{ChangeView, Shot, StageName};
 
 /// The board, its pieces, its stage and its sounds. Add it after Bevy's `DefaultPlugins`.
 ///

@@ -42,6 +42,7 @@ pub enum ChangeView {
 
 /// A place for the camera, told from the stage's own. The default is the stage's own.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub struct Shot {
     /// Degrees added to the azimuth; more is to the viewer's right.
     pub azimuth: f32,

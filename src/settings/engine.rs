@@ -20,6 +20,7 @@ const MOST_ENGINES: usize = 64;
 
 /// Whether a screen shows scores, lines and arrows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[non_exhaustive]
 pub enum AdviceMode {
     /// Until its key hides it.
     Shown,
@@ -80,7 +81,7 @@ impl Default for EngineSettings {
 
 impl EngineSettings {
     /// How to start the program, or `None` for the built-in engine.
-    pub fn command(&self) -> Option<EngineCommand> {
+    pub(crate) fn command(&self) -> Option<EngineCommand> {
         let mut command = match self.program.to_str() {
             Some("") => EngineCommand::stockfish()?,
             Some(name) if name.eq_ignore_ascii_case(BUILT_IN_ENGINE) => return None,

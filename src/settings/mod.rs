@@ -23,7 +23,9 @@ pub use colour::{Colour, UnknownColour};
 pub(crate) use engine::LONGEST_SEARCH_SECONDS;
 pub use engine::{AdviceMode, EngineSettings};
 pub use exhibition::{Boards, ExhibitionSettings, Replays};
-pub use file::{FileRefused, SettingsError};
+#[doc(hidden)]
+pub use file::FileRefused;
+pub use file::SettingsError;
 pub(crate) use file::{config_folder, games_folder, read as read_file, read_ron};
 pub(crate) use hall::{HallBoard, HallFile};
 pub use keys::{Key, KeyAction, Keys, UnknownKey};
@@ -32,10 +34,18 @@ pub(crate) use panels::PanelSizes;
 pub use presses::{Presses, PressesError};
 pub use profile::{Player, Profile};
 pub use profiles::Profiles;
+#[doc(hidden)]
 pub use tangram::TangramSettings;
 pub use theme::{BoardLook, MarkColours, PanelColours, PieceLook, Substance, Theme};
 pub use values::{Settings, Shadows, View};
 #[cfg(feature = "display")]
 pub(crate) use {
     file::exports_folder, file::read_text, presses::typed_seconds, values::known_version,
+};
+
+#[doc(inline)]
+pub use crate::capture::CameraSettings;
+#[doc(inline)]
+pub use crate::vision::{
+    ColourRange, Colours, Corners, CornersError, Finder, ImagePoint, MaskMode,
 };

@@ -48,6 +48,7 @@ pub struct Player {
 impl Profile {
     /// How to track the board. Corners that a person has `just_given` are obeyed; others are only
     /// remembered, and give way to a board that has been moved.
+    #[doc(hidden)]
     pub fn tracker_options(&self, settings: &Settings, just_given: bool) -> TrackerOptions {
         TrackerOptions {
             corners: self.corners.filter(|_| just_given),

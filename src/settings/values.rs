@@ -66,11 +66,13 @@ pub struct Settings {
     /// What the public is shown, and how other machines are reached.
     pub broadcast: super::BroadcastSettings,
     /// The tangram table and its race.
+    #[doc(hidden)]
     pub tangram: TangramSettings,
 }
 
 /// Whether the 3D scene has shadows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[non_exhaustive]
 pub enum Shadows {
     /// On the board always, and on other pieces only where a GPU draws them.
     Auto,
@@ -82,6 +84,7 @@ pub enum Shadows {
 
 /// How the board is shown.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[non_exhaustive]
 pub enum View {
     /// In three dimensions, on its stage.
     #[default]
@@ -98,7 +101,7 @@ impl Default for Settings {
 
 impl Settings {
     /// How to track a board of which nothing else is known.
-    pub fn tracker_options(&self) -> TrackerOptions {
+    pub(crate) fn tracker_options(&self) -> TrackerOptions {
         TrackerOptions {
             finder: self.finder,
             mirrored: self.mirrored,
@@ -141,7 +144,7 @@ pub(super) struct Overlay {
 }
 
 impl Overlay {
-    pub fn over(self, base: Settings) -> Settings {
+    pub(crate) fn over(self, base: Settings) -> Settings {
         Settings {
             finder: self.finder.unwrap_or(base.finder),
             mirrored: self.mirrored.unwrap_or(base.mirrored),

@@ -41,6 +41,7 @@ pub(crate) use illustrating::Illustrated;
 pub use keys::ClockKeys;
 pub(crate) use keys::{Keypad, promoted_piece};
 pub use messages::{CommandRefused, DoubtRaised, GameCommand, GameEnded, LineRevised, MovePlayed};
+#[doc(hidden)]
 pub use on_air::{AiredGame, OnAir};
 pub use opponent::{Opponent, PlayEngine};
 pub use plugin::{KibitzPlugins, TablePlugin};
@@ -49,7 +50,9 @@ pub use remote::Remote;
 pub use saving::{GamesFolder, OpenSavedGame, SavingFault, SetTags};
 pub use scribe::{OutputError, Outputs};
 pub use selection::{SelectTable, SelectedTable};
-pub use setup::{ChangeSetup, Inspected, Setup};
+#[doc(hidden)]
+pub use setup::Inspected;
+pub use setup::{ChangeSetup, Setup};
 pub use state::{
     BoardCorners, DoubtPictures, GameState, PieceMasks, PiecesSeen, PlayedOnScreen, Table,
 };
@@ -57,3 +60,7 @@ pub use task::{SeenBy, VisionTask};
 pub(crate) use {ledger::is_worth_keeping, outbox::Sight};
 
 pub use crate::feed::{KibitzSet, Waker};
+#[doc(inline)]
+pub use crate::tracking::{ClockInput, ClockState, Correction, MovePictures, Standing, Status};
+#[doc(inline)]
+pub use crate::vision::{BoardPoint, Grid, Masks};

@@ -13,7 +13,6 @@ use crate::capture::Address;
 use crate::feed::{OpenSource, Origin, lock, start_sources};
 use crate::settings::{Profile, Profiles, Settings};
 use crate::tracking::{ClockInput, Inspection, TrackerOptions};
-use crate::vision::Corners;
 
 /// How a table's board is set up. Change it with [`ChangeSetup`].
 #[derive(Component, Debug, Clone, Default)]
@@ -44,6 +43,7 @@ pub struct Inspected(pub Option<Arc<Inspection>>);
 
 impl Setup {
     /// The set-up that is remembered for a source. A broken profile is a `tracing` warning.
+    #[doc(hidden)]
     pub fn remembered(profiles: &Profiles, source: &Address) -> Self {
         let mut setup = Self {
             camera: source.camera_key(),
@@ -72,6 +72,7 @@ impl Setup {
 
     /// This set-up with changes that are not to be remembered, as flags make them. `change` is
     /// shown no corners, and any that it gives are obeyed.
+    #[doc(hidden)]
     pub fn overruled(mut self, change: impl FnOnce(&mut Profile)) -> Self {
         let remembered = self.profile.corners.take();
         change(&mut self.profile);
@@ -86,7 +87,8 @@ impl Setup {
     }
 
     /// The corners, if they were given in this run and so are obeyed.
-    pub fn given_corners(&self) -> Option<Corners> {
+    #[cfg(feature = "display")]
+    pub(crate) fn given_corners(&self) -> Option<crate::vision::Corners> {
         self.profile.corners.filter(|_| self.has_own_corners)
     }
 
@@ -101,6 +103,7 @@ impl Setup {
     }
 
     /// How the board is to be tracked.
+    #[doc(hidden)]
     pub fn tracker_options(&self, settings: &Settings) -> TrackerOptions {
         self.profile.tracker_options(settings, self.has_own_corners)
     }

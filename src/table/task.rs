@@ -42,13 +42,6 @@ pub struct VisionTask {
 }
 
 impl VisionTask {
-    /// Tracks with these options. The default takes them from the table's [`Setup`].
-    pub fn new(options: TrackerOptions) -> Self {
-        let mut task = Self::default();
-        task.options = Some(options);
-        task
-    }
-
     /// Whether the source has ended, and all that it showed is saved and in the components.
     pub fn is_finished(&self) -> bool {
         let begun = |inbox: &Arc<Inbox>| inbox.begun.load(Ordering::SeqCst);

@@ -176,3 +176,20 @@ fn a_forbidden_import_is_noticed_however_it_is_written() {
         assert_eq!(trespasses(Path::new(file), code), [name]);
     }
 }
+
+#[test]
+fn the_examples_name_no_module_that_is_not_promised() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let lib = fs::read_to_string(root.join("src/lib.rs")).unwrap();
+    let hidden: Vec<&str> = (lib.split("#[doc(hidden)]\npub mod ").skip(1))
+        .map(|rest| rest.split(';').next().unwrap())
+        .collect();
+    assert!(hidden.contains(&"vision"));
+    for file in sources(&root.join("examples")) {
+        let code = fs::read_to_string(&file).unwrap();
+        let mut names = imports(&code.replace("kibitz::", "crate::"), 1);
+        assert!(names.iter().any(|name| ON_BEVY.contains(&name.as_str())));
+        names.retain(|name| hidden.contains(&name.as_str()));
+        assert!(names.is_empty(), "{} names {names:?}", file.display());
+    }
+}

@@ -20,7 +20,7 @@ use shakmaty::{Chess, Move, Position};
 use evaluation::{Evaluator, known_ending};
 use node::{INFINITE, Node, to_score};
 use ordering::History;
-pub use player::Player;
+pub(crate) use player::Player;
 use search::Search;
 use table::Table;
 
@@ -121,6 +121,7 @@ impl Engine {
     }
 
     /// An engine with other weights.
+    #[doc(hidden)]
     pub fn with_network(network: Arc<Network>) -> Self {
         Self {
             evaluator: Evaluator::new(Judge::new(network)),

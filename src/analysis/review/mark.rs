@@ -4,6 +4,7 @@ use std::fmt;
 
 /// How bad a move is, by the winning chances that it cost.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Mark {
     /// `?!`, from 0.1.
     Inaccuracy,

@@ -20,6 +20,7 @@ const LABEL: (f32, f32) = (0.19, 0.395);
 
 /// Any placement of pieces as a 2D board, for an egui panel.
 #[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Diagram {
     /// The pieces.
     pub board: Board,

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use bevy_egui::egui::{self, Button, Key, Ui, Vec2, vec2};
 
 use super::Watched;
+use crate::capture::cameras;
 use crate::capture::{Address, CameraSettings, Capture, Picture};
-use crate::feed::{FeedState, Origin, cameras};
+use crate::feed::{FeedState, Origin};
 use crate::ui::job::Job;
 use crate::ui::theme;
 use crate::ui::thumbnail::{Thumbnail, no_picture_ui};
