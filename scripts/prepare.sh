@@ -12,7 +12,7 @@ fail() {
 
 # What it takes to build Kibitz, and to open its window with or without a GPU.
 packages=(
-    build-essential pkg-config clang libclang-dev libopencv-dev
+    build-essential pkg-config clang libclang-dev libopencv-dev libavformat-dev libswscale-dev
     libasound2-dev libudev-dev libwayland-dev libxkbcommon-dev
     libxkbcommon-x11-0 libx11-xcb1 libxcursor1 libxi6 libxrandr2 libvulkan1 mesa-vulkan-drivers
 )
