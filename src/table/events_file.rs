@@ -139,14 +139,7 @@ mod tests {
             };
             serde_json::to_string(&Line::new(3, &notice)).unwrap()
         });
-        assert_eq!(
-            lines,
-            [
-                r#"{"event":"move","board":3,"game":2,"ply":1,"uci":"e2e4","at":5.33,"compute_ms":2.1,"version":1}"#,
-                r#"{"event":"revised","board":3,"game":2,"ply":1,"uci":"e2e4","at":5.33,"compute_ms":2.1,"version":1}"#,
-                r#"{"event":"doubt","board":3,"game":2,"ply":1,"uci":"e2e4","at":5.33,"compute_ms":2.1,"reason":"hidden","readings":[["e2e3"],[]],"version":1}"#,
-                r#"{"event":"ended","board":3,"game":2,"ply":1,"at":5.33,"compute_ms":2.1,"result":"*","lost":"no \"legal\" line","version":1}"#,
-            ]
-        );
+        let sample = include_str!("../../tests/samples/events-1.jsonl");
+        assert_eq!(Vec::from_iter(sample.lines()), lines);
     }
 }

@@ -18,7 +18,7 @@ const USUAL_PACE: f32 = 1.0;
 /// A longer pause, pace or camera move is a slip, and would take hours to draw.
 const LONGEST_SECONDS: f32 = 600.0;
 
-/// Directs a replay: its moves, pauses, captions, arrows and camera. `docs/rendering.md` lists the steps.
+/// Directs a replay: its moves, pauses, captions, arrows and camera. `docs/export.md` lists the steps.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Script {

@@ -1,4 +1,4 @@
-//! Finding a board in a picture. `docs/finding.md` follows the stages.
+//! Finding a board in a picture. `docs/tracking.md` follows the stages.
 
 mod board;
 mod crossing;
