@@ -2,22 +2,18 @@
 
 use std::mem;
 use std::sync::atomic::AtomicBool;
-use std::time::{Duration, Instant};
 
 use clap::Args;
-use indicatif::{ProgressBar, ProgressStyle};
 use shakmaty::Color;
 
 use super::engine_flags::{EngineFlags, thinking_seconds};
 use super::games::{GameFlags, Taken};
 use super::outcome::{Failure, Outcome};
-use super::terminal::{self, BARS};
+use super::progress::Progress;
+use super::terminal;
 use crate::analysis::{Analysis, Analyst, Course, Limit, Opening, Review};
 use crate::game::Game;
 use crate::settings::Settings;
-
-/// Where stderr is no terminal, and has no bar, progress is a line this often.
-const LOG_INTERVAL: Duration = Duration::from_secs(5);
 
 #[derive(Args)]
 pub(super) struct AnalyseFlags {
@@ -74,29 +70,18 @@ fn search(analyst: &mut Analyst, game: &Game, number: usize, limit: Limit) -> Ve
     if course.end() == 0 {
         return Vec::new();
     }
-    let bar = BARS.add(ProgressBar::new(course.keys.len() as u64));
-    let template = format!("game {number} {{bar:30}} {{pos}} of {{len}} positions, {{eta}} left");
-    if let Ok(style) = ProgressStyle::with_template(&template) {
-        bar.set_style(style);
-    }
-    let (never, mut told) = (AtomicBool::new(false), Instant::now());
+    let (never, mut progress) = (AtomicBool::new(false), Progress::new());
+    let task = format!("game {number}");
     let analyse = |ply| {
         let analysis = analyst.search(&course.query(ply, limit), &never, &mut |_| {});
         for notice in analyst.take_notices() {
             tracing::warn!("{notice}");
         }
-        bar.inc(1);
-        if bar.is_hidden() && told.elapsed() > LOG_INTERVAL {
-            told = Instant::now();
-            let (done, total) = (bar.position(), course.keys.len());
-            terminal::say(&format!("game {number}: {done} of {total} positions"));
-        }
+        progress.tell(&task, 1.0 - ply as f64 / course.keys.len() as f64);
         analysis
     };
     let mut analyses: Vec<Analysis> = (0..=course.end()).rev().map(analyse).collect();
     analyses.reverse();
-    bar.finish_and_clear();
-    BARS.remove(&bar);
     analyses
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use bevy::prelude::*;
 use clap::Args;
 
-use super::arguments::BoardFlags;
+use super::board_flags::BoardFlags;
 use super::outcome::Failure;
 use crate::capture::{Address, Capture};
 use crate::feed::{KeyDevice, Parts, Source, Supply};

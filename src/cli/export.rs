@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use output::Export;
 
-use super::games::{GameFlags, Taken};
+use super::games::{GameFlags, Taken, ply_count};
 use super::outcome::{Failure, Outcome};
 
 #[derive(Args)]
@@ -42,10 +42,6 @@ enum Format {
 enum PaperFlag {
     A4,
     Letter,
-}
-
-pub(super) fn ply_count(text: &str) -> Result<usize, &'static str> {
-    (text.trim().parse()).map_err(|_| "that is not a number of plies; 0 is the starting position")
 }
 
 pub(super) fn run(flags: &ExportFlags) -> Result<Outcome, Failure> {

@@ -31,6 +31,10 @@ pub(super) fn game_number(text: &str) -> Result<usize, &'static str> {
     number.ok_or("that is not a game's number; the first game is 1")
 }
 
+pub(super) fn ply_count(text: &str) -> Result<usize, &'static str> {
+    (text.trim().parse()).map_err(|_| "that is not a number of plies; 0 is the starting position")
+}
+
 impl GameFlags {
     pub fn files(&self) -> Result<Vec<PathBuf>, Failure> {
         game_files(&self.file).map_err(|error| Failure::new(unreadable(&self.file, &error)))

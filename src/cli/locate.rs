@@ -9,13 +9,13 @@ use image::{ImageFormat, RgbImage};
 use opencv::core::{Mat, Point, Scalar, Vec3b, Vector};
 use opencv::imgproc::{self, FONT_HERSHEY_DUPLEX, LINE_AA};
 
-use super::arguments::{BoardFlags, protect};
+use super::arguments::protect;
+use super::board_flags::BoardFlags;
 use super::outcome::{Failure, Outcome};
 use super::terminal;
 use crate::capture::{Address, Picture, read_photo};
 use crate::settings::Settings;
-use crate::table::OutputError;
-use crate::table::Setup;
+use crate::table::{OutputError, Setup};
 use crate::tracking::locate;
 use crate::vision::{BoardPoint, Grid, warp_board};
 

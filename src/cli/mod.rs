@@ -2,6 +2,7 @@
 
 mod analyse;
 mod arguments;
+mod board_flags;
 mod boards;
 mod broadcasting;
 mod built_in;
@@ -15,6 +16,7 @@ mod keyboard;
 mod locate;
 mod outcome;
 mod play;
+mod progress;
 mod recording;
 mod remote;
 #[cfg(feature = "display")]

@@ -54,6 +54,15 @@ impl Failure {
         }
     }
 
+    /// The command needs a window, and `instead` is one that does not.
+    #[cfg(not(feature = "display"))]
+    pub fn no_window(instead: &str) -> Self {
+        Self::new(format!(
+            "this Kibitz was built without a window; use `{instead}`, or build it with the \
+             feature `display`"
+        ))
+    }
+
     /// No board was found in this source.
     pub fn no_board(source: impl std::fmt::Display) -> Self {
         Self::new(format!(

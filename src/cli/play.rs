@@ -59,13 +59,9 @@ pub(super) fn run(flags: &PlayFlags, mut settings: Settings) -> Result<Outcome, 
 #[cfg(feature = "display")]
 fn play(request: PlayEngine, out: Option<&Path>, settings: Settings) -> Result<Outcome, Failure> {
     use super::recording::{close_on_interruption, games_output};
-    use super::window::{Window, has_screen};
+    use super::window::{Window, require_screen};
 
-    if !has_screen() {
-        return Err(Failure::new(
-            "there is no screen to open a window on; use `kibitz selfplay`, or set DISPLAY",
-        ));
-    }
+    require_screen("kibitz selfplay")?;
     let mut app = bevy::app::App::new();
     app.insert_resource(settings)
         .insert_resource(games_output(out)?)
@@ -77,8 +73,5 @@ fn play(request: PlayEngine, out: Option<&Path>, settings: Settings) -> Result<O
 
 #[cfg(not(feature = "display"))]
 fn play(_: PlayEngine, _: Option<&Path>, _: Settings) -> Result<Outcome, Failure> {
-    Err(Failure::new(
-        "this Kibitz was built without a window; use `kibitz selfplay`, or build it with the \
-         feature `display`",
-    ))
+    Err(Failure::no_window("kibitz selfplay"))
 }

@@ -4,20 +4,15 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::{Args, ValueEnum};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::arguments::protect;
-use super::export::ply_count;
-use super::games::{GameFlags, Taken};
+use super::games::{GameFlags, Taken, ply_count};
 use super::outcome::{Failure, Outcome};
-use super::terminal::BARS;
+use super::progress::Progress;
 use crate::capture::Address;
 use crate::game::{Game, Start};
 use crate::scene::{Film, FilmKind, Script};
 use crate::settings::{Settings, View, read_text};
-
-/// The steps of the progress bar.
-const BAR_STEPS: f32 = 1000.0;
 
 #[derive(Args)]
 #[command(
@@ -128,12 +123,9 @@ fn progress_bar() -> impl FnMut(f32) -> bool {
     static IS_STOPPED: AtomicBool = AtomicBool::new(false);
     // Without the handler Ctrl-C still ends the program.
     let _ = ctrlc::set_handler(|| IS_STOPPED.store(true, Ordering::Relaxed));
-    let bar = BARS.add(ProgressBar::new(BAR_STEPS as u64).with_finish(ProgressFinish::AndClear));
-    if let Ok(style) = ProgressStyle::with_template("{bar:30} {percent:>3}%  {eta} left") {
-        bar.set_style(style);
-    }
+    let progress = Progress::new();
     move |share| {
-        bar.set_position((share * BAR_STEPS) as u64);
+        progress.show("drawing", share.into());
         !IS_STOPPED.load(Ordering::Relaxed)
     }
 }

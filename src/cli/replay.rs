@@ -28,18 +28,13 @@ pub(super) fn run(flags: &ReplayFlags, mut settings: Settings) -> Result<Outcome
     use bevy::prelude::App;
 
     use super::recording::{close_on_interruption, games_output};
-    use super::window::{Window, has_screen};
+    use super::window::{Window, require_screen};
     use crate::table::KibitzPlugins;
     use crate::ui::{Opener, Opening};
 
     flags.engine.apply(&mut settings.engine)?;
     let opening = Opening::of_path(&flags.file, flags.game).map_err(Failure::new)?;
-    if !has_screen() {
-        return Err(Failure::new(
-            "there is no screen to open a window on; use `kibitz render` or `kibitz export`, or \
-             set DISPLAY",
-        ));
-    }
+    require_screen("kibitz render")?;
     let mut app = App::new();
     app.insert_resource(settings)
         .insert_resource(games_output(flags.out.as_deref())?)
@@ -51,8 +46,5 @@ pub(super) fn run(flags: &ReplayFlags, mut settings: Settings) -> Result<Outcome
 
 #[cfg(not(feature = "display"))]
 pub(super) fn run(_: &ReplayFlags, _: Settings) -> Result<Outcome, Failure> {
-    Err(Failure::new(
-        "this Kibitz was built without a window; use `kibitz export`, or build it with the \
-         feature `display`",
-    ))
+    Err(Failure::no_window("kibitz export"))
 }

@@ -24,6 +24,8 @@ const TEACHING_SECONDS: f64 = 5.0;
 /// Without news, `--print` still updates this often.
 const LONGEST_SLEEP: Duration = Duration::from_millis(200);
 
+const WITHOUT_A_WINDOW: &str = "kibitz tangram --print";
+
 #[derive(Args)]
 pub(super) struct TangramFlags {
     /// A camera number, a stream, a video, a photo or a folder of photos; without one, a simulated table
@@ -181,7 +183,9 @@ fn print(mut app: App, capture: Option<Capture>, field: Field) -> Result<Outcome
         let mut changes = app.world_mut().resource_mut::<Messages<FigureSeen>>();
         for seen in changes.drain() {
             let name = seen.figure.map_or("none", |figure| &figures[figure].name);
-            terminal::print(&format!("{}\t{name}\t{:.2}\n", seen.side, seen.probability))?;
+            if !terminal::offer(&format!("{}\t{name}\t{:.2}\n", seen.side, seen.probability))? {
+                return Ok(Outcome::Done);
+            }
         }
         let (puzzle, feed) = app
             .world()
@@ -203,15 +207,10 @@ fn show(
     screen: &ScreenFlags,
 ) -> Result<Outcome, Failure> {
     use super::recording::is_interrupted;
-    use super::window::{add_window, has_screen};
+    use super::window::{add_window, require_screen, run_window};
     use crate::puzzle::{ReturnsToDemo, demo_table};
 
-    const WAY_OUT: &str = "use `kibitz tangram --print`";
-    if !has_screen() {
-        return Err(Failure::new(format!(
-            "there is no screen to open a window on; {WAY_OUT}, or set DISPLAY"
-        )));
-    }
+    require_screen(WITHOUT_A_WINDOW)?;
     let world = app.world_mut();
     if let Some(capture) = capture {
         let is_live = capture.live_slack().is_some();
@@ -228,21 +227,13 @@ fn show(
     if let Some(kiosk) = screen.kiosk() {
         app.insert_resource(kiosk);
     }
-    add_window(&mut app, crate::playroom::PlayroomPlugins)
-        .map_err(|failure| Failure::new(failure.message.replace("use `kibitz track`", WAY_OUT)))?;
+    add_window(&mut app, crate::playroom::PlayroomPlugins, WITHOUT_A_WINDOW)?;
     let quit = |mut exit: MessageWriter<AppExit>| _ = exit.write(AppExit::Success);
-    match app.add_systems(Update, quit.run_if(is_interrupted)).run() {
-        AppExit::Success => Ok(Outcome::Done),
-        AppExit::Error(_) => Err(Failure::new(format!(
-            "the window failed; start it again, or {WAY_OUT}"
-        ))),
-    }
+    app.add_systems(Update, quit.run_if(is_interrupted));
+    run_window(app, WITHOUT_A_WINDOW).map(|()| Outcome::Done)
 }
 
 #[cfg(not(feature = "display"))]
 fn show(_: App, _: Option<Capture>, _: Field, _: &ScreenFlags) -> Result<Outcome, Failure> {
-    Err(Failure::new(
-        "this Kibitz was built without a window; use `kibitz tangram --print`, or build it with \
-         the feature `display`",
-    ))
+    Err(Failure::no_window(WITHOUT_A_WINDOW))
 }

@@ -1,21 +1,15 @@
 //! `kibitz train`.
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
 use clap::{Args, value_parser};
-use indicatif::{ProgressBar, ProgressStyle};
 
 use super::built_in::BookFlags;
 use super::engine_flags::EngineFlags;
 use super::outcome::{Failure, Outcome};
-use super::terminal::{self, BARS};
+use super::terminal;
 use crate::analysis::training::{self, CURVES, Labeller, Progress, Recipe, Source, WEIGHTS};
 use crate::settings::EngineSettings;
-
-const BAR_STEPS: u64 = 1000;
-/// Where there is no terminal to draw a bar on, a line is written this often.
-const LINE_INTERVAL: Duration = Duration::from_secs(30);
 
 #[derive(Args)]
 pub(super) struct TrainFlags {
@@ -69,11 +63,7 @@ pub(super) fn run(flags: &TrainFlags, settings: EngineSettings) -> Result<Outcom
         _ => Source::Engine(labeller(flags, settings)?),
     };
 
-    let bar = BARS.add(ProgressBar::new(BAR_STEPS));
-    if let Ok(style) = ProgressStyle::with_template("{bar:30} {percent:>3}%  {eta} left  {msg}") {
-        bar.set_style(style);
-    }
-    let mut told = Instant::now();
+    let mut bar = super::progress::Progress::new();
     let mut show = |progress| {
         let (task, share) = match progress {
             Progress::Labelled(done, all) => ("labelling", done as f64 / all as f64),
@@ -81,18 +71,10 @@ pub(super) fn run(flags: &TrainFlags, settings: EngineSettings) -> Result<Outcom
             Progress::Learnt(share) => ("learning", share),
             Progress::Note(note) => return terminal::say(&note),
         };
-        bar.set_position((share * BAR_STEPS as f64) as u64);
-        if bar.message() != task {
-            bar.set_message(task);
-            bar.reset_eta();
-        }
-        if bar.is_hidden() && told.elapsed() >= LINE_INTERVAL {
-            terminal::say(&format!("{task}: {:.0}%", 100.0 * share));
-            told = Instant::now();
-        }
+        bar.tell(task, share);
     };
     let summary = training::train(&recipe, &source, &flags.out, flags.restart, &mut show);
-    bar.finish_and_clear();
+    drop(bar);
     terminal::print(&summary?.to_string())?;
     let [weights, curves] = [WEIGHTS, CURVES].map(|name| flags.out.join(name));
     let (weights, curves) = (weights.display(), curves.display());

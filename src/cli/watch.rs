@@ -12,20 +12,13 @@ pub(super) fn run(
     settings: Settings,
 ) -> Result<Outcome, Failure> {
     use super::recording::Recording;
-    use super::window::{Window, has_screen};
+    use super::window::{Window, require_screen};
 
-    if !has_screen() {
-        return Err(Failure::new(
-            "there is no screen to open a window on; use `kibitz track`, or set DISPLAY",
-        ));
-    }
+    require_screen("kibitz track")?;
     Window::open(Recording::open(flags, settings)?, screen)?.run()
 }
 
 #[cfg(not(feature = "display"))]
 pub(super) fn run(_: &RecordingFlags, _: &ScreenFlags, _: Settings) -> Result<Outcome, Failure> {
-    Err(Failure::new(
-        "this Kibitz was built without a window; use `kibitz track`, or build it with the \
-         feature `display`",
-    ))
+    Err(Failure::no_window("kibitz track"))
 }

@@ -17,14 +17,36 @@ pub(super) fn has_screen() -> bool {
     !cfg!(target_os = "linux") || names.into_iter().any(is_set)
 }
 
+/// Fails without a screen. Here and below, `instead` is a command that needs none.
+pub(super) fn require_screen(instead: &str) -> Result<(), Failure> {
+    has_screen().then_some(()).ok_or_else(|| {
+        Failure::new(format!(
+            "there is no screen to open a window on; use `{instead}`, or set DISPLAY"
+        ))
+    })
+}
+
 /// Adds the plugins that reach for the screen and the renderer.
-pub(super) fn add_window(app: &mut App, plugins: impl PluginGroup) -> Result<(), Failure> {
+pub(super) fn add_window(
+    app: &mut App,
+    plugins: impl PluginGroup,
+    instead: &str,
+) -> Result<(), Failure> {
     let is_open = crate::shell::add_drawing_plugins(app, plugins);
     is_open.then_some(()).ok_or_else(|| {
-        Failure::new(
-            "the window cannot be opened; check DISPLAY and that a Vulkan driver is \
-             installed (mesa-vulkan-drivers), or use `kibitz track`",
-        )
+        Failure::new(format!(
+            "the window cannot be opened; `kibitz doctor` tells whether the screen or a Vulkan \
+             driver is missing, or use `{instead}`"
+        ))
+    })
+}
+
+/// Runs an app until it asks to end.
+pub(super) fn run_window(mut app: App, instead: &str) -> Result<(), Failure> {
+    app.run().is_success().then_some(()).ok_or_else(|| {
+        Failure::new(format!(
+            "the window failed; start it again, or use `{instead}`"
+        ))
     })
 }
 
@@ -43,7 +65,7 @@ impl Window {
 
     /// For an app that has `KibitzPlugins`.
     pub fn of(mut app: App) -> Result<Self, Failure> {
-        add_window(&mut app, crate::ui::WindowPlugins)?;
+        add_window(&mut app, crate::ui::WindowPlugins, "kibitz track")?;
         Ok(Self(app))
     }
 
@@ -59,11 +81,6 @@ impl Window {
             }
         };
         self.0.add_systems(Update, follow.after(KibitzSet::Record));
-        match self.0.run() {
-            AppExit::Success => Ok(*lock(&outcome)),
-            AppExit::Error(_) => Err(Failure::new(
-                "the window failed; start it again, or use `kibitz track`",
-            )),
-        }
+        run_window(self.0, "kibitz track").map(|()| *lock(&outcome))
     }
 }
