@@ -91,6 +91,7 @@ impl KeyDevice {
     }
 }
 
+#[cfg_attr(not(unix), allow(unused_variables))]
 fn is_pipe(metadata: &fs::Metadata) -> bool {
     #[cfg(unix)]
     return std::os::unix::fs::FileTypeExt::is_fifo(&metadata.file_type());

@@ -1,5 +1,6 @@
 //! The [`Settings`]: built in, and overlaid by the user's file.
 
+mod assets;
 mod broadcast;
 mod colour;
 mod engine;
@@ -17,6 +18,7 @@ mod text;
 mod theme;
 mod values;
 
+pub(crate) use assets::Asset;
 pub(crate) use broadcast::LONGEST_DELAY_SECONDS;
 pub use broadcast::{BroadcastSettings, Scores};
 pub use colour::{Colour, UnknownColour};

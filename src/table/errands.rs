@@ -12,8 +12,10 @@ use crate::feed::lock;
 use crate::game::{Game, print_pdf};
 use crate::settings::Settings;
 
-const USUAL_BROWSER: &str = if cfg!(target_os = "macos") {
+pub(crate) const USUAL_BROWSER: &str = if cfg!(target_os = "macos") {
     "open"
+} else if cfg!(windows) {
+    "explorer"
 } else {
     "xdg-open"
 };

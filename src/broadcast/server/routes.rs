@@ -33,7 +33,7 @@ pub(super) fn router(editions: Editions) -> Router {
         .route("/events", get(events));
     for (path, kind, content) in files::all() {
         let file = async move |request: HeaderMap| unless_known(&request, kind, content);
-        router = router.route(path, get(file));
+        router = router.route(&path, get(file));
     }
     router
         .fallback(async || not_found())

@@ -4,39 +4,33 @@ use std::sync::LazyLock;
 
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{Options, Tree};
-use shakmaty::{ByColor, Piece};
+use shakmaty::{ByColor, ByRole, Piece};
 
 use crate::scene::lettering::sheet;
+use crate::settings::Asset;
 
 /// A larger piece is this one magnified. It is a square of a board 8,000 pixels wide.
 const LONGEST_SIDE: u32 = 1024;
 
-macro_rules! drawings {
-    ($side:literal: $($role:literal)*) => {
-        [$(include_str!(concat!("../../../assets/pieces/", $side, "-", $role, ".svg"))),*]
-    };
-    ($side:literal) => {
-        drawings!($side: "pawn" "knight" "bishop" "rook" "queen" "king")
-    };
-}
-
-static DRAWINGS: LazyLock<ByColor<[Tree; 6]>> = LazyLock::new(|| {
-    let read = |svg| {
-        Tree::from_str(svg, &Options::default(), &Default::default())
-            .expect("a test draws every piece")
-    };
-    ByColor {
-        white: drawings!("white").map(read),
-        black: drawings!("black").map(read),
-    }
+static DRAWINGS: LazyLock<ByColor<ByRole<Tree>>> = LazyLock::new(|| {
+    ByColor::new_with(|side| ByRole::new_with(|role| read(Asset::piece(role.of(side)))))
 });
+
+fn read(asset: Asset) -> Tree {
+    let parse = |svg: &str| Tree::from_str(svg, &Options::default(), &Default::default());
+    parse(&asset.text()).unwrap_or_else(|error| {
+        let Asset { folder, name, .. } = asset;
+        tracing::warn!("{folder}/{name} in the config folder: {error}; mend or remove it");
+        parse(asset.built_in).expect("a test draws every piece")
+    })
+}
 
 /// A piece on a clear square with a side of so many pixels.
 pub(super) fn picture(piece: Piece, side: u32) -> Pixmap {
-    let drawing = &DRAWINGS.get(piece.color)[usize::from(piece.role) - 1];
+    let drawing = DRAWINGS.get(piece.color).get(piece.role);
     let side = side.min(LONGEST_SIDE);
     let mut picture = sheet(side, side);
-    let scale = side as f32 / drawing.size().width();
+    let scale = side as f32 / drawing.size().width().max(drawing.size().height());
     resvg::render(
         drawing,
         Transform::from_scale(scale, scale),
