@@ -146,14 +146,14 @@ fn many_tables_share_one_engine_which_rests_when_all_is_known() {
         settings.engine.processes = 1;
     });
     let tables = ["a3", "b3", "c3", "d3", "e3", "e3"].map(|san| room.table(&format!("1. {san} *")));
-    // A glance and a deep look for each position, and the start's point of the graph.
+    // A glance, a point of the graph and a deep look for each position, and the start's point.
     let searches = || home.read("heard").matches("\ngo ").count();
-    room.until("every search", |_| searches() >= 11);
+    room.until("every search", |_| searches() >= 16);
     for _ in 0..50 {
         room.0.update();
         std::thread::sleep(std::time::Duration::from_millis(10));
     }
-    assert_eq!((searches(), living(&home).len()), (11, 1));
+    assert_eq!((searches(), living(&home).len()), (16, 1));
     assert!(
         tables
             .iter()
@@ -161,6 +161,33 @@ fn many_tables_share_one_engine_which_rests_when_all_is_known() {
     );
     drop(room);
     wait_for_their_end(&home);
+}
+
+#[test]
+fn neither_a_shallow_score_nor_the_engines_own_choice_makes_a_mistake() {
+    let home = Home::new();
+    // Its timed searches are far out, and it sees too late that its own choice for Black loses.
+    let on_go = "cp=0; case $line in *nodes*) ;; *) cp=-900;; esac; \
+        case $(grep ^position heard | tail -1) in \
+        *4p3/4P3*) move=g1f3; cp=800;; *4P3*) move=e7e5;; *) move=d2d4;; esac; \
+        echo info depth 9 score cp $cp pv $move; echo bestmove $move";
+    let command = stand_in(&home, on_go);
+    let mut room = Room::new(|settings| {
+        (settings.engine.program, settings.engine.arguments) = (command.program, command.arguments);
+        settings.engine.processes = 1;
+    });
+    let table = room.table("1. e4 *");
+    for (pgn, points) in [("1. e4 *", &[0, 0][..]), ("1. e4 e5 *", &[0, 0, 800])] {
+        let state = GameState::from_games([first_game(pgn)]);
+        room.0.world_mut().entity_mut(table).insert(state);
+        room.until("the graph", |room| {
+            assert_eq!(room.evaluation(table).review().mistakes, []);
+            let history = room.evaluation(table).history().iter().flatten();
+            history
+                .map(|score| score.centipawns())
+                .eq(points.iter().copied())
+        });
+    }
 }
 
 #[test]

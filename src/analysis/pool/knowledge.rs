@@ -39,6 +39,7 @@ impl Effort {
 struct Known {
     /// That with the most lines, and of those the deepest.
     best: Arc<Analysis>,
+    graph: Option<Arc<Analysis>>,
     review: Option<Arc<Analysis>>,
     done: Vec<Effort>,
 }
@@ -55,13 +56,20 @@ impl Knowledge {
         Some(&self.positions.get(key)?.best)
     }
 
+    /// The answer to a search of the one length that all points of a graph get, whatever else is
+    /// known. Only such scores can be compared: between a glance and a deep look, any move may seem
+    /// a mistake.
+    pub fn for_graph(&self, key: &PositionKey) -> Option<&Arc<Analysis>> {
+        self.positions.get(key)?.graph.as_ref()
+    }
+
     pub fn for_review(&self, key: &PositionKey) -> Option<&Arc<Analysis>> {
         self.positions.get(key)?.review.as_ref()
     }
 
     pub(super) fn meets(&self, key: &PositionKey, effort: Effort) -> bool {
         let known = self.positions.get(key);
-        known.is_some_and(|known| effort == Effort::Graph || known.done.contains(&effort))
+        known.is_some_and(|known| known.done.contains(&effort))
     }
 
     /// Keeps an analysis if it is the best so far. `done` is the effort that it completes.
@@ -69,17 +77,21 @@ impl Knowledge {
         let new = Arc::new(new.clone());
         let known = self.positions.entry(key).or_insert_with(|| Known {
             best: new.clone(),
+            graph: None,
             review: None,
             done: Vec::new(),
         });
         let worth = |analysis: &Analysis| (analysis.lines.len(), analysis.depth);
         // One engine's depth says nothing about another's.
-        let is_better = worth(&new) >= worth(&known.best) || new.engine != known.best.engine;
+        let is_other = new.engine != known.best.engine && !new.lines.is_empty();
+        let is_better = worth(&new) >= worth(&known.best) || is_other;
         if is_better {
             known.best = new.clone();
         }
-        if done == Some(Effort::Review) {
-            known.review = Some(new);
+        match done {
+            Some(Effort::Graph) => known.graph = Some(new),
+            Some(Effort::Review) => known.review = Some(new),
+            _ => {}
         }
         known.done.extend(done);
         is_better

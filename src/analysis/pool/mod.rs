@@ -24,8 +24,12 @@ const GLANCE: Duration = Duration::from_millis(200);
 const GRAPH: Limit = Limit {
     depth: None,
     nodes: Some(40_000),
-    time: Some(Duration::from_secs(1)),
+    time: Some(LONGEST_POINT),
 };
+/// For an engine that searches few nodes, or has been left a hundredth of a core.
+const LONGEST_POINT: Duration = Duration::from_secs(4);
+/// A point that time has cut off short of this depth misses simple tactics, and is left out.
+const LEAST_DEPTH: u32 = 4;
 const SHOWN_LINES: usize = 3;
 /// Small news waits this long after the last, since each costs a still window a frame.
 const NEWS_INTERVAL: Duration = Duration::from_millis(400);
@@ -129,7 +133,12 @@ impl Shared {
                     tell(false);
                 }
             };
-            let analysis = analyst.search(&self.query(&wish), &stop, &mut deeper);
+            let began = Instant::now();
+            let mut analysis = analyst.search(&self.query(&wish), &stop, &mut deeper);
+            let is_starved = began.elapsed() >= LONGEST_POINT && analysis.depth < LEAST_DEPTH;
+            if is_starved && wish.effort == Effort::Graph {
+                analysis.lines.clear();
+            }
 
             agenda = self.agenda();
             // One that was cut short is still wished for, if at all.

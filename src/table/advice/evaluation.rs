@@ -43,7 +43,7 @@ impl Evaluation {
     }
 
     /// The scores of the shown game: of its start, and after each ply. Where the game records an
-    /// `[%eval]`, it is that.
+    /// `[%eval]`, it is that. The others come from searches of one length, so they can be compared.
     pub fn history(&self) -> &[Option<Score>] {
         &self.history
     }

@@ -1,13 +1,13 @@
 //! Keeping each table's wishes and its `Evaluation` in step with its games and its cursor.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
 use super::{Advice, Engines, Evaluation, ReviewProgress};
-use crate::analysis::{Course, Effort, Knowledge, PositionKey, Review, Score, Wish};
+use crate::analysis::{Analysis, Course, Effort, Knowledge, PositionKey, Review, Score, Wish};
 use crate::game::Game;
 use crate::table::{GameState, ReplayCursor};
 
@@ -38,13 +38,28 @@ impl Scored {
         Self { course, recorded }
     }
 
-    fn scores(&self, knowledge: &Knowledge) -> Vec<Option<Score>> {
+    /// The recorded scores, and for the rest those of the analyses that `find` gives.
+    fn scores<'a>(
+        &self,
+        find: impl Fn(&PositionKey) -> Option<&'a Arc<Analysis>>,
+    ) -> Vec<Option<Score>> {
         let score = |(key, recorded): (&PositionKey, &Option<Score>)| {
-            recorded.or_else(|| knowledge.best(key)?.score())
+            recorded.or_else(|| find(key)?.score())
         };
         (self.course.keys.iter().zip(&self.recorded))
             .map(score)
             .collect()
+    }
+
+    /// The plies, from 1, that the graph's own search would have played.
+    fn engines_choices(&self, game: &Game, knowledge: &Knowledge) -> HashSet<usize> {
+        let choice = |index: usize| {
+            knowledge
+                .for_graph(self.course.keys.get(index)?)?
+                .best_move()
+        };
+        let chosen = (game.plies.iter().enumerate()).filter(|(i, ply)| choice(*i) == Some(ply.uci));
+        chosen.map(|(index, _)| index + 1).collect()
     }
 }
 
@@ -134,16 +149,20 @@ pub(super) fn show_evaluations(
         let (line, knowledge) = (courses.line.clone(), &agenda.knowledge);
         let analysis = knowledge.best(&line.keys[line.end()]).cloned();
         let mut scores = HashMap::new();
-        let mut history = Vec::new();
         for game in courses.current.iter().chain([&courses.shown]) {
-            history = game.scores(knowledge);
-            let known = game.course.keys.iter().zip(&history);
-            scores.extend(known.filter_map(|(key, score)| Some((*key, (*score)?))));
+            let known = (game.course.keys.iter()).zip(game.scores(|key| knowledge.best(key)));
+            scores.extend(known.filter_map(|(key, score)| Some((*key, score?))));
         }
-        drop(agenda);
         let chosen = table.cursor.game.and_then(|n| table.state.numbered(n));
+        let game = chosen.unwrap_or(&table.state.game);
+        let history = courses.shown.scores(|key| knowledge.for_graph(key));
+        let choices = courses.shown.engines_choices(game, knowledge);
+        drop(agenda);
+        // After such a move it is the score before it that was wrong.
+        let mut review = Review::from_scores(game, &history);
+        (review.mistakes).retain(|mistake| !choices.contains(&mistake.ply));
         evaluation.set_if_neq(Evaluation {
-            review: Review::from_scores(chosen.unwrap_or(&table.state.game), &history),
+            review,
             opening: default(),
             line,
             analysis,

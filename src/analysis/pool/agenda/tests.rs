@@ -1,6 +1,7 @@
 use shakmaty::Chess;
 
 use super::*;
+use crate::analysis::{Line, Score};
 
 /// A glance at the end of a line, its graph, and a deep look.
 fn wishes(line: &str) -> Vec<Wish> {
@@ -74,4 +75,30 @@ fn a_search_that_nobody_wants_any_more_is_stopped() {
     assert!(!stop.load(Ordering::Relaxed));
     agenda.replace(1, wishes("d2d4"));
     assert!(stop.load(Ordering::Relaxed));
+}
+
+#[test]
+fn a_point_of_the_graph_comes_from_no_other_search() {
+    let found = |depth, centipawns| {
+        let (score, moves) = (Score::Centipawns(centipawns), Vec::new());
+        let lines = vec![Line { score, moves }];
+        Analysis {
+            depth,
+            lines,
+            ..Analysis::default()
+        }
+    };
+    let (mut agenda, glance) = (Agenda::default(), wishes("e2e4").remove(0));
+    let [point, deep] = [Effort::Graph, Effort::Deep].map(|effort| Wish {
+        effort,
+        ..glance.clone()
+    });
+    agenda.learn(&glance, &found(1, -400), true);
+    agenda.replace(1, vec![point.clone()]);
+    assert!(agenda.has_waiting() && agenda.knowledge.for_graph(&point.key()).is_none());
+    agenda.learn(&point, &found(10, 30), true);
+    agenda.learn(&deep, &found(25, 45), true);
+    let (knowledge, key) = (&agenda.knowledge, point.key());
+    let depths = [knowledge.for_graph(&key), knowledge.best(&key)].map(|a| a.unwrap().depth);
+    assert_eq!(depths, [10, 25]);
 }
