@@ -17,6 +17,9 @@ use crate::hall::Round;
 use crate::settings::Scores;
 use crate::table::{AiredGame, Evaluation, GameClock, GameState, OnAir, Remote, Table};
 
+/// A board broadcasts its latest games only, or a month of visitors would fill memory and phones.
+const MOST_GAMES: usize = 100;
+
 /// The games that each board broadcast before a restart, which its table no longer has.
 #[derive(Resource, Default)]
 pub(super) struct Inherited(pub BTreeMap<usize, Vec<AiredGame>>);
@@ -157,13 +160,17 @@ impl PartsItem<'_, '_> {
             inherited,
             self.table.board,
         );
-        let list = |(number, aired): (usize, AiredGame)| {
+        let mut number = 0;
+        let list = |aired: AiredGame| {
+            let before = told.games.iter().find(|old| old.key == aired.key);
+            // A game keeps its number when those before it leave the air.
+            number = before.and_then(|old| old.number()).unwrap_or(number + 1);
             let game = Arc::unwrap_or_clone(aired.game);
             let mut listed = Listed::new(&aired.key, self.table.board, number, game);
+            number = listed.number().unwrap_or(number);
             listed.is_paired = self.on_air.is_some();
             listed.is_online = self.remote.as_ref().is_none_or(|remote| remote.is_online);
             listed.clock = told.dial.filter(|_| aired.is_on_board);
-            let before = told.games.iter().find(|old| old.key == listed.key);
             let evaluation = self.evaluation.as_deref();
             write_scores(&mut listed.game, before.map(|old| &old.game), evaluation);
             match before.filter(|old| ***old == listed) {
@@ -171,7 +178,8 @@ impl PartsItem<'_, '_> {
                 None => Arc::new(listed),
             }
         };
-        (1..).zip(games).map(list).collect()
+        let dropped = games.len().saturating_sub(MOST_GAMES);
+        games.into_iter().skip(dropped).map(list).collect()
     }
 }
 

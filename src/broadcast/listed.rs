@@ -83,6 +83,12 @@ impl Listed {
         }
     }
 
+    /// Its round, if that is a number.
+    pub fn number(&self) -> Option<usize> {
+        let (round, _) = self.game.tag("Round")?.split_once('.')?;
+        round.parse::<u32>().ok().map(|round| round as usize)
+    }
+
     /// Whether it only stands for a board at which nothing has been played.
     pub fn is_vacant(&self) -> bool {
         !self.is_paired && self.game.plies.is_empty() && self.game.ending.is_none()

@@ -10,9 +10,11 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::listed::now;
 use super::timeline::{Change, Timeline};
 use super::trouble::Trouble;
 use crate::game::replace_file;
+use crate::settings::LONGEST_DELAY_SECONDS;
 use crate::table::OutputError;
 
 const VERSION: u32 = 1;
@@ -98,7 +100,7 @@ impl Memory {
     }
 }
 
-fn lines(items: impl IntoIterator<Item = impl Serialize>) -> Vec<u8> {
+pub(super) fn lines(items: impl IntoIterator<Item = impl Serialize>) -> Vec<u8> {
     let mut bytes = Vec::new();
     for item in items {
         bytes.extend(serde_json::to_vec(&item).unwrap_or_default());
@@ -108,12 +110,12 @@ fn lines(items: impl IntoIterator<Item = impl Serialize>) -> Vec<u8> {
 }
 
 /// Each change builds on the last, so the first damaged line ends the file.
-fn read(bytes: &[u8]) -> Option<(Timeline, f64)> {
+pub(super) fn read(bytes: &[u8]) -> Option<(Timeline, f64)> {
     let mut lines = bytes.split(|byte| *byte == b'\n');
     let header: Header = serde_json::from_slice(lines.next()?).ok()?;
     let mut timeline = Timeline::default();
     (lines.take_while(|_| header.version <= VERSION))
         .map_while(|line| serde_json::from_slice(line).ok())
-        .for_each(|change| timeline.restore(change));
-    Some((timeline, header.delay))
+        .for_each(|change| timeline.restore(change, now()));
+    Some((timeline, header.delay.clamp(0.0, LONGEST_DELAY_SECONDS)))
 }

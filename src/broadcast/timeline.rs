@@ -100,8 +100,10 @@ impl Timeline {
         changes
     }
 
-    /// Takes back a change that [`Self::note`] or [`Self::changes`] gave.
-    pub fn restore(&mut self, change: Change) {
+    /// Takes back a change that [`Self::note`] or [`Self::changes`] gave. One that a wrong clock has
+    /// dated after `now` would hold up all later ones until then.
+    pub fn restore(&mut self, mut change: Change, now: f64) {
+        change.at = change.at.min(now);
         let track = self.0.entry(change.board).or_default();
         track.latest = change.applied_to(&track.latest);
         track.waiting.push_back(change);
@@ -184,13 +186,22 @@ mod tests {
             let mut restored = Timeline::default();
             timeline
                 .changes()
-                .for_each(|change| restored.restore(change));
+                .for_each(|change| restored.restore(change, 9.0));
             timeline = restored;
             timeline.release(f64::from(at) + 0.9);
             assert_eq!(timeline.shown().next(), Some((1, &board(moves))));
             assert_eq!(timeline.latest().next(), Some((1, &board(states[4]))));
         }
         assert_eq!(timeline.oldest_waiting(), None);
+    }
+
+    #[test]
+    fn a_change_from_the_future_waits_no_longer_than_a_new_one() {
+        let mut restored = Timeline::default();
+        let changes = Timeline::default().note(1, &board("e2e4"), 4e9);
+        (changes.into_iter()).for_each(|change| restored.restore(change, 5.0));
+        restored.release(5.0);
+        assert_eq!(restored.shown().next(), Some((1, &board("e2e4"))));
     }
 
     #[test]

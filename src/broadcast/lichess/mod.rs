@@ -5,7 +5,7 @@
 
 mod round;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -220,6 +220,8 @@ impl Outlet for Pusher {
     }
 
     fn deliver(&mut self, edition: &Edition) -> Delivery {
+        let keys: HashSet<&str> = edition.keys().collect();
+        self.offers.retain(|key, _| keys.contains(&**key));
         // A game whose moves have all been taken back is vacant, and Lichess must hear of that.
         let is_wanted = |game: &&Arc<Printed>| {
             !game.listed.is_vacant() || self.offers.contains_key(&game.listed.key)
