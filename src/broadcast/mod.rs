@@ -34,8 +34,10 @@ fn runtime() -> std::io::Result<tokio::runtime::Runtime> {
     builder.enable_all().build()
 }
 
-// It is deprecated for lacking post-quantum key exchange. The other provider needs CMake to build.
-#[allow(deprecated)]
+#[allow(
+    deprecated,
+    reason = "ring lacks only post-quantum key exchange, and AWS-LC is a large C library to build"
+)]
 fn install_cryptography() {
     // It fails only if there is a provider already.
     let _ = rustls::crypto::ring::default_provider().install_default();

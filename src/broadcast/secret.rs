@@ -4,7 +4,6 @@ use std::path::Path;
 
 use super::BroadcastError;
 use crate::capture::cause;
-use crate::game::whole_text;
 use crate::settings::read_file;
 
 /// It has no `Debug` and no `Display`, so it cannot be logged by accident.
@@ -33,8 +32,7 @@ impl Secret {
                  set {variable}"
             ))
         };
-        let text = read_file(file).and_then(|bytes| whole_text(&bytes));
-        first_line(&text.map_err(|error| refuse(&cause(&error)))?)
+        first_line(&read_file(file).map_err(|error| refuse(&cause(&error)))?)
             .map(Some)
             .ok_or_else(|| refuse("it is empty"))
     }

@@ -27,8 +27,8 @@ pub(super) enum Fault {
     OnlyDamagedPhotos,
     #[error("damaged, or not a photo; give a whole JPEG, PNG, WebP, BMP or TIFF file")]
     NoPhoto,
-    #[error("the photo is too large; scale it down to under {0} megapixels")]
-    HugePhoto(u64),
+    #[error(transparent)]
+    Oversize(#[from] super::claim::Oversize),
     #[error("no such camera; {0}")]
     NoCamera(String),
     #[error("no permission to use the camera; join the group `video` and log in again")]

@@ -34,7 +34,10 @@ impl Photos {
         paths.sort_by(|a, b| natord::compare_ignore_case(&sort_key(a), &sort_key(b)));
         Self { paths, tried: 0 }
             .begun()
-            .map_err(|_| Fault::OnlyDamagedPhotos)
+            .map_err(|fault| match fault {
+                Fault::Oversize(_) => fault,
+                _ => Fault::OnlyDamagedPhotos,
+            })
     }
 
     /// One photo.

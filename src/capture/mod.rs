@@ -2,6 +2,7 @@
 
 mod address;
 mod cameras;
+mod claim;
 mod controls;
 mod decoder;
 mod error;
@@ -20,6 +21,7 @@ pub use address::Address;
 pub(crate) use address::without_secrets;
 pub(crate) use cameras::lasting_name_in;
 pub use cameras::{CameraInfo, cameras};
+pub(crate) use claim::VIDEO_MEGAPIXELS;
 pub use controls::CameraSettings;
 pub use error::CaptureError;
 pub(crate) use error::cause;

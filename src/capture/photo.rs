@@ -7,19 +7,23 @@ use std::fs;
 use std::io::{Cursor, Read};
 use std::path::Path;
 
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
 use opencv::core::Vector;
 use opencv::imgcodecs::{IMREAD_COLOR, IMWRITE_JPEG_QUALITY, imdecode, imencode};
 
+use super::claim::{self, PHOTO_MEGAPIXELS, check_file};
 use super::decoder::copy_of;
 use super::error::Fault;
 use super::{Address, CaptureError, Picture};
 
-/// Above any phone's photo. A header that claims more is refused before memory is set aside.
-const MOST_MEGAPIXELS: u64 = 250;
-
 /// Enough for the largest photo uncompressed, and an end to a file that has none.
-const MOST_BYTES: u64 = MOST_MEGAPIXELS * 4_000_000;
+const MOST_BYTES: u64 = PHOTO_MEGAPIXELS * 4_000_000;
+
+/// So much of a file tells whether it is a picture at all.
+const SIGNATURE_BYTES: u64 = 32;
+
+/// A 4K frame of a GIF, twice over.
+const WORKING_BYTES: u64 = 64 << 20;
 
 /// Enough for a person to judge a move by, at about 100 kB for 720p.
 const JPEG_QUALITY: i32 = 80;
@@ -35,12 +39,15 @@ pub(super) fn is_photo(path: &Path) -> bool {
 }
 
 /// Reads a photo and turns it as its tag says. The content decides the format, not the name.
+///
+/// One that claims over 250 megapixels, or more than its file can hold, is refused undecoded.
 pub fn read_photo(path: &Path) -> Result<Picture, CaptureError> {
     let read = || {
-        let mut bytes = Vec::new();
-        let mut file = fs::File::open(path)?.take(MOST_BYTES);
-        file.read_to_end(&mut bytes)?;
-        decode(&bytes)
+        let (mut file, mut bytes) = (fs::File::open(path)?, Vec::new());
+        (&mut file).take(SIGNATURE_BYTES).read_to_end(&mut bytes)?;
+        image::guess_format(&bytes)?;
+        file.take(MOST_BYTES).read_to_end(&mut bytes)?;
+        decode(&bytes, PHOTO_MEGAPIXELS)
     };
     read().map_err(|fault| fault.of(Address::new(path)))
 }
@@ -54,36 +61,51 @@ impl Picture {
         jpeg.into()
     }
 
-    /// The picture in a JPEG from anywhere.
-    pub(crate) fn from_jpeg(bytes: &[u8]) -> Option<Self> {
-        decode_common(bytes, ImageFormat::Jpeg).ok()
+    /// The picture in a file's bytes from anywhere, unless it claims more megapixels than these.
+    pub(crate) fn decoded(bytes: &[u8], most_megapixels: u64) -> Result<Self, String> {
+        decode(bytes, most_megapixels).map_err(|fault| fault.to_string())
     }
 }
 
-fn decode(bytes: &[u8]) -> Result<Picture, Fault> {
-    match image::guess_format(bytes) {
-        Ok(ImageFormat::Jpeg) if !jpeg_is_whole(bytes) => Err(Fault::NoPhoto),
-        Ok(format) if format.reading_enabled() => decode_common(bytes, format),
-        _ => imdecode(&bytes, IMREAD_COLOR)
-            .ok()
-            .and_then(|mat| copy_of(&mat))
-            .ok_or(Fault::NoPhoto),
+impl From<ImageError> for Fault {
+    fn from(_: ImageError) -> Self {
+        Self::NoPhoto
     }
 }
 
-fn decode_common(bytes: &[u8], format: ImageFormat) -> Result<Picture, Fault> {
-    let fault = |error| match error {
-        ImageError::Limits(_) => Fault::HugePhoto(MOST_MEGAPIXELS),
-        _ => Fault::NoPhoto,
+fn decode(bytes: &[u8], most_megapixels: u64) -> Result<Picture, Fault> {
+    let check = |size| check_file(size, most_megapixels, bytes.len());
+    // OpenCV knows more formats than these two, but cannot be asked for a size without decoding.
+    let size = match image::guess_format(bytes)? {
+        ImageFormat::Tiff => claim::of_tiff(bytes),
+        ImageFormat::Pnm => claim::of_ppm(bytes),
+        format => {
+            let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
+            reader.limits(limits(bytes.len() as u64));
+            let decoder = reader.into_decoder()?;
+            check(decoder.dimensions())?;
+            return match format {
+                ImageFormat::Jpeg if !jpeg_is_whole(bytes) => Err(Fault::NoPhoto),
+                _ => upright(decoder),
+            };
+        }
     };
-    let reader = ImageReader::with_format(Cursor::new(bytes), format);
-    let mut decoder = reader.into_decoder().map_err(fault)?;
-    let (width, height) = decoder.dimensions();
-    if u64::from(width) * u64::from(height) > MOST_MEGAPIXELS * 1_000_000 {
-        return Err(Fault::HugePhoto(MOST_MEGAPIXELS));
-    }
+    check(size.ok_or(Fault::NoPhoto)?)?;
+    let mat = imdecode(&bytes, IMREAD_COLOR).ok();
+    mat.and_then(|mat| copy_of(&mat)).ok_or(Fault::NoPhoto)
+}
+
+/// What a decoder may set aside besides the picture: for a colour profile, say, or for a GIF's
+/// frame, which has a size of its own.
+fn limits(file_bytes: u64) -> Limits {
+    let mut limits = Limits::default();
+    limits.max_alloc = Some(file_bytes + WORKING_BYTES);
+    limits
+}
+
+fn upright(mut decoder: impl ImageDecoder) -> Result<Picture, Fault> {
     let orientation = decoder.orientation();
-    let mut photo = DynamicImage::from_decoder(decoder).map_err(fault)?;
+    let mut photo = DynamicImage::from_decoder(decoder)?;
     if let Ok(orientation) = orientation {
         photo.apply_orientation(orientation);
     }

@@ -71,13 +71,13 @@ fn size(text: &str) -> Result<(u32, u32), &'static str> {
 impl RenderFlags {
     /// Whether neither Mesa nor FFmpeg will be met.
     pub fn is_diagram(&self) -> bool {
-        let is_video = matches!(FilmKind::of(&self.out), Ok((FilmKind::Mp4, _)));
+        let is_video = matches!(FilmKind::of(&self.out), Ok(FilmKind::Mp4));
         matches!(self.view, Some(ViewFlag::Flat)) && !is_video
     }
 }
 
 pub(super) fn run(flags: &RenderFlags, mut settings: Settings) -> Result<Outcome, Failure> {
-    let (kind, _) =
+    let kind =
         FilmKind::of(&flags.out).map_err(|error| Failure::usage(format!("--out {error}")))?;
     if kind.is_still() && flags.script.is_some() {
         let message = "--script: a script directs a replay; end --out in .gif or .mp4";

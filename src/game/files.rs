@@ -79,7 +79,7 @@ pub(crate) fn unreadable(file: &Path, error: &io::Error) -> String {
     let file = file.display();
     match error.kind() {
         io::ErrorKind::Other => error.to_string(),
-        io::ErrorKind::InvalidData => format!("{file}: {error}"),
+        io::ErrorKind::InvalidData => format!("{file}: {error}; unpack it, or save it as PGN"),
         _ => format!(
             "{file}: it cannot be read ({}); check the name and its permissions",
             cause(error)

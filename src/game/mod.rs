@@ -12,7 +12,9 @@ mod pace;
 mod pgn;
 mod ply;
 mod record;
+mod replacement;
 mod start;
+mod text;
 
 #[doc(hidden)]
 pub use clock::Clock;
@@ -26,7 +28,7 @@ pub(crate) use files::{ROUND_FILE, entries, game_files, unreadable};
 #[doc(hidden)]
 pub use journal::JournalError;
 pub(crate) use journal::{
-    JOURNAL, Journal, Live, PictureFile, Saved, Stage, load_picture, read_journal, replace_file,
+    JOURNAL, Journal, Live, PictureFile, Saved, Stage, load_picture, read_journal,
 };
 #[doc(hidden)]
 pub use library::{Library, SavedGame, Search};
@@ -34,10 +36,11 @@ pub(crate) use library::{id_of, is_journal, journals_in};
 pub(crate) use line::advance;
 pub use notes::{Annotation, AnnotationError, Shape, ShapeColour};
 pub(crate) use notes::{MoveTree, Overlay, prose};
-pub(crate) use pgn::whole_text;
 pub use pgn::{PgnEntry, PgnProblem, PgnReader};
 pub use ply::{Doubt, Ply, PlyTime};
 pub use record::{Game, IllegalMove, Variation};
+pub(crate) use replacement::{Replacement, replace_file};
 pub use start::{Start, StartError};
+pub(crate) use text::whole_text;
 #[cfg(feature = "display")]
 pub(crate) use {export::sheet, line::sans, notes::Node};

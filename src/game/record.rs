@@ -125,6 +125,16 @@ impl Game {
         positions
     }
 
+    /// How many plies can be played. A record from outside is checked, since panels count on all.
+    pub(crate) fn legal_plies(&self) -> usize {
+        let mut position = self.start.position().clone();
+        (self
+            .plies
+            .iter()
+            .map_while(|ply| advance(&mut position, ply.uci)))
+        .count()
+    }
+
     /// The position after the last move.
     pub fn position(&self) -> Chess {
         self.positions().pop().unwrap_or_default()

@@ -11,7 +11,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::capture::cause;
-use crate::game::whole_text;
+use crate::settings::read_file;
 
 /// What is known of a player besides the name, as the end of a tag that begins with a colour.
 pub(super) const PLAYER_TAGS: [&str; 6] = ["", "Elo", "Title", "FideId", "Team", "Country"];
@@ -108,14 +108,18 @@ impl Pairings {
                 cause(&error)
             ),
         };
-        let text = crate::settings::read_file(path).and_then(|bytes| whole_text(&bytes));
-        let text = text.map_err(unreadable).map_err(refuse)?;
-        let entries = match pgn::is_pgn(&text) {
-            true => pgn::entries(&text),
-            false => table::entries(&text),
+        let text = read_file(path).map_err(unreadable);
+        (text.and_then(|text| Self::parse(&text, path))).map_err(refuse)
+    }
+
+    /// `path` is for a warning.
+    pub(super) fn parse(text: &str, path: &Path) -> Result<Self, String> {
+        let entries = match pgn::is_pgn(text) {
+            true => pgn::entries(text),
+            false => table::entries(text),
         };
         let mut rounds: Vec<Vec<Entry>> = Vec::new();
-        for entry in entries.map_err(refuse)? {
+        for entry in entries? {
             match rounds.iter_mut().find(|same| same[0].round == entry.round) {
                 Some(round) => round.push(entry),
                 None => rounds.push(vec![entry]),
@@ -124,9 +128,7 @@ impl Pairings {
         rounds.sort_by(|a, b| natord::compare(&a[0].round, &b[0].round));
         let sheets: Vec<Sheet> = (rounds.into_iter().map(|round| Sheet::of(round, path))).collect();
         match sheets.iter().all(|sheet| sheet.pairs.is_empty()) {
-            true => Err(refuse(
-                "it holds no pairings; name both players of each game".to_owned(),
-            )),
+            true => Err("it holds no pairings; name both players of each game".to_owned()),
             false => Ok(Self {
                 sheets,
                 chosen: None,

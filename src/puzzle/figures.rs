@@ -1,6 +1,5 @@
 //! The figures in play: the built-in ones, and the user's files over them.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, ops};
@@ -8,7 +7,7 @@ use std::{fs, ops};
 use bevy::prelude::*;
 
 use crate::capture::cause;
-use crate::settings::{config_folder, read_ron};
+use crate::settings::{config_folder, read_ron, write_new};
 use crate::tangram::{Figure, FigureFile};
 
 const FORM: &str = "write a figure like `(pieces: [(shape: Large, at: (0, 0), turn: 45), ...])`";
@@ -97,15 +96,7 @@ impl Figures {
     /// Writes a new figure's file into a folder, and gives its path. It replaces no file.
     pub(crate) fn keep(figure: &Figure, folder: &Path) -> Result<PathBuf, FiguresError> {
         let file = folder.join(format!("{}.ron", figure.name));
-        let write = || -> io::Result<()> {
-            fs::create_dir_all(folder)?;
-            let mut draft =
-                tempfile::Builder::new().make_in(folder, |p| fs::File::create_new(p))?;
-            draft.write_all(figure.to_ron().as_bytes())?;
-            draft.as_file().sync_data()?;
-            Ok(draft.persist_noclobber(&file).map(drop)?)
-        };
-        match write() {
+        match write_new(&file, &figure.to_ron()) {
             Ok(()) => Ok(file),
             Err(_) if file.exists() => Err(FiguresError(format!(
                 "{}: there is a figure of this name already; remove it, or choose another name",

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
 /// A day. No tournament asks for more than half an hour, so more is a slip of the finger.
@@ -81,11 +80,5 @@ impl FromStr for Scores {
 }
 
 fn delay_seconds<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {
-    let seconds = f64::deserialize(from)?;
-    match (0.0..=LONGEST_DELAY_SECONDS).contains(&seconds) {
-        true => Ok(seconds),
-        false => Err(D::Error::custom(format!(
-            "{seconds} is out of range; give seconds from 0 to {LONGEST_DELAY_SECONDS}"
-        ))),
-    }
+    super::within(0.0..=LONGEST_DELAY_SECONDS, "seconds", from)
 }

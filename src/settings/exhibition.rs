@@ -2,8 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use serde::de::Error;
 use serde::{Deserialize, Deserializer};
+
+use super::within;
 
 /// A day. Anything longer is better said as 0, for never.
 const LONGEST_WAIT_SECONDS: f32 = 86_400.0;
@@ -74,15 +75,9 @@ impl Default for ExhibitionSettings {
 }
 
 fn wait<'de, D: Deserializer<'de>>(from: D) -> Result<f32, D::Error> {
-    within(0.0..=LONGEST_WAIT_SECONDS, from)
+    within(0.0..=LONGEST_WAIT_SECONDS, "seconds", from)
 }
 
 fn pace<'de, D: Deserializer<'de>>(from: D) -> Result<f32, D::Error> {
-    within(MOVE_SECONDS, from)
-}
-
-fn within<'de, D: Deserializer<'de>>(range: RangeInclusive<f32>, from: D) -> Result<f32, D::Error> {
-    let (seconds, (least, most)) = (f32::deserialize(from)?, range.clone().into_inner());
-    let complaint = || format!("{seconds} is out of range; give seconds from {least} to {most}");
-    (range.contains(&seconds).then_some(seconds)).ok_or_else(|| D::Error::custom(complaint()))
+    within(MOVE_SECONDS, "seconds", from)
 }

@@ -1,7 +1,7 @@
 //! Finding and reading the user's file. Kibitz never writes to it.
 
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::fs;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use bevy::prelude::Message;
@@ -11,12 +11,11 @@ use ron::extensions::Extensions;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::Settings;
+use super::text::read_plain;
 use super::values::Overlay;
-use super::{Settings, text};
 use crate::capture::cause;
-
-/// A thousand times the built-in file. A longer one is some other file, and is not read whole.
-const MOST_BYTES: u64 = 1 << 20;
+use crate::game::Replacement;
 
 const FORM: &str = "write the settings like `(mirrored: true, move_seconds: 0.5, shadows: Off)`";
 
@@ -68,13 +67,13 @@ impl Settings {
             return Ok(Self::default());
         };
         let name = path.display();
-        let bytes = read(&path).map_err(|error| {
+        let text = read_plain(&path).map_err(|error| {
             SettingsError(format!(
                 "{name}: the settings cannot be read ({}); give a RON file with --config",
                 cause(&error)
             ))
         })?;
-        let overlay: Overlay = parse(&text::plain(&bytes), FORM)
+        let overlay: Overlay = parse(&text, FORM)
             .map_err(|(line, fault)| SettingsError(format!("{name}:{line}: {fault}")))?;
         Ok(overlay.over(Self::default()))
     }
@@ -92,38 +91,42 @@ pub(crate) fn read_ron<T: Default + DeserializeOwned>(
 
 /// A small text file, however it was saved. `what` names it in a complaint.
 pub(crate) fn read_text(path: &Path, what: &str) -> Result<String, SettingsError> {
-    let bytes = read(path).map_err(|error| {
+    read_plain(path).map_err(|error| {
         let (name, cause) = (path.display(), cause(&error));
         SettingsError(format!(
             "{name}: {what} cannot be read ({cause}); check its name"
         ))
-    })?;
-    Ok(text::plain(&bytes))
+    })
 }
 
 /// Replaces a file, whole or not at all. One that `is_broken` is first renamed to end in `.broken`.
 pub(super) fn write_ron(path: &Path, stored: &impl Serialize, is_broken: bool) -> io::Result<()> {
-    let ron = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
-    let text = ron.to_string_pretty(stored, ron::ser::PrettyConfig::new().depth_limit(3));
-    let folder = path.parent().unwrap_or(path);
-    fs::create_dir_all(folder)?;
-    let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    writeln!(draft, "{}", text.map_err(io::Error::other)?)?;
-    draft.as_file().sync_data()?;
+    let file = draft(path, &(to_ron(stored).map_err(io::Error::other)? + "\n"))?;
     if is_broken {
         let mut names = (1..).map(|copy| path.with_extension(format!("{copy}.broken")));
         fs::rename(path, names.find(|name| !name.exists()).unwrap_or_default())?;
     }
-    Ok(draft.persist(path).map(drop)?)
+    file.finish()
 }
 
-pub(crate) fn read(path: &Path) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let length = File::open(path)?.take(MOST_BYTES).read_to_end(&mut bytes)?;
-    if length as u64 == MOST_BYTES {
-        return Err(io::ErrorKind::FileTooLarge.into());
-    }
-    Ok(bytes)
+/// Makes a file that is not there yet, whole or not at all.
+pub(crate) fn write_new(path: &Path, text: &str) -> io::Result<()> {
+    draft(path, text)?.finish_as_new()
+}
+
+fn draft(path: &Path, text: &str) -> io::Result<Replacement> {
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    let mut file = Replacement::of(path)?;
+    file.write_all(text.as_bytes()).map(|()| file)
+}
+
+pub(super) fn to_ron(stored: &impl Serialize) -> ron::Result<String> {
+    dialect().to_string_pretty(stored, ron::ser::PrettyConfig::new().depth_limit(3))
+}
+
+/// RON in which an optional value needs no `Some`.
+fn dialect() -> ron::Options {
+    ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
 }
 
 /// What a text holds, or the line of the fault and its description. `form` tells how to write it.
@@ -131,7 +134,7 @@ pub(super) fn parse<T: Default + DeserializeOwned>(
     text: &str,
     form: &str,
 ) -> Result<T, (usize, String)> {
-    let ron = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
+    let ron = dialect();
     // A file of nothing but comments is the only one that this completes.
     if ron.from_str::<()>(&format!("{text}\n()")).is_ok() {
         return Ok(T::default());

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::file::{parse, read};
+use super::file::parse;
+use super::text::read_plain;
 use super::{Profile, SettingsError};
 use crate::capture::{Address, cause};
 use crate::game::{Start, TimeControl};
@@ -71,16 +72,19 @@ impl std::fmt::Debug for Typed {
 impl HallFile {
     /// Reads a file and numbers its boards from `first`. Its paths start from its own folder.
     pub fn load(path: &Path, first: usize) -> Result<Self, SettingsError> {
-        let refuse = |fault: String| SettingsError(format!("{}{fault}", path.display()));
-        let text = read(path).and_then(|bytes| crate::game::whole_text(&bytes));
-        let text = text.map_err(|error| {
-            refuse(format!(
-                ": the hall cannot be read ({}); give a RON file",
-                cause(&error)
+        let text = read_plain(path).map_err(|error| {
+            let (name, cause) = (path.display(), cause(&error));
+            SettingsError(format!(
+                "{name}: the hall cannot be read ({cause}); give a RON file"
             ))
         })?;
-        let mut hall: Self = parse(&super::text::plain(text.as_bytes()), FORM)
-            .map_err(|(line, fault)| refuse(format!(":{line}: {fault}")))?;
+        Self::parse(&text, path, first)
+    }
+
+    pub(super) fn parse(text: &str, path: &Path, first: usize) -> Result<Self, SettingsError> {
+        let refuse = |fault: String| SettingsError(format!("{}{fault}", path.display()));
+        let mut hall: Self =
+            parse(text, FORM).map_err(|(line, fault)| refuse(format!(":{line}: {fault}")))?;
         if hall.boards.is_empty() {
             return Err(refuse(format!(": it names no board; {FORM}")));
         }

@@ -2,6 +2,7 @@
 
 mod assets;
 mod broadcast;
+mod checks;
 mod colour;
 mod engine;
 mod exhibition;
@@ -21,6 +22,7 @@ mod values;
 pub(crate) use assets::Asset;
 pub(crate) use broadcast::LONGEST_DELAY_SECONDS;
 pub use broadcast::{BroadcastSettings, Scores};
+pub(crate) use checks::within;
 pub use colour::{Colour, UnknownColour};
 pub(crate) use engine::LONGEST_SEARCH_SECONDS;
 pub use engine::{AdviceMode, EngineSettings};
@@ -28,7 +30,7 @@ pub use exhibition::{Boards, ExhibitionSettings, Replays};
 #[doc(hidden)]
 pub use file::FileRefused;
 pub use file::SettingsError;
-pub(crate) use file::{config_folder, games_folder, read as read_file, read_ron};
+pub(crate) use file::{config_folder, games_folder, read_ron, write_new};
 pub(crate) use hall::{HallBoard, HallFile};
 pub use keys::{Key, KeyAction, Keys, UnknownKey};
 #[cfg(feature = "display")]
@@ -38,6 +40,7 @@ pub use profile::{Player, Profile};
 pub use profiles::Profiles;
 #[doc(hidden)]
 pub use tangram::TangramSettings;
+pub(crate) use text::read_file;
 pub use theme::{BoardLook, MarkColours, PanelColours, PieceLook, Substance, Theme};
 pub use values::{Settings, Shadows, View};
 #[cfg(feature = "display")]

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::SettingsError;
+use super::checks::version_up_to;
 use super::file::{config_folder, read_ron, write_ron};
-use super::profiles::known_version;
 use crate::capture::cause;
 
 const VERSION: u32 = 1;
@@ -16,7 +16,7 @@ const FORM: &str = "remove the file, and the panels get their usual sizes";
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct PanelSizes {
-    #[serde(deserialize_with = "known_version::<_, VERSION>")]
+    #[serde(deserialize_with = "version_up_to::<_, VERSION>")]
     version: u32,
     pub left: Option<f32>,
     pub right: Option<f32>,

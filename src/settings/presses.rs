@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::{Key, KeyAction, Keys, file, text};
+use super::text::read_plain;
+use super::{Key, KeyAction, Keys};
 use crate::capture::cause;
 
 /// What spreadsheets and people put between and round the two columns. Tabs have become spaces.
@@ -21,14 +22,14 @@ impl Presses {
     /// Reads lines of `seconds<TAB>key`.
     pub fn load(path: &Path, keys: &Keys) -> Result<Self, PressesError> {
         let name = path.display();
-        let bytes = file::read(path).map_err(|error| {
+        let text = read_plain(path).map_err(|error| {
             PressesError(format!(
                 "{name}: the presses cannot be read ({}); give a text file with seconds and a key \
                  on each line",
                 cause(&error)
             ))
         })?;
-        let presses = Self::parse(&text::plain(&bytes), keys)
+        let presses = Self::parse(&text, keys)
             .map_err(|(line, fault)| PressesError(format!("{name}:{line}: {fault}")))?;
         if presses.0.is_empty() {
             tracing::warn!("{name}: it holds no presses; the moves are timed by the camera");
@@ -36,7 +37,7 @@ impl Presses {
         Ok(presses)
     }
 
-    fn parse(text: &str, keys: &Keys) -> Result<Self, (usize, String)> {
+    pub(super) fn parse(text: &str, keys: &Keys) -> Result<Self, (usize, String)> {
         let mut presses = Vec::new();
         let mut heading = None;
         for (number, line) in (1..).zip(text.lines()) {

@@ -4,11 +4,12 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use bevy::prelude::Resource;
-use serde::de::Error;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 
-use super::file::{config_folder, parse, read, write_ron};
-use super::{Profile, SettingsError, text};
+use super::checks::version_up_to;
+use super::file::{config_folder, parse, write_ron};
+use super::text::read_plain;
+use super::{Profile, SettingsError};
 use crate::capture::cause;
 
 const VERSION: u32 = 1;
@@ -23,22 +24,11 @@ pub struct Profiles(Option<PathBuf>);
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Stored {
-    #[serde(deserialize_with = "known_version::<_, VERSION>")]
+    #[serde(deserialize_with = "version_up_to::<_, VERSION>")]
     version: u32,
     /// For people to read.
     camera: String,
     profile: Profile,
-}
-
-pub(super) fn known_version<'de, D: Deserializer<'de>, const VERSION: u32>(
-    from: D,
-) -> Result<u32, D::Error> {
-    match u32::deserialize(from)? {
-        known if (1..=VERSION).contains(&known) => Ok(known),
-        other => Err(D::Error::custom(format!(
-            "this Kibitz reads version {VERSION}, not {other}; update Kibitz"
-        ))),
-    }
 }
 
 impl Profiles {
@@ -100,13 +90,13 @@ impl Profiles {
 
 /// The fault is worded to follow the file's name.
 fn load(path: &Path) -> Result<Profile, String> {
-    let bytes = match read(path) {
+    let text = match read_plain(path) {
         Err(error) if !path.exists() && error.kind() != io::ErrorKind::PermissionDenied => {
             return Ok(Profile::default());
         }
         read => read.map_err(|error| format!(": {}; mend or remove it", cause(&error)))?,
     };
-    match parse::<Stored>(&text::plain(&bytes), FORM) {
+    match parse::<Stored>(&text, FORM) {
         Ok(stored) => Ok(stored.profile),
         Err((line, fault)) => Err(format!(":{line}: {fault}")),
     }

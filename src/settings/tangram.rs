@@ -3,7 +3,7 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
-use super::values::up_to;
+use super::within;
 use crate::tangram::Area;
 
 /// A day, which is as good as for ever.
@@ -43,7 +43,7 @@ impl Default for TangramSettings {
 }
 
 fn seconds<'de, D: Deserializer<'de>>(from: D) -> Result<f32, D::Error> {
-    Ok(up_to(LONGEST_SECONDS, "seconds", from)?.unwrap_or_default())
+    within(0.0..=LONGEST_SECONDS, "seconds", from)
 }
 
 fn divide<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f32>, D::Error> {

@@ -4,6 +4,7 @@ use bevy::prelude::Resource;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
+use super::checks::{version_up_to, within};
 use super::{AdviceMode, EngineSettings, Keys, TangramSettings};
 use crate::capture::CameraSettings;
 use crate::game::Paper;
@@ -172,13 +173,7 @@ impl Overlay {
 }
 
 pub(crate) fn known_version<'de, D: Deserializer<'de>>(from: D) -> Result<(), D::Error> {
-    match u32::deserialize(from)? {
-        1..=VERSION => Ok(()),
-        other => Err(D::Error::custom(format!(
-            "this Kibitz reads version {VERSION}, not {other}; update Kibitz, or write \
-             `version: {VERSION}`"
-        ))),
-    }
+    version_up_to::<_, VERSION>(from).map(drop)
 }
 
 fn keys<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Keys>, D::Error> {
@@ -203,11 +198,5 @@ pub(super) fn up_to<'de, D: Deserializer<'de>>(
     unit: &str,
     from: D,
 ) -> Result<Option<f32>, D::Error> {
-    let amount = f32::deserialize(from)?;
-    if (0.0..=most).contains(&amount) {
-        return Ok(Some(amount));
-    }
-    Err(D::Error::custom(format!(
-        "{amount} is out of range; give {unit} from 0 to {most}"
-    )))
+    within(0.0..=most, unit, from).map(Some)
 }

@@ -5,8 +5,8 @@ use shakmaty::{Chess, Position};
 
 use crate::analysis::{Line, Score};
 
-/// A name is shown in panels and comments, so it is kept short.
-const LONGEST_NAME: usize = 60;
+/// An engine's name is shown in panels and comments, and those of all its options are kept.
+pub(super) const LONGEST_NAME: usize = 60;
 
 pub(super) enum Reply {
     Name(String),
@@ -37,13 +37,10 @@ impl Reply {
             .split_whitespace()
             .collect();
         match words.as_slice() {
-            ["id", "name", name @ ..] => {
-                let name = name.join(" ").replace(char::is_control, "");
-                Self::Name(name.chars().take(LONGEST_NAME).collect())
-            }
+            ["id", "name", words @ ..] => Self::Name(name(words)),
             ["option", "name", rest @ ..] => {
-                let name = rest.split(|word| *word == "type").next();
-                Self::Option(name.unwrap_or_default().join(" "))
+                let words = rest.split(|word| *word == "type").next();
+                Self::Option(name(words.unwrap_or_default()))
             }
             ["uciok", ..] => Self::UciOk,
             ["readyok", ..] => Self::ReadyOk,
@@ -52,6 +49,11 @@ impl Reply {
             _ => Self::Other,
         }
     }
+}
+
+fn name(words: &[&str]) -> String {
+    let name = words.join(" ").replace(char::is_control, "");
+    name.chars().take(LONGEST_NAME).collect()
 }
 
 fn info(words: &[&str], position: &Chess) -> Option<Info> {

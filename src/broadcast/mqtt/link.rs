@@ -36,7 +36,7 @@ const QUEUED_PACKETS: usize = 8;
 
 /// One end of the traffic. It is called on the link's thread.
 pub(super) trait Party: Send + 'static {
-    fn hear(&mut self, outbox: &Outbox, message: Heard) -> Result<(), &'static str>;
+    fn hear(&mut self, outbox: &Outbox, message: Heard) -> Result<(), String>;
     fn tick(&mut self, outbox: &Outbox);
 }
 

@@ -8,7 +8,7 @@ use super::claims::{Claims, Showing};
 use super::link::{Heard, Party};
 use super::outbox::{Connection, Outbox};
 use super::pictures::{read_doubts, read_view};
-use super::wire::{self, Answer, Beat, Order, Request, topic};
+use super::wire::{self, Answer, Beat, Board, Order, Request, topic};
 use crate::broadcast::listed::now;
 use crate::capture::Picture;
 use crate::feed::{Waker, lock};
@@ -92,7 +92,7 @@ impl Listener {
 }
 
 impl Party for Listener {
-    fn hear(&mut self, _: &Outbox, message: Heard) -> Result<(), &'static str> {
+    fn hear(&mut self, _: &Outbox, message: Heard) -> Result<(), String> {
         let Heard {
             kind,
             name,
@@ -111,7 +111,8 @@ impl Party for Listener {
                 self.tell_changes();
             }
             (topic::BOARD, Some(number)) => {
-                (self.claims).hear_board(number, filled.map(wire::read).transpose()?, now());
+                let board: Option<Board> = filled.map(wire::read).transpose()?;
+                (self.claims).hear_board(number, board.map(Board::made_legal), now());
                 self.tell_changes();
             }
             (topic::DOUBTS, Some(number)) => {

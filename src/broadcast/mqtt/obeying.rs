@@ -84,10 +84,10 @@ impl Requests {
 }
 
 impl Party for Servant {
-    fn hear(&mut self, outbox: &Outbox, message: Heard) -> Result<(), &'static str> {
+    fn hear(&mut self, outbox: &Outbox, message: Heard) -> Result<(), String> {
         let request: Request = wire::read(message.payload)?;
         let key = (request.display.clone(), request.id);
-        if message.is_old || !request.display.bytes().all(|c| c.is_ascii_alphanumeric()) {
+        if message.is_old || !request.is_answerable() {
             return Ok(());
         } else if !self.is_allowed {
             answer(outbox, &request, Some(NOT_ALLOWED.to_owned()));

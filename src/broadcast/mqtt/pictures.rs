@@ -4,15 +4,16 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::wire;
-use crate::capture::Picture;
+use super::wire::{self, UNREADABLE};
+use crate::capture::{Picture, VIDEO_MEGAPIXELS};
 use crate::table::DoubtPictures;
 use crate::tracking::MovePictures;
 
 /// Only a board's latest doubts are sent. Earlier ones have been looked at, or never will be.
 const MOST_DOUBTS: usize = 16;
 
-const DAMAGED: &str = "its picture cannot be read; give Kibitz topics of its own";
+/// A doubt's pictures are thumbnails, far smaller than this.
+const THUMBNAIL_MEGAPIXELS: u64 = 1;
 
 #[derive(Serialize, Deserialize)]
 struct Contents {
@@ -32,15 +33,21 @@ fn write<'a>(doubts: Vec<(usize, usize)>, pictures: impl Iterator<Item = &'a Pic
     .concat()
 }
 
-fn read(bytes: &[u8]) -> Result<(Contents, Vec<Arc<Picture>>), &'static str> {
-    let end = bytes
-        .iter()
-        .position(|byte| *byte == b'\n')
-        .ok_or(DAMAGED)?;
-    let (contents, mut rest): (Contents, _) = (wire::read(&bytes[..end])?, &bytes[end + 1..]);
-    let picture = |length: &usize| Picture::from_jpeg(rest.split_off(..*length)?).map(Arc::new);
-    let pictures = contents.lengths.iter().take(2 * MOST_DOUBTS).map(picture);
-    let pictures = pictures.collect::<Option<_>>().ok_or(DAMAGED)?;
+/// Takes at most so many pictures, of at most so many megapixels each.
+fn read(
+    bytes: &[u8],
+    most: usize,
+    megapixels: u64,
+) -> Result<(Contents, Vec<Arc<Picture>>), String> {
+    let end = bytes.iter().position(|byte| *byte == b'\n');
+    let (line, rest) = bytes.split_at(end.ok_or(UNREADABLE)?);
+    let (contents, mut rest): (Contents, _) = (wire::read(line)?, &rest[1..]);
+    let picture = |length: &usize| {
+        let jpeg = rest.split_off(..*length).ok_or(UNREADABLE)?;
+        Picture::decoded(jpeg, megapixels).map(Arc::new)
+    };
+    let pictures = contents.lengths.iter().take(most).map(picture);
+    let pictures = pictures.collect::<Result<_, _>>()?;
     Ok((contents, pictures))
 }
 
@@ -48,8 +55,11 @@ pub(super) fn write_view(picture: &Picture) -> Vec<u8> {
     write(Vec::new(), [picture].into_iter())
 }
 
-pub(super) fn read_view(bytes: &[u8]) -> Result<Arc<Picture>, &'static str> {
-    read(bytes)?.1.pop().ok_or(DAMAGED)
+pub(super) fn read_view(bytes: &[u8]) -> Result<Arc<Picture>, String> {
+    Ok(read(bytes, 1, VIDEO_MEGAPIXELS)?
+        .1
+        .pop()
+        .ok_or(UNREADABLE)?)
 }
 
 pub(super) fn write_doubts(doubts: &DoubtPictures) -> Vec<u8> {
@@ -58,11 +68,11 @@ pub(super) fn write_doubts(doubts: &DoubtPictures) -> Vec<u8> {
     write(latest().map(|(place, _)| *place).collect(), pictures)
 }
 
-pub(super) fn read_doubts(bytes: &[u8]) -> Result<DoubtPictures, &'static str> {
+pub(super) fn read_doubts(bytes: &[u8]) -> Result<DoubtPictures, String> {
     if bytes.is_empty() {
         return Ok(DoubtPictures::default());
     }
-    let (contents, pictures) = read(bytes)?;
+    let (contents, pictures) = read(bytes, 2 * MOST_DOUBTS, THUMBNAIL_MEGAPIXELS)?;
     let pairs = pictures.as_chunks().0.iter().cloned();
     let pairs = pairs.map(|[before, after]| MovePictures { before, after });
     Ok(DoubtPictures(

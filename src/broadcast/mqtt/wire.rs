@@ -15,6 +15,12 @@ use crate::vision::Corners;
 /// Rises only if a field changes its meaning. Readers pass over fields that they do not know.
 const VERSION: u32 = 1;
 
+/// Several times as long as [`new_name`] makes them.
+const LONGEST_NAME: usize = 64;
+
+pub(super) const UNREADABLE: &str =
+    "it cannot be read; give Kibitz topics of its own, as in mqtt://host/hall";
+
 /// The kinds of topic. Each is `PREFIX/KIND/NAME`.
 pub(super) mod topic {
     /// A [`Beat`](super::Beat), by recorder. It is retained, and the recorder's will clears it.
@@ -127,7 +133,27 @@ pub(super) struct Answer {
     pub refusal: Option<String>,
 }
 
+impl Board {
+    /// Ends each game before its first illegal move.
+    pub fn made_legal(mut self) -> Self {
+        let aired = self.on_air.iter_mut().flat_map(|on_air| &mut on_air.0);
+        let aired = aired.chain(&mut self.inherited).map(|one| &mut one.game);
+        let paired = self.round.iter_mut().flat_map(|round| &mut round.games);
+        let shared = (aired.chain(paired.map(|one| &mut one.game))).chain(&mut self.state.earlier);
+        for game in shared.map(Arc::make_mut).chain([&mut self.state.game]) {
+            game.plies.truncate(game.legal_plies());
+        }
+        self
+    }
+}
+
 impl Request {
+    /// Whether the sender's name can be a step of a topic. A broker hangs up at one that cannot.
+    pub fn is_answerable(&self) -> bool {
+        let name = &self.display;
+        name.len() <= LONGEST_NAME && name.bytes().all(|c| c.is_ascii_alphanumeric())
+    }
+
     /// The board that it concerns, or `None` for the round.
     pub fn subject(&self) -> Option<usize> {
         Some(self.board).filter(|_| !matches!(self.order, Order::Round(_)))
@@ -152,7 +178,7 @@ pub(super) fn read<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, &'static str>
     struct Version {
         version: u32,
     }
-    let damaged = |_| "it cannot be read; give Kibitz topics of its own, as in mqtt://host/hall";
+    let damaged = |_| UNREADABLE;
     match serde_json::from_slice::<Version>(bytes)
         .map_err(damaged)?
         .version

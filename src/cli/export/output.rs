@@ -5,13 +5,12 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
-use tempfile::NamedTempFile;
 
 use super::{ExportFlags, Format, PaperFlag};
 use crate::capture::Address;
 use crate::cli::arguments::protect;
 use crate::cli::outcome::Failure;
-use crate::game::{Game, Paper, new_file, scoresheets_pdf};
+use crate::game::{Game, Paper, Replacement, new_file, scoresheets_pdf};
 use crate::table::OutputError;
 
 /// A PDF is made in memory. A large open tournament has fewer games.
@@ -21,8 +20,7 @@ const MOST_GAMES_IN_PDF: usize = 5000;
 enum Target {
     /// Standard output, a pipe or a device.
     Stream(BufWriter<Box<dyn Write>>),
-    /// A draft, and the file that it replaces once it is whole.
-    File(BufWriter<NamedTempFile>, PathBuf),
+    File(BufWriter<Replacement>),
     Folder(PathBuf),
 }
 
@@ -140,10 +138,7 @@ impl Target {
         if out.exists() && !out.is_file() {
             return Ok(Self::Stream(BufWriter::new(Box::new(File::create(out)?))));
         }
-        let file = out.canonicalize().or_else(|_| std::path::absolute(out))?;
-        let folder = file.parent().unwrap_or(&file);
-        let draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        Ok(Self::File(BufWriter::new(draft), file))
+        Ok(Self::File(BufWriter::new(Replacement::of(out)?)))
     }
 
     /// `name` gives the stem and the extension of a file in a folder.
@@ -154,7 +149,7 @@ impl Target {
     ) -> io::Result<()> {
         let folder = match self {
             Self::Stream(stream) => return stream.write_all(bytes),
-            Self::File(draft, _) => return draft.write_all(bytes),
+            Self::File(draft) => return draft.write_all(bytes),
             Self::Folder(folder) => folder,
         };
         let (stem, extension) = name();
@@ -164,7 +159,7 @@ impl Target {
     fn close(self) -> io::Result<()> {
         match self {
             Self::Stream(mut stream) => stream.flush(),
-            Self::File(draft, file) => Ok(draft.into_inner()?.persist(file).map(drop)?),
+            Self::File(draft) => draft.into_inner()?.finish(),
             Self::Folder(_) => Ok(()),
         }
     }

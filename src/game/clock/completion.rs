@@ -17,16 +17,22 @@ pub(super) struct Completion {
 pub(super) fn completions(plies: &[Ply], started: Option<f64>) -> Vec<Option<Completion>> {
     let mut stamps = stamps(plies);
     let mut previous = started;
+    // The next ply that has a stamp.
+    let mut stamped = 0;
     for index in 0..stamps.len() {
-        let next = (stamps[index..].iter().zip(1_u32..))
-            .find_map(|(stamp, turns)| stamp.map(|stamp| (stamp.at, f64::from(turns))));
+        stamped = stamped.max(index);
+        while stamps.get(stamped).is_some_and(Option::is_none) {
+            stamped += 1;
+        }
+        let turns = (stamped + 1 - index) as f64;
+        let next = stamps.get(stamped).copied().flatten();
         stamps[index] = match (stamps[index], previous) {
             (Some(stamp), _) => Some(Completion {
                 at: stamp.at.max(previous.unwrap_or(stamp.at)),
                 ..stamp
             }),
             (None, Some(from)) => Some(Completion {
-                at: next.map_or(from, |(to, turns)| from + (to - from).max(0.0) / turns),
+                at: next.map_or(from, |to| from + (to.at - from).max(0.0) / turns),
                 is_exact: false,
             }),
             (None, None) => None,

@@ -4,13 +4,14 @@ mod patch;
 mod records;
 mod writer;
 
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 pub(crate) use records::read_journal;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-pub(crate) use writer::{Journal, replace as replace_file};
+pub(crate) use writer::Journal;
 
 use super::Game;
 
@@ -19,6 +20,9 @@ pub(crate) const JOURNAL: &str = "journal";
 const PGN: &str = "pgn";
 const SHEET: &str = "txt";
 const PICTURES: &str = "pictures";
+
+/// Ten times what a saved picture takes at worst. A longer file is cut, and so fails its checksum.
+const MOST_PICTURE_BYTES: u64 = 4 << 20;
 
 /// A picture's file name, and what the file holds.
 pub(crate) type PictureFile = (String, Vec<u8>);
@@ -126,8 +130,11 @@ impl JournalError {
 
 /// What one of a game's pictures holds. A name that leads out of their folder is none of ours.
 pub(crate) fn load_picture(journal: &Path, name: &str) -> Option<Vec<u8>> {
-    let name = Path::new(name).file_name()?;
-    fs::read(journal.with_extension(PICTURES).join(name)).ok()
+    let path = (journal.with_extension(PICTURES)).join(Path::new(name).file_name()?);
+    let file = File::open(path.is_file().then_some(path)?).ok()?;
+    let mut bytes = Vec::new();
+    file.take(MOST_PICTURE_BYTES).read_to_end(&mut bytes).ok()?;
+    Some(bytes)
 }
 
 pub(super) fn cause(error: &io::Error) -> String {

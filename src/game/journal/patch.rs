@@ -1,9 +1,10 @@
 //! The difference of two JSON documents, in a subset of JSON Patch (RFC 6902).
-//!
-//! Keys are the names of our own fields, so none needs escaping in a path.
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+
+/// As deep as JSON is read in one piece. Changes could build deeper, until the stack overflows.
+const DEEPEST: usize = 127;
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "op", rename_all = "lowercase")]
@@ -29,7 +30,8 @@ pub(super) fn compare(path: &str, old: &Value, new: &Value, changes: &mut Vec<Ch
         (Value::Object(old), Value::Object(new)) => {
             let added = new.keys().filter(|key| !old.contains_key(*key));
             for key in old.keys().chain(added) {
-                part(key, old.get(key), new.get(key));
+                let step = key.replace('~', "~0").replace('/', "~1");
+                part(&step, old.get(key), new.get(key));
             }
         }
         (Value::Array(old), Value::Array(new)) => {
@@ -48,6 +50,11 @@ pub(super) fn compare(path: &str, old: &Value, new: &Value, changes: &mut Vec<Ch
 impl Change {
     /// `None` if it does not fit the document.
     pub fn apply(self, document: &mut Value) -> Option<()> {
+        if let Self::Add { path, value } | Self::Replace { path, value } = &self
+            && path.matches('/').count() + depth(value) > DEEPEST
+        {
+            return None;
+        }
         let (path, value) = match self {
             Self::Replace { path, value } => {
                 return document.pointer_mut(&path).map(|place| *place = value);
@@ -56,15 +63,25 @@ impl Change {
             Self::Remove { path } => (path, None),
         };
         let (parent, key) = path.rsplit_once('/')?;
+        let key = key.replace("~1", "/").replace("~0", "~");
         match (document.pointer_mut(parent)?, value, key.parse::<usize>()) {
-            (Value::Object(map), Some(value), _) => drop(map.insert(key.to_owned(), value)),
-            (Value::Object(map), None, _) => drop(map.remove(key)?),
+            (Value::Object(map), Some(value), _) => drop(map.insert(key, value)),
+            (Value::Object(map), None, _) => drop(map.remove(&key)?),
             (Value::Array(list), Some(value), Ok(at)) if at <= list.len() => list.insert(at, value),
             (Value::Array(list), None, Ok(at)) if at < list.len() => drop(list.remove(at)),
             _ => return None,
         }
         Some(())
     }
+}
+
+fn depth(value: &Value) -> usize {
+    let deepest = match value {
+        Value::Array(list) => list.iter().map(depth).max(),
+        Value::Object(map) => map.values().map(depth).max(),
+        _ => return 0,
+    };
+    1 + deepest.unwrap_or(0)
 }
 
 #[cfg(test)]
@@ -80,6 +97,7 @@ mod tests {
             json!({"plies": [], "ending": null}),
             json!({"plies": [{"uci": "e2e4"}, {"uci": "e7e5", "doubt": [[1], []]}], "lost": 1}),
             json!({"plies": [{"uci": "d2d4"}], "ending": {"result": "Draw"}}),
+            json!({"a/b": {"~0": 1}, "a": {"b": 2}}),
             json!({"plies": (0..12).collect::<Vec<_>>()}),
         ];
         for old in &documents {

@@ -80,7 +80,11 @@ impl Contents {
         let mut bytes = Vec::new();
         (file.take(MOST_BYTES + 1).read_to_end(&mut bytes))
             .map_err(|error| Fault::Unreadable(super::cause(&error)))?;
-        let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        Self::parse(&bytes)
+    }
+
+    pub fn parse(bytes: &[u8]) -> Result<Self, Fault> {
+        let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
         if !may_be_first(text) || bytes.len() as u64 > MOST_BYTES {
             return Err(Fault::Foreign);
         }
@@ -126,7 +130,9 @@ impl Contents {
         match (&self.document, &self.fault) {
             (Value::Null, Some(Fault::Damaged(number))) => Err(Fault::Damaged(*number)),
             (Value::Null, _) => Err(Fault::Empty),
-            (document, _) => Saved::deserialize(document).map_err(|_| Fault::Foreign),
+            (document, _) => (Saved::deserialize(document).ok())
+                .filter(|saved| saved.game.legal_plies() == saved.game.plies.len())
+                .ok_or(Fault::Foreign),
         }
     }
 }

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::records::{Contents, line};
 use super::{Fault, JournalError, PGN, PICTURES, PictureFile, SHEET, Saved};
+use crate::game::replacement::{draft_of, replace_file, sync_name};
 
 /// A journal that nobody else can write to for as long as this lives.
 pub(crate) struct Journal {
@@ -80,7 +81,7 @@ impl Journal {
         let texts = [(PGN, saved.game.to_pgn()), (SHEET, saved.game.to_text())];
         for ((ending, text), written) in texts.into_iter().zip(&mut self.texts) {
             if text != *written {
-                replace(&self.path.with_extension(ending), text.as_bytes())?;
+                replace_file(&self.path.with_extension(ending), text.as_bytes())?;
                 *written = text;
             }
         }
@@ -119,7 +120,7 @@ impl Journal {
             .iter()
             .map(|(name, bytes)| (folder.join(name), bytes)))
         .filter(|(file, _)| !file.exists())
-        .try_for_each(|(file, bytes)| replace(&file, bytes))
+        .try_for_each(|(file, bytes)| replace_file(&file, bytes))
     }
 
     /// Removes all of a game's files, its journal last, so that a game half removed is still listed.
@@ -145,31 +146,4 @@ impl Journal {
         }
         Ok(())
     }
-}
-
-/// One hidden name for each file, so that kills do not heap drafts up. The journal's lock guards it.
-fn draft_of(path: &Path) -> PathBuf {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    path.with_file_name(format!(".{name}.draft"))
-}
-
-/// Writes a file so that it is whole at every moment, power cuts included.
-pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<(), JournalError> {
-    let draft = draft_of(path);
-    let write = || {
-        let mut file = File::create(&draft)?;
-        file.write_all(bytes)?;
-        file.sync_data()?;
-        fs::rename(&draft, path)
-    };
-    write().map(|()| sync_name(path)).map_err(|error| {
-        let _ = fs::remove_file(&draft);
-        JournalError::unwritable(path, &error)
-    })
-}
-
-/// Makes a new name outlast a power cut, on the systems that can sync a folder.
-fn sync_name(path: &Path) {
-    let folder = path.parent().filter(|folder| *folder != Path::new(""));
-    let _ = File::open(folder.unwrap_or(Path::new("."))).and_then(|folder| folder.sync_all());
 }

@@ -1,5 +1,7 @@
 //! The changes that leave a game as it was played.
 
+use std::collections::HashSet;
+use std::hash::Hash;
 use std::sync::Arc;
 
 use shakmaty::uci::UciMove;
@@ -135,12 +137,13 @@ impl MoveTree {
     }
 }
 
-fn change_list<T: PartialEq + Clone>(own: &mut Vec<T>, before: &[T], after: &[T]) {
+fn change_list<T: Eq + Hash + Clone>(own: &mut Vec<T>, before: &[T], after: &[T]) {
     if own == before {
         return *own = after.to_vec();
     }
-    own.retain(|item| after.contains(item) || !before.contains(item));
-    let added = after.iter().filter(|item| !before.contains(item));
+    let [was, is]: [HashSet<&T>; 2] = [before, after].map(HashSet::from_iter);
+    own.retain(|item| is.contains(item) || !was.contains(item));
+    let added = after.iter().filter(|item| !was.contains(item));
     add_missing(own, &added.cloned().collect::<Vec<_>>());
 }
 

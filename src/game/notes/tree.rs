@@ -1,5 +1,7 @@
 //! A game and its variations as one tree, in which a line of moves names exactly one node.
 
+use std::collections::HashSet;
+use std::hash::Hash;
 use std::ops::{Index, IndexMut};
 
 use shakmaty::san::SanPlus;
@@ -217,8 +219,13 @@ impl Node {
     }
 }
 
-pub(super) fn add_missing<T: PartialEq + Clone>(own: &mut Vec<T>, other: &[T]) {
-    let missing: Vec<T> = other.iter().filter(|o| !own.contains(o)).cloned().collect();
+pub(super) fn add_missing<T: Eq + Hash + Clone>(own: &mut Vec<T>, other: &[T]) {
+    let known: HashSet<&T> = own.iter().collect();
+    let missing: Vec<T> = other
+        .iter()
+        .filter(|o| !known.contains(o))
+        .cloned()
+        .collect();
     own.extend(missing);
 }
 

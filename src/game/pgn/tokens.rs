@@ -6,7 +6,7 @@ use pgn_reader::{Nag, RawTag};
 
 use super::limits;
 use super::problem::Fault;
-use super::text::Text;
+use crate::game::text::Text;
 
 /// How many bytes are searched at a time, and how far a nested comment's end may lie.
 const STRIDE: usize = 4096;

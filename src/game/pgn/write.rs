@@ -127,7 +127,7 @@ fn repeating(last: &Ply, variation: &Variation) -> Variation {
     let mut variation = variation.clone();
     variation.plies.insert(0, Ply::new(last.uci));
     for inner in &mut variation.variations {
-        inner.after += 1;
+        inner.after = inner.after.saturating_add(1);
     }
     variation
 }

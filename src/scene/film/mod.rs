@@ -70,8 +70,7 @@ pub(crate) enum Kind {
 }
 
 impl Kind {
-    /// With the ending that stands for it.
-    pub(crate) fn of(file: &Path) -> Result<(Self, &'static str), FilmError> {
+    pub(crate) fn of(file: &Path) -> Result<Self, FilmError> {
         use Kind::*;
         let name = file.to_string_lossy().to_lowercase();
         let kinds = [
@@ -81,7 +80,8 @@ impl Kind {
             (Gif, ".gif"),
             (Mp4, ".mp4"),
         ];
-        (kinds.into_iter().find(|(_, ending)| name.ends_with(ending))).ok_or_else(|| {
+        let found = kinds.into_iter().find(|(_, ending)| name.ends_with(ending));
+        found.map(|(kind, _)| kind).ok_or_else(|| {
             FilmError(format!(
                 "{}: the name does not say what to make; end it in .png or .jpg for a position, or in \
                  .gif or .mp4 for a replay",

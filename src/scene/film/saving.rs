@@ -13,6 +13,7 @@ use opencv::videoio::{CAP_FFMPEG, VideoCapture, VideoWriter};
 
 use super::gif::Gif;
 use super::{Film, FilmError, Kind};
+use crate::game::Replacement;
 use crate::table::OutputError;
 
 /// Out of 100. Any less leaves specks round the pieces of a diagram.
@@ -23,19 +24,10 @@ impl Film {
     /// `.mp4`.
     pub fn save(self, file: impl AsRef<Path>) -> Result<(), FilmError> {
         let file = file.as_ref();
-        let (kind, ending) = Kind::of(file)?;
+        let kind = Kind::of(file)?;
         let unwritable = |error: io::Error| FilmError::new(OutputError::new(file, &error));
-        let target = (file.canonicalize())
-            .or_else(|_| std::path::absolute(file))
-            .map_err(unwritable)?;
-        if target.is_dir() {
-            return Err(unwritable(io::ErrorKind::IsADirectory.into()));
-        }
-        let draft = (tempfile::Builder::new().suffix(ending))
-            .make_in(target.parent().unwrap_or(&target), |path| {
-                File::create_new(path)
-            })
-            .map_err(unwritable)?;
+        let replacement = Replacement::of(file).map_err(unwritable)?;
+        let draft = replacement.draft();
         let out = || BufWriter::new(draft.as_file());
         match kind {
             Kind::Png | Kind::Jpeg => {
@@ -58,10 +50,7 @@ impl Film {
             }
             Kind::Mp4 => self.write_video(&draft.path().to_string_lossy())?,
         }
-        draft
-            .persist(target)
-            .map(drop)
-            .map_err(|error| unwritable(error.error))
+        replacement.finish().map_err(unwritable)
     }
 
     fn write_video(self, draft: &str) -> Result<(), FilmError> {

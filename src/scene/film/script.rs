@@ -1,15 +1,13 @@
 //! The script that directs a replay, and when each of its steps happens.
 
-use std::ops::RangeInclusive;
 use std::path::Path;
 
-use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 use shakmaty::Square;
 
 use crate::scene::view::ZOOMS;
 use crate::scene::{Arrow, Pen, Shot};
-use crate::settings::{SettingsError, known_version, read_ron};
+use crate::settings::{SettingsError, known_version, read_ron, within};
 
 const FORM: &str = "write a script like `(steps: [Caption(\"A trap\"), Play(4), Pause(2.0)])`";
 
@@ -195,14 +193,4 @@ fn degrees<'de, D: Deserializer<'de>>(from: D) -> Result<f32, D::Error> {
 
 fn zoom<'de, D: Deserializer<'de>>(from: D) -> Result<f32, D::Error> {
     within(ZOOMS, "a zoom", from)
-}
-
-fn within<'de, D: Deserializer<'de>>(
-    range: RangeInclusive<f32>,
-    unit: &str,
-    from: D,
-) -> Result<f32, D::Error> {
-    let (amount, least, most) = (f32::deserialize(from)?, range.start(), range.end());
-    let fault = || format!("{amount} is out of range; give {unit} from {least} to {most}");
-    (range.contains(&amount).then_some(amount)).ok_or_else(|| D::Error::custom(fault()))
 }

@@ -18,6 +18,8 @@ use crate::vision::grid::Lens;
 const PIXELS_A_CELL: f64 = 2.0;
 /// Bounds a file's size where the board is seen almost edge on.
 const MOST_PIXELS: f64 = 250_000.0;
+/// Four times that, so a saved picture that claims more is forged.
+const MOST_STORED_MEGAPIXELS: u64 = 1;
 /// At this quality JPEG's errors are no larger than a good camera's noise.
 const QUALITY: i32 = 85;
 /// No frame is larger, so a journal that says otherwise is damaged.
@@ -82,7 +84,9 @@ impl Framing {
         if width * height > LARGEST_FRAME || left + across > width || top + down > height {
             return None;
         }
-        let part = self.decode(jpeg).ok()?;
+        let small = Picture::decoded(jpeg, MOST_STORED_MEGAPIXELS)
+            .inspect_err(|fault| tracing::warn!("passed over a saved picture: {fault}"));
+        let part = self.enlarged(&small.ok()?).ok()?;
         let mut bgr = vec![0; width * height * 3];
         for (y, row) in (top..).zip(part.data_bytes().ok()?.chunks_exact(across.max(1) * 3)) {
             bgr[(y * width + left) * 3..][..row.len()].copy_from_slice(row);
@@ -115,8 +119,8 @@ impl Framing {
         Ok(jpeg.to_vec())
     }
 
-    fn decode(&self, jpeg: &[u8]) -> opencv::Result<Mat> {
-        let small = imgcodecs::imdecode(&jpeg, imgcodecs::IMREAD_COLOR)?;
+    fn enlarged(&self, small: &Picture) -> opencv::Result<Mat> {
+        let small = small.as_mat()?;
         let (size, mut part) = (self.rect().size(), Mat::default());
         imgproc::resize(&small, &mut part, size, 0.0, 0.0, imgproc::INTER_CUBIC)?;
         Ok(part)

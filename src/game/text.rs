@@ -85,8 +85,7 @@ impl<R: Read> Text<R> {
         let (text, used) = decode(encoding, &self.undecoded, self.has_ended);
         self.undecoded.drain(..used);
         if is_first && is_binary(&text) {
-            let cause = "it is not text; unpack it, or save it as PGN";
-            return Err(io::Error::new(io::ErrorKind::InvalidData, cause));
+            return Err(io::Error::new(io::ErrorKind::InvalidData, "it is not text"));
         }
         for letter in text.chars() {
             match letter {
@@ -105,7 +104,7 @@ impl<R: Read> Text<R> {
     }
 }
 
-/// All of a short file, decoded as a PGN's text is.
+/// All of a short file's text.
 pub(crate) fn whole_text(bytes: &[u8]) -> io::Result<String> {
     let mut text = Text::new(bytes);
     let whole = text.ahead(usize::MAX).to_owned();
