@@ -198,12 +198,12 @@ pub(super) fn aired(
     games.retain(|old| state.number_of(&old.key).is_none());
     let current = Arc::new(state.game.clone());
     let ids = state.earlier_ids.iter().chain([&state.id]);
-    for (number, (id, game)) in (1..).zip(ids.zip(state.earlier.iter().chain([&current]))) {
-        let is_current = number == state.number();
+    for (index, (id, game)) in ids.zip(state.earlier.iter().chain([&current])).enumerate() {
+        let is_current = index == state.earlier.len();
         let is_played = !game.plies.is_empty() || game.ending.is_some();
         if is_played || (is_current && games.is_empty()) {
             let key = match id.is_empty() {
-                true => format!("board-{board}-{number}"),
+                true => format!("board-{board}-{}", index + 1),
                 false => id.clone(),
             };
             games.push(AiredGame::new(key, game.clone(), is_current));

@@ -33,3 +33,10 @@ pub(super) fn version_up_to<'de, D: Deserializer<'de>, const NEWEST: u32>(
         ))),
     }
 }
+
+/// The same for a file that Kibitz never writes, and whose version it need not keep.
+pub(crate) fn known_version<'de, D: Deserializer<'de>, const NEWEST: u32>(
+    from: D,
+) -> Result<(), D::Error> {
+    version_up_to::<_, NEWEST>(from).map(drop)
+}

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use super::checks::known_version;
 use super::file::parse;
 use super::text::read_plain;
 use super::{Profile, SettingsError};
@@ -12,13 +13,16 @@ use crate::capture::{Address, cause};
 use crate::game::{Start, TimeControl};
 use crate::vision::{Corners, MaskMode};
 
+/// The newest form of the file that this release reads.
+const VERSION: u32 = 1;
+
 const FORM: &str = "write the hall like `(version: 1, boards: [(source: \"0\"), (source: \"1\")])`";
 
 /// All of a hall's boards, and what they share.
 #[derive(Debug, Default, Deserialize)]
 #[serde(rename = "Hall", default, deny_unknown_fields)]
 pub(crate) struct HallFile {
-    #[serde(rename = "version", deserialize_with = "super::values::known_version")]
+    #[serde(rename = "version", deserialize_with = "known_version::<_, VERSION>")]
     _version: (),
     event: Option<String>,
     time_control: Option<TimeControl>,

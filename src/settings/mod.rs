@@ -45,7 +45,7 @@ pub use theme::{BoardLook, MarkColours, PanelColours, PieceLook, Substance, Them
 pub use values::{Settings, Shadows, View};
 #[cfg(feature = "display")]
 pub(crate) use {
-    file::exports_folder, file::read_text, presses::typed_seconds, values::known_version,
+    checks::known_version, file::exports_folder, file::read_text, presses::typed_seconds,
 };
 
 #[doc(inline)]

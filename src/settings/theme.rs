@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use bevy::prelude::Resource;
 use serde::Deserialize;
 
+use super::checks::known_version;
 use super::file::{config_folder, read_ron};
-use super::values::known_version;
 use super::{Colour, Settings, SettingsError};
 
 const BUILT_IN: [(&str, &str); 3] = [
@@ -14,6 +14,9 @@ const BUILT_IN: [(&str, &str); 3] = [
     ("stone", include_str!("../../config/themes/stone.ron")),
     ("contrast", include_str!("../../config/themes/contrast.ron")),
 ];
+
+/// The newest form of the file that this release reads.
+const VERSION: u32 = 1;
 
 const FORM: &str = "write a theme like `(animation: \"slide\", board: (dark: \"#769656\"))`";
 
@@ -43,7 +46,7 @@ part! {
     #[derive(Resource)]
     #[allow(clippy::manual_non_exhaustive, reason = "the private field checks a file's version")]
     Theme {
-        #[serde(deserialize_with = "known_version")]
+        #[serde(deserialize_with = "known_version::<_, VERSION>")]
         version: () = (),
         /// The name of the move animation.
         pub animation: String = "lift".to_owned(),

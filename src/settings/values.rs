@@ -4,7 +4,7 @@ use bevy::prelude::Resource;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
-use super::checks::{version_up_to, within};
+use super::checks::{known_version, within};
 use super::{AdviceMode, EngineSettings, Keys, TangramSettings};
 use crate::capture::CameraSettings;
 use crate::game::Paper;
@@ -115,7 +115,7 @@ impl Settings {
 #[derive(Default, Deserialize)]
 #[serde(rename = "Settings", default, deny_unknown_fields)]
 pub(super) struct Overlay {
-    #[serde(rename = "version", deserialize_with = "known_version")]
+    #[serde(rename = "version", deserialize_with = "known_version::<_, VERSION>")]
     _version: (),
     finder: Option<Finder>,
     mirrored: Option<bool>,
@@ -170,10 +170,6 @@ impl Overlay {
             tangram: self.tangram.unwrap_or(base.tangram),
         }
     }
-}
-
-pub(crate) fn known_version<'de, D: Deserializer<'de>>(from: D) -> Result<(), D::Error> {
-    version_up_to::<_, VERSION>(from).map(drop)
 }
 
 fn keys<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Keys>, D::Error> {

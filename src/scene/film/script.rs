@@ -9,6 +9,9 @@ use crate::scene::view::ZOOMS;
 use crate::scene::{Arrow, Pen, Shot};
 use crate::settings::{SettingsError, known_version, read_ron, within};
 
+/// The newest form of the file that this release reads.
+const VERSION: u32 = 1;
+
 const FORM: &str = "write a script like `(steps: [Caption(\"A trap\"), Play(4), Pause(2.0)])`";
 
 /// From one move to the next unless a script says otherwise, in seconds.
@@ -20,7 +23,7 @@ const LONGEST_SECONDS: f32 = 600.0;
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Script {
-    #[serde(deserialize_with = "known_version")]
+    #[serde(deserialize_with = "known_version::<_, VERSION>")]
     version: (),
     steps: Vec<Step>,
 }
