@@ -47,6 +47,11 @@ impl FeedState {
     pub fn is_over(&self) -> bool {
         matches!(self, Self::Ended | Self::Failed(_))
     }
+
+    /// Whether pictures should be coming, and are not.
+    pub fn is_failing(&self) -> bool {
+        matches!(self, Self::Reconnecting | Self::Failed(_))
+    }
 }
 
 /// A source's newest frame, once it has given one.

@@ -21,7 +21,7 @@ pub(super) struct Controls<'w, 's> {
         (
             Entity,
             &'static mut Puzzle,
-            &'static Play,
+            Option<&'static Play>,
             &'static CameraFeed,
         ),
     >,
@@ -44,14 +44,16 @@ impl Controls<'_, '_> {
             .find(|(table, ..)| Some(*table) != stand_in);
         if let Some((_, mut puzzle, play, feed)) = real.filter(|_| is_alone || *self.is_open) {
             let mut field = puzzle.field.clone();
-            self.picture.update(context, &play.frame.picture);
             let window = egui::Window::new("Tangram table")
                 .collapsible(false)
                 .resizable(false);
             window
                 .anchor(Align2::CENTER_CENTER, [0.0; 2])
                 .show(context, |ui| {
-                    picture_ui(ui, &self.picture, play, &field);
+                    if let Some(play) = play {
+                        self.picture.update(context, &play.frame.picture);
+                        picture_ui(ui, &self.picture, play, &field);
+                    }
                     ui.label(match &feed.state {
                         FeedState::Failed(why) => why.clone(),
                         FeedState::Reconnecting => format!("{} has gone away", feed.label),
@@ -107,7 +109,7 @@ fn field_ui(ui: &mut Ui, field: &mut Field) {
     if slider(&mut line, least, most, "Dividing line") || !(min.x..max.x).contains(&line) {
         field.divide = Some(line.min(most).max(least));
     }
-    ui.weak("To keep these, write this in your settings:");
+    ui.label("To keep these, write this in your settings:");
     ui.monospace(format!(
         "tangram: (area: ({:.2}, {:.2}, {:.2}, {:.2}), divide: {line:.2}),",
         min.x, min.y, max.x, max.y

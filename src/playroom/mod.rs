@@ -22,7 +22,7 @@ use bevy_egui::{EguiContexts, EguiPrimaryContextPass, egui};
 use self::controls::Controls;
 use self::paint::Easel;
 use self::screen::Screen;
-use crate::feed::{CameraFeed, FeedState, ThemePlugin};
+use crate::feed::{CameraFeed, ThemePlugin};
 use crate::puzzle::{Figures, OnShow, Play};
 use crate::settings::{Settings, Theme};
 use crate::shell::{Alarm, Canvas, Kiosk, KioskPass, Quality, ShellPlugins, font};
@@ -76,12 +76,9 @@ impl Exhibit<'_, '_> {
             .table
             .and_then(|table| self.tables.get(table).ok())
         {
-            let is_lost = |feed: &CameraFeed| {
-                matches!(feed.state, FeedState::Reconnecting | FeedState::Failed(_))
-            };
             let notices = screen::Notices {
                 is_stand_in: self.on_show.is_stand_in,
-                has_no_camera: self.feeds.iter().any(is_lost),
+                has_no_camera: self.feeds.iter().any(|feed| feed.state.is_failing()),
             };
             self.screen
                 .draw(&easel, whole, play, &self.figures, notices);

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use bevy::prelude::{Real, Time, Vec2};
+use bevy::prelude::{Curve, FloatExt, Real, SmoothStepCurve, Time, Vec2};
 use bevy_egui::egui::{self, Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, pos2, vec2};
 
 use crate::settings::{PanelColours, Theme};
@@ -238,6 +238,5 @@ impl<'a> Easel<'a> {
 
 /// A smooth step as a value goes from one bound to the other.
 pub(super) fn step(value: f32, from: f32, to: f32) -> f32 {
-    let share = ((value - from) / (to - from)).clamp(0.0, 1.0);
-    share * share * (3.0 - 2.0 * share)
+    SmoothStepCurve.sample_clamped(f32::inverse_lerp(from, to, value))
 }

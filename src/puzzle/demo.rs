@@ -5,7 +5,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 
 use super::{Figures, NextRound, Play, Puzzle};
-use crate::feed::{Supply, Waker, lock};
+use crate::feed::{CameraFeed, Supply, Waker, lock};
 use crate::settings::{Settings, TangramSettings};
 use crate::tabletop::{Layout, Players};
 use crate::tangram::{Field, Side};
@@ -27,7 +27,8 @@ pub struct OnShow {
     pub is_stand_in: bool,
 }
 
-/// Lets the demo take this table's place on the screen while none of its pieces moves.
+/// Lets the demo take this table's place on the screen while none of its pieces moves, or
+/// its camera has yet to come.
 #[derive(Component, Default)]
 pub struct ReturnsToDemo {
     changes: u64,
@@ -63,7 +64,7 @@ pub fn short_demo(figures: &Figures) -> Supply {
 }
 
 pub(super) fn choose_the_table(
-    mut real: Query<(Entity, &Play, &mut ReturnsToDemo)>,
+    mut real: Query<(Entity, Option<&Play>, &CameraFeed, &mut ReturnsToDemo)>,
     tables: Query<Entity, With<Play>>,
     (figures, settings, waker): (Res<Figures>, Res<Settings>, Res<Waker>),
     time: Res<Time<Real>>,
@@ -75,8 +76,9 @@ pub(super) fn choose_the_table(
         table: tables.iter().min_by_key(|table| table.index()),
         is_stand_in: false,
     };
-    for (table, play, mut idle) in &mut real {
-        let changes = play.readings.iter().map(|reading| reading.changes).sum();
+    for (table, play, feed, mut idle) in &mut real {
+        let readings = play.iter().flat_map(|play| &play.readings);
+        let changes = readings.map(|reading| reading.changes).sum();
         if std::mem::replace(&mut idle.changes, changes) != changes {
             idle.changed_at = time.elapsed();
             if let Some(demo) = idle.stand_in.take() {
@@ -85,8 +87,13 @@ pub(super) fn choose_the_table(
             }
         }
         let patience = settings.tangram.idle_seconds;
-        let is_idle =
-            patience > 0.0 && (time.elapsed() - idle.changed_at).as_secs_f32() >= patience;
+        let is_idle = match play {
+            Some(_) => {
+                patience > 0.0 && (time.elapsed() - idle.changed_at).as_secs_f32() >= patience
+            }
+            // A camera that has never given a picture would leave the screen blank.
+            None => feed.state.is_failing(),
+        };
         if is_idle && idle.stand_in.is_none() {
             let demo = demo_table(&figures);
             idle.stand_in = Some(commands.spawn(demo).id());
@@ -94,7 +101,7 @@ pub(super) fn choose_the_table(
         }
         let stand_in = idle.stand_in.filter(|&demo| tables.contains(demo));
         choice = OnShow {
-            table: stand_in.or(Some(table)),
+            table: stand_in.or(play.map(|_| table)),
             is_stand_in: stand_in.is_some(),
         };
     }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
-use kibitz::feed::Supply;
+use kibitz::feed::{Origin, Supply};
 use kibitz::puzzle::{
     Figures, OnShow, Phase, Play, Puzzle, PuzzlePlugin, Race, RaceWon, ReturnsToDemo, demo_table,
 };
@@ -130,6 +130,29 @@ fn the_demo_is_won_through_the_vision_and_goes_on_to_another_round() {
         assert!(race.is_none_or(|race| race.phase() != Phase::TimeUp));
         (wins.first().zip(race)).is_some_and(|(won, race)| race.target() != won.figure)
     });
+}
+
+#[test]
+fn the_demo_stands_in_for_a_camera_that_has_given_no_picture() {
+    let mut app = exhibit();
+    let folder = tempfile::tempdir().unwrap();
+    let missing = Origin::Typed(folder.path().join("gone.mp4").display().to_string());
+    let real = (Puzzle::new(both_sides()), ReturnsToDemo::default());
+    let table = app.world_mut().spawn((real, Supply::from(&missing))).id();
+    let await_show = |app: &mut App, is_stand_in: bool| {
+        wait_until("a table to show", 5, || {
+            app.update();
+            let on_show = app.world().resource::<OnShow>();
+            on_show.table.is_some() && on_show.is_stand_in == is_stand_in
+        });
+        app.world().resource::<OnShow>().table
+    };
+    assert_ne!(await_show(&mut app, true), Some(table));
+
+    let frame = video_frame(studio().photograph(&[], &[]), 0.0);
+    let camera = Supply::frames("table", [frame].into_iter());
+    app.world_mut().entity_mut(table).insert(camera);
+    assert_eq!(await_show(&mut app, false), Some(table));
 }
 
 #[test]
