@@ -11,6 +11,9 @@ use jiff::tz::TimeZone;
 use super::journal::{JOURNAL, Journal, JournalError, read_journal};
 use super::{Ending, Game, GameResult, Reason};
 
+/// As PGN's `Date` tag has it.
+const DAY: &str = "%Y.%m.%d";
+
 /// The games that are saved in one folder. Each call that names the disk waits for it, so a window
 /// makes those off its main thread.
 #[derive(Debug, Clone)]
@@ -131,12 +134,20 @@ impl SavedGame {
             .game
             .tag("Date")
             .filter(|date| !numbers(date).is_empty());
-        let day = || {
-            let began = Timestamp::from_second(self.began).unwrap_or_default();
-            let day = began.to_zoned(TimeZone::system());
-            day.strftime("%Y.%m.%d").to_string()
-        };
-        tag.map_or_else(day, str::to_owned)
+        tag.map_or_else(|| self.began_as(DAY), str::to_owned)
+    }
+
+    /// When it began, as `19:30`, unless it is dated to another day.
+    pub fn time_of_day(&self) -> Option<String> {
+        (self.date() == self.began_as(DAY)).then(|| self.began_as("%H:%M"))
+    }
+
+    fn began_as(&self, form: &str) -> String {
+        let began = Timestamp::from_second(self.began).unwrap_or_default();
+        began
+            .to_zoned(TimeZone::system())
+            .strftime(form)
+            .to_string()
     }
 
     /// Sets tags such as `White` on the disk. An empty value removes its tag.

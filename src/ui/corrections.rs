@@ -3,7 +3,6 @@
 use bevy_egui::egui::{self, RichText, Ui};
 
 use super::desk::Desk;
-use super::game_panel::RESULTS;
 use super::position_editor::PositionEditor;
 use super::theme::{self, wide_button};
 use super::words;
@@ -76,7 +75,7 @@ fn buttons_ui(ui: &mut Ui, desk: &mut Desk, editor: &mut PositionEditor) {
         }
         let result = wide_button(right, true, "Result…", "Set the game's result");
         theme::menu(&result).show(|ui| {
-            for (name, result) in RESULTS {
+            for (name, result) in words::RESULTS {
                 let set = desk.place.game.ending.map(|ending| ending.result) == result;
                 if ui.selectable_label(set, name).clicked() {
                     desk.correct(Correction::SetResult(result));

@@ -105,7 +105,7 @@ fn row_ui(ui: &mut Ui, number: usize, game: &Game, is_shown: bool) -> bool {
     );
     let players = format!("{number}. {}", words::players(game));
     let details = ["Event", "Date"].map(|tag| sheet::field(game, tag));
-    let moves = words::count(game.plies.len().div_ceil(2), "move");
+    let moves = words::length(game);
     let details = details
         .into_iter()
         .chain([moves])

@@ -9,14 +9,6 @@ use super::playback::{pace_ui, play_button_ui};
 use super::position_editor::PositionEditor;
 use super::theme::{self, wide_button};
 use super::words;
-use crate::game::{Game, GameResult};
-
-pub(super) const RESULTS: [(&str, Option<GameResult>); 4] = [
-    ("White wins", Some(GameResult::WhiteWins)),
-    ("Draw", Some(GameResult::Draw)),
-    ("Black wins", Some(GameResult::BlackWins)),
-    ("Still being played", None),
-];
 
 /// `has_list` says that the games are listed elsewhere.
 pub(super) fn game_panel_ui(
@@ -59,7 +51,10 @@ fn game_switch_ui(ui: &mut Ui, desk: &mut Desk) {
         .selected_text(title)
         .show_ui(ui, |ui| {
             for number in (1..=state.number()).rev() {
-                let summary = state.numbered(number).map(summary).unwrap_or_default();
+                let summary = state
+                    .numbered(number)
+                    .map(words::summary)
+                    .unwrap_or_default();
                 let entry = Button::selectable(number == shown, format!("Game {number}"))
                     .right_text(summary);
                 if ui.add(entry).clicked() {
@@ -67,14 +62,6 @@ fn game_switch_ui(ui: &mut Ui, desk: &mut Desk) {
                 }
             }
         });
-}
-
-pub(super) fn summary(game: &Game) -> String {
-    let result = game
-        .ending
-        .map_or("no result".to_owned(), |ending| ending.result.to_string());
-    let moves = words::count(game.plies.len().div_ceil(2), "move");
-    format!("{moves}, {result}")
 }
 
 fn steps_ui(ui: &mut Ui, desk: &mut Desk) {

@@ -10,6 +10,7 @@ use bevy_egui::egui::{self, Button, RichText, Ui, vec2};
 use self::entry::{Change, Entry};
 use super::job::Job;
 use super::theme::{self, field_ui};
+use super::words;
 use crate::feed::Waker;
 use crate::game::{JournalError, Library, SavedGame, Search, sheet};
 use crate::table::GameState;
@@ -171,7 +172,7 @@ impl LibraryPage {
             for saved in &games[rows] {
                 let is_selected = (self.selected.as_ref()).is_some_and(|e| e.saved.id == saved.id);
                 let row = Button::selectable(is_selected, title(saved))
-                    .right_text(super::game_panel::summary(&saved.game))
+                    .right_text(words::summary(&saved.game))
                     .min_size(vec2(ui.available_width(), ROW_HEIGHT));
                 if ui.add(row.truncate()).clicked() {
                     self.selected = Some(Entry::new(saved.clone()));
@@ -185,25 +186,34 @@ fn is_on_a_table(saved: &SavedGame, states: &[&GameState]) -> bool {
     (states.iter()).any(|state| state.number_of(&saved.id).is_some())
 }
 
-/// The date, the players and the event, on one line.
+/// The date, the time that tells a day's nameless games apart, the players and the event.
 fn title(saved: &SavedGame) -> String {
-    let [white, black] = ["White", "Black"].map(|side| match sheet::field(&saved.game, side) {
-        name if name.is_empty() => side.to_owned(),
-        name => name,
-    });
-    let event = sheet::field(&saved.game, "Event");
-    let event = if event.is_empty() {
-        event
-    } else {
-        format!("  ·  {event}")
-    };
-    format!("{}   {white} – {black}{event}", saved.date())
+    let time = saved.time_of_day().map(|time| format!(" {time}"));
+    let (players, event) = (
+        words::players(&saved.game),
+        sheet::field(&saved.game, "Event"),
+    );
+    let event = (!event.is_empty() && event != players).then(|| format!("  ·  {event}"));
+    let [time, event] = [time, event].map(Option::unwrap_or_default);
+    format!("{}{time}   {players}{event}", saved.date())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::game::{GameResult, Journal, Saved};
+
+    #[test]
+    fn a_row_has_the_time_only_on_the_day_that_it_names() {
+        let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/games-1");
+        let mut saved = SavedGame::read(&sample.join("pressed.journal")).unwrap();
+        saved.game.tags.clear();
+        let time = saved.time_of_day().unwrap();
+        assert!(title(&saved).ends_with(&format!(" {time}   White – Black")));
+        saved.game.set_tag("Date", "1858.11.02");
+        saved.game.set_tag("Event", "Paris");
+        assert_eq!(title(&saved), "1858.11.02   Paris");
+    }
 
     #[test]
     fn a_game_on_the_table_is_changed_through_the_table_and_any_other_on_the_disk() {

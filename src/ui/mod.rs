@@ -1,6 +1,6 @@
 //! The window and its panels. Panels read components and send messages.
 
-pub(crate) mod advice;
+mod advice;
 mod board_input;
 mod board_panel;
 mod boards;

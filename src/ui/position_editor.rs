@@ -1,11 +1,12 @@
 //! The dialog that sets the position: a small board and the FEN, which always agree.
 
-use bevy_egui::egui::{self, Align2, Color32, FontId, Rect, Sense, Ui, Vec2, vec2};
+use bevy_egui::egui::{self, Color32, FontId, Rect, Sense, Ui, Vec2, vec2};
 use shakmaty::fen::Fen;
 use shakmaty::{Bitboard, Chess, Color, Piece, Role, Setup, Square};
 
 use super::theme;
 use crate::game::{Start, StartError};
+use crate::scene::paint_piece;
 
 const SQUARE: f32 = 40.0;
 const LIGHT: Color32 = Color32::from_rgb(214, 184, 138);
@@ -115,7 +116,7 @@ impl PositionEditor {
             let there = self.setup.board.piece_at(square);
             ui.painter()
                 .rect_filled(cell, 0, if square.is_light() { LIGHT } else { DARK });
-            there.inspect(|&piece| paint_piece(ui, cell, piece));
+            there.inspect(|&piece| paint_piece(ui.painter(), cell, piece, 1.0));
             if ui
                 .interact(cell, ui.id().with(square), Sense::CLICK)
                 .clicked()
@@ -144,7 +145,7 @@ impl PositionEditor {
                             DARK
                         },
                     );
-                    paint_piece(ui, cell, piece);
+                    paint_piece(ui.painter(), cell, piece, 1.0);
                     if response.clicked() {
                         self.brush = Some(piece);
                     }
@@ -185,24 +186,6 @@ fn consistent(mut setup: Setup) -> Setup {
     setup.castling_rights &= rooks_beside_kings.collect::<Bitboard>();
     setup.ep_square = None;
     setup
-}
-
-fn paint_piece(ui: &Ui, cell: Rect, piece: Piece) {
-    let glyph = ['♟', '♞', '♝', '♜', '♛', '♚'][usize::from(piece.role) - 1];
-    let (fill, rim) = piece
-        .color
-        .fold_wb((Color32::WHITE, Color32::BLACK), (Color32::BLACK, LIGHT));
-    let layers = [Vec2::LEFT, Vec2::RIGHT, Vec2::UP, Vec2::DOWN].map(|shift| (shift, rim));
-    for (shift, colour) in layers.into_iter().chain([(Vec2::ZERO, fill)]) {
-        let font = FontId::proportional(cell.height() * 0.85);
-        ui.painter().text(
-            cell.center() + shift,
-            Align2::CENTER_CENTER,
-            glyph,
-            font,
-            colour,
-        );
-    }
 }
 
 #[cfg(test)]

@@ -3,7 +3,14 @@
 use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Position};
 
-use crate::game::{Game, MoveTree, Node, sans, sheet};
+use crate::game::{Game, GameResult, MoveTree, Node, sans, sheet};
+
+pub(super) const RESULTS: [(&str, Option<GameResult>); 4] = [
+    ("White wins", Some(GameResult::WhiteWins)),
+    ("Draw", Some(GameResult::Draw)),
+    ("Black wins", Some(GameResult::BlackWins)),
+    ("No result", None),
+];
 
 /// Each move of a line, with a number before White's moves and before the first.
 pub(super) fn numbered(from: &Chess, line: &[UciMove]) -> Vec<String> {
@@ -81,6 +88,18 @@ pub(super) fn players(game: &Game) -> String {
         true => event,
         false => format!("{} – {}", or(white, "White"), or(black, "Black")),
     }
+}
+
+/// How long a game is, and how it ended.
+pub(super) fn summary(game: &Game) -> String {
+    let result = game
+        .ending
+        .map_or("no result".to_owned(), |ending| ending.result.to_string());
+    format!("{}, {result}", length(game))
+}
+
+pub(super) fn length(game: &Game) -> String {
+    count(game.plies.len().div_ceil(2), "move")
 }
 
 #[cfg(test)]

@@ -23,7 +23,7 @@ pub(super) fn share(score: Score) -> f32 {
 /// Fills `rect`, upright or lying. White's end is the bottom or the left if `white_first`.
 ///
 /// With no score it is greyed and has no figure, but does not jump to the middle at each move.
-pub(crate) fn bar_ui(ui: &Ui, rect: Rect, score: Option<Score>, white_first: bool) {
+pub(in crate::ui) fn bar_ui(ui: &Ui, rect: Rect, score: Option<Score>, white_first: bool) {
     let id = ui.id().with("evaluation bar");
     let goal = ui.ctx().data_mut(|data| {
         let last = data.get_temp_mut_or(id, 0.5);

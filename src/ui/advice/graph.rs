@@ -7,10 +7,10 @@ use crate::analysis::Mark;
 use crate::table::Evaluation;
 
 /// A shorter game does not fill the width, so that the graph keeps still as it begins.
-pub(crate) const FEWEST_PLIES: usize = 20;
+pub(in crate::ui) const FEWEST_PLIES: usize = 20;
 
 /// White's chances rise from the bottom. Gives the ply that is clicked or dragged to.
-pub(crate) fn graph_ui(
+pub(super) fn graph_ui(
     ui: &mut Ui,
     size: Vec2,
     evaluation: &Evaluation,

@@ -15,7 +15,7 @@ const LONGEST_LINE: usize = 24;
 
 /// The score, large, and beside it the verdict over the engine and its depth. Its height is the
 /// same while there is no score.
-pub(crate) fn score_ui(ui: &mut Ui, evaluation: &Evaluation, text_size: f32) {
+pub(super) fn score_ui(ui: &mut Ui, evaluation: &Evaluation, text_size: f32) {
     let size = vec2(ui.available_width(), text_size * 2.3);
     let (rect, _) = ui.allocate_exact_size(size, Sense::hover());
     let (strong, weak) = (ui.visuals().text_color(), ui.visuals().weak_text_color());
@@ -62,7 +62,7 @@ pub(crate) fn score_ui(ui: &mut Ui, evaluation: &Evaluation, text_size: f32) {
 }
 
 /// Three rows, each a score and as many moves as fit. Gives the moves up to one that is clicked.
-pub(crate) fn lines_ui(ui: &mut Ui, evaluation: &Evaluation) -> Option<Vec<UciMove>> {
+pub(super) fn lines_ui(ui: &mut Ui, evaluation: &Evaluation) -> Option<Vec<UciMove>> {
     let height = TextStyle::Body.resolve(ui.style()).size * 1.45;
     let size = vec2(ui.available_width(), height * ROWS as f32);
     let (rect, _) = ui.allocate_exact_size(size, Sense::hover());

@@ -12,10 +12,9 @@ use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::prelude::*;
 use bevy_egui::EguiContext;
 
-pub(crate) use bar::bar_ui;
-pub(crate) use graph::{FEWEST_PLIES, graph_ui};
-pub(crate) use lines::{lines_ui, score_ui};
-pub(crate) use panel::{AdviceClick, AdvicePanel};
+pub(super) use bar::bar_ui;
+pub(super) use graph::FEWEST_PLIES;
+pub(super) use panel::{AdviceClick, AdvicePanel};
 
 use crate::analysis::Opening;
 use crate::scene::BoardSet;
@@ -30,11 +29,17 @@ pub(super) fn plugin(app: &mut App) {
                 .in_set(KibitzSet::Present)
                 .before(BoardSet::Choose),
         )
-        .add_systems(Last, toggle_on_key);
+        .add_systems(Last, toggle_on_key.run_if(is_key_ours));
 }
 
 fn show_advice(settings: Res<Settings>, mut advice: ResMut<Advice>) {
     advice.is_shown = settings.advice == AdviceMode::Shown;
+}
+
+/// The settings may have given H to the clock.
+fn is_key_ours(settings: Res<Settings>) -> bool {
+    "h".parse()
+        .is_ok_and(|key| settings.keys.action(&key).is_none())
 }
 
 /// The first look-up reads the whole list, which no frame should wait for.
@@ -60,6 +65,24 @@ fn toggle_on_key(
         {
             toggles.write(ToggleAdvice);
             waker.wake();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bevy::ecs::system::RunSystemOnce;
+
+    use super::*;
+
+    #[test]
+    fn a_clock_that_presses_h_leaves_the_advice_alone() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        for (keys, is_ours) in [("p", true), ("p h", false)] {
+            std::fs::write(&file, format!("(keys: (press: {keys:?}))")).unwrap();
+            let mut world = World::new();
+            world.insert_resource(Settings::load(Some(file.path())).unwrap());
+            assert_eq!(world.run_system_once(is_key_ours).unwrap(), is_ours);
         }
     }
 }

@@ -5,9 +5,10 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Button, RichText, Ui};
 use shakmaty::uci::UciMove;
 
+use super::graph::graph_ui;
+use super::lines::{lines_ui, score_ui};
 use super::play::{game_buttons_ui, play_menu_ui};
 use super::review::{accuracy_ui, progress_ui};
-use super::{graph_ui, lines_ui, score_ui};
 use crate::analysis::{Review, Score};
 use crate::settings::{AdviceMode, Settings};
 use crate::table::{
@@ -17,7 +18,7 @@ use crate::table::{
 use crate::ui::theme;
 
 /// Where a click on the advice leads.
-pub(crate) enum AdviceClick {
+pub(in crate::ui) enum AdviceClick {
     /// To the position after so many plies of the shown game.
     Ply(usize),
     /// These moves on from the shown position.
@@ -32,7 +33,7 @@ type Parts = (
 );
 
 #[derive(SystemParam)]
-pub(crate) struct AdvicePanel<'w, 's> {
+pub(in crate::ui) struct AdvicePanel<'w, 's> {
     tables: Query<'w, 's, Parts>,
     opponents: Query<'w, 's, &'static Opponent>,
     advice: Res<'w, Advice>,

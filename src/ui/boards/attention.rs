@@ -24,22 +24,14 @@ impl Attention {
         remote: Option<&Remote>,
     ) -> Option<Self> {
         let feed = feed.map(|feed| &feed.state);
-        let unsure = state
-            .game
-            .plies
-            .iter()
-            .filter(|ply| ply.doubt.is_some())
-            .count();
+        let unsure = super::unsure_moves(&state.game);
         let is_lost = matches!(state.status, Status::Lost { .. }) || state.game.lost.is_some();
         let troubles = [
             (
                 Self::Offline,
                 remote.is_some_and(|remote| !remote.is_online),
             ),
-            (
-                Self::CameraFailing,
-                matches!(feed, Some(FeedState::Reconnecting | FeedState::Failed(_))),
-            ),
+            (Self::CameraFailing, feed.is_some_and(FeedState::is_failing)),
             (
                 Self::NotSaving,
                 fault.is_some_and(|fault| fault.0.is_some()),

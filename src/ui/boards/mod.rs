@@ -30,3 +30,7 @@ pub(super) fn turn(state: &GameState) -> Option<Color> {
         !game.plies.is_empty() && game.ending.is_none() && state.status != Status::AwaitingPieces;
     is_on.then(|| game.start.position().turn() ^ (game.plies.len() % 2 == 1))
 }
+
+pub(super) fn unsure_moves(game: &Game) -> usize {
+    game.plies.iter().filter(|ply| ply.doubt.is_some()).count()
+}

@@ -8,6 +8,7 @@ use super::pairing::Editor;
 use crate::feed::FeedState;
 use crate::hall::{PairingKind, Points, Round, RoundCommand, RoundGame};
 use crate::tracking::Status;
+use crate::ui::boards::unsure_moves;
 use crate::ui::theme;
 
 #[derive(Default)]
@@ -134,12 +135,7 @@ fn trouble(pairing: &RoundGame, board: Option<&Board>) -> Option<String> {
     let Some(board) = board else {
         return Some("No camera sees this board".to_owned());
     };
-    let unsure = pairing
-        .game
-        .plies
-        .iter()
-        .filter(|ply| ply.doubt.is_some())
-        .count();
+    let unsure = unsure_moves(&pairing.game);
     Some(
         match (
             board.camera.map(|(feed, _)| &feed.state),

@@ -3,8 +3,8 @@
 use bevy_egui::egui::{self, Button, Ui};
 
 use crate::game::{GameResult, SavedGame, sheet};
-use crate::ui::game_panel::{RESULTS, summary};
 use crate::ui::theme::{self, field_ui};
+use crate::ui::words::{RESULTS, summary};
 
 const TAGS: [&str; 3] = ["White", "Black", "Event"];
 
