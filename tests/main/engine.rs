@@ -1,7 +1,6 @@
 //! The built-in engine: its search, its book, `kibitz eval` and `kibitz selfplay`.
 
 use std::fs;
-use std::path::Path;
 
 use kibitz::analysis::engine::{Limits, Report};
 use kibitz::analysis::{Book, Engine, Score, Verdict};
@@ -9,6 +8,7 @@ use kibitz::game::{Game, Reason, Start};
 use shakmaty::{CastlingMode, Chess, Position};
 
 use crate::support::program::{Home, first_game};
+use crate::support::shared;
 
 const SHIPPED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/network/kibitz.weights");
 const START_KEY: u64 = 0x463b_9618_1691_fc9c;
@@ -227,7 +227,7 @@ fn selfplay_mates_a_lone_king() {
 #[test]
 #[ignore = "needs ../shared"]
 fn scores_follow_stockfishs_in_master_games() {
-    let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/evals/master-games.csv");
+    let file = shared("evals/master-games.csv");
     let (text, mut engine) = (fs::read_to_string(file).unwrap(), Engine::new());
     let judged = |row: &str| {
         let (fen, label) = row.split_once(',').unwrap();

@@ -21,6 +21,7 @@ mod live_page;
 #[cfg(feature = "display")]
 mod looks;
 mod machines;
+mod manual;
 mod many_boards;
 mod mishaps;
 #[cfg(feature = "display")]

@@ -2,12 +2,12 @@
 
 use std::fs;
 use std::io::{self, Read};
-use std::path::Path;
 use std::process::Command;
 
 use kibitz::game::{Doubt, Ending, Game, GameResult, PgnEntry, PgnReader, Reason, Variation};
 
 use crate::support::program::{Home, movetext};
+use crate::support::shared;
 
 const ANNOTATED: &str = r#"[Event "A \"quoted\" \\ {name}"]
 [Site "Café"]
@@ -296,7 +296,7 @@ fn whatever_is_read_from_mangled_text_is_written_soundly() {
 #[test]
 #[ignore = "needs ../shared"]
 fn files_from_other_programs_read_as_expected_and_are_written_without_new_faults() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/pgn");
+    let folder = shared("pgn");
     let expected = fs::read_to_string(folder.join("expected.tsv")).unwrap();
     let home = Home::new();
     assert!(expected.lines().count() > 1);

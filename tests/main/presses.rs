@@ -1,6 +1,5 @@
 //! A tracker with a clock beside the board.
 
-use std::path::Path;
 use std::sync::LazyLock;
 
 use kibitz::capture::Frame;
@@ -12,6 +11,7 @@ use shakmaty::{Color, Role};
 
 use crate::support::footage::{OPENING, filmed, script};
 use crate::support::program::{Home, first_game};
+use crate::support::shared;
 
 /// Frames, and for each ply a moment at which the arm is still leaving the board.
 struct Film {
@@ -329,8 +329,7 @@ fn each_input_keeps_its_stored_form() {
 #[test]
 #[ignore = "needs ../shared"]
 fn the_rendered_game_with_a_clock_is_whole_and_timed_by_its_presses() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("../shared/footage/games/rendered-colour-top-clock");
+    let folder = shared("footage/games/rendered-colour-top-clock");
     let [video, presses, truth] = ["game.mp4", "presses.tsv", "truth.uci"]
         .map(|name| folder.join(name).display().to_string());
     let pgn = Home::new()

@@ -22,12 +22,7 @@ fn the_demo_is_read_whole_from_its_pixels() {
     assert_eq!(read, demo_moves());
     assert_eq!(watched.game().ending.unwrap().reason, Reason::Checkmate);
     assert_eq!((watched.doubts(), watched.undone()), (vec![], vec![]));
-    assert!(
-        !watched
-            .statuses
-            .iter()
-            .any(|status| matches!(status, Status::Lost { .. }))
-    );
+    assert!(!watched.was_ever_lost());
 }
 
 #[test]
@@ -107,12 +102,7 @@ fn castling_is_castling_whichever_piece_goes_first_and_however_long_the_pause() 
         .play_in("e8c8", Manner::KingFirst(20.0));
     let watched = Watched::video(&script).finished();
     assert_eq!(watched.moves(), "d7e7 e1g1 e8c8");
-    assert!(
-        !watched
-            .statuses
-            .iter()
-            .any(|status| matches!(status, Status::Lost { .. }))
-    );
+    assert!(!watched.was_ever_lost());
 }
 
 #[test]

@@ -7,8 +7,10 @@ use kibitz::capture::{Address, Capture};
 use kibitz::tracking::{Tracker, TrackerOptions, locate};
 use kibitz::vision::Corners;
 
+use crate::support::shared;
+
 fn games() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/footage/games")
+    shared("footage/games")
 }
 
 fn capture(folder: &Path) -> Capture {

@@ -114,6 +114,20 @@ fn the_shipped_script_shows_its_caption_its_arrow_and_its_camera_move() {
 }
 
 #[test]
+fn a_script_of_version_1_with_every_step_plays_to_the_end() {
+    let home = home();
+    home.write("it.ron", include_str!("../samples/script-1.ron"));
+    let flat = "opera.pgn --view 2d --size 216x240 --fps 5";
+    render(&home, &format!("{flat} --script it.ron --out it.gif")).quietly();
+    render(&home, &format!("{flat} --flip --out plain.gif")).quietly();
+    let [scripted, plain] = ["it.gif", "plain.gif"].map(|name| {
+        let (last, _) = frames(&home, name).pop().unwrap();
+        imageops::crop_imm(&last, 0, 0, 216, 216).to_image()
+    });
+    assert!(unlikeness(&scripted, &plain) < 0.01);
+}
+
+#[test]
 fn the_shipped_script_directs_the_3d_board() {
     let home = home();
     home.write("it.ron", SHIPPED_SCRIPT);

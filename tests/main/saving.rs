@@ -12,7 +12,7 @@ use kibitz::tracking::Correction;
 
 use crate::support::footage::{FRAMES, OPENING, OPENING_IN_PGN, photograph, script};
 use crate::support::program::{Home, movetext};
-use crate::support::wait_until;
+use crate::support::{shared, wait_until};
 
 /// The moves that the photos of the lost game leave out, after 1. e4 e5.
 const MISSED: &str = "g1f3 b8c6 f1c4 f8c5 d2d3 g8f6 b1c3 d7d6 h2h3";
@@ -195,7 +195,7 @@ fn a_doubt_keeps_its_readings_and_its_pictures_until_it_is_confirmed() {
 #[test]
 #[ignore = "needs ../shared"]
 fn real_games_read_the_same_from_their_saved_pictures() {
-    let games = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/footage/games");
+    let games = shared("footage/games");
     for name in ["yellow-green-low-1", "handheld"] {
         let (home, photos) = (Home::new(), games.join(name).join("photos"));
         home.kibitz(&["track", photos.to_str().unwrap(), "--out", "kept"])

@@ -5,9 +5,9 @@ use std::net::TcpStream;
 use std::sync::Arc;
 
 use kibitz::broadcast::Broadcast;
-use kibitz::game::Game;
+use kibitz::game::{Doubt, Game, GameResult};
 use kibitz::table::{AiredGame, OnAir};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::hall;
 use crate::support::program::Home;
@@ -93,6 +93,38 @@ fn the_round_is_fit_for_lichess_to_poll_and_for_programs() {
         (&json!(2), &json!([]))
     );
     assert_eq!(games[2]["result"], "0-1");
+}
+
+/// Whether an answer has all that the sample has. It may have more fields.
+fn keeps_to(answer: &Value, sample: &Value) -> bool {
+    match (answer, sample) {
+        (Value::Object(answer), Value::Object(sample)) => (sample.iter()).all(|(name, sample)| {
+            answer
+                .get(name)
+                .is_some_and(|field| keeps_to(field, sample))
+        }),
+        (Value::Array(answer), Value::Array(sample)) => {
+            answer.len() == sample.len() && answer.iter().zip(sample).all(|(a, s)| keeps_to(a, s))
+        }
+        _ => answer == sample,
+    }
+}
+
+#[test]
+fn programs_are_served_every_field_of_version_1() {
+    let mut stand = served(1);
+    let game = &mut stand.state(1).into_inner().game;
+    game.set_tag("Event", "Club championship");
+    game.set_tag("White", "Menchik, Vera");
+    game.set_tag("WhiteElo", "2350");
+    game.play("e2e4".parse().unwrap()).unwrap();
+    game.plies[0].time.left = Some(5427.5);
+    game.plies[0].doubt = Some(Doubt::new("hidden", Vec::new()));
+    stand.end(1, GameResult::WhiteWins);
+    stand.until("the result", |stand| stand.games()[0]["result"] == "1-0");
+    let answer = serde_json::from_str(&stand.fetch("/games.json")).unwrap();
+    let sample = serde_json::from_str(include_str!("../samples/served-1.json")).unwrap();
+    assert!(keeps_to(&answer, &sample), "{answer:#}");
 }
 
 #[test]

@@ -16,6 +16,7 @@ pub mod server;
 pub mod stand;
 pub mod watching;
 
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 /// Not a measure of speed: it only turns a hang into a failure.
@@ -28,4 +29,11 @@ pub fn wait_until(what: &str, pause_ms: u64, mut is_so: impl FnMut() -> bool) {
         assert!(began.elapsed() < LONGEST_WAIT, "never happened: {what}");
         std::thread::sleep(Duration::from_millis(pause_ms));
     }
+}
+
+/// A file or a folder of the footage and data that lie beside the checkout.
+pub fn shared(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../shared")
+        .join(name)
 }

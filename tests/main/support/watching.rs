@@ -64,13 +64,7 @@ impl Watched {
 
     /// The first game's moves, with spaces between.
     pub fn moves(&self) -> String {
-        let moves: Vec<String> = self
-            .game()
-            .plies
-            .iter()
-            .map(|ply| ply.uci.to_string())
-            .collect();
-        moves.join(" ")
+        super::hall::moves(self.game())
     }
 
     /// The first game's unsure plies, counted from 1.
@@ -89,6 +83,10 @@ impl Watched {
             _ => None,
         };
         self.events.iter().filter_map(undone).collect()
+    }
+
+    pub fn was_ever_lost(&self) -> bool {
+        (self.statuses.iter()).any(|status| matches!(status, Status::Lost { .. }))
     }
 
     pub fn verdict(&self, script: &Script) -> Verdict {

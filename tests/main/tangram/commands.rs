@@ -9,6 +9,7 @@ use kibitz::tangram::BUILT_IN;
 use super::{apart, layout, number, scatter, studio, video_frame};
 use crate::support::footage::{encode, to_rgb};
 use crate::support::program::Home;
+use crate::support::shared;
 
 const BOX: &str = include_str!("../../samples/figures-1/box.ron");
 
@@ -203,7 +204,7 @@ fn bad_flags_and_sources_are_one_line() {
 #[test]
 #[ignore = "needs ../shared"]
 fn the_museums_photos_are_all_right() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/tangram");
+    let folder = shared("tangram");
     let references = BUILT_IN.map(|(name, _)| format!("reference/{name}.jpg\twhole\t{name}\n"));
     let labels = std::fs::read_to_string(folder.join("labels.tsv")).unwrap() + &references.concat();
     assert_eq!(labels.lines().count(), 24);
