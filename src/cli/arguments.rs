@@ -102,6 +102,19 @@ pub(super) enum Command {
     /// Play the built-in engine or another in the window, or watch it play itself
     #[command(after_help = "Example:\n  kibitz play --colour black --seconds 0.5")]
     Play(PlayFlags),
+    /// Check the cameras, GPU, engines, book and folders, and say how to get what is missing
+    #[command(
+        after_help = "Examples:\n  kibitz doctor\n  kibitz doctor 0 2 rtsp://camera.local/live --seconds 10"
+    )]
+    Doctor(super::doctor::DoctorFlags),
+    /// Print the script with which a shell completes commands and flags
+    #[command(
+        after_help = "Example:\n  kibitz completions fish > ~/.config/fish/completions/kibitz.fish"
+    )]
+    Completions(super::completions::CompletionsFlags),
+    /// Write a manual page for each command
+    #[command(after_help = "Example:\n  kibitz manpages ~/.local/share/man/man1")]
+    Manpages(super::manpages::ManpagesFlags),
 }
 
 impl Arguments {

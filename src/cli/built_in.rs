@@ -9,14 +9,14 @@ use super::outcome::Failure;
 use crate::analysis::{Book, Engine, Network};
 use crate::settings::EngineSettings;
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub(super) struct WeightsFlag {
     /// Weights from `kibitz train`, in place of the built-in ones
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub(super) struct BookFlags {
     /// A Polyglot opening book, in place of that of gnuchess-book
     #[arg(long, value_name = "FILE")]

@@ -6,7 +6,9 @@ mod board_flags;
 mod boards;
 mod broadcasting;
 mod built_in;
+mod completions;
 mod demo;
+mod doctor;
 mod engine_flags;
 mod eval;
 mod export;
@@ -14,6 +16,7 @@ mod games;
 #[cfg(unix)]
 mod keyboard;
 mod locate;
+mod manpages;
 mod outcome;
 mod play;
 mod progress;
@@ -60,7 +63,12 @@ fn run_command() -> Result<Outcome, Failure> {
     #[cfg_attr(not(feature = "display"), allow(unused_mut))]
     let mut may_decode = !matches!(
         arguments.command,
-        Some(Command::Locate(_) | Command::Export(_))
+        Some(
+            Command::Locate(_)
+                | Command::Export(_)
+                | Command::Completions(_)
+                | Command::Manpages(_)
+        )
     );
     #[cfg(feature = "display")]
     if let Some(Command::Render(flags)) = &arguments.command {
@@ -70,7 +78,14 @@ fn run_command() -> Result<Outcome, Failure> {
         terminal::restart_with_quiet_decoders();
     }
     terminal::start_logging();
-    let settings = Settings::load(arguments.config.as_deref())?;
+    let config = arguments.config.as_deref();
+    // Broken settings must not stop these.
+    let settings = match arguments.command {
+        Some(Command::Doctor(_) | Command::Completions(_) | Command::Manpages(_)) => {
+            Settings::default()
+        }
+        _ => Settings::load(config)?,
+    };
     match arguments.command {
         None => demo::run(&arguments.screen, settings),
         Some(Command::Watch { flags, screen }) => watch::run(&flags, &screen, settings),
@@ -89,5 +104,8 @@ fn run_command() -> Result<Outcome, Failure> {
         Some(Command::Export(flags)) => export::run(&flags),
         Some(Command::Tangram(flags)) => tangram::run(&flags, settings),
         Some(Command::Locate(flags)) => locate::run(&flags, &settings),
+        Some(Command::Doctor(flags)) => doctor::run(&flags, config),
+        Some(Command::Completions(flags)) => completions::run(&flags),
+        Some(Command::Manpages(flags)) => manpages::run(&flags),
     }
 }

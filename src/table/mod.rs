@@ -57,7 +57,7 @@ pub use state::{
     BoardCorners, DoubtPictures, GameState, PieceMasks, PiecesSeen, PlayedOnScreen, Table,
 };
 pub use task::{SeenBy, VisionTask};
-pub(crate) use {ledger::is_worth_keeping, outbox::Sight};
+pub(crate) use {errands::USUAL_BROWSER, ledger::is_worth_keeping, outbox::Sight};
 
 pub use crate::feed::{KibitzSet, Waker};
 #[doc(inline)]

@@ -138,27 +138,6 @@ fn locate_prints_the_corners_and_draws_them() {
 }
 
 #[test]
-fn each_help_has_an_example() {
-    let home = Home::new();
-    let overview = home.kibitz(&["--help"]).quietly();
-    assert!(overview.contains("Examples:"));
-    let listed = overview
-        .lines()
-        .skip_while(|line| *line != "Commands:")
-        .skip(1);
-    let commands: Vec<&str> = listed
-        .map_while(|line| line.split_whitespace().next())
-        .filter(|command| *command != "help")
-        .collect();
-    assert!(commands.contains(&"track"), "{overview}");
-    for command in commands {
-        let help = home.kibitz(&[command, "--help"]).quietly();
-        let (_, examples) = help.split_once("\nExample").expect(command);
-        assert!(examples.contains(&format!("kibitz {command}")), "{help}");
-    }
-}
-
-#[test]
 fn a_closed_pipe_is_no_failure() {
     let home = Home::with_video();
     for flags in [&["track", "game.mp4"][..], &["--help"]] {

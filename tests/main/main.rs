@@ -8,12 +8,15 @@ mod colour;
 mod commands;
 mod corrections;
 mod delay;
+mod doctor;
 mod ecs;
 mod engine;
 mod engine_uci;
+#[cfg(feature = "display")]
 mod exhibition;
 mod exports;
 mod hundred_boards;
+mod installing;
 mod keys;
 mod layering;
 mod library;
@@ -55,4 +58,5 @@ mod uci_client;
 mod videos;
 #[cfg(feature = "display")]
 mod visitors;
+#[cfg(feature = "display")]
 mod window;
