@@ -221,16 +221,16 @@ impl Broadcast {
         }
     }
 
-    /// The games that an app broadcasts as they now stand, by board and then by time.
-    pub(crate) fn games(world: &mut World) -> Vec<Arc<Game>> {
+    /// The games that an app broadcasts as they now stand, each with its board, by time.
+    pub(crate) fn games(world: &mut World) -> Vec<(usize, Arc<Game>)> {
         let mut tables = world.query::<(&Table, &GameState, Option<&OnAir>)>();
-        let mut tables: Vec<_> = tables.iter(world).filter(|t| t.0.board > 0).collect();
-        tables.sort_by_key(|(table, ..)| table.board);
+        let tables = tables.iter(world).filter(|t| t.0.board > 0);
         let inherited = world.resource::<Inherited>();
-        let games = (tables.into_iter()).flat_map(|(&Table { board }, state, on_air)| {
-            aired(state, on_air, inherited.of(board), board)
+        let games = tables.flat_map(|(&Table { board }, state, on_air)| {
+            let games = aired(state, on_air, inherited.of(board), board).into_iter();
+            games.map(move |aired| (board, aired.game))
         });
-        games.map(|aired| aired.game).collect()
+        games.collect()
     }
 
     /// What an app's public outputs have yet to get.

@@ -44,6 +44,13 @@ pub(super) enum Fault {
     UnknownScheme,
 }
 
+impl CaptureError {
+    /// Whether a camera or a stream that fails so may yet work.
+    pub(crate) fn may_pass(&self) -> bool {
+        self.fault != Fault::UnknownScheme
+    }
+}
+
 impl Fault {
     pub fn of(self, name: impl ToString) -> CaptureError {
         CaptureError {

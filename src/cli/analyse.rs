@@ -48,6 +48,7 @@ pub(super) fn run(flags: &AnalyseFlags, mut settings: Settings) -> Result<Outcom
         // There is no tracking to protect here, and the user waits.
         program.yields = false;
     }
+    super::stopping::quit_on_interruption("the games that are printed are whole");
     let (mut analyst, mut gap) = (Analyst::new(choice), "");
     flags.games.each(|mut game, number| {
         let analyses = search(&mut analyst, &game, number, limit);

@@ -1,19 +1,18 @@
 //! From sources on the command line, or a hall file, to cameras and their boards.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use bevy::prelude::*;
 use clap::Args;
 
 use super::board_flags::BoardFlags;
+use super::cameras::{Board, Camera, Cameras, open_source};
 use super::outcome::Failure;
 use crate::capture::{Address, Capture};
-use crate::feed::{KeyDevice, Parts, Source, Supply};
+use crate::feed::{KeyDevice, Supply};
 use crate::game::TimeControl;
-use crate::hall::{Keeper, Launched};
 use crate::settings::{HallBoard, HallFile, Presses, Profiles, Settings};
-use crate::table::{ClockKeys, SeenBy, Setup, Table};
+use crate::table::{ClockKeys, Setup};
 use crate::vision::{Expected, Overview};
 
 /// More boards than this in one picture would each have too few pixels, even at 8K.
@@ -56,35 +55,6 @@ pub(super) struct BoardsFlags {
     presses: Option<PathBuf>,
 }
 
-/// A source that is ready to be tracked, and the boards that it sees.
-pub(super) struct Camera {
-    pub supply: Supply,
-    /// Whether it plays in its own time, so that a key pressed now means something.
-    pub is_live: bool,
-    /// What it is known by after a restart.
-    pub key: String,
-    boards: Vec<Board>,
-}
-
-struct Board {
-    number: usize,
-    setup: Setup,
-    keys: ClockKeys,
-    expected: Expected,
-    is_in_reading_order: bool,
-}
-
-/// All the cameras.
-#[derive(Default)]
-pub(super) struct Cameras {
-    pub list: Vec<Camera>,
-    /// The files that are read, which no output may replace.
-    pub inputs: Vec<Address>,
-    /// The pairings that the hall file names.
-    pub pairings: Option<PathBuf>,
-    pub has_hall_file: bool,
-}
-
 impl BoardsFlags {
     /// Whether anything is said of the boards, besides their sources.
     pub fn are_given(&self) -> bool {
@@ -93,9 +63,9 @@ impl BoardsFlags {
         has_keys || is_counted || self.time_control.is_some() || self.each.are_given()
     }
 
-    /// Opens one source at once, so that a mistake in it ends the program. Several are opened on
-    /// their own threads, where one that fails holds up no other.
-    pub fn open(&self, settings: &Settings) -> Result<Cameras, Failure> {
+    /// Opens one source at once, so that a mistake in it ends the program unless that `waits`.
+    /// Several are opened on their own threads, where one that fails holds up no other.
+    pub fn open(&self, settings: &Settings, waits: bool) -> Result<Cameras, Failure> {
         let mut cameras = Cameras::default();
         let listed = match &self.hall {
             Some(file) => {
@@ -114,7 +84,7 @@ impl BoardsFlags {
                 .extend(presses.map(Address::new).chain([address.clone()]));
             cameras
                 .list
-                .push(self.camera(address, &boards, is_alone, settings)?);
+                .push(self.camera(address, &boards, (is_alone, waits), settings)?);
         }
         Ok(cameras)
     }
@@ -160,17 +130,18 @@ impl BoardsFlags {
         &self,
         address: Address,
         listed: &[HallBoard],
-        is_alone: bool,
+        (is_alone, waits): (bool, bool),
         settings: &Settings,
     ) -> Result<Camera, Failure> {
         let keys: Result<Vec<_>, _> = listed
             .iter()
-            .map(|board| keys(board, is_alone && listed.len() == 1, settings))
+            .map(|board| keys(board, is_alone && listed.len() == 1, waits, settings))
             .collect();
         let keys = keys?;
-        let capture = is_alone
-            .then(|| Capture::open_with(&address, settings.camera))
-            .transpose()?;
+        let capture = match is_alone {
+            true => open_source(&address, settings, waits)?,
+            false => None,
+        };
         let first = capture.as_ref().and_then(Capture::first);
         let is_shared = listed.len() > 1;
         let mut boards = Vec::new();
@@ -208,10 +179,7 @@ impl BoardsFlags {
         Ok(Camera {
             is_live: address.seems_live() && !is_a_file_served,
             key: address.camera_key().unwrap_or_else(|| address.to_string()),
-            supply: capture.map_or_else(
-                || Supply::among_others(address, settings.camera),
-                Supply::from,
-            ),
+            supply: capture.map_or_else(|| Supply::awaited(address, settings.camera), Supply::from),
             boards,
         })
     }
@@ -247,10 +215,16 @@ fn by_source(boards: Vec<HallBoard>) -> Vec<(Address, Vec<HallBoard>)> {
 }
 
 /// In a hall a clock that is not there costs its board the presses, and the others nothing.
-fn keys(board: &HallBoard, is_alone: bool, settings: &Settings) -> Result<ClockKeys, Failure> {
+fn keys(
+    board: &HallBoard,
+    is_alone: bool,
+    waits: bool,
+    settings: &Settings,
+) -> Result<ClockKeys, Failure> {
     let mut keys = ClockKeys::default();
     for path in &board.clock_devices {
         match KeyDevice::new(path) {
+            Err(_) if waits && !path.exists() => keys.devices.push(KeyDevice::awaited(path)),
             Err(error) if !is_alone => {
                 tracing::warn!("board {} has no clock: {error}", board.board)
             }
@@ -261,88 +235,4 @@ fn keys(board: &HallBoard, is_alone: bool, settings: &Settings) -> Result<ClockK
         keys.presses = Presses::load(file, &settings.keys)?;
     }
     Ok(keys)
-}
-
-impl Cameras {
-    pub fn demo() -> Self {
-        let board = Board {
-            number: 1,
-            setup: Setup::of_demo(),
-            keys: ClockKeys::default(),
-            expected: Expected::Anywhere,
-            is_in_reading_order: false,
-        };
-        let camera = Camera {
-            supply: Supply::demo(),
-            is_live: false,
-            key: String::new(),
-            boards: vec![board],
-        };
-        Self {
-            list: vec![camera],
-            ..Self::default()
-        }
-    }
-
-    pub fn is_live(&self) -> bool {
-        self.list.iter().any(|camera| camera.is_live)
-    }
-
-    pub fn count_boards(&self) -> usize {
-        self.list.iter().map(|camera| camera.boards.len()).sum()
-    }
-
-    /// Changes how every source plays.
-    pub fn play(&mut self, change: impl Fn(Supply) -> Supply) {
-        let changed = |camera: Camera| Camera {
-            supply: change(camera.supply),
-            ..camera
-        };
-        self.list = self.list.drain(..).map(changed).collect();
-    }
-
-    /// What a restart has kept of these boards. They are expected where they were.
-    pub fn recall(&mut self, games: &Path) -> Keeper {
-        let known = |camera: &Camera| {
-            camera
-                .boards
-                .iter()
-                .map(|board| (camera.key.clone(), board.number))
-                .collect::<Vec<_>>()
-        };
-        let keeper = Keeper::open(games, &self.list.iter().flat_map(known).collect::<Vec<_>>());
-        let boards = self.list.iter_mut().flat_map(|camera| &mut camera.boards);
-        for (index, board) in boards.enumerate() {
-            if let (Expected::Anywhere, Some(corners)) = (board.expected, keeper.corners(index)) {
-                board.expected = Expected::Remembered(corners);
-            }
-        }
-        keeper
-    }
-
-    /// Makes the sources and the tables.
-    pub fn spawn(self, world: &mut World) {
-        let mut indices = 0..;
-        for Camera { supply, boards, .. } in self.list {
-            let camera = world.spawn(supply).id();
-            let mut sources = vec![camera];
-            if boards.len() > 1 {
-                sources = boards.iter().map(|_| world.spawn(Source).id()).collect();
-                world.entity_mut(camera).insert(Parts {
-                    sources: sources.clone(),
-                    expected: boards.iter().map(|board| board.expected).collect(),
-                });
-            }
-            for ((board, source), index) in boards.into_iter().zip(sources).zip(&mut indices) {
-                let launched = Launched {
-                    index,
-                    is_in_reading_order: board.is_in_reading_order,
-                };
-                let table = Table {
-                    board: board.number,
-                };
-                world.spawn((table, SeenBy(source), board.setup, board.keys, launched));
-            }
-        }
-    }
 }

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use bevy::prelude::World;
+use bevy::prelude::App;
 use clap::Args;
 
 use super::outcome::Failure;
-use super::recording::is_interrupted;
+use super::stopping::is_interrupted;
 use crate::broadcast::{Broadcast, BroadcastError};
 use crate::capture::{cause, without_secrets};
 use crate::settings::{AdviceMode, LONGEST_DELAY_SECONDS, Scores, Settings, games_folder};
@@ -109,9 +109,8 @@ impl BroadcastFlags {
         let is_kept =
             occasion.is_live && (is_asked_for || folder.is_some() || own.delay_seconds > 0.0);
         if let Some(games) = games.filter(|_| is_kept) {
-            let within = Duration::try_from_secs_f32(settings.resume_minutes * 60.0);
             let file = games.join(self.memory_name(&occasion));
-            broadcast = broadcast.remembered_in(&file, within.unwrap_or_default());
+            broadcast = broadcast.remembered_in(&file, settings.resumes_within());
         }
         announce_page(&broadcast);
         Ok(broadcast)
@@ -150,10 +149,10 @@ fn announce_page(broadcast: &Broadcast) {
 }
 
 /// Waits until the public has all of the games, or until Ctrl-C.
-pub(super) fn see_out(world: &World) -> Result<(), Failure> {
+pub(super) fn see_out(app: &mut App) -> Result<(), Failure> {
     let (mut last_well, mut has_said) = (Instant::now(), false);
     while !is_interrupted() {
-        let backlog = Broadcast::backlog(world);
+        let backlog = Broadcast::backlog(app.world());
         if backlog.is_delayed && !std::mem::replace(&mut has_said, true) {
             tracing::info!("the last moves are waiting out the delay; Ctrl-C leaves them unsent");
         }
@@ -168,6 +167,7 @@ pub(super) fn see_out(world: &World) -> Result<(), Failure> {
             ));
         }
         thread::sleep(Duration::from_millis(20));
+        super::stopping::stay_alive(app);
     }
     Ok(())
 }

@@ -6,6 +6,7 @@ mod board_flags;
 mod boards;
 mod broadcasting;
 mod built_in;
+mod cameras;
 mod completions;
 mod demo;
 mod doctor;
@@ -16,6 +17,7 @@ mod games;
 #[cfg(unix)]
 mod keyboard;
 mod locate;
+mod logging;
 mod manpages;
 mod outcome;
 mod play;
@@ -25,16 +27,22 @@ mod remote;
 #[cfg(feature = "display")]
 mod render;
 mod replay;
+mod retired;
 mod round;
 mod screen;
 mod selfplay;
+mod stopping;
 mod tangram;
 mod terminal;
 mod track;
 #[cfg(feature = "train")]
 mod train;
 mod uci;
+#[cfg(test)]
+mod vision_faults;
 mod watch;
+#[cfg(unix)]
+mod watchdog;
 #[cfg(feature = "display")]
 mod window;
 
@@ -77,7 +85,9 @@ fn run_command() -> Result<Outcome, Failure> {
     if may_decode {
         terminal::restart_with_quiet_decoders();
     }
-    terminal::start_logging();
+    #[cfg(target_os = "linux")]
+    stopping::respect_nohup();
+    logging::start();
     let config = arguments.config.as_deref();
     // Broken settings must not stop these.
     let settings = match arguments.command {

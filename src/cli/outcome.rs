@@ -15,11 +15,11 @@ pub(super) enum Outcome {
 
 impl Outcome {
     /// How tracking went.
-    pub fn of<'a>(tables: impl Iterator<Item = &'a GameState>) -> Self {
-        match tables
-            .flat_map(GameState::games)
-            .any(|game| game.lost.is_some())
-        {
+    pub fn of<'a>(mut tables: impl Iterator<Item = &'a GameState>) -> Self {
+        let has_lost = |state: &GameState| {
+            state.has_retired_a_lost_game || state.games().any(|game| game.lost.is_some())
+        };
+        match tables.any(has_lost) {
             true => Self::LostGame,
             false => Self::Done,
         }

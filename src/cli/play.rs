@@ -58,7 +58,8 @@ pub(super) fn run(flags: &PlayFlags, mut settings: Settings) -> Result<Outcome, 
 
 #[cfg(feature = "display")]
 fn play(request: PlayEngine, out: Option<&Path>, settings: Settings) -> Result<Outcome, Failure> {
-    use super::recording::{close_on_interruption, games_output};
+    use super::recording::games_output;
+    use super::stopping::close_on_interruption;
     use super::window::{Window, require_screen};
 
     require_screen("kibitz selfplay")?;

@@ -1,36 +1,28 @@
 //! What `watch`, `track` and the demo share: the cameras, the round and the outputs.
 
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bevy::prelude::*;
 use clap::Args;
 
 use super::arguments::protect;
-use super::boards::{BoardsFlags, Cameras};
+use super::boards::BoardsFlags;
 use super::broadcasting::{BroadcastFlags, Occasion};
+use super::cameras::Cameras;
 use super::engine_flags::EngineFlags;
 use super::outcome::Failure;
 use super::remote::broker_in;
+use super::stopping::close_on_interruption;
 use crate::broadcast::Broadcast;
 use crate::capture::{Address, cause};
-use crate::feed::{CloseSource, Source, Supply};
+use crate::feed::Supply;
 use crate::hall::{Hall, HallPlugin, Mailbox};
 use crate::settings::{Profiles, Settings};
-use crate::table::{KibitzPlugins, KibitzSet, Outputs, Waker};
-
-/// What shells report for a program that Ctrl-C has ended.
-const INTERRUPTED_EXIT_CODE: i32 = 130;
-
-/// Signals this close together are one request: `timeout` and some shells send theirs twice.
-const SAME_INTERRUPTION: Duration = Duration::from_secs(2);
+use crate::table::{KibitzPlugins, Outputs, Waker};
 
 const AT_THE_RECORDERS: &str = "a broker's boards are set up at their recorders; give the flags \
     for boards, pairings and --publish there, or use the window or `kibitz round` here";
-
-/// When Ctrl-C or SIGTERM first came.
-static INTERRUPTED: OnceLock<Instant> = OnceLock::new();
 
 #[derive(Args)]
 pub(super) struct RecordingFlags {
@@ -47,6 +39,9 @@ pub(super) struct RecordingFlags {
     /// Broadcast no moves until the round is started, in the window or by `kibitz round start`
     #[arg(long)]
     warm_up: bool,
+    /// Wait for a camera, a stream, a clock or a broker that is not there yet, and never give one up
+    #[arg(long)]
+    pub wait: bool,
     /// Write each move to this file as it happens, as a line of JSON
     #[arg(long, value_name = "FILE")]
     events: Option<PathBuf>,
@@ -73,6 +68,8 @@ pub(super) struct Recording {
     outputs: Outputs,
     pub broadcast: Broadcast,
     settings: Settings,
+    /// Whether nobody attends it, so that it waits for what is not there.
+    pub waits: bool,
 }
 
 impl Recording {
@@ -84,15 +81,20 @@ impl Recording {
             outputs: Outputs::default().with_games_in_data_folder(),
             broadcast: Broadcast::new(&settings.broadcast).delayed(Duration::ZERO),
             settings,
+            waits: false,
         }
     }
 
     /// Opens the inputs and then the outputs, so that a mistyped source costs no events file.
-    pub fn open(flags: &RecordingFlags, mut settings: Settings) -> Result<Self, Failure> {
+    pub fn open(
+        flags: &RecordingFlags,
+        mut settings: Settings,
+        waits: bool,
+    ) -> Result<Self, Failure> {
         flags.engine.apply(&mut settings.engine)?;
         let broker = broker_in(&flags.boards.sources)?;
         let mut cameras = match broker {
-            None => flags.boards.open(&settings)?,
+            None => flags.boards.open(&settings, waits)?,
             Some(_) if flags.are_for_cameras() => {
                 return Err(Failure::usage(AT_THE_RECORDERS.to_owned()));
             }
@@ -135,6 +137,7 @@ impl Recording {
             outputs,
             broadcast,
             settings,
+            waits,
         })
     }
 
@@ -177,30 +180,4 @@ pub(super) fn games_output(out: Option<&Path>) -> Result<Outputs, Failure> {
         Some(folder) => Outputs::default().with_games(folder)?,
         None => Outputs::default().with_games_in_data_folder(),
     })
-}
-
-/// Lets Ctrl-C and SIGTERM close an app's sources.
-pub(super) fn close_on_interruption(app: &mut App) {
-    let waker = app.world().resource::<Waker>().clone();
-    // This fails only in a program that has a handler of its own.
-    let _ = ctrlc::set_handler(move || {
-        if INTERRUPTED.get_or_init(Instant::now).elapsed() > SAME_INTERRUPTION {
-            #[cfg(unix)]
-            super::keyboard::restore();
-            std::process::exit(INTERRUPTED_EXIT_CODE);
-        }
-        waker.wake();
-    });
-    let close = |sources: Query<Entity, With<Source>>, mut requests: MessageWriter<CloseSource>| {
-        requests.write_batch(sources.iter().map(|source| CloseSource { source }));
-    };
-    app.add_systems(
-        Update,
-        close.run_if(is_interrupted).before(KibitzSet::Input),
-    );
-}
-
-/// Whether Ctrl-C or SIGTERM has come.
-pub(super) fn is_interrupted() -> bool {
-    INTERRUPTED.get().is_some()
 }

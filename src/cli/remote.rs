@@ -1,16 +1,18 @@
 //! A broker as the source: the boards of recorders elsewhere.
 
 use std::ffi::OsString;
+use std::sync::Arc;
 use std::thread;
 
 use bevy::prelude::*;
 
 use super::outcome::{Failure, Outcome};
-use super::recording::{Recording, is_interrupted};
-use super::terminal;
-use super::track::UPDATE_INTERVAL;
+use super::recording::Recording;
+use super::retired::Retired;
+use super::stopping::is_interrupted;
+use super::track::{UPDATE_INTERVAL, print_pgns, without_a_window};
 use crate::broadcast::{Broadcast, is_broker};
-use crate::table::{GameState, is_worth_keeping};
+use crate::table::{GameState, Table, is_worth_keeping};
 
 /// The broker among the sources, if there is one.
 pub(super) fn broker_in(sources: &[OsString]) -> Result<Option<&str>, Failure> {
@@ -26,17 +28,21 @@ pub(super) fn broker_in(sources: &[OsString]) -> Result<Option<&str>, Failure> {
 
 /// Keeps the outputs current until Ctrl-C or SIGTERM, and prints the games.
 pub(super) fn follow(recording: Recording) -> Result<Outcome, Failure> {
-    let mut app = recording.into_app();
-    app.add_plugins(MinimalPlugins).finish();
-    app.cleanup();
+    let mut app = without_a_window(recording);
     while !is_interrupted() {
         thread::sleep(UPDATE_INTERVAL);
         app.update();
     }
     let world = app.world_mut();
-    let mut games = Broadcast::games(world);
-    games.retain(|game| is_worth_keeping(game));
-    let pgns: Vec<String> = games.iter().map(|game| game.to_pgn()).collect();
-    terminal::print(&pgns.join("\n"))?;
+    let board = |world: &World, table| world.get::<Table>(table).map_or(0, |table| table.board);
+    let retired = Retired::take(world).into_iter();
+    let mut games: Vec<_> = retired
+        .map(|(table, game)| (board(world, table), game))
+        .collect();
+    let aired = Broadcast::games(world).into_iter();
+    games.extend(aired.map(|(board, game)| (board, Arc::unwrap_or_clone(game))));
+    games.retain(|(_, game)| is_worth_keeping(game));
+    games.sort_by_key(|(board, _)| *board);
+    print_pgns(&games)?;
     Ok(Outcome::of(world.query::<&GameState>().iter(world)))
 }

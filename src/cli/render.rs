@@ -1,7 +1,7 @@
 //! `kibitz render`: a position or a replay, drawn with no screen.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 
 use clap::{Args, ValueEnum};
 
@@ -9,6 +9,7 @@ use super::arguments::protect;
 use super::games::{GameFlags, Taken, ply_count};
 use super::outcome::{Failure, Outcome};
 use super::progress::Progress;
+use super::stopping::flag_interruption;
 use crate::capture::Address;
 use crate::game::{Game, Start};
 use crate::scene::{Film, FilmKind, Script};
@@ -120,13 +121,11 @@ pub(super) fn run(flags: &RenderFlags, mut settings: Settings) -> Result<Outcome
 
 /// Shows how far a replay has come, and says whether to go on. Ctrl-C then leaves no draft behind.
 fn progress_bar() -> impl FnMut(f32) -> bool {
-    static IS_STOPPED: AtomicBool = AtomicBool::new(false);
-    // Without the handler Ctrl-C still ends the program.
-    let _ = ctrlc::set_handler(|| IS_STOPPED.store(true, Ordering::Relaxed));
+    let is_stopped = flag_interruption();
     let progress = Progress::new();
     move |share| {
         progress.show("drawing", share.into());
-        !IS_STOPPED.load(Ordering::Relaxed)
+        !is_stopped.load(Ordering::Relaxed)
     }
 }
 

@@ -27,7 +27,8 @@ pub(super) struct ReplayFlags {
 pub(super) fn run(flags: &ReplayFlags, mut settings: Settings) -> Result<Outcome, Failure> {
     use bevy::prelude::App;
 
-    use super::recording::{close_on_interruption, games_output};
+    use super::recording::games_output;
+    use super::stopping::close_on_interruption;
     use super::window::{Window, require_screen};
     use crate::table::KibitzPlugins;
     use crate::ui::{Opener, Opening};

@@ -1,6 +1,5 @@
 //! `kibitz selfplay`.
 
-use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use clap::{Args, value_parser};
@@ -10,6 +9,7 @@ use shakmaty::Position;
 use super::built_in::{BookFlags, WeightsFlag};
 use super::engine_flags::thinking_seconds;
 use super::outcome::{Failure, Outcome};
+use super::stopping::{flag_interruption, is_interrupted};
 use super::terminal::{self, BARS};
 use crate::analysis::Player;
 use crate::analysis::engine::Limits;
@@ -63,11 +63,12 @@ pub(super) fn run(flags: &SelfplayFlags, settings: &EngineSettings) -> Result<Ou
     {
         game.set_tag(tag, value);
     }
-    let (bar, never) = (BARS.add(ProgressBar::new_spinner()), AtomicBool::new(false));
+    let (bar, stop) = (BARS.add(ProgressBar::new_spinner()), flag_interruption());
     let mode = game.start.position().castles().mode();
     while game.ending.is_none()
         && flags.plies.is_none_or(|most| game.plies.len() < most)
-        && let Some(step) = player.choose(&game.positions(), &limits, &never)
+        && let Some(step) = player.choose(&game.positions(), &limits, stop)
+        && !is_interrupted()
     {
         game.play(step.to_uci(mode))?;
         bar.set_message(format!("move {}", game.position().fullmoves()));

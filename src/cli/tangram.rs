@@ -8,9 +8,10 @@ use std::time::Duration;
 use bevy::prelude::*;
 use clap::{Args, ValueEnum};
 
+use super::cameras::open_source;
 use super::outcome::{Failure, Outcome};
-use super::recording::close_on_interruption;
 use super::screen::ScreenFlags;
+use super::stopping::close_on_interruption;
 use super::terminal;
 use crate::capture::{Address, Capture, FrameKind};
 use crate::feed::{CameraFeed, FeedState, Supply, Waker};
@@ -42,6 +43,9 @@ pub(super) struct TangramFlags {
     /// Open no window, and print side, figure and probability at each change
     #[arg(long, conflicts_with_all = ["exhibition", "monitor", "controls"])]
     print: bool,
+    /// Wait for a camera or a stream that is not there yet, and never give it up
+    #[arg(long, conflicts_with = "teach")]
+    wait: bool,
     /// Learn the figure in the picture under this name, and print the path of its file
     #[arg(long, value_name = "NAME", value_parser = Figures::name, requires = "source")]
     #[arg(conflicts_with_all = ["exhibition", "monitor", "controls"])]
@@ -108,20 +112,32 @@ impl TangramFlags {
 
 pub(super) fn run(flags: &TangramFlags, settings: Settings) -> Result<Outcome, Failure> {
     let (field, figures) = (flags.field(&settings)?, flags.figures()?);
-    let open = |source| Capture::open_with(&Address::new(source), settings.camera);
-    let capture = flags.source.as_ref().map(open).transpose()?;
-    let capture = match (&flags.teach, capture) {
-        (Some(name), Some(capture)) => {
-            return teach(name, capture, &field, &figures, flags.folder());
-        }
-        (_, capture) => capture,
-    };
+    let waits = flags.wait || flags.screen.is_exhibition();
+    let (mut supply, mut is_live) = (None, true);
+    if let Some(address) = flags.source.as_ref().map(Address::new) {
+        supply = Some(
+            match (open_source(&address, &settings, waits)?, &flags.teach) {
+                (Some(capture), Some(name)) => {
+                    return teach(name, capture, &field, &figures, flags.folder());
+                }
+                (Some(capture), None) => {
+                    is_live = capture.live_slack().is_some();
+                    Supply::from(capture)
+                }
+                (None, _) => Supply::awaited(address, settings.camera),
+            },
+        );
+    }
+    if flags.print && !waits {
+        let wait = Duration::from_secs_f32(settings.stream_wait_seconds);
+        supply = supply.map(|supply| supply.giving_up_after(wait));
+    }
     let mut app = App::new();
     (app.insert_resource(settings).insert_resource(figures)).add_plugins(PuzzlePlugin);
     close_on_interruption(&mut app);
     match flags.print {
-        true => print(app, capture, field),
-        false => show(app, capture, field, &flags.screen),
+        true => print(app, supply, field),
+        false => show(app, supply, is_live, field, &flags.screen),
     }
 }
 
@@ -166,14 +182,11 @@ fn teach(
     Ok(Outcome::Done)
 }
 
-fn print(mut app: App, capture: Option<Capture>, field: Field) -> Result<Outcome, Failure> {
+fn print(mut app: App, supply: Option<Supply>, field: Field) -> Result<Outcome, Failure> {
     let world = app.world_mut();
     let figures = world.resource::<Figures>().clone();
-    let wait = Duration::from_secs_f32(world.resource::<Settings>().stream_wait_seconds);
-    let supply = capture.map_or_else(|| short_demo(&figures), Supply::from);
-    let table = world
-        .spawn((Puzzle::new(field), supply.flat_out().giving_up_after(wait)))
-        .id();
+    let supply = supply.unwrap_or_else(|| short_demo(&figures));
+    let table = world.spawn((Puzzle::new(field), supply.flat_out())).id();
     let main = thread::current();
     world.resource::<Waker>().set(move || main.unpark());
     app.add_plugins(MinimalPlugins).finish();
@@ -202,19 +215,19 @@ fn print(mut app: App, capture: Option<Capture>, field: Field) -> Result<Outcome
 #[cfg(feature = "display")]
 fn show(
     mut app: App,
-    capture: Option<Capture>,
+    supply: Option<Supply>,
+    is_live: bool,
     field: Field,
     screen: &ScreenFlags,
 ) -> Result<Outcome, Failure> {
-    use super::recording::is_interrupted;
+    use super::stopping::is_interrupted;
     use super::window::{add_window, require_screen, run_window};
     use crate::puzzle::{ReturnsToDemo, demo_table};
 
     require_screen(WITHOUT_A_WINDOW)?;
     let world = app.world_mut();
-    if let Some(capture) = capture {
-        let is_live = capture.live_slack().is_some();
-        let mut table = world.spawn((Puzzle::new(field), Supply::from(capture)));
+    if let Some(supply) = supply {
+        let mut table = world.spawn((Puzzle::new(field), supply));
         // Whoever opens a photo or a video in a window means to look at it.
         if is_live || screen.is_exhibition() {
             table.insert(ReturnsToDemo::default());
@@ -234,6 +247,6 @@ fn show(
 }
 
 #[cfg(not(feature = "display"))]
-fn show(_: App, _: Option<Capture>, _: Field, _: &ScreenFlags) -> Result<Outcome, Failure> {
+fn show(_: App, _: Option<Supply>, _: bool, _: Field, _: &ScreenFlags) -> Result<Outcome, Failure> {
     Err(Failure::no_window(WITHOUT_A_WINDOW))
 }

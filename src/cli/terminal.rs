@@ -1,14 +1,9 @@
 //! All that is written to stdout and stderr, and keeping the libraries from writing there.
 
-use std::fmt::{self, Write as _};
 use std::io::{self, Write};
 use std::sync::LazyLock;
 
 use indicatif::MultiProgress;
-use tracing::field::Field;
-use tracing::{Event, Level, Subscriber};
-use tracing_subscriber::layer::{Context, SubscriberExt};
-use tracing_subscriber::{EnvFilter, Layer};
 
 use super::outcome::Failure;
 use crate::capture::cause;
@@ -60,32 +55,5 @@ pub(super) fn offer(text: &str) -> Result<bool, Failure> {
             cause(&error)
         ))),
         written => Ok(written.is_ok()),
-    }
-}
-
-/// Sends Kibitz's own notes and warnings to stderr, or whatever `KIBITZ_LOG` asks for.
-pub(super) fn start_logging() {
-    let filter = EnvFilter::try_from_env("KIBITZ_LOG").unwrap_or_else(|_| "kibitz=info".into());
-    let subscriber = tracing_subscriber::registry().with(filter).with(Lines);
-    // A program that embeds the command line may have its own.
-    let _ = tracing::subscriber::set_global_default(subscriber);
-}
-
-struct Lines;
-
-impl<S: Subscriber> Layer<S> for Lines {
-    fn on_event(&self, event: &Event<'_>, _: Context<'_, S>) {
-        let mut line = String::from(match *event.metadata().level() {
-            Level::ERROR => "error: ",
-            Level::WARN => "warning: ",
-            _ => "",
-        });
-        event.record(&mut |field: &Field, value: &dyn fmt::Debug| {
-            let _ = match field.name() {
-                "message" => write!(line, "{value:?}"),
-                name => write!(line, " {name}={value:?}"),
-            };
-        });
-        say(&line);
     }
 }

@@ -73,6 +73,7 @@ pub(super) fn run(flags: &TrainFlags, settings: EngineSettings) -> Result<Outcom
         };
         bar.tell(task, share);
     };
+    super::stopping::quit_on_interruption("the same command goes on where it left off");
     let summary = training::train(&recipe, &source, &flags.out, flags.restart, &mut show);
     drop(bar);
     terminal::print(&summary?.to_string())?;

@@ -15,7 +15,8 @@ pub(super) fn run(
     use super::window::{Window, require_screen};
 
     require_screen("kibitz track")?;
-    Window::open(Recording::open(flags, settings)?, screen)?.run()
+    let waits = flags.wait || screen.is_exhibition();
+    Window::open(Recording::open(flags, settings, waits)?, screen)?.run()
 }
 
 #[cfg(not(feature = "display"))]

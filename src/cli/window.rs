@@ -5,8 +5,9 @@ use std::sync::{Arc, Mutex};
 use bevy::prelude::*;
 
 use super::outcome::{Failure, Outcome};
-use super::recording::{Recording, is_interrupted};
+use super::recording::Recording;
 use super::screen::ScreenFlags;
+use super::stopping::is_interrupted;
 use crate::feed::lock;
 use crate::table::{GameState, KibitzSet, SeenBy, VisionTask};
 

@@ -65,6 +65,11 @@ impl KeyDevice {
         )))
     }
 
+    /// A device that may be plugged in later.
+    pub(crate) fn awaited(path: &Path) -> Self {
+        Self(path.to_owned())
+    }
+
     /// Tells each key that goes down, on a thread of its own, until `is_wanted` says no.
     pub(crate) fn listen(
         self,
@@ -81,7 +86,9 @@ impl KeyDevice {
                     read_keys(file, &is_wanted, &tell)
                 });
                 if read.is_err() && !std::mem::replace(&mut is_gone, true) {
-                    tracing::warn!("{name}: the clock has gone; plug it into the same port again");
+                    tracing::warn!(
+                        "{name}: the clock has gone or is late; plug it into its own port"
+                    );
                 }
                 thread::sleep(RETRY_PAUSE);
             }

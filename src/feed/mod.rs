@@ -1,5 +1,6 @@
 //! Sources as entities, each with a thread that reads it. Knows no chess.
 
+mod guard;
 mod key_device;
 mod parts;
 mod pump;
@@ -10,21 +11,27 @@ mod source;
 mod supply;
 mod systems;
 mod theme;
+mod waits;
 mod waker;
 mod watched;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+pub(crate) use guard::Guard;
+#[cfg(test)]
+pub(crate) use guard::trap;
 pub use key_device::{KeyDevice, KeyDeviceError};
 pub(crate) use parts::{Parts, Places};
 pub(crate) use queue::{Arrival, FrameQueue, Subscriber, Subscription};
 pub use sets::KibitzSet;
+pub(crate) use source::LateCamera;
 pub use source::{CameraFeed, CameraFrame, CloseSource, FeedState, OpenSource, Origin, Source};
 pub use supply::Supply;
 pub use systems::FeedPlugin;
 pub(crate) use systems::start_sources;
 #[doc(hidden)]
 pub use theme::ThemePlugin;
+pub(crate) use waits::Waits;
 pub use waker::Waker;
 pub(crate) use watched::FileWatch;
 

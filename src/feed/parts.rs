@@ -4,7 +4,8 @@ use std::sync::{Arc, Mutex};
 
 use bevy::prelude::*;
 
-use super::lock;
+use super::waits::Wait;
+use super::{Guard, lock};
 use crate::capture::Frame;
 use crate::vision::{Corners, Expected, Finder, Overview};
 
@@ -30,6 +31,8 @@ pub(super) struct FoundPlaces(Arc<Mutex<Places>>);
 pub(super) struct Divider {
     overview: Overview,
     found: FoundPlaces,
+    guard: Guard,
+    pub wait: Arc<Wait>,
 }
 
 impl Divider {
@@ -37,18 +40,29 @@ impl Divider {
         Self {
             overview: Overview::new(expected, finder),
             found,
+            guard: Guard::new("the search for the boards"),
+            wait: default(),
         }
     }
 
-    /// A frame for each part whose board has been found.
+    /// A frame for each part whose board has been found. A panic costs them this one.
     pub fn divide(&mut self, frame: &Frame) -> Vec<Option<Frame>> {
-        let pictures = self.overview.see(frame);
-        lock(&self.found.0).0 = self.overview.corners();
+        self.wait.begin();
+        let pictures = self.guard.look(frame, |frame| {
+            let pictures = self.overview.see(frame);
+            lock(&self.found.0).0 = self.overview.corners();
+            pictures
+        });
+        self.wait.end();
         let framed = |picture| Frame {
             picture: Arc::new(picture),
             ..frame.clone()
         };
-        (pictures.into_iter().map(|picture| picture.map(framed))).collect()
+        (pictures
+            .into_iter()
+            .flatten()
+            .map(|picture| picture.map(framed)))
+        .collect()
     }
 }
 

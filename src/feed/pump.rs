@@ -1,14 +1,14 @@
 //! A capture thread: reads, paces, delivers and reconnects.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use super::FeedState;
 use super::parts::Divider;
 use super::queue::{Arrival, Outlet};
 use super::run::Run;
 use super::supply::{Manner, Material};
+use super::{FeedState, lock};
 use crate::capture::{Address, Capture, CaptureError, Frame};
 
 /// The pause before a source is tried again doubles from the first to the longest, which is short
@@ -25,6 +25,8 @@ pub(super) struct Pump {
     /// What cuts the frames up for the run's parts, and the outlets of each.
     pub parts: Option<(Divider, Vec<Vec<Outlet>>)>,
     pub manner: Manner,
+    /// What the source is known by, which its queues share.
+    pub key: Arc<Mutex<String>>,
     /// A stamp and its moment, from which the moments of later stamps follow.
     pub anchor: Option<(f64, Instant)>,
 }
@@ -64,11 +66,17 @@ impl Pump {
         let open = || Capture::open_with(address, self.manner.camera);
         let began = Instant::now();
         match open() {
-            Err(error) if self.manner.is_patient && address.seems_live() => {
-                tracing::warn!("{error} (the other boards go on, and it is tried again)");
+            Err(error) if self.manner.is_patient && address.seems_live() && error.may_pass() => {
+                tracing::warn!("{error} (it is tried again until it is there)");
                 self.run.enter(FeedState::Reconnecting);
                 let has_hung = began.elapsed() >= HANGING;
-                self.retry(address, has_hung, || open().ok()).ok_or(error)
+                let capture = self.retry(address, has_hung, || open().ok()).ok_or(error)?;
+                tracing::info!("{address}: the pictures have come");
+                if let Some(key) = &capture.key {
+                    lock(&self.key).clone_from(key);
+                    self.run.report(|news| news.late_camera = Some(key.clone()));
+                }
+                Ok(capture)
             }
             opened => opened,
         }

@@ -1,12 +1,14 @@
 //! The bounded way from a capture thread to whoever looks at its frames.
 
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, Mutex, Weak};
 use std::time::Instant;
 
 use bevy::prelude::*;
 use crossbeam_channel::{Receiver, SendTimeoutError, Sender};
 
+use super::lock;
 use super::run::Run;
+use super::waits::Wait;
 use crate::capture::Frame;
 
 /// Enough to keep decoder and reader both busy, and few enough for large photos.
@@ -42,8 +44,9 @@ pub(crate) struct Subscription {
 /// The frames of one supply, for one subscriber.
 pub(crate) struct FrameQueue {
     pub is_demo: bool,
-    /// What the source is known by on another day. It holds no password.
-    pub source: String,
+    /// What the source is known by on another day, and what tells a part from its camera.
+    pub(super) names: (Arc<Mutex<String>>, String),
+    pub(super) wait: Arc<Wait>,
     frames: Arc<Receiver<Arrival>>,
     run: Weak<Run>,
 }
@@ -54,8 +57,15 @@ impl FrameQueue {
         self.run.upgrade().is_none_or(|run| run.is_over())
     }
 
+    /// What the source is known by on another day, without any password. A camera that comes late
+    /// has its name from its first frame on.
+    pub fn source(&self) -> String {
+        format!("{}{}", lock(&self.names.0), self.names.1)
+    }
+
     /// The oldest frame, without waiting.
     pub fn take(&self) -> Option<Arrival> {
+        self.wait.end();
         self.frames.try_recv().ok()
     }
 }
@@ -65,18 +75,21 @@ pub(super) struct Outlet {
     frames: Sender<Arrival>,
     /// Weak, so that a subscriber that has left holds nothing up.
     oldest: Weak<Receiver<Arrival>>,
+    wait: Weak<Wait>,
 }
 
 pub(super) fn queue(run: Weak<Run>, is_demo: bool) -> (Outlet, FrameQueue) {
     let (sender, receiver) = crossbeam_channel::bounded(QUEUED_FRAMES);
-    let frames = Arc::new(receiver);
+    let (frames, wait) = (Arc::new(receiver), Arc::<Wait>::default());
     let outlet = Outlet {
         frames: sender,
         oldest: Arc::downgrade(&frames),
+        wait: Arc::downgrade(&wait),
     };
     let queue = FrameQueue {
         is_demo,
-        source: String::new(),
+        names: default(),
+        wait,
         frames,
         run,
     };
@@ -87,6 +100,7 @@ impl Outlet {
     /// Waits for room: without a deadline for as long as it takes, and with one until then, when
     /// the oldest frame makes way.
     pub fn send(&self, arrival: Arrival, deadline: Option<Instant>) {
+        self.wait.upgrade().inspect(|wait| wait.begin());
         let Some(deadline) = deadline else {
             return drop(self.frames.send(arrival));
         };

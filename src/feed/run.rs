@@ -19,12 +19,18 @@ pub(super) struct News {
     pub feed: CameraFeed,
     /// The newest frame, until an update takes it.
     pub frame: Option<Frame>,
+    /// What a camera that has come late is known by, likewise.
+    pub late_camera: Option<String>,
 }
 
 impl Run {
     pub fn new(feed: CameraFeed, subscribers: Vec<Arc<dyn Subscriber>>, waker: Waker) -> Self {
         Self {
-            news: Mutex::new(News { feed, frame: None }),
+            news: Mutex::new(News {
+                feed,
+                frame: None,
+                late_camera: None,
+            }),
             ended: Condvar::new(),
             subscribers,
             waker,
@@ -37,6 +43,7 @@ impl Run {
         News {
             feed: news.feed.clone(),
             frame: news.frame.take(),
+            late_camera: news.late_camera.take(),
         }
     }
 

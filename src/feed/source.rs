@@ -58,6 +58,10 @@ impl FeedState {
 #[derive(Component, Debug, Clone, Default)]
 pub struct CameraFrame(pub Option<Frame>);
 
+/// On a source whose camera was plugged in after it started: what that is known by on another day.
+#[derive(Component, Debug)]
+pub(crate) struct LateCamera(pub String);
+
 /// Makes a source show something else. A failure shows in its [`CameraFeed`].
 #[derive(Message, Debug, Clone)]
 pub struct OpenSource {

@@ -75,9 +75,9 @@ impl Supply {
         Self::new(label, Material::Made(Box::new(|| Box::new(frames))))
     }
 
-    /// One of several sources. It is opened on its own thread, and if it is a camera or a stream
-    /// that is not there yet, it is waited for like one that has dropped.
-    pub(crate) fn among_others(address: Address, camera: CameraSettings) -> Self {
+    /// A source that is opened on its own thread. If it is a camera or a stream that is not there
+    /// yet, it is waited for like one that has dropped.
+    pub(crate) fn awaited(address: Address, camera: CameraSettings) -> Self {
         let mut supply = Self::new(address.to_string(), Material::Unopened(address));
         (supply.manner.camera, supply.manner.is_patient) = (camera, true);
         supply

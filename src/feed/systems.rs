@@ -1,6 +1,6 @@
 //! Starting and ending sources, and turning their threads' news into components.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::thread;
 
 use bevy::prelude::*;
@@ -10,8 +10,8 @@ use super::pump::Pump;
 use super::queue::queue;
 use super::run::Run;
 use super::{
-    CameraFeed, CameraFrame, CloseSource, FeedState, KibitzSet, OpenSource, Source, Subscription,
-    Supply, Waker, lock, sets,
+    CameraFeed, CameraFrame, CloseSource, FeedState, KibitzSet, LateCamera, OpenSource, Source,
+    Subscription, Supply, Waits, Waker, lock, sets,
 };
 use crate::settings::Settings;
 
@@ -76,6 +76,7 @@ pub(crate) fn start_sources(
             continue;
         };
         let key = material.key().unwrap_or_else(|| supply.label.clone());
+        let (key, mut waits) = (Arc::new(Mutex::new(key)), Waits::default());
         // `suffix` tells a part from its camera.
         let mut begin = |source: Entity, suffix: &str, parts: Vec<Arc<Run>>| {
             let subscribers: Vec<_> = subscriptions
@@ -94,7 +95,8 @@ pub(crate) fn start_sources(
             let mut outlets = Vec::new();
             for subscriber in subscribers {
                 let (outlet, mut frames) = queue(Arc::downgrade(&run), supply.is_demo);
-                frames.source = format!("{key}{suffix}");
+                frames.names = (key.clone(), suffix.to_owned());
+                waits.add(&frames.wait);
                 subscriber.begin(frames);
                 outlets.push(outlet);
             }
@@ -113,11 +115,13 @@ pub(crate) fn start_sources(
             commands.entity(source).insert(found.clone());
             Divider::new(&parts.expected, finder, found)
         });
+        divider.iter().for_each(|divider| waits.add(&divider.wait));
         let pump = Pump {
             run: run.clone(),
             outlets,
             parts: divider.zip(Some(part_outlets)),
             manner: supply.manner,
+            key,
             anchor: None,
         };
         let thread = thread::Builder::new().name("capture".to_owned());
@@ -125,7 +129,7 @@ pub(crate) fn start_sources(
             let message = format!("the source cannot be started ({error}); close other programs");
             run.enter(FeedState::Failed(message));
         }
-        commands.entity(source).remove::<Supply>();
+        commands.entity(source).insert(waits).remove::<Supply>();
     }
 }
 
@@ -135,12 +139,18 @@ fn close_sources(mut requests: MessageReader<CloseSource>, playing: Query<&Playi
     }
 }
 
-fn show_news(mut sources: Query<(&Playing, &mut CameraFeed, &mut CameraFrame)>) {
-    for (Playing(run), mut feed, mut frame) in &mut sources {
+fn show_news(
+    mut sources: Query<(Entity, &Playing, &mut CameraFeed, &mut CameraFrame)>,
+    mut commands: Commands,
+) {
+    for (source, Playing(run), mut feed, mut frame) in &mut sources {
         let news = run.take_news();
         feed.set_if_neq(news.feed);
         if news.frame.is_some() {
             frame.0 = news.frame;
+        }
+        if let Some(key) = news.late_camera {
+            commands.entity(source).try_insert(LateCamera(key));
         }
     }
 }

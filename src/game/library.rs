@@ -1,24 +1,36 @@
 //! The saved games in a folder: listing, searching, editing and deleting them.
 
+mod words;
+
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 use std::{fs, io};
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
+use self::words::{numbers, plain};
 use super::journal::{JOURNAL, Journal, JournalError, read_journal};
 use super::{Ending, Game, GameResult, Reason};
 
 /// As PGN's `Date` tag has it.
 const DAY: &str = "%Y.%m.%d";
 
+/// How the id of a game begins that was opened from a file, and saved for the notes on it.
+pub(crate) const OPENED: &str = "opened-";
+
+/// Seconds from 1970 to 2020. An earlier date is that of a computer that had lost the time.
+const EARLIEST_TRUE_DATE: Duration = Duration::from_secs(1_577_836_800);
+
 /// The games that are saved in one folder. Each call that names the disk waits for it, so a window
 /// makes those off its main thread.
 #[derive(Debug, Clone)]
 pub struct Library {
     folder: PathBuf,
+    /// How many journals are read, of those that changed last.
+    most: usize,
     games: Vec<SavedGame>,
     problems: Vec<JournalError>,
 }
@@ -59,9 +71,15 @@ impl Library {
     pub fn new(folder: impl Into<PathBuf>) -> Self {
         Self {
             folder: folder.into(),
+            most: usize::MAX,
             games: Vec::new(),
             problems: Vec::new(),
         }
+    }
+
+    /// Holds only so many games, those that changed last, however many the folder gathers.
+    pub fn of_newest(self, most: usize) -> Self {
+        Self { most, ..self }
     }
 
     /// Reads from the disk the journals that are new or have changed.
@@ -72,12 +90,16 @@ impl Library {
             .map(|game| (game.journal.clone(), game));
         let mut known: HashMap<PathBuf, SavedGame> = known.collect();
         self.problems.clear();
-        let journals = journals_in(&self.folder).unwrap_or_else(|error| {
+        let mut journals = journals_in(&self.folder).unwrap_or_else(|error| {
             if error.kind() != io::ErrorKind::NotFound {
                 (self.problems).push(JournalError::unreadable(&self.folder, &error));
             }
             Vec::new()
         });
+        if journals.len() > self.most {
+            journals.sort_by_cached_key(|path| Reverse(last_change(path)));
+            journals.truncate(self.most);
+        }
         for path in journals {
             let same = known
                 .remove(&path)
@@ -178,15 +200,6 @@ impl SavedGame {
     }
 }
 
-#[cfg(feature = "display")]
-impl Game {
-    /// Whether its tags hold all these words, whatever their case and accents.
-    pub(crate) fn mentions(&self, words: &str) -> bool {
-        let values = || self.tags.iter().map(|(_, value)| plain(value));
-        (plain(words).split_whitespace()).all(|word| values().any(|value| value.contains(word)))
-    }
-}
-
 pub(crate) fn id_of(journal: &Path) -> String {
     let stem = journal.file_stem().unwrap_or_default();
     stem.to_string_lossy().into_owned()
@@ -202,28 +215,33 @@ pub(crate) fn journals_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(files.filter(is_ours).collect())
 }
 
+/// Deletes a folder's games that have not changed for so long, and gives their number. It spares
+/// those that a table has, notes on games from elsewhere, and whatever is not wholly a journal.
+pub(crate) fn delete_older(folder: &Path, age: Duration) -> usize {
+    let is_old = |changed: SystemTime| {
+        changed > SystemTime::UNIX_EPOCH + EARLIEST_TRUE_DATE
+            && changed.elapsed().is_ok_and(|elapsed| elapsed > age)
+    };
+    let is_sound = |game: &SavedGame| game.problem.as_ref().is_none_or(JournalError::is_harmless);
+    let delete = |game: &SavedGame| match game.delete() {
+        Err(error) if !error.is_in_use() => {
+            tracing::warn!("an old game cannot be deleted: {error}");
+            false
+        }
+        deleted => deleted.is_ok(),
+    };
+    (journals_in(folder).unwrap_or_default().iter())
+        .filter(|path| last_change(path).is_some_and(is_old) && !id_of(path).starts_with(OPENED))
+        .filter_map(|path| SavedGame::read(path).ok())
+        .filter(|game| is_sound(game) && delete(game))
+        .count()
+}
+
+pub(crate) fn last_change(path: &Path) -> Option<SystemTime> {
+    revision(path).map(|(_, changed)| changed)
+}
+
 fn revision(path: &Path) -> Revision {
     let found = fs::metadata(path).ok()?;
     Some((found.len(), found.modified().ok()?))
-}
-
-fn numbers(date: &str) -> Vec<u32> {
-    let parts = date.trim().split(['.', '-', '/', ' ']);
-    parts.map_while(|part| part.parse().ok()).collect()
-}
-
-/// Text in lower case, without punctuation or the accents of Latin letters.
-fn plain(text: &str) -> String {
-    const ALIKE: &str = "aàáâãäåāăą cçćč dďđ eèéêëēėęě gğģ iìíîïīįı kķ lĺļľł nñńņň oòóôõöøōő rŕř \
-        sśşšș tţťț uùúûüūůűų yýÿ zźżž её";
-    let is_accent = |letter: &char| ('\u{300}'..='\u{36f}').contains(letter);
-    let base = |letter: char| match letter {
-        _ if !letter.is_alphanumeric() => ' ',
-        _ if letter.is_ascii() => letter,
-        _ => (ALIKE.split(' ').find(|alike| alike.contains(letter)))
-            .and_then(|alike| alike.chars().next())
-            .unwrap_or(letter),
-    };
-    let lower = text.to_lowercase();
-    lower.chars().filter(|c| !is_accent(c)).map(base).collect()
 }

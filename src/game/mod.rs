@@ -28,11 +28,11 @@ pub(crate) use files::{ROUND_FILE, entries, game_files, unreadable};
 #[doc(hidden)]
 pub use journal::JournalError;
 pub(crate) use journal::{
-    JOURNAL, Journal, Live, PictureFile, Saved, Stage, load_picture, read_journal,
+    JOURNAL, Journal, Live, PictureCap, PictureFile, Saved, Stage, load_picture, read_journal,
 };
 #[doc(hidden)]
 pub use library::{Library, SavedGame, Search};
-pub(crate) use library::{id_of, is_journal, journals_in};
+pub(crate) use library::{OPENED, delete_older, id_of, is_journal, journals_in, last_change};
 pub(crate) use line::advance;
 pub use notes::{Annotation, AnnotationError, Shape, ShapeColour};
 pub(crate) use notes::{MoveTree, Overlay, prose};

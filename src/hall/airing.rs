@@ -1,6 +1,6 @@
 //! From what the arbiter knows to what the public and the saved games are told.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use bevy::prelude::*;
@@ -28,11 +28,22 @@ pub(super) fn round(arbiter: &Arbiter, boards: &[Board], tables: &[Entity]) -> R
         .byes
         .iter()
         .map(|one| bye(one, event, &arbiter.name));
+    // A forfeit or a bye is on no table, where a game gets the event that the pairings do not name.
+    let of_the_boards = boards
+        .first()
+        .map_or("", |board| value(&board.tags, "Event"));
+    let with_event = |mut one: RoundGame| {
+        if one.kind != PairingKind::Game && one.game.tag("Event").is_none() {
+            Arc::make_mut(&mut one.game).set_tags(&[("Event".into(), of_the_boards.into())]);
+        }
+        one
+    };
+    let games = arbiter.seats.iter().map(pairing).chain(byes);
     Round {
         event: event.to_owned(),
         name: arbiter.name.clone(),
         stage: arbiter.stage,
-        games: arbiter.seats.iter().map(pairing).chain(byes).collect(),
+        games: games.map(with_event).collect(),
     }
 }
 
@@ -120,12 +131,19 @@ fn awaits_a_game(arbiter: &Arbiter, seat: &Seat) -> bool {
 pub(super) struct Labels(HashMap<String, Tags>);
 
 impl Labels {
+    /// Forgets the games that have left their tables.
+    pub fn keep_to(&mut self, boards: &[Board]) {
+        let games = boards.iter().flat_map(Board::games);
+        let ids: HashSet<&str> = games.map(|(_, id, _)| id).collect();
+        self.0.retain(|id, _| ids.contains(id.as_str()));
+    }
+
     /// The tags that a board's games are due, each with its game's number.
     pub fn due(&mut self, arbiter: &Arbiter, board: &Board) -> Vec<(usize, Tags)> {
         let awaiting = (arbiter.seats.iter())
             .find(|seat| seat.board == board.number && awaits_a_game(arbiter, seat));
         let mut due = Vec::new();
-        for (number, (id, game)) in (1..).zip(board.games()) {
+        for (number, id, game) in board.games() {
             let given = self.0.get(id);
             let claim = given.map_or(game.tag("GameId").unwrap_or_default(), |tags| {
                 value(tags, "GameId")
@@ -140,7 +158,7 @@ impl Labels {
                 (None, None) => continue,
             };
             if given != Some(&tags) {
-                self.0.insert(id.clone(), tags.clone());
+                self.0.insert(id.to_owned(), tags.clone());
                 due.push((number, tags));
             }
         }

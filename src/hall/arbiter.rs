@@ -18,6 +18,9 @@ use crate::tracking::Correction;
 /// A game of up to this many plies, after which the pieces are set up again, was a false start.
 const FALSE_START_PLIES: usize = 2;
 
+/// The ids of passed games that are remembered: more than the tables of the largest hall hold.
+const MOST_PASSED: usize = 20_000;
+
 /// What the arbiter sees of one table.
 pub(super) struct Board<'a> {
     pub number: usize,
@@ -27,14 +30,15 @@ pub(super) struct Board<'a> {
 }
 
 impl Board<'_> {
-    /// Its games with their ids, oldest first.
-    pub fn games(&self) -> impl Iterator<Item = (&String, &Game)> {
-        let ids = self.state.earlier_ids.iter().chain([&self.state.id]);
-        ids.zip(self.state.games()).filter(|(id, _)| !id.is_empty())
+    /// Its games with their numbers and ids, oldest first.
+    pub fn games(&self) -> impl Iterator<Item = (usize, &str, &Game)> {
+        self.state
+            .numbered_games()
+            .filter(|game| !game.1.is_empty())
     }
 
     /// The id of the game that is being played, if one is.
-    pub fn in_progress(&self) -> Option<&String> {
+    pub fn in_progress(&self) -> Option<&str> {
         let game = &self.state.game;
         (has_begun(game) && game.ending.is_none()).then_some(&self.state.id)
     }
@@ -105,14 +109,18 @@ impl Arbiter {
 
     /// Brings each pairing's game up to date, and gives one to those that are waiting for it.
     pub fn follow(&mut self, boards: &[Board]) {
-        for (id, game) in boards.iter().flat_map(Board::games) {
+        for (_, id, game) in boards.iter().flat_map(Board::games) {
             // A warm-up that is taken back to the start may go on as the game.
             if !has_begun(game) {
                 self.passed.remove(id);
             }
             let held = self.seats.iter_mut().flat_map(Seat::all_held_mut);
-            held.filter(|held| held.id == *id)
+            held.filter(|held| held.id == id)
                 .for_each(|held| held.follow(game));
+        }
+        // Ids sort by time.
+        while self.passed.len() > MOST_PASSED {
+            self.passed.pop_first();
         }
         if self.stage != RoundStage::Playing {
             return;
@@ -136,10 +144,10 @@ impl Arbiter {
             && seat.result.is_none()
             && (seat.held.as_ref())
                 .is_none_or(|held| is_false_start(held) && seat.carried.is_empty());
-        let is_free = |id: &String| !self.passed.contains(id) && self.holder(id).is_none();
+        let is_free = |id: &str| !self.passed.contains(id) && self.holder(id).is_none();
         let mut games = board.games().filter(|_| is_open);
-        let (id, game) =
-            games.find(|(id, game)| has_begun(game) && is_free(id) && seat.may_go_on_with(game))?;
+        let (_, id, game) = games
+            .find(|(_, id, game)| has_begun(game) && is_free(id) && seat.may_go_on_with(game))?;
         Some(Held::new(id, game))
     }
 
@@ -165,9 +173,9 @@ impl Arbiter {
         let spared = board.in_progress().filter(|_| spares_one);
         let played = board
             .games()
-            .filter(|(id, game)| has_begun(game) && Some(*id) != spared);
+            .filter(|(_, id, game)| has_begun(game) && Some(*id) != spared);
         let played: Vec<String> = played
-            .map(|(id, _)| id.clone())
+            .map(|(_, id, _)| id.to_owned())
             .filter(|id| self.holder(id).is_none())
             .collect();
         self.passed.extend(played);

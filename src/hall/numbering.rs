@@ -29,6 +29,13 @@ pub(super) type Numbered<'w, 's> = Query<
 /// Tables with the numbers that they are to have.
 pub(super) type Numbers = Vec<(Entity, usize)>;
 
+pub(super) const NO_BOARD_ZERO: &str = "there is no board 0; boards count from 1";
+
+/// Why a board that is not tracked here is refused.
+pub(super) fn unseen(board: usize) -> String {
+    format!("no camera here sees board {board}; choose one that is tracked")
+}
+
 pub(super) fn exchanged(tables: &Numbered, board: usize, to: usize) -> Result<Numbers, String> {
     let with = |number| {
         tables
@@ -37,10 +44,8 @@ pub(super) fn exchanged(tables: &Numbered, board: usize, to: usize) -> Result<Nu
             .map(|table| table.0)
     };
     match with(board) {
-        None => Err(format!(
-            "no camera here sees board {board}; choose one that is tracked"
-        )),
-        Some(_) if to == 0 => Err("there is no board 0; boards count from 1".to_owned()),
+        None => Err(unseen(board)),
+        Some(_) if to == 0 => Err(NO_BOARD_ZERO.to_owned()),
         Some(table) => Ok(with(to)
             .map(|other| (other, board))
             .into_iter()

@@ -14,7 +14,7 @@ use crate::capture::cause;
 use crate::settings::read_file;
 
 /// What is known of a player besides the name, as the end of a tag that begins with a colour.
-pub(super) const PLAYER_TAGS: [&str; 6] = ["", "Elo", "Title", "FideId", "Team", "Country"];
+const PLAYER_TAGS: [&str; 6] = ["", "Elo", "Title", "FideId", "Team", "Country"];
 
 /// Names and values of PGN tags.
 pub(super) type Tags = Vec<(String, String)>;
@@ -87,6 +87,11 @@ struct Entry {
     boards: [Option<usize>; 2],
     tags: Tags,
     result: String,
+}
+
+/// The names of the tags that are about one player or the other.
+pub(super) fn player_tags() -> impl Iterator<Item = String> {
+    (PLAYER_TAGS.iter()).flat_map(|end| ["White", "Black"].map(|side| side.to_owned() + end))
 }
 
 /// A tag's value, or nothing.

@@ -1,23 +1,23 @@
 //! The round in the ECS.
 
-use std::mem;
+mod obeying;
 
-use bevy::ecs::system::SystemParam;
+use std::mem;
+use std::time::{Duration, Instant};
+
 use bevy::prelude::*;
 
+use self::obeying::obey_commands;
 use super::airing::{self, Labels};
-use super::arbiter::{Arbiter, Board, Deed, Seat};
-use super::keeping::journal;
+use super::arbiter::{Arbiter, Board};
 use super::mailbox::Letter;
 use super::numbering::{self, Numbered, Numbers};
 use super::{Keeper, Mailbox, Pairings, Round, RoundCommand, RoundRefused, RoundStage};
 use crate::feed::{Parts, Places};
-use crate::game::SavedGame;
-use crate::table::{
-    AiredGame, GameCommand, GameState, GamesFolder, KibitzSet, OnAir, SeenBy, SetTags, Setup,
-    Table, Waker,
-};
-use crate::tracking::Correction;
+use crate::table::{AiredGame, GameState, KibitzSet, OnAir, SeenBy, SetTags, Setup, Table, Waker};
+
+/// How long a letter waits for its result to come back from a tracker, which may have refused it.
+const LONGEST_ANSWER: Duration = Duration::from_secs(3);
 
 /// Keeps the [`Round`] of the tables that have a camera, and obeys [`RoundCommand`]s. With no such
 /// table it does neither. Add it after [`KibitzPlugins`](crate::table::KibitzPlugins).
@@ -50,7 +50,7 @@ pub(crate) struct Hall {
     /// What the command line asks for, until the first update.
     launch: Vec<RoundCommand>,
     /// The letters that have been obeyed, until the round shows it.
-    answers: Vec<(Letter, Result<(), String>)>,
+    answers: Vec<(Letter, Result<(), String>, Instant)>,
     /// Whether the operator has given numbers.
     is_numbered: bool,
     /// How many boards of shared cameras have been found, once the first update has counted.
@@ -158,92 +158,6 @@ fn number_new_boards(
     }
 }
 
-#[derive(SystemParam)]
-struct Hands<'w> {
-    corrections: MessageWriter<'w, GameCommand>,
-    folder: Option<Res<'w, GamesFolder>>,
-}
-
-impl Hands<'_> {
-    fn carry_out(
-        &mut self,
-        deed: Deed,
-        arbiter: &mut Arbiter,
-        tables: &[Entity],
-        boards: &[Board],
-    ) -> Result<(), String> {
-        let on_table = |(&table, board): (&Entity, &Board)| {
-            let (game, correction) = match &deed {
-                Deed::Correct(number, _) if *number != board.number => return None,
-                Deed::Correct(_, correction) => (board.state.number(), correction.clone()),
-                Deed::SetResult(id, result) => {
-                    (board.state.number_of(id)?, Correction::SetResult(*result))
-                }
-            };
-            Some(GameCommand {
-                table,
-                game,
-                correction,
-            })
-        };
-        let folder = self.folder.as_ref().and_then(|folder| folder.0.as_ref());
-        match (tables.iter().zip(boards).find_map(on_table), &deed, folder) {
-            (Some(command), ..) => drop(self.corrections.write(command)),
-            // It was played before a restart.
-            (None, Deed::SetResult(id, result), Some(folder)) => {
-                let read = || SavedGame::read(&journal(folder, id));
-                let saved = read()
-                    .and_then(|saved| saved.set_result(*result))
-                    .and_then(|()| read());
-                let saved = saved.map_err(|error| error.to_string())?;
-                let held = arbiter.seats.iter_mut().flat_map(Seat::all_held_mut);
-                held.filter(|held| held.id == *id)
-                    .for_each(|held| held.follow(&saved.game));
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-}
-
-fn obey_commands(
-    mut hall: ResMut<Hall>,
-    mut requests: MessageReader<RoundCommand>,
-    (mut tables, states): (Numbered, States),
-    mut hands: Hands,
-    mut refusals: MessageWriter<RoundRefused>,
-) {
-    let mut obey = |hall: &mut Hall, command: &RoundCommand| {
-        hall.is_stale = true;
-        if let RoundCommand::Renumber { board, to } = *command {
-            hall.renumber(
-                numbering::exchanged(&tables, board, to)?,
-                &mut tables,
-                &states,
-            );
-            hall.is_numbered = true;
-            return Ok(());
-        }
-        let (entities, boards) =
-            boards(tables.iter().map(|table| (table.0, table.1.board)), &states);
-        hall.arbiter.follow(&boards);
-        let deed = hall.arbiter.obey(command, &boards)?;
-        deed.map_or(Ok(()), |deed| {
-            hands.carry_out(deed, &mut hall.arbiter, &entities, &boards)
-        })
-    };
-    let launch = mem::take(&mut hall.launch);
-    for command in launch.iter().chain(requests.read()) {
-        if let Err(reason) = obey(&mut hall, command) {
-            refusals.write(RoundRefused { reason });
-        }
-    }
-    for letter in hall.mailbox.as_ref().map(Mailbox::take).unwrap_or_default() {
-        let done = (letter.command.as_ref()).map_or(Ok(()), |command| obey(&mut hall, command));
-        hall.answers.push((letter, done));
-    }
-}
-
 fn air_round(
     (mut hall, mut round): (ResMut<Hall>, ResMut<Round>),
     mut tables: Query<(Entity, &Table, Option<&mut OnAir>), With<SeenBy>>,
@@ -259,6 +173,7 @@ fn air_round(
     let (entities, boards) = boards(tables.iter().map(|table| (table.0, table.1.board)), &states);
     hall.arbiter.follow(&boards);
     round.set_if_neq(airing::round(&hall.arbiter, &boards, &entities));
+    hall.labels.keep_to(&boards);
     for (&table, board) in entities.iter().zip(&boards) {
         for (game, due) in hall.labels.due(&hall.arbiter, board) {
             tags.write(SetTags {
@@ -308,8 +223,22 @@ fn keep_hall(
         }
         keeper.save(&round);
     }
-    for (letter, done) in hall.answers.drain(..) {
-        letter.answer(&done.map(|()| round.clone()));
+    if !hall.answers.is_empty() {
         waker.wake();
     }
+    let is_due = |(letter, done, since): &mut (Letter, Result<(), String>, Instant)| {
+        done.is_err() || shows(&round, letter.command.as_ref()) || since.elapsed() > LONGEST_ANSWER
+    };
+    for (letter, done, _) in hall.answers.extract_if(.., is_due) {
+        letter.answer(&done.map(|()| round.clone()));
+    }
+}
+
+/// Whether the round shows a command that was obeyed. Only a result goes by way of a tracker.
+fn shows(round: &Round, command: Option<&RoundCommand>) -> bool {
+    let Some(&RoundCommand::SetResult { board, result }) = command else {
+        return true;
+    };
+    let mut games = round.games.iter().filter(|pairing| pairing.board == board);
+    games.all(|pairing| pairing.game.ending.map(|ending| ending.result) == result)
 }

@@ -1,12 +1,11 @@
 //! The thread that reads a table's frames and referees its race.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, Weak};
 use std::thread::{self, Thread};
 
 use super::{Figures, Phase, Play, Race};
 use crate::capture::{Frame, FrameKind};
-use crate::feed::{FrameQueue, Subscriber, Waker, lock};
+use crate::feed::{FrameQueue, Guard, Subscriber, Waker, lock};
 use crate::tangram::{Field, Side, Watcher};
 
 /// Something that happened on a side.
@@ -79,12 +78,13 @@ impl Lookout {
         referee.look_at(field);
         referee.race = referee.fresh.clone();
         lock(&self.tray).is_finished = false;
+        let mut guard = Guard::new("reading the tangram table");
         loop {
             let is_closed = queue.is_closed();
             while let Some(arrival) = queue.take() {
-                // A panic costs one frame, and not the exhibit.
-                let step = AssertUnwindSafe(|| referee.step(arrival.frame, &self.tray));
-                drop(catch_unwind(step));
+                guard.look(&arrival.frame, |frame| {
+                    referee.step(frame.clone(), &self.tray)
+                });
                 self.waker.wake();
             }
             if is_closed {

@@ -1,5 +1,8 @@
 //! What can be set, and how one file overlays another.
 
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
 use bevy::prelude::Resource;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
@@ -22,6 +25,13 @@ const LONGEST_MOVE_SECONDS: f32 = 10.0;
 /// A year, which is as good as for ever.
 const LONGEST_WAIT_SECONDS: f32 = 31_536_000.0;
 
+/// Ten terabytes and a century, which are as good as no limit.
+const MOST_MEGABYTES: f32 = 1e7;
+const MOST_DAYS: f32 = 36_500.0;
+
+/// A tracker needs its last three games, and each change sends all of a board's to a broker.
+const RECENT_GAMES: RangeInclusive<usize> = 3..=200;
+
 /// Everything that a user can set. The default is `config/default.ron`.
 #[derive(Resource, Debug, Clone, PartialEq, Deserialize)]
 #[non_exhaustive]
@@ -36,6 +46,12 @@ pub struct Settings {
     pub stream_wait_seconds: f32,
     /// Whether a saved game keeps a picture of the board for each move.
     pub keep_pictures: bool,
+    /// The most that the pictures of all games in a folder may take. Zero sets no limit.
+    pub pictures_megabytes: f32,
+    /// How long after its last change a saved game is deleted. Zero is never.
+    pub keep_days: f32,
+    /// How many games a tracked board holds. Older ones are on the disk alone.
+    pub recent_games: usize,
     /// How long ago a live source's unfinished game may have been left for it to go on.
     pub resume_minutes: f32,
     /// How long a piece takes to glide to its square. Zero moves it at once.
@@ -109,6 +125,16 @@ impl Settings {
             ..TrackerOptions::default()
         }
     }
+
+    pub(crate) fn resumes_within(&self) -> Duration {
+        Duration::try_from_secs_f32(self.resume_minutes * 60.0).unwrap_or_default()
+    }
+
+    /// The age at which a saved game is deleted. One that may still go on is not.
+    pub(crate) fn keeps_games_for(&self) -> Option<Duration> {
+        let age = Duration::try_from_secs_f32(self.keep_days * 86_400.0).ok();
+        Some(age.filter(|age| !age.is_zero())?.max(self.resumes_within()))
+    }
 }
 
 /// A user's file, which names only what it changes.
@@ -123,6 +149,12 @@ pub(super) struct Overlay {
     #[serde(deserialize_with = "wait_seconds")]
     stream_wait_seconds: Option<f32>,
     keep_pictures: Option<bool>,
+    #[serde(deserialize_with = "pictures_megabytes")]
+    pictures_megabytes: Option<f32>,
+    #[serde(deserialize_with = "keep_days")]
+    keep_days: Option<f32>,
+    #[serde(deserialize_with = "recent_games")]
+    recent_games: Option<usize>,
     #[serde(deserialize_with = "resume_minutes")]
     resume_minutes: Option<f32>,
     #[serde(deserialize_with = "move_seconds")]
@@ -152,6 +184,9 @@ impl Overlay {
             camera: self.camera.unwrap_or(base.camera),
             stream_wait_seconds: self.stream_wait_seconds.unwrap_or(base.stream_wait_seconds),
             keep_pictures: self.keep_pictures.unwrap_or(base.keep_pictures),
+            pictures_megabytes: self.pictures_megabytes.unwrap_or(base.pictures_megabytes),
+            keep_days: self.keep_days.unwrap_or(base.keep_days),
+            recent_games: self.recent_games.unwrap_or(base.recent_games),
             resume_minutes: self.resume_minutes.unwrap_or(base.resume_minutes),
             move_seconds: self.move_seconds.unwrap_or(base.move_seconds),
             shadows: self.shadows.unwrap_or(base.shadows),
@@ -183,6 +218,27 @@ fn wait_seconds<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f32>, D::Er
 
 fn resume_minutes<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f32>, D::Error> {
     up_to(LONGEST_WAIT_SECONDS / 60.0, "minutes", from)
+}
+
+fn pictures_megabytes<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f32>, D::Error> {
+    up_to(MOST_MEGABYTES, "megabytes", from)
+}
+
+fn keep_days<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f32>, D::Error> {
+    up_to(MOST_DAYS, "days", from)
+}
+
+fn recent_games<'de, D: Deserializer<'de>>(from: D) -> Result<Option<usize>, D::Error> {
+    let games = usize::deserialize(from)?;
+    let (least, most) = RECENT_GAMES.into_inner();
+    RECENT_GAMES
+        .contains(&games)
+        .then_some(Some(games))
+        .ok_or_else(|| {
+            D::Error::custom(format!(
+                "{games} is out of range; give games from {least} to {most}"
+            ))
+        })
 }
 
 fn move_seconds<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f32>, D::Error> {

@@ -74,10 +74,8 @@ pub(super) fn recall_notes(
         let journals: HashMap<String, PathBuf> =
             (journals.flatten().map(|path| (id_of(&path), path))).collect();
         for number in 1..=state.number() {
-            match journals
-                .get(state.id_of(number))
-                .map(|j| SavedGame::read(j))
-            {
+            let journal = state.id_of(number).and_then(|id| journals.get(id));
+            match journal.map(|journal| SavedGame::read(journal)) {
                 Some(Ok(saved)) => drop(state.numbered_mut(number).map(|game| *game = saved.game)),
                 Some(Err(error)) => tracing::warn!("the notes cannot be shown: {error}"),
                 None => {}
@@ -107,7 +105,7 @@ pub(super) fn annotate_games(
             inbox.order(Order::Annotate(number, annotation.clone()));
             continue;
         }
-        let id = state.id_of(number).to_owned();
+        let id = state.id_of(number).unwrap_or_default().to_owned();
         let Some(game) = state.numbered_mut(number) else {
             let reason = CommandError::NoSuchGame(number).to_string();
             refusals.write(CommandRefused { table, reason });

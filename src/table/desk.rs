@@ -1,55 +1,27 @@
 //! One table's work, away from the ECS: frames and commands in, records out.
 
 mod keys;
+mod order;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::PathBuf;
+use std::mem;
 use std::sync::Arc;
 use std::time::Instant;
 
-use crossbeam_channel::{Receiver, Sender};
+use crossbeam_channel::Receiver;
 
 use self::keys::{AFTER_THE_END, KeyState};
+pub(super) use self::order::Order;
 use super::clock::{GameClock, SourceTime};
 use super::ledger::{Ledger, Shelf};
 use super::outbox::{Notice, Record, Sight, View};
 use super::scribe::Report;
-use crate::feed::{Arrival, FrameQueue};
-use crate::game::Annotation;
-use crate::settings::{KeyAction, Presses};
+use crate::feed::{Arrival, FrameQueue, Guard};
+use crate::settings::Presses;
 use crate::tracking::{
-    ClockInput, ClockState, CommandError, Correction, Inspection, Status, Tracker, TrackerEvent,
-    TrackerOptions,
+    ClockState, CommandError, Inspection, Status, Tracker, TrackerEvent, TrackerOptions,
 };
 
-/// What a desk is told besides frames.
-pub(super) enum Order {
-    /// Go on with these frames and a new tracker.
-    Begin(FrameQueue),
-    /// Use these options from the next tracker on.
-    Prepare(Box<TrackerOptions>),
-    /// Use these options from now on.
-    Adjust(Box<TrackerOptions>),
-    /// Correct a game.
-    Correct(usize, Correction),
-    /// Add to what is said about a game.
-    Annotate(usize, Annotation),
-    /// Hand over the pictures of a game's ply.
-    #[cfg(feature = "display")]
-    Illustrate(usize, usize, super::illustrating::Delivery),
-    /// Do this to the clock.
-    Clock(ClockInput),
-    /// Do what a key is bound to.
-    Key(KeyAction),
-    /// Press these keys as the next source reaches their stamps.
-    Presses(Presses),
-    /// Set the tags of a game, or of all from now on.
-    SetTags(Option<usize>, Vec<(String, String)>),
-    /// Go on with the game in this journal.
-    Open(PathBuf),
-    /// Finish, and drop this once all is saved.
-    Close(Sender<()>),
-}
+const KEEPING: &str = "keeping the record";
 
 pub(super) struct Desk {
     options: TrackerOptions,
@@ -67,6 +39,9 @@ pub(super) struct Desk {
     status: Status,
     clock: Option<Arc<ClockState>>,
     keys: KeyState,
+    /// For the tracker's work, and for all that surrounds it.
+    guard: Guard,
+    ledger_guard: Guard,
 }
 
 impl Desk {
@@ -83,6 +58,8 @@ impl Desk {
             status: Status::default(),
             clock: None,
             keys: KeyState::new(Presses::default()),
+            guard: Guard::new("the tracker"),
+            ledger_guard: Guard::new(KEEPING),
         }
     }
 
@@ -101,101 +78,55 @@ impl Desk {
 
         let mut report = Report::default();
         let arrival = self.next_frame.take_if(is_first);
-        let was_frame = arrival.is_some();
-        if let Some(arrival) = arrival {
-            self.see(&arrival, &mut report);
+        if let Some(arrival) = &arrival {
+            self.guarded(|desk| desk.see(arrival, &mut report));
         } else if is_closed && self.next_frame.is_none() {
-            self.finish(&mut report);
+            self.guarded(|desk| desk.finish(&mut report));
         } else {
-            match self.next_order.take()? {
-                (_, Order::Begin(frames)) => self.begin(frames, &mut report),
-                (_, Order::Prepare(options)) => self.options = *options,
-                (moment, Order::Adjust(options)) => self.adjust(*options, moment, &mut report),
-                (moment, Order::Correct(game, correction)) => {
-                    self.correct(game, &correction, moment, &mut report);
-                }
-                (_, Order::Annotate(game, annotation)) => {
-                    let done = self.ledger.annotate(game, &annotation);
-                    self.answer(done, &mut report);
-                }
-                #[cfg(feature = "display")]
-                (_, Order::Illustrate(game, ply, deliver)) => {
-                    deliver(self.ledger.find(game).and_then(|(index, game)| {
-                        super::illustrating::pictures(self.ledger.tracker(index), game, ply)
-                    }));
-                    return Some(report);
-                }
-                (moment, Order::Clock(input)) => {
-                    self.operate_clock(self.time().stamp(moment), &input, moment, &mut report);
-                }
-                (moment, Order::Key(action)) => self.take_key(action, moment, &mut report),
-                (_, Order::Presses(presses)) => self.keys = KeyState::new(presses),
-                (_, Order::SetTags(game, tags)) => {
-                    let refusal = || CommandError::NoSuchGame(game.unwrap_or(0)).to_string();
-                    let done = self.ledger.set_tags(game, &tags).then_some(());
-                    self.answer(done.ok_or_else(refusal), &mut report);
-                }
-                (_, Order::Open(journal)) => {
-                    let done = match self.frames {
-                        None => self.ledger.open(&journal),
-                        Some(_) => {
-                            Err("this board is being tracked; close its source first".into())
-                        }
-                    };
-                    self.answer(done, &mut report);
-                }
-                (_, Order::Close(saved)) => {
-                    self.finish(&mut report);
-                    report.released = self.ledger.release();
-                    report.saved = Some(saved);
-                }
+            let (moment, order) = self.next_order.take()?;
+            let changes_nothing = order.only_asks();
+            self.guarded(|desk| desk.carry_out(order, moment, &mut report));
+            if changes_nothing {
+                return Some(report);
             }
         }
-        let is_quiet = was_frame && report.record.state.is_none();
-        self.draft(&mut report, is_quiet, false);
+        let is_quiet = arrival.is_some() && report.record.state.is_none();
+        self.guarded(|desk| {
+            (report.drafts).extend(desk.ledger.drafts(desk.at, is_quiet, false));
+            desk.retire(&mut report);
+        });
         Some(report)
     }
 
-    fn answer(&mut self, done: Result<(), String>, report: &mut Report) {
-        match done {
-            Ok(()) => self.describe(report),
-            Err(refusal) => report.record.refusals.push(refusal),
-        }
+    /// A panic costs only this piece of work, and never the task that tracks.
+    fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        let mut guard = mem::replace(&mut self.ledger_guard, Guard::new(KEEPING));
+        let result = guard.run(|| work(self));
+        self.ledger_guard = guard;
+        result
     }
 
-    /// Adds what has to be saved. A panic must not end the task that tracks.
-    fn draft(&mut self, report: &mut Report, is_quiet: bool, is_leaving: bool) {
-        let drafts = || self.ledger.drafts(self.at, is_quiet, is_leaving);
-        match catch_unwind(AssertUnwindSafe(drafts)) {
-            Ok(drafts) => report.drafts.extend(drafts),
-            Err(_) => tracing::warn!("saving failed at {:.2} s; check the saved game", self.at),
+    fn retire(&mut self, report: &mut Report) {
+        let (ids, games): (Vec<_>, Vec<_>) = self.ledger.retire().into_iter().unzip();
+        if !ids.is_empty() {
+            report.released.extend(ids);
+            report.record.retired.extend(games);
+            self.describe(report);
         }
     }
 
     pub fn view(&mut self) -> View {
-        let Some(newest) = self.ledger.newest() else {
-            return View::default();
-        };
-        let tracker = self.ledger.tracker(newest);
-        View {
+        let look = |tracker: &Tracker| View {
             grid: tracker.grid(),
             masks: tracker.masks(),
             standing: tracker.standing().cloned(),
-        }
+        };
+        let view = self.guard.run(|| self.ledger.newest_tracker().map(look));
+        view.flatten().unwrap_or_default()
     }
 
     pub fn inspection(&mut self) -> Option<Inspection> {
-        let newest = self.ledger.newest()?;
-        self.ledger.tracker(newest).inspection()
-    }
-
-    fn adjust(&mut self, options: TrackerOptions, since: Instant, report: &mut Report) {
-        if let Some(newest) = self.ledger.newest() {
-            self.ask(newest, since, report, |tracker| {
-                Ok(tracker.set_options(options))
-            });
-            self.describe(report);
-        }
+        (self.guard).run(|| self.ledger.newest_tracker()?.inspection())?
     }
 
     fn begin(&mut self, frames: FrameQueue, report: &mut Report) {
@@ -212,7 +143,6 @@ impl Desk {
         }
         self.ledger.begin(Tracker::new(options));
         self.ledger.is_demo = frames.is_demo;
-        self.ledger.source.clone_from(&frames.source);
         self.frames = Some(frames);
         (self.at, self.arrived) = (0.0, None);
         self.describe(report);
@@ -227,13 +157,17 @@ impl Desk {
         };
         self.at = arrival.frame.at;
         self.arrived = (!arrival.is_read_ahead).then_some(arrival.moment);
-        if arrival.is_live && !self.ledger.is_live {
-            self.ledger.go_live();
+        if let Some(frames) = &self.frames
+            && arrival.is_live
+            && !self.ledger.is_live
+        {
+            self.ledger.go_live(frames.source());
         }
-        if let Some(newest) = self.ledger.newest() {
-            self.ask(newest, since, report, |tracker| {
-                Ok(tracker.see(&arrival.frame))
-            });
+        if let Some(key) = self.ledger.newest()
+            && let Some(tracker) = self.ledger.tracker(key)
+        {
+            let events = self.guard.look(&arrival.frame, |frame| tracker.see(frame));
+            self.tell(key, events.unwrap_or_default(), since, report);
         }
     }
 
@@ -242,56 +176,38 @@ impl Desk {
         if self.frames.take().is_some()
             && let Some(newest) = self.ledger.newest()
         {
+            report.record.finished += 1;
             self.play_script(self.at + AFTER_THE_END, report);
             self.keys.drop_script();
             self.ask(newest, Instant::now(), report, |t| Ok(t.finish()));
             self.ledger.refresh(newest, true);
             self.describe(report);
-            self.draft(report, false, true);
-            report.record.finished += 1;
+            (report.drafts).extend(self.ledger.drafts(self.at, false, true));
         }
-    }
-
-    fn correct(&mut self, game: usize, what: &Correction, since: Instant, report: &mut Report) {
-        let Some((index, number)) = self.ledger.find(game) else {
-            let refusal = CommandError::NoSuchGame(game).to_string();
-            return report.record.refusals.push(refusal);
-        };
-        let (steps, note) = self.ledger.as_tracked(game, what);
-        for step in steps {
-            self.ask(index, since, report, |t| t.correct(number, &step));
-        }
-        self.ledger.refresh(index, true);
-        let noted = note.map_or(Ok(()), |note| self.ledger.annotate(game, &note));
-        report.record.refusals.extend(noted.err());
-        self.describe(report);
     }
 
     /// Puts one question to a tracker, and reports what it changed. A panic costs only that answer.
     fn ask(
         &mut self,
-        index: usize,
+        key: usize,
         since: Instant,
         report: &mut Report,
         question: impl FnOnce(&mut Tracker) -> Result<Vec<TrackerEvent>, CommandError>,
     ) {
-        let tracker = self.ledger.tracker(index);
-        let answer = catch_unwind(AssertUnwindSafe(|| question(tracker)));
-        let compute_ms = since.elapsed().as_secs_f64() * 1000.0;
-        let status = tracker.status();
-        let at = self.at;
-        let events = match answer {
-            Ok(Ok(events)) => events,
-            Ok(Err(refusal)) => return report.record.refusals.push(refusal.to_string()),
-            Err(_) => {
-                tracing::warn!(
-                    "the tracker failed at {at:.2} s and goes on; check the moves there"
-                );
-                Vec::new()
-            }
-        };
-        if self.ledger.refresh(index, !events.is_empty())
-            || status != self.status
+        let tracker = self.ledger.tracker(key);
+        let answer = tracker.and_then(|tracker| self.guard.run(|| question(tracker)));
+        match answer.transpose() {
+            Ok(events) => self.tell(key, events.unwrap_or_default(), since, report),
+            Err(refusal) => report.record.refusals.push(refusal.to_string()),
+        }
+    }
+
+    /// Reports a tracker's answer.
+    fn tell(&mut self, key: usize, events: Vec<TrackerEvent>, since: Instant, report: &mut Report) {
+        let (at, compute_ms) = (self.at, since.elapsed().as_secs_f64() * 1000.0);
+        let status = self.ledger.newest_tracker().map(Tracker::status);
+        if self.ledger.refresh(key, !events.is_empty())
+            || status.as_ref() != Some(&self.status)
             || self.has_new_clock()
         {
             self.describe(report);
@@ -302,7 +218,7 @@ impl Desk {
             | TrackerEvent::Doubted { game, .. }
             | TrackerEvent::Ended { game, .. }) = event;
             report.record.notices.push(Notice {
-                game: self.ledger.number(index, game),
+                game: self.ledger.number(key, game),
                 event,
                 at,
                 compute_ms,
@@ -317,12 +233,11 @@ impl Desk {
         }
     }
 
-    fn newest_clock(&mut self) -> Option<Arc<ClockState>> {
-        let newest = self.ledger.newest()?;
-        self.ledger.tracker(newest).clock().cloned()
+    fn newest_clock(&self) -> Option<Arc<ClockState>> {
+        self.ledger.newest_tracker()?.clock().cloned()
     }
 
-    fn has_new_clock(&mut self) -> bool {
+    fn has_new_clock(&self) -> bool {
         self.newest_clock().as_ref().map(Arc::as_ptr) != self.clock.as_ref().map(Arc::as_ptr)
     }
 
@@ -339,26 +254,5 @@ impl Desk {
             state: Some((state, pictures)),
             ..Record::default()
         });
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_panic_in_the_tracker_costs_one_frame() {
-        let mut desk = Desk::new(TrackerOptions::default(), crossbeam_channel::never());
-        desk.ledger.begin(Tracker::new(TrackerOptions::default()));
-        let mut report = Report::default();
-        let e4 = TrackerEvent::Moved {
-            game: 1,
-            ply: 1,
-            uci: "e2e4".parse().unwrap(),
-        };
-        desk.ask(0, Instant::now(), &mut report, |_| panic!("a fault"));
-        desk.ask(0, Instant::now(), &mut report, |_| Ok(vec![e4.clone()]));
-        let events: Vec<_> = report.record.notices.iter().map(|n| &n.event).collect();
-        assert_eq!(events, [&e4]);
     }
 }

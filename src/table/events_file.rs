@@ -79,9 +79,18 @@ pub(super) struct EventsFile {
 
 impl EventsFile {
     pub fn create(path: &Path) -> Result<Self, OutputError> {
+        // Lines go to the end, wherever that is, so that logrotate may cut the file short.
+        let open = || {
+            let file = File::options().append(true).create(true).open(path)?;
+            if file.metadata()?.is_file() {
+                // A handle that only appends cannot empty its file on every system.
+                File::create(path)?;
+            }
+            Ok(file)
+        };
         Ok(Self {
             path: path.to_owned(),
-            file: File::create(path).map_err(|error| OutputError::new(path, &error))?,
+            file: open().map_err(|error: io::Error| OutputError::new(path, &error))?,
             is_failing: false,
         })
     }

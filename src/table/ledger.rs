@@ -2,7 +2,9 @@
 
 mod keeping;
 mod notes;
+mod retiring;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use jiff::Zoned;
@@ -38,12 +40,15 @@ pub(super) struct Entry {
     /// Whether it was being followed when it was last saved.
     is_on_board: bool,
     kept: Kept,
-    tracker: usize,
-    /// The tracker's own number for it.
-    number: usize,
+    /// Its tracker's key and that tracker's own number for it, unless the game is at rest.
+    place: Option<(usize, usize)>,
 }
 
 impl Entry {
+    fn tracker(&self) -> Option<usize> {
+        self.place.map(|(tracker, _)| tracker)
+    }
+
     fn follow(&mut self, read: &Game) {
         let mut game = read.clone();
         game.set_tags(&self.heading.tags);
@@ -56,15 +61,23 @@ impl Entry {
     }
 }
 
-/// Each source that a table is given gets a new tracker. The old ones stay to take corrections.
+/// Each source that a table is given gets a new tracker. An old one stays for its last few games.
 #[derive(Default)]
 pub(super) struct Ledger {
-    trackers: Vec<Tracker>,
+    trackers: BTreeMap<usize, Tracker>,
+    /// The key of the tracker that gets the frames, and how many keys have been given out.
+    newest: Option<usize>,
+    keys: usize,
     entries: Vec<Entry>,
+    /// How many games have left the table, and whether one of them was lost.
+    retired: usize,
+    has_retired_a_lost_game: bool,
+    /// The key of the tracker that an older game has been given for a correction.
+    roused: Option<usize>,
     /// What is true of the newest tracker's source.
     pub is_live: bool,
     pub is_demo: bool,
-    pub source: String,
+    source: String,
     pub shelf: Shelf,
     /// The saved game that the newest tracker may go on with.
     offered: Option<(Journal, Saved)>,
@@ -75,57 +88,88 @@ pub(super) struct Ledger {
 impl Ledger {
     /// Goes on with another tracker. A game that the last one never saw begin is forgotten.
     pub fn begin(&mut self, tracker: Tracker) {
-        if let Some(last) = self.newest() {
+        if let Some(last) = self.newest {
             let is_void =
-                |entry: &mut Entry| entry.tracker == last && !is_worth_keeping(&entry.game);
+                |entry: &mut Entry| entry.tracker() == Some(last) && !is_worth_keeping(&entry.game);
             self.entries.pop_if(is_void);
-            if self.entries.iter().all(|entry| entry.tracker != last) {
-                self.trackers.pop();
-            }
         }
         (self.is_live, self.offered) = (false, None);
-        self.trackers.push(tracker);
+        self.newest = Some(self.enlist(tracker));
+        self.drop_idle_trackers();
     }
 
-    /// The index of the tracker that gets the frames.
+    fn enlist(&mut self, tracker: Tracker) -> usize {
+        self.keys += 1;
+        self.trackers.insert(self.keys, tracker);
+        self.keys
+    }
+
+    fn drop_idle_trackers(&mut self) {
+        let has_a_game = |key| self.entries.iter().any(|e| e.tracker() == Some(key));
+        (self.trackers).retain(|key, _| Some(*key) == self.newest || has_a_game(*key));
+    }
+
+    /// The key of the tracker that gets the frames.
     pub fn newest(&self) -> Option<usize> {
-        self.trackers.len().checked_sub(1)
+        self.newest
     }
 
-    pub fn tracker(&mut self, index: usize) -> &mut Tracker {
-        &mut self.trackers[index]
+    pub fn newest_tracker(&self) -> Option<&Tracker> {
+        self.trackers.get(&self.newest?)
+    }
+
+    pub fn tracker(&mut self, key: usize) -> Option<&mut Tracker> {
+        self.trackers.get_mut(&key)
     }
 
     pub fn entries(&self) -> &[Entry] {
         &self.entries
     }
 
+    /// How many games the table has had.
+    pub fn count(&self) -> usize {
+        self.retired + self.entries.len()
+    }
+
+    /// Where one of the table's games is among the entries.
+    fn index_of(&self, game: usize) -> Option<usize> {
+        (game.checked_sub(self.retired + 1)).filter(|index| *index < self.entries.len())
+    }
+
+    fn entry_mut(&mut self, game: usize) -> Option<&mut Entry> {
+        self.index_of(game).map(|index| &mut self.entries[index])
+    }
+
     /// The tracker of one of the table's games, and its own number for it.
     pub fn find(&self, game: usize) -> Option<(usize, usize)> {
-        let entry = self.entries.get(game.checked_sub(1)?)?;
-        Some((entry.tracker, entry.number))
+        self.entries[self.index_of(game)?].place
     }
 
     /// The table's number for one of a tracker's games.
     pub fn number(&self, tracker: usize, number: usize) -> usize {
         let index = self.position(tracker, number);
-        index.unwrap_or(self.entries.len()) + 1
+        self.retired + index.unwrap_or(self.entries.len()) + 1
     }
 
     fn position(&self, tracker: usize, number: usize) -> Option<usize> {
-        let is_it = |entry: &Entry| (entry.tracker, entry.number) == (tracker, number);
+        let is_it = |entry: &Entry| entry.place == Some((tracker, number));
         self.entries.iter().rposition(is_it)
     }
 
     /// Copies what a tracker has changed, and says whether it had. Unless `thorough`, only its
     /// last game is looked at, which keeps the cost of a frame level however many there are.
     pub fn refresh(&mut self, tracker: usize, thorough: bool) -> bool {
-        let games = self.trackers[tracker].games();
+        let games = self.trackers.get(&tracker).map_or(&[][..], Tracker::games);
         let before = self.entries.len();
+        let is_struck = |(key, number)| key == tracker && number > games.len();
         self.entries
-            .retain(|entry| entry.tracker != tracker || entry.number <= games.len());
+            .retain(|entry| !entry.place.is_some_and(is_struck));
         let mut changed = self.entries.len() != before;
-        let known = self.entries.iter().filter(|e| e.tracker == tracker).count();
+        let known = self
+            .entries
+            .iter()
+            .filter(|e| e.tracker() == Some(tracker))
+            .count();
         let skipped = if thorough { 0 } else { known.saturating_sub(1) };
         let mut new = Vec::new();
         for (number, game) in (1..).zip(games).skip(skipped) {
@@ -150,8 +194,7 @@ impl Ledger {
             is_demo: self.is_demo,
             heading: self.blank.clone(),
             is_on_board: true,
-            tracker,
-            number,
+            place: Some((tracker, number)),
             ..Entry::default()
         };
         entry.kept.saved.began = now.timestamp().as_second();
@@ -167,11 +210,13 @@ impl Ledger {
     pub fn snapshot(&self) -> (GameState, DoubtPictures) {
         let mut state = GameState {
             game: self.blank.clone(),
+            retired: self.retired,
+            has_retired_a_lost_game: self.has_retired_a_lost_game,
             ..GameState::default()
         };
         let mut earlier = &self.entries[..];
         if let Some((last, rest)) = earlier.split_last()
-            && earlier.iter().any(|e| Some(e.tracker) == self.newest())
+            && earlier.iter().any(|e| e.tracker() == self.newest)
         {
             state.id.clone_from(&last.id);
             state.game = Game::clone(&last.game);
@@ -180,16 +225,16 @@ impl Ledger {
         state.earlier = earlier.iter().map(|entry| entry.game.clone()).collect();
         state.earlier_ids = earlier.iter().map(|entry| entry.id.clone()).collect();
         state.status = self
-            .trackers
-            .last()
+            .newest_tracker()
             .map(Tracker::status)
             .unwrap_or_default();
 
         let mut pictures = DoubtPictures::default();
-        for (game, entry) in (1..).zip(&self.entries) {
+        for (game, entry) in (self.retired + 1..).zip(&self.entries) {
             let doubtful = (1..).zip(&entry.game.plies).filter(|p| p.1.doubt.is_some());
             pictures.0.extend(doubtful.filter_map(|(ply, _)| {
-                let kept = self.trackers[entry.tracker].pictures(entry.number, ply)?;
+                let (tracker, number) = entry.place?;
+                let kept = self.trackers.get(&tracker)?.pictures(number, ply)?;
                 Some(((game, ply), kept))
             }));
         }

@@ -1,9 +1,11 @@
 //! What a table is told, and what it reports. Games and plies count from 1.
 
+use std::sync::Arc;
+
 use bevy::prelude::*;
 use shakmaty::uci::UciMove;
 
-use crate::game::{Doubt, Ending};
+use crate::game::{Doubt, Ending, Game};
 use crate::tracking::Correction;
 
 /// Asks for a correction of a game. It is never dropped, and works after the source has ended.
@@ -25,6 +27,13 @@ pub struct CommandRefused {
     pub table: Entity,
     /// One line with the cause and the way out.
     pub reason: String,
+}
+
+impl CommandRefused {
+    pub(super) fn without_camera(table: Entity) -> Self {
+        let reason = "this board has no camera; choose one that is being tracked".to_owned();
+        Self { table, reason }
+    }
 }
 
 /// A move was added to a game.
@@ -81,4 +90,11 @@ pub struct GameEnded {
     pub ending: Option<Ending>,
     /// Why the game could not be followed to its end, if so.
     pub lost: Option<String>,
+}
+
+/// An old game has left its table, as it finally was.
+#[derive(Message, Debug, Clone)]
+pub(crate) struct GameRetired {
+    pub table: Entity,
+    pub game: Arc<Game>,
 }

@@ -25,6 +25,7 @@ mod scribe;
 mod selection;
 mod setup;
 mod state;
+mod sweeping;
 mod systems;
 mod task;
 
@@ -40,8 +41,9 @@ pub(crate) use errands::{Errand, RunErrand};
 pub(crate) use illustrating::Illustrated;
 pub use keys::ClockKeys;
 pub(crate) use keys::{Keypad, promoted_piece};
-pub use messages::{CommandRefused, DoubtRaised, GameCommand, GameEnded, LineRevised, MovePlayed};
 #[doc(hidden)]
+pub(crate) use messages::GameRetired;
+pub use messages::{CommandRefused, DoubtRaised, GameCommand, GameEnded, LineRevised, MovePlayed};
 pub use on_air::{AiredGame, OnAir};
 pub use opponent::{Opponent, PlayEngine};
 pub use plugin::{KibitzPlugins, TablePlugin};

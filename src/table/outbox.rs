@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::errands::Errand;
 use super::{DoubtPictures, GameClock, GameState};
+use crate::game::Game;
 use crate::tracking::{Standing, Status, TrackerEvent};
 use crate::vision::{Grid, Masks};
 
@@ -45,6 +46,8 @@ pub(super) struct Record {
     pub errands: Vec<Errand>,
     pub notices: Vec<Notice>,
     pub refusals: Vec<String>,
+    /// The games that have left the table.
+    pub retired: Vec<Arc<Game>>,
     pub sight: Sight,
     /// How many supplies have been tracked to their end.
     pub finished: usize,
@@ -58,6 +61,7 @@ impl Record {
         self.errands.extend(later.errands);
         self.notices.extend(later.notices);
         self.refusals.extend(later.refusals);
+        self.retired.extend(later.retired);
         self.sight = self.sight.max(later.sight);
         self.finished += later.finished;
     }

@@ -12,9 +12,9 @@ use super::saving::{open_saved_games, pass_tags, show_saving_faults};
 use super::selection::select_table;
 use super::systems::{pass_commands, show_records, show_views, start_scribe, start_tracking};
 use super::{
-    Annotate, ClockEvent, CommandRefused, DoubtRaised, GameCommand, GameEnded, KeyPressed,
-    KibitzSet, LineRevised, MoveCursor, MovePlayed, OpenSavedGame, SelectTable, SelectedTable,
-    SetTags, SetUpRequested,
+    Annotate, ClockEvent, CommandRefused, DoubtRaised, GameCommand, GameEnded, GameRetired,
+    KeyPressed, KibitzSet, LineRevised, MoveCursor, MovePlayed, OpenSavedGame, SelectTable,
+    SelectedTable, SetTags, SetUpRequested,
 };
 use crate::feed::{FeedPlugin, start_sources};
 use crate::settings::Settings;
@@ -81,7 +81,7 @@ impl Plugin for TablePlugin {
             .add_message::<ClockEvent>()
             .add_message::<KeyPressed>()
             .add_message::<SetUpRequested>()
-            .add_plugins(super::setup::plugin)
+            .add_plugins((super::setup::plugin, super::sweeping::plugin))
             .add_plugins((super::advice::plugin, super::opponent::plugin))
             .add_message::<GameCommand>()
             .add_message::<OpenSavedGame>()
@@ -91,6 +91,7 @@ impl Plugin for TablePlugin {
             .add_message::<LineRevised>()
             .add_message::<DoubtRaised>()
             .add_message::<GameEnded>()
+            .add_message::<GameRetired>()
             .add_systems(PostStartup, start_scribe)
             .add_systems(
                 Update,

@@ -1,5 +1,7 @@
 //! Tables that are tracked on another machine.
 
+use std::sync::Arc;
+
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
@@ -40,11 +42,16 @@ impl Echo<'_> {
     /// Announces what leads from one state to the next.
     pub fn announce(&mut self, table: Entity, board: usize, old: &GameState, new: &GameState) {
         let mut report = Report::default();
-        let ids = new.earlier_ids.iter().chain([&new.id]);
+        let is_gone = |(number, id, _): &(usize, &str, _)| {
+            *number <= new.retired && new.number_of(id).is_none()
+        };
+        for (.., game) in old.numbered_games().filter(is_gone) {
+            self.announcer.retire(table, Arc::new(game.clone()));
+        }
         let unseen = Game::default();
-        for (number, (id, game)) in (1..).zip(ids.zip(new.games())) {
+        for (number, id, game) in new.numbered_games() {
             let before = old.number_of(id).and_then(|number| old.numbered(number));
-            let is_left = *id == old.id && *id != new.id && !id.is_empty();
+            let is_left = id == old.id && id != new.id && !id.is_empty();
             for event in changes(number, before.unwrap_or(&unseen), game, is_left) {
                 let notice = Notice {
                     game: number,

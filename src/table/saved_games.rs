@@ -4,10 +4,13 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::OutputError;
-use crate::game::{JOURNAL, Journal, PictureFile, Saved};
+use crate::game::{JOURNAL, Journal, PictureCap, PictureFile, Saved};
 
 /// Each journal that is held costs an open file. An older one is taken again if its game changes.
 const MOST_HELD: usize = 100;
+
+/// The bytes of pictures that wait for a disk that fails: some twenty games'. Moves always wait.
+const MOST_WAITING_BYTES: usize = 64 << 20;
 
 /// A game as it is to be saved.
 pub(super) struct Draft {
@@ -26,6 +29,7 @@ pub(super) struct SavedGames {
     /// Where new games go.
     pub folder: Option<PathBuf>,
     pub keeps_the_demo: bool,
+    pub cap: Option<PictureCap>,
     /// In the order in which they last changed.
     games: Vec<Filed>,
     /// Why some game is not wholly saved, which has been said.
@@ -102,25 +106,37 @@ impl SavedGames {
 
     /// Writes all that is due, and says when that begins to fail and when it works again.
     pub fn save(&mut self) {
-        let written = self.games.iter_mut().map(Filed::write);
+        let written = self
+            .games
+            .iter_mut()
+            .map(|filed| filed.write(&mut self.cap));
         let fault = written.filter_map(Result::err).last();
         match (&self.fault, &fault) {
             (None, Some(fault)) => {
                 tracing::warn!("{fault}. Tracking goes on, and saving is tried again")
             }
-            (Some(_), None) => tracing::info!("the games are saved again, with nothing missing"),
+            (Some(_), None) => tracing::info!("the games are saved again, with no move missing"),
             _ => {}
         }
         self.fault = fault;
         self.forget_released();
-        if let Some(old) = self.games.iter_mut().nth_back(MOST_HELD) {
-            old.journal = None;
+        let mut waiting = 0;
+        for (newer, filed) in self.games.iter_mut().rev().enumerate() {
+            waiting += filed
+                .pictures
+                .iter()
+                .map(|(_, jpeg)| jpeg.len())
+                .sum::<usize>();
+            if waiting > MOST_WAITING_BYTES {
+                filed.pictures = Vec::new();
+            }
+            filed.journal.take_if(|_| newer >= MOST_HELD);
         }
     }
 }
 
 impl Filed {
-    fn write(&mut self) -> Result<(), String> {
+    fn write(&mut self, cap: &mut Option<PictureCap>) -> Result<(), String> {
         let Some(saved) = &self.due else {
             return Ok(());
         };
@@ -134,6 +150,9 @@ impl Filed {
             }
         });
         self.is_ours = true;
+        if (cap.as_mut()).is_some_and(|cap| !cap.admit(&self.path, &self.pictures)) {
+            self.pictures.clear();
+        }
         (journal.save(saved, &self.pictures)).map_err(|error| error.to_string())?;
         (self.due, self.pictures) = (None, Vec::new());
         Ok(())

@@ -10,10 +10,11 @@ use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
 
 use super::events_file::EventsFile;
 use super::ledger::Shelf;
-use super::outbox::Record;
+use super::outbox::{Notice, Record};
 use super::saved_games::{Draft, SavedGames};
 use crate::capture::cause;
 use crate::feed::{Waker, lock};
+use crate::game::PictureCap;
 
 /// Hours of changes to a game, so that a slow disk never holds up tracking.
 const QUEUED_REPORTS: usize = 4096;
@@ -63,6 +64,11 @@ impl Outputs {
     pub fn with_games_in_data_folder(mut self) -> Self {
         self.games = SavedGames::usual(crate::settings::games_folder());
         self
+    }
+
+    pub(super) fn cap_pictures(&mut self, megabytes: f32) {
+        let bytes = (f64::from(megabytes) * 1e6) as u64;
+        self.games.cap = (megabytes > 0.0).then(|| PictureCap::new(bytes));
     }
 }
 
@@ -115,8 +121,10 @@ impl Scribe {
 
     pub fn submit(&self, board: usize, report: Report, outbox: &Arc<Mutex<Record>>) {
         let record = &report.record;
-        let is_empty =
-            record.state.is_none() && record.notices.is_empty() && record.refusals.is_empty();
+        let is_empty = record.state.is_none()
+            && record.notices.is_empty()
+            && record.refusals.is_empty()
+            && record.finished == 0;
         if !is_empty || !report.drafts.is_empty() || report.saved.is_some() {
             let _ = self.jobs.send(Job {
                 board,
@@ -150,9 +158,15 @@ fn write_down(
             outputs.games.release(id);
         }
         lock(fault).clone_from(&outputs.games.fault);
-        if let Some(events) = &mut outputs.events {
-            for job in &batch {
-                events.write(job.board, &job.report.record.notices);
+        for Job { board, report, .. } in &batch {
+            for Notice {
+                game, event, at, ..
+            } in &report.record.notices
+            {
+                tracing::debug!("board {board}, game {game}, at {at:.2} s: {event:?}");
+            }
+            if let Some(events) = &mut outputs.events {
+                events.write(*board, &report.record.notices);
             }
         }
         for job in batch {

@@ -1,16 +1,16 @@
 //! A table's set-up: what is in use, changing it, and remembering it for the camera.
 
-use std::collections::HashMap;
+mod systems;
+
 use std::sync::Arc;
 
 use bevy::prelude::*;
 
+pub(super) use self::systems::plugin;
+use super::VisionTask;
 use super::desk::Order;
-use super::keys::connect_keys;
-use super::saving::open_saved_games;
-use super::{CommandRefused, GameState, KibitzSet, SeenBy, VisionTask};
 use crate::capture::Address;
-use crate::feed::{OpenSource, Origin, lock, start_sources};
+use crate::game::TimeControl;
 use crate::settings::{Profile, Profiles, Settings};
 use crate::tracking::{ClockInput, Inspection, TrackerOptions};
 
@@ -45,8 +45,12 @@ impl Setup {
     /// The set-up that is remembered for a source. A broken profile is a `tracing` warning.
     #[doc(hidden)]
     pub fn remembered(profiles: &Profiles, source: &Address) -> Self {
+        Self::of_camera(profiles, source.camera_key())
+    }
+
+    fn of_camera(profiles: &Profiles, camera: Option<String>) -> Self {
         let mut setup = Self {
-            camera: source.camera_key(),
+            camera,
             ..default()
         };
         match setup.camera.as_ref().map(|camera| profiles.load(camera)) {
@@ -118,6 +122,24 @@ impl Setup {
         }
     }
 
+    /// Takes the profile of a camera that has come late. What flags have said still holds.
+    fn welcome(&mut self, camera: &str, profiles: &Profiles) {
+        let mut recalled = Self::of_camera(profiles, Some(camera.to_owned()));
+        recalled.profile.adopt_changes(&self.saved, &self.profile);
+        recalled.has_own_corners = self.has_own_corners;
+        *self = recalled;
+    }
+
+    /// Tells a table's tracker of this set-up, in place of one that had that time control.
+    fn pass_on(&self, task: &VisionTask, before: Option<TimeControl>, settings: &Settings) {
+        let Some(inbox) = &task.inbox else { return };
+        let control = self.profile.time_control.clone();
+        if control != before {
+            inbox.order(Order::Clock(ClockInput::SetControl(control)));
+        }
+        inbox.order(Order::Adjust(Box::new(self.tracker_options(settings))));
+    }
+
     fn complain(&mut self, trouble: String) {
         if self.trouble.as_ref() != Some(&trouble) {
             tracing::warn!("{trouble}");
@@ -126,117 +148,26 @@ impl Setup {
     }
 }
 
-pub(super) fn plugin(app: &mut App) {
-    let recall = recall_setups.after(connect_keys).before(start_sources);
-    let change = (
-        change_setups,
-        name_players,
-        show_inspections,
-        note_which_side_is_darker,
-    )
-        .chain();
-    app.init_resource::<Profiles>()
-        .add_message::<ChangeSetup>()
-        .add_systems(Update, recall.in_set(KibitzSet::Input))
-        .add_systems(
-            Update,
-            change.before(open_saved_games).in_set(KibitzSet::Perceive),
-        );
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-/// Gives a table the profile of its new source, before that source's first frame.
-fn recall_setups(
-    mut requests: MessageReader<OpenSource>,
-    mut tables: Query<(&SeenBy, &VisionTask, &mut Setup)>,
-    profiles: Res<Profiles>,
-    settings: Res<Settings>,
-) {
-    for OpenSource { source, origin } in requests.read() {
-        for (_, task, mut setup) in tables.iter_mut().filter(|table| table.0.0 == *source) {
-            let recalled = match origin {
-                Origin::Typed(text) => Setup::remembered(&profiles, &Address::new(text)),
-                Origin::Demo => Setup::of_demo(),
-            };
-            // The same camera, opened again, keeps what flags have said.
-            if recalled.camera.is_none() || recalled.camera != setup.camera {
-                let control = setup.profile.time_control.take();
-                *setup = recalled;
-                setup.profile.time_control = setup.profile.time_control.take().or(control);
-            }
-            if let Some(inbox) = &task.inbox {
-                inbox.order(Order::Prepare(Box::new(setup.tracker_options(&settings))));
-            }
-        }
-    }
-}
-
-fn change_setups(
-    mut requests: MessageReader<ChangeSetup>,
-    mut tables: Query<(&VisionTask, &mut Setup)>,
-    profiles: Res<Profiles>,
-    settings: Res<Settings>,
-    remote: Query<(), With<super::Remote>>,
-    mut refusals: MessageWriter<CommandRefused>,
-) {
-    for ChangeSetup { table, profile } in requests.read().filter(|r| !remote.contains(r.table)) {
-        let Ok((task, mut setup)) = tables.get_mut(*table) else {
-            let reason = "this board has no camera; choose one that is being tracked".to_owned();
-            let table = *table;
-            refusals.write(CommandRefused { table, reason });
-            continue;
+    #[test]
+    fn a_late_camera_gets_its_profile_under_what_flags_have_said() {
+        let folder = tempfile::tempdir().unwrap();
+        let profiles = Profiles::in_folder(folder.path());
+        let kept = Profile {
+            event: "Club".to_owned(),
+            mirrored: Some(true),
+            ..default()
         };
-        let has_new_control = profile.time_control != setup.profile.time_control;
-        setup.change(profile.clone(), &profiles);
-        if let Some(inbox) = &task.inbox {
-            if has_new_control {
-                let control = profile.time_control.clone();
-                inbox.order(Order::Clock(ClockInput::SetControl(control)));
-            }
-            inbox.order(Order::Adjust(Box::new(setup.tracker_options(&settings))));
-        }
-    }
-}
-
-/// Passes on the tags that have changed. It runs after a new source has begun, so that the last
-/// source's game keeps its own.
-fn name_players(
-    tables: Query<(Entity, &VisionTask, &Setup), Changed<Setup>>,
-    mut passed: Local<HashMap<Entity, Vec<(String, String)>>>,
-) {
-    for (table, task, setup) in &tables {
-        let before = passed.insert(table, setup.profile.tags());
-        let before = before.unwrap_or_else(|| Profile::default().tags());
-        let mut tags = setup.profile.tags();
-        tags.retain(|tag| !before.contains(tag));
-        if let Some(inbox) = task.inbox.as_ref().filter(|_| !tags.is_empty()) {
-            inbox.order(Order::SetTags(None, tags));
-        }
-    }
-}
-
-fn show_inspections(mut tables: Query<(&VisionTask, &mut Inspected)>) {
-    for (task, mut inspected) in &mut tables {
-        let news = (task.inbox.as_ref()).and_then(|inbox| lock(&inbox.inspection).take());
-        if let Some(news) = news {
-            *inspected = news;
-        }
-    }
-}
-
-/// Moves that are read with the corners as a person turned them show which pieces are White's.
-fn note_which_side_is_darker(
-    mut tables: Query<(&Inspected, &GameState, &mut Setup), Changed<Inspected>>,
-    profiles: Res<Profiles>,
-) {
-    for (Inspected(inspection), state, mut setup) in &mut tables {
-        if let Some(seen) = inspection
-            && (setup.has_own_corners && setup.saved.corners == setup.profile.corners)
-            && (setup.profile.corners.is_some() && !state.game.plies.is_empty())
-            && seen.white_is_darker != setup.profile.white_is_darker
-        {
-            let mut profile = setup.profile.clone();
-            profile.white_is_darker = seen.white_is_darker;
-            setup.change(profile, &profiles);
-        }
+        profiles.save("late", &kept).unwrap();
+        let mut setup = Setup::default().overruled(|profile| profile.mirrored = Some(false));
+        setup.welcome("late", &profiles);
+        assert_eq!(
+            (&*setup.profile.event, setup.profile.mirrored),
+            ("Club", Some(false))
+        );
+        assert_eq!((setup.camera(), &setup.saved), (Some("late"), &kept));
     }
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use shakmaty::Position;
 
 use super::{GameClock, ReplayCursor};
-use crate::game::{Game, Ply, Variation};
+use crate::game::{Game, OPENED, Ply, Variation};
 use crate::tracking::{MovePictures, Standing, Status};
 use crate::vision::{Grid, Masks};
 
@@ -29,11 +29,17 @@ pub struct GameState {
     pub id: String,
     /// The current game. It has no moves until the pieces have been seen.
     pub game: Game,
-    /// The games before it on this table, oldest first.
+    /// The games before it that the table still holds, oldest first.
     pub earlier: Vec<Arc<Game>>,
     /// Their ids.
     #[serde(default)]
     pub earlier_ids: Vec<String>,
+    /// How many games before those have left the table. The numbers of the rest stay as they were.
+    #[serde(default)]
+    pub retired: usize,
+    /// Whether one of those was lost.
+    #[serde(default)]
+    pub(crate) has_retired_a_lost_game: bool,
     /// What the table is doing.
     pub status: Status,
 }
@@ -59,21 +65,30 @@ impl GameState {
             game,
             earlier,
             earlier_ids,
+            ..default()
         }
     }
 
     /// The current game's number, from 1.
     pub fn number(&self) -> usize {
-        self.earlier.len() + 1
+        self.retired.saturating_add(self.earlier.len() + 1)
     }
 
     /// The number of the game with this id, which is also the name of its files.
     pub fn number_of(&self, id: &str) -> Option<usize> {
-        let mut ids = self.earlier_ids.iter().chain([&self.id]);
-        ids.position(|other| other == id).map(|index| index + 1)
+        let found = self.numbered_games().find(|game| game.1 == id);
+        found.map(|(number, ..)| number)
     }
 
-    /// Every game, oldest first.
+    /// Every game that the table holds with its number and its id, oldest first.
+    pub fn numbered_games(&self) -> impl Iterator<Item = (usize, &str, &Game)> {
+        self.games().enumerate().map(|(index, game)| {
+            let number = self.retired.saturating_add(index + 1);
+            (number, self.id_of(number).unwrap_or_default(), game)
+        })
+    }
+
+    /// Every game that the table holds, oldest first.
     pub fn games(&self) -> impl Iterator<Item = &Game> {
         self.earlier.iter().map(Arc::as_ref).chain([&self.game])
     }
@@ -83,19 +98,27 @@ impl GameState {
         if number == self.number() {
             return Some(&self.game);
         }
-        self.earlier.get(number.checked_sub(1)?).map(Arc::as_ref)
+        self.earlier.get(self.index_of(number)?).map(Arc::as_ref)
     }
 
-    /// The id of a game by its number, or else that of the current one.
-    pub(super) fn id_of(&self, number: usize) -> &str {
-        (self.earlier_ids.get(number.wrapping_sub(1))).unwrap_or(&self.id)
+    /// The id of a game by its number.
+    pub(crate) fn id_of(&self, number: usize) -> Option<&str> {
+        if number == self.number() {
+            return Some(&self.id);
+        }
+        (self.earlier_ids.get(self.index_of(number)?)).map(String::as_str)
+    }
+
+    fn index_of(&self, number: usize) -> Option<usize> {
+        number.checked_sub(self.retired)?.checked_sub(1)
     }
 
     pub(super) fn numbered_mut(&mut self, number: usize) -> Option<&mut Game> {
         if number == self.number() {
             return Some(&mut self.game);
         }
-        (self.earlier.get_mut(number.checked_sub(1)?)).map(Arc::make_mut)
+        let index = self.index_of(number)?;
+        self.earlier.get_mut(index).map(Arc::make_mut)
     }
 }
 
@@ -106,7 +129,7 @@ fn id_for(game: &Game) -> String {
     let mut movetext = game.comments.concat();
     spell_out(&game.plies, &game.variations, &mut movetext);
     let [heading, moves] = [heading, movetext].map(|text| crc32fast::hash(text.as_bytes()));
-    format!("opened-{heading:08x}{moves:08x}")
+    format!("{OPENED}{heading:08x}{moves:08x}")
 }
 
 fn spell_out(plies: &[Ply], variations: &[Variation], text: &mut String) {

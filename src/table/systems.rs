@@ -3,7 +3,6 @@
 use std::mem;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::time::Duration;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
@@ -15,15 +14,17 @@ use super::scribe::Scribe;
 use super::task::Inbox;
 use super::{
     BoardCorners, CommandRefused, DoubtPictures, DoubtRaised, GameClock, GameCommand, GameEnded,
-    GameState, GamesFolder, Inspected, LineRevised, MovePlayed, Outputs, PieceMasks, PiecesSeen,
-    PlayedOnScreen, SeenBy, Setup, Table, VisionTask, Waker,
+    GameRetired, GameState, GamesFolder, Inspected, LineRevised, MovePlayed, Outputs, PieceMasks,
+    PiecesSeen, PlayedOnScreen, SeenBy, Setup, Table, VisionTask, Waker,
 };
 use crate::feed::{Subscription, lock};
+use crate::game::Game;
 use crate::settings::Settings;
 use crate::tracking::TrackerEvent;
 
 pub(super) fn start_scribe(world: &mut World) -> Result {
-    let outputs = world.remove_resource::<Outputs>().unwrap_or_default();
+    let mut outputs = world.remove_resource::<Outputs>().unwrap_or_default();
+    outputs.cap_pictures(world.resource::<Settings>().pictures_megabytes);
     let waker = world.get_resource_or_init::<Waker>().clone();
     let scribe = Scribe::start(outputs, waker)?;
     world.insert_resource(GamesFolder(scribe.shelf.folder.clone()));
@@ -46,10 +47,11 @@ impl Inboxes<'_> {
             let options = task.options.take();
             let options = options.unwrap_or_else(|| self.settings.tracker_options());
             let mut scribe = self.scribe.clone();
-            let within = Duration::try_from_secs_f32(self.settings.resume_minutes * 60.0);
             scribe.shelf.board = table.board;
             scribe.shelf.keeps_pictures = self.settings.keep_pictures;
-            scribe.shelf.resumes_within = within.unwrap_or_default();
+            scribe.shelf.resumes_within = self.settings.resumes_within();
+            scribe.shelf.recent_games = self.settings.recent_games;
+            scribe.shelf.keeps_for = self.settings.keeps_games_for();
             Inbox::new(table.board, options, scribe, self.waker.clone())
         };
         task.inbox.get_or_insert_with(make).clone()
@@ -68,6 +70,11 @@ pub(super) fn start_tracking(
         };
         (task.options).get_or_insert_with(|| setup.tracker_options(&inboxes.settings));
         let subscriber = inboxes.of(table, &mut task);
+        let tags = setup.profile().tags();
+        if tags.iter().any(|(_, value)| !value.is_empty()) {
+            // Before the source begins, since a short one may be over within this update.
+            subscriber.order(Order::SetTags(None, tags));
+        }
         (subscriber.is_inspected).store(is_inspected, Ordering::Relaxed);
         commands
             .entity(entity)
@@ -90,8 +97,7 @@ pub(super) fn pass_commands(
         {
             inbox.order(Order::Correct(command.game, command.correction.clone()));
         } else if !on_screen.contains(table) {
-            let reason = "this board has no camera; choose one that is being tracked".to_owned();
-            refusals.write(CommandRefused { table, reason });
+            refusals.write(CommandRefused::without_camera(table));
         }
     }
 }
@@ -123,9 +129,14 @@ pub(super) struct Announcer<'w> {
     endings: MessageWriter<'w, GameEnded>,
     refusals: MessageWriter<'w, CommandRefused>,
     errands: MessageWriter<'w, RunErrand>,
+    retirements: MessageWriter<'w, GameRetired>,
 }
 
 impl Announcer<'_> {
+    pub fn retire(&mut self, table: Entity, game: Arc<Game>) {
+        self.retirements.write(GameRetired { table, game });
+    }
+
     pub fn announce(&mut self, table: Entity, notice: Notice) {
         let Notice { game, at, .. } = notice;
         match notice.event {
@@ -175,7 +186,12 @@ pub(super) fn show_records(
                 *pictures = new_pictures;
             }
             task.sight = task.sight.max(record.sight);
+        }
+        if record.finished > 0 {
             task.finished += record.finished;
+        }
+        for game in record.retired {
+            announcer.retire(table, game);
         }
         if let (Some(new), Ok(mut clock)) = (record.clock, clocks.get_mut(table)) {
             clock.set_if_neq(new);

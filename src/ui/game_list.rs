@@ -39,11 +39,11 @@ impl GameList {
         self.found
             .take_if(|found| found.0 != self.search || opened.is_tracking);
         let (_, found) = self.found.get_or_insert_with(|| {
-            let numbered = (1..).zip(desk.state.games());
-            let fitting = numbered.filter(|(_, game)| game.mentions(&self.search));
+            let numbered = desk.state.numbered_games();
+            let fitting = numbered.filter(|(.., game)| game.mentions(&self.search));
             (
                 self.search.clone(),
-                fitting.map(|(number, _)| number).collect(),
+                fitting.map(|(number, ..)| number).collect(),
             )
         });
         if found.is_empty() {

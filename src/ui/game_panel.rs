@@ -50,7 +50,7 @@ fn game_switch_ui(ui: &mut Ui, desk: &mut Desk) {
     egui::ComboBox::from_id_salt("game")
         .selected_text(title)
         .show_ui(ui, |ui| {
-            for number in (1..=state.number()).rev() {
+            for number in (state.retired + 1..=state.number()).rev() {
                 let summary = state
                     .numbered(number)
                     .map(words::summary)

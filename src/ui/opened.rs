@@ -152,7 +152,7 @@ fn review_tracked_footage(
         }
         opened.is_tracking = false;
         commands.write_message(RequestRedraw);
-        let Some(game) = state.games().position(is_worth_keeping).map(|at| at + 1) else {
+        let Some((game, ..)) = state.numbered_games().find(|game| is_worth_keeping(game.2)) else {
             notice.warn(format!(
                 "{}: no game was seen in it; it must show the whole board from the starting \
                  position on",

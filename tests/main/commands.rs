@@ -5,7 +5,7 @@ use kibitz::vision::Corners;
 use shakmaty::Square;
 
 use crate::support::footage::{OPENING, OPENING_IN_PGN, filmed, photograph, script};
-use crate::support::program::{Home, Running, movetext};
+use crate::support::program::{Home, movetext};
 
 const SAVED: &str = ".local/share/kibitz/games";
 
@@ -135,14 +135,4 @@ fn locate_prints_the_corners_and_draws_them() {
         assert!(near.into_iter().any(|pixel| grid[pixel] != photo[pixel]));
     }
     assert_eq!(open("flat.jpg").dimensions(), (800, 800));
-}
-
-#[test]
-fn a_closed_pipe_is_no_failure() {
-    let home = Home::with_video();
-    for flags in [&["track", "game.mp4"][..], &["--help"]] {
-        let (_, closed) = std::io::pipe().unwrap();
-        home.finish(Running::new(home.command(flags).stdout(closed)))
-            .quietly();
-    }
 }

@@ -147,6 +147,26 @@ fn no_module_imports_what_its_layer_forbids() {
     }
 }
 
+/// These panic on a closed pipe, and pass the log by.
+#[test]
+fn nothing_but_a_test_prints_by_macro() {
+    let files = sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"));
+    let is_test = |file: &&PathBuf| {
+        file.iter()
+            .any(|part| part == "tests" || part == "tests.rs")
+    };
+    for file in files.iter().filter(|file| !is_test(file)) {
+        let code = fs::read_to_string(file).unwrap();
+        let prints = |line: &&str| {
+            ["print!(", "println!(", "dbg!("]
+                .iter()
+                .any(|m| line.contains(m))
+        };
+        let mut lines = code.lines().filter(|l| !l.trim_start().starts_with("//"));
+        assert_eq!(lines.find(prints), None, "{}", file.display());
+    }
+}
+
 #[test]
 fn a_forbidden_import_is_noticed_however_it_is_written() {
     for (file, code, name) in [

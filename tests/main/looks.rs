@@ -1,15 +1,14 @@
 //! Themes and stages, and drawing no more than is needed.
 
 use bevy::prelude::*;
-use bevy::render::RenderPlugin;
-use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::render::renderer::RenderAdapterInfo;
 use bevy::window::RequestRedraw;
 use kibitz::feed::ThemePlugin;
-use kibitz::scene::{BoardPlugins, ChangeView, StagePlugin};
+use kibitz::scene::ChangeView;
 use kibitz::settings::{Colour, FileRefused, Settings, Substance, Theme};
 use kibitz::table::{GameState, Table};
 
+use crate::support::board::add_board;
 use crate::support::program::Home;
 use crate::support::wait_until;
 
@@ -127,24 +126,8 @@ fn a_saved_theme_is_reloaded_and_a_broken_one_leaves_the_last_and_names_its_line
 /// The board on a real renderer, with no window and a tiny picture.
 fn staged(home: &Home) -> App {
     let mut app = App::new();
-    let bevy = DefaultPlugins
-        .set(WindowPlugin {
-            primary_window: None,
-            exit_condition: bevy::window::ExitCondition::DontExit,
-            ..default()
-        })
-        .set(RenderPlugin {
-            synchronous_pipeline_compilation: true,
-            ..default()
-        })
-        .disable::<bevy::winit::WinitPlugin>()
-        .disable::<bevy::log::LogPlugin>()
-        .disable::<bevy::audio::AudioPlugin>()
-        .disable::<bevy::app::TerminalCtrlCHandlerPlugin>()
-        .disable::<PipelinedRenderingPlugin>();
-    app.insert_resource(Theme::default())
-        .add_plugins((bevy, BoardPlugins.set(StagePlugin::reading(home.folder()))))
-        .finish();
+    add_board(&mut app, home);
+    app.finish();
     app.cleanup();
     app.world_mut().spawn(Table { board: 1 });
     app

@@ -30,6 +30,7 @@ mod mishaps;
 #[cfg(feature = "display")]
 mod motion;
 mod notes;
+mod old_games;
 mod pairings;
 mod passwords;
 mod pgn;
@@ -49,12 +50,15 @@ mod rounds;
 mod saving;
 mod serving;
 mod settings;
+mod soak;
+mod stopping;
 mod streams;
 mod support;
 mod tangram;
 #[cfg(feature = "train")]
 mod training;
 mod uci_client;
+mod unattended;
 mod videos;
 #[cfg(feature = "display")]
 mod visitors;

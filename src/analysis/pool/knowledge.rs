@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use crate::analysis::{Analysis, PositionKey};
 
-/// About 10 MB. Past this, what no board has a use for is forgotten.
-const MOST_POSITIONS: usize = 30_000;
+/// Some fifty games, in under 2 MB. Past this, what no board has a use for is forgotten.
+const MOST_POSITIONS: usize = 4_000;
 
 /// What a search is for, which decides its length.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -37,8 +37,9 @@ pub(super) fn forward_commands(
 ) {
     let id = |table, number: usize| {
         let state = states.get(table).ok();
-        let mut ids = (state.iter()).flat_map(|state| state.earlier_ids.iter().chain([&state.id]));
-        let id = ids.nth(number.wrapping_sub(1)).cloned();
+        let id = state
+            .and_then(|state| state.id_of(number))
+            .map(String::from);
         id.ok_or_else(|| CommandError::NoSuchGame(number).to_string())
     };
     let mut forward = |table, order: Result<Order, String>| {

@@ -1,6 +1,7 @@
 //! The journal: an append-only file that holds all that is known of one game.
 
 mod patch;
+mod pictures;
 mod records;
 mod writer;
 
@@ -8,6 +9,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+pub(crate) use pictures::PictureCap;
 pub(crate) use records::read_journal;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use super::pictures::remove_pictures;
 use super::records::{Contents, line};
 use super::{Fault, JournalError, PGN, PICTURES, PictureFile, SHEET, Saved};
 use crate::game::replacement::{draft_of, replace_file, sync_name};
@@ -131,12 +132,10 @@ impl Journal {
         }
         let texts = [PGN, SHEET].map(|ending| path.with_extension(ending));
         let drafts = texts.each_ref().map(|text| draft_of(text));
-        let others = [path.with_extension(PICTURES), path.to_owned()];
-        for file in texts.iter().chain(&drafts).chain(&others) {
-            let removed = match file.is_dir() {
-                true => fs::remove_dir_all(file),
-                false => fs::remove_file(file),
-            };
+        let album = path.with_extension(PICTURES);
+        remove_pictures(&album).map_err(|error| JournalError::unwritable(&album, &error))?;
+        for file in texts.iter().chain(&drafts).chain([&path.to_owned()]) {
+            let removed = fs::remove_file(file);
             if let Some(error) = removed
                 .err()
                 .filter(|e| e.kind() != io::ErrorKind::NotFound)

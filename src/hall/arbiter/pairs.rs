@@ -6,14 +6,13 @@ use super::{Arbiter, Board, Deed, Held, Refusal};
 use crate::game::{GameResult, Start};
 use crate::hall::Points;
 use crate::hall::RoundStage::{Closed, Free, Playing};
-use crate::hall::pairings::{Bye, Pair, Sheet};
+use crate::hall::numbering::{NO_BOARD_ZERO, unseen};
+use crate::hall::pairings::{Bye, Pair, Sheet, value};
 use crate::tracking::Correction;
-
-const NO_BOARD_ZERO: &str = "there is no board 0; boards count from 1";
 
 fn seen<'a>(number: usize, boards: &'a [Board<'a>]) -> Result<&'a Board<'a>, Refusal> {
     let board = boards.iter().find(|board| board.number == number);
-    board.ok_or_else(|| format!("no camera here sees board {number}; choose one that is tracked"))
+    board.ok_or_else(|| unseen(number))
 }
 
 fn typed_name(name: &str) -> String {
@@ -42,17 +41,9 @@ impl Arbiter {
                 ..Pair::default()
             });
             seat.board = board;
-            let shared = self
-                .seats
-                .first()
-                .iter()
-                .flat_map(|other| &other.tags)
-                .cloned()
-                .collect::<Vec<_>>();
-            seat.tags = shared
-                .into_iter()
-                .filter(|tag| tag.0 == "Event" || tag.0 == "Site")
-                .collect();
+            let shared = self.seats.iter().take(1).flat_map(|other| &other.tags);
+            let shared = shared.filter(|tag| tag.0 == "Event" || tag.0 == "Site");
+            seat.tags = shared.cloned().collect();
             self.seats.push(seat);
             self.seats.sort_by_key(|seat| seat.number);
             self.arrive(board, boards);
@@ -62,7 +53,7 @@ impl Arbiter {
         let seat = self.seat_at(board)?;
         for (side, name) in ["White", "Black"].into_iter().zip(names) {
             // Another player has another rating, but a name that is only corrected keeps its own.
-            let old = crate::hall::pairings::value(&seat.tags, side).to_lowercase();
+            let old = value(&seat.tags, side).to_lowercase();
             let is_word = |word: &&str| word.chars().count() > 1;
             let mut words = old.split([' ', ',']).filter(is_word);
             let is_same_player = words.any(|word| name.to_lowercase().contains(word));
@@ -191,8 +182,8 @@ impl Arbiter {
         self.expect(&[Playing, Closed], "start it first")?;
         let (index, table) = (self.index_at(board)?, seen(board, boards)?);
         let chosen = game.map(|number| {
-            let found = table.games().nth(number.wrapping_sub(1));
-            let (id, game) = found.ok_or(format!(
+            let found = table.games().find(|game| game.0 == number);
+            let (_, id, game) = found.ok_or(format!(
                 "board {board} has no game {number}; count its games from 1"
             ))?;
             match self.holder(id).filter(|holder| holder.board != board) {

@@ -7,7 +7,7 @@ use shakmaty::{Chess, Position};
 
 use crate::game::{Ending, Game, GameResult, Reason};
 use crate::hall::Absent;
-use crate::hall::pairings::{PLAYER_TAGS, Tags, value};
+use crate::hall::pairings::{Tags, player_tags, value};
 
 /// The tags that say that a game is a round's.
 const ROUND_TAGS: [&str; 3] = ["Round", "Board", "GameId"];
@@ -82,10 +82,6 @@ pub(in crate::hall) struct Seat {
 pub(in crate::hall) fn cleared_tags() -> Tags {
     let names = player_tags().chain(ROUND_TAGS.map(str::to_owned));
     names.map(|name| (name, String::new())).collect()
-}
-
-fn player_tags() -> impl Iterator<Item = String> {
-    (PLAYER_TAGS.iter()).flat_map(|end| ["White", "Black"].map(|side| side.to_owned() + end))
 }
 
 /// The first of a game's positions that has the pieces and the turn of this one.

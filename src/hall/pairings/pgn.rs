@@ -1,6 +1,6 @@
 //! Pairings as a PGN of tags. Any moves are passed over.
 
-use super::{Entry, PLAYER_TAGS, cells};
+use super::{Entry, cells, player_tags};
 use crate::game::{Game, PgnReader};
 
 /// The tags besides the players' that hold for a game before it is played.
@@ -37,10 +37,7 @@ fn entry(game: &Game) -> Entry {
         let is_known = |value: &String| value.contains(|c| !"?.".contains(c));
         tag.map(|tag| cells::tidy(&tag.1)).filter(is_known)
     };
-    let players = PLAYER_TAGS
-        .iter()
-        .flat_map(|end| ["White", "Black"].map(|side| side.to_owned() + end));
-    let names = KEPT.into_iter().map(str::to_owned).chain(players);
+    let names = KEPT.into_iter().map(str::to_owned).chain(player_tags());
     let round = given("Round").unwrap_or_default();
     // "3.2" is board 2 of round 3.
     let (round, board) = round.split_once('.').unwrap_or((&round, ""));

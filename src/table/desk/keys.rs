@@ -63,7 +63,7 @@ impl Desk {
     }
 
     fn obey(&mut self, action: KeyAction, at: f64, since: Instant, report: &mut Report) {
-        let games = self.ledger.entries().len();
+        let games = self.ledger.count();
         if matches!(action, KeyAction::Stop | KeyAction::Restart) && games > 0 {
             self.correct(games, &Correction::NewGame, since, report);
         }

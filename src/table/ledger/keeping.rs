@@ -1,6 +1,5 @@
 //! Between a table's games and their journals: what is due to be saved, and what is taken back.
 
-use std::fs;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,7 +9,8 @@ use jiff::Timestamp;
 
 use super::{Entry, Ledger, is_worth_keeping};
 use crate::game::{
-    Game, Journal, Live, Overlay, Saved, Stage, id_of, journals_in, load_picture, read_journal,
+    Game, Journal, Live, Overlay, Saved, Stage, id_of, journals_in, last_change, load_picture,
+    read_journal,
 };
 use crate::table::saved_games::Draft;
 use crate::tracking::Tracker;
@@ -28,6 +28,9 @@ pub(in crate::table) struct Shelf {
     pub keeps_pictures: bool,
     /// How long ago a game may have been left, and still be gone on with.
     pub resumes_within: Duration,
+    /// How many games the table holds, and the age at which a saved game is deleted.
+    pub recent_games: usize,
+    pub keeps_for: Option<Duration>,
     pub board: usize,
 }
 
@@ -41,6 +44,14 @@ pub(super) struct Kept {
     pub is_stale: bool,
     /// A journal that was there before, until the scribe takes it over.
     pub journal: Option<Journal>,
+    /// Where that lies.
+    pub path: Option<PathBuf>,
+}
+
+/// A tracker for a saved game, with the pictures beside its journal.
+pub(super) fn reopened(saved: &Saved, journal: Option<&Path>) -> Option<Tracker> {
+    let load = |name: &str| load_picture(journal?, name);
+    catch_unwind(AssertUnwindSafe(|| Tracker::reopened(saved, &load))).ok()?
 }
 
 impl Ledger {
@@ -48,13 +59,16 @@ impl Ledger {
     /// a frame; `is_leaving` that a game that has been closed lost only its source.
     pub fn drafts(&mut self, at: f64, is_quiet: bool, is_leaving: bool) -> Vec<Draft> {
         let is_kept = self.shelf.folder.is_some() && (self.shelf.keeps_the_demo || !self.is_demo);
-        let newest = self.trackers.last_mut();
+        let newest = self.newest.and_then(|key| self.trackers.get_mut(&key));
         let wants_picture = is_kept && self.shelf.keeps_pictures;
         let has_picture = wants_picture && newest.is_some_and(Tracker::photograph);
         let mut drafts = Vec::new();
         for entry in &mut self.entries {
-            let (tracker, kept) = (&mut self.trackers[entry.tracker], &mut entry.kept);
-            let is_following = tracker.is_following(entry.number);
+            let reader = (entry.place)
+                .and_then(|(key, number)| Some((self.trackers.get_mut(&key)?, number)));
+            let kept = &mut entry.kept;
+            let is_following =
+                (reader.as_ref()).is_some_and(|(tracker, number)| tracker.is_following(*number));
             let live = kept.saved.live.as_ref();
             let has_stopped = entry.is_on_board && !is_following;
             let last_move = || entry.game.plies.last().and_then(|ply| ply.at);
@@ -82,12 +96,12 @@ impl Ledger {
             let has_home =
                 self.shelf.folder.is_some() && (self.shelf.keeps_the_demo || !entry.is_demo);
             if kept.is_begun || (has_home && is_worth_keeping(&entry.game)) {
-                let pictures = tracker.complete(entry.number, &mut saved);
+                let pictures = reader.map(|(tracker, number)| tracker.complete(number, &mut saved));
                 kept.is_begun = true;
                 drafts.push(Draft {
                     id: entry.id.clone(),
                     saved: saved.clone(),
-                    pictures,
+                    pictures: pictures.unwrap_or_default(),
                     journal: kept.journal.take(),
                     may_exist: false,
                 });
@@ -98,11 +112,11 @@ impl Ledger {
     }
 
     /// Says that the newest tracker's source is live, and offers it that source's unfinished game.
-    pub fn go_live(&mut self) {
-        self.is_live = true;
+    pub fn go_live(&mut self, source: String) {
+        (self.is_live, self.source) = (true, source);
         let (Some(path), Some(tracker)) = (
             self.shelf.last_game_of(&self.source),
-            self.trackers.last_mut(),
+            self.newest.and_then(|key| self.trackers.get_mut(&key)),
         ) else {
             return;
         };
@@ -120,7 +134,8 @@ impl Ledger {
 
     /// Makes a new entry the saved game's, if the tracker has taken the offer.
     pub(super) fn settle_offer(&mut self, entry: &mut Entry) {
-        let has_resumed = self.trackers[entry.tracker].has_resumed();
+        let tracker = entry.tracker().and_then(|key| self.trackers.get(&key));
+        let has_resumed = tracker.is_some_and(Tracker::has_resumed);
         if let Some((journal, saved)) = self.offered.take().filter(|_| has_resumed) {
             let plies = saved.game.plies.len();
             tracing::info!(
@@ -136,9 +151,7 @@ impl Ledger {
     /// Makes a saved game the table's current one.
     pub fn open(&mut self, path: &Path) -> Result<(), String> {
         let (journal, saved) = Journal::open(path).map_err(|error| error.to_string())?;
-        let load = |name: &str| load_picture(path, name);
-        let reopened = catch_unwind(AssertUnwindSafe(|| Tracker::reopened(&saved, &load)));
-        let Ok(Some(tracker)) = reopened else {
+        let Some(tracker) = reopened(&saved, Some(path)) else {
             let name = path.display();
             return Err(format!(
                 "{name}: it cannot be opened; use the .pgn beside it"
@@ -151,8 +164,7 @@ impl Ledger {
         let mut entry = Entry {
             game: Arc::new(saved.game.clone()),
             read,
-            tracker: self.trackers.len() - 1,
-            number: 1,
+            place: self.newest.zip(Some(1)),
             ..Entry::default()
         };
         entry.inherit(journal, saved);
@@ -173,7 +185,7 @@ impl Ledger {
     /// Sets the tags of one game, or of the one on the board and all that follow it.
     pub fn set_tags(&mut self, game: Option<usize>, tags: &[(String, String)]) -> bool {
         let entry = match game {
-            Some(game) => self.entries.get_mut(game.wrapping_sub(1)),
+            Some(game) => self.entry_mut(game),
             None => {
                 self.blank.set_tags(tags);
                 // Names that are typed after a game are the next players'.
@@ -203,6 +215,7 @@ impl Entry {
             saved,
             is_begun: true,
             is_stale: false,
+            path: Some(journal.path().to_owned()),
             journal: Some(journal),
         };
     }
@@ -225,8 +238,7 @@ impl Shelf {
         // A computer with no battery for its clock may wake before the game was left.
         let is_recent = |seconds_ago: i64| seconds_ago < self.resumes_within.as_secs() as i64;
         let now = Timestamp::now().as_second();
-        let changed =
-            |path: &PathBuf| Timestamp::try_from(fs::metadata(path).ok()?.modified().ok()?).ok();
+        let changed = |path: &PathBuf| Timestamp::try_from(last_change(path)?).ok();
         let folder = self
             .folder
             .as_ref()

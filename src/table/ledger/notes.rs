@@ -8,7 +8,7 @@ use crate::tracking::{CommandError, Correction};
 
 impl Ledger {
     pub fn annotate(&mut self, game: usize, annotation: &Annotation) -> Result<(), String> {
-        let entry = self.entries.get_mut(game.wrapping_sub(1));
+        let entry = self.entry_mut(game);
         let entry = entry.ok_or_else(|| CommandError::NoSuchGame(game).to_string())?;
         let notes = entry.notes.get_or_insert_with(|| Overlay::new(&entry.read));
         (notes.annotate(annotation)).map_err(|error| error.to_string())?;
@@ -31,7 +31,7 @@ impl Ledger {
         game: usize,
         correction: &Correction,
     ) -> (Vec<Correction>, Option<Annotation>) {
-        let entry = self.entries.get(game.wrapping_sub(1));
+        let entry = self.index_of(game).map(|index| &self.entries[index]);
         let (Some(entry), &Correction::PromoteVariation(index)) = (entry, correction) else {
             return (vec![correction.clone()], None);
         };

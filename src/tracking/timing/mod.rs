@@ -191,6 +191,10 @@ impl Timekeeper {
         game
     }
 
+    pub fn forget_first(&mut self) {
+        self.logs.remove(0);
+    }
+
     /// Forgets the clocks of all but the first so many games.
     pub fn truncate(&mut self, games: usize) {
         self.logs.truncate(games);

@@ -79,6 +79,13 @@ impl Tracker {
         (self.followers.last_mut()).is_some_and(|follower| follower.photograph(frame))
     }
 
+    /// Lets go of the oldest game, which must not be the one on the board. The others count from 1 again.
+    pub(crate) fn forget_first(&mut self) {
+        self.followers.remove(0);
+        self.games.remove(0);
+        self.timekeeper.forget_first();
+    }
+
     /// Whether a game, counted from 1, is the one on the board.
     pub(crate) fn is_following(&self, game: usize) -> bool {
         game == self.followers.len() && self.current().is_some()

@@ -151,8 +151,8 @@ impl Desk<'_> {
     /// How many moves have been played since the live position was last shown.
     pub fn new_moves(&self) -> usize {
         let (number, plies) = self.draft.seen.unwrap_or_default();
-        let since = self.state.games().skip(number.saturating_sub(1));
-        let total: usize = since.map(|game| game.plies.len()).sum();
+        let since = self.state.numbered_games().filter(|game| game.0 >= number);
+        let total: usize = since.map(|(.., game)| game.plies.len()).sum();
         total.saturating_sub(plies)
     }
 }

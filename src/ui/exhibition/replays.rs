@@ -13,6 +13,9 @@ use crate::settings::config_folder;
 use crate::table::GamesFolder;
 use crate::table::exhibit::{Act, Repertoire};
 
+/// The newest saved games, among which replays are chosen: a busy day's, in a few megabytes.
+const GAMES_READ: usize = 200;
+
 #[derive(Resource)]
 pub(super) struct Replays {
     pub repertoire: Repertoire,
@@ -66,7 +69,7 @@ pub(super) fn read_saved_games(
         let mut library = replays
             .library
             .take()
-            .unwrap_or_else(|| Library::new(folder));
+            .unwrap_or_else(|| Library::new(folder).of_newest(GAMES_READ));
         replays.reading = Some(IoTaskPool::get().spawn(async move {
             library.refresh();
             let games = Repertoire::worthy(&library);

@@ -1,6 +1,8 @@
 //! What the tests share: the real binary in a scratch folder, and footage to give it.
 
 pub mod arbiter;
+#[cfg(feature = "display")]
+pub mod board;
 pub mod broker;
 pub mod browser;
 pub mod engines;

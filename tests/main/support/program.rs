@@ -64,6 +64,14 @@ impl Home {
         files
     }
 
+    /// What the pictures of all games in a folder take on the disk.
+    pub fn bytes_of_pictures(&self, folder: &str) -> u64 {
+        let albums = self.files(folder, ".pictures").into_iter();
+        let files = albums.flat_map(|album| fs::read_dir(album).into_iter().flatten().flatten());
+        let lengths = files.filter_map(|file| Some(file.metadata().ok()?.len()));
+        lengths.map(|length| length.next_multiple_of(4096)).sum()
+    }
+
     /// The text of each PGN file in a folder.
     pub fn saved_pgns(&self, folder: &str) -> Vec<String> {
         let files = self.files(folder, ".pgn").into_iter();

@@ -1,0 +1,102 @@
+//! Carrying out the operator's commands, from the command line, the window or the mailbox.
+
+use std::mem;
+use std::time::Instant;
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+
+use super::{Hall, States, boards};
+use crate::game::SavedGame;
+use crate::hall::arbiter::{Arbiter, Board, Deed, Seat};
+use crate::hall::keeping::journal;
+use crate::hall::numbering::{self, Numbered};
+use crate::hall::{Mailbox, RoundCommand, RoundRefused};
+use crate::table::{GameCommand, GamesFolder};
+use crate::tracking::Correction;
+
+#[derive(SystemParam)]
+pub(super) struct Hands<'w> {
+    corrections: MessageWriter<'w, GameCommand>,
+    folder: Option<Res<'w, GamesFolder>>,
+}
+
+impl Hands<'_> {
+    fn carry_out(
+        &mut self,
+        deed: Deed,
+        arbiter: &mut Arbiter,
+        tables: &[Entity],
+        boards: &[Board],
+    ) -> Result<(), String> {
+        let on_table = |(&table, board): (&Entity, &Board)| {
+            let (game, correction) = match &deed {
+                Deed::Correct(number, _) if *number != board.number => return None,
+                Deed::Correct(_, correction) => (board.state.number(), correction.clone()),
+                Deed::SetResult(id, result) => {
+                    (board.state.number_of(id)?, Correction::SetResult(*result))
+                }
+            };
+            Some(GameCommand {
+                table,
+                game,
+                correction,
+            })
+        };
+        let folder = self.folder.as_ref().and_then(|folder| folder.0.as_ref());
+        match (tables.iter().zip(boards).find_map(on_table), &deed, folder) {
+            (Some(command), ..) => drop(self.corrections.write(command)),
+            // It was played before a restart.
+            (None, Deed::SetResult(id, result), Some(folder)) => {
+                let read = || SavedGame::read(&journal(folder, id));
+                let saved = read()
+                    .and_then(|saved| saved.set_result(*result))
+                    .and_then(|()| read());
+                let saved = saved.map_err(|error| error.to_string())?;
+                let held = arbiter.seats.iter_mut().flat_map(Seat::all_held_mut);
+                held.filter(|held| held.id == *id)
+                    .for_each(|held| held.follow(&saved.game));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn obey_commands(
+    mut hall: ResMut<Hall>,
+    mut requests: MessageReader<RoundCommand>,
+    (mut tables, states): (Numbered, States),
+    mut hands: Hands,
+    mut refusals: MessageWriter<RoundRefused>,
+) {
+    let mut obey = |hall: &mut Hall, command: &RoundCommand| {
+        hall.is_stale = true;
+        if let RoundCommand::Renumber { board, to } = *command {
+            hall.renumber(
+                numbering::exchanged(&tables, board, to)?,
+                &mut tables,
+                &states,
+            );
+            hall.is_numbered = true;
+            return Ok(());
+        }
+        let (entities, boards) =
+            boards(tables.iter().map(|table| (table.0, table.1.board)), &states);
+        hall.arbiter.follow(&boards);
+        let deed = hall.arbiter.obey(command, &boards)?;
+        deed.map_or(Ok(()), |deed| {
+            hands.carry_out(deed, &mut hall.arbiter, &entities, &boards)
+        })
+    };
+    let launch = mem::take(&mut hall.launch);
+    for command in launch.iter().chain(requests.read()) {
+        if let Err(reason) = obey(&mut hall, command) {
+            refusals.write(RoundRefused { reason });
+        }
+    }
+    for letter in hall.mailbox.as_ref().map(Mailbox::take).unwrap_or_default() {
+        let done = (letter.command.as_ref()).map_or(Ok(()), |command| obey(&mut hall, command));
+        hall.answers.push((letter, done, Instant::now()));
+    }
+}

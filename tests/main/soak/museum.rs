@@ -1,0 +1,322 @@
+//! Two boards with all that surrounds them. The first is played on all day, under one camera and
+//! one tracker. The second has a real stream, which comes for one short game and drops again.
+
+use std::process::Command;
+use std::time::Duration;
+
+use bevy::prelude::*;
+use bevy::time::TimeUpdateStrategy;
+use crossbeam_channel::{Receiver, Sender};
+use fastrand::Rng;
+use kibitz::broadcast::Broadcast;
+use kibitz::capture::Frame;
+use kibitz::feed::{
+    CameraFeed, CameraFrame, CloseSource, FeedState, OpenSource, Origin, Source, Supply,
+};
+use kibitz::game::Start;
+use kibitz::hall::HallPlugin;
+use kibitz::settings::Settings;
+use kibitz::simulate::{Footage, Look, Script};
+use kibitz::table::*;
+use shakmaty::{CastlingMode, Position, Role};
+
+use super::gauges::Gauges;
+use crate::support::footage::encode;
+use crate::support::program::Home;
+use crate::support::server::{await_server, free_port, serve};
+use crate::support::stand::fetch;
+use crate::support::{engines, wait_until};
+
+const FRAMES_A_SECOND: f64 = 1.0;
+/// About one update for each move. Tracking does not wait for them.
+const FRAMES_AN_UPDATE: usize = 10;
+/// Fewer than by default, so that the tables are full within the warm-up.
+const RECENT_GAMES: usize = 4;
+/// How often in an hour the stream comes and goes.
+const VISITS: usize = 2;
+
+/// What happens at the first board in each row of the report.
+#[derive(Clone, Copy)]
+pub struct Hour {
+    games: usize,
+    plies: usize,
+    think_seconds: f64,
+    /// The board then stands ready until so many seconds have passed.
+    seconds: f64,
+    cap_megabytes: f32,
+}
+
+impl Hour {
+    pub const WHOLE: Self = Self {
+        games: 6,
+        plies: 44,
+        think_seconds: 8.0,
+        seconds: 3600.0,
+        cap_megabytes: 5.0,
+    };
+    pub const BRIEF: Self = Self {
+        games: 2,
+        plies: 8,
+        think_seconds: 2.0,
+        seconds: 0.0,
+        cap_megabytes: 0.5,
+    };
+}
+
+/// The moves that the tables have announced, and the engines' restarts.
+#[derive(Resource, Default)]
+struct Heard {
+    moves: usize,
+    restarts: usize,
+}
+
+pub struct Museum {
+    app: App,
+    home: Home,
+    hour: Hour,
+    rng: Rng,
+    /// The camera and the stream.
+    sources: [Entity; 2],
+    port: u16,
+    page: String,
+    /// Each hour's footage with its first stamp, and a word whenever an update is due.
+    reels: Sender<(Footage, f64)>,
+    updates: Receiver<()>,
+    seconds: f64,
+    hours: usize,
+    /// The games and the moves that the cameras have been shown.
+    shown: (usize, usize),
+}
+
+fn look() -> Look {
+    let mut look = Look::default();
+    (look.width, look.height) = (320, 240);
+    look
+}
+
+/// Stockfish, with every search cut short. It notes its process in `pids`.
+fn settings(home: &Home, hour: Hour) -> Settings {
+    let stockfish = engines::stockfish().locate().unwrap();
+    let script = format!(
+        "echo $$ >> '{}'; exec '{}' < <(sed -u 's/^go.*/go depth 1/')",
+        home.path("pids").display(),
+        stockfish.display()
+    );
+    let mut settings = Settings::default();
+    (settings.recent_games, settings.pictures_megabytes) = (RECENT_GAMES, hour.cap_megabytes);
+    let engine = &mut settings.engine;
+    (engine.program, engine.arguments) = ("/bin/bash".into(), vec!["-c".into(), script]);
+    (engine.processes, engine.patience_seconds) = (1, 60.0);
+    settings
+}
+
+impl Museum {
+    pub fn open(hour: Hour) -> Self {
+        let (home, mut app) = (Home::new(), App::new());
+        let (settings, kept) = (settings(&home, hour), home.path("kept"));
+        let outputs = Outputs::default().with_games(&kept).unwrap();
+        let broadcast = Broadcast::new(&settings.broadcast)
+            .serving("127.0.0.1:0")
+            .unwrap();
+        let broadcast = broadcast.with_folder(&kept).unwrap();
+        let broadcast = broadcast.remembered_in(&home.path("broadcast"), Duration::ZERO);
+        let page = format!("http://{}/games.json", broadcast.address().unwrap());
+        let hear = |mut heard: ResMut<Heard>,
+                    mut moves: MessageReader<MovePlayed>,
+                    mut notices: MessageReader<EngineNotice>| {
+            heard.moves += moves.read().count();
+            heard.restarts += notices.read().filter(|n| n.0.contains("restarted")).count();
+        };
+        app.insert_resource(settings)
+            .insert_resource(outputs.with_events(&home.path("events")).unwrap())
+            .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(
+                250,
+            )))
+            .init_resource::<Heard>()
+            .add_plugins((KibitzPlugins, HallPlugin))
+            .add_systems(Update, hear.in_set(KibitzSet::Present));
+        broadcast.install(&mut app).unwrap();
+        #[cfg(feature = "display")]
+        crate::support::board::add_board(&mut app, &home);
+        #[cfg(not(feature = "display"))]
+        app.add_plugins(MinimalPlugins);
+        app.finish();
+        app.cleanup();
+
+        let (reels, waiting) = crossbeam_channel::unbounded::<(Footage, f64)>();
+        let (ask, updates) = crossbeam_channel::bounded(1);
+        let frames = waiting.into_iter().flat_map(|(footage, from)| {
+            footage.map(move |frame| Frame {
+                at: from + frame.at,
+                ..frame
+            })
+        });
+        let frames = frames.enumerate().map(move |(index, frame)| {
+            if index % FRAMES_AN_UPDATE == 0 {
+                let _ = ask.send(());
+            }
+            frame
+        });
+        let world = app.world_mut();
+        let camera = world
+            .spawn(Supply::frames("Camera", frames).flat_out())
+            .id();
+        let sources = [camera, world.spawn(Source).id()];
+        for (board, source) in (1..).zip(sources) {
+            world.spawn((Table { board }, SeenBy(source)));
+        }
+        Self {
+            app,
+            home,
+            hour,
+            rng: Rng::with_seed(1),
+            sources,
+            port: free_port(),
+            page,
+            reels,
+            updates,
+            seconds: 0.0,
+            hours: 0,
+            shown: (0, 0),
+        }
+    }
+
+    pub fn pass_an_hour(&mut self) {
+        self.hours += 1;
+        if self.hours > 1 {
+            let pids = self.home.read("pids");
+            let engine = pids.lines().last().unwrap();
+            let kill = format!("kill -s KILL {engine}");
+            assert!(
+                Command::new("sh")
+                    .args(["-c", &kill])
+                    .status()
+                    .unwrap()
+                    .success()
+            );
+        }
+        // Every other hour the stream is opened anew, with a new thread and a new tracker.
+        for visit in 0..VISITS {
+            self.stream_a_game(visit == 0 && self.hours % 2 == 1);
+        }
+        self.film_an_hour();
+        assert!(fetch(&self.page).unwrap().body().contains("moves"));
+    }
+
+    /// Random moves, but none of a king's unless it must, since that could tell a result.
+    fn play(&mut self, mut script: Script, plies: usize, think_seconds: f64) -> Script {
+        self.shown.0 += 1;
+        for ply in 0..plies {
+            let mut moves = script.position().legal_moves().to_vec();
+            self.rng.shuffle(&mut moves);
+            moves.sort_by_key(|one| one.role() == Role::King || one.is_promotion());
+            let Some(next) = moves.first() else { break };
+            let uci = next.to_uci(CastlingMode::Standard).to_string();
+            script = script.play(&uci).think(think_seconds);
+            if ply == plies / 2 {
+                script = script.dropout(think_seconds, false);
+            }
+            self.shown.1 += 1;
+        }
+        script
+    }
+
+    fn film_an_hour(&mut self) {
+        let Hour {
+            games,
+            plies,
+            think_seconds,
+            seconds,
+            ..
+        } = self.hour;
+        let mut script = Script::seeded(&Start::default(), self.rng.u64(..)).think(4.0);
+        for _ in 0..games {
+            script = self.play(script, plies, think_seconds);
+            script = script.new_game(&Start::default()).think(6.0);
+        }
+        let length = script.seconds().max(seconds).ceil();
+        let rest = length - script.seconds();
+        let footage = Footage::new(&script.think(rest), &look()).at_rate(FRAMES_A_SECOND);
+        self.reels.send((footage, self.seconds)).unwrap();
+        self.seconds += length + 1.0;
+        let mut is_over = false;
+        while !is_over {
+            wait_until("a frame", 0, || {
+                let is_asked = self
+                    .updates
+                    .recv_timeout(Duration::from_millis(500))
+                    .is_ok();
+                self.app.update();
+                let CameraFrame(frame) = self.app.world().get(self.sources[0]).unwrap();
+                is_over = frame
+                    .as_ref()
+                    .is_some_and(|frame| frame.at >= self.seconds - 2.0);
+                is_asked || is_over
+            });
+        }
+    }
+
+    fn stream_a_game(&mut self, is_opened_anew: bool) {
+        let script = Script::seeded(&Start::default(), self.rng.u64(..)).think(1.0);
+        let script = self.play(script, 6, 0.3).think(0.5);
+        let clip = self.home.path("clip.mp4");
+        let _ = std::fs::remove_file(&clip);
+        encode(&Vec::from_iter(Footage::new(&script, &look())), &clip);
+        let (source, port) = (self.sources[1], self.port);
+        if is_opened_anew {
+            self.app.world_mut().write_message(CloseSource { source });
+            self.app.update();
+        }
+        let mut server = serve(&self.home, "clip.mp4", port);
+        if is_opened_anew {
+            await_server(port);
+            let origin = Origin::Typed(format!("http://127.0.0.1:{port}/live"));
+            self.app
+                .world_mut()
+                .write_message(OpenSource { source, origin });
+            self.app.update();
+        }
+        wait_until("the stream's end", 100, || server.has_ended());
+        wait_until("its drop", 200, || {
+            self.app.update();
+            self.app.world().get::<CameraFeed>(source).unwrap().state == FeedState::Reconnecting
+        });
+    }
+
+    /// The games that are saved, and the moves that were announced.
+    pub fn tally(&self) -> (usize, usize) {
+        let moves = self.app.world().resource::<Heard>().moves;
+        (self.home.files("kept", ".journal").len(), moves)
+    }
+
+    /// Read once the pieces have come to rest.
+    pub fn gauges(&mut self) -> Gauges {
+        let readings = (0..12).map(|_| {
+            std::thread::sleep(Duration::from_millis(50));
+            self.app.update();
+            Gauges::read(self.app.world(), self.home.bytes_of_pictures("kept"))
+        });
+        readings.reduce(Gauges::least).unwrap()
+    }
+
+    /// The pictures are under their cap, and no engine is left over.
+    pub fn check(&self) {
+        let cap = (self.hour.cap_megabytes * 1e6) as u64;
+        assert!(self.home.bytes_of_pictures("kept") <= cap);
+        assert_eq!(engines::living(&self.home).len(), 1);
+    }
+
+    /// A museum in which nothing was tracked would be level too.
+    pub fn close(self) {
+        let ((games, moves), shown) = (self.tally(), self.shown);
+        println!("shown: {} games, {} moves", shown.0, shown.1);
+        assert!(10 * games >= 9 * shown.0 && 10 * moves >= 9 * shown.1);
+        assert!(self.home.files("kept", ".pictures").len() < games);
+        assert_eq!(
+            self.app.world().resource::<Heard>().restarts,
+            self.hours - 1
+        );
+        drop((self.reels, self.updates, self.app));
+        engines::wait_for_their_end(&self.home);
+    }
+}
