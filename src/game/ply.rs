@@ -1,6 +1,6 @@
 //! One side's move, with what is known about it.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use shakmaty::uci::UciMove;
 
 /// One side's move.
@@ -12,6 +12,7 @@ pub struct Ply {
     /// The stamp of the frame on which it was read, if it was read from one.
     pub at: Option<f64>,
     /// How sure the reading is, from 0 to 1.
+    #[serde(deserialize_with = "share")]
     pub confidence: f32,
     /// Present while the move is unsure.
     pub doubt: Option<Doubt>,
@@ -30,6 +31,11 @@ pub struct Ply {
     /// The comments that follow it, with any commands such as `[%eval 0.3]` left in their text.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub comments: Vec<String>,
+}
+
+/// A number too large for its type is read as infinite, and JSON could not hold that again.
+fn share<'de, D: Deserializer<'de>>(from: D) -> Result<f32, D::Error> {
+    Ok(f32::deserialize(from)?.clamp(0.0, 1.0))
 }
 
 /// A ply's times, in seconds.

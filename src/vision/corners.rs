@@ -29,11 +29,17 @@ pub enum CornersError {
 impl Corners {
     /// Checks that the points go round a convex shape, in either direction.
     pub fn new(points: [ImagePoint; 4]) -> Result<Self, CornersError> {
-        let turns = [0, 1, 2, 3].map(|i| {
-            let [a, b, c] = [i, i + 1, i + 2].map(|k| points[k % 4].vector());
-            (b - a).perp_dot(c - b)
+        // They are saved in whole pixels, and must be read again.
+        let exact = points.map(|point| point.vector());
+        let saved = exact.map(|point| point.round().as_i64vec2().as_dvec2());
+        let turns = [exact, saved].map(|points| {
+            [0, 1, 2, 3].map(|i| {
+                let [a, b, c] = [i, i + 1, i + 2].map(|k| points[k % 4]);
+                (b - a).perp_dot(c - b)
+            })
         });
-        let all_turn = |sign: f64| turns.iter().all(|t| t.is_finite() && t * sign > 1.0);
+        let all_turn =
+            |sign: f64| (turns.iter().flatten()).all(|t| t.is_finite() && t * sign > 1.0);
         (all_turn(1.0) || all_turn(-1.0))
             .then_some(Self(points))
             .ok_or(CornersError::Crossed)

@@ -22,7 +22,7 @@ impl Search<'_> {
         if let Some(entry) = entry.filter(|entry| !is_main_line && entry.settles(alpha, beta)) {
             return entry.value.into();
         }
-        let is_last = ply + 1 >= MOST_PLIES;
+        let is_last = ply + 1 >= MOST_PLIES || self.nodes > self.most_for_captures;
         let standing = match node.is_check && !is_last {
             true => mated_in(ply),
             false => self.engine.evaluator.score(node),

@@ -12,6 +12,8 @@ use super::search::{Search, Window};
 use super::{Limits, Report, Variant};
 
 const DEEPEST: u32 = MOST_PLIES as u32 - 28;
+/// No limit stops the first depth, and on a board full of queens its captures would take minutes.
+const FIRST_DEPTH_NODES: u64 = 50_000;
 /// From this depth on, a search expects to end within so many centipawns of the one before.
 const SETTLED_DEPTH: i32 = 4;
 const EXPECTED_CHANGE: i32 = 20;
@@ -36,6 +38,7 @@ impl<'a> Search<'a> {
         let mut candidates = self.candidates(root, &limits.among);
         let wanted = limits.lines.max(1).min(candidates.len());
         let mut report = Report::default();
+        self.most_for_captures = FIRST_DEPTH_NODES;
         for depth in 1..=limits
             .depth
             .map_or(DEEPEST, |depth| depth.clamp(1, DEEPEST))
@@ -72,7 +75,7 @@ impl<'a> Search<'a> {
                 break;
             }
             // The first depth is always finished, so that there is a move to play.
-            self.stop = Some(stop);
+            (self.stop, self.most_for_captures) = (Some(stop), u64::MAX);
             self.most_nodes = limits.nodes.unwrap_or(u64::MAX);
             self.deadline = limits.time.and_then(|time| began.checked_add(time));
         }

@@ -35,6 +35,8 @@ pub(super) struct Search<'a> {
     standing: [i32; MOST_PLIES],
     pub nodes: u64,
     pub most_nodes: u64,
+    /// After so many nodes a position is scored as it stands, whatever can be taken.
+    pub most_for_captures: u64,
     pub deadline: Option<Instant>,
     pub stop: Option<&'a AtomicBool>,
     /// Once it is set, every value that comes back is void.
@@ -54,6 +56,7 @@ impl<'a> Search<'a> {
             standing: [0; MOST_PLIES],
             nodes: 0,
             most_nodes: u64::MAX,
+            most_for_captures: u64::MAX,
             deadline: None,
             stop: None,
             is_stopped: false,

@@ -6,23 +6,6 @@ use super::tree::Tree;
 use super::{PgnEntry, limits, moves};
 use crate::game::{Ending, Game, GameResult, Reason};
 
-/// The tags that Kibitz reads, which people also write in small letters.
-const KNOWN_TAGS: [&str; 13] = [
-    "Event",
-    "Site",
-    "Date",
-    "Round",
-    "White",
-    "Black",
-    "Result",
-    "FEN",
-    "SetUp",
-    "Variant",
-    "WhiteElo",
-    "BlackElo",
-    "TimeControl",
-];
-
 pub(super) struct Draft {
     number: usize,
     pub game: Game,
@@ -80,10 +63,7 @@ impl Draft {
 
     /// Adds a tag. If it shows that this game had no moves, returns the next game, which has it.
     pub fn tag(&mut self, name: String, value: String, follows_blank_line: bool) -> Option<Self> {
-        let known = KNOWN_TAGS
-            .iter()
-            .find(|known| known.eq_ignore_ascii_case(&name));
-        let name = known.map_or(name, |known| (*known).to_owned());
+        let name = tags::usual_spelling(&name).to_owned();
         let tags = &mut self.game.tags;
         if follows_blank_line {
             self.earlier_tags = tags.len();

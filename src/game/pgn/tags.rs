@@ -1,5 +1,6 @@
 //! The tag section that is written for a game.
 
+use super::limits;
 use crate::game::{Game, Reason, Start};
 
 /// The tags that lead every game, before `Result`, and what each says when it is unknown.
@@ -12,6 +13,28 @@ const ROSTER: [(&str, &str); 6] = [
     ("Black", "?"),
 ];
 
+/// The tags that Kibitz reads, which people also write in small letters.
+const KNOWN_TAGS: [&str; 13] = [
+    "Event",
+    "Site",
+    "Date",
+    "Round",
+    "White",
+    "Black",
+    "Result",
+    "FEN",
+    "SetUp",
+    "Variant",
+    "WhiteElo",
+    "BlackElo",
+    "TimeControl",
+];
+
+/// The most tags that a game is written with besides its own: the roster, and those added.
+const MOST_ADDED: usize = 12;
+/// The standard's limit for a tag's name.
+const LONGEST_NAME: usize = 255;
+
 /// Says that all of a game's times are estimates.
 pub(super) const ESTIMATED: (&str, &str) = ("MoveTimes", "estimated");
 pub(super) const FLAG_FELL: (&str, &str) = ("Termination", "time forfeit");
@@ -20,6 +43,13 @@ pub(super) const FLAG_FELL: (&str, &str) = ("Termination", "time forfeit");
 pub(super) enum Rules {
     Standard,
     Chess960,
+}
+
+pub(super) fn usual_spelling(name: &str) -> &str {
+    let known = KNOWN_TAGS
+        .iter()
+        .find(|known| known.eq_ignore_ascii_case(name));
+    known.unwrap_or(&name)
 }
 
 /// The rules that a `Variant` tag names, if Kibitz knows them.
@@ -50,7 +80,7 @@ pub(super) fn section(game: &Game, is_all_estimated: bool) -> String {
         .is_some_and(|fen| is_fen_of(fen, &game.start));
     let is_set_up = has_fen || !game.start.is_usual();
     let is_true = |&(name, value): &(&str, &str)| match name {
-        "FEN" => has_fen,
+        "FEN" => has_fen && game.tag(name) == Some(value),
         "SetUp" => value == if is_set_up { "1" } else { "0" },
         "Variant" => {
             rules(value).is_some_and(|r| r == Rules::Chess960 || !game.start.is_chess960())
@@ -58,7 +88,8 @@ pub(super) fn section(game: &Game, is_all_estimated: bool) -> String {
         _ if (name, value) == ESTIMATED => is_all_estimated,
         _ => is_symbol(name),
     };
-    let given = game.tags.iter().map(|(name, value)| (&**name, &**value));
+    let given = game.tags.iter().take(limits::TAGS - MOST_ADDED);
+    let given = given.map(|(name, value)| (usual_spelling(name), &**value));
     let has_flag = game.ending.is_some_and(|end| end.reason == Reason::Flag);
     let added = [
         game.start.is_chess960().then_some(("Variant", "Chess960")),
@@ -79,14 +110,25 @@ fn is_fen_of(text: &str, start: &Start) -> bool {
 }
 
 fn is_symbol(name: &str) -> bool {
-    name.starts_with(|c: char| c.is_ascii_alphanumeric())
+    name.len() <= LONGEST_NAME
+        && name.starts_with(|c: char| c.is_ascii_alphanumeric())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
+/// A tag's line. A value is cut where the line would be too long to read back.
 pub(in crate::game) fn tag(name: &str, value: &str) -> String {
-    let value = value.replace('\\', "\\\\").replace('"', "\\\"").replace(
-        |c: char| c.is_control() || "\u{2028}\u{2029}".contains(c),
-        " ",
-    );
-    format!("[{name} \"{value}\"]\n")
+    const END: &str = "\"]\n";
+    let mut line = format!("[{name} \"");
+    for letter in value.chars() {
+        if line.len() + 1 + letter.len_utf8() + END.len() > limits::TAG_BYTES {
+            break;
+        }
+        match letter {
+            '\\' | '"' => line.extend(['\\', letter]),
+            '\u{2028}' | '\u{2029}' => line.push(' '),
+            _ if letter.is_control() => line.push(' '),
+            _ => line.push(letter),
+        }
+    }
+    line + END
 }

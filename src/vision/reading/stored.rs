@@ -9,7 +9,7 @@ use opencv::{imgcodecs, imgproc};
 use serde::{Deserialize, Serialize};
 
 use super::evidence::Evidence;
-use crate::capture::Picture;
+use crate::capture::{Picture, VIDEO_MEGAPIXELS};
 use crate::vision::Grid;
 use crate::vision::geometry::project;
 use crate::vision::grid::Lens;
@@ -22,8 +22,8 @@ const MOST_PIXELS: f64 = 250_000.0;
 const MOST_STORED_MEGAPIXELS: u64 = 1;
 /// At this quality JPEG's errors are no larger than a good camera's noise.
 const QUALITY: i32 = 85;
-/// No frame is larger, so a journal that says otherwise is damaged.
-const LARGEST_FRAME: usize = 250_000_000;
+/// A frame is made whole again from a few kilobytes, so a journal must not claim one of any size.
+const LARGEST_FRAME: usize = VIDEO_MEGAPIXELS as usize * 1_000_000;
 
 /// Where a saved picture lay in its frame, and the board in that. All is in the frame's pixels.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -124,5 +124,25 @@ impl Framing {
         let (size, mut part) = (self.rect().size(), Mat::default());
         imgproc::resize(&small, &mut part, size, 0.0, 0.0, imgproc::INTER_CUBIC)?;
         Ok(part)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn neither_a_saved_picture_nor_its_frame_may_be_huge() {
+        let is_pasted = |frame: u16, side: usize| {
+            let framing = Framing {
+                frame: [frame; 2],
+                crop: [0, 0, 8, 8],
+                board: [0.0; 9],
+                lens: [0.0; 3],
+            };
+            let jpeg = Picture::from_fn(side, side, |_, _| [0; 3]).to_jpeg();
+            framing.paste(&jpeg).is_some()
+        };
+        assert!(is_pasted(2000, 500) && !is_pasted(2000, 1200) && !is_pasted(9000, 500));
     }
 }
