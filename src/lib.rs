@@ -25,6 +25,8 @@ pub mod capture;
 #[doc(hidden)]
 pub mod cli;
 #[doc(hidden)]
+pub mod fuzz;
+#[doc(hidden)]
 pub mod hall;
 #[doc(hidden)]
 pub mod puzzle;

@@ -51,7 +51,7 @@ impl Book {
     }
 
     /// The format has no checksum, so its length, order and moves are all that can be checked.
-    fn parse(bytes: &[u8]) -> Result<Self, String> {
+    pub(super) fn parse(bytes: &[u8]) -> Result<Self, String> {
         let (records, rest) = bytes.as_chunks::<RECORD_BYTES>();
         if !rest.is_empty() {
             return Err("it ends in the middle of a record".to_owned());

@@ -40,7 +40,6 @@ pub(super) struct Seal {
 }
 
 impl Seal {
-    #[cfg(feature = "train")]
     pub fn close(&self, text: &str, payload: &[u8]) -> Vec<u8> {
         let (version, length) = (self.version.to_le_bytes(), text.len() as u32);
         let length = length.to_le_bytes();

@@ -6,6 +6,7 @@ mod course;
 pub mod engine;
 mod fen;
 mod files;
+pub(crate) mod fuzz;
 mod network;
 mod opening;
 mod pool;

@@ -100,7 +100,7 @@ impl Memory {
     }
 }
 
-pub(super) fn lines(items: impl IntoIterator<Item = impl Serialize>) -> Vec<u8> {
+fn lines(items: impl IntoIterator<Item = impl Serialize>) -> Vec<u8> {
     let mut bytes = Vec::new();
     for item in items {
         bytes.extend(serde_json::to_vec(&item).unwrap_or_default());

@@ -8,6 +8,7 @@
 
 mod edition;
 mod folder;
+pub(crate) mod fuzz;
 mod gather;
 mod json;
 mod lichess;

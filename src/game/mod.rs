@@ -4,6 +4,7 @@ mod clock;
 mod ending;
 mod export;
 mod files;
+pub(crate) mod fuzz;
 mod journal;
 mod library;
 mod line;

@@ -3,6 +3,7 @@
 mod airing;
 mod arbiter;
 mod command;
+pub(crate) mod fuzz;
 mod keeping;
 mod mailbox;
 mod numbering;

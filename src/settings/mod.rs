@@ -7,6 +7,7 @@ mod colour;
 mod engine;
 mod exhibition;
 mod file;
+pub(crate) mod fuzz;
 mod hall;
 mod keys;
 #[cfg(feature = "display")]

@@ -23,12 +23,22 @@ pub struct Profiles(Option<PathBuf>);
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Stored {
+pub(super) struct Stored {
     #[serde(deserialize_with = "version_up_to::<_, VERSION>")]
     version: u32,
     /// For people to read.
     camera: String,
-    profile: Profile,
+    pub profile: Profile,
+}
+
+impl Stored {
+    pub fn new(camera: &str, profile: Profile) -> Self {
+        Self {
+            version: VERSION,
+            camera: camera.to_owned(),
+            profile,
+        }
+    }
 }
 
 impl Profiles {
@@ -72,11 +82,7 @@ impl Profiles {
         let Some(path) = self.file(camera) else {
             return Ok(());
         };
-        let stored = Stored {
-            version: VERSION,
-            camera: camera.to_owned(),
-            profile: profile.clone(),
-        };
+        let stored = Stored::new(camera, profile.clone());
         write_ron(&path, &stored, load(&path).is_err()).map_err(|error| {
             SettingsError(format!(
                 "{}: the set-up is in use but cannot be saved ({}); make room, or allow writing \

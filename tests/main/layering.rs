@@ -16,7 +16,7 @@ const CORE: [(&str, &[&str]); 8] = [
 ];
 
 /// The modules on Bevy. Each may import the core and those before it.
-const ON_BEVY: [&str; 11] = [
+const ON_BEVY: [&str; 12] = [
     "settings",
     "feed",
     "shell",
@@ -28,6 +28,7 @@ const ON_BEVY: [&str; 11] = [
     "scene",
     "ui",
     "cli",
+    "fuzz",
 ];
 
 const KNOW_NO_CHESS: [&str; 8] = [

@@ -15,6 +15,8 @@ mod engine_uci;
 #[cfg(feature = "display")]
 mod exhibition;
 mod exports;
+mod forged_pictures;
+mod fuzzed;
 mod hundred_boards;
 mod installing;
 mod keys;

@@ -32,6 +32,21 @@ fn status(connection: &mut TcpStream) -> String {
 }
 
 #[test]
+fn a_board_airs_its_last_hundred_games_and_each_keeps_its_round() {
+    let mut stand = served(1);
+    for game in 1..=103 {
+        stand.set_moves(1, if game == 103 { "d2d4" } else { "e2e4" });
+        stand.begin_next_game(1);
+    }
+    stand.until("the last game", |stand| {
+        stand.fetch("/games.pgn").contains("1. d4")
+    });
+    let games = stand.games();
+    assert_eq!(games.as_array().unwrap().len(), 100);
+    assert_eq!([&games[0]["round"], &games[99]["round"]], ["4.1", "103.1"]);
+}
+
+#[test]
 fn the_round_is_fit_for_lichess_to_poll_and_for_programs() {
     let mut stand = served(3);
     assert!(stand.address.unwrap().ip().is_loopback());

@@ -17,7 +17,7 @@ pub(in crate::analysis) const LOGIT_CENTIPAWNS: f32 = 1.0 / CHANCES_SLOPE;
 /// A typical score under each verdict, for a network that gives only verdicts.
 const TYPICAL: [f32; 5] = [-500.0, -115.0, 0.0, 115.0, 500.0];
 /// Far below any mate, whatever the weights.
-const HIGHEST: f32 = 5000.0;
+pub(super) const HIGHEST: f32 = 5000.0;
 
 /// A network, with the memory that it works in.
 pub(in crate::analysis) struct Judge {

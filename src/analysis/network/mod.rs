@@ -1,6 +1,7 @@
 //! The convolutional network that scores a position, and its file.
 
 mod forward;
+pub(super) mod fuzz;
 pub(super) mod planes;
 pub(super) mod shape;
 #[cfg(test)]

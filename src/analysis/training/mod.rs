@@ -2,6 +2,7 @@
 
 mod checkpoint;
 mod epoch;
+pub(crate) mod fuzz;
 mod games;
 mod health;
 mod labelling;

@@ -4,6 +4,7 @@ mod command;
 mod engine;
 mod error;
 mod found;
+pub(super) mod fuzz;
 mod process;
 mod reply;
 mod session;

@@ -13,7 +13,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use ureq::Agent;
 
-use self::round::Round;
+pub(super) use self::round::Round;
 use super::edition::{Edition, Printed};
 use super::relay::{Delivery, Outlet};
 use super::secret::Secret;

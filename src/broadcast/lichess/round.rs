@@ -10,7 +10,7 @@ const ID_LENGTH: usize = 8;
 
 /// The address to push to.
 #[derive(Debug, PartialEq)]
-pub(super) struct Round {
+pub(in crate::broadcast) struct Round {
     pub url: String,
     pub is_local: bool,
 }

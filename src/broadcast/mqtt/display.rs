@@ -188,7 +188,7 @@ fn show_boards(
 }
 
 impl Showing {
-    fn clock(&self) -> GameClock {
+    pub(super) fn clock(&self) -> GameClock {
         let Some(clock) = &self.board.clock else {
             return GameClock::default();
         };

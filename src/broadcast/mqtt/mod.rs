@@ -5,6 +5,7 @@ mod broker;
 mod claims;
 mod commanding;
 mod display;
+pub(super) mod fuzz;
 mod link;
 mod listener;
 mod obeying;

@@ -1,5 +1,6 @@
 //! The journal: an append-only file that holds all that is known of one game.
 
+pub(super) mod fuzz;
 mod patch;
 mod pictures;
 mod records;

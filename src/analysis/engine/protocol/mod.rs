@@ -3,6 +3,7 @@
 //! One thread reads, so that `stop` and `isready` are heard during a search. Another carries out
 //! the commands in their order.
 
+pub(in crate::analysis) mod fuzz;
 mod go;
 mod options;
 mod session;

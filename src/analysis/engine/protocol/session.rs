@@ -19,7 +19,7 @@ pub(super) struct Session<'a> {
     player: Player,
     options: Options,
     /// The game so far. It is empty after a position that was refused.
-    positions: Vec<Chess>,
+    pub positions: Vec<Chess>,
     say: Say<'a>,
 }
 
