@@ -1,188 +1,210 @@
-//! OpenCV's `VideoCapture`, giving upright pictures.
+//! A video file or a stream, through FFmpeg.
 
-use std::ffi::OsStr;
+use std::fs::File;
 use std::path::Path;
+use std::sync::{Arc, Mutex, Once, PoisonError};
 use std::time::{Duration, Instant};
 
-use opencv::boxed_ref::BoxedRefMut;
-use opencv::core::{self, CV_8UC3, Mat, Size, Vec3b, Vector};
-use opencv::prelude::*;
-use opencv::videoio::{self, VideoCapture};
+use ffmpeg_next::codec::packet::side_data::Type::DisplayMatrix;
+use ffmpeg_next::codec::{self, Id, threading};
+use ffmpeg_next::format::context::{Input, StreamIo};
+use ffmpeg_next::{Dictionary, Error, Packet, Stream, decoder, format, frame, log, media};
 
-use super::controls::{Locks, Wish};
-use super::{CameraSettings, Picture};
+use super::Picture;
+use super::claim::{VIDEO_MEGAPIXELS, check_size};
+use super::error::Fault;
+use super::planar::{Planar, Turn};
 
 /// FFmpeg looks at up to five seconds of a stream before it gives the first frame.
-const OPEN_TIMEOUT_MS: i32 = 15_000;
+const OPEN_TIMEOUT: Duration = Duration::from_secs(15);
 
 /// A stream that is silent for this long has dropped.
-const READ_TIMEOUT_MS: i32 = 5_000;
+const READ_TIMEOUT: Duration = Duration::from_secs(5);
 
-/// OpenCV reports a damaged packet as it does the end. So it is asked again, for as many packets
-/// as usually lie between two key frames, unless the answers are slow to come.
-const MOST_DAMAGED_PACKETS: usize = 250;
-const MOST_TIME_ON_DAMAGE: Duration = Duration::from_secs(1);
+/// One thread keeps up with frames of up to this many pixels, at less cost and delay than several.
+const PIXELS_FOR_ONE_THREAD: u64 = 1920 * 1200;
+
+/// More unreadable packets in a row than lie between any two key frames are the end.
+const MOST_DAMAGED_PACKETS: usize = 1000;
+
+/// Until when FFmpeg may wait for a stream.
+#[derive(Clone)]
+struct Deadline(Arc<Mutex<Instant>>);
+
+impl Deadline {
+    fn allow(&self, wait: Duration) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Instant::now() + wait;
+    }
+
+    fn has_passed(&self) -> bool {
+        Instant::now() > *self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
 
 pub(super) struct Decoder {
-    capture: VideoCapture,
-    /// The `core::ROTATE_…` that sets a frame upright.
-    turn: Option<i32>,
-    /// The last frame before it was turned, kept for its memory.
-    unturned: Mat,
-    /// The size of the last picture.
-    size: Size,
-    locks: Locks,
-    /// When the first picture came.
-    began: Option<Instant>,
+    input: Input,
+    /// The number of the video among the input's streams.
+    stream: usize,
+    codec: decoder::Video,
+    turn: Turn,
+    /// The seconds in one step of the stream's times.
+    tick: f64,
+    rate: f64,
+    length: Option<f64>,
+    deadline: Option<Deadline>,
+    has_ended: bool,
 }
 
 impl Decoder {
-    /// Opens a file or a stream.
-    pub fn ffmpeg(name: &OsStr) -> Option<Self> {
-        let timeouts = Vector::from_slice(&[
-            videoio::CAP_PROP_OPEN_TIMEOUT_MSEC,
-            OPEN_TIMEOUT_MS,
-            videoio::CAP_PROP_READ_TIMEOUT_MSEC,
-            READ_TIMEOUT_MS,
-        ]);
-        let capture = VideoCapture::from_file_with_params(name, videoio::CAP_FFMPEG, &timeouts);
-        let mut decoder = Self::new(capture)?;
-        decoder.set(videoio::CAP_PROP_ORIENTATION_AUTO, 0);
-        decoder.turn = upright_turn(decoder.get(videoio::CAP_PROP_ORIENTATION_META));
+    /// Opens a file or a pipe, which is waited for as long as it takes.
+    pub fn file(path: &Path) -> Result<Self, Fault> {
+        prepare();
+        let input = match path.to_str() {
+            Some(name) if !name.contains('\0') => format::input(name),
+            // The bindings take only names in UTF-8.
+            _ => StreamIo::from_read_seek(File::open(path)?)
+                .and_then(|file| format::input_from_stream(file, None, None)),
+        };
+        Self::new(input, None, Fault::NoVideo)
+    }
+
+    pub fn stream(url: &str) -> Result<Self, Fault> {
+        if url.contains('\0') {
+            return Err(Fault::NoStream);
+        }
+        prepare();
+        let deadline = Deadline(Arc::new(Mutex::new(Instant::now() + OPEN_TIMEOUT)));
+        let (watched, mut options) = (deadline.clone(), Dictionary::new());
+        // Over UDP, a busy network smears the pictures.
+        options.set("rtsp_flags", "prefer_tcp");
+        let is_late = move || watched.has_passed();
+        let input = format::input_with_interrupt_and_dictionary(url, is_late, options);
+        Self::new(input, Some(deadline), Fault::NoStream)
+    }
+
+    fn new(
+        input: Result<Input, Error>,
+        deadline: Option<Deadline>,
+        unreadable: Fault,
+    ) -> Result<Self, Fault> {
+        let input = input.map_err(|_| unreadable.clone())?;
         // FFmpeg plays a text file as a film of its letters.
-        let is_text = ["ansi", "bint", "xbin"].contains(&&*decoder.codec());
-        (!is_text).then_some(decoder)
-    }
-
-    /// Opens a camera by its Video4Linux device.
-    pub fn device(path: &Path, settings: &CameraSettings) -> Option<Self> {
-        Self::new(VideoCapture::from_file(path, videoio::CAP_V4L2))
-            .map(|camera| camera.set_up(settings))
-    }
-
-    /// Opens a camera by the system's own means.
-    pub fn camera(number: u16, settings: &CameraSettings) -> Option<Self> {
-        Self::new(VideoCapture::new(number.into(), videoio::CAP_ANY))
-            .map(|camera| camera.set_up(settings))
-    }
-
-    fn new(capture: opencv::Result<VideoCapture>) -> Option<Self> {
-        let capture = capture.ok().filter(|c| c.is_opened().unwrap_or(false))?;
-        Some(Self {
-            capture,
-            turn: None,
-            unturned: Mat::default(),
-            size: Size::new(1, 1),
-            locks: Locks::default(),
-            began: None,
+        let is_text = |id| matches!(id, Id::ANSI | Id::BINTEXT | Id::XBIN | Id::IDF);
+        let stream = (input.streams().best(media::Type::Video))
+            .filter(|stream| !is_text(stream.parameters().id()))
+            .ok_or_else(|| unreadable.clone())?;
+        let context =
+            || codec::Context::from_parameters(stream.parameters()).map_err(|_| unreadable.clone());
+        // The bindings tell the size only of a codec that they take to be open.
+        let claim = decoder::Video(decoder::Opened(context()?.decoder()));
+        check_size(claim.width(), claim.height(), VIDEO_MEGAPIXELS)?;
+        let is_large = u64::from(claim.width()) * u64::from(claim.height()) > PIXELS_FOR_ONE_THREAD;
+        let codec = open_codec(context()?, is_large).map_err(|_| unreadable)?;
+        let tick = f64::from(stream.time_base());
+        let rates = [stream.avg_frame_rate(), stream.rate()].map(f64::from);
+        let lengths = [
+            stream.duration() as f64 * tick,
+            input.duration() as f64 / f64::from(ffmpeg_next::ffi::AV_TIME_BASE),
+        ];
+        Ok(Self {
+            stream: stream.index(),
+            codec,
+            turn: upright_turn(&stream),
+            tick,
+            rate: rates.into_iter().find(|rate| *rate > 0.0).unwrap_or(0.0),
+            length: lengths.into_iter().find(|length| *length > 0.0),
+            input,
+            deadline,
+            has_ended: false,
         })
     }
 
-    fn set_up(mut self, settings: &CameraSettings) -> Self {
-        self.set_all(settings.format());
-        self.locks = Locks::new(settings, |property| self.get(property) as i32);
-        self
+    /// Whether it is one JPEG after another, which carry no timing.
+    pub fn is_bare_jpegs(&self) -> bool {
+        self.codec.id() == Id::MJPEG && self.length.is_none()
     }
 
-    fn set_all(&mut self, wishes: Vec<Wish>) {
-        for (property, value) in wishes {
-            self.set(property, value);
+    /// The frames a second that it claims.
+    pub fn rate(&self) -> f64 {
+        self.rate
+    }
+
+    /// The seconds that it says it lasts.
+    pub fn length(&self) -> Option<f64> {
+        self.length
+    }
+
+    /// The next picture, with the seconds that the source gives for it. `None` at the end.
+    pub fn next(&mut self) -> Option<(Picture, Option<f64>)> {
+        loop {
+            let mut frame = frame::Video::empty();
+            match self.codec.receive_frame(&mut frame) {
+                Ok(()) => {
+                    let seconds = frame.timestamp().map(|ticks| ticks as f64 * self.tick);
+                    let picture = Planar::new(frame, self.turn).and_then(Picture::from_planar);
+                    return Some((picture?, seconds));
+                }
+                Err(_) if self.has_ended => return None,
+                Err(_) => self.feed(),
+            }
         }
     }
 
-    fn get(&self, property: i32) -> f64 {
-        self.capture.get(property).unwrap_or(0.0)
-    }
-
-    /// Makes a wish. A source that refuses it is used as it is.
-    fn set(&mut self, property: i32, value: i32) {
-        let _ = self.capture.set(property, value.into());
-    }
-
-    /// The codec's four letters, in lower case.
-    pub fn codec(&self) -> String {
-        let letters = (self.get(videoio::CAP_PROP_FOURCC) as i64 as u32).to_le_bytes();
-        String::from_utf8_lossy(&letters).to_ascii_lowercase()
-    }
-
-    /// The seconds between frames, if the source claims a likely rate.
-    pub fn interval(&self) -> Option<f64> {
-        let rate = self.get(videoio::CAP_PROP_FPS);
-        (0.001..=1000.0).contains(&rate).then(|| 1.0 / rate)
-    }
-
-    /// The seconds that the source says it lasts.
-    pub fn length(&self) -> Option<f64> {
-        let frames = self.get(videoio::CAP_PROP_FRAME_COUNT);
-        (frames >= 1.0).then_some(frames * self.interval()?)
-    }
-
-    /// The seconds that the source gives for the last picture.
-    pub fn position(&self) -> f64 {
-        self.get(videoio::CAP_PROP_POS_MSEC) / 1000.0
-    }
-
-    /// The next picture, or `None` at the end.
-    pub fn next(&mut self) -> Option<Picture> {
-        let began = Instant::now();
-        (0..MOST_DAMAGED_PACKETS)
-            .take_while(|&tries| tries == 0 || began.elapsed() < MOST_TIME_ON_DAMAGE)
-            .find_map(|_| self.read())
-    }
-
-    fn read(&mut self) -> Option<Picture> {
-        self.capture.grab().ok().filter(|&grabbed| grabbed)?;
-        let picture = written(self.size, |upright| match self.turn {
-            None => self.capture.retrieve_def(upright),
-            Some(turn) => Ok(self.capture.retrieve_def(&mut self.unturned)?
-                && core::rotate(&self.unturned, upright, turn).is_ok()),
-        })?;
-        self.size = Size::new(picture.width() as i32, picture.height() as i32);
-        let seconds = self.began.get_or_insert_with(Instant::now).elapsed();
-        let wishes = self.locks.after(&picture, seconds.as_secs_f64());
-        self.set_all(wishes);
-        Some(picture)
+    /// Hands the codec the next packet, or the end. It passes over what is damaged.
+    fn feed(&mut self) {
+        if let Some(deadline) = &self.deadline {
+            deadline.allow(READ_TIMEOUT);
+        }
+        let mut damaged = 0;
+        while damaged < MOST_DAMAGED_PACKETS {
+            let mut packet = Packet::empty();
+            match packet.read(&mut self.input) {
+                Ok(()) if packet.stream() != self.stream => {}
+                Ok(()) if packet.size() > 0 => {
+                    let _ = self.codec.send_packet(&packet);
+                    return;
+                }
+                Err(Error::Eof | Error::Exit) => break,
+                Ok(()) | Err(_) => damaged += 1,
+            }
+        }
+        self.has_ended = true;
+        let _ = self.codec.send_eof();
     }
 }
 
-impl Drop for Decoder {
-    /// A camera keeps its controls for the next program.
-    fn drop(&mut self) {
-        self.set_all(self.locks.undone());
-    }
+/// Silences FFmpeg, whose complaints may quote a password.
+fn prepare() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        log::set_level(log::Level::Quiet);
+        format::network::init();
+    });
 }
 
-fn upright_turn(tagged_degrees: f64) -> Option<i32> {
-    // OpenCV 4.6 alone reports the angle anticlockwise.
-    let is_backwards = (core::get_version_major(), core::get_version_minor()) == (4, 6);
-    let quarters = (tagged_degrees / 90.0).round() as i32;
-    match if is_backwards { -quarters } else { quarters }.rem_euclid(4) {
-        1 => Some(core::ROTATE_90_CLOCKWISE),
-        2 => Some(core::ROTATE_180),
-        3 => Some(core::ROTATE_90_COUNTERCLOCKWISE),
-        _ => None,
-    }
+fn open_codec(mut context: codec::Context, has_threads: bool) -> Result<decoder::Video, Error> {
+    // Given no number, FFmpeg chooses one.
+    let mut threading = threading::Config::count(usize::from(!has_threads));
+    threading.kind = threading::Type::Frame;
+    context.set_threading(threading);
+    let codec = decoder::find(context.id()).ok_or(Error::DecoderNotFound)?;
+    // A later frame may claim another size than the first.
+    let mut options = Dictionary::new();
+    options.set("max_pixels", &(VIDEO_MEGAPIXELS * 1_000_000).to_string());
+    context.decoder().open_as_with(codec, options)?.video()
 }
 
-/// Lets OpenCV write straight into a picture's memory. Only one of another size is copied.
-fn written(
-    size: Size,
-    write: impl FnOnce(&mut BoxedRefMut<Mat>) -> opencv::Result<bool>,
-) -> Option<Picture> {
-    let (width, height) = (size.width as usize, size.height as usize);
-    let mut bgr = vec![0; width * height * 3];
-    let memory = bgr.as_ptr();
-    let mut mat =
-        Mat::new_rows_cols_with_bytes_mut::<Vec3b>(size.height, size.width, &mut bgr).ok()?;
-    write(&mut mat).ok().filter(|&done| done)?;
-    if mat.data() != memory {
-        return copy_of(&mat);
+/// The quarter turn nearest to the matrix with which a phone tags its video.
+fn upright_turn(stream: &Stream) -> Turn {
+    let matrix = stream.side_data().find(|data| data.kind() == DisplayMatrix);
+    let Some([cos, sin, ..]) = matrix.as_ref().map(|matrix| matrix.data().as_chunks().0) else {
+        return Turn::None;
+    };
+    let [cos, sin] = [cos, sin].map(|cell| f64::from(i32::from_ne_bytes(*cell)));
+    match (sin.atan2(cos) / std::f64::consts::FRAC_PI_2).round() as i32 {
+        0 => Turn::None,
+        1 => Turn::Clockwise,
+        -1 => Turn::Anticlockwise,
+        _ => Turn::Half,
     }
-    drop(mat);
-    Picture::from_bgr(width, height, bgr)
-}
-
-pub(super) fn copy_of(mat: &impl MatTraitConst) -> Option<Picture> {
-    let bgr = mat.data_bytes().ok().filter(|_| mat.typ() == CV_8UC3)?;
-    Picture::from_bgr(mat.cols() as usize, mat.rows() as usize, bgr.to_vec())
 }

@@ -12,7 +12,7 @@ use opencv::core::Vector;
 use opencv::imgcodecs::{IMREAD_COLOR, IMWRITE_JPEG_QUALITY, imdecode, imencode};
 
 use super::claim::{self, PHOTO_MEGAPIXELS, check_file};
-use super::decoder::copy_of;
+
 use super::error::Fault;
 use super::{Address, CaptureError, Picture};
 
@@ -92,7 +92,8 @@ fn decode(bytes: &[u8], most_megapixels: u64) -> Result<Picture, Fault> {
     };
     check(size.ok_or(Fault::NoPhoto)?)?;
     let mat = imdecode(&bytes, IMREAD_COLOR).ok();
-    mat.and_then(|mat| copy_of(&mat)).ok_or(Fault::NoPhoto)
+    mat.and_then(|mat| Picture::from_mat(&mat))
+        .ok_or(Fault::NoPhoto)
 }
 
 /// What a decoder may set aside besides the picture: for a colour profile, say, or for a GIF's

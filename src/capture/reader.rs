@@ -84,7 +84,7 @@ impl Capture {
     /// Tries once to open a live source that has stopped, and gives its next frame.
     pub(crate) fn reconnect(&mut self) -> Option<Frame> {
         match &mut self.reader {
-            Reader::Video(video) if video.is_live() => video.connect(),
+            Reader::Video(video) if video.is_live() => video.connect().ok(),
             _ => None,
         }
     }
@@ -125,7 +125,7 @@ fn open(place: &Place, camera: CameraSettings) -> Result<(Reader, Frame), Fault>
         Place::Path(path) if path.is_dir() => return Photos::in_folder(path).map(photos),
         Place::Path(path) if is_photo(path) => return Photos::single(path).map(photos),
         Place::Path(path) => {
-            // OpenCV gives no reasons. A pipe is not tried, since that would end its writer.
+            // The system gives plainer reasons than FFmpeg. A pipe is not tried, since that would end its writer.
             if fs::metadata(path)?.is_file() {
                 fs::File::open(path)?;
             }

@@ -2,13 +2,13 @@
 
 use std::hash::{DefaultHasher, Hasher};
 
-use super::Picture;
+use super::{Picture, Planar};
 
 /// Ten hours at 30 frames a second, in 4 MB.
 const MOST_REMEMBERED: usize = 1 << 20;
 
-/// Enough bytes of a picture that a camera's noise changes some.
-const SAMPLED_BYTES: usize = 4096;
+/// Enough rows of a picture that a camera's noise changes some.
+const SAMPLED_ROWS: usize = 24;
 
 /// A server may give a file with no length, which looks like a stream that has dropped. Each new
 /// connection then starts it again, and the game must not be played twice.
@@ -28,9 +28,14 @@ impl Repeats {
     /// Whether this picture, like all before it on this connection, came in its place before.
     pub fn is_repeat(&mut self, picture: &Picture) -> bool {
         let mut hasher = DefaultHasher::new();
-        let stride = (picture.bgr().len() / SAMPLED_BYTES) | 1;
-        for &byte in picture.bgr().iter().step_by(stride) {
-            hasher.write_u8(byte);
+        if let Some([brightness, ..]) = picture.planar().map(Planar::planes) {
+            for row in brightness
+                .bytes
+                .chunks(brightness.line)
+                .step_by(brightness.height.div_ceil(SAMPLED_ROWS))
+            {
+                hasher.write(&row[..brightness.width]);
+            }
         }
         let fingerprint = hasher.finish() as u32;
         let is_repeat = self.fingerprints.get(self.given) == Some(&fingerprint);

@@ -20,15 +20,14 @@ impl Stamps {
     }
 
     /// The stamp of the next frame, counted from the first.
-    pub fn next(&mut self, reported: f64) -> f64 {
-        let next = match self.last {
-            None => (0.0, reported),
-            // OpenCV reports 0 for a frame without a time, as a file's last frames are.
-            Some((at, was)) if reported == 0.0 => (at + self.interval, was + self.interval),
-            Some((at, was)) if reported > was && reported - was <= self.longest_step => {
-                (at + (reported - was), reported)
+    pub fn next(&mut self, reported: Option<f64>) -> f64 {
+        let next = match (self.last, reported) {
+            (None, _) => (0.0, reported.unwrap_or(0.0)),
+            (Some((at, was)), None) => (at + self.interval, was + self.interval),
+            (Some((at, was)), Some(now)) if now > was && now - was <= self.longest_step => {
+                (at + (now - was), now)
             }
-            Some((at, _)) => (at + self.interval, reported),
+            (Some((at, _)), Some(now)) => (at + self.interval, now),
         };
         self.last.insert(next).0
     }
@@ -40,7 +39,7 @@ mod tests {
 
     fn stamped<const N: usize>(reported: [f64; N]) -> [f64; N] {
         let mut stamps = Stamps::new(0.25, 10.0);
-        reported.map(|seconds| stamps.next(seconds))
+        reported.map(|seconds| stamps.next(Some(seconds)))
     }
 
     #[test]
@@ -50,8 +49,9 @@ mod tests {
 
     #[test]
     fn frames_without_a_time_follow_at_the_usual_rate() {
+        let mut stamps = Stamps::new(0.25, 10.0);
         assert_eq!(
-            stamped([0.0, 1.0, 0.0, 0.0, 2.0]),
+            [Some(0.0), Some(1.0), None, None, Some(2.0)].map(|seconds| stamps.next(seconds)),
             [0.0, 1.0, 1.25, 1.5, 2.0]
         );
     }

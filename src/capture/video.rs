@@ -9,6 +9,7 @@ use super::decoder::Decoder;
 use super::error::Fault;
 use super::repeats::Repeats;
 use super::stamps::Stamps;
+use super::webcam::Webcam;
 use super::{CameraSettings, Frame, FrameKind, Picture};
 
 /// Seconds between frames where a source does not say.
@@ -48,48 +49,74 @@ impl Medium {
     }
 }
 
-enum Clock {
-    /// The source's own timing.
-    Own(Stamps),
-    /// The moment of arrival, and at least this many seconds after the frame before.
-    Arrival(f64),
+/// Where the pictures come from, and their stamps.
+enum Source {
+    /// With its own timing.
+    Timed(Decoder, Stamps),
+    /// Stamped on arrival, and at least the usual interval after the frame before.
+    Untimed(Decoder),
+    /// Stamped on arrival.
+    Camera(Webcam),
 }
 
 /// One unbroken run of frames.
 struct Connection {
-    decoder: Decoder,
-    clock: Clock,
+    source: Source,
+    /// The seconds that a frame usually lasts.
+    interval: f64,
+    /// The seconds that it says it lasts.
+    length: Option<f64>,
     /// The stamp and the arrival of its first frame.
     began: Option<(f64, Instant)>,
 }
 
 impl Connection {
-    fn open(medium: &Medium) -> Option<Self> {
-        let own = |decoder: &Decoder, longest_step| {
-            let interval = decoder.interval().unwrap_or(USUAL_INTERVAL);
-            Clock::Own(Stamps::new(interval, longest_step))
+    fn open(medium: &Medium) -> Result<Self, Fault> {
+        let interval_of = |rate: f64| match rate {
+            0.001..=1000.0 => 1.0 / rate,
+            _ => USUAL_INTERVAL,
         };
-        let decoder = match medium {
-            Medium::File(path) => Decoder::ffmpeg(path.as_os_str()),
-            Medium::Stream(url) => Decoder::ffmpeg(url.as_ref()),
-            Medium::Device(path, settings) => Decoder::device(path, settings),
-            Medium::Camera(number, settings) => Decoder::camera(*number, settings),
-        }?;
-        let is_bare_jpegs = decoder.codec().starts_with("mjp") && decoder.length().is_none();
-        let clock = match medium {
-            Medium::File(_) => own(&decoder, f64::MAX),
-            // These carry no timing; FFmpeg makes up 25 frames a second.
-            Medium::Stream(url) if url.starts_with("http") && is_bare_jpegs => {
-                Clock::Arrival(USUAL_INTERVAL)
+        let timed = |decoder: Decoder, longest_step| {
+            let stamps = Stamps::new(interval_of(decoder.rate()), longest_step);
+            Source::Timed(decoder, stamps)
+        };
+        let camera = |found: Option<Webcam>| found.ok_or_else(|| medium.fault());
+        let source = match medium {
+            Medium::File(path) => timed(Decoder::file(path)?, f64::MAX),
+            Medium::Stream(url) => match Decoder::stream(url)? {
+                // FFmpeg would make up 25 frames a second.
+                decoder if url.starts_with("http") && decoder.is_bare_jpegs() => {
+                    Source::Untimed(decoder)
+                }
+                decoder => timed(decoder, LONGEST_STREAM_STEP),
+            },
+            Medium::Device(path, settings) => {
+                Source::Camera(camera(Webcam::device(path, settings))?)
             }
-            Medium::Stream(_) => own(&decoder, LONGEST_STREAM_STEP),
-            Medium::Device(..) | Medium::Camera(..) => Clock::Arrival(0.0),
+            Medium::Camera(number, settings) => {
+                Source::Camera(camera(Webcam::numbered(*number, settings))?)
+            }
         };
-        Some(Self {
-            decoder,
-            clock,
+        let (rate, length) = match &source {
+            Source::Timed(decoder, _) | Source::Untimed(decoder) => {
+                (decoder.rate(), decoder.length())
+            }
+            Source::Camera(camera) => (camera.rate(), None),
+        };
+        Ok(Self {
+            source,
+            interval: interval_of(rate),
+            length,
             began: None,
         })
+    }
+
+    /// The next picture, with the seconds that the source gives for it.
+    fn next(&mut self) -> Option<(Picture, Option<f64>)> {
+        match &mut self.source {
+            Source::Timed(decoder, _) | Source::Untimed(decoder) => decoder.next(),
+            Source::Camera(camera) => Some((camera.next()?, None)),
+        }
     }
 }
 
@@ -116,44 +143,44 @@ impl Video {
             interval: USUAL_INTERVAL,
             repeats: Repeats::default(),
         };
-        let first = video.connect().ok_or_else(|| video.medium.fault())?;
+        let first = video.connect()?;
         Ok((video, first))
     }
 
     /// Opens the medium, or opens it again, and reads a frame. The stamps go on.
-    pub fn connect(&mut self) -> Option<Frame> {
+    pub fn connect(&mut self) -> Result<Frame, Fault> {
         let connection = Connection::open(&self.medium)?;
         if self.last.is_none() {
-            self.length = connection.decoder.length();
-            self.interval = connection.decoder.interval().unwrap_or(USUAL_INTERVAL);
+            (self.length, self.interval) = (connection.length, connection.interval);
         }
         self.connection = Some(connection);
         self.repeats.start_again();
-        self.next()
+        self.next().ok_or_else(|| self.medium.fault())
     }
 
     /// The next frame. With `None` the medium is let go, so that a camera can return as itself.
     pub fn next(&mut self) -> Option<Frame> {
         let mut connection = self.connection.take()?;
-        let mut pictures = std::iter::from_fn(|| connection.decoder.next());
-        let is_new = |picture: &Picture| !(self.is_stream() && self.repeats.is_repeat(picture));
-        let picture = Arc::new(pictures.find(is_new)?);
+        let mut pictures = std::iter::from_fn(|| connection.next());
+        let (picture, reported) =
+            pictures.find(|(picture, _)| !(self.is_stream() && self.repeats.is_repeat(picture)))?;
         let now = Instant::now();
         let after_the_gap = |(at, arrived): (f64, Instant)| at + (now - arrived).as_secs_f64();
         let start = (self.last.map_or(0.0, after_the_gap), now);
         let began = *connection.began.get_or_insert(start);
-        let at = match &mut connection.clock {
-            Clock::Own(stamps) => began.0 + stamps.next(connection.decoder.position()),
-            Clock::Arrival(shortest_step) => {
-                after_the_gap(began).max(self.last.map_or(0.0, |(at, _)| at + *shortest_step))
+        let at = match &mut connection.source {
+            Source::Timed(_, stamps) => began.0 + stamps.next(reported),
+            Source::Untimed(_) => {
+                after_the_gap(began).max(self.last.map_or(0.0, |(at, _)| at + USUAL_INTERVAL))
             }
+            Source::Camera(_) => after_the_gap(began),
         };
         let ticks = |seconds: f64| (seconds * TICKS_A_SECOND).round();
         let earliest = self.last.map_or(0.0, |(at, _)| ticks(at) + 1.0);
         let at = ticks(at).max(earliest) / TICKS_A_SECOND;
         self.last = Some((at, now));
         self.connection = Some(connection);
-        let kind = FrameKind::Video;
+        let (picture, kind) = (Arc::new(picture), FrameKind::Video);
         Some(Frame { picture, at, kind })
     }
 
@@ -178,8 +205,12 @@ impl Video {
 
     /// How long a live frame may wait past its moment.
     pub fn slack(&self) -> Duration {
-        match self.connection.as_ref().map(|connection| &connection.clock) {
-            Some(Clock::Own(_)) => STREAM_SLACK,
+        match self
+            .connection
+            .as_ref()
+            .map(|connection| &connection.source)
+        {
+            Some(Source::Timed(..)) => STREAM_SLACK,
             _ => Duration::ZERO,
         }
     }

@@ -94,12 +94,6 @@ impl Archive {
         self.exhibits.clear();
     }
 
-    pub fn illustrate_latest(&mut self, thumbnail: Picture) {
-        if let Some((_, exhibit)) = self.exhibits.back_mut() {
-            exhibit.thumbnail = Some(Arc::new(thumbnail));
-        }
-    }
-
     /// Makes room by dropping the oldest picture that is not needed, one without a move if any.
     pub fn trim(&mut self, is_needed: impl Fn(usize) -> bool, shows_move: impl Fn(usize) -> bool) {
         if self.exhibits.len() > MOST_PICTURES {
@@ -109,12 +103,5 @@ impl Archive {
                 self.exhibits.remove(index);
             }
         }
-    }
-
-    pub fn pictures(&self, before: usize, after: usize) -> Option<MovePictures> {
-        Some(MovePictures {
-            before: self.get(before)?.thumbnail.clone()?,
-            after: self.get(after)?.thumbnail.clone()?,
-        })
     }
 }

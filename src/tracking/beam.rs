@@ -177,7 +177,11 @@ impl Beam {
                 .iter()
                 .map(|story| story.cost)
                 .fold(f32::INFINITY, f32::min);
-            if stories[0].cost > cheapest + costs::CONCEIVABLE + costs::MOVE {
+            let reach = match cheapest - self.best().cost <= costs::MOVE + costs::CLEAN {
+                true => costs::DOUBTFUL,
+                false => costs::CONCEIVABLE + costs::MOVE,
+            };
+            if stories[0].cost > cheapest + reach {
                 continue;
             }
             if let Some(before) = reading.archive.get(picture) {
@@ -251,13 +255,32 @@ impl Beam {
                 .iter()
                 .position(|scorer| scorer.shown == story.shown))
             .unwrap_or_else(|| {
-                let judge = Judge::new(comparison, &story.shown);
+                let mut judge = Judge::new(comparison, &story.shown);
+                for other in scorers
+                    .first()
+                    .into_iter()
+                    .chain(scorers.iter().skip(1).last())
+                {
+                    judge.consult(&other.judge);
+                }
                 scorers.push(Scorer::new(judge, story.shown.clone(), now.evidence.hidden));
                 scorers.len() - 1
             });
             let leads = rank < LEADERS && story.cost < stories[0].cost + costs::CONCEIVABLE;
+            // One that is far behind cannot catch up by more moves than the leaders need.
+            let is_far = story.cost > stories[0].cost + costs::CONCEIVABLE;
+            let needed = || {
+                (candidates
+                    .iter()
+                    .max_by(|a, b| a.merit().total_cmp(&b.merit())))
+                .map_or(2, |best| best.continuation.moves.len())
+            };
             let reach = Reach {
-                plies: if leads { USUAL_GAP } else { 2 },
+                plies: match leads {
+                    true => USUAL_GAP,
+                    false if is_far => needed().clamp(1, 2),
+                    false => 2,
+                },
                 floor: leads.then_some(reading.floor),
                 finalists: if leads { 40 } else { 8 },
                 // A game's first picture must show a position: a stray piece there is a wrong start.

@@ -5,7 +5,7 @@ mod odds;
 
 use std::collections::HashMap;
 
-use shakmaty::{Bitboard, Board, Chess, Move, Piece, Position, Square};
+use shakmaty::{Bitboard, Board, Chess, Move, Position};
 
 use self::odds::{cost_of_move, cost_of_sequel};
 use super::costs;
@@ -55,8 +55,6 @@ pub(super) struct Scorer<'a> {
     pub shown: Board,
     hidden: Bitboard,
     unmoved: f32,
-    /// The gain of each piece, or of none, on each square, with the others as they were.
-    swaps: Vec<Option<f32>>,
     exact: HashMap<Board, f32>,
 }
 
@@ -67,7 +65,7 @@ impl<'a> Scorer<'a> {
             judge,
             shown,
             hidden,
-            swaps: vec![None; 64 * 13],
+
             exact: HashMap::new(),
         }
     }
@@ -159,21 +157,40 @@ impl<'a> Scorer<'a> {
         differing(&self.shown, board)
             .into_iter()
             .fold((0.0, 0.0), |(all, gains), square| {
-                let gain = self.gain_of(square, board.piece_at(square));
+                let gain = self.judge.gain_of(square, board.piece_at(square));
                 (all + gain, gains + gain.max(0.0))
             })
     }
 
-    /// The gain of a piece, or of none, on one square. What stood there already gains by staying.
-    fn gain_of(&mut self, square: Square, piece: Option<Piece>) -> f32 {
-        if piece == self.shown.piece_at(square) {
-            return f32::MAX;
-        }
-        let kind = piece.map_or(0, |piece| {
-            usize::from(piece.role) + piece.color.fold_wb(0, 6)
-        });
-        *self.swaps[usize::from(square) * 13 + kind]
-            .get_or_insert_with(|| self.judge.gain_of_swap(&self.shown, square, piece))
+    /// What a move adds to the [estimate](Self::estimate) of a position's placement.
+    fn estimate_of_move(&mut self, position: &Chess, legal: Move) -> (f32, f32) {
+        let turn = position.turn();
+        let Move::Normal {
+            role,
+            from,
+            capture,
+            to,
+            promotion,
+        } = legal
+        else {
+            let mut after = position.clone();
+            after.play_unchecked(legal);
+            let (old, new) = (
+                self.estimate(position.board()),
+                self.estimate(after.board()),
+            );
+            return (new.0 - old.0, new.1 - old.1);
+        };
+        let left = self.judge.gain_of(from, None);
+        let stood = self.judge.gain_of(from, Some(role.of(turn)));
+        let came = self
+            .judge
+            .gain_of(to, Some(promotion.unwrap_or(role).of(turn)));
+        let taken = self.judge.gain_of(to, capture.map(|role| role.of(!turn)));
+        (
+            left - stood + came - taken,
+            left.max(0.0) - stood.max(0.0) + came.max(0.0) - taken.max(0.0),
+        )
     }
 
     fn halt(&mut self, line: &Line, cost: f32) -> Continuation {
@@ -194,7 +211,6 @@ impl<'a> Scorer<'a> {
         struct Sequence {
             from: usize,
             last: Move,
-            position: Chess,
             cost: f32,
             score: f32,
             /// A piece may move again, so only what an unfinished sequence gets right counts.
@@ -204,16 +220,15 @@ impl<'a> Scorer<'a> {
         for ply in 0..plies {
             let mut sequences = Vec::new();
             for (from, (moves, position, cost)) in open.iter().enumerate() {
+                let so_far = self.estimate(position.board());
                 for last in position.legal_moves() {
-                    let mut position = position.clone();
-                    position.play_unchecked(last);
                     let cost = cost + cost_of_move(moves, last);
-                    let (score, gains) = self.estimate(position.board());
+                    let added = self.estimate_of_move(position, last);
+                    let (score, gains) = (so_far.0 + added.0, so_far.1 + added.1);
                     let promise = gains + 0.2 * score - cost;
                     sequences.push(Sequence {
                         from,
                         last,
-                        position,
                         cost,
                         score,
                         promise,
@@ -222,6 +237,11 @@ impl<'a> Scorer<'a> {
             }
             let moves_of =
                 |sequence: &Sequence| [&open[sequence.from].0[..], &[sequence.last]].concat();
+            let position_of = |sequence: &Sequence| {
+                let mut position = open[sequence.from].1.clone();
+                position.play_unchecked(sequence.last);
+                position
+            };
             let mut finished: Vec<&Sequence> = sequences.iter().collect();
             if ply > 0 {
                 keep_best(&mut finished, SEQUENCES_KEPT, |sequence| {
@@ -233,7 +253,7 @@ impl<'a> Scorer<'a> {
                 moves: moves_of(sequence),
                 signal: None,
                 is_interim: false,
-                board: sequence.position.board().clone(),
+                board: position_of(sequence).board().clone(),
                 cost: sequence.cost,
                 score: sequence.score,
             }));
@@ -245,7 +265,7 @@ impl<'a> Scorer<'a> {
                 };
                 keep_best(&mut sequences, width, |sequence| sequence.promise);
                 open = (sequences.iter())
-                    .map(|s| (moves_of(s), s.position.clone(), s.cost))
+                    .map(|s| (moves_of(s), position_of(s), s.cost))
                     .collect();
             }
         }

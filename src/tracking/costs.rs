@@ -46,6 +46,8 @@ pub(super) const UNEXPLAINED_AGAIN: f32 = 1.0;
 /// Giving up on the last picture understood, and judging by colour alone.
 pub(super) const FRESH_LOOK: f32 = 6.0;
 
+/// A line that disagrees with a picture by no more than this has not stumbled.
+pub(super) const CLEAN: f32 = 1.0;
 /// A line that disagrees with a picture by this much is unsure.
 pub(super) const STRAINED: f32 = 11.0;
 /// One that disagrees by this much is no explanation at all.

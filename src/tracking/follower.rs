@@ -19,7 +19,7 @@ use super::promotion::Promotions;
 use super::story::Story;
 use super::transcript::firm_part;
 use super::trouble::Trouble;
-use crate::capture::{Frame, FrameKind};
+use crate::capture::{Frame, FrameKind, Picture};
 use crate::game::Start;
 use crate::vision::{Evidence, Finder, Glance, Grid, Masks, Observer, Survey, warp};
 
@@ -80,6 +80,8 @@ pub(super) struct Follower {
     now: (f64, FrameKind),
     pub masks: Arc<Masks>,
     pub colouring: Colouring,
+    /// A picture whose thumbnail is not made yet: its number, its frame and the board in that.
+    unillustrated: Option<(usize, Arc<Picture>, Grid)>,
 }
 
 impl Follower {
@@ -92,7 +94,6 @@ impl Follower {
             album: Album::default(),
             trouble: None,
             was_left: false,
-
             rested: 0,
             nearly_played: None,
             left_in_trouble: None,
@@ -106,9 +107,11 @@ impl Follower {
             now: (frame.at, frame.kind),
             masks: Arc::new(survey.evidence.masks()),
             colouring: Colouring::default(),
+            unillustrated: None,
         };
         follower.keep(survey.evidence);
         follower.illustrate(frame);
+        follower.finish_thumbnail();
         follower
     }
 
@@ -117,6 +120,7 @@ impl Follower {
     }
 
     pub fn see(&mut self, frame: &Frame, finder: Finder) -> Outcome {
+        self.reflect();
         self.note_rest(frame);
         self.now = (frame.at, frame.kind);
         let Some(before) = self.archive.get(self.beam.best().picture) else {
@@ -267,9 +271,35 @@ impl Follower {
     }
 
     fn illustrate(&mut self, frame: &Frame) {
-        let (side, margin) = THUMBNAIL;
-        self.archive
-            .illustrate_latest(warp(&frame.picture, &self.observer.grid(), side, margin));
+        self.finish_thumbnail();
+        self.unillustrated = Some((self.archive.latest(), frame.picture.clone(), self.grid()));
+    }
+
+    /// Does the work that was put off so that a move could be told first.
+    pub fn reflect(&mut self) {
+        self.finish_thumbnail();
+        self.observer.reflect();
+    }
+
+    fn finish_thumbnail(&mut self) {
+        if let Some((number, ..)) = self.unillustrated {
+            let thumbnail = self.thumbnail(number);
+            if let Some(exhibit) = self.archive.get_mut(number) {
+                exhibit.thumbnail = thumbnail;
+            }
+            self.unillustrated = None;
+        }
+    }
+
+    /// One of the kept pictures, for people to look at.
+    pub fn thumbnail(&self, number: usize) -> Option<Arc<Picture>> {
+        let (exhibit, (side, margin)) = (self.archive.get(number)?, THUMBNAIL);
+        match &self.unillustrated {
+            Some((own, picture, grid)) if *own == number => {
+                Some(Arc::new(warp(picture, grid, side, margin)))
+            }
+            _ => exhibit.thumbnail.clone(),
+        }
     }
 
     /// Whether any story worth the name has a move.
@@ -288,6 +318,9 @@ impl Follower {
     pub fn pictures(&self, ply: usize) -> Option<MovePictures> {
         let line = self.beam.best().game().cut(ply);
         let (_, origin) = line.last().filter(|_| line.len() == ply)?;
-        self.archive.pictures(origin.before, origin.picture)
+        Some(MovePictures {
+            before: self.thumbnail(origin.before)?,
+            after: self.thumbnail(origin.picture)?,
+        })
     }
 }

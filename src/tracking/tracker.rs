@@ -84,6 +84,17 @@ impl Tracker {
         events
     }
 
+    /// Learns from the last frame. [`Self::see`] puts that off so as to answer sooner, and does it
+    /// before the next frame if no one has called this.
+    pub fn reflect(&mut self) {
+        let next = self.next.as_mut().map(|(next, _)| &mut next.follower);
+        self.followers
+            .last_mut()
+            .into_iter()
+            .chain(next)
+            .for_each(Follower::reflect);
+    }
+
     /// Takes what was done to the clock at a stamp, in order with the frames.
     pub fn operate_clock(&mut self, at: f64, input: &ClockInput) -> Vec<TrackerEvent> {
         let newest = self.followers.last_mut().zip(self.games.last());

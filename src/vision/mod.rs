@@ -5,9 +5,12 @@ mod corners;
 mod finding;
 mod geometry;
 mod grid;
+mod lanes;
 mod masks;
 mod overview;
 mod reading;
+mod scanner;
+mod taps;
 mod warp;
 
 pub(crate) use colour::Palette;

@@ -1,8 +1,9 @@
 //! The board as seen from straight above.
 
-use glam::{DVec2, Vec2, Vec3A};
+use glam::{DMat3, DVec2, Vec2, Vec3A};
 
 use super::Grid;
+use super::scanner::Scanner;
 use crate::capture::Picture;
 
 /// The side of the warped board in pixels: a hundred to a square.
@@ -15,17 +16,16 @@ pub fn warp_board(picture: &Picture, grid: &Grid) -> Picture {
 
 /// The board and a margin around it, in squares, as a square picture with White at the bottom.
 pub(crate) fn warp(picture: &Picture, grid: &Grid, side: usize, margin: f64) -> Picture {
-    Picture::from_fn(side, side, |x, y| {
-        let pixel = grid.pixel(place_of(x, y, side, margin));
-        colour_at(picture, pixel.as_vec2()).map_or([0; 3], |colour| {
-            (colour + 0.5).to_array().map(|value| value as u8)
-        })
-    })
+    let reach = 8.0 + 2.0 * margin;
+    let board_from_cells = DMat3::from_translation(DVec2::new(-margin, 8.0 + margin))
+        * DMat3::from_scale(DVec2::new(reach, -reach) / side as f64);
+    let optics = (grid.straight_from_board * board_from_cells, grid.lens);
+    Scanner::new(picture, optics, (side, side), 1).picture(true)
 }
 
-/// The place on the board that a pixel of the warped picture shows.
-pub(super) fn place_of(x: usize, y: usize, side: usize, margin: f64) -> DVec2 {
-    let along = |pixel: usize| (pixel as f64 + 0.5) / side as f64 * (8.0 + 2.0 * margin) - margin;
+/// The place on the board that a pixel of a warped picture with no margin shows.
+pub(super) fn place_of(x: usize, y: usize, side: usize) -> DVec2 {
+    let along = |pixel: usize| (pixel as f64 + 0.5) / side as f64 * 8.0;
     DVec2::new(along(x), 8.0 - along(y))
 }
 

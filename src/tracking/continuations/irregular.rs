@@ -26,7 +26,11 @@ impl Scorer<'_> {
             .collect();
         if reach.has_interims {
             let (lifted, astray) = strays(&line.placement(), |square, piece| {
-                self.gain_of(square, piece)
+                match piece == self.shown.piece_at(square) {
+                    // What the picture before showed there needs no new evidence.
+                    true => f32::INFINITY,
+                    false => self.judge.gain_of(square, piece),
+                }
             });
             // A promoted piece that moves as no queen does is likelier to be no queen.
             let (astray, promoted_astray) =

@@ -9,11 +9,13 @@ use opencv::core::{DECOMP_CHOLESKY, Mat, solve};
 use opencv::prelude::*;
 
 use super::appearance::Appearance;
-use super::plane::{Colour, Fit, ramp};
+use super::nodes::NODES;
+use super::plane::{Colour, Fit, Fits, ramp};
 use super::sampling::Sample;
 use super::silhouettes::Cover;
-use super::view::{Ground, NODES, View, centre_of};
+use super::view::{View, centre_of};
 use crate::vision::geometry::project;
+use crate::vision::lanes::*;
 
 /// The fewest cells that make a patch.
 const FEWEST_CELLS: f32 = 12.0;
@@ -23,6 +25,8 @@ const MATCH: f32 = 0.7;
 const FEWEST_PATCHES: usize = 8;
 /// A step under this many cells is the last.
 const SETTLED: f64 = 0.02;
+/// A first step under this many cells is too small to act on, or to look again for.
+const UNMOVED: f64 = 0.1;
 const MOST_STEPS: usize = 14;
 
 /// Where the board was found in a sample.
@@ -55,17 +59,20 @@ impl Alignment {
     }
 }
 
-/// A bare cell at a seam, as remembered.
-struct Landmark {
-    at: Vec2,
-    node: usize,
-    grey: f32,
-    slope: Vec2,
+/// Eight bare cells at the seams around one node, as remembered. Spare ones lie outside the view.
+#[derive(Clone)]
+struct Batch {
+    xs: [f32; LANES],
+    ys: [f32; LANES],
+    greys: [f32; LANES],
+    x_slopes: [f32; LANES],
+    y_slopes: [f32; LANES],
 }
 
 /// The seams of the bare board.
 pub(super) struct Landmarks {
-    landmarks: Vec<Landmark>,
+    /// Those of each node.
+    patches: Vec<Vec<Batch>>,
     /// The mix of channels in which the two kinds of square differ most.
     axis: Colour,
 }
@@ -73,40 +80,48 @@ pub(super) struct Landmarks {
 impl Landmarks {
     pub fn new(view: &View, appearance: &Appearance, cover: &Cover) -> Self {
         let axis = (appearance.squares[0] - appearance.squares[1]).normalize_or(Colour::X);
-        let grey = |index: usize| appearance.bare[index].dot(axis);
+        let grey = |index: usize| appearance.bare.at(index).dot(axis);
         let width = view.width;
-        let landmarks = (width..view.len() - width)
-            .filter(|&index| {
-                let around = [index, index - 1, index + 1, index - width, index + width];
-                let grounds = around.map(|index| view.cells[index].ground);
-                grounds.contains(&Ground::Seam)
-                    && !grounds.contains(&Ground::Off)
-                    && cover.is_bare(index)
-            })
-            .map(|index| Landmark {
-                at: centre_of(index, width).as_vec2(),
-                node: usize::from(view.cells[index].node),
-                grey: grey(index),
-                slope: Vec2::new(
-                    grey(index + 1) - grey(index - 1),
-                    grey(index + width) - grey(index - width),
-                ) / 2.0,
-            })
-            .collect();
-        Self { landmarks, axis }
+        let batch_of = |cells: &[usize]| {
+            let lanes = |spare: f32, of: &dyn Fn(usize) -> f32| {
+                std::array::from_fn(|lane| cells.get(lane).map_or(spare, |index| of(*index)))
+            };
+            Batch {
+                xs: lanes(-1e4, &|index| centre_of(index, width).x as f32),
+                ys: lanes(0.0, &|index| centre_of(index, width).y as f32),
+                greys: lanes(0.0, &grey),
+                x_slopes: lanes(0.0, &|index| (grey(index + 1) - grey(index - 1)) / 2.0),
+                y_slopes: lanes(0.0, &|index| {
+                    (grey(index + width) - grey(index - width)) / 2.0
+                }),
+            }
+        };
+        let patches = view.patches.iter().map(|patch| {
+            let bare: Vec<usize> = patch
+                .seams
+                .iter()
+                .copied()
+                .filter(|index| cover.is_bare(*index))
+                .collect();
+            bare.chunks(LANES).map(batch_of).collect()
+        });
+        Self {
+            patches: patches.collect(),
+            axis,
+        }
     }
 
     /// Finds the board in a sample, up to about half a square from where its grid has it.
     pub fn align(&self, view: &View, sample: &Sample) -> Alignment {
-        let greys: Vec<f32> = (sample.colours.iter().zip(&sample.inside))
-            .map(|(colour, inside)| {
-                if *inside {
-                    colour.dot(self.axis)
-                } else {
-                    f32::NAN
-                }
-            })
-            .collect();
+        let mut greys = vec![0.0; view.len()];
+        vectorised!(|simd| for at in blocks(view.len()) {
+            let grey = sample.colours.load(simd, at).dot(self.axis);
+            store(
+                load_flags(simd, &sample.inside, at).select(grey, splat(simd, f32::NAN)),
+                &mut greys,
+                at,
+            );
+        });
         let near = self.descend(view, &greys, DMat3::IDENTITY);
         if near.quality() > 0.75 {
             return near;
@@ -135,11 +150,14 @@ impl Landmarks {
 
     fn descend(&self, view: &View, greys: &[f32], mut warp: DMat3) -> Alignment {
         let (mut seen, mut patches) = self.look(view, greys, &warp);
-        for _ in 0..MOST_STEPS {
+        for taken in 0..MOST_STEPS {
             let Some(step) = self.step(view, &seen, &patches) else {
                 break;
             };
             warp *= step;
+            if taken == 0 && corner_shift(view, &step) < UNMOVED {
+                break;
+            }
             (seen, patches) = self.look(view, greys, &warp);
             if corner_shift(view, &step) < SETTLED {
                 break;
@@ -155,65 +173,80 @@ impl Landmarks {
     }
 
     /// The grey seen at each landmark under a warp, and each patch's fit to what is remembered.
-    fn look(&self, view: &View, greys: &[f32], warp: &DMat3) -> (Vec<f32>, Vec<Fit>) {
-        let warp = warp.as_mat3();
-        let mut patches = vec![Fit::default(); NODES];
-        let seen = (self.landmarks.iter())
-            .map(|landmark| {
-                let at = warp * landmark.at.extend(1.0);
-                let grey = grey_at(view, greys, at.truncate() / at.z - 0.5);
-                if grey.is_finite() {
-                    patches[landmark.node].add(landmark.grey, grey);
-                }
-                grey
-            })
-            .collect();
+    fn look(&self, view: &View, greys: &[f32], warp: &DMat3) -> (Vec<[f32; LANES]>, Vec<Fit>) {
+        let [a, b, c] = warp.as_mat3().to_cols_array_2d();
+        let (mut seen, mut patches) = (Vec::new(), Vec::with_capacity(NODES));
+        vectorised!(|simd| for batches in &self.patches {
+            let mut fits = Fits::new(simd);
+            for batch in batches {
+                let (x, y) = (load(simd, &batch.xs, 0), load(simd, &batch.ys, 0));
+                let depth = 1.0 / (x * a[2] + y * b[2] + c[2]);
+                let warped = [
+                    (x * a[0] + y * b[0] + c[0]) * depth - 0.5,
+                    (x * a[1] + y * b[1] + c[1]) * depth - 0.5,
+                ];
+                let grey = x
+                    .simd_gt(0.0)
+                    .select(greys_at(view, greys, warped), splat(simd, f32::NAN));
+                fits.add(!grey.is_nan(), load(simd, &batch.greys, 0), grey);
+                seen.push(grey.to_array());
+            }
+            patches.push(fits.total());
+        });
         (seen, patches)
     }
 
     /// One Gauss-Newton step of the homography.
-    fn step(&self, view: &View, seen: &[f32], patches: &[Fit]) -> Option<DMat3> {
+    fn step(&self, view: &View, seen: &[[f32; LANES]], patches: &[Fit]) -> Option<DMat3> {
         let size = Vec2::new(view.width as f32, view.height as f32);
         let (middle, reach) = (size / 2.0, size.max_element() / 2.0);
-        let terms: Vec<_> = (patches.iter())
-            .map(|patch| {
-                let (spread, seen_spread) = patch.spreads();
-                let trust = ramp(patch.correlation(), 0.2, 0.95).powi(3);
-                let weight = if patch.count >= FEWEST_CELLS {
-                    trust
-                } else {
-                    0.0
-                };
-                (patch.means(), spread / seen_spread, weight, spread)
-            })
-            .collect();
         let (mut normal, mut pull) = ([[0.0f32; 8]; 8], [0.0f32; 8]);
-        for (landmark, &grey) in self.landmarks.iter().zip(seen) {
-            let ((mean, seen_mean), gain, weight, spread) = terms[landmark.node];
-            if weight == 0.0 || !grey.is_finite() {
-                continue;
-            }
-            let error = (landmark.grey - mean - (grey - seen_mean) * gain) / spread;
-            let weight = weight / (1.0 + error * error);
-            let (Vec2 { x, y }, slope) = ((landmark.at - middle) / reach, landmark.slope / spread);
-            let outward = -(slope.x * x + slope.y * y);
-            let row = [
-                slope.x * x,
-                slope.x * y,
-                slope.x,
-                slope.y * x,
-                slope.y * y,
-                slope.y,
-                outward * x,
-                outward * y,
-            ];
-            for ((normal, pull), value) in normal.iter_mut().zip(&mut pull).zip(row) {
-                *pull += weight * value * error;
-                for (entry, other) in normal.iter_mut().zip(row) {
-                    *entry += weight * value * other;
+        vectorised!(|simd| {
+            let (mut normals, mut pulls) = ([[splat(simd, 0.0); 8]; 8], [splat(simd, 0.0); 8]);
+            let mut seen = seen.iter();
+            for (batches, patch) in self.patches.iter().zip(patches) {
+                let ((mean, seen_mean), (spread, seen_spread)) = (patch.means(), patch.spreads());
+                let trust = ramp(patch.correlation(), 0.2, 0.95).powi(3)
+                    * f32::from(patch.count >= FEWEST_CELLS);
+                for (batch, grey) in batches.iter().zip(&mut seen) {
+                    let grey = load(simd, grey, 0);
+                    let counts = !grey.is_nan();
+                    let error = (load(simd, &batch.greys, 0) - mean) * spread.recip()
+                        - (grey - seen_mean) * seen_spread.recip();
+                    let error = only(counts, error);
+                    let weight = only(counts, trust / (1.0 + error * error));
+                    let x = (load(simd, &batch.xs, 0) - middle.x) * reach.recip();
+                    let y = (load(simd, &batch.ys, 0) - middle.y) * reach.recip();
+                    let across = load(simd, &batch.x_slopes, 0) * spread.recip();
+                    let down = load(simd, &batch.y_slopes, 0) * spread.recip();
+                    let outward = -(across * x + down * y);
+                    let row = [
+                        across * x,
+                        across * y,
+                        across,
+                        down * x,
+                        down * y,
+                        down,
+                        outward * x,
+                        outward * y,
+                    ];
+                    for (index, value) in row.into_iter().enumerate() {
+                        pulls[index] += weight * value * error;
+                        for (entry, other) in normals[index][index..].iter_mut().zip(&row[index..])
+                        {
+                            *entry += weight * value * *other;
+                        }
+                    }
                 }
             }
-        }
+            for (index, entries) in normals.iter().enumerate() {
+                pull[index] = pulls[index].reduce_sum();
+                for (other, entry) in entries.iter().enumerate().skip(index) {
+                    normal[index][other] = entry.reduce_sum();
+                    normal[other][index] = normal[index][other];
+                }
+            }
+        });
         // Damping keeps the parts of the board that no patch holds where they are.
         for (index, row) in normal.iter_mut().enumerate() {
             row[index] += 0.3;
@@ -253,13 +286,35 @@ fn corner_shift(view: &View, warp: &DMat3) -> f64 {
         .fold(0.0, f64::max)
 }
 
-/// The grey between cells; not a number outside the view.
-fn grey_at(view: &View, greys: &[f32], at: Vec2) -> f32 {
-    let (x, y) = (at.x as usize, at.y as usize);
-    if !(at.x >= 0.0 && at.y >= 0.0 && x < view.width - 1 && y < view.height - 1) {
-        return f32::NAN;
+/// The greys between cells; not a number outside the view.
+#[inline(always)]
+fn greys_at<S: Simd>(view: &View, greys: &[f32], [x, y]: [f32x8<S>; 2]) -> f32x8<S> {
+    let (simd, width) = (x.simd, view.width);
+    let is_inside = x.simd_ge(0.0)
+        & y.simd_ge(0.0)
+        & x.simd_lt((width - 1) as f32)
+        & y.simd_lt((view.height - 1) as f32);
+    let (left, top) = (only(is_inside, x).floor(), only(is_inside, y).floor());
+    let mut corners = [[0.0; LANES]; 4];
+    for (lane, first) in whole(top * width as f32 + left)
+        .to_array()
+        .into_iter()
+        .enumerate()
+    {
+        let block = &greys[first as usize..][..width + 2];
+        for (corner, offset) in corners.iter_mut().zip([0, 1, width, width + 1]) {
+            corner[lane] = block[offset];
+        }
     }
-    let row = |start: usize| greys[start] + (greys[start + 1] - greys[start]) * (at.x - x as f32);
-    let (upper, lower) = (row(y * view.width + x), row((y + 1) * view.width + x));
-    upper + (lower - upper) * (at.y - y as f32)
+    let upper = lerp(
+        load(simd, &corners[0], 0),
+        load(simd, &corners[1], 0),
+        x - left,
+    );
+    let lower = lerp(
+        load(simd, &corners[2], 0),
+        load(simd, &corners[3], 0),
+        x - left,
+    );
+    is_inside.select(lerp(upper, lower, y - top), splat(simd, f32::NAN))
 }

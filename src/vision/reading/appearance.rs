@@ -1,10 +1,13 @@
 //! What this board and these pieces look like.
 
 use super::histogram::{Bins, Histogram};
-use super::plane::{Colour, Mean, median_colour};
+use super::median::median_colour;
+use super::plane::{Colour, Mean};
 use super::sampling::Sample;
 use super::silhouettes::Cover;
+use super::tones::{Block, Tones};
 use super::view::{GROUNDS, Ground, View};
+use crate::vision::lanes::*;
 
 /// The most that one cell's colour may say, as log odds: no cell decides alone.
 pub(super) const SUREST: f32 = 3.5;
@@ -17,15 +20,26 @@ const FRESHNESS: f32 = 0.35;
 /// The share of bare cells assumed to lie in a shadow that has not been seen yet.
 const SHADOW_SHARE: f32 = 0.06;
 
-/// For White and for Black, the log odds of a piece of that side against the bare ground.
-pub(super) type Odds = [f32; 2];
+/// For White and for Black, the log odds at each cell of a piece of that side against the bare ground.
+pub(super) type Odds = [Vec<f32>; 2];
 
 /// A picture in the light of the first one, ready to be compared with what is learnt.
 pub(super) struct Sight {
-    pub colours: Vec<Colour>,
-    pub slopes: Vec<Colour>,
+    pub colours: Tones,
+    /// How steeply the brightness changes at each cell.
+    pub textures: Vec<f32>,
     /// Inside the picture and under no hand.
     pub visible: Vec<bool>,
+}
+
+impl Sight {
+    pub fn new(view: &View, colours: Tones, visible: Vec<bool>) -> Self {
+        Self {
+            textures: colours.textures(view.width),
+            colours,
+            visible,
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -35,9 +49,9 @@ pub(super) struct Appearance {
     /// The usual colour beside the board.
     pub beside: Colour,
     /// Each cell as an ideal board would show it.
-    pub ideal: Vec<Colour>,
+    pub ideal: Tones,
     /// Each cell as it was last seen bare, or else as the ideal.
-    pub bare: Vec<Colour>,
+    pub bare: Tones,
     pub seen_bare: Vec<bool>,
     /// For each side and ground, the share of an outline's cells that show the piece. It is low
     /// where a piece is hard to tell from its square, and then a bare look proves little.
@@ -54,13 +68,15 @@ impl Appearance {
         let usual = |ground: Ground| {
             let cells =
                 (0..view.len()).filter(|&i| sample.inside[i] && view.cells[i].ground == ground);
-            median_colour(&cells.map(|i| sample.colours[i]).collect::<Vec<_>>())
+            median_colour(cells.map(|i| sample.colours.at(i)))
         };
         let [even, odd, off] = [Ground::Even, Ground::Odd, Ground::Off].map(usual);
-        let ideal: Vec<Colour> = (view.cells.iter())
+        let ideal: Tones = (view.cells.iter())
             .map(|cell| match cell.ground {
+                Ground::Even => even,
+                Ground::Odd => odd,
                 Ground::Off => off,
-                _ => mix(even, odd, cell.even_share),
+                Ground::Seam => mix(even, odd, cell.even_share),
             })
             .collect();
         Self {
@@ -91,59 +107,90 @@ impl Appearance {
     }
 
     /// The odds of a piece at each cell; even where nothing is visible.
-    pub fn odds(&self, view: &View, sight: &Sight) -> Vec<Odds> {
-        let odds_at = |index: usize| {
-            let (colour, slope) = (sight.colours[index], sight.slopes[index].x);
-            let ground = view.cells[index].ground as usize;
-            let mut bare =
-                self.around_ideal[ground].density(Bins::of(colour - self.ideal[index], slope));
-            if self.seen_bare[index] {
-                let bins = Bins::of(colour - self.bare[index], slope);
-                bare = 0.5 * bare + 0.5 * self.around_bare[ground].density(bins);
+    pub fn odds(&self, view: &View, sight: &Sight) -> Odds {
+        let mut odds = [vec![0.0; view.len()], vec![0.0; view.len()]];
+        let least = (-SUREST).exp();
+        vectorised!(|simd| for at in blocks(view.len()) {
+            let visible = load_flags(simd, &sight.visible, at);
+            if visible.all_false() {
+                continue;
             }
-            let pieces = [0, 1].map(|side| {
-                self.pieces[side].density(Bins::of(colour - self.piece_colours[side], slope))
-            });
+            let [ideal, last, white, black] = self.bins(simd, sight, at);
+            let mut densities = [[0.0; LANES]; 4];
+            for (lane, ground) in view.grounds[at..at + LANES].iter().enumerate() {
+                densities[0][lane] = self.around_ideal[*ground as usize].density(&ideal, lane);
+                densities[1][lane] = self.around_bare[*ground as usize].density(&last, lane);
+                densities[2][lane] = self.pieces[0].density(&white, lane);
+                densities[3][lane] = self.pieces[1].density(&black, lane);
+            }
+            let (ideal, last) = (load(simd, &densities[0], 0), load(simd, &densities[1], 0));
+            let pieces = [load(simd, &densities[2], 0), load(simd, &densities[3], 0)];
+            let bare = load_flags(simd, &self.seen_bare, at).select((ideal + last) * 0.5, ideal);
             // Outlines are rough, so a little of each piece falls on cells that count as bare.
-            let bare = bare + (pieces[0] + pieces[1]) * (-SUREST).exp() + STRANGE;
-            let least = (-SUREST).exp();
-            pieces.map(|piece| match (piece + STRANGE) / bare {
-                odds if odds <= least => -SUREST,
-                odds => odds.ln(),
-            })
-        };
-        (0..view.len())
-            .map(|index| {
-                if sight.visible[index] {
-                    odds_at(index)
-                } else {
-                    [0.0; 2]
-                }
-            })
-            .collect()
+            let per_bare = 1.0 / (bare + (pieces[0] + pieces[1]) * least + STRANGE);
+            for (odds, piece) in odds.iter_mut().zip(pieces) {
+                store(
+                    only(visible, ln((piece + STRANGE) * per_bare).max(-SUREST)),
+                    odds,
+                    at,
+                );
+            }
+        });
+        odds
+    }
+
+    /// A block's bins around the ideal board, the board as last seen, White's and Black's colour.
+    #[inline(always)]
+    fn bins<S: Simd>(&self, simd: S, sight: &Sight, at: usize) -> [Bins; 4] {
+        let (colours, textures) = (
+            sight.colours.load(simd, at),
+            load(simd, &sight.textures, at),
+        );
+        [
+            Bins::of(colours - self.ideal.load(simd, at), textures),
+            Bins::of(colours - self.bare.load(simd, at), textures),
+            Bins::of(
+                colours - Block::splat(simd, self.piece_colours[0]),
+                textures,
+            ),
+            Bins::of(
+                colours - Block::splat(simd, self.piece_colours[1]),
+                textures,
+            ),
+        ]
     }
 
     /// Learns from a picture of a known placement, given the odds that were read from it.
-    pub fn learn(&mut self, view: &View, sight: &Sight, odds: &[Odds], cover: &Cover) {
+    pub fn learn(&mut self, view: &View, sight: &Sight, odds: &Odds, cover: &Cover) {
         let mut fills = [[Mean::default(); GROUNDS]; 2];
-        for index in (0..view.len()).filter(|&index| sight.visible[index]) {
-            let (colour, slope) = (sight.colours[index], sight.slopes[index].x);
-            let ground = view.cells[index].ground as usize;
-            if cover.is_bare(index) {
-                self.learn_bare(index, ground, colour, slope, odds[index]);
-                continue;
-            }
-            for (side, share) in cover.sides(index).into_iter().enumerate() {
-                if share > 0.3 {
-                    let fill = self.fill[side][ground];
-                    let piece = fill * odds[index][side].exp();
-                    let is_piece = piece / (piece + 1.0 - fill);
-                    fills[side][ground].add(is_piece, share);
-                    let bins = Bins::of(colour - self.piece_colours[side], slope);
-                    self.pieces[side].add(bins, share * is_piece);
+        vectorised!(|simd| for at in blocks(view.len()) {
+            let (visible, grounds) = (
+                load_flags(simd, &sight.visible, at),
+                view.grounds_at(simd, at),
+            );
+            let odds = [load(simd, &odds[0], at), load(simd, &odds[1], at)];
+            let is_bare = cover.are_bare(simd, at);
+            // Beside the board, what looks like a piece is its frame or a captured one.
+            let looks_bare = odds[0].max(odds[1]).simd_lt(0.0) | grounds.are(Ground::Off);
+            self.learn_bare(view, sight, at, visible & is_bare, looks_bare);
+            for (side, shares) in [&cover.white, &cover.black].into_iter().enumerate() {
+                let shares = load(simd, shares, at);
+                let counts = visible & shares.simd_gt(0.3);
+                if counts.all_false() {
+                    continue;
+                }
+                let fill = grounds.choose(self.fill[side]);
+                let piece = fill * exp(odds[side]);
+                let is_piece = piece / (piece + 1.0 - fill);
+                let offsets =
+                    sight.colours.load(simd, at) - Block::splat(simd, self.piece_colours[side]);
+                let bins = Bins::of(offsets, load(simd, &sight.textures, at));
+                for lane in lanes_of(counts) {
+                    fills[side][view.grounds[at + lane] as usize].add(is_piece[lane], shares[lane]);
+                    self.pieces[side].add(&bins, lane, shares[lane] * is_piece[lane]);
                 }
             }
-        }
+        });
         for (fill, seen) in self
             .fill
             .as_flattened_mut()
@@ -158,31 +205,48 @@ impl Appearance {
         }
     }
 
-    fn learn_bare(&mut self, index: usize, ground: usize, colour: Colour, slope: f32, odds: Odds) {
-        // Beside the board, what looks like a piece is its frame or a captured one.
-        let looks_bare = odds[0].max(odds[1]) < 0.0 || ground == Ground::Off as usize;
-        let weight = if looks_bare { 1.0 } else { 0.3 };
-        let shadow = Colour::X * (0.08 + 0.07 * (index % 7) as f32);
-        let add = |histogram: &mut Histogram, offset: Colour| {
-            histogram.add(Bins::of(offset, slope), weight);
-            histogram.add(
-                Bins::of(offset - shadow, slope + 0.2 * shadow.x),
-                weight * SHADOW_SHARE,
+    /// Learns from those of a block's cells that should be bare.
+    #[inline(always)]
+    fn learn_bare<S: Simd>(
+        &mut self,
+        view: &View,
+        sight: &Sight,
+        at: usize,
+        counts: mask32x8<S>,
+        looks_bare: mask32x8<S>,
+    ) {
+        let simd = counts.token();
+        let (colours, textures) = (
+            sight.colours.load(simd, at),
+            load(simd, &sight.textures, at),
+        );
+        let weights = looks_bare.select(splat(simd, 1.0), splat(simd, 0.3));
+        // Each lane stands for a shadow of another depth.
+        let shadows = 0.08 + counting(simd) * 0.06;
+        let (last, was_seen) = (
+            self.bare.load(simd, at),
+            load_flags(simd, &self.seen_bare, at),
+        );
+        for (histograms, expected, counts) in [
+            (&mut self.around_ideal, self.ideal.load(simd, at), counts),
+            (&mut self.around_bare, last, counts & was_seen),
+        ] {
+            let offsets = colours - expected;
+            let lit = Bins::of(offsets, textures);
+            let shaded = Bins::of(
+                Block(offsets.0 - shadows, offsets.1, offsets.2),
+                textures + shadows * 0.2,
             );
-        };
-        add(&mut self.around_ideal[ground], colour - self.ideal[index]);
-        if self.seen_bare[index] {
-            add(&mut self.around_bare[ground], colour - self.bare[index]);
+            for lane in lanes_of(counts) {
+                let histogram = &mut histograms[view.grounds[at + lane] as usize];
+                histogram.add(&lit, lane, weights[lane]);
+                histogram.add(&shaded, lane, weights[lane] * SHADOW_SHARE);
+            }
         }
-        if looks_bare {
-            let step = if self.seen_bare[index] {
-                FRESHNESS
-            } else {
-                1.0
-            };
-            self.bare[index] = self.bare[index].lerp(colour, step);
-            self.seen_bare[index] = true;
-        }
+        let steps = was_seen.select(splat(simd, FRESHNESS), splat(simd, 1.0));
+        self.bare
+            .store(last.lerp(colours, only(counts & looks_bare, steps)), at);
+        store_flags(was_seen | (counts & looks_bare), &mut self.seen_bare, at);
     }
 }
 

@@ -1,8 +1,10 @@
 //! Choosing the frames of a video that are worth reading.
 
-use super::change::{area_on_board, changes, solid};
-use super::plane::{Colour, median_colour, slopes};
-use super::view::{Ground, NODES, View};
+use super::change::{Noise, area, changed, solid};
+use super::median::median_colour;
+use super::nodes::NODES;
+use super::sampling::Sample;
+use super::view::{Ground, View};
 use crate::capture::Picture;
 use crate::vision::Grid;
 
@@ -19,13 +21,13 @@ const HURRY: f64 = 1.0;
 const NODES_OF_A_SHAKE: usize = 36;
 /// Frames closer than this many seconds show too little movement to be compared.
 const LEAST_INTERVAL: f64 = 0.045;
+/// Seconds between looks at a board on which nothing moves. No hand comes and goes in less.
+const SETTLED_INTERVAL: f64 = 0.17;
 
 /// A frame as far as movement is concerned, in cells twice as wide as a reading's.
 #[derive(Clone)]
 pub(super) struct Glimpse {
-    colours: Vec<Colour>,
-    slopes: Vec<Colour>,
-    inside: Vec<bool>,
+    sample: Sample,
     /// Where it differs from the frame before, if there was one.
     moving: Option<Vec<bool>>,
     is_shaken: bool,
@@ -71,17 +73,17 @@ impl Calm {
 
     /// Whether a frame follows the last one too closely to be looked at.
     pub fn is_too_soon(&self, at: f64) -> bool {
-        self.previous
-            .as_ref()
-            .is_some_and(|previous| at - previous.1 < LEAST_INTERVAL)
+        let interval = if self.is_settled() {
+            SETTLED_INTERVAL
+        } else {
+            LEAST_INTERVAL
+        };
+        (self.previous.as_ref()).is_some_and(|previous| at - previous.1 < interval)
     }
 
     pub fn glimpse(&self, picture: &Picture, grid: &Grid) -> Glimpse {
-        let sample = self.view.sample(picture, grid);
         let mut glimpse = Glimpse {
-            slopes: slopes(&sample.colours, self.view.width),
-            colours: sample.colours,
-            inside: sample.inside,
+            sample: self.view.sample(picture, grid),
             moving: None,
             is_shaken: true,
         };
@@ -100,7 +102,7 @@ impl Calm {
                 (self.last_moved, self.last_read) = (at, at);
                 None
             }
-            Some(moving) if area_on_board(&self.view, &moving) > LEAST_AREA => {
+            Some(moving) if area(&self.view.areas_in_play, &moving) > LEAST_AREA => {
                 self.restless(&moving, at)
             }
             Some(_) => self.still(&glimpse, at),
@@ -132,14 +134,12 @@ impl Calm {
         (at - self.last_read >= RESTLESS_INTERVAL || at < self.hurried_until).then(|| {
             self.last_read = at;
             let (width, height) = self.fine;
-            let coarse = |index: usize| index / width / 2 * self.view.width + index % width / 2;
-            Pause {
-                moving: Some(
-                    (0..width * height)
-                        .map(|index| moving[coarse(index)])
-                        .collect(),
-                ),
+            let mut fine = Vec::with_capacity(width * height);
+            for y in 0..height {
+                let row = &moving[y / 2 * self.view.width..][..width / 2];
+                fine.extend(row.iter().flat_map(|cell| [*cell; 2]));
             }
+            Pause { moving: Some(fine) }
         })
     }
 
@@ -153,7 +153,7 @@ impl Calm {
             }
             // A change too slow to count as movement still adds up.
             self.last_read = at;
-            if area_on_board(&self.view, &self.movement(settled, glimpse).0) < LEAST_AREA {
+            if area(&self.view.areas_in_play, &self.movement(settled, glimpse).0) < LEAST_AREA {
                 return None;
             }
         }
@@ -163,32 +163,29 @@ impl Calm {
 
     /// The cells that differ, whatever the exposure has done; and around how many nodes any do.
     fn movement(&self, old: &Glimpse, new: &Glimpse) -> (Vec<bool>, usize) {
-        let view = &self.view;
-        let usable: Vec<bool> = old
-            .inside
-            .iter()
-            .zip(&new.inside)
+        let (view, old, new) = (&self.view, &old.sample, &new.sample);
+        let usable: Vec<bool> = (old.inside.iter().zip(&new.inside))
             .map(|(a, b)| a & b)
             .collect();
         let some = (0..view.len()).step_by(13).filter(|&index| usable[index]);
-        let light = median_colour(
-            &some
-                .map(|i| new.colours[i] - old.colours[i])
-                .collect::<Vec<_>>(),
-        );
-        let relit: Vec<Colour> = old.colours.iter().map(|colour| colour + light).collect();
-        let changes = changes(
-            view,
-            (&relit, &old.slopes),
-            (&new.colours, &new.slopes),
-            &usable,
-        );
+        let light = median_colour(some.map(|i| new.colours.at(i) - old.colours.at(i)));
+        let mut relit = old.colours.clone();
+        for (plane, light) in relit.0.iter_mut().zip(light.to_array()) {
+            plane.iter_mut().for_each(|cell| *cell += light);
+        }
+        let noise = Noise::between(view, &relit, &new.colours, &usable);
+        let changed = changed(&noise.changes(view, &relit, &new.colours, &usable));
         let mut stirred = [false; NODES];
-        for (cell, change) in view.cells.iter().zip(&changes) {
-            stirred[usize::from(cell.node)] |= *change > 0.5 && cell.ground != Ground::Off;
+        for (cell, _) in view
+            .cells
+            .iter()
+            .zip(&changed)
+            .filter(|(_, changed)| **changed)
+        {
+            stirred[usize::from(cell.node)] |= cell.ground != Ground::Off;
         }
         (
-            solid(view, &changes),
+            solid(view, &changed),
             stirred.iter().filter(|node| **node).count(),
         )
     }

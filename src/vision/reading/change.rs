@@ -1,7 +1,10 @@
 //! Which cells differ between two pictures by more than their noise.
 
-use super::plane::{Colour, noise_of, ramp};
-use super::view::{Ground, View};
+use super::median::noise_of;
+use super::plane::{Colour, Mean};
+use super::tones::{Block, Tones};
+use super::view::View;
+use crate::vision::lanes::*;
 
 /// The least noise assumed in each channel. Below it lie compression and the faintest shadows.
 const LEAST_NOISE: Colour = Colour::new(0.018, 0.012, 0.012);
@@ -11,9 +14,6 @@ const SLACK: f32 = 0.3;
 const NOISE_ENDS: f32 = 3.0;
 const CHANGE_BEGINS: f32 = 6.0;
 
-/// A picture's colours and their slopes.
-pub(super) type Shaded<'a> = (&'a [Colour], &'a [Colour]);
-
 /// The noise between two pictures. In logarithms it is larger in the dark, so it is measured apart
 /// on the two kinds of square.
 pub(super) struct Noise {
@@ -22,71 +22,91 @@ pub(super) struct Noise {
 }
 
 impl Noise {
-    pub fn between(view: &View, first: &[Colour], second: &[Colour], usable: &[bool]) -> Self {
-        let mut kinds = [Ground::Even, Ground::Odd].map(|ground| {
-            let cells = || {
-                (0..view.len())
-                    .step_by(5)
-                    .filter(|&i| usable[i] && view.cells[i].ground == ground)
-            };
-            let sizes: Vec<Colour> = cells().map(|i| (first[i] - second[i]).abs()).collect();
-            let brightness = cells().map(|i| first[i].x).sum::<f32>() / sizes.len().max(1) as f32;
-            (brightness, noise_of(&sizes).max(LEAST_NOISE))
+    pub fn between(view: &View, first: &Tones, second: &Tones, usable: &[bool]) -> Self {
+        let mut kinds = view.probes.each_ref().map(|probes| {
+            let mut brightness = Mean::default();
+            let sizes = (probes.iter().copied().filter(|index| usable[*index]))
+                .inspect(|index| brightness.add(first.0[0][*index], 1.0))
+                .map(|index| (first.at(index) - second.at(index)).abs());
+            let noise = noise_of(sizes).max(LEAST_NOISE);
+            (brightness.with_prior(0.0, 1e-6), noise)
         });
         kinds.sort_by(|a, b| a.0.total_cmp(&b.0));
         Self { kinds }
     }
 
     /// How surely two colours differ, from 0 to 1, where both pictures have at least this slope.
-    #[inline]
-    pub fn tells_apart(&self, first: Colour, second: Colour, slope: Colour) -> f32 {
-        let [(dark, dark_noise), (light, light_noise)] = self.kinds;
-        let brightness = first.x.max(second.x);
-        let noise = dark_noise.lerp(light_noise, ramp(brightness, dark, light + 0.01));
+    #[inline(always)]
+    pub fn tells_apart<S: Simd>(
+        &self,
+        first: Block<S>,
+        second: Block<S>,
+        slope: Block<S>,
+    ) -> f32x8<S> {
+        let (simd, [(dark, dark_noise), (light, light_noise)]) = (first.0.simd, self.kinds);
+        let brightness = first.0.max(second.0);
+        let lightness = ramps(brightness, dark, light + 0.01);
+        let noise = Block::splat(simd, dark_noise).lerp(Block::splat(simd, light_noise), lightness);
         // Black pieces can be darker still than the dark squares.
-        let noise = noise * (1.0 + (dark - brightness).clamp(0.0, 1.5));
-        let excess = ((first - second).abs() - slope * SLACK).max(Colour::ZERO);
-        ramp((excess / noise).length(), NOISE_ENDS, CHANGE_BEGINS)
+        let noise = noise * (1.0 + (dark - brightness).max(0.0).min(1.5));
+        let size = (first - second).abs();
+        let excess = size - size.min(slope * splat(simd, SLACK));
+        ramps(excess.squared_in(noise).sqrt(), NOISE_ENDS, CHANGE_BEGINS)
     }
 
     /// How surely each cell has changed; zero where it is not usable.
-    pub fn changes(&self, first: Shaded, second: Shaded, usable: &[bool]) -> Vec<f32> {
-        // Nearly all cells are within the noise of either kind, which is far cheaper to tell.
-        let per_noise = self.kinds[0].1.min(self.kinds[1].1).recip();
-        let change = |i: usize| {
-            let (old, new) = (first.0[i], second.0[i]);
-            if ((old - new) * per_noise).length_squared() <= NOISE_ENDS * NOISE_ENDS {
-                return 0.0;
+    pub fn changes(&self, view: &View, first: &Tones, second: &Tones, usable: &[bool]) -> Vec<f32> {
+        let per_noise = self.kinds[0].1.min(self.kinds[1].1).powf(-2.0);
+        let mut changes = vec![0.0; view.len()];
+        vectorised!(|simd| for at in blocks(view.len()) {
+            let (old, new) = (first.load(simd, at), second.load(simd, at));
+            // Most cells are within the noise of either kind, which is far cheaper to tell.
+            let Block(x, y, z) = old - new;
+            let size = Block(x * x, y * y, z * z).dot(per_noise);
+            if size.simd_gt(NOISE_ENDS * NOISE_ENDS).any_true() {
+                let slope = first
+                    .slopes(simd, at, view.width)
+                    .min(second.slopes(simd, at, view.width));
+                let change = self.tells_apart(old, new, slope);
+                store(only(load_flags(simd, usable, at), change), &mut changes, at);
             }
-            self.tells_apart(old, new, first.1[i].min(second.1[i]))
-        };
-        (0..usable.len())
-            .map(|i| if usable[i] { change(i) } else { 0.0 })
-            .collect()
+        });
+        changes
     }
 }
 
-/// How surely each cell has changed, against the noise between these two pictures.
-pub(super) fn changes(view: &View, first: Shaded, second: Shaded, usable: &[bool]) -> Vec<f32> {
-    Noise::between(view, first.0, second.0, usable).changes(first, second, usable)
+/// The cells that have more likely changed than not.
+pub(super) fn changed(changes: &[f32]) -> Vec<bool> {
+    changes.iter().map(|change| *change > 0.5).collect()
 }
 
-/// Leaves only the changes that fill a block of two by two cells: the rest is noise.
-pub(super) fn solid(view: &View, changes: &[f32]) -> Vec<bool> {
-    let mut solid = vec![false; changes.len()];
-    for index in 0..changes.len() - view.width - 1 {
-        let block = [index, index + 1, index + view.width, index + view.width + 1];
-        if block.iter().all(|&cell| changes[cell] > 0.5) {
-            block.iter().for_each(|&cell| solid[cell] = true);
-        }
+/// Leaves only the marks that fill a block of two by two cells: the rest is noise.
+pub(super) fn solid(view: &View, marked: &[bool]) -> Vec<bool> {
+    let offsets = [0, 1, view.width, view.width + 1];
+    let mut corners = vec![true; marked.len() - view.width - 1];
+    for offset in offsets {
+        corners
+            .iter_mut()
+            .zip(&marked[offset..])
+            .for_each(|(all, one)| *all &= one);
+    }
+    let mut solid = vec![false; marked.len()];
+    for offset in offsets {
+        solid[offset..]
+            .iter_mut()
+            .zip(&corners)
+            .for_each(|(any, one)| *any |= one);
     }
     solid
 }
 
-/// The area of the marked cells in which a piece can show, in squares.
-pub(super) fn area_on_board(view: &View, marked: &[bool]) -> f32 {
-    (view.cells.iter().zip(marked))
-        .filter(|(cell, marked)| **marked && cell.is_in_play)
-        .map(|(cell, _)| cell.area)
-        .sum()
+/// The sum of the marked cells' areas.
+pub(super) fn area(areas: &[f32], marked: &[bool]) -> f32 {
+    vectorised!(|simd| {
+        let mut sum = splat(simd, 0.0);
+        for at in blocks(areas.len()) {
+            sum += only(load_flags(simd, marked, at), load(simd, areas, at));
+        }
+        sum.reduce_sum()
+    })
 }

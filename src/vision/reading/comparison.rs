@@ -5,10 +5,11 @@ use std::sync::Arc;
 use shakmaty::Board;
 
 use super::evidence::{Difference, Evidence, STEPS_AN_ODD};
-use super::plane::{Colour, Mean, lane_sum};
-
+use super::plane::{Colour, Means};
 use super::silhouettes::{Cover, Silhouettes};
-use super::view::{GROUNDS, Ground};
+use super::tones::Block;
+use super::view::{GROUNDS, Ground, Grounds};
+use crate::vision::lanes::*;
 
 /// The score of a square's area of cells that each give odds of e to 1. Cells err together, since
 /// outlines are rough, so a piece counts as a few observations however many pixels it has.
@@ -44,38 +45,27 @@ impl Comparison {
     pub fn alone(now: &Evidence) -> Self {
         Self {
             silhouettes: now.silhouettes.clone(),
-            sides: [0, 1].map(|side| scores(now, None, side, |_| None)),
+            sides: [0, 1].map(|side| scores(now, None, side)),
             changes: Vec::new(),
         }
     }
 
     /// Judges by colour and by change since `before`, which showed about `placement`.
     pub fn since(before: &Evidence, now: &Evidence, placement: &Board) -> Self {
-        let view = now.view();
         let difference = now.difference_from(before);
         let cover = now.silhouettes.cover(placement);
-        let kind = |index: usize| match view.cells[index].ground {
-            _ if !cover.is_bare(index) => 0,
-            Ground::Off => 1,
-            _ => 2,
-        };
-        // Most pieces have not moved, so what changes anyway shows how far change can be trusted:
-        // fully on a tripod, hardly at all on the pieces of a hand-held picture.
-        let mut restless = [Mean::default(); 3];
-        for index in (0..view.len()).filter(|&index| difference.usable[index]) {
-            restless[kind(index)].add(difference.changes[index], view.cells[index].area);
-        }
-        let restless = restless.map(|mean| mean.with_prior(0.0, 2.0).clamp(0.03, 0.9));
+        let [on_pieces, beside, on_board] = restlessness(now, &difference, &cover);
         let sides = [0, 1].map(|side| {
-            let odds = contrasts(now, &difference, &cover, side)
-                .map(|contrast| restless.map(|anyway| change_odds(contrast, anyway)));
-            scores(now, Some(before), side, |index| {
-                let odds = odds[view.cells[index].ground as usize][kind(index)];
-                // What glare hid is news once the glare has gone.
-                let is_unveiled = before.glare.covers(index) && !now.glare.covers(index);
-                (difference.usable[index] && !is_unveiled)
-                    .then_some((difference.changes[index], odds))
-            })
+            let contrasts = contrasts(now, &difference, &cover, side);
+            let bare = [on_board, on_board, on_board, beside];
+            let earlier = Earlier {
+                evidence: before,
+                difference: &difference,
+                cover: &cover,
+                where_bare: ChangeOdds::new(contrasts, bare),
+                where_covered: ChangeOdds::new(contrasts, [on_pieces; GROUNDS]),
+            };
+            scores(now, Some(&earlier), side)
         });
         Self {
             silhouettes: now.silhouettes.clone(),
@@ -86,60 +76,126 @@ impl Comparison {
 
     /// How well what a placement covers fits, if nothing has moved.
     pub(super) fn fit_of_cover(&self, cover: &Cover) -> f32 {
-        ([&cover.white, &cover.black].into_iter().zip(&self.sides))
-            .map(|(cover, scores)| lane_sum(cover.len(), |i| cover[i] * scores.stood[i]))
-            .sum()
+        vectorised!(|simd| {
+            let mut sum = splat(simd, 0.0);
+            for at in blocks(cover.white.len()) {
+                sum += load(simd, &cover.white, at) * load(simd, &self.sides[0].stood, at)
+                    + load(simd, &cover.black, at) * load(simd, &self.sides[1].stood, at);
+            }
+            sum.reduce_sum()
+        })
     }
 }
 
-/// One side's scores. `change` gives how surely a cell has changed, and its [`change_odds`].
-fn scores(
-    now: &Evidence,
-    before: Option<&Evidence>,
-    side: usize,
-    change: impl Fn(usize) -> Option<(f32, (f32, f32))>,
-) -> Scores {
-    // The odds of an outline here, which the piece fills only in part.
-    let outlines = now.fill[side].map(|fill| -> [f32; 256] {
-        std::array::from_fn(|steps| {
-            (fill * (f32::from(steps as u8 as i8) / STEPS_AN_ODD).exp() + 1.0 - fill).ln()
-        })
-    });
-    let cells = &now.view().cells;
-    let [mut stood, mut came, mut went] = [(); 3].map(|()| vec![0.0; cells.len()]);
-    for (index, cell) in cells.iter().enumerate() {
-        let steps = now.odds[index][side];
-        let outline = outlines[cell.ground as usize][usize::from(steps as u8)];
-        let change = change(index);
-        // Glare that has not changed makes no cell change.
-        let is_steady = before.is_some_and(|before| before.glare.covers(index));
-        let clarity = match change {
-            Some((changed, _)) if is_steady => now.glare.worth(index).max(changed),
-            _ => now.glare.worth(index),
-        };
-        let (standing, colour, altered) = match change {
-            None => (outline, outline, 0.0),
-            Some((changed, (if_changed, if_not))) => {
-                let mix = |fresh: f32, stale: f32| stale + (fresh - stale) * changed;
-                let piece = f32::from(steps) / STEPS_AN_ODD;
-                (
-                    mix(outline, OLD_NEWS * outline),
-                    mix(0.5 * (piece + outline), STILL_TRUE * outline),
-                    mix(if_changed, if_not),
-                )
-            }
-        };
-        let trust = if cell.ground == Ground::Off {
-            OFF_BOARD
-        } else {
-            1.0
-        };
-        let weight = WORTH_OF_A_SQUARE * cell.area * trust * clarity;
-        stood[index] = weight * standing;
-        came[index] = weight * (altered + colour);
-        went[index] = weight * (altered - colour);
+/// What an earlier picture adds to one side's scores.
+struct Earlier<'a> {
+    evidence: &'a Evidence,
+    difference: &'a Difference,
+    /// What the pieces covered in it.
+    cover: &'a Cover,
+    where_bare: ChangeOdds,
+    where_covered: ChangeOdds,
+}
+
+/// For each ground, the log odds that a piece came or went.
+struct ChangeOdds {
+    if_changed: [f32; GROUNDS],
+    if_not: [f32; GROUNDS],
+}
+
+impl ChangeOdds {
+    /// From the shares of cells that a piece changes, and that change anyway.
+    fn new(contrasts: [f32; GROUNDS], anyway: [f32; GROUNDS]) -> Self {
+        let with_move =
+            |ground: usize| anyway[ground] + (1.0 - anyway[ground]) * 0.8 * contrasts[ground];
+        Self {
+            // A shadow changes cells too, and only their colour tells it from a piece.
+            if_changed: std::array::from_fn(|ground| {
+                0.5 * (with_move(ground) / anyway[ground]).ln()
+            }),
+            if_not: std::array::from_fn(|ground| {
+                ((1.0 - with_move(ground)) / (1.0 - anyway[ground])).ln()
+            }),
+        }
     }
+
+    #[inline(always)]
+    fn at<S: Simd>(&self, grounds: Grounds<S>, changed: f32x8<S>) -> f32x8<S> {
+        lerp(
+            grounds.choose(self.if_not),
+            grounds.choose(self.if_changed),
+            changed,
+        )
+    }
+}
+
+fn scores(now: &Evidence, earlier: Option<&Earlier>, side: usize) -> Scores {
+    let view = now.view();
+    let [mut stood, mut came, mut went] = [(); 3].map(|()| vec![0.0; view.len()]);
+    let worths = [1.0, 1.0, 1.0, OFF_BOARD].map(|trust| WORTH_OF_A_SQUARE * trust);
+    vectorised!(|simd| for at in blocks(view.len()) {
+        let grounds = view.grounds_at(simd, at);
+        let piece = load_steps(simd, &now.odds[side], at) * STEPS_AN_ODD.recip();
+        // The odds of an outline here, which the piece fills only in part.
+        let fill = grounds.choose(now.fill[side]);
+        let outline = ln(fill * (exp(piece) - 1.0) + 1.0);
+        let (mut clarity, is_in_glare) = now.glare.at(simd, view, at);
+        let (mut standing, mut colour, mut altered) = (outline, outline, splat(simd, 0.0));
+        if let Some(earlier) = earlier {
+            let was_in_glare = earlier.evidence.glare.at(simd, view, at).1;
+            // What glare hid is news once the glare has gone.
+            let compares =
+                load_flags(simd, &earlier.difference.usable, at) & (is_in_glare | !was_in_glare);
+            let changed = load(simd, &earlier.difference.changes, at);
+            // Glare that has not changed makes no cell change.
+            clarity = clarity.max(only(compares & was_in_glare, changed));
+            standing = compares.select(lerp(outline * OLD_NEWS, outline, changed), outline);
+            colour = compares.select(
+                lerp(outline * STILL_TRUE, (piece + outline) * 0.5, changed),
+                outline,
+            );
+            let odds = earlier.cover.are_bare(simd, at).select(
+                earlier.where_bare.at(grounds, changed),
+                earlier.where_covered.at(grounds, changed),
+            );
+            altered = only(compares, odds);
+        }
+        let weight = grounds.choose(worths) * load(simd, &view.areas, at) * clarity;
+        store(weight * standing, &mut stood, at);
+        store(weight * (altered + colour), &mut came, at);
+        store(weight * (altered - colour), &mut went, at);
+    });
     Scores { stood, came, went }
+}
+
+/// The shares that have changed of the pieces, of what lies beside the board, and of the bare board.
+///
+/// Most pieces have not moved, so what changes anyway shows how far change can be trusted: fully on
+/// a tripod, hardly at all on the pieces of a hand-held picture.
+fn restlessness(now: &Evidence, difference: &Difference, cover: &Cover) -> [f32; 3] {
+    let view = now.view();
+    let means = vectorised!(|simd| {
+        let mut means = [Means::new(simd); 3];
+        for at in blocks(view.len()) {
+            let areas = only(
+                load_flags(simd, &difference.usable, at),
+                load(simd, &view.areas, at),
+            );
+            let (is_bare, is_off) = (
+                cover.are_bare(simd, at),
+                view.grounds_at(simd, at).are(Ground::Off),
+            );
+            for (mean, kind) in
+                means
+                    .iter_mut()
+                    .zip([!is_bare, is_bare & is_off, is_bare & !is_off])
+            {
+                mean.add(load(simd, &difference.changes, at), only(kind, areas));
+            }
+        }
+        [means[0].total(), means[1].total(), means[2].total()]
+    });
+    means.map(|mean| mean.with_prior(0.0, 2.0).clamp(0.03, 0.9))
 }
 
 /// For each ground, the share of a side's outlines that would stand out from it above this pair of
@@ -150,32 +206,30 @@ fn contrasts(
     cover: &Cover,
     side: usize,
 ) -> [f32; GROUNDS] {
-    let mut contrasts = [Mean::default(); 3];
-    for index in (0..difference.usable.len()).step_by(3) {
-        let is_piece =
-            cover.sides(index)[side] > 0.7 && now.odds[index][side] > -(STEPS_AN_ODD as i8);
-        if is_piece && difference.usable[index] {
-            for (contrast, ground) in contrasts.iter_mut().zip(now.grounds) {
-                contrast.add(
+    let shares = [&cover.white, &cover.black][side];
+    let means = vectorised!(|simd| {
+        let mut means = [Means::new(simd); 3];
+        let flat = Block::splat(simd, Colour::ZERO);
+        for at in blocks(shares.len()) {
+            let is_covered = load(simd, shares, at).simd_gt(0.7);
+            if is_covered.all_false() {
+                continue;
+            }
+            let is_piece = is_covered
+                & load_steps(simd, &now.odds[side], at).simd_gt(-STEPS_AN_ODD)
+                & load_flags(simd, &difference.usable, at);
+            let colours = difference.colours.load(simd, at);
+            for (mean, ground) in means.iter_mut().zip(now.grounds) {
+                let stands_out =
                     difference
                         .noise
-                        .tells_apart(difference.colours[index], ground, Colour::ZERO),
-                    1.0,
-                );
+                        .tells_apart(colours, Block::splat(simd, ground), flat);
+                mean.add(stands_out, only(is_piece, splat(simd, 1.0)));
             }
         }
-    }
-    let [even, odd, beside] = contrasts.map(|contrast| contrast.with_prior(0.5, 5.0));
+        [means[0].total(), means[1].total(), means[2].total()]
+    });
+    let [even, odd, beside] = means.map(|mean| mean.with_prior(0.5, 15.0));
     let contrasts = [even, odd, (even + odd) / 2.0, beside];
     std::array::from_fn(|ground| contrasts[ground] * now.fill[side][ground])
-}
-
-/// The log odds that a piece came or went, from a cell that changed and from one that did not.
-fn change_odds(contrast: f32, anyway: f32) -> (f32, f32) {
-    let with_move = anyway + (1.0 - anyway) * 0.8 * contrast;
-    // A shadow changes cells too, and only their colour tells it from a piece.
-    (
-        0.5 * (with_move / anyway).ln(),
-        ((1.0 - with_move) / (1.0 - anyway)).ln(),
-    )
 }

@@ -5,13 +5,15 @@ use std::sync::Arc;
 use shakmaty::{Bitboard, Role, Square};
 
 use super::appearance::{Appearance, Odds, SUREST, Sight};
-use super::change::{Noise, area_on_board, solid};
+use super::change::{Noise, area, changed, solid};
 use super::glare::Glare;
 use super::light::in_light_of;
-use super::plane::{Colour, Mean, ramp, slopes};
+use super::plane::{Colour, ramp};
 use super::silhouettes::Silhouettes;
+use super::tones::{Block, Tones};
 use super::view::{GROUNDS, Ground, View};
 use crate::vision::Masks;
+use crate::vision::lanes::*;
 use crate::vision::warp::place_of;
 
 /// Stored colours are whole steps from this one.
@@ -32,10 +34,17 @@ pub(super) enum Seen {
     Never,
 }
 
+impl From<Seen> for i32 {
+    #[inline(always)]
+    fn from(seen: Seen) -> Self {
+        seen as Self
+    }
+}
+
 /// How a picture differs from an earlier one.
 pub(super) struct Difference {
     /// The later picture's.
-    pub colours: Vec<Colour>,
+    pub colours: Tones,
     pub noise: Noise,
     /// How surely each cell has changed.
     pub changes: Vec<f32>,
@@ -46,8 +55,9 @@ pub(super) struct Difference {
 /// One picture, small enough to keep for the whole game, so that it can be read again.
 pub(crate) struct Evidence {
     pub(super) silhouettes: Arc<Silhouettes>,
-    colours: Vec<[i8; 3]>,
-    pub(super) odds: Vec<[i8; 2]>,
+    colours: [Vec<i8>; 3],
+    /// White's and Black's.
+    pub(super) odds: [Vec<i8>; 2],
     pub(super) seen: Vec<Seen>,
     pub(super) fill: [[f32; GROUNDS]; 2],
     /// The usual colours of the two kinds of square, and beside the board.
@@ -63,35 +73,34 @@ impl Evidence {
     pub(super) fn new(
         silhouettes: Arc<Silhouettes>,
         sight: &Sight,
-        odds: &[Odds],
+        odds: &Odds,
         appearance: &Appearance,
         before: Option<&Self>,
     ) -> Self {
-        let steps = |value: f32| (value + 0.5f32.copysign(value)) as i8;
-        let stored = |index: usize| {
-            ((sight.colours[index] - MIDDLE) * STEPS_A_COLOUR)
-                .to_array()
-                .map(steps)
-        };
-        let (colours, seen) = (0..sight.colours.len())
-            .map(
-                |index| match before.filter(|before| before.seen[index] != Seen::Never) {
-                    _ if sight.visible[index] => (stored(index), Seen::Now),
-                    // Beside the board, what stays where it is becomes part of the room.
-                    Some(_) if silhouettes.view.cells[index].ground == Ground::Off => {
-                        (stored(index), Seen::Earlier)
-                    }
-                    Some(before) => (before.colours[index], Seen::Earlier),
-                    None => ([0; 3], Seen::Never),
-                },
-            )
-            .unzip();
+        let view = &silhouettes.view;
+        let mut colours = [0, 1, 2]
+            .map(|channel| in_steps(&sight.colours.0[channel], MIDDLE[channel], STEPS_A_COLOUR));
+        let mut seen = vec![Seen::Now; view.len()];
+        for (index, _) in sight
+            .visible
+            .iter()
+            .enumerate()
+            .filter(|(_, visible)| !**visible)
+        {
+            let before = before.filter(|before| before.seen[index] != Seen::Never);
+            seen[index] = before.map_or(Seen::Never, |_| Seen::Earlier);
+            // Beside the board, what stays where it is becomes part of the room.
+            if before.is_none() || view.grounds[index] != Ground::Off {
+                for (channel, plane) in colours.iter_mut().enumerate() {
+                    plane[index] = before.map_or(0, |before| before.colours[channel][index]);
+                }
+            }
+        }
         let is_hidden = |square: &Square| {
             let outline = silhouettes.outline(*square, Role::Pawn);
-            let mut hidden = Mean::default();
-            for (index, share) in outline.cells(silhouettes.view.width) {
-                hidden.add(f32::from(!sight.visible[index]), share);
-            }
+            let hidden = outline.mean(view.width, |at| {
+                std::array::from_fn(|lane| f32::from(!sight.visible[at..at + LANES][lane]))
+            });
             hidden.with_prior(1.0, 0.01) > HIDING_SHARE
         };
         Self {
@@ -100,9 +109,8 @@ impl Evidence {
             silhouettes,
             colours,
             odds: odds
-                .iter()
-                .map(|odds| odds.map(|side| steps(side * STEPS_AN_ODD)))
-                .collect(),
+                .each_ref()
+                .map(|odds| in_steps(odds, 0.0, STEPS_AN_ODD)),
             seen,
             fill: appearance.fill,
             painted: None,
@@ -118,73 +126,114 @@ impl Evidence {
         &self.silhouettes.view
     }
 
-    pub(super) fn colours(&self) -> Vec<Colour> {
-        (self.colours.iter())
-            .map(|steps| Colour::from_array(steps.map(f32::from)) / STEPS_A_COLOUR + MIDDLE)
-            .collect()
+    /// White's and Black's odds at one cell, in steps.
+    pub(super) fn odds_at(&self, index: usize) -> [i8; 2] {
+        [self.odds[0][index], self.odds[1][index]]
+    }
+
+    #[inline(always)]
+    pub(super) fn colours_at<S: Simd>(&self, simd: S, at: usize) -> Block<S> {
+        let [x, y, z] = &self.colours;
+        let steps = Block(
+            load_steps(simd, x, at),
+            load_steps(simd, y, at),
+            load_steps(simd, z, at),
+        );
+        steps * splat(simd, STEPS_A_COLOUR.recip()) + Block::splat(simd, MIDDLE)
+    }
+
+    /// Which of a block's cells have been seen, now or earlier.
+    #[inline(always)]
+    pub(super) fn was_seen<S: Simd>(&self, simd: S, at: usize) -> mask32x8<S> {
+        load_small(simd, &self.seen, at).simd_ne(Seen::Never as i32)
+    }
+
+    pub(super) fn colours(&self) -> Tones {
+        let mut colours = Tones::black(self.seen.len());
+        vectorised!(|simd| for at in blocks(self.seen.len()) {
+            colours.store(self.colours_at(simd, at), at);
+        });
+        colours
     }
 
     pub(super) fn difference_from(&self, before: &Self) -> Difference {
         let view = self.view();
         let usable: Vec<bool> = (self.seen.iter().zip(&before.seen))
-            .map(|(now, before)| *now == Seen::Now && *before != Seen::Never)
+            .map(|(now, before)| (*now == Seen::Now) & (*before != Seen::Never))
             .collect();
-        let new = self.colours();
-        let old = in_light_of(view, &before.colours(), &new, &usable);
-        let (old_slopes, new_slopes) = (slopes(&old, view.width), slopes(&new, view.width));
-        let noise = Noise::between(view, &old, &new, &usable);
-        let changes = noise.changes((&old, &old_slopes), (&new, &new_slopes), &usable);
+        let colours = self.colours();
+        let old = in_light_of(view, before.colours(), &colours, &usable);
+        let noise = Noise::between(view, &old, &colours, &usable);
         Difference {
-            colours: new,
+            changes: noise.changes(view, &old, &colours, &usable),
+            colours,
             noise,
-            changes,
             usable,
         }
     }
 
     /// The area of the board that has changed since an earlier picture, in squares.
     pub fn change_since(&self, before: &Self) -> f32 {
-        area_on_board(
-            self.view(),
-            &solid(self.view(), &self.difference_from(before).changes),
-        )
+        self.solid_area(&changed(&self.difference_from(before).changes))
     }
 
     /// The area of the board that has begun or ceased to look like a piece, in squares.
     pub fn traffic_since(&self, before: &Self) -> f32 {
-        let turned = |index: usize| {
-            let ([white, black], [was_white, was_black]) = (self.odds[index], before.odds[index]);
-            let is_seen = self.seen[index] == Seen::Now && before.seen[index] == Seen::Now;
-            f32::from(
-                is_seen
-                    && f32::from(white.abs_diff(was_white).max(black.abs_diff(was_black)))
-                        > SUREST * STEPS_AN_ODD,
-            )
-        };
-        let turned: Vec<f32> = (0..self.odds.len()).map(turned).collect();
-        area_on_board(self.view(), &solid(self.view(), &turned))
+        const TURN: u8 = (SUREST * STEPS_AN_ODD) as u8;
+        let mut turned = vec![false; self.seen.len()];
+        for (now, before) in self.odds.iter().zip(&before.odds) {
+            for (turned, (now, before)) in turned.iter_mut().zip(now.iter().zip(before)) {
+                *turned |= now.abs_diff(*before) > TURN;
+            }
+        }
+        for (turned, (now, before)) in turned.iter_mut().zip(self.seen.iter().zip(&before.seen)) {
+            *turned &= (*now == Seen::Now) & (*before == Seen::Now);
+        }
+        self.solid_area(&turned)
+    }
+
+    fn solid_area(&self, marked: &[bool]) -> f32 {
+        area(&self.view().areas_in_play, &solid(self.view(), marked))
     }
 
     /// How much each place on the board looks like a white or a black piece.
     pub fn masks(&self) -> Masks {
-        let mask = |side: usize| {
+        let view = self.view();
+        let cells = view.mask_cells.get_or_init(|| {
             (0..MASK_SIDE * MASK_SIDE)
-                .map(|pixel| place_of(pixel % MASK_SIDE, pixel / MASK_SIDE, MASK_SIDE, 0.0))
-                .map(|place| {
-                    self.view()
-                        .index_of(place)
-                        .map_or(0, |index| self.odds[index][side])
-                })
-                .map(|steps| {
-                    (ramp(f32::from(steps) / STEPS_AN_ODD, 0.0, SUREST * 0.8) * 255.0) as u8
-                })
+                .map(|pixel| place_of(pixel % MASK_SIDE, pixel / MASK_SIDE, MASK_SIDE))
+                .map(|place| view.index_of(place).map(|index| index as u32))
                 .collect()
-        };
+        });
+        let shades: [u8; 256] = std::array::from_fn(|steps| {
+            (ramp(
+                f32::from(steps as u8 as i8) / STEPS_AN_ODD,
+                0.0,
+                SUREST * 0.8,
+            ) * 255.0) as u8
+        });
+        let [white, black] = self.odds.each_ref().map(|odds| {
+            let shade = |index: u32| shades[usize::from(odds[index as usize] as u8)];
+            cells.iter().map(|cell| cell.map_or(0, shade)).collect()
+        });
         Masks {
             width: MASK_SIDE,
             height: MASK_SIDE,
-            white: mask(0),
-            black: mask(1),
+            white,
+            black,
         }
     }
+}
+
+/// A plane as whole steps from a middle value.
+fn in_steps(plane: &[f32], middle: f32, steps_a_unit: f32) -> Vec<i8> {
+    let mut steps = vec![0; plane.len()];
+    vectorised!(|simd| for at in blocks(plane.len()) {
+        store_steps(
+            (load(simd, plane, at) - middle) * steps_a_unit,
+            &mut steps,
+            at,
+        );
+    });
+    steps
 }

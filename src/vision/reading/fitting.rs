@@ -6,10 +6,10 @@ use glam::DVec2;
 use shakmaty::Board;
 
 use super::evidence::{Evidence, STEPS_AN_ODD, Seen};
-use super::plane::lane_sum;
 use super::pose::Pose;
 use super::silhouettes::Silhouettes;
 use super::view::{Ground, View};
+use crate::vision::lanes::*;
 
 /// What it costs a pose to lean a whole square otherwise than expected, in squares of overlap.
 /// Pieces in a row cover each other whichever way they lean along it, so something has to decide.
@@ -26,31 +26,32 @@ pub(super) struct Target {
 impl Target {
     /// From how surely each cell is not the bare board, when the sides cannot be told yet.
     pub fn of_foreign(view: &Arc<View>, foreign: &[f32], visible: &[bool]) -> Self {
-        let is_used = |index: usize| visible[index] && view.cells[index].ground != Ground::Off;
+        let is_used = |index: usize| visible[index] && view.grounds[index] != Ground::Off;
         Self::new(view, [foreign.to_vec(), foreign.to_vec()], is_used)
     }
 
     pub fn of_evidence(evidence: &Evidence) -> Self {
-        let chances: [f32; 256] = std::array::from_fn(|steps| {
-            1.0 / (1.0 + (-f32::from(steps as u8 as i8) / STEPS_AN_ODD).exp())
-        });
-        let pieces = [0, 1].map(|side| {
-            evidence
-                .odds
-                .iter()
-                .map(|odds| chances[usize::from(odds[side] as u8)])
-                .collect()
+        let pieces = evidence.odds.each_ref().map(|odds| {
+            let mut chances = vec![0.0; odds.len()];
+            vectorised!(|simd| for at in blocks(odds.len()) {
+                store(
+                    1.0 / (1.0 + exp(load_steps(simd, odds, at) * -STEPS_AN_ODD.recip())),
+                    &mut chances,
+                    at,
+                );
+            });
+            chances
         });
         let view = &evidence.silhouettes.view;
         Self::new(view, pieces, |index| {
-            evidence.seen[index] == Seen::Now && view.cells[index].ground != Ground::Off
+            evidence.seen[index] == Seen::Now && view.grounds[index] != Ground::Off
         })
     }
 
     fn new(view: &Arc<View>, pieces: [Vec<f32>; 2], is_used: impl Fn(usize) -> bool) -> Self {
         let weight = |index: usize| {
             if is_used(index) {
-                view.cells[index].area
+                view.areas[index]
             } else {
                 0.0
             }
@@ -65,13 +66,16 @@ impl Target {
     /// How well the outlines of a placement match, in squares: the less their squared error, the more.
     pub fn overlap(&self, placement: &Board, pose: &Pose) -> f32 {
         let cover = Silhouettes::new(self.view.clone(), *pose).cover(placement);
-        ([&cover.white, &cover.black].into_iter().zip(&self.pieces))
-            .map(|(cover, pieces)| {
-                lane_sum(cover.len(), |i| {
-                    self.weights[i] * cover[i] * (2.0 * pieces[i] - cover[i])
-                })
-            })
-            .sum()
+        vectorised!(|simd| {
+            let mut sum = splat(simd, 0.0);
+            for at in blocks(self.weights.len()) {
+                let (white, black) = (load(simd, &cover.white, at), load(simd, &cover.black, at));
+                let matched = white * (load(simd, &self.pieces[0], at) * 2.0 - white)
+                    + black * (load(simd, &self.pieces[1], at) * 2.0 - black);
+                sum += matched * load(simd, &self.weights, at);
+            }
+            sum.reduce_sum()
+        })
     }
 
     /// The best of the expected pose and those that lean half a square otherwise, as the pieces

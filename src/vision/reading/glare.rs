@@ -4,11 +4,12 @@
 //! that look like pieces. What a cell in it says therefore counts for little.
 
 use super::appearance::Appearance;
-use super::light::{Shift, between_nodes, measure};
-use super::plane::{Colour, median};
-use super::sampling::Sample;
-use super::silhouettes::Cover;
-use super::view::{NODES, NODES_A_SIDE, View};
+use super::light::Shift;
+use super::median::median;
+use super::nodes::{NODES, NODES_A_SIDE, spread};
+use super::plane::Colour;
+use super::view::View;
+use crate::vision::lanes::*;
 
 /// What a cell in glare counts for: a move still shows, and a phantom no longer pays for one.
 const WORTH_IN_GLARE: f32 = 0.2;
@@ -20,14 +21,14 @@ const LEAST_BRIGHTENING: f32 = 0.02;
 /// Where glare lies in one picture.
 #[derive(Default)]
 pub(super) struct Glare {
-    /// What each cell counts for; empty without glare.
-    worth: Vec<f32>,
+    /// 1 at each node that it lies on; `None` without glare.
+    lit: Option<Box<[Colour; NODES]>>,
 }
 
 impl Glare {
-    pub fn find(view: &View, sample: &Sample, appearance: &Appearance, cover: &Cover) -> Self {
-        let measured = measure(view, sample, appearance, cover);
-        let washed = washed_nodes(&measured, appearance);
+    /// Finds it in how far the light has shifted at each node.
+    pub fn find(measured: &[Option<Shift>], appearance: &Appearance) -> Self {
+        let washed = washed_nodes(measured, appearance);
         if washed.len() < FEWEST_NODES {
             return Self::default();
         }
@@ -40,24 +41,33 @@ impl Glare {
             let reach = usize::from(measured[node].is_none());
             washed.iter().any(|other| steps(node, *other) <= reach)
         };
-        let lit: Vec<[Colour; 1]> = (0..NODES)
-            .map(|node| [Colour::splat(f32::from(is_lit(node)))])
-            .collect();
+        let lit = std::array::from_fn(|node| Colour::splat(f32::from(is_lit(node))));
         Self {
-            worth: (view.cells.iter())
-                .map(|cell| (2.0 * between_nodes(&lit, cell.place)[0].x).min(1.0))
-                .map(|share| 1.0 + (WORTH_IN_GLARE - 1.0) * share)
-                .collect(),
+            lit: Some(Box::new(lit)),
         }
     }
 
-    /// What a cell counts for, up to 1.
-    pub fn worth(&self, index: usize) -> f32 {
-        self.worth.get(index).copied().unwrap_or(1.0)
+    /// What each of a block of cells counts for, up to 1, and whether glare covers it.
+    #[inline(always)]
+    pub fn at<S: Simd>(&self, simd: S, view: &View, at: usize) -> (f32x8<S>, mask32x8<S>) {
+        let share = match &self.lit {
+            Some(lit) => (spread(simd, lit, view.block_ends[at / LANES]).0 * 2.0).min(1.0),
+            None => splat(simd, 0.0),
+        };
+        (1.0 + share * (WORTH_IN_GLARE - 1.0), share.simd_gt(0.5))
     }
 
-    pub fn covers(&self, index: usize) -> bool {
-        self.worth(index) < (1.0 + WORTH_IN_GLARE) / 2.0
+    /// Takes the cells that it covers out of a set.
+    pub fn leave_out(&self, view: &View, cells: &mut [bool]) {
+        if self.lit.is_some() {
+            vectorised!(|simd| for at in blocks(view.len()) {
+                store_flags(
+                    load_flags(simd, cells, at) & !self.at(simd, view, at).1,
+                    cells,
+                    at,
+                );
+            });
+        }
     }
 }
 

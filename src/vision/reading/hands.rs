@@ -7,7 +7,7 @@ use opencv::core::{CV_32F, CV_32S, Mat};
 use opencv::imgproc::{DIST_L2, connected_components, distance_transform};
 use opencv::prelude::*;
 
-use super::plane::Mean;
+use super::change::area;
 use super::view::{Ground, View};
 
 /// Half the width of a wrist, in squares. A king's foot is narrower.
@@ -36,7 +36,7 @@ struct Blob {
 }
 
 /// The cells hidden by hands, given those that are new and no part of the board, and those that move.
-/// `is_expected` tells the cells that look like the piece that should stand there.
+/// `is_expected` tells the cells that look like the piece that should stand there. Empty if there is none.
 pub(super) fn hidden_cells(
     view: &View,
     foreign: &[bool],
@@ -45,18 +45,35 @@ pub(super) fn hidden_cells(
     is_expected: impl Fn(usize) -> bool,
 ) -> opencv::Result<Vec<bool>> {
     let moves = |index: usize| moving.is_some_and(|moving| moving[index]);
-    let is_beside = |index: usize| view.cells[index].ground == Ground::Off;
-    let mut surroundings = Mean::default();
-    for index in (0..view.len()).filter(|&index| is_beside(index) && inside[index]) {
-        surroundings.add(f32::from(foreign[index]), 1.0);
+    // Most calm pictures have too little that is new for a hand.
+    if moving.is_none() && area(&view.areas, foreign) <= LEAST_AREA {
+        return Ok(Vec::new());
     }
-    let has_moved = surroundings.with_prior(0.0, 1.0) > NEW_SURROUNDINGS;
-    let marked: Vec<bool> = (0..view.len())
-        .map(|index| (foreign[index] && !(has_moved && is_beside(index))) || moves(index))
+    let (mut surroundings, mut new) = (1u32, 0u32);
+    for ((ground, inside), foreign) in view.grounds.iter().zip(inside).zip(foreign) {
+        let counts = (*ground == Ground::Off) & inside;
+        (surroundings, new) = (
+            surroundings + u32::from(counts),
+            new + u32::from(counts & foreign),
+        );
+    }
+    let has_moved = new as f32 / surroundings as f32 > NEW_SURROUNDINGS;
+    let mut marked: Vec<bool> = (view.grounds.iter().zip(foreign))
+        .map(|(ground, foreign)| foreign & !(has_moved & (*ground == Ground::Off)))
         .collect();
+    marked
+        .iter_mut()
+        .zip(moving.unwrap_or_default())
+        .for_each(|(marked, moves)| *marked |= moves);
     let joined = grow(view, &marked, GAP)?;
     // An arm goes on beyond the picture's edge.
-    let depths = distances(view, |index| joined[index] || !inside[index])?;
+    let depths = distances(
+        view,
+        joined
+            .iter()
+            .zip(inside)
+            .map(|(joined, inside)| joined | !inside),
+    )?;
     let bytes: Vec<u8> = joined.iter().map(|cell| u8::from(*cell)).collect();
     let mut labels = Mat::default();
     let plane = Mat::new_rows_cols_with_data(view.height as i32, view.width as i32, &bytes)?;
@@ -97,19 +114,19 @@ pub(super) fn hidden_cells(
         let is_pieces = blob.expected_area > 0.6 * blob.area_on_board;
         blob.moves || (!is_pieces && reaches_in && blob.is_outside && blob.area > LEAST_AREA)
     };
+    let are_hands: Vec<bool> = blobs.iter().map(is_hand).collect();
+    if !are_hands.contains(&true) {
+        return Ok(Vec::new());
+    }
     let hands: Vec<bool> = labels
         .iter()
-        .map(|label| is_hand(&blobs[*label as usize]))
+        .map(|label| are_hands[*label as usize])
         .collect();
-    if hands.contains(&true) {
-        grow(view, &hands, FRINGE - GAP)
-    } else {
-        Ok(hands)
-    }
+    grow(view, &hands, FRINGE - GAP)
 }
 
 fn grow(view: &View, marked: &[bool], squares: f32) -> opencv::Result<Vec<bool>> {
-    let distances = distances(view, |index| !marked[index])?;
+    let distances = distances(view, marked.iter().map(|marked| !marked))?;
     let cells = view.cells.iter().zip(distances);
     Ok(cells
         .map(|(cell, distance)| distance <= squares * cell.scale)
@@ -117,10 +134,8 @@ fn grow(view: &View, marked: &[bool], squares: f32) -> opencv::Result<Vec<bool>>
 }
 
 /// How many cells each cell is from the nearest one outside a set.
-fn distances(view: &View, is_in: impl Fn(usize) -> bool) -> opencv::Result<Vec<f32>> {
-    let bytes: Vec<u8> = (0..view.len())
-        .map(|index| u8::from(is_in(index)))
-        .collect();
+fn distances(view: &View, set: impl Iterator<Item = bool>) -> opencv::Result<Vec<f32>> {
+    let bytes: Vec<u8> = set.map(u8::from).collect();
     let plane = Mat::new_rows_cols_with_data(view.height as i32, view.width as i32, &bytes)?;
     let mut distances = Mat::default();
     distance_transform(&plane, &mut distances, DIST_L2, 3, CV_32F)?;

@@ -1,8 +1,11 @@
 //! A learnt density of colours and of texture.
 
 use super::plane::Colour;
+use super::tones::Block;
+use crate::vision::lanes::*;
 
 const SIDE: usize = 24;
+const COLOUR_BINS: usize = SIDE.pow(3);
 const TEXTURE_BINS: usize = 12;
 /// The offsets within which half of the bins lie. Bins are fine near the centre, where wood has to
 /// be told from wood, and coarse far from it.
@@ -10,26 +13,40 @@ const HALF_RANGE: Colour = Colour::new(0.4, 0.2, 0.2);
 /// The slope of brightness below which half of the texture bins lie.
 const TEXTURE_HALF_RANGE: f32 = 0.15;
 
-/// The bins of one observation.
+/// The bins of eight observations.
 #[derive(Clone, Copy)]
 pub(super) struct Bins {
-    colour: usize,
-    texture: usize,
+    colours: [i32; LANES],
+    textures: [i32; LANES],
 }
 
 impl Bins {
-    /// For a colour's offset from the expected one, and the slope of brightness there.
-    #[inline]
-    pub fn of(offset: Colour, slope: f32) -> Self {
-        let squeezed = offset / (offset.abs() + HALF_RANGE);
-        let bin = ((squeezed + 1.0) * (SIDE as f32 * 0.4999)).to_array();
-        let [l, r, b] = bin.map(|bin| (bin as u8 as usize).min(SIDE - 1));
-        let texture = slope / (slope + TEXTURE_HALF_RANGE) * TEXTURE_BINS as f32;
+    /// For colours' offsets from the expected ones, and the slopes of brightness there.
+    #[inline(always)]
+    pub fn of<S: Simd>(offsets: Block<S>, slopes: f32x8<S>) -> Self {
+        let side = SIDE as i32;
+        let colours = (bin(offsets.0, HALF_RANGE.x) * side + bin(offsets.1, HALF_RANGE.y)) * side
+            + bin(offsets.2, HALF_RANGE.z);
+        let textures = slopes / (slopes + TEXTURE_HALF_RANGE) * (TEXTURE_BINS as f32 * 0.9999);
         Self {
-            colour: (l * SIDE + r) * SIDE + b,
-            texture: (texture as u8 as usize).min(TEXTURE_BINS - 1),
+            colours: colours.to_array(),
+            textures: whole(textures).to_array(),
         }
     }
+
+    /// One observation's two bins. What is no number lands in the last ones.
+    #[inline(always)]
+    fn of_lane(&self, lane: usize) -> (usize, usize) {
+        (
+            (self.colours[lane] as usize).min(COLOUR_BINS - 1),
+            (self.textures[lane] as usize).min(TEXTURE_BINS - 1),
+        )
+    }
+}
+
+#[inline(always)]
+fn bin<S: Simd>(offsets: f32x8<S>, half_range: f32) -> i32x8<S> {
+    whole((offsets / (offsets.abs() + half_range) + 1.0) * (SIDE as f32 * 0.4999))
 }
 
 #[derive(Clone)]
@@ -43,25 +60,28 @@ pub(super) struct Histogram {
 impl Default for Histogram {
     fn default() -> Self {
         Self {
-            colours: vec![0.0; SIDE.pow(3)],
+            colours: vec![0.0; COLOUR_BINS],
             textures: [0.0; TEXTURE_BINS],
-            colour_density: vec![0.0; SIDE.pow(3)],
+            colour_density: vec![0.0; COLOUR_BINS],
             texture_density: [1.0; TEXTURE_BINS],
         }
     }
 }
 
 impl Histogram {
-    #[inline]
-    pub fn add(&mut self, bins: Bins, weight: f32) {
-        self.colours[bins.colour] += weight;
-        self.textures[bins.texture] += weight;
+    /// Counts one of eight observations.
+    #[inline(always)]
+    pub fn add(&mut self, bins: &Bins, lane: usize, weight: f32) {
+        let (colour, texture) = bins.of_lane(lane);
+        self.colours[colour] += weight;
+        self.textures[texture] += weight;
     }
 
-    /// The density as of the last [`Self::settle`]; zero before the first.
-    #[inline]
-    pub fn density(&self, bins: Bins) -> f32 {
-        self.colour_density[bins.colour] * self.texture_density[bins.texture]
+    /// The density at one of eight, as of the last [`Self::settle`]; zero before the first.
+    #[inline(always)]
+    pub fn density(&self, bins: &Bins, lane: usize) -> f32 {
+        let (colour, texture) = bins.of_lane(lane);
+        self.colour_density[colour] * self.texture_density[texture]
     }
 
     /// Makes the densities follow the counts, and then keeps that share of the counts.
@@ -91,9 +111,11 @@ impl Histogram {
         self.texture_density = self
             .textures
             .map(|count| 0.15 + 0.85 * count / total * TEXTURE_BINS as f32);
-        for count in self.colours.iter_mut().chain(&mut self.textures) {
-            // Counts that fade for ever would end as denormals, which are slow.
-            *count = if *count > 1e-6 { *count * kept } else { 0.0 };
+        for counts in [&mut self.colours[..], &mut self.textures] {
+            for count in counts {
+                // Counts that fade for ever would end as denormals, which are slow.
+                *count = if *count > 1e-6 { *count * kept } else { 0.0 };
+            }
         }
     }
 }
@@ -106,9 +128,11 @@ fn blur(mut counts: Vec<f32>) -> Vec<f32> {
             .iter()
             .zip(&counts[stride..])
             .zip(&counts[2 * stride..]);
-        for (out, ((before, here), after)) in blurred[stride..].iter_mut().zip(threes) {
+        vectorised!(|_simd| for (out, ((before, here), after)) in
+            blurred[stride..].iter_mut().zip(threes)
+        {
             *out = 0.25 * (before + after) + 0.5 * here;
-        }
+        });
         std::mem::swap(&mut counts, &mut blurred);
     }
     counts

@@ -3,8 +3,9 @@
 use shakmaty::{Bitboard, Board, Color, Piece, Role, Square, attacks};
 
 use super::comparison::Comparison;
-use super::plane::{Mean, Rect, lane_sum};
+use super::plane::Rect;
 use super::silhouettes::Cover;
+use crate::vision::lanes::*;
 
 /// What a square may gain by being otherwise and still agree with a placement. Shadows, pieces off
 /// centre and rough outlines account for that much.
@@ -25,16 +26,70 @@ pub(crate) struct Judge<'a> {
     comparison: &'a Comparison,
     before: Board,
     before_cover: Cover,
+    /// The box of each piece that stood there.
+    rects: Vec<(Square, Rect)>,
+    /// For each square, the gain of no piece and of each piece there, with the others as they were.
+    swaps: Vec<[Option<f32>; PIECES.len()]>,
     scratch: Cover,
+}
+
+/// All that can be on a square.
+const PIECES: [Option<Piece>; 13] = {
+    let (mut pieces, mut index) = ([None; 13], 0);
+    while index < 12 {
+        let color = if index < 6 {
+            Color::White
+        } else {
+            Color::Black
+        };
+        pieces[index + 1] = Some(Piece {
+            color,
+            role: Role::ALL[index % 6],
+        });
+        index += 1;
+    }
+    pieces
+};
+
+fn index_of(piece: Option<Piece>) -> usize {
+    piece.map_or(0, |piece| {
+        usize::from(piece.role) + piece.color.fold_wb(0, 6)
+    })
 }
 
 impl<'a> Judge<'a> {
     pub fn new(comparison: &'a Comparison, before: &Board) -> Self {
+        let silhouettes = &comparison.silhouettes;
+        let mut swaps = vec![[None; PIECES.len()]; 64];
+        for square in Square::ALL {
+            swaps[usize::from(square)][index_of(before.piece_at(square))] = Some(0.0);
+        }
         Self {
             comparison,
             before: before.clone(),
-            before_cover: comparison.silhouettes.cover(before),
+            before_cover: silhouettes.cover(before),
+            rects: before
+                .iter()
+                .map(|(square, piece)| (square, silhouettes.outline(square, piece.role).rect))
+                .collect(),
+            swaps,
             scratch: Cover::default(),
+        }
+    }
+
+    /// Takes over what another judge of the same comparison has found where their placements agree.
+    pub fn consult(&mut self, other: &Self) {
+        let unlike = self.reaches(&other.before);
+        for square in !differing(&self.before, &other.before) {
+            let (stood, row) = (self.before.piece_at(square), usize::from(square));
+            for (index, piece) in PIECES.into_iter().enumerate() {
+                if let (None, found @ Some(_)) = (self.swaps[row][index], other.swaps[row][index]) {
+                    let reach = self.reach(square, [stood, piece]);
+                    if !unlike.iter().any(|(_, rect)| rect.meets(reach)) {
+                        self.swaps[row][index] = found;
+                    }
+                }
+            }
         }
     }
 
@@ -45,33 +100,54 @@ impl<'a> Judge<'a> {
 
     /// How much better a placement fits than nothing having moved.
     pub fn gain(&mut self, board: &Board) -> f32 {
-        let mut rects: Vec<Rect> = Vec::new();
-        for square in differing(&self.before, board) {
-            let mut rect = self.reach(
-                square,
-                [self.before.piece_at(square), board.piece_at(square)],
-            );
-            // A cell must not be counted twice.
-            while let Some(index) = rects.iter().position(|r| !r.intersection(rect).is_empty()) {
-                rect = rect.union(rects.swap_remove(index));
+        let mut groups: Vec<(Bitboard, Rect)> = Vec::new();
+        for (square, mut rect) in self.reaches(board) {
+            let mut squares = Bitboard::from(square);
+            // Outlines that overlap have to be judged together.
+            while let Some(index) = groups.iter().position(|group| group.1.meets(rect)) {
+                let group = groups.swap_remove(index);
+                (squares, rect) = (squares | group.0, rect.union(group.1));
             }
-            rects.push(rect);
+            groups.push((squares, rect));
         }
-        rects
-            .into_iter()
-            .map(|rect| self.gain_within(board, rect))
+        (groups.into_iter())
+            .map(|(squares, rect)| match squares.single_square() {
+                Some(square) => self.gain_of(square, board.piece_at(square)),
+                None => {
+                    let alter =
+                        |altered, square| with_piece(&altered, square, board.piece_at(square));
+                    self.gain_within(&squares.into_iter().fold(self.before.clone(), alter), rect)
+                }
+            })
             .sum()
     }
 
+    /// The same for one square alone being otherwise.
+    #[inline]
+    pub fn gain_of(&mut self, square: Square, piece: Option<Piece>) -> f32 {
+        self.swaps[usize::from(square)][index_of(piece)]
+            .unwrap_or_else(|| self.weigh(square, piece))
+    }
+
+    fn weigh(&mut self, square: Square, piece: Option<Piece>) -> f32 {
+        let rect = self.reach(square, [self.before.piece_at(square), piece]);
+        let gain = self.gain_within(&with_piece(&self.before, square, piece), rect);
+        *self.swaps[usize::from(square)][index_of(piece)].insert(gain)
+    }
+
     /// How much better a placement fits with one square otherwise.
-    pub fn gain_of_swap(&mut self, board: &Board, square: Square, piece: Option<Piece>) -> f32 {
+    fn gain_of_swap(&mut self, board: &Board, square: Square, piece: Option<Piece>) -> f32 {
         let rect = self.reach(square, [board.piece_at(square), piece]);
-        let unswapped = if *board == self.before {
-            0.0
-        } else {
-            self.gain_within(board, rect)
+        let is_near = |other| {
+            other == square
+                || self
+                    .reach(other, [self.before.piece_at(other), board.piece_at(other)])
+                    .meets(rect)
         };
-        self.gain_within(&with_piece(board, square, piece), rect) - unswapped
+        if !differing(&self.before, board).into_iter().any(is_near) {
+            return self.gain_of(square, piece);
+        }
+        self.gain_within(&with_piece(board, square, piece), rect) - self.gain_within(board, rect)
     }
 
     /// Where the picture disagrees with a placement, whatever the rules allow.
@@ -123,11 +199,25 @@ impl<'a> Judge<'a> {
     pub fn stir(&self, square: Square) -> Option<f32> {
         let silhouettes = &self.comparison.silhouettes;
         let outline = silhouettes.outline(square, Role::Bishop);
-        let mut changed = Mean::default();
-        for (index, share) in outline.cells(silhouettes.view.width) {
-            changed.add(*self.comparison.changes.get(index)?, share);
-        }
+        let changes =
+            Some(self.comparison.changes.as_chunks().0).filter(|blocks| !blocks.is_empty())?;
+        let changed = outline.mean(silhouettes.view.width, |at| changes[at / LANES]);
         Some(changed.with_prior(0.0, 1.0))
+    }
+
+    /// The squares on which a placement differs from the earlier one, and the cells that each alters.
+    fn reaches(&self, board: &Board) -> Vec<(Square, Rect)> {
+        (differing(&self.before, board).into_iter())
+            .map(|square| {
+                (
+                    square,
+                    self.reach(
+                        square,
+                        [self.before.piece_at(square), board.piece_at(square)],
+                    ),
+                )
+            })
+            .collect()
     }
 
     fn reach(&self, square: Square, pieces: [Option<Piece>; 2]) -> Rect {
@@ -136,28 +226,33 @@ impl<'a> Judge<'a> {
             .fold(Rect::default(), Rect::union)
     }
 
+    /// The gain in the cells of a box, and in those that widen it.
     fn gain_within(&mut self, board: &Board, rect: Rect) -> f32 {
-        let silhouettes = &self.comparison.silhouettes;
-        silhouettes.paint(board, rect, &mut self.scratch);
-        let (width, stride) = (rect.width(), silhouettes.view.width);
+        let (silhouettes, span) = (&self.comparison.silhouettes, rect.widened());
+        let near = self.rects.iter().filter(|(_, own)| own.meets(span));
+        let squares = near.fold(differing(&self.before, board), |all, (square, _)| {
+            all.with(*square)
+        });
+        silhouettes.paint(board, squares, span, &mut self.scratch);
         let covers = [
             (&self.scratch.white, &self.before_cover.white),
             (&self.scratch.black, &self.before_cover.black),
         ];
-        let mut gain = 0.0;
-        for ((now, before), scores) in covers.into_iter().zip(&self.comparison.sides) {
-            for row in 0..rect.height() {
-                let start = (rect.top + row) * stride + rect.left;
-                let now = &now[row * width..][..width];
-                let [before, came, went] =
-                    [before, &scores.came, &scores.went].map(|p| &p[start..][..width]);
-                gain += lane_sum(width, |x| {
-                    let more = now[x] - before[x];
-                    more.max(0.0) * came[x] - more.min(0.0) * went[x]
-                });
+        let (width, stride) = (span.width(), silhouettes.view.width);
+        vectorised!(|simd| {
+            let mut gain = splat(simd, 0.0);
+            for ((now, before), scores) in covers.into_iter().zip(&self.comparison.sides) {
+                for x in blocks(width) {
+                    for row in 0..span.height() {
+                        let at = (span.top + row) * stride + span.left + x;
+                        let more = load(simd, now, row * width + x) - load(simd, before, at);
+                        gain += more.max(0.0) * load(simd, &scores.came, at)
+                            - more.min(0.0) * load(simd, &scores.went, at);
+                    }
+                }
             }
-        }
-        gain
+            gain.reduce_sum()
+        })
     }
 }
 

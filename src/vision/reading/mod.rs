@@ -15,6 +15,8 @@ mod hands;
 mod histogram;
 mod judge;
 mod light;
+mod median;
+mod nodes;
 mod observer;
 mod outline;
 mod paint;
@@ -26,6 +28,7 @@ mod shape;
 mod silhouettes;
 mod stored;
 mod survey;
+mod tones;
 mod view;
 
 pub(crate) use comparison::Comparison;

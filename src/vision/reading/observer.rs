@@ -9,19 +9,19 @@ use shakmaty::Board;
 use super::align::{Alignment, Landmarks};
 use super::appearance::{Appearance, Odds, Sight};
 use super::calm::Calm;
-use super::change::{Noise, solid};
+use super::change::{Noise, changed, solid};
 use super::evidence::{Evidence, Seen};
 use super::fitting::Target;
 use super::glare::Glare;
 use super::hands::hidden_cells;
-use super::light::in_first_light;
-use super::plane::{Colour, slopes};
+use super::light::{Relit, in_first_light};
 use super::pose::Pose;
 use super::relocate::likeness;
 use super::sampling::Sample;
 use super::silhouettes::{Cover, Silhouettes};
 use super::view::{Ground, View};
 use crate::capture::{Frame, FrameKind, Picture};
+use crate::vision::lanes::*;
 use crate::vision::{Finder, Grid};
 
 /// The likeness from which a picture surely shows the same pieces in the same place.
@@ -70,7 +70,11 @@ pub(crate) struct Observer {
     last_miss: f64,
     lessons: u32,
     /// The last picture read, in full precision, in case it is to be learnt from.
-    latest: Option<(Sight, Vec<Odds>)>,
+    latest: Option<(Sight, Odds)>,
+    /// The same once it is to be, and where it shows pieces if the pose is to be fitted again.
+    lesson: Option<(Sight, Odds, Option<Target>)>,
+    /// Whether the cover and the landmarks are of another placement.
+    is_stale: bool,
 }
 
 impl Observer {
@@ -97,6 +101,8 @@ impl Observer {
             last_miss: f64::NEG_INFINITY,
             lessons: 0,
             latest: None,
+            lesson: None,
+            is_stale: false,
         }
     }
 
@@ -113,6 +119,7 @@ impl Observer {
 
     /// Looks at a frame. `before` is the last picture that was understood.
     pub fn glance(&mut self, frame: &Frame, before: &Evidence, finder: Finder) -> Glance {
+        self.reflect();
         let is_photo = frame.kind == FrameKind::Photo;
         let (mut placed, mut moving) = (None, None);
         if !is_photo {
@@ -136,18 +143,23 @@ impl Observer {
             return Glance::NoBoard;
         };
         let since_search = frame.at - self.last_search;
-        let mut colours = self.relight(&placed.sample);
+        let mut relit = self.relight(&placed.sample);
         if moving.is_none() && (is_photo || since_search >= RECHECK_INTERVAL) {
-            let alike = likeness(&self.appearance, &colours, &placed.sample.inside, before);
+            let alike = likeness(
+                &self.appearance,
+                &relit.colours,
+                &placed.sample.inside,
+                before,
+            );
             if alike < SAME_PIECES
                 && let Some(found) = self.search(frame, before, finder, alike)
             {
                 placed = found;
                 self.grid = placed.grid;
-                colours = self.relight(&placed.sample);
+                relit = self.relight(&placed.sample);
             }
         }
-        let evidence = self.read(&frame.picture, &placed, colours, moving.as_deref(), before);
+        let evidence = self.read(&frame.picture, &placed, relit, moving.as_deref(), before);
         match moving {
             None => Glance::Calm(evidence),
             Some(_) => Glance::Restless(evidence),
@@ -161,10 +173,11 @@ impl Observer {
 
     /// Reads a saved picture, in which the board lay on `grid`.
     pub fn recall(&mut self, picture: &Picture, grid: Grid, before: &Evidence) -> Evidence {
+        self.reflect();
         let placed = self.place(picture, grid);
         self.grid = placed.grid;
-        let colours = self.relight(&placed.sample);
-        self.read(picture, &placed, colours, None, before)
+        let relit = self.relight(&placed.sample);
+        self.read(picture, &placed, relit, None, before)
     }
 
     /// Whether nothing has moved on the board since the last calm picture of a video.
@@ -175,40 +188,49 @@ impl Observer {
     /// Says what stands on the board now.
     pub fn expect(&mut self, placement: &Board) {
         if *placement != self.placement {
-            self.placement = placement.clone();
-            self.redraw();
+            if self.lesson.is_some() {
+                self.reflect();
+            }
+            (self.placement, self.is_stale) = (placement.clone(), true);
         }
     }
 
-    /// Learns from the last picture read, which showed the expected placement.
+    /// Has the last picture read, which showed the expected placement, learnt from.
     pub fn learn(&mut self, evidence: &Evidence) {
-        let Some((sight, odds)) = self.latest.take() else {
-            return;
-        };
-        self.appearance
-            .learn(&self.silhouettes.view, &sight, &odds, &self.cover);
-        self.lessons += 1;
-        // Pieces that stand alone show their lean better than the rows of the start do.
-        if self.lessons <= EAGER_LESSONS || self.lessons.is_multiple_of(EAGER_LESSONS) {
-            let pose = Target::of_evidence(evidence).refine(
-                &self.placement,
-                self.silhouettes.pose,
-                &self.camera,
-                0.05,
-                0,
-            );
-            self.adopt(pose);
+        if let Some((sight, odds)) = self.latest.take() {
+            self.lessons += 1;
+            // Pieces that stand alone show their lean better than the rows of the start do.
+            let refits =
+                self.lessons <= EAGER_LESSONS || self.lessons.is_multiple_of(EAGER_LESSONS);
+            self.lesson = Some((sight, odds, refits.then(|| Target::of_evidence(evidence))));
         }
-        self.redraw();
+    }
+
+    /// Does the learning that was put off so that a move could be told first.
+    pub fn reflect(&mut self) {
+        if let Some((sight, odds, target)) = self.lesson.take() {
+            let cover = self.silhouettes.cover(&self.placement);
+            self.appearance
+                .learn(&self.silhouettes.view, &sight, &odds, &cover);
+            if let Some(target) = target {
+                self.adopt(target.refine(
+                    &self.placement,
+                    self.silhouettes.pose,
+                    &self.camera,
+                    0.05,
+                    0,
+                ));
+            }
+            self.is_stale = true;
+        }
+        if std::mem::take(&mut self.is_stale) {
+            self.cover = self.silhouettes.cover(&self.placement);
+            self.landmarks = Landmarks::new(self.view(), &self.appearance, &self.cover);
+        }
     }
 
     fn view(&self) -> &View {
         &self.silhouettes.view
-    }
-
-    fn redraw(&mut self) {
-        self.cover = self.silhouettes.cover(&self.placement);
-        self.landmarks = Landmarks::new(self.view(), &self.appearance, &self.cover);
     }
 
     fn adopt(&mut self, pose: Pose) {
@@ -217,7 +239,7 @@ impl Observer {
         }
     }
 
-    fn relight(&self, sample: &Sample) -> Vec<Colour> {
+    fn relight(&self, sample: &Sample) -> Relit {
         in_first_light(self.view(), sample, &self.appearance, &self.cover)
     }
 
@@ -225,26 +247,22 @@ impl Observer {
         &mut self,
         picture: &Picture,
         placed: &Placed,
-        colours: Vec<Colour>,
+        relit: Relit,
         moving: Option<&[bool]>,
         before: &Evidence,
     ) -> Evidence {
         let view = self.silhouettes.view.clone();
-        let mut sight = Sight {
-            slopes: slopes(&colours, view.width),
-            colours,
-            visible: placed.sample.inside.clone(),
-        };
+        let mut sight = Sight::new(&view, relit.colours, placed.sample.inside.clone());
         let foreign = self.foreign(&sight, &placed.alignment, before);
         let mut odds = self.appearance.odds(&view, &sight);
         let is_expected = |index: usize| {
-            (0..2).any(|side| self.cover.sides(index)[side] > 0.3 && odds[index][side] > 1.0)
+            (0..2).any(|side| self.cover.sides(index)[side] > 0.3 && odds[side][index] > 1.0)
         };
         // OpenCV refuses only planes of the wrong shape; were it to, no square would be hidden.
         let hidden =
             hidden_cells(&view, &foreign, moving, &sight.visible, is_expected).unwrap_or_default();
         for (index, _) in hidden.iter().enumerate().filter(|(_, hidden)| **hidden) {
-            (sight.visible[index], odds[index]) = (false, [0.0; 2]);
+            (sight.visible[index], odds[0][index], odds[1][index]) = (false, 0.0, 0.0);
         }
         let mut evidence = Evidence::new(
             self.silhouettes.clone(),
@@ -254,11 +272,9 @@ impl Observer {
             Some(before),
         );
 
-        evidence.glare = Glare::find(&view, &placed.sample, &self.appearance, &self.cover);
+        evidence.glare = Glare::find(&relit.measured, &self.appearance);
         // Nothing is learnt from it.
-        for (index, visible) in sight.visible.iter_mut().enumerate() {
-            *visible &= !evidence.glare.covers(index);
-        }
+        evidence.glare.leave_out(&view, &mut sight.visible);
 
         /// A camera that has moved less than this, in squares of lean, changes no outline.
         const LEAST_LEAN: f64 = 0.05;
@@ -279,7 +295,7 @@ impl Observer {
             let pose = target.refine(&self.placement, start, &camera, 0.06, 0);
             self.camera = camera;
             self.adopt(pose);
-            self.redraw();
+            self.is_stale = true;
             evidence.silhouettes = self.silhouettes.clone();
         }
         self.latest = Some((sight, odds));
@@ -290,30 +306,40 @@ impl Observer {
     fn foreign(&self, sight: &Sight, alignment: &Alignment, before: &Evidence) -> Vec<bool> {
         let view = self.view();
         let old = before.colours();
-        let known: Vec<bool> = (0..view.len())
-            .map(|i| sight.visible[i] && before.seen[i] != Seen::Never)
+        let known: Vec<bool> = (sight.visible.iter().zip(&before.seen))
+            .map(|(visible, seen)| visible & (*seen != Seen::Never))
             .collect();
         let noise = Noise::between(view, &old, &sight.colours, &known);
-        let mut changes = noise.changes(
-            (&old, &slopes(&old, view.width)),
-            (&sight.colours, &sight.slopes),
-            &known,
-        );
-        for (index, cell) in view.cells.iter().enumerate() {
-            if changes[index] == 0.0 {
+        let mut changes = noise.changes(view, &old, &sight.colours, &known);
+        vectorised!(|simd| for at in blocks(view.len()) {
+            let change = load(simd, &changes, at);
+            if change.simd_gt(0.5).all_false() {
                 continue;
             }
-            let (colour, slope) = (sight.colours[index], sight.slopes[index]);
-            let unlike = |ground: Colour| noise.tells_apart(colour, ground, slope);
-            let chequer = alignment.matches[usize::from(cell.node)].unwrap_or(0.0);
-            changes[index] = match cell.ground {
-                Ground::Off => changes[index].min(unlike(self.appearance.bare[index])),
-                _ if chequer > CHEQUER_SHOWS => 0.0,
-                _ => changes[index]
-                    .min(unlike(self.appearance.bare[index]))
-                    .min(unlike(self.appearance.ideal[index])),
-            };
-        }
-        solid(view, &changes)
+            let (colours, slopes) = (
+                sight.colours.load(simd, at),
+                sight.colours.slopes(simd, at, view.width),
+            );
+            let change =
+                change.min(noise.tells_apart(colours, self.appearance.bare.load(simd, at), slopes));
+            let unlike_ideal =
+                noise.tells_apart(colours, self.appearance.ideal.load(simd, at), slopes);
+            let mut chequers = [0.0; LANES];
+            for (chequer, cell) in chequers.iter_mut().zip(&view.cells[at..]) {
+                *chequer = alignment.matches[usize::from(cell.node)].unwrap_or(0.0);
+            }
+            let on_board = only(
+                load(simd, &chequers, 0).simd_le(CHEQUER_SHOWS),
+                change.min(unlike_ideal),
+            );
+            store(
+                view.grounds_at(simd, at)
+                    .are(Ground::Off)
+                    .select(change, on_board),
+                &mut changes,
+                at,
+            );
+        });
+        solid(view, &changed(&changes))
     }
 }

@@ -3,9 +3,10 @@
 use glam::{DMat2, DVec2};
 use shakmaty::{Role, Square};
 
-use super::plane::Rect;
+use super::plane::{Mean, Means, Rect};
 use super::pose::Pose;
 use super::view::{View, middle_of, stretch};
+use crate::vision::lanes::*;
 
 /// The height between the discs that make up a piece, in squares.
 const DISC_STEP: f64 = 0.1;
@@ -148,6 +149,7 @@ impl Figure {
 /// How much of each cell in a box one piece covers.
 pub(super) struct Outline {
     pub rect: Rect,
+    /// For the box when it is [widened](Rect::widened).
     pub shares: Vec<f32>,
 }
 
@@ -189,30 +191,62 @@ impl Outline {
             .iter()
             .map(|disc| disc.rect)
             .fold(Rect::default(), Rect::union);
-        let mut shares = vec![0.0f32; rect.width() * rect.height()];
+        let span = rect.widened();
+        let mut shares = vec![0.0f32; span.width() * span.height()];
         let steepness = 0.5 / figure.softness as f32;
-        for disc in &discs {
+        vectorised!(|simd| for disc in &discs {
             let [xx, xy, _, yy] = disc.metric.as_mat2().to_cols_array();
             let (centre, radius) = (disc.centre.as_vec2() - 0.5, disc.radius as f32);
-            for y in disc.rect.top..disc.rect.bottom {
-                let start = (y - rect.top) * rect.width() + disc.rect.left - rect.left;
-                let (left, dy) = (disc.rect.left as f32 - centre.x, y as f32 - centre.y);
-                for (x, share) in shares[start..start + disc.rect.width()]
-                    .iter_mut()
-                    .enumerate()
-                {
-                    let dx = left + x as i32 as f32;
-                    let distance = (xx * dx * dx + 2.0 * xy * dx * dy + yy * dy * dy).sqrt();
-                    *share = share.max((0.5 + (radius - distance) * steepness).min(1.0));
+            let Rect { left, right, .. } = disc.rect.widened();
+            for x in (left..right).step_by(LANES) {
+                let dx = counting(simd) + (x as f32 - centre.x);
+                let (square, cross) = (dx * dx * xx, dx * (2.0 * xy));
+                for y in disc.rect.top..disc.rect.bottom {
+                    let (at, dy) = (
+                        (y - span.top) * span.width() + x - span.left,
+                        y as i32 as f32 - centre.y,
+                    );
+                    let distance = (square + cross * dy + yy * dy * dy).abs().sqrt();
+                    let share = (0.5 + (radius - distance) * steepness).min(1.0);
+                    store(share.max(load(simd, &shares, at)), &mut shares, at);
                 }
             }
-        }
+        });
         Self { rect, shares }
     }
 
     /// The index of each of its cells in a view of that width, and the share covered.
     pub fn cells(&self, width: usize) -> impl Iterator<Item = (usize, f32)> {
-        self.rect.indices(width).zip(self.shares.iter().copied())
+        let (rect, span) = (self.rect, self.rect.widened());
+        let rows = self.shares.chunks_exact(span.width().max(1));
+        let shares = rows.flat_map(move |row| &row[rect.left - span.left..][..rect.width()]);
+        rect.indices(width).zip(shares.copied())
+    }
+
+    /// Where each of its blocks starts in a view of that width, and the shares covered.
+    #[inline(always)]
+    pub fn blocks(&self, width: usize) -> impl Iterator<Item = (usize, &[f32; LANES])> {
+        let span = self.rect.widened();
+        let (mut x, mut row) = (span.left, span.top * width);
+        self.shares.as_chunks().0.iter().map(move |shares| {
+            if x == span.right {
+                (x, row) = (span.left, row + width);
+            }
+            x += LANES;
+            (row + x - LANES, shares)
+        })
+    }
+
+    /// The mean of what it covers, given the values of the block at each index.
+    #[inline]
+    pub fn mean(&self, width: usize, values: impl Fn(usize) -> [f32; LANES]) -> Mean {
+        vectorised!(|simd| {
+            let mut means = Means::new(simd);
+            for (at, shares) in self.blocks(width) {
+                means.add(f32x8::load_array(simd, values(at)), load(simd, shares, 0));
+            }
+            means.total()
+        })
     }
 }
 
@@ -239,7 +273,7 @@ impl Disc {
         let shape = steps * steps.transpose() + DMat2::from_cols(rise * rise.x, rise * rise.y);
         let reach =
             DVec2::new(shape.x_axis.x.sqrt(), shape.y_axis.y.sqrt()) * (radius + figure.softness);
-        let (low, high) = ((centre - reach).round(), (centre + reach).round());
+        let (low, high) = (centre - reach + 0.5, centre + reach + 0.5);
         let rect = view.rect().intersection(Rect {
             left: low.x as usize,
             top: low.y as usize,

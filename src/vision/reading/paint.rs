@@ -60,9 +60,9 @@ impl Evidence {
     /// The cells on which outlines and masks agree, each with the side that it shows, if any.
     fn labelled_cells(&self, placement: &Board) -> impl Iterator<Item = (Colour, Option<usize>)> {
         let cover = self.silhouettes.cover(placement);
-        let cells = self.colours().into_iter().enumerate();
-        cells.filter_map(move |(index, colour)| {
-            let odds = self.odds[index];
+        let colours = self.colours();
+        (0..colours.len()).filter_map(move |index| {
+            let (colour, odds) = (colours.at(index), self.odds_at(index));
             let side = (0..2).find(|&side| cover.sides(index)[side] > 0.7 && odds[side] > 0);
             let is_bare = cover.is_bare(index) && odds[0].max(odds[1]) <= 0;
             (self.seen[index] == Seen::Now && (side.is_some() || is_bare)).then_some((colour, side))
@@ -71,7 +71,8 @@ impl Evidence {
 
     /// Replaces the masks by those that the ranges give, without the blobs that are too small.
     pub fn paint(&mut self, palette: &Palette) {
-        let colours: Vec<Hsv> = self.colours().into_iter().map(hsv).collect();
+        let tones = self.colours();
+        let colours: Vec<Hsv> = (0..tones.len()).map(|index| hsv(tones.at(index))).collect();
         let view = self.silhouettes.view.clone();
         for (side, range) in palette.ranges.iter().enumerate() {
             let mut mask: Vec<u8> = (colours.iter().zip(&self.seen))
@@ -83,8 +84,8 @@ impl Evidence {
                     rect.indices(view.width).for_each(|index| mask[index] = 0);
                 }
             }
-            for ((odds, seen), is_in) in self.odds.iter_mut().zip(&self.seen).zip(mask) {
-                odds[side] = match seen {
+            for ((odds, seen), is_in) in self.odds[side].iter_mut().zip(&self.seen).zip(mask) {
+                *odds = match seen {
                     Seen::Now if is_in > 0 => IN_MASK,
                     Seen::Now => -IN_MASK,
                     _ => 0,
@@ -102,15 +103,20 @@ impl Evidence {
 
     fn find_blobs(&self, side: Color) -> Blobs {
         let (view, own) = (self.view(), side.fold_wb(0, 1));
-        let mask: Vec<u8> = self.odds.iter().map(|o| u8::from(o[own] > 0)).collect();
-        // Where the other side or a hand is, a piece may be behind it.
-        let mut worth: Vec<f32> = (self.odds.iter().zip(&view.cells))
-            .map(|(odds, cell)| match odds[own].signum() {
-                1 => cell.area,
-                -1 if odds[1 - own] <= 0 => -EMPTY_COST * cell.area,
-                _ => 0.0,
-            })
+        let mask: Vec<u8> = self.odds[own]
+            .iter()
+            .map(|odds| u8::from(*odds > 0))
             .collect();
+        // Where the other side or a hand is, a piece may be behind it.
+        let mut worth: Vec<f32> = ((0..view.len())
+            .map(|index| self.odds_at(index))
+            .zip(&view.cells))
+        .map(|(odds, cell)| match odds[own].signum() {
+            1 => cell.area,
+            -1 if odds[1 - own] <= 0 => -EMPTY_COST * cell.area,
+            _ => 0.0,
+        })
+        .collect();
         let board_from_view = view.view_from_board.inverse();
         let mut blobs = Blobs::default();
         for rect in boxes(&mask, view.width) {

@@ -2,6 +2,8 @@
 
 use glam::Vec3A;
 
+use crate::vision::lanes::*;
+
 /// Logarithms of brightness, of red over green and of blue over green. A change of light adds to
 /// them, where it would multiply the pixel values.
 pub(super) type Colour = Vec3A;
@@ -49,48 +51,23 @@ impl Rect {
         }
     }
 
+    /// The same rows, in whole blocks of lanes.
+    pub fn widened(self) -> Self {
+        Self {
+            left: self.left / LANES * LANES,
+            right: self.right.next_multiple_of(LANES),
+            ..self
+        }
+    }
+
+    pub fn meets(self, other: Self) -> bool {
+        !self.intersection(other).is_empty()
+    }
+
     /// The index of each of its cells in a plane of that width, row by row.
     pub fn indices(self, width: usize) -> impl Iterator<Item = usize> {
         (self.top..self.bottom).flat_map(move |y| y * width + self.left..y * width + self.right)
     }
-}
-
-/// The middle value; zero if there is none. Reorders the values.
-pub(super) fn median(values: &mut [f32]) -> f32 {
-    if values.is_empty() {
-        return 0.0;
-    }
-    *values
-        .select_nth_unstable_by(values.len() / 2, f32::total_cmp)
-        .1
-}
-
-/// The middle value of each channel.
-pub(super) fn median_colour(colours: &[Colour]) -> Colour {
-    let mut channel = Vec::with_capacity(colours.len());
-    Colour::from_array([0, 1, 2].map(|index| {
-        channel.clear();
-        channel.extend(colours.iter().map(|colour| colour[index]));
-        median(&mut channel)
-    }))
-}
-
-/// The standard deviation of noise around zero, from magnitudes of which some are outliers.
-pub(super) fn noise_of(magnitudes: &[Colour]) -> Colour {
-    median_colour(magnitudes) * 1.48
-}
-
-/// How steeply each channel changes at each cell, per cell.
-pub(super) fn slopes(colours: &[Colour], width: usize) -> Vec<Colour> {
-    let mut slopes = vec![Colour::ZERO; colours.len()];
-    for index in width..colours.len().saturating_sub(width) {
-        let here = colours[index];
-        let step = |other: usize| (colours[other] - here).abs();
-        slopes[index] = step(index - 1)
-            .max(step(index + 1))
-            .max(step(index - width).max(step(index + width)));
-    }
-    slopes
 }
 
 /// Rises from 0 at `low` to 1 at `high`.
@@ -117,6 +94,37 @@ impl Mean {
     }
 }
 
+/// Eight [`Mean`]s side by side.
+#[derive(Clone, Copy)]
+pub(super) struct Means<S: Simd> {
+    sums: f32x8<S>,
+    weights: f32x8<S>,
+}
+
+impl<S: Simd> Means<S> {
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        Self {
+            sums: splat(simd, 0.0),
+            weights: splat(simd, 0.0),
+        }
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, values: f32x8<S>, weights: f32x8<S>) {
+        self.sums += values * weights;
+        self.weights += weights;
+    }
+
+    #[inline(always)]
+    pub fn total(self) -> Mean {
+        Mean {
+            sum: self.sums.reduce_sum(),
+            weight: self.weights.reduce_sum(),
+        }
+    }
+}
+
 /// The running sums of a straight-line fit of `y` to `x`.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Fit {
@@ -129,15 +137,6 @@ pub(super) struct Fit {
 }
 
 impl Fit {
-    pub fn add(&mut self, x: f32, y: f32) {
-        self.count += 1.0;
-        self.x += x;
-        self.y += y;
-        self.xx += x * x;
-        self.xy += x * y;
-        self.yy += y * y;
-    }
-
     pub fn means(&self) -> (f32, f32) {
         (self.x / self.count.max(1.0), self.y / self.count.max(1.0))
     }
@@ -159,14 +158,37 @@ impl Fit {
     }
 }
 
-/// A sum in four lanes, which the compiler can turn into vector code.
-#[inline(always)]
-pub(super) fn lane_sum(count: usize, term: impl Fn(usize) -> f32) -> f32 {
-    let mut lanes = [0.0; 4];
-    for block in 0..count / 4 {
-        for (lane, sum) in lanes.iter_mut().enumerate() {
-            *sum += term(block * 4 + lane);
+/// Eight [`Fit`]s side by side.
+pub(super) struct Fits<S: Simd>([f32x8<S>; 6]);
+
+impl<S: Simd> Fits<S> {
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        Self([splat(simd, 0.0); 6])
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, counts: mask32x8<S>, x: f32x8<S>, y: f32x8<S>) {
+        let (one, x, y) = (
+            only(counts, splat(x.simd, 1.0)),
+            only(counts, x),
+            only(counts, y),
+        );
+        for (sum, term) in self.0.iter_mut().zip([one, x, y, x * x, x * y, y * y]) {
+            *sum += term;
         }
     }
-    lanes.iter().sum::<f32>() + (count / 4 * 4..count).map(term).sum::<f32>()
+
+    #[inline(always)]
+    pub fn total(&self) -> Fit {
+        let [count, x, y, xx, xy, yy] = &self.0;
+        Fit {
+            count: count.reduce_sum(),
+            x: x.reduce_sum(),
+            y: y.reduce_sum(),
+            xx: xx.reduce_sum(),
+            xy: xy.reduce_sum(),
+            yy: yy.reduce_sum(),
+        }
+    }
 }

@@ -1,10 +1,12 @@
 //! Choosing among the places where a board may have gone.
 
 use super::appearance::Appearance;
-use super::evidence::{Evidence, Seen};
-use super::plane::{Colour, Fit};
+use super::evidence::Evidence;
+use super::plane::Fits;
+use super::tones::Tones;
 use super::view::Ground;
 use crate::capture::Picture;
+use crate::vision::lanes::*;
 use crate::vision::{Finder, Grid, find_board_near, find_boards};
 
 /// How much the pieces in a picture are like those in an earlier one, up to 1.
@@ -12,21 +14,28 @@ use crate::vision::{Finder, Grid, find_board_near, find_boards};
 /// The chequer itself fits as well a diagonal step away, or turned half round; the pieces do not.
 pub(super) fn likeness(
     appearance: &Appearance,
-    colours: &[Colour],
+    colours: &Tones,
     inside: &[bool],
     before: &Evidence,
 ) -> f32 {
-    let mut fit = Fit::default();
-    for (index, old) in before.colours().into_iter().enumerate() {
-        let is_on_board = before.view().cells[index].ground != Ground::Off;
-        if is_on_board && inside[index] && before.seen[index] != Seen::Never {
-            let bare = appearance.bare[index];
-            for channel in 0..3 {
-                fit.add((old - bare)[channel], (colours[index] - bare)[channel]);
+    let view = before.view();
+    vectorised!(|simd| {
+        let mut fits = Fits::new(simd);
+        for at in blocks(view.len()) {
+            let counts = !view.grounds_at(simd, at).are(Ground::Off)
+                & load_flags(simd, inside, at)
+                & before.was_seen(simd, at);
+            let bare = appearance.bare.load(simd, at);
+            let (old, new) = (
+                before.colours_at(simd, at) - bare,
+                colours.load(simd, at) - bare,
+            );
+            for (old, new) in [(old.0, new.0), (old.1, new.1), (old.2, new.2)] {
+                fits.add(counts, old, new);
             }
         }
-    }
-    fit.correlation()
+        fits.total().correlation()
+    })
 }
 
 /// Where a board that lay on `last` may lie now, cheapest to find first. `neighbours` are other

@@ -8,6 +8,7 @@ use super::judge::with_piece;
 use super::outline::{Build, Figure, Outline};
 use super::plane::{Mean, ramp};
 use super::view::{Ground, middle_of};
+use crate::vision::lanes::*;
 
 /// The score of a square's area of squared error.
 const WORTH_OF_A_SQUARE: f32 = 150.0;
@@ -31,8 +32,10 @@ struct Stance {
 pub(crate) struct Specimen<'a> {
     evidence: &'a Evidence,
     square: Square,
-    /// For each cell, what it counts for and how surely it shows a piece of this side.
-    cells: Vec<(f32, f32)>,
+    /// What each cell counts for.
+    weights: Vec<f32>,
+    /// How surely each shows a piece of this side.
+    chances: Vec<f32>,
 }
 
 impl<'a> Specimen<'a> {
@@ -48,7 +51,7 @@ impl<'a> Specimen<'a> {
             with_piece(&board, square, None)
         });
         let others = silhouettes.cover(&others);
-        let mut cells = vec![(0.0, 0.0); view.len()];
+        let (mut weights, mut chances) = (vec![0.0; view.len()], vec![0.0; view.len()]);
         let room = Figure {
             softness: 0.4,
             build: Build {
@@ -62,18 +65,19 @@ impl<'a> Specimen<'a> {
             // Where another piece may be, nothing is known of this one.
             let is_free = (1.0 - 4.0 * others.any(index)).max(0.0);
             let trust = if cell.ground == Ground::Off { 0.7 } else { 1.0 };
-            let odds = evidence.odds[index].map(|steps| (f32::from(steps) / STEPS_AN_ODD).exp());
+            let odds = evidence
+                .odds_at(index)
+                .map(|steps| (f32::from(steps) / STEPS_AN_ODD).exp());
             if evidence.seen[index] == Seen::Now {
-                cells[index] = (
-                    cell.area * is_free * trust,
-                    odds[side] / (1.0 + odds[0] + odds[1]),
-                );
+                weights[index] = cell.area * is_free * trust;
+                chances[index] = odds[side] / (1.0 + odds[0] + odds[1]);
             }
         }
         Self {
             evidence,
             square,
-            cells,
+            weights,
+            chances,
         }
     }
 
@@ -83,7 +87,7 @@ impl<'a> Specimen<'a> {
         let mut exposed = Mean::default();
         for (index, share) in outline.cells(self.evidence.view().width) {
             exposed.add(
-                self.cells[index].0 / self.evidence.view().cells[index].area,
+                self.weights[index] / self.evidence.view().cells[index].area,
                 share,
             );
         }
@@ -100,11 +104,17 @@ impl<'a> Specimen<'a> {
             softness: SOFTNESS,
         };
         let outline = Outline::new(view, &self.evidence.silhouettes.pose, figure);
-        let overlap = |(index, share): (usize, f32)| {
-            self.cells[index].0 * share * (2.0 * self.cells[index].1 - share)
-        };
-        outline.cells(view.width).map(overlap).sum::<f32>()
-            - CENTRING * offset.length_squared() as f32
+        let overlap = vectorised!(|simd| {
+            let mut sum = splat(simd, 0.0);
+            for (at, shares) in outline.blocks(view.width) {
+                let shares = load(simd, shares, 0);
+                sum += load(simd, &self.weights, at)
+                    * shares
+                    * (load(simd, &self.chances, at) * 2.0 - shares);
+            }
+            sum.reduce_sum()
+        });
+        overlap - CENTRING * offset.length_squared() as f32
     }
 
     /// How such a piece stands best on its square, and how well it then fits.

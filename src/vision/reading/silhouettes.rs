@@ -2,12 +2,16 @@
 
 use std::sync::{Arc, OnceLock};
 
-use shakmaty::{Board, Color, Role, Square};
+use shakmaty::{Bitboard, Board, Color, Role, Square};
 
 use super::outline::{Figure, Outline};
 use super::plane::Rect;
 use super::pose::Pose;
 use super::view::{View, middle_of};
+use crate::vision::lanes::*;
+
+/// The share of a cell below which no piece is expected to reach into it.
+const BARE: f32 = 0.05;
 
 /// How much of each cell in a box White's and Black's pieces cover.
 #[derive(Default)]
@@ -28,7 +32,13 @@ impl Cover {
 
     /// Whether no piece is expected to reach into a cell.
     pub fn is_bare(&self, index: usize) -> bool {
-        self.any(index) < 0.05
+        self.any(index) < BARE
+    }
+
+    /// The same for a block of cells.
+    #[inline(always)]
+    pub fn are_bare<S: Simd>(&self, simd: S, at: usize) -> mask32x8<S> {
+        (load(simd, &self.white, at) + load(simd, &self.black, at)).simd_lt(BARE)
     }
 }
 
@@ -43,10 +53,8 @@ pub(super) struct Silhouettes {
 impl Silhouettes {
     pub fn new(view: Arc<View>, pose: Pose) -> Self {
         let mut far_to_near = Square::ALL.to_vec();
-        far_to_near.sort_by(|a, b| {
-            pose.depth(middle_of(*b))
-                .total_cmp(&pose.depth(middle_of(*a)))
-        });
+        let depths = Square::ALL.map(|square| pose.depth(middle_of(square)));
+        far_to_near.sort_by(|a, b| depths[usize::from(*b)].total_cmp(&depths[usize::from(*a)]));
         Self {
             view,
             pose,
@@ -63,40 +71,41 @@ impl Silhouettes {
     /// What a placement covers of the whole view.
     pub fn cover(&self, board: &Board) -> Cover {
         let mut cover = Cover::default();
-        self.paint(board, self.view.rect(), &mut cover);
+        self.paint(board, Bitboard::FULL, self.view.rect(), &mut cover);
         cover
     }
 
-    /// Fills `cover` with what a placement covers of `rect`.
-    pub fn paint(&self, board: &Board, rect: Rect, cover: &mut Cover) {
+    /// Fills `cover` with what a placement's pieces on some squares cover of a widened box.
+    pub fn paint(&self, board: &Board, squares: Bitboard, span: Rect, cover: &mut Cover) {
         for plane in [&mut cover.white, &mut cover.black] {
             plane.clear();
-            plane.resize(rect.width() * rect.height(), 0.0);
+            plane.resize(span.width() * span.height(), 0.0);
         }
-        for &square in &self.far_to_near {
+        let squares = squares & board.occupied();
+        vectorised!(|simd| for &square in &self.far_to_near {
+            if !squares.contains(square) {
+                continue;
+            }
             let Some(piece) = board.piece_at(square) else {
                 continue;
             };
             let outline = self.outline(square, piece.role);
-            let shared = outline.rect.intersection(rect);
-            if shared.is_empty() {
-                continue;
-            }
+            let drawn = outline.rect.widened();
+            let shared = drawn.intersection(span);
             let (own, other) = match piece.color {
-                Color::White => (&mut cover.white, &mut cover.black),
-                Color::Black => (&mut cover.black, &mut cover.white),
+                Color::White => (&mut cover.white[..], &mut cover.black[..]),
+                Color::Black => (&mut cover.black[..], &mut cover.white[..]),
             };
-            for y in shared.top..shared.bottom {
-                let row_in = |of: Rect| {
-                    let start = (y - of.top) * of.width() + shared.left - of.left;
-                    start..start + shared.width()
-                };
-                let cells = own[row_in(rect)].iter_mut().zip(&mut other[row_in(rect)]);
-                for ((own, other), share) in cells.zip(&outline.shares[row_in(outline.rect)]) {
-                    *own += share * (1.0 - *own);
-                    *other *= 1.0 - share;
+            for x in (shared.left..shared.right).step_by(LANES) {
+                let start_in = |of: Rect| (shared.top - of.top) * of.width() + x - of.left;
+                let (mut at, mut from) = (start_in(span), start_in(drawn));
+                for _ in shared.top..shared.bottom {
+                    let rest = 1.0 - load(simd, &outline.shares, from);
+                    store(1.0 - rest * (1.0 - load(simd, own, at)), own, at);
+                    store(rest * load(simd, other, at), other, at);
+                    (at, from) = (at + span.width(), from + drawn.width());
                 }
             }
-        }
+        });
     }
 }

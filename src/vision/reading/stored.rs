@@ -3,7 +3,7 @@
 //! Nothing that was learnt is saved, since any release can learn it again from these.
 
 use glam::{DMat3, DVec2};
-use opencv::core::{Mat, Rect, Size, Vector};
+use opencv::core::{Mat, Rect, Vector};
 use opencv::prelude::*;
 use opencv::{imgcodecs, imgproc};
 use serde::{Deserialize, Serialize};
@@ -13,6 +13,7 @@ use crate::capture::{Picture, VIDEO_MEGAPIXELS};
 use crate::vision::Grid;
 use crate::vision::geometry::project;
 use crate::vision::grid::Lens;
+use crate::vision::scanner::Scanner;
 
 /// Pixels along a cell: JPEG keeps colour for every other one. That is about 32 to a square.
 const PIXELS_A_CELL: f64 = 2.0;
@@ -72,9 +73,13 @@ impl Framing {
             board: grid.straight_from_board.as_mat3().to_cols_array(),
             lens: [centre.x, centre.y, grid.lens.bend].map(|value| value as f32),
         };
-        let scaled = (extent * scale).round().as_ivec2();
-        let jpeg = framing.encode(picture, Size::new(scaled.x, scaled.y));
-        Some((framing, jpeg.ok()?))
+        let scaled = (extent * scale).round();
+        (scaled.min_element() >= 1.0).then_some(())?;
+        let frame_from_scaled = DMat3::from_translation(low) * DMat3::from_scale(extent / scaled);
+        let size = (scaled.x as usize, scaled.y as usize);
+        let part =
+            Scanner::new(picture, (frame_from_scaled, Lens::default()), size, 2).picture(false);
+        Some((framing, encoded(&part).ok()?))
     }
 
     /// The frame again, black outside the part that was kept.
@@ -108,15 +113,6 @@ impl Framing {
     fn rect(&self) -> Rect {
         let [left, top, width, height] = self.crop.map(i32::from);
         Rect::new(left, top, width, height)
-    }
-
-    fn encode(&self, picture: &Picture, size: Size) -> opencv::Result<Vec<u8>> {
-        let (frame, mut small, mut jpeg) = (picture.as_mat()?, Mat::default(), Vector::new());
-        let part = frame.roi(self.rect())?;
-        imgproc::resize(&part, &mut small, size, 0.0, 0.0, imgproc::INTER_AREA)?;
-        let quality = Vector::from_slice(&[imgcodecs::IMWRITE_JPEG_QUALITY, QUALITY]);
-        imgcodecs::imencode(".jpg", &small, &mut jpeg, &quality)?;
-        Ok(jpeg.to_vec())
     }
 
     fn enlarged(&self, small: &Picture) -> opencv::Result<Mat> {

@@ -11,9 +11,11 @@ use super::evidence::Evidence;
 use super::fitting::Target;
 use super::judge::Judge;
 use super::light::in_first_light;
+use super::median::{Medians, noise_of};
 use super::observer::Observer;
-use super::plane::{Colour, Mean, median_colour, noise_of, ramp, slopes};
+use super::plane::{Colour, Mean, ramp};
 use super::pose::Pose;
+use super::sampling::Sample;
 use super::silhouettes::{Cover, Silhouettes};
 use super::view::{Ground, View};
 use crate::capture::Picture;
@@ -50,6 +52,7 @@ struct FirstLook {
     view: Arc<View>,
     grid: Grid,
     appearance: Appearance,
+    sample: Sample,
     sight: Sight,
     /// How surely each cell is not the bare board, from 0 to 1.
     foreign: Vec<f32>,
@@ -108,12 +111,8 @@ impl FirstLook {
             sample = view.sample(picture, &grid);
             appearance = Appearance::of_ground(&view, &sample);
         }
-        let colours = in_first_light(&view, &sample, &appearance, &nothing);
-        let sight = Sight {
-            slopes: slopes(&colours, view.width),
-            colours,
-            visible: sample.inside,
-        };
+        let colours = in_first_light(&view, &sample, &appearance, &nothing).colours;
+        let sight = Sight::new(&view, colours, sample.inside.clone());
         let foreign = foreignness(&view, &appearance, &sight);
         let target = Target::of_foreign(&view, &foreign, &sight.visible);
         Some(Self {
@@ -121,6 +120,7 @@ impl FirstLook {
             view,
             grid,
             appearance,
+            sample,
             sight,
             foreign,
         })
@@ -136,7 +136,7 @@ impl FirstLook {
             let [white, black] = [0, 1].map(|side| {
                 let mut brightness = Mean::default();
                 for index in self.piece_cells(&cover, side) {
-                    brightness.add(self.sight.colours[index].x, self.view.cells[index].area);
+                    brightness.add(self.sight.colours.at(index).x, self.view.cells[index].area);
                 }
                 brightness.with_prior(0.0, 1e-6)
             });
@@ -201,31 +201,23 @@ impl FirstLook {
         let silhouettes = Arc::new(Silhouettes::new(view.clone(), pose));
         let cover = silhouettes.cover(placement);
         let mut appearance = self.appearance.clone();
-        let sample = view.sample(picture, &self.grid);
-        let colours = in_first_light(view, &sample, &appearance, &cover);
-        let sight = Sight {
-            slopes: slopes(&colours, view.width),
-            colours,
-            visible: sample.inside,
-        };
+        let colours = in_first_light(view, &self.sample, &appearance, &cover).colours;
+        let sight = Sight::new(view, colours, self.sample.inside.clone());
         let [white, black] = [0, 1].map(|side| {
-            let colours: Vec<Colour> = self
-                .piece_cells(&cover, side)
-                .map(|i| sight.colours[i])
-                .collect();
-            (!colours.is_empty()).then(|| median_colour(&colours))
+            Medians::default().of(
+                self.piece_cells(&cover, side).map(|i| sight.colours.at(i)),
+                1,
+            )
         });
         appearance.set_piece_colours([white?, black?]);
         let blank = appearance.clone();
-        let mut odds: Vec<Odds> = (view.cells.iter().zip(&self.foreign))
-            .map(|(cell, foreign)| {
-                [if cell.ground == Ground::Off {
-                    -2.0
-                } else {
-                    6.0 * foreign - 3.0
-                }; 2]
+        let first_odds: Vec<f32> = (view.grounds.iter().zip(&self.foreign))
+            .map(|(ground, foreign)| match ground {
+                Ground::Off => -2.0,
+                _ => 6.0 * foreign - 3.0,
             })
             .collect();
+        let mut odds: Odds = [first_odds.clone(), first_odds];
         for _ in 0..ROUNDS {
             appearance = blank.with_fill_of(&appearance);
             appearance.learn(view, &sight, &odds, &cover);
@@ -243,10 +235,10 @@ impl FirstLook {
 fn foreignness(view: &View, appearance: &Appearance, sight: &Sight) -> Vec<f32> {
     /// Squares differ from each other by about this much even on a printed board.
     const LEAST_SPREAD: Colour = Colour::new(0.035, 0.015, 0.015);
-    let offset = |index: usize| sight.colours[index] - appearance.ideal[index];
+    let offset = |index: usize| sight.colours.at(index) - appearance.ideal.at(index);
     let spreads = [Ground::Even, Ground::Odd, Ground::Seam].map(|ground| {
         let cells = (0..view.len()).filter(|&i| sight.visible[i] && view.cells[i].ground == ground);
-        noise_of(&cells.map(|i| offset(i).abs()).collect::<Vec<_>>()).max(LEAST_SPREAD)
+        noise_of(cells.map(|i| offset(i).abs())).max(LEAST_SPREAD)
     });
     (0..view.len())
         .map(

@@ -3,11 +3,15 @@
 //! It is the first picture, straightened and shrunk, and later pictures are warped onto it. Unlike
 //! a view from straight above, it holds the tops of the pieces and no made-up detail.
 
+use std::sync::OnceLock;
+
 use glam::{DMat2, DMat3, DVec2, Vec2};
 use shakmaty::Square;
 
+use super::nodes::{Between, NODES, NODES_A_SIDE};
 use super::plane::Rect;
 use super::pose::Pose;
+use crate::vision::lanes::*;
 
 use crate::vision::Grid;
 use crate::vision::geometry::project;
@@ -20,9 +24,8 @@ const MARGIN: f64 = 0.8;
 const USUAL_HEIGHT: f64 = 1.1;
 /// The most cells along a side, which only a board seen almost edge on reaches.
 const LONGEST_SIDE: f64 = 480.0;
-/// The points where squares meet, the rim included, on each side of the board.
-pub(super) const NODES_A_SIDE: usize = 9;
-pub(super) const NODES: usize = NODES_A_SIDE * NODES_A_SIDE;
+/// Every so many cells are enough to measure noise and light by.
+const PROBE_STEP: usize = 5;
 
 /// What a cell shows when no piece is in the way.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -38,6 +41,48 @@ pub(super) enum Ground {
 }
 
 pub(super) const GROUNDS: usize = 4;
+
+impl From<Ground> for i32 {
+    #[inline(always)]
+    fn from(ground: Ground) -> Self {
+        ground as Self
+    }
+}
+
+/// The grounds of a block of cells.
+#[derive(Clone, Copy)]
+pub(super) struct Grounds<S: Simd>(i32x8<S>);
+
+impl<S: Simd> Grounds<S> {
+    #[inline(always)]
+    pub fn are(self, ground: Ground) -> mask32x8<S> {
+        self.0.simd_eq(ground as i32)
+    }
+
+    /// Each cell's value, out of one for each ground.
+    #[inline(always)]
+    pub fn choose(self, [even, odd, seam, off]: [f32; GROUNDS]) -> f32x8<S> {
+        let simd = self.0.simd;
+        let plain = self
+            .are(Ground::Even)
+            .select(splat(simd, even), splat(simd, odd));
+        let other = self
+            .are(Ground::Off)
+            .select(splat(simd, off), splat(simd, seam));
+        self.0.simd_lt(Ground::Seam as i32).select(plain, other)
+    }
+}
+
+/// The cells nearest to one node.
+#[derive(Default, Clone)]
+pub(super) struct Patch {
+    /// Those that lie wholly in a square like a1, and in one of the others.
+    pub plain: [Vec<usize>; 2],
+    /// Those on the board at or beside a seam.
+    pub seams: Vec<usize>,
+    /// A few of all that are on the board.
+    pub probes: Vec<usize>,
+}
 
 /// What is fixed about one cell.
 #[derive(Debug, Clone, Copy)]
@@ -58,10 +103,23 @@ pub(super) struct Cell {
 }
 
 pub(super) struct View {
+    /// In whole blocks of lanes.
     pub width: usize,
     pub height: usize,
     pub view_from_board: DMat3,
     pub cells: Vec<Cell>,
+    /// The cells' grounds and areas again, for vector code, and their areas where they are in play.
+    pub grounds: Vec<Ground>,
+    pub areas: Vec<f32>,
+    pub areas_in_play: Vec<f32>,
+    /// The places of the first and the last cell of each block.
+    pub block_ends: Vec<[Between; 2]>,
+    /// One for each node.
+    pub patches: Vec<Patch>,
+    /// A few cells of the squares like a1, and of the others.
+    pub probes: [Vec<usize>; 2],
+    /// For each pixel of a mask, the cell that it shows.
+    pub mask_cells: OnceLock<Vec<Option<u32>>>,
     /// Bounds the pixels that are averaged into a cell.
     pub most_taps_a_side: usize,
     /// Whether the camera is so high that a piece hides little more than its own square.
@@ -96,49 +154,87 @@ impl View {
         let view_from_board = DMat3::from_scale(DVec2::splat(zoom))
             * DMat3::from_translation(-low)
             * straight_from_board;
-        let mut view = Self::of_size(size.x as usize, size.y as usize, view_from_board, 3);
-        view.is_steep = pose.lean.length() < 1.0;
         let [origin, x, y] =
             [DVec2::ZERO, DVec2::X, DVec2::Y].map(|place| pose.raise(place, USUAL_HEIGHT));
         let tops_from_view =
             (view_from_board * DMat3::from_cols(x - origin, y - origin, origin)).inverse();
-        for (index, cell) in view.cells.iter_mut().enumerate() {
-            let place = project(&tops_from_view, centre_of(index, view.width));
-            cell.is_in_play |= place.min_element() > 0.3 && place.max_element() < 7.7;
-        }
+        let shows_tops = |centre| {
+            let place = project(&tops_from_view, centre);
+            place.min_element() > 0.3 && place.max_element() < 7.7
+        };
+        let mut view = Self::of_size(
+            (size.x as usize, size.y as usize),
+            view_from_board,
+            3,
+            shows_tops,
+        );
+        view.is_steep = pose.lean.length() < 1.0;
         Some(view)
     }
 
     /// The same view in cells twice as wide, which is enough to see movement.
     pub fn halved(&self) -> Self {
         let view_from_board = DMat3::from_scale(DVec2::splat(0.5)) * self.view_from_board;
-        let (width, height) = (self.width.div_ceil(2), self.height.div_ceil(2));
-        let mut view = Self::of_size(width, height, view_from_board, 2);
-        for (index, cell) in view.cells.iter_mut().enumerate() {
-            cell.is_in_play |=
-                self.cells[index / width * 2 * self.width + index % width * 2].is_in_play;
-        }
-        view
+        let is_in_play = |centre: DVec2| {
+            let (x, y) = (2 * centre.x as usize, 2 * centre.y as usize);
+            x < self.width && self.cells[y * self.width + x].is_in_play
+        };
+        Self::of_size(
+            (self.width / 2, self.height.div_ceil(2)),
+            view_from_board,
+            2,
+            is_in_play,
+        )
     }
 
+    /// `is_in_play` tells by their centres which cells are so besides those of the squares.
     fn of_size(
-        width: usize,
-        height: usize,
+        (width, height): (usize, usize),
         view_from_board: DMat3,
         most_taps_a_side: usize,
+        is_in_play: impl Fn(DVec2) -> bool,
     ) -> Self {
-        let board_from_view = view_from_board.inverse();
-        let cells = (0..width * height)
-            .map(|index| describe(centre_of(index, width), &view_from_board, &board_from_view))
+        let (width, board_from_view) = (width.next_multiple_of(LANES), view_from_board.inverse());
+        let cells: Vec<Cell> = (0..width * height)
+            .map(|index| {
+                let centre = centre_of(index, width);
+                let mut cell = describe(centre, &view_from_board, &board_from_view);
+                cell.is_in_play = cell.is_in_play || is_in_play(centre);
+                cell
+            })
             .collect();
+        let grounds: Vec<Ground> = cells.iter().map(|cell| cell.ground).collect();
+        let probes = [Ground::Even, Ground::Odd].map(|ground| {
+            (0..cells.len())
+                .step_by(PROBE_STEP)
+                .filter(|index| grounds[*index] == ground)
+                .collect()
+        });
         Self {
             width,
             height,
             view_from_board,
+            areas: cells.iter().map(|cell| cell.area).collect(),
+            areas_in_play: cells
+                .iter()
+                .map(|cell| cell.area * f32::from(cell.is_in_play))
+                .collect(),
+            block_ends: (cells.as_chunks::<LANES>().0.iter())
+                .map(|[first, .., last]| [first, last].map(|cell| Between::new(cell.place)))
+                .collect(),
+            patches: patches(&cells, width),
+            probes,
+            mask_cells: OnceLock::new(),
+            grounds,
             cells,
             most_taps_a_side,
             is_steep: false,
         }
+    }
+
+    #[inline(always)]
+    pub fn grounds_at<S: Simd>(&self, simd: S, at: usize) -> Grounds<S> {
+        Grounds(load_small(simd, &self.grounds, at))
     }
 
     pub fn len(&self) -> usize {
@@ -161,6 +257,31 @@ impl View {
         (point.min_element() >= 0.0 && x < self.width && y < self.height)
             .then_some(y * self.width + x)
     }
+}
+
+fn patches(cells: &[Cell], width: usize) -> Vec<Patch> {
+    let mut patches = vec![Patch::default(); NODES];
+    for (index, cell) in cells
+        .iter()
+        .enumerate()
+        .filter(|(_, cell)| cell.ground != Ground::Off)
+    {
+        let patch = &mut patches[usize::from(cell.node)];
+        if let Some(plain) = patch.plain.get_mut(cell.ground as usize) {
+            plain.push(index);
+        }
+        if index.is_multiple_of(PROBE_STEP) {
+            patch.probes.push(index);
+        }
+        if (width..cells.len() - width).contains(&index) {
+            let around = [index, index - 1, index + 1, index - width, index + width];
+            let has = |ground| around.iter().any(|index| cells[*index].ground == ground);
+            if has(Ground::Seam) && !has(Ground::Off) {
+                patch.seams.push(index);
+            }
+        }
+    }
+    patches
 }
 
 pub(super) fn centre_of(index: usize, width: usize) -> DVec2 {
@@ -188,24 +309,7 @@ fn describe(centre: DVec2, view_from_board: &DMat3, board_from_view: &DMat3) -> 
         let place = *board_from_view * point.extend(1.0);
         place.truncate() / place.z.max(1e-6)
     };
-    // The taps reach past the cell, since lenses blur and real boards are not quite flat.
-    let mut even_share = 0.0;
-    let mut is_off = false;
-    for tap in 0..16 {
-        let offset = (DVec2::new(f64::from(tap % 4), f64::from(tap / 4)) - 1.5) * 0.55;
-        let place = place_at(centre + offset);
-        is_off |= place.min_element() < 0.0 || place.max_element() >= 8.0;
-        let is_inner = offset.abs().max_element() < 0.5;
-        if (place.x as u8 % 2) == (place.y as u8 % 2) {
-            even_share += if is_inner { 10.0 / 64.0 } else { 2.0 / 64.0 };
-        }
-    }
-    let ground = match even_share {
-        _ if is_off => Ground::Off,
-        0.99.. => Ground::Even,
-        ..0.01 => Ground::Odd,
-        _ => Ground::Seam,
-    };
+    let (ground, even_share) = ground_at(|offset| place_at(centre + offset));
     let place = place_at(centre).clamp(DVec2::ZERO, DVec2::splat(8.0));
     let steps = stretch(view_from_board, *view_from_board * place.extend(1.0));
     let mean_square = (steps.x_axis.length_squared() + steps.y_axis.length_squared()) / 2.0;
@@ -213,11 +317,50 @@ fn describe(centre: DVec2, view_from_board: &DMat3, board_from_view: &DMat3) -> 
     let scale = (mean_square + spread.sqrt()).sqrt() as f32;
     Cell {
         ground,
-        is_in_play: !is_off,
+        is_in_play: ground != Ground::Off,
         even_share,
         place: place.as_vec2(),
-        node: place.y.round() as u8 * NODES_A_SIDE as u8 + place.x.round() as u8,
+        node: (place.y + 0.5) as u8 * NODES_A_SIDE as u8 + (place.x + 0.5) as u8,
         scale,
         area: scale.powi(-2),
     }
+}
+
+/// A cell's ground and its share of a1's colour, given the place at each offset from its centre.
+fn ground_at(place_at: impl Fn(DVec2) -> DVec2) -> (Ground, f32) {
+    // The taps reach past the cell, since lenses blur and real boards are not quite flat.
+    let offset = |tap: u8| (DVec2::new(f64::from(tap % 4), f64::from(tap / 4)) - 1.5) * 0.55;
+    let square = |tap| {
+        let place = place_at(offset(tap));
+        (place.min_element() >= 0.0 && place.max_element() < 8.0)
+            .then_some((place.x as u8, place.y as u8))
+    };
+    let is_even = |(file, rank): (u8, u8)| file % 2 == rank % 2;
+    // Squares and the board are convex, so the outer taps speak for most cells.
+    let Some(first) = square(0) else {
+        return (Ground::Off, 0.0);
+    };
+    let others = [square(3), square(12), square(15)];
+    if others.contains(&None) {
+        return (Ground::Off, 0.0);
+    }
+    let even_share = match others == [Some(first); 3] {
+        true => f32::from(is_even(first)),
+        false => (0..16)
+            .filter(|tap| square(*tap).is_some_and(is_even))
+            .map(|tap| {
+                if offset(tap).abs().max_element() < 0.5 {
+                    10.0 / 64.0
+                } else {
+                    2.0 / 64.0
+                }
+            })
+            .sum(),
+    };
+    let ground = match even_share {
+        0.99.. => Ground::Even,
+        ..0.01 => Ground::Odd,
+        _ => Ground::Seam,
+    };
+    (ground, even_share)
 }

@@ -74,7 +74,7 @@ impl Observer {
             if !placed.alignment.holds() {
                 continue;
             }
-            let colours = self.relight(&placed.sample);
+            let colours = self.relight(&placed.sample).colours;
             let found = likeness(&self.appearance, &colours, &placed.sample.inside, before);
             // With the pieces unlike before, only the place says that it is the same board.
             let is_near =

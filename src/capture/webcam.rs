@@ -1,0 +1,99 @@
+//! A camera that is plugged in, through OpenCV.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use opencv::core::{Mat, Size, Vec3b};
+use opencv::prelude::*;
+use opencv::videoio::{self, VideoCapture};
+
+use super::controls::{Locks, Wish};
+use super::{CameraSettings, Picture};
+
+/// OpenCV reports a damaged frame as it does a camera that has gone. So it is asked again, this
+/// often, unless the answers are slow to come.
+const MOST_DAMAGED_FRAMES: usize = 250;
+const MOST_TIME_ON_DAMAGE: Duration = Duration::from_secs(1);
+
+pub(super) struct Webcam {
+    capture: VideoCapture,
+    /// The size of the last picture.
+    size: Size,
+    locks: Locks,
+    /// When the first picture came.
+    began: Option<Instant>,
+}
+
+impl Webcam {
+    /// Opens a camera by its Video4Linux device.
+    pub fn device(path: &Path, settings: &CameraSettings) -> Option<Self> {
+        Self::new(VideoCapture::from_file(path, videoio::CAP_V4L2), settings)
+    }
+
+    /// Opens a camera by the system's own means.
+    pub fn numbered(number: u16, settings: &CameraSettings) -> Option<Self> {
+        Self::new(VideoCapture::new(number.into(), videoio::CAP_ANY), settings)
+    }
+
+    fn new(capture: opencv::Result<VideoCapture>, settings: &CameraSettings) -> Option<Self> {
+        let mut camera = Self {
+            capture: capture.ok().filter(|c| c.is_opened().unwrap_or(false))?,
+            size: Size::new(1, 1),
+            locks: Locks::default(),
+            began: None,
+        };
+        camera.wish(settings.format());
+        camera.locks = Locks::new(settings, |property| camera.get(property) as i32);
+        Some(camera)
+    }
+
+    /// A camera that refuses a wish is used as it is.
+    fn wish(&mut self, wishes: Vec<Wish>) {
+        for (property, value) in wishes {
+            let _ = self.capture.set(property, value.into());
+        }
+    }
+
+    fn get(&self, property: i32) -> f64 {
+        self.capture.get(property).unwrap_or(0.0)
+    }
+
+    /// The frames a second that it claims.
+    pub fn rate(&self) -> f64 {
+        self.get(videoio::CAP_PROP_FPS)
+    }
+
+    /// The next picture, or `None` once the camera has gone.
+    pub fn next(&mut self) -> Option<Picture> {
+        let began = Instant::now();
+        let picture = (0..MOST_DAMAGED_FRAMES)
+            .take_while(|&tries| tries == 0 || began.elapsed() < MOST_TIME_ON_DAMAGE)
+            .find_map(|_| self.read())?;
+        self.size = Size::new(picture.width() as i32, picture.height() as i32);
+        let seconds = self.began.get_or_insert_with(Instant::now).elapsed();
+        let wishes = self.locks.after(&picture, seconds.as_secs_f64());
+        self.wish(wishes);
+        Some(picture)
+    }
+
+    /// Lets OpenCV write straight into a picture's memory. Only one of another size is copied.
+    fn read(&mut self) -> Option<Picture> {
+        let Size { width, height } = self.size;
+        let mut bgr = vec![0; width as usize * height as usize * 3];
+        let memory = bgr.as_ptr();
+        let mut mat = Mat::new_rows_cols_with_bytes_mut::<Vec3b>(height, width, &mut bgr).ok()?;
+        self.capture.read(&mut mat).ok().filter(|&done| done)?;
+        if mat.data() != memory {
+            return Picture::from_mat(&mat);
+        }
+        drop(mat);
+        Picture::from_bgr(width as usize, height as usize, bgr)
+    }
+}
+
+impl Drop for Webcam {
+    /// A camera keeps its controls for the next program.
+    fn drop(&mut self) {
+        self.wish(self.locks.undone());
+    }
+}

@@ -1,0 +1,130 @@
+//! Middle values, which a moved piece or an arm cannot sway.
+
+use super::plane::Colour;
+use super::tones::Tones;
+use crate::vision::lanes::*;
+
+/// Halving the range this often leaves an error far below a stored colour's step.
+const HALVINGS: usize = 13;
+
+/// The middle value; zero if there is none. Reorders the values.
+pub(super) fn median(values: &mut [f32]) -> f32 {
+    if values.is_empty() {
+        return 0.0;
+    }
+    *values
+        .select_nth_unstable_by(values.len() / 2, f32::total_cmp)
+        .1
+}
+
+/// Finds the middle of many colours. It is kept for its memory.
+pub(super) struct Medians(Tones);
+
+impl Default for Medians {
+    fn default() -> Self {
+        Self(Tones::black(0))
+    }
+}
+
+impl Medians {
+    /// The middle value of each channel, if there are that many colours at least.
+    #[inline]
+    pub fn of(&mut self, colours: impl Iterator<Item = Colour>, fewest: usize) -> Option<Colour> {
+        let mut count = 0;
+        for colour in colours {
+            self.make_room(count + 1);
+            self.0.set(count, colour);
+            count += 1;
+        }
+        (count >= fewest.max(1)).then(|| self.middle(count))
+    }
+
+    #[inline]
+    fn make_room(&mut self, count: usize) {
+        if count > self.0.len() {
+            let room = (2 * count).next_multiple_of(16 * LANES);
+            self.0
+                .0
+                .iter_mut()
+                .for_each(|plane| plane.resize(room, 0.0));
+        }
+    }
+
+    /// Counting what lies below a guess has no branch to mispredict, which selecting has.
+    fn middle(&mut self, count: usize) -> Colour {
+        let padded = count.next_multiple_of(LANES);
+        // Copies of the first colour widen no range, and are taken off each count.
+        let first = self.0.at(0);
+        (count..padded).for_each(|index| self.0.set(index, first));
+        let planes = self
+            .0
+            .0
+            .each_ref()
+            .map(|plane| plane[..padded].as_chunks::<LANES>().0);
+        vectorised!(|simd| {
+            let (mut low, mut high) = ([0.0; 3], [0.0; 3]);
+            for (channel, plane) in planes.iter().enumerate() {
+                let (mut least, mut most) = (splat(simd, f32::MAX), splat(simd, f32::MIN));
+                for block in *plane {
+                    let values = f32x8::load_array_ref(simd, block);
+                    (least, most) = (least.min(values), most.max(values));
+                }
+                (low[channel], high[channel]) = (least.reduce_min(), most.reduce_max());
+            }
+            let (mut low, mut high) = (Colour::from(low), Colour::from(high));
+            for _ in 0..HALVINGS {
+                let guess = low.midpoint(high);
+                let mut below = [0; 3];
+                for ((x, y), z) in planes[0].iter().zip(planes[1]).zip(planes[2]) {
+                    for (channel, block) in [x, y, z].into_iter().enumerate() {
+                        let is_below = f32x8::load_array_ref(simd, block).simd_lt(guess[channel]);
+                        below[channel] += is_below.to_bitmask().count_ones() as i32;
+                    }
+                }
+                let copies = Colour::select(
+                    first.cmplt(guess),
+                    Colour::splat((padded - count) as f32),
+                    Colour::ZERO,
+                );
+                let below = glam::IVec3::from(below).as_vec3a() - copies;
+                let is_high = below.cmpgt(Colour::splat((count / 2) as f32));
+                (low, high) = (
+                    Colour::select(is_high, low, guess),
+                    Colour::select(is_high, guess, high),
+                );
+            }
+            low.midpoint(high)
+        })
+    }
+}
+
+/// The middle value of each channel; zero if there is none.
+pub(super) fn median_colour(colours: impl Iterator<Item = Colour>) -> Colour {
+    Medians::default().of(colours, 1).unwrap_or_default()
+}
+
+/// The standard deviation of noise around zero, from magnitudes of which some are outliers.
+pub(super) fn noise_of(magnitudes: impl Iterator<Item = Colour>) -> Colour {
+    median_colour(magnitudes) * 1.48
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn halving_finds_what_selecting_does() {
+        let mut chance = fastrand::Rng::with_seed(1);
+        for count in [1, 2, 5, 8, 9, 70, 1001] {
+            let mut draw = || Colour::new(chance.f32() * 4.0, -chance.f32(), chance.u8(..3).into());
+            let colours: Vec<Colour> = (0..count).map(|_| draw()).collect();
+            let selected = [0, 1, 2]
+                .map(|channel| median(&mut Vec::from_iter(colours.iter().map(|c| c[channel]))));
+            let halved = median_colour(colours.into_iter());
+            assert!(
+                halved.abs_diff_eq(selected.into(), 5e-4),
+                "{count}: {halved} {selected:?}"
+            );
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Values at the points where squares meet, and between them.
+
+use std::sync::LazyLock;
+
+use glam::Vec2;
+
+use super::plane::Colour;
+use super::tones::Block;
+use crate::vision::lanes::*;
+
+/// The points where squares meet, the rim included, on each side of the board.
+pub(super) const NODES_A_SIDE: usize = 9;
+pub(super) const NODES: usize = NODES_A_SIDE * NODES_A_SIDE;
+
+/// The fewest nodes in a median: with five, a moved piece or two cannot sway it.
+const FEWEST_NODES: usize = 5;
+
+/// For each node, all nodes by their squared distance from it.
+static NEAREST_FIRST: LazyLock<[[(usize, usize); NODES]; NODES]> = LazyLock::new(|| {
+    std::array::from_fn(|node| {
+        let mut others = std::array::from_fn(|other| {
+            let across = (other % NODES_A_SIDE).abs_diff(node % NODES_A_SIDE);
+            let up = (other / NODES_A_SIDE).abs_diff(node / NODES_A_SIDE);
+            (across.pow(2) + up.pow(2), other)
+        });
+        others.sort_unstable();
+        others
+    })
+});
+
+/// The median of the measured nodes nearest to one node.
+pub(super) fn smooth<const N: usize>(measured: &[Option<[Colour; N]>], node: usize) -> [Colour; N] {
+    let (mut near, mut reach) = (Vec::with_capacity(4 * FEWEST_NODES), usize::MAX);
+    for &(distance, other) in &NEAREST_FIRST[node] {
+        if distance > reach {
+            break;
+        }
+        near.extend(measured[other]);
+        if near.len() >= FEWEST_NODES {
+            reach = distance;
+        }
+    }
+    // Sorts the three channels at once, and each on its own.
+    for sorted in 1..near.len() {
+        for index in (0..sorted).rev() {
+            let (low, high) = near.split_at_mut(index + 1);
+            for (low, high) in low[index].iter_mut().zip(&mut high[0]) {
+                (*low, *high) = (low.min(*high), low.max(*high));
+            }
+        }
+    }
+    near.get(near.len() / 2)
+        .copied()
+        .unwrap_or([Colour::ZERO; N])
+}
+
+/// The values at a block of cells, given where its ends are. Those between lie on a straight line.
+#[inline(always)]
+pub(super) fn spread<S: Simd>(
+    simd: S,
+    values: &[Colour; NODES],
+    [first, last]: [Between; 2],
+) -> Block<S> {
+    let (first, last) = (between_nodes(values, first), between_nodes(values, last));
+    let along = counting(simd) * (1.0 / (LANES - 1) as f32);
+    Block::splat(simd, first) + Block::splat(simd, last - first) * along
+}
+
+/// A place on the board, as the node below and to the left of it and the way on from there.
+#[derive(Clone, Copy)]
+pub(super) struct Between {
+    node: usize,
+    way: Vec2,
+}
+
+impl Between {
+    pub fn new(place: Vec2) -> Self {
+        let corner = place.floor().clamp(Vec2::ZERO, Vec2::splat(7.0));
+        Self {
+            node: corner.y as usize * NODES_A_SIDE + corner.x as usize,
+            way: place - corner,
+        }
+    }
+}
+
+#[inline(always)]
+fn between_nodes(values: &[Colour; NODES], Between { node, way }: Between) -> Colour {
+    let square = &values[node..][..NODES_A_SIDE + 2];
+    let near = square[0].lerp(square[1], way.x);
+    near.lerp(
+        square[NODES_A_SIDE].lerp(square[NODES_A_SIDE + 1], way.x),
+        way.y,
+    )
+}
