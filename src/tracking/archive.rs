@@ -1,23 +1,15 @@
 //! The pictures of a game that are kept, so that it can be read again.
 
-use std::collections::VecDeque;
-use std::sync::Arc;
+use std::collections::{BTreeSet, VecDeque};
 
-use crate::capture::Picture;
+use super::line::Line;
+use super::thumbnails::Thumbnails;
 use crate::vision::Evidence;
 
-/// At about 250 kB each, these are the pictures of a long game.
+/// At 150 to 270 kB each, by the view, these hold a picture of each move of a long game.
+const MOST_BYTES: usize = 36 << 20;
+/// Bounds the time that reading a game again takes.
 const MOST_PICTURES: usize = 320;
-
-/// The board before and after a move, White at the bottom, to judge a doubt by.
-#[derive(Debug, Clone)]
-pub struct MovePictures {
-    /// The last calm picture before the move.
-    pub before: Arc<Picture>,
-    /// The picture on which it was read.
-    pub after: Arc<Picture>,
-}
-
 /// One kept picture.
 pub(super) struct Exhibit {
     pub evidence: Evidence,
@@ -27,8 +19,6 @@ pub(super) struct Exhibit {
     pub has_hand: bool,
     /// Whether less has changed since the picture before it than a move changes.
     pub is_repeat: bool,
-    /// For people to look at.
-    pub thumbnail: Option<Arc<Picture>>,
 }
 
 /// Pictures by their number in the game, from 0.
@@ -36,6 +26,7 @@ pub(super) struct Exhibit {
 pub(super) struct Archive {
     exhibits: VecDeque<(usize, Exhibit)>,
     next: usize,
+    pub thumbnails: Thumbnails,
 }
 
 impl Archive {
@@ -75,6 +66,7 @@ impl Archive {
     /// Gives the newest picture a later number: the one that it has in a journal.
     pub fn renumber_latest(&mut self, number: usize) {
         if let Some(latest) = self.exhibits.back_mut() {
+            self.thumbnails.renumber(latest.0, number);
             (latest.0, self.next) = (number, number + 1);
         }
     }
@@ -92,16 +84,63 @@ impl Archive {
 
     pub fn clear(&mut self) {
         self.exhibits.clear();
+        self.thumbnails = Thumbnails::default();
     }
 
     /// Makes room by dropping the oldest picture that is not needed, one without a move if any.
-    pub fn trim(&mut self, is_needed: impl Fn(usize) -> bool, shows_move: impl Fn(usize) -> bool) {
-        if self.exhibits.len() > MOST_PICTURES {
-            let old = self.exhibits.iter().take(MOST_PICTURES / 2).enumerate();
+    pub fn trim(&mut self, is_needed: impl Fn(usize) -> bool, game: &Line) {
+        let Some(((_, new), older)) = self.exhibits.make_contiguous().split_last_mut() else {
+            return;
+        };
+        older
+            .iter_mut()
+            .for_each(|(_, old)| old.evidence.lighten(&new.evidence));
+        let room = (MOST_BYTES / new.evidence.bytes()).min(MOST_PICTURES);
+        if self.exhibits.len() > room {
+            let cited = Cited::by(game);
+            let old = self.exhibits.iter().take(room / 2).enumerate();
             let spare = old.filter(|(_, kept)| !is_needed(kept.0));
-            if let Some((index, _)) = spare.min_by_key(|(_, kept)| shows_move(kept.0)) {
+            if let Some((index, _)) = spare.min_by_key(|(_, kept)| cited.after.contains(&kept.0)) {
                 self.exhibits.remove(index);
             }
+            self.drop_unseen_thumbnails(&cited);
         }
+    }
+
+    /// Keeps of a game that is over only what a correction needs: the pictures of its moves, and
+    /// those from the last one that was understood.
+    pub fn compact(&mut self, understood: usize, game: &Line) {
+        let cited = &Cited::by(game);
+        self.exhibits
+            .retain(|(number, _)| *number >= understood || cited.holds(*number));
+        self.drop_unseen_thumbnails(cited);
+    }
+
+    fn drop_unseen_thumbnails(&mut self, cited: &Cited) {
+        let is_kept = |number| self.exhibits.iter().any(|kept| kept.0 == number);
+        self.thumbnails
+            .retain(|number| cited.holds(number) || is_kept(number));
+    }
+}
+
+/// The pictures that a game's moves name.
+struct Cited {
+    before: BTreeSet<usize>,
+    /// With the game's first.
+    after: BTreeSet<usize>,
+}
+
+impl Cited {
+    fn by(game: &Line) -> Self {
+        let origins = game.ancestry().filter_map(Line::last);
+        let (before, mut after): (BTreeSet<_>, BTreeSet<_>) = origins
+            .map(|(_, origin)| (origin.before, origin.picture))
+            .unzip();
+        after.insert(0);
+        Self { before, after }
+    }
+
+    fn holds(&self, number: usize) -> bool {
+        self.before.contains(&number) || self.after.contains(&number)
     }
 }

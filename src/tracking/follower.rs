@@ -9,7 +9,7 @@ use shakmaty::Bitboard;
 
 pub(super) use self::restoring::{Load, restore};
 use super::album::Album;
-use super::archive::{Archive, Exhibit, MovePictures};
+use super::archive::{Archive, Exhibit};
 use super::beam::{Beam, Reading};
 use super::castling::may_become_castling;
 use super::colouring::Colouring;
@@ -17,11 +17,12 @@ use super::costs;
 use super::line::Line;
 use super::promotion::Promotions;
 use super::story::Story;
+use super::thumbnails::MovePictures;
 use super::transcript::firm_part;
 use super::trouble::Trouble;
-use crate::capture::{Frame, FrameKind, Picture};
+use crate::capture::{Frame, FrameKind};
 use crate::game::Start;
-use crate::vision::{Evidence, Finder, Glance, Grid, Masks, Observer, Survey, warp};
+use crate::vision::{Evidence, Finder, Glance, Grid, Masks, Observer, Survey};
 
 /// The least change, in squares, that is worth reading: a corner of a hidden pawn.
 const LEAST_CHANGE: f32 = 0.03;
@@ -33,9 +34,6 @@ const HIDDEN_BY_A_RESTING_ARM: usize = 6;
 const REST: f64 = 1.2;
 /// Seconds for which the board may be out of sight before that is said.
 const OUT_OF_SIGHT: f64 = 2.0;
-/// The side of a picture kept for people, in pixels, and its margin in squares.
-const THUMBNAIL: (usize, f64) = (180, 0.5);
-
 /// What a frame did to a game.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Outcome {
@@ -80,8 +78,6 @@ pub(super) struct Follower {
     now: (f64, FrameKind),
     pub masks: Arc<Masks>,
     pub colouring: Colouring,
-    /// A picture whose thumbnail is not made yet: its number, its frame and the board in that.
-    unillustrated: Option<(usize, Arc<Picture>, Grid)>,
 }
 
 impl Follower {
@@ -107,11 +103,10 @@ impl Follower {
             now: (frame.at, frame.kind),
             masks: Arc::new(survey.evidence.masks()),
             colouring: Colouring::default(),
-            unillustrated: None,
         };
         follower.keep(survey.evidence);
         follower.illustrate(frame);
-        follower.finish_thumbnail();
+
         follower
     }
 
@@ -182,7 +177,6 @@ impl Follower {
             has_hand: !evidence.hidden.is_subset(self.outside),
             evidence,
             at: self.video_time(),
-            thumbnail: None,
         })
     }
 
@@ -262,44 +256,26 @@ impl Follower {
                 (stories.iter())
                     .any(|story| story.picture == picture || story.settled().0 == picture)
             },
-            |picture| {
-                let mut origins = best.game().ancestry().filter_map(Line::last);
-                picture == 0 || origins.any(|(_, origin)| origin.picture == picture)
-            },
+            best.game(),
         );
         outcome
     }
 
     fn illustrate(&mut self, frame: &Frame) {
-        self.finish_thumbnail();
-        self.unillustrated = Some((self.archive.latest(), frame.picture.clone(), self.grid()));
+        let (number, grid) = (self.archive.latest(), self.grid());
+        self.archive.thumbnails.add(number, &frame.picture, grid);
     }
 
     /// Does the work that was put off so that a move could be told first.
     pub fn reflect(&mut self) {
-        self.finish_thumbnail();
+        self.archive.thumbnails.shrink();
         self.observer.reflect();
     }
 
-    fn finish_thumbnail(&mut self) {
-        if let Some((number, ..)) = self.unillustrated {
-            let thumbnail = self.thumbnail(number);
-            if let Some(exhibit) = self.archive.get_mut(number) {
-                exhibit.thumbnail = thumbnail;
-            }
-            self.unillustrated = None;
-        }
-    }
-
-    /// One of the kept pictures, for people to look at.
-    pub fn thumbnail(&self, number: usize) -> Option<Arc<Picture>> {
-        let (exhibit, (side, margin)) = (self.archive.get(number)?, THUMBNAIL);
-        match &self.unillustrated {
-            Some((own, picture, grid)) if *own == number => {
-                Some(Arc::new(warp(picture, grid, side, margin)))
-            }
-            _ => exhibit.thumbnail.clone(),
-        }
+    /// Lets go of all that no correction will need, once another game has begun.
+    pub fn compact(&mut self) {
+        let best = self.beam.best();
+        self.archive.compact(best.settled().0, best.game());
     }
 
     /// Whether any story worth the name has a move.
@@ -319,8 +295,8 @@ impl Follower {
         let line = self.beam.best().game().cut(ply);
         let (_, origin) = line.last().filter(|_| line.len() == ply)?;
         Some(MovePictures {
-            before: self.thumbnail(origin.before)?,
-            after: self.thumbnail(origin.picture)?,
+            before: self.archive.thumbnails.get(origin.before)?,
+            after: self.archive.thumbnails.get(origin.picture)?,
         })
     }
 }

@@ -44,7 +44,7 @@ impl Follower {
         let best = self.beam.best();
         let still = |picture| {
             self.archive.get(picture).map(|exhibit| Still {
-                picture: self.thumbnail(picture),
+                picture: self.archive.thumbnails.get(picture),
                 masks: exhibit.evidence.masks(),
                 blobs: exhibit.evidence.blobs().cloned(),
             })

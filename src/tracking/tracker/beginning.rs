@@ -230,6 +230,10 @@ impl Tracker {
         events.extend(self.close());
         (self.first_misfit, self.first_support, self.idle_board) =
             (beginning.misfit, beginning.support, None);
+        self.followers
+            .last_mut()
+            .into_iter()
+            .for_each(Follower::compact);
         self.followers.push(beginning.follower);
         self.games.push(Game::default());
         self.has_new_corners = false;

@@ -21,6 +21,7 @@ pub(super) struct Level<'a> {
 
 impl Level<'_> {
     /// The colour at a place given in pixels of the full picture. `None` outside it.
+    #[inline]
     pub fn colour(&self, pixel: DVec2) -> Option<Colour> {
         let (width, height) = (self.picture.width(), self.picture.height());
         let DVec2 { x, y } = pixel / self.scale - 0.5;
@@ -30,7 +31,10 @@ impl Level<'_> {
         let (column, row) = (x as u32, y as u32);
         let (right, down) = ((x - column as f64) as f32, (y - row as f64) as f32);
         let pixels = self.picture.bgr().as_chunks::<3>().0;
-        let at = |index: usize| Colour::from_array(pixels[index].map(f32::from));
+        let at = |index: usize| {
+            let [blue, green, red] = pixels[index];
+            Colour::new(blue.into(), green.into(), red.into())
+        };
         let along = |index: usize| at(index).lerp(at(index + 1), right);
         let first = row as usize * width + column as usize;
         Some(along(first).lerp(along(first + width), down))

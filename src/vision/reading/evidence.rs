@@ -126,6 +126,20 @@ impl Evidence {
         &self.silhouettes.view
     }
 
+    /// The memory that it takes.
+    pub fn bytes(&self) -> usize {
+        self.seen.len() * (self.colours.len() + self.odds.len() + 1)
+    }
+
+    /// Lets go of its pieces' outlines, unless a later picture has them too. They are drawn again
+    /// if they are needed.
+    pub fn lighten(&mut self, later: &Self) {
+        let own = &self.silhouettes;
+        if !Arc::ptr_eq(own, &later.silhouettes) && !own.is_blank() {
+            self.silhouettes = Arc::new(Silhouettes::new(own.view.clone(), own.pose));
+        }
+    }
+
     /// White's and Black's odds at one cell, in steps.
     pub(super) fn odds_at(&self, index: usize) -> [i8; 2] {
         [self.odds[0][index], self.odds[1][index]]

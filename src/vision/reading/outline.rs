@@ -158,35 +158,32 @@ impl Outline {
         let profile = profile(figure.role);
         let top = profile.last().map_or(1.0, |top| top.0);
         let heading = figure.heading.filter(|_| figure.role == Role::Knight);
-        let horse = heading.iter().flat_map(|_| HORSE);
-        let discs: Vec<Disc> = profile
-            .windows(2)
-            .flat_map(|pair| {
-                let ((low, low_radius), (high, high_radius)) = (pair[0], pair[1]);
-                let count = ((high - low) / DISC_STEP).round().max(1.0);
-                (0..count as u8).map(move |disc| {
-                    let along = (f64::from(disc) + 0.5) / count;
-                    (
-                        low + (high - low) * along,
-                        low_radius + (high_radius - low_radius) * along,
-                    )
-                })
-            })
-            .filter(|(height, _)| heading.is_none() || *height < HORSE[0].0)
-            .map(|(height, radius)| (height, 0.0, radius))
-            .chain(horse)
-            .filter_map(|(height, forward, radius)| {
-                let radius = radius * pose.girth * figure.build.girth_at(height / top);
-                let place = figure.place + heading.unwrap_or_default() * forward * pose.girth;
-                Disc::new(
-                    view,
-                    pose,
-                    Figure { place, ..figure },
-                    height * figure.build.height,
-                    radius,
-                )
-            })
-            .collect();
+        let mut discs = Vec::with_capacity(2 * HORSE.len());
+        let mut add_disc = |height: f64, forward: f64, radius: f64| {
+            let radius = radius * pose.girth * figure.build.girth_at(height / top);
+            let place = figure.place + heading.unwrap_or_default() * forward * pose.girth;
+            discs.extend(Disc::new(
+                view,
+                pose,
+                Figure { place, ..figure },
+                height * figure.build.height,
+                radius,
+            ));
+        };
+        for pair in profile.windows(2) {
+            let ((low, low_radius), (high, high_radius)) = (pair[0], pair[1]);
+            let count = (((high - low) / DISC_STEP + 0.5) as u8).max(1);
+            for disc in 0..count {
+                let along = (f64::from(disc) + 0.5) / f64::from(count);
+                let height = low + (high - low) * along;
+                if heading.is_none() || height < HORSE[0].0 {
+                    add_disc(height, 0.0, low_radius + (high_radius - low_radius) * along);
+                }
+            }
+        }
+        for (height, forward, radius) in heading.iter().flat_map(|_| HORSE) {
+            add_disc(height, forward, radius);
+        }
         let rect = discs
             .iter()
             .map(|disc| disc.rect)

@@ -38,7 +38,7 @@ pub(super) fn likeness(
     })
 }
 
-/// Where a board that lay on `last` may lie now, cheapest to find first. `neighbours` are other
+/// Where a board that lay on `last` may lie now, least turned first. `neighbours` are other
 /// boards, which it cannot have become.
 pub(super) fn candidates(
     picture: &Picture,
@@ -46,8 +46,7 @@ pub(super) fn candidates(
     neighbours: &[Grid],
     finder: Finder,
 ) -> impl Iterator<Item = Grid> {
-    let near = std::iter::once_with(move || find_board_near(picture, last)).flatten();
-    let nearest = std::iter::once_with(move || {
+    let nearest = || {
         let apart = |a: &Grid, b: &Grid| a.middle().distance(b.middle());
         let is_ours = |found: &Grid| {
             neighbours
@@ -56,11 +55,12 @@ pub(super) fn candidates(
         };
         let found = find_boards(picture, finder).into_iter().filter(is_ours);
         found.min_by(|a, b| apart(a, last).total_cmp(&apart(b, last)))
-    });
-    near.chain(nearest.flatten().flat_map(move |found| {
+    };
+    let found = find_board_near(picture, last).or_else(nearest);
+    found.into_iter().flat_map(move |found| {
         let found = found.wound_like(last);
         let mut turns = [0, 1, 2, 3].map(|quarters| found.turned(quarters));
         turns.sort_by(|a, b| a.distance_to(last).total_cmp(&b.distance_to(last)));
         turns
-    }))
+    })
 }

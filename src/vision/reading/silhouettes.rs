@@ -47,7 +47,7 @@ pub(super) struct Silhouettes {
     pub pose: Pose,
     far_to_near: Vec<Square>,
     /// Drawn when first needed: fitting a pose asks for few of them.
-    outlines: Vec<OnceLock<Outline>>,
+    outlines: OnceLock<Vec<OnceLock<Outline>>>,
 }
 
 impl Silhouettes {
@@ -59,13 +59,20 @@ impl Silhouettes {
             view,
             pose,
             far_to_near,
-            outlines: (0..64 * 6).map(|_| OnceLock::new()).collect(),
+            outlines: OnceLock::new(),
         }
     }
 
     pub fn outline(&self, square: Square, role: Role) -> &Outline {
-        self.outlines[usize::from(square) * 6 + usize::from(role) - 1]
+        let outlines =
+            (self.outlines).get_or_init(|| (0..64 * 6).map(|_| OnceLock::new()).collect());
+        outlines[usize::from(square) * 6 + usize::from(role) - 1]
             .get_or_init(|| Outline::new(&self.view, &self.pose, Figure::new(role, square)))
+    }
+
+    /// Whether no outline has been drawn.
+    pub fn is_blank(&self) -> bool {
+        self.outlines.get().is_none()
     }
 
     /// What a placement covers of the whole view.
