@@ -161,7 +161,8 @@ impl Follower {
             .get(self.archive.latest())
             .is_none_or(|latest| {
                 !latest.evidence.hidden.is_subset(evidence.hidden)
-                    || evidence.change_since(&latest.evidence) > LEAST_CHANGE
+                    // This is far quicker to tell.
+|| evidence.traffic_since(&latest.evidence) > 2.0 * CHANGE_OF_A_MOVE || evidence.change_since(&latest.evidence) > LEAST_CHANGE
             })
     }
 

@@ -62,7 +62,7 @@ impl Thumbnails {
         shown.upgrade().or_else(|| {
             let picture = Arc::new(match &thumbnail.stored {
                 Stored::Frame(frame, grid) => warp(frame, grid, SIDE, MARGIN),
-                Stored::Jpeg(jpeg) => Picture::from_jpeg(jpeg)?,
+                Stored::Jpeg(jpeg) => Picture::decoded(jpeg, 1).ok()?,
             });
             *shown = Arc::downgrade(&picture);
             Some(picture)
