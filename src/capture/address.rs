@@ -44,6 +44,20 @@ impl Address {
             _ => None,
         }
     }
+
+    /// Whether it names a camera, a stream or a pipe, as far as can be told without opening it.
+    pub(crate) fn seems_live(&self) -> bool {
+        match &self.0 {
+            Place::Path(path) if path.exists() => !path.is_file() && !path.is_dir(),
+            Place::Path(path) => path.starts_with("/dev"),
+            Place::Camera(_) | Place::Url { .. } => true,
+        }
+    }
+
+    /// Whether it comes over a network.
+    pub(crate) fn is_stream(&self) -> bool {
+        matches!(self.0, Place::Url { .. })
+    }
 }
 
 fn split_scheme(text: &str) -> Option<(String, &str)> {

@@ -2,13 +2,13 @@
 
 use std::fs::File;
 use std::path::Path;
-use std::sync::{Arc, Mutex, Once, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use ffmpeg_next::codec::packet::side_data::Type::DisplayMatrix;
 use ffmpeg_next::codec::{self, Id, threading};
 use ffmpeg_next::format::context::{Input, StreamIo};
-use ffmpeg_next::{Dictionary, Error, Packet, Stream, decoder, format, frame, log, media};
+use ffmpeg_next::{Dictionary, Error, Packet, Stream, decoder, format, frame, media};
 
 use super::Picture;
 use super::claim::{VIDEO_MEGAPIXELS, check_size};
@@ -58,7 +58,6 @@ pub(super) struct Decoder {
 impl Decoder {
     /// Opens a file or a pipe, which is waited for as long as it takes.
     pub fn file(path: &Path) -> Result<Self, Fault> {
-        prepare();
         let input = match path.to_str() {
             Some(name) if !name.contains('\0') => format::input(name),
             // The bindings take only names in UTF-8.
@@ -72,7 +71,6 @@ impl Decoder {
         if url.contains('\0') {
             return Err(Fault::NoStream);
         }
-        prepare();
         let deadline = Deadline(Arc::new(Mutex::new(Instant::now() + OPEN_TIMEOUT)));
         let (watched, mut options) = (deadline.clone(), Dictionary::new());
         // Over UDP, a busy network smears the pictures.
@@ -171,15 +169,6 @@ impl Decoder {
         self.has_ended = true;
         let _ = self.codec.send_eof();
     }
-}
-
-/// Silences FFmpeg, whose complaints may quote a password.
-fn prepare() {
-    static ONCE: Once = Once::new();
-    ONCE.call_once(|| {
-        log::set_level(log::Level::Quiet);
-        format::network::init();
-    });
 }
 
 fn open_codec(mut context: codec::Context, has_threads: bool) -> Result<decoder::Video, Error> {

@@ -12,7 +12,7 @@ mod identity;
 mod photo;
 mod picture;
 mod planar;
-mod probe;
+mod quiet;
 mod reader;
 mod repeats;
 mod stamps;

@@ -14,6 +14,7 @@ use opencv::imgcodecs::{IMREAD_COLOR, IMWRITE_JPEG_QUALITY, imdecode, imencode};
 use super::claim::{self, PHOTO_MEGAPIXELS, check_file};
 
 use super::error::Fault;
+use super::quiet::silence_libraries;
 use super::{Address, CaptureError, Picture};
 
 /// Enough for the largest photo uncompressed, and an end to a file that has none.
@@ -91,6 +92,7 @@ fn decode(bytes: &[u8], most_megapixels: u64) -> Result<Picture, Fault> {
         }
     };
     check(size.ok_or(Fault::NoPhoto)?)?;
+    silence_libraries();
     let mat = imdecode(&bytes, IMREAD_COLOR).ok();
     mat.and_then(|mat| Picture::from_mat(&mat))
         .ok_or(Fault::NoPhoto)
@@ -113,7 +115,7 @@ fn upright(mut decoder: impl ImageDecoder) -> Result<Picture, Fault> {
     let (width, height) = (photo.width() as usize, photo.height() as usize);
     let mut pixels = photo.into_rgb8().into_raw();
     for pixel in pixels.as_chunks_mut::<3>().0 {
-        pixel.reverse();
+        *pixel = [pixel[2], pixel[1], pixel[0]];
     }
     Picture::from_bgr(width, height, pixels).ok_or(Fault::NoPhoto)
 }

@@ -9,6 +9,7 @@ use super::cameras::lasting_name;
 use super::error::Fault;
 use super::folder::Photos;
 use super::photo::is_photo;
+use super::quiet::silence_libraries;
 use super::video::{Medium, Video};
 use super::{Address, CameraSettings, CaptureError, Frame};
 
@@ -110,6 +111,7 @@ impl Iterator for Capture {
 }
 
 fn open(place: &Place, camera: CameraSettings) -> Result<(Reader, Frame), Fault> {
+    silence_libraries();
     let photos = |(photos, first)| (Reader::Photos(photos), first);
     let medium = match place {
         Place::Url { scheme, rest } if STREAM_SCHEMES.contains(&scheme.as_str()) => {

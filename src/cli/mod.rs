@@ -64,26 +64,24 @@ pub fn run() -> ExitCode {
     }
 }
 
+/// Whether a command may start the renderer.
+#[cfg(all(target_os = "linux", feature = "display"))]
+fn may_draw(command: Option<&Command>) -> bool {
+    use Command::{Doctor, Play, Render, Replay, Tangram, Watch};
+    match command {
+        Some(Render(flags)) => !flags.is_diagram(),
+        None | Some(Watch { .. } | Replay(_) | Play(_) | Tangram(_) | Doctor(_)) => true,
+        Some(_) => false,
+    }
+}
+
 fn run_command() -> Result<Outcome, Failure> {
     let Some(arguments) = Arguments::read()? else {
         return Ok(Outcome::Done);
     };
-    #[cfg_attr(not(feature = "display"), allow(unused_mut))]
-    let mut may_decode = !matches!(
-        arguments.command,
-        Some(
-            Command::Locate(_)
-                | Command::Export(_)
-                | Command::Completions(_)
-                | Command::Manpages(_)
-        )
-    );
-    #[cfg(feature = "display")]
-    if let Some(Command::Render(flags)) = &arguments.command {
-        may_decode = !flags.is_diagram();
-    }
-    if may_decode {
-        terminal::restart_with_quiet_decoders();
+    #[cfg(all(target_os = "linux", feature = "display"))]
+    if may_draw(arguments.command.as_ref()) {
+        terminal::restart_with_quiet_mesa();
     }
     #[cfg(target_os = "linux")]
     stopping::respect_nohup();

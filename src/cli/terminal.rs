@@ -8,29 +8,23 @@ use indicatif::MultiProgress;
 use super::outcome::Failure;
 use crate::capture::cause;
 
-/// OpenCV reads these only from the environment. FFmpeg's complaints may quote a password.
-const QUIET: [(&str, &str); 3] = [
-    // Mesa looks for Wayland there even under X11, and complains when it is not set.
-    ("XDG_RUNTIME_DIR", "/nonexistent"),
-    ("OPENCV_LOG_LEVEL", "SILENT"),
-    ("OPENCV_FFMPEG_LOGLEVEL", "-8"),
-];
-
 /// Holds the progress bar, so that messages can be written above it. It draws only on a terminal.
 pub(super) static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 
-/// Replaces this process by itself with [`QUIET`] set, which is the one safe way to set a variable.
-/// Returns if they are set already, or if that fails and their chatter must be borne.
-pub(super) fn restart_with_quiet_decoders() {
-    let is_unset = |(name, _): &(&str, &str)| std::env::var_os(name).is_none();
-    #[cfg(unix)]
-    if QUIET.iter().any(is_unset)
+/// Mesa looks for Wayland in `XDG_RUNTIME_DIR` even under X11, and complains when that is not set.
+/// The one safe way to set it is to replace this process by itself. Returns if it is set already,
+/// or if that fails and the complaint must be borne.
+#[cfg(all(target_os = "linux", feature = "display"))]
+pub(super) fn restart_with_quiet_mesa() {
+    use std::os::unix::process::CommandExt;
+
+    const FOLDER: &str = "XDG_RUNTIME_DIR";
+    if std::env::var_os(FOLDER).is_none()
         && let Ok(program) = std::env::current_exe()
     {
-        use std::os::unix::process::CommandExt;
         let _ = std::process::Command::new(program)
             .args(std::env::args_os().skip(1))
-            .envs(QUIET.into_iter().filter(is_unset))
+            .env(FOLDER, "/nonexistent")
             .exec();
     }
 }

@@ -16,9 +16,6 @@ use crate::capture::{Address, Capture, CaptureError, Frame};
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 
-/// A try that takes this long has met a server that hangs, and not one that refuses.
-const HANGING: Duration = Duration::from_secs(2);
-
 pub(super) struct Pump {
     pub run: Arc<Run>,
     pub outlets: Vec<Outlet>,
@@ -64,13 +61,11 @@ impl Pump {
 
     fn open(&self, address: &Address) -> Result<Capture, CaptureError> {
         let open = || Capture::open_with(address, self.manner.camera);
-        let began = Instant::now();
         match open() {
             Err(error) if self.manner.is_patient && address.seems_live() && error.may_pass() => {
                 tracing::warn!("{error} (it is tried again until it is there)");
                 self.run.enter(FeedState::Reconnecting);
-                let has_hung = began.elapsed() >= HANGING;
-                let capture = self.retry(address, has_hung, || open().ok()).ok_or(error)?;
+                let capture = self.retry(address, || open().ok()).ok_or(error)?;
                 tracing::info!("{address}: the pictures have come");
                 if let Some(key) = &capture.key {
                     lock(&self.key).clone_from(key);
@@ -138,19 +133,14 @@ impl Pump {
         self.run.enter(FeedState::Reconnecting);
         let address = capture.address.clone();
         tracing::info!("{address}: the pictures have stopped; waiting for them to return");
-        let frame = self.retry(&address, false, || capture.reconnect())?;
+        let frame = self.retry(&address, || capture.reconnect())?;
         tracing::info!("{address}: the pictures are back");
         self.anchor = None;
         Some(frame)
     }
 
     /// Tries until it works, the run is over, or a stream has been waited for long enough.
-    fn retry<T>(
-        &self,
-        address: &Address,
-        mut has_hung: bool,
-        mut attempt: impl FnMut() -> Option<T>,
-    ) -> Option<T> {
+    fn retry<T>(&self, address: &Address, mut attempt: impl FnMut() -> Option<T>) -> Option<T> {
         let gone = Instant::now();
         let wait = self.manner.stream_wait.filter(|_| address.is_stream());
         let mut pause = FIRST_PAUSE;
@@ -160,14 +150,9 @@ impl Pump {
             if self.run.is_over() {
                 break;
             }
-            if has_hung && self.manner.is_patient && address.is_silent() {
-                continue;
-            }
-            let began = Instant::now();
             if let Some(done) = attempt() {
                 return Some(done);
             }
-            has_hung = began.elapsed() >= HANGING;
         }
         None
     }

@@ -12,7 +12,7 @@ use super::waits::Wait;
 use crate::capture::Frame;
 
 /// Enough to keep decoder and reader both busy, and few enough for large photos.
-const QUEUED_FRAMES: usize = 4;
+const QUEUED_FRAMES: usize = 2;
 
 /// A frame on its way.
 #[derive(Clone)]
@@ -139,7 +139,7 @@ mod tests {
             outlet.send(arrival(number), Some(Instant::now()));
         }
         let kept: Vec<f64> = std::iter::from_fn(|| Some(queue.take()?.frame.at)).collect();
-        assert_eq!(kept, [6.0, 7.0, 8.0, 9.0]);
+        assert_eq!(kept, [8.0, 9.0]);
     }
 
     #[test]

@@ -68,8 +68,18 @@ impl Desk {
         self
     }
 
+    /// Lets the tracker learn from the last frame, whose moves have been handed on by now.
+    fn reflect(&mut self) {
+        let newest = self
+            .ledger
+            .newest()
+            .and_then(|key| self.ledger.tracker(key));
+        self.guard.run(|| newest.map(Tracker::reflect));
+    }
+
     /// Deals with whatever arrived first. `None` when nothing is waiting.
     pub fn step(&mut self) -> Option<Report> {
+        self.reflect();
         let is_closed = self.frames.as_ref().is_some_and(FrameQueue::is_closed);
         self.next_order = (self.next_order.take()).or_else(|| self.orders.try_recv().ok());
         self.next_frame = (self.next_frame.take()).or_else(|| self.frames.as_ref()?.take());

@@ -6,8 +6,8 @@ use super::line::Line;
 use super::thumbnails::Thumbnails;
 use crate::vision::Evidence;
 
-/// At 150 to 270 kB each, by the view, these hold a picture of each move of a long game.
-const MOST_BYTES: usize = 36 << 20;
+/// At 150 to 270 kB each, by the view, these hold a picture of each move of a usual game.
+const MOST_BYTES: usize = 28 << 20;
 /// Bounds the time that reading a game again takes.
 const MOST_PICTURES: usize = 320;
 /// One kept picture.

@@ -136,7 +136,7 @@ impl<'a> Judge<'a> {
     }
 
     /// How much better a placement fits with one square otherwise.
-    fn gain_of_swap(&mut self, board: &Board, square: Square, piece: Option<Piece>) -> f32 {
+    pub fn gain_of_swap(&mut self, board: &Board, square: Square, piece: Option<Piece>) -> f32 {
         let rect = self.reach(square, [board.piece_at(square), piece]);
         let is_near = |other| {
             other == square
