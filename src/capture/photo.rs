@@ -56,8 +56,13 @@ pub fn read_photo(path: &Path) -> Result<Picture, CaptureError> {
 impl Picture {
     /// The picture as a JPEG, or nothing if it is too large for one.
     pub(crate) fn to_jpeg(&self) -> Vec<u8> {
+        self.to_jpeg_of(JPEG_QUALITY)
+    }
+
+    /// The same at a quality up to 100.
+    pub(crate) fn to_jpeg_of(&self, quality: i32) -> Vec<u8> {
         let mut jpeg = Vector::new();
-        let options = Vector::from_slice(&[IMWRITE_JPEG_QUALITY, JPEG_QUALITY]);
+        let options = Vector::from_slice(&[IMWRITE_JPEG_QUALITY, quality]);
         let _ = (self.as_mat()).and_then(|mat| imencode(".jpg", &mat, &mut jpeg, &options));
         jpeg.into()
     }

@@ -234,3 +234,40 @@ fn turn_into_bgr(planes: &mut [Vec<f32>; 3], is_full_range: bool) {
         store((grey + redness * 1.402).max(0.0).min(255.0), third, at);
     });
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_cell_has_the_colour_at_its_centre_however_many_pixels_it_takes() {
+        let slope = Picture::from_fn(240, 120, |x, y| [x as u8, 2 * y as u8, 255 - x as u8]);
+        for pixels in [0.7, 2.0, 4.3, 7.0, 13.0] {
+            let optics = (DMat3::from_scale(DVec2::splat(pixels)), Lens::default());
+            let mut scanner = Scanner::new(&slope, optics, (400, 6), 3);
+            let row = scanner.row(5);
+            for cell in 0..400 {
+                let (x, y) = ((cell as f64 + 0.5) * pixels - 0.5, 5.5 * pixels - 0.5);
+                let is_clear = (pixels / 2.0..239.0 - pixels / 2.0).contains(&x);
+                assert!(row.inside[cell] || !is_clear, "{pixels} {cell}");
+                assert!(!row.inside[cell] || x < 239.0, "{pixels} {cell}");
+                for (plane, value) in row.bgr.iter().zip([x, 2.0 * y, 255.0 - x]) {
+                    assert!(
+                        !is_clear || (f64::from(plane[cell]) - value).abs() < 0.15,
+                        "{pixels} {cell}"
+                    );
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_tiny_picture_or_a_mad_grid_gives_black() {
+        let optics = |scale| (DMat3::from_scale(DVec2::splat(scale)), Lens::default());
+        for (side, scale) in [(1, 1.0), (3, 1.0), (50, 1e30), (50, f64::NAN), (50, -1.0)] {
+            let white = Picture::from_fn(side, side, |_, _| [255; 3]);
+            let read = Scanner::new(&white, optics(scale), (5, 5), 3).picture(true);
+            assert_eq!(read.bgr(), [0; 75], "{side} {scale}");
+        }
+    }
+}

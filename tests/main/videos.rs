@@ -1,6 +1,7 @@
 //! Video files.
 
-use kibitz::capture::{Address, Capture, Frame};
+use kibitz::capture::{Address, Capture, Frame, Picture};
+use kibitz::vision::{Grid, warp_board};
 
 use crate::support::footage::{FRAMES, VIDEO, difference, to_rgb};
 use crate::support::program::{Home, movetext};
@@ -28,7 +29,7 @@ fn a_turned_video_looks_as_it_does_in_ffmpeg() {
     for quarters in 0..4 {
         home.write("turned.mp4", tagged_as_turned(quarters));
         home.ffmpeg("-y -i turned.mp4 -frames:v 2 %d.png");
-        // The second frame is the first to be decoded in place.
+
         for (name, ours) in ["1.png", "2.png"]
             .into_iter()
             .zip(frames(&home, "turned.mp4"))
@@ -41,6 +42,57 @@ fn a_turned_video_looks_as_it_does_in_ffmpeg() {
             );
         }
     }
+}
+
+/// How far a part of a frame that is read from its planes is from the same part once converted.
+fn planes_against_pixels(frame: &Frame) -> f64 {
+    let planar = &frame.picture;
+    let packed = Picture::from_bgr(planar.width(), planar.height(), planar.bgr().to_vec()).unwrap();
+    let grid = Grid::from_corners("20,250 260,230 240,30 50,20".parse().unwrap());
+    let [first, second] = [planar, &packed].map(|picture| to_rgb(&warp_board(picture, &grid)));
+    difference(&first, &second)
+}
+
+#[test]
+fn planes_are_read_as_their_pixels_are_in_every_turn_and_format() {
+    let home = Home::with_video();
+    for quarters in 0..4 {
+        home.write("turned.mp4", tagged_as_turned(quarters));
+        let first = frames(&home, "turned.mp4").next().unwrap();
+        assert!(planes_against_pixels(&first) < 2.5, "{quarters}");
+    }
+    let original = to_rgb(&frames(&home, "game.mp4").next().unwrap().picture);
+    for format in [
+        "mjpeg -q:v 1 -pix_fmt yuvj422p",
+        "ffv1 -pix_fmt yuv444p",
+        "ffv1 -pix_fmt yuv420p10le",
+        "rawvideo -pix_fmt bgr24",
+    ] {
+        home.ffmpeg(&format!(
+            "-y -i game.mp4 -frames:v 2 -c:v {format} other.nut"
+        ));
+        let first = frames(&home, "other.nut").next().unwrap();
+        assert!(planes_against_pixels(&first) < 2.5, "{format}");
+        assert!(
+            difference(&to_rgb(&first.picture), &original) < 3.0,
+            "{format}"
+        );
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_video_whose_name_is_not_utf8_is_read() {
+    use std::os::unix::ffi::OsStrExt;
+    let home = Home::new();
+    let path = home
+        .path("")
+        .join(std::ffi::OsStr::from_bytes(b"caf\xe9.mp4"));
+    std::fs::write(&path, &*VIDEO).unwrap();
+    assert_eq!(
+        Capture::open(&Address::new(path)).unwrap().count(),
+        FRAMES.len()
+    );
 }
 
 #[test]

@@ -3,9 +3,9 @@
 //! Nothing that was learnt is saved, since any release can learn it again from these.
 
 use glam::{DMat3, DVec2};
-use opencv::core::{Mat, Rect, Vector};
+use opencv::core::{Mat, Rect};
+use opencv::imgproc;
 use opencv::prelude::*;
-use opencv::{imgcodecs, imgproc};
 use serde::{Deserialize, Serialize};
 
 use super::evidence::Evidence;
@@ -79,7 +79,7 @@ impl Framing {
         let size = (scaled.x as usize, scaled.y as usize);
         let part =
             Scanner::new(picture, (frame_from_scaled, Lens::default()), size, 2).picture(false);
-        Some((framing, encoded(&part).ok()?))
+        Some((framing, part.to_jpeg_of(QUALITY))).filter(|(_, jpeg)| !jpeg.is_empty())
     }
 
     /// The frame again, black outside the part that was kept.
