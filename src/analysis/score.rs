@@ -35,11 +35,12 @@ pub enum Score {
 
 impl Score {
     /// From centipawns as the side to move sees them.
-    pub fn for_mover(mover: Color, centipawns: i32) -> Self {
+    pub(crate) fn for_mover(mover: Color, centipawns: i32) -> Self {
         Self::Centipawns(centipawns.clamp(1 - MATE, MATE - 1) * mover.fold_wb(1, -1))
     }
 
     /// From a mate as UCI gives it: positive if the side to move gives it.
+    #[doc(hidden)]
     pub fn mate_for_mover(mover: Color, moves: i32) -> Self {
         Self::Mate {
             winner: if moves > 0 { mover } else { !mover },
@@ -48,7 +49,7 @@ impl Score {
     }
 
     /// The score of a mate or a stalemate, which no engine need be asked for.
-    pub fn of_finished(position: &Chess) -> Option<Self> {
+    pub(crate) fn of_finished(position: &Chess) -> Option<Self> {
         (position.legal_moves().is_empty()).then(|| match position.is_check() {
             true => Self::mate_for_mover(position.turn(), 0),
             false => Self::Centipawns(0),
@@ -76,6 +77,7 @@ impl Score {
     }
 
     /// The score as PGN's `[%eval]` command.
+    #[doc(hidden)]
     pub fn to_command(self) -> String {
         format!("{COMMAND} {}]", self.to_string().trim_start_matches('+'))
     }

@@ -49,7 +49,7 @@ impl FeedState {
     }
 
     /// Whether pictures should be coming, and are not.
-    pub fn is_failing(&self) -> bool {
+    pub(crate) fn is_failing(&self) -> bool {
         matches!(self, Self::Reconnecting | Self::Failed(_))
     }
 }

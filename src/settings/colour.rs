@@ -22,6 +22,7 @@ impl Colour {
     }
 
     /// The same colour, with its opacity multiplied by this.
+    #[doc(hidden)]
     pub fn faded(self, share: f32) -> Self {
         let [red, green, blue, alpha] = self.0;
         Self([red, green, blue, (f32::from(alpha) * share).round() as u8])
@@ -29,6 +30,7 @@ impl Colour {
 
     /// For a panel.
     #[cfg(feature = "display")]
+    #[doc(hidden)]
     pub fn egui(self) -> bevy_egui::egui::Color32 {
         let [red, green, blue, alpha] = self.0;
         bevy_egui::egui::Color32::from_rgba_unmultiplied(red, green, blue, alpha)

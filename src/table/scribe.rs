@@ -61,7 +61,7 @@ impl Outputs {
     }
 
     /// Saves each game but the demo's in the user's data folder.
-    pub fn with_games_in_data_folder(mut self) -> Self {
+    pub(crate) fn with_games_in_data_folder(mut self) -> Self {
         self.games = SavedGames::usual(crate::settings::games_folder());
         self
     }

@@ -75,7 +75,7 @@ impl GameState {
     }
 
     /// The number of the game with this id, which is also the name of its files.
-    pub fn number_of(&self, id: &str) -> Option<usize> {
+    pub(crate) fn number_of(&self, id: &str) -> Option<usize> {
         let found = self.numbered_games().find(|game| game.1 == id);
         found.map(|(number, ..)| number)
     }

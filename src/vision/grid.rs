@@ -52,12 +52,6 @@ impl Grid {
         ImagePoint::from_vector(self.pixel(point.vector()))
     }
 
-    /// The place on the board's plane that a pixel shows.
-    pub fn board_point(&self, point: ImagePoint) -> BoardPoint {
-        let straight = self.lens.straighten(point.vector());
-        BoardPoint::from_vector(project(&self.straight_from_board.inverse(), straight))
-    }
-
     /// The outer corners. Fails for a grid that reaches behind the camera.
     pub fn corners(&self) -> Result<Corners, CornersError> {
         Corners::new(self.outline().map(ImagePoint::from_vector))

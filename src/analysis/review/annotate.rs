@@ -24,7 +24,7 @@ const JUDGEMENTS: RangeInclusive<u8> = 1..=6;
 impl Review {
     /// Gives a game an `[%eval]` for each move, marks with better lines, and a summary.
     /// `analyses` has one for each of [`Game::positions`].
-    pub fn write_into(game: &mut Game, analyses: &[Analysis]) -> Self {
+    pub(crate) fn write_into(game: &mut Game, analyses: &[Analysis]) -> Self {
         erase(game);
         let positions = game.positions();
         let commands = analyses.iter().map(|a| a.score().map(|s| s.to_command()));

@@ -29,7 +29,7 @@ impl Mark {
     }
 
     /// Its number as a PGN glyph.
-    pub fn glyph(self) -> u8 {
+    pub(crate) fn glyph(self) -> u8 {
         match self {
             Self::Inaccuracy => 6,
             Self::Mistake => 2,

@@ -60,6 +60,7 @@ impl Review {
     }
 
     /// From the score of the start and of the position after each ply.
+    #[doc(hidden)]
     pub fn from_scores(game: &Game, scores: &[Option<Score>]) -> Self {
         let mut review = Self::unmarked(game, scores);
         if annotate::has_summary(game) {
@@ -125,7 +126,7 @@ impl Review {
     }
 
     /// One line on a side, like `White: accuracy 91%, 1 inaccuracy, 0 mistakes, 2 blunders`.
-    pub fn summary(&self, side: Color) -> Option<String> {
+    pub(crate) fn summary(&self, side: Color) -> Option<String> {
         let counts = Mark::ALL.map(|mark| mark.counted(self.count(side, mark)));
         let (name, accuracy) = (side.fold_wb("White", "Black"), self.accuracy[side]?);
         Some(format!(

@@ -70,7 +70,7 @@ impl UciEngine {
     }
 
     /// Whether it knows how castling goes in this position.
-    pub fn can_play(&self, position: &Chess) -> bool {
+    pub(crate) fn can_play(&self, position: &Chess) -> bool {
         self.plays_chess960 || position.castles().mode().is_standard()
     }
 

@@ -43,7 +43,7 @@ impl Game {
 
     /// A name for the game's files, from its date, round and players. It holds only letters,
     /// digits, `-` and `_`, whatever the tags hold.
-    pub fn file_stem(&self) -> String {
+    pub(crate) fn file_stem(&self) -> String {
         let part = |name| {
             let words = self.tag(name)?.split(|c: char| !c.is_alphanumeric());
             let part = words

@@ -42,7 +42,7 @@ impl ShapeColour {
 
 impl Shape {
     /// The shapes in a move's comments. One that cannot be read is passed over.
-    pub fn all_in(comments: &[String]) -> Vec<Self> {
+    pub(crate) fn all_in(comments: &[String]) -> Vec<Self> {
         let lists = [RINGS, ARROWS].map(|name| arguments(comments, name));
         let words = lists.iter().flatten().flat_map(|list| list.split(','));
         words.filter_map(|word| Self::read(word.trim())).collect()

@@ -49,7 +49,7 @@ impl Evaluation {
     }
 
     /// The score of any position of the shown game or of the current one.
-    pub fn score_of(&self, position: &Chess) -> Option<Score> {
+    pub(crate) fn score_of(&self, position: &Chess) -> Option<Score> {
         self.scores.get(&PositionKey::of(position)).copied()
     }
 

@@ -1,7 +1,6 @@
 //! Two boards with all that surrounds them. The first is played on all day, under one camera and
 //! one tracker. The second has a real stream, which comes for one short game and drops again.
 
-use std::process::Command;
 use std::time::Duration;
 
 use bevy::prelude::*;
@@ -22,7 +21,7 @@ use shakmaty::{CastlingMode, Position, Role};
 
 use super::gauges::Gauges;
 use crate::support::footage::encode;
-use crate::support::program::Home;
+use crate::support::program::{Home, kill};
 use crate::support::server::{await_server, free_port, serve};
 use crate::support::stand::fetch;
 use crate::support::{engines, wait_until};
@@ -185,15 +184,7 @@ impl Museum {
         self.hours += 1;
         if self.hours > 1 {
             let pids = self.home.read("pids");
-            let engine = pids.lines().last().unwrap();
-            let kill = format!("kill -s KILL {engine}");
-            assert!(
-                Command::new("sh")
-                    .args(["-c", &kill])
-                    .status()
-                    .unwrap()
-                    .success()
-            );
+            kill("KILL", pids.lines().last().unwrap());
         }
         // Every other hour the stream is opened anew, with a new thread and a new tracker.
         for visit in 0..VISITS {

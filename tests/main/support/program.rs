@@ -151,15 +151,15 @@ impl Running {
 
     /// Sends a signal by its name, twice, as `timeout` does.
     pub fn signal(&self, name: &str) {
-        let kill = format!("kill -s {name} {0} {0}", self.0.id());
-        assert!(
-            Command::new("sh")
-                .args(["-c", &kill])
-                .status()
-                .unwrap()
-                .success()
-        );
+        kill(name, &format!("{0} {0}", self.0.id()));
     }
+}
+
+/// Sends a signal by its name to these processes.
+pub fn kill(signal: &str, ids: &str) {
+    let line = format!("kill -s {signal} {ids}");
+    let status = Command::new("sh").args(["-c", &line]).status();
+    assert!(status.unwrap().success());
 }
 
 impl Drop for Running {
