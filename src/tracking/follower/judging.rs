@@ -76,8 +76,10 @@ impl Follower {
         } else if best.wound_from.is_none()
             && self.archive.get(picture).is_some_and(|now| !now.has_hand)
         {
-            let close = (self.beam.stories().iter())
-                .find(|other| other.cost < costs::DOUBTFUL && follows(&other.line, &best.line));
+            // The move may lead or trail: what counts is that its not being made is as likely.
+            let near = || (self.beam.stories().iter()).filter(|other| other.cost < costs::DOUBTFUL);
+            let close =
+                near().find(|longer| near().any(|other| follows(&longer.line, &other.line)));
             if let Some(close) = close {
                 self.nearly_played = Some(close.line.clone());
             }
