@@ -56,7 +56,6 @@ impl Story {
         Self {
             shown: line.placement(),
             interim: None,
-
             line,
             played: None,
             wound_from: None,
@@ -65,7 +64,6 @@ impl Story {
             declared: None,
             picture,
             strained: Bitboard::EMPTY,
-
             cost: 0.0,
             rivals: Arc::default(),
         }

@@ -1,12 +1,13 @@
 //! What this board and these pieces look like.
 
+use super::cell::{GROUNDS, Ground};
 use super::histogram::{Bins, Histogram};
 use super::median::median_colour;
 use super::plane::{Colour, Mean};
 use super::sampling::Sample;
 use super::silhouettes::Cover;
 use super::tones::{Block, Tones};
-use super::view::{GROUNDS, Ground, View};
+use super::view::View;
 use crate::vision::lanes::*;
 
 /// The most that one cell's colour may say, as log odds: no cell decides alone.

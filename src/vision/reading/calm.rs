@@ -1,10 +1,11 @@
 //! Choosing the frames of a video that are worth reading.
 
+use super::cell::Ground;
 use super::change::{Noise, area, changed, solid};
 use super::median::median_colour;
 use super::nodes::NODES;
 use super::sampling::Sample;
-use super::view::{Ground, View};
+use super::view::View;
 use crate::capture::Picture;
 use crate::vision::Grid;
 

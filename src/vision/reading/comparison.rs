@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use shakmaty::Board;
 
+use super::cell::{GROUNDS, Ground, Grounds};
 use super::evidence::{Difference, Evidence, STEPS_AN_ODD};
 use super::plane::{Colour, Means};
 use super::silhouettes::{Cover, Silhouettes};
 use super::tones::Block;
-use super::view::{GROUNDS, Ground, Grounds};
 use crate::vision::lanes::*;
 
 /// The score of a square's area of cells that each give odds of e to 1. Cells err together, since

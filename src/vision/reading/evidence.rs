@@ -5,13 +5,14 @@ use std::sync::Arc;
 use shakmaty::{Bitboard, Role, Square};
 
 use super::appearance::{Appearance, Odds, SUREST, Sight};
+use super::cell::{GROUNDS, Ground};
 use super::change::{Noise, area, changed, solid};
 use super::glare::Glare;
 use super::light::in_light_of;
 use super::plane::{Colour, ramp};
 use super::silhouettes::Silhouettes;
 use super::tones::{Block, Tones};
-use super::view::{GROUNDS, Ground, View};
+use super::view::View;
 use crate::vision::Masks;
 use crate::vision::lanes::*;
 use crate::vision::warp::place_of;

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use glam::DVec2;
 use shakmaty::Board;
 
+use super::cell::Ground;
 use super::evidence::{Evidence, STEPS_AN_ODD, Seen};
 use super::pose::Pose;
 use super::silhouettes::Silhouettes;
-use super::view::{Ground, View};
+use super::view::View;
 use crate::vision::lanes::*;
 
 /// What it costs a pose to lean a whole square otherwise than expected, in squares of overlap.

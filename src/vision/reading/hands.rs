@@ -7,8 +7,9 @@ use opencv::core::{CV_32F, CV_32S, Mat};
 use opencv::imgproc::{DIST_L2, connected_components, distance_transform};
 use opencv::prelude::*;
 
+use super::cell::Ground;
 use super::change::area;
-use super::view::{Ground, View};
+use super::view::View;
 
 /// Half the width of a wrist, in squares. A king's foot is narrower.
 const HALF_WRIST: f32 = 0.43;

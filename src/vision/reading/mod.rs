@@ -5,6 +5,7 @@
 mod align;
 mod appearance;
 mod calm;
+mod cell;
 mod change;
 mod comparison;
 mod evidence;

@@ -1,6 +1,7 @@
 //! Turning the frames of one game into evidence.
 
 mod following;
+mod weighing;
 
 use std::sync::Arc;
 
@@ -9,27 +10,21 @@ use shakmaty::Board;
 use super::align::{Alignment, Landmarks};
 use super::appearance::{Appearance, Odds, Sight};
 use super::calm::Calm;
-use super::change::{Noise, changed, solid};
-use super::evidence::{Evidence, Seen};
+use super::evidence::Evidence;
 use super::fitting::Target;
-use super::glare::Glare;
-use super::hands::hidden_cells;
 use super::light::{Relit, in_first_light};
 use super::pose::Pose;
 use super::relocate::likeness;
 use super::sampling::Sample;
 use super::silhouettes::{Cover, Silhouettes};
-use super::view::{Ground, View};
+use super::view::View;
 use crate::capture::{Frame, FrameKind, Picture};
-use crate::vision::lanes::*;
 use crate::vision::{Finder, Grid};
 
 /// The likeness from which a picture surely shows the same pieces in the same place.
 const SAME_PIECES: f32 = 0.6;
 /// Seconds between searches while the board seems to be in place, but unlike before.
 const RECHECK_INTERVAL: f64 = 2.98;
-/// The match from which the chequer shows through whatever has changed: light, and no arm.
-const CHEQUER_SHOWS: f32 = 0.92;
 
 /// The pose is fitted again after each of this many first moves, and then after so many more.
 const EAGER_LESSONS: u32 = 8;
@@ -241,105 +236,5 @@ impl Observer {
 
     fn relight(&self, sample: &Sample) -> Relit {
         in_first_light(self.view(), sample, &self.appearance, &self.cover)
-    }
-
-    fn read(
-        &mut self,
-        picture: &Picture,
-        placed: &Placed,
-        relit: Relit,
-        moving: Option<&[bool]>,
-        before: &Evidence,
-    ) -> Evidence {
-        let view = self.silhouettes.view.clone();
-        let mut sight = Sight::new(&view, relit.colours, placed.sample.inside.clone());
-        let foreign = self.foreign(&sight, &placed.alignment, before);
-        let mut odds = self.appearance.odds(&view, &sight);
-        let is_expected = |index: usize| {
-            (0..2).any(|side| self.cover.sides(index)[side] > 0.3 && odds[side][index] > 1.0)
-        };
-        // OpenCV refuses only planes of the wrong shape; were it to, no square would be hidden.
-        let hidden =
-            hidden_cells(&view, &foreign, moving, &sight.visible, is_expected).unwrap_or_default();
-        for (index, _) in hidden.iter().enumerate().filter(|(_, hidden)| **hidden) {
-            (sight.visible[index], odds[0][index], odds[1][index]) = (false, 0.0, 0.0);
-        }
-        let mut evidence = Evidence::new(
-            self.silhouettes.clone(),
-            &sight,
-            &odds,
-            &self.appearance,
-            Some(before),
-        );
-
-        evidence.glare = Glare::find(&relit.measured, &self.appearance);
-        // Nothing is learnt from it.
-        evidence.glare.leave_out(&view, &mut sight.visible);
-
-        /// A camera that has moved less than this, in squares of lean, changes no outline.
-        const LEAST_LEAN: f64 = 0.05;
-        let camera = Pose::of_camera(&self.grid, picture);
-        if moving.is_none() && camera.lean.distance(self.camera.lean) > LEAST_LEAN {
-            let target = Target::of_evidence(&evidence);
-            let fit = |pose: &Pose| target.overlap(&self.placement, pose);
-            let (old, followed) = (
-                self.silhouettes.pose,
-                self.silhouettes.pose.following(&self.camera, &camera),
-            );
-            // A picture that was shifted, with no camera moved, leans as before.
-            let start = if fit(&followed) > fit(&old) {
-                followed
-            } else {
-                old
-            };
-            let pose = target.refine(&self.placement, start, &camera, 0.06, 0);
-            self.camera = camera;
-            self.adopt(pose);
-            self.is_stale = true;
-            evidence.silhouettes = self.silhouettes.clone();
-        }
-        self.latest = Some((sight, odds));
-        evidence
-    }
-
-    /// The cells that neither the earlier picture nor the bare board explains.
-    fn foreign(&self, sight: &Sight, alignment: &Alignment, before: &Evidence) -> Vec<bool> {
-        let view = self.view();
-        let old = before.colours();
-        let known: Vec<bool> = (sight.visible.iter().zip(&before.seen))
-            .map(|(visible, seen)| visible & (*seen != Seen::Never))
-            .collect();
-        let noise = Noise::between(view, &old, &sight.colours, &known);
-        let mut changes = noise.changes(view, &old, &sight.colours, &known);
-        vectorised!(|simd| for at in blocks(view.len()) {
-            let change = load(simd, &changes, at);
-            if change.simd_gt(0.5).all_false() {
-                continue;
-            }
-            let (colours, slopes) = (
-                sight.colours.load(simd, at),
-                sight.colours.slopes(simd, at, view.width),
-            );
-            let change =
-                change.min(noise.tells_apart(colours, self.appearance.bare.load(simd, at), slopes));
-            let unlike_ideal =
-                noise.tells_apart(colours, self.appearance.ideal.load(simd, at), slopes);
-            let mut chequers = [0.0; LANES];
-            for (chequer, cell) in chequers.iter_mut().zip(&view.cells[at..]) {
-                *chequer = alignment.matches[usize::from(cell.node)].unwrap_or(0.0);
-            }
-            let on_board = only(
-                load(simd, &chequers, 0).simd_le(CHEQUER_SHOWS),
-                change.min(unlike_ideal),
-            );
-            store(
-                view.grounds_at(simd, at)
-                    .are(Ground::Off)
-                    .select(change, on_board),
-                &mut changes,
-                at,
-            );
-        });
-        solid(view, &changed(&changes))
     }
 }

@@ -3,9 +3,10 @@
 use glam::{DMat2, DVec2};
 use shakmaty::{Role, Square};
 
+use super::cell::stretch;
 use super::plane::{Mean, Means, Rect};
 use super::pose::Pose;
-use super::view::{View, middle_of, stretch};
+use super::view::{View, middle_of};
 use crate::vision::lanes::*;
 
 /// The height between the discs that make up a piece, in squares.

@@ -1,10 +1,10 @@
 //! Choosing among the places where a board may have gone.
 
 use super::appearance::Appearance;
+use super::cell::Ground;
 use super::evidence::Evidence;
 use super::plane::Fits;
 use super::tones::Tones;
-use super::view::Ground;
 use crate::capture::Picture;
 use crate::vision::lanes::*;
 use crate::vision::{Finder, Grid, find_board_near, find_boards};

@@ -6,6 +6,7 @@ use shakmaty::{Bitboard, Board, Color, File, Rank, Role, Square};
 
 use super::align::Landmarks;
 use super::appearance::{Appearance, Odds, Sight};
+use super::cell::Ground;
 use super::comparison::Comparison;
 use super::evidence::Evidence;
 use super::fitting::Target;
@@ -17,7 +18,7 @@ use super::plane::{Colour, Mean, ramp};
 use super::pose::Pose;
 use super::sampling::Sample;
 use super::silhouettes::{Cover, Silhouettes};
-use super::view::{Ground, View};
+use super::view::View;
 use crate::capture::Picture;
 use crate::vision::Grid;
 
