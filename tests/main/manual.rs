@@ -19,6 +19,7 @@ struct Page {
     /// All but the fenced blocks.
     prose: String,
     /// The lines of the fenced blocks.
+    #[cfg_attr(not(all(feature = "display", feature = "train")), expect(dead_code))]
     blocks: String,
 }
 
