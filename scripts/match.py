@@ -1,6 +1,6 @@
 """Plays the built-in engine against its own search with a material count, or against Stockfish.
 
-python-chess (Debian's python3-chess) is the referee, and an illegal move ends the match with an
+python-chess is the referee, and an illegal move ends the match with an
 error. Each opening is drawn from gnuchess-book and played with both colours.
 """
 
