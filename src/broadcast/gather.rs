@@ -17,7 +17,7 @@ use crate::hall::Round;
 use crate::settings::Scores;
 use crate::table::{AiredGame, Evaluation, GameClock, GameState, OnAir, Remote, Table};
 
-/// A board broadcasts its latest games only, or a month of visitors would fill memory and phones.
+/// A board broadcasts its latest games only, or each restart would add to what is inherited.
 const MOST_GAMES: usize = 100;
 
 /// The games that each board broadcast before a restart, which its table no longer has.

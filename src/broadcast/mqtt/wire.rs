@@ -134,8 +134,9 @@ pub(super) struct Answer {
 }
 
 impl Board {
-    /// Ends each game before its first illegal move.
+    /// Ends each game before its first illegal move, and leaves room to count on from its number.
     pub fn made_legal(mut self) -> Self {
+        self.state.retired = self.state.retired.min(usize::MAX / 2);
         let aired = self.on_air.iter_mut().flat_map(|on_air| &mut on_air.0);
         let aired = aired.chain(&mut self.inherited).map(|one| &mut one.game);
         let paired = self.round.iter_mut().flat_map(|round| &mut round.games);
