@@ -12,7 +12,6 @@ use opencv::core::Vector;
 use opencv::imgcodecs::{IMREAD_COLOR, IMWRITE_JPEG_QUALITY, imdecode, imencode};
 
 use super::claim::{self, PHOTO_MEGAPIXELS, check_file};
-
 use super::error::Fault;
 use super::quiet::silence_libraries;
 use super::{Address, CaptureError, Picture};

@@ -101,6 +101,16 @@ fn every_command_refuses_it_in_the_same_words() {
 }
 
 #[test]
+fn a_video_is_refused_by_the_size_of_its_frames() {
+    let home = Home::new();
+    home.write("huge.y4m", "YUV4MPEG2 W12000 H12000 F25:1 C420\nFRAME\n");
+    home.write("picture.mp4", claiming(12000, "png"));
+    for video in ["huge.y4m", "picture.mp4"] {
+        (home.kibitz(&["track", video])).refused(1, "claims 12000×12000 pixels");
+    }
+}
+
+#[test]
 fn a_display_refuses_a_view_or_a_thumbnail_that_claims_too_much() {
     let (_, hear) = TARGETS.iter().find(|target| target.0 == "broker").unwrap();
     let is_taken = |topic: &str, picture: &[u8]| {
