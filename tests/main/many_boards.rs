@@ -180,6 +180,23 @@ fn a_hall_file_gives_each_board_its_source_clock_and_players() {
 }
 
 #[test]
+fn a_hall_files_names_reach_the_briefest_game_and_its_event_a_forfeit() {
+    let home = Home::new();
+    photograph(
+        &script(&["e2e4"]),
+        &Default::default(),
+        &home.path("photos"),
+    );
+    let hall = "(event: \"Club\", boards: [(source: \"photos\", white: \"Player A\")])";
+    home.write("hall.ron", hall);
+    home.write("pairings.csv", "Board,White,Result,Black\n2,Graf,+/-,Colle");
+    let words = ["track", "--hall", "hall.ron", "--pairings", "pairings.csv"];
+    let read = games(&home.kibitz(&words).quietly());
+    let headings = read.iter().map(|game| tags(game, "Event White"));
+    assert_eq!(Vec::from_iter(headings), ["Club|Player A", "Club|Graf"]);
+}
+
+#[test]
 fn a_faulty_hall_is_refused_with_its_cause() {
     let home = Home::new();
     for (text, words) in [

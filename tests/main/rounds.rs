@@ -9,7 +9,7 @@ use crate::support::arbiter::{Operator, pairings};
 use crate::support::footage::{photograph, script};
 use crate::support::hall::{OPENINGS, games, moves, tags};
 use crate::support::program::Home;
-use crate::support::server::free_port;
+use crate::support::server::{free_port, serve};
 use crate::support::wait_until;
 
 const TWO: &str = "Board,White,Elo,Black,Elo\n1,Menchik,2350,Euwe,2650\n2,Réti,,Lasker,2720";
@@ -340,4 +340,22 @@ fn a_round_that_version_1_saved_goes_on() {
         "Round 3: in play 1 Menchik, Vera - Euwe, Max move 2 4 Graf, Sonja - ? 1-0 by forfeit \
          Yates, Frederick - Bye 1/2-1/2"
     );
+}
+
+#[test]
+fn the_reply_to_a_result_shows_it() {
+    let (home, operator, port) = (Home::with_video(), Home::new(), free_port());
+    home.write("pairings.csv", TWO);
+    let line =
+        format!("track --wait http://127.0.0.1:{port}/live --pairings pairings.csv --out games");
+    let _running = home.start(&line.split(' ').collect::<Vec<_>>());
+    let games = home.path("games");
+    let say = |words: &[&str]| {
+        let words = [&["round", "--out", games.to_str().unwrap()], words].concat();
+        operator.kibitz(&words).stdout
+    };
+    wait_until("the round", 50, || say(&[]).contains("in play"));
+    let _server = serve(&home, "game.mp4", port);
+    wait_until("the game", 50, || say(&[]).contains("move 2"));
+    assert!(say(&["result", "1", "0-1"]).contains("0-1"));
 }

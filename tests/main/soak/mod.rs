@@ -18,6 +18,11 @@ fn nothing_grows_in_a_soak() {
     let Ok(hours) = std::env::var("KIBITZ_SOAK_HOURS") else {
         let mut own = Command::new(std::env::current_exe().unwrap());
         own.args(["--exact", "soak::nothing_grows_in_a_soak", "--nocapture"]);
+        // So short a run is over before the allocator's own reserves have levelled, so it keeps none.
+        own.envs([
+            ("MALLOC_ARENA_MAX", "1"),
+            ("MALLOC_MMAP_THRESHOLD_", "32768"),
+        ]);
         let ran = own.env("KIBITZ_SOAK_HOURS", "brief").output().unwrap();
         let said = [ran.stdout, ran.stderr].concat();
         let said = String::from_utf8_lossy(&said);
