@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use crate::analysis::{Analysis, PositionKey};
 
-/// Some fifty games, in under 2 MB. Past this, what no board has a use for is forgotten.
-const MOST_POSITIONS: usize = 4_000;
+/// Some six games. Past this, what no board has a use for is forgotten.
+const MOST_POSITIONS: usize = 500;
 
 /// What a search is for, which decides its length.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -82,19 +82,20 @@ impl fmt::Display for Gauges {
     }
 }
 
-/// The gauges that rise higher in the second half of the rows than in the first.
+/// The gauges that stand higher in the second half of the rows than in the first: the counts by their
+/// greatest, and memory by its mean.
 pub fn what_grew(rows: &[Gauges]) -> Vec<&'static str> {
     let (first, second) = rows.split_at(rows.len().div_ceil(2));
-    let grew = |name, slack, gauge: fn(&Gauges) -> usize| {
-        let [before, after] = [first, second].map(|half| half.iter().map(gauge).max().unwrap());
-        (after > before + slack).then_some(name)
+    let mean = |half: &[Gauges]| half.iter().map(|row| row.memory_kb).sum::<usize>() / half.len();
+    let grew = |name, gauge: fn(&Gauges) -> usize| {
+        (second.iter().map(gauge).max() > first.iter().map(gauge).max()).then_some(name)
     };
     let gauges = [
-        grew("memory", MEMORY_SLACK_KB, |row| row.memory_kb),
-        grew("threads", 0, |row| row.threads),
-        grew("files", 0, |row| row.files),
-        grew("entities", 0, |row| row.entities),
-        grew("assets", 0, |row| row.assets),
+        (mean(second) > mean(first) + MEMORY_SLACK_KB).then_some("memory"),
+        grew("threads", |row| row.threads),
+        grew("files", |row| row.files),
+        grew("entities", |row| row.entities),
+        grew("assets", |row| row.assets),
     ];
     gauges.into_iter().flatten().collect()
 }
