@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
 use super::within;
@@ -10,6 +11,8 @@ use super::within;
 const LONGEST_WAIT_SECONDS: f32 = 86_400.0;
 /// Faster moves cannot be followed, and slower ones look like a screen that hangs.
 const MOVE_SECONDS: RangeInclusive<f32> = 0.2..=60.0;
+/// More digits could not be typed in the time that the screen allows.
+const LONGEST_CODE: usize = 12;
 
 /// How an exhibition runs.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
@@ -34,6 +37,9 @@ pub struct ExhibitionSettings {
     pub replay_move_seconds: f32,
     /// How several boards share the screen.
     pub boards: Boards,
+    /// The digits that unlock the operator's keys on the public screen. Empty asks for none.
+    #[serde(deserialize_with = "digits")]
+    pub unlock_code: String,
 }
 
 /// Which games an idle exhibition replays.
@@ -70,8 +76,16 @@ impl Default for ExhibitionSettings {
             replays: Replays::Both,
             replay_move_seconds: 2.5,
             boards: Boards::Auto,
+            unlock_code: String::new(),
         }
     }
+}
+
+fn digits<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
+    let code = String::deserialize(from)?;
+    let is_typable = code.len() <= LONGEST_CODE && code.bytes().all(|byte| byte.is_ascii_digit());
+    let complaint = || format!("this code cannot be typed; give up to {LONGEST_CODE} digits");
+    (is_typable.then_some(code)).ok_or_else(|| D::Error::custom(complaint()))
 }
 
 fn wait<'de, D: Deserializer<'de>>(from: D) -> Result<f32, D::Error> {

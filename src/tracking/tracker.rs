@@ -215,7 +215,7 @@ impl Tracker {
         ) {
             (Some(follower), _) => match self.games.last().and_then(|game| game.ending) {
                 Some(ending) if ending.reason == Reason::Flag => Status::Ended(ending),
-                _ => follower.status(),
+                _ => self.lookout.overrule(follower.status()),
             },
             (None, Some(_)) => Status::AwaitingPieces,
             (None, None) => Status::LookingForBoard,

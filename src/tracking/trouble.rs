@@ -121,7 +121,7 @@ impl Trouble {
 }
 
 /// Whether one legal move touches all of these squares.
-fn within_one_move(squares: Bitboard, position: &Chess) -> bool {
+pub(super) fn within_one_move(squares: Bitboard, position: &Chess) -> bool {
     position.legal_moves().into_iter().any(|legal| {
         let mut after = position.clone();
         after.play_unchecked(legal);

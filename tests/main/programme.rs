@@ -27,7 +27,17 @@ fn game(moves: &str) -> Game {
 /// A board after these moves, on which a piece has then been carried against the rules.
 fn carried(game: &Game, from: Square, to: Square) -> Standing {
     let board = game.position().board().clone();
-    (Standing::of(&board).with(from, None)).with(to, board.color_at(from))
+    touched(&Standing::of(&board), from, Some(to))
+}
+
+/// The next picture, after a piece has been carried to a square or off the board.
+fn touched(standing: &Standing, from: Square, to: Option<Square>) -> Standing {
+    let mut sides = standing.sides.map(|squares| squares.without(from));
+    if let Some((to, side)) = to.zip(standing.side_at(from)) {
+        sides[side].add(to);
+        sides[!side].discard(to);
+    }
+    standing.then(sides, &Board::new())
 }
 
 /// A programme with a table that a test sets by hand.
@@ -120,7 +130,7 @@ fn a_finished_game_gets_its_result_its_turning_points_and_then_a_call_to_tidy_up
     ));
     assert!(matches!(screen.next(), Act::Tidy(chores) if chores.list.len() == 4));
     assert!(matches!(screen.next(), Act::Replay { ply: 0, .. }));
-    screen.standing = screen.standing.map(|standing| standing.with(H4, None));
+    screen.standing = screen.standing.map(|standing| touched(&standing, H4, None));
     assert!(
         matches!(screen.update(), Act::Tidy(_)),
         "a touch brings the guide back"
@@ -231,6 +241,36 @@ fn a_rook_on_the_bishops_square_is_sent_home_and_swapped_sides_need_no_work() {
     let mut swapped = Standing::of(castled.board());
     swapped.sides = shakmaty::ByColor::new_with(|side| Board::new().by_color(!side));
     assert_eq!(Chores::to_set_up(&swapped, &Board::new()).list, []);
+}
+
+#[test]
+fn a_piece_keeps_its_name_from_square_to_square_and_one_that_was_not_followed_has_none() {
+    let pushed = Standing::of(game("f2f3").position().board());
+    let replaced = touched(&touched(&pushed, F3, None), G1, Some(F3));
+    assert_eq!(replaced.named.piece_at(F3), Some(Color::White.knight()));
+
+    let mut sides = touched(&replaced, F3, None).sides;
+    sides.white.add(D4);
+    let returned = touched(&replaced, F3, None).then(sides, &Board::new());
+    let chores = Chores::to_set_up(&returned, &Board::new());
+    assert_eq!(chores.list[0], Chore::Lift(Color::White, D4));
+}
+
+#[test]
+fn a_game_whose_pieces_are_taken_off_keeps_the_guide_up_as_long_as_a_lost_one() {
+    let (mut screen, settings) = (Screen::default(), ExhibitionSettings::default());
+    screen.see("e2e4");
+    screen.state.status = Status::AwaitingPieces;
+    assert!(matches!(screen.update(), Act::Tidy(_)));
+    let seconds = settings.lost_seconds + settings.idle_seconds;
+    assert_eq!(screen.programme.deadline(), f64::from(seconds));
+}
+
+#[test]
+fn an_unlock_code_is_digits() {
+    let read = |code| ron::from_str::<ExhibitionSettings>(&format!("(unlock_code: \"{code}\")"));
+    assert_eq!(read("0407").unwrap().unlock_code, "0407");
+    assert!(read("open").is_err() && read("1234567890123").is_err());
 }
 
 #[test]

@@ -11,7 +11,7 @@ use kibitz::table::GameState;
 use kibitz::table::exhibit::{Act, Chore, Chores, Glimpse, Programme, Repertoire, Steward};
 use kibitz::tracking::{Correction, Tracker, TrackerOptions};
 use shakmaty::uci::UciMove;
-use shakmaty::{Board, CastlingMode, Color, Position, Rank, Square};
+use shakmaty::{Board, CastlingMode, Position, Rank, Square};
 
 const FRAMES_A_SECOND: f64 = 5.0;
 /// While nobody is at the board, only one frame in so many is drawn.
@@ -125,8 +125,7 @@ impl Day {
     }
 }
 
-/// Whether doing the chores leaves each side's pieces on the right squares, and none that is named
-/// by its kind is named wrongly.
+/// Whether doing the chores gives the target, piece for piece, and none is named wrongly.
 fn lead_to(chores: &Chores, from: &Board, target: &Board) -> bool {
     let mut board = from.clone();
     for chore in &chores.list {
@@ -142,7 +141,7 @@ fn lead_to(chores: &Chores, from: &Board, target: &Board) -> bool {
     chores
         .wanted()
         .for_each(|(piece, square)| board.set_piece_at(square, piece));
-    (Color::ALL.into_iter()).all(|side| board.by_color(side) == target.by_color(side))
+    board == *target
 }
 
 fn shows(sign: &Sign, act: &Act, state: &GameState) -> bool {
@@ -157,16 +156,54 @@ fn shows(sign: &Sign, act: &Act, state: &GameState) -> bool {
 }
 
 #[test]
+fn pieces_that_hide_or_replace_each_other_are_each_sent_home() {
+    for (case, carried) in [
+        ("a king's head over an empty square", "b1b5 e8c3 a7a5"),
+        ("a pawn behind a queen", "b1a6 d8b3 g2a3"),
+        ("a rook behind a king", "g7g4 e1b5 a8a5"),
+        ("a bishop that leaves from behind a queen", "h1h5 c1a3 e7e3"),
+        ("a knight where a pawn stood", "f2f5 f5b5 g1f5"),
+    ] {
+        let script = carried
+            .split(' ')
+            .fold(Script::new(&Start::default()), |script, way| {
+                script.illegal(way[..2].parse().unwrap(), way[2..].parse().unwrap())
+            });
+        let mut tracker = Tracker::new(TrackerOptions::default());
+        for photo in Footage::new(&script, &Look::default()).photos() {
+            tracker.see(&photo);
+        }
+        let chores = Chores::to_set_up(tracker.standing().unwrap(), &Board::new());
+        let is_carry = |chore: &Chore| matches!(chore, Chore::Carry { .. });
+        assert!(
+            lead_to(&chores, &script.placement(), &Board::new())
+                && chores.list.iter().all(is_carry),
+            "{case}: {:?}",
+            chores.list
+        );
+    }
+}
+
+#[test]
 fn a_day_of_scrambles_and_walk_aways_needs_no_operator() {
     let number = |name| {
         std::env::var(name)
             .ok()
             .map(|text| text.parse::<u64>().unwrap())
     };
-    let (visits, seed) = (
+    watch_a_day(
         number("KIBITZ_VISITS").unwrap_or(5),
         number("KIBITZ_SEED").unwrap_or(1),
     );
+}
+
+/// Two pawns are taken off in the second visit, and three legal moves nearly fit what is left.
+#[test]
+fn a_scramble_that_passes_for_moves_is_still_a_scramble() {
+    watch_a_day(2, 28257);
+}
+
+fn watch_a_day(visits: u64, seed: u64) {
     let settings = ExhibitionSettings::default();
     let dawn = Day {
         script: Script::seeded(&Start::default(), seed),

@@ -45,7 +45,7 @@ impl Chores {
     pub fn to_set_up(standing: &Standing, start: &Board) -> Self {
         let mut turned = standing.clone();
         turned.sides = turned.sides.map(Bitboard::rotate_180);
-        turned.understood.rotate_180();
+        turned.named.rotate_180();
         let at_home = |standing: &Standing| {
             let counts =
                 Color::ALL.map(|side| (standing.sides[side] & start.by_color(side)).count());
@@ -67,7 +67,7 @@ impl Chores {
 
 fn chores_of(side: Color, standing: &Standing, target: &Board) -> Vec<Chore> {
     let (seen, wanted) = (standing.sides[side], target.by_color(side));
-    let known = kinds(side, standing, target);
+    let known = &standing.named;
     let (mut astray, mut empty) = (seen & !wanted, wanted & !seen);
     let mut list = Vec::new();
     loop {
@@ -97,24 +97,6 @@ fn chores_of(side: Color, standing: &Standing, target: &Board) -> Vec<Chore> {
     let place = |square| Some(Chore::Place(target.piece_at(square)?, square));
     list.extend(empty.into_iter().filter_map(place));
     list
-}
-
-/// The pieces of one side whose kinds are known: those that have stayed since the board was
-/// understood, and those that have strayed, if only one kind can have.
-fn kinds(side: Color, standing: &Standing, target: &Board) -> Board {
-    let (seen, before) = (standing.sides[side], &standing.understood);
-    let mut known: Board = (before.iter())
-        .filter(|(square, piece)| piece.color == side && seen.contains(*square))
-        .collect();
-    let gone = before.by_color(side) & !seen;
-    let strays = seen & !before.by_color(side) & !target.by_color(side);
-    if let Some(piece) = gone.first().and_then(|square| before.piece_at(square))
-        && gone.is_subset(before.by_piece(piece))
-        && strays.count() <= gone.count()
-    {
-        (strays.into_iter()).for_each(|square| known.set_piece_at(square, piece));
-    }
-    known
 }
 
 /// Files count for more, so that a pawn goes straight back.

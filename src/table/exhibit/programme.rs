@@ -133,6 +133,10 @@ impl Programme {
             || (is_stirred && !self.is_celebrating())
         {
             self.rest(now, settings.idle_seconds);
+            // A game whose pieces have been taken off gets as long to be put right as a lost one.
+            if self.untidy.is_some() && finish.is_none() && !table.is_left {
+                self.until = Some(self.deadline() + f64::from(settings.lost_seconds));
+            }
         } else if now >= self.deadline() {
             self.advance(now, table.scores, repertoire, settings);
         }

@@ -36,6 +36,7 @@ impl Tracker {
                 Some(_) => {
                     self.followers.pop();
                     self.games.pop();
+                    self.lookout = Default::default();
                 }
                 None => {}
             }

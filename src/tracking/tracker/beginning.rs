@@ -71,7 +71,8 @@ impl Tracker {
                     beginning
                 }
             })
-            .find(|beginning| beginning.is_set_up() && !self.is_left_standing(beginning));
+            .filter(|beginning| beginning.is_set_up() && !self.is_left_standing(beginning))
+            .find(|beginning| !self.lookout.objects_to(&beginning.follower));
         beginning
             .map(|beginning| self.begin(beginning.among(&grids)))
             .unwrap_or_default()
@@ -116,6 +117,7 @@ impl Tracker {
             self.first_misfit,
             self.first_support,
         ) = (found.follower, found.misfit, found.support);
+        self.lookout = Default::default();
         Some(())
     }
 
@@ -236,7 +238,7 @@ impl Tracker {
             .for_each(Follower::compact);
         self.followers.push(beginning.follower);
         self.games.push(Game::default());
-        self.has_new_corners = false;
+        (self.has_new_corners, self.lookout) = Default::default();
         self.use_masks();
         if let Some(old) = self.followers.iter_mut().nth_back(GAMES_WITH_PICTURES) {
             old.archive.clear();

@@ -1,22 +1,24 @@
 //! What stands on the board, whether or not any game explains it.
 
-use shakmaty::{Bitboard, Board, ByColor, Color, Square};
+mod lookout;
+mod search;
 
+use shakmaty::{Bitboard, Board, ByColor, Color, Piece, Role, Square};
+
+pub(super) use self::lookout::Lookout;
 use super::Tracker;
 use crate::capture::Frame;
-use crate::tracking::follower::Follower;
-use crate::tracking::story::Story;
-use crate::vision::{Comparison, Evidence, Glance, Judge};
+use crate::vision::Glance;
 
-/// A picture that hides more squares has a hand at work in it, and is not worth reading.
-const MOST_HIDDEN: usize = 6;
-
-/// The board as the last calm picture showed it. A picture tells sides, not kinds of piece.
+/// The board as the last calm picture showed it. A picture tells sides; a piece's kind is known
+/// only for as long as it has been followed from square to square.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Standing {
     /// The squares that each side's pieces stand on.
     pub sides: ByColor<Bitboard>,
+    /// Those of the pieces whose kinds are known.
+    pub named: Board,
     /// The last placement that was understood.
     pub understood: Board,
 }
@@ -25,17 +27,43 @@ impl Standing {
     /// A board that stands just as it was understood.
     pub fn of(understood: &Board) -> Self {
         Self {
-            sides: ByColor::new_with(|side| understood.by_color(side)),
+            sides: sides(understood),
+            named: understood.clone(),
             understood: understood.clone(),
         }
     }
 
-    /// The same, with this side's piece or none on one square.
-    pub fn with(mut self, square: Square, seen: Option<Color>) -> Self {
+    /// The same board in the next picture, which shows pieces on these squares. `set` holds all
+    /// the pieces that there are.
+    pub fn then(&self, sides: ByColor<Bitboard>, set: &Board) -> Self {
+        let has_stayed = |(square, piece): &(Square, Piece)| sides[piece.color].contains(*square);
+        let mut named: Board = self.named.iter().filter(has_stayed).collect();
         for side in Color::ALL {
-            self.sides[side].set(square, seen == Some(side));
+            let (gone, come) = (
+                self.sides[side] & !sides[side],
+                sides[side] & !self.sides[side],
+            );
+            let kinds: Vec<Option<Role>> = if come.count() <= gone.count() {
+                (gone.into_iter().map(|square| self.named.role_at(square))).collect()
+            } else {
+                // They come from beside the board.
+                let is_short = |role: &Role| {
+                    let piece = role.of(side);
+                    named.by_piece(piece).count() < set.by_piece(piece).count()
+                };
+                Role::ALL.into_iter().filter(is_short).map(Some).collect()
+            };
+            if let [Some(role), others @ ..] = &kinds[..]
+                && others.iter().all(|other| *other == Some(*role))
+            {
+                (come.into_iter()).for_each(|square| named.set_piece_at(square, role.of(side)));
+            }
         }
-        self
+        Self {
+            sides,
+            named,
+            understood: self.understood.clone(),
+        }
     }
 
     /// Whose piece stands on a square.
@@ -44,11 +72,13 @@ impl Standing {
     }
 }
 
-/// The last standing, and the game and the picture that were last looked at for it.
-#[derive(Default)]
-pub(super) struct Lookout {
-    standing: Option<Standing>,
-    looked_at: Option<(usize, usize)>,
+fn sides(board: &Board) -> ByColor<Bitboard> {
+    ByColor::new_with(|side| board.by_color(side))
+}
+
+/// The squares on which a placement has another side's piece, or none.
+fn unlike(sides: ByColor<Bitboard>, board: &Board) -> Bitboard {
+    (sides.white ^ board.white()) | (sides.black ^ board.black())
 }
 
 impl Tracker {
@@ -58,49 +88,15 @@ impl Tracker {
     }
 
     pub(super) fn note_standing(&mut self, frame: &Frame) -> Option<()> {
-        let game = self.followers.len();
         let follower = self.followers.last_mut()?;
-        let (best, latest) = (follower.beam.best(), follower.archive.latest());
-        let known = self.lookout.standing.as_ref();
-        let standing = if follower.is_closed {
-            // A closed game still knows best what this board and these pieces look like.
-            let before = &follower.archive.get(best.picture)?.evidence;
-            match follower.observer.glance(frame, before, self.options.finder) {
-                Glance::Calm(now) => read(follower, &now, known)?,
-                _ => return None,
-            }
-        } else if best.picture == latest {
-            believed(best)
-        } else if self.lookout.looked_at.replace((game, latest)) != Some((game, latest)) {
-            read(follower, &follower.archive.get(latest)?.evidence, known)?
-        } else {
-            return None;
-        };
-        self.lookout.standing = Some(standing);
-        Some(())
+        if !follower.is_closed {
+            return self.lookout.accompany(follower);
+        }
+        // A closed game still knows best what this board and these pieces look like.
+        let before = &(follower.archive.get(follower.beam.best().settled().0)?).evidence;
+        match follower.observer.glance(frame, before, self.options.finder) {
+            Glance::Calm(now) => self.lookout.read(follower, &now),
+            _ => None,
+        }
     }
-}
-
-/// What a story takes the board to show, which may be no position of its game.
-fn believed(story: &Story) -> Standing {
-    Standing {
-        understood: story.settled().1.clone(),
-        ..Standing::of(&story.shown)
-    }
-}
-
-/// A square that is hidden now keeps what was `known` of it.
-fn read(follower: &Follower, now: &Evidence, known: Option<&Standing>) -> Option<Standing> {
-    let best = follower.beam.best();
-    let before = &follower.archive.get(best.picture)?.evidence;
-    if (now.hidden & !before.hidden).count() > MOST_HIDDEN {
-        return None;
-    }
-    let comparison = Comparison::since(before, now, &best.shown);
-    let faults = Judge::new(&comparison, &best.shown).faults(&best.shown);
-    let seen = faults.iter().map(|fault| (fault.square, fault.seen));
-    let hidden =
-        (now.hidden.into_iter()).filter_map(|square| Some((square, known?.side_at(square))));
-    let mend = |standing: Standing, (square, side)| standing.with(square, side);
-    Some(seen.chain(hidden).fold(believed(best), mend))
 }

@@ -46,13 +46,12 @@ pub(super) fn paint_step(ink: &Ink, rect: Rect, chore: Chore) {
     }
     let (third, size) = (rest.width() / 3.0, (rest.height() * 0.62).round());
     let rooms = [rest.cut_left(third, 0.0), rest.cut_right(third, 0.0)];
-    for ((square, colour), room) in [(from, ink.bad), (to, ink.good)].into_iter().zip(rooms) {
+    // A piece that the camera does not see may be beside the board, or behind another on it.
+    let ends = [(from, "find it", ink.bad), (to, "off the board", ink.good)];
+    for ((square, otherwise, colour), room) in ends.into_iter().zip(rooms) {
         let (words, font) = match square {
             Some(square) => (square.to_string(), font::title(size)),
-            None => (
-                "off the board".to_owned(),
-                font::strong((size * 0.42).round()),
-            ),
+            None => (otherwise.to_owned(), font::strong((size * 0.42).round())),
         };
         ink.write(room, Align2::CENTER_CENTER, &words, font, colour);
     }

@@ -54,6 +54,7 @@ pub(super) struct Difference {
 }
 
 /// One picture, small enough to keep for the whole game, so that it can be read again.
+#[derive(Clone)]
 pub(crate) struct Evidence {
     pub(super) silhouettes: Arc<Silhouettes>,
     colours: [Vec<i8>; 3],

@@ -19,7 +19,7 @@ const FEWEST_NODES: usize = 3;
 const LEAST_BRIGHTENING: f32 = 0.02;
 
 /// Where glare lies in one picture.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Glare {
     /// 1 at each node that it lies on; `None` without glare.
     lit: Option<Box<[Colour; NODES]>>,

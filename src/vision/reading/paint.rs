@@ -34,7 +34,7 @@ pub struct Blobs {
 }
 
 /// Marks evidence whose masks come from colour ranges, and holds its blobs once they are needed.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Painted(OnceLock<ByColor<Blobs>>);
 
 impl Evidence {
