@@ -6,7 +6,7 @@ use clap::Args;
 
 #[derive(Args, Default)]
 pub(super) struct ScreenFlags {
-    /// Fill a screen for the public; Ctrl+O opens the controls and Ctrl+Q quits
+    /// Fill a screen for the public; Ctrl+Alt+U unlocks it, and then Ctrl+Q quits
     #[arg(long)]
     exhibition: bool,
     /// The monitor that the exhibition fills, counted from 1, left to right

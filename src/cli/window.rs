@@ -1,6 +1,8 @@
 //! Running a recording in the window.
 
+use std::any::Any;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use bevy::prelude::*;
 
@@ -9,13 +11,15 @@ use super::recording::Recording;
 use super::screen::ScreenFlags;
 use super::stopping::is_interrupted;
 use crate::feed::lock;
+use crate::shell::{Kiosk, Server};
 use crate::table::{GameState, KibitzSet, SeenBy, VisionTask};
+
+/// How often an exhibition tries a screen that does not answer.
+const TRY_AGAIN: Duration = Duration::from_millis(500);
 
 /// Whether the environment names a screen. Other systems than Linux always have one.
 pub(super) fn has_screen() -> bool {
-    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    let names = ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"];
-    !cfg!(target_os = "linux") || names.into_iter().any(is_set)
+    !cfg!(target_os = "linux") || Server::named().is_some()
 }
 
 /// Fails without a screen. Here and below, `instead` is a command that needs none.
@@ -33,12 +37,35 @@ pub(super) fn add_window(
     plugins: impl PluginGroup,
     instead: &str,
 ) -> Result<(), Failure> {
+    let is_unattended = app.world().contains_resource::<Kiosk>();
+    let server = Server::named().filter(|_| is_unattended);
+    let _connection = server.map(wait_for).transpose()?;
     let is_open = crate::shell::add_drawing_plugins(app, plugins);
     is_open.then_some(()).ok_or_else(|| {
         Failure::new(format!(
             "the window cannot be opened; `kibitz doctor` tells whether the screen or a Vulkan \
              driver is missing, or use `{instead}`"
         ))
+    })
+}
+
+/// After a power cut, Kibitz may well be up before the screen is.
+fn wait_for(server: Server) -> Result<Box<dyn Any>, Failure> {
+    let mut has_warned = false;
+    while !is_interrupted() {
+        match server.connect() {
+            Ok(connection) => return Ok(connection),
+            Err(_) if std::mem::replace(&mut has_warned, true) => {}
+            Err(cause) => tracing::warn!("the screen does not answer ({cause}); waiting for it"),
+        }
+        // Or systemd would take the wait for a start that hangs.
+        #[cfg(unix)]
+        let _ = sd_notify::notify(&[sd_notify::NotifyState::ExtendTimeoutUsec(60_000_000)]);
+        std::thread::sleep(TRY_AGAIN);
+    }
+    Err(Failure {
+        outcome: Outcome::Done,
+        message: "stopped before the screen answered".to_owned(),
     })
 }
 

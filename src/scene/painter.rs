@@ -4,7 +4,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_egui::{EguiTextureHandle, EguiUserTextures, egui};
 
-use super::shown::Shown;
+use super::shown::Marked;
 use super::{BoardPicture, Figure, Viewing};
 use crate::settings::{Theme, View};
 
@@ -32,7 +32,7 @@ pub(crate) struct BoardPainter<'w, 's> {
     figures: Query<'w, 's, &'static Figure>,
     texture: Option<Res<'w, PanelTexture>>,
     viewing: Res<'w, Viewing>,
-    shown: Res<'w, Shown>,
+    marked: Res<'w, Marked>,
     theme: Res<'w, Theme>,
 }
 
@@ -47,6 +47,6 @@ impl BoardPainter<'_, '_> {
         painter.rect_filled(rect, 0.0, self.theme.panels.background.egui());
         let sprites = self.figures.iter().filter_map(Figure::sprite).collect();
         let room = rect.scale_from_center(FLAT_FILL);
-        (self.shown.diagram).paint_with(sprites, painter, room, &self.theme);
+        self.marked.paint_with(sprites, painter, room, &self.theme);
     }
 }

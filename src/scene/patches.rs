@@ -63,20 +63,33 @@ pub(super) fn under(diagram: &Diagram, colours: &MarkColours) -> Vec<Patch> {
 
 /// What a flat board shows over the pieces: the arrows, and a `#` beside a mated king.
 pub(super) fn over(diagram: &Diagram, colours: &MarkColours) -> Vec<Patch> {
+    let corner = |king| centre(king).xz() + Vec2::splat(0.3) * diagram.facing();
+    let badge = mated(diagram).map(|king| mate_badge(corner(king), colours));
+    [arrows(diagram, colours), badge.unwrap_or_default()].concat()
+}
+
+pub(super) fn arrows(diagram: &Diagram, colours: &MarkColours) -> Vec<Patch> {
     let arrows = diagram.arrows.iter();
-    let mut patches: Vec<Patch> = arrows.map(|a| (arrow(a), a.pen.colour(colours))).collect();
-    for (square, _) in diagram.marks.iter().filter(|mark| mark.1 == Mark::Mate) {
-        let at = centre(*square).xz() + Vec2::splat(0.3) * diagram.facing();
-        patches.push((Outline::Ring(at, 0.0, 0.195), WHITE));
-        patches.push((Outline::Ring(at, 0.0, 0.17), colours.check));
-        for along in [vec2(0.1, 0.0), vec2(-0.02, 0.105)] {
-            let across = along.perp().normalize();
-            patches.extend([-0.042, 0.042].map(|offset| {
-                let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)];
-                let corners = corners.map(|(x, y)| at + along * x + across * (offset + 0.015 * y));
-                (Outline::Fan(corners.into()), WHITE)
-            }));
-        }
+    arrows.map(|a| (arrow(a), a.pen.colour(colours))).collect()
+}
+
+pub(super) fn mated(diagram: &Diagram) -> Option<Square> {
+    let mate = diagram.marks.iter().find(|mark| mark.1 == Mark::Mate);
+    mate.map(|(king, _)| *king)
+}
+
+pub(super) fn mate_badge(at: Vec2, colours: &MarkColours) -> Vec<Patch> {
+    let mut patches = vec![
+        (Outline::Ring(at, 0.0, 0.195), WHITE),
+        (Outline::Ring(at, 0.0, 0.17), colours.check),
+    ];
+    for along in [vec2(0.1, 0.0), vec2(-0.02, 0.105)] {
+        let across = along.perp().normalize();
+        patches.extend([-0.042, 0.042].map(|offset| {
+            let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)];
+            let corners = corners.map(|(x, y)| at + along * x + across * (offset + 0.015 * y));
+            (Outline::Fan(corners.into()), WHITE)
+        }));
     }
     patches
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 use shakmaty::{Board, Chess, Piece, Position, Square};
 
-use super::{Arrow, Diagram, DrawOnBoard, Mark, Viewing};
+use super::{Arrow, Diagram, DrawOnBoard, Figure, Mark, Viewing};
 use crate::table::{GameState, Place, ReplayCursor, SelectedTable, Table};
 use crate::tracking::Status;
 
@@ -34,6 +34,24 @@ pub(super) struct Shown {
     pub diagram: Diagram,
     /// The pieces that have been captured, in the order of their capture.
     pub captured: Vec<Piece>,
+}
+
+/// What the board shows meanwhile: a check or a mate is not marked before its piece has landed.
+#[derive(Resource, Debug, Default, PartialEq, Deref)]
+pub(super) struct Marked(Diagram);
+
+pub(super) fn hold_back_checks(
+    shown: Res<Shown>,
+    figures: Query<&Figure>,
+    mut marked: ResMut<Marked>,
+    mut was_early: Local<bool>,
+) {
+    let is_early = figures.iter().any(Figure::is_yet_to_land);
+    if std::mem::replace(&mut *was_early, is_early) != is_early || shown.is_changed() {
+        let mut diagram = shown.diagram.clone();
+        (diagram.marks).retain(|(_, mark)| !(is_early && matches!(mark, Mark::Check | Mark::Mate)));
+        marked.set_if_neq(Marked(diagram));
+    }
 }
 
 impl Default for Shown {

@@ -97,6 +97,12 @@ impl Keys {
         found.map_or(&[], |(_, keys)| keys)
     }
 
+    /// Leaves an action without a key.
+    #[cfg(feature = "display")]
+    pub(crate) fn unbind(&mut self, action: KeyAction) {
+        self.0.retain(|(other, _)| *other != action);
+    }
+
     /// Each key that is bound.
     pub(super) fn all(&self) -> impl Iterator<Item = (KeyAction, &Key)> {
         (self.0.iter()).flat_map(|(action, keys)| keys.iter().map(|key| (*action, key)))

@@ -20,6 +20,13 @@ impl Alarm {
             let _ = self.0.send(time);
         }
     }
+
+    /// The same for a time in seconds, on a clock that reads `now`. An infinite one never comes.
+    pub fn at(&self, time: f64, now: f64) {
+        if let Ok(wait) = Duration::try_from_secs_f64((time - now).max(0.0)) {
+            self.within(wait);
+        }
+    }
 }
 
 pub(super) fn plugin(app: &mut App) {

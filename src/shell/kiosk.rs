@@ -6,17 +6,19 @@ use std::num::NonZeroUsize;
 use bevy::ecs::schedule::ScheduleLabel;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use bevy::window::{PrimaryWindow, WindowCloseRequested};
-use bevy_egui::{EguiContext, EguiInput, EguiPreUpdateSet, egui};
+use bevy::window::{Monitor, PrimaryWindow};
+use bevy_egui::{EguiContext, EguiInput, egui};
 
-use super::{Alarm, font, monitors};
+use super::lock::{self, Lock};
+use super::window::MendInput;
+use super::{Alarm, awake, chords, font, monitors};
+use crate::feed::Waker;
+use crate::settings::{KeyAction, Settings};
 
 /// The length of the screen's shorter side, in points.
 const SHORT_SIDE: f32 = 720.0;
 /// The glyphs of a 4K screen need more room than egui's usual 2048 pixels.
 const ATLAS_SIDE: usize = 4096;
-/// Seconds for which a new screen says how to leave it.
-const HINT_SECONDS: f64 = 6.0;
 
 /// Asks for a public screen. Insert it before the window's plugins.
 #[derive(Resource, Debug, Clone, Copy, Default)]
@@ -60,18 +62,23 @@ pub(super) fn plugin(app: &mut App) {
     if let Ok(window) = primary.single(world) {
         world.despawn(window);
     }
-    app.add_systems(
-        First,
-        (monitors::keep_the_screen_filled, monitors::go_full_screen).chain(),
-    )
-    .add_systems(
-        PreUpdate,
-        scale_to_the_screen
-            .after(EguiPreUpdateSet::ProcessInput)
-            .before(EguiPreUpdateSet::BeginPass),
-    )
-    .add_systems(Update, quit_when_closed)
-    .add_systems(KioskPass, (obey_the_operator, show_hint).chain());
+    // A browser would open over the exhibition.
+    (world.get_resource_or_init::<Settings>().keys).unbind(KeyAction::Lichess);
+    let guard_the_keys = lock::guard_the_keys.after(chords::time_modifiers);
+    app.init_resource::<Lock>()
+        // Bevy notes a monitor's coming and going, but sleeps on.
+        .add_observer(|_: On<Add, Monitor>, waker: Res<Waker>| waker.wake())
+        .add_observer(|_: On<Remove, Monitor>, waker: Res<Waker>| waker.wake())
+        .add_systems(Startup, awake::keep_the_screen_awake)
+        .add_systems(
+            First,
+            (monitors::keep_the_screen_filled, monitors::go_full_screen).chain(),
+        )
+        .add_systems(
+            PreUpdate,
+            (scale_to_the_screen, guard_the_keys, lock::guard_the_window).in_set(MendInput),
+        )
+        .add_systems(KioskPass, (obey_the_operator, show_the_lock).chain());
 }
 
 fn scale_to_the_screen(
@@ -88,17 +95,7 @@ fn scale_to_the_screen(
     input.max_texture_side = Some(ATLAS_SIDE);
 }
 
-fn quit_when_closed(
-    mut requests: MessageReader<WindowCloseRequested>,
-    public: Query<(), With<PublicWindow>>,
-    mut exit: MessageWriter<AppExit>,
-) {
-    if requests.read().any(|closed| public.contains(closed.window)) {
-        exit.write(AppExit::Success);
-    }
-}
-
-/// Both keys need Ctrl, because a keyboard that serves as a clock is in the visitors' reach.
+/// Neither key gets here while the screen is locked.
 fn obey_the_operator(
     mut canvas: Canvas,
     mut windows: monitors::Windows,
@@ -117,15 +114,14 @@ fn obey_the_operator(
     }
 }
 
-fn show_hint(mut canvas: Canvas, time: Res<Time<Real>>, alarm: Res<Alarm>) {
-    let left = HINT_SECONDS - time.elapsed_secs_f64();
-    let Some(context) = canvas.context().filter(|_| left > 0.0) else {
+fn show_the_lock(mut canvas: Canvas, lock: Res<Lock>, time: Res<Time<Real>>, alarm: Res<Alarm>) {
+    let (Some(context), Some((words, until))) = (canvas.context(), lock.notice()) else {
         return;
     };
-    alarm.within(std::time::Duration::from_secs_f64(left));
-    let painter = context.layer_painter(egui::LayerId::new(egui::Order::Tooltip, "hint".into()));
-    let (words, ink) = ("Ctrl+O  controls      Ctrl+Q  quit", egui::Color32::WHITE);
-    let galley = painter.layout_no_wrap(words.to_owned(), font::text(15.0), ink);
+    alarm.at(until, time.elapsed_secs_f64());
+    let painter = context.layer_painter(egui::LayerId::new(egui::Order::Tooltip, "lock".into()));
+    let ink = egui::Color32::WHITE;
+    let galley = painter.layout_no_wrap(words, font::text(15.0), ink);
     let top = context.viewport_rect().center_top() + egui::vec2(0.0, 14.0);
     let place = egui::Align2::CENTER_TOP.anchor_size(top, galley.size());
     let ground = egui::Color32::from_black_alpha(220);

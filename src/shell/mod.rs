@@ -2,11 +2,15 @@
 //! happens, or on a whole monitor for the public. It knows no chess.
 
 mod alarm;
+mod awake;
+mod chords;
 pub(crate) mod font;
 mod kiosk;
+mod lock;
 mod monitors;
 mod picture;
-pub(crate) mod quality;
+mod quality;
+mod server;
 mod sleep;
 mod window;
 
@@ -22,8 +26,10 @@ use bevy_egui::EguiPlugin;
 
 pub(crate) use alarm::Alarm;
 pub(crate) use kiosk::{Canvas, Kiosk, KioskPass};
+pub(crate) use lock::KeyGuard;
 pub(crate) use picture::shrunk;
 pub(crate) use quality::Quality;
+pub(crate) use server::Server;
 
 /// An empty window for egui, or with a [`Kiosk`] an empty screen.
 pub(crate) struct ShellPlugins;
@@ -40,6 +46,7 @@ impl PluginGroup for ShellPlugins {
             .add(window::PanelWindow)
             .add(sleep::plugin)
             .add(alarm::plugin)
+            .add(chords::plugin)
             .add(kiosk::plugin)
     }
 }

@@ -1,7 +1,6 @@
 //! Which monitor the public gets, and which the operator.
 
 use std::num::NonZeroUsize;
-use std::time::Duration;
 
 use bevy::camera::RenderTarget;
 use bevy::ecs::system::SystemParam;
@@ -12,16 +11,13 @@ use bevy::window::{
 };
 use bevy_egui::{EguiContext, EguiSchedule};
 
+use super::font;
 use super::kiosk::{Kiosk, KioskPass, PublicCamera, PublicWindow};
 use super::window::{flat_camera, operators_window};
-use super::{Alarm, font};
-
-/// How often to look for a monitor that is missing.
-const LOOK_AGAIN: Duration = Duration::from_secs(2);
 
 /// The monitor that a public window was made for, and its size in pixels then.
 #[derive(Component, Clone, Copy, PartialEq)]
-pub(super) struct Fills(Option<(Entity, UVec2)>);
+pub(super) struct Fills(Entity, UVec2);
 
 #[derive(SystemParam)]
 pub(super) struct Windows<'w, 's> {
@@ -39,18 +35,15 @@ impl Windows<'_, '_> {
         choose(all.collect(), self.kiosk.monitor)
     }
 
-    fn open_public(&mut self, fills: Fills) {
-        let mut window = Window {
+    fn open_public(&mut self, fills: Fills, corner: IVec2) {
+        let window = Window {
             title: "Kibitz exhibition".to_owned(),
             name: Some("kibitz".to_owned()),
             decorations: false,
+            position: WindowPosition::At(corner),
+            resolution: WindowResolution::from(fills.1).with_scale_factor_override(1.0),
             ..default()
         };
-        if let Some((_, monitor)) = self.public_monitor() {
-            window.position = WindowPosition::At(monitor.physical_position);
-            window.resolution =
-                WindowResolution::from(monitor.physical_size()).with_scale_factor_override(1.0);
-        }
         let cursor = CursorOptions {
             visible: false,
             ..default()
@@ -83,49 +76,45 @@ impl Windows<'_, '_> {
     }
 }
 
-/// Opens the public window, and again whenever its monitor has been unplugged or comes back.
+/// Opens the public window once there is a monitor, and again whenever its own goes or comes back.
 pub(super) fn keep_the_screen_filled(
     mut windows: Windows,
-    public: Query<(Entity, &Fills)>,
+    public: Query<&Fills>,
     cameras: Query<(Entity, &PublicCamera)>,
-    alarm: Res<Alarm>,
-    mut has_begun: Local<bool>,
+    mut counted: Local<Option<usize>>,
 ) {
-    let wanted = windows.public_monitor();
-    let wanted = Fills(wanted.map(|(id, monitor)| (id, monitor.physical_size())));
-    let count = windows.monitors.iter().len();
-    let missing = (windows.kiosk.monitor).filter(|number| number.get() > count);
-    if missing.is_some() {
-        alarm.within(LOOK_AGAIN);
-    }
-    if !public.iter().any(|(_, fills)| *fills == wanted) {
+    let wanted = (windows.public_monitor())
+        .map(|(id, it)| (Fills(id, it.physical_size()), it.physical_position));
+    if !wanted.is_some_and(|(wanted, _)| public.iter().any(|fills| *fills == wanted)) {
         for (camera, &PublicCamera(window)) in &cameras {
             windows.commands.entity(camera).despawn();
             windows.commands.entity(window).try_despawn();
         }
-        windows.open_public(wanted);
+        if let Some((fills, corner)) = wanted {
+            windows.open_public(fills, corner);
+        }
     }
-    if !std::mem::replace(&mut *has_begun, true) {
-        if let Some(number) = missing {
-            tracing::warn!(
-                "--monitor: there is no monitor {number}, so the main one is used until it is \
-                 plugged in; this computer has {count}"
-            );
-        }
-        if windows.kiosk.has_controls {
-            windows.toggle_controls();
-        }
+    let count = windows.monitors.iter().len();
+    let before = counted.replace(count);
+    match windows.kiosk.monitor {
+        _ if before == Some(count) => {}
+        _ if count == 0 => tracing::warn!("there is no monitor; waiting until one is plugged in"),
+        Some(number) if number.get() > count => tracing::warn!(
+            "--monitor: there is no monitor {number}, so the main one is used; \
+             this computer has {count}"
+        ),
+        _ => {}
+    }
+    if before.is_none() && windows.kiosk.has_controls {
+        windows.toggle_controls();
     }
 }
 
 /// A window that is made full screen from the start gets no size or place, and with no window
 /// manager, as on a bare kiosk, those are all that count. So it is made first, and fills later.
 pub(super) fn go_full_screen(mut windows: Query<(&mut Window, &Fills), Added<RawHandleWrapper>>) {
-    for (mut window, Fills(monitor)) in &mut windows {
-        let monitor = monitor.map_or(MonitorSelection::Primary, |(id, _)| {
-            MonitorSelection::Entity(id)
-        });
-        window.mode = WindowMode::BorderlessFullscreen(monitor);
+    for (mut window, &Fills(monitor, _)) in &mut windows {
+        window.mode = WindowMode::BorderlessFullscreen(MonitorSelection::Entity(monitor));
     }
 }
 

@@ -6,9 +6,10 @@ use std::{mem, thread};
 use bevy::prelude::*;
 use bevy::time::TimeReceiver;
 use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
-use bevy_egui::{EguiContext, EguiInput, EguiPreUpdateSet, egui};
+use bevy_egui::{EguiContext, EguiInput, egui};
 
 use super::Quality;
+use super::window::MendInput;
 use crate::feed::Waker;
 
 /// Bevy spins if it cannot add the wait to the present, so it is long and not endless.
@@ -21,12 +22,7 @@ pub(super) fn plugin(app: &mut App) {
         unfocused_mode: mode,
     })
     .add_systems(Startup, wake_on_news)
-    .add_systems(
-        PreUpdate,
-        drop_repeated_modifiers
-            .after(EguiPreUpdateSet::ProcessInput)
-            .before(EguiPreUpdateSet::BeginPass),
-    );
+    .add_systems(PreUpdate, drop_repeated_modifiers.in_set(MendInput));
     // Time would be that of the last frame drawn, and a glide after a sleep over before it began.
     app.world_mut().remove_resource::<TimeReceiver>();
 }

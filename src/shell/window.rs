@@ -25,6 +25,10 @@ pub(super) fn operators_window() -> Window {
     }
 }
 
+/// Where egui's input is put right, before egui reads it.
+#[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct MendInput;
+
 pub(super) struct PanelWindow;
 
 impl Plugin for PanelWindow {
@@ -35,13 +39,14 @@ impl Plugin for PanelWindow {
             PostUpdate,
             EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems),
         )
-        .add_systems(First, keep_a_panel_camera)
-        .add_systems(
+        .configure_sets(
             PreUpdate,
-            size_the_first_frame
+            MendInput
                 .after(EguiPreUpdateSet::ProcessInput)
                 .before(EguiPreUpdateSet::BeginPass),
         )
+        .add_systems(First, keep_a_panel_camera)
+        .add_systems(PreUpdate, size_the_first_frame.in_set(MendInput))
         .add_systems(
             Last,
             exit_on_all_closed.run_if(is_ordinary).in_set(ExitSystems),

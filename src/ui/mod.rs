@@ -5,7 +5,6 @@ mod board_input;
 mod board_panel;
 mod boards;
 mod camera_panel;
-mod chords;
 mod clock_panel;
 mod comment_field;
 mod corrections;
@@ -53,7 +52,7 @@ use crate::feed::KibitzSet;
 use crate::table::{Illustrated, Inspected, SeenBy, VisionTask};
 
 fn plugin(app: &mut App) {
-    app.add_plugins((advice::plugin, chords::plugin, hall::plugin, opened::plugin))
+    app.add_plugins((advice::plugin, hall::plugin, opened::plugin))
         .init_resource::<notices::Notice>()
         .add_systems(PreUpdate, (inspect_new_tables, illustrate_new_tables))
         .add_systems(Update, notices::collect_notices.in_set(KibitzSet::Present))

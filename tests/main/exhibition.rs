@@ -14,7 +14,7 @@ use crate::support::wait_until;
 
 /// Nothing on this screen moves, or depends on an engine.
 const STILL: &str = "(view: Flat, reduced_motion: true, advice: Never, \
-    exhibition: (idle_seconds: 0.0, title: \"Chess at the museum\"))";
+    exhibition: (idle_seconds: 0.0, unlock_code: \"42\", title: \"Chess at the museum\"))";
 /// A picture is compared in blocks of this many points a side, which hide how edges are smoothed.
 const BLOCK: f32 = 4.0;
 /// How long a screen may lag behind the tracker on a busy computer.
@@ -60,7 +60,7 @@ fn the_exhibition_fills_a_monitor_and_the_controls_come_and_go_beside_it() {
         ))
     };
     assert_eq!(windows(), 1);
-    press("ctrl+o");
+    press("ctrl+q ctrl+alt+u 4 1 ctrl+q ctrl+alt+u 4 2 ctrl+o");
     wait_until("the operator's window", 500, || windows() == 2);
     press("ctrl+o");
     wait_until("its closing", 500, || windows() == 1);

@@ -20,6 +20,8 @@ mod fuzzed;
 mod hundred_boards;
 mod installing;
 mod keys;
+#[cfg(all(feature = "display", target_os = "linux"))]
+mod kiosk;
 mod layering;
 mod library;
 mod live_page;

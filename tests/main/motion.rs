@@ -47,6 +47,17 @@ impl Scene {
         scene
     }
 
+    /// Gives the figures their bodies, and the board its marks.
+    fn dress(&mut self) {
+        (self.app.init_resource::<Assets<Mesh>>())
+            .init_resource::<Assets<Image>>()
+            .init_resource::<Assets<StandardMaterial>>()
+            .add_plugins(ChessSetPlugin)
+            .finish();
+        self.app.world_mut().spawn(BoardAnchor);
+        self.settle();
+    }
+
     fn show(&mut self, game: &Game, cursor: ReplayCursor) {
         let state = GameState::from_games([game.clone()]);
         self.app
@@ -114,6 +125,32 @@ fn a_piece_lifts_and_lands_and_a_knight_jumps_over_a_pawn() {
             (1, uci[2..].to_owned())
         );
     }
+}
+
+#[test]
+fn a_mate_is_marked_as_the_piece_lands_and_its_sign_floats_over_the_pieces() {
+    let (mut scene, mut game) = (Scene::new(Settings::default()), Game::default());
+    scene.dress();
+    let viewer = Transform::from_xyz(0.0, 10.0, 10.0).looking_at(Vec3::ZERO, Vec3::Y);
+    scene.app.world_mut().spawn((Camera3d::default(), viewer));
+    for uci in ["f2f3", "e7e5", "g2g4", "d8h4"] {
+        scene.settle();
+        scene.heard::<PieceLanded>();
+        game.play(uci.parse().unwrap()).unwrap();
+        scene.show(&game, ReplayCursor::default());
+    }
+    for _ in 0..2 * STEPS {
+        scene.pass(1);
+        let has_landed = !scene.heard::<PieceLanded>().is_empty();
+        let world = scene.app.world_mut();
+        let mut meshes = world.query_filtered::<&Transform, With<Mesh3d>>();
+        let is_floating = meshes.iter(world).any(|place| place.translation.y > 1.7);
+        assert_eq!(is_floating, has_landed);
+        if has_landed {
+            return;
+        }
+    }
+    panic!("the queen never landed");
 }
 
 #[test]
@@ -197,15 +234,7 @@ fn play_on(game: &mut Game, plies: usize, random: &mut fastrand::Rng) {
 #[test]
 fn moves_takebacks_revisions_and_jumps_at_any_moment_settle_on_the_true_position() {
     let mut scene = Scene::new(Settings::default());
-    (scene
-        .app
-        .init_resource::<Assets<Mesh>>()
-        .init_resource::<Assets<Image>>())
-    .init_resource::<Assets<StandardMaterial>>()
-    .add_plugins(ChessSetPlugin)
-    .finish();
-    scene.app.world_mut().spawn(BoardAnchor);
-    scene.settle();
+    scene.dress();
     let (at_first, mut promotions) = (scene.entities(), 0);
 
     for seed in 0..24 {

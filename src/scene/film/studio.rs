@@ -18,7 +18,7 @@ use super::{Film, FilmError};
 use crate::scene::aim::Aim;
 use crate::scene::flat::{Raster, Sprite};
 use crate::scene::motion::Animations;
-use crate::scene::shown::Shown;
+use crate::scene::shown::Marked;
 use crate::scene::stage::Lens;
 use crate::scene::{
     BoardPicture, BoardPlugins, ChangeView, Diagram, Figure, MotionPlugin, Quality, SoundPlugin,
@@ -124,7 +124,7 @@ impl Studio {
             .filter_map(Figure::sprite)
             .collect();
         let now: FlatScene = (
-            world.resource::<Shown>().diagram.clone(),
+            Diagram::clone(world.resource::<Marked>()),
             sprites,
             *world.resource(),
         );

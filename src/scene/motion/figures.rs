@@ -77,6 +77,12 @@ impl Figure {
         self.glide.is_some()
     }
 
+    /// Whether its [`PieceLanded`] is still to come.
+    pub(in crate::scene) fn is_yet_to_land(&self) -> bool {
+        let is_bound = |glide: &Glide| self.square().is_some_and(|to| glide.left != Some(to));
+        (self.glide.as_ref()).is_some_and(|glide| is_bound(glide) && !glide.has_travelled())
+    }
+
     /// How the flat board shows it. That has no room beside it, so captured pieces fade where they stood.
     pub(in crate::scene) fn sprite(&self) -> Option<Sprite> {
         let fading = |at: Vec3, opacity| Sprite {

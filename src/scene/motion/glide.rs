@@ -77,6 +77,10 @@ impl Glide {
         before..self.time
     }
 
+    pub fn has_travelled(&self) -> bool {
+        self.time > self.timing.travel.end
+    }
+
     pub fn is_over(&self) -> bool {
         self.time > self.timing.travel.end.max(self.timing.resize.end)
     }

@@ -37,6 +37,7 @@ impl Plugin for MotionPlugin {
             .init_resource::<Carried>()
             .init_resource::<ShownTable>()
             .init_resource::<shown::Shown>()
+            .init_resource::<shown::Marked>()
             .init_resource::<aim::Aim>()
             .configure_sets(Update, steps.in_set(KibitzSet::Present))
             .configure_sets(Update, Following.in_set(Choose))
@@ -49,6 +50,7 @@ impl Plugin for MotionPlugin {
                         figures::start_glides,
                         figures::carry_figures,
                         figures::advance_glides,
+                        shown::hold_back_checks,
                     )
                         .chain()
                         .in_set(Move),

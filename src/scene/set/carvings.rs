@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 
-use super::surface::{outline_distance, rounded};
+use super::surface::{outline_distance, rounded, tabulated};
 use crate::scene::geometry::ramp;
 
 /// The horse from the side, looking towards +x: up the chest, round the muzzle, down the neck.
@@ -16,12 +16,14 @@ const HORSE: &[(f32, f32)] = &[
     (-0.28, 0.80), (-0.28, 0.60), (-0.23, 0.40), (-0.23, 0.20),
 ];
 
-/// The knight's neck and head.
-pub(super) fn horse() -> impl Fn(Vec3) -> f32 {
+/// The knight's neck and head, true to about `step`.
+pub(super) fn horse(step: f32) -> impl Fn(Vec3) -> f32 {
     let outline = rounded(HORSE, 2);
+    let room = Rect::new(-0.56, 0.12, 0.58, 1.38);
+    let from_side = tabulated(move |at| outline_distance(&outline, at), room, step);
     move |at| {
         let at = at.with_z(at.z.abs());
-        let side = outline_distance(&outline, at.xy());
+        let side = from_side(at.xy());
         let towards_muzzle = ramp(0.08, 0.4, at.x) * ramp(0.55, 0.68, at.y);
         let half_width = 0.205.lerp(0.115, ramp(0.25, 0.9, at.y)) - 0.04 * towards_muzzle;
         let flesh = slab(side, at.z, half_width, 0.12.lerp(0.06, towards_muzzle));

@@ -39,7 +39,7 @@ fn wood(colour: Vec3, at: Vec2) -> Vec3 {
     let across = at.y + 0.3 * noise(at * vec2(0.45, 1.1)) + 0.02 * noise(at * vec2(3.0, 9.0));
     let streaks = |along: f32, density: f32| noise(vec2(at.x * along, across * density)) - 0.5;
     // A year's growth darkens slowly and ends sharply, and no two years are as wide.
-    let year = (across * 11.0 + 2.5 * streaks(0.1, 3.0)).rem_euclid(1.0);
+    let year = fraction(across * 11.0 + 2.5 * streaks(0.1, 3.0));
     let late_wood = year * year * ramp(1.0, 0.8, year) - 0.25;
     let depth = 0.5 * late_wood + 0.55 * streaks(0.35, 4.0) + 0.4 * streaks(1.6, 42.0);
     // Pale woods are figured less, and the dark of any is redder.
@@ -56,8 +56,7 @@ fn stone(colour: Vec3, at: Vec2) -> Vec3 {
             .sum::<f32>()
     };
     let (warp, haze) = (cloud(at * 1.1), cloud(at.perp() * 2.4));
-    let vein =
-        |phase: f32, width: f32| ramp(width, 0.0, (phase.rem_euclid(1.0) - 0.5).abs()).powi(2);
+    let vein = |phase: f32, width: f32| ramp(width, 0.0, (fraction(phase) - 0.5).abs()).powi(2);
     let broad = at.dot(vec2(0.55, 0.75)) + 1.9 * warp;
     let fine = at.dot(vec2(1.1, -0.5)) + 1.3 * haze + warp;
     let veins = 0.35 * vein(broad, 0.2) + 0.6 * vein(broad, 0.035) + 0.4 * vein(fine, 0.03) * warp;
@@ -68,9 +67,21 @@ fn stone(colour: Vec3, at: Vec2) -> Vec3 {
     (colour * (0.91 + 0.15 * haze)).lerp(vein_colour, veins * (0.3 + haze))
 }
 
+/// The whole part, rounded down, and the rest. `floor` is a call into the C library on a plain
+/// x86-64, and a board takes a hundred million of them.
+pub(super) fn split(at: Vec2) -> (IVec2, Vec2) {
+    let towards_zero = at.as_ivec2();
+    let whole = towards_zero - IVec2::from(at.cmplt(towards_zero.as_vec2()));
+    (whole, at - whole.as_vec2())
+}
+
+fn fraction(of: f32) -> f32 {
+    split(Vec2::splat(of)).1.x
+}
+
 /// Varies smoothly from 0 to 1 over about one unit.
 pub(in crate::scene) fn noise(at: Vec2) -> f32 {
-    let (cell, within) = (at.floor().as_ivec2(), at - at.floor());
+    let (cell, within) = split(at);
     let blend = within * within * (3.0 - 2.0 * within);
     let row = |y| random(cell + ivec2(0, y)).lerp(random(cell + ivec2(1, y)), blend.x);
     row(0).lerp(row(1), blend.y)

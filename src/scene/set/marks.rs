@@ -1,4 +1,4 @@
-//! Lays the marks and the arrows on the 3D board, as one mesh.
+//! Lays the marks and the arrows on the 3D board.
 
 use std::f32::consts::TAU;
 
@@ -6,9 +6,10 @@ use bevy::asset::RenderAssetUsages;
 use bevy::mesh::PrimitiveTopology;
 use bevy::prelude::*;
 
+use super::badge::Badge;
 use super::{BoardAnchor, Layer, Wash};
 use crate::scene::patches::{self, Outline, Patch};
-use crate::scene::shown::Shown;
+use crate::scene::shown::Marked;
 use crate::settings::Theme;
 
 /// How far marks float above the board, in squares, so that they do not flicker into it.
@@ -30,26 +31,29 @@ impl FromWorld for MarkInk {
 
 pub(super) fn lay_marks(
     mut commands: Commands,
-    (shown, theme, ink): (Res<Shown>, Res<Theme>, Res<MarkInk>),
+    (marked, theme, ink): (Res<Marked>, Res<Theme>, Res<MarkInk>),
     anchor: Single<(Entity, Ref<BoardAnchor>)>,
     old: Query<Entity, With<Marks>>,
     mut meshes: ResMut<Assets<Mesh>>,
 ) {
-    if !shown.is_changed() && !theme.is_changed() && !anchor.1.is_added() {
+    if !marked.is_changed() && !theme.is_changed() && !anchor.1.is_added() {
         return;
     }
     old.iter().for_each(|old| commands.entity(old).despawn());
-    let layers = [patches::under, patches::over].map(|layer| layer(&shown.diagram, &theme.marks));
-    for (patches, ink) in layers
-        .iter()
-        .zip(&ink.0)
-        .filter(|(patches, _)| !patches.is_empty())
+    let mut laid = |patches: Vec<Patch>, ink: &Handle<Wash>| {
+        let shape = (!patches.is_empty()).then(|| Mesh3d(meshes.add(mesh(&patches))))?;
+        Some((Marks, shape, MeshMaterial3d(ink.clone()), ChildOf(anchor.0)))
+    };
+    let (colours, [under, over]) = (&theme.marks, &ink.0);
+    let layers = [
+        laid(patches::under(&marked, colours), under),
+        laid(patches::arrows(&marked, colours), over),
+    ];
+    commands.spawn_batch(Vec::from_iter(layers.into_iter().flatten()));
+    if let Some(king) = patches::mated(&marked)
+        && let Some(badge) = laid(patches::mate_badge(Vec2::ZERO, colours), over)
     {
-        let (shape, ink) = (
-            Mesh3d(meshes.add(mesh(patches))),
-            MeshMaterial3d(ink.clone()),
-        );
-        commands.spawn((Marks, shape, ink, ChildOf(anchor.0)));
+        commands.spawn((badge, Badge(king)));
     }
 }
 

@@ -1,5 +1,6 @@
 //! The chess set: the meshes and materials of the board, the pieces and the marks.
 
+mod badge;
 mod board;
 mod carvings;
 mod coordinates;
@@ -20,6 +21,7 @@ pub(super) use texture::painted;
 pub(super) use wash::{Layer, Wash};
 
 use super::{BoardSet, Quality};
+use crate::feed::Waker;
 use crate::settings::Theme;
 
 /// Where the 3D board stands. The board, its pieces and its marks become this entity's children,
@@ -42,11 +44,14 @@ impl Plugin for ChessSetPlugin {
                 coordinates::letter_board,
                 marks::lay_marks,
             ),
+            badge::face_the_viewer,
+            board::sharpen_board,
             shade::follow_lamp,
             pieces::dress_figures,
             pieces::pose_figures,
         );
         app.add_plugins(wash::plugin)
+            .init_resource::<Waker>()
             .add_systems(PreStartup, make_set)
             .add_systems(Update, systems.chain().in_set(BoardSet::Dress));
     }

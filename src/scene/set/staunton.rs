@@ -90,7 +90,7 @@ pub(super) fn mesh(role: Role, quality: Quality) -> Mesh {
     };
     match role {
         Role::Pawn => {}
-        Role::Knight => top(&carvings::horse(), 0.22, vec2(0.47, 0.22)),
+        Role::Knight => top(&carvings::horse(cell / 3.0), 0.22, vec2(0.47, 0.22)),
         Role::Bishop => top(&carvings::mitre, 0.75, Vec2::splat(0.19)),
         Role::Rook => top(&carvings::turret, 0.75, Vec2::splat(0.29)),
         Role::Queen => top(&carvings::coronet, 1.01, Vec2::splat(0.28)),

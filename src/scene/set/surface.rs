@@ -138,6 +138,24 @@ pub(super) fn rounded(points: &[(f32, f32)], passes: usize) -> Vec<Vec2> {
     })
 }
 
+/// A costly function, worked out once for every `step` within a rectangle and blended in between.
+pub(super) fn tabulated<F: Fn(Vec2) -> f32>(
+    exact: F,
+    room: Rect,
+    step: f32,
+) -> impl Fn(Vec2) -> f32 + use<F> {
+    let size = (room.size() / step).as_usizevec2() + 2;
+    let place = |index| room.min + vec2((index % size.x) as f32, (index / size.x) as f32) * step;
+    let table = Vec::from_iter((0..size.x * size.y).map(|index| exact(place(index))));
+    move |at| {
+        let at = (at.clamp(room.min, room.max) - room.min) / step;
+        let node = at.as_usizevec2();
+        let (first, within) = (node.y * size.x + node.x, at - node.as_vec2());
+        let row = |index: usize| table[index].lerp(table[index + 1], within.x);
+        row(first).lerp(row(first + size.x), within.y)
+    }
+}
+
 /// The distance to a closed outline, negative inside it.
 pub(super) fn outline_distance(outline: &[Vec2], point: Vec2) -> f32 {
     let (mut nearest, mut sign) = (f32::MAX, 1.0);

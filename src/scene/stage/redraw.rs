@@ -11,7 +11,7 @@ use bevy::render::{Render, RenderApp, RenderSystems};
 use bevy::window::RequestRedraw;
 
 use super::{Lens, Stage};
-use crate::scene::{Quality, Viewing};
+use crate::scene::{Figure, Quality, Viewing};
 use crate::settings::{Theme, View};
 
 /// Whether the renderer left something out because its shader was not ready.
@@ -22,6 +22,7 @@ pub(super) fn plugin(app: &mut App) {
     let pending = ShadersPending::default();
     let decide = draw_while_changing.before(CameraUpdateSystems);
     app.insert_resource(pending.clone())
+        .add_systems(First, report_the_first_picture)
         .add_systems(PostUpdate, decide.before(TransformSystems::Propagate));
     if let Some(renderer) = app.get_sub_app_mut(RenderApp) {
         let note_pending = move |cache: Res<PipelineCache>| {
@@ -29,6 +30,21 @@ pub(super) fn plugin(app: &mut App) {
             pending.0.store(is_waiting, Ordering::Relaxed);
         };
         renderer.add_systems(Render, note_pending.in_set(RenderSystems::Cleanup));
+    }
+}
+
+/// `scripts/launch` waits for this line. It runs before anything changes what the last frame drew.
+fn report_the_first_picture(
+    (viewing, pending): (Res<Viewing>, Res<ShadersPending>),
+    figures: Query<(), With<Figure>>,
+    (mut was_laid_out, mut is_reported): (Local<bool>, Local<bool>),
+) {
+    // A panel gives its size at the end of a frame, and the next one draws at that size.
+    let is_laid_out = viewing.size != UVec2::ONE && !figures.is_empty();
+    let is_whole = !pending.0.load(Ordering::Relaxed);
+    if std::mem::replace(&mut *was_laid_out, is_laid_out) && is_whole && !*is_reported {
+        tracing::debug!("the board is drawn");
+        *is_reported = true;
     }
 }
 

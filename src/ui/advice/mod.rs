@@ -19,6 +19,7 @@ pub(super) use panel::{AdviceClick, AdvicePanel};
 use crate::analysis::Opening;
 use crate::scene::BoardSet;
 use crate::settings::{AdviceMode, Settings};
+use crate::shell::KeyGuard;
 use crate::table::{Advice, KibitzSet, ToggleAdvice, Waker};
 
 pub(super) fn plugin(app: &mut App) {
@@ -53,7 +54,7 @@ fn toggle_on_key(
     mut contexts: Query<&mut EguiContext>,
     mut was_typing: Local<bool>,
     mut toggles: MessageWriter<ToggleAdvice>,
-    waker: Res<Waker>,
+    (waker, guard): (Res<Waker>, KeyGuard),
 ) {
     let is_typing = (contexts.iter_mut()).any(|mut context| context.get_mut().text_edit_focused());
     let is_for_us = !(std::mem::replace(&mut *was_typing, is_typing)
@@ -61,6 +62,7 @@ fn toggle_on_key(
         || held.any_pressed([Key::Control, Key::Alt, Key::Super]));
     for press in presses.read().filter(|p| p.state.is_pressed() && !p.repeat) {
         if is_for_us
+            && guard.admits(press.window)
             && matches!(&press.logical_key, Key::Character(key) if key.eq_ignore_ascii_case("h"))
         {
             toggles.write(ToggleAdvice);

@@ -5,7 +5,6 @@ use shakmaty::uci::UciMove;
 use shakmaty::{Position, Square};
 
 use super::show::{Show, Stage};
-use super::wake_at;
 use crate::game::Game;
 use crate::scene::{Arrow, ChangeView, DrawOnBoard, Pen, Shot, ShownTable, StageName};
 use crate::settings::Settings;
@@ -42,7 +41,7 @@ pub(super) fn direct_the_camera(
     let is_fresh = now < show.moved_at + CLOSE_SECONDS;
     let close = close_up(act, &stage.game, is_fresh).filter(|_| !settings.reduced_motion);
     if close.is_some() && is_fresh {
-        wake_at(&alarm, now, show.moved_at + CLOSE_SECONDS);
+        alarm.at(show.moved_at + CLOSE_SECONDS, now);
     }
     let shot = |(square, zoom)| {
         let mut shot = Shot::close_on(square);

@@ -1,6 +1,6 @@
 //! A player's card: the name, and the clock or the points.
 
-use bevy_egui::egui::{Align2, Rect, Vec2, vec2};
+use bevy_egui::egui::{Align2, Color32, Rect, Vec2, vec2};
 use shakmaty::Color;
 
 use crate::game::Game;
@@ -113,7 +113,7 @@ fn paint_name(
     ink: &Ink,
     mut room: Rect,
     (name, note): (&str, &str),
-    (text, faint): (bevy_egui::egui::Color32, bevy_egui::egui::Color32),
+    (text, faint): (Color32, Color32),
 ) {
     if !note.is_empty() {
         room = Rect::from_center_size(room.center(), vec2(room.width(), 68.0));

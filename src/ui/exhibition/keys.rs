@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::Event;
 
-use crate::settings::{KeyAction, Settings};
+use crate::settings::Settings;
 use crate::shell::Canvas;
 use crate::table::{KeyPressed, SelectedTable};
 use crate::ui::keys::action;
@@ -17,10 +17,14 @@ pub(super) fn pass_clock_keys(
         return;
     };
     for event in context.input(|input| input.events.clone()) {
-        if let Event::Key { key, pressed: true, repeat: false, modifiers, .. } = event
+        if let Event::Key {
+            key,
+            pressed: true,
+            repeat: false,
+            modifiers,
+            ..
+        } = event
             && let Some(action) = action(&settings.keys, key, modifiers)
-            // A browser would open over the exhibition.
-            && action != KeyAction::Lichess
         {
             presses.write(KeyPressed { table, action });
             context.request_repaint();

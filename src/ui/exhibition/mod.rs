@@ -58,10 +58,3 @@ pub(super) fn plugin(app: &mut App) {
     )
     .add_systems(KioskPass, (keys::pass_clock_keys, screen::draw_the_screen));
 }
-
-/// Wakes the screen at a time of `Time<Real>`, unless that is infinite.
-fn wake_at(alarm: &crate::shell::Alarm, now: f64, time: f64) {
-    if let Ok(wait) = std::time::Duration::try_from_secs_f64((time - now).max(0.0)) {
-        alarm.within(wait);
-    }
-}

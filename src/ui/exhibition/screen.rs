@@ -1,5 +1,7 @@
 //! Draws the public screen: one game, a guide for visitors, or the grid.
 
+mod tiles;
+
 use std::time::Duration;
 
 use bevy::ecs::system::SystemParam;
@@ -11,9 +13,9 @@ use super::caption::{Caption, Header, billing};
 use super::cards::Card;
 use super::guide::Guide;
 use super::moves::paint_moves;
-use super::plan::{CODE, Plan};
+use super::plan::Plan;
 use super::qr::{Codes, Link};
-use super::seats::{Seat, Stewardship};
+use super::seats::{Seat, Seats};
 use super::show::{Show, Stage};
 use crate::broadcast::Publicity;
 use crate::game::Game;
@@ -21,23 +23,16 @@ use crate::scene::{BoardPainter, ChangeView, Viewing};
 use crate::settings::{Settings, Theme, View};
 use crate::shell::{Alarm, Canvas, Quality, font};
 use crate::table::exhibit::Act;
-use crate::table::{Advice, Evaluation, GameState, Table};
+use crate::table::{Advice, Evaluation, GameState};
 use crate::tracking::Status;
 use crate::ui::advice::bar_ui;
 use crate::ui::boards::ink::{Cut, Ink};
 use crate::ui::boards::players::Face;
-use crate::ui::boards::tile::{Tile, arrange};
-use crate::ui::boards::turn;
-
-/// The least side of a diagram in the grid and in the strip, in points. More boards take turns.
-const LEAST_TILES: (f32, f32) = (128.0, 104.0);
-/// Seconds for which each page of boards stands.
-const PAGE_SECONDS: f64 = 10.0;
 
 #[derive(SystemParam)]
 pub(super) struct Sights<'w, 's> {
     show: Res<'w, Show>,
-    seats: Query<'w, 's, (Entity, &'static Table, &'static Seat, &'static Stewardship)>,
+    seats: Seats<'w, 's>,
     stage: Single<'w, 's, (&'static GameState, &'static Evaluation), With<Stage>>,
     publicity: Option<Res<'w, Publicity>>,
     advice: Res<'w, Advice>,
@@ -218,62 +213,6 @@ impl Sights<'_, '_> {
     fn tick(&self, face: Option<&Face>) {
         if let Some(wait) = face.and_then(|face| face.changes_in) {
             self.alarm.within(wait);
-        }
-    }
-
-    /// The grid, which has the live page's code among its tiles, or with no `codes` the strip.
-    fn paint_tiles(&self, ink: &Ink, room: Rect, codes: Option<&mut Codes>) {
-        let is_grid = codes.is_some();
-        let seats = self
-            .seats
-            .iter()
-            .filter(|seat| is_grid || Some(seat.0) != self.show.featured);
-        let mut seats: Vec<_> = seats.collect();
-        seats.sort_by_key(|(_, table, ..)| table.board);
-        let code = codes.zip(Link::to_page(self.publicity.as_deref()));
-        let least = if is_grid {
-            LEAST_TILES.0
-        } else {
-            LEAST_TILES.1
-        };
-        let mut places = arrange(room, seats.len() + usize::from(code.is_some()), least);
-        if let Some(first) = places.first().filter(|_| !is_grid) {
-            let rise = egui::vec2(0.0, room.top() - first.top());
-            places
-                .iter_mut()
-                .for_each(|place| *place = place.translate(rise));
-        }
-        if let Some((codes, link)) = code
-            && let Some(place) = places.pop()
-        {
-            codes.paint(
-                ink,
-                place.scale_from_center((1.5 * CODE / place.width()).min(1.0)),
-                &link,
-            );
-        }
-        let pages = seats.len().div_ceil(places.len().max(1)).max(1);
-        let page = (self.time.elapsed_secs_f64() / PAGE_SECONDS) as usize % pages;
-        for ((_, table, seat, _), place) in seats.iter().skip(page * places.len()).zip(places) {
-            let turn = turn(&seat.state).filter(|_| !seat.is_over);
-            let is_lost = matches!(seat.state.status, Status::Lost { .. });
-            let flags = [(seat.is_offline, "Offline"), (is_lost, "Out of place")];
-            let flag = flags.into_iter().find(|(is_so, _)| *is_so);
-            let tile = Tile {
-                board: table.board,
-                game: &seat.state.game,
-                diagram: &seat.miniature,
-                clock: &seat.clock,
-                turn,
-                flag: flag.map(|(_, words)| (words, ink.raised)),
-            };
-            tile.paint(ink, place);
-            if turn.is_some() && seat.clock.state().is_some() {
-                // One tick for all, or a hall's clocks would keep the screen drawing.
-                let into_second = self.time.elapsed().subsec_nanos().into();
-                self.alarm
-                    .within(Duration::from_secs(1) - Duration::from_nanos(into_second));
-            }
         }
     }
 }

@@ -3,7 +3,6 @@
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
-use super::wake_at;
 use crate::broadcast::{PublicView, Publicity};
 use crate::feed::CameraFeed;
 use crate::scene::Diagram;
@@ -30,6 +29,9 @@ pub(super) struct Seat {
 
 #[derive(Component, Default)]
 pub(super) struct Stewardship(pub Steward);
+
+pub(super) type Seats<'w, 's> =
+    Query<'w, 's, (Entity, &'static Table, &'static Seat, &'static Stewardship)>;
 
 #[derive(QueryData)]
 pub(super) struct Parts {
@@ -157,9 +159,9 @@ pub(super) fn close_forsaken_games(
                 game: parts.state.number(),
                 correction: Correction::NewGame,
             });
-            wake_at(&alarm, now, now);
+            alarm.at(now, now);
         }
-        wake_at(&alarm, now, steward.deadline(settings));
+        alarm.at(steward.deadline(settings), now);
     }
 }
 

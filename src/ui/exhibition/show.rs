@@ -6,14 +6,14 @@ use std::borrow::Cow;
 use bevy::prelude::*;
 use bevy::window::RequestRedraw;
 
+use super::Wishes;
 use super::replays::Replays;
-use super::seats::{Seat, Stewardship};
-use super::{Wishes, wake_at};
+use super::seats::{Seat, Seats};
 use crate::game::Game;
 use crate::settings::{Boards, Settings};
 use crate::shell::Alarm;
 use crate::table::exhibit::{Act, Director, Glimpse, Programme, Rival};
-use crate::table::{Evaluation, GameState, Table};
+use crate::table::{Evaluation, GameState};
 use crate::ui::boards::players::time_left;
 use crate::ui::boards::turn;
 
@@ -34,8 +34,6 @@ pub(super) struct Show {
     pub moved_at: f64,
     director: Director,
 }
-
-type Seats<'w, 's> = Query<'w, 's, (Entity, &'static Table, &'static Seat, &'static Stewardship)>;
 
 impl Show {
     fn direct(&mut self, now: f64, seats: &Seats, wishes: Wishes) {
@@ -92,9 +90,9 @@ pub(super) fn run_the_show(
         scores: evaluation.history(),
     };
     (show.programme).update(now, glimpse, &mut replays.repertoire, &settings.exhibition);
-    wake_at(&alarm, now, show.programme.deadline());
+    alarm.at(show.programme.deadline(), now);
     if seats.iter().len() > 1 {
-        wake_at(&alarm, now, now + DIRECTORS_PULSE);
+        alarm.at(now + DIRECTORS_PULSE, now);
     }
 
     let show = &mut *show;

@@ -7,18 +7,15 @@ use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::prelude::*;
 use bevy_egui::helpers::bevy_to_egui_physical_key;
 use bevy_egui::input::ModifierKeysState;
-use bevy_egui::{EguiInput, EguiPreUpdateSet, egui};
+use bevy_egui::{EguiInput, egui};
+
+use super::window::MendInput;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(
-        PreUpdate,
-        time_modifiers
-            .after(EguiPreUpdateSet::ProcessInput)
-            .before(EguiPreUpdateSet::BeginPass),
-    );
+    app.add_systems(PreUpdate, time_modifiers.in_set(MendInput));
 }
 
-fn time_modifiers(
+pub(super) fn time_modifiers(
     mut strokes: MessageReader<KeyboardInput>,
     mut contexts: Query<&mut EguiInput>,
     at_the_end: Res<ModifierKeysState>,
