@@ -192,7 +192,7 @@ fn a_day_of_scrambles_and_walk_aways_needs_no_operator() {
             .map(|text| text.parse::<u64>().unwrap())
     };
     watch_a_day(
-        number("KIBITZ_VISITS").unwrap_or(5),
+        0..number("KIBITZ_VISITS").unwrap_or(5),
         number("KIBITZ_SEED").unwrap_or(1),
     );
 }
@@ -200,10 +200,17 @@ fn a_day_of_scrambles_and_walk_aways_needs_no_operator() {
 /// Two pawns are taken off in the second visit, and three legal moves nearly fit what is left.
 #[test]
 fn a_scramble_that_passes_for_moves_is_still_a_scramble() {
-    watch_a_day(2, 28257);
+    watch_a_day(0..2, 28257);
 }
 
-fn watch_a_day(visits: u64, seed: u64) {
+/// Black pawns come to stand on the light squares round a white queen, where the light is measured.
+#[test]
+fn stray_pieces_do_not_pass_for_a_change_of_light() {
+    watch_a_day(11..12, 25619);
+}
+
+/// The camera is switched on just before the first of these visits.
+fn watch_a_day(visits: Range<u64>, seed: u64) {
     let settings = ExhibitionSettings::default();
     let dawn = Day {
         script: Script::seeded(&Start::default(), seed),
@@ -211,14 +218,18 @@ fn watch_a_day(visits: u64, seed: u64) {
         signs: Vec::new(),
         lulls: Vec::new(),
     };
-    let day = (0..visits as usize).fold(dawn, |day, visit| day.visit(visit % 5, &settings));
+    let visit = |day: Day, number: u64| day.visit(number as usize % 5, &settings);
+    let mut morning = (0..visits.start).fold(dawn, visit);
+    morning.signs.clear();
+    let switched_on = (morning.script.seconds() - 3.0).max(0.0);
+    let day = visits.clone().fold(morning, visit);
 
     let mut tracker = Tracker::new(TrackerOptions::default());
     let (mut steward, mut programme) = (Steward::default(), Programme::default());
     let mut repertoire = Repertoire::default();
     let mut footage = Footage::new(&day.script, &Look::default()).at_rate(FRAMES_A_SECOND);
     let (mut signs, mut wrong) = (day.signs.iter().peekable(), Vec::new());
-    let mut skipped = 0;
+    let mut skipped = (switched_on * FRAMES_A_SECOND) as usize;
     while let Some(frame) = footage.nth(skipped) {
         let lull = day.lulls.iter().find(|lull| lull.contains(&frame.at));
         let left = lull.map_or(0.0, |lull| (lull.end - frame.at) * FRAMES_A_SECOND);
@@ -255,7 +266,8 @@ fn watch_a_day(visits: u64, seed: u64) {
     }
     let (all, hours) = (day.signs.len(), day.script.seconds() / 3600.0);
     println!(
-        "{visits} visits in {hours:.1} hours: {} of {all} screens right",
+        "{} visits in {hours:.1} hours: {} of {all} screens right",
+        visits.count(),
         all - wrong.len()
     );
     assert!(

@@ -89,14 +89,18 @@ impl Tracker {
 
     pub(super) fn note_standing(&mut self, frame: &Frame) -> Option<()> {
         let follower = self.followers.last_mut()?;
-        if !follower.is_closed {
-            return self.lookout.accompany(follower);
+        if follower.is_closed {
+            // A closed game still knows best what this board and these pieces look like.
+            let before = &(follower.archive.get(follower.beam.best().settled().0)?).evidence;
+            if let Glance::Calm(now) = follower.observer.glance(frame, before, self.options.finder)
+            {
+                self.lookout.read(follower, &now);
+            }
+        } else {
+            self.lookout.accompany(follower);
         }
-        // A closed game still knows best what this board and these pieces look like.
-        let before = &(follower.archive.get(follower.beam.best().settled().0)?).evidence;
-        match follower.observer.glance(frame, before, self.options.finder) {
-            Glance::Calm(now) => self.lookout.read(follower, &now),
-            _ => None,
-        }
+        // The light is measured on the bare squares, and pieces that are astray must not pass for those.
+        follower.observer.expect(self.lookout.scramble()?);
+        Some(())
     }
 }

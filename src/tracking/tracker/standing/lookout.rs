@@ -11,6 +11,8 @@ use crate::vision::{Comparison, Evidence, Judge};
 
 /// A picture that hides more squares has a hand at work in it, and is not worth reading.
 const MOST_HIDDEN: usize = 6;
+/// The one that it has left, and the one that it stands on.
+const SQUARES_OF_A_STRAY: usize = 2;
 /// People who play on for so many plies agree with the game, whatever the board seems to show.
 const CONVINCING_PLIES: usize = 4;
 
@@ -102,6 +104,11 @@ impl Lookout {
     fn believe(&mut self, understood: &Board) {
         (self.outlines, self.picture) = (understood.clone(), None);
         self.standing = Some(Standing::of(understood));
+    }
+
+    /// What stands on the board, if more than one piece is astray.
+    pub(super) fn scramble(&self) -> Option<&Board> {
+        (self.disorder().count() > SQUARES_OF_A_STRAY).then_some(&self.outlines)
     }
 
     /// The squares that are otherwise than they were understood.
