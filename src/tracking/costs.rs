@@ -52,7 +52,8 @@ pub(super) const CLEAN: f32 = 1.0;
 pub(super) const STRAINED: f32 = 11.0;
 /// One that disagrees by this much is no explanation at all.
 pub(super) const REFUTED: f32 = 24.0;
-/// A move is unsure if its piece fits this much better on a square that it cannot have gone to.
+/// A move is unsure if its piece fits this much better on a square that it cannot have gone to, or
+/// as a piece that it cannot be.
 pub(super) const ASKEW: f32 = 4.0;
 /// A move is shown once it leads "no move" by this much.
 pub(super) const FIRM: f32 = 2.0;

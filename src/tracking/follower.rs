@@ -66,7 +66,7 @@ pub(super) struct Follower {
     pub is_closed: bool,
     /// Whether that is because the pieces have been set up again.
     pub is_succeeded: bool,
-    /// Whether the next calm picture is to be read even if it shows nothing new.
+    /// Whether the next calm picture is to be read even if it seems to show nothing new.
     pub is_curious: bool,
     /// The stamp of the last calm picture with no hand in it.
     pub seen_at_rest: f64,
@@ -130,6 +130,8 @@ impl Follower {
         if matches!(&glance, Glance::Calm(evidence) if evidence.hidden.is_subset(self.outside)) {
             self.seen_at_rest = frame.at;
         }
+        // A black piece on black squares may move and change too little, so a hand is news itself.
+        self.is_curious |= matches!(&glance, Glance::Restless(evidence) if !evidence.hidden.is_subset(self.outside));
         match glance {
             Glance::Calm(evidence) if self.is_curious => {
                 self.is_curious = false;

@@ -24,7 +24,7 @@ pub(super) struct Origin {
     pub together: usize,
     /// Whether a picture just before it, or its own, fitted badly.
     pub strained: bool,
-    /// Whether its piece seemed to stand on another square than the move says.
+    /// Whether its piece seemed to be another, or on another square, than the move says.
     pub is_askew: bool,
     /// Whether a hand was in its picture.
     pub has_hand: bool,

@@ -183,7 +183,7 @@ fn ply(
     }) {
         "the promoted piece is hard to tell"
     } else if origin.is_askew && !moves_on(line, index) {
-        "the piece seems to stand on another square"
+        "the piece or its square looks wrong"
     } else if !readings.is_empty() {
         "another reading fits almost as well"
     } else {

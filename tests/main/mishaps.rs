@@ -55,6 +55,17 @@ fn a_faint_last_move_that_is_wound_back_leaves_a_doubt() {
 }
 
 #[test]
+fn a_last_move_that_hardly_changes_the_picture_is_read() {
+    assert_whole(&[730_970_344]);
+}
+
+#[test]
+fn a_queen_that_leaps_where_a_pawn_could_go_leaves_a_doubt() {
+    let verdict = verdict(&Trial::random(730_970_343));
+    assert!(!matches!(verdict, Verdict::Silent(_)), "{verdict:?}");
+}
+
+#[test]
 fn castling_that_only_swaps_king_and_rook_is_seen() {
     assert_whole(&[5049]);
 }

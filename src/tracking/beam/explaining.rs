@@ -1,6 +1,6 @@
 //! The ways in which stories can go on to explain one picture.
 
-use shakmaty::{Bitboard, Board};
+use shakmaty::{Bitboard, Board, Move, Role};
 
 use super::sequel::continued;
 use super::{MOST_STORIES, Reading, misfit, named};
@@ -126,18 +126,23 @@ pub(super) fn explain(
             };
             let Continuation { moves, board, .. } = &candidate.continuation;
             let is_askew = candidate.merit() > candidates[0].merit() - costs::CONCEIVABLE
-                && moves.last().is_some_and(|last| {
-                    !last.is_castle()
-                        && scorers[candidate.scorer]
-                            .judge
-                            .gain_of_shift(board, last.to())
-                            > costs::ASKEW
+                && (moves.last()).is_some_and(|last| {
+                    is_askew(&mut scorers[candidate.scorer].judge, board, *last)
                 });
             let mut story = continued(candidate, reading.picture, now, strained, is_askew);
             story.cost += surcharge + candidate.continuation.cost + misfit;
             next.push(story);
         }
     }
+}
+
+/// Whether a move's piece fits better one square away, or is far too tall for the pawn that it
+/// should be. Either way an illegal move may be passing for this one.
+fn is_askew(judge: &mut Judge, board: &Board, last: Move) -> bool {
+    let is_pawn = board.role_at(last.to()) == Some(Role::Pawn);
+    !last.is_castle()
+        && (judge.gain_of_shift(board, last.to()) > costs::ASKEW
+            || (is_pawn && judge.gain_of_height(board, last.to()) > costs::ASKEW))
 }
 
 /// Sorts the candidates, best first, and gives the score and the placement of the best with its

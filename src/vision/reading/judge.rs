@@ -195,6 +195,11 @@ impl<'a> Judge<'a> {
             .fold(f32::NEG_INFINITY, f32::max)
     }
 
+    /// What a placement gains by having a queen in place of one of its pieces.
+    pub fn gain_of_height(&mut self, board: &Board, square: Square) -> f32 {
+        self.gain_of_swap(board, square, board.color_at(square).map(Color::queen))
+    }
+
     /// The share of a square's piece that has changed; `None` for a picture taken alone.
     pub fn stir(&self, square: Square) -> Option<f32> {
         let silhouettes = &self.comparison.silhouettes;
