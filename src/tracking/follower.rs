@@ -59,6 +59,8 @@ pub(super) struct Follower {
     rested: usize,
     /// A longer game that a picture nearly showed, since the best story's last move.
     nearly_played: Option<Line>,
+    /// The longest line that the best story has had, until that takes another way.
+    furthest: Line,
     /// Why the game had been lost when the board left it, if so.
     left_in_trouble: Option<String>,
     pub promotions: Promotions,
@@ -82,8 +84,10 @@ pub(super) struct Follower {
 
 impl Follower {
     pub fn new(survey: Survey, start: Start, frame: &Frame) -> Self {
+        let line = Line::new(start.position().clone());
         let mut follower = Self {
-            beam: Beam::new(Story::new(Line::new(start.position().clone()), 0)),
+            beam: Beam::new(Story::new(line.clone(), 0)),
+            furthest: line,
             start,
             observer: survey.observer,
             archive: Archive::default(),

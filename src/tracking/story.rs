@@ -10,7 +10,7 @@ use super::line::{Line, Origin, USUAL_GAP};
 use crate::game::Ending;
 
 /// Taking back more plies than this is analysis, not a second thought.
-const LONGEST_TAKEBACK: usize = 2;
+pub(super) const LONGEST_TAKEBACK: usize = 2;
 /// Seconds for which a real move stands, at the least.
 const FLEETING: f64 = 1.0;
 /// Bounds the readings remembered for a whole game.

@@ -25,6 +25,11 @@ fn random_games_with_five_mishaps_are_never_wrong_in_silence() {
     );
 }
 
+fn assert_not_silent(seed: u64) {
+    let verdict = verdict(&Trial::random(seed));
+    assert!(!matches!(verdict, Verdict::Silent(_)), "{verdict:?}");
+}
+
 fn assert_whole(seeds: &[u64]) {
     for seed in seeds {
         let trial = Trial::random(*seed);
@@ -50,8 +55,7 @@ fn glare_and_a_thumb_on_the_lens_make_no_moves() {
 
 #[test]
 fn a_faint_last_move_that_is_wound_back_leaves_a_doubt() {
-    let verdict = verdict(&Trial::random(6007));
-    assert!(!matches!(verdict, Verdict::Silent(_)), "{verdict:?}");
+    assert_not_silent(6007);
 }
 
 #[test]
@@ -61,13 +65,17 @@ fn a_last_move_that_hardly_changes_the_picture_is_read() {
 
 #[test]
 fn a_queen_that_leaps_where_a_pawn_could_go_leaves_a_doubt() {
-    let verdict = verdict(&Trial::random(730_970_343));
-    assert!(!matches!(verdict, Verdict::Silent(_)), "{verdict:?}");
+    assert_not_silent(730_970_343);
+}
+
+#[test]
+fn winding_back_that_passes_for_a_takeback_leaves_a_doubt() {
+    assert_not_silent(241_484_440);
 }
 
 #[test]
 fn castling_that_only_swaps_king_and_rook_is_seen() {
-    assert_whole(&[5049]);
+    assert_whole(&[5049, 241_484_542]);
 }
 
 #[test]

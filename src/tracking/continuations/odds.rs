@@ -22,6 +22,8 @@ pub(super) fn cost_of_sequel(story: &Story, continuation: &Continuation) -> f32 
         costs::UNEXPLAINED
     } else if story.played.is_none() && slides_on(line, continuation) {
         costs::SLIDE - (costs::TAKEBACK + costs::MOVE)
+    } else if completes_swap(story, continuation) {
+        -(costs::MOVE + costs::DOUBTFUL)
     } else if completes_interim(story, continuation) {
         -costs::MOVE
     } else {
@@ -73,20 +75,36 @@ impl Scorer<'_> {
                 * costs::UNTOUCHED_SQUARE
     }
 
-    /// Whether a move only swaps a king and a rook, as castling can in Chess960, and both have been
-    /// touched. Their outlines hardly show it.
+    /// Whether a move only swaps a king and a rook, and both have been touched. Their outlines hardly
+    /// show it.
     fn shows_swap(&self, legal: Move) -> bool {
-        let (Move::Castle { king, rook }, Some(side)) = (legal, legal.castling_side()) else {
+        let Some([king, rook]) = swapped(legal) else {
             return false;
         };
-        if (side.king_to_file(), side.rook_to_file()) != (rook.file(), king.file()) {
-            return false;
-        }
         let stir = |square| self.judge.stir(square).unwrap_or(0.0);
         let others = self.shown.occupied().without(king).without(rook);
         let usual = others.into_iter().map(stir).sum::<f32>() / others.count().max(1) as f32;
         stir(king).min(stir(rook)) > LEAST_STIR + 2.0 * usual
     }
+}
+
+/// The squares of a king and a rook that a move only swaps, as castling can in Chess960.
+fn swapped(legal: Move) -> Option<[Square; 2]> {
+    let (Move::Castle { king, rook }, Some(side)) = (legal, legal.castling_side()) else {
+        return None;
+    };
+    ((side.king_to_file(), side.rook_to_file()) == (rook.file(), king.file()))
+        .then_some([king, rook])
+}
+
+/// Whether a continuation is such a swap, and the story's last picture had one of the two lifted.
+/// From above, that may be all that shows of it.
+fn completes_swap(story: &Story, continuation: &Continuation) -> bool {
+    let squares = (continuation.moves.first().copied().and_then(swapped))
+        .filter(|_| continuation.kept == story.line.len());
+    (story.interim.as_ref().zip(squares)).is_some_and(|(interim, squares)| {
+        !Bitboard::from_iter(squares).is_subset(interim.board.occupied())
+    })
 }
 
 /// Whether a continuation finishes what a story's last picture showed half of.

@@ -5,7 +5,7 @@ use shakmaty::{Color, Position};
 use super::{Follower, Outcome};
 use crate::game::Game;
 use crate::tracking::line::Line;
-use crate::tracking::story::{Rival, Story};
+use crate::tracking::story::{LONGEST_TAKEBACK, Rival, Story};
 use crate::tracking::transcript::{Stage, firm_part, transcribe};
 use crate::tracking::trouble::Trouble;
 use crate::tracking::{Status, costs};
@@ -22,6 +22,7 @@ impl Follower {
     pub fn take_stock_at(&mut self, picture: usize) -> Outcome {
         self.beam.settle_result();
         self.mind_faint_last_move(picture);
+        self.mind_long_takeback();
         let best = self.beam.best();
         if best.settled().0 == picture {
             match (&best.played, self.trouble.take()) {
@@ -83,6 +84,24 @@ impl Follower {
             if let Some(close) = close {
                 self.nearly_played = Some(close.line.clone());
             }
+        }
+    }
+
+    /// Winding back passes for a takeback if the story has meanwhile dropped the last move as never
+    /// made. The game that was once believed then becomes a rival.
+    fn mind_long_takeback(&mut self) {
+        let best = self.beam.best();
+        let shared = self.furthest.shared_len(&best.line);
+        if shared == best.line.len() {
+            return;
+        }
+        let line = std::mem::replace(&mut self.furthest, best.line.clone());
+        let is_takeback = best.played.is_none() && best.replaced.is_some();
+        if is_takeback && line.sure_part().len() > shared + LONGEST_TAKEBACK {
+            self.beam.remember(&Rival {
+                line,
+                gap: costs::FIRM,
+            });
         }
     }
 
