@@ -30,17 +30,11 @@ pub(super) fn plugin(app: &mut App) {
                 .in_set(KibitzSet::Present)
                 .before(BoardSet::Choose),
         )
-        .add_systems(Last, toggle_on_key.run_if(is_key_ours));
+        .add_systems(Last, toggle_on_key);
 }
 
 fn show_advice(settings: Res<Settings>, mut advice: ResMut<Advice>) {
     advice.is_shown = settings.advice == AdviceMode::Shown;
-}
-
-/// The settings may have given H to the clock.
-fn is_key_ours(settings: Res<Settings>) -> bool {
-    "h".parse()
-        .is_ok_and(|key| settings.keys.action(&key).is_none())
 }
 
 /// The first look-up reads the whole list, which no frame should wait for.
@@ -67,24 +61,6 @@ fn toggle_on_key(
         {
             toggles.write(ToggleAdvice);
             waker.wake();
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use bevy::ecs::system::RunSystemOnce;
-
-    use super::*;
-
-    #[test]
-    fn a_clock_that_presses_h_leaves_the_advice_alone() {
-        let file = tempfile::NamedTempFile::new().unwrap();
-        for (keys, is_ours) in [("p", true), ("p h", false)] {
-            std::fs::write(&file, format!("(keys: (press: {keys:?}))")).unwrap();
-            let mut world = World::new();
-            world.insert_resource(Settings::load(Some(file.path())).unwrap());
-            assert_eq!(world.run_system_once(is_key_ours).unwrap(), is_ours);
         }
     }
 }
