@@ -78,6 +78,7 @@ impl Tracked<'_> {
 
 /// An app that is ready for its first update.
 pub(super) fn without_a_window(recording: Recording) -> App {
+    crate::table::start_tracking_threads(recording.cameras.count_boards());
     let mut app = recording.into_app();
     app.add_plugins((MinimalPlugins, super::retired::plugin))
         .finish();

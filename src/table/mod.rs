@@ -46,6 +46,7 @@ pub(crate) use messages::GameRetired;
 pub use messages::{CommandRefused, DoubtRaised, GameCommand, GameEnded, LineRevised, MovePlayed};
 pub use on_air::{AiredGame, OnAir};
 pub use opponent::{Opponent, PlayEngine};
+pub(crate) use plugin::start_tracking_threads;
 pub use plugin::{KibitzPlugins, TablePlugin};
 pub(crate) use remote::Echo;
 pub use remote::Remote;

@@ -53,19 +53,25 @@ impl PluginGroup for KibitzPlugins {
     }
 }
 
+/// Gives tracking a thread for each table, up to one for each core, unless it has its threads already.
+/// Bevy's own share for this pool is a quarter of the cores. More threads than tables would take
+/// turns, each with memory of its own.
+pub(crate) fn start_tracking_threads(tables: usize) {
+    AsyncComputeTaskPool::get_or_init(|| {
+        TaskPoolBuilder::new()
+            .num_threads(available_parallelism().min(tables).max(1))
+            .thread_name("tracking".to_owned())
+            .build()
+    });
+}
+
 /// Tracks each [`Table`](super::Table) that is [`SeenBy`](super::SeenBy) a source.
 #[derive(Default)]
 pub struct TablePlugin;
 
 impl Plugin for TablePlugin {
     fn build(&self, app: &mut App) {
-        // Bevy's own share for this pool is a quarter of the cores, and tracking is the main work.
-        AsyncComputeTaskPool::get_or_init(|| {
-            TaskPoolBuilder::new()
-                .num_threads(available_parallelism())
-                .thread_name("tracking".to_owned())
-                .build()
-        });
+        start_tracking_threads(usize::MAX);
         #[cfg(feature = "display")]
         app.add_systems(
             Update,

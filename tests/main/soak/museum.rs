@@ -22,6 +22,7 @@ use crate::support::engines;
 use crate::support::program::{Home, kill};
 use crate::support::server::free_port;
 use crate::support::stand::fetch;
+use crate::support::wait_until;
 
 /// About one update for each move. Tracking does not wait for them.
 const FRAMES_AN_UPDATE: usize = 10;
@@ -39,6 +40,8 @@ pub struct Hour {
     /// The board then stands ready until so many seconds have passed.
     seconds: f64,
     cap_megabytes: f32,
+    /// An engine that fails a third time with few answers in between is given up.
+    most_kills: usize,
 }
 
 impl Hour {
@@ -48,6 +51,7 @@ impl Hour {
         think_seconds: 8.0,
         seconds: 3600.0,
         cap_megabytes: 5.0,
+        most_kills: usize::MAX,
     };
     pub const BRIEF: Self = Self {
         games: 2,
@@ -55,6 +59,7 @@ impl Hour {
         think_seconds: 2.0,
         seconds: 0.0,
         cap_megabytes: 0.5,
+        most_kills: 1,
     };
 }
 
@@ -172,7 +177,7 @@ impl Museum {
 
     pub fn pass_an_hour(&mut self) {
         self.hours += 1;
-        if self.hours > 1 {
+        if self.hours > 1 && self.hours - 1 <= self.hour.most_kills {
             let pids = self.home.read("pids");
             kill("KILL", pids.lines().last().unwrap());
         }
@@ -181,6 +186,10 @@ impl Museum {
             self.stream_a_game(visit == 0 && self.hours % 2 == 1);
         }
         self.film_an_hour();
+        wait_until("an engine", 50, || {
+            self.app.update();
+            !engines::living(&self.home).is_empty()
+        });
         assert!(fetch(&self.page).unwrap().body().contains("moves"));
     }
 
@@ -215,7 +224,7 @@ impl Museum {
         assert!(self.home.files("kept", ".pictures").len() < games);
         assert_eq!(
             self.app.world().resource::<Heard>().restarts,
-            self.hours - 1
+            (self.hours - 1).min(self.hour.most_kills)
         );
         drop((self.reels, self.updates, self.app));
         engines::wait_for_their_end(&self.home);
