@@ -74,10 +74,5 @@ fn an_exhibition_that_waits_for_its_screen_stops_on_sigterm() {
     let (home, exhibit) = waiting_exhibit(&format!(":{}", 1000 + std::process::id() % 10_000));
     exhibit.signal("TERM");
     let ran = home.finish(exhibit);
-    assert_eq!(
-        (ran.code, ran.stderr.lines().count()),
-        (0, 2),
-        "{}",
-        ran.stderr
-    );
+    ran.ended_well_saying(2);
 }

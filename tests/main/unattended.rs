@@ -110,12 +110,7 @@ fn a_camera_that_never_comes_is_waited_for_only_on_request() {
         systemd.await_pings(3);
         kibitz.signal("TERM");
         let ran = home.finish(kibitz);
-        assert_eq!(
-            (ran.code, ran.stderr.lines().count()),
-            (0, 1),
-            "{}",
-            ran.stderr
-        );
+        ran.ended_well_saying(1);
     }
 }
 
@@ -167,10 +162,5 @@ fn a_still_window_without_its_camera_goes_on_pinging_and_closes_on_ctrl_c() {
     systemd.await_pings(15);
     kibitz.signal("INT");
     let ran = home.finish(kibitz);
-    assert_eq!(
-        (ran.code, ran.stderr.lines().count()),
-        (0, 1),
-        "{}",
-        ran.stderr
-    );
+    ran.ended_well_saying(1);
 }

@@ -58,12 +58,7 @@ fn a_key_in_the_window_changes_a_promotion_and_a_bad_stage_is_one_warning() {
     });
     watch.signal("TERM");
     let ran = home.finish(watch);
-    assert_eq!(
-        (ran.code, ran.stderr.lines().count()),
-        (0, 1),
-        "{}",
-        ran.stderr
-    );
+    ran.ended_well_saying(1);
     assert!(
         ran.stderr.contains("table.scn.ron: line 1"),
         "{}",

@@ -170,6 +170,16 @@ impl Drop for Running {
 }
 
 impl Ran {
+    /// It exited with 0, and wrote just so many lines to stderr.
+    #[track_caller]
+    pub fn ended_well_saying(&self, lines: usize) {
+        assert_eq!(
+            (self.code, self.stderr.lines().count()),
+            (0, lines),
+            "{}",
+            self.stderr
+        );
+    }
     /// It ended well and said nothing but its result, which is returned.
     #[track_caller]
     pub fn quietly(self) -> String {
