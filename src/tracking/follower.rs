@@ -135,7 +135,9 @@ impl Follower {
             self.seen_at_rest = frame.at;
         }
         // A black piece on black squares may move and change too little, so a hand is news itself.
-        self.is_curious |= matches!(&glance, Glance::Restless(evidence) if !evidence.hidden.is_subset(self.outside));
+        if let Glance::Restless(evidence) = &glance {
+            self.is_curious |= !evidence.hidden.is_subset(self.outside);
+        }
         match glance {
             Glance::Calm(evidence) if self.is_curious => {
                 self.is_curious = false;
@@ -162,13 +164,14 @@ impl Follower {
         }
     }
 
+    /// Traffic is far quicker to tell than change, so it is asked first.
     fn is_news(&self, evidence: &Evidence) -> bool {
         self.archive
             .get(self.archive.latest())
             .is_none_or(|latest| {
                 !latest.evidence.hidden.is_subset(evidence.hidden)
-                    // This is far quicker to tell.
-|| evidence.traffic_since(&latest.evidence) > 2.0 * CHANGE_OF_A_MOVE || evidence.change_since(&latest.evidence) > LEAST_CHANGE
+                    || evidence.traffic_since(&latest.evidence) > 2.0 * CHANGE_OF_A_MOVE
+                    || evidence.change_since(&latest.evidence) > LEAST_CHANGE
             })
     }
 
