@@ -271,7 +271,9 @@ fn a_broker_with_a_password_and_tls_takes_only_those_who_know_both() {
 #[test]
 fn the_first_form_of_a_board_is_read_and_what_is_no_board_is_passed_over() {
     let broker = Mosquitto::start();
-    let sample = include_str!("../samples/board-1.json");
+    // A board that has been offline for half a day is not shown, so the sample is written just now.
+    let now = jiff::Timestamp::now().as_second().to_string();
+    let sample = &include_str!("../samples/board-1.json").replace("1798203032", &now);
     let later = sample.replacen("\"version\":1", "\"version\":2", 1);
     let options = rumqttc::MqttOptions::new("other", "127.0.0.1", broker.port);
     let (client, mut connection) = rumqttc::Client::new(options, 8);
