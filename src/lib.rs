@@ -9,10 +9,12 @@
 
 #![warn(missing_docs, unnameable_types)]
 
+#[doc(inline)]
+pub use kibitz_game as game;
+
 pub mod analysis;
 pub mod broadcast;
 pub mod feed;
-pub mod game;
 #[cfg(feature = "display")]
 pub mod scene;
 pub mod settings;
@@ -21,7 +23,11 @@ pub mod table;
 pub mod ui;
 
 #[doc(hidden)]
-pub mod capture;
+pub use {
+    kibitz_capture as capture, kibitz_sim as simulate,
+    kibitz_tracker::{tracking, vision},
+};
+
 #[doc(hidden)]
 pub mod cli;
 #[doc(hidden)]
@@ -31,15 +37,9 @@ pub mod hall;
 #[doc(hidden)]
 pub mod puzzle;
 #[doc(hidden)]
-pub mod simulate;
-#[doc(hidden)]
 pub mod tabletop;
 #[doc(hidden)]
 pub mod tangram;
-#[doc(hidden)]
-pub mod tracking;
-#[doc(hidden)]
-pub mod vision;
 
 #[cfg(feature = "display")]
 mod playroom;

@@ -50,17 +50,15 @@ impl Profile {
     /// remembered, and give way to a board that has been moved.
     #[doc(hidden)]
     pub fn tracker_options(&self, settings: &Settings, just_given: bool) -> TrackerOptions {
-        TrackerOptions {
-            corners: self.corners.filter(|_| just_given),
-            remembered: self.corners.filter(|_| !just_given),
-            white_is_darker: self.white_is_darker && self.corners.is_some(),
-            mirrored: self.mirrored.unwrap_or(settings.mirrored),
-            start: self.start.clone(),
-            masks: self.masks,
-            colours: self.colours,
-            time_control: self.time_control.clone(),
-            ..settings.tracker_options()
-        }
+        let mut options = settings.tracker_options();
+        options.corners = self.corners.filter(|_| just_given);
+        options.remembered = self.corners.filter(|_| !just_given);
+        options.white_is_darker = self.white_is_darker && self.corners.is_some();
+        options.mirrored = self.mirrored.unwrap_or(settings.mirrored);
+        options.start = self.start.clone();
+        (options.masks, options.colours) = (self.masks, self.colours);
+        options.time_control = self.time_control.clone();
+        options
     }
 
     /// The names, ratings and event as PGN tags. The value of one that is not known is empty.

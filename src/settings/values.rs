@@ -119,11 +119,9 @@ impl Default for Settings {
 impl Settings {
     /// How to track a board of which nothing else is known.
     pub(crate) fn tracker_options(&self) -> TrackerOptions {
-        TrackerOptions {
-            finder: self.finder,
-            mirrored: self.mirrored,
-            ..TrackerOptions::default()
-        }
+        let mut options = TrackerOptions::default();
+        (options.finder, options.mirrored) = (self.finder, self.mirrored);
+        options
     }
 
     pub(crate) fn resumes_within(&self) -> Duration {

@@ -145,11 +145,8 @@ impl Desk {
         // The corners were given for the first source's picture.
         self.options.corners = None;
         if frames.is_demo {
-            options = TrackerOptions {
-                finder: options.finder,
-                time_control: options.time_control,
-                ..TrackerOptions::default()
-            };
+            let given = mem::take(&mut options);
+            (options.finder, options.time_control) = (given.finder, given.time_control);
         }
         self.ledger.begin(Tracker::new(options));
         self.ledger.is_demo = frames.is_demo;

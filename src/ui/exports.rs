@@ -83,10 +83,11 @@ impl Exports {
             for format in Format::ALL {
                 let (name, _) = format.names();
                 let part = || match format {
-                    Format::Fen => Game {
-                        tags: game.tags.clone(),
-                        ..Game::new(Start::new(position.clone()))
-                    },
+                    Format::Fen => {
+                        let mut part = Game::new(Start::new(position.clone()));
+                        part.tags.clone_from(&game.tags);
+                        part
+                    }
                     _ => game.clone(),
                 };
                 theme::menu(&ui.button(format!("{name}…"))).show(|ui| {

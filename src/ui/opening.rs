@@ -82,7 +82,7 @@ impl Opening {
         let first_word = text.split_whitespace().next().unwrap_or_default();
         if first_word.matches('/').count() == 7 {
             let start = text.parse::<Start>().map_err(|error| error.to_string())?;
-            let games = [Ok(entry_of(Game::study(start)))];
+            let games = [Ok(PgnEntry::of(Game::study(start)))];
             return Self::of_entries(name, games.into_iter(), 1);
         }
         let failed = |error: io::Error| unreadable(Path::new(&name), &error);
@@ -110,9 +110,10 @@ impl Opening {
                 let own: Vec<String> = entry.problems.iter().map(ToString::to_string).collect();
                 problems.extend(own.iter().map(|problem| format!("{name}: {problem}")));
                 // One that was refused keeps its number, and says why it is empty.
-                games.push(entry.game.unwrap_or_else(|| Game {
-                    comments: own,
-                    ..Game::default()
+                games.push(entry.game.unwrap_or_else(|| {
+                    let mut refused = Game::default();
+                    refused.comments = own;
+                    refused
                 }));
             }
         }
@@ -140,14 +141,6 @@ impl Opening {
             contents: Contents::Games(games, passed, wanted - passed),
             remark,
         })
-    }
-}
-
-fn entry_of(game: Game) -> PgnEntry {
-    PgnEntry {
-        number: 1,
-        game: Some(game),
-        problems: Vec::new(),
     }
 }
 
@@ -204,7 +197,7 @@ mod tests {
 
     #[test]
     fn a_large_file_is_held_in_parts() {
-        let one = || Ok(entry_of(Game::study(Start::default())));
+        let one = || Ok(PgnEntry::of(Game::study(Start::default())));
         let open = |wanted| {
             let all = std::iter::repeat_with(one).take(MOST_GAMES + 5);
             games(Opening::of_entries("all.pgn".to_owned(), all, wanted))

@@ -140,7 +140,7 @@ fn trespasses(file: &Path, code: &str) -> Vec<String> {
 fn no_module_imports_what_its_layer_forbids() {
     let src = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     let files = sources(&src);
-    assert!(files.contains(&src.join("game/mod.rs")));
+    assert!(files.contains(&src.join("table/mod.rs")));
     for file in files {
         let code = fs::read_to_string(&file).unwrap();
         let names = trespasses(file.strip_prefix(&src).unwrap(), &code);
@@ -151,10 +151,11 @@ fn no_module_imports_what_its_layer_forbids() {
 /// These panic on a closed pipe, and pass the log by.
 #[test]
 fn nothing_but_a_test_prints_by_macro() {
-    let files = sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"));
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let files = [sources(&root.join("src")), sources(&root.join("crates"))].concat();
     let is_test = |file: &&PathBuf| {
-        file.iter()
-            .any(|part| part == "tests" || part == "tests.rs")
+        let names = ["tests", "tests.rs", "benches", "examples"];
+        (file.strip_prefix(root).unwrap().iter()).any(|part| names.iter().any(|name| part == *name))
     };
     for file in files.iter().filter(|file| !is_test(file)) {
         let code = fs::read_to_string(file).unwrap();
@@ -202,10 +203,10 @@ fn a_forbidden_import_is_noticed_however_it_is_written() {
 fn the_examples_name_no_module_that_is_not_promised() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let lib = fs::read_to_string(root.join("src/lib.rs")).unwrap();
-    let hidden: Vec<&str> = (lib.split("#[doc(hidden)]\npub mod ").skip(1))
-        .map(|rest| rest.split(';').next().unwrap())
+    let hidden: Vec<&str> = (lib.split("#[doc(hidden)]\npub ").skip(1))
+        .flat_map(|rest| rest.split(';').next().unwrap().split([' ', '{', '}', ',']))
         .collect();
-    assert!(hidden.contains(&"vision"));
+    assert!(hidden.contains(&"vision") && hidden.contains(&"hall"));
     for file in sources(&root.join("examples")) {
         let code = fs::read_to_string(&file).unwrap();
         let mut names = imports(&code.replace("kibitz::", "crate::"), 1);

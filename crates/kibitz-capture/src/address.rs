@@ -1,0 +1,111 @@
+//! What a person typed for a source, and how to show it without its password.
+
+use std::ffi::OsStr;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+/// Where pictures come from. Neither `Display` nor `Debug` shows a password.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Address(pub(super) Place);
+
+#[derive(Clone, PartialEq, Eq)]
+pub(super) enum Place {
+    Camera(u16),
+    Path(PathBuf),
+    Url { scheme: String, rest: String },
+}
+
+impl Address {
+    /// Reads a camera number, a stream's address or a path. A file that exists wins over the rest.
+    ///
+    /// Text may be pasted: spaces and quotes round it, `file://` and `~/` are understood.
+    pub fn new(typed: impl AsRef<OsStr>) -> Self {
+        let path = Path::new(typed.as_ref());
+        let Some(text) = path.to_str().filter(|_| !path.exists()) else {
+            return Self(Place::Path(path.into()));
+        };
+        let text = text.trim_matches(|c: char| c.is_whitespace() || "\"'“”‘’".contains(c));
+        let home = || Some(std::env::home_dir()?.join(text.strip_prefix("~/")?));
+        Self(match (text.parse(), split_scheme(text)) {
+            (Ok(number), _) => Place::Camera(number),
+            (_, Some((scheme, rest))) if scheme == "file" => Place::Path(rest.into()),
+            (_, Some((scheme, rest))) => Place::Url {
+                scheme,
+                rest: rest.into(),
+            },
+            _ => Place::Path(home().unwrap_or_else(|| text.into())),
+        })
+    }
+
+    /// The file, folder or device, if the address is a path.
+    pub fn path(&self) -> Option<&Path> {
+        match &self.0 {
+            Place::Path(path) => Some(path),
+            _ => None,
+        }
+    }
+
+    /// Whether it names a camera, a stream or a pipe, as far as can be told without opening it.
+    pub fn seems_live(&self) -> bool {
+        match &self.0 {
+            Place::Path(path) if path.exists() => !path.is_file() && !path.is_dir(),
+            Place::Path(path) => path.starts_with("/dev"),
+            Place::Camera(_) | Place::Url { .. } => true,
+        }
+    }
+
+    /// Whether it comes over a network.
+    pub fn is_stream(&self) -> bool {
+        matches!(self.0, Place::Url { .. })
+    }
+}
+
+fn split_scheme(text: &str) -> Option<(String, &str)> {
+    let (scheme, rest) = text.split_once("://")?;
+    let is_scheme = scheme.chars().all(|c| c.is_ascii_alphanumeric());
+    is_scheme.then(|| (scheme.to_ascii_lowercase(), rest))
+}
+
+/// Text that may be a stream's address, even a mistyped one, without user, password or parameters.
+///
+/// This is no URL parser, because passwords are typed with `/`, `?` and `@` unescaped.
+pub fn without_secrets(text: &str) -> String {
+    if !text.contains([':', '?']) {
+        return text.to_owned();
+    }
+    let (scheme, rest) = match split_scheme(text) {
+        Some((scheme, rest)) => (scheme + "://", rest),
+        None => (String::new(), text),
+    };
+    let (user, place) = rest.rsplit_once('@').unwrap_or(("", rest));
+    if user.contains(['?', '=']) {
+        // The `@` may lie within a parameter, so no part is surely free of a secret.
+        return format!("{scheme}…");
+    }
+    // Some cameras take `password=…` as a part of the path.
+    let shown = match place.find(['?', '#', '=']) {
+        None => return scheme + place,
+        Some(at) if place[at..].starts_with('=') => place[..at].rfind('/').map_or(0, |at| at + 1),
+        Some(at) => at + 1,
+    };
+    format!("{scheme}{}…", &place[..shown])
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Place::Camera(number) => write!(f, "camera {number}"),
+            Place::Path(path) if path.exists() => path.display().fmt(f),
+            Place::Path(path) => f.write_str(&without_secrets(&path.to_string_lossy())),
+            Place::Url { scheme, rest } => {
+                f.write_str(&without_secrets(&format!("{scheme}://{rest}")))
+            }
+        }
+    }
+}
+
+impl fmt::Debug for Address {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Address({self})")
+    }
+}

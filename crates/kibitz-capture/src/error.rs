@@ -1,0 +1,77 @@
+//! Why a source gave no pictures.
+
+use std::io;
+
+/// Why a source gave no pictures: one line with its name, the cause and the way out.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{name}: {fault}")]
+pub struct CaptureError {
+    name: String,
+    pub(super) fault: Fault,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub(super) enum Fault {
+    #[error("no such file or folder; check the name")]
+    Missing,
+    #[error("cannot be read ({0}); check the name and its permissions")]
+    Unreadable(String),
+    #[error(
+        "not a video that can be read; give a complete video file, a folder of photos, a camera \
+         number or a stream"
+    )]
+    NoVideo,
+    #[error("the folder holds no photos; give a folder with JPEG, PNG, WebP, BMP or TIFF files")]
+    NoPhotos,
+    #[error("none of its photos can be read; copy them again, or save them as JPEG or PNG")]
+    OnlyDamagedPhotos,
+    #[error("damaged, or not a photo; give a whole JPEG, PNG, WebP, BMP or TIFF file")]
+    NoPhoto,
+    #[error(transparent)]
+    Oversize(#[from] super::claim::Oversize),
+    #[error("no such camera; {0}")]
+    NoCamera(String),
+    #[error("no permission to use the camera; join the group `video` and log in again")]
+    CameraForbidden,
+    #[error("busy, or not a camera; close other programs that use it, or choose another")]
+    CameraBusy,
+    #[error(
+        "the stream gives no video; check the address, the user and the password, and that the \
+         camera is on"
+    )]
+    NoStream,
+    #[error("this kind of address is not supported; use rtsp:// or http://")]
+    UnknownScheme,
+}
+
+impl CaptureError {
+    /// Whether a camera or a stream that fails so may yet work.
+    pub fn may_pass(&self) -> bool {
+        self.fault != Fault::UnknownScheme
+    }
+}
+
+impl Fault {
+    pub fn of(self, name: impl ToString) -> CaptureError {
+        CaptureError {
+            name: name.to_string(),
+            fault: self,
+        }
+    }
+}
+
+impl From<io::Error> for Fault {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::NotFound => Self::Missing,
+            _ => Self::Unreadable(cause(&error)),
+        }
+    }
+}
+
+/// The system's words for a failure, without its number, to stand inside a sentence.
+pub fn cause(error: &io::Error) -> String {
+    let text = error.to_string();
+    let words = text.split(" (os error").next().unwrap_or_default();
+    words.to_lowercase()
+}

@@ -1,0 +1,142 @@
+//! Reading one photo, upright.
+//!
+//! The common formats go through `image`: the libjpeg and libpng behind OpenCV print their
+//! complaints, and nothing can tell them not to.
+
+use std::fs;
+use std::io::{Cursor, Read};
+use std::path::Path;
+
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
+use opencv::core::Vector;
+use opencv::imgcodecs::{IMREAD_COLOR, IMWRITE_JPEG_QUALITY, imdecode, imencode};
+
+use super::claim::{self, PHOTO_MEGAPIXELS, check_file};
+use super::error::Fault;
+use super::quiet::silence_libraries;
+use super::{Address, CaptureError, Picture};
+
+/// Enough for the largest photo uncompressed, and an end to a file that has none.
+const MOST_BYTES: u64 = PHOTO_MEGAPIXELS * 4_000_000;
+
+/// So much of a file tells whether it is a picture at all.
+const SIGNATURE_BYTES: u64 = 32;
+
+/// A 4K frame of a GIF, twice over.
+const WORKING_BYTES: u64 = 64 << 20;
+
+/// Enough for a person to judge a move by, at about 100 kB for 720p.
+const JPEG_QUALITY: i32 = 80;
+
+const EXTENSIONS: [&str; 10] = [
+    "jpg", "jpeg", "jpe", "jfif", "png", "webp", "bmp", "tif", "tiff", "ppm",
+];
+
+/// Whether the name is that of a photo.
+pub(super) fn is_photo(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    EXTENSIONS.iter().any(|e| extension.eq_ignore_ascii_case(e))
+}
+
+/// Reads a photo and turns it as its tag says. The content decides the format, not the name.
+///
+/// One that claims over 250 megapixels, or more than its file can hold, is refused undecoded.
+pub fn read_photo(path: &Path) -> Result<Picture, CaptureError> {
+    let read = || {
+        let (mut file, mut bytes) = (fs::File::open(path)?, Vec::new());
+        (&mut file).take(SIGNATURE_BYTES).read_to_end(&mut bytes)?;
+        image::guess_format(&bytes)?;
+        file.take(MOST_BYTES).read_to_end(&mut bytes)?;
+        decode(&bytes, PHOTO_MEGAPIXELS)
+    };
+    read().map_err(|fault| fault.of(Address::new(path)))
+}
+
+impl Picture {
+    /// The picture as a JPEG, or nothing if it is too large for one.
+    pub fn to_jpeg(&self) -> Vec<u8> {
+        self.to_jpeg_of(JPEG_QUALITY)
+    }
+
+    /// The same at a quality up to 100.
+    pub fn to_jpeg_of(&self, quality: i32) -> Vec<u8> {
+        let mut jpeg = Vector::new();
+        let options = Vector::from_slice(&[IMWRITE_JPEG_QUALITY, quality]);
+        let _ = (self.as_mat()).and_then(|mat| imencode(".jpg", &mat, &mut jpeg, &options));
+        jpeg.into()
+    }
+
+    /// The picture in a file's bytes from anywhere, unless it claims more megapixels than these.
+    pub fn decoded(bytes: &[u8], most_megapixels: u64) -> Result<Self, String> {
+        decode(bytes, most_megapixels).map_err(|fault| fault.to_string())
+    }
+}
+
+impl From<ImageError> for Fault {
+    fn from(_: ImageError) -> Self {
+        Self::NoPhoto
+    }
+}
+
+fn decode(bytes: &[u8], most_megapixels: u64) -> Result<Picture, Fault> {
+    let check = |size| check_file(size, most_megapixels, bytes.len());
+    // OpenCV knows more formats than these two, but cannot be asked for a size without decoding.
+    let size = match image::guess_format(bytes)? {
+        ImageFormat::Tiff => claim::of_tiff(bytes),
+        ImageFormat::Pnm => claim::of_ppm(bytes),
+        format => {
+            let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
+            reader.limits(limits(bytes.len() as u64));
+            let decoder = reader.into_decoder()?;
+            check(decoder.dimensions())?;
+            return match format {
+                ImageFormat::Jpeg if !jpeg_is_whole(bytes) => Err(Fault::NoPhoto),
+                _ => upright(decoder),
+            };
+        }
+    };
+    check(size.ok_or(Fault::NoPhoto)?)?;
+    silence_libraries();
+    let mat = imdecode(&bytes, IMREAD_COLOR).ok();
+    mat.and_then(|mat| Picture::from_mat(&mat))
+        .ok_or(Fault::NoPhoto)
+}
+
+/// What a decoder may set aside besides the picture: for a colour profile, say, or for a GIF's
+/// frame, which has a size of its own.
+fn limits(file_bytes: u64) -> Limits {
+    let mut limits = Limits::default();
+    limits.max_alloc = Some(file_bytes + WORKING_BYTES);
+    limits
+}
+
+fn upright(mut decoder: impl ImageDecoder) -> Result<Picture, Fault> {
+    let orientation = decoder.orientation();
+    let mut photo = DynamicImage::from_decoder(decoder)?;
+    if let Ok(orientation) = orientation {
+        photo.apply_orientation(orientation);
+    }
+    let (width, height) = (photo.width() as usize, photo.height() as usize);
+    let mut pixels = photo.into_rgb8().into_raw();
+    for pixel in pixels.as_chunks_mut::<3>().0 {
+        *pixel = [pixel[2], pixel[1], pixel[0]];
+    }
+    Picture::from_bgr(width, height, pixels).ok_or(Fault::NoPhoto)
+}
+
+/// Whether the picture's data reaches its end marker. Decoders fill a cut one with grey in silence.
+fn jpeg_is_whole(bytes: &[u8]) -> bool {
+    const START_OF_SCAN: u8 = 0xda;
+    const END_OF_IMAGE: [u8; 2] = [0xff, 0xd9];
+    // The segments before the scan are stepped over, since a thumbnail has an end marker too.
+    let mut rest = bytes.get(2..).unwrap_or_default();
+    loop {
+        let skipped = match *rest {
+            [0xff, START_OF_SCAN, ..] => return rest.windows(2).any(|pair| pair == END_OF_IMAGE),
+            [0xff, 0xc0..=0xfe, high, low, ..] => 2 + usize::from(u16::from_be_bytes([high, low])),
+            [] => return false,
+            _ => 1,
+        };
+        rest = rest.get(skipped..).unwrap_or_default();
+    }
+}

@@ -1,0 +1,148 @@
+//! One way to read every kind of source.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{fs, path};
+
+use super::address::Place;
+use super::cameras::lasting_name;
+use super::error::Fault;
+use super::folder::Photos;
+use super::photo::is_photo;
+use super::quiet::silence_libraries;
+use super::video::{Medium, Video};
+use super::{Address, CameraSettings, CaptureError, Frame};
+
+const STREAM_SCHEMES: [&str; 8] = [
+    "rtsp", "rtsps", "http", "https", "rtmp", "srt", "tcp", "udp",
+];
+
+/// An open source. As an iterator it gives upright frames with increasing stamps, and waits for
+/// those of a camera or a stream. Damage that it can read past is a `tracing` warning.
+pub struct Capture {
+    label: String,
+    pub address: Address,
+    /// What a camera or a stream is known by on another day.
+    pub key: Option<String>,
+    reader: Reader,
+    /// A frame that has been read and not yet handed out.
+    ahead: Option<Frame>,
+}
+
+enum Reader {
+    Photos(Photos),
+    Video(Box<Video>),
+}
+
+impl Capture {
+    /// Opens a source and waits for its first picture.
+    pub fn open(address: &Address) -> Result<Self, CaptureError> {
+        Self::open_with(address, CameraSettings::default())
+    }
+
+    /// The same, with what a camera is to be asked for.
+    pub fn open_with(address: &Address, camera: CameraSettings) -> Result<Self, CaptureError> {
+        let (reader, first) = open(&address.0, camera).map_err(|fault| fault.of(address))?;
+        Ok(Self {
+            label: address.to_string(),
+            address: address.clone(),
+            key: address.camera_key(),
+            reader,
+            ahead: Some(first),
+        })
+    }
+
+    /// The source's name, without any password.
+    pub fn label(&self) -> &str {
+        &self.label
+    }
+
+    /// The first frame, until it is taken.
+    pub fn first(&self) -> Option<&Frame> {
+        self.ahead.as_ref()
+    }
+
+    fn video(&self) -> Option<&Video> {
+        match &self.reader {
+            Reader::Photos(_) => None,
+            Reader::Video(video) => Some(video),
+        }
+    }
+
+    /// For a source that shows the present, how long a frame may wait past its moment.
+    pub fn live_slack(&self) -> Option<Duration> {
+        self.video().filter(|v| v.is_live()).map(Video::slack)
+    }
+
+    /// The part of a recording that has been read, from 0 to 1.
+    pub fn progress(&self) -> Option<f32> {
+        match &self.reader {
+            Reader::Photos(photos) => Some(photos.progress()),
+            Reader::Video(video) => video.progress(),
+        }
+    }
+
+    /// Tries once to open a live source that has stopped, and gives its next frame.
+    pub fn reconnect(&mut self) -> Option<Frame> {
+        match &mut self.reader {
+            Reader::Video(video) if video.is_live() => video.connect().ok(),
+            _ => None,
+        }
+    }
+}
+
+impl Iterator for Capture {
+    type Item = Frame;
+
+    fn next(&mut self) -> Option<Frame> {
+        self.ahead.take().or_else(|| match &mut self.reader {
+            Reader::Photos(photos) => photos.next(),
+            Reader::Video(video) => video.next().or_else(|| {
+                let (read, length) = video.shortfall()?;
+                tracing::warn!(
+                    "{}: the video is cut short at {read:.0} s of {length:.0} s, so later moves \
+                     are missing; copy the file again if you can",
+                    self.label
+                );
+                None
+            }),
+        })
+    }
+}
+
+fn open(place: &Place, camera: CameraSettings) -> Result<(Reader, Frame), Fault> {
+    silence_libraries();
+    let photos = |(photos, first)| (Reader::Photos(photos), first);
+    let medium = match place {
+        Place::Url { scheme, rest } if STREAM_SCHEMES.contains(&scheme.as_str()) => {
+            Medium::Stream(format!("{scheme}://{rest}"))
+        }
+        Place::Url { .. } => return Err(Fault::UnknownScheme),
+        Place::Camera(number) if cfg!(target_os = "linux") => Medium::Device(
+            lasting_name(&PathBuf::from(format!("/dev/video{number}"))),
+            camera,
+        ),
+        Place::Camera(number) => Medium::Camera(*number, camera),
+        Place::Path(path) if is_camera(path) => Medium::Device(lasting_name(path), camera),
+        Place::Path(path) if path.is_dir() => return Photos::in_folder(path).map(photos),
+        Place::Path(path) if is_photo(path) => return Photos::single(path).map(photos),
+        Place::Path(path) => {
+            // The system gives plainer reasons than FFmpeg. A pipe is not tried, since that would end its writer.
+            if fs::metadata(path)?.is_file() {
+                fs::File::open(path)?;
+            }
+            // FFmpeg would take the start of a relative name with a colon for a protocol.
+            Medium::File(path::absolute(path)?)
+        }
+    };
+    Video::open(medium).map(|(video, first)| (Reader::Video(Box::new(video)), first))
+}
+
+/// Whether the path is that of a device, plugged in or not.
+fn is_camera(path: &Path) -> bool {
+    #[cfg(unix)]
+    if let Ok(metadata) = fs::metadata(path) {
+        return std::os::unix::fs::FileTypeExt::is_char_device(&metadata.file_type());
+    }
+    path.starts_with("/dev/v4l") || path.to_string_lossy().starts_with("/dev/video")
+}

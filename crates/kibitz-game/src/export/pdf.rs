@@ -1,0 +1,286 @@
+//! The scoresheet as a PDF, laid out like a tournament's. Lengths are in points.
+
+use pdf_writer::{Finish, Pdf, Rect, Ref, TextStr};
+use serde::{Deserialize, Serialize};
+use shakmaty::{Color, Position};
+
+use super::canvas::{Area, Canvas, Style};
+use super::fonts::{Font, write_packed};
+use super::pictures::{diagram, qr_code};
+use super::sheet::{self, Cell, Row, field};
+use crate::Game;
+
+const MARGIN: f32 = 36.0;
+const GAP: f32 = 14.0;
+const ROWS_IN_COLUMN: usize = 30;
+const FIELD_HEIGHT: f32 = 26.0;
+const NOTE_HEIGHT: f32 = 9.0;
+const CAPTION_GAP: f32 = 10.0;
+/// More notes than this would squeeze the moves.
+const MOST_NOTES: usize = 5;
+/// The side of the diagram and of the QR code.
+const PICTURE: f32 = 150.0;
+/// The bytes of a QR code whose modules are 0.42 mm at that size, about the least that a phone
+/// reads from an office printer.
+const LONGEST_QR_LINK: usize = 1450;
+
+const THIN: f32 = 0.3;
+const THICK: f32 = 0.9;
+const SHADE: f32 = 0.9;
+const LABEL: Style = Style::plain(6.0).grey(0.3);
+
+/// A size of paper.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Paper {
+    /// 210 × 297 mm.
+    #[default]
+    A4,
+    /// 8.5 × 11 inches.
+    Letter,
+}
+
+impl Game {
+    /// The scoresheet as a PDF, with 60 moves to a page.
+    pub fn to_pdf(&self, paper: Paper) -> Vec<u8> {
+        scoresheets_pdf(std::slice::from_ref(self), paper)
+    }
+}
+
+/// The scoresheets of several games in one PDF, each starting on a new page.
+pub fn scoresheets_pdf(games: &[Game], paper: Paper) -> Vec<u8> {
+    let (width, height) = match paper {
+        Paper::A4 => (595.28, 841.89),
+        Paper::Letter => (612.0, 792.0),
+    };
+    let (x, y) = (0.0, 0.0);
+    let area = Area {
+        x,
+        y,
+        width,
+        height,
+    }
+    .inset(MARGIN, MARGIN);
+    let (mut pdf, mut ids, mut fonts) = (Pdf::new(), Ref::new(1), Font::pair());
+    let (tree, font_ids) = (ids.bump(), [ids.bump(), ids.bump()]);
+    let mut pages = Vec::new();
+    for game in games {
+        let rows = sheet::rows(game);
+        let count = rows.len().div_ceil(2 * ROWS_IN_COLUMN).max(1);
+        for index in 0..count {
+            let mut canvas = Canvas::new(&mut fonts, height);
+            draw_page(&mut canvas, area, game, &rows, index, count);
+            let (id, content) = (ids.bump(), ids.bump());
+            write_packed(&mut pdf, content, &canvas.finish());
+            let mut page = pdf.page(id);
+            page.parent(tree).contents(content);
+            page.media_box(Rect::new(0.0, 0.0, width, height));
+            (page.resources().fonts()).pairs(fonts.iter().map(Font::name).zip(font_ids));
+            page.finish();
+            pages.push(id);
+        }
+    }
+    for (font, id) in fonts.iter().zip(font_ids) {
+        font.embed(&mut pdf, id, &mut ids);
+    }
+    pdf.pages(tree).count(pages.len() as i32).kids(pages);
+    pdf.catalog(ids.bump()).pages(tree);
+    (pdf.document_info(ids.bump()).title(TextStr("Scoresheet"))).creator(TextStr("Kibitz"));
+    pdf.finish()
+}
+
+fn draw_page(
+    canvas: &mut Canvas,
+    mut area: Area,
+    game: &Game,
+    rows: &[Row],
+    index: usize,
+    count: usize,
+) {
+    let title = area.cut_top(20.0);
+    canvas.text(title, "Scoresheet", Style::plain(14.0).bold());
+    let page = format!("Page {} of {count}", index + 1);
+    canvas.text(title, &page, Style::plain(8.0).right());
+    draw_heading(canvas, &mut area, game);
+    area.cut_top(GAP / 2.0);
+
+    let is_last = index + 1 == count;
+    let notes = if is_last { notes(game) } else { Vec::new() };
+    let foot = if is_last {
+        GAP + PICTURE + CAPTION_GAP + NOTE_HEIGHT
+    } else {
+        0.0
+    };
+    let mut table = area.cut_top(area.height - foot - NOTE_HEIGHT * notes.len() as f32);
+    let width = (table.width - GAP) / 2.0;
+    for column in [2 * index, 2 * index + 1] {
+        draw_column(
+            canvas,
+            table.cut_left(width),
+            game,
+            rows,
+            column * ROWS_IN_COLUMN,
+        );
+        table.cut_left(GAP);
+    }
+    if is_last {
+        area.cut_top(3.0);
+        for note in notes {
+            canvas.text(area.cut_top(NOTE_HEIGHT), &note, Style::plain(7.0));
+        }
+        area.cut_top(GAP - 3.0);
+        draw_foot(canvas, area, game);
+    }
+}
+
+fn notes(game: &Game) -> Vec<String> {
+    let mut notes = [sheet::remarks(game), sheet::doubts(game)].concat();
+    if notes.len() > MOST_NOTES {
+        let more = notes.drain(MOST_NOTES - 1..).count();
+        notes.push(format!(
+            "{} {more} more moves are unsure.",
+            sheet::DOUBT_MARK
+        ));
+    }
+    notes
+}
+
+fn draw_heading(canvas: &mut Canvas, area: &mut Area, game: &Game) {
+    // A label, a tag and a share of the width.
+    let lines: [&[(&str, &str, f32)]; 3] = [
+        &[
+            ("Event", "Event", 0.65),
+            ("Date", "Date", 0.15),
+            ("Round", "Round", 0.1),
+            ("Board", "Board", 0.1),
+        ],
+        &[
+            ("Site", "Site", 0.65),
+            ("Time control", "TimeControl", 0.35),
+        ],
+        &[
+            ("White", "White", 0.4),
+            ("Rating", "WhiteElo", 0.1),
+            ("Black", "Black", 0.4),
+            ("Rating", "BlackElo", 0.1),
+        ],
+    ];
+    let height = lines.len() as f32 * FIELD_HEIGHT;
+    canvas.frame(Area { height, ..*area }, THICK);
+    for fields in lines {
+        let mut line = area.cut_top(FIELD_HEIGHT);
+        for (label, tag, share) in fields {
+            let mut style = Style::plain(10.5);
+            style.is_bold = matches!(*tag, "White" | "Black");
+            let place = line.cut_left(share * area.width);
+            draw_field(canvas, place, label, &field(game, tag), style);
+        }
+    }
+}
+
+fn draw_field(canvas: &mut Canvas, area: Area, label: &str, value: &str, style: Style) {
+    canvas.frame(area, THIN);
+    let mut inside = area.inset(4.0, 2.0);
+    canvas.text(inside.cut_top(7.0), label, LABEL);
+    canvas.text(inside, value, style);
+}
+
+/// Draws the rows from `first` on. Those past the game's end are left to be filled in by hand.
+fn draw_column(canvas: &mut Canvas, area: Area, game: &Game, rows: &[Row], first: usize) {
+    let height = area.height / (ROWS_IN_COLUMN + 1) as f32;
+    let mut lines = area;
+    let mut head = lines.cut_top(height);
+    canvas.fill([head], SHADE);
+    let number_width = head.cut_left(22.0).width;
+    let side_width = head.width / 2.0;
+    for side in ["White", "Black"] {
+        let cell = Cell {
+            name: side.to_owned(),
+            spent: "used".to_owned(),
+            left: "left".to_owned(),
+            is_doubtful: false,
+        };
+        draw_cell(
+            canvas,
+            head.cut_left(side_width),
+            &cell,
+            Style::plain(8.0).bold(),
+        );
+    }
+    let first_number = rows
+        .first()
+        .map_or(game.start.position().fullmoves().get(), |row| row.number);
+    for index in first..first + ROWS_IN_COLUMN {
+        let mut line = lines.cut_top(height);
+        let (place, number) = (
+            line.cut_left(number_width),
+            u64::from(first_number) + index as u64,
+        );
+        canvas.fill([place], SHADE);
+        canvas.frame(place, THIN);
+        canvas.text(
+            place.inset(2.5, 0.0),
+            &number.to_string(),
+            Style::plain(7.5).right(),
+        );
+        for side in [Color::White, Color::Black] {
+            let blank = Cell::default();
+            let cell = rows.get(index).map_or(&blank, |row| &row.cells[side]);
+            draw_cell(canvas, line.cut_left(side_width), cell, Style::plain(9.0));
+        }
+    }
+    canvas.frame(area, THICK);
+}
+
+fn draw_cell(canvas: &mut Canvas, area: Area, cell: &Cell, mut style: Style) {
+    if cell.is_doubtful {
+        canvas.fill([area], SHADE);
+        style = style.bold();
+    }
+    canvas.frame(area, THIN);
+    let mut inside = area.inset(3.5, 0.0);
+    let (width, time) = (inside.width, Style::plain(6.5).grey(0.25).right());
+    canvas.text(inside.cut_left(0.44 * width), &cell.name, style);
+    canvas.text(inside.cut_left(0.25 * width), &cell.spent, time);
+    inside.cut_left(2.0);
+    canvas.text(inside, &cell.left, time);
+}
+
+fn draw_foot(canvas: &mut Canvas, mut area: Area, game: &Game) {
+    let mut pictures = area.cut_top(PICTURE);
+    area.cut_top(CAPTION_GAP);
+    diagram(canvas, pictures.cut_left(PICTURE), game.position().board());
+    canvas.text(area.cut_left(PICTURE), "Final position", LABEL.centred());
+
+    let between = pictures.width - PICTURE;
+    let mut boxes = pictures.cut_left(between).inset(1.5 * GAP, 0.0);
+    let (score, how) = sheet::result(game).unwrap_or_default();
+    let mut result = boxes.cut_top(48.0);
+    canvas.frame(result, THICK);
+    canvas.text(result.cut_top(11.0).inset(4.0, 0.0), "Result", LABEL);
+    canvas.text(
+        result.cut_top(21.0),
+        &score,
+        Style::plain(16.0).bold().centred(),
+    );
+    canvas.text(result.inset(4.0, 2.0), &how, Style::plain(8.0).centred());
+    let height = boxes.height / 3.0;
+    for signer in [
+        "White's signature",
+        "Black's signature",
+        "Arbiter's signature",
+    ] {
+        boxes.cut_top(height - NOTE_HEIGHT);
+        canvas.fill([boxes.cut_top(0.5)], 0.0);
+        canvas.text(boxes.cut_top(NOTE_HEIGHT - 0.5), signer, LABEL);
+    }
+
+    let link = game.lichess_link_within(LONGEST_QR_LINK);
+    qr_code(canvas, pictures, &link.url);
+    let caption = match link.skipped {
+        0 => "The game on Lichess".to_owned(),
+        plies => format!("The game on Lichess, after its first {plies} plies"),
+    };
+    area.cut_left(between);
+    canvas.text(area, &caption, LABEL.centred());
+}

@@ -1,0 +1,102 @@
+//! The pictures beside the journals, and keeping all those of a folder under a cap.
+
+use std::fs::{self, DirEntry};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::{PICTURES, PictureFile};
+
+/// A file takes whole blocks of the disk, which are seldom larger than this many bytes.
+const BLOCK: u64 = 4096;
+
+/// The folder is counted again each time that this part of the cap has been added. Twice as much
+/// is left free, so that a second Kibitz with the same folder does not overstep it.
+const STRIDES: u64 = 20;
+
+/// The most bytes that the pictures of a folder's games may take. The oldest games' make way.
+pub struct PictureCap {
+    most: u64,
+    /// What may be added before the folder is counted again.
+    room: u64,
+}
+
+impl PictureCap {
+    /// Allows this many bytes of pictures.
+    pub fn new(most: u64) -> Self {
+        Self { most, room: 0 }
+    }
+
+    /// Makes room for more pictures of a journal's game, and says whether they fit.
+    pub fn admit(&mut self, journal: &Path, pictures: &[PictureFile]) -> bool {
+        let needed = pictures.iter().map(|(_, jpeg)| on_disk(jpeg.len() as u64));
+        let (needed, stride) = (needed.sum::<u64>(), self.most / STRIDES);
+        if needed > self.room {
+            let taken = thin_out(journal, (self.most - 2 * stride).saturating_sub(needed));
+            self.room = self.most.saturating_sub(taken).min(stride.max(needed));
+        }
+        let left = self.room.checked_sub(needed);
+        self.room = left.unwrap_or(self.room);
+        left.is_some()
+    }
+}
+
+fn on_disk(bytes: u64) -> u64 {
+    bytes.next_multiple_of(BLOCK)
+}
+
+/// Removes the pictures of the games beside a journal, oldest first, until all take no more than
+/// `most` bytes. Gives what they take then.
+fn thin_out(journal: &Path, most: u64) -> u64 {
+    let album = |entry: DirEntry| {
+        let path = Some(entry.path()).filter(|path| path.extension() == Some(PICTURES.as_ref()))?;
+        Some((
+            entry.metadata().ok()?.modified().ok()?,
+            size_of_all(&path),
+            path,
+        ))
+    };
+    let entries = journal.parent().into_iter().flat_map(entries);
+    let mut albums: Vec<_> = entries.filter_map(album).collect();
+    albums.sort();
+    let mut taken = albums.iter().map(|(_, size, _)| size).sum();
+    let own = journal.with_extension(PICTURES);
+    for (_, size, album) in albums.iter().filter(|album| album.1 > 0 && album.2 != own) {
+        if taken > most && remove_pictures(album).is_ok() {
+            tracing::debug!("{}: removed to make room", album.display());
+            taken -= size;
+        }
+    }
+    taken
+}
+
+fn entries(folder: &Path) -> impl Iterator<Item = DirEntry> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten()
+}
+
+/// The files in a game's folder of pictures that we wrote, or began to write.
+fn pictures_in(album: &Path) -> impl Iterator<Item = PathBuf> {
+    let is_ours = |entry: &DirEntry| {
+        let name = entry.file_name();
+        let name = name.to_string_lossy();
+        let stem = name.trim_start_matches('.').split_once(".jpg");
+        let parts = stem.filter(|(_, rest)| rest.is_empty() || name.starts_with('.'));
+        (parts.and_then(|(stem, _)| stem.split_once('-'))).is_some_and(|(number, sum)| {
+            number.parse::<usize>().is_ok()
+                && sum.len() == 8
+                && u32::from_str_radix(sum, 16).is_ok()
+        })
+    };
+    entries(album).filter(is_ours).map(|entry| entry.path())
+}
+
+fn size_of_all(album: &Path) -> u64 {
+    let files = pictures_in(album).filter_map(|file| fs::metadata(file).ok());
+    files.map(|file| on_disk(file.len())).sum()
+}
+
+/// Removes a game's pictures, and their folder unless somebody has put other files there.
+pub(super) fn remove_pictures(album: &Path) -> io::Result<()> {
+    pictures_in(album).try_for_each(fs::remove_file)?;
+    let _ = fs::remove_dir(album);
+    Ok(())
+}

@@ -1,0 +1,58 @@
+//! The record of a game, and its notation.
+
+#![warn(missing_docs)]
+
+mod clock;
+mod ending;
+mod export;
+mod files;
+#[doc(hidden)]
+pub mod fuzz;
+mod journal;
+mod library;
+mod line;
+mod notes;
+mod pace;
+mod pgn;
+mod ply;
+mod record;
+mod replacement;
+mod start;
+mod text;
+
+#[doc(hidden)]
+pub use clock::Clock;
+pub use clock::{ClockReading, Flag, TimeControl, TimeControlError};
+pub use ending::{Ending, GameResult, Reason};
+pub use export::{LichessLink, Paper};
+#[doc(hidden)]
+pub use export::{PrintError, print_pdf};
+#[doc(hidden)]
+pub use export::{new_file, scoresheets_pdf};
+#[doc(hidden)]
+pub use files::{ROUND_FILE, entries, game_files, unreadable};
+#[doc(hidden)]
+pub use journal::JournalError;
+#[doc(hidden)]
+pub use journal::{
+    JOURNAL, Journal, Live, PictureCap, PictureFile, Saved, Stage, load_picture, read_journal,
+};
+#[doc(hidden)]
+pub use library::{Library, SavedGame, Search};
+#[doc(hidden)]
+pub use library::{OPENED, delete_older, id_of, is_journal, journals_in, last_change};
+#[doc(hidden)]
+pub use line::advance;
+pub use notes::{Annotation, AnnotationError, Shape, ShapeColour};
+#[doc(hidden)]
+pub use notes::{MoveTree, Overlay, prose};
+pub use pgn::{PgnEntry, PgnProblem, PgnReader};
+pub use ply::{Doubt, Ply, PlyTime};
+pub use record::{Game, IllegalMove, Variation};
+#[doc(hidden)]
+pub use replacement::{Replacement, replace_file};
+pub use start::{Start, StartError};
+#[doc(hidden)]
+pub use text::whole_text;
+#[doc(hidden)]
+pub use {export::sheet, line::sans, notes::Node};

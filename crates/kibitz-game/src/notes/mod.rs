@@ -1,0 +1,17 @@
+//! What people add to a game: variations, comments, marks and drawn arrows.
+
+mod annotation;
+mod overlay;
+mod shapes;
+mod study;
+#[cfg(test)]
+mod tests;
+mod text;
+mod tree;
+
+pub use annotation::{Annotation, AnnotationError};
+pub use overlay::Overlay;
+pub use shapes::{Shape, ShapeColour};
+pub use text::prose;
+pub use tree::MoveTree;
+pub use tree::Node;

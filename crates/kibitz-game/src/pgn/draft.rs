@@ -1,0 +1,165 @@
+//! One game while it is being read: its tags, its result and its problems.
+
+use super::problem::{Fault, PgnProblem};
+use super::tags::{self, ESTIMATED, FLAG_FELL};
+use super::tree::Tree;
+use super::{PgnEntry, limits, moves};
+use crate::{Ending, Game, GameResult, Reason};
+
+pub(super) struct Draft {
+    number: usize,
+    pub game: Game,
+    /// The line of the newest token.
+    pub line: u64,
+    /// The line of each tag.
+    tag_lines: Vec<u64>,
+    /// How many tags stand before the last blank line.
+    earlier_tags: usize,
+    pub tree: Option<Tree>,
+    /// The result that ends the moves.
+    pub result: Option<GameResult>,
+    pub is_refused: bool,
+    problems: Vec<PgnProblem>,
+}
+
+impl Draft {
+    pub fn new(number: usize) -> Self {
+        Self {
+            number,
+            game: Game::default(),
+            line: 0,
+            tag_lines: Vec::new(),
+            earlier_tags: 0,
+            tree: None,
+            result: None,
+            is_refused: false,
+            problems: Vec::new(),
+        }
+    }
+
+    /// Whether there has been no tag and no move.
+    pub fn is_blank(&self) -> bool {
+        self.game.tags.is_empty() && self.tree.is_none() && !self.is_refused
+    }
+
+    pub fn report(&mut self, fault: Fault) {
+        self.report_at(self.line, fault);
+    }
+
+    fn report_at(&mut self, line: u64, fault: Fault) {
+        let refuses = matches!(
+            fault,
+            Fault::Variant(_) | Fault::Start(_) | Fault::TooLarge(..)
+        );
+        let game = self.number;
+        let problem = PgnProblem { game, line, fault };
+        let is_as_grave = |other: &&PgnProblem| other.is_warning() == problem.is_warning();
+        let has_room = || self.problems.iter().filter(is_as_grave).count() < limits::PROBLEMS;
+        if !self.is_refused && (refuses || has_room()) {
+            self.problems.push(problem);
+        }
+        self.is_refused |= refuses;
+    }
+
+    /// Adds a tag. If it shows that this game had no moves, returns the next game, which has it.
+    pub fn tag(&mut self, name: String, value: String, follows_blank_line: bool) -> Option<Self> {
+        let name = tags::usual_spelling(&name).to_owned();
+        let tags = &mut self.game.tags;
+        if follows_blank_line {
+            self.earlier_tags = tags.len();
+        }
+        let split = match tags.iter().position(|tag| tag.0 == name) {
+            None if tags.len() == limits::TAGS => {
+                self.report(Fault::TooLarge(limits::TAGS as u64, "tags"));
+                return None;
+            }
+            None => {
+                tags.push((name, value));
+                self.tag_lines.push(self.line);
+                return None;
+            }
+            Some(first) if first < self.earlier_tags => self.earlier_tags,
+            // With no blank line between, only a game's first tag or a player starts another.
+            Some(0) if tags.len() > 1 => tags.len(),
+            Some(first) if tags[first].1 == value => return None,
+            Some(_) if name == "White" || name == "Black" => tags.len(),
+            Some(_) => {
+                self.report(Fault::TagTwice(name));
+                return None;
+            }
+        };
+        let mut next = Self::new(self.number + 1);
+        (next.game.tags, next.tag_lines) = (tags.split_off(split), self.tag_lines.split_off(split));
+        next.game.tags.push((name, value));
+        next.tag_lines.push(self.line);
+        Some(next)
+    }
+
+    /// A tag's line and its value, unless that says nothing.
+    fn given(&self, name: &str) -> Option<(u64, String)> {
+        let mut tags = self.game.tags.iter().zip(&self.tag_lines);
+        let ((_, value), line) = tags.find(|(tag, _)| tag.0 == name)?;
+        (!matches!(value.trim(), "" | "?")).then(|| (*line, value.trim().to_owned()))
+    }
+
+    /// The moves, which begin where the tags end.
+    pub fn tree(&mut self) -> &mut Tree {
+        if self.tree.is_none() {
+            if let Some((line, variant)) = self.given("Variant")
+                && tags::rules(&variant).is_none()
+            {
+                self.report_at(line, Fault::Variant(variant));
+            }
+            match self.given("FEN").map(|(line, fen)| (line, fen.parse())) {
+                Some((_, Ok(start))) => self.game.start = start,
+                Some((line, Err(error))) => self.report_at(line, Fault::Start(error)),
+                None => {}
+            }
+        }
+        (self.tree).get_or_insert_with(|| Tree::new(self.game.start.position()))
+    }
+
+    pub fn finish(mut self) -> PgnEntry {
+        if self.tree().is_in_variation() {
+            self.report(Fault::OpenVariation);
+        }
+        if let Some(tree) = self.tree.take().filter(|_| !self.is_refused) {
+            tree.finish(&mut self.game);
+            self.game.ending = self.ending();
+        }
+        if self.game.tag(ESTIMATED.0) == Some(ESTIMATED.1) {
+            for ply in &mut self.game.plies {
+                ply.time.is_estimate = ply.time.is_known();
+            }
+        }
+        PgnEntry {
+            number: self.number,
+            game: (!self.is_refused).then_some(self.game),
+            problems: self.problems,
+        }
+    }
+
+    fn ending(&mut self) -> Option<Ending> {
+        let tagged = self.given("Result").and_then(|(line, text)| {
+            moves::result(&text).unwrap_or_else(|| {
+                self.report_at(line, Fault::UnknownResult(text));
+                None
+            })
+        });
+        let result = tagged.or(self.result)?;
+        if let Some(other) = self.result.filter(|other| *other != result) {
+            self.report(Fault::TwoResults(result, other));
+        }
+        let termination = self.game.tag(FLAG_FELL.0);
+        let reason = match Ending::by_the_laws(&self.game.positions()) {
+            Some(ending) if ending.result == result => ending.reason,
+            _ if termination.is_some_and(|t| t.eq_ignore_ascii_case(FLAG_FELL.1)) => Reason::Flag,
+            Some(ending) => {
+                self.report(Fault::Contradiction(result, ending));
+                Reason::Entered
+            }
+            None => Reason::Entered,
+        };
+        Some(Ending { result, reason })
+    }
+}

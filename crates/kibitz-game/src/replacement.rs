@@ -1,0 +1,136 @@
+//! Writing a file so that it is whole at every moment, power cuts included.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::{Builder, NamedTempFile};
+
+use super::JournalError;
+
+/// A hidden draft that takes a file's place once it is finished, and is removed if it is dropped.
+pub struct Replacement {
+    draft: NamedTempFile,
+    target: PathBuf,
+}
+
+impl Replacement {
+    /// For a file that others may write too. A link is followed, and an old file's permissions are
+    /// kept. The draft has the file's ending, by which an encoder chooses its format.
+    pub fn of(path: &Path) -> io::Result<Self> {
+        let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        if target.is_dir() {
+            return Err(io::ErrorKind::IsADirectory.into());
+        }
+        let mut ending = OsString::from(".");
+        ending.push(path.extension().unwrap_or("draft".as_ref()));
+        let folder = folder_of(&target);
+        let draft = (Builder::new().suffix(&ending)).make_in(folder, |at| File::create_new(at))?;
+        Ok(Self { draft, target })
+    }
+
+    /// For a file that has one writer. Its draft always has one name, so kills heap none up.
+    fn of_own(path: &Path) -> io::Result<Self> {
+        let (draft, target) = (draft_of(path), path.to_owned());
+        let draft = (Builder::new().prefix(draft.file_name().unwrap_or_default()))
+            .rand_bytes(0)
+            .make_in(folder_of(path), |at| File::create(at))?;
+        Ok(Self { draft, target })
+    }
+
+    /// The draft, for a writer that takes a name.
+    pub fn draft(&self) -> &NamedTempFile {
+        &self.draft
+    }
+
+    /// Puts the new file in the place of the old one.
+    pub fn finish(self) -> io::Result<()> {
+        if let Ok(old) = fs::metadata(&self.target) {
+            // Some disks have no permissions.
+            let _ = self.draft.as_file().set_permissions(old.permissions());
+        }
+        self.settle(|draft, target| draft.persist(target))
+    }
+
+    /// Like [`Self::finish`], but fails if there is a file of that name.
+    pub fn finish_as_new(self) -> io::Result<()> {
+        self.settle(|draft, target| draft.persist_noclobber(target))
+    }
+
+    fn settle(
+        self,
+        rename: fn(NamedTempFile, &Path) -> Result<File, tempfile::PersistError>,
+    ) -> io::Result<()> {
+        self.draft.as_file().sync_data()?;
+        rename(self.draft, &self.target)?;
+        sync_name(&self.target);
+        Ok(())
+    }
+}
+
+// Straight to the file, whose errors do not name the draft.
+impl Write for Replacement {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.draft.as_file().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.draft.as_file().flush()
+    }
+}
+
+/// Replaces a file that nobody else writes.
+pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<(), JournalError> {
+    let written = Replacement::of_own(path).and_then(|mut file| {
+        file.write_all(bytes)?;
+        file.finish()
+    });
+    written.map_err(|error| JournalError::unwritable(path, &error))
+}
+
+/// Where a kill may have left a draft of [`replace_file`].
+pub(super) fn draft_of(path: &Path) -> PathBuf {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    path.with_file_name(format!(".{name}.draft"))
+}
+
+/// Makes a new name outlast a power cut, on the systems that can sync a folder.
+pub(super) fn sync_name(path: &Path) {
+    let _ = File::open(folder_of(path)).and_then(|folder| folder.sync_all());
+}
+
+fn folder_of(path: &Path) -> &Path {
+    let folder = path.parent().filter(|folder| *folder != Path::new(""));
+    folder.unwrap_or(Path::new("."))
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    use super::*;
+
+    #[test]
+    fn a_file_changes_only_at_the_finish_and_keeps_its_link_and_permissions() -> io::Result<()> {
+        let folder = tempfile::tempdir()?;
+        let [file, link] = ["private.pgn", "link.pgn"].map(|name| folder.path().join(name));
+        fs::write(draft_of(&file), "left by a kill")?;
+        replace_file(&file, b"old").unwrap();
+        fs::set_permissions(&file, fs::Permissions::from_mode(0o600))?;
+        symlink(&file, &link)?;
+        let written = |text: &str| {
+            let mut replacement = Replacement::of(&link).unwrap();
+            replacement.write_all(text.as_bytes()).unwrap();
+            replacement
+        };
+        drop(written("dropped"));
+        assert!(written("second").finish_as_new().is_err());
+        assert_eq!(fs::read_to_string(&file)?, "old");
+        written("new").finish()?;
+        assert_eq!(fs::read_to_string(&file)?, "new");
+        assert_eq!(fs::metadata(&file)?.permissions().mode() & 0o777, 0o600);
+        assert_eq!(fs::read_dir(folder.path())?.count(), 2);
+        Ok(())
+    }
+}

@@ -1,0 +1,114 @@
+//! The frames of a script, drawn as they are asked for.
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+
+use super::draw::Studio;
+use super::{Look, Script};
+use kibitz_capture::{Frame, FrameKind};
+
+/// When a frame is stamped, and the moment that it shows.
+#[derive(Debug, Clone, Copy)]
+struct Shot {
+    at: f64,
+    shows: f64,
+}
+
+/// What a camera sees of a script. The same script and look give the same frames; `len` tells
+/// how many are left, and those that `nth` or `skip` pass over cost nothing.
+#[derive(Debug)]
+pub struct Footage {
+    script: Script,
+    studio: Studio,
+    seed: u64,
+    kind: FrameKind,
+    shots: Vec<Shot>,
+    next: usize,
+}
+
+impl Footage {
+    /// A video of ten frames a second.
+    pub fn new(script: &Script, look: &Look) -> Self {
+        Self {
+            script: script.clone(),
+            studio: Studio::new(look, script.is_hand_held()),
+            seed: look.seed,
+            kind: FrameKind::Video,
+            shots: Vec::new(),
+            next: 0,
+        }
+        .at_rate(10.0)
+    }
+
+    /// A video of this many frames a second, from the beginning.
+    pub fn at_rate(self, frames_a_second: f64) -> Self {
+        let shots = (0..=(self.script.seconds() * frames_a_second) as usize)
+            .filter_map(|index| {
+                let at = index as f64 / frames_a_second;
+                let shows = self
+                    .script
+                    .shown_at(at..(index + 1) as f64 / frames_a_second)?;
+                Some(Shot { at, shows })
+            })
+            .collect();
+        Self {
+            kind: FrameKind::Video,
+            shots,
+            next: 0,
+            ..self
+        }
+    }
+
+    /// One photo of each calm position, from the beginning.
+    pub fn photos(self) -> Self {
+        let shots = (0..)
+            .zip(self.script.calm_times())
+            .map(|(number, &shows)| Shot {
+                at: f64::from(number),
+                shows,
+            })
+            .collect();
+        Self {
+            kind: FrameKind::Photo,
+            shots,
+            next: 0,
+            ..self
+        }
+    }
+
+    /// Column and row of the outer corners of a1, h1, h8 and a8 in the first frame as it is
+    /// delivered, mirrored or not. The middle of the first pixel is at zero.
+    pub fn corners(&self) -> [[f32; 2]; 4] {
+        let first = self.shots.first().map_or(0.0, |shot| shot.shows);
+        self.studio.corners(&self.script.moment(first))
+    }
+}
+
+impl Iterator for Footage {
+    type Item = Frame;
+
+    fn next(&mut self) -> Option<Frame> {
+        let Shot { at, shows } = *self.shots.get(self.next)?;
+        self.next += 1;
+        let rng = &mut Rng::with_seed(self.seed ^ at.to_bits());
+        let picture = Arc::new(self.studio.picture(&self.script.moment(shows), rng)?);
+        Some(Frame {
+            picture,
+            at,
+            kind: self.kind,
+        })
+    }
+
+    fn nth(&mut self, skipped: usize) -> Option<Frame> {
+        self.next = self.next.saturating_add(skipped).min(self.shots.len());
+        self.next()
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let left = self.shots.len() - self.next;
+        (left, Some(left))
+    }
+}
+
+impl ExactSizeIterator for Footage {}

@@ -1,0 +1,253 @@
+//! Making a follower again from a saved game, by learning the board anew from its pictures.
+
+use std::sync::Arc;
+
+use shakmaty::uci::UciMove;
+use shakmaty::{Board, Chess, Color, File, Position, Rank, Square};
+
+use super::Follower;
+use crate::tracking::album::{Album, Dossier, Sighting, Still, file_name};
+use crate::tracking::beam::Beam;
+use crate::tracking::costs;
+use crate::tracking::line::{Line, Origin};
+use crate::tracking::setup::Beginning;
+use crate::tracking::story::{Rival, Story};
+use crate::vision::{Grid, Turns};
+use kibitz_capture::{Frame, FrameKind, Picture};
+use kibitz_game::{Game, Reason, Start};
+
+/// Gives what a picture's file holds, by its name.
+pub type Load<'a> = &'a dyn Fn(&str) -> Option<Vec<u8>>;
+
+/// A follower of the game as it stands. Pictures that are missing or damaged are passed over; with
+/// none, its archive is empty and it cannot follow a board. The pictures after the last one that the
+/// game explains are in the archive, and have not been read.
+pub(in crate::tracking) fn restore(
+    game: &Game,
+    dossier: &Dossier,
+    load: Load,
+) -> Option<Beginning> {
+    let last_cited = dossier.plies.iter().map(|ply| ply.after);
+    let last = last_cited.chain(dossier.pictures.keys().copied()).max();
+    let last = last.unwrap_or(0).min(u32::MAX as usize);
+    let mut beginning = relearn(game, dossier, load).or_else(|| blind(last))?;
+    let follower = &mut beginning.follower;
+    follower.start = game.start.clone();
+    follower.album = Album::of(dossier.pictures.clone(), last + 1);
+    follower.archive.skip_to(last + 1);
+    follower.beam = Beam::new(follower.story_of(game, dossier));
+    follower.observer.expect(&follower.beam.best().shown);
+    Some(beginning)
+}
+
+fn develop(number: usize, still: &Still, load: Load) -> Option<Frame> {
+    let jpeg = load(&still.file).filter(|jpeg| file_name(number, jpeg) == still.file)?;
+    Some(Frame {
+        picture: Arc::new(still.framing.paste(&jpeg)?),
+        at: still.at.unwrap_or_default(),
+        kind: still.at.map_or(FrameKind::Photo, |_| FrameKind::Video),
+    })
+}
+
+fn relearn(game: &Game, dossier: &Dossier, load: Load) -> Option<Beginning> {
+    let positions = game.positions();
+    let mut pictures = (dossier.pictures.iter())
+        .filter_map(|(&number, still)| Some((number, still, develop(number, still, load)?)));
+    let (mut understood, mut beginning) = pictures.find_map(|(number, still, frame)| {
+        let placement = still.placement()?;
+        let position = positions.iter().find(|p| *p.board() == placement)?;
+        let (start, grid) = (Start::new(position.clone()), still.framing.grid());
+        Some((
+            number,
+            Beginning::new(&frame, &grid, &start, Turns::AsGiven)?,
+        ))
+    })?;
+    let follower = &mut beginning.follower;
+    follower.archive.renumber_latest(understood);
+    for (number, still, frame) in pictures {
+        let before = &follower.archive.get(understood)?.evidence;
+        let evidence = (follower.observer).recall(&frame.picture, still.framing.grid(), before);
+        follower.now = (frame.at, frame.kind);
+        follower.keep(evidence);
+        follower.archive.renumber_latest(number);
+        follower.illustrate(&frame);
+        if let Some(placement) = still.placement() {
+            understood = number;
+            follower.observer.expect(&placement);
+            let is_strained = |ply: &Sighting| ply.after == number && ply.strained;
+            let exhibit = follower.archive.get(number)?;
+            if !exhibit.has_hand && !dossier.plies.iter().any(is_strained) {
+                follower.observer.learn(&exhibit.evidence);
+            }
+        }
+    }
+    Some(beginning)
+}
+
+/// A follower cannot be without a board, so one that has no pictures learns a diagram.
+fn blind(last: usize) -> Option<Beginning> {
+    const SQUARE: usize = 32;
+    let (board, side) = (Board::default(), 10 * SQUARE);
+    let picture = Picture::from_fn(side, side, |x, y| {
+        let [file, rank] = [x, y].map(|at| (at / SQUARE).wrapping_sub(1) as u32);
+        let [dx, dy] = [x, y].map(|at| (at % SQUARE).abs_diff(SQUARE / 2));
+        if file.max(rank) >= 8 {
+            return [120; 3];
+        }
+        let square = Square::from_coords(File::new(file), Rank::new(rank));
+        match board.color_at(square).filter(|_| dx * dx + dy * dy < 100) {
+            Some(Color::White) => [250; 3],
+            Some(Color::Black) => [15; 3],
+            None if square.is_light() => [130, 170, 190],
+            None => [60, 110, 70],
+        }
+    });
+    let (low, high) = (SQUARE, 9 * SQUARE);
+    let corners = format!("{low},{low} {high},{low} {high},{high} {low},{high}");
+    let frame = Frame {
+        picture: Arc::new(picture),
+        at: 0.0,
+        kind: FrameKind::Photo,
+    };
+    let grid = Grid::from_corners(corners.parse().ok()?);
+    let mut beginning = Beginning::new(&frame, &grid, &Start::default(), Turns::AsGiven)?;
+    beginning.follower.archive.renumber_latest(last);
+    beginning.follower.archive.clear();
+    Some(beginning)
+}
+
+impl Follower {
+    /// Whether it has a picture to compare the next one with.
+    pub fn has_eyes(&self) -> bool {
+        self.archive.get(self.beam.best().picture).is_some()
+    }
+
+    fn story_of(&self, saved: &Game, dossier: &Dossier) -> Story {
+        let game = self.line_of(saved, dossier);
+        let line = match &dossier.analysis {
+            Some((standing, moves)) => extended(game.cut(*standing), moves),
+            None => game.clone(),
+        };
+        let (picture, shown) = self.last_understood(&line, dossier);
+        let mut story = Story::new(line, picture);
+        story.shown = shown;
+        // A flag is the clock's to find again.
+        let declared = (saved.ending).filter(|end| end.reason != Reason::Flag);
+        story.declared = declared.filter(|end| Some(*end) != game.ending());
+        if story.declared.is_some() || dossier.analysis.is_some() {
+            story.played = Some(game.clone());
+        }
+        for variation in &saved.variations {
+            story.keep_variation(extended(game.cut(variation.after), &variation.moves()));
+        }
+        for (index, ply) in saved.plies.iter().enumerate() {
+            let readings = ply.doubt.as_ref().map_or(&[][..], |doubt| &doubt.readings);
+            // The gap that gives the saved confidence, and still counts as close.
+            let odds = readings.len() as f32 / (1.0 / ply.confidence - 1.0);
+            let gap = odds.max(1.0).ln().min(0.99 * costs::DOUBTFUL);
+            for reading in readings {
+                let line = extended(game.cut(index), reading);
+                story.remember(Rival { line, gap });
+            }
+        }
+        story
+    }
+
+    /// The game's moves, each with the nearest pictures that are left.
+    fn line_of(&self, game: &Game, dossier: &Dossier) -> Line {
+        let mut line = Line::new(game.start.position().clone());
+        for (index, ply) in game.plies.iter().enumerate() {
+            let Ok(legal) = ply.uci.to_move(line.position()) else {
+                break;
+            };
+            let seen = dossier.plies.get(index).copied().unwrap_or(Sighting {
+                strained: ply.doubt.is_some(),
+                ..Sighting::default()
+            });
+            let others = dossier.plies.iter().map(|other| other.after);
+            let since = others.clone().filter(|after| *after < seen.after).max();
+            let before = (dossier.pictures.range(..=seen.before).rev())
+                .take_while(|(number, _)| **number >= since.unwrap_or(0))
+                .find(|(number, still)| {
+                    still.shows.is_some() && self.archive.get(**number).is_some()
+                });
+            let origin = Origin {
+                has_hand: false,
+                before: before.map_or(seen.before, |(number, _)| *number),
+                picture: seen.after,
+                at: ply.at,
+                together: others.filter(|after| *after == seen.after).count(),
+                strained: seen.strained,
+                // A doubt that no other reading brings back must not be forgotten.
+                is_askew: (ply.doubt.as_ref()).is_some_and(|doubt| doubt.readings.is_empty()),
+                vouched: seen.vouched,
+            };
+            line = line.then(legal, origin);
+        }
+        line
+    }
+
+    /// The picture that best stands for the end of a line, and what it shows.
+    fn last_understood(&self, line: &Line, dossier: &Dossier) -> (usize, Board) {
+        let board = line.position().board();
+        let read_on = line.last().map_or(0, |(_, origin)| origin.picture);
+        let understood: Vec<(usize, Board)> = (dossier.pictures.iter())
+            .filter(|(number, _)| self.archive.get(**number).is_some())
+            .filter_map(|(number, still)| Some((*number, still.placement()?)))
+            .collect();
+        let mut since = understood.iter().filter(|picture| picture.0 >= read_on);
+        (since.clone().rfind(|picture| picture.1 == *board))
+            .or(since.next())
+            .or(understood.last())
+            .cloned()
+            .unwrap_or((self.archive.latest(), board.clone()))
+    }
+
+    /// Reads the pictures that the game does not explain yet.
+    pub fn read_the_rest(&mut self, may_find_moves: bool) {
+        let later: Vec<usize> = self.archive.after(self.beam.best().picture).collect();
+        for picture in later {
+            if may_find_moves {
+                self.beam = self.beam.advanced(self.reading(picture));
+            }
+            self.take_stock_at(picture);
+        }
+        self.observer.expect(&self.beam.best().shown);
+    }
+
+    /// Makes this follower, which began from the last position of `old`'s game, follow that game.
+    pub fn take_over(&mut self, old: &Self, story: &Story) {
+        let number = old.album.next;
+        let (best, mut story) = (self.beam.best(), story.clone());
+        for (legal, origin) in best.line.after(0) {
+            let origin = Origin {
+                before: story.picture,
+                picture: number,
+                ..origin
+            };
+            story.advance(story.line.then(legal, origin));
+        }
+        (story.picture, story.shown) = (number, best.shown.clone());
+        story.interim = None;
+        self.beam = Beam::new(story);
+        self.start = old.start.clone();
+        self.archive.renumber_latest(number);
+        self.album = Album::of(old.album.saved.clone(), number);
+    }
+}
+
+/// A line and as many of these moves as are legal.
+fn extended(line: &Line, moves: &[UciMove]) -> Line {
+    let mut line = line.clone();
+    let origin = line.last().map(|(_, origin)| Origin {
+        vouched: false,
+        ..origin
+    });
+    for uci in moves {
+        let Ok(legal) = uci.to_move::<Chess>(line.position()) else {
+            break;
+        };
+        line = line.then(legal, origin.unwrap_or_default());
+    }
+    line
+}

@@ -1,0 +1,203 @@
+//! The clock beside the board: presses, pauses, promotion keys and flags.
+
+mod flag;
+mod input;
+mod log;
+mod naming;
+mod presses;
+mod state;
+
+use std::sync::Arc;
+
+pub use input::ClockInput;
+pub(crate) use log::ClockLog;
+use naming::{Naming, Verdict};
+pub use state::ClockState;
+
+use super::Status;
+use super::follower::Follower;
+use kibitz_capture::{Frame, FrameKind};
+use kibitz_game::{Game, TimeControl};
+
+/// Keeps the clocks of a tracker's games.
+#[derive(Default)]
+pub(super) struct Timekeeper {
+    control: Option<TimeControl>,
+    /// One for each game.
+    logs: Vec<ClockLog>,
+    /// What was done to the clock since the last game was closed.
+    waiting: ClockLog,
+    /// The newest game's clock, unless it is read from photos.
+    state: Option<Arc<ClockState>>,
+    naming: Option<Naming>,
+    /// The newest stamp.
+    now: f64,
+    are_photos: bool,
+    /// When a press or a key stops waiting for its move.
+    deadline: Option<f64>,
+    /// Whether a person is taking a move back.
+    pub is_taking_back: bool,
+}
+
+impl Timekeeper {
+    pub fn new(control: Option<TimeControl>) -> Self {
+        Self {
+            control,
+            ..Self::default()
+        }
+    }
+
+    pub fn state(&self) -> Option<&Arc<ClockState>> {
+        self.state.as_ref()
+    }
+
+    fn open_log(&mut self) -> Option<&mut ClockLog> {
+        self.logs.last_mut().filter(|log| log.stopped.is_none())
+    }
+
+    /// Opens the clock of a game that follows so many others.
+    pub fn begin(&mut self, earlier: usize, follower: &Follower) {
+        let from = follower.archive.get(0).and_then(|first| first.at);
+        let from = from.unwrap_or(self.now);
+        let mut log = match self.open_log() {
+            Some(open) => open.split_off(from, false),
+            None => std::mem::take(&mut self.waiting).split_off(from, true),
+        };
+        log.control.clone_from(&self.control);
+        self.logs.truncate(earlier);
+        self.logs.push(log);
+        self.naming = None;
+    }
+
+    /// A game's clock, for its journal. Photos have none.
+    pub fn log(&self, game: usize) -> Option<&ClockLog> {
+        self.logs.get(game - 1).filter(|_| !self.are_photos)
+    }
+
+    /// Puts a saved clock before what was done to the newest game's.
+    pub fn restore(&mut self, mut saved: ClockLog, is_closed: bool) {
+        if is_closed {
+            self.now = saved.stamps_mut().fold(self.now, |now, at| now.max(*at));
+        } else {
+            saved.stopped = None;
+        }
+        if let Some(log) = self.logs.last_mut() {
+            saved.append(std::mem::take(log));
+            *log = saved;
+        }
+    }
+
+    /// Takes the stamp of a frame that is about to be read.
+    pub fn advance(&mut self, frame: &Frame) {
+        self.now = self.now.max(frame.at);
+        self.are_photos = frame.kind == FrameKind::Photo;
+    }
+
+    /// Takes what the newest frame showed, and says whether the game has to be written anew.
+    pub fn watch(&mut self, follower: &Follower, game: &Game) -> bool {
+        let (now, Some(log), Some(state)) = (self.now, self.logs.last_mut(), &self.state) else {
+            return false;
+        };
+        // Players who clear the board or analyse have finished, whatever the clock says.
+        let is_played = || matches!(follower.status(), Status::WhiteToMove | Status::BlackToMove);
+        if log.control.is_some() && is_played() {
+            log.watched = now;
+        }
+        let has_cleared = follower.trouble.is_none() && log.clear(follower.seen_at_rest);
+        has_cleared
+            || self.deadline.is_some_and(|deadline| now >= deadline)
+            || log.has_flag_fallen(state, game, now)
+    }
+
+    /// Takes an input. `newest` is the last game and its follower.
+    pub fn take(&mut self, at: f64, input: &ClockInput, newest: Option<(&mut Follower, &Game)>) {
+        self.now = self.now.max(at);
+        let at = self.now;
+        match (input, newest) {
+            (ClockInput::SetControl(control), _) => {
+                self.control.clone_from(control);
+                if let Some(log) = self.open_log() {
+                    log.control.clone_from(control);
+                }
+            }
+            (&ClockInput::Promote(role), Some((follower, game))) => {
+                self.name(follower, game, false);
+                let plies = game.plies.len();
+                self.naming = Some(Naming { role, at, plies });
+            }
+            (ClockInput::Promote(_), None) => {}
+            (_, Some((follower, _))) if !follower.is_closed => {
+                if *input == ClockInput::Press {
+                    follower.observer.hurry(at);
+                }
+                self.logs
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|log| log.note(at, input));
+            }
+            _ => self.waiting.note(at, input),
+        }
+    }
+
+    /// Gives a key's piece to its promotion, and says whether it did.
+    fn name(&mut self, follower: &mut Follower, game: &Game, may_wait: bool) -> bool {
+        let Some(naming) = self.naming else {
+            return false;
+        };
+        let may_wait = may_wait && self.now < naming.deadline();
+        let verdict = naming.verdict(game, may_wait);
+        self.naming = matches!(verdict, Verdict::Waits).then_some(naming);
+        matches!(verdict, Verdict::Names(ply, uci) if follower.rewrite(ply, &[uci], true).is_ok())
+    }
+
+    /// The follower's game with its times. `number` counts from 1, and `old` is how it last was.
+    pub fn transcribe(&mut self, number: usize, follower: &mut Follower, old: &Game) -> Game {
+        let (now, are_photos, is_newest) = (self.now, self.are_photos, number == self.logs.len());
+        let is_by_hand = std::mem::take(&mut self.is_taking_back);
+        let mut game = follower.game();
+        let log = &mut self.logs[number - 1];
+        if follower.is_closed {
+            log.stopped.get_or_insert(now);
+        }
+        let standing = game.plies.len();
+        if let Some(gone @ [_, ..]) = old.plies.get(standing..)
+            && (game.plies.iter().zip(&old.plies)).all(|(new, old)| new.uci == old.uci)
+        {
+            let are_undone = is_by_hand || follower.beam.best().wound_from.is_some();
+            log.remove(now, standing, gone, are_undone);
+        }
+        let log = if are_photos {
+            ClockLog::default()
+        } else {
+            log.clone()
+        };
+        log.press(&mut game);
+        if is_newest && self.name(follower, &game, !follower.is_closed && !are_photos) {
+            game = follower.game();
+            log.press(&mut game);
+        }
+        let state = log.time(&mut game, now);
+        if is_newest {
+            let waits = [
+                log.pending(&game, now).map(|(_, deadline)| deadline),
+                self.naming.map(|naming| naming.deadline()),
+            ];
+            let later = waits.into_iter().flatten().filter(|at| *at > now);
+            self.deadline = later.reduce(f64::min);
+            if self.state.as_deref() != Some(&state) {
+                self.state = (!are_photos).then(|| Arc::new(state));
+            }
+        }
+        game
+    }
+
+    pub fn forget_first(&mut self) {
+        self.logs.remove(0);
+    }
+
+    /// Forgets the clocks of all but the first so many games.
+    pub fn truncate(&mut self, games: usize) {
+        self.logs.truncate(games);
+        self.state = None;
+    }
+}

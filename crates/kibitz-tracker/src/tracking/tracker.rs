@@ -1,0 +1,271 @@
+//! A whole evening on one board: waiting for the pieces, one game after another, corrections.
+
+mod adjusting;
+mod beginning;
+mod resuming;
+mod saving;
+mod standing;
+
+use std::sync::Arc;
+
+pub use self::standing::Standing;
+use super::event::changes;
+use super::follower::{Follower, Outcome};
+use super::setup::Beginning;
+use super::timing::{ClockInput, ClockState, Timekeeper};
+use super::{CommandError, Correction, MovePictures, Status, TrackerEvent, TrackerOptions};
+use crate::vision::{Grid, Masks};
+use kibitz_capture::{Frame, FrameKind};
+use kibitz_game::{Game, Reason};
+
+/// Seconds for which the starting position has to stand before it ends the game before it.
+const NEW_GAME_AFTER: f64 = 1.99;
+
+/// Follows one board. The same inputs in the same order give the same events.
+pub struct Tracker {
+    options: TrackerOptions,
+    /// One for each game. All but the last are closed.
+    followers: Vec<Follower>,
+    /// The games as they were last reported.
+    games: Vec<Game>,
+    /// A saved game that may become the first, and whether it has.
+    unfinished: Option<resuming::Unfinished>,
+    has_resumed: bool,
+    /// How much the current game's first picture disagreed with its start.
+    first_misfit: f32,
+    /// How well the pieces showed in it.
+    first_support: f32,
+    /// A new game that the board seems to be set up for, and since when.
+    next: Option<(Beginning, f64)>,
+    /// The board, while no game is followed on it.
+    idle_board: Option<Grid>,
+    last_look: f64,
+    last_frame: Option<Frame>,
+    /// Whether the options have placed the board anew since the last game began.
+    has_new_corners: bool,
+    has_warned_of_colours: bool,
+    timekeeper: Timekeeper,
+    lookout: standing::Lookout,
+}
+
+impl Tracker {
+    /// A tracker that has seen nothing yet.
+    pub fn new(options: TrackerOptions) -> Self {
+        Self {
+            timekeeper: Timekeeper::new(options.time_control.clone()),
+            options,
+            followers: Vec::new(),
+            games: Vec::new(),
+            unfinished: None,
+            has_resumed: false,
+            first_misfit: 0.0,
+            first_support: 0.0,
+            next: None,
+            idle_board: None,
+            last_look: f64::NEG_INFINITY,
+            last_frame: None,
+            has_new_corners: false,
+            has_warned_of_colours: false,
+            lookout: standing::Lookout::default(),
+        }
+    }
+
+    /// Takes the next frame.
+    pub fn see(&mut self, frame: &Frame) -> Vec<TrackerEvent> {
+        self.timekeeper.advance(frame);
+        let mut events = self.follow(frame);
+        self.note_standing(frame);
+        if let (Some(follower), Some(game)) = (self.followers.last(), self.games.last())
+            && !follower.is_closed
+            && self.timekeeper.watch(follower, game)
+        {
+            events.extend(self.report(self.followers.len(), false));
+        }
+        events
+    }
+
+    /// Learns from the last frame. [`Self::see`] puts that off so as to answer sooner, and does it
+    /// before the next frame if no one has called this.
+    pub fn reflect(&mut self) {
+        let next = self.next.as_mut().map(|(next, _)| &mut next.follower);
+        self.followers
+            .last_mut()
+            .into_iter()
+            .chain(next)
+            .for_each(Follower::reflect);
+    }
+
+    /// Takes what was done to the clock at a stamp, in order with the frames.
+    pub fn operate_clock(&mut self, at: f64, input: &ClockInput) -> Vec<TrackerEvent> {
+        let newest = self.followers.last_mut().zip(self.games.last());
+        self.timekeeper.take(at, input, newest);
+        match self.followers.len() {
+            0 => Vec::new(),
+            game => self.report(game, false),
+        }
+    }
+
+    /// The newest game's clock. Photos have none.
+    pub fn clock(&self) -> Option<&Arc<ClockState>> {
+        self.timekeeper.state()
+    }
+
+    fn follow(&mut self, frame: &Frame) -> Vec<TrackerEvent> {
+        self.last_frame = Some(frame.clone());
+        self.use_masks();
+        if self.current().is_none() {
+            let resumed = self.try_resuming(frame);
+            return resumed.unwrap_or_else(|| self.await_pieces(frame));
+        }
+        let finder = self.options.finder;
+        if let Some((next, since)) = &mut self.next {
+            next.follower.see(frame, finder);
+            let is_quiet = next.follower.trouble.is_none() && !next.follower.is_out_of_sight();
+            let has_stood = frame.kind == FrameKind::Video && frame.at - *since >= NEW_GAME_AFTER;
+            if is_quiet {
+                let begins = has_stood || next.follower.has_begun();
+                let next = self.next.take_if(|_| begins);
+                if let Some(last) = self.followers.last_mut() {
+                    last.is_succeeded = begins;
+                }
+                return next.map(|(next, _)| self.begin(next)).unwrap_or_default();
+            }
+        }
+        let Some(follower) = self.followers.last_mut() else {
+            return Vec::new();
+        };
+        let outcome = follower.see(frame, finder);
+        if outcome == Outcome::Explained {
+            self.next = None;
+        }
+        if matches!(outcome, Outcome::Explained | Outcome::Unexplained) {
+            self.begin_better(frame);
+        }
+        self.look_for_new_game(frame, outcome);
+        match outcome {
+            Outcome::Explained | Outcome::Unexplained => self.report(self.followers.len(), false),
+            Outcome::Nothing | Outcome::NoBoard => Vec::new(),
+        }
+    }
+
+    /// Takes a person's correction of a game, counted from 1.
+    pub fn correct(
+        &mut self,
+        game: usize,
+        correction: &Correction,
+    ) -> Result<Vec<TrackerEvent>, CommandError> {
+        let is_last = game >= self.followers.len();
+        let follower = game
+            .checked_sub(1)
+            .and_then(|index| self.followers.get_mut(index));
+        match (correction, follower) {
+            (Correction::NewGame, _) if is_last => return Ok(self.close()),
+            (Correction::NewGame, _) => return Ok(Vec::new()),
+            (Correction::SetPosition(position), follower) => {
+                if !follower.is_some_and(|follower| follower.bridge_to(position)) {
+                    return self.begin_from(position, is_last);
+                }
+            }
+            (_, None) => return Err(CommandError::NoSuchGame(game)),
+            (Correction::TakeBack, Some(follower)) => {
+                follower.take_back()?;
+                self.timekeeper.is_taking_back = true;
+            }
+            (Correction::Play(uci), Some(follower)) => follower.append(&[*uci])?,
+            (Correction::Replace { ply, moves }, Some(follower)) => {
+                follower.rewrite(*ply, moves, true)?
+            }
+            (Correction::Insert { ply, moves }, Some(follower)) => {
+                follower.rewrite(*ply, moves, false)?
+            }
+            (Correction::SetResult(result), Some(follower)) => follower.set_result(*result),
+            (Correction::PromoteVariation(index), Some(follower)) => {
+                follower.promote_variation(*index)?
+            }
+        }
+        Ok(self.report(game, false))
+    }
+
+    /// Says that no more frames will come. Corrections still work.
+    pub fn finish(&mut self) -> Vec<TrackerEvent> {
+        // Pieces that were set up again, and never moved, are no game.
+        let is_idle = |follower: &Follower| !follower.has_begun() && follower.trouble.is_none();
+        if self.followers.len() > 1 && self.current().is_some_and(is_idle) {
+            self.followers.pop();
+            self.games.pop();
+            self.timekeeper.truncate(self.games.len());
+        }
+        self.close()
+    }
+
+    /// Every game so far, oldest first.
+    pub fn games(&self) -> &[Game] {
+        &self.games
+    }
+
+    /// What the tracker is doing.
+    pub fn status(&self) -> Status {
+        // Until another frame comes, a game that was closed is still what the board shows.
+        match (
+            self.current().or(self
+                .followers
+                .last()
+                .filter(|_| self.last_look == f64::NEG_INFINITY)),
+            self.idle_board,
+        ) {
+            (Some(follower), _) => match self.games.last().and_then(|game| game.ending) {
+                Some(ending) if ending.reason == Reason::Flag => Status::Ended(ending),
+                _ => self.lookout.overrule(follower.status()),
+            },
+            (None, Some(_)) => Status::AwaitingPieces,
+            (None, None) => Status::LookingForBoard,
+        }
+    }
+
+    /// Where the board is in the newest frame.
+    pub fn grid(&self) -> Option<Grid> {
+        match self.followers.last() {
+            Some(follower) if self.idle_board.is_none() => {
+                (!follower.is_out_of_sight()).then(|| follower.grid())
+            }
+            _ => self.idle_board,
+        }
+    }
+
+    /// The white and the black pieces' masks in the last calm picture, White at the bottom.
+    pub fn masks(&self) -> Option<Arc<Masks>> {
+        self.followers.last().map(|follower| follower.masks.clone())
+    }
+
+    /// The pictures of one move, if they are kept. Games and plies count from 1.
+    pub fn pictures(&self, game: usize, ply: usize) -> Option<MovePictures> {
+        self.followers.get(game.checked_sub(1)?)?.pictures(ply)
+    }
+
+    /// The game that is being followed.
+    fn current(&self) -> Option<&Follower> {
+        self.followers.last().filter(|follower| !follower.is_closed)
+    }
+
+    fn close(&mut self) -> Vec<TrackerEvent> {
+        self.next = None;
+        let Some(follower) = self
+            .followers
+            .last_mut()
+            .filter(|follower| !follower.is_closed)
+        else {
+            return Vec::new();
+        };
+        follower.is_closed = true;
+        self.last_look = f64::NEG_INFINITY;
+        self.report(self.followers.len(), true)
+    }
+
+    /// Writes a game down anew, and tells what has changed.
+    fn report(&mut self, game: usize, ends: bool) -> Vec<TrackerEvent> {
+        let (follower, old) = (&mut self.followers[game - 1], &self.games[game - 1]);
+        let new = self.timekeeper.transcribe(game, follower, old);
+        let old = std::mem::replace(&mut self.games[game - 1], new);
+        changes(game, &old, &self.games[game - 1], ends)
+    }
+}

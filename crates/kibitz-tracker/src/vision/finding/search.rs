@@ -1,0 +1,162 @@
+//! The two searches: over a whole picture, and close to where a board was.
+
+use std::ops::RangeInclusive;
+
+use glam::{DMat3, DVec2, IVec2};
+
+use super::board::Board;
+use super::lattice::Lattice;
+use super::patch::block;
+use super::pyramid::{Level, Pyramid};
+use super::seeds::{self, Junction};
+use super::{Finder, fit, lines, saddles};
+use crate::vision::Grid;
+use crate::vision::grid::Lens;
+use kibitz_capture::Picture;
+
+/// Guesses of one level that may come to nothing before the rest are given up.
+const MOST_FAILURES: usize = 30;
+/// Refused lattices that may pass through a place before no more are started from it.
+const MOST_REFUSALS: usize = 2;
+/// Squares that a board's middle may move and still be the board that was there.
+const FURTHEST_MOVE: f64 = 3.5;
+/// Squares spread over the board, so that an arm leaves some clear. The emptiest come first.
+const ANCHORS: [(f64, f64); 7] = [
+    (3.0, 3.0),
+    (5.0, 4.0),
+    (1.0, 4.0),
+    (4.0, 5.0),
+    (4.0, 1.0),
+    (1.0, 2.0),
+    (6.0, 2.0),
+];
+/// Refused lattices after which a search near a board gives up.
+const MOST_NEAR_REFUSALS: usize = 4;
+
+/// A way to find junctions, and the long sides in pixels of the levels that it searches.
+type Detector = (
+    fn(&Level) -> opencv::Result<Vec<Junction>>,
+    RangeInclusive<usize>,
+);
+const SADDLES: Detector = (saddles::junctions, 0..=1400);
+const LINES: Detector = (lines::junctions, 0..=800);
+
+/// Every chessboard in the picture, the largest and clearest with pieces on it first.
+///
+/// Any corner may be a1, but a1, h1, h8 and a8 run anticlockwise as the picture is viewed.
+pub(crate) fn find_boards(picture: &Picture, finder: Finder) -> Vec<Grid> {
+    let Some(pyramid) = Pyramid::new(picture) else {
+        return Vec::new();
+    };
+    let detectors: &[Detector] = match finder {
+        Finder::Both => &[SADDLES, LINES],
+        Finder::Saddles => &[SADDLES],
+        Finder::Lines => &[LINES],
+    };
+    let mut boards = Vec::new();
+    for (detect, sizes) in detectors {
+        for level in pyramid
+            .levels()
+            .iter()
+            .rev()
+            .filter(|level| sizes.contains(&level.long_side()))
+        {
+            // OpenCV fails here only when memory runs out, and another level may still do.
+            let junctions = detect(level).unwrap_or_default();
+            try_squares(&pyramid, seeds::squares(level, junctions), &mut boards);
+        }
+    }
+    boards.sort_by(|a, b| b.merit.total_cmp(&a.merit));
+    boards.into_iter().map(|board| board.grid).collect()
+}
+
+/// Adds the boards that grow from these guesses.
+fn try_squares(pyramid: &Pyramid, squares: Vec<DMat3>, boards: &mut Vec<Board>) {
+    let lens = Lens {
+        centre: pyramid.centre(),
+        bend: 0.0,
+    };
+    let mut refused: Vec<DVec2> = Vec::new();
+    let mut failures = 0;
+    for square in squares {
+        let seed = Grid {
+            straight_from_board: square,
+            lens,
+        };
+        let corner = seed.pixel(DVec2::ZERO);
+        let close = square.x_axis.length().min(square.y_axis.length()) / 4.0;
+        let refusals = refused
+            .iter()
+            .filter(|pixel| pixel.distance(corner) < close)
+            .count();
+        if refusals >= MOST_REFUSALS || boards.iter().any(|board| board.covers(corner)) {
+            continue;
+        }
+        if let Some(lattice) = Lattice::grow(pyramid, seed) {
+            if let Some(board) = Board::verify(pyramid, &lattice) {
+                keep_better(boards, board);
+                continue;
+            }
+            // One with more crossings than a board has is a floor, and needs no second try.
+            let times = if lattice.crossings.len() > 9 * 9 {
+                MOST_REFUSALS
+            } else {
+                1
+            };
+            refused.extend(
+                lattice
+                    .crossings
+                    .repeat(times)
+                    .iter()
+                    .map(|crossing| crossing.pixel),
+            );
+        }
+        failures += 1;
+        if failures == MOST_FAILURES {
+            return;
+        }
+    }
+}
+
+/// Two readings of the same place cannot both be right.
+fn keep_better(boards: &mut Vec<Board>, new: Board) {
+    let middle = new.grid.pixel(DVec2::splat(4.0));
+    match boards.iter_mut().find(|old| old.covers(middle)) {
+        Some(old) if old.merit < new.merit => *old = new,
+        Some(_) => {}
+        None => boards.push(new),
+    }
+}
+
+/// Finds a board again after it or the camera has moved by a few squares at most.
+///
+/// The result is oriented as `near` is. `None` when the board's place is not certain.
+pub(crate) fn find_board_near(picture: &Picture, near: &Grid) -> Option<Grid> {
+    let pyramid = Pyramid::new(picture)?;
+    let mut near = *near;
+    if near.lens.bend == 0.0 {
+        near.lens.centre = pyramid.centre();
+    }
+    // A homography means the same with either sign; patches take the positive side as the front.
+    let middle = DVec2::splat(4.0);
+    near.straight_from_board /= (near.straight_from_board * middle.extend(1.0)).z;
+
+    // A crossing is caught from a sixth of a square away, so thirds of a square miss none.
+    let shifts = |anchor| {
+        block(IVec2::ZERO, IVec2::splat(2))
+            .map(move |thirds| DVec2::from(anchor) + thirds.as_dvec2() / 3.0)
+    };
+    let board = ANCHORS
+        .into_iter()
+        .filter_map(|anchor| {
+            shifts(anchor)
+                .filter_map(|start| {
+                    Lattice::grow(&pyramid, near.after(DMat3::from_translation(start)))
+                })
+                .find(|lattice| lattice.crossings.len() > 4)
+        })
+        .take(MOST_NEAR_REFUSALS)
+        .find_map(|lattice| Board::verify(&pyramid, &lattice))?;
+    let moved = fit::board_from_pixel(&near)(board.grid.pixel(middle)).distance(middle);
+    (moved <= FURTHEST_MOVE).then_some(board.grid)
+}

@@ -1,0 +1,31 @@
+//! Finding the board, and judging placements of pieces against pictures. Knows no rules of chess.
+
+mod colour;
+mod corners;
+mod finding;
+mod geometry;
+mod grid;
+mod lanes;
+mod masks;
+mod overview;
+mod reading;
+mod scanner;
+mod taps;
+mod warp;
+
+pub(crate) use colour::Palette;
+pub use colour::{ColourRange, Colours, MaskMode, NotColoured};
+pub use corners::{Corners, CornersError};
+pub use finding::Finder;
+pub(crate) use finding::{find_board_near, find_boards};
+pub use geometry::{BoardPoint, ImagePoint};
+pub use grid::Grid;
+pub use masks::Masks;
+pub use overview::{Expected, Overview, reading_order};
+pub use reading::Blobs;
+pub(crate) use reading::{
+    Comparison, Evidence, Fault, Framing, Glance, Judge, Observer, Shape, Specimen, Survey, Turns,
+    differing, with_piece,
+};
+pub use warp::warp;
+pub use warp::warp_board;
