@@ -170,7 +170,14 @@ impl PartsItem<'_, '_> {
             number = listed.number().unwrap_or(number);
             listed.is_paired = self.on_air.is_some();
             listed.is_online = self.remote.as_ref().is_none_or(|remote| remote.is_online);
-            listed.clock = told.dial.filter(|_| aired.is_on_board);
+            listed.clock = if aired.is_on_board {
+                told.dial
+            } else {
+                // A closed round's game, or one that the next has replaced, keeps its last times.
+                let has_moves = !listed.game.plies.is_empty();
+                let last = before.and_then(|old| old.clock).filter(|_| has_moves);
+                last.map(|dial| dial.stopped_at(now()))
+            };
             let evaluation = self.evaluation.as_deref();
             write_scores(&mut listed.game, before.map(|old| &old.game), evaluation);
             match before.filter(|old| ***old == listed) {

@@ -34,6 +34,23 @@ pub(super) struct Dial {
     pub at: f64,
 }
 
+impl Dial {
+    /// What it shows at a later moment, with nobody's time running.
+    pub fn stopped_at(mut self, at: f64) -> Self {
+        let Some(side) = self.running.take() else {
+            return self;
+        };
+        let used = (at - self.at - self.grace).max(0.0);
+        let time = match side {
+            Side::White => &mut self.white,
+            Side::Black => &mut self.black,
+        };
+        *time = (*time + if self.counts_up { used } else { -used }).max(0.0);
+        (self.grace, self.at) = (0.0, at);
+        self
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Side {

@@ -10,8 +10,7 @@ use super::cameras::{Board, Camera, Cameras, open_source};
 use super::outcome::Failure;
 use crate::capture::{Address, Capture};
 use crate::feed::{KeyDevice, Supply};
-use crate::game::TimeControl;
-use crate::settings::{HallBoard, HallFile, Presses, Profiles, Settings};
+use crate::settings::{HallBoard, HallFile, Presses, Profiles, Settings, WrittenControl};
 use crate::table::{ClockKeys, Setup};
 use crate::vision::{Expected, Overview};
 
@@ -44,9 +43,9 @@ pub(super) struct BoardsFlags {
     first_board: u16,
     #[command(flatten)]
     each: BoardFlags,
-    /// Each side's time in seconds, like 300, 5400+30, 300d5 or 40/7200:1800+30
+    /// Each side's time, like 5+3 or 40/120:30+30 in minutes, or 5400+30 or 60s+1 in seconds
     #[arg(long, value_name = "CONTROL", allow_hyphen_values = true)]
-    time_control: Option<TimeControl>,
+    time_control: Option<WrittenControl>,
     /// Read keys from this input device, whatever has the focus; repeat it for a second clock
     #[arg(long, value_name = "PATH")]
     clock_device: Vec<PathBuf>,
@@ -66,6 +65,9 @@ impl BoardsFlags {
     /// Opens one source at once, so that a mistake in it ends the program unless that `waits`.
     /// Several are opened on their own threads, where one that fails holds up no other.
     pub fn open(&self, settings: &Settings, waits: bool) -> Result<Cameras, Failure> {
+        if let Some(control) = self.time_control.as_ref().filter(|c| c.is_in_minutes()) {
+            tracing::info!("the time control is {}", control.typed.in_words());
+        }
         let mut cameras = Cameras::default();
         let listed = match &self.hall {
             Some(file) => {
@@ -155,7 +157,9 @@ impl BoardsFlags {
                 .each
                 .overrule(setup, first.map(|frame| &*frame.picture))?;
             let setup = setup.overruled(|profile| {
-                profile.time_control = self.time_control.clone().or(profile.time_control.take());
+                if let Some(control) = &self.time_control {
+                    profile.time_control = Some(control.typed.clone());
+                }
                 board.overrule(profile);
                 let in_part = |corners| {
                     if is_shared {

@@ -8,7 +8,7 @@ use shakmaty::Color;
 use super::engine_flags::{EngineFlags, thinking_seconds};
 use super::outcome::{Failure, Outcome};
 use crate::game::Start;
-use crate::settings::{AdviceMode, Settings};
+use crate::settings::Settings;
 use crate::table::PlayEngine;
 
 #[derive(Args)]
@@ -45,9 +45,6 @@ pub(super) fn run(flags: &PlayFlags, mut settings: Settings) -> Result<Outcome, 
         Side::Black => Some(Color::Black),
         Side::None => None,
     };
-    if user.is_some() && settings.advice == AdviceMode::Shown {
-        settings.advice = AdviceMode::Hidden;
-    }
     let request = PlayEngine {
         user,
         start: flags.fen.clone().unwrap_or_default(),

@@ -118,6 +118,12 @@ enum Score {
     Black,
     #[value(name = "1/2", aliases = ["1/2-1/2", "½-½", "½", "draw"])]
     Draw,
+    #[value(name = "0-0")]
+    BothLose,
+    #[value(name = "1/2-0", alias = "½-0")]
+    WhiteHalf,
+    #[value(name = "0-1/2", alias = "0-½")]
+    BlackHalf,
     #[value(alias = "*")]
     None,
 }
@@ -177,6 +183,9 @@ impl Word {
                     Score::White => Some(GameResult::WhiteWins),
                     Score::Black => Some(GameResult::BlackWins),
                     Score::Draw => Some(GameResult::Draw),
+                    Score::BothLose => Some(GameResult::BothLose),
+                    Score::WhiteHalf => Some(GameResult::WhiteHalf),
+                    Score::BlackHalf => Some(GameResult::BlackHalf),
                     Score::None => None,
                 },
             },

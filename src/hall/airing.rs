@@ -82,6 +82,7 @@ fn pairing(arbiter: &Arbiter, seat: &Seat, board: Option<&Board>) -> RoundGame {
         kind: seat.absent.map_or(PairingKind::Game, PairingKind::Forfeit),
         game: Arc::new(game),
         table: None,
+        is_unseen: board.is_none(),
         number,
         is_on_board: fresh.is_some()
             || (is_current && held.is_some_and(|held| held.plies.is_none())),
@@ -113,6 +114,7 @@ fn bye(bye: &Bye, event: &str, round: &str) -> RoundGame {
         kind: PairingKind::Bye,
         game: Arc::new(game),
         table: None,
+        is_unseen: false,
         number: None,
         is_on_board: false,
         other_game: None,

@@ -173,21 +173,42 @@ impl Sheet {
         let mut numbers = Vec::new();
         for Entry {
             boards,
-            tags,
+            mut tags,
             result,
             ..
         } in entries
         {
             let [white, black] = ["White", "Black"].map(|colour| value(&tags, colour));
-            let bye = |player: &str, nobody, side| Bye {
-                player: player.to_owned(),
-                points: cells::bye_points(nobody, &result, side),
+            let has_result = result.contains(|c: char| c.is_numeric() || "+=".contains(c));
+            let bye = |player: &str, nobody, side| {
+                if cells::is_vacant(nobody) && !has_result {
+                    tracing::warn!(
+                        "{}: {player} has no opponent, and gets a bye of one point; name the \
+                         opponent, or write bye and the points",
+                        path.display()
+                    );
+                }
+                Bye {
+                    player: player.to_owned(),
+                    points: cells::bye_points(nobody, &result, side),
+                }
             };
+            let is_unknown = [white, black].map(cells::is_unknown);
             match [white, black].map(cells::is_nobody) {
                 [true, true] => {}
+                [true, _] | [_, true] if is_unknown.contains(&true) => {}
                 [false, true] => sheet.byes.push(bye(white, black, 0)),
                 [true, false] => sheet.byes.push(bye(black, white, 1)),
+                [false, false] if is_unknown == [true; 2] => {}
                 [false, false] => {
+                    if is_unknown.contains(&true) {
+                        tracing::warn!(
+                            "{}: {white} - {black} lacks a name; write it, or bye if there is no \
+                             opponent",
+                            path.display()
+                        );
+                    }
+                    tags.retain(|tag| !cells::is_unknown(&tag.1));
                     let absent = cells::absent(&result);
                     sheet.is_played &= absent.is_some() || cells::is_result(&result);
                     sheet.pairs.push(Pair {

@@ -1,6 +1,7 @@
 //! The round in the ECS.
 
 mod obeying;
+mod warnings;
 
 use std::mem;
 use std::time::{Duration, Instant};
@@ -8,6 +9,7 @@ use std::time::{Duration, Instant};
 use bevy::prelude::*;
 
 use self::obeying::obey_commands;
+use self::warnings::warn_of_missed_games;
 use super::airing::{self, Labels};
 use super::arbiter::{Arbiter, Board};
 use super::mailbox::Letter;
@@ -32,7 +34,13 @@ impl Plugin for HallPlugin {
             .add_message::<RoundRefused>()
             .add_systems(
                 Update,
-                (number_new_boards, obey_commands, air_round, keep_hall)
+                (
+                    number_new_boards,
+                    obey_commands,
+                    air_round,
+                    warn_of_missed_games,
+                    keep_hall,
+                )
                     .chain()
                     .run_if(any_with_component::<SeenBy>)
                     .in_set(KibitzSet::Analyse),

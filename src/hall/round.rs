@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::Absent;
-use crate::game::Game;
+use crate::game::{Game, sheet};
 
 /// The games that make up the round. It is written in
 /// [`KibitzSet::Analyse`](crate::table::KibitzSet), and changed by a
@@ -67,6 +67,9 @@ pub struct RoundGame {
     /// The table with that number, if this process has one.
     #[serde(skip)]
     pub table: Option<Entity>,
+    /// Whether no camera sees its board.
+    #[serde(default)]
+    pub is_unseen: bool,
     /// The game's number on that table, if it is there.
     pub number: Option<usize>,
     /// Whether the table's clock and status are this game's.
@@ -82,11 +85,15 @@ impl RoundGame {
         format!("{} - {}", name("White"), name("Black"))
     }
 
+    /// Whether its moves would be missed: it is still to be played, and no camera sees it.
+    pub(crate) fn lacks_camera(&self) -> bool {
+        self.is_unseen && self.game.ending.is_none()
+    }
+
     /// How it stands, in a word or two.
     pub(crate) fn standing(&self) -> String {
         let result = self.game.ending.map(|ending| ending.result);
         match (self.kind, result, self.game.plies.len()) {
-            (PairingKind::Forfeit(Absent::Both), ..) => "both absent".to_owned(),
             (PairingKind::Forfeit(_), Some(result), _) => format!("{result} by forfeit"),
             (_, Some(result), _) => result.to_string(),
             (.., 0) => "not begun".to_owned(),
@@ -127,6 +134,12 @@ impl fmt::Display for Round {
                 pairing.players(),
                 pairing.standing()
             )?;
+            if pairing.lacks_camera() {
+                f.write_str(" (no camera)")?;
+            }
+            if let (Some(flag), None) = (sheet::flag(&pairing.game), pairing.game.ending) {
+                write!(f, " ({flag})")?;
+            }
             if let Some(number) = pairing.other_game {
                 write!(f, " (game {number} on this board is not broadcast)")?;
             }

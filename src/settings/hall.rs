@@ -3,29 +3,30 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
-use super::checks::known_version;
+use super::checks::version_up_to;
 use super::file::parse;
 use super::text::read_plain;
-use super::{Profile, SettingsError};
+use super::{Profile, SettingsError, WrittenControl};
 use crate::capture::{Address, cause};
 use crate::game::{Start, TimeControl};
 use crate::vision::{Corners, MaskMode};
 
-/// The newest form of the file that this release reads.
-const VERSION: u32 = 1;
+/// The newest form of the file that this release reads. In version 1 a time without a unit is
+/// always seconds.
+const VERSION: u32 = 2;
 
-const FORM: &str = "write the hall like `(version: 1, boards: [(source: \"0\"), (source: \"1\")])`";
+const FORM: &str = "write the hall like `(version: 2, boards: [(source: \"0\"), (source: \"1\")])`";
 
 /// All of a hall's boards, and what they share.
 #[derive(Debug, Default, Deserialize)]
 #[serde(rename = "Hall", default, deny_unknown_fields)]
 pub(crate) struct HallFile {
-    #[serde(rename = "version", deserialize_with = "known_version::<_, VERSION>")]
-    _version: (),
+    #[serde(deserialize_with = "version")]
+    version: Option<u32>,
     event: Option<String>,
-    time_control: Option<TimeControl>,
+    time_control: Option<WrittenControl>,
     pub pairings: Option<PathBuf>,
     pub boards: Vec<HallBoard>,
 }
@@ -42,7 +43,10 @@ pub(crate) struct HallBoard {
     fen: Option<Start>,
     mirrored: Option<bool>,
     masks: Option<MaskMode>,
-    time_control: Option<TimeControl>,
+    time_control: Option<WrittenControl>,
+    /// Its own control or the hall's, read as the file's version says.
+    #[serde(skip)]
+    control: Option<TimeControl>,
     pub clock_devices: Vec<PathBuf>,
     pub presses: Option<PathBuf>,
     white: Option<String>,
@@ -53,6 +57,10 @@ pub(crate) struct HallBoard {
     event: Option<String>,
     #[serde(skip)]
     pub address: Option<Address>,
+}
+
+fn version<'de, D: Deserializer<'de>>(from: D) -> Result<Option<u32>, D::Error> {
+    version_up_to::<_, VERSION>(from).map(Some)
 }
 
 /// A camera's number needs no quotes.
@@ -82,7 +90,20 @@ impl HallFile {
                 "{name}: the hall cannot be read ({cause}); give a RON file"
             ))
         })?;
-        Self::parse(&text, path, first)
+        let hall = Self::parse(&text, path, first)?;
+        let own = hall.boards.iter().flat_map(|board| &board.time_control);
+        let mut controls = hall.time_control.iter().chain(own);
+        if hall.version.is_none()
+            && let Some(control) = controls.find(|control| control.is_in_minutes())
+        {
+            tracing::warn!(
+                "{}: the time control is read as {}; write `version: {VERSION}` if that is right, \
+                 or `version: 1` for seconds",
+                path.display(),
+                control.typed.in_words()
+            );
+        }
+        Ok(hall)
     }
 
     pub(super) fn parse(text: &str, path: &Path, first: usize) -> Result<Self, SettingsError> {
@@ -121,7 +142,11 @@ impl HallFile {
                 .chain(&mut board.clock_devices)
                 .for_each(beside);
             board.event.clone_from(&hall.event);
-            board.time_control = board.time_control.take().or(hall.time_control.clone());
+            let written = board.time_control.as_ref().or(hall.time_control.as_ref());
+            board.control = written.map(|written| match hall.version {
+                Some(1) => written.in_seconds.clone(),
+                _ => written.typed.clone(),
+            });
         }
         Ok(hall)
     }
@@ -137,7 +162,7 @@ impl HallBoard {
         set(&mut profile.masks, &self.masks);
         set(&mut profile.event, &self.event);
         profile.mirrored = self.mirrored.or(profile.mirrored);
-        profile.time_control = self.time_control.clone().or(profile.time_control.take());
+        profile.time_control = self.control.clone().or(profile.time_control.take());
         let players = [
             (&mut profile.white, &self.white, self.white_rating),
             (&mut profile.black, &self.black, self.black_rating),

@@ -69,12 +69,33 @@ pub enum KeyAction {
     Print,
     /// Opens the game on Lichess.
     Lichess,
+    /// Ends the game with White's resignation.
+    WhiteResigns,
+    /// Ends the game with Black's resignation.
+    BlackResigns,
+    /// Ends the game in an agreed draw.
+    Draw,
+    /// Ends the game on time, if a flag has fallen.
+    ClaimFlag,
+}
+
+impl KeyAction {
+    /// Whether it gives the game a result.
+    pub(crate) fn is_result(self) -> bool {
+        matches!(
+            self,
+            Self::WhiteResigns | Self::BlackResigns | Self::Draw | Self::ClaimFlag
+        )
+    }
 }
 
 impl fmt::Display for KeyAction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::SetUp => f.write_str("set_up"),
+            Self::WhiteResigns => f.write_str("white_resigns"),
+            Self::BlackResigns => f.write_str("black_resigns"),
+            Self::ClaimFlag => f.write_str("claim_flag"),
             other => f.write_str(&format!("{other:?}").to_lowercase()),
         }
     }
@@ -113,6 +134,9 @@ impl Keys {
         for (action, keys) in &mut base.0 {
             if let Some((_, own)) = self.0.iter().find(|(other, _)| other == action) {
                 keys.clone_from(own);
+            } else if action.is_result() {
+                // Many clocks have no use for these, so the user's own bindings may take their keys.
+                keys.retain(|key| self.action(key).is_none());
             }
         }
         for (action, key) in base.all() {

@@ -18,6 +18,7 @@ mod profiles;
 mod tangram;
 mod text;
 mod theme;
+mod time_control;
 mod values;
 
 pub(crate) use assets::Asset;
@@ -43,6 +44,7 @@ pub use profiles::Profiles;
 pub use tangram::TangramSettings;
 pub(crate) use text::read_file;
 pub use theme::{BoardLook, MarkColours, PanelColours, PieceLook, Substance, Theme};
+pub(crate) use time_control::WrittenControl;
 pub use values::{Settings, Shadows, View};
 #[cfg(feature = "display")]
 pub(crate) use {

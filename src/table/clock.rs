@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use bevy::prelude::*;
 
-use crate::game::ClockReading;
+use crate::game::{ClockReading, Ending, Game};
 use crate::settings::KeyAction;
 use crate::tracking::{ClockInput, ClockState};
 
@@ -25,6 +25,11 @@ impl GameClock {
     /// What it shows at this moment.
     pub fn reading(&self) -> Option<ClockReading> {
         self.state()?.reading(self.time.stamp(Instant::now()))
+    }
+
+    /// How a game ends if its flag is claimed at this moment. `None` if no flag has fallen.
+    pub fn claim(&self, game: &Game) -> Option<Ending> {
+        self.state()?.claim(game, self.time.stamp(Instant::now()))
     }
 
     /// The clock, the stamp to read it at now, and whether stamps pass as seconds do.

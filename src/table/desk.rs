@@ -185,8 +185,8 @@ impl Desk {
         {
             report.record.finished += 1;
             self.play_script(self.at + AFTER_THE_END, report);
-            self.keys.drop_script();
             self.ask(newest, Instant::now(), report, |t| Ok(t.finish()));
+            self.log_clock_news(true);
             self.ledger.refresh(newest, true);
             self.describe(report);
             (report.drafts).extend(self.ledger.drafts(self.at, false, true));
@@ -219,6 +219,7 @@ impl Desk {
         {
             self.describe(report);
         }
+        self.log_clock_news(false);
         for event in events {
             let (TrackerEvent::Moved { game, .. }
             | TrackerEvent::Revised { game, .. }

@@ -8,9 +8,12 @@ use shakmaty::Role;
 
 use super::desk::Order;
 use super::task::Inbox;
-use super::{ClockEvent, KeyPressed, VisionTask};
+use super::{ClockEvent, CommandRefused, KeyPressed, VisionTask};
 use crate::feed::KeyDevice;
 use crate::settings::{Key, KeyAction, Keys, Presses, Settings};
+
+const FOREIGN_CLOCK: &str =
+    "that key may have come from another table's clock; use the buttons under the clock";
 
 /// Where a table's keys come from besides the keyboard. Put it on the table before it starts.
 #[derive(Component, Debug, Clone, Default)]
@@ -91,7 +94,9 @@ pub(super) fn pass_keys(
     mut events: MessageReader<ClockEvent>,
     mut keys: MessageReader<KeyPressed>,
     tables: Query<(&VisionTask, Option<&ClockKeys>)>,
+    clocks: Query<(Entity, &ClockKeys)>,
     settings: Res<Settings>,
+    mut refusals: MessageWriter<CommandRefused>,
 ) {
     for ClockEvent { table, input } in events.read() {
         if let Some(inbox) = tables.get(*table).ok().and_then(|t| t.0.inbox.as_ref()) {
@@ -99,7 +104,12 @@ pub(super) fn pass_keys(
         }
     }
     for &KeyPressed { table, action } in keys.read() {
-        if let Ok((task, own)) = tables.get(table)
+        let is_foreign =
+            |(other, keys): (Entity, &ClockKeys)| other != table && !keys.devices.is_empty();
+        if action.is_result() && clocks.iter().any(is_foreign) {
+            let reason = FOREIGN_CLOCK.to_owned();
+            refusals.write(CommandRefused { table, reason });
+        } else if let Ok((task, own)) = tables.get(table)
             && let Some(keypad) = Keypad::keyboard(task, own, &settings.keys)
         {
             keypad.act(action);

@@ -17,7 +17,7 @@ use super::{
     CommandRefused, EngineNotice, GameCommand, GameState, KeepsNotes, KibitzSet, MovePlayed,
     PlayedOnScreen, ReplayCursor, SelectTable, Table, Waker,
 };
-use crate::game::{Ending, Game, Reason, Start};
+use crate::game::{Ending, Game, Start};
 use crate::settings::{EngineSettings, Settings};
 use crate::tracking::{CommandError, Correction, Status};
 
@@ -96,10 +96,10 @@ impl Opponent {
                 game.ending = None;
             }
             Correction::SetResult(result) => {
-                let reason = Reason::Entered;
-                let entered = result.map(|result| Ending { result, reason });
+                let entered = result.map(Ending::entered);
                 game.ending = entered.or_else(|| Ending::by_the_laws(&game.positions()));
             }
+            Correction::End(ending) => game.ending = Some(*ending),
             Correction::SetPosition(start) => self.new_game(start.clone(), state),
             Correction::NewGame => self.new_game(Start::default(), state),
             _ => return Err("the engine has answered that move; take moves back".to_owned()),

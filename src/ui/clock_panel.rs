@@ -4,7 +4,7 @@ use bevy_egui::egui::{self, Button, Key, RichText, Sense, TextEdit, Ui};
 use shakmaty::{Color, Position};
 
 use super::theme;
-use crate::game::{ClockReading, Game};
+use crate::game::{ClockReading, Game, TimeControl};
 use crate::settings::typed_seconds;
 use crate::table::GameClock;
 use crate::tracking::{ClockInput, ClockState};
@@ -51,9 +51,7 @@ impl ClockPanel {
         if self.editing.is_none() {
             ui.label(RichText::new(footnote(state, &reading)).small().weak());
         }
-        input = self.correction_ui(ui).or(input);
-        ui.separator();
-        input
+        self.correction_ui(ui).or(input)
     }
 
     fn correction_ui(&mut self, ui: &mut Ui) -> Option<ClockInput> {
@@ -119,13 +117,18 @@ fn face_ui(ui: &mut Ui, state: &ClockState, reading: &ClockReading, side: Color)
 }
 
 fn footnote(state: &ClockState, reading: &ClockReading) -> String {
-    let control = (state.control()).map_or("Time used".to_owned(), ToString::to_string);
+    let control = (state.control()).map_or("Time used".to_owned(), TimeControl::in_words);
     let has_delay = reading.delay_left > 0.0 && reading.running.is_some();
     let notes = [
         Some(control),
         reading.is_paused.then(|| "paused".to_owned()),
         has_delay.then(|| format!("delay {:.0}", reading.delay_left.ceil())),
         (reading.is_estimate.iter().any(|is| *is)).then(|| "~ estimated".to_owned()),
+        match state.unmatched_presses() {
+            0 => None,
+            1 => Some("1 press matched no move".to_owned()),
+            count => Some(format!("{count} presses matched no move")),
+        },
     ];
     notes.into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }

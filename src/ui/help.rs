@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{self, Context, Event, RichText, Ui};
 
-use super::theme;
+use super::{theme, words};
 use crate::settings::{KeyAction, Keys};
 
 type Section = (&'static str, &'static [(&'static str, &'static str)]);
@@ -40,7 +40,7 @@ const BOARD: Section = (
     &[
         ("F", "Flip"),
         ("V", "2D or 3D"),
-        ("H", "Hide or show the engine"),
+        ("H", "Show or hide advice"),
         ("Drag elsewhere", "Turn the 3D board"),
         ("Ctrl+wheel", "Zoom"),
     ],
@@ -62,13 +62,17 @@ const CORRECTING: Section = (
         ("Shift+Enter", "Insert before it"),
     ],
 );
-const CLOCK: [(KeyAction, &str); 12] = [
+const CLOCK: [(KeyAction, &str); 16] = [
     (KeyAction::Press, "Press the clock"),
     (KeyAction::Pause, "Pause the clock"),
     (KeyAction::Queen, "Promote to a queen"),
     (KeyAction::Rook, "… a rook"),
     (KeyAction::Bishop, "… a bishop"),
     (KeyAction::Knight, "… a knight"),
+    (KeyAction::WhiteResigns, "White resigns"),
+    (KeyAction::BlackResigns, "Black resigns"),
+    (KeyAction::Draw, "Agree a draw"),
+    (KeyAction::ClaimFlag, "Claim the flag"),
     (KeyAction::SetUp, "The set-up"),
     (KeyAction::Start, "Start the clock"),
     (KeyAction::Stop, "Close the game"),
@@ -108,15 +112,9 @@ pub(super) fn help_ui(context: &Context, keys: &Keys, was_open: bool) -> bool {
 
 /// With the user's own keys.
 fn clock_rows(keys: &Keys) -> Vec<(String, &'static str)> {
-    let name = |key: &crate::settings::Key| {
-        let mut name = key.to_string();
-        name[..1].make_ascii_uppercase();
-        name
-    };
-    let names = |action| Vec::from_iter(keys.of(action).iter().map(name)).join("  ");
     let rows = CLOCK
         .into_iter()
-        .map(|(action, what)| (names(action), what));
+        .map(|(action, what)| (words::key_names(keys, action), what));
     rows.filter(|(names, _)| !names.is_empty()).collect()
 }
 

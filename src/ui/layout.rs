@@ -84,7 +84,7 @@ impl Layout<'_, '_> {
             table.abilities(),
             &mut self.draft.1,
         );
-        if !parts.advice.is_shown() {
+        if !parts.advice.shows_moves(table.entity) {
             desk.hide_advice();
         }
         desk.found_mistakes = (parts.advice.evaluation(table.entity).iter())

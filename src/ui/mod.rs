@@ -31,6 +31,7 @@ mod opening;
 mod pages;
 mod playback;
 mod position_editor;
+mod result_buttons;
 mod scoresheet;
 mod setup;
 mod sights;

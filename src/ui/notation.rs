@@ -9,7 +9,7 @@ use shakmaty::Position;
 use super::desk::Desk;
 use super::theme::{self, Colours};
 use super::words;
-use crate::game::{Ply, prose};
+use crate::game::{Ply, prose, sheet};
 pub(super) use menu::{marks_ui, variation_buttons_ui};
 
 const ROW_HEIGHT: f32 = 26.0;
@@ -27,7 +27,7 @@ struct Sheet<'a, 'b> {
 pub(super) fn notation_ui(ui: &mut Ui, desk: &mut Desk) {
     // The list follows the selection only when that changes, so that it can be scrolled by hand.
     let (game, shown) = (desk.place.game, desk.node());
-    let is_closed = (game.ending.is_some(), game.lost.is_some());
+    let is_closed = (game.ending.is_some(), game.lost.is_some(), game.flag_after);
     let room = ui.available_height() as u32;
     let selection = (desk.place.number, desk.place.ply, shown, is_closed, room);
     let before = ui.data_mut(|data| {
@@ -75,6 +75,9 @@ impl Sheet<'_, '_> {
         }
         self.aside_ui(ui, &[], tree.forks(tree.played()));
         ui.add_space(6.0);
+        if let Some(flag) = sheet::flag(game) {
+            theme::notice_ui(ui, self.colours.unsure, &flag);
+        }
         if let Some(reason) = &game.lost {
             let words = format!("The record stops here: {reason}");
             theme::notice_ui(ui, self.colours.wrong, &words);

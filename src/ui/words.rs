@@ -4,6 +4,7 @@ use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Position};
 
 use crate::game::{Game, GameResult, MoveTree, Node, sans, sheet};
+use crate::settings::{KeyAction, Keys};
 
 pub(super) const RESULTS: [(&str, Option<GameResult>); 4] = [
     ("White wins", Some(GameResult::WhiteWins)),
@@ -74,6 +75,16 @@ pub(super) fn duration(seconds: f64) -> String {
         (0, minutes, seconds) => format!("{minutes}:{seconds:02}"),
         (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}"),
     }
+}
+
+/// The keys of an action, as they are printed on a keyboard.
+pub(super) fn key_names(keys: &Keys, action: KeyAction) -> String {
+    let names = keys.of(action).iter().map(|key| {
+        let mut name = key.to_string();
+        name[..1].make_ascii_uppercase();
+        name
+    });
+    Vec::from_iter(names).join("  ")
 }
 
 pub(super) fn count(count: usize, thing: &str) -> String {

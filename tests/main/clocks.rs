@@ -46,7 +46,7 @@ fn face(clock: &Clock, game: &Game, at: f64) -> (f64, f64) {
 }
 
 #[test]
-fn a_time_control_reads_as_typed_and_is_written_one_way() {
+fn a_time_control_in_seconds_is_written_one_way() {
     for (typed, written) in [
         ("300", "300"),
         ("40/7200:20/3600:900+30", "40/7200:20/3600:900+30"),
@@ -60,6 +60,48 @@ fn a_time_control_reads_as_typed_and_is_written_one_way() {
         let control: TimeControl = typed.parse().unwrap();
         assert_eq!(control.to_string(), written);
         assert_eq!(written.parse(), Ok(control));
+    }
+}
+
+#[test]
+fn typed_times_under_180_are_minutes_and_are_shown_back_with_their_units() {
+    for (typed, tag, words) in [
+        ("5+3", "300+3", "5 min + 3 s"),
+        ("15+10", "900+10", "15 min + 10 s"),
+        ("15 min + 10 s", "900+10", "15 min + 10 s"),
+        ("25", "1500", "25 min"),
+        ("179", "10740", "179 min"),
+        ("1.5d2", "90d2", "1 min 30 s with 2 s delay"),
+        ("5b3", "300b3", "5 min with 3 s Bronstein delay"),
+        ("5+200", "300+200", "5 min + 200 s"),
+        ("5 vs 30s", "300 vs 30", "5 min vs 30 s"),
+        (
+            "40/120:30+30",
+            "40/7200:1800+30",
+            "40 moves in 120 min, then 30 min + 30 s",
+        ),
+        ("5400+30", "5400+30", "90 min + 30 s"),
+        ("180+2", "180+2", "3 min + 2 s"),
+        ("300+2 vs 120", "300+2 vs 120", "5 min + 2 s vs 2 min"),
+        ("60s+1", "60+1", "1 min + 1 s"),
+        ("1/24h", "1/86400", "1 move in 24 h"),
+    ] {
+        let control = TimeControl::from_typed(typed).unwrap();
+        assert_eq!((&*control.to_string(), &*control.in_words()), (tag, words));
+        assert_eq!(TimeControl::from_typed(&control.to_typed()), Ok(control));
+    }
+}
+
+#[test]
+fn a_tag_is_in_seconds_and_the_scoresheet_says_so() {
+    for (tag, words) in [
+        ("900+10", "15 min + 10 s"),
+        ("15+10", "15 s + 10 s"),
+        ("*180", "*180"),
+    ] {
+        let mut game = Game::default();
+        game.set_tag("TimeControl", tag);
+        assert!(game.to_text().contains(&format!("Clock:  {words}\n")));
     }
 }
 
@@ -134,7 +176,7 @@ fn a_takeback_gives_the_time_back() {
     game.plies.truncate(1);
     clock.take_back(100.0);
     assert_eq!(face(&clock, &game, 100.0), before);
-    assert_eq!(clock.ending(&game, 101.0), None);
+    assert_eq!(clock.reading(&game, 101.0).unwrap().flag, None);
     let replayed = timed(&clock, pressed(&[10.0, 103.0]));
     assert_eq!(replayed.plies[1].time.spent, Some(3.0));
 }
@@ -161,36 +203,29 @@ fn moves_from_one_picture_share_their_time() {
 }
 
 #[test]
-fn only_an_exact_flag_ends_the_game_and_a_lone_king_cannot_win() {
-    let on_time = |result| {
-        Some(Ending {
-            result,
-            reason: Reason::Flag,
-        })
-    };
+fn a_flag_falls_at_zero_and_a_correction_raises_it() {
     let (mut clock, game) = (started("60+1"), pressed(&[10.0]));
-    assert_eq!(clock.ending(&game, 70.9), None);
-    assert_eq!(clock.ending(&game, 71.0), on_time(GameResult::WhiteWins));
-    assert_eq!(
-        clock.ending(&pressed(&[62.0]), 63.0),
-        on_time(GameResult::BlackWins)
-    );
-
-    assert!(
-        clock
-            .reading(&seen(&[10.0]), 99.0)
-            .unwrap()
-            .flag
-            .unwrap()
-            .is_estimate
-    );
-    assert_eq!(clock.ending(&seen(&[10.0]), 99.0), None);
-
-    let ahead = Game::new("4k3/8/8/8/8/8/8/Q3K3 w - - 0 1".parse().unwrap());
-    assert_eq!(clock.ending(&ahead, 99.0), on_time(GameResult::Draw));
-
+    let flag = |clock: &Clock, game: &Game, at| {
+        let flag = clock.reading(game, at).unwrap().flag;
+        flag.map(|flag| (flag.side, flag.is_estimate))
+    };
+    assert_eq!(flag(&clock, &game, 70.9), None);
+    assert_eq!(flag(&clock, &game, 71.0), Some((Black, false)));
+    assert_eq!(flag(&clock, &pressed(&[62.0]), 63.0), Some((White, false)));
+    assert_eq!(flag(&clock, &seen(&[10.0]), 99.0), Some((Black, true)));
     clock.correct(80.0, Black, 120.0);
-    assert_eq!(clock.ending(&game, 99.0), None);
+    assert_eq!(flag(&clock, &game, 99.0), None);
+}
+
+#[test]
+fn a_lone_king_cannot_win_on_time() {
+    let game = Game::new("4k3/8/8/8/8/8/8/Q3K3 w - - 0 1".parse().unwrap());
+    let claims = [White, Black].map(|side| Ending::on_time(side, &game.position()));
+    assert_eq!(
+        claims.map(|end| end.result),
+        [GameResult::Draw, GameResult::WhiteWins]
+    );
+    assert_eq!(claims.map(|end| end.reason), [Reason::Flag; 2]);
 }
 
 #[test]

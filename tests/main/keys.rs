@@ -8,7 +8,7 @@ use kibitz::game::Start;
 use kibitz::settings::{KeyAction, Presses, Settings};
 
 use crate::support::footage::{FRAMES, OPENING, OPENING_IN_PGN, encode, filmed, script};
-use crate::support::program::{Home, Running, movetext};
+use crate::support::program::{Home, Running, first_game, movetext};
 use crate::support::wait_until;
 
 fn settings(text: &str) -> Result<Settings, String> {
@@ -30,6 +30,13 @@ fn keys_can_be_swapped_doubled_and_unbound() {
         actions,
         [Some(Press), Some(Press), Some(Queen), None, Some(Rook)]
     );
+}
+
+#[test]
+fn a_users_binding_takes_the_key_of_a_result() {
+    let keys = settings(r#"(keys: (print: "f3"))"#).unwrap().keys;
+    assert_eq!(keys.action(&"f3".parse().unwrap()), Some(KeyAction::Print));
+    assert_eq!(keys.of(KeyAction::WhiteResigns), []);
 }
 
 #[test]
@@ -156,6 +163,48 @@ fn a_clock_alone_prints_the_sheet_opens_lichess_and_stops_the_game() {
     assert!(ran.stderr.contains(link), "{}", ran.stderr);
     let ended = home.events("events").pop().unwrap();
     assert!(ended["event"] == "ended" && ended["at"].as_f64().unwrap() < end + 0.2);
+}
+
+#[test]
+fn a_key_gives_the_result_with_its_reason() {
+    let home = Home::with_video();
+    let end = FRAMES.last().unwrap().at;
+    for (key, control, result, reason, said) in [
+        ("f3", "300", "0-1", Some("resignation"), ""),
+        ("f4", "300", "1-0", Some("resignation"), ""),
+        ("f10", "300", "1/2-1/2", Some("agreement"), ""),
+        ("f12", "5+3", "*", None, "no flag has fallen"),
+        ("f12", "0.1s vs 5m", "0-1", Some("time forfeit"), ""),
+    ] {
+        home.write("keys", format!("{end}\t{key}\n"));
+        let flags = ["--presses", "keys", "--time-control", control];
+        let ran = home.kibitz(&[&["track", "game.mp4"], &flags[..]].concat());
+        let game = first_game(&ran.stdout);
+        assert_eq!(game.plies.len(), OPENING.len());
+        assert_eq!(
+            (game.tag("Result"), game.tag("Termination")),
+            (Some(result), reason)
+        );
+        assert!(ran.stderr.contains(said), "{}", ran.stderr);
+    }
+}
+
+#[test]
+fn a_control_in_minutes_is_shown_back_and_presses_with_no_move_are_named() {
+    let home = Home::with_video();
+    let end = FRAMES.last().unwrap().at;
+    let keys = [end + 1.0, end + 3.0, 500.0, 600.0].map(|at| format!("{at}\tp\n"));
+    home.write("keys", keys.concat());
+    let flags = "track game.mp4 --presses keys --time-control 5+3";
+    let ran = home.kibitz(&Vec::from_iter(flags.split(' ')));
+    assert_eq!(first_game(&ran.stdout).tag("TimeControl"), Some("300+3"));
+    for said in [
+        "the time control is 5 min + 3 s",
+        &format!("board 1: 1 press (at {:.1} s) matched no move", end + 3.0),
+        "2 presses (at 500.0 s, 600.0 s) came after the last frame",
+    ] {
+        assert!(ran.stderr.contains(said), "{}", ran.stderr);
+    }
 }
 
 #[test]

@@ -180,6 +180,28 @@ fn a_hall_file_gives_each_board_its_source_clock_and_players() {
 }
 
 #[test]
+fn a_hall_files_time_controls_are_minutes_but_in_version_1() {
+    let home = Home::new();
+    encode(&FILMS[0], &home.path("stage.mp4"));
+    std::fs::copy(home.path("stage.mp4"), home.path("corner.mp4")).unwrap();
+    for (version, controls, warnings) in [
+        ("version: 2,", ["5400+30", "900+10"], 0),
+        ("version: 1,", ["90+30", "15+10"], 0),
+        ("", ["5400+30", "900+10"], 1),
+    ] {
+        let sample = include_str!("../samples/hall-2.ron");
+        home.write("hall.ron", sample.replace("version: 2,", version));
+        let ran = home.kibitz(&["track", "--hall", "hall.ron"]);
+        ran.ended_well_saying(warnings);
+        let read = games(&ran.stdout);
+        assert_eq!(
+            Vec::from_iter(read.iter().map(|game| tags(game, "TimeControl"))),
+            controls
+        );
+    }
+}
+
+#[test]
 fn a_hall_files_names_reach_the_briefest_game_and_its_event_a_forfeit() {
     let home = Home::new();
     photograph(
@@ -201,8 +223,8 @@ fn a_faulty_hall_is_refused_with_its_cause() {
     let home = Home::new();
     for (text, words) in [
         (
-            "(version: 2, boards: [])",
-            "hall.ron:1: this Kibitz reads version 1",
+            "(version: 3, boards: [])",
+            "hall.ron:1: this Kibitz reads version 2",
         ),
         ("(boards: [])", "names no board"),
         ("(boards: [(white: \"Player A\")])", "board 1 has no source"),

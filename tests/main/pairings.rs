@@ -111,6 +111,25 @@ fn a_pgn_of_tags_gives_boards_by_its_round_tags_and_only_unplayed_results() {
 }
 
 #[test]
+fn only_a_missing_opponent_gives_a_bye() {
+    let table =
+        "Board,White,Black\n1,=1+1,Euwe\n2,Graf,007\n3,Colle,#REF!\n4,?,Yates\n5,Réti,-\n,5,5";
+    assert_eq!(
+        read(table, "White Black"),
+        [
+            "1 =1+1|Euwe *",
+            "2 Graf|007 *",
+            "3 Colle| *",
+            "4 |Yates *",
+            "0 Réti|Bye 1-0"
+        ]
+    );
+    let pgn = "[White \"Euwe\"]\n[Black \"?\"]\n\n*\n\n\
+        [White \"Graf\"]\n[Black \"Colle\"]\n[Result \"0-0\"]\n\n0-0";
+    assert_eq!(read(pgn, "White"), ["1 Euwe *", "2 Graf 0-0"]);
+}
+
+#[test]
 fn what_cannot_be_read_for_sure_is_refused() {
     for (text, words) in [
         (&b"Name,Score\nEuwe,3"[..], "head them White and Black"),

@@ -102,6 +102,92 @@ fn doubts_times_and_loss_come_back_as_such() {
 }
 
 #[test]
+fn forfeits_and_penalties_are_results_and_no_moves() {
+    use GameResult::*;
+    for (forms, result, reason) in [
+        (
+            &["0-0", "0 - 0", "0–0", "0:0"][..],
+            BothLose,
+            Reason::Entered,
+        ),
+        (
+            &["1/2-0", "½-0", "0.5-0", "1/2 - 0"],
+            WhiteHalf,
+            Reason::Entered,
+        ),
+        (
+            &["0-1/2", "0-½", "0-0.5", "0 - 1/2"],
+            BlackHalf,
+            Reason::Entered,
+        ),
+        (
+            &["+:-", "+/-", "+-", "+--", "+ - -", "1F-0F"],
+            WhiteWins,
+            Reason::Forfeit,
+        ),
+        (
+            &["-:+", "-/+", "-+", "--+", "- - +", "0-1ff"],
+            BlackWins,
+            Reason::Forfeit,
+        ),
+        (&["-:-", "-/-", "- - -", "0F-0F"], BothLose, Reason::Forfeit),
+    ] {
+        for form in forms {
+            for (moves, plies) in [("", 0), ("1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5", 6)] {
+                let game = clean(format!("[Result \"{form}\"]\n\n{moves} {form}\n"));
+                let kept = |game: &Game| (game.ending, game.plies.len());
+                assert_eq!(
+                    kept(&game),
+                    (Some(Ending { result, reason }), plies),
+                    "{form}"
+                );
+                assert!(game.plies.iter().all(|ply| ply.glyphs.is_empty()));
+                assert_eq!(kept(&clean(game.to_pgn())), kept(&game), "{form}");
+            }
+        }
+    }
+}
+
+#[test]
+fn castling_with_zeros_is_still_a_move_in_a_game_that_both_lose() {
+    let opening = "[Result \"0-0\"]\n\n1. e4 e5 2. Nf3 Nf6 3. Bc4 Bc5";
+    for (rest, plies) in [
+        ("4. 0-0", 7),
+        ("4. 0-0 0-0 {both left}", 7),
+        ("4. 0-0 0-0 0-0", 8),
+        ("4. 0-0 0-0 {safe} 5. d3 *", 9),
+    ] {
+        let text = format!("{opening} {rest}\n\n[Result \"1-0\"]\n\n1. d4 1-0");
+        let entries = PgnReader::new(text.as_bytes()).map(Result::unwrap);
+        let read = entries.map(|entry| (entry.game.unwrap().plies.len(), entry.problems.len()));
+        assert_eq!(Vec::from_iter(read), [(plies, 0), (1, 0)], "{rest}");
+    }
+    let written = clean(opening).to_pgn();
+    assert!(written.contains("[Result \"0-0\"]") && written.ends_with("Bc5 *\n"));
+}
+
+#[test]
+fn the_reason_for_a_result_and_a_fallen_flag_read_back() {
+    let mut game = clean("1. e4 e5 {solid} 2. Nf3 *");
+    for (ending, flag_after) in [
+        (None, Some(2)),
+        (Some(Ending::AGREED_DRAW), Some(0)),
+        (Some(Ending::resignation(shakmaty::Color::Black)), None),
+    ] {
+        (game.ending, game.flag_after) = (ending, flag_after);
+        let mut read = clean(game.to_pgn());
+        read.tags.clear();
+        assert_eq!(read, game);
+    }
+    game.flag_after = Some(3);
+    assert!(
+        game.to_pgn()
+            .contains("2. Nf3 {flag: Black ran out of time}")
+    );
+    assert!(game.to_text().contains("Black's flag fell at move 2."));
+}
+
+#[test]
 fn every_usual_encoding_and_line_end_reads_the_same() {
     let marked = format!("\u{feff}{}", ANNOTATED.replace('\n', "\r\n"));
     for bytes in [

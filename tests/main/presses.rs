@@ -3,9 +3,11 @@
 use std::sync::LazyLock;
 
 use kibitz::capture::Frame;
-use kibitz::game::{Game, GameResult, Reason, Start};
+use kibitz::game::{Ending, Game, GameResult, Reason, Start};
 use kibitz::simulate::{Script, Seen};
-use kibitz::tracking::ClockInput::{self, Pause, Press, Promote, Resume, SetControl, SetTime};
+use kibitz::tracking::ClockInput::{
+    self, Pause, Press, Promote, Resume, SetControl, SetTime, Stop,
+};
 use kibitz::tracking::{Correction, Status, Tracker, TrackerEvent, TrackerOptions};
 use shakmaty::{Color, Role};
 
@@ -42,6 +44,11 @@ impl Film {
             frames: filmed(script).collect(),
             leaving: clear.collect(),
         }
+    }
+
+    /// The stamp of the last frame.
+    fn end(&self) -> f64 {
+        self.frames.last().unwrap().at
     }
 
     /// A press for each ply, and these.
@@ -92,6 +99,14 @@ impl Tracked {
         self.game().plies[ply - 1].time.spent.unwrap()
     }
 
+    fn correct(&mut self, correction: Correction) {
+        self.tracker.correct(1, &correction).unwrap();
+    }
+
+    fn times(&self, at: f64) -> [f64; 2] {
+        [Color::White, Color::Black].map(|side| self.left(at, side))
+    }
+
     fn left(&self, at: f64, side: Color) -> f64 {
         self.tracker.clock().unwrap().reading(at).unwrap().left[side]
     }
@@ -117,11 +132,15 @@ fn presses_time_the_moves_exactly_and_the_first_starts_the_clock() {
 }
 
 #[test]
-fn bounces_held_keys_and_presses_with_no_move_change_nothing() {
+fn bounces_and_held_keys_count_once_and_presses_with_no_move_are_reported() {
     let p = &SLOW.leaving;
     let held = (0..30).map(|repeat| p[1] + 0.5 + f64::from(repeat) / 30.0);
     let stray: Vec<f64> = held.chain([p[0] + 0.03, p[2] + 1.5, p[3] + 3.0]).collect();
-    let tracked = SLOW.track("", SLOW.pressed_and(&presses(&stray)));
+    let mut tracked = SLOW.track("", SLOW.pressed_and(&presses(&stray)));
+    assert_eq!(tracked.tracker.clock().unwrap().unmatched_presses(), 2);
+    tracked.tracker.finish();
+    let unmatched = tracked.tracker.take_unmatched_keys(true);
+    assert_eq!(unmatched, [p[2] + 1.5, p[3] + 3.0]);
     assert_eq!(tracked.moves(), OPENING);
     assert!(
         tracked
@@ -151,6 +170,7 @@ fn with_no_clock_the_times_are_estimates_and_end_no_game() {
         (tracked.moves(), tracked.game().ending),
         (OPENING.map(String::from).into(), None)
     );
+    assert_eq!(tracked.game().flag_after, None);
     assert!((tracked.spent(3) - (p[2] - p[1])).abs() < 0.5);
     assert!(
         tracked
@@ -173,38 +193,75 @@ fn photos_give_no_times() {
 }
 
 #[test]
-fn a_flag_ends_the_game_as_it_falls_and_a_corrected_time_reopens_it() {
+fn a_flag_is_noted_and_ends_no_game_and_a_corrected_time_raises_it() {
     let p = &SLOW.leaving;
     let control = format!("{:.1} vs 60", p[2] - p[1] + 3.0);
     let mut tracked = SLOW.track(&control, SLOW.pressed_and(&[]));
-    let ending = tracked.game().ending.unwrap();
     assert_eq!(
-        (ending.result, ending.reason),
-        (GameResult::BlackWins, Reason::Flag)
+        (tracked.game().ending, tracked.game().flag_after),
+        (None, Some(4))
     );
-    assert_eq!(tracked.tracker.status(), Status::Ended(ending));
-    assert!(matches!(
-        tracked.events[..],
-        [.., TrackerEvent::Ended { ply: 4, .. }]
-    ));
+    assert_eq!(tracked.tracker.status(), Status::WhiteToMove);
+    let is_end = |event: &TrackerEvent| matches!(event, TrackerEvent::Ended { .. });
+    assert!(!tracked.events.iter().any(is_end));
 
     (tracked.tracker).operate_clock(p[3] + 10.0, &SetTime(Color::White, 30.0));
-    assert_eq!(tracked.game().ending, None);
+    assert_eq!(tracked.game().flag_after, None);
     assert_near(tracked.left(p[3] + 12.0, Color::White), 28.0);
 }
 
 #[test]
-fn moves_after_a_flag_are_kept_as_a_variation() {
-    let tracked = SLOW.track("1 vs 60", SLOW.pressed_and(&[]));
-    assert_eq!(tracked.moves(), OPENING[..2]);
-    assert_eq!(tracked.game().ending.unwrap().result, GameResult::BlackWins);
-    assert!(
-        tracked
-            .game()
-            .to_pgn()
-            .replace('\n', " ")
-            .contains("(1... e5 2. Nf3 Nc6) 0-1")
+fn moves_after_a_flag_stay_in_the_game_also_when_it_is_claimed() {
+    let mut tracked = SLOW.track("1 vs 60", SLOW.pressed_and(&[]));
+    let (clock, end) = (tracked.tracker.clock().unwrap(), SLOW.end());
+    assert_eq!(clock.claim(tracked.game(), SLOW.leaving[1]), None);
+    let claim = clock.claim(tracked.game(), end).unwrap();
+    assert_eq!(
+        (claim.result, claim.reason),
+        (GameResult::BlackWins, Reason::Flag)
     );
+    tracked.correct(Correction::End(claim));
+    assert_eq!(tracked.moves(), OPENING);
+    assert_eq!(tracked.tracker.status(), Status::Ended(claim));
+    let read = first_game(&tracked.game().to_pgn());
+    assert_eq!((read.ending, read.flag_after), (Some(claim), Some(2)));
+}
+
+#[test]
+fn a_result_stops_the_clocks_where_they_stood_until_it_is_cleared() {
+    let (mut tracked, end) = (SLOW.track("60+2", SLOW.pressed_and(&[])), SLOW.end());
+    let stood = tracked.times(end);
+    assert!(stood[0] < tracked.game().plies[2].time.left.unwrap());
+    tracked.correct(Correction::End(Ending::resignation(Color::White)));
+    tracked.tracker.operate_clock(end + 100.0, &Press);
+    assert_eq!(tracked.times(end + 100.0), stood);
+    assert_eq!(tracked.game().flag_after, None);
+
+    tracked.correct(Correction::SetResult(None));
+    assert_eq!(tracked.game().ending, None);
+    assert_near(tracked.left(end + 110.0, Color::White), stood[0] - 10.0);
+}
+
+#[test]
+fn a_result_leaves_an_unpressed_moves_time_with_its_player() {
+    let pressed = presses(&SLOW.leaving[..3]);
+    let (mut tracked, end) = (SLOW.track("60", pressed), SLOW.end());
+    let stood = tracked.times(end);
+    tracked.correct(Correction::SetResult(Some(GameResult::Draw)));
+    assert_eq!(tracked.times(end + 5.0), stood);
+}
+
+#[test]
+fn a_stop_holds_the_clocks_unless_the_players_go_on() {
+    let p = &SLOW.leaving;
+    let mut tracked = SLOW.track("60", SLOW.pressed_and(&[(p[1] + 1.0, Stop)]));
+    assert_near(tracked.spent(3), p[2] - p[1]);
+
+    let (end, stood) = (SLOW.end(), tracked.times(SLOW.end()));
+    tracked.tracker.operate_clock(end, &Stop);
+    assert_eq!(tracked.times(end + 100.0), stood);
+    tracked.tracker.operate_clock(end + 100.0, &Resume);
+    assert_near(tracked.left(end + 101.0, Color::White), stood[0] - 1.0);
 }
 
 #[test]
@@ -216,12 +273,7 @@ fn a_press_in_time_saves_a_move_that_is_read_after_the_time_would_have_run_out()
     inputs.push((p[2] + 1.0, Pause));
     let tracked = SLOW.track(&control, inputs);
     assert_eq!(tracked.pressed()[2], Some(early));
-    assert!(
-        !tracked
-            .events
-            .iter()
-            .any(|e| matches!(e, TrackerEvent::Ended { .. }))
-    );
+    assert_eq!(tracked.game().flag_after, None);
 }
 
 #[test]
@@ -297,7 +349,8 @@ fn each_of_two_promotions_gets_its_own_key_and_a_stray_key_changes_neither() {
         (p[1] - 1.0, Promote(Role::Bishop)),
         (p[2] + 9.9, Promote(Role::Knight)),
     ];
-    let tracked = film.track("", film.pressed_and(&keys));
+    let mut tracked = film.track("", film.pressed_and(&keys));
+    assert_eq!(tracked.tracker.take_unmatched_keys(true), [p[2] + 9.9]);
     assert_eq!(tracked.moves(), ["e7e8r", "d2d1b", "h2h3"]);
     assert!(
         tracked.game().plies[..2]
@@ -317,8 +370,9 @@ fn each_input_keeps_its_stored_form() {
         SetTime(Color::Black, 1.5),
         control,
         Promote(Role::Rook),
+        Stop,
     ];
-    let stored = r#"["Press","Start","Pause","Resume",{"SetTime":["b",1.5]},{"SetControl":"300+2"},{"Promote":"r"}]"#;
+    let stored = r#"["Press","Start","Pause","Resume",{"SetTime":["b",1.5]},{"SetControl":"300+2"},{"Promote":"r"},"Stop"]"#;
     assert_eq!(serde_json::to_string(&inputs).unwrap(), stored);
     assert_eq!(
         serde_json::from_str::<Vec<ClockInput>>(stored).unwrap(),

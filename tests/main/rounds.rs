@@ -10,6 +10,7 @@ use crate::support::footage::{photograph, script};
 use crate::support::hall::{OPENINGS, games, moves, tags};
 use crate::support::program::Home;
 use crate::support::server::{free_port, serve};
+use crate::support::stand::fetch;
 use crate::support::wait_until;
 
 const TWO: &str = "Board,White,Elo,Black,Elo\n1,Menchik,2350,Euwe,2650\n2,Réti,,Lasker,2720";
@@ -284,10 +285,13 @@ fn the_pairings_name_the_printed_and_the_saved_games_but_not_the_blitz() {
         "kept",
     ];
     let line = |game: &Game| format!("{} {}", tags(game, "Round White"), moves(game));
-    let printed: Vec<String> = games(&home.kibitz(&arguments).quietly())
-        .iter()
-        .map(line)
-        .collect();
+    let ran = home.kibitz(&arguments);
+    ran.ended_well_saying(2);
+    let unseen = "round 4: no camera here sees board 2 (Réti, Richard - Lasker, Emanuel)";
+    for said in [unseen, "board 1: game 2 is saved but not broadcast"] {
+        assert!(ran.stderr.contains(said), "{}", ran.stderr);
+    }
+    let printed: Vec<String> = games(&ran.stdout).iter().map(line).collect();
     let played = [
         format!("4.1|Menchik, Vera {}", OPENINGS[0].join(" ")),
         format!("?|? {}", OPENINGS[1].join(" ")),
@@ -358,4 +362,50 @@ fn the_reply_to_a_result_shows_it() {
     let _server = serve(&home, "game.mp4", port);
     wait_until("the game", 50, || say(&[]).contains("move 2"));
     assert!(say(&["result", "1", "0-1"]).contains("0-1"));
+}
+
+#[test]
+fn a_double_forfeit_is_a_result_and_a_pairing_without_a_camera_is_marked() {
+    let mut hall = in_play(1);
+    assert!(
+        hall.round()
+            .to_string()
+            .ends_with("not begun (no camera)\n")
+    );
+    let absent = Some(Absent::Both);
+    hall.says(Forfeit { board: 2, absent });
+    assert_eq!(hall.lines("Termination")[1], "2 double forfeit 0-0");
+    assert!(hall.round().to_string().ends_with("0-0 by forfeit\n"));
+}
+
+#[test]
+fn closing_a_round_stops_its_clocks_where_they_stood() {
+    let (home, operator) = (Home::with_video(), Home::new());
+    let (camera, page) = (free_port(), free_port());
+    home.write("pairings.csv", TWO);
+    let line = format!(
+        "track --wait http://127.0.0.1:{camera}/live --pairings pairings.csv --out games \
+         --time-control 5 --serve 127.0.0.1:{page} --config config.ron"
+    );
+    home.write("config.ron", "(broadcast: (scores: Never))");
+    let _running = home.start(&Vec::from_iter(line.split_whitespace()));
+    let games = home.path("games");
+    let say = |words: &[&str]| {
+        let words = [&["round", "--out", games.to_str().unwrap()], words].concat();
+        operator.kibitz(&words).stdout
+    };
+    let game = || {
+        let body = fetch(&format!("http://127.0.0.1:{page}/games.json")).unwrap();
+        serde_json::from_str::<serde_json::Value>(body.body()).unwrap()["games"][0].take()
+    };
+    wait_until("the round", 50, || say(&[]).contains("in play"));
+    let _server = serve(&home, "game.mp4", camera);
+    wait_until("the game", 50, || game()["moves"][3].is_object());
+    let running = game()["clock"].take();
+    assert_eq!(running["running"], "white");
+    say(&["close"]);
+    wait_until("the stop", 50, || game()["clock"]["running"].is_null());
+    let stopped = game()["clock"].take();
+    assert!(stopped["white"].as_f64().unwrap() < running["white"].as_f64().unwrap());
+    assert_eq!(stopped["black"], running["black"]);
 }

@@ -5,8 +5,9 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Color, Position};
 
-/// Who won.
+/// The points that each side gets.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum GameResult {
     /// 1-0.
     WhiteWins,
@@ -14,6 +15,37 @@ pub enum GameResult {
     BlackWins,
     /// 1/2-1/2.
     Draw,
+    /// 0-0, as when neither player comes.
+    BothLose,
+    /// 1/2-0: Black loses, and White gets only half a point.
+    WhiteHalf,
+    /// 0-1/2: White loses, and Black gets only half a point.
+    BlackHalf,
+}
+
+impl GameResult {
+    /// The result of a game that this side wins.
+    pub fn win_for(side: Color) -> Self {
+        side.fold_wb(Self::WhiteWins, Self::BlackWins)
+    }
+
+    /// A side's points, counted in halves: 0, 1 or 2.
+    pub fn half_points(self, side: Color) -> u8 {
+        let (white, black) = match self {
+            Self::WhiteWins => (2, 0),
+            Self::BlackWins => (0, 2),
+            Self::Draw => (1, 1),
+            Self::BothLose => (0, 0),
+            Self::WhiteHalf => (1, 0),
+            Self::BlackHalf => (0, 1),
+        };
+        side.fold_wb(white, black)
+    }
+
+    /// Whether the PGN standard has a termination marker for it.
+    pub(crate) fn is_standard(self) -> bool {
+        matches!(self, Self::WhiteWins | Self::BlackWins | Self::Draw)
+    }
 }
 
 /// How a result is known.
@@ -34,8 +66,29 @@ pub enum Reason {
     KingsInCentre,
     /// A person entered it.
     Entered,
-    /// A side ran out of time. That is a draw if the other cannot mate.
+    /// A fallen flag was claimed. That is a draw if the other side cannot mate.
     Flag,
+    /// A player resigned.
+    Resignation,
+    /// The players agreed a draw.
+    Agreement,
+    /// A player did not come, or neither did.
+    Forfeit,
+}
+
+impl Reason {
+    /// Whether a person gave the result, so that it does not depend on what the board shows.
+    pub fn is_entered(self) -> bool {
+        matches!(
+            self,
+            Self::Entered | Self::Flag | Self::Resignation | Self::Agreement | Self::Forfeit
+        )
+    }
+
+    /// Whether the last move itself ended the game.
+    pub fn is_automatic(self) -> bool {
+        !self.is_entered() && self != Self::KingsInCentre
+    }
 }
 
 /// A result and how it is known.
@@ -48,6 +101,37 @@ pub struct Ending {
 }
 
 impl Ending {
+    /// A draw by agreement.
+    pub const AGREED_DRAW: Self = Self {
+        result: GameResult::Draw,
+        reason: Reason::Agreement,
+    };
+
+    /// A result that a person gave without a reason.
+    pub fn entered(result: GameResult) -> Self {
+        let reason = Reason::Entered;
+        Self { result, reason }
+    }
+
+    /// This side resigns.
+    pub fn resignation(loser: Color) -> Self {
+        Self {
+            result: GameResult::win_for(!loser),
+            reason: Reason::Resignation,
+        }
+    }
+
+    /// This side's fallen flag is claimed in this position.
+    pub fn on_time(flagged: Color, position: &Chess) -> Self {
+        let result = if position.has_insufficient_material(!flagged) {
+            GameResult::Draw
+        } else {
+            GameResult::win_for(!flagged)
+        };
+        let reason = Reason::Flag;
+        Self { result, reason }
+    }
+
     /// The ending that the Laws impose after these positions, with no claim by a player.
     #[doc(hidden)]
     pub fn by_the_laws(positions: &[Chess]) -> Option<Self> {
@@ -80,6 +164,9 @@ impl fmt::Display for GameResult {
             Self::WhiteWins => "1-0",
             Self::BlackWins => "0-1",
             Self::Draw => "1/2-1/2",
+            Self::BothLose => "0-0",
+            Self::WhiteHalf => "1/2-0",
+            Self::BlackHalf => "0-1/2",
         })
     }
 }
@@ -90,6 +177,9 @@ impl fmt::Display for Ending {
             GameResult::WhiteWins => "White wins",
             GameResult::BlackWins => "Black wins",
             GameResult::Draw => "Draw",
+            GameResult::BothLose => "Both lose",
+            GameResult::WhiteHalf => "White gets half a point",
+            GameResult::BlackHalf => "Black gets half a point",
         })?;
         f.write_str(match self.reason {
             Reason::Checkmate => " by checkmate",
@@ -99,6 +189,9 @@ impl fmt::Display for Ending {
             Reason::SeventyFiveMoves => " by the 75-move rule",
             Reason::Flag if self.result == GameResult::Draw => " on time, with no way to mate",
             Reason::Flag => " on time",
+            Reason::Resignation => " by resignation",
+            Reason::Agreement => " by agreement",
+            Reason::Forfeit => " by forfeit",
             Reason::KingsInCentre | Reason::Entered => "",
         })
     }

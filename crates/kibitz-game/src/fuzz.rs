@@ -72,10 +72,15 @@ pub fn fen(bytes: &[u8]) -> bool {
 }
 
 pub fn control(bytes: &[u8]) -> bool {
-    let Ok(control) = String::from_utf8_lossy(bytes).parse::<TimeControl>() else {
+    let Ok(control) = TimeControl::from_typed(&String::from_utf8_lossy(bytes)) else {
         return false;
     };
     assert_eq!(control.to_string().parse().as_ref(), Ok(&control));
+    assert_eq!(
+        TimeControl::from_typed(&control.to_typed()).as_ref(),
+        Ok(&control)
+    );
+    assert!(!control.in_words().is_empty());
     let (clock, mut game) = (Clock::new(Some(control)), Game::default());
     game.plies.extend((1..8).map(|turn| super::Ply {
         pressed: Some(f64::from(turn * turn)),

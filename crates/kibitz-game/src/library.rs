@@ -13,7 +13,7 @@ use jiff::tz::TimeZone;
 
 use self::words::{numbers, plain};
 use super::journal::{JOURNAL, Journal, JournalError, read_journal};
-use super::{Ending, Game, GameResult, Reason};
+use super::{Ending, Game, GameResult};
 
 /// As PGN's `Date` tag has it.
 const DAY: &str = "%Y.%m.%d";
@@ -181,8 +181,7 @@ impl SavedGame {
     pub fn set_result(&self, result: Option<GameResult>) -> Result<(), JournalError> {
         self.edit(|game| {
             if game.ending.map(|ending| ending.result) != result {
-                let reason = Reason::Entered;
-                let entered = result.map(|result| Ending { result, reason });
+                let entered = result.map(Ending::entered);
                 game.ending = entered.or_else(|| Ending::by_the_laws(&game.positions()));
             }
         })

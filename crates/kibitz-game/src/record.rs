@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use shakmaty::san::SanPlus;
 use shakmaty::uci::UciMove;
-use shakmaty::{Chess, Position};
+use shakmaty::{Chess, Color, Position};
 
 use super::line::{advance, sans};
 use super::{Ending, Ply, Start};
@@ -28,6 +28,9 @@ pub struct Game {
     pub ending: Option<Ending>,
     /// Why the game could not be followed past its last move, if so.
     pub lost: Option<String>,
+    /// How many plies had been completed when a flag fell. That is no result until it is claimed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub flag_after: Option<usize>,
 }
 
 /// A line that leaves the game, or another variation.
@@ -97,7 +100,17 @@ impl Game {
         }
     }
 
-    /// The result as PGN writes it.
+    /// The side whose flag fell, if the record notes one.
+    pub fn flagged_side(&self) -> Option<Color> {
+        let after = self.flag_after.filter(|after| *after <= self.plies.len())?;
+        Some(self.turn_after(after))
+    }
+
+    pub(super) fn turn_after(&self, plies: usize) -> Color {
+        self.start.position().turn() ^ !plies.is_multiple_of(2)
+    }
+
+    /// The result as PGN's tag has it.
     pub(super) fn result_text(&self) -> String {
         (self.ending).map_or_else(|| "*".to_owned(), |ending| ending.result.to_string())
     }

@@ -50,10 +50,11 @@ impl Held {
     fn counted(&self) -> Game {
         let mut game = Game::clone(&self.game);
         if let Some(plies) = self.plies {
-            let is_own = |end: &Ending| end.reason == Reason::Entered || game.plies.len() <= plies;
+            let is_own = |end: &Ending| end.reason.is_entered() || game.plies.len() <= plies;
             game.ending = game.ending.filter(is_own);
             game.plies.truncate(plies);
             game.variations.retain(|variation| variation.after < plies);
+            game.flag_after = game.flag_after.filter(|after| *after <= plies);
             game.lost = None;
         }
         game
@@ -151,6 +152,8 @@ impl Seat {
     pub fn played(&self) -> Game {
         let join = |mut whole: Game, part: Game| {
             if let Some(first) = place_of(&whole.position(), &part) {
+                let flag = part.flag_after.and_then(|after| after.checked_sub(first));
+                whole.flag_after = whole.flag_after.or(flag.map(|f| whole.plies.len() + f));
                 whole.plies.extend_from_slice(&part.plies[first..]);
                 (whole.ending, whole.lost) = (part.ending, part.lost);
             }
@@ -158,15 +161,15 @@ impl Seat {
         };
         let parts = self.all_held().filter(|_| self.absent.is_none());
         let mut game = parts.map(Held::counted).reduce(join).unwrap_or_default();
-        let result = match self.absent {
-            Some(Absent::White) => Some(GameResult::BlackWins),
-            Some(Absent::Black) => Some(GameResult::WhiteWins),
-            _ => self.result,
-        };
-        let reason = Reason::Entered;
-        game.ending = result
-            .map(|result| Ending { result, reason })
-            .or(game.ending);
+        let forfeit = self.absent.map(|absent| Ending {
+            result: match absent {
+                Absent::White => GameResult::BlackWins,
+                Absent::Black => GameResult::WhiteWins,
+                Absent::Both => GameResult::BothLose,
+            },
+            reason: Reason::Forfeit,
+        });
+        game.ending = forfeit.or(self.result.map(Ending::entered)).or(game.ending);
         game
     }
 

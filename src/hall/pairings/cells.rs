@@ -57,10 +57,16 @@ pub(super) fn words(text: &str) -> Vec<String> {
         .collect()
 }
 
+/// Whether a spreadsheet wrote an error in place of a value, such as `#REF!` or `#NAME?`.
+fn is_error(text: &str) -> bool {
+    let is_marked = text.ends_with(['!', '?']) || text.eq_ignore_ascii_case("#n/a");
+    text.starts_with('#') && is_marked && !text.contains(' ')
+}
+
 pub(super) fn is_blank(text: &str) -> bool {
-    // Such as `#REF!` and `#NAME?`.
-    let is_error = text.starts_with('#') && text.ends_with(['!', '?']) && !text.contains(' ');
-    is_error || !text.contains(char::is_alphanumeric) || BLANKS.contains(&&*text.to_lowercase())
+    is_error(text)
+        || !text.contains(char::is_alphanumeric)
+        || BLANKS.contains(&&*text.to_lowercase())
 }
 
 /// Whether a row's first cell makes a comment of it.
@@ -68,12 +74,26 @@ pub(super) fn is_comment(text: &str) -> bool {
     text.starts_with('#') && board(text).is_none() && !is_blank(text)
 }
 
+/// Whether a player's name only says that it is not known.
+pub(super) fn is_unknown(name: &str) -> bool {
+    is_error(name) || (!name.is_empty() && name.chars().all(|c| c == '?'))
+}
+
+/// Whether a player's place is left empty, without a word that says why.
+pub(super) fn is_vacant(name: &str) -> bool {
+    let is_filler =
+        |c: char| matches!(c, '-' | '‐'..='―' | '−' | '_' | '.' | '/' | '*' | ',' | ' ');
+    let is_word = BLANKS.contains(&&*name.to_lowercase()) && !is_error(name);
+    name == "0" || is_word || name.chars().all(is_filler)
+}
+
 /// Whether a player's name only says that there is none.
 pub(super) fn is_nobody(name: &str) -> bool {
     let words = words(name);
     let is_bye = |word: &String| BYES.contains(&&**word);
     let is_about_one = |word: &String| is_bye(word) || BYE_WORDS.contains(&&**word);
-    is_blank(name)
+    is_vacant(name)
+        || (words.is_empty() && score(name) == "½")
         || UNPAIRED.contains(&&*words.concat())
         || (words.iter().any(is_bye) && words.iter().all(is_about_one))
 }
@@ -158,14 +178,17 @@ fn score(result: &str) -> String {
 }
 
 pub(super) fn is_result(result: &str) -> bool {
-    matches!(&*score(result), "1-0" | "0-1" | "½-½" | "½" | "=" | "=-=")
+    matches!(
+        &*score(result),
+        "1-0" | "0-1" | "½-½" | "½" | "=" | "=-=" | "0-0" | "½-0" | "0-½"
+    )
 }
 
 /// Whether a `Termination` tag says that the game was not played.
 pub(super) fn is_unplayed(termination: &str) -> bool {
     matches!(
         &*words(termination).concat(),
-        "forfeit" | "default" | "unplayed" | "walkover"
+        "forfeit" | "doubleforfeit" | "default" | "unplayed" | "walkover"
     )
 }
 
@@ -194,7 +217,10 @@ pub(super) fn bye_points(nobody: &str, result: &str, side: usize) -> Points {
         "½" | "=" => Points::Half,
         "0" => Points::Zero,
         _ if has("half") || score(nobody).contains('½') => Points::Half,
-        _ if has("zero") || score(nobody) == "0" || UNPAIRED.contains(&&*words.concat()) => {
+        _ if has("zero")
+            || (score(nobody) == "0" && !is_vacant(nobody))
+            || UNPAIRED.contains(&&*words.concat()) =>
+        {
             Points::Zero
         }
         _ => Points::One,

@@ -1,7 +1,7 @@
 //! Pairings as a PGN of tags. Any moves are passed over.
 
 use super::{Entry, cells, player_tags};
-use crate::game::{Game, PgnReader};
+use crate::game::{Game, GameResult, PgnReader};
 
 /// The tags besides the players' that hold for a game before it is played.
 const KEPT: [&str; 4] = ["Event", "Site", "Date", "Section"];
@@ -35,15 +35,20 @@ fn entry(game: &Game) -> Entry {
             .iter()
             .find(|tag| tag.0.eq_ignore_ascii_case(name));
         let is_known = |value: &String| value.contains(|c| !"?.".contains(c));
-        tag.map(|tag| cells::tidy(&tag.1)).filter(is_known)
+        // A player who is not known yet is no bye.
+        let is_player = name == "White" || name == "Black";
+        let value = tag.map(|tag| cells::tidy(&tag.1));
+        value.filter(|value| is_known(value) || (is_player && cells::is_unknown(value)))
     };
     let names = KEPT.into_iter().map(str::to_owned).chain(player_tags());
     let round = given("Round").unwrap_or_default();
     // "3.2" is board 2 of round 3.
     let (round, board) = round.split_once('.').unwrap_or((&round, ""));
     let mut result = given("Result").unwrap_or_default();
+    let is_unplayed = given("Termination").is_some_and(|how| cells::is_unplayed(&how))
+        || game.ending.map(|ending| ending.result) == Some(GameResult::BothLose);
     // A flag fall is a "time forfeit", and has moves.
-    if given("Termination").is_some_and(|how| cells::is_unplayed(&how)) && game.plies.is_empty() {
+    if is_unplayed && game.plies.is_empty() {
         result += " forfeit";
     }
     Entry {

@@ -68,10 +68,14 @@ fn read(rows: &[Row], mut columns: Option<Columns>) -> Result<Vec<Entry>, String
             continue;
         };
         let mut entry = entry(columns, row);
-        let is_pairing = ["White", "Black"].map(|side| !super::value(&entry.tags, side).is_empty());
-        let board = columns.cell(row, Field::Board, None);
+        let has_letters = |side| super::value(&entry.tags, side).contains(char::is_alphabetic);
+        let named = ["White", "Black"]
+            .into_iter()
+            .filter(|side| has_letters(side))
+            .count();
+        let is_labelled = !cells::is_blank(columns.cell(row, Field::Board, None));
         // A sum or a note under the table.
-        if is_pairing != [true; 2] && !cells::is_blank(board) && entry.boards[0].is_none() {
+        if entry.boards[0].is_none() && (named == 0 || (named == 1 && is_labelled)) {
             round = round_in(&row.join(" ")).unwrap_or(round);
             continue;
         }
@@ -114,11 +118,9 @@ fn round_in(title: &str) -> Option<String> {
 fn entry(columns: &Columns, row: &[String]) -> Entry {
     let mut tags = Tags::new();
     let mut add = |name: String, value: Option<String>| {
-        tags.extend(
-            value
-                .filter(|value| !cells::is_blank(value))
-                .map(|value| (name, value)),
-        );
+        let is_player = name == "White" || name == "Black";
+        let value = value.filter(|value| is_player || !cells::is_blank(value));
+        tags.extend(value.map(|value| (name, value)));
     };
     for (name, field) in [("Event", Field::Event), ("Site", Field::Site)] {
         add(
@@ -132,10 +134,7 @@ fn entry(columns: &Columns, row: &[String]) -> Entry {
         let last = Some(cell(Field::LastName)).filter(|last| !last.is_empty());
         let mut parts = vec![last.unwrap_or(name), cell(Field::FirstName)];
         parts.retain(|part| !part.is_empty());
-        add(
-            colour.to_owned(),
-            Some(parts.join(", ")).filter(|name| name.contains(char::is_alphabetic)),
-        );
+        add(colour.to_owned(), Some(parts.join(", ")));
         add(
             format!("{colour}Elo"),
             cells::rating(cell(Field::Rating)).or(rating),

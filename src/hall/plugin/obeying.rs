@@ -12,16 +12,61 @@ use crate::hall::arbiter::{Arbiter, Board, Deed, Seat};
 use crate::hall::keeping::journal;
 use crate::hall::numbering::{self, Numbered};
 use crate::hall::{Mailbox, RoundCommand, RoundRefused};
-use crate::table::{GameCommand, GamesFolder};
-use crate::tracking::Correction;
+use crate::table::{ClockEvent, GameClock, GameCommand, GamesFolder};
+use crate::tracking::{ClockInput, Correction};
 
 #[derive(SystemParam)]
-pub(super) struct Hands<'w> {
+pub(super) struct Hands<'w, 's> {
     corrections: MessageWriter<'w, GameCommand>,
+    clocks: Query<'w, 's, &'static GameClock>,
+    clock_events: MessageWriter<'w, ClockEvent>,
     folder: Option<Res<'w, GamesFolder>>,
 }
 
-impl Hands<'_> {
+impl Hands<'_, '_> {
+    /// Does to the clocks what follows from a command that was obeyed.
+    fn operate_clocks(
+        &mut self,
+        command: &RoundCommand,
+        arbiter: &Arbiter,
+        tables: &[Entity],
+        boards: &[Board],
+    ) {
+        let input = match *command {
+            RoundCommand::Close => ClockInput::Stop,
+            RoundCommand::Reopen => ClockInput::Resume,
+            RoundCommand::Carry { board, to } => {
+                let table = |number| Some(tables[boards.iter().position(|b| b.number == number)?]);
+                if let Some((from, to)) = table(board).zip(table(to)) {
+                    self.carry_times(from, to);
+                }
+                return;
+            }
+            _ => return,
+        };
+        for (&table, board) in tables.iter().zip(boards) {
+            let game = board.in_progress();
+            if game.is_some_and(|id| arbiter.holder(id).is_some()) {
+                let input = input.clone();
+                self.clock_events.write(ClockEvent { table, input });
+            }
+        }
+    }
+
+    /// Stops one table's clock, and gives its times to the game that goes on at another.
+    fn carry_times(&mut self, from: Entity, to: Entity) {
+        let clock = self.clocks.get(from).ok();
+        let has_control = |clock: &&GameClock| clock.state().is_some_and(|s| s.control().is_some());
+        let Some(reading) = clock.filter(has_control).and_then(GameClock::reading) else {
+            return;
+        };
+        let times = reading.left.zip_color().into_iter();
+        let times = times.map(|(side, left)| (to, ClockInput::SetTime(side, left)));
+        for (table, input) in times.chain([(from, ClockInput::Stop)]) {
+            self.clock_events.write(ClockEvent { table, input });
+        }
+    }
+
     fn carry_out(
         &mut self,
         deed: Deed,
@@ -85,6 +130,7 @@ pub(super) fn obey_commands(
             boards(tables.iter().map(|table| (table.0, table.1.board)), &states);
         hall.arbiter.follow(&boards);
         let deed = hall.arbiter.obey(command, &boards)?;
+        hands.operate_clocks(command, &hall.arbiter, &entities, &boards);
         deed.map_or(Ok(()), |deed| {
             hands.carry_out(deed, &mut hall.arbiter, &entities, &boards)
         })

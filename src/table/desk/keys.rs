@@ -3,7 +3,10 @@
 use std::collections::VecDeque;
 use std::time::Instant;
 
+use shakmaty::Color;
+
 use super::Desk;
+use crate::game::{Ending, sheet};
 use crate::settings::{KeyAction, Presses};
 use crate::table::errands::Errand;
 use crate::table::scribe::Report;
@@ -15,6 +18,9 @@ const HELD: f64 = 0.75;
 /// Seconds after a recording's end in which its presses still count, as the last move's may.
 pub(super) const AFTER_THE_END: f64 = 10.0;
 
+/// How many of the keys that matched no move are listed with their times.
+const MAX_LISTED_KEYS: usize = 5;
+
 pub(super) struct KeyState {
     /// The presses of a recording that its frames have not reached.
     script: VecDeque<(f64, KeyAction)>,
@@ -22,6 +28,8 @@ pub(super) struct KeyState {
     last: [Option<(KeyAction, f64)>; 2],
     /// What live keys are timed from, since a source's stamps may stand still or race.
     epoch: Instant,
+    /// The plies before the current game's flag fell, once that has been said.
+    flag_after: Option<usize>,
 }
 
 impl KeyState {
@@ -30,6 +38,7 @@ impl KeyState {
             script: script.into(),
             last: [None; 2],
             epoch: Instant::now(),
+            flag_after: None,
         }
     }
 
@@ -38,10 +47,6 @@ impl KeyState {
         let last = self.last[usize::from(is_live)].replace((action, seconds));
         action != KeyAction::Press
             && last.is_some_and(|(other, then)| other == action && seconds - then <= HELD)
-    }
-
-    pub fn drop_script(&mut self) {
-        self.script.clear();
     }
 }
 
@@ -82,10 +87,67 @@ impl Desk {
             KeyAction::SetUp | KeyAction::Print | KeyAction::Lichess => {
                 return self.send_errand(action, report);
             }
+            _ if action.is_result() => {
+                return match self.ending_by_key(action, at) {
+                    Ok(ending) => self.correct(games, &Correction::End(ending), since, report),
+                    Err(refusal) => refuse(refusal, report),
+                };
+            }
             _ => promoted_piece(action).map(ClockInput::Promote),
         };
         if let Some(input) = input {
             self.operate_clock(at, &input, since, report);
+        }
+    }
+
+    /// The ending that a result's key gives the game on the board, or why it gives none.
+    fn ending_by_key(&self, action: KeyAction, at: f64) -> Result<Ending, &'static str> {
+        let tracker = self.ledger.newest_tracker();
+        let game = tracker.and_then(|tracker| tracker.games().last());
+        // The pieces may have been set up again, and then the key is late for the game before.
+        let game = game.filter(|game| !game.plies.is_empty()).ok_or(
+            "the game on the board has no move yet; give an earlier game its result in the library",
+        )?;
+        match action {
+            _ if game.ending.is_some() => Err("the game already has a result; clear that first"),
+            KeyAction::WhiteResigns => Ok(Ending::resignation(Color::White)),
+            KeyAction::BlackResigns => Ok(Ending::resignation(Color::Black)),
+            KeyAction::ClaimFlag => (self.clock.as_ref())
+                .and_then(|clock| clock.claim(game, at))
+                .ok_or("no flag has fallen; correct the time first if the clock is wrong"),
+            _ => Ok(Ending::AGREED_DRAW),
+        }
+    }
+
+    /// Logs a flag that has just fallen, and the keys that have turned out to match no move.
+    pub(super) fn log_clock_news(&mut self, is_finished: bool) {
+        let board = self.ledger.shelf.board;
+        let place = (board > 0).then(|| format!("board {board}: "));
+        let place = place.unwrap_or_default();
+        let Some(tracker) = self.ledger.newest().and_then(|n| self.ledger.tracker(n)) else {
+            return;
+        };
+        let game = tracker.games().last();
+        let flag_after = game.and_then(|game| game.flag_after);
+        if std::mem::replace(&mut self.keys.flag_after, flag_after) != flag_after
+            && let Some(flag) = game.filter(|g| g.ending.is_none()).and_then(sheet::flag)
+        {
+            tracing::info!("{place}{flag}; that is a result only if someone claims it");
+        }
+        let unmatched = tracker.take_unmatched_keys(is_finished);
+        if !unmatched.is_empty() {
+            tracing::warn!(
+                "{place}{} matched no move; check that no move is missing there",
+                describe_presses(&unmatched)
+            );
+        }
+        if is_finished && !self.keys.script.is_empty() {
+            let late = Vec::from_iter(self.keys.script.drain(..).map(|(at, _)| at));
+            tracing::warn!(
+                "{place}{} came after the last frame and matched no move; write the times in \
+                 seconds from the first frame",
+                describe_presses(&late)
+            );
         }
     }
 
@@ -115,10 +177,26 @@ impl Desk {
             (_, Some(game)) => Errand::Lichess(game),
             (_, None) => {
                 let refusal = "no move has been read yet; press the key again during a game";
-                tracing::warn!("{refusal}");
-                return report.record.refusals.push(refusal.to_owned());
+                return refuse(refusal, report);
             }
         });
         self.describe(report);
+    }
+}
+
+/// A key may come from a terminal, where there is no window to show a refusal.
+fn refuse(refusal: &str, report: &mut Report) {
+    tracing::warn!("{refusal}");
+    report.record.refusals.push(refusal.to_owned());
+}
+
+/// Such as `2 presses (at 4.2 s, 9.0 s)`.
+fn describe_presses(stamps: &[f64]) -> String {
+    let listed = stamps.iter().take(MAX_LISTED_KEYS);
+    let listed = Vec::from_iter(listed.map(|at| format!("{at:.1} s"))).join(", ");
+    match stamps.len() {
+        1 => format!("1 press (at {listed})"),
+        count if count <= MAX_LISTED_KEYS => format!("{count} presses (at {listed})"),
+        count => format!("{count} presses (at {listed} and later)"),
     }
 }

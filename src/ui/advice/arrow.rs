@@ -2,18 +2,20 @@
 
 use bevy::prelude::*;
 
+use super::visibility::AdviceVisibility;
 use crate::scene::{Arrow, DrawOnBoard, Pen};
 use crate::shell::Kiosk;
-use crate::table::{Advice, Evaluation, SelectedTable};
+use crate::table::{Evaluation, SelectedTable};
 
 /// A public screen gets none, since players walk past it.
 pub(super) fn draw_best_move(
     (selected, evaluations): (Res<SelectedTable>, Query<&Evaluation>),
-    (advice, kiosk): (Res<Advice>, Option<Res<Kiosk>>),
+    (advice, kiosk): (AdviceVisibility, Option<Res<Kiosk>>),
     mut drawings: MessageWriter<DrawOnBoard>,
 ) {
     let arrow = || {
-        let best = evaluations.get(selected.0?).ok()?.analysis()?.best_move()?;
+        let table = selected.0.filter(|table| advice.shows_moves(*table))?;
+        let best = evaluations.get(table).ok()?.analysis()?.best_move()?;
         Some(Arrow {
             from: best.from()?,
             to: best.to()?,
@@ -22,7 +24,7 @@ pub(super) fn draw_best_move(
     };
     drawings.write(DrawOnBoard {
         layer: "engine",
-        arrows: Vec::from_iter(arrow().filter(|_| advice.is_shown && kiosk.is_none())),
+        arrows: Vec::from_iter(arrow().filter(|_| kiosk.is_none())),
         marks: Vec::new(),
     });
 }

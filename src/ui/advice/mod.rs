@@ -1,4 +1,4 @@
-//! What the engine says, as widgets that any screen can place, and the key that hides them all.
+//! What the engine says, as widgets that any screen can place, and the key that shows and hides them.
 
 mod arrow;
 mod bar;
@@ -7,6 +7,7 @@ mod lines;
 mod panel;
 mod play;
 mod review;
+mod visibility;
 
 use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::prelude::*;
@@ -16,21 +17,30 @@ pub(super) use bar::bar_ui;
 pub(super) use graph::FEWEST_PLIES;
 pub(super) use panel::{AdviceClick, AdvicePanel};
 
+use self::visibility::{RevealedGame, StepAdvice, hide_advice_from_player, step_advice};
 use crate::analysis::Opening;
 use crate::scene::BoardSet;
 use crate::settings::{AdviceMode, Settings};
 use crate::shell::KeyGuard;
-use crate::table::{Advice, KibitzSet, ToggleAdvice, Waker};
+use crate::table::{Advice, KibitzSet, Waker};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Startup, (show_advice, load_opening_names))
+    app.init_resource::<RevealedGame>()
+        .add_message::<StepAdvice>()
+        .add_systems(Startup, (show_advice, load_opening_names))
+        .add_systems(
+            Update,
+            (hide_advice_from_player, step_advice)
+                .chain()
+                .in_set(KibitzSet::Input),
+        )
         .add_systems(
             Update,
             (arrow::draw_best_move, play::seat_user)
                 .in_set(KibitzSet::Present)
                 .before(BoardSet::Choose),
         )
-        .add_systems(Last, toggle_on_key);
+        .add_systems(Last, step_on_key);
 }
 
 fn show_advice(settings: Res<Settings>, mut advice: ResMut<Advice>) {
@@ -43,11 +53,11 @@ fn load_opening_names() {
 }
 
 /// It runs after the panels, since a slow frame can bring a click on a field with what was typed.
-fn toggle_on_key(
+fn step_on_key(
     (mut presses, held): (MessageReader<KeyboardInput>, Res<ButtonInput<Key>>),
     mut contexts: Query<&mut EguiContext>,
     mut was_typing: Local<bool>,
-    mut toggles: MessageWriter<ToggleAdvice>,
+    mut steps: MessageWriter<StepAdvice>,
     (waker, guard): (Res<Waker>, KeyGuard),
 ) {
     let is_typing = (contexts.iter_mut()).any(|mut context| context.get_mut().text_edit_focused());
@@ -59,7 +69,7 @@ fn toggle_on_key(
             && guard.admits(press.window)
             && matches!(&press.logical_key, Key::Character(key) if key.eq_ignore_ascii_case("h"))
         {
-            toggles.write(ToggleAdvice);
+            steps.write(StepAdvice);
             waker.wake();
         }
     }

@@ -9,11 +9,11 @@ use super::graph::graph_ui;
 use super::lines::{lines_ui, score_ui};
 use super::play::{game_buttons_ui, play_menu_ui};
 use super::review::{accuracy_ui, progress_ui};
+use super::visibility::{AdviceVisibility, StepAdvice};
 use crate::analysis::{Review, Score};
 use crate::settings::{AdviceMode, Settings};
 use crate::table::{
-    Advice, Evaluation, GameState, Opponent, ReplayCursor, ReviewGame, ReviewProgress, StopReview,
-    ToggleAdvice,
+    Evaluation, GameState, Opponent, ReplayCursor, ReviewGame, ReviewProgress, StopReview,
 };
 use crate::ui::theme;
 
@@ -36,14 +36,19 @@ type Parts = (
 pub(in crate::ui) struct AdvicePanel<'w, 's> {
     tables: Query<'w, 's, Parts>,
     opponents: Query<'w, 's, &'static Opponent>,
-    advice: Res<'w, Advice>,
+    advice: AdviceVisibility<'w, 's>,
     settings: Res<'w, Settings>,
     commands: Commands<'w, 's>,
 }
 
 impl AdvicePanel<'_, '_> {
     pub fn is_shown(&self) -> bool {
-        self.advice.is_shown
+        self.advice.shows_scores()
+    }
+
+    /// Whether a table's best moves are shown, and not only its score.
+    pub fn shows_moves(&self, table: Entity) -> bool {
+        self.advice.shows_moves(table)
     }
 
     /// A table's evaluation, unless advice is hidden.
@@ -55,19 +60,18 @@ impl AdvicePanel<'_, '_> {
     /// The opening's name, the score, the lines and the review; or the name and how to see the rest.
     pub fn ui(&mut self, ui: &mut Ui, table: Entity) -> Option<AdviceClick> {
         let (evaluation, state, cursor, progress) = self.tables.get(table).ok()?;
+        let (is_shown, shows_moves) = (self.is_shown(), self.shows_moves(table));
+        let is_locked = self.settings.advice == AdviceMode::Never;
         let commands = &mut self.commands;
-        let (is_shown, is_locked) = (
-            self.advice.is_shown,
-            self.settings.advice == AdviceMode::Never,
-        );
         if let Ok(opponent) = self.opponents.get(table) {
             let can_leave = self.tables.iter().nth(1).is_some();
             game_buttons_ui(ui, (table, state, opponent), can_leave, commands);
         }
         theme::title_row_ui(ui, theme::caption("Engine"), |ui| {
-            let (name, hint) = match is_shown {
-                true => ("Hide", "Hide all advice (H)"),
-                false => ("Show", "Show the engine's advice (H)"),
+            let (name, hint) = match (is_shown, shows_moves) {
+                (true, true) => ("Hide", "Hide all advice (H)"),
+                (true, false) => ("Show lines", "Show the best moves of this live game (H)"),
+                (false, _) => ("Show", "Show the engine's advice (H)"),
             };
             let toggle = ui
                 .add_enabled(!is_locked, Button::new(name))
@@ -76,7 +80,7 @@ impl AdvicePanel<'_, '_> {
                 .on_disabled_hover_text("The settings keep advice hidden")
                 .clicked()
             {
-                send(commands, ui, ToggleAdvice);
+                send(commands, ui, StepAdvice);
             }
             play_menu_ui(ui, evaluation.position(), commands);
             let number = cursor.game.filter(|n| state.numbered(*n).is_some());
@@ -86,7 +90,7 @@ impl AdvicePanel<'_, '_> {
                 .is_some_and(|game| !game.plies.is_empty());
             let hint = "Score every move, and mark the mistakes with better lines";
             match progress {
-                _ if !is_shown => {}
+                _ if !shows_moves => {}
                 Some(_) if ui.button("Stop").clicked() => send(commands, ui, StopReview { table }),
                 Some(_) => {}
                 None if ui
@@ -107,6 +111,9 @@ impl AdvicePanel<'_, '_> {
             return None;
         }
         score_ui(ui, evaluation, 15.0);
+        if !shows_moves {
+            return None;
+        }
         let mut click = lines_ui(ui, evaluation).map(AdviceClick::Line);
         let game = cursor
             .game

@@ -5,7 +5,7 @@ use bevy_egui::egui::{Button, Ui};
 use shakmaty::{Chess, Color, Position};
 
 use super::panel::send;
-use crate::game::{GameResult, Start};
+use crate::game::{Ending, Start};
 use crate::scene::ChangeView;
 use crate::table::{GameCommand, GameState, Opponent, PlayEngine};
 use crate::tracking::Correction;
@@ -78,12 +78,11 @@ pub(super) fn game_buttons_ui(
                 state.game.plies.len() > engines_first,
                 Correction::TakeBack,
             );
-            let loss = user.fold_wb(GameResult::BlackWins, GameResult::WhiteWins);
             order(
                 ui,
                 "Resign",
                 state.game.ending.is_none(),
-                Correction::SetResult(Some(loss)),
+                Correction::End(Ending::resignation(user)),
             );
         }
         if can_leave

@@ -12,6 +12,8 @@ pub(super) enum Attention {
     NotSaving,
     Lost,
     OutOfSight,
+    /// A flag has fallen, and nobody has claimed it.
+    Flag,
     /// So many moves of the current game are unsure.
     Unsure(usize),
 }
@@ -26,6 +28,7 @@ impl Attention {
         let feed = feed.map(|feed| &feed.state);
         let unsure = super::unsure_moves(&state.game);
         let is_lost = matches!(state.status, Status::Lost { .. }) || state.game.lost.is_some();
+        let has_flag = state.game.flag_after.is_some() && state.game.ending.is_none();
         let troubles = [
             (
                 Self::Offline,
@@ -38,6 +41,7 @@ impl Attention {
             ),
             (Self::Lost, is_lost),
             (Self::OutOfSight, state.status == Status::LookingForBoard),
+            (Self::Flag, has_flag),
             (Self::Unsure(unsure), unsure > 0),
         ];
         (troubles.into_iter()).find_map(|(trouble, is_so)| is_so.then_some(trouble))
@@ -45,7 +49,7 @@ impl Attention {
 
     /// Whether moves are being missed, and not only doubted.
     pub fn is_urgent(self) -> bool {
-        !matches!(self, Self::Unsure(_))
+        !matches!(self, Self::Flag | Self::Unsure(_))
     }
 
     pub fn words(self) -> String {
@@ -55,6 +59,7 @@ impl Attention {
             Self::NotSaving => "Not saving".to_owned(),
             Self::Lost => "Lost".to_owned(),
             Self::OutOfSight => "No board".to_owned(),
+            Self::Flag => "Flag".to_owned(),
             Self::Unsure(moves) => format!("{moves} unsure"),
         }
     }
@@ -75,6 +80,11 @@ mod tests {
         assert_eq!(
             Attention::of(&state, None, None, None),
             Some(Attention::Unsure(1))
+        );
+        state.game.flag_after = Some(1);
+        assert_eq!(
+            Attention::of(&state, None, None, None),
+            Some(Attention::Flag)
         );
         state.status = Status::Lost {
             squares: Vec::new(),

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use shakmaty::Color;
 
-use crate::game::{Game, GameResult};
+use crate::game::Game;
 use crate::table::GameClock;
 use crate::ui::clock_panel::face_text;
 
@@ -36,10 +36,10 @@ pub(super) fn short_name(game: &Game, side: Color) -> &str {
 
 /// A side's share of the result.
 pub(in crate::ui) fn points(game: &Game, side: Color) -> Option<&'static str> {
-    Some(match game.ending?.result {
-        GameResult::Draw => "½",
-        GameResult::WhiteWins => side.fold_wb("1", "0"),
-        GameResult::BlackWins => side.fold_wb("0", "1"),
+    Some(match game.ending?.result.half_points(side) {
+        0 => "0",
+        1 => "½",
+        _ => "1",
     })
 }
 
@@ -76,8 +76,11 @@ impl Face {
     }
 }
 
-/// The seconds of the side whose time is running out.
+/// The seconds of the side whose time is running out, until a flag falls.
 pub(in crate::ui) fn time_left(clock: &GameClock) -> Option<f64> {
     let reading = clock.state()?.control().and(clock.reading())?;
-    Some(reading.left[reading.running?])
+    reading
+        .flag
+        .is_none()
+        .then_some(reading.left[reading.running?])
 }

@@ -136,6 +136,8 @@ impl PartsItem<'_, '_> {
             .state()
             .and_then(|clock| clock.control())
             .and(self.clock.reading());
+        // Visitors who walk away leave the clock running, and nobody claims its flag.
+        let timed = timed.filter(|clock| clock.flag.is_none());
         let is_timed = timed.is_some_and(|clock| clock.running.is_some() || clock.is_paused);
         let is_on = self.state.game.ending.is_none() && self.state.status != Status::AwaitingPieces;
         self.on_air.is_some() || self.delayed.is_some() || (is_timed && is_on)

@@ -104,6 +104,9 @@ impl Editor {
                 ("1-0", GameResult::WhiteWins),
                 ("½-½", GameResult::Draw),
                 ("0-1", GameResult::BlackWins),
+                ("0-0", GameResult::BothLose),
+                ("½-0", GameResult::WhiteHalf),
+                ("0-½", GameResult::BlackHalf),
             ] {
                 let is_set = played == Some(result);
                 let result = (!is_set).then_some(result);

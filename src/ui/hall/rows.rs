@@ -6,6 +6,7 @@ use bevy_egui::egui::{self, RichText, Ui};
 use super::Board;
 use super::pairing::Editor;
 use crate::feed::FeedState;
+use crate::game::sheet;
 use crate::hall::{PairingKind, Points, Round, RoundCommand, RoundGame};
 use crate::tracking::Status;
 use crate::ui::boards::unsure_moves;
@@ -147,6 +148,7 @@ fn trouble(pairing: &RoundGame, board: Option<&Board>) -> Option<String> {
                 "The game on the board is not being broadcast".to_owned()
             }
             (_, status @ (Status::Lost { .. } | Status::LookingForBoard)) => status.to_string(),
+            _ if pairing.game.flag_after.is_some() => sheet::flag(&pairing.game)?,
             _ if unsure == 1 => "One move is unsure".to_owned(),
             _ if unsure > 1 => format!("{unsure} moves are unsure"),
             _ => return None,

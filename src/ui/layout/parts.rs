@@ -24,6 +24,7 @@ use crate::ui::middle::Middle;
 use crate::ui::move_card::MoveCard;
 use crate::ui::notices::Notice;
 use crate::ui::position_editor::PositionEditor;
+use crate::ui::result_buttons::result_buttons_ui;
 use crate::ui::sights::{Requests, Sights, TablePartsItem};
 use crate::ui::theme;
 use crate::ui::timeline::timeline_ui;
@@ -113,10 +114,17 @@ impl Parts<'_, '_> {
 
     pub fn right_ui(&mut self, ui: &mut Ui, desk: &mut Desk, focus: &Focus) {
         let (parts, table) = (focus.table, focus.table.entity);
-        if desk.can.is_live
-            && let Some(input) = self.panels.clock.ui(ui, parts.clock, &parts.state.game)
-        {
-            self.requests.clocks.write(ClockEvent { table, input });
+        if desk.can.is_live && parts.clock.state().is_some() {
+            let (game, keys) = (&parts.state.game, &focus.sights.settings.keys);
+            if let Some(input) = self.panels.clock.ui(ui, parts.clock, game) {
+                self.requests.clocks.write(ClockEvent { table, input });
+            }
+            if desk.can.takes_corrections && !desk.draft.is_correcting {
+                let result = result_buttons_ui(ui, game, parts.clock, keys);
+                desk.corrections
+                    .extend(result.map(|result| (parts.state.number(), result)));
+            }
+            ui.separator();
         }
         // A correction needs the room.
         if !desk.draft.is_correcting {

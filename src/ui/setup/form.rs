@@ -11,14 +11,7 @@ use crate::ui::theme::{self, field_ui};
 const RATING_WIDTH: f32 = 80.0;
 /// Far above any player's, so that only a slip is refused.
 const HIGHEST_RATING: u16 = 4000;
-const USUAL_CONTROLS: [(&str, &str); 6] = [
-    ("None", ""),
-    ("3+2", "180+2"),
-    ("5+3", "300+3"),
-    ("10+5", "600+5"),
-    ("15+10", "900+10"),
-    ("90+30", "5400+30"),
-];
+const USUAL_CONTROLS: [&str; 6] = ["", "3+2", "5+3", "10+5", "15+10", "90+30"];
 
 /// The fields whose text may not be a value yet: White's rating, Black's, and the time control.
 #[derive(Default)]
@@ -28,7 +21,7 @@ impl Form {
     pub fn ui(&mut self, ui: &mut Ui, profile: &mut Profile, is_over: bool) {
         let [white, black, control] = self.0.get_or_insert_with(|| {
             let ratings = [&profile.white, &profile.black].map(|p| p.rating.map(|r| r.to_string()));
-            let control = profile.time_control.as_ref().map(ToString::to_string);
+            let control = profile.time_control.as_ref().map(TimeControl::to_typed);
             let [white, black] = ratings;
             [white, black, control].map(Option::unwrap_or_default)
         });
@@ -60,16 +53,21 @@ impl Form {
         ui.add_space(10.0);
         ui.label(theme::caption("Time control"));
         ui.horizontal_wrapped(|ui| {
-            for (name, text) in USUAL_CONTROLS {
+            for text in USUAL_CONTROLS {
+                let name = if text.is_empty() { "None" } else { text };
                 let button = Button::new(name).selected(control == text);
                 if ui.add(button.min_size(vec2(54.0, 0.0))).clicked() {
                     text.clone_into(control);
                 }
             }
         });
-        field_ui(ui, control, "In seconds", f32::INFINITY);
-        ui.weak("Seconds, or m for minutes: 5m+3, 300d5, 40/7200:1800+30, 300 vs 240");
-        accept(ui, time_control(control), &mut profile.time_control);
+        field_ui(ui, control, "Minutes + seconds a move", f32::INFINITY);
+        let read = time_control(control);
+        if let Ok(Some(control)) = &read {
+            ui.label(control.in_words());
+        }
+        ui.weak("Such as 25, 5d3, 40/120:30+30, 5 vs 2, or 60s+1 in seconds");
+        accept(ui, read, &mut profile.time_control);
     }
 }
 
@@ -93,7 +91,9 @@ fn rating(typed: &str) -> Result<Option<u16>, String> {
 fn time_control(typed: &str) -> Result<Option<TimeControl>, String> {
     match typed.trim() {
         "" | "-" => Ok(None),
-        text => text.parse().map(Some).map_err(|why| format!("{why}")),
+        text => TimeControl::from_typed(text)
+            .map(Some)
+            .map_err(|why| format!("{why}")),
     }
 }
 
@@ -114,9 +114,10 @@ mod tests {
 
     #[test]
     fn each_usual_time_control_reads_back_as_its_button() {
-        for (_, text) in USUAL_CONTROLS {
-            let shown = time_control(text).unwrap().map(|c| c.to_string());
+        for text in USUAL_CONTROLS {
+            let shown = time_control(text).unwrap().map(|c| c.to_typed());
             assert_eq!(shown.unwrap_or_default(), text);
         }
+        assert_eq!(time_control("15+10"), Ok("900+10".parse().ok()));
     }
 }

@@ -7,13 +7,16 @@ use serde::{Deserialize, Serialize};
 use shakmaty::{ByColor, Color};
 
 /// A year, in seconds. Correspondence games allow days.
-const LONGEST_TIME: f64 = 366.0 * 24.0 * 3600.0;
+const MAX_SECONDS: f64 = 366.0 * 24.0 * 3600.0;
+/// A typed time of this much or more is seconds: few games last three hours, and many three minutes.
+const MIN_TYPED_SECONDS: f64 = 180.0;
 
 /// The time that each side has.
 ///
 /// As text it is PGN's `TimeControl`, in seconds: `300`, `5400+30` or `40/7200:20/3600:900+30`.
 /// Beyond PGN, `300d5` has a simple delay, `300b5` a Bronstein delay, and `300 vs 240` gives White
-/// and Black different times.
+/// and Black different times. [`Self::from_typed`] reads what people type, where `5+3` is five
+/// minutes.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct TimeControl(ByColor<Vec<Period>>);
@@ -38,12 +41,73 @@ pub(super) enum Bonus {
 /// Why the text of a time control was refused.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error(
-    "the time control cannot be read: {0}; write it in seconds, like 300, 5400+30, 300d5 or \
-     40/7200:1800+30"
+    "the time control cannot be read: {0}; write it like 5+3 or 40/120:30+30 in minutes, or like \
+     5400+30 or 60s+1 in seconds"
 )]
 pub struct TimeControlError(String);
 
 impl TimeControl {
+    /// Reads a control as players write it. If all of its times without a unit are under 180, they
+    /// are minutes. Increments and delays are seconds.
+    pub fn from_typed(text: &str) -> Result<Self, TimeControlError> {
+        let mut longest = 0.0_f64;
+        let in_seconds = Self::read(text, &mut |bare| {
+            longest = longest.max(bare);
+            bare
+        })?;
+        if longest >= MIN_TYPED_SECONDS {
+            return Ok(in_seconds);
+        }
+        Self::read(text, &mut |bare| bare * 60.0)
+    }
+
+    /// A text that [`Self::from_typed`] reads as this control, in minutes where that can be.
+    pub fn to_typed(&self) -> String {
+        let is_in_minutes = self.0.iter().flatten().all(|period| {
+            period.seconds % 60.0 == 0.0 && period.seconds < MIN_TYPED_SECONDS * 60.0
+        });
+        self.compact(|seconds| match seconds {
+            _ if is_in_minutes => format!("{}", seconds / 60.0),
+            _ if seconds % 60.0 == 0.0 => format!("{}m", seconds / 60.0),
+            _ => format!("{seconds}s"),
+        })
+    }
+
+    /// `bare` gives the seconds of a period's time that has no unit.
+    fn read(text: &str, bare: Bare) -> Result<Self, TimeControlError> {
+        let text = text
+            .trim_matches(|c: char| c.is_whitespace() || "\u{feff}\"'“”".contains(c))
+            .to_lowercase();
+        let (white, black) = text.split_once("vs").unwrap_or((&text, &text));
+        Ok(Self(ByColor {
+            white: periods(white, bare).map_err(TimeControlError)?,
+            black: periods(black, bare).map_err(TimeControlError)?,
+        }))
+    }
+
+    /// The form of PGN's tag, with each period's time written by `time`.
+    fn compact(&self, time: impl Fn(f64) -> String) -> String {
+        self.describe(":", |period| {
+            let moves = period.moves.map(|moves| format!("{moves}/"));
+            let bonus = match period.bonus {
+                Bonus::None => String::new(),
+                Bonus::Increment(extra) => format!("+{extra}"),
+                Bonus::Delay(extra) => format!("d{extra}"),
+                Bonus::Bronstein(extra) => format!("b{extra}"),
+            };
+            moves.unwrap_or_default() + &time(period.seconds) + &bonus
+        })
+    }
+
+    /// White's periods, and Black's too if they differ.
+    pub(super) fn describe(&self, separator: &str, period: impl Fn(&Period) -> String) -> String {
+        let side = |side| Vec::from_iter(self.0[side].iter().map(&period)).join(separator);
+        match (side(Color::White), side(Color::Black)) {
+            (white, black) if white == black => white,
+            (white, black) => format!("{white} vs {black}"),
+        }
+    }
+
     /// The seconds that a side's clock gains with one of its moves, counted from 0: the increment,
     /// and the next period's time.
     pub(crate) fn gain(&self, side: Color, mut index: usize) -> f64 {
@@ -79,19 +143,15 @@ impl FromStr for TimeControl {
     type Err = TimeControlError;
 
     fn from_str(text: &str) -> Result<Self, TimeControlError> {
-        let text = text
-            .trim_matches(|c: char| c.is_whitespace() || "\u{feff}\"'“”".contains(c))
-            .to_lowercase();
-        let (white, black) = text.split_once("vs").unwrap_or((&text, &text));
-        Ok(Self(ByColor {
-            white: periods(white).map_err(TimeControlError)?,
-            black: periods(black).map_err(TimeControlError)?,
-        }))
+        Self::read(text, &mut |seconds| seconds)
     }
 }
 
-fn periods(text: &str) -> Result<Vec<Period>, String> {
-    let periods: Vec<Period> = text.split(':').map(period).collect::<Result<_, _>>()?;
+type Bare<'a> = &'a mut dyn FnMut(f64) -> f64;
+
+fn periods(text: &str, bare: Bare) -> Result<Vec<Period>, String> {
+    let periods = text.split(':').map(|text| period(text, bare));
+    let periods: Vec<Period> = periods.collect::<Result<_, _>>()?;
     if periods.iter().rev().skip(1).any(|p| p.moves.is_none()) {
         return Err("each period but the last needs a number of moves".to_owned());
     }
@@ -102,7 +162,7 @@ fn periods(text: &str) -> Result<Vec<Period>, String> {
     Ok(periods)
 }
 
-fn period(text: &str) -> Result<Period, String> {
+fn period(text: &str, bare: Bare) -> Result<Period, String> {
     let (moves, time) = match text.split_once('/') {
         None => (None, text),
         Some((moves, time)) => match moves.trim().parse() {
@@ -112,14 +172,17 @@ fn period(text: &str) -> Result<Period, String> {
     };
     let (time, bonus) = match time.find(['+', 'd', 'b']) {
         None => (time, Bonus::None),
-        Some(at) => match (&time[at..=at], seconds(&time[at + 1..])?) {
+        Some(at) => match (
+            &time[at..=at],
+            seconds(&time[at + 1..], &mut |extra| extra)?,
+        ) {
             (_, 0.0) => (&time[..at], Bonus::None),
             ("+", extra) => (&time[..at], Bonus::Increment(extra)),
             ("d", extra) => (&time[..at], Bonus::Delay(extra)),
             (_, extra) => (&time[..at], Bonus::Bronstein(extra)),
         },
     };
-    let seconds = seconds(time)?;
+    let seconds = seconds(time, bare)?;
     if seconds == 0.0 && matches!(bonus, Bonus::Bronstein(_)) {
         return Err("a Bronstein delay needs some time to start from".to_owned());
     }
@@ -130,55 +193,31 @@ fn period(text: &str) -> Result<Period, String> {
     })
 }
 
-/// Seconds, or a number with a unit: `90m`, `1.5h`.
-fn seconds(text: &str) -> Result<f64, String> {
+/// The seconds of a bare number, or of one with a unit: `90m`, `1.5h`.
+fn seconds(text: &str, bare: Bare) -> Result<f64, String> {
     let text = text.trim();
     if text.is_empty() {
         return Err("a time is missing".to_owned());
     }
-    let number = text.trim_end_matches(char::is_alphabetic);
-    let unit = match &text[number.len()..] {
-        "" | "s" | "sec" => Some(1.0),
-        "m" | "min" => Some(60.0),
-        "h" => Some(3600.0),
-        _ => None,
-    };
+    let (number, unit) = text.split_at(text.trim_end_matches(char::is_alphabetic).len());
     let number = number.trim_end();
     let is_plain = number.chars().all(|c| c.is_ascii_digit() || c == '.');
-    match (number.parse::<f64>(), unit) {
-        (Ok(number), Some(unit)) if is_plain && number * unit <= LONGEST_TIME => {
-            Ok((number * unit * 1000.0).round() / 1000.0)
-        }
-        (Ok(_), Some(_)) if is_plain => Err(format!("{text:?} is more than a year")),
-        _ => Err(format!("{text:?} is not a time")),
+    let seconds = match (number.parse::<f64>().ok().filter(|_| is_plain), unit) {
+        (Some(number), "") => bare(number),
+        (Some(number), "s" | "sec") => number,
+        (Some(number), "m" | "min") => number * 60.0,
+        (Some(number), "h") => number * 3600.0,
+        _ => return Err(format!("{text:?} is not a time")),
+    };
+    if seconds > MAX_SECONDS {
+        return Err(format!("{text:?} is more than a year"));
     }
+    Ok((seconds * 1000.0).round() / 1000.0)
 }
 
 impl fmt::Display for TimeControl {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let text = |periods: &[Period]| {
-            let periods: Vec<String> = periods.iter().map(Period::to_string).collect();
-            periods.join(":")
-        };
-        match (text(&self.0.white), text(&self.0.black)) {
-            (white, black) if white == black => f.write_str(&white),
-            (white, black) => write!(f, "{white} vs {black}"),
-        }
-    }
-}
-
-impl fmt::Display for Period {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(moves) = self.moves {
-            write!(f, "{moves}/")?;
-        }
-        write!(f, "{}", self.seconds)?;
-        match self.bonus {
-            Bonus::None => Ok(()),
-            Bonus::Increment(extra) => write!(f, "+{extra}"),
-            Bonus::Delay(extra) => write!(f, "d{extra}"),
-            Bonus::Bronstein(extra) => write!(f, "b{extra}"),
-        }
+        f.write_str(&self.compact(|seconds| seconds.to_string()))
     }
 }
 

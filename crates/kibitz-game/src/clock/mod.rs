@@ -4,14 +4,15 @@ mod account;
 mod completion;
 mod control;
 mod replay;
+mod words;
 
 use serde::{Deserialize, Serialize};
-use shakmaty::{ByColor, Color, Position};
+use shakmaty::{ByColor, Color};
 
 pub use control::{TimeControl, TimeControlError};
 use replay::replay;
 
-use super::{Ending, Game, GameResult, Reason};
+use super::Game;
 
 /// The clock of one game.
 ///
@@ -123,13 +124,13 @@ impl Clock {
     /// What the clock shows at any stamp, past or present. `None` if it has no time control.
     ///
     /// While the players press, a last move that awaits its press leaves the mover's time running.
+    /// A game that has ended shows the times after its last move.
     pub fn reading(&self, game: &Game, at: f64) -> Option<ClockReading> {
         let awaits_press = match &game.plies[..] {
             [.., before, last] => before.pressed.is_some() && last.pressed.is_none(),
             _ => false,
         };
-        let is_completed_by_the_end = game.ending.is_some_and(|end| end.reason != Reason::Flag);
-        let plies = game.plies.len() - usize::from(awaits_press && !is_completed_by_the_end);
+        let plies = game.plies.len() - usize::from(awaits_press && game.ending.is_none());
         replay(self, game, plies, at).1
     }
 
@@ -142,23 +143,5 @@ impl Clock {
         if let Some(control) = &self.control {
             game.set_tag("TimeControl", control.to_string());
         }
-    }
-
-    /// How a flag has ended a game that has no other ending. An estimated flag ends none.
-    pub fn ending(&self, game: &Game, at: f64) -> Option<Ending> {
-        if game.ending.is_some_and(|end| end.reason != Reason::Flag) {
-            return None;
-        }
-        let flag = self.reading(game, at)?.flag.filter(|f| !f.is_estimate)?;
-        let positions = game.positions();
-        let result = match !flag.side {
-            other if positions.get(flag.after)?.has_insufficient_material(other) => {
-                GameResult::Draw
-            }
-            Color::White => GameResult::WhiteWins,
-            Color::Black => GameResult::BlackWins,
-        };
-        let reason = Reason::Flag;
-        Some(Ending { result, reason })
     }
 }

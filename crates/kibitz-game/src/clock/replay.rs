@@ -6,7 +6,7 @@ use super::account::Account;
 use super::completion::{Completion, completions};
 use super::control::Period;
 use super::{Clock, ClockReading, Flag, Intervention};
-use crate::{Game, PlyTime, Reason};
+use crate::{Game, PlyTime};
 
 /// The times of the first `plies` of a game, and the clock's face at `now`.
 pub(super) fn replay(
@@ -33,13 +33,11 @@ pub(super) fn replay(
         .take_while(|completion| completion.is_none_or(|completion| completion.at <= now))
         .map(|completion| replay.complete_turn(completion))
         .collect();
-    let is_over = game.ending.filter(|_| replay.plies == game.plies.len());
-    // The last turn of a game that ended otherwise has no known length.
-    let goes_on = is_over.is_none_or(|ending| ending.reason == Reason::Flag);
-    if goes_on {
+    let is_over = game.ending.is_some() && replay.plies == game.plies.len();
+    if !is_over {
         replay.run_to(now);
     }
-    (times, replay.face(goes_on, is_over.is_some()))
+    (times, replay.face(is_over))
 }
 
 struct Replay<'a, P> {
@@ -145,9 +143,9 @@ impl<P: Iterator<Item = Period>> Replay<'_, P> {
         time
     }
 
-    fn face(mut self, goes_on: bool, is_over: bool) -> Option<ClockReading> {
+    fn face(mut self, is_over: bool) -> Option<ClockReading> {
         self.note_flag();
-        let is_running = self.since.is_some() && goes_on && !is_over;
+        let is_running = self.since.is_some() && !is_over;
         let used = |side| if side == self.side { self.used } else { 0.0 };
         let left = |side| Some(self.accounts[side].as_ref()?.left(used(side)));
         Some(ClockReading {

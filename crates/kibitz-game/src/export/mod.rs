@@ -35,6 +35,7 @@ impl Game {
             game.plies.truncate(plies);
             game.variations.retain(|variation| variation.after < plies);
             (game.ending, game.lost) = (None, None);
+            game.flag_after = game.flag_after.filter(|after| *after <= plies);
             let outdated = ["Termination", "PlyCount", "CurrentPosition"];
             game.tags.retain(|(name, _)| !outdated.contains(&&**name));
         }

@@ -4,7 +4,7 @@ use shakmaty::{ByColor, Position};
 
 use crate::line::number;
 use crate::pgn::{UNREAD, unsure};
-use crate::{Game, PlyTime};
+use crate::{Game, PlyTime, TimeControl};
 
 pub(super) const DOUBT_MARK: &str = "†";
 
@@ -70,13 +70,23 @@ pub(super) fn one_line(text: &str) -> String {
         .join(" ")
 }
 
-/// A tag's value, or nothing if PGN's signs say that it is unknown.
+/// A tag's value as people read it, or nothing if PGN's signs say that it is unknown.
 pub fn field(game: &Game, name: &str) -> String {
     let value = game.tag(name).unwrap_or_default();
-    match value.chars().all(|c| "?.-".contains(c)) {
-        true => String::new(),
-        false => one_line(value.trim_end_matches(".??")),
+    if value.chars().all(|c| "?.-".contains(c)) {
+        String::new()
+    } else if let ("TimeControl", Ok(control)) = (name, value.parse::<TimeControl>()) {
+        control.in_words()
+    } else {
+        one_line(value.trim_end_matches(".??"))
     }
+}
+
+/// Whose flag fell, and at which move.
+pub fn flag(game: &Game) -> Option<String> {
+    let side = game.flagged_side()?.fold_wb("White", "Black");
+    let number = game.positions().get(game.flag_after?)?.fullmoves();
+    Some(format!("{side}'s flag fell at move {number}"))
 }
 
 /// The result and, if the record knows more than who won, how it came about.
@@ -102,6 +112,7 @@ pub fn remarks(game: &Game) -> Vec<String> {
     [
         (!game.start.is_usual()).then(|| format!("Played from {}{rules}", game.start)),
         has_estimates.then(|| "~ The time is estimated from the camera.".to_owned()),
+        flag(game).map(|flag| flag + "."),
         gap.map(|why| format!("The record is incomplete: {}", one_line(why))),
     ]
     .into_iter()

@@ -1,9 +1,10 @@
 //! One game while it is being read: its tags, its result and its problems.
 
 use super::problem::{Fault, PgnProblem};
-use super::tags::{self, ESTIMATED, FLAG_FELL};
+use super::tags::{self, ESTIMATED, TERMINATION};
+use super::tokens::{self, Kind};
 use super::tree::Tree;
-use super::{PgnEntry, limits, moves};
+use super::{PgnEntry, limits, results};
 use crate::{Ending, Game, GameResult, Reason};
 
 pub(super) struct Draft {
@@ -17,7 +18,9 @@ pub(super) struct Draft {
     earlier_tags: usize,
     pub tree: Option<Tree>,
     /// The result that ends the moves.
-    pub result: Option<GameResult>,
+    pub result: Option<Ending>,
+    /// Whether the last token was a move number.
+    pub follows_number: bool,
     pub is_refused: bool,
     problems: Vec<PgnProblem>,
 }
@@ -32,6 +35,7 @@ impl Draft {
             earlier_tags: 0,
             tree: None,
             result: None,
+            follows_number: false,
             is_refused: false,
             problems: Vec::new(),
         }
@@ -102,6 +106,23 @@ impl Draft {
         (!matches!(value.trim(), "" | "?")).then(|| (*line, value.trim().to_owned()))
     }
 
+    /// Whether a token that is a move or a glyph also spells the result in the tag, as `0-0` and
+    /// `+/-` do.
+    pub fn may_repeat_result(&self, kind: &Kind) -> bool {
+        let Some(tag) = self.game.tag("Result").map(str::trim) else {
+            return false;
+        };
+        let tagged = || results::read(tag).flatten().map(|ending| ending.result);
+        match kind {
+            Kind::Word(word) if results::may_be_castling(word) => {
+                let has_moves = self.tree.as_ref().is_some_and(Tree::is_past_first_move);
+                tagged() == Some(GameResult::BothLose) && !(self.follows_number && has_moves)
+            }
+            Kind::Glyph(glyph) => tokens::glyph(tag) == Some(*glyph) && tagged().is_some(),
+            _ => false,
+        }
+    }
+
     /// The moves, which begin where the tags end.
     pub fn tree(&mut self) -> &mut Tree {
         if self.tree.is_none() {
@@ -141,25 +162,26 @@ impl Draft {
 
     fn ending(&mut self) -> Option<Ending> {
         let tagged = self.given("Result").and_then(|(line, text)| {
-            moves::result(&text).unwrap_or_else(|| {
+            results::read(&text).unwrap_or_else(|| {
                 self.report_at(line, Fault::UnknownResult(text));
                 None
             })
         });
-        let result = tagged.or(self.result)?;
-        if let Some(other) = self.result.filter(|other| *other != result) {
-            self.report(Fault::TwoResults(result, other));
+        let written = tagged.or(self.result)?;
+        let result = written.result;
+        if let Some(other) = self.result.filter(|other| other.result != result) {
+            self.report(Fault::TwoResults(result, other.result));
         }
-        let termination = self.game.tag(FLAG_FELL.0);
-        let reason = match Ending::by_the_laws(&self.game.positions()) {
-            Some(ending) if ending.result == result => ending.reason,
-            _ if termination.is_some_and(|t| t.eq_ignore_ascii_case(FLAG_FELL.1)) => Reason::Flag,
-            Some(ending) => {
+        let given = self.game.tag(TERMINATION).and_then(results::reason);
+        let reason = given.unwrap_or(written.reason);
+        match Ending::by_the_laws(&self.game.positions()) {
+            Some(ending) if ending.result == result => return Some(ending),
+            // A flag may fall before the last move, and an arbiter may take points away after it.
+            Some(ending) if reason != Reason::Flag && result.is_standard() => {
                 self.report(Fault::Contradiction(result, ending));
-                Reason::Entered
             }
-            None => Reason::Entered,
-        };
+            _ => {}
+        }
         Some(Ending { result, reason })
     }
 }

@@ -9,6 +9,7 @@ mod moves;
 mod problem;
 mod reader;
 mod remarks;
+mod results;
 mod tags;
 mod tokens;
 mod tree;

@@ -1,27 +1,12 @@
-//! Moves and results, however they are spelled.
+//! Moves, however they are spelled.
 
 use shakmaty::san::{San, SanPlus};
 use shakmaty::uci::UciMove;
 use shakmaty::{CastlingSide, Chess, File, Move, Position, Rank, Role, Square};
 
 use super::problem::BadMove;
-use crate::GameResult;
 
-const DASHES: [char; 7] = ['-', '‐', '‑', '‒', '–', '—', '−'];
-
-/// `Some(None)` is the result of a game that is not over.
-pub(super) fn result(word: &str) -> Option<Option<GameResult>> {
-    if !word.starts_with(['0', '1', '½', '*']) {
-        return None;
-    }
-    match &*word.replace(DASHES, "-").replace(':', "-").replace(' ', "") {
-        "1-0" => Some(Some(GameResult::WhiteWins)),
-        "0-1" => Some(Some(GameResult::BlackWins)),
-        "1/2-1/2" | "½-½" | "1/2" | "½" | "0.5-0.5" => Some(Some(GameResult::Draw)),
-        "*" => Some(None),
-        _ => None,
-    }
-}
+pub(super) const DASHES: [char; 7] = ['-', '‐', '‑', '‒', '–', '—', '−'];
 
 /// Whether a word only repeats what the move before it shows.
 pub(super) fn is_ornament(word: &str) -> bool {

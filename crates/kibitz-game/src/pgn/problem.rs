@@ -47,7 +47,7 @@ pub(super) enum Fault {
     Stray(String),
     #[error("the tag {0} stands twice; the first is kept")]
     TagTwice(String),
-    #[error("the result {0:?} is not one that PGN has; write 1-0, 0-1, 1/2-1/2 or *")]
+    #[error("the result {0:?} is not one that PGN has; write 1-0, 0-1, 1/2-1/2, 0-0 or *")]
     UnknownResult(String),
     #[error("the Result tag says {0} but the moves end in {1}; the tag is kept")]
     TwoResults(GameResult, GameResult),

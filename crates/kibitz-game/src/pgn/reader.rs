@@ -1,5 +1,6 @@
 //! Reading a PGN file one game at a time.
 
+use std::collections::VecDeque;
 use std::io::{self, Read};
 
 use shakmaty::Chess;
@@ -7,8 +8,12 @@ use shakmaty::Chess;
 use super::draft::Draft;
 use super::problem::{BadMove, Fault, PgnProblem};
 use super::tokens::{Kind, Token, Tokens};
-use super::{limits, moves};
-use crate::Game;
+use super::tree::Tree;
+use super::{limits, moves, results};
+use crate::{Ending, Game};
+
+/// How many comments may follow a result that could also be a move.
+const MAX_COMMENTS_AFTER_RESULT: usize = 8;
 
 /// Reads PGN as programs and people write it, holding one game in memory at a time.
 ///
@@ -26,8 +31,8 @@ use crate::Game;
 /// ```
 pub struct PgnReader<R> {
     tokens: Tokens<R>,
-    /// A token that was read, but belongs to the next game.
-    held: Option<Token>,
+    /// The tokens that were read ahead.
+    held: VecDeque<Token>,
     draft: Draft,
     /// How many games have been given out.
     games: usize,
@@ -73,7 +78,7 @@ impl<R: Read> PgnReader<R> {
     pub fn new(source: R) -> Self {
         Self {
             tokens: Tokens::new(source),
-            held: None,
+            held: VecDeque::new(),
             draft: Draft::new(1),
             games: 0,
         }
@@ -87,7 +92,7 @@ impl<R: Read> PgnReader<R> {
             if self.draft.is_blank() && self.draft.game.comments.is_empty() {
                 start = self.tokens.text.passed;
             }
-            let token = self.held.take().or_else(|| self.tokens.next())?;
+            let token = self.held.pop_front().or_else(|| self.tokens.next())?;
             let is_afterword = matches!(token.kind, Kind::Comment(_)) && !token.follows_blank_line;
             let step = match has_result && !is_afterword {
                 true if is_prose(&token.kind, true, false) => {
@@ -100,7 +105,7 @@ impl<R: Read> PgnReader<R> {
                 Step::GoesOn => {}
                 Step::Ends => has_result = true,
                 Step::Left(token) => {
-                    self.held = Some(token);
+                    self.held.push_front(token);
                     return None;
                 }
                 Step::Began(next) => return Some(next),
@@ -110,7 +115,10 @@ impl<R: Read> PgnReader<R> {
                     .report(Fault::TooLarge(limits::GAME_BYTES, "bytes"));
             }
             if self.draft.is_refused {
-                self.tokens.skip_game();
+                self.held.retain(begins_game);
+                if self.held.is_empty() {
+                    self.tokens.skip_game();
+                }
                 return None;
             }
         }
@@ -127,20 +135,34 @@ impl<R: Read> PgnReader<R> {
         Step::GoesOn
     }
 
-    fn step(&mut self, token: Token) -> Step {
-        let draft = &mut self.draft;
-        let begins_game = match (&token.kind, &draft.tree) {
-            (Kind::Tag(..), Some(_)) => true,
-            // Games that are typed with neither tags nor results.
-            (Kind::Number(number), Some(tree)) => {
-                number == "1." && token.follows_blank_line && tree.is_past_first_move()
+    /// Whether nothing but comments is left of the game.
+    fn is_at_end(&mut self) -> bool {
+        while self.held.len() <= MAX_COMMENTS_AFTER_RESULT {
+            let Some(token) = self.tokens.next() else {
+                return true;
+            };
+            let is_comment = matches!(token.kind, Kind::Comment(_));
+            let is_next_game = begins_game(&token);
+            self.held.push_back(token);
+            if !is_comment {
+                return is_next_game;
             }
-            _ => false,
-        };
-        if begins_game {
+        }
+        false
+    }
+
+    fn step(&mut self, token: Token) -> Step {
+        let has_movetext =
+            |tree: &Tree| matches!(token.kind, Kind::Tag(..)) || tree.is_past_first_move();
+        if begins_game(&token) && self.draft.tree.as_ref().is_some_and(has_movetext) {
             return Step::Left(token);
         }
-        draft.line = token.line;
+        self.draft.line = token.line;
+        if self.draft.may_repeat_result(&token.kind) && self.is_at_end() {
+            return Step::Ends;
+        }
+        let draft = &mut self.draft;
+        draft.follows_number = matches!(token.kind, Kind::Number(_));
         if let Some(fault) = token.fault {
             draft.report(fault);
         }
@@ -162,7 +184,7 @@ impl<R: Read> PgnReader<R> {
             {
                 return self.pass_over_line(kind, token.line);
             }
-            Kind::Word(word) => match moves::result(&word) {
+            Kind::Word(word) => match marker(&word) {
                 Some(result) if !draft.tree().is_in_variation() => {
                     draft.result = result;
                     return Step::Ends;
@@ -193,13 +215,27 @@ impl<R: Read> PgnReader<R> {
     }
 }
 
+/// Whether a token can only begin a game. Some are typed with neither tags nor results.
+fn begins_game(token: &Token) -> bool {
+    match &token.kind {
+        Kind::Tag(..) => true,
+        Kind::Number(number) => number == "1." && token.follows_blank_line,
+        _ => false,
+    }
+}
+
+/// The result that a word among the moves gives, if it can be nothing else.
+fn marker(word: &str) -> Option<Option<Ending>> {
+    results::read(word).filter(|_| !results::may_be_castling(word))
+}
+
 /// How much of a line is quoted to say which it is.
 const QUOTED_LETTERS: usize = 40;
 
 /// Whether a token outside the moves begins a line of other text, such as a title.
 fn is_prose(kind: &Kind, has_no_tags: bool, adjoins_tags: bool) -> bool {
     match kind {
-        Kind::Word(word) if moves::result(word).is_some() => has_no_tags,
+        Kind::Word(word) if marker(word).is_some() => has_no_tags,
         Kind::Word(word) => {
             let is_unreadable = moves::read(word, &Chess::default()) == Err(BadMove::Unreadable);
             is_unreadable && (has_no_tags || adjoins_tags || word.starts_with('['))

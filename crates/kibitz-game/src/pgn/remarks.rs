@@ -1,12 +1,12 @@
-//! The comments that carry what the record knows: times, doubts and loss.
+//! The comments that carry what the record knows: times, doubts, a flag and loss.
 
-use shakmaty::Chess;
 use shakmaty::uci::UciMove;
+use shakmaty::{Chess, Color};
 
 use super::moves;
 use super::tokens::tidy;
 use crate::line::{advance, numbered};
-use crate::{Doubt, Ply, PlyTime};
+use crate::{Doubt, Game, Ply, PlyTime};
 
 const UNSURE: &str = "unsure:";
 const OR: &str = "; or ";
@@ -21,9 +21,29 @@ const EVEN_ODDS: f32 = 0.5;
 /// The letters in `1000:00:00.000000`.
 const LONGEST_TIME: usize = 17;
 
-/// Whether a comment begins like one of those that carry a doubt or a loss.
+/// Whether a comment would be read back as a doubt, a flag or a loss.
 pub(crate) fn is_remark(comment: &str) -> bool {
-    comment.starts_with(UNSURE) || comment.starts_with(LOST)
+    comment.starts_with(UNSURE)
+        || comment.starts_with(LOST)
+        || Color::ALL.map(flag).contains(&comment)
+}
+
+/// The comment that follows the last ply that was completed before a side's flag fell.
+pub(super) fn flag(side: Color) -> &'static str {
+    side.fold_wb("flag: White ran out of time", "flag: Black ran out of time")
+}
+
+/// Moves the first such comment from a game's main line into its record.
+pub(super) fn take_flag(game: &mut Game) {
+    game.flag_after = (0..=game.plies.len()).find(|&after| {
+        let text = flag(game.turn_after(after));
+        let comments = match after.checked_sub(1) {
+            Some(index) => &mut game.plies[index].comments,
+            None => &mut game.comments,
+        };
+        let place = comments.iter().position(|comment| comment == text);
+        place.map(|place| comments.remove(place)).is_some()
+    });
 }
 
 /// The commands that give a ply's times.

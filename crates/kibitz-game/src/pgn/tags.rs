@@ -1,7 +1,7 @@
 //! The tag section that is written for a game.
 
-use super::limits;
-use crate::{Game, Reason, Start};
+use super::{limits, results};
+use crate::{Game, Start};
 
 /// The tags that lead every game, before `Result`, and what each says when it is unknown.
 const ROSTER: [(&str, &str); 6] = [
@@ -37,7 +37,7 @@ const LONGEST_NAME: usize = 255;
 
 /// Says that all of a game's times are estimates.
 pub(super) const ESTIMATED: (&str, &str) = ("MoveTimes", "estimated");
-pub(super) const FLAG_FELL: (&str, &str) = ("Termination", "time forfeit");
+pub(super) const TERMINATION: &str = "Termination";
 
 #[derive(PartialEq)]
 pub(super) enum Rules {
@@ -90,12 +90,12 @@ pub(super) fn section(game: &Game, is_all_estimated: bool) -> String {
     };
     let given = game.tags.iter().take(limits::TAGS - MOST_ADDED);
     let given = given.map(|(name, value)| (usual_spelling(name), &**value));
-    let has_flag = game.ending.is_some_and(|end| end.reason == Reason::Flag);
+    let termination = game.ending.and_then(results::termination);
     let added = [
         game.start.is_chess960().then_some(("Variant", "Chess960")),
         is_set_up.then_some(("SetUp", "1")),
         is_set_up.then_some(("FEN", &*fen)),
-        has_flag.then_some(FLAG_FELL),
+        termination.map(|how| (TERMINATION, how)),
         is_all_estimated.then_some(ESTIMATED),
     ];
     let mut names: std::collections::HashSet<&str> = tags.iter().map(|tag| tag.0).collect();

@@ -12,8 +12,23 @@ use crate::text::Text;
 const STRIDE: usize = 4096;
 /// No move or result has this many bytes.
 const LONGEST_WORD: usize = 64;
-/// Results that would otherwise split into a move number and more.
-const LOOSE_RESULTS: [&str; 5] = ["1 - 0", "0 - 1", "1/2 - 1/2", "½ - ½", "0.5-0.5"];
+/// Results that would otherwise split into several words. None comes after its own beginning.
+const LOOSE_RESULTS: [&str; 14] = [
+    "1 - 0",
+    "0 - 1/2",
+    "0 - 1",
+    "1/2 - 1/2",
+    "1/2 - 0",
+    "½ - ½",
+    "½ - 0",
+    "0 - ½",
+    "0.5-0.5",
+    "0.5-0",
+    "0 - 0",
+    "+ - -",
+    "- - +",
+    "- - -",
+];
 const QUOTES: [char; 4] = ['"', '“', '”', '„'];
 
 #[derive(Debug, PartialEq)]
@@ -267,7 +282,7 @@ fn split_value(quoted: &str) -> (&str, &str) {
     (value.strip_suffix(QUOTES).unwrap_or(value), "")
 }
 
-fn glyph(word: &str) -> Option<u8> {
+pub(super) fn glyph(word: &str) -> Option<u8> {
     Some(match word {
         "□" => 7,
         "=" => 10,

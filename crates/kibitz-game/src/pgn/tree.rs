@@ -187,5 +187,6 @@ impl Tree {
         let comments = last.map_or(&mut game.comments, |ply| &mut ply.comments);
         let lost = comments.pop_if(|comment| comment.starts_with(remarks::LOST));
         game.lost = lost.map(|comment| comment[remarks::LOST.len()..].trim().to_owned());
+        remarks::take_flag(game);
     }
 }

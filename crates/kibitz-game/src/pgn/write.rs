@@ -12,8 +12,9 @@ const LINE_WIDTH: usize = 79;
 impl Game {
     /// The game as PGN, ending in one line break.
     ///
-    /// A doubtful move has a comment that starts with `unsure:`. A game that was lost ends with a
-    /// comment that starts with `lost:`.
+    /// A doubtful move has a comment that starts with `unsure:`, and the last move before a flag
+    /// fell one that starts with `flag:`. A game that was lost ends with a comment that starts with
+    /// `lost:`.
     pub fn to_pgn(&self) -> String {
         let times = || (self.plies.iter().map(|ply| ply.time)).filter(|time| time.is_known());
         let is_all_estimated = times().next().is_some() && times().all(|time| time.is_estimate);
@@ -21,16 +22,26 @@ impl Game {
             words: Vec::new(),
             marks_estimates: !is_all_estimated,
         };
+        let flag = self.flag_after.zip(self.flagged_side().map(remarks::flag));
         movetext.comments(&self.comments);
-        movetext.line(self.start.position(), &self.plies, &self.variations);
+        movetext.flag(flag, 0);
+        movetext.line(self.start.position(), &self.plies, &self.variations, flag);
         if let Some(reason) = &self.lost {
             movetext.comments([format!("{} {reason}", remarks::LOST)]);
         }
-        movetext.words.push(self.result_text());
+        // Other programs would take `0-0` for castling, so such a result stands in the tag alone.
+        let result = self.ending.map(|ending| ending.result);
+        let marker = result.filter(|result| result.is_standard());
+        movetext
+            .words
+            .push(marker.map_or_else(|| "*".to_owned(), |result| result.to_string()));
         let tags = tags::section(self, is_all_estimated);
         format!("{tags}\n{}\n", wrap(&movetext.words))
     }
 }
+
+/// The plies before a flag fell, and the comment that says so.
+type FlagNote = Option<(usize, &'static str)>;
 
 struct Movetext {
     /// Each stays on one line.
@@ -39,7 +50,7 @@ struct Movetext {
 }
 
 impl Movetext {
-    fn line(&mut self, from: &Chess, plies: &[Ply], variations: &[Variation]) {
+    fn line(&mut self, from: &Chess, plies: &[Ply], variations: &[Variation], flag: FlagNote) {
         let mut sorted: Vec<&Variation> = variations.iter().collect();
         sorted.sort_by_key(|variation| variation.after);
         let first = |after| sorted.partition_point(|variation| variation.after < after);
@@ -58,6 +69,7 @@ impl Movetext {
             (self.words).extend(ply.glyphs.iter().map(|glyph| format!("${glyph}")));
             let length = self.words.len();
             self.notes(ply, &before);
+            self.flag(flag, index + 1);
             for variation in leaving(index) {
                 self.variation(&before, variation);
             }
@@ -82,9 +94,13 @@ impl Movetext {
         self.comments(&ply.comments);
     }
 
+    fn flag(&mut self, flag: FlagNote, plies: usize) {
+        self.comments(flag.filter(|flag| flag.0 == plies).map(|flag| flag.1));
+    }
+
     fn variation(&mut self, from: &Chess, variation: &Variation) {
         let start = self.words.len();
-        self.line(from, &variation.plies, &variation.variations);
+        self.line(from, &variation.plies, &variation.variations, None);
         self.enclose(start, '(', ')');
     }
 

@@ -15,7 +15,7 @@ fn signals(result: GameResult) -> Vec<[Square; 2]> {
     match result {
         GameResult::WhiteWins => vec![[E4, D5], [D5, E4]],
         GameResult::BlackWins => vec![[D4, E5], [E5, D4]],
-        GameResult::Draw => vec![[E4, E5], [E5, E4], [D4, D5], [D5, D4]],
+        _ => vec![[E4, E5], [E5, E4], [D4, D5], [D5, D4]],
     }
 }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use shakmaty::uci::UciMove;
 
-use kibitz_game::{GameResult, IllegalMove, Start};
+use kibitz_game::{Ending, GameResult, IllegalMove, Start};
 
 /// A person's word on a game. It outranks the pictures, and the moves after it are read again
 /// from the evidence kept. Plies count from 1.
@@ -34,6 +34,8 @@ pub enum Correction {
     SetPosition(Start),
     /// Sets the result, or with `None` reopens the game.
     SetResult(Option<GameResult>),
+    /// Sets the result with its reason: a resignation, an agreed draw or a claimed flag.
+    End(Ending),
     /// Makes a variation, counted from 0, the game, and the played line a variation.
     PromoteVariation(usize),
     /// Closes the game and waits for the starting position.

@@ -12,7 +12,7 @@ use super::story::Story;
 use super::transcript::{firm_part, variation_lines};
 use super::{CommandError, costs};
 use crate::vision::differing;
-use kibitz_game::{Ending, GameResult, IllegalMove, Reason, Start};
+use kibitz_game::{Ending, IllegalMove, Start};
 
 /// The most moves that are made up to reach a position that a person has set.
 const LONGEST_BRIDGE: usize = 4;
@@ -154,11 +154,7 @@ impl Follower {
         bridge.map(|line| self.go_on_from(line, None)).is_some()
     }
 
-    pub fn set_result(&mut self, result: Option<GameResult>) {
-        let declared = result.map(|result| Ending {
-            result,
-            reason: Reason::Entered,
-        });
+    pub fn set_ending(&mut self, declared: Option<Ending>) {
         let mut story = self.retold(self.written());
         let (picture, shown) = self.beam.best().settled();
         (story.picture, story.shown) = (picture, shown.clone());
@@ -245,7 +241,7 @@ impl Follower {
             .beam
             .best()
             .declared
-            .filter(|ending| ending.reason == Reason::Entered);
+            .filter(|ending| ending.reason.is_entered());
         let floor = line.len();
         let overruling = Story {
             picture,
@@ -277,8 +273,8 @@ impl Follower {
             self.take_stock_at(later);
         }
         self.take_stock();
-        if let Some(ending) = entered {
-            self.set_result(Some(ending.result));
+        if entered.is_some() {
+            self.set_ending(entered);
         }
     }
 }

@@ -16,7 +16,7 @@ use super::timing::{ClockInput, ClockState, Timekeeper};
 use super::{CommandError, Correction, MovePictures, Status, TrackerEvent, TrackerOptions};
 use crate::vision::{Grid, Masks};
 use kibitz_capture::{Frame, FrameKind};
-use kibitz_game::{Game, Reason};
+use kibitz_game::{Ending, Game};
 
 /// Seconds for which the starting position has to stand before it ends the game before it.
 const NEW_GAME_AFTER: f64 = 1.99;
@@ -110,6 +110,12 @@ impl Tracker {
         self.timekeeper.state()
     }
 
+    /// The stamps of the presses and promotion keys that are now known to match no move, each once.
+    /// `is_finished` says that no more frames will come.
+    pub fn take_unmatched_keys(&mut self, is_finished: bool) -> Vec<f64> {
+        self.timekeeper.take_unmatched(is_finished)
+    }
+
     fn follow(&mut self, frame: &Frame) -> Vec<TrackerEvent> {
         self.last_frame = Some(frame.clone());
         self.use_masks();
@@ -178,7 +184,10 @@ impl Tracker {
             (Correction::Insert { ply, moves }, Some(follower)) => {
                 follower.rewrite(*ply, moves, false)?
             }
-            (Correction::SetResult(result), Some(follower)) => follower.set_result(*result),
+            (Correction::SetResult(result), Some(follower)) => {
+                follower.set_ending(result.map(Ending::entered))
+            }
+            (Correction::End(ending), Some(follower)) => follower.set_ending(Some(*ending)),
             (Correction::PromoteVariation(index), Some(follower)) => {
                 follower.promote_variation(*index)?
             }
@@ -213,10 +222,7 @@ impl Tracker {
                 .filter(|_| self.last_look == f64::NEG_INFINITY)),
             self.idle_board,
         ) {
-            (Some(follower), _) => match self.games.last().and_then(|game| game.ending) {
-                Some(ending) if ending.reason == Reason::Flag => Status::Ended(ending),
-                _ => self.lookout.overrule(follower.status()),
-            },
+            (Some(follower), _) => self.lookout.overrule(follower.status()),
             (None, Some(_)) => Status::AwaitingPieces,
             (None, None) => Status::LookingForBoard,
         }

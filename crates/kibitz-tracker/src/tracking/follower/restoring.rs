@@ -14,7 +14,7 @@ use crate::tracking::setup::Beginning;
 use crate::tracking::story::{Rival, Story};
 use crate::vision::{Grid, Turns};
 use kibitz_capture::{Frame, FrameKind, Picture};
-use kibitz_game::{Game, Reason, Start};
+use kibitz_game::{Game, Start};
 
 /// Gives what a picture's file holds, by its name.
 pub type Load<'a> = &'a dyn Fn(&str) -> Option<Vec<u8>>;
@@ -131,9 +131,7 @@ impl Follower {
         let (picture, shown) = self.last_understood(&line, dossier);
         let mut story = Story::new(line, picture);
         story.shown = shown;
-        // A flag is the clock's to find again.
-        let declared = (saved.ending).filter(|end| end.reason != Reason::Flag);
-        story.declared = declared.filter(|end| Some(*end) != game.ending());
+        story.declared = saved.ending.filter(|end| Some(*end) != game.ending());
         if story.declared.is_some() || dossier.analysis.is_some() {
             story.played = Some(game.clone());
         }

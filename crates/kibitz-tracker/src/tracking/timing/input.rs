@@ -16,8 +16,11 @@ pub enum ClockInput {
     Start,
     /// Stops both sides' time.
     Pause,
-    /// Ends a pause.
+    /// Ends a pause or a stop.
     Resume,
+    /// Stops both sides' time where it stands, as when a round is closed. If the players go on
+    /// all the same, the time has not stopped.
+    Stop,
     /// Sets the seconds that a side has left.
     SetTime(#[serde(with = "side")] Color, f64),
     /// Changes the time control of this game, from its first move on, and of those after it.

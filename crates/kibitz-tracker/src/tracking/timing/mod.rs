@@ -1,11 +1,11 @@
 //! The clock beside the board: presses, pauses, promotion keys and flags.
 
-mod flag;
 mod input;
 mod log;
 mod naming;
 mod presses;
 mod state;
+mod stop;
 
 use std::sync::Arc;
 
@@ -35,6 +35,8 @@ pub(super) struct Timekeeper {
     are_photos: bool,
     /// When a press or a key stops waiting for its move.
     deadline: Option<f64>,
+    /// The stamps of the keys that have matched no move, until they are asked for.
+    unmatched: Vec<f64>,
     /// Whether a person is taking a move back.
     pub is_taking_back: bool,
 }
@@ -61,12 +63,31 @@ impl Timekeeper {
         let from = from.unwrap_or(self.now);
         let mut log = match self.open_log() {
             Some(open) => open.split_off(from, false),
-            None => std::mem::take(&mut self.waiting).split_off(from, true),
+            None => {
+                let mut waiting = std::mem::take(&mut self.waiting);
+                let log = waiting.split_off(from, true);
+                self.unmatched.extend(waiting.drain_presses());
+                log
+            }
         };
         log.control.clone_from(&self.control);
         self.logs.truncate(earlier);
         self.logs.push(log);
-        self.naming = None;
+        self.drop_naming();
+    }
+
+    fn drop_naming(&mut self) {
+        self.unmatched.extend(self.naming.take().map(|key| key.at));
+    }
+
+    /// See [`Tracker::take_unmatched_keys`](super::Tracker::take_unmatched_keys).
+    pub fn take_unmatched(&mut self, is_finished: bool) -> Vec<f64> {
+        if is_finished {
+            self.drop_naming();
+            self.unmatched.extend(self.waiting.drain_presses());
+        }
+        self.unmatched.sort_by(f64::total_cmp);
+        std::mem::take(&mut self.unmatched)
     }
 
     /// A game's clock, for its journal. Photos have none.
@@ -78,6 +99,7 @@ impl Timekeeper {
     pub fn restore(&mut self, mut saved: ClockLog, is_closed: bool) {
         if is_closed {
             self.now = saved.stamps_mut().fold(self.now, |now, at| now.max(*at));
+            saved.stopped.get_or_insert(self.now);
         } else {
             saved.stopped = None;
         }
@@ -106,7 +128,7 @@ impl Timekeeper {
         let has_cleared = follower.trouble.is_none() && log.clear(follower.seen_at_rest);
         has_cleared
             || self.deadline.is_some_and(|deadline| now >= deadline)
-            || log.has_flag_fallen(state, game, now)
+            || log.flag_after(state, game, now) != game.flag_after
     }
 
     /// Takes an input. `newest` is the last game and its follower.
@@ -122,18 +144,29 @@ impl Timekeeper {
             }
             (&ClockInput::Promote(role), Some((follower, game))) => {
                 self.name(follower, game, false);
+                self.drop_naming();
                 let plies = game.plies.len();
                 self.naming = Some(Naming { role, at, plies });
             }
-            (ClockInput::Promote(_), None) => {}
-            (_, Some((follower, _))) if !follower.is_closed => {
+            (ClockInput::Promote(_), None) => self.unmatched.push(at),
+            (ClockInput::Stop, newest) => {
+                if let Some((log, (_, game))) = self.open_log().zip(newest) {
+                    log.stop(at, game);
+                }
+            }
+            (_, Some((follower, game))) if !follower.is_closed => {
                 if *input == ClockInput::Press {
                     follower.observer.hurry(at);
                 }
-                self.logs
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|log| log.note(at, input));
+                let Some(log) = self.logs.last_mut() else {
+                    return;
+                };
+                let may_go_on = matches!(input, ClockInput::Resume | ClockInput::Start);
+                let was_stopped = may_go_on && game.ending.is_none() && log.go_on(at, game);
+                // A pause that began before the stop outlasts it.
+                if !(was_stopped && *input == ClockInput::Resume) {
+                    log.note(at, input);
+                }
             }
             _ => self.waiting.note(at, input),
         }
@@ -146,7 +179,11 @@ impl Timekeeper {
         };
         let may_wait = may_wait && self.now < naming.deadline();
         let verdict = naming.verdict(game, may_wait);
-        self.naming = matches!(verdict, Verdict::Waits).then_some(naming);
+        match verdict {
+            Verdict::Waits => {}
+            Verdict::Void => self.drop_naming(),
+            Verdict::Names(..) => self.naming = None,
+        }
         matches!(verdict, Verdict::Names(ply, uci) if follower.rewrite(ply, &[uci], true).is_ok())
     }
 
@@ -156,8 +193,17 @@ impl Timekeeper {
         let is_by_hand = std::mem::take(&mut self.is_taking_back);
         let mut game = follower.game();
         let log = &mut self.logs[number - 1];
-        if follower.is_closed {
-            log.stopped.get_or_insert(now);
+        let is_closing = follower.is_closed && log.stopped.is_none();
+        let is_given = |game: &Game| game.ending.is_some_and(|end| !end.reason.is_automatic());
+        if log.stopped.is_none() {
+            match (is_given(old), is_given(&game)) {
+                (false, true) => log.stop(now, &game),
+                (true, false) => _ = log.go_on(now, &game),
+                _ => {}
+            }
+        }
+        if is_closing {
+            log.stopped = Some(now);
         }
         let standing = game.plies.len();
         if let Some(gone @ [_, ..]) = old.plies.get(standing..)
@@ -177,6 +223,10 @@ impl Timekeeper {
             log.press(&mut game);
         }
         let state = log.time(&mut game, now);
+        if is_closing {
+            let unmatched = self.logs[number - 1].unmatched(&game);
+            self.unmatched.extend(unmatched.iter().map(|key| key.at));
+        }
         if is_newest {
             let waits = [
                 log.pending(&game, now).map(|(_, deadline)| deadline),

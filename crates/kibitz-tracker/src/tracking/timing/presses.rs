@@ -109,6 +109,16 @@ pub(super) fn assign(plies: &mut [Ply], presses: &[Press]) {
     }
 }
 
+/// The presses that neither complete a ply nor repeat the press before them.
+pub(super) fn unmatched(plies: &[Ply], presses: &[Press]) -> Vec<Press> {
+    let mut previous = f64::NEG_INFINITY;
+    let is_unmatched = |press: &Press| {
+        let is_repeat = press.at - std::mem::replace(&mut previous, press.at) <= REPEAT;
+        !is_repeat && plies.iter().all(|ply| ply.pressed != Some(press.at))
+    };
+    presses.iter().copied().filter(is_unmatched).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use shakmaty::uci::UciMove;

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use shakmaty::uci::UciMove;
 use shakmaty::{ByColor, Color};
 
-use kibitz_game::{Clock, ClockReading, Game, Ply, TimeControl};
+use kibitz_game::{Clock, ClockReading, Ending, Game, Ply, TimeControl};
 
 /// With no time control, the time used is what is missing from this many seconds.
 const UNLIMITED: f64 = 1e7;
@@ -17,8 +17,10 @@ pub struct ClockState {
     pub(super) clock: Clock,
     /// The game, with a null move for one that has been pressed and not yet read.
     pub(super) turns: Game,
-    /// When the game was closed.
+    /// When the game was closed, or was given its result.
     pub(super) stopped: Option<f64>,
+    #[serde(default)]
+    pub(super) unmatched_presses: usize,
 }
 
 impl ClockState {
@@ -50,6 +52,7 @@ impl ClockState {
             clock,
             turns,
             stopped,
+            unmatched_presses: 0,
         }
     }
 
@@ -58,9 +61,27 @@ impl ClockState {
         self.control.as_ref()
     }
 
-    /// Whether the game has been closed, so that its clock takes no more input.
+    /// Whether the game has been closed or given a result, so that its clock takes no more input.
     pub fn is_stopped(&self) -> bool {
         self.stopped.is_some()
+    }
+
+    /// How many of the game's presses have matched no move.
+    pub fn unmatched_presses(&self) -> usize {
+        self.unmatched_presses
+    }
+
+    /// How a game ends if its flag is claimed at this stamp. `None` if no flag has fallen.
+    pub fn claim(&self, game: &Game, at: f64) -> Option<Ending> {
+        self.control.as_ref()?;
+        let flag = self.reading(at)?.flag?;
+        Some(Ending::on_time(flag.side, &game.position()))
+    }
+
+    /// The reading at a stamp, or at the stop if that came first.
+    pub(super) fn reading_until(&self, at: f64) -> Option<ClockReading> {
+        let at = self.stopped.map_or(at, |stopped| stopped.min(at));
+        self.clock.reading(&self.turns, at)
     }
 
     /// What the clock shows at a stamp. With no time control, `left` is the time used.

@@ -1,0 +1,71 @@
+//! The buttons under the clock that end a game: Resign, Draw and Claim the flag.
+
+use bevy_egui::egui::Ui;
+use shakmaty::Color;
+
+use super::theme::wide_button;
+use super::words::key_names;
+use crate::game::{Ending, Game};
+use crate::settings::{KeyAction, Keys};
+use crate::table::GameClock;
+use crate::tracking::Correction;
+
+/// Each Resign stands under its player's time. Once a result is given, one button clears it.
+pub(super) fn result_buttons_ui(
+    ui: &mut Ui,
+    game: &Game,
+    clock: &GameClock,
+    keys: &Keys,
+) -> Option<Correction> {
+    if game.ending.is_some_and(|end| !end.reason.is_automatic()) {
+        let button = wide_button(ui, true, "Clear the result", "The game goes on");
+        return button.clicked().then_some(Correction::SetResult(None));
+    }
+    let is_in_play = game.ending.is_none() && !game.plies.is_empty();
+    let mut chosen = None;
+    let mut offer = |ui: &mut Ui, name, what: &str, action, ending: Option<Ending>| {
+        let hint = match key_names(keys, action).as_str() {
+            "" => what.to_owned(),
+            names => format!("{what} ({names})"),
+        };
+        if wide_button(ui, is_in_play && ending.is_some(), name, &hint).clicked() {
+            chosen = ending;
+        }
+    };
+    ui.columns_const(|[left, middle, right]| {
+        let [white, black] = [Color::White, Color::Black].map(|s| Some(Ending::resignation(s)));
+        let draw = Some(Ending::AGREED_DRAW);
+        offer(
+            left,
+            "Resign",
+            "White resigns",
+            KeyAction::WhiteResigns,
+            white,
+        );
+        offer(
+            middle,
+            "Draw",
+            "The players agree a draw",
+            KeyAction::Draw,
+            draw,
+        );
+        offer(
+            right,
+            "Resign",
+            "Black resigns",
+            KeyAction::BlackResigns,
+            black,
+        );
+    });
+    if let Some(claim) = clock.claim(game).filter(|_| is_in_play) {
+        let what = claim.to_string();
+        offer(
+            ui,
+            "Claim the flag",
+            &what,
+            KeyAction::ClaimFlag,
+            Some(claim),
+        );
+    }
+    chosen.map(Correction::End)
+}
