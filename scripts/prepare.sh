@@ -14,7 +14,7 @@ fail() {
 window_packages=(libxkbcommon-x11-0 libx11-xcb1 libxcursor1 libxi6 libwayland-client0 libvulkan1)
 # What it takes to build Kibitz, and to open its window with or without a GPU.
 packages=(
-    build-essential pkg-config clang libclang-dev libopencv-dev libavformat-dev libswscale-dev
+    build-essential pkg-config clang libclang-dev libopencv-dev libavformat-dev libswscale-dev libheif-dev
     libasound2-dev libudev-dev libwayland-dev libxkbcommon-dev
     "${window_packages[@]}" mesa-vulkan-drivers
 )
