@@ -8,7 +8,7 @@ use clap::Args;
 use super::board_flags::BoardFlags;
 use super::cameras::{Board, Camera, Cameras, open_source};
 use super::outcome::Failure;
-use crate::capture::{Address, Capture};
+use crate::capture::{Address, Capture, chapter_advice};
 use crate::feed::{KeyDevice, Supply};
 use crate::settings::{HallBoard, HallFile, Presses, Profiles, Settings, WrittenControl};
 use crate::table::{ClockKeys, Setup};
@@ -20,7 +20,7 @@ const MOST_IN_ONE_PICTURE: u16 = 64;
 /// Which boards there are.
 #[derive(Args)]
 pub(super) struct BoardsFlags {
-    /// A camera number, a device, an rtsp:// or http:// stream, a video, or a folder of photos;
+    /// A camera number, a device, an rtsp:// or http:// stream, a video, or a folder of photos or videos;
     /// give several for several boards
     #[arg(value_name = "SOURCE", required_unless_present = "hall")]
     pub sources: Vec<OsString>,
@@ -78,6 +78,10 @@ impl BoardsFlags {
             }
             None => self.listed()?,
         };
+        let sources = Vec::from_iter(listed.iter().map(|(address, _)| address.clone()));
+        if let Some(advice) = chapter_advice(&sources) {
+            tracing::warn!("{advice}");
+        }
         let is_alone = listed.len() == 1;
         for (address, boards) in listed {
             let presses = boards.iter().filter_map(|board| board.presses.as_ref());

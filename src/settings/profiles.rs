@@ -1,7 +1,7 @@
 //! The folder of camera profiles.
 
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use bevy::prelude::Resource;
 use serde::{Deserialize, Serialize};
@@ -10,7 +10,7 @@ use super::checks::version_up_to;
 use super::file::{config_folder, parse, write_ron};
 use super::text::read_plain;
 use super::{Profile, SettingsError};
-use crate::capture::cause;
+use crate::capture::{cause, is_same_camera};
 
 const VERSION: u32 = 1;
 /// The most letters of a camera's key in a file's name. A checksum tells the rest apart.
@@ -68,12 +68,42 @@ impl Profiles {
         let Some(path) = self.file(camera) else {
             return Ok(Profile::default());
         };
+        if !path.exists()
+            && let Some(profile) = self.take_over(camera)
+        {
+            return Ok(profile);
+        }
         load(&path).map_err(|fault| {
             SettingsError(format!(
                 "{}{fault} (this camera starts without its profile, and the file is kept)",
                 path.display()
             ))
         })
+    }
+
+    /// The profile of a stream that Kibitz 0.1 saved under its address. That may hold a key, so
+    /// the file gets the stream's name, unless other streams may share it.
+    fn take_over(&self, camera: &str) -> Option<Profile> {
+        let files = fs::read_dir(self.0.as_ref()?).ok()?.flatten();
+        let (path, stored) = files
+            .map(|file| file.path())
+            .filter(|path| path.is_file())
+            .find_map(|path| {
+                let text = read_plain(&path).ok()?;
+                let stored = parse::<Stored>(&text, FORM).ok()?;
+                let is_its =
+                    is_same_camera(&stored.camera, camera) && self.file(&stored.camera)? == path;
+                is_its.then_some((path, stored))
+            })?;
+        let is_shared = stored.camera.ends_with('…');
+        if !is_shared
+            && self.save(camera, &stored.profile).is_ok()
+            && let Err(error) = fs::remove_file(path)
+        {
+            let cause = cause(&error);
+            tracing::warn!("{camera}: its former profile cannot be removed ({cause}); remove it");
+        }
+        Some(stored.profile)
     }
 
     /// Replaces a camera's profile, whole or not at all. A file that cannot be read as a profile

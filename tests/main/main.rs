@@ -3,6 +3,7 @@
 mod advice;
 mod analysis;
 mod bad_input;
+mod certificates;
 mod clocks;
 mod colour;
 mod commands;

@@ -1,4 +1,4 @@
-//! A stream's password is never shown.
+//! A stream's password or key is never shown.
 
 use std::net::TcpListener;
 
@@ -21,6 +21,15 @@ fn an_address_is_shown_without_its_secrets() {
         ),
         ("rtsp:/ann:sesame@cam/live", "cam/live"),
         ("ann:sesame@cam/live", "cam/live"),
+        ("rtmp://cam/live/sesame", "rtmp://cam/live/…"),
+        ("rtsps://cam:7441/sesame?enableSrtp", "rtsps://cam:7441/…"),
+        ("http://cam/73914625/video", "http://cam/…"),
+        ("cam:554/sesame", "cam:554/…"),
+        (
+            "rtsp://cam/Streaming/Channels/101",
+            "rtsp://cam/Streaming/Channels/101",
+        ),
+        ("mqtt://ann:sesame@hub/club", "mqtt://hub/club"),
         ("games/ann@home=1.mp4", "games/ann@home=1.mp4"),
     ] {
         let address = Address::new(typed);
@@ -39,7 +48,7 @@ fn no_complaint_quotes_a_password() {
 
     let home = Home::new();
     let [http, rtsp, other] = ["http", "rtsp", "rstp"]
-        .map(|scheme| format!("{scheme}://ann:sesame@{place}/v?key=sesame"));
+        .map(|scheme| format!("{scheme}://ann:sesame@{place}/sesame/v?key=sesame"));
     for (flags, code, words) in [
         (&["track", &*http][..], 1, "the stream gives no video"),
         (&["track", &rtsp], 1, "the stream gives no video"),

@@ -1,5 +1,8 @@
 //! Folders of photos.
 
+use std::path::Path;
+use std::process::Command;
+
 use image::codecs::jpeg::JpegEncoder;
 use image::{ImageEncoder, RgbImage, imageops};
 use kibitz::capture::{Address, Capture, FrameKind, read_photo};
@@ -14,6 +17,35 @@ use crate::support::program::{Home, movetext};
 fn jpeg(pixels: &RgbImage, orientation: u8) -> Vec<u8> {
     let mut exif = b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0".to_vec();
     exif.extend([orientation, 0, 0, 0, 0, 0, 0, 0]);
+    jpeg_with(pixels, exif)
+}
+
+/// A JPEG so many pixels wide, taken at so many minutes past seven.
+fn taken_at(minute: u32, width: u32) -> Vec<u8> {
+    // The first directory points to a second, whose one entry points to the time.
+    let mut exif = b"II*\0\x08\0\0\0\x01\0\x69\x87\x04\0\x01\0\0\0\x1a\0\0\0\0\0\0\0".to_vec();
+    exif.extend(b"\x01\0\x03\x90\x02\0\x14\0\0\0\x2c\0\0\0\0\0\0\0");
+    exif.extend(format!("2026:03:14 19:{minute:02}:00\0").bytes());
+    jpeg_with(&RgbImage::new(width, 64), exif)
+}
+
+fn to_heic(home: &Home, from: &str, to: &str) {
+    let mut command = Command::new("heif-enc");
+    command.args(["-q", "90", "-o", to, from]);
+    let done = command.current_dir(home.folder()).output();
+    assert!(
+        done.expect("scripts/test installs libheif-examples")
+            .status
+            .success()
+    );
+}
+
+fn widths(folder: &Path) -> Vec<usize> {
+    let frames = Capture::open(&Address::new(folder)).unwrap();
+    frames.map(|frame| frame.picture.width()).collect()
+}
+
+fn jpeg_with(pixels: &RgbImage, exif: Vec<u8>) -> Vec<u8> {
     let mut bytes = Vec::new();
     let mut encoder = JpegEncoder::new_with_quality(&mut bytes, 95);
     encoder.set_exif_metadata(exif).unwrap();
@@ -90,4 +122,60 @@ fn a_damaged_photo_is_one_warning_and_the_game_goes_on() {
         ran.stderr
             .contains("warning: passed over photos/2 again.jpg")
     );
+}
+
+#[test]
+fn a_heic_photo_reads_like_its_original_and_a_cut_one_is_refused() {
+    let home = Home::new();
+    let upright = to_rgb(&FRAMES[0].picture);
+    upright.save(home.path("a.png")).unwrap();
+    to_heic(&home, "a.png", "a.heic");
+    let photo = read_photo(&home.path("a.heic")).unwrap();
+    assert!(difference(&to_rgb(&photo), &upright) < 3.0);
+    let whole = std::fs::read(home.path("a.heic")).unwrap();
+    for length in [20, 200, whole.len() / 2] {
+        home.write("cut.HEIC", &whole[..length]);
+        home.kibitz(&["track", "cut.HEIC"]).refused(1, "damaged");
+    }
+}
+
+#[test]
+fn photos_come_in_the_order_taken_where_the_counter_starts_again() {
+    let home = Home::new();
+    home.write("DCIM/100APPLE/IMG_4710.JPG", taken_at(1, 64));
+    home.write("DCIM/100APPLE/IMG_4711.JPG", taken_at(2, 72));
+    for (number, width) in [(1, 80), (2, 88)] {
+        home.write("a.jpg", taken_at(2 + number, width));
+        to_heic(&home, "a.jpg", &format!("IMG_000{number}.HEIC"));
+        let name = format!("IMG_000{number}.HEIC");
+        home.write(
+            &format!("DCIM/100APPLE/{name}"),
+            std::fs::read(home.path(&name)).unwrap(),
+        );
+    }
+    assert_eq!(widths(&home.path("DCIM")), [64, 72, 80, 88]);
+}
+
+#[test]
+fn each_picture_that_is_passed_over_is_named() {
+    let home = Home::new();
+    photograph(&script(&OPENING), &Look::default(), &home.path("photos"));
+    let named = [".6.jpg", "7.DNG", "8.gif", "9", "clip.mp4"];
+    let twins = ["1.dng", "2.MOV", "._3.png"];
+    for name in named.iter().chain(&twins) {
+        home.write(&format!("photos/{name}"), taken_at(0, 8));
+    }
+    home.write("photos/notes.txt", "Round 1");
+    let ran = home.kibitz(&["track", "photos"]);
+    assert_eq!((ran.code, &*movetext(&ran.stdout)), (0, OPENING_IN_PGN));
+    assert_eq!(ran.stderr.lines().count(), named.len(), "{}", ran.stderr);
+    for (line, name) in ran.stderr.lines().zip(named) {
+        assert!(
+            line.contains(&format!("passed over photos/{name}: ")),
+            "{line}"
+        );
+    }
+    home.write("raw/1.CR3", "");
+    home.kibitz(&["track", "raw"])
+        .refused(1, "1.CR3 are not read");
 }

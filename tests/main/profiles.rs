@@ -31,6 +31,34 @@ fn sample() -> Profile {
 }
 
 #[test]
+fn a_streams_profile_from_the_first_release_is_found_and_loses_its_key() {
+    let folder = tempfile::tempdir().unwrap();
+    let profiles = Profiles::in_folder(folder.path());
+    let key = |typed: &str| Address::new(typed).camera_key().unwrap();
+    for former in ["rtsp://camera.test/sesame", "http://camera.test/video?…"] {
+        let text = VERSION_1.replace("usb 046d:0825 A1", former);
+        fs::write(profiles.file(former).unwrap(), text).unwrap();
+    }
+    for _ in 0..2 {
+        assert_eq!(
+            profiles.load(&key("rtsp://camera.test/sesame")),
+            Ok(sample())
+        );
+    }
+    for file in fs::read_dir(folder.path()).unwrap().flatten() {
+        let text = fs::read_to_string(file.path()).unwrap();
+        assert!(!format!("{file:?} {text}").contains("sesame"), "{text}");
+    }
+    let [one, two] = [1, 2].map(|n| key(&format!("http://camera.test/video?channel={n}")));
+    assert_eq!(profiles.load(&one), Ok(sample()));
+    profiles.save(&one, &Profile::default()).unwrap();
+    assert_eq!(profiles.load(&one), Ok(Profile::default()));
+    assert_eq!(profiles.load(&two), Ok(sample()));
+    let other = key("rtsp://camera.test/other");
+    assert_eq!(profiles.load(&other), Ok(Profile::default()));
+}
+
+#[test]
 fn a_profile_of_version_1_is_read_however_it_was_saved() {
     let profile = sample();
     let corners = profile.corners.unwrap().to_string();

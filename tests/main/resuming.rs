@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use kibitz::game::{Game, SavedGame};
+use kibitz::game::{Game, Journal, SavedGame};
 use kibitz::simulate::{Footage, Look, Script};
 
 use crate::support::footage::{encode, filmed, script};
@@ -35,6 +35,8 @@ static FILM: LazyLock<Vec<u8>> = LazyLock::new(|| film(filmed(&played(GAME.len()
 struct Hall {
     home: Home,
     port: u16,
+    /// What follows the port in the address.
+    path: &'static str,
 }
 
 impl Hall {
@@ -42,7 +44,11 @@ impl Hall {
         let home = Home::new();
         home.write("whole.mp4", &*FILM);
         let port = free_port();
-        Self { home, port }
+        Self {
+            home,
+            port,
+            path: "live",
+        }
     }
 
     fn start(&self, file: &str, ply: usize, settings: &str, flags: &[&str]) -> [Running; 2] {
@@ -54,7 +60,7 @@ impl Hall {
         };
         let server = serve_from(&self.home, file, self.port, from);
         await_server(self.port);
-        let address = format!("http://ann:sesame@127.0.0.1:{}/live", self.port);
+        let address = format!("http://ann:sesame@127.0.0.1:{}/{}", self.port, self.path);
         let usual = ["track", &address, "--events", "events", "--out", "kept"];
         self.home.write("events", "");
         [self.home.start(&[&usual, flags].concat()), server]
@@ -127,6 +133,45 @@ fn a_killed_game_goes_on_in_its_journal_with_the_moves_made_meanwhile() {
     let longer = std::fs::read_to_string(journal).unwrap();
     assert!(longer.starts_with(&whole) && !longer.contains("sesame"));
     assert!(hall.pictures() > GAME.len());
+}
+
+#[test]
+fn a_stream_that_differs_only_in_a_parameter_leaves_the_game_to_its_own() {
+    let mut hall = Hall::new();
+    hall.path = "sesame/video?channel=1&pwd=sesame";
+    drop(hall.begin(6, "", &[]));
+    hall.path = "sesame/video?channel=2&pwd=sesame";
+    hall.finish("whole.mp4", 6, "", &[]);
+    assert!(hall.saved().contains(&GAME.map(String::from)[..6].to_vec()));
+
+    hall.path = "sesame/video?channel=1&pwd=changed";
+    let ran = hall.finish("whole.mp4", 6, "", &[]);
+    assert!(
+        ran.stderr.contains("going on with it after ply 6"),
+        "{}",
+        ran.stderr
+    );
+    for journal in hall.home.files("kept", ".journal") {
+        let saved = std::fs::read_to_string(journal).unwrap();
+        assert!(!saved.contains("sesame") && !ran.stderr.contains("sesame"));
+    }
+}
+
+#[test]
+fn a_game_under_the_first_releases_name_for_its_stream_goes_on() {
+    let mut hall = Hall::new();
+    hall.path = "live?channel=1";
+    drop(hall.begin(6, "", &[]));
+    let path = &hall.home.files("kept", ".journal")[0];
+    let (mut journal, mut saved) = Journal::open(path).unwrap();
+    let former = format!("http://127.0.0.1:{}/live?…", hall.port);
+    let key = std::mem::replace(&mut saved.live.as_mut().unwrap().source, former);
+    journal.save(&saved, &[]).unwrap();
+    drop(journal);
+
+    hall.finish("whole.mp4", 6, "", &[]);
+    assert_eq!(hall.saved(), [GAME]);
+    assert_eq!(Journal::open(path).unwrap().1.live.unwrap().source, key);
 }
 
 #[test]

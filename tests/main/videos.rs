@@ -1,21 +1,23 @@
 //! Video files.
 
-use kibitz::capture::{Address, Capture, Frame, Picture};
+use kibitz::capture::{Address, Capture, Frame, Picture, chapter_advice};
 use kibitz::vision::{Grid, warp_board};
 
-use crate::support::footage::{FRAMES, VIDEO, difference, to_rgb};
+use crate::support::footage::{FRAMES, OPENING_IN_PGN, VIDEO, difference, encode, to_rgb};
 use crate::support::program::{Home, movetext};
 
 fn frames(home: &Home, name: &str) -> Capture {
     Capture::open(&Address::new(home.path(name))).unwrap()
 }
 
-/// The short game's MP4 with the matrix that a phone writes for a turn, clockwise.
+/// The short game's MP4 with the matrix that a phone writes for a turn, clockwise. From four
+/// quarters on, it mirrors as well.
 fn tagged_as_turned(quarters: usize) -> Vec<u8> {
-    let (cos, sin): (i32, i32) = [(1, 0), (0, 1), (-1, 0), (0, -1)][quarters];
+    let (cos, sin): (i32, i32) = [(1, 0), (0, 1), (-1, 0), (0, -1)][quarters % 4];
+    let flip = if quarters < 4 { 1 } else { -1 };
     let mut mp4 = VIDEO.clone();
     let matrix = mp4.windows(4).position(|name| name == b"tkhd").unwrap() + 44;
-    let cells = [cos, sin, 0, -sin, cos].into_iter();
+    let cells = [cos, sin, 0, -sin * flip, cos * flip].into_iter();
     mp4.splice(
         matrix..matrix + 20,
         cells.flat_map(|cell| (cell << 16).to_be_bytes()),
@@ -24,9 +26,9 @@ fn tagged_as_turned(quarters: usize) -> Vec<u8> {
 }
 
 #[test]
-fn a_turned_video_looks_as_it_does_in_ffmpeg() {
+fn a_turned_or_mirrored_video_looks_as_it_does_in_ffmpeg() {
     let home = Home::new();
-    for quarters in 0..4 {
+    for quarters in 0..8 {
         home.write("turned.mp4", tagged_as_turned(quarters));
         home.ffmpeg("-y -i turned.mp4 -frames:v 2 %d.png");
 
@@ -56,7 +58,7 @@ fn planes_against_pixels(frame: &Frame) -> f64 {
 #[test]
 fn planes_are_read_as_their_pixels_are_in_every_turn_and_format() {
     let home = Home::with_video();
-    for quarters in 0..4 {
+    for quarters in 0..8 {
         home.write("turned.mp4", tagged_as_turned(quarters));
         let first = frames(&home, "turned.mp4").next().unwrap();
         assert!(planes_against_pixels(&first) < 2.5, "{quarters}");
@@ -130,4 +132,83 @@ fn damage_in_the_middle_does_not_end_a_video() {
     home.write("damaged.mp4", damaged);
     let last = frames(&home, "damaged.mp4").last().unwrap();
     assert!((last.at - FRAMES.last().unwrap().at).abs() < 0.5);
+    let said = home.kibitz(&["track", "damaged.mp4"]).stderr;
+    assert!(
+        said.contains("damaged.mp4: the video is damaged after"),
+        "{said}"
+    );
+}
+
+/// The short game in three files on a GoPro's card, the last from a second recording.
+fn with_card() -> Home {
+    let home = Home::new();
+    let names = ["GH010042.MP4", "GH020042.MP4", "GH010043.MP4"];
+    let folder = home.path("card/DCIM/100GOPRO");
+    home.write("card/DCIM/100GOPRO/GL010042.LRV", &*VIDEO);
+    for (name, part) in names.iter().zip(FRAMES.chunks(FRAMES.len().div_ceil(3))) {
+        encode(part, &folder.join(name));
+    }
+    home
+}
+
+#[test]
+fn a_folder_of_videos_is_one_recording() {
+    let home = with_card();
+    let mut capture = frames(&home, "card/DCIM/100GOPRO");
+    let read: Vec<Frame> = capture.by_ref().collect();
+    assert_eq!((read.len(), capture.progress()), (FRAMES.len(), Some(1.0)));
+    for (read, drawn) in read.iter().zip(&*FRAMES) {
+        assert!(
+            (read.at - drawn.at).abs() < 0.002,
+            "{} for {}",
+            read.at,
+            drawn.at
+        );
+    }
+    assert_eq!(
+        movetext(&home.kibitz(&["track", "card"]).quietly()),
+        OPENING_IN_PGN
+    );
+
+    home.write("card/DCIM/100GOPRO/GH030042.MP4", "cut before its index");
+    let ran = home.kibitz(&["track", "card"]);
+    assert_eq!(movetext(&ran.stdout), OPENING_IN_PGN);
+    assert_eq!(ran.stderr.lines().count(), 1, "{}", ran.stderr);
+    assert!(
+        ran.stderr
+            .contains("passed over card/DCIM/100GOPRO/GH030042.MP4")
+    );
+}
+
+#[test]
+fn chapters_are_known_by_their_names_or_their_times() {
+    let home = Home::with_video();
+    for (name, time) in [("a", "00:00"), ("b", "00:05"), ("c", "30:00")] {
+        let tag = format!("creation_time=2026-03-14T19:{time}Z");
+        home.ffmpeg(&format!(
+            "-i game.mp4 -t 5 -c copy -metadata {tag} {name}.mp4"
+        ));
+    }
+    for name in ["GH010042", "GH020042", "GH010043", "other/GH020042"] {
+        home.write(&format!("{name}.mp4"), &*VIDEO);
+    }
+    for (names, are_chapters) in [
+        (["GH020042", "GH010042"], true),
+        (["GH010042", "GH010043"], false),
+        (["GH010042", "other/GH020042"], false),
+        (["a", "b"], true),
+        (["b", "c"], false),
+        (["a", "a"], false),
+    ] {
+        let sources = names.map(|name| Address::new(home.path(&format!("{name}.mp4"))));
+        assert_eq!(
+            chapter_advice(&sources).is_some(),
+            are_chapters,
+            "{names:?}"
+        );
+    }
+    let said = home
+        .kibitz(&["track", "GH010042.mp4", "GH020042.mp4"])
+        .stderr;
+    assert!(said.contains("give their folder: ."), "{said}");
 }

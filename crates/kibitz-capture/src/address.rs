@@ -4,7 +4,9 @@ use std::ffi::OsStr;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-/// Where pictures come from. Neither `Display` nor `Debug` shows a password.
+use super::secrets::{split_scheme, without_secrets};
+
+/// Where pictures come from. Neither `Display` nor `Debug` shows a password or a key.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Address(pub(super) Place);
 
@@ -58,37 +60,6 @@ impl Address {
     pub fn is_stream(&self) -> bool {
         matches!(self.0, Place::Url { .. })
     }
-}
-
-fn split_scheme(text: &str) -> Option<(String, &str)> {
-    let (scheme, rest) = text.split_once("://")?;
-    let is_scheme = scheme.chars().all(|c| c.is_ascii_alphanumeric());
-    is_scheme.then(|| (scheme.to_ascii_lowercase(), rest))
-}
-
-/// Text that may be a stream's address, even a mistyped one, without user, password or parameters.
-///
-/// This is no URL parser, because passwords are typed with `/`, `?` and `@` unescaped.
-pub fn without_secrets(text: &str) -> String {
-    if !text.contains([':', '?']) {
-        return text.to_owned();
-    }
-    let (scheme, rest) = match split_scheme(text) {
-        Some((scheme, rest)) => (scheme + "://", rest),
-        None => (String::new(), text),
-    };
-    let (user, place) = rest.rsplit_once('@').unwrap_or(("", rest));
-    if user.contains(['?', '=']) {
-        // The `@` may lie within a parameter, so no part is surely free of a secret.
-        return format!("{scheme}…");
-    }
-    // Some cameras take `password=…` as a part of the path.
-    let shown = match place.find(['?', '#', '=']) {
-        None => return scheme + place,
-        Some(at) if place[at..].starts_with('=') => place[..at].rfind('/').map_or(0, |at| at + 1),
-        Some(at) => at + 1,
-    };
-    format!("{scheme}{}…", &place[..shown])
 }
 
 impl fmt::Display for Address {

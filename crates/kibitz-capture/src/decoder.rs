@@ -7,13 +7,16 @@ use std::time::{Duration, Instant};
 
 use ffmpeg_next::codec::packet::side_data::Type::DisplayMatrix;
 use ffmpeg_next::codec::{self, Id, threading};
+use ffmpeg_next::error::EIO;
 use ffmpeg_next::format::context::{Input, StreamIo};
 use ffmpeg_next::{Dictionary, Error, Packet, Stream, decoder, format, frame, media};
+use jiff::Timestamp;
 
 use super::Picture;
 use super::claim::{VIDEO_MEGAPIXELS, check_size};
 use super::error::Fault;
 use super::planar::{Planar, Turn};
+use super::trust::{Check, certificate_file, warn_unchecked};
 
 /// FFmpeg looks at up to five seconds of a stream before it gives the first frame.
 const OPEN_TIMEOUT: Duration = Duration::from_secs(15);
@@ -47,12 +50,16 @@ pub(super) struct Decoder {
     stream: usize,
     codec: decoder::Video,
     turn: Turn,
+    /// Whether each frame is to be flipped from top to bottom before it is turned.
+    is_mirrored: bool,
     /// The seconds in one step of the stream's times.
     tick: f64,
     rate: f64,
     length: Option<f64>,
     deadline: Option<Deadline>,
     has_ended: bool,
+    /// Whether a packet has been passed over as damaged since this was last asked.
+    has_met_damage: bool,
 }
 
 impl Decoder {
@@ -71,12 +78,33 @@ impl Decoder {
         if url.contains('\0') {
             return Err(Fault::NoStream);
         }
-        let deadline = Deadline(Arc::new(Mutex::new(Instant::now() + OPEN_TIMEOUT)));
-        let (watched, mut options) = (deadline.clone(), Dictionary::new());
-        // Over UDP, a busy network smears the pictures.
-        options.set("rtsp_flags", "prefer_tcp");
-        let is_late = move || watched.has_passed();
-        let input = format::input_with_interrupt_and_dictionary(url, is_late, options);
+        if url.starts_with("rtsps:") {
+            warn_unchecked(url, "an rtsps stream");
+        }
+        let deadline = Deadline(Arc::new(Mutex::new(Instant::now())));
+        let open = |check: &Check| {
+            deadline.allow(OPEN_TIMEOUT);
+            let (watched, mut options) = (deadline.clone(), Dictionary::new());
+            // Over UDP, a busy network smears the pictures.
+            options.set("rtsp_flags", "prefer_tcp");
+            // An `http` address may lead on to an `https` one.
+            if url.starts_with("http") {
+                check.apply(&mut options);
+            }
+            format::input_with_interrupt_and_dictionary(url, move || watched.has_passed(), options)
+        };
+        // FFmpeg has no error of its own for a certificate that it refuses.
+        let is_refused = |input: &Result<Input, Error>| {
+            url.starts_with("https:") && matches!(input, Err(Error::Other { errno: EIO }))
+        };
+        let checks = Check::all_for(url);
+        let Some(input) = checks.iter().map(open).find(|input| !is_refused(input)) else {
+            return Err(certificate_file(url).map_or(Fault::NoStream, Fault::Untrusted));
+        };
+        let is_playlist = |input: &Input| matches!(input.format().name(), "hls" | "dash");
+        if url.starts_with("https:") && input.as_ref().is_ok_and(is_playlist) {
+            warn_unchecked(url, "the videos in a playlist");
+        }
         Self::new(input, Some(deadline), Fault::NoStream)
     }
 
@@ -99,6 +127,7 @@ impl Decoder {
         let is_large = u64::from(claim.width()) * u64::from(claim.height()) > PIXELS_FOR_ONE_THREAD;
         let codec = open_codec(context()?, is_large).map_err(|_| unreadable)?;
         let tick = f64::from(stream.time_base());
+        let (turn, is_mirrored) = orientation(&stream);
         let rates = [stream.avg_frame_rate(), stream.rate()].map(f64::from);
         let lengths = [
             stream.duration() as f64 * tick,
@@ -107,13 +136,15 @@ impl Decoder {
         Ok(Self {
             stream: stream.index(),
             codec,
-            turn: upright_turn(&stream),
+            turn,
+            is_mirrored,
             tick,
             rate: rates.into_iter().find(|rate| *rate > 0.0).unwrap_or(0.0),
             length: lengths.into_iter().find(|length| *length > 0.0),
             input,
             deadline,
             has_ended: false,
+            has_met_damage: false,
         })
     }
 
@@ -139,13 +170,21 @@ impl Decoder {
             match self.codec.receive_frame(&mut frame) {
                 Ok(()) => {
                     let seconds = frame.timestamp().map(|ticks| ticks as f64 * self.tick);
-                    let picture = Planar::new(frame, self.turn).and_then(Picture::from_planar);
-                    return Some((picture?, seconds));
+                    let mut planar = Planar::new(frame, self.turn)?;
+                    if self.is_mirrored {
+                        planar = planar.flipped();
+                    }
+                    return Some((Picture::from_planar(planar)?, seconds));
                 }
                 Err(_) if self.has_ended => return None,
                 Err(_) => self.feed(),
             }
         }
+    }
+
+    /// Whether it has passed over damage since this was last asked.
+    pub fn take_damage(&mut self) -> bool {
+        std::mem::take(&mut self.has_met_damage)
     }
 
     /// Hands the codec the next packet, or the end. It passes over what is damaged.
@@ -159,11 +198,12 @@ impl Decoder {
             match packet.read(&mut self.input) {
                 Ok(()) if packet.stream() != self.stream => {}
                 Ok(()) if packet.size() > 0 => {
-                    let _ = self.codec.send_packet(&packet);
+                    self.has_met_damage |= self.codec.send_packet(&packet).is_err();
                     return;
                 }
                 Err(Error::Eof | Error::Exit) => break,
-                Ok(()) | Err(_) => damaged += 1,
+                Ok(()) => damaged += 1,
+                Err(_) => (damaged, self.has_met_damage) = (damaged + 1, true),
             }
         }
         self.has_ended = true;
@@ -183,17 +223,29 @@ fn open_codec(mut context: codec::Context, has_threads: bool) -> Result<decoder:
     context.decoder().open_as_with(codec, options)?.video()
 }
 
-/// The quarter turn nearest to the matrix with which a phone tags its video.
-fn upright_turn(stream: &Stream) -> Turn {
+/// When the recording in a file began and the seconds that it lasts, if the file says.
+pub(super) fn recording_times(path: &Path) -> Option<(Timestamp, f64)> {
+    let input = format::input(std::path::absolute(path).ok()?.to_str()?).ok()?;
+    let start = input.metadata().get("creation_time")?.parse().ok()?;
+    let length = input.duration() as f64 / f64::from(ffmpeg_next::ffi::AV_TIME_BASE);
+    Some((start, length))
+}
+
+/// The quarter turn nearest to the matrix with which a phone tags its video, and whether that
+/// matrix also mirrors it.
+fn orientation(stream: &Stream) -> (Turn, bool) {
     let matrix = stream.side_data().find(|data| data.kind() == DisplayMatrix);
-    let Some([cos, sin, ..]) = matrix.as_ref().map(|matrix| matrix.data().as_chunks().0) else {
-        return Turn::None;
+    let Some([a, b, _, c, d, ..]) = matrix.as_ref().map(|matrix| matrix.data().as_chunks().0)
+    else {
+        return (Turn::None, false);
     };
-    let [cos, sin] = [cos, sin].map(|cell| f64::from(i32::from_ne_bytes(*cell)));
-    match (sin.atan2(cos) / std::f64::consts::FRAC_PI_2).round() as i32 {
+    let [a, b, c, d] = [a, b, c, d].map(|cell| f64::from(i32::from_ne_bytes(*cell)));
+    // The first row says where the x axis goes, which a flip from top to bottom does not change.
+    let turn = match (b.atan2(a) / std::f64::consts::FRAC_PI_2).round() as i32 {
         0 => Turn::None,
         1 => Turn::Clockwise,
         -1 => Turn::Anticlockwise,
         _ => Turn::Half,
-    }
+    };
+    (turn, a * d < b * c)
 }

@@ -1,6 +1,7 @@
 //! Why a source gave no pictures.
 
 use std::io;
+use std::path::PathBuf;
 
 /// Why a source gave no pictures: one line with its name, the cause and the way out.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -21,11 +22,18 @@ pub(super) enum Fault {
          number or a stream"
     )]
     NoVideo,
-    #[error("the folder holds no photos; give a folder with JPEG, PNG, WebP, BMP or TIFF files")]
-    NoPhotos,
+    #[error(
+        "the folder holds no photos or videos; give a folder with JPEG, HEIC, PNG, WebP, BMP or \
+         TIFF files, or with videos"
+    )]
+    EmptyFolder,
+    #[error("pictures such as {0} are not read; save them as JPEG")]
+    OnlyUnreadPictures(String),
+    #[error("none of its videos can be read; copy them again")]
+    OnlyDamagedVideos,
     #[error("none of its photos can be read; copy them again, or save them as JPEG or PNG")]
     OnlyDamagedPhotos,
-    #[error("damaged, or not a photo; give a whole JPEG, PNG, WebP, BMP or TIFF file")]
+    #[error("damaged, or not a photo; give a whole JPEG, HEIC, PNG, WebP, BMP or TIFF file")]
     NoPhoto,
     #[error(transparent)]
     Oversize(#[from] super::claim::Oversize),
@@ -40,6 +48,12 @@ pub(super) enum Fault {
          camera is on"
     )]
     NoStream,
+    #[error(
+        "no secure connection: the camera's certificate is not trusted or has expired, or its name \
+         is unknown; to trust your own camera, save its certificate as {}",
+        .0.display()
+    )]
+    Untrusted(PathBuf),
     #[error("this kind of address is not supported; use rtsp:// or http://")]
     UnknownScheme,
 }
@@ -48,6 +62,11 @@ impl CaptureError {
     /// Whether a camera or a stream that fails so may yet work.
     pub fn may_pass(&self) -> bool {
         self.fault != Fault::UnknownScheme
+    }
+
+    /// Warns that one file of a folder is left out.
+    pub(super) fn pass_over(self) {
+        tracing::warn!("passed over {self}");
     }
 }
 

@@ -6,17 +6,28 @@ use std::path::{Path, PathBuf};
 use super::Address;
 use super::address::Place;
 use super::cameras::{entries, listed_in};
+use super::secrets::without_login_or_parameters;
+use super::stream_key::stream_key;
 
 impl Address {
     /// What a camera is known by: its serial number or else its port, and for a stream its address
-    /// without password or parameters. `None` for a recording, or a camera that is not plugged in.
+    /// with a hash in place of what may be secret. `None` for a recording, or a camera that is not plugged in.
     pub fn camera_key(&self) -> Option<String> {
         match &self.0 {
             Place::Camera(number) if cfg!(target_os = "linux") => key_in(Path::new("/"), *number),
             Place::Camera(_) => Some(self.to_string()),
             Place::Path(path) => key_in(Path::new("/"), number_of(Path::new("/"), path)?),
-            // An address in which no part is surely free of a secret is shown as its scheme alone.
-            Place::Url { .. } => Some(self.to_string()).filter(|key| !key.ends_with("://…")),
+            Place::Url { scheme, rest } => stream_key(scheme, rest),
+        }
+    }
+
+    /// What Kibitz 0.1 named a source by. It may hold a key, so it is only for finding old files.
+    pub fn former_key(&self) -> String {
+        match &self.0 {
+            Place::Url { scheme, rest } => {
+                without_login_or_parameters(&format!("{scheme}://{rest}"))
+            }
+            _ => self.camera_key().unwrap_or_else(|| self.to_string()),
         }
     }
 }
@@ -115,7 +126,6 @@ mod tests {
         let plain = Some("rtsp://camera.test/board".to_owned());
         assert_eq!(key("rtsp://me:secret@camera.test/board"), plain);
         assert_eq!(key("RTSP://me:changed@camera.test/board"), plain);
-        assert_eq!(key("rtsp://camera.test/a?pass=x@y"), None);
         assert_eq!(key(env!("CARGO_MANIFEST_DIR")), None);
     }
 }

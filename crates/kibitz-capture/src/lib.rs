@@ -1,28 +1,35 @@
-//! Pictures from cameras, streams, videos and folders of photos.
+//! Pictures from cameras, streams, videos and folders of photos or videos.
 
 mod address;
 mod cameras;
+mod chapters;
 mod claim;
 mod controls;
 mod decoder;
 mod error;
-mod folder;
 mod frame;
+mod heif;
 mod identity;
+mod listing;
+mod order;
 mod photo;
+mod photos;
 mod picture;
 mod planar;
 mod quiet;
 mod reader;
 mod repeats;
+mod secrets;
 mod stamps;
+mod stream_key;
+mod trust;
 mod video;
 mod webcam;
 
 pub use address::Address;
-pub use address::without_secrets;
 pub use cameras::lasting_name_in;
 pub use cameras::{CameraInfo, cameras};
+pub use chapters::chapter_advice;
 pub use claim::VIDEO_MEGAPIXELS;
 pub use controls::CameraSettings;
 pub use error::CaptureError;
@@ -32,3 +39,5 @@ pub use photo::read_photo;
 pub use picture::Picture;
 pub use planar::{Planar, Plane, Turn};
 pub use reader::Capture;
+pub use secrets::without_secrets;
+pub use stream_key::is_same_camera;

@@ -4,17 +4,18 @@
 //! complaints, and nothing can tell them not to.
 
 use std::fs;
-use std::io::{Cursor, Read};
+use std::io::{BufReader, Cursor, Read};
 use std::path::Path;
 
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
+use jiff::civil::DateTime;
 use opencv::core::Vector;
 use opencv::imgcodecs::{IMREAD_COLOR, IMWRITE_JPEG_QUALITY, imdecode, imencode};
 
 use super::claim::{self, PHOTO_MEGAPIXELS, check_file};
 use super::error::Fault;
 use super::quiet::silence_libraries;
-use super::{Address, CaptureError, Picture};
+use super::{Address, CaptureError, Picture, heif};
 
 /// Enough for the largest photo uncompressed, and an end to a file that has none.
 const MOST_BYTES: u64 = PHOTO_MEGAPIXELS * 4_000_000;
@@ -28,14 +29,29 @@ const WORKING_BYTES: u64 = 64 << 20;
 /// Enough for a person to judge a move by, at about 100 kB for 720p.
 const JPEG_QUALITY: i32 = 80;
 
-const EXTENSIONS: [&str; 10] = [
-    "jpg", "jpeg", "jpe", "jfif", "png", "webp", "bmp", "tif", "tiff", "ppm",
+const EXTENSIONS: [&str; 14] = [
+    "jpg", "jpeg", "jpe", "jfif", "heic", "heif", "hif", "avif", "png", "webp", "bmp", "tif",
+    "tiff", "ppm",
 ];
 
 /// Whether the name is that of a photo.
 pub(super) fn is_photo(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
     EXTENSIONS.iter().any(|e| extension.eq_ignore_ascii_case(e))
+}
+
+/// When a photo was taken by the camera's clock, if its Exif data says.
+pub(super) fn time_taken(path: &Path) -> Option<DateTime> {
+    let mut file = BufReader::new(fs::File::open(path).ok()?);
+    let exif = exif::Reader::new().read_from_container(&mut file).ok()?;
+    let tags = [exif::Tag::DateTimeOriginal, exif::Tag::DateTime];
+    tags.into_iter()
+        .find_map(|tag| match &exif.get_field(tag, exif::In::PRIMARY)?.value {
+            exif::Value::Ascii(texts) => {
+                DateTime::strptime("%Y:%m:%d %H:%M:%S", texts.first()?).ok()
+            }
+            _ => None,
+        })
 }
 
 /// Reads a photo and turns it as its tag says. The content decides the format, not the name.
@@ -45,9 +61,16 @@ pub fn read_photo(path: &Path) -> Result<Picture, CaptureError> {
     let read = || {
         let (mut file, mut bytes) = (fs::File::open(path)?, Vec::new());
         (&mut file).take(SIGNATURE_BYTES).read_to_end(&mut bytes)?;
-        image::guess_format(&bytes)?;
+        let is_heif = heif::is_heif(&bytes);
+        if !is_heif {
+            image::guess_format(&bytes)?;
+        }
         file.take(MOST_BYTES).read_to_end(&mut bytes)?;
-        decode(&bytes, PHOTO_MEGAPIXELS)
+        if is_heif {
+            heif::decode(&bytes)
+        } else {
+            decode(&bytes, PHOTO_MEGAPIXELS)
+        }
     };
     read().map_err(|fault| fault.of(Address::new(path)))
 }

@@ -58,6 +58,24 @@ impl Planar {
         })
     }
 
+    /// The same with its stored rows in the opposite order. Any mirror is this and a turn.
+    pub(super) fn flipped(self) -> Self {
+        let mut frame = Video::new(self.frame.format(), self.frame.width(), self.frame.height());
+        frame.set_color_range(self.frame.color_range());
+        for (index, plane) in self.planes().into_iter().enumerate() {
+            let line = frame.stride(index);
+            let rows = plane.bytes.chunks(plane.line).take(plane.height).rev();
+            for (to, from) in frame.data_mut(index).chunks_mut(line).zip(rows) {
+                to[..plane.width].copy_from_slice(&from[..plane.width]);
+            }
+        }
+        Self {
+            frame,
+            turn: self.turn,
+            bgr: OnceLock::new(),
+        }
+    }
+
     /// The width and the height when upright.
     pub(super) fn size(&self) -> (usize, usize) {
         let (width, height) = (self.frame.width() as usize, self.frame.height() as usize);

@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use std::{fs, path};
 
 use super::address::Place;
 use super::cameras::lasting_name;
+use super::chapters::Chapters;
 use super::error::Fault;
-use super::folder::Photos;
+use super::listing::{Kind, Listing};
 use super::photo::is_photo;
+use super::photos::Photos;
 use super::quiet::silence_libraries;
 use super::video::{Medium, Video};
 use super::{Address, CameraSettings, CaptureError, Frame};
@@ -32,6 +33,7 @@ pub struct Capture {
 enum Reader {
     Photos(Photos),
     Video(Box<Video>),
+    Chapters(Box<Chapters>),
 }
 
 impl Capture {
@@ -64,7 +66,7 @@ impl Capture {
 
     fn video(&self) -> Option<&Video> {
         match &self.reader {
-            Reader::Photos(_) => None,
+            Reader::Photos(_) | Reader::Chapters(_) => None,
             Reader::Video(video) => Some(video),
         }
     }
@@ -79,6 +81,7 @@ impl Capture {
         match &self.reader {
             Reader::Photos(photos) => Some(photos.progress()),
             Reader::Video(video) => video.progress(),
+            Reader::Chapters(chapters) => Some(chapters.progress()),
         }
     }
 
@@ -98,14 +101,10 @@ impl Iterator for Capture {
         self.ahead.take().or_else(|| match &mut self.reader {
             Reader::Photos(photos) => photos.next(),
             Reader::Video(video) => video.next().or_else(|| {
-                let (read, length) = video.shortfall()?;
-                tracing::warn!(
-                    "{}: the video is cut short at {read:.0} s of {length:.0} s, so later moves \
-                     are missing; copy the file again if you can",
-                    self.label
-                );
+                video.warn_of_losses(&self.label);
                 None
             }),
+            Reader::Chapters(chapters) => chapters.next(),
         })
     }
 }
@@ -124,24 +123,32 @@ fn open(place: &Place, camera: CameraSettings) -> Result<(Reader, Frame), Fault>
         ),
         Place::Camera(number) => Medium::Camera(*number, camera),
         Place::Path(path) if is_camera(path) => Medium::Device(lasting_name(path), camera),
-        Place::Path(path) if path.is_dir() => return Photos::in_folder(path).map(photos),
+        Place::Path(path) if path.is_dir() => return open_folder(path),
         Place::Path(path) if is_photo(path) => return Photos::single(path).map(photos),
-        Place::Path(path) => {
-            // The system gives plainer reasons than FFmpeg. A pipe is not tried, since that would end its writer.
-            if fs::metadata(path)?.is_file() {
-                fs::File::open(path)?;
-            }
-            // FFmpeg would take the start of a relative name with a colon for a protocol.
-            Medium::File(path::absolute(path)?)
-        }
+        Place::Path(path) => Medium::file(path)?,
     };
     Video::open(medium).map(|(video, first)| (Reader::Video(Box::new(video)), first))
+}
+
+fn open_folder(folder: &Path) -> Result<(Reader, Frame), Fault> {
+    let listing = Listing::of(folder)?;
+    let opened = match listing.kind {
+        Kind::Photos => {
+            Photos::new(listing.paths).map(|(photos, first)| (Reader::Photos(photos), first))
+        }
+        Kind::Videos => Chapters::new(listing.paths)
+            .map(|(chapters, first)| (Reader::Chapters(Box::new(chapters)), first)),
+    }?;
+    for warning in listing.warnings {
+        tracing::warn!("passed over {warning}");
+    }
+    Ok(opened)
 }
 
 /// Whether the path is that of a device, plugged in or not.
 fn is_camera(path: &Path) -> bool {
     #[cfg(unix)]
-    if let Ok(metadata) = fs::metadata(path) {
+    if let Ok(metadata) = std::fs::metadata(path) {
         return std::os::unix::fs::FileTypeExt::is_char_device(&metadata.file_type());
     }
     path.starts_with("/dev/v4l") || path.to_string_lossy().starts_with("/dev/video")

@@ -1,6 +1,7 @@
 //! Moving pictures with their stamps: a video file, a stream or a camera.
 
-use std::path::PathBuf;
+use std::fs;
+use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -39,6 +40,15 @@ pub(super) enum Medium {
 }
 
 impl Medium {
+    pub fn file(path: &Path) -> Result<Self, Fault> {
+        // The system gives plainer reasons than FFmpeg. A pipe is not tried, since that would end its writer.
+        if fs::metadata(path)?.is_file() {
+            fs::File::open(path)?;
+        }
+        // FFmpeg would take the start of a relative name with a colon for a protocol.
+        Ok(Self::File(path::absolute(path)?))
+    }
+
     fn fault(&self) -> Fault {
         match self {
             Self::File(_) => Fault::NoVideo,
@@ -130,6 +140,8 @@ pub(super) struct Video {
     /// The seconds that a frame usually lasts.
     interval: f64,
     repeats: Repeats,
+    /// The stamp of the last frame before the first damage.
+    damaged_at: Option<f64>,
 }
 
 impl Video {
@@ -142,6 +154,7 @@ impl Video {
             last: None,
             interval: USUAL_INTERVAL,
             repeats: Repeats::default(),
+            damaged_at: None,
         };
         let first = video.connect()?;
         Ok((video, first))
@@ -175,9 +188,14 @@ impl Video {
             }
             Source::Camera(_) => after_the_gap(began),
         };
-        let ticks = |seconds: f64| (seconds * TICKS_A_SECOND).round();
-        let earliest = self.last.map_or(0.0, |(at, _)| ticks(at) + 1.0);
-        let at = ticks(at).max(earliest) / TICKS_A_SECOND;
+        let before = self.last.map(|(at, _)| at);
+        if let Source::Timed(decoder, _) = &mut connection.source
+            && decoder.take_damage()
+        {
+            // Damage before the first frame is only a recording that begins between key frames.
+            self.damaged_at = self.damaged_at.or(before);
+        }
+        let at = next_stamp(before, at);
         self.last = Some((at, now));
         self.connection = Some(connection);
         let (picture, kind) = (Arc::new(picture), FrameKind::Video);
@@ -185,13 +203,13 @@ impl Video {
     }
 
     /// The seconds read so far.
-    fn read(&self) -> f64 {
+    pub fn seconds_read(&self) -> f64 {
         self.last.map_or(0.0, |(at, _)| at + self.interval)
     }
 
     /// Whether it shows the present. An address that serves a file of known length does not.
     pub fn is_live(&self) -> bool {
-        let outlasts = |length| self.read() > length + LENGTH_TOLERANCE;
+        let outlasts = |length| self.seconds_read() > length + LENGTH_TOLERANCE;
         match self.medium {
             Medium::File(_) => false,
             Medium::Stream(_) => self.length.is_none_or(outlasts),
@@ -217,12 +235,35 @@ impl Video {
 
     pub fn progress(&self) -> Option<f32> {
         let length = self.length.filter(|_| !self.is_live())?;
-        Some((self.read() / length).min(1.0) as f32)
+        Some((self.seconds_read() / length).min(1.0) as f32)
     }
 
-    /// The seconds read and the seconds announced, if a recording fell short.
-    pub fn shortfall(&self) -> Option<(f64, f64)> {
-        let length = self.length.filter(|_| !self.is_live())?;
-        (self.read() + LENGTH_TOLERANCE < length).then(|| (self.read(), length))
+    /// At the end of a recording, warns of any part that could not be read.
+    pub fn warn_of_losses(&self, name: &str) {
+        if self.is_live() {
+            return;
+        }
+        let read = self.seconds_read();
+        if let Some(length) = self
+            .length
+            .filter(|length| read + LENGTH_TOLERANCE < *length)
+        {
+            tracing::warn!(
+                "{name}: the video is cut short at {read:.0} s of {length:.0} s, so later moves \
+                 are missing; copy the file again if you can"
+            );
+        } else if let Some(at) = self.damaged_at {
+            tracing::warn!(
+                "{name}: the video is damaged after {at:.0} s, and frames were passed over; check \
+                 the moves from there on, and copy the file again if you can"
+            );
+        }
     }
+}
+
+/// The seconds as a whole number of ticks, at least one tick after the stamp before.
+pub(super) fn next_stamp(before: Option<f64>, seconds: f64) -> f64 {
+    let ticks = |seconds: f64| (seconds * TICKS_A_SECOND).round();
+    let earliest = before.map_or(0.0, |at| ticks(at) + 1.0);
+    ticks(seconds).max(earliest) / TICKS_A_SECOND
 }

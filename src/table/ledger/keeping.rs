@@ -8,6 +8,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 
 use super::{Entry, Ledger, is_worth_keeping};
+use crate::capture::is_same_camera;
 use crate::game::{
     Game, Journal, Live, Overlay, Saved, Stage, id_of, journals_in, last_change, load_picture,
     read_journal,
@@ -136,7 +137,11 @@ impl Ledger {
     pub(super) fn settle_offer(&mut self, entry: &mut Entry) {
         let tracker = entry.tracker().and_then(|key| self.trackers.get(&key));
         let has_resumed = tracker.is_some_and(Tracker::has_resumed);
-        if let Some((journal, saved)) = self.offered.take().filter(|_| has_resumed) {
+        if let Some((journal, mut saved)) = self.offered.take().filter(|_| has_resumed) {
+            // An older journal has a name that several streams may share.
+            if let Some(live) = &mut saved.live {
+                live.source.clone_from(&self.source);
+            }
             let plies = saved.game.plies.len();
             tracing::info!(
                 "{}: going on with it after ply {plies}",
@@ -248,7 +253,8 @@ impl Shelf {
             .filter_map(|path| {
                 let mut saved = read_journal(&path).ok()?.0;
                 let live = saved.live.take()?;
-                (live.source == source && live.board == self.board).then_some((path, saved, live))
+                (is_same_camera(&live.source, source) && live.board == self.board)
+                    .then_some((path, saved, live))
             })
             .max_by_key(|(_, saved, live)| (live.seen, saved.began, live.stage != Stage::Closed))?;
         let is_unfinished = saved.game.ending.is_none() && !saved.game.plies.is_empty();
