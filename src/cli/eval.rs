@@ -74,8 +74,8 @@ pub(super) fn run(flags: &EvalFlags, settings: &EngineSettings) -> Result<Outcom
     Ok(outcome)
 }
 
-/// One line, so that a program can ask and wait for the answer. UTF-16 and UTF-32, which the zeros
-/// in a first line give away, cannot be cut at a byte and are read whole.
+/// One line, so that a program can ask and wait for the answer. UTF-16, which the zeros in a first
+/// line give away, cannot be cut at a byte and is read whole.
 fn next_lines(input: &mut dyn BufRead, is_first: bool) -> io::Result<Option<String>> {
     let mut bytes = Vec::new();
     if input.read_until(b'\n', &mut bytes)? == 0 {

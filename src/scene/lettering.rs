@@ -1,52 +1,51 @@
 //! Text in pictures that no panel draws.
 
-use resvg::tiny_skia::{self, FillRule, Paint, PathBuilder, Pixmap};
-use ttf_parser::{Face, GlyphId, OutlineBuilder};
+use std::sync::Once;
 
+use resvg::tiny_skia::{self, FillRule, Paint, PathBuilder, Pixmap};
+use ttf_parser::{GlyphId, OutlineBuilder};
+
+use crate::game::typeset::{Cluster, Line, Typeface, font_advice};
 use crate::settings::Colour;
 
 /// A font at a size.
 pub(super) struct Lettering {
-    face: Face<'static>,
-    /// Pixels for each of the font's units.
-    scale: f32,
+    typeface: Typeface,
+    /// An em in pixels.
+    size: f32,
 }
 
 impl Lettering {
-    /// `font` is one of the built-in files, and `size` is an em in pixels.
-    pub fn new(font: &'static [u8], size: f32) -> Self {
-        let face = Face::parse(font, 0).expect("the built-in font is sound");
-        let scale = size / f32::from(face.units_per_em());
-        Self { face, scale }
-    }
-
-    fn glyphs(&self, text: &str) -> impl Iterator<Item = (GlyphId, f32)> {
-        text.chars().map(|letter| {
-            let glyph = self.face.glyph_index(letter).unwrap_or_default();
-            let advance = self.face.glyph_hor_advance(glyph).unwrap_or_default();
-            (glyph, f32::from(advance) * self.scale)
-        })
+    pub fn new(typeface: Typeface, size: f32) -> Self {
+        Self { typeface, size }
     }
 
     pub fn width(&self, text: &str) -> f32 {
-        self.glyphs(text).map(|(_, advance)| advance).sum()
+        self.size * Line::new(text, self.typeface).width
     }
 
     /// Writes a line with its left end, halfway up a capital, at this point.
-    pub fn write(&self, sheet: &mut Pixmap, text: &str, (mut x, y): (f32, f32), colour: Colour) {
+    pub fn write(&self, sheet: &mut Pixmap, text: &str, (x, y): (f32, f32), colour: Colour) {
         /// Half the height of a capital, in ems.
         const HALF_CAPITAL: f32 = 0.365;
-        let baseline =
-            (y + HALF_CAPITAL * self.scale * f32::from(self.face.units_per_em())).round();
-        for (glyph, advance) in self.glyphs(text) {
-            let mut pen = GlyphPen(PathBuilder::new());
-            self.face.outline_glyph(glyph, &mut pen);
-            if let Some(path) = pen.0.finish() {
-                let place =
-                    tiny_skia::Transform::from_row(self.scale, 0.0, 0.0, -self.scale, x, baseline);
-                sheet.fill_path(&path, &paint(colour), FillRule::Winding, place, None);
+        let baseline = (y + HALF_CAPITAL * self.size).round();
+        let line = Line::new(text, self.typeface);
+        if let Some(advice) = font_advice(&line.missing) {
+            // A film writes the same names under every move.
+            static WARNING: Once = Once::new();
+            WARNING.call_once(|| tracing::warn!("in the picture {advice}"));
+        }
+        for Cluster { font, glyphs, .. } in line.clusters {
+            let scale = self.size * font.ems(1);
+            for glyph in glyphs {
+                let mut pen = GlyphPen(PathBuilder::new());
+                font.face.outline_glyph(GlyphId(glyph.id), &mut pen);
+                if let Some(path) = pen.0.finish() {
+                    let (x, y) = (x + self.size * glyph.x, baseline - self.size * glyph.y);
+                    let place = tiny_skia::Transform::from_row(scale, 0.0, 0.0, -scale, x, y);
+                    sheet.fill_path(&path, &paint(colour), FillRule::Winding, place, None);
+                }
             }
-            x += advance;
         }
     }
 

@@ -5,7 +5,7 @@ use std::process::Command;
 use kibitz::game::{Game, Paper, print_pdf};
 
 use crate::pgn::clean;
-use crate::support::program::{Home, movetext};
+use crate::support::program::{Home, Running, movetext};
 
 const GAME: &str = r#"[White "Émile (\"Ж\") ../{Šťastný}"]
 [Black "Щербаков, Пётр"]
@@ -96,6 +96,40 @@ fn the_pdf_shows_the_names_and_its_code_scans() {
         assert!(text.contains(words), "{words} is not in {text}");
     }
     assert_eq!(scanned(&home, 1), LINK);
+}
+
+#[test]
+fn the_pdf_takes_letters_from_the_systems_fonts_or_names_the_font_to_install() {
+    let home = Home::new();
+    let tags = "[White \"谢军\"] [Black \"김인규\"] [Event \"גלפנד\"] [Site \"دبي\"]";
+    home.write("a.pgn", format!("{tags} 1. e4 *"));
+    export(&home, "a.pgn --out a.pdf").quietly();
+    // The reader puts what runs from the right back in the order of reading.
+    let text = tool(&home, "pdftotext a.pdf -");
+    for name in ["谢军", "김인규", "גלפנד", "دبي"] {
+        assert!(text.contains(name), "{name} is not in {text}");
+    }
+    let fonts = tool(&home, "pdffonts a.pdf");
+    assert!(
+        fonts
+            .lines()
+            .skip(2)
+            .all(|font| font.contains("yes yes yes")),
+        "{fonts}"
+    );
+    assert!(std::fs::metadata(home.path("a.pdf")).unwrap().len() < 100_000);
+
+    let none = format!(
+        "<fontconfig><dir>{}</dir></fontconfig>",
+        home.folder().display()
+    );
+    let mut command = home.command(&["export", "a.pgn", "--out", "a.pdf"]);
+    command.env("FONTCONFIG_FILE", home.write("fonts.conf", none));
+    let ran = home.finish(Running::new(&mut command));
+    ran.ended_well_saying(1);
+    let text = tool(&home, "pdftotext a.pdf -");
+    assert!(ran.stderr.contains("fonts-noto-cjk") && text.contains("fonts-noto-cjk"));
+    assert!(text.contains("גלפנד") && text.contains("��"), "{text}");
 }
 
 #[test]

@@ -11,6 +11,7 @@ mod corrections;
 mod delay;
 mod doctor;
 mod ecs;
+mod encodings;
 mod engine;
 mod engine_uci;
 #[cfg(feature = "display")]

@@ -46,15 +46,10 @@ fn a_file_reads_the_same_however_it_was_saved() {
     let marked = format!("\u{feff}{}", VERSION_1.replace('\n', "\r\n"));
     let utf16 =
         |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
-    let forms: [Vec<u8>; 8] = [
+    let forms: [Vec<u8>; 6] = [
         marked.clone().into(),
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(VERSION_1, u16::to_le_bytes),
-        marked
-            .chars()
-            .flat_map(|c| u32::from(c).to_le_bytes())
-            .collect(),
         VERSION_1.replace('\n', "\r").into(),
         VERSION_1.replace(' ', "\u{a0}").into(),
         [b"// R\xe9glages\n", VERSION_1.as_bytes(), b"\x1a"].concat(),

@@ -3,6 +3,7 @@
 #![warn(missing_docs)]
 
 mod clock;
+mod encoding;
 mod ending;
 mod export;
 mod files;
@@ -19,6 +20,8 @@ mod record;
 mod replacement;
 mod start;
 mod text;
+#[doc(hidden)]
+pub mod typeset;
 
 #[doc(hidden)]
 pub use clock::Clock;

@@ -2,30 +2,24 @@
 
 use std::io::{self, Read};
 
+use encoding_rs::{Decoder, Encoding};
+
+use super::encoding::detect;
+
 const CHUNK_BYTES: usize = 1 << 16;
-const ESCAPE: char = '\u{1b}';
 
-/// What Windows-1252 has at 0x80 to 0x9F, where Latin-1 has only control codes.
-const WINDOWS_1252: &str = "€ ‚ƒ„…†‡ˆ‰Š‹Œ Ž  ‘’“”•–—˜™š›œ žŸ";
-
-#[derive(Clone, Copy)]
-enum Encoding {
-    /// UTF-8, in which any stray byte is taken for Windows-1252, since files get joined.
-    Bytes,
-    Utf16(fn([u8; 2]) -> u16),
-    Utf32(fn([u8; 4]) -> u32),
-}
+/// How much more is read to detect the encoding, since names may lie far apart.
+const LOOKAHEAD_BYTES: usize = 1 << 20;
 
 /// Every line ends in `\n`, and byte-order marks are gone.
 pub(super) struct Text<R> {
     source: R,
-    encoding: Option<Encoding>,
-    undecoded: Vec<u8>,
+    /// `None` while the text has been ASCII, which reads alike in UTF-8 and every code page.
+    decoder: Option<Decoder>,
     decoded: String,
     place: usize,
     previous: char,
-    /// Whether a terminal's colour code, copied with the text, has begun.
-    is_in_colour_code: bool,
+    has_begun: bool,
     has_ended: bool,
     /// Why the text ended early.
     pub error: Option<io::Error>,
@@ -38,12 +32,11 @@ impl<R: Read> Text<R> {
     pub fn new(source: R) -> Self {
         Self {
             source,
-            encoding: None,
-            undecoded: Vec::new(),
+            decoder: None,
             decoded: String::new(),
             place: 0,
             previous: '\0',
-            is_in_colour_code: false,
+            has_begun: false,
             has_ended: false,
             error: None,
             line: 1,
@@ -78,27 +71,53 @@ impl<R: Read> Text<R> {
     fn refill(&mut self) -> io::Result<()> {
         self.decoded.drain(..self.place);
         self.place = 0;
-        let mut chunk = self.source.by_ref().take(CHUNK_BYTES as u64);
-        self.has_ended = chunk.read_to_end(&mut self.undecoded)? < CHUNK_BYTES;
-        let is_first = self.encoding.is_none();
-        let encoding = *self.encoding.get_or_insert_with(|| guess(&self.undecoded));
-        let (text, used) = decode(encoding, &self.undecoded, self.has_ended);
-        self.undecoded.drain(..used);
+        let is_first = !std::mem::replace(&mut self.has_begun, true);
+        let text = self.next_chunk(is_first)?;
         if is_first && is_binary(&text) {
-            return Err(io::Error::new(io::ErrorKind::InvalidData, "it is not text"));
+            return Err(not_text("it is not text"));
         }
         for letter in text.chars() {
             match letter {
-                '[' if self.previous == ESCAPE => self.is_in_colour_code = true,
-                _ if self.is_in_colour_code => {
-                    self.is_in_colour_code = matches!(letter, '0'..='9' | ';')
-                }
                 '\n' if self.previous == '\r' => {}
                 '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => self.decoded.push('\n'),
-                '\0' | ESCAPE | '\u{1a}' | '\u{200b}' | '\u{2060}' | '\u{feff}' => {}
+                '\0' | '\u{1a}' | '\u{1b}' | '\u{200b}' | '\u{2060}' | '\u{feff}' => {}
                 _ => self.decoded.push(letter),
             }
             self.previous = letter;
+        }
+        Ok(())
+    }
+
+    fn next_chunk(&mut self, is_first: bool) -> io::Result<String> {
+        let mixed = || not_text("it is not text in one encoding");
+        let mut bytes = Vec::new();
+        self.read(&mut bytes, CHUNK_BYTES)?;
+        if self.decoder.is_none() && !bytes.is_ascii() {
+            self.read(&mut bytes, LOOKAHEAD_BYTES)?;
+            let marked = Encoding::for_bom(&bytes).filter(|_| is_first);
+            let encoding = marked
+                .map(|(encoding, _)| encoding)
+                .or_else(|| detect(&bytes));
+            let encoding = encoding.ok_or_else(mixed)?;
+            self.decoder = Some(encoding.new_decoder_without_bom_handling());
+        }
+        let Some(decoder) = &mut self.decoder else {
+            return Ok(String::from_utf8_lossy(&bytes).into_owned());
+        };
+        let room = decoder.max_utf8_buffer_length(bytes.len());
+        let mut text = String::with_capacity(room.unwrap_or_default());
+        // No chunk counts as the last, so a file that is cut within a letter loses only that.
+        let (_, _, has_errors) = decoder.decode_to_string(&bytes, &mut text, false);
+        if has_errors && decoder.encoding().is_ascii_compatible() {
+            return Err(mixed());
+        }
+        Ok(text)
+    }
+
+    fn read(&mut self, bytes: &mut Vec<u8>, count: usize) -> io::Result<()> {
+        if !self.has_ended {
+            let mut chunk = self.source.by_ref().take(count as u64);
+            self.has_ended = chunk.read_to_end(bytes)? < count;
         }
         Ok(())
     }
@@ -111,51 +130,16 @@ pub fn whole_text(bytes: &[u8]) -> io::Result<String> {
     text.error.map_or(Ok(whole), Err)
 }
 
-/// Without a mark, the zeros round the first letter, which is ASCII, tell the encoding.
-fn guess(bytes: &[u8]) -> Encoding {
-    match bytes {
-        [0xff, 0xfe, 0, 0, ..] | [1..=255, 0, 0, 0, ..] => Encoding::Utf32(u32::from_le_bytes),
-        [0, 0, 0xfe, 0xff, ..] | [0, 0, 0, 1..=255, 0, 0, 0, ..] => {
-            Encoding::Utf32(u32::from_be_bytes)
-        }
-        [0xff, 0xfe, ..] | [1..=255, 0, _, 0, ..] => Encoding::Utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=255, 0, ..] => Encoding::Utf16(u16::from_be_bytes),
-        _ => Encoding::Bytes,
-    }
-}
-
-/// The text, and how many bytes it took. A character that may be cut short is left for later.
-fn decode(encoding: Encoding, bytes: &[u8], is_last: bool) -> (String, usize) {
-    match encoding {
-        Encoding::Bytes => {
-            let cut = (bytes.iter().rev().take(3)).position(|byte| *byte >= 0xc0);
-            let used = bytes.len() - cut.filter(|_| !is_last).map_or(0, |back| back + 1);
-            let mut text = String::with_capacity(used);
-            for chunk in bytes[..used].utf8_chunks() {
-                text.push_str(chunk.valid());
-                text.extend(chunk.invalid().iter().map(|&byte| {
-                    let special = WINDOWS_1252.chars().nth(usize::from(byte & 0x7f));
-                    special.unwrap_or(byte.into())
-                }));
-            }
-            (text, used)
-        }
-        Encoding::Utf16(unit) => {
-            let mut units: Vec<u16> = bytes.as_chunks().0.iter().map(|b| unit(*b)).collect();
-            units.pop_if(|last| !is_last && (0xd800..0xdc00).contains(last));
-            (String::from_utf16_lossy(&units), 2 * units.len())
-        }
-        Encoding::Utf32(unit) => {
-            let units = bytes.as_chunks().0.iter().map(|bytes| unit(*bytes));
-            let text = units.map(|unit| char::from_u32(unit).unwrap_or('\0'));
-            (text.collect(), bytes.len() / 4 * 4)
-        }
-    }
+fn not_text(why: &str) -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidData, why)
 }
 
 /// A tenth of random bytes are control codes. Text has a stray one, or zeros as padding at its end.
+/// A terminal's escape sequences are not text either.
 fn is_binary(text: &str) -> bool {
     let body = text.trim_end_matches(['\0', '\u{1a}']);
     let codes = (body.bytes()).filter(|byte| *byte < b' ' && !b"\t\n\r\x0c\x1b".contains(byte));
-    codes.count() > 2 + body.len() / 50 || (body.is_empty() && !text.is_empty())
+    codes.count() > 2 + body.len() / 50
+        || (body.is_empty() && !text.is_empty())
+        || text.contains("\x1b[")
 }

@@ -5,6 +5,7 @@ use resvg::tiny_skia::{Pixmap, Rect};
 use shakmaty::Position;
 
 use crate::game::Game;
+use crate::game::typeset::Typeface;
 use crate::scene::lettering::{Lettering, ink, paint, sheet};
 use crate::settings::PanelColours;
 
@@ -28,7 +29,7 @@ pub(super) fn band(
         band.fill_rect(rule, &paint(colours.accent), Default::default(), None);
     }
     let (em, middle) = (TYPE_SIZE * height.min(width / 9.0), height * 0.52);
-    let strong = Lettering::new(dejavu::sans::bold(), em * 0.92);
+    let strong = Lettering::new(Typeface::SansBold, em * 0.92);
     let last_move = last_move(game, ply).unwrap_or_default();
     let end = width - em - strong.width(&last_move);
     strong.write(&mut band, &last_move, (end, middle), colours.text);
@@ -39,7 +40,7 @@ pub(super) fn band(
         caption
     };
     let words = Vec::from_iter(words.split_whitespace());
-    let serif = |size| Lettering::new(dejavu::serif::regular(), size);
+    let serif = |size| Lettering::new(Typeface::Serif, size);
     let widest = |lines: &[String]| {
         lines
             .iter()

@@ -7,6 +7,7 @@ use resvg::tiny_skia::{self as skia, FillRule, PathBuilder, Pixmap};
 use shakmaty::Piece;
 
 use super::{Canvas, Diagram, Sprite, artwork};
+use crate::game::typeset::Typeface;
 use crate::scene::aim::Aim;
 use crate::scene::lettering::{Lettering, ink, paint, sheet};
 use crate::scene::patches::Outline;
@@ -102,7 +103,7 @@ impl Canvas for Raster {
     }
 
     fn letter(&mut self, letter: char, middle: Vec2, size: f32, colour: Colour) {
-        let lettering = Lettering::new(dejavu::sans::bold(), size * 0.92);
+        let lettering = Lettering::new(Typeface::SansBold, size * 0.92);
         lettering.centre(&mut self.sheet, &letter.to_string(), middle.into(), colour);
     }
 }

@@ -5,6 +5,7 @@ use std::f32::consts::PI;
 use bevy::prelude::*;
 
 use super::{BoardAnchor, Layer, Wash, painted};
+use crate::game::typeset::Typeface;
 use crate::scene::lettering::{Lettering, sheet};
 use crate::scene::{Quality, Viewing};
 use crate::settings::{Colour, Theme};
@@ -25,7 +26,7 @@ impl FromWorld for Letters {
     fn from_world(world: &mut World) -> Self {
         let (size, cell) = (uvec2(NAMES.len() as u32, 1) * CELL.0, CELL.0 as f32);
         let mut names = sheet(size.x, size.y);
-        let lettering = Lettering::new(dejavu::serif::bold(), 0.68 * cell);
+        let lettering = Lettering::new(Typeface::SerifBold, 0.68 * cell);
         for (index, name) in NAMES.char_indices() {
             let middle = vec2(
                 index as f32 + 0.5,

@@ -1,8 +1,13 @@
 //! Drawing on one page, in points from its top left corner.
 
-use pdf_writer::{Content, Str};
+use std::collections::BTreeSet;
+use std::rc::Rc;
 
-use super::fonts::Font;
+use pdf_writer::{Content, Name, Str, TextStr};
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::fonts::Fonts;
+use crate::typeset::{Line, Typeface};
 
 /// How far text shrinks to fit its box, as a share of its size, before it is cut.
 const SMALLEST_SHARE: f32 = 0.6;
@@ -84,16 +89,19 @@ impl Style {
 
 pub(super) struct Canvas<'a> {
     content: Content,
-    fonts: &'a mut [Font; 2],
+    fonts: &'a mut Fonts,
     height: f32,
+    /// The letters on this page that no font has.
+    pub missing: BTreeSet<char>,
 }
 
 impl<'a> Canvas<'a> {
-    pub fn new(fonts: &'a mut [Font; 2], height: f32) -> Self {
+    pub fn new(fonts: &'a mut Fonts, height: f32) -> Self {
         Self {
             content: Content::new(),
             fonts,
             height,
+            missing: BTreeSet::new(),
         }
     }
 
@@ -124,23 +132,60 @@ impl<'a> Canvas<'a> {
         if text.is_empty() {
             return;
         }
-        let font = &mut self.fonts[usize::from(style.is_bold)];
-        let size = (area.width / font.width(text)).clamp(SMALLEST_SHARE * style.size, style.size);
-        let mut text = text.to_owned();
-        if size * font.width(&text) > area.width + 0.01 {
-            let mut room = area.width / size - font.width("…");
-            text.retain(|letter| {
-                room -= font.width(letter.encode_utf8(&mut [0; 4]));
-                room >= 0.0
-            });
-            text.push('…');
+        let typeface = if style.is_bold {
+            Typeface::SansBold
+        } else {
+            Typeface::Sans
+        };
+        let mut line = self.fonts.line(text, typeface);
+        let size = (area.width / line.width).clamp(SMALLEST_SHARE * style.size, style.size);
+        if size * line.width > area.width + 0.01 {
+            line = Rc::new(shortened(text, typeface, area.width / size));
         }
-        let x = area.x + style.align * (area.width - size * font.width(&text));
+        self.missing.extend(&line.missing);
+        let x = area.x + style.align * (area.width - size * line.width);
         let y = self.height - area.y - (area.height + CAPITAL_HEIGHT * size) / 2.0;
-        (self.content.set_fill_gray(style.grey).begin_text())
-            .set_font(font.name(), size)
-            .next_line(x, y)
-            .show(Str(&font.encode(&text)))
-            .end_text();
+        self.content.set_fill_gray(style.grey).begin_text();
+        self.show(&line, size, (x, y));
+        self.content.end_text();
     }
+
+    fn show(&mut self, line: &Line, size: f32, (x, y): (f32, f32)) {
+        // The font in use, and where the next glyph lands if nothing moves the pen.
+        let (mut font, mut pen) = (None, None);
+        for cluster in &line.clusters {
+            let subset = self.fonts.subset(cluster.font);
+            if font.replace(cluster.font) != Some(cluster.font) {
+                self.content.set_font(subset.name(), size);
+            }
+            // Letters that are not one glyph of their own are spelt out, for searching and copying.
+            let is_plain =
+                matches!(cluster.glyphs[..], [glyph] if subset.define(glyph.id, &cluster.text));
+            if !is_plain {
+                let mut span = self
+                    .content
+                    .begin_marked_content_with_properties(Name(b"Span"));
+                span.properties().actual_text(TextStr(&cluster.text));
+            }
+            for glyph in &cluster.glyphs {
+                if pen != Some((glyph.x, glyph.y)) {
+                    let (x, y) = (x + size * glyph.x, y + size * glyph.y);
+                    self.content.set_text_matrix([1.0, 0.0, 0.0, 1.0, x, y]);
+                }
+                self.content.show(Str(&subset.encode(glyph.id)));
+                pen = Some((glyph.x + subset.advance(glyph.id), glyph.y));
+            }
+            if !is_plain {
+                self.content.end_marked_content();
+            }
+        }
+    }
+}
+
+/// As much of the text as fits in so many ems with `…` after it.
+fn shortened(text: &str, typeface: Typeface, room: f32) -> Line {
+    let until = |end: usize| Line::new(&format!("{}…", &text[..end]), typeface);
+    let ends = Vec::from_iter(text.grapheme_indices(true).map(|(at, _)| at));
+    let fitting = ends.partition_point(|end| until(*end).width <= room);
+    until(ends[..fitting].last().copied().unwrap_or(0))
 }

@@ -1,12 +1,15 @@
-//! Measuring text, and embedding the glyphs that a PDF uses.
+//! The fonts of one PDF, each with only the glyphs that are used.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
 
 use miniz_oxide::deflate::compress_to_vec_zlib;
 use pdf_writer::types::{CidFontType, FontFlags, SystemInfo, UnicodeCmap};
-use pdf_writer::{Filter, Name, Pdf, Rect, Ref, Str};
+use pdf_writer::{Filter, Finish, Name, Pdf, Rect, Ref, Str};
 use subsetter::GlyphRemapper;
-use ttf_parser::{Face, GlyphId};
+use ttf_parser::{GlyphId, RawFace, Tag};
+
+use crate::typeset::{Font, Line, Typeface};
 
 /// Glyphs are addressed by their numbers.
 const IDENTITY: SystemInfo = SystemInfo {
@@ -15,108 +18,161 @@ const IDENTITY: SystemInfo = SystemInfo {
     supplement: 0,
 };
 
-pub(super) struct Font {
-    name: &'static str,
-    file: &'static [u8],
-    face: Face<'static>,
-    glyphs: GlyphRemapper,
-    /// What each glyph in use stands for, so that the text can be searched and copied.
-    letters: BTreeMap<u16, char>,
+#[derive(Default)]
+pub(super) struct Fonts {
+    subsets: Vec<Subset>,
+    /// Most text comes again and again, and shaping is slow.
+    lines: HashMap<(String, Typeface), Rc<Line>>,
 }
 
-impl Font {
-    /// The regular and the bold weight.
-    pub fn pair() -> [Self; 2] {
-        let new = |name, file| Self {
-            name,
-            file,
-            face: Face::parse(file, 0).expect("the built-in font is sound"),
-            glyphs: GlyphRemapper::new(),
-            letters: BTreeMap::new(),
-        };
-        // PDF marks a subset by six capitals and a plus.
-        [
-            new("KIBITZ+DejaVuSans", dejavu::sans::regular()),
-            new("KIBITZ+DejaVuSans-Bold", dejavu::sans::bold()),
-        ]
+pub(super) struct Subset {
+    font: &'static Font,
+    name: String,
+    glyphs: GlyphRemapper,
+    /// What each glyph in use stands for, so that the text can be searched and copied.
+    letters: BTreeMap<u16, String>,
+}
+
+impl Fonts {
+    pub fn line(&mut self, text: &str, typeface: Typeface) -> Rc<Line> {
+        let line = self.lines.entry((text.to_owned(), typeface));
+        line.or_insert_with(|| Line::new(text, typeface).into())
+            .clone()
     }
 
-    pub fn name(&self) -> Name<'static> {
+    pub fn subset(&mut self, font: &'static Font) -> &mut Subset {
+        let known = self.subsets.iter().position(|subset| subset.font == font);
+        let index = known.unwrap_or(self.subsets.len());
+        if known.is_none() {
+            // PDF marks a subset by six capitals and a plus. Two fonts may have one name.
+            let name = format!("KIBITZ+{}-{index}", font.name);
+            let (glyphs, letters) = (GlyphRemapper::new(), BTreeMap::new());
+            self.subsets.push(Subset {
+                font,
+                name,
+                glyphs,
+                letters,
+            });
+        }
+        &mut self.subsets[index]
+    }
+
+    /// Writes the fonts, and gives the name and the object of each.
+    pub fn embed(&self, pdf: &mut Pdf, ids: &mut Ref) -> Vec<(Name<'_>, Ref)> {
+        let subsets = self.subsets.iter();
+        subsets
+            .map(|subset| (subset.name(), subset.embed(pdf, ids)))
+            .collect()
+    }
+}
+
+impl Subset {
+    pub fn name(&self) -> Name<'_> {
         Name(self.name.as_bytes())
     }
 
-    /// A letter that the font lacks becomes the replacement character.
-    fn glyph(&self, letter: char) -> (GlyphId, char) {
-        let find = |letter| Some((self.face.glyph_index(letter)?, letter));
-        (find(letter).or_else(|| find(char::REPLACEMENT_CHARACTER))).unwrap_or_default()
+    /// How far a glyph moves the pen, in ems.
+    pub fn advance(&self, glyph: u16) -> f32 {
+        let advance = self.font.face.glyph_hor_advance(GlyphId(glyph));
+        self.font.ems(advance.unwrap_or_default().into())
     }
 
-    fn advance(&self, glyph: GlyphId) -> f32 {
-        let advance = self.face.glyph_hor_advance(glyph).unwrap_or_default();
-        f32::from(advance) / f32::from(self.face.units_per_em())
+    /// The bytes that show a glyph.
+    pub fn encode(&mut self, glyph: u16) -> [u8; 2] {
+        self.glyphs.remap(glyph).to_be_bytes()
     }
 
-    /// In ems.
-    pub fn width(&self, text: &str) -> f32 {
-        text.chars().map(|c| self.advance(self.glyph(c).0)).sum()
+    /// Notes that a glyph stands for this text. False if it already stands for other text.
+    pub fn define(&mut self, glyph: u16, text: &str) -> bool {
+        let meaning = self.letters.entry(self.glyphs.remap(glyph));
+        meaning.or_insert_with(|| text.to_owned()) == text
     }
 
-    /// The string that shows this text.
-    pub fn encode(&mut self, text: &str) -> Vec<u8> {
-        let code = |letter| {
-            let (glyph, letter) = self.glyph(letter);
-            let code = self.glyphs.remap(glyph.0);
-            self.letters.insert(code, letter);
-            code.to_be_bytes()
-        };
-        text.chars().flat_map(code).collect()
-    }
-
-    pub fn embed(&self, pdf: &mut Pdf, id: Ref, ids: &mut Ref) {
-        let [descendant, descriptor, letters, file] = [(); 4].map(|()| ids.bump());
+    fn embed(&self, pdf: &mut Pdf, ids: &mut Ref) -> Ref {
+        let [id, descendant, descriptor, letters] = [(); 4].map(|()| ids.bump());
+        let face = &self.font.face;
+        let is_truetype = face.tables().glyf.is_some();
         pdf.type0_font(id)
             .base_font(self.name())
             .encoding_predefined(Name(b"Identity-H"))
             .descendant_font(descendant)
             .to_unicode(letters);
-        let widths = (self.glyphs.remapped_gids()).map(|id| 1000.0 * self.advance(GlyphId(id)));
-        pdf.cid_font(descendant)
-            .subtype(CidFontType::Type2)
+        let mut cid_font = pdf.cid_font(descendant);
+        if is_truetype {
+            cid_font.subtype(CidFontType::Type2);
+            cid_font.cid_to_gid_map_predefined(Name(b"Identity"));
+        } else {
+            cid_font.subtype(CidFontType::Type0);
+        }
+        let widths = self
+            .glyphs
+            .remapped_gids()
+            .map(|id| 1000.0 * self.advance(id));
+        cid_font
             .base_font(self.name())
             .system_info(IDENTITY)
             .font_descriptor(descriptor)
-            .cid_to_gid_map_predefined(Name(b"Identity"))
             .widths()
             .consecutive(0, widths);
+        cid_font.finish();
 
-        let scale = |units: i16| 1000.0 * f32::from(units) / f32::from(self.face.units_per_em());
-        let bounds = self.face.global_bounding_box();
+        let file = self.write_outlines(pdf, ids, is_truetype);
+        let scale = |units: i16| 1000.0 * self.font.ems(units.into());
+        let bounds = face.global_bounding_box();
         let [left, bottom, right, top] =
             [bounds.x_min, bounds.y_min, bounds.x_max, bounds.y_max].map(scale);
-        pdf.font_descriptor(descriptor)
+        let mut description = pdf.font_descriptor(descriptor);
+        description
             .name(self.name())
             .flags(FontFlags::SYMBOLIC)
             .bbox(Rect::new(left, bottom, right, top))
             .italic_angle(0.0)
-            .ascent(scale(self.face.ascender()))
-            .descent(scale(self.face.descender()))
-            .cap_height(scale(self.face.ascender()))
+            .ascent(scale(face.ascender()))
+            .descent(scale(face.descender()))
+            .cap_height(scale(face.ascender()))
             // Required, but used only to imitate a font that is not embedded.
-            .stem_v(0.0)
-            .font_file2(file);
+            .stem_v(0.0);
+        match file {
+            Some(file) if is_truetype => _ = description.font_file2(file),
+            Some(file) => _ = description.font_file3(file),
+            None => tracing::warn!(
+                "the font {} is damaged, so its letters do not print; install it again",
+                self.font.name
+            ),
+        }
+        description.finish();
 
         let mut map = UnicodeCmap::new(Name(b"Letters"), IDENTITY);
-        for (code, letter) in &self.letters {
-            map.pair(*code, *letter);
+        for (code, text) in &self.letters {
+            map.pair_with_multiple(*code, text.chars());
         }
         pdf.cmap(letters, &map.finish());
-        let subset = subsetter::subset(self.file, 0, &self.glyphs);
-        write_packed(pdf, file, &subset.expect("the built-in font is sound"));
+        id
+    }
+
+    fn write_outlines(&self, pdf: &mut Pdf, ids: &mut Ref, is_truetype: bool) -> Option<Ref> {
+        let subset = subsetter::subset(self.font.file, self.font.index, &self.glyphs).ok()?;
+        if is_truetype {
+            let id = ids.bump();
+            write_packed(pdf, id, &subset);
+            return Some(id);
+        }
+        let table = RawFace::parse(&subset, 0)
+            .ok()?
+            .table(Tag::from_bytes(b"CFF "))?;
+        let id = ids.bump();
+        pdf.stream(id, &pack(table))
+            .filter(Filter::FlateDecode)
+            .pair(Name(b"Subtype"), Name(b"CIDFontType0C"));
+        Some(id)
     }
 }
 
+fn pack(bytes: &[u8]) -> Vec<u8> {
+    const DEFAULT_EFFORT: u8 = 6;
+    compress_to_vec_zlib(bytes, DEFAULT_EFFORT)
+}
+
 pub(super) fn write_packed(pdf: &mut Pdf, id: Ref, bytes: &[u8]) {
-    const USUAL_EFFORT: u8 = 6;
-    let packed = compress_to_vec_zlib(bytes, USUAL_EFFORT);
-    pdf.stream(id, &packed).filter(Filter::FlateDecode);
+    pdf.stream(id, &pack(bytes)).filter(Filter::FlateDecode);
 }

@@ -1,14 +1,17 @@
 //! The scoresheet as a PDF, laid out like a tournament's. Lengths are in points.
 
+use std::collections::BTreeSet;
+
 use pdf_writer::{Finish, Pdf, Rect, Ref, TextStr};
 use serde::{Deserialize, Serialize};
 use shakmaty::{Color, Position};
 
 use super::canvas::{Area, Canvas, Style};
-use super::fonts::{Font, write_packed};
+use super::fonts::{Fonts, write_packed};
 use super::pictures::{diagram, qr_code};
 use super::sheet::{self, Cell, Row, field};
 use crate::Game;
+use crate::typeset::font_advice;
 
 const MARGIN: f32 = 36.0;
 const GAP: f32 = 14.0;
@@ -61,29 +64,34 @@ pub fn scoresheets_pdf(games: &[Game], paper: Paper) -> Vec<u8> {
         height,
     }
     .inset(MARGIN, MARGIN);
-    let (mut pdf, mut ids, mut fonts) = (Pdf::new(), Ref::new(1), Font::pair());
-    let (tree, font_ids) = (ids.bump(), [ids.bump(), ids.bump()]);
-    let mut pages = Vec::new();
+    let (mut pdf, mut ids, mut fonts) = (Pdf::new(), Ref::new(1), Fonts::default());
+    let tree = ids.bump();
+    let (mut pages, mut missing) = (Vec::new(), BTreeSet::new());
     for game in games {
         let rows = sheet::rows(game);
         let count = rows.len().div_ceil(2 * ROWS_IN_COLUMN).max(1);
         for index in 0..count {
             let mut canvas = Canvas::new(&mut fonts, height);
             draw_page(&mut canvas, area, game, &rows, index, count);
+            missing.extend(&canvas.missing);
             let (id, content) = (ids.bump(), ids.bump());
             write_packed(&mut pdf, content, &canvas.finish());
             let mut page = pdf.page(id);
             page.parent(tree).contents(content);
             page.media_box(Rect::new(0.0, 0.0, width, height));
-            (page.resources().fonts()).pairs(fonts.iter().map(Font::name).zip(font_ids));
             page.finish();
             pages.push(id);
         }
     }
-    for (font, id) in fonts.iter().zip(font_ids) {
-        font.embed(&mut pdf, id, &mut ids);
+    if let Some(advice) = font_advice(&missing) {
+        tracing::warn!("in the scoresheet {advice}");
     }
-    pdf.pages(tree).count(pages.len() as i32).kids(pages);
+    let embedded = fonts.embed(&mut pdf, &mut ids);
+    // Every page inherits the fonts.
+    let mut all = pdf.pages(tree);
+    all.count(pages.len() as i32).kids(pages);
+    all.resources().fonts().pairs(embedded);
+    all.finish();
     pdf.catalog(ids.bump()).pages(tree);
     (pdf.document_info(ids.bump()).title(TextStr("Scoresheet"))).creator(TextStr("Kibitz"));
     pdf.finish()
@@ -97,6 +105,11 @@ fn draw_page(
     index: usize,
     count: usize,
 ) {
+    let below = Area {
+        y: area.y + area.height,
+        height: NOTE_HEIGHT,
+        ..area
+    };
     let title = area.cut_top(20.0);
     canvas.text(title, "Scoresheet", Style::plain(14.0).bold());
     let page = format!("Page {} of {count}", index + 1);
@@ -130,6 +143,10 @@ fn draw_page(
         }
         area.cut_top(GAP - 3.0);
         draw_foot(canvas, area, game);
+    }
+    // Whoever prints from the window sees no terminal.
+    if let Some(advice) = font_advice(&canvas.missing) {
+        canvas.text(below, &format!("On this computer {advice}."), LABEL);
     }
 }
 
