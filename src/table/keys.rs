@@ -116,3 +116,31 @@ pub(super) fn pass_keys(
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use bevy::ecs::system::RunSystemOnce;
+
+    use super::*;
+
+    #[test]
+    fn another_tables_clock_cannot_resign_a_game() {
+        let mut world = World::new();
+        world.init_resource::<Settings>();
+        world.init_resource::<Messages<ClockEvent>>();
+        world.init_resource::<Messages<KeyPressed>>();
+        world.init_resource::<Messages<CommandRefused>>();
+        let keys = ClockKeys {
+            devices: vec![KeyDevice::awaited("clock".as_ref())],
+            ..default()
+        };
+        let (with_clock, without) = (world.spawn(keys).id(), world.spawn_empty().id());
+        for table in [with_clock, without] {
+            let action = KeyAction::WhiteResigns;
+            world.write_message(KeyPressed { table, action });
+        }
+        world.run_system_once(pass_keys).unwrap();
+        let mut refusals = world.resource_mut::<Messages<CommandRefused>>();
+        assert!(refusals.drain().map(|refusal| refusal.table).eq([without]));
+    }
+}

@@ -1,6 +1,6 @@
 //! The buttons under the clock that end a game: Resign, Draw and Claim the flag.
 
-use bevy_egui::egui::Ui;
+use bevy_egui::egui::{Response, Ui};
 use shakmaty::Color;
 
 use super::theme::wide_button;
@@ -19,22 +19,22 @@ pub(super) fn result_buttons_ui(
 ) -> Option<Correction> {
     if game.ending.is_some_and(|end| !end.reason.is_automatic()) {
         let button = wide_button(ui, true, "Clear the result", "The game goes on");
-        return button.clicked().then_some(Correction::SetResult(None));
+        return is_first_click(&button).then_some(Correction::SetResult(None));
     }
     let is_in_play = game.ending.is_none() && !game.plies.is_empty();
     let mut chosen = None;
-    let mut offer = |ui: &mut Ui, name, what: &str, action, ending: Option<Ending>| {
+    let mut offer = |ui: &mut Ui, name, what: &str, action, ending: Ending| {
         let hint = match key_names(keys, action).as_str() {
             "" => what.to_owned(),
             names => format!("{what} ({names})"),
         };
-        if wide_button(ui, is_in_play && ending.is_some(), name, &hint).clicked() {
-            chosen = ending;
+        if is_first_click(&wide_button(ui, is_in_play, name, &hint)) {
+            chosen = Some(ending);
         }
     };
     ui.columns_const(|[left, middle, right]| {
-        let [white, black] = [Color::White, Color::Black].map(|s| Some(Ending::resignation(s)));
-        let draw = Some(Ending::AGREED_DRAW);
+        let [white, black] = [Color::White, Color::Black].map(Ending::resignation);
+        let draw = Ending::AGREED_DRAW;
         offer(
             left,
             "Resign",
@@ -59,13 +59,12 @@ pub(super) fn result_buttons_ui(
     });
     if let Some(claim) = clock.claim(game).filter(|_| is_in_play) {
         let what = claim.to_string();
-        offer(
-            ui,
-            "Claim the flag",
-            &what,
-            KeyAction::ClaimFlag,
-            Some(claim),
-        );
+        offer(ui, "Claim the flag", &what, KeyAction::ClaimFlag, claim);
     }
     chosen.map(Correction::End)
+}
+
+/// A click puts another button in this one's place, which the second of a double click would hit.
+fn is_first_click(button: &Response) -> bool {
+    button.clicked() && !button.double_clicked() && !button.triple_clicked()
 }

@@ -78,13 +78,13 @@ fn typed_times_under_180_are_minutes_and_are_shown_back_with_their_units() {
         (
             "40/120:30+30",
             "40/7200:1800+30",
-            "40 moves in 120 min, then 30 min + 30 s",
+            "120 min/40 moves, 30 min + 30 s",
         ),
         ("5400+30", "5400+30", "90 min + 30 s"),
         ("180+2", "180+2", "3 min + 2 s"),
         ("300+2 vs 120", "300+2 vs 120", "5 min + 2 s vs 2 min"),
         ("60s+1", "60+1", "1 min + 1 s"),
-        ("1/24h", "1/86400", "1 move in 24 h"),
+        ("1/24h", "1/86400", "24 h/move"),
     ] {
         let control = TimeControl::from_typed(typed).unwrap();
         assert_eq!((&*control.to_string(), &*control.in_words()), (tag, words));

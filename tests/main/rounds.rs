@@ -1,9 +1,11 @@
 //! Which games make up a round, and what the operator can change.
 
+use bevy::prelude::Messages;
 use kibitz::game::{Game, GameResult, Start as Position};
 use kibitz::hall::RoundCommand::*;
 use kibitz::hall::{Absent, Points, RoundStage};
 use kibitz::simulate::Look;
+use kibitz::table::{ClockEvent, ClockInput};
 
 use crate::support::arbiter::{Operator, pairings};
 use crate::support::footage::{photograph, script};
@@ -376,6 +378,24 @@ fn a_double_forfeit_is_a_result_and_a_pairing_without_a_camera_is_marked() {
     hall.says(Forfeit { board: 2, absent });
     assert_eq!(hall.lines("Termination")[1], "2 double forfeit 0-0");
     assert!(hall.round().to_string().ends_with("0-0 by forfeit\n"));
+}
+
+#[test]
+fn only_the_rounds_unfinished_games_have_their_clocks_stopped_and_resumed() {
+    let mut hall = in_play(3);
+    hall.play(1, LONG)
+        .play(2, LONG)
+        .finish(2, GameResult::Draw)
+        .play(3, LONG);
+    let table = hall.round().games[0].table.unwrap();
+    for (command, input) in [(Close, ClockInput::Stop), (Reopen, ClockInput::Resume)] {
+        let world = hall.says(command).app.world_mut();
+        let mut events = world.resource_mut::<Messages<ClockEvent>>();
+        assert_eq!(
+            Vec::from_iter(events.drain()),
+            [ClockEvent { table, input }]
+        );
+    }
 }
 
 #[test]

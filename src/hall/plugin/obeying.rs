@@ -146,3 +146,46 @@ pub(super) fn obey_commands(
         hall.answers.push((letter, done, Instant::now()));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use bevy::ecs::system::RunSystemOnce;
+    use shakmaty::{ByColor, Color};
+
+    use super::*;
+    use crate::table::{ClockState, GameState};
+
+    #[test]
+    fn a_carried_game_takes_its_times_along() {
+        let mut world = World::new();
+        world.init_resource::<Messages<GameCommand>>();
+        world.init_resource::<Messages<ClockEvent>>();
+        let (white, black) = (100.0, 200.0);
+        let state = ClockState::showing("300".parse().ok(), ByColor { white, black }, None);
+        let clock = GameClock::standing_at(Arc::new(state), 0.0, false);
+        let (from, to) = (world.spawn(clock).id(), world.spawn_empty().id());
+        let carry = move |mut hands: Hands| {
+            let state = GameState::default();
+            let boards = [1, 2].map(|number| Board {
+                number,
+                state: &state,
+                tags: Vec::new(),
+            });
+            let command = RoundCommand::Carry { board: 1, to: 2 };
+            hands.operate_clocks(&command, &Arbiter::default(), &[from, to], &boards);
+        };
+        world.run_system_once(carry).unwrap();
+        let mut events = world.resource_mut::<Messages<ClockEvent>>();
+        let events = Vec::from_iter(events.drain().map(|event| (event.table, event.input)));
+        assert_eq!(events.len(), 3);
+        for expected in [
+            (to, ClockInput::SetTime(Color::White, white)),
+            (to, ClockInput::SetTime(Color::Black, black)),
+            (from, ClockInput::Stop),
+        ] {
+            assert!(events.contains(&expected), "{events:?}");
+        }
+    }
+}

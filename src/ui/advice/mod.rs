@@ -11,6 +11,7 @@ mod visibility;
 
 use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::prelude::*;
+use bevy::window::PrimaryWindow;
 use bevy_egui::EguiContext;
 
 pub(super) use bar::bar_ui;
@@ -22,7 +23,7 @@ use crate::analysis::Opening;
 use crate::scene::BoardSet;
 use crate::settings::{AdviceMode, Settings};
 use crate::shell::KeyGuard;
-use crate::table::{Advice, KibitzSet, Waker};
+use crate::table::{Advice, KibitzSet, ToggleAdvice, Waker};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<RevealedGame>()
@@ -57,7 +58,8 @@ fn step_on_key(
     (mut presses, held): (MessageReader<KeyboardInput>, Res<ButtonInput<Key>>),
     mut contexts: Query<&mut EguiContext>,
     mut was_typing: Local<bool>,
-    mut steps: MessageWriter<StepAdvice>,
+    (mut steps, mut toggles): (MessageWriter<StepAdvice>, MessageWriter<ToggleAdvice>),
+    operators: Query<(), With<PrimaryWindow>>,
     (waker, guard): (Res<Waker>, KeyGuard),
 ) {
     let is_typing = (contexts.iter_mut()).any(|mut context| context.get_mut().text_edit_focused());
@@ -69,7 +71,12 @@ fn step_on_key(
             && guard.admits(press.window)
             && matches!(&press.logical_key, Key::Character(key) if key.eq_ignore_ascii_case("h"))
         {
-            steps.write(StepAdvice);
+            // A public screen never has lines to reveal.
+            if operators.contains(press.window) {
+                steps.write(StepAdvice);
+            } else {
+                toggles.write(ToggleAdvice);
+            }
             waker.wake();
         }
     }

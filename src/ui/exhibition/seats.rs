@@ -173,6 +173,21 @@ mod tests {
     use crate::game::Game;
 
     #[test]
+    fn a_running_clock_keeps_a_game_open_only_until_its_flag_falls() {
+        let times = shakmaty::ByColor::new_with(|_| 60.0);
+        let white = Some(shakmaty::Color::White);
+        let state = crate::table::ClockState::showing("60".parse().ok(), times, white);
+        let kept = [59.0, 61.0].map(|at| {
+            let mut world = World::new();
+            let clock = GameClock::standing_at(state.clone().into(), at, false);
+            world.spawn((Table { board: 1 }, clock));
+            let mut tables = world.query::<Parts>();
+            tables.single(&world).unwrap().is_in_earnest()
+        });
+        assert_eq!(kept, [true, false]);
+    }
+
+    #[test]
     fn neither_a_delayed_move_nor_a_warm_up_reaches_the_public() {
         let mut game = Game::default();
         game.play("e2e4".parse().unwrap()).unwrap();

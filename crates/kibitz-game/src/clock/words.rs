@@ -8,11 +8,11 @@ const MIN_SECONDS_IN_HOURS: f64 = 6.0 * 3600.0;
 impl TimeControl {
     /// The control with its units, such as `15 min + 10 s`.
     pub fn in_words(&self) -> String {
-        self.describe(", then ", |period| {
+        self.describe(", ", |period| {
             let moves = match period.moves {
                 None => String::new(),
-                Some(1) => "1 move in ".to_owned(),
-                Some(moves) => format!("{moves} moves in "),
+                Some(1) => "/move".to_owned(),
+                Some(moves) => format!("/{moves} moves"),
             };
             let bonus = match period.bonus {
                 Bonus::None => String::new(),
@@ -20,7 +20,7 @@ impl TimeControl {
                 Bonus::Delay(extra) => format!(" with {extra} s delay"),
                 Bonus::Bronstein(extra) => format!(" with {extra} s Bronstein delay"),
             };
-            moves + &duration(period.seconds) + &bonus
+            duration(period.seconds) + &moves + &bonus
         })
     }
 }
