@@ -296,8 +296,11 @@ fn a_game_is_closed_once_after_its_set_time_and_never_if_it_is_put_right() {
         [true, false]
     );
 
-    let mut steward = Steward::default();
-    let closes = [0.0, 599.0, 600.0, 9000.0].map(|now| steward.watch(now, &playing, &settings));
+    let (mut steward, over) = (
+        Steward::default(),
+        GameState::from_games([game(FOOLS_MATE)]),
+    );
+    let closes = [0.0, 599.0, 600.0, 9000.0].map(|now| steward.watch(now, &over, &settings));
     assert_eq!(closes, [false, false, true, false]);
 }
 

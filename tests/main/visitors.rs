@@ -40,6 +40,15 @@ struct Day {
 }
 
 impl Day {
+    fn new(seed: u64) -> Self {
+        Self {
+            script: Script::seeded(&Start::default(), seed),
+            rng: Rng::with_seed(seed),
+            signs: Vec::new(),
+            lulls: Vec::new(),
+        }
+    }
+
     fn then(mut self, step: impl FnOnce(Script) -> Script) -> Self {
         self.script = step(self.script);
         self
@@ -209,21 +218,26 @@ fn stray_pieces_do_not_pass_for_a_change_of_light() {
     watch_a_day(11..12, 25619);
 }
 
+#[test]
+fn a_game_leaves_the_screen_in_a_long_think_and_its_next_move_brings_it_back() {
+    let think = ExhibitionSettings::default().abandoned_seconds + 300.0;
+    let day = Day::new(1).play(3).lull(think).expect(|_| Sign::Replay);
+    watch(&day.play(1).play(1), 0.0, 1);
+}
+
 /// The camera is switched on just before the first of these visits.
 fn watch_a_day(visits: Range<u64>, seed: u64) {
     let settings = ExhibitionSettings::default();
-    let dawn = Day {
-        script: Script::seeded(&Start::default(), seed),
-        rng: Rng::with_seed(seed),
-        signs: Vec::new(),
-        lulls: Vec::new(),
-    };
     let visit = |day: Day, number: u64| day.visit(number as usize % 5, &settings);
-    let mut morning = (0..visits.start).fold(dawn, visit);
+    let mut morning = (0..visits.start).fold(Day::new(seed), visit);
     morning.signs.clear();
     let switched_on = (morning.script.seconds() - 3.0).max(0.0);
     let day = visits.clone().fold(morning, visit);
+    watch(&day, switched_on, visits.count());
+}
 
+fn watch(day: &Day, switched_on: f64, visits: usize) {
+    let settings = ExhibitionSettings::default();
     let mut tracker = Tracker::new(TrackerOptions::default());
     let (mut steward, mut programme) = (Steward::default(), Programme::default());
     let mut repertoire = Repertoire::default();
@@ -266,8 +280,7 @@ fn watch_a_day(visits: Range<u64>, seed: u64) {
     }
     let (all, hours) = (day.signs.len(), day.script.seconds() / 3600.0);
     println!(
-        "{} visits in {hours:.1} hours: {} of {all} screens right",
-        visits.count(),
+        "{visits} visits in {hours:.1} hours: {} of {all} screens right",
         all - wrong.len()
     );
     assert!(
