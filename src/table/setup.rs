@@ -7,12 +7,12 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 pub(super) use self::systems::plugin;
-use super::VisionTask;
 use super::desk::Order;
+use super::{GameState, VisionTask};
 use crate::capture::Address;
-use crate::game::TimeControl;
+use crate::game::{Start, TimeControl};
 use crate::settings::{Profile, Profiles, Settings};
-use crate::tracking::{ClockInput, Inspection, TrackerOptions};
+use crate::tracking::{ClockInput, Inspection, Status, TrackerOptions};
 
 /// How a table's board is set up. Change it with [`ChangeSetup`].
 #[derive(Component, Debug, Clone, Default)]
@@ -25,9 +25,20 @@ pub struct Setup {
     has_own_corners: bool,
     /// What is wrong with the profile's file.
     trouble: Option<String>,
+    entered: Option<EnteredStart>,
+}
+
+/// Notes that the starting position was entered, and so holds for one game.
+#[derive(Debug, Clone)]
+struct EnteredStart {
+    /// The number of the first game that can begin from it.
+    game: usize,
+    /// What games start from after that one: the position of a flag, or else the usual one.
+    afterwards: Start,
 }
 
 /// Asks for another set-up. A game in progress goes on, and the camera's profile is saved.
+/// Another starting position is not saved, and holds for one game.
 #[derive(Message, Debug, Clone, PartialEq)]
 pub struct ChangeSetup {
     /// The table.
@@ -112,8 +123,11 @@ impl Setup {
         self.profile.tracker_options(settings, self.has_own_corners)
     }
 
-    fn change(&mut self, profile: Profile, profiles: &Profiles) {
+    fn change(&mut self, profile: Profile, state: &GameState, profiles: &Profiles) {
         self.has_own_corners |= profile.corners != self.profile.corners;
+        if profile.start != self.profile.start {
+            self.enter_start(&profile.start, state);
+        }
         self.saved.adopt_changes(&self.profile, &profile);
         self.profile = profile;
         match (self.camera.as_ref()).map(|camera| profiles.save(camera, &self.saved)) {
@@ -122,11 +136,42 @@ impl Setup {
         }
     }
 
+    /// Changes the starting position for one game. One that the profile's file had is forgotten.
+    fn enter_start(&mut self, start: &Start, state: &GameState) {
+        let afterwards = match self.entered.take() {
+            Some(earlier) => earlier.afterwards,
+            None if self.profile.start != self.saved.start => self.profile.start.clone(),
+            None => Start::default(),
+        };
+        let game = state.number() + usize::from(!state.game.plies.is_empty());
+        self.entered = (!start.is_usual()).then_some(EnteredStart { game, afterwards });
+        (self.profile.start, self.saved.start) = (start.clone(), Start::default());
+    }
+
+    /// Whether a position was entered, and a game has been played to its end since.
+    fn has_spent_start(&self, state: &GameState) -> bool {
+        self.entered.as_ref().is_some_and(|entered| {
+            state.numbered_games().any(|(number, _, game)| {
+                let is_closed = number < state.number() || state.status == Status::AwaitingPieces;
+                number >= entered.game
+                    && !game.plies.is_empty()
+                    && (is_closed || game.ending.is_some())
+            })
+        })
+    }
+
+    fn forget_entered_start(&mut self) {
+        if let Some(entered) = self.entered.take() {
+            self.profile.start = entered.afterwards;
+        }
+    }
+
     /// Takes the profile of a camera that has come late. What flags have said still holds.
     fn welcome(&mut self, camera: &str, profiles: &Profiles) {
         let mut recalled = Self::of_camera(profiles, Some(camera.to_owned()));
         recalled.profile.adopt_changes(&self.saved, &self.profile);
         recalled.has_own_corners = self.has_own_corners;
+        recalled.entered = self.entered.take();
         *self = recalled;
     }
 

@@ -106,7 +106,7 @@ pub(super) fn warnings_ui(ui: &mut Ui, fault: Option<&SavingFault>, table: Optio
         theme::notice_ui(ui, colours.unsure, trouble);
     }
     if table.state.status == Status::AwaitingPieces && !table.setup.profile().start.is_usual() {
-        let note = "Games start from another position than the usual one; see the set-up.";
+        let note = "The next game starts from another position than the usual one; see the set-up.";
         theme::notice_ui(ui, colours.unsure, note);
     }
 }

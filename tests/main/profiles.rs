@@ -5,9 +5,12 @@ use std::fs;
 use bevy::prelude::*;
 use kibitz::capture::Address;
 use kibitz::feed::Supply;
+use kibitz::game::{GameResult, Start};
 use kibitz::settings::{Profile, Profiles, Settings};
+use kibitz::simulate::{Footage, Look, Script};
 use kibitz::table::{
-    ChangeSetup, GameState, Inspected, KibitzPlugins, SeenBy, Setup, Table, VisionTask,
+    ChangeSetup, Correction, GameCommand, GameState, Inspected, KibitzPlugins, SeenBy, Setup,
+    Table, VisionTask,
 };
 use kibitz::vision::MaskMode;
 use tempfile::TempDir;
@@ -192,4 +195,62 @@ fn a_change_reaches_the_game_and_the_profile_but_a_flag_is_not_saved() {
     assert_eq!((saved.masks, saved.time_control), (MaskMode::Colour, None));
     let text = fs::read_to_string(profiles.file(CAMERA).unwrap()).unwrap();
     assert!(!text.contains("secret"));
+}
+
+#[test]
+fn an_entered_position_holds_for_one_game_and_is_never_saved() {
+    let (_folder, profiles) = with_file(VERSION_1);
+    let start: Start = "r1bqkbnr/pppp1ppp/2n5/4p3/4P3/5N2/PPPP1PPP/RNBQKB1R w KQkq - 2 3"
+        .parse()
+        .unwrap();
+    let mut app = App::new();
+    app.insert_resource(profiles.clone())
+        .add_plugins((KibitzPlugins, MinimalPlugins));
+    let (send, frames) = crossbeam_channel::unbounded();
+    let supply = Supply::frames("Camera", frames.into_iter()).flat_out();
+    let source = app.world_mut().spawn(supply).id();
+    let setup = Setup::remembered(&profiles, &Address::new(CAMERA));
+    let table = (Table { board: 1 }, SeenBy(source), setup);
+    let table = app.world_mut().spawn(table).id();
+    let mut profile = Profile::default();
+    profile.start = start.clone();
+    app.world_mut()
+        .write_message(ChangeSetup { table, profile });
+    app.update();
+    assert!(profiles.load(CAMERA).unwrap().start.is_usual());
+
+    let script = Script::new(&start).play("f1b5 a7a6");
+    for photo in Footage::new(&script, &Look::default()).photos() {
+        send.send(photo).unwrap();
+    }
+    wait_until("the moves", 10, || {
+        app.update();
+        app.world()
+            .get::<GameState>(table)
+            .unwrap()
+            .game
+            .plies
+            .len()
+            == 2
+    });
+    let in_use = |app: &App| {
+        app.world()
+            .get::<Setup>(table)
+            .unwrap()
+            .profile()
+            .start
+            .clone()
+    };
+    app.update();
+    assert_eq!(in_use(&app), start);
+    let (game, correction) = (1, Correction::SetResult(Some(GameResult::Draw)));
+    app.world_mut().write_message(GameCommand {
+        table,
+        game,
+        correction,
+    });
+    wait_until("the usual position", 10, || {
+        app.update();
+        in_use(&app).is_usual()
+    });
 }

@@ -17,6 +17,7 @@ pub(in crate::table) fn plugin(app: &mut App) {
     let recall = recall_setups.after(connect_keys).before(start_sources);
     let change = (
         welcome_late_cameras,
+        forget_entered_starts,
         change_setups,
         name_players,
         show_inspections,
@@ -74,21 +75,33 @@ fn welcome_late_cameras(
     }
 }
 
+fn forget_entered_starts(
+    mut tables: Query<(&VisionTask, &GameState, &mut Setup), Changed<GameState>>,
+    settings: Res<Settings>,
+) {
+    for (task, state, mut setup) in &mut tables {
+        if setup.has_spent_start(state) {
+            setup.forget_entered_start();
+            setup.pass_on(task, setup.profile.time_control.clone(), &settings);
+        }
+    }
+}
+
 fn change_setups(
     mut requests: MessageReader<ChangeSetup>,
-    mut tables: Query<(&VisionTask, &mut Setup)>,
+    mut tables: Query<(&VisionTask, &GameState, &mut Setup)>,
     profiles: Res<Profiles>,
     settings: Res<Settings>,
     remote: Query<(), With<Remote>>,
     mut refusals: MessageWriter<CommandRefused>,
 ) {
     for ChangeSetup { table, profile } in requests.read().filter(|r| !remote.contains(r.table)) {
-        let Ok((task, mut setup)) = tables.get_mut(*table) else {
+        let Ok((task, state, mut setup)) = tables.get_mut(*table) else {
             refusals.write(CommandRefused::without_camera(*table));
             continue;
         };
         let control = setup.profile.time_control.clone();
-        setup.change(profile.clone(), &profiles);
+        setup.change(profile.clone(), state, &profiles);
         setup.pass_on(task, control, &settings);
     }
 }
@@ -136,7 +149,7 @@ fn note_which_side_is_darker(
         {
             let mut profile = setup.profile.clone();
             profile.white_is_darker = seen.white_is_darker;
-            setup.change(profile, &profiles);
+            setup.change(profile, state, &profiles);
         }
     }
 }

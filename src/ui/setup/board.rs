@@ -115,7 +115,7 @@ impl BoardTab {
     }
 
     fn start_ui(&mut self, ui: &mut Ui, start: &mut Start) {
-        ui.label(theme::caption("Games start from"));
+        ui.label(theme::caption("The next game starts from"));
         ui.horizontal_wrapped(|ui| {
             let usual = Button::new("The usual position").selected(start.is_usual());
             if ui.add(usual).clicked() {
@@ -127,7 +127,7 @@ impl BoardTab {
             }
         });
         let words = (
-            "Which position do games start from?",
+            "Which position does the next game start from?",
             "Kibitz waits until it stands on the board.",
         );
         if let Some(edited) = self.editor.ui(ui.ctx(), words) {
