@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::listed::now;
 use super::timeline::{Change, Timeline};
 use super::trouble::Trouble;
-use crate::game::replace_file;
+use crate::game::{replace_file, set_aside};
 use crate::settings::LONGEST_DELAY_SECONDS;
 use crate::table::OutputError;
 
@@ -43,7 +43,11 @@ impl Memory {
     /// than that delay and `keeps_for`.
     pub fn open(path: &Path, keeps_for: Duration) -> io::Result<(Self, Option<(Timeline, f64)>)> {
         fs::create_dir_all(path.parent().unwrap_or(path))?;
-        let lock = File::create(path.with_extension("lock"))?;
+        let mut options = File::options();
+        let lock = options
+            .append(true)
+            .create(true)
+            .open(path.with_extension("lock"))?;
         lock.try_lock()?;
         let changed = fs::metadata(path).and_then(|file| file.modified());
         let age = changed.ok().and_then(|then| then.elapsed().ok());
@@ -53,7 +57,11 @@ impl Memory {
                 .as_secs_f64()
                 <= *delay
         };
-        let recalled = fs::read(path).ok().and_then(|bytes| read(&bytes));
+        let bytes = fs::read(path).unwrap_or_default();
+        if !bytes.is_empty() && !Self::can_read(&bytes) {
+            set_aside(path).map_err(io::Error::other)?;
+        }
+        let recalled = read(&bytes);
         let memory = Self {
             path: path.to_owned(),
             _lock: lock,
@@ -61,6 +69,20 @@ impl Memory {
             trouble: Trouble::default(),
         };
         Ok((memory, recalled.filter(is_recent)))
+    }
+
+    /// Whether these bytes begin as a file of this release or an earlier one does.
+    pub fn can_read(bytes: &[u8]) -> bool {
+        let first = bytes
+            .split(|byte| *byte == b'\n')
+            .next()
+            .unwrap_or_default();
+        serde_json::from_slice::<Header>(first).is_ok_and(|header| header.version <= VERSION)
+    }
+
+    /// Its file, unless that lacks the last changes.
+    pub fn current_file(&self) -> Option<&Path> {
+        (!self.trouble.is_failing()).then_some(&self.path)
     }
 
     /// Adds changes that the timeline has already.

@@ -18,15 +18,18 @@ mod mqtt;
 mod plan;
 mod publicity;
 mod relay;
+mod remainder;
 mod scores;
 mod secret;
 mod server;
 mod timeline;
 mod trouble;
 
+pub(crate) use folder::Folder;
 pub(crate) use mqtt::is_broker;
 pub use plan::Broadcast;
 pub use publicity::{PublicView, Publicity};
+pub(crate) use remainder::{Remainder, SharedRemainder};
 pub use trouble::BroadcastError;
 
 /// A runtime for one thread's sockets.

@@ -4,6 +4,7 @@ use std::net::{SocketAddr, TcpListener};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
+use std::{fs, io};
 
 use bevy::prelude::*;
 
@@ -55,6 +56,8 @@ pub struct Broadcast {
     display: Option<Display>,
     memory: Option<Memory>,
     recalled: Option<(Timeline, f64)>,
+    /// Whether it has no tables, and only sends what an earlier run left.
+    is_finishing: bool,
 }
 
 impl Broadcast {
@@ -72,6 +75,7 @@ impl Broadcast {
             display: None,
             memory: None,
             recalled: None,
+            is_finishing: false,
         }
     }
 
@@ -104,10 +108,24 @@ impl Broadcast {
         (named.map(String::from)).or_else(|| server::reachable(self.address()?))
     }
 
-    /// Keeps `games.pgn` current in a folder.
-    pub fn with_folder(mut self, folder: &Path) -> Result<Self, BroadcastError> {
-        self.outlets.push(Box::new(Folder::open(folder)?));
-        Ok(self)
+    /// Keeps `games.pgn` current in a folder. It is refused if a file of that name is somebody's
+    /// own, or another broadcast is writing it.
+    pub fn with_folder(self, folder: &Path) -> Result<Self, BroadcastError> {
+        Ok(self.with_open_folder(Folder::open(folder)?))
+    }
+
+    pub(crate) fn with_open_folder(mut self, folder: Folder) -> Self {
+        self.outlets.push(Box::new(folder));
+        self
+    }
+
+    /// Whether it has a delay, which may be one that it remembers.
+    pub(crate) fn is_delayed(&self) -> bool {
+        let remembered = self
+            .recalled
+            .as_ref()
+            .is_some_and(|(_, delay)| *delay > 0.0);
+        self.delay.map_or(remembered, |delay| !delay.is_zero())
     }
 
     /// Pushes to a round of a Lichess broadcast, given by its id or its address.
@@ -160,11 +178,46 @@ impl Broadcast {
         self
     }
 
+    /// Leaves out what its file held. A recording is tracked from its start each time.
+    pub(crate) fn starting_afresh(mut self) -> Self {
+        self.recalled = None;
+        self
+    }
+
+    /// Sends only what an earlier run left in this file, under that run's delay.
+    pub(crate) fn finishing(mut self, file: &Path) -> Result<Self, BroadcastError> {
+        let refuse = |fault: &str| BroadcastError(format!("{}: {fault}", file.display()));
+        let unusable = |error: io::Error| match error.kind() {
+            io::ErrorKind::WouldBlock => {
+                refuse("another Kibitz is sending these games; leave it running")
+            }
+            _ => refuse(&format!(
+                "it cannot be used ({}); check the name and its permissions",
+                cause(&error)
+            )),
+        };
+        if !(file.metadata().map_err(unusable)?.is_file()
+            && Memory::can_read(&fs::read(file).map_err(unusable)?))
+        {
+            return Err(refuse(
+                "it holds no broadcast; give the file that Kibitz named when it stopped",
+            ));
+        }
+        let (memory, recalled) = Memory::open(file, Duration::MAX).map_err(unusable)?;
+        self.delay = recalled
+            .as_ref()
+            .and_then(|(_, delay)| Duration::try_from_secs_f64(*delay).ok());
+        (self.memory, self.recalled, self.is_finishing) = (Some(memory), recalled, true);
+        Ok(self.in_a_hall())
+    }
+
     /// Starts the outputs, in an app that has [`KibitzPlugins`](crate::table::KibitzPlugins).
     /// They end with the app.
     pub fn install(mut self, app: &mut App) -> Result<(), BroadcastError> {
         let (mut timeline, remembered_delay) = self.recalled.take().unwrap_or_default();
-        timeline.go_offline(now());
+        if !self.is_finishing {
+            timeline.go_offline(now());
+        }
         let publicity = self.publicity(remembered_delay);
         let (mut rules, delay) = (publicity.rules(), publicity.delay);
         // Until the first update nobody knows whether this is a hall.
@@ -189,6 +242,7 @@ impl Broadcast {
             .add_message::<RoundRefused>()
             .insert_resource(publicity)
             .insert_resource(inherited)
+            .insert_resource(relay.remainder.clone())
             .insert_resource(relay)
             .insert_resource(AskedDelay(delay))
             // Between these sets the round and the scores are written, and no screen has read yet.

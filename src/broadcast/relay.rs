@@ -12,6 +12,7 @@ use super::edition::Edition;
 use super::listed::{Listing, now};
 use super::memory::Memory;
 use super::publicity::Rules;
+use super::remainder::{HeldGame, SharedRemainder};
 use super::timeline::Timeline;
 use crate::feed::{Waker, lock};
 
@@ -74,6 +75,7 @@ pub(super) struct Relay {
     editions: Editions,
     /// The edition that each outlet has wholly taken, and whether it is stuck.
     delivered: Vec<Arc<Mutex<(u64, bool)>>>,
+    pub remainder: SharedRemainder,
 }
 
 struct Worker {
@@ -83,6 +85,7 @@ struct Worker {
     editions: watch::Sender<Arc<Edition>>,
     nudges: Vec<Sender<()>>,
     progress: Arc<Mutex<Progress>>,
+    remainder: SharedRemainder,
     waker: Waker,
 }
 
@@ -102,6 +105,7 @@ impl Relay {
             editions: sender,
             nudges: Vec::new(),
             progress: Arc::default(),
+            remainder: SharedRemainder::default(),
             waker,
         };
         worker.publish();
@@ -115,7 +119,7 @@ impl Relay {
         }
         // The thread waits for nothing but its own file, so the queue stays short.
         let (dispatches, received) = crossbeam_channel::unbounded();
-        let progress = worker.progress.clone();
+        let (progress, remainder) = (worker.progress.clone(), worker.remainder.clone());
         spawn("relay", move || worker.run(&received))?;
         Ok(Self {
             dispatches,
@@ -123,6 +127,7 @@ impl Relay {
             progress,
             editions,
             delivered,
+            remainder,
         })
     }
 
@@ -152,18 +157,24 @@ impl Relay {
 
 impl Drop for Relay {
     fn drop(&mut self) {
-        wait_while(LAST_CALL, || self.backlog().is_undelivered);
+        let is_undelivered = wait_while(LAST_CALL, || self.backlog().is_undelivered);
+        lock(&self.remainder.0).is_undelivered = is_undelivered;
         let _ = self.dispatches.send(None);
         wait_while(LAST_CALL, || self.editions.has_changed().is_ok());
     }
 }
 
-/// For the start and the end of the program, where a thread is waited for.
-pub(super) fn wait_while(longest: Duration, is_busy: impl Fn() -> bool) {
+/// For the start and the end of the program, where a thread is waited for. Says whether it is
+/// still busy.
+pub(super) fn wait_while(longest: Duration, is_busy: impl Fn() -> bool) -> bool {
     let began = Instant::now();
-    while is_busy() && began.elapsed() < longest {
+    while is_busy() {
+        if began.elapsed() >= longest {
+            return true;
+        }
         thread::sleep(Duration::from_millis(10));
     }
+    false
 }
 
 pub(super) fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> io::Result<()> {
@@ -184,7 +195,9 @@ impl Worker {
             };
             let (mut changes, mut count) = (Vec::new(), 0);
             for dispatch in first.into_iter().chain(dispatches.try_iter()) {
-                let Some(dispatch) = dispatch else { return };
+                let Some(dispatch) = dispatch else {
+                    return self.note_remainder();
+                };
                 self.rules = dispatch.rules;
                 for (board, games) in &dispatch.boards {
                     changes.extend(self.timeline.note(*board, games, dispatch.at));
@@ -197,6 +210,13 @@ impl Worker {
             }
             lock(&self.progress).dispatches += count;
         }
+    }
+
+    fn note_remainder(&self) {
+        let mut remainder = lock(&self.remainder.0);
+        remainder.held = HeldGame::all(&self.timeline);
+        let file = self.memory.as_ref().and_then(Memory::current_file);
+        remainder.kept = file.map(|file| (file.to_owned(), self.rules.scores));
     }
 
     fn publish(&mut self) {

@@ -16,6 +16,12 @@ impl From<std::io::Error> for BroadcastError {
     }
 }
 
+impl From<crate::table::OutputError> for BroadcastError {
+    fn from(error: crate::table::OutputError) -> Self {
+        Self(error.to_string())
+    }
+}
+
 /// A fault that is met again and again, and said once.
 #[derive(Default)]
 pub(super) struct Trouble(Option<String>);
@@ -27,6 +33,10 @@ impl Trouble {
             tracing::warn!("{new}");
         }
         self.0 = fault;
+    }
+
+    pub fn is_failing(&self) -> bool {
+        self.0.is_some()
     }
 
     /// Says so, if there was a fault.

@@ -58,6 +58,11 @@ pub(super) enum Command {
         after_help = "Examples:\n  kibitz round\n  kibitz round pair round-2.csv\n  kibitz round start"
     )]
     Round(RoundFlags),
+    /// Send the moves that a stopped `watch` or `track` still held back, each when it is due
+    #[command(
+        after_help = "Example:\n  kibitz send club/.broadcast-5f3a9c1e.jsonl --folder club/broadcast"
+    )]
+    Send(super::send::SendFlags),
     /// Review games from a file in the window: step through them, try variations and take notes
     #[command(after_help = "Example:\n  kibitz replay games.pgn --game 3")]
     Replay(ReplayFlags),

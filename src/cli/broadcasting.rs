@@ -8,6 +8,8 @@ use bevy::prelude::App;
 use clap::Args;
 
 use super::outcome::Failure;
+use super::public_folder::PublicFolder;
+use super::send::Destinations;
 use super::stopping::is_interrupted;
 use crate::broadcast::{Broadcast, BroadcastError};
 use crate::capture::{cause, without_secrets};
@@ -25,7 +27,8 @@ pub(super) struct BroadcastFlags {
     /// Push to a Lichess broadcast round, by its address or id, with the token in LICHESS_TOKEN
     #[arg(long, value_name = "ROUND")]
     push: Option<String>,
-    /// Keep the round's games.pgn current in this folder; a broadcast's default is --out
+    /// Keep the round's games.pgn current in this folder; a broadcast's default is --out, or its
+    /// subfolder `broadcast` while anything is held back
     #[arg(long, value_name = "DIR")]
     folder: Option<PathBuf>,
     /// Publish each board to a broker, like mqtt://host, for displays and servers elsewhere
@@ -48,6 +51,8 @@ pub(super) struct Occasion<'a> {
     /// Whether they go on while Kibitz is restarted.
     pub is_live: bool,
     pub is_hall: bool,
+    /// Whether only the games of a round go out.
+    pub is_round: bool,
     pub out: Option<&'a Path>,
 }
 
@@ -64,7 +69,11 @@ impl BroadcastFlags {
         self.publish.is_some()
     }
 
-    pub fn open(&self, settings: &Settings, mut occasion: Occasion) -> Result<Broadcast, Failure> {
+    pub fn open(
+        &self,
+        settings: &Settings,
+        mut occasion: Occasion,
+    ) -> Result<(Broadcast, Destinations), Failure> {
         let about = |flag| move |error: BroadcastError| Failure::new(format!("{flag}: {error}"));
         let mut own = settings.broadcast.clone();
         if own.scores == Scores::Auto && settings.advice == AdviceMode::Never {
@@ -102,18 +111,42 @@ impl BroadcastFlags {
         let outputs = [&self.serve, &self.push, &self.publish].map(Option::is_some);
         let is_asked_for = outputs.contains(&true) || self.folder.is_some() || self.delay.is_some();
         let usual_folder = occasion.out.filter(|_| is_asked_for || occasion.is_hall);
-        let folder = self.folder.as_deref().or(usual_folder);
-        if let Some(folder) = folder {
-            broadcast = broadcast.with_folder(folder)?;
-        }
-        let is_kept =
-            occasion.is_live && (is_asked_for || folder.is_some() || own.delay_seconds > 0.0);
-        if let Some(games) = games.filter(|_| is_kept) {
+        let is_public = is_asked_for || usual_folder.is_some();
+        let is_kept = if occasion.is_live {
+            is_public || broadcast.is_delayed()
+        } else {
+            // Only so that `kibitz send` can finish it after Ctrl-C.
+            is_public && broadcast.is_delayed()
+        };
+        if let Some(games) = games.as_ref().filter(|_| is_kept) {
             let file = games.join(self.memory_name(&occasion));
             broadcast = broadcast.remembered_in(&file, settings.resumes_within());
         }
+        if !occasion.is_live {
+            broadcast = broadcast.starting_afresh();
+        }
+        // A live hall hides its scores and notes, and a round may be started in it at any time.
+        let hides_scores = occasion.is_hall || matches!(own.scores, Scores::After | Scores::Never);
+        let public = PublicFolder {
+            holds_back: broadcast.is_delayed()
+                || occasion.is_round
+                || (occasion.is_live && hides_scores),
+            saved_games: games.as_deref().filter(|_| occasion.broker.is_none()),
+        };
+        let mut destinations = Destinations {
+            push: self.push.clone(),
+            folder: self.folder.clone(),
+            serve: self.serve.clone(),
+        };
+        if let Some(named) = &self.folder {
+            broadcast = broadcast.with_open_folder(public.open(named)?);
+        } else if let Some(out) = usual_folder {
+            let (folder, path) = public.open_default(out)?;
+            broadcast = broadcast.with_open_folder(folder);
+            destinations.folder = Some(path);
+        }
         announce_page(&broadcast);
-        Ok(broadcast)
+        Ok((broadcast, destinations))
     }
 
     /// The same command finds its file again, and two that run side by side have one each.
@@ -136,7 +169,7 @@ impl BroadcastFlags {
     }
 }
 
-fn announce_page(broadcast: &Broadcast) {
+pub(super) fn announce_page(broadcast: &Broadcast) {
     match (broadcast.page(), broadcast.address()) {
         (Some(page), Some(_)) => tracing::info!("the live page is at {page}"),
         (None, Some(address)) => tracing::info!(
@@ -148,26 +181,25 @@ fn announce_page(broadcast: &Broadcast) {
     }
 }
 
-/// Waits until the public has all of the games, or until Ctrl-C.
-pub(super) fn see_out(app: &mut App) -> Result<(), Failure> {
+/// Waits until the public has all of the games, an output has failed for too long, or Ctrl-C.
+pub(super) fn see_out(app: &mut App) {
     let (mut last_well, mut has_said) = (Instant::now(), false);
     while !is_interrupted() {
         let backlog = Broadcast::backlog(app.world());
-        if backlog.is_delayed && !std::mem::replace(&mut has_said, true) {
-            tracing::info!("the last moves are waiting out the delay; Ctrl-C leaves them unsent");
-        }
-        if !backlog.is_delayed && !backlog.is_undelivered {
-            break;
-        } else if backlog.is_delayed {
+        if backlog.is_delayed {
             last_well = Instant::now();
-        } else if backlog.is_stuck || last_well.elapsed() > LONGEST_OUTAGE {
-            return Err(Failure::new(
-                "the broadcast lacks the last moves; mend what the warnings name and run the \
-                 command again, or upload the saved games",
-            ));
+            if !std::mem::replace(&mut has_said, true) {
+                tracing::info!(
+                    "the last moves are waiting out the delay; Ctrl-C leaves them unsent"
+                );
+            }
+        } else if !backlog.is_undelivered
+            || backlog.is_stuck
+            || last_well.elapsed() > LONGEST_OUTAGE
+        {
+            break;
         }
         thread::sleep(Duration::from_millis(20));
         super::stopping::stay_alive(app);
     }
-    Ok(())
 }

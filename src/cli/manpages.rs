@@ -1,7 +1,7 @@
 //! `kibitz manpages`: a manual page for each command, from its help.
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use clap::{Args, Command, CommandFactory};
 use clap_mangen::Man;
@@ -48,14 +48,13 @@ pub(super) struct ManpagesFlags {
 pub(super) fn run(flags: &ManpagesFlags) -> Result<Outcome, Failure> {
     let mut kibitz = Arguments::command().disable_help_subcommand(true);
     kibitz.build();
-    fs::create_dir_all(&flags.folder)
-        .and_then(|()| write(&kibitz, true, &flags.folder))
-        .map_err(|error| OutputError::new(&flags.folder, &error))?;
+    fs::create_dir_all(&flags.folder).map_err(|error| OutputError::new(&flags.folder, &error))?;
+    write(&kibitz, true, &flags.folder)?;
     Ok(Outcome::Done)
 }
 
 /// Writes a command's page and those of its subcommands.
-fn write(command: &Command, is_main: bool, folder: &Path) -> io::Result<()> {
+fn write(command: &Command, is_main: bool, folder: &Path) -> Result<(), OutputError> {
     // Left to the generator, the examples would run together in one paragraph.
     let mut rest = Roff::new();
     rest.control("SH", ["EXAMPLES"]).control("nf", []);
@@ -77,10 +76,16 @@ fn write(command: &Command, is_main: bool, folder: &Path) -> io::Result<()> {
     }
     let man = Man::new(command.clone().after_help(None))
         .source(concat!("Kibitz ", env!("CARGO_PKG_VERSION")));
-    let mut page = Vec::new();
-    man.render(&mut page)?;
-    rest.to_writer(&mut page)?;
-    fs::write(folder.join(man.get_filename()), page)?;
+    let (mut page, file) = (Vec::new(), folder.join(man.get_filename()));
+    // Expect, too, has a program called kibitz. Our pages name their source in their title line.
+    let is_ours = |line: &str| line.starts_with(".TH") && line.contains("\"Kibitz ");
+    if file.exists() && !fs::read_to_string(&file).is_ok_and(|old| old.lines().any(is_ours)) {
+        return Err(OutputError::foreign(&file));
+    }
+    man.render(&mut page)
+        .and_then(|()| rest.to_writer(&mut page))
+        .and_then(|()| fs::write(&file, page))
+        .map_err(|error| OutputError::new(&file, &error))?;
     (command.get_subcommands()).try_for_each(|command| write(command, false, folder))
 }
 

@@ -22,6 +22,7 @@ mod manpages;
 mod outcome;
 mod play;
 mod progress;
+mod public_folder;
 mod recording;
 mod remote;
 #[cfg(feature = "display")]
@@ -31,6 +32,8 @@ mod retired;
 mod round;
 mod screen;
 mod selfplay;
+mod send;
+mod shutdown;
 mod stopping;
 mod tangram;
 mod terminal;
@@ -100,6 +103,7 @@ fn run_command() -> Result<Outcome, Failure> {
         Some(Command::Track(flags)) => track::run(&flags, settings),
         Some(Command::Replay(flags)) => replay::run(&flags, settings),
         Some(Command::Round(flags)) => round::run(flags),
+        Some(Command::Send(flags)) => send::run(&flags, &settings),
         Some(Command::Analyse(flags)) => analyse::run(&flags, settings),
         Some(Command::Uci(flags)) => uci::run(&flags, &settings.engine),
         Some(Command::Eval(flags)) => eval::run(&flags, &settings.engine),

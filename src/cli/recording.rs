@@ -13,6 +13,7 @@ use super::cameras::Cameras;
 use super::engine_flags::EngineFlags;
 use super::outcome::Failure;
 use super::remote::broker_in;
+use super::send::SendCommand;
 use super::stopping::close_on_interruption;
 use crate::broadcast::Broadcast;
 use crate::capture::{Address, cause};
@@ -50,6 +51,8 @@ pub(super) struct RecordingFlags {
     out: Option<PathBuf>,
     #[command(flatten)]
     broadcast: BroadcastFlags,
+    #[arg(from_global)]
+    config: Option<PathBuf>,
 }
 
 impl RecordingFlags {
@@ -67,6 +70,7 @@ pub(super) struct Recording {
     mail: Option<PathBuf>,
     outputs: Outputs,
     pub broadcast: Broadcast,
+    send_command: SendCommand,
     settings: Settings,
     /// Whether nobody attends it, so that it waits for what is not there.
     pub waits: bool,
@@ -80,6 +84,7 @@ impl Recording {
             mail: None,
             outputs: Outputs::default().with_games_in_data_folder(),
             broadcast: Broadcast::new(&settings.broadcast).delayed(Duration::ZERO),
+            send_command: SendCommand::default(),
             settings,
             waits: false,
         }
@@ -122,9 +127,11 @@ impl Recording {
             broker,
             is_live: cameras.is_live(),
             is_hall: is_a_hall,
+            is_round: pairings.is_some() || flags.warm_up,
             out: flags.out.as_deref(),
         };
-        let broadcast = flags.broadcast.open(&settings, occasion)?;
+        let (broadcast, to) = flags.broadcast.open(&settings, occasion)?;
+        let config = flags.config.clone();
         let games = flags.out.clone().or_else(crate::settings::games_folder);
         let games = games.filter(|_| is_a_hall);
         // Recordings give the same games each time, whatever was done the time before.
@@ -136,6 +143,7 @@ impl Recording {
             mail: games,
             outputs,
             broadcast,
+            send_command: SendCommand { to, config },
             settings,
             waits,
         })
@@ -153,6 +161,7 @@ impl Recording {
         let mut app = App::new();
         app.insert_resource(self.settings)
             .insert_resource(self.outputs)
+            .insert_resource(self.send_command)
             .insert_resource(Profiles::usual())
             .add_plugins((KibitzPlugins, HallPlugin));
         if let Err(error) = self.broadcast.install(&mut app) {

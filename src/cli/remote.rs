@@ -43,6 +43,6 @@ pub(super) fn follow(recording: Recording) -> Result<Outcome, Failure> {
     games.extend(aired.map(|(board, game)| (board, Arc::unwrap_or_clone(game))));
     games.retain(|(_, game)| is_worth_keeping(game));
     games.sort_by_key(|(board, _)| *board);
-    print_pgns(&games)?;
-    Ok(Outcome::of(world.query::<&GameState>().iter(world)))
+    let outcome = print_pgns(&games).map(|()| Outcome::of(world.query::<&GameState>().iter(world)));
+    super::shutdown::close(app, outcome)
 }

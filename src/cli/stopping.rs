@@ -73,7 +73,8 @@ pub(super) fn close_on_interruption(app: &mut App) {
 
 /// Keeps systemd content while an app that has done its work waits for something.
 pub(super) fn stay_alive(app: &mut App) {
-    app.world_mut().run_schedule(Last);
+    // Where there is no systemd, an app may have nothing to run there.
+    let _ = app.world_mut().try_run_schedule(Last);
 }
 
 /// A hang-up stops Kibitz like SIGTERM, but must not under `nohup`, which the handler would

@@ -2,6 +2,7 @@
 
 mod printing;
 mod progress;
+mod stream_wait;
 
 use std::thread;
 use std::time::Duration;
@@ -12,6 +13,7 @@ use indicatif::ProgressBar;
 use self::printing::print_games;
 pub(super) use self::printing::print_pgns;
 use self::progress::{BAR_STEPS, show_progress};
+use self::stream_wait::StreamWait;
 use super::outcome::{Failure, Outcome};
 use super::recording::{Recording, RecordingFlags};
 use super::terminal::BARS;
@@ -24,15 +26,13 @@ pub(super) const UPDATE_INTERVAL: Duration = Duration::from_millis(40);
 
 pub(super) fn run(flags: &RecordingFlags, settings: Settings) -> Result<Outcome, Failure> {
     let wait = Duration::from_secs_f32(settings.stream_wait_seconds);
-    let mut recording = Recording::open(flags, settings, flags.wait)?;
+    let recording = Recording::open(flags, settings, flags.wait)?;
+    crate::feed::keep_the_computer_awake();
     if recording.cameras.list.is_empty() {
         if !flags.wait {
             recording.broadcast.await_broker(wait)?;
         }
         return super::remote::follow(recording);
-    }
-    if !flags.wait {
-        (recording.cameras).play(|supply| supply.giving_up_after(wait));
     }
     track(recording)
 }
@@ -77,10 +77,17 @@ impl Tracked<'_> {
 }
 
 /// An app that is ready for its first update.
-pub(super) fn without_a_window(recording: Recording) -> App {
+pub(super) fn without_a_window(mut recording: Recording) -> App {
     crate::table::start_tracking_threads(recording.cameras.count_boards());
+    let stream_wait = StreamWait::default();
+    if !recording.waits {
+        let flag = &stream_wait.has_expired;
+        recording
+            .cameras
+            .play(|supply| supply.giving_up_on(flag.clone()));
+    }
     let mut app = recording.into_app();
-    app.add_plugins((MinimalPlugins, super::retired::plugin))
+    app.add_plugins((MinimalPlugins, super::retired::plugin, stream_wait))
         .finish();
     app.cleanup();
     app
@@ -112,8 +119,11 @@ pub(super) fn track(mut recording: Recording) -> Result<Outcome, Failure> {
     bar.finish_and_clear();
     // The round's last tags are on their way to the journals.
     app.update();
-    let outcome = print_games(app.world_mut(), waits)?;
-    super::broadcasting::see_out(&mut app).map(|()| outcome)
+    let outcome = print_games(app.world_mut(), waits);
+    if outcome.is_ok() {
+        super::broadcasting::see_out(&mut app);
+    }
+    super::shutdown::close(app, outcome)
 }
 
 #[cfg(unix)]

@@ -16,7 +16,9 @@ pub(super) fn run(
 
     require_screen("kibitz track")?;
     let waits = flags.wait || screen.is_exhibition();
-    Window::open(Recording::open(flags, settings, waits)?, screen)?.run()
+    let recording = Recording::open(flags, settings, waits)?;
+    crate::feed::keep_the_computer_awake();
+    Window::open(recording, screen)?.run()
 }
 
 #[cfg(not(feature = "display"))]

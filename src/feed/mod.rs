@@ -1,6 +1,7 @@
 //! Sources as entities, each with a thread that reads it. Knows no chess.
 
 mod guard;
+mod inhibitor;
 mod key_device;
 mod parts;
 mod pump;
@@ -20,6 +21,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 pub(crate) use guard::Guard;
 #[cfg(test)]
 pub(crate) use guard::trap;
+#[cfg(feature = "display")]
+pub(crate) use inhibitor::Inhibit;
+pub(crate) use inhibitor::keep_the_computer_awake;
 pub use key_device::{KeyDevice, KeyDeviceError};
 pub(crate) use parts::{Parts, Places};
 pub(crate) use queue::{Arrival, FrameQueue, Subscriber, Subscription};

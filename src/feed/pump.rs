@@ -1,6 +1,7 @@
 //! A capture thread: reads, paces, delivers and reconnects.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -22,6 +23,8 @@ pub(super) struct Pump {
     /// What cuts the frames up for the run's parts, and the outlets of each.
     pub parts: Option<(Divider, Vec<Vec<Outlet>>)>,
     pub manner: Manner,
+    /// While this is set, a stream that is away is given up.
+    pub gives_up: Arc<AtomicBool>,
     /// What the source is known by, which its queues share.
     pub key: Arc<Mutex<String>>,
     /// A stamp and its moment, from which the moments of later stamps follow.
@@ -133,7 +136,17 @@ impl Pump {
         self.run.enter(FeedState::Reconnecting);
         let address = capture.address.clone();
         tracing::info!("{address}: the pictures have stopped; waiting for them to return");
-        let frame = self.retry(&address, || capture.reconnect())?;
+        let gone = Instant::now();
+        let Some(frame) = self.retry(&address, || capture.reconnect()) else {
+            if !self.run.is_over() {
+                let seconds = gone.elapsed().as_secs();
+                tracing::warn!(
+                    "{address}: gave up after {seconds} s without a picture; start Kibitz again \
+                     when the stream is back, or use --wait"
+                );
+            }
+            return None;
+        };
         tracing::info!("{address}: the pictures are back");
         self.anchor = None;
         Some(frame)
@@ -147,7 +160,8 @@ impl Pump {
         while wait.is_none_or(|wait| gone.elapsed() < wait) {
             self.run.sleep_until(Instant::now() + pause);
             pause = LONGEST_PAUSE.min(pause * 2);
-            if self.run.is_over() {
+            let is_given_up = address.is_stream() && self.gives_up.load(Ordering::Relaxed);
+            if is_given_up || self.run.is_over() {
                 break;
             }
             if let Some(done) = attempt() {

@@ -23,6 +23,8 @@ pub struct CameraFeed {
     pub progress: Option<f32>,
     /// Whether it is the built-in demo.
     pub is_demo: bool,
+    /// Whether it comes over the network.
+    pub(crate) is_stream: bool,
 }
 
 /// How a source is doing.

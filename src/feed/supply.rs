@@ -1,6 +1,7 @@
 //! What a source is to play, and how.
 
-use std::sync::Mutex;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use bevy::prelude::*;
@@ -27,6 +28,8 @@ pub struct Supply {
     pub(super) label: String,
     pub(super) is_demo: bool,
     pub(super) manner: Manner,
+    /// While this is set, a stream that is away is given up.
+    pub(super) gives_up: Arc<AtomicBool>,
     /// The lock only makes it `Sync`.
     pub(super) material: Mutex<Option<Material>>,
 }
@@ -38,6 +41,14 @@ impl Material {
             Self::Unopened(address) => address.camera_key(),
             Self::Opened(capture) => capture.key.clone(),
             Self::Made(_) => None,
+        }
+    }
+
+    pub fn is_stream(&self) -> bool {
+        match self {
+            Self::Unopened(address) => address.is_stream(),
+            Self::Opened(capture) => capture.address.is_stream(),
+            Self::Made(_) => false,
         }
     }
 }
@@ -57,6 +68,7 @@ impl Supply {
             label: label.into(),
             is_demo: false,
             manner: Manner::default(),
+            gives_up: Arc::default(),
             material: Mutex::new(Some(material)),
         }
     }
@@ -92,6 +104,12 @@ impl Supply {
     /// Ends a stream that stays away for this long. A camera is still waited for.
     pub fn giving_up_after(mut self, wait: Duration) -> Self {
         self.manner.stream_wait = Some(wait);
+        self
+    }
+
+    /// Ends a stream that is away while this flag is set. A camera is still waited for.
+    pub(crate) fn giving_up_on(mut self, flag: Arc<AtomicBool>) -> Self {
+        self.gives_up = flag;
         self
     }
 }

@@ -87,6 +87,7 @@ pub(crate) fn start_sources(
             let feed = CameraFeed {
                 label: format!("{}{suffix}", supply.label),
                 is_demo: supply.is_demo,
+                is_stream: material.is_stream(),
                 ..default()
             };
             let mut run = Run::new(feed, subscribers.clone(), waker.clone());
@@ -121,6 +122,7 @@ pub(crate) fn start_sources(
             outlets,
             parts: divider.zip(Some(part_outlets)),
             manner: supply.manner,
+            gives_up: supply.gives_up.clone(),
             key,
             anchor: None,
         };

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Round;
 use super::arbiter::{Arbiter, Seat};
-use crate::game::{JOURNAL, SavedGame, replace_file};
+use crate::game::{JOURNAL, SavedGame, id_of, replace_file};
 use crate::vision::Corners;
 
 const VERSION: u32 = 1;
@@ -69,6 +69,8 @@ impl Keeper {
         let files = fs::read_dir(&folder).into_iter().flatten().flatten();
         let found = (files.map(|file| file.path()))
             .filter(|path| path.extension().is_some_and(|ending| ending == "json"))
+            // A folder of this name may hold the user's own files too.
+            .filter(|path| id_of(path).starts_with("hall-"))
             .filter_map(|path| Some((read(&path)?, path)))
             .filter(|(kept, _)| {
                 now.saturating_sub(kept.changed) < KEPT_FOR && kept.tables.iter().any(is_ours)

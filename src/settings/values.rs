@@ -42,8 +42,10 @@ pub struct Settings {
     pub mirrored: bool,
     /// What a camera is asked for.
     pub camera: CameraSettings,
-    /// How long `kibitz track` waits for a stream that has dropped.
+    /// How long `kibitz track` waits for a stream that has dropped, once no board is live.
     pub stream_wait_seconds: f32,
+    /// The same while a game is in play. A file that names only the other wait sets both.
+    pub stream_wait_in_game_seconds: f32,
     /// Whether a saved game keeps a picture of the board for each move.
     pub keep_pictures: bool,
     /// The most that the pictures of all games in a folder may take. Zero sets no limit.
@@ -146,6 +148,8 @@ pub(super) struct Overlay {
     camera: Option<CameraSettings>,
     #[serde(deserialize_with = "wait_seconds")]
     stream_wait_seconds: Option<f32>,
+    #[serde(deserialize_with = "wait_seconds")]
+    stream_wait_in_game_seconds: Option<f32>,
     keep_pictures: Option<bool>,
     #[serde(deserialize_with = "pictures_megabytes")]
     pictures_megabytes: Option<f32>,
@@ -181,6 +185,10 @@ impl Overlay {
             mirrored: self.mirrored.unwrap_or(base.mirrored),
             camera: self.camera.unwrap_or(base.camera),
             stream_wait_seconds: self.stream_wait_seconds.unwrap_or(base.stream_wait_seconds),
+            stream_wait_in_game_seconds: self
+                .stream_wait_in_game_seconds
+                .or(self.stream_wait_seconds)
+                .unwrap_or(base.stream_wait_in_game_seconds),
             keep_pictures: self.keep_pictures.unwrap_or(base.keep_pictures),
             pictures_megabytes: self.pictures_megabytes.unwrap_or(base.pictures_megabytes),
             keep_days: self.keep_days.unwrap_or(base.keep_days),

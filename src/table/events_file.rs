@@ -1,10 +1,11 @@
 //! The events file: one line of JSON for each thing that happens.
 
-use std::fs::File;
-use std::io::{self, Write};
+use std::collections::VecDeque;
+use std::fs::{File, TryLockError};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use shakmaty::uci::UciMove;
 
 use super::OutputError;
@@ -13,6 +14,9 @@ use crate::tracking::TrackerEvent;
 
 /// The form of a line. It rises only if a field changes its meaning; new fields may appear.
 const VERSION: u32 = 1;
+
+/// Far more than a doubt with all of its readings takes.
+const MAX_LINE_BYTES: u64 = 1 << 16;
 
 #[derive(Default, Serialize)]
 struct Line<'a> {
@@ -70,47 +74,90 @@ impl<'a> Line<'a> {
     }
 }
 
+/// The fields that every line has, by which an events file is told from any other.
+#[derive(Deserialize)]
+#[expect(dead_code, reason = "it only matters that they are there")]
+struct CommonFields {
+    event: String,
+    board: usize,
+    game: usize,
+    ply: usize,
+}
+
 pub(super) struct EventsFile {
     path: PathBuf,
     file: File,
-    /// Whether the last write failed, which has been said.
-    is_failing: bool,
+    /// The lines that the disk has not taken yet, and what is left of one that it cut short.
+    pending: VecDeque<Vec<u8>>,
+    /// Why they are not written, which has been said.
+    pub fault: Option<String>,
 }
 
 impl EventsFile {
+    /// Empties an earlier events file. It refuses any other file, and one that is being written.
     pub fn create(path: &Path) -> Result<Self, OutputError> {
+        let unwritable = |error| OutputError::new(path, &error);
         // Lines go to the end, wherever that is, so that logrotate may cut the file short.
-        let open = || {
-            let file = File::options().append(true).create(true).open(path)?;
-            if file.metadata()?.is_file() {
-                // A handle that only appends cannot empty its file on every system.
-                File::create(path)?;
+        let file = File::options().append(true).create(true).open(path);
+        let file = file.map_err(unwritable)?;
+        if file.metadata().map_err(unwritable)?.is_file() {
+            // On Windows a lock would keep the readers out.
+            if cfg!(unix) && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+                return Err(OutputError::in_use(path));
             }
-            Ok(file)
-        };
+            if !is_empty_or_events(path).map_err(unwritable)? {
+                return Err(OutputError::foreign(path));
+            }
+            // A handle that only appends cannot empty its file on every system.
+            File::create(path).map_err(unwritable)?;
+        }
         Ok(Self {
             path: path.to_owned(),
-            file: open().map_err(|error: io::Error| OutputError::new(path, &error))?,
-            is_failing: false,
+            file,
+            pending: VecDeque::new(),
+            fault: None,
         })
     }
 
-    pub fn write(&mut self, board: usize, notices: &[Notice]) {
+    pub fn add(&mut self, board: usize, notices: &[Notice]) {
         for notice in notices {
-            let written = self.write_line(&Line::new(board, notice));
-            if let (Err(error), false) = (&written, self.is_failing) {
-                tracing::warn!("{}", OutputError::new(&self.path, error));
-            }
-            self.is_failing = written.is_err();
+            let mut line = serde_json::to_vec(&Line::new(board, notice)).unwrap_or_default();
+            line.push(b'\n');
+            self.pending.push_back(line);
         }
     }
 
-    /// One write for a line, so that a reader never sees half of one.
-    fn write_line(&mut self, line: &Line) -> io::Result<()> {
-        let mut text = serde_json::to_vec(line)?;
-        text.push(b'\n');
-        self.file.write_all(&text)
+    /// Writes the lines that wait. What fails is said once, and done by a later call.
+    pub fn flush(&mut self) {
+        let error = self.write_pending().err();
+        let fault = error.map(|error| OutputError::new(&self.path, &error).to_string());
+        if let (Some(fault), None) = (&fault, &self.fault) {
+            tracing::warn!("{fault}");
+        }
+        self.fault = fault;
     }
+
+    /// One write for a line, so that a reader sees half of one only while the disk is full.
+    fn write_pending(&mut self) -> io::Result<()> {
+        while let Some(line) = self.pending.front_mut() {
+            match self.file.write(line) {
+                Ok(0) => return Err(io::ErrorKind::WriteZero.into()),
+                Ok(length) if length < line.len() => drop(line.drain(..length)),
+                Ok(_) => drop(self.pending.pop_front()),
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                // A reader that has left is no failure.
+                Err(error) if error.kind() == io::ErrorKind::BrokenPipe => self.pending.clear(),
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+}
+
+fn is_empty_or_events(path: &Path) -> io::Result<bool> {
+    let mut first = Vec::new();
+    BufReader::new(File::open(path)?.take(MAX_LINE_BYTES)).read_until(b'\n', &mut first)?;
+    Ok(first.is_empty() || serde_json::from_slice::<CommonFields>(&first).is_ok())
 }
 
 #[cfg(test)]

@@ -51,6 +51,7 @@ pub use plugin::{KibitzPlugins, TablePlugin};
 pub(crate) use remote::Echo;
 pub use remote::Remote;
 pub use saving::{GamesFolder, OpenSavedGame, SavingFault, SetTags};
+pub(crate) use scribe::SavingStatus;
 pub use scribe::{OutputError, Outputs};
 pub use selection::{SelectTable, SelectedTable};
 #[doc(hidden)]

@@ -9,6 +9,7 @@ use super::cursor::move_cursors;
 use super::errands::{Errands, RunErrand, run_errands};
 use super::keys::{connect_keys, pass_keys};
 use super::saving::{open_saved_games, pass_tags, show_saving_faults};
+use super::scribe::SavingStatus;
 use super::selection::select_table;
 use super::systems::{pass_commands, show_records, show_views, start_scribe, start_tracking};
 use super::{
@@ -79,6 +80,7 @@ impl Plugin for TablePlugin {
         );
         app.init_resource::<Settings>()
             .init_resource::<Errands>()
+            .init_resource::<SavingStatus>()
             .init_resource::<SelectedTable>()
             .add_message::<SelectTable>()
             .add_message::<MoveCursor>()

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::OutputError;
-use crate::game::{JOURNAL, Journal, PictureCap, PictureFile, Saved};
+use crate::game::{Game, JOURNAL, Journal, PictureCap, PictureFile, Saved};
 
 /// Each journal that is held costs an open file. An older one is taken again if its game changes.
 const MOST_HELD: usize = 100;
@@ -97,6 +97,12 @@ impl SavedGames {
             filed.is_released = true;
         }
         self.forget_released();
+    }
+
+    /// The games of which something has yet to reach the disk.
+    pub fn unsaved(&self) -> impl Iterator<Item = &Game> {
+        let due = self.games.iter().filter_map(|filed| filed.due.as_ref());
+        due.map(|saved| &saved.game)
     }
 
     fn forget_released(&mut self) {

@@ -8,7 +8,7 @@ use super::desk::Order;
 use super::systems::Inboxes;
 use super::{CommandRefused, DoubtPictures, Table, VisionTask};
 use crate::feed::lock;
-use crate::table::scribe::Scribe;
+use crate::table::scribe::SavingStatus;
 
 /// The folder in which the tables' games are saved, for a [`Library`](crate::game::Library).
 /// It is there from the first update on.
@@ -86,8 +86,8 @@ pub(super) fn pass_tags(
     }
 }
 
-pub(super) fn show_saving_faults(scribe: Res<Scribe>, mut tables: Query<&mut SavingFault>) {
-    let fault = SavingFault(lock(&scribe.fault).clone());
+pub(super) fn show_saving_faults(status: Res<SavingStatus>, mut tables: Query<&mut SavingFault>) {
+    let fault = SavingFault(lock(&status.0).fault.clone());
     for mut shown in &mut tables {
         shown.set_if_neq(fault.clone());
     }

@@ -14,7 +14,7 @@ use super::outbox::{Notice, Record};
 use super::saved_games::{Draft, SavedGames};
 use crate::capture::cause;
 use crate::feed::{Waker, lock};
-use crate::game::PictureCap;
+use crate::game::{Game, PictureCap};
 
 /// Hours of changes to a game, so that a slow disk never holds up tracking.
 const QUEUED_REPORTS: usize = 4096;
@@ -32,23 +32,61 @@ pub struct Outputs {
 
 /// Why an output cannot be written: one line with its name, the cause and the way out.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{}: cannot be written ({cause}); check the folder, its permissions and its free space", .path.display())]
+#[error("{}: {fault}", .path.display())]
 pub struct OutputError {
     path: PathBuf,
-    cause: String,
+    fault: OutputFault,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+enum OutputFault {
+    #[error("cannot be written ({0}); check the folder, its permissions and its free space")]
+    Unwritable(String),
+    #[error("Kibitz did not write this file, and does not replace it; move it, or write elsewhere")]
+    Foreign,
+    #[error("another Kibitz is writing this file; stop that one, or write elsewhere")]
+    InUse,
 }
 
 impl OutputError {
     pub(crate) fn new(path: &Path, error: &io::Error) -> Self {
-        Self {
-            path: path.to_owned(),
-            cause: cause(error),
-        }
+        Self::of(path, OutputFault::Unwritable(cause(error)))
+    }
+
+    pub(crate) fn foreign(path: &Path) -> Self {
+        Self::of(path, OutputFault::Foreign)
+    }
+
+    pub(crate) fn in_use(path: &Path) -> Self {
+        Self::of(path, OutputFault::InUse)
+    }
+
+    fn of(path: &Path, fault: OutputFault) -> Self {
+        let path = path.to_owned();
+        Self { path, fault }
+    }
+
+    /// Whether the disk works, and the name is somebody else's.
+    pub(crate) fn is_taken(&self) -> bool {
+        matches!(self.fault, OutputFault::Foreign | OutputFault::InUse)
     }
 }
 
+/// What is not on the disk. A clone can still be read once the app has closed.
+#[derive(Resource, Clone, Default)]
+pub(crate) struct SavingStatus(pub Arc<Mutex<Unsaved>>);
+
+#[derive(Default)]
+pub(crate) struct Unsaved {
+    /// Why some game or event is not wholly saved.
+    pub fault: Option<String>,
+    /// The games that were not saved when the last table closed.
+    pub games: Vec<Game>,
+}
+
 impl Outputs {
-    /// Writes each event to this file as a line of JSON. What the file held is replaced.
+    /// Writes each event to this file as a line of JSON. An earlier events file is replaced, and
+    /// any other file is refused.
     pub fn with_events(mut self, file: &Path) -> Result<Self, OutputError> {
         self.events = Some(EventsFile::create(file)?);
         Ok(self)
@@ -64,6 +102,14 @@ impl Outputs {
     pub(crate) fn with_games_in_data_folder(mut self) -> Self {
         self.games = SavedGames::usual(crate::settings::games_folder());
         self
+    }
+
+    fn fault(&self) -> Option<&String> {
+        let of_events = self
+            .events
+            .as_ref()
+            .and_then(|events| events.fault.as_ref());
+        self.games.fault.as_ref().or(of_events)
     }
 
     pub(super) fn cap_pictures(&mut self, megabytes: f32) {
@@ -96,12 +142,10 @@ pub(super) struct Scribe {
     jobs: Sender<Job>,
     /// Where it puts new games.
     pub shelf: Shelf,
-    /// Why some game is not wholly saved.
-    pub fault: Arc<Mutex<Option<String>>>,
 }
 
 impl Scribe {
-    pub fn start(outputs: Outputs, waker: Waker) -> io::Result<Self> {
+    pub fn start(outputs: Outputs, status: SavingStatus, waker: Waker) -> io::Result<Self> {
         let (sender, jobs) = crossbeam_channel::bounded(QUEUED_REPORTS);
         let scribe = Self {
             jobs: sender,
@@ -110,12 +154,10 @@ impl Scribe {
                 keeps_the_demo: outputs.games.keeps_the_demo,
                 ..default()
             },
-            fault: default(),
         };
-        let fault = scribe.fault.clone();
         thread::Builder::new()
             .name("scribe".to_owned())
-            .spawn(move || write_down(&jobs, outputs, &fault, &waker))?;
+            .spawn(move || write_down(&jobs, outputs, &status.0, &waker))?;
         Ok(scribe)
     }
 
@@ -135,14 +177,9 @@ impl Scribe {
     }
 }
 
-fn write_down(
-    jobs: &Receiver<Job>,
-    mut outputs: Outputs,
-    fault: &Mutex<Option<String>>,
-    waker: &Waker,
-) {
+fn write_down(jobs: &Receiver<Job>, mut outputs: Outputs, unsaved: &Mutex<Unsaved>, waker: &Waker) {
     loop {
-        let first = match outputs.games.fault {
+        let first = match outputs.fault() {
             None => jobs.recv().map_err(RecvTimeoutError::from),
             Some(_) => jobs.recv_timeout(RETRY_INTERVAL),
         };
@@ -157,7 +194,6 @@ fn write_down(
         for id in batch.iter().flat_map(|job| &job.report.released) {
             outputs.games.release(id);
         }
-        lock(fault).clone_from(&outputs.games.fault);
         for Job { board, report, .. } in &batch {
             for Notice {
                 game, event, at, ..
@@ -166,8 +202,15 @@ fn write_down(
                 tracing::debug!("board {board}, game {game}, at {at:.2} s: {event:?}");
             }
             if let Some(events) = &mut outputs.events {
-                events.write(*board, &report.record.notices);
+                events.add(*board, &report.record.notices);
             }
+        }
+        if let Some(events) = &mut outputs.events {
+            events.flush();
+        }
+        lock(unsaved).fault = outputs.fault().cloned();
+        if batch.iter().any(|job| job.report.saved.is_some()) {
+            lock(unsaved).games = outputs.games.unsaved().cloned().collect();
         }
         for job in batch {
             lock(&job.outbox).absorb(job.report.record);

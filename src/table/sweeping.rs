@@ -1,4 +1,4 @@
-//! Deleting old games, if the settings ask for that.
+//! Deleting the drafts that kills have left, and old games if the settings ask for that.
 
 use std::path::PathBuf;
 use std::thread::{self, JoinHandle};
@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use crossbeam_channel::{RecvTimeoutError, Sender};
 
 use super::{GamesFolder, SeenBy};
-use crate::game::delete_older;
+use crate::game::{delete_older, remove_drafts};
 use crate::settings::Settings;
 
 const DAY: Duration = Duration::from_hours(24);
@@ -24,17 +24,18 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn start_sweeping(folder: Res<GamesFolder>, settings: Res<Settings>, mut commands: Commands) {
-    commands.insert_resource(match folder.0.clone().zip(settings.keeps_games_for()) {
-        Some((folder, age)) => Sweeper::start(folder, age, DAY),
+    commands.insert_resource(match folder.0.clone() {
+        Some(folder) => Sweeper::start(folder, settings.keeps_games_for(), DAY),
         None => Sweeper(None),
     });
 }
 
 impl Sweeper {
-    fn start(folder: PathBuf, age: Duration, interval: Duration) -> Self {
+    fn start(folder: PathBuf, age: Option<Duration>, interval: Duration) -> Self {
         let (stop, stopped) = crossbeam_channel::bounded(0);
         let sweep = move || loop {
-            if let count @ 1.. = delete_older(&folder, age) {
+            remove_drafts(&folder);
+            if let Some(count @ 1..) = age.map(|age| delete_older(&folder, age)) {
                 tracing::info!("{}: old games deleted: {count}", folder.display());
             }
             if stopped.recv_timeout(interval) != Err(RecvTimeoutError::Timeout) {
@@ -67,7 +68,7 @@ mod tests {
         let (path, pause) = (folder.path().join("a.journal"), Duration::from_millis(10));
         let mut journal = Journal::make(&path, false).unwrap();
         journal.save(&Saved::default(), &[]).unwrap();
-        let _sweeper = Sweeper::start(folder.path().to_owned(), pause, pause);
+        let _sweeper = Sweeper::start(folder.path().to_owned(), Some(pause), pause);
         thread::sleep(10 * pause);
         assert!(path.exists());
         drop(journal);

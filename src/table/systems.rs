@@ -10,7 +10,7 @@ use bevy::prelude::*;
 use super::desk::Order;
 use super::errands::RunErrand;
 use super::outbox::Notice;
-use super::scribe::Scribe;
+use super::scribe::{SavingStatus, Scribe};
 use super::task::Inbox;
 use super::{
     BoardCorners, CommandRefused, DoubtPictures, DoubtRaised, GameClock, GameCommand, GameEnded,
@@ -26,7 +26,8 @@ pub(super) fn start_scribe(world: &mut World) -> Result {
     let mut outputs = world.remove_resource::<Outputs>().unwrap_or_default();
     outputs.cap_pictures(world.resource::<Settings>().pictures_megabytes);
     let waker = world.get_resource_or_init::<Waker>().clone();
-    let scribe = Scribe::start(outputs, waker)?;
+    let status = world.resource::<SavingStatus>().clone();
+    let scribe = Scribe::start(outputs, status, waker)?;
     world.insert_resource(GamesFolder(scribe.shelf.folder.clone()));
     world.insert_resource(scribe);
     Ok(())

@@ -37,6 +37,7 @@ mod mishaps;
 mod motion;
 mod notes;
 mod old_games;
+mod own_files;
 mod pairings;
 mod passwords;
 mod pgn;

@@ -101,7 +101,7 @@ fn track_sees_the_push_through_says_what_was_refused_and_never_shows_the_token()
     let pushed: Vec<String> = lichess.log().games.values().map(hall::moves).collect();
     assert_eq!(pushed, [OPENING.join(" ")]);
     assert_eq!(
-        hall::moves(&hall::games(&home.read("round/games.pgn"))[0]),
+        hall::moves(&hall::games(&home.read("round/broadcast/games.pgn"))[0]),
         pushed[0]
     );
     let saved = home
@@ -141,7 +141,8 @@ fn the_folders_file_is_replaced_and_never_rewritten_and_outlasts_its_folder() {
     let opened = File::open(home.path("live/games.pgn")).unwrap();
     plays("d2d4", "d4 *\n");
     assert!(read_to_string(opened).unwrap().ends_with("e4 *\n"));
-    assert_eq!(home.files("live", ""), [home.path("live/games.pgn")]);
+    let files = ["live/.games.pgn.lock", "live/games.pgn"];
+    assert_eq!(home.files("live", ""), files.map(|file| home.path(file)));
     std::fs::remove_dir_all(home.path("live")).unwrap();
     plays("c2c4", "c4 *\n");
 }

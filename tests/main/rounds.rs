@@ -288,7 +288,8 @@ fn the_pairings_name_the_printed_and_the_saved_games_but_not_the_blitz() {
     ];
     let line = |game: &Game| format!("{} {}", tags(game, "Round White"), moves(game));
     let ran = home.kibitz(&arguments);
-    ran.ended_well_saying(2);
+    ran.ended_well_saying(3);
+    assert!(ran.stderr.contains("kept/broadcast/games.pgn"));
     let unseen = "round 4: no camera here sees board 2 (Réti, Richard - Lasker, Emanuel)";
     for said in [unseen, "board 1: game 2 is saved but not broadcast"] {
         assert!(ran.stderr.contains(said), "{}", ran.stderr);
@@ -327,7 +328,7 @@ fn a_round_that_version_1_saved_goes_on() {
     let now = jiff::Timestamp::now().as_second().to_string();
     let sample = include_str!("../samples/round-1.json").replace("1773511200", &now);
     home.write(
-        "games/rounds/hall.json",
+        "games/rounds/hall-0.json",
         sample.replace("http://camera.test", &camera),
     );
     home.write(

@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
+use std::time::Duration;
 
 use crate::support::footage::{FRAMES, OPENING, OPENING_IN_PGN, encode, script};
 use crate::support::program::{Home, movetext};
@@ -21,6 +22,11 @@ fn a_stream_faster_than_real_time_gives_the_same_game_as_its_file() {
     let ran = home.kibitz(&["track", &address, "--events", "stream", "--out", "kept"]);
 
     assert_eq!((ran.code, &*movetext(&ran.stdout)), (0, OPENING_IN_PGN));
+    assert!(
+        ran.stderr.lines().last().unwrap().contains("gave up after"),
+        "{}",
+        ran.stderr
+    );
     assert!(ran.stdout.contains("[Date \"2"), "{}", ran.stdout);
     let told = |name| {
         let events = home.events(name).into_iter();
@@ -41,7 +47,6 @@ fn a_stream_faster_than_real_time_gives_the_same_game_as_its_file() {
 #[test]
 fn a_stream_that_drops_and_returns_is_one_game_until_ctrl_c() {
     let home = Home::new();
-    home.write(".config/kibitz/config.ron", "(stream_wait_seconds: 3600)");
     let cut = (script(&OPENING[..2]).seconds() * 10.0) as usize;
     encode(&FRAMES[..cut], &home.path("before.mp4"));
     encode(&FRAMES[cut..], &home.path("after.mp4"));
@@ -50,15 +55,20 @@ fn a_stream_that_drops_and_returns_is_one_game_until_ctrl_c() {
 
     let _first = serve(&home, "before.mp4", port);
     await_server(port);
-    let kibitz = home.start(&[
+    let mut kibitz = home.start(&[
         "track",
         &format!("http://127.0.0.1:{port}/live"),
         "--events",
         "e",
     ]);
     wait_until("the drop", 20, || times_stopped() == 1);
+    // Longer than a stream without a game is waited for.
+    std::thread::sleep(Duration::from_secs(8));
     let _second = serve(&home, "after.mp4", port);
-    wait_until("the second drop", 20, || times_stopped() == 2);
+    wait_until("the second drop", 20, || {
+        assert!(!kibitz.has_ended(), "{}", home.read("stderr"));
+        times_stopped() == 2
+    });
     kibitz.signal("INT");
 
     let ran = home.finish(kibitz);

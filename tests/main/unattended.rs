@@ -164,3 +164,31 @@ fn a_still_window_without_its_camera_goes_on_pinging_and_closes_on_ctrl_c() {
     let ran = home.finish(kibitz);
     ran.ended_well_saying(1);
 }
+
+#[test]
+fn track_holds_off_suspending_for_as_long_as_it_runs() {
+    use std::os::unix::fs::PermissionsExt;
+
+    for (desktop, program, flags) in [
+        ("ubuntu:GNOME", "gnome-session-inhibit", "--inhibit suspend"),
+        ("KDE", "kde-inhibit", "--power"),
+        ("KDE", "systemd-inhibit", "--what=idle:sleep"),
+        ("", "systemd-inhibit", "--what=idle:sleep"),
+    ] {
+        let home = Home::new();
+        let script = "#!/bin/sh\necho \"$*\" >asked\nread -r _\necho >released\n";
+        let stand_in = home.write(&format!("bin/{program}"), script);
+        std::fs::set_permissions(stand_in, PermissionsExt::from_mode(0o755)).unwrap();
+        let mut command = home.command(&["track", "--wait", "/dev/video250"]);
+        command
+            .env("PATH", home.path("bin"))
+            .env("XDG_CURRENT_DESKTOP", desktop);
+        let kibitz = Running::new(&mut command);
+        wait_until("the request", 20, || home.read("asked").starts_with(flags));
+        assert!(!home.path("released").exists());
+        drop(kibitz);
+        wait_until("the release after a kill", 20, || {
+            home.path("released").exists()
+        });
+    }
+}

@@ -5,10 +5,20 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::journal::cause;
-use super::{JOURNAL, PgnEntry, PgnReader, SavedGame, is_journal};
+use super::{Game, JOURNAL, PgnEntry, PgnReader, SavedGame, is_journal};
 
 /// The file in which a broadcast keeps its round. Beside journals it only repeats their games.
 pub const ROUND_FILE: &str = "games.pgn";
+
+/// Whether every game in a file has the tags that a broadcast gives to its games.
+pub fn is_from_a_broadcast(file: &Path) -> bool {
+    let has_tags = |game: Game| {
+        ["GameId", "Board", "Round"]
+            .iter()
+            .all(|tag| game.tag(tag).is_some())
+    };
+    entries(file).all(|entry| entry.is_ok_and(|entry| entry.game.is_some_and(has_tags)))
+}
 
 /// The file itself, or a folder's journals and other PGN files in natural order.
 pub fn game_files(path: &Path) -> io::Result<Vec<PathBuf>> {
@@ -29,7 +39,7 @@ pub fn game_files(path: &Path) -> io::Result<Vec<PathBuf>> {
         file.is_file() && (is_journal(file) || is_pgn(file)) && !name(file).starts_with('.')
     });
     if files.iter().any(|file| is_journal(file)) {
-        files.retain(|file| name(file) != ROUND_FILE);
+        files.retain(|file| name(file) != ROUND_FILE || !is_from_a_broadcast(file));
     }
     files.sort_by(|a, b| natord::compare(&name(a), &name(b)).then(a.cmp(b)));
     Ok(files)

@@ -3,6 +3,7 @@
 #![warn(missing_docs)]
 
 mod clock;
+mod drafts;
 mod encoding;
 mod ending;
 mod export;
@@ -26,6 +27,8 @@ pub mod typeset;
 #[doc(hidden)]
 pub use clock::Clock;
 pub use clock::{ClockReading, Flag, TimeControl, TimeControlError};
+#[doc(hidden)]
+pub use drafts::remove_drafts;
 pub use ending::{Ending, GameResult, Reason};
 pub use export::{LichessLink, Paper};
 #[doc(hidden)]
@@ -33,7 +36,7 @@ pub use export::{PrintError, print_pdf};
 #[doc(hidden)]
 pub use export::{new_file, scoresheets_pdf};
 #[doc(hidden)]
-pub use files::{ROUND_FILE, entries, game_files, unreadable};
+pub use files::{ROUND_FILE, entries, game_files, is_from_a_broadcast, unreadable};
 #[doc(hidden)]
 pub use journal::JournalError;
 #[doc(hidden)]
@@ -45,7 +48,7 @@ pub use library::{Library, SavedGame, Search};
 #[doc(hidden)]
 pub use library::{OPENED, delete_older, id_of, is_journal, journals_in, last_change};
 #[doc(hidden)]
-pub use line::advance;
+pub use line::{advance, numbered};
 pub use notes::{Annotation, AnnotationError, Shape, ShapeColour};
 #[doc(hidden)]
 pub use notes::{MoveTree, Overlay, prose};
@@ -53,7 +56,7 @@ pub use pgn::{PgnEntry, PgnProblem, PgnReader};
 pub use ply::{Doubt, Ply, PlyTime};
 pub use record::{Game, IllegalMove, Variation};
 #[doc(hidden)]
-pub use replacement::{Replacement, replace_file};
+pub use replacement::{Replacement, replace_file, set_aside};
 pub use start::{Start, StartError};
 #[doc(hidden)]
 pub use text::whole_text;

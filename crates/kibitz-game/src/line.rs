@@ -37,7 +37,7 @@ pub(super) fn number(before: &Chess, interrupted: bool) -> String {
 }
 
 /// A line such as `1... e5 2. Nf3`, up to its first illegal move.
-pub(super) fn numbered(from: &Chess, line: impl IntoIterator<Item = UciMove>) -> String {
+pub fn numbered(from: &Chess, line: impl IntoIterator<Item = UciMove>) -> String {
     let mut position = from.clone();
     let words = line.into_iter().enumerate().map_while(|(index, uci)| {
         let number = number(&position, index == 0);

@@ -7,7 +7,10 @@ use std::path::{Path, PathBuf};
 
 use tempfile::{Builder, NamedTempFile};
 
-use super::JournalError;
+use super::{JournalError, new_file};
+
+/// How the name of a [`Replacement::of`] draft begins.
+const DRAFT_PREFIX: &str = ".kibitz-draft-";
 
 /// A hidden draft that takes a file's place once it is finished, and is removed if it is dropped.
 pub struct Replacement {
@@ -17,7 +20,8 @@ pub struct Replacement {
 
 impl Replacement {
     /// For a file that others may write too. A link is followed, and an old file's permissions are
-    /// kept. The draft has the file's ending, by which an encoder chooses its format.
+    /// kept. The draft has the file's ending, by which an encoder chooses its format. Drafts that
+    /// kills have left in the folder are removed.
     pub fn of(path: &Path) -> io::Result<Self> {
         let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
         if target.is_dir() {
@@ -26,16 +30,22 @@ impl Replacement {
         let mut ending = OsString::from(".");
         ending.push(path.extension().unwrap_or("draft".as_ref()));
         let folder = folder_of(&target);
-        let draft = (Builder::new().suffix(&ending)).make_in(folder, |at| File::create_new(at))?;
+        remove_stale_drafts(folder, |name| name.starts_with(DRAFT_PREFIX));
+        let draft = Builder::new()
+            .prefix(DRAFT_PREFIX)
+            .suffix(&ending)
+            .make_in(folder, create_draft)?;
         Ok(Self { draft, target })
     }
 
     /// For a file that has one writer. Its draft always has one name, so kills heap none up.
     fn of_own(path: &Path) -> io::Result<Self> {
         let (draft, target) = (draft_of(path), path.to_owned());
+        // Usually there is none. If one cannot be removed, making the new one fails and says why.
+        let _ = fs::remove_file(&draft);
         let draft = (Builder::new().prefix(draft.file_name().unwrap_or_default()))
             .rand_bytes(0)
-            .make_in(folder_of(path), |at| File::create(at))?;
+            .make_in(folder_of(path), create_draft)?;
         Ok(Self { draft, target })
     }
 
@@ -95,6 +105,52 @@ pub(super) fn draft_of(path: &Path) -> PathBuf {
     path.with_file_name(format!(".{name}.draft"))
 }
 
+/// The name of the file that a draft of [`replace_file`] was to replace.
+pub(super) fn target_of(draft: &str) -> Option<&str> {
+    draft.strip_prefix('.')?.strip_suffix(".draft")
+}
+
+/// A draft is locked while it is written, which tells it from one that a kill has left. On Windows
+/// a lock would keep out the encoder that writes it, so there drafts are neither locked nor swept.
+fn create_draft(path: &Path) -> io::Result<File> {
+    loop {
+        let file = File::create_new(path)?;
+        // A sweep may have removed it before it was locked.
+        if !cfg!(unix) || file.lock().is_err() || path.exists() {
+            return Ok(file);
+        }
+    }
+}
+
+/// Removes the files in a folder that have a draft's name, unless they are being written.
+pub(super) fn remove_stale_drafts(folder: &Path, is_draft: impl Fn(&str) -> bool) {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    for entry in entries.filter(|entry| entry.file_name().to_str().is_some_and(&is_draft)) {
+        if cfg!(unix)
+            && entry.file_type().is_ok_and(|kind| kind.is_file())
+            && let Ok(draft) = File::open(entry.path())
+            && draft.try_lock().is_ok()
+            && let Err(error) = fs::remove_file(entry.path())
+        {
+            tracing::debug!("{}: not removed ({error})", entry.path().display());
+        }
+    }
+}
+
+/// Renames a file that Kibitz did not write as it now stands, so that its name is free.
+pub fn set_aside(path: &Path) -> Result<(), JournalError> {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let (_, kept) = new_file(folder_of(path), &name, "old")
+        .and_then(|reserved| fs::rename(path, &reserved.1).map(|()| reserved))
+        .map_err(|error| JournalError::unwritable(path, &error))?;
+    tracing::warn!(
+        "{}: it is not as Kibitz wrote it, so it is kept as {}",
+        path.display(),
+        kept.display()
+    );
+    Ok(())
+}
+
 /// Makes a new name outlast a power cut, on the systems that can sync a folder.
 pub(super) fn sync_name(path: &Path) {
     let _ = File::open(folder_of(path)).and_then(|folder| folder.sync_all());
@@ -132,5 +188,16 @@ mod tests {
         assert_eq!(fs::metadata(&file)?.permissions().mode() & 0o777, 0o600);
         assert_eq!(fs::read_dir(folder.path())?.count(), 2);
         Ok(())
+    }
+
+    #[test]
+    fn a_draft_left_by_a_kill_goes_and_one_that_is_being_written_stays() -> io::Result<()> {
+        let folder = tempfile::tempdir()?;
+        let in_progress = Replacement::of(&folder.path().join("film.mp4"))?;
+        let stale = folder.path().join(".kibitz-draft-AbC123.mp4");
+        fs::write(&stale, "left by a kill")?;
+        Replacement::of(&folder.path().join("sheet.pdf"))?.finish()?;
+        assert!(!stale.exists());
+        in_progress.finish()
     }
 }

@@ -10,7 +10,7 @@ use std::thread;
 use shakmaty::EnPassantMode;
 use shakmaty::fen::Fen;
 
-use super::{Progress, TrainError, games};
+use super::{Progress, TrainError, games, refuse_foreign};
 use crate::analysis::{Book, EngineCommand, UciEngine};
 
 const HEADER: &str = "game,fen,score\n";
@@ -34,6 +34,7 @@ impl Labeller {
         let name = UciEngine::start(&self.command)?.name().to_owned();
         let stem = (name.to_lowercase()).replace(|c: char| !c.is_ascii_alphanumeric(), "-");
         let path = folder.join(format!("{stem}-depth{depth}-seed{seed}.csv"));
+        refuse_foreign(&path, HEADER)?;
         let unwritable = |error| TrainError::unwritable(&path, &error);
         let (mut file, mut done) = take_up(&path).map_err(unwritable)?;
         let next = AtomicU64::new(done);

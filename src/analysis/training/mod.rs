@@ -18,6 +18,7 @@ mod source;
 #[cfg(test)]
 mod tests;
 
+use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 use std::{fmt, fs, io};
@@ -36,6 +37,8 @@ use crate::game::replace_file;
 pub(crate) const WEIGHTS: &str = "kibitz.weights";
 pub(crate) const CURVES: &str = "curves.svg";
 const CHECKPOINT: &str = "checkpoint";
+/// How weights and checkpoints begin.
+const BINARY_START: &str = "KIBITZ";
 
 /// Why training ended early: one line with the cause and the way out.
 #[derive(Debug, thiserror::Error)]
@@ -110,6 +113,9 @@ pub(crate) fn train(
     progress: &mut dyn FnMut(Progress),
 ) -> Result<Summary, TrainError> {
     let _lock = lock(folder)?;
+    refuse_foreign(&folder.join(WEIGHTS), BINARY_START)?;
+    refuse_foreign(&folder.join(CHECKPOINT), BINARY_START)?;
+    refuse_foreign(&folder.join(CURVES), plot::OPENING_TAG)?;
     let (gathering, origin) = source.gather(recipe, folder, progress)?;
     let samples = gathering.split(recipe)?;
     let (learnt, held_out) = (samples.learnt.len(), samples.held_out.len());
@@ -158,7 +164,12 @@ pub(crate) fn train(
 
 /// Makes the folder, and keeps a second run out of it until the result is dropped.
 fn lock(folder: &Path) -> Result<fs::File, TrainError> {
-    let file = fs::create_dir_all(folder).and_then(|()| fs::File::create(folder.join(".lock")));
+    let file = fs::create_dir_all(folder).and_then(|()| {
+        fs::File::options()
+            .append(true)
+            .create(true)
+            .open(folder.join(".lock"))
+    });
     let file = file.map_err(|error| TrainError::unwritable(folder, &error))?;
     match file.try_lock() {
         Err(fs::TryLockError::WouldBlock) => Err(TrainError(format!(
@@ -166,6 +177,23 @@ fn lock(folder: &Path) -> Result<fs::File, TrainError> {
             folder.display()
         ))),
         _ => Ok(file),
+    }
+}
+
+/// Fails if there is a file that does not begin as ours does. One that was cut short is ours.
+fn refuse_foreign(path: &Path, start: &str) -> Result<(), TrainError> {
+    let mut found = Vec::new();
+    let read =
+        fs::File::open(path).and_then(|file| file.take(start.len() as u64).read_to_end(&mut found));
+    match read {
+        Err(error) if error.kind() != io::ErrorKind::NotFound => {
+            Err(TrainError::unwritable(path, &error))
+        }
+        _ if start.as_bytes().starts_with(&found) => Ok(()),
+        _ => Err(TrainError(format!(
+            "{}: Kibitz did not write this file, and does not replace it; move it, or give another --out",
+            path.display()
+        ))),
     }
 }
 

@@ -11,6 +11,8 @@ const BOTTOM: f64 = 352.0;
 const TICKS: usize = 10;
 const LINE_HEIGHT: f64 = 16.0;
 
+pub(super) const OPENING_TAG: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" width="740" height="400" font-family="sans-serif" font-size="13">"#;
+
 pub(super) fn curves(summary: &Summary) -> String {
     let count = summary.epochs.len();
     let learnt = summary.epochs.iter().map(|epoch| epoch.learnt.error);
@@ -37,10 +39,16 @@ pub(super) fn curves(summary: &Summary) -> String {
 
     let title = "Error of the winning chances (root mean square, percentage points)";
     let mut parts = vec![
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="740" height="400" font-family="sans-serif" font-size="13">"#.to_owned(),
+        OPENING_TAG.to_owned(),
         r#"<rect width="740" height="400" fill="white"/>"#.to_owned(),
         text(LEFT, TOP - 22.0, "start", "black", title),
-        text((LEFT + RIGHT) / 2.0, BOTTOM + 38.0, "middle", "black", "Epoch"),
+        text(
+            (LEFT + RIGHT) / 2.0,
+            BOTTOM + 38.0,
+            "middle",
+            "black",
+            "Epoch",
+        ),
     ];
     for error in (0..=highest).step_by(highest.div_ceil(TICKS)) {
         let y = y(error as f64);

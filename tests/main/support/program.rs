@@ -112,6 +112,9 @@ impl Home {
             .current_dir(self.folder())
             .env_clear();
         command.envs(std::env::vars_os().filter(|(name, _)| name == "LD_LIBRARY_PATH"));
+        // So that no test keeps the computer that runs it awake.
+        let no_bus = format!("unix:path={}", self.path("no-bus").display());
+        command.env("DBUS_SYSTEM_BUS_ADDRESS", no_bus);
         command.env("HOME", self.folder()).stdin(Stdio::null());
         command.stdout(fs::File::create(self.path("stdout")).unwrap());
         command.stderr(fs::File::create(self.path("stderr")).unwrap());

@@ -11,6 +11,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 pub use pictures::PictureCap;
+pub(crate) use pictures::is_picture_name;
 pub use records::read_journal;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -20,9 +21,9 @@ use super::Game;
 
 /// How the names of a game's files end. They share the rest, which is its id.
 pub const JOURNAL: &str = "journal";
-const PGN: &str = "pgn";
-const SHEET: &str = "txt";
-const PICTURES: &str = "pictures";
+pub(crate) const PGN: &str = "pgn";
+pub(crate) const SHEET: &str = "txt";
+pub(crate) const PICTURES: &str = "pictures";
 
 /// Ten times what a saved picture takes at worst. A longer file is cut, and so fails its checksum.
 const MOST_PICTURE_BYTES: u64 = 4 << 20;

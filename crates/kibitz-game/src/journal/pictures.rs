@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::{PICTURES, PictureFile};
+use crate::replacement::target_of;
 
 /// A file takes whole blocks of the disk, which are seldom larger than this many bytes.
 const BLOCK: u64 = 4096;
@@ -73,18 +74,22 @@ fn entries(folder: &Path) -> impl Iterator<Item = DirEntry> + use<> {
     fs::read_dir(folder).into_iter().flatten().flatten()
 }
 
+/// Whether a name is a number and a checksum, as those of our pictures are.
+pub(crate) fn is_picture_name(name: &str) -> bool {
+    let parts = name
+        .strip_suffix(".jpg")
+        .and_then(|stem| stem.split_once('-'));
+    parts.is_some_and(|(number, sum)| {
+        number.parse::<usize>().is_ok() && sum.len() == 8 && u32::from_str_radix(sum, 16).is_ok()
+    })
+}
+
 /// The files in a game's folder of pictures that we wrote, or began to write.
 fn pictures_in(album: &Path) -> impl Iterator<Item = PathBuf> {
     let is_ours = |entry: &DirEntry| {
         let name = entry.file_name();
         let name = name.to_string_lossy();
-        let stem = name.trim_start_matches('.').split_once(".jpg");
-        let parts = stem.filter(|(_, rest)| rest.is_empty() || name.starts_with('.'));
-        (parts.and_then(|(stem, _)| stem.split_once('-'))).is_some_and(|(number, sum)| {
-            number.parse::<usize>().is_ok()
-                && sum.len() == 8
-                && u32::from_str_radix(sum, 16).is_ok()
-        })
+        is_picture_name(target_of(&name).unwrap_or(&name))
     };
     entries(album).filter(is_ours).map(|entry| entry.path())
 }

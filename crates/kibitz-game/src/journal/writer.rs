@@ -8,8 +8,9 @@ use serde_json::Value;
 
 use super::pictures::remove_pictures;
 use super::records::{Contents, line};
-use super::{Fault, JournalError, PGN, PICTURES, PictureFile, SHEET, Saved};
-use crate::replacement::{draft_of, replace_file, sync_name};
+use super::{Fault, JournalError, PGN, PICTURES, PictureFile, SHEET, Saved, read_journal};
+use crate::Game;
+use crate::replacement::{draft_of, replace_file, set_aside, sync_name};
 
 /// A journal that nobody else can write to for as long as this lives.
 pub struct Journal {
@@ -18,8 +19,8 @@ pub struct Journal {
     /// What the file says, and how long it is.
     document: Value,
     length: u64,
-    /// The PGN and the sheet as they were last written.
-    texts: [String; 2],
+    /// The PGN and the sheet as they were last written, if they were.
+    texts: [Option<String>; 2],
 }
 
 impl Journal {
@@ -61,7 +62,10 @@ impl Journal {
             file,
             document: contents.document.clone(),
             length: contents.length + u64::from(contents.is_open_ended),
-            texts: Default::default(),
+            texts: contents
+                .saved()
+                .map(|saved| own_texts(path, &saved.game))
+                .unwrap_or_default(),
         };
         Ok((journal, contents))
     }
@@ -82,9 +86,15 @@ impl Journal {
         (self.append(saved)).map_err(|error| JournalError::unwritable(&self.path, &error))?;
         let texts = [(PGN, saved.game.to_pgn()), (SHEET, saved.game.to_text())];
         for ((ending, text), written) in texts.into_iter().zip(&mut self.texts) {
-            if text != *written {
-                replace_file(&self.path.with_extension(ending), text.as_bytes())?;
-                *written = text;
+            if written.as_ref() != Some(&text) {
+                let file = self.path.with_extension(ending);
+                if file.exists()
+                    && read_text(&file).is_none_or(|found| found != text && Some(found) != *written)
+                {
+                    set_aside(&file)?;
+                }
+                replace_file(&file, text.as_bytes())?;
+                *written = Some(text);
             }
         }
         self.add_pictures(pictures)
@@ -126,6 +136,7 @@ impl Journal {
     }
 
     /// Removes all of a game's files, its journal last, so that a game half removed is still listed.
+    /// A PGN or a sheet that Kibitz did not write stays.
     pub fn delete(path: &Path) -> Result<(), JournalError> {
         let lock = File::open(path).map_err(|error| JournalError::unreadable(path, &error))?;
         if matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) {
@@ -133,9 +144,12 @@ impl Journal {
         }
         let texts = [PGN, SHEET].map(|ending| path.with_extension(ending));
         let drafts = texts.each_ref().map(|text| draft_of(text));
+        let own = read_journal(path).map(|(saved, _)| own_texts(path, &saved.game));
+        let texts = texts.iter().zip(own.unwrap_or_default());
+        let texts = texts.filter_map(|(file, own)| own.and(Some(file)));
         let album = path.with_extension(PICTURES);
         remove_pictures(&album).map_err(|error| JournalError::unwritable(&album, &error))?;
-        for file in texts.iter().chain(&drafts).chain([&path.to_owned()]) {
+        for file in texts.chain(&drafts).chain([&path.to_owned()]) {
             let removed = fs::remove_file(file);
             if let Some(error) = removed
                 .err()
@@ -146,4 +160,18 @@ impl Journal {
         }
         Ok(())
     }
+}
+
+fn read_text(file: &Path) -> Option<String> {
+    file.is_file().then(|| fs::read_to_string(file).ok())?
+}
+
+/// What the PGN and the sheet beside a journal hold, if they were written from its game. They may
+/// be somebody's own files: the journal may have been renamed, or the PGN edited.
+fn own_texts(journal: &Path, game: &Game) -> [Option<String>; 2] {
+    let [pgn, sheet] = [PGN, SHEET].map(|ending| read_text(&journal.with_extension(ending)));
+    let pgn = pgn.filter(|pgn| *pgn == game.to_pgn());
+    // The sheet's layout is not the same in every release, so the PGN speaks for both.
+    let sheet = sheet.filter(|sheet| pgn.is_some() || *sheet == game.to_text());
+    [pgn, sheet]
 }
