@@ -9,10 +9,11 @@ use bevy::prelude::*;
 use super::outcome::{Failure, Outcome};
 use super::recording::Recording;
 use super::screen::ScreenFlags;
+use super::shutdown::Shutdown;
 use super::stopping::is_interrupted;
 use crate::feed::lock;
-use crate::shell::{Kiosk, Server};
-use crate::table::{GameState, KibitzSet, SeenBy, VisionTask};
+use crate::shell::{Kiosk, OutlivesRenderer, RendererStopped, Server};
+use crate::table::{GameState, KibitzSet, SeenBy, Status, VisionTask};
 
 /// How often an exhibition tries a screen that does not answer.
 const TRY_AGAIN: Duration = Duration::from_millis(500);
@@ -78,6 +79,18 @@ pub(super) fn run_window(mut app: App, instead: &str) -> Result<(), Failure> {
     })
 }
 
+/// Lets systemd restart an exhibition that cannot draw, at a moment when that costs no move.
+fn end_between_games(tables: Query<&GameState, With<SeenBy>>, mut exit: MessageWriter<AppExit>) {
+    let is_on = |state: &GameState| {
+        !state.game.plies.is_empty()
+            && state.game.ending.is_none()
+            && state.status != Status::AwaitingPieces
+    };
+    if !tables.iter().any(is_on) {
+        exit.write(AppExit::error());
+    }
+}
+
 /// An app that has reached its screen and its renderer.
 pub(super) struct Window(App);
 
@@ -85,8 +98,13 @@ impl Window {
     pub fn open(mut recording: Recording, screen: &ScreenFlags) -> Result<Self, Failure> {
         recording.broadcast = recording.broadcast.with_pictures();
         let mut app = recording.into_app();
+        app.insert_resource(OutlivesRenderer);
         if let Some(kiosk) = screen.kiosk() {
             app.insert_resource(kiosk);
+            if std::env::var_os("NOTIFY_SOCKET").is_some() {
+                let has_stopped = resource_exists::<RendererStopped>;
+                app.add_systems(Last, end_between_games.run_if(has_stopped));
+            }
         }
         Self::of(app)
     }
@@ -109,6 +127,9 @@ impl Window {
             }
         };
         self.0.add_systems(Update, follow.after(KibitzSet::Record));
-        run_window(self.0, "kibitz track").map(|()| *lock(&outcome))
+        let shutdown = Shutdown::of(self.0.world());
+        let ran = run_window(self.0, "kibitz track");
+        let ran = ran.and(shutdown.print_unsaved_games());
+        shutdown.report(ran.map(|()| *lock(&outcome)))
     }
 }

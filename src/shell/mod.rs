@@ -8,8 +8,10 @@ pub(crate) mod font;
 mod kiosk;
 mod lock;
 mod monitors;
+mod pacing;
 mod picture;
 mod quality;
+mod recovery;
 mod server;
 mod sleep;
 mod window;
@@ -29,6 +31,7 @@ pub(crate) use kiosk::{Canvas, Kiosk, KioskPass};
 pub(crate) use lock::KeyGuard;
 pub(crate) use picture::shrunk;
 pub(crate) use quality::Quality;
+pub(crate) use recovery::{OutlivesRenderer, RendererStopped};
 pub(crate) use server::Server;
 
 /// An empty window for egui, or with a [`Kiosk`] an empty screen.
@@ -45,6 +48,8 @@ impl PluginGroup for ShellPlugins {
             .add(EguiPlugin::default())
             .add(window::PanelWindow)
             .add(sleep::plugin)
+            .add(pacing::plugin)
+            .add(recovery::RecoveryPlugin)
             .add(alarm::plugin)
             .add(chords::plugin)
             .add(kiosk::plugin)

@@ -40,6 +40,7 @@ impl Windows<'_, '_> {
             title: "Kibitz exhibition".to_owned(),
             name: Some("kibitz".to_owned()),
             decorations: false,
+            present_mode: super::pacing::present_mode(),
             position: WindowPosition::At(corner),
             resolution: WindowResolution::from(fills.1).with_scale_factor_override(1.0),
             ..default()

@@ -15,6 +15,7 @@ pub(super) fn operators_window() -> Window {
     Window {
         title: "Kibitz".to_owned(),
         name: Some("kibitz".to_owned()),
+        present_mode: super::pacing::present_mode(),
         resolution: (1280, 720).into(),
         resize_constraints: WindowResizeConstraints {
             min_width: 960.0,

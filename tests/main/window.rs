@@ -1,10 +1,13 @@
 //! `watch` on a virtual screen.
 
+use std::process::{Command, Stdio};
+
 use kibitz::simulate::Look;
 
 use crate::support::footage::{OPENING, OPENING_IN_PGN, photograph, script};
 use crate::support::program::{Home, Running, movetext};
 use crate::support::screen::Screen;
+use crate::support::server::{free_port, serve};
 use crate::support::wait_until;
 
 #[test]
@@ -64,4 +67,39 @@ fn a_key_in_the_window_changes_a_promotion_and_a_bad_stage_is_one_warning() {
         "{}",
         ran.stderr
     );
+}
+
+#[test]
+fn the_broadcast_goes_on_while_the_window_is_hidden_on_wayland() {
+    let (home, port) = (Home::with_video(), free_port());
+    home.write(".config/kibitz/config.ron", "(view: Flat, advice: Never)");
+    let start = |command: &mut Command| {
+        Running::new(
+            command
+                .env("XDG_RUNTIME_DIR", home.folder())
+                .env("WAYLAND_DISPLAY", "screen"),
+        )
+    };
+    // This shell shows only the newest window.
+    let flags = "--backend=headless-backend.so --shell=kiosk-shell.so --use-pixman --no-config --socket=screen";
+    let _weston = start(
+        Command::new("weston")
+            .args(flags.split(' '))
+            .stderr(Stdio::null()),
+    );
+    wait_until("the compositor", 20, || home.path("screen").exists());
+    let address = format!("http://127.0.0.1:{port}/live");
+    let mut command = home.command(&["watch", "--wait", &address, "--folder", "live"]);
+    let mut watch = start(command.env("WAYLAND_DEBUG", "client"));
+    wait_until("the window's first picture", 50, || {
+        assert!(!watch.has_ended(), "{}", home.read("stderr"));
+        home.read("stderr").contains(".attach(")
+    });
+    let _cover = start(Command::new("weston-simple-damage").stdout(Stdio::null()));
+    let _server = serve(&home, "game.mp4", port);
+    wait_until("the last move", 50, || {
+        movetext(&home.read("live/games.pgn")) == OPENING_IN_PGN
+    });
+    watch.signal("TERM");
+    assert_eq!(home.finish(watch).code, 0);
 }

@@ -30,7 +30,8 @@ pub(in crate::scene) fn painted(
     };
     let (format, usage) = (
         TextureFormat::Rgba8UnormSrgb,
-        RenderAssetUsages::RENDER_WORLD,
+        // Kept here too, for a renderer that starts again after an error.
+        RenderAssetUsages::default(),
     );
     let mut texture = Image::new_uninit(extent, TextureDimension::D2, format, usage);
     let mut data = level.to_vec();

@@ -7,6 +7,7 @@ use bevy::camera::CameraUpdateSystems;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy::render::render_resource::PipelineCache;
+use bevy::render::renderer::RenderDevice;
 use bevy::render::{Render, RenderApp, RenderSystems};
 use bevy::window::RequestRedraw;
 
@@ -60,6 +61,8 @@ struct Changes<'w, 's> {
     stage: Res<'w, Stage>,
     theme: Res<'w, Theme>,
     pending: Res<'w, ShadersPending>,
+    /// It is replaced after a GPU error, and the old picture goes with it.
+    device: Option<Res<'w, RenderDevice>>,
 }
 
 fn draw_while_changing(
@@ -74,7 +77,13 @@ fn draw_while_changing(
     );
     changes.recoloured.clear();
     let is_resized = std::mem::replace(&mut *size, viewing.size) != viewing.size;
-    let is_restaged = changes.stage.is_changed() || changes.theme.is_changed() || is_resized;
+    let is_restaged = changes.stage.is_changed()
+        || changes.theme.is_changed()
+        || is_resized
+        || changes
+            .device
+            .as_ref()
+            .is_some_and(|device| device.is_changed());
     let has_changed = changes.gone.read().count() > 0
         || is_recoloured
         || !changes.moved.is_empty()

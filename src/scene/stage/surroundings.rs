@@ -98,7 +98,8 @@ fn cube(side: u32, blurs: &[f32], seen: impl Fn(Vec3, f32) -> Vec3) -> Image {
     };
     let (format, usage) = (
         TextureFormat::Rgba8UnormSrgb,
-        RenderAssetUsages::RENDER_WORLD,
+        // Kept here too, for a renderer that starts again after an error.
+        RenderAssetUsages::default(),
     );
     let mut image = Image::new_uninit(size, TextureDimension::D2, format, usage);
     (image.data, image.sampler) = (Some(data), ImageSampler::linear());
