@@ -81,6 +81,10 @@ pub(crate) struct Unsaved {
     /// Why some game or event is not wholly saved.
     pub fault: Option<String>,
     /// The games that were not saved when the last table closed.
+    #[cfg_attr(
+        not(feature = "display"),
+        allow(dead_code, reason = "only the window prints them")
+    )]
     pub games: Vec<Game>,
 }
 
