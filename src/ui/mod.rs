@@ -36,6 +36,7 @@ mod scoresheet;
 mod setup;
 mod sights;
 mod splitters;
+mod system_fonts;
 mod theme;
 mod thumbnail;
 mod timeline;

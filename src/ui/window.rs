@@ -30,6 +30,7 @@ impl PluginGroup for WindowPlugins {
             .add_group(BoardPlugins)
             .add(super::plugin)
             .add(super::exhibition::plugin)
+            .add(super::system_fonts::plugin)
             .add(plugin)
     }
 }

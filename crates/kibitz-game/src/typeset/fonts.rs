@@ -18,7 +18,8 @@ pub struct Font {
     pub face: Face<'static>,
     /// Its PostScript name.
     pub name: String,
-    pub(super) is_built_in: bool,
+    /// Whether it is Kibitz's own, and not the system's.
+    pub is_built_in: bool,
     pub(super) tables: FontRef<'static>,
     pub(super) shaper: ShaperData,
 }

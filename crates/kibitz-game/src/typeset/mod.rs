@@ -159,7 +159,7 @@ fn script_of(text: &str) -> Option<Script> {
 pub fn font_advice(missing: &BTreeSet<char>) -> Option<String> {
     let fonts = BTreeSet::from_iter(missing.iter().map(|letter| fonts::font_to_install(*letter)));
     let fonts = Vec::from_iter(fonts).join(" and ");
-    (!missing.is_empty()).then(|| format!("no font has the letters shown as �; install {fonts}"))
+    (!missing.is_empty()).then(|| format!("some letters have no font; install {fonts}"))
 }
 
 #[cfg(test)]
