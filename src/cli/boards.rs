@@ -187,6 +187,7 @@ impl BoardsFlags {
         Ok(Camera {
             is_live: address.seems_live() && !is_a_file_served,
             key: address.camera_key().unwrap_or_else(|| address.to_string()),
+            former_key: address.former_key(),
             supply: capture.map_or_else(|| Supply::awaited(address, settings.camera), Supply::from),
             boards,
         })

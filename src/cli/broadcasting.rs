@@ -1,5 +1,6 @@
 //! The flags for the public outputs and for MQTT, and seeing those outputs to their end.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -46,6 +47,8 @@ pub(super) struct BroadcastFlags {
 pub(super) struct Occasion<'a> {
     /// The sources' names, without passwords.
     pub sources: Vec<String>,
+    /// Their names in Kibitz 0.1.
+    pub former_sources: Vec<String>,
     /// The source in their place, as it was typed.
     pub broker: Option<&'a str>,
     /// Whether they go on while Kibitz is restarted.
@@ -119,7 +122,17 @@ impl BroadcastFlags {
             is_public && broadcast.is_delayed()
         };
         if let Some(games) = games.as_ref().filter(|_| is_kept) {
-            let file = games.join(self.memory_name(&occasion));
+            let file = games.join(self.memory_name(&occasion.sources));
+            let former = games.join(self.memory_name(&occasion.former_sources));
+            if occasion.broker.is_none()
+                && (former.exists() && !file.exists())
+                && let Err(error) = fs::rename(&former, &file)
+            {
+                let (former, cause) = (former.display(), cause(&error));
+                tracing::warn!(
+                    "{former}: the broadcast starts afresh ({cause}); allow writing there"
+                );
+            }
             broadcast = broadcast.remembered_in(&file, settings.resumes_within());
         }
         if !occasion.is_live {
@@ -150,18 +163,13 @@ impl BroadcastFlags {
     }
 
     /// The same command finds its file again, and two that run side by side have one each.
-    fn memory_name(&self, occasion: &Occasion) -> String {
+    fn memory_name(&self, sources: &[String]) -> String {
         let folder = self
             .folder
             .as_ref()
             .map(|f| f.to_string_lossy().into_owned());
         let outputs = [&self.serve, &self.push, &folder].into_iter().flatten();
-        let words: Vec<&str> = occasion
-            .sources
-            .iter()
-            .chain(outputs)
-            .map(|w| &**w)
-            .collect();
+        let words: Vec<&str> = sources.iter().chain(outputs).map(|w| &**w).collect();
         format!(
             ".broadcast-{:08x}.jsonl",
             crc32fast::hash(words.join("\n").as_bytes())

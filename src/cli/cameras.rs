@@ -19,6 +19,8 @@ pub(super) struct Camera {
     pub is_live: bool,
     /// What it is known by after a restart.
     pub key: String,
+    /// What Kibitz 0.1 knew it by.
+    pub former_key: String,
     pub boards: Vec<Board>,
 }
 
@@ -66,6 +68,7 @@ impl Cameras {
             supply: Supply::demo(),
             is_live: false,
             key: String::new(),
+            former_key: String::new(),
             boards: vec![board],
         };
         Self {

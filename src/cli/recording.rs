@@ -124,6 +124,7 @@ impl Recording {
             || flags.warm_up;
         let occasion = Occasion {
             sources: (cameras.list.iter().map(|camera| camera.key.clone())).collect(),
+            former_sources: Vec::from_iter(cameras.list.iter().map(|c| c.former_key.clone())),
             broker,
             is_live: cameras.is_live(),
             is_hall: is_a_hall,

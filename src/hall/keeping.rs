@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Round;
 use super::arbiter::{Arbiter, Seat};
+use crate::capture::is_same_camera;
 use crate::game::{JOURNAL, SavedGame, id_of, replace_file};
 use crate::vision::Corners;
 
@@ -65,7 +66,11 @@ impl Keeper {
     pub fn open(games: &Path, tables: &[(String, usize)]) -> Self {
         let folder = games.join(ROUNDS);
         let now = Timestamp::now().as_second();
-        let is_ours = |old: &KeptTable| tables.iter().any(|table| table.0 == old.source);
+        let is_ours = |old: &KeptTable| {
+            tables
+                .iter()
+                .any(|table| is_same_camera(&old.source, &table.0))
+        };
         let files = fs::read_dir(&folder).into_iter().flatten().flatten();
         let found = (files.map(|file| file.path()))
             .filter(|path| path.extension().is_some_and(|ending| ending == "json"))
@@ -83,6 +88,11 @@ impl Keeper {
                 folder.join(format!("hall-{name:08x}.json")),
             )
         });
+        for (old, (source, _)) in kept.tables.iter_mut().zip(tables) {
+            if is_same_camera(&old.source, source) {
+                old.source.clone_from(source);
+            }
+        }
         let launched = kept
             .tables
             .iter()
@@ -190,4 +200,28 @@ fn read(path: &Path) -> Option<Kept> {
     let _ = fs::rename(path, path.with_added_extension("unread"));
     tracing::warn!("{}: this round is set aside, since {fault}", path.display());
     None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::capture::Address;
+
+    #[test]
+    fn a_hall_under_the_first_releases_names_for_its_streams_is_taken_up() {
+        let games = tempfile::tempdir().unwrap();
+        let streams = [1, 2].map(|n| Address::new(format!("http://nvr.test/video?channel={n}")));
+        let former = [0, 1].map(|index| (streams[index].former_key(), index + 1));
+        let mut keeper = Keeper::open(games.path(), &former);
+        (keeper.kept.tables[1].board, keeper.kept.is_numbered) = (7, true);
+        keeper.save(&Round::default());
+
+        let now = [0, 1].map(|index| (streams[index].camera_key().unwrap(), index + 1));
+        let kept = Keeper::open(games.path(), &now).kept;
+        assert!(kept.is_numbered);
+        assert_eq!(
+            (&kept.tables[1].source, kept.tables[1].board),
+            (&now[1].0, 7)
+        );
+    }
 }

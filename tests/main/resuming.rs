@@ -161,15 +161,21 @@ fn a_stream_that_differs_only_in_a_parameter_leaves_the_game_to_its_own() {
 fn a_game_under_the_first_releases_name_for_its_stream_goes_on() {
     let mut hall = Hall::new();
     hall.path = "live?channel=1";
-    drop(hall.begin(6, "", &[]));
+    let flags = ["--folder", "public"];
+    drop(hall.begin(6, "", &flags));
     let path = &hall.home.files("kept", ".journal")[0];
     let (mut journal, mut saved) = Journal::open(path).unwrap();
     let former = format!("http://127.0.0.1:{}/live?…", hall.port);
+    let broadcasts = hall.home.files("kept", ".jsonl");
+    let name = crc32fast::hash(format!("{former}\npublic").as_bytes());
+    let former_broadcast = hall.home.path(&format!("kept/.broadcast-{name:08x}.jsonl"));
+    std::fs::rename(&broadcasts[0], former_broadcast).unwrap();
     let key = std::mem::replace(&mut saved.live.as_mut().unwrap().source, former);
     journal.save(&saved, &[]).unwrap();
     drop(journal);
 
-    hall.finish("whole.mp4", 6, "", &[]);
+    hall.finish("whole.mp4", 6, "", &flags);
+    assert_eq!(hall.home.files("kept", ".jsonl"), broadcasts);
     assert_eq!(hall.saved(), [GAME]);
     assert_eq!(Journal::open(path).unwrap().1.live.unwrap().source, key);
 }
