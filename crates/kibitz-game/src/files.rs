@@ -89,7 +89,9 @@ pub fn unreadable(file: &Path, error: &io::Error) -> String {
     let file = file.display();
     match error.kind() {
         io::ErrorKind::Other => error.to_string(),
-        io::ErrorKind::InvalidData => format!("{file}: {error}; unpack it, or save it as PGN"),
+        io::ErrorKind::InvalidData => {
+            format!("{file}: {error}; unpack it, or save it as PGN in UTF-8")
+        }
         _ => format!(
             "{file}: it cannot be read ({}); check the name and its permissions",
             cause(error)
