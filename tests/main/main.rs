@@ -7,7 +7,6 @@ mod certificates;
 mod clocks;
 mod colour;
 mod commands;
-mod corrections;
 mod delay;
 mod doctor;
 mod ecs;
@@ -32,7 +31,6 @@ mod looks;
 mod machines;
 mod manual;
 mod many_boards;
-mod mishaps;
 #[cfg(feature = "display")]
 mod motion;
 mod notes;
@@ -46,8 +44,6 @@ mod presses;
 mod profiles;
 mod programme;
 mod pushing;
-mod reading;
-mod real_games;
 #[cfg(feature = "display")]
 mod rendering;
 mod resuming;

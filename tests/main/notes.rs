@@ -8,8 +8,8 @@ use shakmaty::Square;
 
 use crate::saving::Board;
 use crate::support::footage::FRAMES;
+use crate::support::footage::ucis;
 use crate::support::program::{Home, first_game};
-use crate::support::watching::ucis;
 
 impl Board {
     fn saving_in(home: &Home) -> Self {

@@ -12,7 +12,7 @@ use kibitz::tracking::{Standing, Status};
 use shakmaty::Square::*;
 use shakmaty::{Board, Color, Position, Square};
 
-use crate::support::watching::ucis;
+use crate::support::footage::ucis;
 
 const FOOLS_MATE: &str = "f2f3 e7e5 g2g4 d8h4";
 

@@ -95,6 +95,15 @@ impl Default for Look {
 }
 
 impl Look {
+    /// A tenth of the light, and the noise of a cheap sensor.
+    pub fn very_dark(self) -> Self {
+        Self {
+            tint: self.tint * 0.12,
+            noise: 4.0,
+            ..self
+        }
+    }
+
     /// An ordinary set from any side, with the whole board in view.
     pub fn random(seed: u64) -> Self {
         let rng = &mut Rng::with_seed(seed ^ 0x100c);

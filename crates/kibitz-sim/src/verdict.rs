@@ -22,18 +22,31 @@ impl Verdict {
     /// Moves that had no picture may come in another order, if they lead to the right position and
     /// are marked unsure.
     pub fn of(read: &[Game], truth: &[TrueGame]) -> Self {
-        if read.is_empty() {
-            return Self::Flagged("no game was seen".to_owned());
-        }
-        let mut verdicts = read
+        let verdicts = read
             .iter()
             .zip(truth)
             .map(|(read, truth)| of_game(read, truth));
-        match verdicts.find(|verdict| *verdict != Self::Whole) {
-            Some(verdict) => verdict,
-            None if read.len() == truth.len() => Self::Whole,
-            None => Self::Silent(format!("{} games read, {} played", read.len(), truth.len())),
-        }
+        let count = format!("{} games read, {} played", read.len(), truth.len());
+        let is_lost = read.last().is_some_and(|last| last.lost.is_some());
+        let verdicts = verdicts.chain((read.len() != truth.len()).then(|| {
+            // A game that is unread is said to be by the one before it, and a sequel by its own start.
+            let says_so = is_lost
+                || read.len() > truth.len()
+                    && read[..truth.len()]
+                        .last()
+                        .is_some_and(|last| last.lost.is_some());
+            if says_so {
+                Self::Flagged(count)
+            } else {
+                Self::Silent(count)
+            }
+        }));
+        let gravity = |verdict: &Self| match verdict {
+            Self::Whole => 0,
+            Self::Flagged(_) => 1,
+            Self::Silent(_) => 2,
+        };
+        verdicts.max_by_key(gravity).unwrap_or(Self::Whole)
     }
 }
 

@@ -1,6 +1,10 @@
 //! Finds a chessboard in frames, and reads the game that is played on it.
 
+mod decoder;
+mod orientation;
+mod placement;
 pub mod tracking;
 pub mod vision;
 
+pub use decoder::{Event, TEMPERATURE, Tally};
 pub use tracking::Tracker;

@@ -7,9 +7,9 @@ use kibitz::game::{Ending, Game, GameResult, Reason};
 use kibitz::hall::{HallPlugin, Pairings, Round, RoundCommand, RoundRefused};
 use kibitz::table::{GameState, KibitzPlugins, OnAir, SeenBy, Table};
 
+use super::footage::ucis;
 use super::hall::{moves, tags};
 use super::program::Home;
-use super::watching::ucis;
 
 pub struct Operator {
     pub app: App,

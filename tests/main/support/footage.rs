@@ -9,6 +9,7 @@ use image::RgbImage;
 use kibitz::capture::{Frame, Picture};
 use kibitz::game::Start;
 use kibitz::simulate::{Footage, Look, Script};
+use shakmaty::uci::UciMove;
 
 pub const OPENING: [&str; 4] = ["e2e4", "e7e5", "g1f3", "b8c6"];
 pub const OPENING_IN_PGN: &str = "1. e4 e5 2. Nf3 Nc6 *";
@@ -16,6 +17,13 @@ pub const OPENING_IN_PGN: &str = "1. e4 e5 2. Nf3 Nc6 *";
 /// Plays these moves from the usual start.
 pub fn script(moves: &[&str]) -> Script {
     Script::new(&Start::default()).play(&moves.join(" "))
+}
+
+pub fn ucis(moves: &str) -> Vec<UciMove> {
+    moves
+        .split_whitespace()
+        .map(|uci| uci.parse().unwrap())
+        .collect()
 }
 
 pub fn filmed(script: &Script) -> Footage {

@@ -16,7 +16,6 @@ pub mod program;
 pub mod screen;
 pub mod server;
 pub mod stand;
-pub mod watching;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};

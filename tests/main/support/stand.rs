@@ -12,8 +12,8 @@ use serde_json::Value;
 use ureq::Agent;
 use ureq::http::Response;
 
+use super::footage::ucis;
 use super::wait_until;
-use super::watching::ucis;
 
 pub struct Stand {
     pub app: App,

@@ -10,7 +10,8 @@ use shakmaty::{Board, Position};
 
 use super::Status;
 use super::follower::Follower;
-use super::line::Origin;
+use crate::decoder::{Origin, STRAINED};
+use crate::orientation::Orientation;
 use crate::vision::Framing;
 use kibitz_capture::Frame;
 use kibitz_game::{Game, PictureFile};
@@ -80,6 +81,8 @@ pub(super) struct Album {
     loose: BTreeMap<usize, Loose>,
     /// The number of the first picture that has not been looked at.
     pub next: usize,
+    /// How the pictures' squares and sides map to those that the board was learnt with.
+    orientation: Orientation,
 }
 
 struct Loose {
@@ -94,6 +97,19 @@ impl Album {
             saved,
             loose: BTreeMap::new(),
             next,
+            orientation: Orientation::default(),
+        }
+    }
+
+    /// Gives every picture the game's own squares and sides.
+    fn orient(&mut self, new: Orientation) {
+        let old = std::mem::replace(&mut self.orientation, new);
+        for (_, still) in self.stills_mut().filter(|_| old != new) {
+            still.framing.orient(old);
+            still.framing.orient(new);
+            still.shows = still
+                .placement()
+                .map(|board| new.board(&old.board(&board)).to_string());
         }
     }
 
@@ -107,21 +123,24 @@ impl Follower {
     /// Encodes the newest picture if it was read from this frame, and says whether it was.
     pub fn photograph(&mut self, frame: &Frame) -> bool {
         let number = self.archive.latest();
-        let Some(exhibit) = (self.archive.get(number)).filter(|_| number >= self.album.next) else {
+        let Some(stored) = (self.archive.get(number)).filter(|_| number >= self.album.next) else {
             return false;
         };
         self.album.next = number + 1;
-        let Some((framing, jpeg)) = Framing::cut(&frame.picture, &self.grid(), &exhibit.evidence)
+        let Some((mut framing, jpeg)) =
+            Framing::cut(&frame.picture, &self.observer.grid(), &stored.evidence)
         else {
             return false;
         };
         let best = self.beam.best();
-        let is_astray = self.trouble.as_ref().is_some_and(|t| !t.is_tidying());
+        self.album.orient(best.setup.orientation);
+        framing.orient(best.setup.orientation);
+        let is_astray = !self.is_in_step() && !self.account().is_cleared();
         let spare = match is_astray && best.ending().is_none() {
             true => SPARE_PICTURES_WHEN_LOST,
             false => SPARE_PICTURES,
         };
-        let is_telling = !exhibit.has_hand || matches!(self.status(), Status::Lost { .. });
+        let is_telling = stored.hand.is_empty() || matches!(self.status(), Status::Lost { .. });
         let loose = &mut self.album.loose;
         loose.retain(|number, _| self.archive.get(*number).is_some());
         let count = self.album.saved.len() + loose.values().filter(|l| l.is_wanted).count();
@@ -129,8 +148,8 @@ impl Follower {
         let is_wanted = is_first || (is_telling && count < 2 * best.game().len() + spare);
         let still = Still {
             file: file_name(number, &jpeg),
-            at: exhibit.at,
-            shows: (best.settled().0 == number).then(|| best.settled().1.to_string()),
+            at: stored.at,
+            shows: (best.settled.0 == number).then(|| best.settled.1.to_string()),
             framing,
         };
         let picture = Loose {
@@ -145,10 +164,11 @@ impl Follower {
     /// What to save with this record of the game, and the pictures that no earlier call has given.
     pub fn dossier(&mut self, game: &Game) -> (Dossier, Vec<PictureFile>) {
         let (best, album) = (self.beam.best(), &mut self.album);
+        album.orient(best.setup.orientation);
         let origins = best.game().cut(game.plies.len()).after(0).into_iter();
         let plies: Vec<Sighting> = origins.map(|(_, origin)| origin.into()).collect();
 
-        let (settled, shown) = (best.settled().0, Some(best.settled().1.to_string()));
+        let (settled, shown) = (best.settled.0, Some(best.settled.1.to_string()));
         for (number, still) in album.stills_mut().filter(|still| still.0 >= settled) {
             still.shows = shown.clone().filter(|_| number == settled);
         }
@@ -185,7 +205,7 @@ impl From<Origin> for Sighting {
         Self {
             before: origin.before,
             after: origin.picture,
-            strained: origin.strained,
+            strained: origin.misfit >= STRAINED,
             vouched: origin.vouched,
         }
     }

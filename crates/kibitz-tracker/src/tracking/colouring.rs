@@ -31,12 +31,12 @@ impl Follower {
     /// Reads the pictures from now on with the masks that the options ask for.
     pub fn use_masks(&mut self, options: &TrackerOptions) {
         let best = self.beam.best();
-        let colouring = &mut self.colouring;
-        let Some(exhibit) = self.archive.get_mut(best.picture) else {
+        let (colouring, orientation) = (&mut self.colouring, best.setup.orientation);
+        let Some(stored) = self.archive.get_mut(best.picture) else {
             return;
         };
         let palette = (options.masks == MaskMode::Colour).then(|| {
-            let find = || exhibit.evidence.find_ranges(&best.shown);
+            let find = || stored.evidence.find_ranges(&orientation.board(&best.shown));
             options
                 .colours
                 .or(*colouring.found.get_or_insert_with(find))
@@ -44,8 +44,8 @@ impl Follower {
         if palette != colouring.palette {
             colouring.palette = palette;
             // The next picture is set against this one, so the two need the same ranges.
-            colouring.apply(&mut exhibit.evidence);
-            self.masks = Arc::new(exhibit.evidence.masks());
+            colouring.apply(&mut stored.evidence);
+            self.masks = Arc::new(stored.evidence.masks(orientation));
         }
     }
 }

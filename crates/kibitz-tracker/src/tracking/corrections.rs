@@ -2,20 +2,17 @@
 
 use std::sync::Arc;
 
+use kibitz_game::{Ending, IllegalMove, Start};
 use shakmaty::uci::UciMove;
 use shakmaty::{Board, Chess, Move, Position};
 
-use super::beam::{Beam, Reading};
+use super::CommandError;
 use super::follower::Follower;
-use super::line::{Line, Origin};
-use super::story::Story;
-use super::transcript::{firm_part, variation_lines};
-use super::{CommandError, costs};
-use crate::vision::differing;
-use kibitz_game::{Ending, IllegalMove, Start};
+use crate::decoder::{Activity, DOUBTFUL, Hypothesis, Limits, Line, Origin};
+use crate::placement::differing;
 
 /// The most moves that are made up to reach a position that a person has set.
-const LONGEST_BRIDGE: usize = 4;
+const MAX_BRIDGE: usize = 4;
 
 impl Follower {
     /// The moves that the person sees.
@@ -29,17 +26,16 @@ impl Follower {
             .parent()
             .ok_or(CommandError::NoSuchPly)?
             .clone();
-        self.go_on_from(line, None);
+        self.go_on_with(self.revised(line));
         Ok(())
     }
 
     /// Adds moves at the end. Pictures that made no sense may do so after them.
     pub fn append(&mut self, moves: &[UciMove]) -> Result<(), CommandError> {
-        let written = self.written();
+        let (written, best) = (self.written(), self.beam.best());
         let last_read = written.last().map_or(0, |(_, origin)| origin.picture);
-        let is_whole = written.len() == self.beam.best().game().len();
-        let before = if is_whole {
-            self.beam.best().settled().0
+        let before = if written.len() == best.game().len() {
+            best.settled.0
         } else {
             last_read
         };
@@ -53,10 +49,10 @@ impl Follower {
                 ..Origin::default()
             },
         )?;
-        if picture == before || self.beam.best().played.is_some() {
-            self.go_on_from(line, None);
+        if picture == before || best.played.is_some() {
+            self.go_on_with(self.revised(line));
         } else {
-            self.read_again(line, written.position().board(), before, picture, true);
+            self.read_again(line, written.position().board(), before, picture, None);
         }
         Ok(())
     }
@@ -73,32 +69,32 @@ impl Follower {
             return self.append(moves);
         }
         let old = written.cut(ply);
-        let (kept, (old_move, origin)) = (old.parent().zip(old.last()))
+        let (kept, (old_move, origin)) = old
+            .parent()
+            .zip(old.last())
             .filter(|_| old.len() == ply)
             .ok_or(CommandError::NoSuchPly)?;
         let line = vouched(kept, moves, origin)?;
+        if replaces && self.choose_setup(ply, moves) {
+            return Ok(());
+        }
         let later = written.after(if replaces { ply } else { ply - 1 });
-        let carried = (later.iter()).try_fold(line.clone(), |line, (legal, origin)| {
-            let legal = written.uci(*legal).to_move(line.position()).ok()?;
-            Some(line.then(legal, *origin))
-        });
+        let carried = later
+            .iter()
+            .try_fold(line.clone(), |line, (legal, origin)| {
+                let legal = written.uci(*legal).to_move(line.position()).ok()?;
+                Some(line.then(legal, *origin))
+            });
 
         // A confirmation or another promoted piece changes nothing that the later pictures show.
-        let same_squares = |new: &UciMove| {
-            (new.from(), new.to()) == (written.uci(old_move).from(), written.uci(old_move).to())
-        };
-        let is_cosmetic = replaces && moves.len() == 1 && same_squares(&moves[0]);
+        let squares = |uci: UciMove| (uci.from(), uci.to());
+        let is_cosmetic =
+            replaces && matches!(moves, [new] if squares(*new) == squares(written.uci(old_move)));
         // What a person has said of later moves stands too, as long as it is still legal.
-        let last_vouched = |carried: &Line| {
-            carried
-                .ancestry()
-                .find(|later| later.last().is_some_and(|(_, origin)| origin.vouched))
-                .cloned()
-        };
-        let line = carried
-            .as_ref()
-            .and_then(last_vouched)
+        let last_vouched = carried.as_ref().map(Line::vouched_part);
+        let line = last_vouched
             .filter(|longer| longer.len() > line.len())
+            .cloned()
             .unwrap_or(line);
         let origin = line
             .last()
@@ -107,170 +103,219 @@ impl Follower {
             .unwrap_or(origin);
         let has_evidence = self.archive.get(origin.before).is_some();
         match carried {
-            Some(carried) if is_cosmetic || !has_evidence => self.restate(carried),
-            None if !has_evidence => self.go_on_from(line, None),
+            Some(carried) if is_cosmetic => self.restate(carried),
+            Some(carried) if !has_evidence => {
+                self.restate(carried);
+                self.go_on_with(Hypothesis {
+                    loss: None,
+                    ..self.beam.best().clone()
+                });
+            }
+            None if !has_evidence => self.go_on_with(self.revised(line)),
             _ => {
-                let first_of_picture =
-                    |line: &&Line| line.last().is_none_or(|(_, o)| o.picture <= origin.before);
+                let is_earlier = |line: &&Line| {
+                    line.last()
+                        .is_none_or(|(_, it)| it.picture <= origin.before)
+                };
                 let shown = written
                     .ancestry()
-                    .find(first_of_picture)
+                    .find(is_earlier)
                     .unwrap_or(kept)
                     .position()
-                    .board()
-                    .clone();
-                self.read_again(
-                    line,
-                    &shown,
-                    origin.before,
-                    origin.picture,
-                    !moves.is_empty(),
-                );
+                    .board();
+                let denied = moves.is_empty().then_some(old_move);
+                self.read_again(line, shown, origin.before, origin.picture, denied);
             }
         }
         Ok(())
+    }
+
+    /// Goes over to the setup in which a doubted ply is this move, if there is one.
+    fn choose_setup(&mut self, ply: usize, moves: &[UciMove]) -> bool {
+        let best = self.beam.best();
+        let is_doubted = self.game().plies[ply - 1]
+            .doubt
+            .as_ref()
+            .is_some_and(|doubt| doubt.readings.iter().any(|it| it == moves));
+        let chosen = self
+            .beam
+            .setups()
+            .iter()
+            .filter(|it| is_doubted && !it.is(&best.setup))
+            .find_map(|setup| {
+                let line = setup.replay(best.game(), &best.setup)?;
+                let (own, (legal, origin)) =
+                    (best.game().cut(ply).last()?.0, line.cut(ply).last()?);
+                let first = line.cut(ply - 1).then(
+                    legal,
+                    Origin {
+                        vouched: true,
+                        ..origin
+                    },
+                );
+                let line = line
+                    .after(ply)
+                    .into_iter()
+                    .fold(first, |line, (legal, origin)| line.then(legal, origin));
+                (legal != own && moves == [line.uci(legal)])
+                    .then(|| Hypothesis::new(setup, line, best.settled.0))
+            });
+        let declared = best.declared;
+        chosen.is_some_and(|chosen| {
+            let played = declared.map(|_| chosen.line.clone());
+            self.go_on_with(Hypothesis {
+                declared,
+                played,
+                ..chosen
+            });
+            true
+        })
     }
 
     /// Goes on from a position, if a few legal moves lead there.
     pub fn bridge_to(&mut self, position: &Start) -> bool {
         let (written, target) = (self.written(), position.position());
-        let latest = self.archive.latest();
         let origin = |together| Origin {
-            before: self.beam.best().settled().0,
-            picture: latest,
+            before: self.beam.best().settled.0,
+            picture: self.archive.latest(),
             together,
             ..Origin::default()
         };
-        let bridge = (0..=LONGEST_BRIDGE).find_map(|plies| {
+        let bridge = (0..=MAX_BRIDGE).find_map(|plies| {
             written.ancestry().take(3).find_map(|from| {
-                let moves = path(from.position(), target, plies)?;
-                Some(
-                    moves
-                        .into_iter()
-                        .fold(from.clone(), |line, legal| line.then(legal, origin(plies))),
-                )
+                let moves = path(from.position(), target, plies)?.into_iter();
+                Some(moves.fold(from.clone(), |line, legal| line.then(legal, origin(plies))))
             })
         });
-        bridge.map(|line| self.go_on_from(line, None)).is_some()
+        bridge
+            .map(|line| self.go_on_with(self.revised(line)))
+            .is_some()
     }
 
-    pub fn set_ending(&mut self, declared: Option<Ending>) {
-        let mut story = self.retold(self.written());
-        let (picture, shown) = self.beam.best().settled();
-        (story.picture, story.shown) = (picture, shown.clone());
-        story.played = declared.map(|_| story.line.clone());
-        story.declared = declared;
-        self.beam = Beam::new(story);
-        self.take_stock();
+    /// Gives the game a result, or takes it away. The board is followed behind a result, so the moves
+    /// that were made meanwhile come back with that.
+    pub fn set_ending(&mut self, ending: Option<Ending>) {
+        let mut next = self.beam.best().clone();
+        next.alternatives = Arc::new(self.beam.alternatives().collect());
+        next.declared = ending;
+        match ending {
+            Some(_) => next.played = Some(self.written()),
+            None => next.resume_game(),
+        }
+        if let Activity::OffRules(excursion) = &mut next.activity
+            && next.played.is_none()
+        {
+            Arc::make_mut(excursion).is_after_game = false;
+        }
+        self.go_on_with(next);
     }
 
     pub fn promote_variation(&mut self, index: usize) -> Result<(), CommandError> {
-        let lines = variation_lines(self.beam.best());
-        let line = lines
-            .get(index)
-            .ok_or(CommandError::NoSuchVariation)?
-            .clone();
-        let played = self.written();
-        self.go_on_from(line, Some(played));
+        let lines = self.beam.best().all_variations();
+        let mut next = self.revised(
+            lines
+                .get(index)
+                .ok_or(CommandError::NoSuchVariation)?
+                .clone(),
+        );
+        next.keep_variation(self.written());
+        self.go_on_with(next);
         Ok(())
     }
 
-    /// Makes a line the game, and takes the newest picture to show its end.
-    fn go_on_from(&mut self, line: Line, variation: Option<Line>) {
-        let mut story = self.retold(line);
-        if let Some(variation) = variation {
-            story.keep_variation(variation);
-        }
-        self.beam = Beam::new(story);
+    fn go_on_with(&mut self, hypothesis: Hypothesis) {
+        self.beam.reset(hypothesis);
         self.take_stock();
     }
 
     /// Puts in the game's place a line that the pictures show as they did the old one.
     fn restate(&mut self, line: Line) {
-        let best = self.beam.best();
-        let mut story = self.retold(line);
-        story.rivals = Arc::new(self.beam.readings().collect());
-        let vouched_len = |line: &Line| {
-            line.ancestry()
-                .find(|l| l.last().is_some_and(|(_, o)| o.vouched))
-                .map_or(0, Line::len)
-        };
-        let game = story.game().clone();
-        let fork = vouched_len(&game);
-        Arc::make_mut(&mut story.rivals).retain(|rival| {
-            rival.line.shared_len(&game) + 1 != fork && !rival.line.has_same_moves(&game)
-        });
-        (story.picture, story.declared) = (best.settled().0, best.declared);
+        let (best, fork) = (self.beam.best(), line.vouched_part().len());
+        let mut next = best.clone();
+        let others = self
+            .beam
+            .alternatives()
+            .filter(|it| it.line.shared_len(&line) + 1 != fork && !it.line.has_same_moves(&line));
+        next.alternatives = Arc::new(others.collect());
         if best.played.is_some() {
-            story.played = Some(std::mem::replace(&mut story.line, best.line.clone()));
-            story.shown = best.settled().1.clone();
-        } else if firm_part(&self.beam).len() < best.line.len() {
-            story.picture = story.line.last().map_or(0, |(_, origin)| origin.picture);
+            next.played = Some(line);
+        } else if line.len() == best.line.len() {
+            next.line = line;
+        } else {
+            // The moves that were not yet shown are read again from the next picture.
+            let picture = line.last().map_or(0, |(_, origin)| origin.picture);
+            let picture = if self.archive.get(picture).is_some() {
+                picture
+            } else {
+                best.picture
+            };
+            next = Hypothesis {
+                alternatives: next.alternatives,
+                variations: next.variations,
+                ..Hypothesis::new(&best.setup, line, picture)
+            };
         }
-        self.beam = Beam::new(story);
-        self.take_stock();
+        self.go_on_with(next);
     }
 
-    /// A story of `line` that keeps the variations, and the doubts of the moves that still stand.
-    fn retold(&self, line: Line) -> Story {
+    /// The hypothesis that the newest picture shows the end of `line`. It keeps the variations, and
+    /// the doubts of the moves that still stand.
+    fn revised(&self, line: Line) -> Hypothesis {
         let best = self.beam.best();
         let standing = line.shared_len(best.game());
-        let mut story = Story::new(line, self.archive.latest());
-        story.variations = variation_lines(best);
-        for rival in self.beam.readings() {
-            if rival.line.shared_len(best.game()) < standing {
-                story.remember(rival);
-            }
+        let mut next = Hypothesis::new(&best.setup, line, self.archive.latest());
+        next.variations = best.all_variations();
+        for alternative in self
+            .beam
+            .alternatives()
+            .filter(|it| it.line.shared_len(best.game()) < standing)
+        {
+            next.remember(alternative);
         }
-        story
+        next
     }
 
     /// Makes a line the beginning of the game, and reads every picture after `before` again.
     ///
-    /// The line's new moves belong to `picture`. They may explain it, if `may_explain`, or else the
-    /// picture is taken to show their end whatever it seems to show.
+    /// The line's new moves belong to `picture`. They may explain it, or else the picture is taken to
+    /// show their end whatever it seems to show. It always is if a move was `denied`.
     fn read_again(
         &mut self,
         line: Line,
         shown: &Board,
         before: usize,
         picture: usize,
-        may_explain: bool,
+        denied: Option<Move>,
     ) {
         let entered = self
             .beam
             .best()
             .declared
             .filter(|ending| ending.reason.is_entered());
-        let floor = line.len();
-        let overruling = Story {
-            picture,
-            ..self.retold(line)
+        let limits = Limits {
+            floor: line.len(),
+            denied,
         };
-        let explaining = Story {
-            picture: before,
-            shown: shown.clone(),
-            ..overruling.clone()
-        };
-        self.beam = Beam::new(if may_explain {
-            explaining
-        } else {
+        self.restored.truncate(line.len());
+        let mut overruling = self.revised(line);
+        let mut explaining = overruling.clone();
+        overruling.anchor(picture, overruling.board.clone());
+        explaining.anchor(before, shown.clone());
+        self.beam.reset(if denied.is_some() {
             overruling.clone()
+        } else {
+            explaining
         });
-        (self.trouble, self.promotions) = Default::default();
+        self.promotions = Default::default();
         for later in self
             .archive
             .after(self.beam.best().picture)
             .collect::<Vec<_>>()
         {
-            self.beam = self.beam.advanced(Reading {
-                floor,
-                ..self.reading(later)
-            });
+            self.read(later, limits);
             if later == picture {
-                self.beam.admit(overruling.clone(), costs::DOUBTFUL);
+                self.beam.admit(overruling.clone(), DOUBTFUL);
             }
-            self.take_stock_at(later);
         }
         self.take_stock();
         if entered.is_some() {
@@ -289,6 +334,7 @@ fn vouched(line: &Line, moves: &[UciMove], origin: Origin) -> Result<Line, Illeg
             legal,
             Origin {
                 vouched: true,
+                is_held: false,
                 ..origin
             },
         ))

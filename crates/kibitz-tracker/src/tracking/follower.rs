@@ -1,278 +1,374 @@
 //! Following one game, from its first picture to its last.
 
-mod judging;
+mod phase;
 mod restoring;
 
 use std::sync::Arc;
 
-use shakmaty::Bitboard;
+use kibitz_capture::{Frame, FrameKind};
+use kibitz_game::{Ply, Start};
 
 pub(super) use self::restoring::{Load, restore};
 use super::album::Album;
-use super::archive::{Archive, Exhibit};
-use super::beam::{Beam, Reading};
-use super::castling::may_become_castling;
+use super::archive::{Archive, StoredObservation};
 use super::colouring::Colouring;
-use super::costs;
-use super::line::Line;
 use super::promotion::Promotions;
-use super::story::Story;
 use super::thumbnails::MovePictures;
-use super::transcript::firm_part;
-use super::trouble::Trouble;
+use crate::decoder::{
+    Activity, Beam, Hypothesis, Limits, MAX_RESTING_ARM, Observation, STRAINED, Setup, firm_part,
+};
 use crate::vision::{Evidence, Finder, Glance, Grid, Masks, Observer, Survey};
-use kibitz_capture::{Frame, FrameKind};
-use kibitz_game::Start;
 
-/// The least change, in squares, that is worth reading: a corner of a hidden pawn.
-const LEAST_CHANGE: f32 = 0.03;
+/// The least change, in squares, that is worth decoding: a corner of a hidden pawn.
+const MIN_CHANGE: f32 = 0.03;
 /// The change, in squares, that a pawn makes by leaving one square.
 const CHANGE_OF_A_MOVE: f32 = 0.15;
-/// With no more squares hidden, a picture is still learnt from: an arm may rest there all game.
-const HIDDEN_BY_A_RESTING_ARM: usize = 6;
 /// Seconds of stillness that follow a real move, and no step of setting up.
-const REST: f64 = 1.2;
+const PAUSE: f64 = 1.2;
 /// Seconds for which the board may be out of sight before that is said.
 const OUT_OF_SIGHT: f64 = 2.0;
+/// So many pictures in a row may be spoilt by a hand and be dropped. The next one counts.
+const MAX_SPOILT: usize = 3;
+/// The plies after an illegal move, or after a return to the start, that begin a record of their own.
+const PLIES_OF_A_SEQUEL: usize = 2;
+
 /// What a frame did to a game.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Outcome {
     NoBoard,
     /// It told nothing new.
     Nothing,
-    /// It was read, and shows a position of the best story.
+    /// It was read, and shows a position of the best hypothesis.
     Explained,
     /// It was read, and shows none.
     Unexplained,
 }
 
 pub(super) struct Follower {
-    pub start: Start,
     pub observer: Observer,
     pub archive: Archive,
     pub album: Album,
     pub beam: Beam,
-    pub trouble: Option<Trouble>,
-    /// Whether the board has left the game, for variations or for the start.
-    was_left: bool,
-    /// How many moves the game had when the board was last left alone.
-    rested: usize,
-    /// A longer game that a picture nearly showed, since the best story's last move.
-    nearly_played: Option<Line>,
-    /// The longest line that the best story has had, until that takes another way.
-    furthest: Line,
-    /// Why the game had been lost when the board left it, if so.
-    left_in_trouble: Option<String>,
     pub promotions: Promotions,
+    pub colouring: Colouring,
+    pub masks: Arc<Masks>,
+    /// The plies that were read from a journal. They keep their doubts until they are read again.
+    pub restored: Vec<Ply>,
     /// Whether no more pictures will come.
     pub is_closed: bool,
-    /// Whether that is because the pieces have been set up again.
+    /// Whether that is because another game has begun.
     pub is_succeeded: bool,
-    /// Whether the next calm picture is to be read even if it seems to show nothing new.
-    pub is_curious: bool,
-    /// The stamp of the last calm picture with no hand in it.
+    /// The stamp of the last picture with no hand in it.
     pub seen_at_rest: f64,
-    /// The squares that lie outside the picture, so that hiding them takes no hand.
-    outside: Bitboard,
-    /// The stamp from which the board has been out of sight.
-    unseen_since: Option<f64>,
+    timing: Timing,
+}
+
+/// When things were seen. Stamps only delay what is said, and never decide what is read.
+#[derive(Clone, Copy)]
+struct Timing {
     /// The newest frame's stamp and kind.
     now: (f64, FrameKind),
-    pub masks: Arc<Masks>,
-    pub colouring: Colouring,
+    /// Whether the board has been left alone since the newest picture.
+    has_paused: bool,
+    /// Since when the board has been out of sight.
+    unseen_since: Option<f64>,
+    /// Since when it has differed from the game, and in how many pictures.
+    differs_since: Option<(f64, usize)>,
+    /// How many pictures with a hand have been dropped since the last one that was understood.
+    spoilt: usize,
 }
 
 impl Follower {
-    pub fn new(survey: Survey, start: Start, frame: &Frame) -> Self {
-        let line = Line::new(start.position().clone());
-        let mut follower = Self {
-            beam: Beam::new(Story::new(line.clone(), 0)),
-            furthest: line,
-            start,
-            observer: survey.observer,
-            archive: Archive::default(),
-            album: Album::default(),
-            trouble: None,
-            was_left: false,
-            rested: 0,
-            nearly_played: None,
-            left_in_trouble: None,
-            promotions: Promotions::default(),
-            is_closed: false,
-            is_succeeded: false,
-            is_curious: false,
-            seen_at_rest: frame.at,
-            outside: survey.evidence.hidden,
-            unseen_since: None,
-            now: (frame.at, frame.kind),
-            masks: Arc::new(survey.evidence.masks()),
-            colouring: Colouring::default(),
-        };
+    /// `setups` come likeliest first.
+    pub fn new(survey: Survey, start: &Start, setups: Vec<Setup>, frame: &Frame) -> Self {
+        let setup = setups
+            .first()
+            .cloned()
+            .unwrap_or_else(|| Setup::plain(start.position()));
+        let beam = Beam::new(Hypothesis::new(&setup, setup.start.clone(), 0), setups);
+        let mut follower = Self::with(
+            survey.observer,
+            Archive::new(survey.evidence.hidden),
+            beam,
+            &survey.evidence,
+            frame,
+        );
         follower.keep(survey.evidence);
         follower.illustrate(frame);
-
         follower
     }
 
+    fn with(
+        observer: Observer,
+        archive: Archive,
+        beam: Beam,
+        latest: &Evidence,
+        frame: &Frame,
+    ) -> Self {
+        Self {
+            masks: Arc::new(latest.masks(beam.best().setup.orientation)),
+            observer,
+            archive,
+            album: Album::default(),
+            beam,
+            promotions: Promotions::default(),
+            colouring: Colouring::default(),
+            restored: Vec::new(),
+            is_closed: false,
+            is_succeeded: false,
+            seen_at_rest: frame.at,
+            timing: Timing {
+                now: (frame.at, frame.kind),
+                has_paused: false,
+                unseen_since: None,
+                differs_since: None,
+                spoilt: 0,
+            },
+        }
+    }
+
+    pub fn start(&self) -> Start {
+        Start::new(self.beam.best().setup.start.position().clone())
+    }
+
+    /// Where the board is, with the game's own a1.
     pub fn grid(&self) -> Grid {
-        self.observer.grid()
+        self.observer
+            .grid()
+            .oriented(self.beam.best().setup.orientation)
     }
 
     pub fn see(&mut self, frame: &Frame, finder: Finder) -> Outcome {
         self.reflect();
-        self.note_rest(frame);
-        self.now = (frame.at, frame.kind);
+        let timing = &mut self.timing;
+        timing.now = (frame.at, frame.kind);
+        timing.has_paused |=
+            frame.kind == FrameKind::Photo || self.observer.still_for(frame.at) >= PAUSE;
         let Some(before) = self.archive.get(self.beam.best().picture) else {
             return Outcome::Nothing;
         };
         let glance = self.observer.glance(frame, &before.evidence, finder);
         if matches!(glance, Glance::NoBoard) {
-            self.unseen_since.get_or_insert(frame.at);
+            timing.unseen_since.get_or_insert(frame.at);
             return Outcome::NoBoard;
         }
-        self.unseen_since = None;
-        if matches!(&glance, Glance::Calm(evidence) if evidence.hidden.is_subset(self.outside)) {
+        timing.unseen_since = None;
+        let Glance::Read {
+            evidence,
+            follows_arm,
+        } = glance
+        else {
+            return Outcome::Nothing;
+        };
+        let has_hand = self.archive.hand_in(&evidence).any();
+        if !has_hand && !self.observer.has_arm() {
             self.seen_at_rest = frame.at;
         }
-        // A black piece on black squares may move and change too little, so a hand is news itself.
-        if let Glance::Restless(evidence) = &glance {
-            self.is_curious |= !evidence.hidden.is_subset(self.outside);
-        }
-        match glance {
-            Glance::Calm(evidence) if self.is_curious => {
-                self.is_curious = false;
-                self.read(evidence, frame)
-            }
-            Glance::Calm(evidence) if self.is_news(&evidence) => self.read(evidence, frame),
-            Glance::Restless(evidence) if self.is_news(&evidence) => self.glimpse(evidence, frame),
-            _ => Outcome::Nothing,
-        }
-    }
-
-    /// Notes whether the position that the last picture showed has stood undisturbed until this frame.
-    fn note_rest(&mut self, frame: &Frame) {
-        let best = self.beam.best();
-        let has_stood = |at: f64| self.observer.is_settled() && frame.at - at >= REST;
-        let shown = self
-            .archive
-            .get(best.picture)
-            .filter(|_| best.settled().0 == self.archive.latest());
-        if shown.is_some_and(|shown| !shown.has_hand && shown.at.is_none_or(has_stood))
-            && best.played.is_none()
+        if (follows_arm
+            && (!has_hand
+                || !self.observer.has_arm()
+                || self
+                    .beam
+                    .best()
+                    .line
+                    .last()
+                    .is_some_and(|(_, origin)| origin.is_held)))
+            || self.is_news(&evidence)
         {
-            self.rested = best.line.sure_part().len();
+            self.decode(*evidence, frame)
+        } else {
+            self.timing.spoilt *= usize::from(has_hand);
+            Outcome::Nothing
         }
     }
 
-    /// Traffic is far quicker to tell than change, so it is asked first.
     fn is_news(&self, evidence: &Evidence) -> bool {
+        // Check the cheap measures before the full comparison.
         self.archive
             .get(self.archive.latest())
             .is_none_or(|latest| {
                 !latest.evidence.hidden.is_subset(evidence.hidden)
                     || evidence.traffic_since(&latest.evidence) > 2.0 * CHANGE_OF_A_MOVE
-                    || evidence.change_since(&latest.evidence) > LEAST_CHANGE
+                    || evidence.change_since(&latest.evidence) > MIN_CHANGE
             })
     }
 
     fn keep(&mut self, mut evidence: Evidence) -> usize {
         self.colouring.apply(&mut evidence);
-        let latest = self.archive.get(self.archive.latest());
-        let is_repeat = latest.is_some_and(|latest| {
-            latest.evidence.hidden.is_subset(evidence.hidden)
-                && evidence.traffic_since(&latest.evidence) < CHANGE_OF_A_MOVE
-        });
-        self.archive.push(Exhibit {
+        let is_repeat = self
+            .archive
+            .get(self.archive.latest())
+            .is_some_and(|latest| {
+                latest.evidence.hidden.is_subset(evidence.hidden)
+                    && evidence.traffic_since(&latest.evidence) < CHANGE_OF_A_MOVE
+            });
+        self.archive.push(StoredObservation {
             is_repeat,
-            has_hand: !evidence.hidden.is_subset(self.outside),
+            has_moving_arm: self.observer.has_arm(),
+            follows_pause: self.timing.has_paused,
+            hand: self.archive.hand_in(&evidence),
             evidence,
             at: self.video_time(),
         })
     }
 
     fn video_time(&self) -> Option<f64> {
-        (self.now.1 == FrameKind::Video).then_some(self.now.0)
+        (self.timing.now.1 == FrameKind::Video).then_some(self.timing.now.0)
     }
 
-    pub fn reading(&self, picture: usize) -> Reading<'_> {
-        Reading {
-            archive: &self.archive,
-            picture,
-            floor: 0,
-            is_thorough: true,
+    /// Moves the beam on by one kept picture.
+    pub fn read(&mut self, picture: usize, limits: Limits) {
+        if let Some(observation) = self.archive.observation(picture) {
+            self.beam = self.beam.advanced(&observation, limits);
         }
     }
 
-    fn read(&mut self, evidence: Evidence, frame: &Frame) -> Outcome {
-        let picture = self.keep(evidence);
-        self.beam = self.beam.advanced(self.reading(picture));
-        self.digest(frame)
-    }
-
-    /// Reads a picture with movement in it, but takes from it only moves that are in plain sight.
-    fn glimpse(&mut self, evidence: Evidence, frame: &Frame) -> Outcome {
-        let picture = self.keep(evidence);
-        let beam = self.beam.advanced(Reading {
-            is_thorough: false,
-            ..self.reading(picture)
-        });
-        let (old, new) = (self.beam.best(), beam.best());
-        let is_plain = new.picture == picture
-            && new.line.len() > old.line.len()
-            && new.line.shared_len(&old.line) == old.line.len()
-            && new.shown == new.line.placement()
-            && !may_become_castling(&new.line)
-            && (beam.stories().iter())
-                .all(|other| other.cost >= costs::DOUBTFUL || other.line.has_same_moves(&new.line));
-        if !is_plain {
+    fn decode(&mut self, evidence: Evidence, frame: &Frame) -> Outcome {
+        let is_moving = frame.kind == FrameKind::Video && !self.observer.is_still();
+        let has_hand = frame.kind == FrameKind::Video && self.archive.hand_in(&evidence).any();
+        let (old, picture) = (self.beam.clone(), self.keep(evidence));
+        let is_clear = self
+            .archive
+            .observation(picture)
+            .is_some_and(|it| it.facts().is_clear());
+        self.read(picture, Limits::default());
+        // A picture with a hand or with movement is a poor one to compare the next with, so it is kept
+        // only for what it tells. Nothing is lost: all that has changed is still new against the picture before it.
+        let (was, is) = (old.best(), self.beam.best());
+        let is_spoilt = is.picture != picture || (!is.is_followed() && was.is_followed());
+        let is_held = |it: &Hypothesis| it.line.last().is_some_and(|(_, origin)| origin.is_held);
+        let is_same = (&is.board, &is.shown, is_held(is)) == (&was.board, &was.shown, is_held(was))
+            && is.line.has_same_moves(&was.line)
+            && was.picture == self.archive.previous(picture)
+            && firm_part(&old).len() == firm_part(&self.beam).len();
+        self.timing.spoilt = if is_spoilt { self.timing.spoilt + 1 } else { 0 };
+        let is_dropped = if is_spoilt {
+            self.observer.has_arm() && self.timing.spoilt <= MAX_SPOILT
+        } else {
+            is_same && (!is_clear || (is_moving && old.is_at_checkpoint()))
+        };
+        if is_dropped && frame.kind == FrameKind::Video {
+            self.observer.read_when_still();
             self.archive.pop();
+            self.beam = old;
             return Outcome::Nothing;
         }
-        self.beam = beam;
-        self.digest(frame)
+        self.timing.has_paused = false;
+        if is_moving && !is_clear {
+            // A move is shown once it has been seen twice.
+            let last = self.beam.best().line.last();
+            let is_uncovered = |square| {
+                self.archive.get(picture).is_some_and(|it| {
+                    it.hand.into_iter().all(|hand| {
+                        hand.distance(self.beam.best().setup.orientation.square(square)) > 1
+                    })
+                })
+            };
+            if last.is_some_and(|(last, origin)| {
+                origin.is_held && origin.picture == picture && has_hand && is_uncovered(last.to())
+            }) {
+                self.observer.force_next_read();
+            }
+            self.observer.read_when_still();
+        }
+        self.illustrate(frame);
+        self.digest(picture)
     }
 
     /// Acts on the picture that was read last.
-    fn digest(&mut self, frame: &Frame) -> Outcome {
-        self.illustrate(frame);
-        let picture = self.archive.latest();
+    fn digest(&mut self, picture: usize) -> Outcome {
+        let shows_position = |beam: &Beam| beam.best().settled.0 == picture;
+        if let Some(latest) = self.archive.get(picture) {
+            if shows_position(&self.beam) && !self.beam.is_provisional() {
+                self.promotions.weigh(&mut self.beam, &self.archive, latest);
+            }
+            self.masks = Arc::new(latest.evidence.masks(self.beam.best().setup.orientation));
+        }
+        self.take_stock();
+        let best = self.beam.best();
+        let is_held = best.line.last().is_some_and(|(_, origin)| origin.is_held);
+        let is_sure = shows_position(&self.beam)
+            && best.misfit < STRAINED
+            && !is_held
+            && !self.beam.is_provisional();
         if let Some(latest) = self
             .archive
             .get(picture)
-            .filter(|latest| !latest.has_hand && self.beam.best().settled().0 == picture)
+            .filter(|it| is_sure && it.hand.count() <= MAX_RESTING_ARM)
         {
-            self.promotions
-                .weigh(&mut self.beam, &self.archive, &latest.evidence);
+            self.observer.learn(&latest.evidence);
         }
-        let outcome = self.take_stock();
+        self.archive
+            .trim(|picture| self.beam.needs(picture), best.game());
+        if shows_position(&self.beam) {
+            Outcome::Explained
+        } else {
+            Outcome::Unexplained
+        }
+    }
+
+    /// Brings all else into line with the beam.
+    pub fn take_stock(&mut self) {
+        let (best, now) = (self.beam.best(), self.timing.now.0);
+        // The light is measured on the bare squares, and pieces that are astray must not pass for those.
+        self.observer
+            .expect(&best.setup.orientation.board(&best.shown));
+        let is_mid_move = matches!(best.activity, Activity::MidMove { .. })
+            && best.picture == self.archive.latest();
+        self.timing.differs_since = match self.timing.differs_since {
+            _ if self.is_in_step() => None,
+            Some((since, pictures)) if !is_mid_move && pictures > 0 => Some((since, pictures + 1)),
+            _ => Some((now, usize::from(!is_mid_move))),
+        };
+    }
+
+    /// The game that has begun on the board with no picture of its start: the one that goes on after
+    /// an illegal move, or after the pieces went back to their first squares. It ends this one.
+    pub fn sequel(&mut self, frame: &Frame, is_last_frame: bool) -> Option<Self> {
         let best = self.beam.best();
-        if let Some(latest) = self.archive.get(self.archive.latest()) {
-            self.masks = Arc::new(latest.evidence.masks());
-            let is_sure = best.strained.is_empty()
-                && best
-                    .line
-                    .last()
-                    .is_none_or(|(_, origin)| !origin.strained || origin.picture != best.picture);
-            if outcome == Outcome::Explained
-                && is_sure
-                && (latest.evidence.hidden & !self.outside).count() <= HIDDEN_BY_A_RESTING_ARM
-            {
-                self.observer.learn(&latest.evidence);
-            }
-        }
-        let stories = self.beam.stories();
-        self.archive.trim(
-            |picture| {
-                (stories.iter())
-                    .any(|story| story.picture == picture || story.settled().0 == picture)
-            },
-            best.game(),
+        let line = match best.excursion() {
+            Some(excursion) => excursion
+                .resumed
+                .as_ref()
+                .filter(|_| !excursion.is_after_game)?,
+            None => Some(&best.line).filter(|_| best.has_restarted && best.is_at_rest())?,
+        };
+        let is_contested = self.beam.hypotheses().iter().any(|other| {
+            other.cost < STRAINED
+                && (other.excursion().is_some(), other.has_restarted)
+                    != (best.excursion().is_some(), best.has_restarted)
+        });
+        let is_due = if is_last_frame {
+            line.len() > usize::from(best.has_restarted)
+        } else {
+            line.certain_part().len() >= PLIES_OF_A_SEQUEL && !is_contested
+        };
+        let latest = &self.archive.get(best.picture).filter(|_| is_due)?.evidence;
+        let setup = Setup {
+            orientation: best.setup.orientation,
+            ..Setup::plain(line.cut(0).position())
+        };
+        let mut first = Hypothesis::new(&setup, line.clone(), best.picture);
+        first.anchor(best.picture, best.shown.clone());
+        let since = line
+            .cut(1)
+            .last()
+            .map_or(best.picture, |(_, origin)| origin.picture);
+        let archive = self.archive.since(self.archive.previous(since));
+        let mut sequel = Self::with(
+            self.observer.clone(),
+            archive,
+            Beam::new(first, [setup]),
+            latest,
+            frame,
         );
-        outcome
+        sequel.illustrate(frame);
+        self.is_succeeded = true;
+        Some(sequel)
     }
 
     fn illustrate(&mut self, frame: &Frame) {
-        let (number, grid) = (self.archive.latest(), self.grid());
+        let (number, grid) = (self.archive.latest(), self.observer.grid());
         self.archive.thumbnails.add(number, &frame.picture, grid);
     }
 
@@ -285,10 +381,10 @@ impl Follower {
     /// Lets go of all that no correction will need, once another game has begun.
     pub fn compact(&mut self) {
         let best = self.beam.best();
-        self.archive.compact(best.settled().0, best.game());
+        self.archive.compact(best.settled.0, best.game());
     }
 
-    /// Whether any story worth the name has a move.
+    /// Whether the game has a move that is shown.
     pub fn has_begun(&self) -> bool {
         firm_part(&self.beam).len() > 0
     }
@@ -298,15 +394,17 @@ impl Follower {
             self.video_time()
                 .is_none_or(|now| now - since >= OUT_OF_SIGHT)
         };
-        self.unseen_since.is_some_and(is_long)
+        self.timing.unseen_since.is_some_and(is_long)
     }
 
     pub fn pictures(&self, ply: usize) -> Option<MovePictures> {
-        let line = self.beam.best().game().cut(ply);
+        let best = self.beam.best();
+        let line = best.game().cut(ply);
         let (_, origin) = line.last().filter(|_| line.len() == ply)?;
+        let thumbnail = |number| self.archive.thumbnails.get(number, best.setup.orientation);
         Some(MovePictures {
-            before: self.archive.thumbnails.get(origin.before)?,
-            after: self.archive.thumbnails.get(origin.picture)?,
+            before: thumbnail(origin.before)?,
+            after: thumbnail(origin.picture)?,
         })
     }
 }

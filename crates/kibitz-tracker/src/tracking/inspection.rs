@@ -5,11 +5,12 @@ use std::sync::Arc;
 use shakmaty::{ByColor, Move, Position};
 
 use super::follower::Follower;
-use super::naming::{Traffic, named_move};
+use super::observation::traffic_between;
+use crate::decoder::{Traffic, named_move};
 use crate::vision::{Blobs, ColourRange, Masks, NotColoured};
 use kibitz_capture::Picture;
 
-/// One calm picture, as the tracker read it.
+/// One picture, as the tracker read it.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Still {
@@ -42,25 +43,29 @@ pub struct Inspection {
 impl Follower {
     pub fn inspection(&self) -> Option<Inspection> {
         let best = self.beam.best();
+        let orientation = best.setup.orientation;
         let still = |picture| {
-            self.archive.get(picture).map(|exhibit| Still {
-                picture: self.archive.thumbnails.get(picture),
-                masks: exhibit.evidence.masks(),
-                blobs: exhibit.evidence.blobs().cloned(),
+            self.archive.get(picture).map(|stored| Still {
+                picture: self.archive.thumbnails.get(picture, orientation),
+                masks: stored.evidence.masks(orientation),
+                blobs: stored.evidence.blobs().map(|blobs| {
+                    orientation.by_side(blobs.clone().map(|blobs| blobs.oriented(orientation)))
+                }),
             })
         };
-        let evidence = |picture| self.archive.get(picture).map(|exhibit| &exhibit.evidence);
+        let evidence = |picture| self.archive.get(picture).map(|stored| &stored.evidence);
         let origin = best.line.last().map(|(_, origin)| origin);
         let origin = origin.filter(|origin| evidence(origin.picture).is_some());
         let together = origin.map_or(0, |origin| origin.together.max(1));
         let earlier = best.line.cut(best.line.len().saturating_sub(together));
         let (from, to) = (earlier.position(), best.line.position());
         let by_blobs = origin.and_then(|origin| {
-            Traffic::of_pictures(
-                from.board(),
+            let seen = traffic_between(
+                &orientation.board(from.board()),
                 evidence(origin.before)?,
                 evidence(origin.picture)?,
-            )
+            )?;
+            Some(Traffic::oriented(seen, orientation))
         });
         Some(Inspection {
             before: origin.and_then(|origin| still(origin.before)),
@@ -68,7 +73,9 @@ impl Follower {
             traffic: by_blobs.unwrap_or_else(|| Traffic::of_boards(from.board(), to.board())),
             named: by_blobs.and_then(|traffic| named_move(from, traffic)),
             ranges: self.colouring.ranges(),
-            white_is_darker: evidence(best.picture)?.white_lead(&best.shown) < 0.0,
+            white_is_darker: (evidence(best.picture)?.white_lead(&orientation.board(&best.shown))
+                < 0.0)
+                != orientation.has_colours_swapped,
         })
     }
 }

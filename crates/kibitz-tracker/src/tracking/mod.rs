@@ -2,35 +2,26 @@
 
 mod album;
 mod archive;
-mod beam;
-mod castling;
 mod colouring;
 mod command;
-mod continuations;
 mod corrections;
-mod costs;
 mod event;
 mod follower;
 mod inspection;
-mod interim;
-mod line;
-mod naming;
+mod observation;
 mod options;
 mod promotion;
 mod setup;
 mod status;
-mod story;
 mod thumbnails;
 mod timing;
 mod tracker;
-mod transcript;
-mod trouble;
 
+pub use crate::decoder::Traffic;
 pub use command::{CommandError, Correction};
 pub use event::TrackerEvent;
 pub use event::changes;
 pub use inspection::{Inspection, Still};
-pub use naming::Traffic;
 pub use options::TrackerOptions;
 pub use setup::locate;
 pub use status::Status;

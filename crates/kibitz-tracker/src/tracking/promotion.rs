@@ -2,24 +2,28 @@
 
 use shakmaty::{Bitboard, Board, ByRole, Position, Role, Square, attacks};
 
-use super::archive::Archive;
-use super::beam::Beam;
-use super::costs;
-use super::line::Line;
-use crate::vision::{Evidence, Shape, Specimen};
+use super::archive::{Archive, StoredObservation};
+use crate::decoder::{Beam, DOUBTFUL, Event, Line};
+use crate::orientation::Orientation;
+use crate::vision::{Shape, Specimen};
 
 /// How much better than any other a queen's shape has to fit to leave no doubt.
 const IS_A_QUEEN: f32 = 3.0;
 /// How much better another shape has to fit to be believed. Queens are nearly all of promotions, and some are
 /// borrowed from another set or are a rook upside down.
-const IS_OTHERWISE: f32 = 3.5;
+const IS_OTHERWISE: f32 = 3.0;
+/// The most by which a shape puts another piece ahead of the queen. It leaves a doubt.
+const MAX_LEAD_OVER_QUEEN: f32 = 4.5;
 /// The most examples of one kind of piece that are looked at.
-const MOST_EXAMPLES: usize = 12;
+const MAX_EXAMPLES: usize = 12;
 
 /// The most places and surroundings in which one promoted piece is looked at.
-const MOST_SIGHTS: usize = 4;
+const MAX_SIGHTS: usize = 4;
 /// The most pictures of each. The first often has the fingers that brought the piece.
-const MOST_LOOKS: usize = 3;
+const MAX_LOOKS: usize = 3;
+
+/// A hand within this many squares spoils a look at a piece.
+const HAND_REACH: u32 = 3;
 
 /// A promoted piece on one square, among the same neighbours.
 struct Sight {
@@ -45,7 +49,7 @@ struct Promoted {
     line: Line,
     shapes: ByRole<Shape>,
     sights: Vec<Sight>,
-    /// What the stories have been charged for each piece that it may be.
+    /// What the hypotheses have been charged for each piece that it may be.
     charged: ByRole<f32>,
 }
 
@@ -54,11 +58,10 @@ struct Promoted {
 pub(super) struct Promotions(Vec<Promoted>);
 
 impl Promotions {
-    /// Looks at the promoted pieces in a picture that shows the best story's position with no hand
-    /// in it, and charges every story by their shapes.
-    pub fn weigh(&mut self, beam: &mut Beam, archive: &Archive, evidence: &Evidence) {
-        let best = beam.best().line.clone();
-
+    /// Looks at the promoted pieces in a picture that shows the best hypothesis's position,
+    /// and charges every hypothesis by their shapes.
+    pub fn weigh(&mut self, beam: &mut Beam, archive: &Archive, picture: &StoredObservation) {
+        let (best, orientation) = (beam.best().line.clone(), beam.best().setup.orientation);
         for line in best.ancestry().filter(|line| {
             line.last()
                 .is_some_and(|(last, origin)| last.is_promotion() && !origin.vouched)
@@ -66,7 +69,7 @@ impl Promotions {
             if self.0.iter().all(|promoted| {
                 promoted.line.len() != line.len() || promoted.role_in(line).is_none()
             }) {
-                self.0.push(Promoted::new(archive, line));
+                self.0.push(Promoted::new(archive, line, orientation));
             }
         }
         for promoted in self
@@ -75,22 +78,22 @@ impl Promotions {
             .filter(|promoted| promoted.role_in(&best).is_some())
         {
             let charged = promoted.charged;
-            promoted.look(&best, evidence);
+            promoted.look(&best, picture, orientation);
             let change = |role: Role| promoted.charged[role] - charged[role];
-            beam.charge(|line| promoted.role_in(line).map_or(0.0, change));
+            beam.charge(|line| promoted.role_in(line).map(change));
         }
     }
 }
 
 impl Promoted {
-    fn new(archive: &Archive, line: &Line) -> Self {
+    fn new(archive: &Archive, line: &Line, orientation: Orientation) -> Self {
         Self {
-            shapes: learn(archive, line.parent().unwrap_or(line)),
+            shapes: learn(archive, line.parent().unwrap_or(line), orientation),
             line: line.clone(),
             sights: Vec::new(),
             charged: ByRole {
                 queen: 0.0,
-                ..ByRole::new_with(|_| costs::UNDERPROMOTION)
+                ..ByRole::new_with(|_| Event::Underpromotion.cost())
             },
         }
     }
@@ -115,21 +118,31 @@ impl Promoted {
         })
     }
 
-    fn look(&mut self, line: &Line, evidence: &Evidence) {
-        let Some(square) = self.square_in(line) else {
+    fn look(&mut self, line: &Line, picture: &StoredObservation, orientation: Orientation) {
+        let is_clear = |square: &Square| {
+            picture
+                .hand
+                .into_iter()
+                .all(|hand| hand.distance(orientation.square(*square)) > HAND_REACH)
+        };
+        let Some(square) = self.square_in(line).filter(is_clear) else {
             return;
         };
         let board = line.position().board();
         let place = (square, board.occupied() & attacks::king_attacks(square));
-        if self.sights.len() < MOST_SIGHTS && self.sights.iter().all(|sight| sight.place != place) {
+        if self.sights.len() < MAX_SIGHTS && self.sights.iter().all(|sight| sight.place != place) {
             let looks = Vec::new();
             self.sights.push(Sight { place, looks });
         }
-        let is_open = |sight: &&mut Sight| sight.place == place && sight.looks.len() < MOST_LOOKS;
+        let is_open = |sight: &&mut Sight| sight.place == place && sight.looks.len() < MAX_LOOKS;
         let Some(sight) = self.sights.iter_mut().find(is_open) else {
             return;
         };
-        let specimen = Specimen::new(evidence, board, square);
+        let specimen = Specimen::new(
+            &picture.evidence,
+            &orientation.board(board),
+            orientation.square(square),
+        );
         let fits = ByRole::new_with(|role| specimen.fit(self.shapes[role]));
         sight.looks.push(fits.map(|fit| fit - fits.queen));
         // The same sight again repeats its own error, so only different ones add up.
@@ -140,7 +153,7 @@ impl Promoted {
 }
 
 /// The kinds of piece as the pictures of a line have shown them.
-fn learn(archive: &Archive, line: &Line) -> ByRole<Shape> {
+fn learn(archive: &Archive, line: &Line, orientation: Orientation) -> ByRole<Shape> {
     // The last move read from a picture leads to the placement that it shows.
     let mut pictures: Vec<(usize, &Board)> = (line.ancestry())
         .map(|line| {
@@ -164,13 +177,17 @@ fn learn(archive: &Archive, line: &Line) -> ByRole<Shape> {
             .iter()
             .filter(|picture| picture.0 == 0 || !promoted_roles.contains(&role));
         for (picture, board) in pictures.filter(|_| role != Role::King) {
-            let Some(exhibit) = archive.get(*picture) else {
+            let Some(stored) = archive.get(*picture) else {
                 continue;
             };
             for square in board.by_role(role) {
-                if examples.len() < MOST_EXAMPLES && !seen.contains(&square) {
+                if examples.len() < MAX_EXAMPLES && !seen.contains(&square) {
                     seen.push(square);
-                    examples.push(Specimen::new(&exhibit.evidence, board, square));
+                    examples.push(Specimen::new(
+                        &stored.evidence,
+                        &orientation.board(board),
+                        orientation.square(square),
+                    ));
                 }
             }
         }
@@ -186,14 +203,14 @@ fn costs_of(fits: ByRole<f32>) -> ByRole<f32> {
     let queen = fits.queen.max(fits.pawn - IS_OTHERWISE);
     let lesser = fits.rook.max(fits.bishop).max(fits.knight);
     let cost_of_best = match lesser - queen {
-        lead if lead < -IS_A_QUEEN => costs::DOUBTFUL + 0.3 * (-IS_A_QUEEN - lead).min(10.0),
+        lead if lead < -IS_A_QUEEN => DOUBTFUL + 0.3 * (-IS_A_QUEEN - lead).min(10.0),
         lead if lead < IS_OTHERWISE => {
-            costs::DOUBTFUL * (IS_OTHERWISE - lead) / (IS_OTHERWISE + IS_A_QUEEN)
+            DOUBTFUL * (IS_OTHERWISE - lead) / (IS_OTHERWISE + IS_A_QUEEN)
         }
-        lead => -costs::FIRM * (1.0 - IS_OTHERWISE / lead),
+        lead => -(lead - IS_OTHERWISE).min(MAX_LEAD_OVER_QUEEN),
     };
     // The lesser pieces keep their order, for when a later move rules some of them out.
-    let mut costs = fits.map(|fit| cost_of_best + (0.5 * (lesser - fit)).min(costs::MOVE));
+    let mut costs = fits.map(|fit| cost_of_best + (lesser - fit).min(MAX_LEAD_OVER_QUEEN));
     costs.queen = 0.0;
     costs
 }

@@ -1,19 +1,22 @@
 //! Finding a board that is set up for a game.
 
+use std::rc::Rc;
+
 use shakmaty::{Board, Position};
 
-use super::beam::Reading;
+use super::TrackerOptions;
 use super::follower::Follower;
-use super::{TrackerOptions, costs};
-use crate::vision::{Comparison, Evidence, Grid, Judge, Survey, Turns, find_boards};
+use crate::decoder::{Event, Setup};
+use crate::placement::PlacementScorer;
+use crate::vision::{Comparison, Evidence, Grid, ImageScorer, Survey, Turns, find_boards};
 use kibitz_capture::{Frame, Picture};
 use kibitz_game::Start;
 
 /// How much the first picture may disagree with the starting position: a piece or two that are
 /// hard to see, but not a board that is half set up.
-const MOST_MISFIT: f32 = 30.0;
+const MAX_MISFIT: f32 = 30.0;
 /// The most squares that may disagree, by what an earlier game taught, for a look to be worth it.
-const MOST_ROUGH_FAULTS: usize = 10;
+const MAX_ROUGH_FAULTS: usize = 10;
 
 /// Finds the board in one picture and tells White's side from the pieces.
 pub fn locate(picture: &Picture, options: &TrackerOptions) -> Option<Grid> {
@@ -61,34 +64,49 @@ pub(super) struct Beginning {
     pub misfit: f32,
     /// How well its pieces show.
     pub support: f32,
+    /// Whether it takes moves to explain the picture.
+    pub is_late: bool,
 }
 
 impl Beginning {
     /// The game that starts from `start` on this board, if the pieces stand about so.
-    pub fn new(frame: &Frame, grid: &Grid, start: &Start, turns: Turns) -> Option<Self> {
+    /// `is_oriented` says that a person has told which side the a-file is on.
+    pub fn new(
+        frame: &Frame,
+        grid: &Grid,
+        start: &Start,
+        turns: Turns,
+        is_oriented: bool,
+    ) -> Option<Self> {
         let placement = start.position().board();
         let survey = Survey::new(&frame.picture, grid, placement, turns)?;
         let (misfit, support) = (misfit(&survey.evidence, placement), survey.support);
-        let follower = Follower::new(survey, start.clone(), frame);
+        let setups = Setup::all(
+            start.position(),
+            !is_oriented && survey.evidence.is_a1_light(),
+        );
+        let follower = Follower::new(survey, start, setups, frame);
         Some(Self {
             follower,
             misfit,
             support,
+            is_late: false,
         })
     }
 
     /// Allows for a recording that began a move or three late.
     pub fn caught_up(mut self) -> Self {
-        if self.misfit > costs::MOVE {
-            let reading = self.follower.reading(0);
-            let beam = self.follower.beam.afresh(Reading {
-                is_thorough: false,
-                ..reading
-            });
-            let left = (self.follower.archive.get(0))
-                .map(|first| misfit(&first.evidence, &beam.best().shown));
-            if let Some(left) = left.filter(|left| *left < 0.25 * self.misfit) {
+        let archive = &self.follower.archive;
+        let first = archive.observation(0).zip(archive.first());
+        if let Some((observation, first)) = first.filter(|_| self.misfit > Event::Move.cost()) {
+            let beam = self.follower.beam.caught_up(&observation);
+            let left = misfit(
+                &first.evidence,
+                &beam.best().setup.orientation.board(&beam.best().shown),
+            );
+            if left < 0.25 * self.misfit {
                 (self.follower.beam, self.misfit) = (beam, left);
+                self.is_late = true;
                 self.follower.take_stock();
             }
         }
@@ -97,7 +115,7 @@ impl Beginning {
 
     /// Notes the other boards in the picture, so that the game never jumps to one of them.
     pub fn among(mut self, boards: &[Grid]) -> Self {
-        let own = self.follower.grid();
+        let own = self.follower.observer.grid();
         self.follower.observer.neighbours = boards
             .iter()
             .filter(|other| !is_same_board(&own, other))
@@ -107,23 +125,23 @@ impl Beginning {
     }
 
     pub fn is_set_up(&self) -> bool {
-        self.misfit <= MOST_MISFIT
+        self.misfit <= MAX_MISFIT
     }
 }
 
 fn misfit(evidence: &Evidence, placement: &Board) -> f32 {
-    let faults = Judge::new(&Comparison::alone(evidence), placement).faults(placement);
+    let faults = ImageScorer::new(Comparison::alone(evidence), placement).faults(placement);
     faults.iter().map(|fault| fault.weight).sum()
 }
 
 /// Whether a picture of a game looks more like `start`, from any side, than like its own position.
 pub(super) fn resembles(evidence: &Evidence, start: &Start, position: &Board) -> bool {
-    let alone = Comparison::alone(evidence);
-    let own = Judge::new(&alone, position).unmoved();
+    let alone = Rc::new(Comparison::alone(evidence));
+    let own = ImageScorer::new(alone.clone(), position).unmoved();
     let mut placement = start.position().board().clone();
     (0..4).any(|_| {
         placement.rotate_90();
-        let mut judge = Judge::new(&alone, &placement);
-        judge.unmoved() >= own && judge.faults(&placement).len() <= MOST_ROUGH_FAULTS
+        let mut scorer = ImageScorer::new(alone.clone(), &placement);
+        scorer.unmoved() >= own && scorer.faults(&placement).len() <= MAX_ROUGH_FAULTS
     })
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
+use crate::orientation::Orientation;
 use crate::vision::{Grid, warp};
 use kibitz_capture::Picture;
 
@@ -13,7 +14,7 @@ const MARGIN: f64 = 0.5;
 /// The board before and after a move, White at the bottom, to judge a doubt by.
 #[derive(Debug, Clone)]
 pub struct MovePictures {
-    /// The last calm picture before the move.
+    /// The last picture before the move.
     pub before: Arc<Picture>,
     /// The picture on which it was read.
     pub after: Arc<Picture>,
@@ -28,7 +29,7 @@ enum Stored {
 struct Thumbnail {
     stored: Stored,
     /// Whoever shows it gets the same one again.
-    shown: Mutex<Weak<Picture>>,
+    shown: Mutex<(Weak<Picture>, Orientation)>,
 }
 
 /// By the pictures' numbers.
@@ -53,20 +54,27 @@ impl Thumbnails {
         }
     }
 
-    pub fn get(&self, number: usize) -> Option<Arc<Picture>> {
+    pub fn get(&self, number: usize, orientation: Orientation) -> Option<Arc<Picture>> {
         let thumbnail = self.0.get(&number)?;
         let mut shown = thumbnail
             .shown
             .lock()
             .unwrap_or_else(PoisonError::into_inner);
-        shown.upgrade().or_else(|| {
-            let picture = Arc::new(match &thumbnail.stored {
-                Stored::Frame(frame, grid) => warp(frame, grid, SIDE, MARGIN),
-                Stored::Jpeg(jpeg) => Picture::decoded(jpeg, 1).ok()?,
-            });
-            *shown = Arc::downgrade(&picture);
-            Some(picture)
-        })
+        shown
+            .0
+            .upgrade()
+            .filter(|_| shown.1 == orientation)
+            .or_else(|| {
+                let learnt = match &thumbnail.stored {
+                    Stored::Frame(frame, grid) => warp(frame, grid, SIDE, MARGIN),
+                    Stored::Jpeg(jpeg) => Picture::decoded(jpeg, 1).ok()?,
+                };
+                let mut bgr = learnt.bgr().to_vec();
+                orientation.turn_picture(bgr.as_chunks_mut::<3>().0, SIDE);
+                let picture = Arc::new(Picture::from_bgr(SIDE, SIDE, bgr)?);
+                *shown = (Arc::downgrade(&picture), orientation);
+                Some(picture)
+            })
     }
 
     pub fn renumber(&mut self, old: usize, new: usize) {

@@ -14,9 +14,11 @@ use super::follower::{Follower, Outcome};
 use super::setup::Beginning;
 use super::timing::{ClockInput, ClockState, Timekeeper};
 use super::{CommandError, Correction, MovePictures, Status, TrackerEvent, TrackerOptions};
-use crate::vision::{Grid, Masks};
+use crate::decoder::{Alternative, Tally};
+use crate::vision::{Grid, Masks, Probes};
 use kibitz_capture::{Frame, FrameKind};
 use kibitz_game::{Ending, Game};
+use shakmaty::uci::UciMove;
 
 /// Seconds for which the starting position has to stand before it ends the game before it.
 const NEW_GAME_AFTER: f64 = 1.99;
@@ -35,17 +37,21 @@ pub struct Tracker {
     first_misfit: f32,
     /// How well the pieces showed in it.
     first_support: f32,
+    /// Whether it took moves to explain it.
+    began_late: bool,
     /// A new game that the board seems to be set up for, and since when.
     next: Option<(Beginning, f64)>,
     /// The board, while no game is followed on it.
     idle_board: Option<Grid>,
+    /// When a board or a start was last looked for, and what the picture was like.
     last_look: f64,
+    last_probes: Option<Probes>,
     last_frame: Option<Frame>,
     /// Whether the options have placed the board anew since the last game began.
     has_new_corners: bool,
     has_warned_of_colours: bool,
     timekeeper: Timekeeper,
-    lookout: standing::Lookout,
+    piece_watch: standing::PieceWatch,
 }
 
 impl Tracker {
@@ -60,13 +66,15 @@ impl Tracker {
             has_resumed: false,
             first_misfit: 0.0,
             first_support: 0.0,
+            began_late: false,
             next: None,
             idle_board: None,
             last_look: f64::NEG_INFINITY,
+            last_probes: None,
             last_frame: None,
             has_new_corners: false,
             has_warned_of_colours: false,
-            lookout: standing::Lookout::default(),
+            piece_watch: standing::PieceWatch::default(),
         }
     }
 
@@ -77,7 +85,8 @@ impl Tracker {
         self.note_standing(frame);
         if let (Some(follower), Some(game)) = (self.followers.last(), self.games.last())
             && !follower.is_closed
-            && self.timekeeper.watch(follower, game)
+            && (self.timekeeper.watch(follower, game)
+                || follower.lost().is_some() != game.lost.is_some())
         {
             events.extend(self.report(self.followers.len(), false));
         }
@@ -124,30 +133,32 @@ impl Tracker {
             return resumed.unwrap_or_else(|| self.await_pieces(frame));
         }
         let finder = self.options.finder;
-        if let Some((next, since)) = &mut self.next {
-            next.follower.see(frame, finder);
-            let is_quiet = next.follower.trouble.is_none() && !next.follower.is_out_of_sight();
-            let has_stood = frame.kind == FrameKind::Video && frame.at - *since >= NEW_GAME_AFTER;
-            if is_quiet {
-                let begins = has_stood || next.follower.has_begun();
-                let next = self.next.take_if(|_| begins);
-                if let Some(last) = self.followers.last_mut() {
-                    last.is_succeeded = begins;
-                }
-                return next.map(|(next, _)| self.begin(next)).unwrap_or_default();
-            }
-        }
         let Some(follower) = self.followers.last_mut() else {
             return Vec::new();
         };
         let outcome = follower.see(frame, finder);
-        if outcome == Outcome::Explained {
+        // What looked like a new game was a stray picture.
+        if outcome == Outcome::Explained && follower.beam.best().played.is_none() {
             self.next = None;
+        }
+        if let Some((next, since)) = &mut self.next {
+            next.follower.see(frame, finder);
+            let has_stood = frame.kind == FrameKind::Video && frame.at - *since >= NEW_GAME_AFTER;
+            if next.follower.is_playing() && !next.follower.is_out_of_sight() {
+                let begins = (has_stood && next.follower.is_in_step()) || next.follower.has_begun();
+                follower.is_succeeded = begins;
+                let next = self.next.take_if(|_| begins);
+                return next.map(|(next, _)| self.begin(next)).unwrap_or_default();
+            }
+            self.next.take_if(|_| outcome == Outcome::Explained);
         }
         if matches!(outcome, Outcome::Explained | Outcome::Unexplained) {
             self.begin_better(frame);
         }
         self.look_for_new_game(frame, outcome);
+        if let Some(events) = self.begin_sequel(frame, false) {
+            return events;
+        }
         match outcome {
             Outcome::Explained | Outcome::Unexplained => self.report(self.followers.len(), false),
             Outcome::Nothing | Outcome::NoBoard => Vec::new(),
@@ -197,14 +208,49 @@ impl Tracker {
 
     /// Says that no more frames will come. Corrections still work.
     pub fn finish(&mut self) -> Vec<TrackerEvent> {
+        let mut events = Vec::new();
+        if let Some(frame) = self.last_frame.clone() {
+            // A move may show in the very last frame alone.
+            let next = self.next.as_mut().map(|(next, _)| &mut next.follower);
+            let open = self
+                .followers
+                .last_mut()
+                .filter(|last| !last.is_closed)
+                .into_iter()
+                .chain(next);
+            let moving = open.filter(|it| {
+                frame.kind == FrameKind::Video && (!it.observer.is_still() || it.observer.has_arm())
+            });
+            if moving.map(|it| it.observer.force_next_read()).count() > 0 {
+                events = self.see(&frame);
+            }
+            events.extend(self.begin_sequel(&frame, true).unwrap_or_default());
+        }
+        events.extend(self.give_up_resuming().unwrap_or_default());
         // Pieces that were set up again, and never moved, are no game.
-        let is_idle = |follower: &Follower| !follower.has_begun() && follower.trouble.is_none();
+        let is_idle = |follower: &Follower| !follower.has_begun() && follower.is_playing();
         if self.followers.len() > 1 && self.current().is_some_and(is_idle) {
             self.followers.pop();
             self.games.pop();
             self.timekeeper.truncate(self.games.len());
         }
-        self.close()
+        events.extend(self.close());
+        events
+    }
+
+    /// The games that the decoder has weighed for the newest one, each with how much more it costs
+    /// than the best and the difference in events that is part of that. Costs are fitted on these.
+    pub fn alternatives(&self) -> Vec<(Vec<UciMove>, f32, Tally)> {
+        let all = self.followers.last().into_iter().flat_map(|last| {
+            let own = (last.beam.best().game().ucis_after(0), 0.0, Tally::default());
+            let others = last.beam.alternatives().chain(last.beam.other_setups());
+            let best = last.beam.best().game();
+            let whole = move |it: &Alternative| {
+                [it.line.ucis_after(0), best.ucis_after(it.rejoins_at)].concat()
+            };
+            std::iter::once(own).chain(others.map(move |it| (whole(&it), it.gap, it.tally)))
+        });
+        all.collect()
     }
 
     /// Every game so far, oldest first.
@@ -222,7 +268,7 @@ impl Tracker {
                 .filter(|_| self.last_look == f64::NEG_INFINITY)),
             self.idle_board,
         ) {
-            (Some(follower), _) => self.lookout.overrule(follower.status()),
+            (Some(follower), _) => follower.status(),
             (None, Some(_)) => Status::AwaitingPieces,
             (None, None) => Status::LookingForBoard,
         }
@@ -238,7 +284,7 @@ impl Tracker {
         }
     }
 
-    /// The white and the black pieces' masks in the last calm picture, White at the bottom.
+    /// The white and the black pieces' masks in the last picture read, White at the bottom.
     pub fn masks(&self) -> Option<Arc<Masks>> {
         self.followers.last().map(|follower| follower.masks.clone())
     }

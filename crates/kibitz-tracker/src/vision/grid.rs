@@ -4,6 +4,7 @@ use glam::{DMat3, DVec2};
 
 use super::geometry::{project, quad_from_unit_square};
 use super::{BoardPoint, Corners, CornersError, ImagePoint};
+use crate::orientation::Orientation;
 
 /// The bend of a wide lens, by the division model: a pixel at distance `r` from the centre would
 /// lie at `r / (1 + bend · r²)` behind a perfect lens. Barrel distortion has a negative bend.
@@ -94,6 +95,16 @@ impl Grid {
         self.after(
             DMat3::from_translation(8.0 * DVec2::X) * DMat3::from_scale(DVec2::new(-1.0, 1.0)),
         )
+    }
+
+    /// The same squares with a1 where an orientation has it. Doing so twice undoes it.
+    pub(crate) fn oriented(&self, orientation: Orientation) -> Self {
+        let grid = self.turned(2 * usize::from(orientation.has_colours_swapped));
+        if orientation.is_mirrored {
+            grid.mirrored()
+        } else {
+            grid
+        }
     }
 
     pub fn middle(&self) -> DVec2 {

@@ -8,6 +8,7 @@ mod grid;
 mod lanes;
 mod masks;
 mod overview;
+mod probes;
 mod reading;
 mod scanner;
 mod taps;
@@ -22,10 +23,10 @@ pub use geometry::{BoardPoint, ImagePoint};
 pub use grid::Grid;
 pub use masks::Masks;
 pub use overview::{Expected, Overview, reading_order};
+pub(crate) use probes::Probes;
 pub use reading::Blobs;
 pub(crate) use reading::{
-    Comparison, Evidence, Fault, Framing, Glance, Judge, Observer, Shape, Specimen, Survey, Turns,
-    differing, with_piece,
+    Comparison, Evidence, Framing, Glance, ImageScorer, Observer, Shape, Specimen, Survey, Turns,
 };
 pub use warp::warp;
 pub use warp::warp_board;

@@ -6,12 +6,10 @@ use shakmaty::uci::UciMove;
 use shakmaty::{Board, Chess, Color, File, Position, Rank, Square};
 
 use super::Follower;
+use crate::decoder::{Beam, Hypothesis, Limits, Line, Origin, STRAINED, Setup};
+use crate::placement::differing_sides;
 use crate::tracking::album::{Album, Dossier, Sighting, Still, file_name};
-use crate::tracking::beam::Beam;
-use crate::tracking::costs;
-use crate::tracking::line::{Line, Origin};
 use crate::tracking::setup::Beginning;
-use crate::tracking::story::{Rival, Story};
 use crate::vision::{Grid, Turns};
 use kibitz_capture::{Frame, FrameKind, Picture};
 use kibitz_game::{Game, Start};
@@ -32,11 +30,12 @@ pub(in crate::tracking) fn restore(
     let last = last.unwrap_or(0).min(u32::MAX as usize);
     let mut beginning = relearn(game, dossier, load).or_else(|| blind(last))?;
     let follower = &mut beginning.follower;
-    follower.start = game.start.clone();
+    follower.restored.clone_from(&game.plies);
     follower.album = Album::of(dossier.pictures.clone(), last + 1);
     follower.archive.skip_to(last + 1);
-    follower.beam = Beam::new(follower.story_of(game, dossier));
-    follower.observer.expect(&follower.beam.best().shown);
+    let setups = Setup::all(game.start.position(), false);
+    follower.beam = Beam::new(follower.hypothesis_of(game, dossier), setups);
+    follower.take_stock();
     Some(beginning)
 }
 
@@ -55,11 +54,13 @@ fn relearn(game: &Game, dossier: &Dossier, load: Load) -> Option<Beginning> {
         .filter_map(|(&number, still)| Some((number, still, develop(number, still, load)?)));
     let (mut understood, mut beginning) = pictures.find_map(|(number, still, frame)| {
         let placement = still.placement()?;
-        let position = positions.iter().find(|p| *p.board() == placement)?;
+        let position = positions
+            .iter()
+            .find(|it| differing_sides(it.board(), &placement).is_empty())?;
         let (start, grid) = (Start::new(position.clone()), still.framing.grid());
         Some((
             number,
-            Beginning::new(&frame, &grid, &start, Turns::AsGiven)?,
+            Beginning::new(&frame, &grid, &start, Turns::AsGiven, true)?,
         ))
     })?;
     let follower = &mut beginning.follower;
@@ -67,7 +68,9 @@ fn relearn(game: &Game, dossier: &Dossier, load: Load) -> Option<Beginning> {
     for (number, still, frame) in pictures {
         let before = &follower.archive.get(understood)?.evidence;
         let evidence = (follower.observer).recall(&frame.picture, still.framing.grid(), before);
-        follower.now = (frame.at, frame.kind);
+        follower.timing.now = (frame.at, frame.kind);
+        // How long the board was left alone is not saved, and most saved pictures follow a move.
+        follower.timing.has_paused = true;
         follower.keep(evidence);
         follower.archive.renumber_latest(number);
         follower.illustrate(&frame);
@@ -75,9 +78,9 @@ fn relearn(game: &Game, dossier: &Dossier, load: Load) -> Option<Beginning> {
             understood = number;
             follower.observer.expect(&placement);
             let is_strained = |ply: &Sighting| ply.after == number && ply.strained;
-            let exhibit = follower.archive.get(number)?;
-            if !exhibit.has_hand && !dossier.plies.iter().any(is_strained) {
-                follower.observer.learn(&exhibit.evidence);
+            let stored = follower.archive.get(number)?;
+            if stored.hand.is_empty() && !dossier.plies.iter().any(is_strained) {
+                follower.observer.learn(&stored.evidence);
             }
         }
     }
@@ -110,7 +113,7 @@ fn blind(last: usize) -> Option<Beginning> {
         kind: FrameKind::Photo,
     };
     let grid = Grid::from_corners(corners.parse().ok()?);
-    let mut beginning = Beginning::new(&frame, &grid, &Start::default(), Turns::AsGiven)?;
+    let mut beginning = Beginning::new(&frame, &grid, &Start::default(), Turns::AsGiven, true)?;
     beginning.follower.archive.renumber_latest(last);
     beginning.follower.archive.clear();
     Some(beginning)
@@ -122,33 +125,24 @@ impl Follower {
         self.archive.get(self.beam.best().picture).is_some()
     }
 
-    fn story_of(&self, saved: &Game, dossier: &Dossier) -> Story {
+    fn hypothesis_of(&self, saved: &Game, dossier: &Dossier) -> Hypothesis {
         let game = self.line_of(saved, dossier);
         let line = match &dossier.analysis {
             Some((standing, moves)) => extended(game.cut(*standing), moves),
             None => game.clone(),
         };
         let (picture, shown) = self.last_understood(&line, dossier);
-        let mut story = Story::new(line, picture);
-        story.shown = shown;
-        story.declared = saved.ending.filter(|end| Some(*end) != game.ending());
-        if story.declared.is_some() || dossier.analysis.is_some() {
-            story.played = Some(game.clone());
+        let mut hypothesis = Hypothesis::new(&Setup::plain(saved.start.position()), line, picture);
+        hypothesis.anchor(picture, shown);
+        hypothesis.declared = saved.ending.filter(|end| Some(*end) != game.ending());
+        if hypothesis.declared.is_some() || dossier.analysis.is_some() {
+            hypothesis.played = Some(game.clone());
         }
+        hypothesis.loss = saved.lost.as_deref().map(Into::into);
         for variation in &saved.variations {
-            story.keep_variation(extended(game.cut(variation.after), &variation.moves()));
+            hypothesis.keep_variation(extended(game.cut(variation.after), &variation.moves()));
         }
-        for (index, ply) in saved.plies.iter().enumerate() {
-            let readings = ply.doubt.as_ref().map_or(&[][..], |doubt| &doubt.readings);
-            // The gap that gives the saved confidence, and still counts as close.
-            let odds = readings.len() as f32 / (1.0 / ply.confidence - 1.0);
-            let gap = odds.max(1.0).ln().min(0.99 * costs::DOUBTFUL);
-            for reading in readings {
-                let line = extended(game.cut(index), reading);
-                story.remember(Rival { line, gap });
-            }
-        }
-        story
+        hypothesis
     }
 
     /// The game's moves, each with the nearest pictures that are left.
@@ -170,15 +164,13 @@ impl Follower {
                     still.shows.is_some() && self.archive.get(**number).is_some()
                 });
             let origin = Origin {
-                has_hand: false,
                 before: before.map_or(seen.before, |(number, _)| *number),
                 picture: seen.after,
                 at: ply.at,
                 together: others.filter(|after| *after == seen.after).count(),
-                strained: seen.strained,
-                // A doubt that no other reading brings back must not be forgotten.
-                is_askew: (ply.doubt.as_ref()).is_some_and(|doubt| doubt.readings.is_empty()),
+                misfit: if seen.strained { STRAINED } else { 0.0 },
                 vouched: seen.vouched,
+                ..Origin::default()
             };
             line = line.then(legal, origin);
         }
@@ -194,41 +186,46 @@ impl Follower {
             .filter_map(|(number, still)| Some((*number, still.placement()?)))
             .collect();
         let mut since = understood.iter().filter(|picture| picture.0 >= read_on);
-        (since.clone().rfind(|picture| picture.1 == *board))
-            .or(since.next())
-            .or(understood.last())
-            .cloned()
-            .unwrap_or((self.archive.latest(), board.clone()))
+        (since
+            .clone()
+            .rfind(|picture| differing_sides(&picture.1, board).is_empty()))
+        .or(since.next())
+        .or(understood.last())
+        .cloned()
+        .unwrap_or((self.archive.latest(), board.clone()))
     }
 
     /// Reads the pictures that the game does not explain yet.
-    pub fn read_the_rest(&mut self, may_find_moves: bool) {
-        let later: Vec<usize> = self.archive.after(self.beam.best().picture).collect();
-        for picture in later {
-            if may_find_moves {
-                self.beam = self.beam.advanced(self.reading(picture));
-            }
-            self.take_stock_at(picture);
+    pub fn read_the_rest(&mut self) {
+        for picture in self
+            .archive
+            .after(self.beam.best().picture)
+            .collect::<Vec<_>>()
+        {
+            self.read(picture, Limits::default());
         }
-        self.observer.expect(&self.beam.best().shown);
+        self.take_stock();
     }
 
     /// Makes this follower, which began from the last position of `old`'s game, follow that game.
-    pub fn take_over(&mut self, old: &Self, story: &Story) {
+    pub fn take_over(&mut self, old: &Self, saved: &Hypothesis) {
         let number = old.album.next;
-        let (best, mut story) = (self.beam.best(), story.clone());
+        let (best, mut next) = (self.beam.best(), saved.clone());
         for (legal, origin) in best.line.after(0) {
-            let origin = Origin {
-                before: story.picture,
-                picture: number,
-                ..origin
-            };
-            story.advance(story.line.then(legal, origin));
+            next.advance(next.line.then(
+                legal,
+                Origin {
+                    before: saved.picture,
+                    picture: number,
+                    ..origin
+                },
+            ));
         }
-        (story.picture, story.shown) = (number, best.shown.clone());
-        story.interim = None;
-        self.beam = Beam::new(story);
-        self.start = old.start.clone();
+        next.anchor(number, best.shown.clone());
+        next.board = next.line.placement();
+        next.loss.take_if(|_| next.played.is_none());
+        self.beam = Beam::new(next, old.beam.setups());
+        self.restored.clone_from(&old.restored);
         self.archive.renumber_latest(number);
         self.album = Album::of(old.album.saved.clone(), number);
     }

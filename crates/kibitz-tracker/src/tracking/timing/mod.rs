@@ -59,7 +59,7 @@ impl Timekeeper {
 
     /// Opens the clock of a game that follows so many others.
     pub fn begin(&mut self, earlier: usize, follower: &Follower) {
-        let from = follower.archive.get(0).and_then(|first| first.at);
+        let from = follower.archive.first().and_then(|first| first.at);
         let from = from.unwrap_or(self.now);
         let mut log = match self.open_log() {
             Some(open) => open.split_off(from, false),
@@ -125,7 +125,7 @@ impl Timekeeper {
         if log.control.is_some() && is_played() {
             log.watched = now;
         }
-        let has_cleared = follower.trouble.is_none() && log.clear(follower.seen_at_rest);
+        let has_cleared = follower.is_in_step() && log.clear(follower.seen_at_rest);
         has_cleared
             || self.deadline.is_some_and(|deadline| now >= deadline)
             || log.flag_after(state, game, now) != game.flag_after
@@ -156,7 +156,7 @@ impl Timekeeper {
             }
             (_, Some((follower, game))) if !follower.is_closed => {
                 if *input == ClockInput::Press {
-                    follower.observer.hurry(at);
+                    follower.observer.force_next_read();
                 }
                 let Some(log) = self.logs.last_mut() else {
                     return;
@@ -209,7 +209,7 @@ impl Timekeeper {
         if let Some(gone @ [_, ..]) = old.plies.get(standing..)
             && (game.plies.iter().zip(&old.plies)).all(|(new, old)| new.uci == old.uci)
         {
-            let are_undone = is_by_hand || follower.beam.best().wound_from.is_some();
+            let are_undone = is_by_hand || follower.beam.best().rewound_from.is_some();
             log.remove(now, standing, gone, are_undone);
         }
         let log = if are_photos {

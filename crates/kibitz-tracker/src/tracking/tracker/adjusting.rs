@@ -3,8 +3,9 @@
 use shakmaty::Position;
 
 use super::Tracker;
+use crate::decoder::{STRAINED, Setup};
 use crate::tracking::setup::{Beginning, boards};
-use crate::tracking::{Inspection, TrackerEvent, TrackerOptions, costs};
+use crate::tracking::{Inspection, TrackerEvent, TrackerOptions};
 use crate::vision::{Grid, Turns};
 use kibitz_capture::Frame;
 use kibitz_game::Start;
@@ -29,14 +30,15 @@ impl Tracker {
             match self.followers.last_mut().filter(|last| !last.is_closed) {
                 Some(follower) if follower.has_begun() => {
                     if let Some(corners) = new.corners.filter(|_| old.corners != new.corners) {
-                        let place = Grid::from_corners(corners).facing_like(&follower.grid());
+                        let place =
+                            Grid::from_corners(corners).facing_like(&follower.observer.grid());
                         follower.observer.move_to(place);
                     }
                 }
                 Some(_) => {
                     self.followers.pop();
                     self.games.pop();
-                    self.lookout = Default::default();
+                    self.piece_watch = Default::default();
                 }
                 None => {}
             }
@@ -86,6 +88,21 @@ impl Tracker {
         }
     }
 
+    /// The game that may begin on a board, with the brighter pieces as White's if it may be turned.
+    pub(super) fn beginning_as_turned(
+        &self,
+        frame: &Frame,
+        grid: &Grid,
+        start: &Start,
+        turns: Turns,
+    ) -> Option<Beginning> {
+        let options = &self.options;
+        let is_oriented = options.mirrored
+            || options.corners.is_some()
+            || (options.remembered.is_some() && turns == Turns::AsGiven);
+        Beginning::new(frame, grid, start, turns, is_oriented)
+    }
+
     /// The game that may begin on a board, turned as the options and the pieces say.
     pub(super) fn beginning(
         &self,
@@ -95,7 +112,21 @@ impl Tracker {
         turns: Turns,
     ) -> Option<Beginning> {
         let options = &self.options;
-        let found = Beginning::new(frame, grid, start, turns);
+        let mut found = self.beginning_as_turned(frame, grid, start, turns);
+        // A start that differs from its mirror image shows at once which of the two the picture is.
+        let misfit = found.as_ref().map_or(f32::INFINITY, |found| found.misfit);
+        let has_twin = Setup::all(start.position(), false)
+            .iter()
+            .any(|it| it.orientation.is_mirrored && !it.orientation.has_colours_swapped);
+        if turns == Turns::Any && !has_twin && misfit > STRAINED {
+            let mirrored = self.beginning_as_turned(frame, &grid.mirrored(), start, turns);
+            if let Some(mut mirrored) =
+                mirrored.filter(|it| it.misfit < 0.25 * misfit.min(4.0 * STRAINED))
+            {
+                mirrored.follower.beam.note_mirror();
+                found = Some(mirrored);
+            }
+        }
         let is_remembered = options.corners.is_none() && options.remembered.is_some();
         let (found, least_lead) = match turns {
             // The brighter pieces have been taken for White's.
@@ -106,19 +137,19 @@ impl Tracker {
             },
             _ => return found,
         };
-        let first = &found.follower.archive.get(0)?.evidence;
+        let first = &found.follower.archive.first()?.evidence;
         let sign = if options.white_is_darker { 1.0 } else { -1.0 };
         let is_turned_round = sign * first.white_lead(start.position().board()) > least_lead;
         let round = || {
-            Beginning::new(
+            self.beginning_as_turned(
                 frame,
-                &found.follower.grid().turned(2),
+                &found.follower.observer.grid().turned(2),
                 start,
                 Turns::AsGiven,
             )
         };
         // Where the two sides stand differently, that has told the turn already.
-        let fits = |turned: &Beginning| turned.misfit <= found.misfit + costs::STRAINED;
+        let fits = |turned: &Beginning| turned.misfit <= found.misfit + STRAINED;
         (is_turned_round.then(round).flatten().filter(fits)).or(Some(found))
     }
 }

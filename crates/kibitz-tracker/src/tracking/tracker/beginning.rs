@@ -3,18 +3,24 @@
 use shakmaty::Position;
 
 use super::Tracker;
+use crate::decoder::{Event, STRAINED};
+use crate::placement::differing;
 use crate::tracking::event::changes;
 use crate::tracking::follower::{Follower, Outcome};
 use crate::tracking::setup::{Beginning, in_front, is_same_board, resembles};
-use crate::tracking::{CommandError, TrackerEvent, costs};
-use crate::vision::{Grid, Turns, differing};
+use crate::tracking::{CommandError, TrackerEvent};
+use crate::vision::{Grid, Probes, Turns};
 use kibitz_capture::{Frame, FrameKind};
 use kibitz_game::{Game, Start};
 
 /// Seconds between looks at a video in which no game is being followed.
 const LOOK_INTERVAL: f64 = 0.39;
+/// A frame in which this share has changed since the last look is another scene, and gets its own.
+const SCENE_CUT: f32 = 0.6;
 /// A game of up to this many plies may still turn out to have been misread from its first picture.
 const YOUNG_PLIES: usize = 2;
+/// Nothing has moved yet if that leads every other hypothesis by this much.
+const UNTOUCHED_LEAD: f32 = 10.0;
 /// Seconds that the shortest game takes, with setting the pieces up again.
 const BRIEFEST_GAME: f64 = 5.0;
 /// Pieces that show this many times better than in the first picture were not all there then.
@@ -24,11 +30,25 @@ const GAMES_WITH_PICTURES: usize = 2;
 
 impl Tracker {
     pub(super) fn is_time_to_look(&mut self, frame: &Frame) -> bool {
-        let is_time = frame.kind == FrameKind::Photo || frame.at - self.last_look >= LOOK_INTERVAL;
+        let probes = Probes::of_picture(&frame.picture);
+        let is_cut = self
+            .last_probes
+            .as_ref()
+            .is_some_and(|old| probes.changed_fraction(old) > SCENE_CUT);
+        let is_time =
+            frame.kind == FrameKind::Photo || is_cut || frame.at - self.last_look >= LOOK_INTERVAL;
         if is_time {
-            self.last_look = frame.at;
+            (self.last_look, self.last_probes) = (frame.at, Some(probes));
         }
         is_time
+    }
+
+    /// The positions that a game may start from. Someone who entered one may yet set up the usual
+    /// start, which Chess960 looks like.
+    fn starts(&self) -> Vec<Start> {
+        let own = &self.options.start;
+        let usual = (!own.is_usual() && !own.is_chess960()).then(Start::default);
+        std::iter::once(own.clone()).chain(usual).collect()
     }
 
     /// The boards to try, and which of their corners may be a1.
@@ -36,7 +56,7 @@ impl Tracker {
         match (self.options.corners, self.followers.last()) {
             (None, _) => self.searched_boards(frame),
             (Some(_), Some(last)) if last.has_begun() && !self.has_new_corners => {
-                (vec![last.grid()], Turns::Any)
+                (vec![last.observer.grid()], Turns::Any)
             }
             (Some(corners), _) => (vec![Grid::from_corners(corners)], Turns::AsGiven),
         }
@@ -46,13 +66,20 @@ impl Tracker {
     fn is_left_standing(&self, beginning: &Beginning) -> bool {
         let (new, last) = (&beginning.follower, self.followers.last());
         let played = last.filter(|last| last.has_begun());
-        played.zip(new.archive.get(0)).is_some_and(|(last, first)| {
-            !resembles(
-                &first.evidence,
-                &new.start,
-                last.beam.best().line.position().board(),
-            )
-        })
+        played
+            .zip(new.archive.first())
+            .is_some_and(|(last, first)| {
+                !resembles(
+                    &first.evidence,
+                    &new.start(),
+                    &last
+                        .beam
+                        .best()
+                        .setup
+                        .orientation
+                        .board(last.beam.best().line.position().board()),
+                )
+            })
     }
 
     pub(super) fn await_pieces(&mut self, frame: &Frame) -> Vec<TrackerEvent> {
@@ -62,17 +89,36 @@ impl Tracker {
         let (grids, turns) = self.boards(frame);
         let is_first = self.followers.is_empty();
         self.idle_board = in_front(&grids).next().copied();
-        let beginning = in_front(&grids)
-            .filter_map(|grid| self.beginning(frame, grid, &self.options.start, turns))
-            .map(|beginning| {
-                if is_first {
-                    beginning.caught_up()
-                } else {
-                    beginning
+        let on_board = |grid: &Grid| {
+            let mut best: Option<Beginning> = None;
+            for start in self.starts() {
+                if best.as_ref().is_some_and(|best| {
+                    best.misfit <= Event::Move.cost() && best.follower.beam.best().line.len() == 0
+                }) {
+                    break;
                 }
-            })
+                let found = self.beginning(frame, grid, &start, turns);
+                // The usual start has to stand as it is, or it would pass for an entered opening.
+                let is_own = start == self.options.start;
+                let found = found.map(|found| {
+                    if is_first && is_own {
+                        found.caught_up()
+                    } else {
+                        found
+                    }
+                });
+                let allowed = best
+                    .as_ref()
+                    .map_or(f32::INFINITY, |best| best.misfit - Event::Move.cost())
+                    .min(if is_own { f32::INFINITY } else { STRAINED });
+                best = found.filter(|found| found.misfit < allowed).or(best);
+            }
+            best
+        };
+        let beginning = in_front(&grids)
+            .filter_map(on_board)
             .filter(|beginning| beginning.is_set_up() && !self.is_left_standing(beginning))
-            .find(|beginning| !self.lookout.objects_to(&beginning.follower));
+            .find(|beginning| !self.piece_watch.objects_to(&beginning.follower));
         beginning
             .map(|beginning| self.begin(beginning.among(&grids)))
             .unwrap_or_default()
@@ -81,24 +127,35 @@ impl Tracker {
     /// Learns the board again while the game is young, if this picture shows the start better than
     /// the first did: a hand may have been in that one, or a piece missing.
     pub(super) fn begin_better(&mut self, frame: &Frame) -> Option<()> {
-        let follower = self.current()?;
-        let (best, stories) = (follower.beam.best(), follower.beam.stories());
-        let is_untouched = stories
-            .iter()
-            .all(|story| story.game().len() == 0 || story.cost > costs::CONCEIVABLE);
-        let is_provisional = (self.first_misfit > 0.0 || follower.trouble.is_some())
+        let follower = self
+            .current()
+            .filter(|_| !self.has_resumed || self.followers.len() > 1)?;
+        let best = follower.beam.best();
+        let is_untouched =
+            follower.is_in_step()
+                && follower.beam.hypotheses().iter().all(|it| {
+                    (it.game().len() == 0 && it.is_at_rest()) || it.cost > UNTOUCHED_LEAD
+                });
+        let is_provisional = (self.first_misfit > 0.0 || !follower.is_in_step())
             && best.game().len() <= YOUNG_PLIES
-            && !best.game().is_vouched();
-        let has_hand = follower.archive.get(follower.archive.latest())?.has_hand;
-        if has_hand || !(is_untouched || is_provisional) {
+            && best.game().vouched_part().len() == 0;
+        let has_hand = follower.archive.get(follower.archive.latest())?.hand.any();
+        let is_sequel = follower.archive.get(0).is_none();
+        if has_hand
+            || is_sequel
+            || !(is_untouched || is_provisional)
+            || !self.is_time_to_look(frame)
+        {
             return None;
         }
+        let follower = self.current()?;
         let turns = if self.options.corners.or(self.options.remembered).is_some() {
             Turns::AsGiven
         } else {
             Turns::Any
         };
-        let found = Beginning::new(frame, &follower.grid(), &follower.start, turns)?;
+        let found =
+            self.beginning_as_turned(frame, &follower.observer.grid(), &follower.start(), turns)?;
         let found = if is_untouched {
             found
         } else {
@@ -111,13 +168,16 @@ impl Tracker {
         };
         let is_better =
             is_better || (found.is_set_up() && found.support > MUCH_PLAINER * self.first_support);
-        let found = is_better.then(|| found.among(&follower.observer.neighbours))?;
+        let mut found = is_better.then(|| found.among(&follower.observer.neighbours))?;
+        if follower.beam.best().setup.is_learnt_mirrored {
+            found.follower.beam.note_mirror();
+        }
         (
             *self.followers.last_mut()?,
             self.first_misfit,
             self.first_support,
         ) = (found.follower, found.misfit, found.support);
-        self.lookout = Default::default();
+        self.piece_watch = Default::default();
         Some(())
     }
 
@@ -126,34 +186,38 @@ impl Tracker {
         let is_gone = outcome == Outcome::NoBoard
             && self.current()?.is_out_of_sight()
             && self.is_time_to_look(frame);
+        let is_read = matches!(outcome, Outcome::Explained | Outcome::Unexplained);
+        let is_due = is_read
+            && (self.current()?.observer.is_still()
+                || outcome == Outcome::Explained
+                || self.is_time_to_look(frame));
         let follower = self.current()?;
         let best = follower.beam.best();
-        let mut starts = vec![self.options.start.clone()];
-        // After a study or an ending, an ordinary game may follow. Chess960 looks like one.
-        if !self.options.start.is_usual() && !self.options.start.is_chess960() {
-            starts.push(Start::default());
-        }
+        let mut starts = self.starts();
         let is_back = outcome == Outcome::Explained
             && best.line.len() <= YOUNG_PLIES
             && best.line.shared_len(best.game()) == 0;
         let (grids, turns) = if is_gone {
             self.boards(frame)
-        } else if best.game().len() > 0 && (is_back || outcome == Outcome::Unexplained) {
-            let latest = &follower.archive.get(follower.archive.latest())?.evidence;
-            starts.retain(|start| resembles(latest, start, best.line.position().board()));
-            (vec![follower.grid()], Turns::Any)
+        } else if is_due && best.game().len() > 0 && (is_back || outcome == Outcome::Unexplained) {
+            let latest = follower.archive.get(follower.archive.latest())?;
+            let position = best.setup.orientation.board(best.line.position().board());
+            // A board is not learnt from under a hand that is at work.
+            let is_clear = latest.hand.is_empty() || !follower.observer.has_arm();
+            starts.retain(|start| is_clear && resembles(&latest.evidence, start, &position));
+            (vec![follower.observer.grid()], Turns::Any)
         } else {
             return None;
         };
         // A game's own first moves must not pass for a new game, so a young one asks for a closer fit.
         let is_far = differing(
             best.game().position().board(),
-            follower.start.position().board(),
+            best.setup.start.position().board(),
         )
         .count()
             > 4 * YOUNG_PLIES;
-        let allowed = self.first_misfit.min(costs::STRAINED)
-            + if is_far { costs::STRAINED } else { costs::MOVE };
+        let allowed =
+            self.first_misfit.min(STRAINED) + if is_far { STRAINED } else { Event::Move.cost() };
         let neighbours = &follower.observer.neighbours;
         let found = in_front(&grids)
             .filter(|grid| neighbours.iter().all(|other| !is_same_board(grid, other)))
@@ -191,13 +255,32 @@ impl Tracker {
         };
         let beginning = grids
             .iter()
-            .find_map(|grid| Beginning::new(&frame, grid, position, turns));
+            .find_map(|grid| self.beginning_as_turned(&frame, grid, position, turns));
         Ok(self.begin(beginning.ok_or(CommandError::NoPieces)?))
+    }
+
+    /// Starts a record for play that has gone on where the game's own record cannot.
+    pub(super) fn begin_sequel(
+        &mut self,
+        frame: &Frame,
+        is_last_frame: bool,
+    ) -> Option<Vec<TrackerEvent>> {
+        let last = self
+            .followers
+            .last_mut()
+            .filter(|last| !last.is_closed && self.next.is_none())?;
+        let follower = last.sequel(frame, is_last_frame)?;
+        Some(self.begin(Beginning {
+            follower,
+            misfit: 0.0,
+            support: self.first_support,
+            is_late: false,
+        }))
     }
 
     pub(super) fn begin(&mut self, beginning: Beginning) -> Vec<TrackerEvent> {
         // What was read from a board that was still being set up is no game.
-        let began = |follower: &Follower| follower.archive.get(0).and_then(|first| first.at);
+        let began = |follower: &Follower| follower.archive.first().and_then(|first| first.at);
         let was_brief = !self.has_resumed
             && (self
                 .followers
@@ -205,8 +288,13 @@ impl Tracker {
                 .and_then(began)
                 .zip(began(&beginning.follower)))
             .is_some_and(|(old, new)| new - old < BRIEFEST_GAME);
-        let was_premature = self.first_misfit > costs::STRAINED
+        let was_premature = self.first_misfit > STRAINED
+            || self.began_late
             || beginning.support > MUCH_PLAINER * self.first_support;
+        let follows_illegal_move = self
+            .current()
+            .is_some_and(|last| last.beam.best().excursion().is_some())
+            && beginning.follower.archive.get(0).is_none();
         let is_no_game = |last: &Follower| {
             let sure = last
                 .game()
@@ -216,10 +304,11 @@ impl Tracker {
                 .count();
             let is_empty = !last.has_begun() && last.game().lost.is_none();
             is_empty
-                || ((was_premature || (was_brief && sure == 0))
+                || ((was_premature || was_brief)
                     && !last.is_closed
+                    && !follows_illegal_move
                     && sure <= YOUNG_PLIES
-                    && !last.beam.best().game().is_vouched())
+                    && last.beam.best().game().vouched_part().len() == 0)
         };
         let mut events = Vec::new();
         if self.followers.last().is_some_and(is_no_game) {
@@ -238,7 +327,8 @@ impl Tracker {
             .for_each(Follower::compact);
         self.followers.push(beginning.follower);
         self.games.push(Game::default());
-        (self.has_new_corners, self.lookout) = Default::default();
+        self.began_late = beginning.is_late;
+        (self.has_new_corners, self.piece_watch) = Default::default();
         self.use_masks();
         if let Some(old) = self.followers.iter_mut().nth_back(GAMES_WITH_PICTURES) {
             old.archive.clear();

@@ -4,10 +4,10 @@ use shakmaty::Position;
 
 use super::Tracker;
 use super::saving::Restored;
+use crate::decoder::{Event, Hypothesis, STRAINED};
 use crate::tracking::follower::{Load, Outcome};
 use crate::tracking::setup::{Beginning, in_front};
-use crate::tracking::story::Story;
-use crate::tracking::{Status, TrackerEvent, costs};
+use crate::tracking::{Status, TrackerEvent};
 use kibitz_capture::Frame;
 use kibitz_game::{Saved, Stage, Start};
 
@@ -16,13 +16,13 @@ use kibitz_game::{Saved, Stage, Start};
 const LOOKS_TO_FIND: usize = 2;
 const LOOKS_PAST_A_HAND: usize = 5;
 /// About ten seconds, in which no hand can have hidden the board all along.
-const LOOKS_BEFORE_A_WARNING: usize = 25;
+const LOOKS_BEFORE_GIVING_UP: usize = 25;
 
 /// A saved game that the board may or may not still show.
 pub(super) struct Unfinished {
     pub restored: Restored,
     /// The game as it was saved, whatever its follower has read since.
-    story: Story,
+    saved: Hypothesis,
     /// Whether its process died. One that was stopped in order may well be over.
     was_cut_off: bool,
     /// What the last picture read did to it; [`Outcome::Nothing`] before the first.
@@ -37,16 +37,16 @@ impl Tracker {
         self.unfinished = saved.live.as_ref().and_then(|live| {
             let mut restored = Restored::new(saved, -live.at, load)?;
             let follower = &mut restored.beginning.follower;
-            let story = follower.beam.best().clone();
-            follower.read_the_rest(true);
-            follower.is_curious = true;
+            let hypothesis = follower.beam.best().clone();
+            follower.read_the_rest();
+            follower.observer.force_next_read();
             Some(Unfinished {
                 outcome: match follower.has_eyes() {
                     true => Outcome::Nothing,
                     false => Outcome::Unexplained,
                 },
                 restored,
-                story,
+                saved: hypothesis,
                 was_cut_off: live.stage == Stage::Playing,
                 looks: 0,
             })
@@ -72,7 +72,7 @@ impl Tracker {
         }
         // Winding a long way back may as well be the first moves of another game.
         if outcome == Outcome::Explained
-            && best.played.is_some() == unfinished.story.played.is_some()
+            && best.played.is_some() == unfinished.saved.played.is_some()
         {
             return Some(self.resume(unfinished));
         }
@@ -81,7 +81,7 @@ impl Tracker {
         let latest = follower.archive.get(follower.archive.latest());
         let patience = match outcome {
             Outcome::NoBoard => LOOKS_TO_FIND,
-            _ if latest.is_some_and(|latest| latest.has_hand) => LOOKS_PAST_A_HAND,
+            _ if latest.is_some_and(|latest| latest.hand.any()) => LOOKS_PAST_A_HAND,
             _ => 1,
         };
         let last_look = self.last_look;
@@ -98,19 +98,50 @@ impl Tracker {
                 if !self.followers.is_empty() {
                     return Some(events);
                 }
-                if unfinished.was_cut_off && is_lost {
+                if is_lost && (unfinished.was_cut_off || outcome != Outcome::Explained) {
                     return Some(self.resume(unfinished));
                 }
-                if unfinished.was_cut_off && unfinished.looks == LOOKS_BEFORE_A_WARNING {
-                    tracing::warn!(
-                        "the board does not show the unfinished game, which stays saved as it \
-                         was; put its position back, or set up a new game"
-                    );
+                if unfinished.looks >= LOOKS_BEFORE_GIVING_UP
+                    && !unfinished
+                        .restored
+                        .beginning
+                        .follower
+                        .account()
+                        .is_cleared()
+                {
+                    self.unfinished = Some(unfinished);
+                    return self.give_up_resuming();
                 }
             }
         }
         self.unfinished = Some(unfinished);
         Some(Vec::new())
+    }
+
+    /// Says that the offered game is lost, if a board has been in view and has not shown it.
+    pub(super) fn give_up_resuming(&mut self) -> Option<Vec<TrackerEvent>> {
+        let is_lost = |it: &mut Unfinished| {
+            it.looks > 0
+                && it.saved.ending().is_none()
+                && !it.restored.beginning.follower.account().is_cleared()
+        };
+        let mut unfinished = self
+            .unfinished
+            .take_if(is_lost)
+            .filter(|_| self.followers.is_empty())?;
+        let loss = Some("the board showed another position after a restart".into());
+        unfinished
+            .restored
+            .beginning
+            .follower
+            .beam
+            .reset(Hypothesis {
+                loss,
+                ..unfinished.saved.clone()
+            });
+        let mut events = self.resume(unfinished);
+        events.extend(self.close());
+        Some(events)
     }
 
     fn resume(&mut self, unfinished: Unfinished) -> Vec<TrackerEvent> {
@@ -123,20 +154,20 @@ impl Tracker {
     fn relearnt(&mut self, frame: &Frame, unfinished: &Unfinished) -> Option<Beginning> {
         let (grids, turns) = self.boards(frame);
         self.idle_board = in_front(&grids).next().copied();
-        let position = unfinished.story.line.position();
+        let position = unfinished.saved.line.position();
         let last = Start::new(position.clone());
         let mut found = in_front(&grids)
-            .filter_map(|grid| Some(Beginning::new(frame, grid, &last, turns)?.caught_up()))
-            .find(|found| found.misfit <= costs::STRAINED + costs::MOVE)?;
+            .filter_map(|grid| Some(Beginning::new(frame, grid, &last, turns, true)?.caught_up()))
+            .find(|found| found.misfit <= STRAINED + Event::Move.cost())?;
         // A game's first moves are close to the start of the next.
         let start = &self.options.start;
-        let anew = Beginning::new(frame, &found.follower.grid(), start, turns);
+        let anew = Beginning::new(frame, &found.follower.grid(), start, turns, true);
         let is_start = position.board() == start.position().board();
         if anew.is_some_and(|anew| anew.misfit < found.misfit || is_start) {
             return None;
         }
         let old = &unfinished.restored.beginning.follower;
-        found.follower.take_over(old, &unfinished.story);
+        found.follower.take_over(old, &unfinished.saved);
         Some(found.among(&grids))
     }
 }

@@ -48,7 +48,6 @@ impl Tracker {
     pub fn reopened(saved: &Saved, load: Load) -> Option<Self> {
         let mut restored = Restored::new(saved, 0.0, load)?;
         let follower = &mut restored.beginning.follower;
-        follower.read_the_rest(false);
         follower.is_closed = true;
         let mut tracker = Self::new(TrackerOptions::default());
         tracker.adopt(restored);

@@ -1,16 +1,18 @@
 //! What stands on the board, whether or not any game explains it.
 
-mod lookout;
-mod search;
-
-use shakmaty::{Bitboard, Board, ByColor, Color, Piece, Role, Square};
-
-pub(super) use self::lookout::Lookout;
-use super::Tracker;
-use crate::vision::Glance;
 use kibitz_capture::Frame;
+use shakmaty::{Bitboard, Board, ByColor, Color, Piece, Position, Role, Square};
 
-/// The board as the last calm picture showed it. A picture tells sides; a piece's kind is known
+use super::Tracker;
+use crate::decoder::rearranged;
+use crate::placement::{PlacementScorer, differing_sides, sides};
+use crate::tracking::follower::Follower;
+use crate::vision::{Comparison, Evidence, Glance, ImageScorer};
+
+/// A picture in which a hand hides more squares shows the pieces on their way.
+const MAX_HAND_SQUARES: usize = 6;
+
+/// The board as the last clear picture showed it. A picture tells sides; a piece's kind is known
 /// only for as long as it has been followed from square to square.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
@@ -72,35 +74,126 @@ impl Standing {
     }
 }
 
-fn sides(board: &Board) -> ByColor<Bitboard> {
-    ByColor::new_with(|side| board.by_color(side))
+/// Keeps a [`Standing`]. Each follower needs a new one, since pictures of two cannot be compared.
+#[derive(Default)]
+pub(super) struct PieceWatch {
+    standing: Option<Standing>,
+    /// The last picture since the game was closed, and the placement that fits it best.
+    last: Option<(Evidence, Board)>,
 }
 
-/// The squares on which a placement has another side's piece, or none.
-fn unlike(sides: ByColor<Bitboard>, board: &Board) -> Bitboard {
-    (sides.white ^ board.white()) | (sides.black ^ board.black())
+impl PieceWatch {
+    /// Whether it has seen the same pieces astray as spoil a new game's first picture. That is
+    /// judged leniently, since it has to teach what the pieces look like. A first move may be made.
+    pub fn objects_to(&self, new: &Follower) -> bool {
+        let (Some(standing), Some(first)) = (&self.standing, new.archive.first()) else {
+            return false;
+        };
+        let setup = &new.beam.best().setup;
+        let start = setup.start.position();
+        // White may have changed ends.
+        let ways = [standing.sides, standing.sides.map(Bitboard::rotate_180)];
+        let [kept, turned] =
+            ways.map(|it| (it.white ^ start.board().white()) | (it.black ^ start.board().black()));
+        let astray = std::cmp::min_by_key(kept, turned, |squares| squares.count());
+        let learnt = setup.orientation.board(start.board());
+        let faults = ImageScorer::new(Comparison::alone(&first.evidence), &learnt).faults(&learnt);
+        let agreed = astray
+            & faults
+                .iter()
+                .map(|fault| setup.orientation.square(fault.square))
+                .collect::<Bitboard>();
+        let is_one_move = start.legal_moves().into_iter().any(|legal| {
+            let mut after = start.clone();
+            after.play_unchecked(legal);
+            agreed.is_subset(differing_sides(start.board(), after.board()))
+        });
+        agreed.more_than_one() && !is_one_move
+    }
+
+    /// Takes the decoder's account of an open game.
+    fn accompany(&mut self, follower: &Follower) -> Option<()> {
+        let (account, understood) = (follower.account(), &follower.beam.best().settled.1);
+        let is_clear = follower.archive.get(account.picture)?.hand.count() <= MAX_HAND_SQUARES;
+        let mut standing = match self.standing.take() {
+            Some(standing) if !is_clear && !account.is_at_rest() => standing,
+            Some(standing) if !account.is_followed() => standing.then(
+                sides(&account.board),
+                account.setup.start.position().board(),
+            ),
+            _ => Standing::of(&account.board),
+        };
+        standing
+            .understood
+            .clone_from(if account.is_at_rest() && follower.is_in_step() {
+                &account.board
+            } else {
+                understood
+            });
+        self.standing = Some(standing);
+        Some(())
+    }
+
+    /// Takes a picture after the game has been closed, and gives its placement as the board was learnt.
+    fn read(&mut self, follower: &Follower, now: Evidence) -> Option<&Board> {
+        let (best, account) = (follower.beam.best(), follower.account());
+        let orientation = best.setup.orientation;
+        let stored = |picture, shown| {
+            Some((
+                &follower.archive.get(picture)?.evidence,
+                orientation.board(shown),
+            ))
+        };
+        let last = self
+            .last
+            .as_ref()
+            .map(|(evidence, board)| (evidence, board.clone()));
+        let earlier = [
+            stored(best.settled.0, &best.settled.1),
+            last.or_else(|| stored(account.picture, &account.shown)),
+        ];
+        let mut scorers: Vec<ImageScorer> = earlier
+            .iter()
+            .flatten()
+            .map(|(before, shown)| ImageScorer::new(Comparison::since(before, &now, shown), shown))
+            .collect();
+        let set = best.setup.start.position().board();
+        let mut board = orientation.board(&rearranged(
+            &mut scorers.iter_mut().collect::<Vec<_>>(),
+            &orientation.board(set),
+            now.hidden,
+        )?);
+        let standing = self.standing.as_ref()?.then(sides(&board), set);
+        board.extend(standing.named.iter());
+        self.standing = Some(standing);
+        Some(&self.last.insert((now, orientation.board(&board))).1)
+    }
 }
 
 impl Tracker {
     /// What stands on the board. It is known from the first game on, and also between games.
     pub fn standing(&self) -> Option<&Standing> {
-        self.lookout.standing.as_ref()
+        self.piece_watch.standing.as_ref()
     }
 
     pub(super) fn note_standing(&mut self, frame: &Frame) -> Option<()> {
         let follower = self.followers.last_mut()?;
-        if follower.is_closed {
-            // A closed game still knows best what this board and these pieces look like.
-            let before = &(follower.archive.get(follower.beam.best().settled().0)?).evidence;
-            if let Glance::Calm(now) = follower.observer.glance(frame, before, self.options.finder)
-            {
-                self.lookout.read(follower, &now);
-            }
-        } else {
-            self.lookout.accompany(follower);
+        if !follower.is_closed {
+            return self.piece_watch.accompany(follower);
         }
-        // The light is measured on the bare squares, and pieces that are astray must not pass for those.
-        follower.observer.expect(self.lookout.scramble()?);
+        // A closed game still knows best what this board and these pieces look like.
+        let before = &follower
+            .archive
+            .get(follower.beam.best().settled.0)?
+            .evidence;
+        if let Glance::Read { evidence, .. } =
+            follower.observer.glance(frame, before, self.options.finder)
+            && follower.archive.hand_in(&evidence).count() <= MAX_HAND_SQUARES
+        {
+            // The light is measured on the bare squares, and pieces that are astray must not pass for those.
+            let board = self.piece_watch.read(follower, *evidence)?;
+            follower.observer.expect(board);
+        }
         Some(())
     }
 }

@@ -70,6 +70,7 @@ struct Batch {
 }
 
 /// The seams of the bare board.
+#[derive(Clone)]
 pub(super) struct Landmarks {
     /// Those of each node.
     patches: Vec<Vec<Batch>>,

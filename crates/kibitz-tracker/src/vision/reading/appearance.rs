@@ -25,6 +25,7 @@ const SHADOW_SHARE: f32 = 0.06;
 pub(super) type Odds = [Vec<f32>; 2];
 
 /// A picture in the light of the first one, ready to be compared with what is learnt.
+#[derive(Clone)]
 pub(super) struct Sight {
     pub colours: Tones,
     /// How steeply the brightness changes at each cell.

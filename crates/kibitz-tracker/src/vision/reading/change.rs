@@ -35,6 +35,11 @@ impl Noise {
         Self { kinds }
     }
 
+    /// The noise in brightness on the quieter kind of square, as a multiple of the least.
+    pub fn level(&self) -> f32 {
+        self.kinds[0].1.x.min(self.kinds[1].1.x) / LEAST_NOISE.x
+    }
+
     /// How surely two colours differ, from 0 to 1, where both pictures have at least this slope.
     #[inline(always)]
     pub fn tells_apart<S: Simd>(

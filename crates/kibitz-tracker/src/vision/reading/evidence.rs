@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use shakmaty::{Bitboard, Role, Square};
+use shakmaty::{Bitboard, ByColor, Role, Square};
 
 use super::appearance::{Appearance, Odds, SUREST, Sight};
 use super::cell::{GROUNDS, Ground};
@@ -13,6 +13,7 @@ use super::plane::{Colour, ramp};
 use super::silhouettes::Silhouettes;
 use super::tones::{Block, Tones};
 use super::view::View;
+use crate::orientation::Orientation;
 use crate::vision::Masks;
 use crate::vision::lanes::*;
 use crate::vision::warp::place_of;
@@ -24,6 +25,8 @@ const STEPS_A_COLOUR: f32 = 64.0;
 pub(super) const STEPS_AN_ODD: f32 = 32.0;
 /// The share of a piece that a hand has to hide for its square to count as hidden.
 const HIDING_SHARE: f32 = 0.3;
+/// The logarithm of the ratio of brightness below which two kinds of square differ only in hue.
+const MIN_SQUARE_CONTRAST: f32 = 0.1;
 const MASK_SIDE: usize = 128;
 
 /// What is known of one cell.
@@ -128,6 +131,11 @@ impl Evidence {
         &self.silhouettes.view
     }
 
+    /// Whether the squares like a1 are plainly the lighter ones.
+    pub fn is_a1_light(&self) -> bool {
+        self.grounds[0].x - self.grounds[1].x > MIN_SQUARE_CONTRAST
+    }
+
     /// The memory that it takes.
     pub fn bytes(&self) -> usize {
         self.seen.len() * (self.colours.len() + self.odds.len() + 1)
@@ -213,7 +221,7 @@ impl Evidence {
     }
 
     /// How much each place on the board looks like a white or a black piece.
-    pub fn masks(&self) -> Masks {
+    pub fn masks(&self, orientation: Orientation) -> Masks {
         let view = self.view();
         let cells = view.mask_cells.get_or_init(|| {
             (0..MASK_SIDE * MASK_SIDE)
@@ -230,8 +238,11 @@ impl Evidence {
         });
         let [white, black] = self.odds.each_ref().map(|odds| {
             let shade = |index: u32| shades[usize::from(odds[index as usize] as u8)];
-            cells.iter().map(|cell| cell.map_or(0, shade)).collect()
+            let mut mask: Vec<u8> = cells.iter().map(|cell| cell.map_or(0, shade)).collect();
+            orientation.turn_picture(&mut mask, MASK_SIDE);
+            mask
         });
+        let ByColor { white, black } = orientation.by_side(ByColor { white, black });
         Masks {
             width: MASK_SIDE,
             height: MASK_SIDE,

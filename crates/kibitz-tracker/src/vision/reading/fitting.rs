@@ -17,6 +17,7 @@ use crate::vision::lanes::*;
 const STIFFNESS: f32 = 0.5;
 
 /// Where a picture shows pieces.
+#[derive(Clone)]
 pub(super) struct Target {
     view: Arc<View>,
     /// For White and Black, how surely each cell shows a piece of that side.

@@ -4,7 +4,7 @@
 
 mod align;
 mod appearance;
-mod calm;
+mod arms;
 mod cell;
 mod change;
 mod comparison;
@@ -14,7 +14,7 @@ mod glare;
 mod grain;
 mod hands;
 mod histogram;
-mod judge;
+mod keyframes;
 mod light;
 mod median;
 mod nodes;
@@ -25,6 +25,7 @@ mod plane;
 mod pose;
 mod relocate;
 mod sampling;
+mod scorer;
 mod shape;
 mod silhouettes;
 mod stored;
@@ -34,9 +35,9 @@ mod view;
 
 pub(crate) use comparison::Comparison;
 pub(crate) use evidence::Evidence;
-pub(crate) use judge::{Fault, Judge, differing, with_piece};
 pub(crate) use observer::{Glance, Observer};
 pub use paint::Blobs;
+pub(crate) use scorer::ImageScorer;
 pub(crate) use shape::{Shape, Specimen};
 pub(crate) use stored::Framing;
 pub(crate) use survey::{Survey, Turns};

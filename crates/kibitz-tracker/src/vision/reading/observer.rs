@@ -9,9 +9,9 @@ use shakmaty::Board;
 
 use super::align::{Alignment, Landmarks};
 use super::appearance::{Appearance, Odds, Sight};
-use super::calm::Calm;
 use super::evidence::Evidence;
 use super::fitting::Target;
+use super::keyframes::{Glimpse, Keyframes};
 use super::light::{Relit, in_first_light};
 use super::pose::Pose;
 use super::relocate::likeness;
@@ -33,12 +33,13 @@ const EAGER_LESSONS: u32 = 8;
 pub(crate) enum Glance {
     /// The board is not to be seen.
     NoBoard,
-    /// Nothing new, or too much movement.
+    /// Nothing has changed, or only where an arm is.
     Nothing,
-    /// A picture in which nothing moves.
-    Calm(Evidence),
-    /// A picture in which all that moves counts as hidden.
-    Restless(Evidence),
+    Read {
+        evidence: Box<Evidence>,
+        /// Whether an arm has been over the board since the last picture without one.
+        follows_arm: bool,
+    },
 }
 
 /// A picture with the board found in it.
@@ -49,6 +50,7 @@ struct Placed {
 }
 
 /// All that is learnt about one board, its pieces and its camera.
+#[derive(Clone)]
 pub(crate) struct Observer {
     /// Other boards in the picture.
     pub neighbours: Vec<Grid>,
@@ -60,7 +62,8 @@ pub(crate) struct Observer {
     placement: Board,
     cover: Cover,
     landmarks: Landmarks,
-    calm: Calm,
+    keyframes: Keyframes,
+    /// The stamps at which a search, and a look at where the board was, last found nothing.
     last_search: f64,
     last_miss: f64,
     lessons: u32,
@@ -81,7 +84,7 @@ impl Observer {
         placement: &Board,
     ) -> Self {
         let cover = silhouettes.cover(placement);
-        let calm = Calm::new(&silhouettes.view);
+        let keyframes = Keyframes::new(&silhouettes.view);
         Self {
             neighbours: Vec::new(),
             grid,
@@ -91,7 +94,7 @@ impl Observer {
             appearance,
             placement: placement.clone(),
             cover,
-            calm,
+            keyframes,
             last_search: f64::NEG_INFINITY,
             last_miss: f64::NEG_INFINITY,
             lessons: 0,
@@ -109,37 +112,40 @@ impl Observer {
     /// Takes a person's word on where the board lies now.
     pub fn move_to(&mut self, grid: Grid) {
         self.grid = grid;
-        self.calm.interrupt();
+        self.keyframes.interrupt();
     }
 
     /// Looks at a frame. `before` is the last picture that was understood.
     pub fn glance(&mut self, frame: &Frame, before: &Evidence, finder: Finder) -> Glance {
         self.reflect();
+        let (picture, at) = (&*frame.picture, frame.at);
         let is_photo = frame.kind == FrameKind::Photo;
-        let (mut placed, mut moving) = (None, None);
-        if !is_photo {
-            if self.calm.is_too_soon(frame.at) {
-                return Glance::Nothing;
-            }
-            let mut glimpse = self.calm.glimpse(&frame.picture, &self.grid);
-            if glimpse.is_shaken() {
-                placed = self.follow(frame, before, finder);
-                if placed.is_none() {
-                    return Glance::NoBoard;
-                }
-                glimpse = self.calm.glimpse(&frame.picture, &self.grid);
-            }
-            match self.calm.consider(glimpse, frame.at) {
-                Some(pause) => moving = pause.moving,
-                None => return Glance::Nothing,
-            }
+        if !is_photo && self.keyframes.is_unchanged(picture, &self.grid, at) {
+            return Glance::Nothing;
         }
-        let Some(mut placed) = placed.or_else(|| self.follow(frame, before, finder)) else {
+        let old_grid = self.grid;
+        let glimpse = (!is_photo).then(|| self.keyframes.glimpse(picture, &old_grid, at));
+        let mut glimpse = match glimpse {
+            Some(glimpse) if !glimpse.is_worth_reading && !glimpse.is_shaken => {
+                return self.skip(glimpse, at);
+            }
+            glimpse => glimpse,
+        };
+        let Some(mut placed) = self.follow(frame, before, finder) else {
             return Glance::NoBoard;
         };
-        let since_search = frame.at - self.last_search;
+        // What seemed to be a change may have been the camera's sway.
+        if self.grid != old_grid {
+            glimpse = glimpse.map(|_| self.keyframes.glimpse(picture, &self.grid, at));
+        }
+        if let Some(glimpse) = glimpse.take_if(|glimpse| !glimpse.is_worth_reading) {
+            return self.skip(glimpse, at);
+        }
+        let moving = glimpse
+            .as_ref()
+            .and_then(|glimpse| self.keyframes.moving_arms(glimpse));
         let mut relit = self.relight(&placed.sample);
-        if moving.is_none() && (is_photo || since_search >= RECHECK_INTERVAL) {
+        if moving.is_none() && (is_photo || at - self.last_search >= RECHECK_INTERVAL) {
             let alike = likeness(
                 &self.appearance,
                 &relit.colours,
@@ -152,18 +158,35 @@ impl Observer {
                 placed = found;
                 self.grid = placed.grid;
                 relit = self.relight(&placed.sample);
+                self.keyframes.interrupt();
+                glimpse = None;
             }
         }
-        let evidence = self.read(&frame.picture, &placed, relit, moving.as_deref(), before);
-        match moving {
-            None => Glance::Calm(evidence),
-            Some(_) => Glance::Restless(evidence),
+        let evidence = Box::new(self.read(picture, &placed, relit, moving.as_deref(), before));
+        let follows_arm = self.keyframes.follows_arm();
+        if let Some(glimpse) = glimpse {
+            self.keyframes.note(glimpse, Some(&evidence), at);
+        }
+        Glance::Read {
+            evidence,
+            follows_arm,
         }
     }
 
-    /// Reads the frames after this stamp as soon as they allow, since a move has been completed.
-    pub fn hurry(&mut self, at: f64) {
-        self.calm.hurry(at);
+    fn skip(&mut self, glimpse: Glimpse, at: f64) -> Glance {
+        self.keyframes.note(glimpse, None, at);
+        Glance::Nothing
+    }
+
+    /// Has the board read again once it is still.
+    pub fn read_when_still(&mut self) {
+        self.keyframes.read_when_still();
+    }
+
+    /// Has the next frame read, whatever has changed in it.
+    pub fn force_next_read(&mut self) {
+        self.keyframes.force_next_read();
+        (self.last_search, self.last_miss) = (f64::NEG_INFINITY, f64::NEG_INFINITY);
     }
 
     /// Reads a saved picture, in which the board lay on `grid`.
@@ -175,9 +198,19 @@ impl Observer {
         self.read(picture, &placed, relit, None, before)
     }
 
-    /// Whether nothing has moved on the board since the last calm picture of a video.
-    pub fn is_settled(&self) -> bool {
-        self.calm.is_settled()
+    /// Whether nothing in a video has moved since the last picture was read.
+    pub fn is_still(&self) -> bool {
+        self.keyframes.is_still()
+    }
+
+    /// The seconds for which that has been so.
+    pub fn still_for(&self, at: f64) -> f64 {
+        self.keyframes.still_for(at)
+    }
+
+    /// Whether an arm was at work in the last frame of a video. It may hide no square.
+    pub fn has_arm(&self) -> bool {
+        self.keyframes.has_arm()
     }
 
     /// Says what stands on the board now.

@@ -11,6 +11,7 @@ use super::appearance::SUREST;
 use super::evidence::{Evidence, STEPS_AN_ODD, Seen};
 use super::plane::{Colour, Mean, Rect};
 use super::sampling::BLACK_LEVEL;
+use crate::orientation::Orientation;
 use crate::vision::colour::{Hsv, Palette, separate};
 use crate::vision::geometry::project;
 use crate::vision::{BoardPoint, ColourRange, NotColoured};
@@ -36,6 +37,30 @@ pub struct Blobs {
 /// Marks evidence whose masks come from colour ranges, and holds its blobs once they are needed.
 #[derive(Clone, Default)]
 pub(super) struct Painted(OnceLock<ByColor<Blobs>>);
+
+impl Blobs {
+    pub(crate) fn oriented(self, orientation: Orientation) -> Self {
+        let turn = |point: BoardPoint| {
+            let mut place = point.vector();
+            if orientation.is_mirrored {
+                place.x = 8.0 - place.x;
+            }
+            BoardPoint::from_vector(if orientation.has_colours_swapped {
+                8.0 - place
+            } else {
+                place
+            })
+        };
+        Self {
+            boxes: self
+                .boxes
+                .into_iter()
+                .map(|corners| corners.map(turn))
+                .collect(),
+            squares: orientation.squares(self.squares),
+        }
+    }
+}
 
 impl Evidence {
     /// The ranges of the two sides' paint, if this picture shows `placement`. Ask before painting.

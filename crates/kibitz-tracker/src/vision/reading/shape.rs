@@ -5,10 +5,10 @@ use shakmaty::{Board, Color, Role, Square};
 
 use super::cell::Ground;
 use super::evidence::{Evidence, STEPS_AN_ODD, Seen};
-use super::judge::with_piece;
 use super::outline::{Build, Figure, Outline};
 use super::plane::{Mean, ramp};
 use super::view::middle_of;
+use crate::placement::with_piece;
 use crate::vision::lanes::*;
 
 /// The score of a square's area of squared error.

@@ -14,7 +14,7 @@ use crate::vision::lanes::*;
 const BARE: f32 = 0.05;
 
 /// How much of each cell in a box White's and Black's pieces cover.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Cover {
     pub white: Vec<f32>,
     pub black: Vec<f32>,

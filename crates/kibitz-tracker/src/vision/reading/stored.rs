@@ -9,6 +9,7 @@ use opencv::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::evidence::Evidence;
+use crate::orientation::Orientation;
 use crate::vision::Grid;
 use crate::vision::geometry::project;
 use crate::vision::grid::Lens;
@@ -97,6 +98,16 @@ impl Framing {
             bgr[(y * width + left) * 3..][..row.len()].copy_from_slice(row);
         }
         Picture::from_bgr(width, height, bgr)
+    }
+
+    /// Moves a1 to where an orientation has it.
+    pub fn orient(&mut self, orientation: Orientation) {
+        self.board = self
+            .grid()
+            .oriented(orientation)
+            .straight_from_board
+            .as_mat3()
+            .to_cols_array();
     }
 
     pub fn grid(&self) -> Grid {

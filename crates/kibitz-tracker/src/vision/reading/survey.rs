@@ -10,15 +10,16 @@ use super::cell::Ground;
 use super::comparison::Comparison;
 use super::evidence::Evidence;
 use super::fitting::Target;
-use super::judge::Judge;
 use super::light::in_first_light;
 use super::median::{Medians, noise_of};
 use super::observer::Observer;
 use super::plane::{Colour, Mean, ramp};
 use super::pose::Pose;
 use super::sampling::Sample;
+use super::scorer::ImageScorer;
 use super::silhouettes::{Cover, Silhouettes};
 use super::view::View;
+use crate::placement::PlacementScorer;
 use crate::vision::Grid;
 use kibitz_capture::Picture;
 
@@ -86,7 +87,7 @@ impl Survey {
         let (_, evidence) = look.teach(picture, placement, pose)?;
         let pose = Target::of_evidence(&evidence).refine(placement, pose, &camera, 0.1, 1);
         let (observer, evidence) = look.teach(picture, placement, pose)?;
-        let support = Judge::new(&Comparison::alone(&evidence), placement).unmoved()
+        let support = ImageScorer::new(Comparison::alone(&evidence), placement).unmoved()
             / placement.occupied().count() as f32;
         (support > LEAST_SUPPORT).then_some(Self {
             observer,

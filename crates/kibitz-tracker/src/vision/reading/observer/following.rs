@@ -12,7 +12,7 @@ const LEAST_SHIFT: f64 = 0.2;
 const CLEARLY_BETTER: f32 = 0.15;
 /// Seconds between looks at where the board was, while it is not there.
 const RETRY_INTERVAL: f64 = 0.18;
-/// Seconds between searches for the board in a video; each takes several frames' time.
+/// Seconds after a search that fails until the next; each takes several frames' time.
 const SEARCH_INTERVAL: f64 = 0.48;
 
 impl Observer {
@@ -37,7 +37,7 @@ impl Observer {
         match &placed {
             Some(placed) => self.grid = placed.grid,
             None => {
-                self.calm.interrupt();
+                self.keyframes.interrupt();
                 self.last_miss = frame.at;
             }
         }
@@ -67,7 +67,6 @@ impl Observer {
         finder: Finder,
         mut alike: f32,
     ) -> Option<Placed> {
-        self.last_search = frame.at;
         let mut best = None;
         for grid in candidates(&frame.picture, &self.grid, &self.neighbours, finder) {
             let placed = self.place(&frame.picture, grid);
@@ -86,6 +85,9 @@ impl Observer {
             if found >= SAME_PIECES - CLEARLY_BETTER {
                 break;
             }
+        }
+        if best.is_none() {
+            self.last_search = frame.at;
         }
         best
     }

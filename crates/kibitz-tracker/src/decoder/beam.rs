@@ -1,0 +1,476 @@
+//! The hypotheses that are kept alive, and how a picture moves them on.
+
+use std::sync::Arc;
+
+use shakmaty::Role;
+
+use super::costs::{CLEAN, CONCEIVABLE, DOUBTFUL, Event, HOPELESS, STRAINED, Tally};
+use super::expansion::expand;
+use super::hypothesis::{Activity, Alternative, Hypothesis};
+use super::line::Line;
+use super::observation::{Facts, Limits, Observation, Skipping};
+use super::setup::Setup;
+use crate::placement::{differing_sides, with_squares_of};
+
+const BEAM_WIDTH: usize = 20;
+/// Each earlier picture that hypotheses are compared with costs a pass over all of its cells.
+const MAX_EARLIER_PICTURES: usize = 3;
+/// A hypothesis that is dropped for want of room is remembered only if it is this close, or has
+/// pieces on the same squares. The next pictures would have refuted most of the others.
+const CLOSE: f32 = 4.0;
+
+/// With more plies since the last clear picture, the play is too quick for it to matter.
+const MAX_PLIES_SINCE_CHECKPOINT: usize = 4;
+/// What those pictures count for where the two clear ones leave a doubt.
+const TIE_BREAK: f32 = 3.0;
+
+/// Hypotheses, cheapest first. Never empty.
+#[derive(Clone)]
+pub(crate) struct Beam {
+    hypotheses: Vec<Hypothesis>,
+    setups: Arc<[Setup]>,
+    checkpoint: Checkpoint,
+}
+
+/// The beam as it was at the last clear picture.
+#[derive(Clone)]
+enum Checkpoint {
+    /// That is the newest picture.
+    Here,
+    /// With the facts of the picture after it.
+    Earlier(Arc<Beam>, Facts),
+    /// Too much has happened since.
+    Gone,
+}
+
+impl Beam {
+    /// A beam with one hypothesis, whose game may also be one of these other setups.
+    pub fn new(hypothesis: Hypothesis, setups: impl Into<Arc<[Setup]>>) -> Self {
+        Self {
+            hypotheses: vec![hypothesis],
+            setups: setups.into(),
+            checkpoint: Checkpoint::Here,
+        }
+    }
+
+    /// Goes on with only this hypothesis.
+    pub fn reset(&mut self, hypothesis: Hypothesis) {
+        self.hypotheses = vec![Hypothesis {
+            cost: 0.0,
+            ..hypothesis
+        }];
+        self.checkpoint = Checkpoint::Here;
+    }
+
+    pub fn best(&self) -> &Hypothesis {
+        &self.hypotheses[0]
+    }
+
+    pub fn hypotheses(&self) -> &[Hypothesis] {
+        &self.hypotheses
+    }
+
+    /// Notes that the board was learnt as a mirror image.
+    pub fn note_mirror(&mut self) {
+        let own = self.hypotheses.iter_mut().map(|it| &mut it.setup);
+        own.chain(Arc::make_mut(&mut self.setups))
+            .for_each(|setup| setup.is_learnt_mirrored = true);
+    }
+
+    pub fn setups(&self) -> &[Setup] {
+        &self.setups
+    }
+
+    /// The best hypothesis that does not pass over the newest picture that any has read.
+    pub fn most_recent(&self) -> &Hypothesis {
+        let newest = self.hypotheses.iter().map(|it| it.picture).max();
+        self.hypotheses
+            .iter()
+            .find(|it| Some(it.picture) == newest)
+            .unwrap_or(self.best())
+    }
+
+    /// The games of the other hypotheses. One that has passed over pictures makes no claim on the
+    /// moves in them, and is left out.
+    pub fn alternatives(&self) -> impl Iterator<Item = Alternative> {
+        let best = self.best();
+        let claims =
+            |it: &&Hypothesis| it.picture >= best.picture || !it.game().leads_to(best.game());
+        self.hypotheses
+            .iter()
+            .filter(claims)
+            .flat_map(|it| best.alternatives_in(it))
+    }
+
+    /// The best game as each other setup has it, where it is legal.
+    pub fn other_setups(&self) -> impl Iterator<Item = Alternative> {
+        let best = self.best();
+        self.setups
+            .iter()
+            .filter(|setup| !setup.is(&best.setup))
+            .filter_map(|setup| {
+                Some(Alternative {
+                    line: setup.replay(best.game(), &best.setup)?,
+                    declared: best.declared,
+                    rejoins_at: best.game().len(),
+                    gap: setup.cost - best.setup.cost,
+                    tally: setup.tally - best.setup.tally,
+                })
+            })
+    }
+
+    /// Adds a hypothesis that costs that much more than the best.
+    pub fn admit(&mut self, hypothesis: Hypothesis, gap: f32) {
+        self.hypotheses.push(Hypothesis {
+            cost: self.best().cost + gap,
+            ..hypothesis
+        });
+        self.hypotheses.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        self.checkpoint = Checkpoint::Here;
+    }
+
+    /// Adds evidence that bears on whole lines to each hypothesis and each alternative. A line on
+    /// which it does not bear, and so has no cost, stays as far behind as it was.
+    pub fn charge(&mut self, cost_of: impl Fn(&Line) -> Option<f32>) {
+        let of_best = cost_of(self.best().game()).unwrap_or(0.0);
+        for hypothesis in &mut self.hypotheses {
+            let own = cost_of(hypothesis.game()).unwrap_or(of_best);
+            hypothesis.cost += own;
+            for alternative in Arc::make_mut(&mut hypothesis.alternatives) {
+                alternative.gap += cost_of(&alternative.line).map_or(0.0, |cost| cost - own);
+            }
+        }
+        let hypotheses = std::mem::take(&mut self.hypotheses);
+        *self = self.pruned(hypotheses);
+    }
+
+    /// Whether a hypothesis may yet be compared with this picture.
+    pub fn needs(&self, picture: usize) -> bool {
+        self.hypotheses
+            .iter()
+            .any(|it| it.picture == picture || it.settled.0 == picture)
+            || matches!(&self.checkpoint, Checkpoint::Earlier(earlier, _) if earlier.needs(picture))
+    }
+
+    /// Whether the newest picture was a clear one.
+    pub fn is_at_checkpoint(&self) -> bool {
+        matches!(self.checkpoint, Checkpoint::Here)
+    }
+
+    /// Whether the next clear picture may yet set aside what the last few have shown.
+    pub fn is_provisional(&self) -> bool {
+        matches!(self.checkpoint, Checkpoint::Earlier(..))
+    }
+
+    /// The beam after one more picture.
+    ///
+    /// Pictures of a hand at work are read as they come, and in quick play there are no others. But
+    /// fingers and shadows pass for pieces. So if one step leads from the last clear picture to the
+    /// next, the two are compared directly, and the pictures in between only settle ties.
+    pub fn advanced(&self, now: &impl Observation, limits: Limits) -> Self {
+        let facts = *now.facts();
+        if !facts.is_clear() {
+            let next = self.stepped(now, limits);
+            let is_near = |earlier: &Self| {
+                next.best().line.len()
+                    <= next.best().line.shared_len(&earlier.best().line)
+                        + MAX_PLIES_SINCE_CHECKPOINT
+            };
+            let checkpoint = match &self.checkpoint {
+                Checkpoint::Here => Checkpoint::Earlier(Arc::new(self.clone()), facts),
+                Checkpoint::Earlier(earlier, _) if !is_near(earlier) => Checkpoint::Gone,
+                checkpoint => checkpoint.clone(),
+            };
+            return Self { checkpoint, ..next };
+        }
+        let direct = match &self.checkpoint {
+            Checkpoint::Earlier(earlier, first) => {
+                let facts = Facts {
+                    previous: first.previous,
+                    follows_pause: first.follows_pause,
+                    is_repeat: false,
+                    ..facts
+                };
+                self.settled(earlier.stepped(&Skipping(now, facts), limits), now, limits)
+            }
+            _ => None,
+        };
+        Self {
+            checkpoint: Checkpoint::Here,
+            ..direct.unwrap_or_else(|| self.stepped(now, limits))
+        }
+    }
+
+    /// The beam that `direct` gives together with this one, unless it fails to explain `now` in one step.
+    fn settled(&self, mut direct: Self, now: &impl Observation, limits: Limits) -> Option<Self> {
+        let (best, number) = (direct.best().clone(), now.facts().number);
+        let new_plies = best
+            .line
+            .last()
+            .filter(|(_, origin)| origin.picture == number)
+            .map_or(0, |(_, origin)| origin.together);
+        // The pictures in between give two plies their times, unless they lead to another placement.
+        let is_contradicted =
+            || differing_sides(&self.stepped(now, limits).best().board, &best.board).any();
+        let is_one_step =
+            new_plies <= 1 || (new_plies == 2 && best.misfit <= CLEAN && is_contradicted());
+        let turns = |it: &Hypothesis| it.excursion().map_or(0, |it| it.turns);
+        // Off the rules a picture is explained by one step at most, and a second may show only faintly.
+        let has_missed_a_step = best.excursion().is_some()
+            && best.misfit > CLEAN / 2.0
+            && self.best().excursion().is_some_and(|it| it.is_followed)
+            && (self.best().disorder() & !best.disorder()).any();
+        if best.picture != number
+            || best.misfit >= STRAINED
+            || !is_one_step
+            || turns(self.best()) > turns(&best) + 2
+            || has_missed_a_step
+            || !(best.is_followed() || best.is_cleared())
+        {
+            return None;
+        }
+        let last_squares =
+            |it: &Hypothesis| it.line.last().map(|(last, _)| (last.from(), last.to()));
+        let is_close = |it: &Hypothesis| {
+            it.cost < DOUBTFUL && it.picture == number && last_squares(it) != last_squares(&best)
+        };
+        let is_left = best.is_cleared() || best.has_restarted;
+        let mut seen = self.best().game().certain_part().clone();
+        if !is_left && (!seen.leads_to(best.game()) || direct.hypotheses.iter().any(is_close)) {
+            let stepped = self.stepped(now, limits);
+            let fits =
+                |it: &Hypothesis| it.picture == number && it.is_at_rest() && it.misfit <= CLEAN;
+            seen = stepped.best().game().clone();
+            if fits(stepped.best())
+                && !seen.leads_to(best.game())
+                && (!fits(&best) || seen.len() > best.game().len() + 2)
+            {
+                return Some(stepped);
+            }
+            let hypotheses = std::mem::take(&mut direct.hypotheses);
+            // Only what is new counts: the two share all that came before the checkpoint.
+            let objection = |it: &Hypothesis| {
+                let twin = stepped.hypotheses.iter().find(|other| {
+                    other.picture == number && last_squares(other) == last_squares(it)
+                });
+                let own = hypotheses
+                    .iter()
+                    .find(|other| last_squares(other) == last_squares(it))
+                    .map_or(0.0, |other| other.cost);
+                twin.map_or(TIE_BREAK, |twin| (twin.cost - own).clamp(0.0, TIE_BREAK))
+            };
+            direct = direct.pruned(
+                hypotheses
+                    .iter()
+                    .map(|it| Hypothesis {
+                        cost: it.cost + objection(it),
+                        ..it.clone()
+                    })
+                    .collect(),
+            );
+            if stepped.best().line.position() != direct.best().line.position()
+                || !fits(stepped.best())
+            {
+                return Some(direct);
+            }
+        }
+        // The board no longer shows whether these moves were made.
+        if seen.len() > direct.best().game().len() {
+            if seen.ending().is_some() {
+                return None;
+            }
+            let rejoins_at = direct.best().game().len();
+            let alternative = Alternative {
+                line: seen,
+                declared: best.declared,
+                rejoins_at,
+                gap: TIE_BREAK,
+                tally: Tally::default(),
+            };
+            direct
+                .hypotheses
+                .iter_mut()
+                .for_each(|it| it.remember(alternative.clone()));
+        }
+        Some(direct)
+    }
+
+    fn stepped(&self, now: &impl Observation, limits: Limits) -> Self {
+        let facts = now.facts();
+        let pass_over = if facts.has_hand() {
+            Event::PassOverHand
+        } else {
+            Event::PassOver
+        };
+        let mut next: Vec<Hypothesis> = Vec::new();
+        // What the hypotheses that are up to date pay shows how much of a repeat the picture is.
+        let mut news = Event::PassOverAgain.cost();
+        let mut cheapest = pass_over.cost();
+        let mut done = Vec::new();
+        for first in &self.hypotheses {
+            // Two hypotheses that are far apart stay so, unless the leading one stumbles.
+            let reach = if cheapest <= Event::Move.cost() + 1.0 {
+                CLOSE
+            } else {
+                CONCEIVABLE + Event::Move.cost()
+            };
+            let is_newest = first.picture == facts.previous;
+            if done.contains(&first.picture)
+                || (first.cost > cheapest + reach && !(is_newest && next.is_empty()))
+            {
+                continue;
+            }
+            done.push(first.picture);
+            let parents: Vec<&Hypothesis> = self
+                .hypotheses
+                .iter()
+                .filter(|it| it.picture == first.picture)
+                .collect();
+            let successors = expand(&parents, now, limits).unwrap_or_default();
+            let least = successors
+                .iter()
+                .map(|it| it.cost)
+                .fold(f32::INFINITY, f32::min);
+            if is_newest {
+                news = news.max((least - first.cost).min(pass_over.cost()));
+            }
+            cheapest = cheapest.min(least);
+            next.extend(successors);
+        }
+        let is_clean =
+            |it: &Hypothesis| it.excursion().is_none() && it.cost <= Event::Move.cost() + CLEAN;
+        if !next.iter().any(is_clean) {
+            next.extend(self.in_other_setups(now, limits));
+        }
+        next.extend(self.hypotheses.iter().map(|old| {
+            let is_again = facts.is_repeat && old.picture != facts.previous;
+            let (event, cost) = if is_again {
+                (Event::PassOverAgain, news)
+            } else {
+                (pass_over, pass_over.cost())
+            };
+            Hypothesis {
+                cost: old.cost + cost,
+                tally: old.tally + Tally::from(event),
+                ..old.clone()
+            }
+        }));
+        let mut beam = self.pruned(next);
+        beam.commit_to_ending();
+        beam
+    }
+
+    /// The beam that a game's first picture gives when it is judged by colour alone.
+    pub fn caught_up(&self, first: &impl Observation) -> Self {
+        match expand(&[self.best()], first, Limits::default()) {
+            Some(next) if !next.is_empty() => self.pruned(next),
+            _ => self.clone(),
+        }
+    }
+
+    /// The successors that are legal only in another setup.
+    fn in_other_setups(&self, now: &impl Observation, limits: Limits) -> Vec<Hypothesis> {
+        let is_playing = |it: &&Hypothesis| {
+            it.played.is_none()
+                && matches!(it.activity, Activity::AtRest | Activity::MidMove { .. })
+        };
+        let Some(from) = self
+            .hypotheses
+            .iter()
+            .take_while(|it| it.cost < CLOSE)
+            .find(is_playing)
+        else {
+            return Vec::new();
+        };
+        let twins: Vec<Hypothesis> = self
+            .setups
+            .iter()
+            .filter(|setup| !setup.is(&from.setup))
+            .filter_map(|setup| {
+                let mut twin =
+                    Hypothesis::new(setup, setup.replay(&from.line, &from.setup)?, from.picture);
+                let shown = setup
+                    .orientation
+                    .board(&from.setup.orientation.board(&from.shown));
+                twin.anchor(
+                    from.picture,
+                    with_squares_of(&twin.board, &shown, differing_sides(&twin.board, &shown)),
+                );
+                twin.cost = from.cost + setup.cost - from.setup.cost;
+                twin.tally = from.tally + setup.tally - from.setup.tally;
+                let replayed = from.alternatives.iter().filter_map(|it| {
+                    Some(Alternative {
+                        line: setup.replay(&it.line, &from.setup)?,
+                        ..it.clone()
+                    })
+                });
+                twin.alternatives = Arc::new(replayed.collect());
+                Some(twin)
+            })
+            .collect();
+        let mut next = expand(&twins.iter().collect::<Vec<_>>(), now, limits).unwrap_or_default();
+        // One side's swap is told by its queen. Any other illegal move is likelier to be just that.
+        let is_told = |it: &Hypothesis| {
+            it.setup.swapped_royals.is_none()
+                || it
+                    .line
+                    .last()
+                    .is_some_and(|(last, _)| last.role() == Role::Queen)
+        };
+        next.retain(|it| {
+            matches!(it.activity, Activity::AtRest)
+                && is_told(it)
+                && from.setup.replay(&it.line, &it.setup).is_none()
+        });
+        next
+    }
+
+    /// What is done with the pieces after the end must not bring another game into the lead.
+    fn commit_to_ending(&mut self) {
+        let best = self.best();
+        let (game, ending) = (best.game().clone(), best.ending());
+        let is_seen = game.ending().is_some() || matches!(best.activity, Activity::KingsInCentre);
+        let is_held = game.last().is_some_and(|(_, origin)| origin.is_held);
+        let is_contested = |it: &Hypothesis| it.cost < DOUBTFUL && it.ending() != ending;
+        if is_seen && !is_held && !self.hypotheses.iter().any(is_contested) {
+            let others = self.hypotheses.extract_if(.., |it| {
+                it.ending() != ending || !it.game().has_same_moves(&game)
+            });
+            for other in others.collect::<Vec<_>>() {
+                self.hypotheses[0].absorb(&other);
+            }
+        }
+    }
+
+    fn pruned(&self, mut hypotheses: Vec<Hypothesis>) -> Self {
+        hypotheses.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        let least = hypotheses.first().map_or(0.0, |best| best.cost);
+        let newest = hypotheses.iter().map(|it| it.picture).max();
+        let mut kept: Vec<Hypothesis> = Vec::new();
+        let mut pictures: Vec<usize> = Vec::new();
+        for mut next in hypotheses {
+            next.cost -= least;
+            let is_known = pictures.contains(&next.picture);
+            // However unlikely, one hypothesis accounts for the board as it was last seen.
+            let is_needed = !is_known && Some(next.picture) == newest;
+            let has_room = next.cost <= HOPELESS
+                && kept.len() < BEAM_WIDTH
+                && (is_known || pictures.len() < MAX_EARLIER_PICTURES);
+            if let Some(twin) = kept.iter_mut().find(|other| other.has_same_future(&next)) {
+                twin.absorb(&next);
+            } else if has_room || is_needed {
+                pictures.extend((!is_known).then_some(next.picture));
+                kept.push(next);
+            } else if next.cost < CLOSE
+                || (next.cost < DOUBTFUL && differing_sides(&next.board, &kept[0].board).is_empty())
+            {
+                kept[0].absorb(&next);
+            }
+        }
+        Self {
+            hypotheses: kept,
+            setups: self.setups.clone(),
+            checkpoint: self.checkpoint.clone(),
+        }
+    }
+}

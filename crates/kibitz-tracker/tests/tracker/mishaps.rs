@@ -1,0 +1,149 @@
+//! Seeded random games, looks and mishaps. `benches/mishaps` draws many more.
+
+use kibitz_game::Game;
+use kibitz_sim::{Mishap, Trial, Verdict};
+
+use crate::watching::Watched;
+
+fn verdict(trial: &Trial) -> Verdict {
+    let watched = Watched::new(&trial.script, &trial.look).shown(trial.footage());
+    watched.finished().verdict(&trial.script)
+}
+
+#[test]
+fn random_games_with_five_mishaps_are_never_wrong_in_silence() {
+    let verdicts: Vec<Verdict> = (1..=8).map(|seed| verdict(&Trial::random(seed))).collect();
+    let whole = verdicts
+        .iter()
+        .filter(|verdict| **verdict == Verdict::Whole)
+        .count();
+    assert!(whole >= 7, "{verdicts:?}");
+    assert!(
+        !verdicts
+            .iter()
+            .any(|verdict| matches!(verdict, Verdict::Silent(_))),
+        "{verdicts:?}"
+    );
+}
+
+fn assert_not_silent(seed: u64) {
+    let verdict = verdict(&Trial::random(seed));
+    assert!(!matches!(verdict, Verdict::Silent(_)), "{verdict:?}");
+}
+
+fn assert_whole(seeds: &[u64]) {
+    for seed in seeds {
+        let trial = Trial::random(*seed);
+        let mishaps = &trial.mishaps;
+        assert_eq!(verdict(&trial), Verdict::Whole, "seed {seed}: {mishaps:?}");
+    }
+}
+
+#[test]
+fn an_illegal_last_move_is_not_taken_for_a_legal_one_or_for_none() {
+    assert_whole(&[372, 719_064_596, 719_064_645]);
+}
+
+#[test]
+fn half_of_a_move_made_or_taken_back_is_no_move() {
+    assert_whole(&[497_132_810, 719_064_462, 719_064_593, 719_064_640]);
+}
+
+#[test]
+fn glare_and_a_thumb_on_the_lens_make_no_moves() {
+    assert_whole(&[430, 719_064_511, 719_064_610]);
+}
+
+#[test]
+fn a_faint_last_move_that_is_wound_back_leaves_a_doubt() {
+    assert_not_silent(6007);
+}
+
+#[test]
+fn the_shape_of_a_promoted_piece_settles_no_earlier_doubt() {
+    assert_not_silent(2110);
+}
+
+#[test]
+fn a_piece_that_goes_home_as_the_board_is_set_up_is_no_sure_move() {
+    assert_not_silent(316_649_735);
+}
+
+#[test]
+fn a_move_that_a_hand_seems_to_alter_keeps_its_first_reading() {
+    assert_not_silent(316_649_856);
+}
+
+#[test]
+fn a_last_move_that_hardly_changes_the_picture_is_read() {
+    assert_whole(&[730_970_344]);
+}
+
+#[test]
+fn a_queen_that_leaps_where_a_pawn_could_go_leaves_a_doubt() {
+    assert_not_silent(730_970_343);
+}
+
+#[test]
+fn winding_back_that_passes_for_a_takeback_leaves_a_doubt() {
+    assert_not_silent(241_484_440);
+}
+
+#[test]
+fn castling_that_only_swaps_king_and_rook_is_seen() {
+    assert_whole(&[5049, 241_484_542]);
+}
+
+#[test]
+fn the_fingers_that_bring_a_promoted_piece_do_not_decide_its_shape() {
+    let trial = Trial::only(Mishap::Underpromotion, 12);
+    assert_eq!(verdict(&trial), Verdict::Whole);
+}
+
+#[test]
+fn every_kind_of_mishap_is_survived() {
+    // Kinds far apart in the list are unlike, so they share a game without crowding each other out.
+    const GAMES: usize = 12;
+    let mut left = Mishap::ALL.to_vec();
+    for seed in 0.. {
+        let wanted: Vec<Mishap> = left.iter().copied().step_by(GAMES).collect();
+        if wanted.is_empty() {
+            break;
+        }
+        let trial = Trial::with(&wanted, seed);
+        assert_eq!(
+            verdict(&trial),
+            Verdict::Whole,
+            "seed {seed}: {:?}",
+            trial.mishaps
+        );
+        left.retain(|mishap| !trial.mishaps.contains(mishap));
+    }
+}
+
+#[test]
+fn a_wrong_reading_is_not_called_whole() {
+    let (played, other) = (Trial::with(&[], 1), Trial::with(&[], 2));
+    let watched = Watched::new(&played.script, &played.look)
+        .shown(played.footage().photos())
+        .finished();
+    assert_eq!(watched.verdict(&played.script), Verdict::Whole);
+    assert!(matches!(watched.verdict(&other.script), Verdict::Silent(_)));
+}
+
+#[test]
+fn a_reading_of_nothing_is_silent_unless_it_says_so() {
+    let trial = Trial::with(&[], 1);
+    let mut empty = Game::new(trial.start.clone());
+    for read in [&[][..], std::slice::from_ref(&empty)] {
+        assert!(matches!(
+            Verdict::of(read, trial.script.truth()),
+            Verdict::Silent(_)
+        ));
+    }
+    empty.lost = Some("the board went out of sight".to_owned());
+    assert!(matches!(
+        Verdict::of(&[empty], trial.script.truth()),
+        Verdict::Flagged(_)
+    ));
+}
