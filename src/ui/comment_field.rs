@@ -6,7 +6,7 @@ use bevy_egui::egui::{Key, TextEdit, Ui};
 use shakmaty::uci::UciMove;
 
 use super::desk::Desk;
-use crate::game::{Annotation, prose};
+use crate::game::{Annotation, is_tracker_comment, prose};
 use crate::shell::Alarm;
 
 /// What has been typed is saved after a pause this long, in seconds.
@@ -29,7 +29,11 @@ pub(super) struct CommentField {
 impl CommentField {
     pub fn ui(&mut self, ui: &mut Ui, desk: &mut Desk, alarm: &Alarm) {
         let place = (desk.place.number, desk.place.line());
-        let stored = desk.notes().map(|ply| prose(&ply.comments));
+        let stored = desk.notes().map(|ply| {
+            let mut comments = ply.comments.clone();
+            comments.retain(|comment| !(place.1.is_empty() && is_tracker_comment(comment)));
+            prose(&comments)
+        });
         let (id, stored) = (ui.id().with("comment"), stored.unwrap_or_default());
         let has_focus = ui.memory(|memory| memory.has_focus(id));
         if place != self.place || (stored != self.stored && !has_focus) {

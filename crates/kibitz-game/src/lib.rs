@@ -51,7 +51,7 @@ pub use library::{OPENED, delete_older, id_of, is_journal, journals_in, last_cha
 pub use line::{advance, numbered};
 pub use notes::{Annotation, AnnotationError, Shape, ShapeColour};
 #[doc(hidden)]
-pub use notes::{MoveTree, Overlay, prose};
+pub use notes::{MoveTree, Overlay, is_setup_note, is_tracker_comment, prose};
 pub use pgn::{PgnEntry, PgnProblem, PgnReader};
 pub use ply::{Doubt, Ply, PlyTime};
 pub use record::{Game, IllegalMove, Variation};

@@ -14,7 +14,7 @@ impl Ledger {
         (notes.annotate(annotation)).map_err(|error| error.to_string())?;
         // Not from what the tracker reads: a game that was reopened stays as it was saved.
         let game = Arc::make_mut(&mut entry.game);
-        game.comments.clear();
+        game.comments.clone_from(&entry.read.comments);
         for ply in &mut game.plies {
             (ply.glyphs, ply.comments_before, ply.comments) = Default::default();
         }

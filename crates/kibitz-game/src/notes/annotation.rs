@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use shakmaty::uci::UciMove;
 
-use super::text::set_prose;
+use super::text::{set_opening_prose, set_prose};
 use super::tree::add_missing;
 use super::{MoveTree, Shape};
 use crate::{Game, IllegalMove, Variation};
@@ -83,6 +83,9 @@ impl MoveTree {
             Annotation::PromoteLine(line) => {
                 let node = reach(line)?;
                 self.promote(node);
+            }
+            Annotation::Comment(line, text) if line.is_empty() => {
+                set_opening_prose(&mut self[0].ply.comments, text);
             }
             Annotation::Comment(line, text) => {
                 let node = reach(line)?;

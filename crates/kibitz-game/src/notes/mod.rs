@@ -12,6 +12,6 @@ mod tree;
 pub use annotation::{Annotation, AnnotationError};
 pub use overlay::Overlay;
 pub use shapes::{Shape, ShapeColour};
-pub use text::prose;
+pub use text::{is_setup_note, is_tracker_comment, prose};
 pub use tree::MoveTree;
 pub use tree::Node;

@@ -3,7 +3,7 @@
 use shakmaty::uci::UciMove;
 
 use super::text::remove_commands;
-use super::{Annotation, AnnotationError, MoveTree, Shape, prose};
+use super::{Annotation, AnnotationError, MoveTree, Shape, is_setup_note, prose};
 use crate::Game;
 
 /// What people have said of a game, kept apart from what was read from the board.
@@ -19,7 +19,7 @@ impl Overlay {
     /// No notes yet.
     pub fn new(game: &Game) -> Self {
         Self {
-            tree: MoveTree::of_main_line(game),
+            tree: moves_of(game),
             struck: Vec::new(),
         }
     }
@@ -43,8 +43,13 @@ impl Overlay {
 
     /// Moves the notes to the game as it is now read, and writes them into it.
     pub fn lay_over(&mut self, game: &mut Game) {
-        self.tree = carried(&self.tree, MoveTree::of_main_line(game));
+        self.tree = carried(&self.tree, moves_of(game));
         let (mut shown, mut read) = (self.tree.clone(), MoveTree::of(game));
+        // A tracker that has reopened a game may not know its note, so the saved one stands until then.
+        let has_note = game.comments.iter().any(|comment| is_setup_note(comment));
+        let comments = &mut shown[0].ply.comments;
+        comments.retain(|own| !(game.comments.contains(own) || (has_note && is_setup_note(own))));
+        comments.splice(..0, game.comments.iter().cloned());
         for line in &self.struck {
             read.remove(read.find(line).unwrap_or(0));
         }
@@ -55,6 +60,13 @@ impl Overlay {
         }
         shown.write_into(game);
     }
+}
+
+/// A game's main line without the comments before it, which its writer may yet withdraw.
+fn moves_of(game: &Game) -> MoveTree {
+    let mut tree = MoveTree::of_main_line(game);
+    tree[0].ply.comments.clear();
+    tree
 }
 
 /// A note stays with its move. One whose move is gone, and a variation that is no longer legal,

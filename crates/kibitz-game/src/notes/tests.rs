@@ -244,3 +244,28 @@ fn notes_at(notes: &Overlay, read: &Game, line: &[UciMove]) -> String {
     let tree = MoveTree::of(&shown);
     (tree.find(line)).map_or_else(String::new, |node| prose(&tree[node].ply.comments))
 }
+
+#[test]
+fn the_trackers_note_is_neither_edited_away_nor_doubled_and_goes_when_it_is_withdrawn() {
+    let (noted, plain) = (game("{note: mirrored} 1. e4 *"), game("1. e4 *"));
+    let shown = |notes: &mut Overlay, read: &Game| {
+        let mut game = read.clone();
+        notes.lay_over(&mut game);
+        game
+    };
+    let comment = |text: &str| Annotation::Comment(Vec::new(), text.to_owned());
+    let mut notes = Overlay::new(&noted);
+    notes.annotate(&comment("note: mine")).unwrap();
+    let saved = shown(&mut notes, &noted);
+    assert_eq!(saved.comments, ["note: mirrored", "Note: mine"]);
+    assert_eq!(shown(&mut notes, &plain).comments, ["Note: mine"]);
+
+    let mut reopened = Overlay::of(&saved);
+    reopened.annotate(&comment("Day two.")).unwrap();
+    for read in [&plain, &noted] {
+        let comments = shown(&mut reopened, read).comments;
+        assert_eq!(comments, ["note: mirrored", "Day two."]);
+    }
+    let comments = shown(&mut reopened, &game("{note: swapped} 1. e4 *")).comments;
+    assert_eq!(comments, ["note: swapped", "Day two."]);
+}

@@ -23,6 +23,17 @@ pub fn prose(comments: &[String]) -> String {
     words.join(" ")
 }
 
+/// Whether a comment before the first move is the tracker's, such as its note of a mirrored picture.
+/// It is no part of what a person edits.
+pub fn is_tracker_comment(comment: &str) -> bool {
+    is_setup_note(comment) || is_remark(comment)
+}
+
+/// Whether a comment is the tracker's note on how the board or the camera was set up.
+pub fn is_setup_note(comment: &str) -> bool {
+    comment.starts_with("note:")
+}
+
 /// What follows the name in each command of that name.
 pub(super) fn arguments<'a>(comments: &'a [String], name: &str) -> Vec<&'a str> {
     let commands = comments.iter().flat_map(|comment| split(comment).1);
@@ -47,6 +58,16 @@ pub(super) fn remove_commands(comments: &mut Vec<String>, names: &[&str]) {
         }
     }
     comments.retain(|comment| !comment.is_empty());
+}
+
+/// Like [`set_prose`] for the comments before the first move, and keeps the tracker's too.
+pub(super) fn set_opening_prose(comments: &mut Vec<String>, text: &str) {
+    let kept = Vec::from_iter(comments.extract_if(.., |comment| is_tracker_comment(comment)));
+    set_prose(comments, text);
+    if let Some(words) = comments.last_mut().filter(|words| is_setup_note(words)) {
+        words[..1].make_ascii_uppercase();
+    }
+    comments.splice(..0, kept);
 }
 
 /// Replaces the words, and keeps the commands.
