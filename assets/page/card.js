@@ -10,6 +10,7 @@ const SIDES = ["white", "black"];
 const LOW_SECONDS = 30;
 /** Lichess's slope from centipawns to winning chances. */
 const CHANCES_SLOPE = 0.00368208;
+const MISSING = "Moves are missing";
 /** How often the clocks are looked at. */
 export const TICK_MS = 200;
 
@@ -37,9 +38,9 @@ function timeText(seconds) {
  */
 function newsOf(game, ply) {
   const [move, isLast] = [game.moves[ply - 1], ply === game.moves.length];
-  if (isLast && game.ending) return game.ending;
+  if (isLast && game.ending) return game.is_lost ? `${MISSING} · ${game.ending}` : game.ending;
   if (!game.is_online) return "Offline";
-  if (isLast && game.is_lost) return "Moves are missing";
+  if (isLast && game.is_lost) return MISSING;
   if (!move) return isLast ? "Not begun" : "Start";
   const { number, isWhite } = turnOf(game, ply);
   return `${number}${isWhite ? "." : "…"} ${move.san}${move.is_unsure ? " (unsure)" : ""}`;
@@ -84,6 +85,7 @@ export class Card {
     parts.number.textContent = `Board ${game.board}`;
     parts.news.textContent = newsOf(game, ply);
     this.element.classList.toggle("offline", !game.is_online && !game.ending);
+    this.element.classList.toggle("lost", game.is_lost && ply === game.moves.length);
     parts.score.textContent = move?.score ?? "";
 
     // The bar keeps its place while the newest move waits for its score.

@@ -207,7 +207,7 @@ pub(super) fn aired(
     let ids = state.earlier_ids.iter().chain([&state.id]);
     for (index, (id, game)) in ids.zip(state.earlier.iter().chain([&current])).enumerate() {
         let is_current = index == state.earlier.len();
-        let is_played = !game.plies.is_empty() || game.ending.is_some();
+        let is_played = !game.plies.is_empty() || game.ending.is_some() || game.lost.is_some();
         if is_played || (is_current && games.is_empty()) {
             let key = match id.is_empty() {
                 true => format!("board-{board}-{}", index + 1),

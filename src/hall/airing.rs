@@ -55,6 +55,9 @@ fn pairing(arbiter: &Arbiter, seat: &Seat, board: Option<&Board>) -> RoundGame {
     if let Some(state) = fresh.filter(|_| seat.carried.is_empty()) {
         game.start = state.game.start.clone();
         game.tags.clone_from(&state.game.tags);
+        if arbiter.stage == RoundStage::Playing {
+            game.lost.clone_from(&state.game.lost);
+        }
     }
     game.set_tags(&seat.all_tags(&arbiter.name));
     if let Some(absent) = seat.absent {
@@ -152,9 +155,12 @@ impl Labels {
             });
             let was_held = arbiter.seats.iter().any(|seat| seat.id == claim);
             let own = || [cleared_tags(), board.tags.clone()].concat();
-            let tags = match (arbiter.holder(id), awaiting.filter(|_| !has_begun(game))) {
+            let continued = board.first_part(number).and_then(|id| arbiter.holder(id));
+            let players = continued.or(awaiting.filter(|_| !has_begun(game)));
+            let tags = match (arbiter.holder(id), players) {
                 (Some(seat), _) => seat.all_tags(&arbiter.name),
-                // The names show before the first move, and a warm-up keeps them.
+                // The names show before the first move, and a warm-up keeps them. So does the play
+                // that goes on after an illegal move.
                 (None, Some(seat)) => [own(), seat.names()].concat(),
                 (None, None) if was_held || (given.is_some() && !has_begun(game)) => own(),
                 (None, None) => continue,

@@ -37,6 +37,21 @@ impl Board<'_> {
             .filter(|game| !game.1.is_empty())
     }
 
+    /// Whether a game goes on from the one before it, after an illegal move.
+    pub fn is_continuation(&self, number: usize) -> bool {
+        self.state.first_part(number) != number
+    }
+
+    /// The id of the game with which the play of this one began.
+    pub fn first_part(&self, number: usize) -> Option<&str> {
+        self.state.id_of(self.state.first_part(number))
+    }
+
+    /// Whether a game has a move or a result, or its first move was illegal and play went on.
+    fn was_played(&self, number: usize) -> bool {
+        self.state.numbered(number).is_some_and(has_begun) || self.is_continuation(number + 1)
+    }
+
     /// The id of the game that is being played, if one is.
     pub fn in_progress(&self) -> Option<&str> {
         let game = &self.state.game;
@@ -109,14 +124,16 @@ impl Arbiter {
 
     /// Brings each pairing's game up to date, and gives one to those that are waiting for it.
     pub fn follow(&mut self, boards: &[Board]) {
-        for (_, id, game) in boards.iter().flat_map(Board::games) {
-            // A warm-up that is taken back to the start may go on as the game.
-            if !has_begun(game) {
-                self.passed.remove(id);
+        for board in boards {
+            for (number, id, game) in board.games() {
+                // A warm-up that is taken back to the start may go on as the game.
+                if !board.was_played(number) {
+                    self.passed.remove(id);
+                }
+                let held = self.seats.iter_mut().flat_map(Seat::all_held_mut);
+                held.filter(|held| held.id == id)
+                    .for_each(|held| held.follow(game));
             }
-            let held = self.seats.iter_mut().flat_map(Seat::all_held_mut);
-            held.filter(|held| held.id == id)
-                .for_each(|held| held.follow(game));
         }
         // Ids sort by time.
         while self.passed.len() > MOST_PASSED {
@@ -136,7 +153,9 @@ impl Arbiter {
     fn next_game(&self, seat: &Seat, boards: &[Board]) -> Option<Held> {
         let board = boards.iter().find(|board| board.number == seat.board)?;
         let is_false_start = |held: &Held| {
+            let number = board.state.number_of(&held.id);
             held.game.ending.is_none()
+                && !number.is_some_and(|number| board.is_continuation(number + 1))
                 && held.game.plies.len() <= FALSE_START_PLIES
                 && !held.is_chosen
         };
@@ -146,8 +165,11 @@ impl Arbiter {
                 .is_none_or(|held| is_false_start(held) && seat.carried.is_empty());
         let is_free = |id: &str| !self.passed.contains(id) && self.holder(id).is_none();
         let mut games = board.games().filter(|_| is_open);
-        let (_, id, game) = games
-            .find(|(_, id, game)| has_begun(game) && is_free(id) && seat.may_go_on_with(game))?;
+        // The rest of a game belongs to whoever began it. A carried game is known by its position.
+        let is_own = |number| !seat.carried.is_empty() || !board.is_continuation(number);
+        let (_, id, game) = games.find(|&(number, id, game)| {
+            board.was_played(number) && is_own(number) && is_free(id) && seat.may_go_on_with(game)
+        })?;
         Some(Held::new(id, game))
     }
 
@@ -171,9 +193,10 @@ impl Arbiter {
     /// Makes warm-ups of what has been played on a board, but for the game in progress if that is spared.
     fn pass_over(&mut self, board: &Board, spares_one: bool) {
         let spared = board.in_progress().filter(|_| spares_one);
+        let spared = spared.and(board.first_part(board.state.number()));
         let played = board
             .games()
-            .filter(|(_, id, game)| has_begun(game) && Some(*id) != spared);
+            .filter(|(number, id, _)| board.was_played(*number) && Some(*id) != spared);
         let played: Vec<String> = played
             .map(|(_, id, _)| id.to_owned())
             .filter(|id| self.holder(id).is_none())

@@ -140,6 +140,9 @@ impl fmt::Display for Round {
             if let (Some(flag), None) = (sheet::flag(&pairing.game), pairing.game.ending) {
                 write!(f, " ({flag})")?;
             }
+            if let Some(reason) = &pairing.game.lost {
+                write!(f, " (moves are missing: {reason})")?;
+            }
             if let Some(number) = pairing.other_game {
                 write!(f, " (game {number} on this board is not broadcast)")?;
             }

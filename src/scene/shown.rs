@@ -6,8 +6,8 @@ use bevy::prelude::*;
 use shakmaty::{Board, Chess, Piece, Position, Square};
 
 use super::{Arrow, Diagram, DrawOnBoard, Figure, Mark, Viewing};
-use crate::table::{GameState, Place, ReplayCursor, SelectedTable, Table};
-use crate::tracking::Status;
+use crate::table::{GameState, PiecesSeen, Place, ReplayCursor, SelectedTable, Table};
+use crate::tracking::{Standing, Status};
 
 /// The table that the board shows. With `None` it is the one selected in the window, or else the
 /// one with the lowest number.
@@ -19,6 +19,8 @@ pub struct ShownTable(pub Option<Entity>);
 pub(crate) struct Sketch {
     /// The square of the piece that is about to be moved.
     pub picked: Option<Square>,
+    /// Whether moves are being entered, for which the game's own position has to show.
+    pub is_correcting: bool,
 }
 
 /// What others have asked to be drawn on the position.
@@ -68,6 +70,7 @@ impl Default for Shown {
 
 pub(super) fn choose_what_to_show(
     tables: Query<(Entity, &Table, Ref<GameState>, Ref<ReplayCursor>)>,
+    pieces: Query<Ref<PiecesSeen>>,
     (wanted, selected): (Res<ShownTable>, Option<Res<SelectedTable>>),
     (additions, viewing): (Res<Additions>, Res<Viewing>),
     mut shown: ResMut<Shown>,
@@ -82,23 +85,35 @@ pub(super) fn choose_what_to_show(
     };
     let is_another = last.replace(table) != Some(table);
     let is_asked = additions.is_changed() || viewing.flipped != shown.diagram.flipped;
-    if is_another || is_asked || state.is_changed() || cursor.is_changed() {
-        let mut new = show(&state, &cursor, &additions);
+    let pieces = pieces.get(table).ok().filter(|_| state.is_out_of_step());
+    let have_moved = pieces.as_ref().is_some_and(Ref::is_changed);
+    if is_another || is_asked || have_moved || state.is_changed() || cursor.is_changed() {
+        let standing = pieces.as_ref().and_then(|pieces| pieces.0.as_ref());
+        let mut new = show(&state, standing, &cursor, &additions);
         new.diagram.flipped = viewing.flipped;
         shown.set_if_neq(new);
     }
 }
 
-fn show(state: &GameState, cursor: &ReplayCursor, additions: &Additions) -> Shown {
+/// `standing` is what stands on the board, if that is out of step with the game.
+fn show(
+    state: &GameState,
+    standing: Option<&Standing>,
+    cursor: &ReplayCursor,
+    additions: &Additions,
+) -> Shown {
     let place = cursor.place(state);
     let mut diagram = Diagram::of(place.position(), place.last_move());
-    let Diagram { marks, arrows, .. } = &mut diagram;
     if let Status::Lost { squares } = &state.status
         && place.live
     {
-        marks.retain(|(square, _)| !squares.contains(square));
-        marks.extend(squares.iter().map(|&square| (square, Mark::Disagrees)));
+        diagram.mark_disagreement(squares);
     }
+    let is_entering = additions.sketch.is_correcting || additions.sketch.picked.is_some();
+    if let Some(standing) = standing.filter(|_| place.live && !is_entering) {
+        diagram.follow(standing);
+    }
+    let Diagram { marks, arrows, .. } = &mut diagram;
     if let Some(picked) = additions.sketch.picked {
         marks.push((picked, Mark::Picked));
         marks.extend(targets(place.position(), picked).map(|to| (to, Mark::Target)));
@@ -155,7 +170,7 @@ mod tests {
     fn only_the_live_board_marks_the_squares_that_disagree() {
         let mut state = after("e2e4");
         state.status = Status::Lost { squares: vec![H6] };
-        let marks = |cursor| show(&state, &cursor, &default()).diagram.marks;
+        let marks = |cursor| show(&state, None, &cursor, &default()).diagram.marks;
         assert_eq!(
             marks(ReplayCursor::default()),
             [
@@ -168,12 +183,50 @@ mod tests {
     }
 
     #[test]
+    fn the_live_board_follows_the_pieces_only_while_the_game_is_out_of_step() {
+        let mut state = after("e2e4");
+        let own = state.game.position().board().clone();
+        let mut astray = own.clone();
+        astray.discard_piece_at(F8);
+        astray.set_piece_at(H6, Black.bishop());
+        let mut world = World::new();
+        world.init_resource::<ShownTable>();
+        world.init_resource::<Additions>();
+        world.init_resource::<Viewing>();
+        world.init_resource::<Shown>();
+        let seen = |board| PiecesSeen(Some(Standing::of(board)));
+        let table = (Table { board: 1 }, state.clone(), seen(&astray));
+        let table = world.spawn(table).id();
+        let system = world.register_system(choose_what_to_show);
+        let shown = |world: &mut World| {
+            world.run_system(system).unwrap();
+            world.resource::<Shown>().diagram.clone()
+        };
+        assert_eq!(shown(&mut world).board, own);
+
+        state.status = Status::Lost { squares: vec![] };
+        world.entity_mut(table).insert((state, seen(&own)));
+        assert_eq!(shown(&mut world).board, own);
+        world.entity_mut(table).insert(seen(&astray));
+        let diagram = shown(&mut world);
+        assert_eq!(diagram.board, astray);
+        let marks = [H6, F8].map(|square| (square, Mark::Disagrees));
+        assert_eq!(diagram.marks[2..], marks);
+
+        world.resource_mut::<Additions>().sketch.is_correcting = true;
+        assert_eq!(shown(&mut world).board, own);
+        world.insert_resource(Additions::default());
+        world.entity_mut(table).insert(ReplayCursor::at(1, 0));
+        assert_eq!(shown(&mut world).board, Board::new());
+    }
+
+    #[test]
     fn check_and_mate_are_told_apart() {
         for (moves, mark) in [
             ("e2e4 f7f6 d1h5", (E8, Mark::Check)),
             ("f2f3 e7e5 g2g4 d8h4", (E1, Mark::Mate)),
         ] {
-            let shown = show(&after(moves), &default(), &default());
+            let shown = show(&after(moves), None, &default(), &default());
             assert_eq!(shown.diagram.marks[2..], [mark]);
         }
     }
@@ -182,7 +235,7 @@ mod tests {
     fn captured_pieces_are_listed_in_order_and_a_promoted_pawn_is_not_among_them() {
         let state = after("e2e4 a7a6 e4e5 d7d5 e5d6 a6a5 d6c7 a5a4 c7b8q a8b8");
         assert_eq!(
-            show(&state, &default(), &default()).captured,
+            show(&state, None, &default(), &default()).captured,
             [Black.pawn(), Black.pawn(), Black.knight(), White.queen()]
         );
     }

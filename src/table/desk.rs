@@ -103,6 +103,9 @@ impl Desk {
         let is_quiet = arrival.is_some() && report.record.state.is_none();
         self.guarded(|desk| {
             (report.drafts).extend(desk.ledger.drafts(desk.at, is_quiet, false));
+            if !is_quiet {
+                report.news = desk.ledger.take_news();
+            }
             desk.retire(&mut report);
         });
         Some(report)

@@ -1,8 +1,10 @@
 //! A table's games, numbered across the trackers that read them.
 
 mod keeping;
+mod news;
 mod notes;
 mod retiring;
+mod saved_result;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -10,17 +12,23 @@ use std::sync::Arc;
 use jiff::Zoned;
 use keeping::Kept;
 pub(super) use keeping::Shelf;
+pub(super) use news::GameNews;
+use news::Logged;
+pub(crate) use saved_result::set_saved_result;
 
+use super::state::is_continuation;
 use super::{DoubtPictures, GameState};
 use crate::game::{Game, Journal, Overlay, Saved};
 use crate::tracking::Tracker;
 
 /// Whether there is more to a game than its starting position.
 pub(crate) fn is_worth_keeping(game: &Game) -> bool {
-    !game.plies.is_empty()
-        || !game.variations.is_empty()
-        || game.ending.is_some()
-        || game.lost.is_some()
+    has_play(game) || game.lost.is_some()
+}
+
+/// Whether it has a move or a result.
+pub(super) fn has_play(game: &Game) -> bool {
+    !game.plies.is_empty() || !game.variations.is_empty() || game.ending.is_some()
 }
 
 /// One game of a table.
@@ -40,6 +48,7 @@ pub(super) struct Entry {
     /// Whether it was being followed when it was last saved.
     is_on_board: bool,
     kept: Kept,
+    logged: Logged,
     /// Its tracker's key and that tracker's own number for it, unless the game is at rest.
     place: Option<(usize, usize)>,
 }
@@ -201,6 +210,13 @@ impl Ledger {
         if self.is_live {
             entry.kept.saved.live = Some(self.shelf.live(&self.source));
             (entry.heading).set_tag("Date", now.strftime("%Y.%m.%d").to_string());
+        }
+        if let Some(first_part) = self.entries.last()
+            && is_continuation(game, &first_part.game)
+        {
+            // The same players go on, but a `GameId` names one record only.
+            entry.heading.set_tags(&first_part.heading.tags);
+            entry.heading.tags.retain(|(name, _)| name != "GameId");
         }
         entry.follow(game);
         entry

@@ -41,6 +41,7 @@ pub(crate) use errands::{Errand, RunErrand};
 pub(crate) use illustrating::Illustrated;
 pub use keys::ClockKeys;
 pub(crate) use keys::{Keypad, promoted_piece};
+pub(crate) use ledger::{is_worth_keeping, set_saved_result};
 #[doc(hidden)]
 pub(crate) use messages::GameRetired;
 pub use messages::{CommandRefused, DoubtRaised, GameCommand, GameEnded, LineRevised, MovePlayed};
@@ -61,7 +62,7 @@ pub use state::{
     BoardCorners, DoubtPictures, GameState, PieceMasks, PiecesSeen, PlayedOnScreen, Table,
 };
 pub use task::{SeenBy, VisionTask};
-pub(crate) use {errands::USUAL_BROWSER, ledger::is_worth_keeping, outbox::Sight};
+pub(crate) use {errands::USUAL_BROWSER, outbox::Sight};
 
 pub use crate::feed::{KibitzSet, Waker};
 #[doc(inline)]

@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
 
 use super::events_file::EventsFile;
-use super::ledger::Shelf;
+use super::ledger::{GameNews, Shelf};
 use super::outbox::{Notice, Record};
 use super::saved_games::{Draft, SavedGames};
 use crate::capture::cause;
@@ -128,6 +128,8 @@ pub(super) struct Report {
     pub record: Record,
     /// The games that have changed.
     pub drafts: Vec<Draft>,
+    /// What is to be said of them on stderr.
+    pub news: Vec<GameNews>,
     /// The ids of games that no table has any more.
     pub released: Vec<String>,
     /// Dropped once this report is on the disk.
@@ -170,7 +172,8 @@ impl Scribe {
         let is_empty = record.state.is_none()
             && record.notices.is_empty()
             && record.refusals.is_empty()
-            && record.finished == 0;
+            && record.finished == 0
+            && report.news.is_empty();
         if !is_empty || !report.drafts.is_empty() || report.saved.is_some() {
             let _ = self.jobs.send(Job {
                 board,
@@ -205,6 +208,7 @@ fn write_down(jobs: &Receiver<Job>, mut outputs: Outputs, unsaved: &Mutex<Unsave
             {
                 tracing::debug!("board {board}, game {game}, at {at:.2} s: {event:?}");
             }
+            report.news.iter().for_each(|news| news.log(*board));
             if let Some(events) = &mut outputs.events {
                 events.add(*board, &report.record.notices);
             }

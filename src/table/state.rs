@@ -109,6 +109,28 @@ impl GameState {
         (self.earlier_ids.get(self.index_of(number)?)).map(String::as_str)
     }
 
+    /// The number of the game with which the play of this one began: its own, unless it goes on
+    /// from another after an illegal move.
+    pub(crate) fn first_part(&self, mut number: usize) -> usize {
+        while let Some(game) = self.numbered(number)
+            && let Some(before) = self.numbered(number - 1)
+            && is_continuation(game, before)
+        {
+            number -= 1;
+        }
+        number
+    }
+
+    /// Whether the board differs from the current game just now.
+    #[cfg(feature = "display")]
+    pub(crate) fn is_out_of_step(&self) -> bool {
+        match self.status {
+            Status::Lost { .. } => true,
+            Status::Ended(_) => self.game.lost.is_some(),
+            _ => false,
+        }
+    }
+
     fn index_of(&self, number: usize) -> Option<usize> {
         number.checked_sub(self.retired)?.checked_sub(1)
     }
@@ -120,6 +142,12 @@ impl GameState {
         let index = self.index_of(number)?;
         self.earlier.get_mut(index).map(Arc::make_mut)
     }
+}
+
+/// Whether a game is the notation that resumed after the illegal move of the game before it.
+pub(super) fn is_continuation(game: &Game, before: &Game) -> bool {
+    let reason = before.lost.as_deref().unwrap_or_default();
+    reason.starts_with("illegal move") && !game.start.is_usual() && game.start != before.start
 }
 
 /// The same for the same game in every release, so that what is saved under it is found again.
@@ -143,7 +171,7 @@ fn spell_out(plies: &[Ply], variations: &[Variation], text: &mut String) {
 #[derive(Component, Debug, Clone, Copy, Default, PartialEq)]
 pub struct BoardCorners(pub Option<Grid>);
 
-/// The piece masks of the last calm picture, once they have been learnt.
+/// The piece masks of the last picture that was read, once they have been learnt.
 #[derive(Component, Debug, Clone, Default)]
 pub struct PieceMasks(pub Option<Arc<Masks>>);
 

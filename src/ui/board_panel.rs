@@ -95,7 +95,10 @@ impl BoardPanel<'_, '_> {
         let held = self.input.carried().or(promotion);
         (self.holds).write(HoldPiece(held.map(|(from, at)| (from, surface.point(at)))));
         let picked = desk.draft.picked;
-        self.sketches.write(Sketch { picked });
+        self.sketches.write(Sketch {
+            picked,
+            is_correcting: desk.draft.is_correcting,
+        });
         let (arrows, marks) = drawn(self.input.shape(&surface));
         let layer = "drawing";
         (self.drawings).write(DrawOnBoard {

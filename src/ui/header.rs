@@ -6,7 +6,7 @@ use super::desk::Desk;
 use super::keys::Wish;
 use super::setup::Watched;
 use super::{theme, words};
-use crate::table::SavingFault;
+use crate::table::{GameState, SavingFault};
 use crate::tracking::Status;
 
 /// What is done in the header's first row, besides looking.
@@ -56,7 +56,7 @@ pub(super) fn header_ui(
         }
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             let title = match desk.can.is_live {
-                true => lamp_ui(ui, &desk.state.status),
+                true => lamp_ui(ui, desk.state),
                 false => words::players(desk.place.game),
             };
             ui.add(Label::new(RichText::new(title).heading()).truncate());
@@ -66,18 +66,21 @@ pub(super) fn header_ui(
 }
 
 /// Gives the words that go with it.
-fn lamp_ui(ui: &mut Ui, status: &Status) -> String {
+fn lamp_ui(ui: &mut Ui, state: &GameState) -> String {
     let colours = theme::colours(ui);
-    let lamp = match status {
+    let lamp = match state.status {
+        _ if state.is_out_of_step() => colours.wrong,
         Status::WhiteToMove => Color32::WHITE,
         Status::BlackToMove => Color32::BLACK,
-        Status::Lost { .. } => colours.wrong,
         Status::Ended(_) => colours.sure,
         _ => colours.unsure,
     };
     let (_, place) = ui.allocate_space(vec2(20.0, 28.0));
     (ui.painter()).circle(place.center(), 7.0, lamp, (1.0, colours.faint));
-    status.to_string()
+    match state.status {
+        Status::Ended(_) if state.is_out_of_step() => format!("Out of step · {}", state.status),
+        _ => state.status.to_string(),
+    }
 }
 
 /// Counts the moves that were played meanwhile, and leads back to them.

@@ -122,7 +122,9 @@ impl LibraryPage {
             (Change::Edit(tags, result), false) => {
                 let edit = move || {
                     saved.set_tags(&tags)?;
-                    result.map_or(Ok(()), |result| saved.set_result(result))
+                    result.map_or(Ok(()), |result| {
+                        crate::table::set_saved_result(&saved, result)
+                    })
                 };
                 self.read_after(edit, folder, waker);
             }

@@ -264,3 +264,17 @@ fn ctrl_c_names_what_is_held_back_and_a_command_that_sends_it_when_it_is_due() {
     home.kibitz(&["send", "game.mp4", "--folder", "x"])
         .refused(1, "holds no broadcast");
 }
+
+#[test]
+fn that_a_game_is_out_of_step_is_told_as_late_as_its_moves() {
+    let mut hall = Hall::new(1, Scores::Never);
+    hall.stand.set_moves(1, "e2e4");
+    let earliest = Instant::now() + DELAY;
+    hall.stand.state(1).game.lost = Some("illegal move 1... Ra8-a4".to_owned());
+    hall.awaits(&["{lost:", "\"is_lost\":true"], earliest, &[]);
+    hall.stand.state(1).game.lost = None;
+    hall.stand.until("the return", |stand| {
+        let screen = &stand.get::<PublicView>(1).unwrap().state.game;
+        screen.lost.is_none() && stand.games()[0]["is_lost"] == false
+    });
+}

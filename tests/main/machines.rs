@@ -11,9 +11,10 @@ use kibitz::table::{
     BoardCorners, ChangeSetup, DoubtPictures, GameClock, GameCommand, GameState, Remote, Setup,
 };
 use kibitz::tracking::{Correction, MovePictures};
+use shakmaty::Square;
 
 use crate::support::broker::Mosquitto;
-use crate::support::footage::{FRAMES, OPENING};
+use crate::support::footage::{FRAMES, OPENING, encode, filmed, script};
 use crate::support::hall;
 use crate::support::program::{Home, Running};
 use crate::support::server::{await_server, free_port, serve};
@@ -307,4 +308,20 @@ fn the_first_form_of_a_board_is_read_and_what_is_no_board_is_passed_over() {
     display.shows(3, &OPENING.join(" "));
     assert!(display.get::<GameClock>(3).unwrap().reading().is_some());
     assert_eq!((display.find(1), display.find(2)), (None, None));
+}
+
+#[test]
+fn a_display_tells_that_a_recorders_game_is_out_of_step_until_it_is_corrected() {
+    let (home, broker) = (Home::new(), Mosquitto::start());
+    let astray = script(&OPENING).illegal(Square::A1, Square::A5).think(3.0);
+    encode(&Vec::from_iter(filmed(&astray)), &home.path("game.mp4"));
+    let _running = recorder(&home, &broker, "");
+    let broadcast = Broadcast::new(&unscored()).subscribing(&broker.url());
+    let mut display = Stand::new(broadcast.and_then(|it| it.serving("0")), []);
+    display.until("the loss", |stand| stand.games()[0]["is_lost"] == true);
+    wait_until("the film's end", 10, || {
+        home.read("stderr").contains("stopped")
+    });
+    display.correct(1, Correction::TakeBack);
+    display.until("the return", |stand| stand.games()[0]["is_lost"] == false);
 }

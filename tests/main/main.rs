@@ -35,6 +35,7 @@ mod many_boards;
 mod motion;
 mod notes;
 mod old_games;
+mod out_of_step;
 mod own_files;
 mod pairings;
 mod passwords;

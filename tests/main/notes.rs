@@ -12,11 +12,11 @@ use crate::support::footage::ucis;
 use crate::support::program::{Home, first_game};
 
 impl Board {
-    fn saving_in(home: &Home) -> Self {
+    pub fn saving_in(home: &Home) -> Self {
         Self::new(Outputs::default().with_games(&home.path("kept")).unwrap())
     }
 
-    fn annotate(&mut self, annotation: Annotation) {
+    pub fn annotate(&mut self, annotation: Annotation) {
         let (table, before) = (self.table, self.game().clone());
         self.send(Annotate {
             table,

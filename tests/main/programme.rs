@@ -332,3 +332,20 @@ fn the_director_stays_a_while_goes_to_a_result_and_leaves_no_board_out() {
     );
     assert!(!shown.contains(&3) && !shown.contains(&4), "{shown:?}");
 }
+
+#[test]
+fn after_play_off_the_rules_the_pieces_go_back_to_the_first_parts_start() {
+    let mut first_part = game("e2e4 e7e5");
+    first_part.lost = Some("illegal move 2. Ke1-e3".to_owned());
+    let fen = "rnbqkbnr/pppp1ppp/8/4p3/4P3/4K3/PPPP1PPP/RNBQ1BNR b kq - 1 2";
+    let rest = Game::new(fen.parse().unwrap());
+    let mut screen = Screen {
+        standing: Some(Standing::of(rest.position().board())),
+        state: GameState::from_games([first_part, rest]),
+        ..Screen::default()
+    };
+    screen.state.status = Status::AwaitingPieces;
+    let act = screen.update();
+    let is_home = matches!(act, Act::Tidy(chores) if chores.target == Board::new());
+    assert!(is_home, "{act:?}");
+}

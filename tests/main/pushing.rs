@@ -146,3 +146,19 @@ fn the_folders_file_is_replaced_and_never_rewritten_and_outlasts_its_folder() {
     std::fs::remove_dir_all(home.path("live")).unwrap();
     plays("c2c4", "c4 *\n");
 }
+
+#[test]
+fn lichess_hears_when_a_game_falls_out_of_step_and_when_it_is_back() {
+    let (mut stand, lichess) = pushing(1);
+    stand.set_moves(1, "e2e4");
+    for is_lost in [true, false] {
+        stand.state(1).game.lost = is_lost.then(|| "illegal move 1... Ra8-a4".to_owned());
+        stand.until("the push", |_| {
+            let log = lichess.log();
+            let last = log.requests.last();
+            last.is_some_and(|(_, pgn)| pgn.contains("{lost:") == is_lost)
+        });
+        assert_eq!(lichess.moves("b1g1"), "e2e4");
+    }
+    assert_eq!(lichess.log().games.len(), 1);
+}

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use kibitz::game::{Game, Journal, SavedGame};
 use kibitz::simulate::{Footage, Look, Script};
+use shakmaty::Square;
 
 use crate::support::footage::{encode, filmed, script};
 use crate::support::program::{Home, Ran, Running, first_game, movetext};
@@ -16,7 +17,7 @@ const GAME: [&str; 14] = [
     "d2d3", "d8f6",
 ];
 
-/// Seconds for which each position stands: enough to hold a key frame and a calm picture.
+/// Seconds for which each position stands: enough to hold a key frame and a clear picture.
 const PAUSE: f64 = 1.5;
 
 fn played(plies: usize) -> Script {
@@ -232,14 +233,34 @@ fn a_killed_game_that_has_gone_too_far_says_that_it_is_lost() {
 }
 
 #[test]
-fn a_game_that_was_stopped_in_order_goes_on_only_if_the_board_shows_it() {
+fn a_game_that_was_stopped_in_order_is_lost_until_the_board_shows_it() {
     let hall = Hall::new();
     let kibitz = hall.begin(2, "", &[]);
     kibitz.signal("TERM");
-    let pgn = hall.home.finish(kibitz).stdout;
-    assert_eq!(hall.finish("whole.mp4", 12, "", &[]).code, 1);
-    assert_eq!(hall.home.saved_pgns("kept"), [pgn]);
-    assert_eq!(hall.finish("whole.mp4", 2, "", &[]).code, 0);
+    assert_eq!(hall.home.finish(kibitz).code, 0);
+    let ran = hall.finish("whole.mp4", 12, "", &[]);
+    assert_eq!(ran.code, 3, "{}", ran.stderr);
+    assert!(ran.stderr.contains("closed as lost"), "{}", ran.stderr);
+    assert_eq!(hall.saved(), [&GAME[..2]]);
+    assert!(hall.games()[0].lost.is_some());
+    let ran = hall.finish("whole.mp4", 2, "", &[]);
+    assert_eq!(ran.code, 0, "{}", ran.stderr);
+    assert_eq!(hall.saved(), [GAME]);
+}
+
+#[test]
+fn a_game_that_is_killed_while_it_is_out_of_step_goes_on_once_the_pieces_are_back() {
+    let hall = Hall::new();
+    let astray = played(2).illegal(Square::A1, Square::A5).think(3.0);
+    hall.home.write("astray.mp4", film(filmed(&astray)));
+    let running = hall.start("astray.mp4", 0, "(stream_wait_seconds: 3600)", &[]);
+    wait_until("the illegal move", 10, || {
+        hall.home.read("stderr").contains("out of step")
+    });
+    drop(running);
+    assert!(hall.games()[0].lost.is_some());
+    let ran = hall.finish("whole.mp4", 2, "", &[]);
+    assert_eq!(ran.code, 0, "{}", ran.stderr);
     assert_eq!(hall.saved(), [GAME]);
 }
 

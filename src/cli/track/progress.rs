@@ -25,7 +25,7 @@ pub(super) fn show_progress(bar: &ProgressBar, tables: &[Tracked]) {
         let news = match (&feed.state, &state.status) {
             (FeedState::Reconnecting | FeedState::Failed(_), _) => "no camera".to_owned(),
             (_, Status::LookingForBoard) => "no board".to_owned(),
-            (_, Status::Lost { .. }) => "lost".to_owned(),
+            _ if state.game.lost.is_some() => "lost".to_owned(),
             (_, Status::Ended(ending)) => ending.result.to_string(),
             _ => format!("ply {}", state.game.plies.len()),
         };

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use super::{Arbiter, Board, Refusal, Seat};
+use super::{Arbiter, Board, Held, Refusal, Seat};
 use crate::hall::RoundStage::{Closed, Free, Playing, Waiting};
 use crate::hall::pairings::{Pair, Sheet, value};
 use crate::hall::{Pairings, RoundStage};
@@ -178,14 +178,14 @@ impl Arbiter {
 
     pub(super) fn close(&mut self) -> Result<(), Refusal> {
         self.expect(&[Playing], "only a round in play can be closed")?;
-        (self.seats.iter_mut().flat_map(|seat| &mut seat.held)).for_each(|held| held.cut());
+        (self.seats.iter_mut().flat_map(|seat| &mut seat.held)).for_each(Held::close);
         self.stage = Closed;
         Ok(())
     }
 
     pub(super) fn reopen(&mut self) -> Result<(), Refusal> {
         self.expect(&[Closed], "only a closed round can be reopened")?;
-        (self.seats.iter_mut().flat_map(|seat| &mut seat.held)).for_each(|held| held.plies = None);
+        (self.seats.iter_mut().flat_map(|seat| &mut seat.held)).for_each(Held::reopen);
         self.stage = Playing;
         Ok(())
     }

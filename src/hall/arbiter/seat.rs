@@ -18,6 +18,9 @@ pub(in crate::hall) struct Held {
     pub id: String,
     /// How many of its plies count, once it has been closed or carried away.
     pub plies: Option<usize>,
+    /// Why it was out of step when its round was closed, if it was.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lost: Option<String>,
     /// Whether the operator chose it.
     pub is_chosen: bool,
     /// As its table or its journal last had it.
@@ -30,6 +33,7 @@ impl Held {
         Self {
             id: id.to_owned(),
             plies: None,
+            lost: None,
             is_chosen: false,
             game: Arc::new(game.clone()),
         }
@@ -47,6 +51,16 @@ impl Held {
         self.plies = (self.game.ending.is_none()).then_some(self.game.plies.len());
     }
 
+    /// Like [`Self::cut`], and notes whether moves are missing by now.
+    pub fn close(&mut self) {
+        self.cut();
+        self.lost.clone_from(&self.game.lost);
+    }
+
+    pub fn reopen(&mut self) {
+        (self.plies, self.lost) = (None, None);
+    }
+
     fn counted(&self) -> Game {
         let mut game = Game::clone(&self.game);
         if let Some(plies) = self.plies {
@@ -55,7 +69,8 @@ impl Held {
             game.plies.truncate(plies);
             game.variations.retain(|variation| variation.after < plies);
             game.flag_after = game.flag_after.filter(|after| *after <= plies);
-            game.lost = None;
+            // What happens to the board after the cut is no loss, and an earlier one may be put right.
+            game.lost = game.lost.and(self.lost.clone());
         }
         game
     }

@@ -12,7 +12,7 @@ use crate::hall::arbiter::{Arbiter, Board, Deed, Seat};
 use crate::hall::keeping::journal;
 use crate::hall::numbering::{self, Numbered};
 use crate::hall::{Mailbox, RoundCommand, RoundRefused};
-use crate::table::{ClockEvent, GameClock, GameCommand, GamesFolder};
+use crate::table::{ClockEvent, GameClock, GameCommand, GamesFolder, set_saved_result};
 use crate::tracking::{ClockInput, Correction};
 
 #[derive(SystemParam)]
@@ -95,7 +95,7 @@ impl Hands<'_, '_> {
             (None, Deed::SetResult(id, result), Some(folder)) => {
                 let read = || SavedGame::read(&journal(folder, id));
                 let saved = read()
-                    .and_then(|saved| saved.set_result(*result))
+                    .and_then(|saved| set_saved_result(&saved, *result))
                     .and_then(|()| read());
                 let saved = saved.map_err(|error| error.to_string())?;
                 let held = arbiter.seats.iter_mut().flat_map(Seat::all_held_mut);

@@ -14,6 +14,7 @@ pub(super) use raster::Raster;
 use super::patches::{self, Outline};
 use super::{Arrow, Mark, centre};
 use crate::settings::{Colour, Theme};
+use crate::tracking::Standing;
 
 /// The height of a coordinate, and its middle's distance from its square's centre, in squares.
 const LABEL: (f32, f32) = (0.19, 0.395);
@@ -117,6 +118,28 @@ impl Diagram {
             coordinates: true,
             ..default()
         }
+    }
+
+    /// Shows the pieces as they stand, and marks the squares on which that differs from what it
+    /// showed. A piece of unknown kind that has come to a square leaves only the mark.
+    pub(crate) fn follow(&mut self, standing: &Standing) {
+        let has_stayed =
+            |(square, piece): &(Square, Piece)| standing.side_at(*square) == Some(piece.color);
+        let mut board: Board = self.board.iter().filter(has_stayed).collect();
+        board.extend(standing.named.iter());
+        let differs = |square: &Square| {
+            board.piece_at(*square) != self.board.piece_at(*square)
+                || standing.side_at(*square) != self.board.color_at(*square)
+        };
+        self.mark_disagreement(&Vec::from_iter(Square::ALL.into_iter().filter(differs)));
+        self.board = board;
+    }
+
+    /// Marks squares as differing from the game, in place of any other mark.
+    pub(crate) fn mark_disagreement(&mut self, squares: &[Square]) {
+        self.marks.retain(|(square, _)| !squares.contains(square));
+        let marks = squares.iter().map(|&square| (square, Mark::Disagrees));
+        self.marks.extend(marks);
     }
 
     /// 1 when White is at the bottom, and -1 when Black is.

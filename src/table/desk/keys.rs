@@ -9,8 +9,9 @@ use super::Desk;
 use crate::game::{Ending, sheet};
 use crate::settings::{KeyAction, Presses};
 use crate::table::errands::Errand;
+use crate::table::ledger::has_play;
+use crate::table::promoted_piece;
 use crate::table::scribe::Report;
-use crate::table::{is_worth_keeping, promoted_piece};
 use crate::tracking::{ClockInput, Correction};
 
 /// Seconds within which a key that comes again is being held: a terminal repeats it this late.
@@ -170,7 +171,7 @@ impl Desk {
     fn send_errand(&mut self, action: KeyAction, report: &mut Report) {
         // The players may have set the pieces up again before they think of their sheet.
         let mut games = self.ledger.entries().iter().map(|entry| &entry.game);
-        let game = games.rfind(|game| is_worth_keeping(game)).cloned();
+        let game = games.rfind(|game| has_play(game)).cloned();
         report.record.errands.push(match (action, game) {
             (KeyAction::SetUp, _) => Errand::SetUp,
             (KeyAction::Print, Some(game)) => Errand::Print(game),

@@ -240,6 +240,9 @@ fn untidy(table: Glimpse) -> Option<Chores> {
     if is_ready || *status == Status::LookingForBoard {
         return None;
     }
-    let chores = Chores::to_set_up(table.standing?, game.start.position().board());
+    // After an illegal move, the game's own start is a position from the middle of the play.
+    let first_part = table.state.first_part(table.state.number());
+    let start = &table.state.numbered(first_part)?.start;
+    let chores = Chores::to_set_up(table.standing?, start.position().board());
     (!chores.list.is_empty()).then_some(chores)
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 
-use super::{Entry, Ledger, is_worth_keeping};
+use super::{Entry, Ledger, has_play, is_worth_keeping};
 use crate::capture::is_same_camera;
 use crate::game::{
     Game, Journal, Live, Overlay, Saved, Stage, id_of, journals_in, last_change, load_picture,
@@ -96,7 +96,9 @@ impl Ledger {
             entry.is_on_board = is_following;
             let has_home =
                 self.shelf.folder.is_some() && (self.shelf.keeps_the_demo || !entry.is_demo);
-            if kept.is_begun || (has_home && is_worth_keeping(&entry.game)) {
+            // Pieces that are astray before the first move may yet be put back, and leave no game.
+            let is_game = has_play(&entry.game) || (!is_following && is_worth_keeping(&entry.game));
+            if kept.is_begun || (has_home && is_game) {
                 let pictures = reader.map(|(tracker, number)| tracker.complete(number, &mut saved));
                 kept.is_begun = true;
                 drafts.push(Draft {
@@ -173,6 +175,8 @@ impl Ledger {
             ..Entry::default()
         };
         entry.inherit(journal, saved);
+        // What it was saved with is no news.
+        entry.take_news(self.count() + 1);
         self.entries.push(entry);
         Ok(())
     }

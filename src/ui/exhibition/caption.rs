@@ -12,6 +12,8 @@ use crate::ui::boards::ink::{Cut, Ink};
 use crate::ui::boards::players::{known, points};
 use crate::ui::words;
 
+const MISSING: &str = "Moves are missing";
+
 /// The line at the top: a badge, a title, and a word to the visitor.
 pub(super) struct Header {
     pub badge: (&'static str, Color32),
@@ -105,6 +107,7 @@ impl Caption {
                     score: None,
                 };
             }
+            (_, Some(ending)) if game.lost.is_some() => (MISSING.to_owned(), ending.to_string()),
             (_, Some(ending)) => (opening.unwrap_or_default(), ending.to_string()),
             (Act::Replay { .. }, _) if !prose(comments).is_empty() => {
                 (String::new(), prose(comments))
@@ -114,6 +117,9 @@ impl Caption {
             }
             (Act::Wait, _) if *status == Status::AwaitingPieces => {
                 ("To begin".to_owned(), status.to_string())
+            }
+            (Act::Live | Act::Wait, _) if game.lost.is_some() => {
+                ("Out of step".to_owned(), MISSING.to_owned())
             }
             (Act::Wait, _) if !game.plies.is_empty() => (
                 opening.unwrap_or_default(),
@@ -191,4 +197,24 @@ fn verdict(game: &Game, highlight: &Highlight, is_played: bool, shows_scores: bo
         (None, None) => return name,
     };
     format!("{name} · {said}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Ending, GameResult};
+
+    #[test]
+    fn missing_moves_are_named_with_or_without_a_result() {
+        let mut game = Game::default();
+        game.play("e2e4".parse().unwrap()).unwrap();
+        for ending in [None, Some(Ending::entered(GameResult::Draw))] {
+            for lost in [Some("a1 differs".to_owned()), None] {
+                (game.ending, game.lost) = (ending, lost);
+                let caption = Caption::of(&Act::Live, &game, &Status::BlackToMove, false);
+                let says_so = caption.small == MISSING || caption.large == MISSING;
+                assert_eq!(says_so, game.lost.is_some(), "{caption:?}");
+            }
+        }
+    }
 }

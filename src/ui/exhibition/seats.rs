@@ -22,6 +22,8 @@ pub(super) struct Seat {
     pub miniature: Diagram,
     /// What stands on the board, unless the public is not to be told.
     pub standing: Option<Standing>,
+    /// The same while it differs from the game shown, and also in a round.
+    pub astray: Option<Standing>,
     /// Whether its game is no longer the one on the board, or its source has ended.
     pub is_over: bool,
     pub is_offline: bool,
@@ -99,7 +101,12 @@ impl PartsItem<'_, '_> {
         let aired = self.on_air.as_ref().and_then(|on_air| on_air.0.last());
         let is_on_board = aired.is_some_and(|aired| aired.is_on_board);
         let delayed = self.delayed.as_deref();
-        if has_news {
+        let is_public = view == View::Open || (view == View::Round && is_on_board);
+        let seen = self
+            .seen
+            .filter(|_| is_public && self.state.is_out_of_step());
+        let astray = seen.and_then(|seen| seen.0.as_ref());
+        if has_news || astray != seat.astray.as_ref() {
             seat.state = match view {
                 View::Delayed => delayed.map(|view| view.state.clone()).unwrap_or_default(),
                 View::Round => GameState::from_games(aired.map(|aired| (*aired.game).clone())),
@@ -113,6 +120,10 @@ impl PartsItem<'_, '_> {
             game.comments.clear();
             (game.plies.iter_mut()).for_each(|ply| ply.comments.clear());
             seat.miniature = miniature(&seat.state.game);
+            if let Some(standing) = astray {
+                seat.miniature.follow(standing);
+            }
+            seat.astray = astray.cloned();
         }
         seat.clock = match view {
             View::Delayed => delayed.map(|view| view.clock.clone()).unwrap_or_default(),
@@ -185,6 +196,29 @@ mod tests {
             tables.single(&world).unwrap().is_in_earnest()
         });
         assert_eq!(kept, [true, false]);
+    }
+
+    #[test]
+    fn pieces_that_are_astray_show_in_a_round_but_never_under_a_delay() {
+        let mut astray = shakmaty::Board::new();
+        astray.discard_piece_at(shakmaty::Square::A1);
+        let state = GameState {
+            status: Status::Lost { squares: vec![] },
+            ..default()
+        };
+        let aired = crate::table::AiredGame::new("one", default(), true);
+        let seen = PiecesSeen(Some(Standing::of(&astray)));
+        let mut world = World::new();
+        let public = (PublicView::default(), OnAir(vec![aired]));
+        world.spawn((Table { board: 1 }, state, seen, public));
+        let mut tables = world.query::<Parts>();
+        let parts = tables.single(&world).unwrap();
+        let shown = [View::Open, View::Round, View::Delayed].map(|view| {
+            let mut seat = Seat::default();
+            parts.fill(&mut seat, view, false, true);
+            (seat.astray.is_some(), seat.miniature.board == astray)
+        });
+        assert_eq!(shown, [(true, true), (true, true), (false, false)]);
     }
 
     #[test]

@@ -13,7 +13,8 @@ use crate::game::Game;
 use crate::settings::{Boards, Settings};
 use crate::shell::Alarm;
 use crate::table::exhibit::{Act, Director, Glimpse, Programme, Rival};
-use crate::table::{Evaluation, GameState};
+use crate::table::{Evaluation, GameState, PiecesSeen};
+use crate::tracking::Status;
 use crate::ui::boards::players::time_left;
 use crate::ui::boards::turn;
 
@@ -22,6 +23,7 @@ const DIRECTORS_PULSE: f64 = 2.0;
 
 /// The table whose game the screen shows.
 #[derive(Component)]
+#[require(PiecesSeen)]
 pub(super) struct Stage;
 
 #[derive(Resource, Default)]
@@ -73,12 +75,12 @@ impl Show {
 pub(super) fn run_the_show(
     (mut show, mut replays): (ResMut<Show>, ResMut<Replays>),
     seats: Seats,
-    stage: Single<(&mut GameState, &Evaluation), With<Stage>>,
+    stage: Single<(&mut GameState, &mut PiecesSeen, &Evaluation), With<Stage>>,
     (settings, wishes): (Res<Settings>, Res<Wishes>),
     (time, alarm): (Res<Time<Real>>, Res<Alarm>),
     mut redraws: MessageWriter<RequestRedraw>,
 ) {
-    let (now, (mut state, evaluation)) = (time.elapsed_secs_f64(), stage.into_inner());
+    let (now, (mut state, mut pieces, evaluation)) = (time.elapsed_secs_f64(), stage.into_inner());
     show.direct(now, &seats, *wishes);
     let nobody = Seat::default();
     let featured = show.featured.and_then(|table| seats.get(table).ok());
@@ -97,11 +99,17 @@ pub(super) fn run_the_show(
 
     let show = &mut *show;
     let game = staged(show.programme.act(), &seat.state.game);
-    if state.game != *game {
+    let shows_the_table = matches!(show.programme.act(), Act::Live | Act::Wait);
+    let astray = seat.astray.clone().filter(|_| shows_the_table);
+    if pieces.set_if_neq(PiecesSeen(astray)) || state.game != *game {
         if state.game.plies.len() != game.plies.len() {
             show.moved_at = now;
         }
         *state = GameState::from_games([game.into_owned()]);
+        if pieces.0.is_some() {
+            // The board works the squares out from the pieces.
+            state.status = Status::Lost { squares: vec![] };
+        }
         // The engine hears of it in the next update.
         redraws.write(RequestRedraw);
     }

@@ -128,10 +128,12 @@ impl Rows {
     }
 }
 
-/// What the operator should know about a pairing that is still to be decided.
+/// What the operator should know about a pairing that is still to be decided, or lacks moves.
 fn trouble(pairing: &RoundGame, board: Option<&Board>) -> Option<String> {
+    let lost = pairing.game.lost.as_ref();
+    let lost = lost.map(|reason| format!("Moves are missing: {reason}"));
     if pairing.kind != PairingKind::Game || pairing.game.ending.is_some() {
-        return None;
+        return lost;
     }
     let Some(board) = board else {
         return Some("No camera sees this board".to_owned());
@@ -144,6 +146,7 @@ fn trouble(pairing: &RoundGame, board: Option<&Board>) -> Option<String> {
         ) {
             (Some(FeedState::Failed(why)), _) => why.clone(),
             (Some(FeedState::Reconnecting), _) => "Its camera has gone away".to_owned(),
+            _ if lost.is_some() => lost?,
             _ if pairing.other_game.is_some() => {
                 "The game on the board is not being broadcast".to_owned()
             }

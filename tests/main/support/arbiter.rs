@@ -43,7 +43,7 @@ impl Operator {
     }
 
     /// Boards go by the numbers that they had at first.
-    fn change(&mut self, board: usize, change: impl FnOnce(&mut GameState)) -> &mut Self {
+    pub fn change(&mut self, board: usize, change: impl FnOnce(&mut GameState)) -> &mut Self {
         change(
             &mut self
                 .app

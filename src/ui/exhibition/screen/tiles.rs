@@ -54,7 +54,11 @@ impl Sights<'_, '_> {
         for ((_, table, seat, _), place) in seats.iter().skip(page * places.len()).zip(places) {
             let turn = turn(&seat.state).filter(|_| !seat.is_over);
             let is_lost = matches!(seat.state.status, Status::Lost { .. });
-            let flags = [(seat.is_offline, "Offline"), (is_lost, "Out of place")];
+            let flags = [
+                (seat.is_offline, "Offline"),
+                (is_lost, "Out of place"),
+                (seat.state.game.lost.is_some(), "Moves missing"),
+            ];
             let flag = flags.into_iter().find(|(is_so, _)| *is_so);
             let tile = Tile {
                 board: table.board,
