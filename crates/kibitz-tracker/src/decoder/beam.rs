@@ -356,6 +356,7 @@ impl Beam {
             }
         }));
         let mut beam = self.pruned(next);
+        beam.remember_result();
         beam.commit_to_ending();
         beam
     }
@@ -423,6 +424,26 @@ impl Beam {
                 && from.setup.replay(&it.line, &it.setup).is_none()
         });
         next
+    }
+
+    /// Kings that were seen in the centre are not forgotten if another account takes the lead.
+    fn remember_result(&mut self) {
+        let best = self.best();
+        if !matches!(best.activity, Activity::KingsInCentre) {
+            return;
+        }
+        let seen = Alternative {
+            line: best.game().clone(),
+            declared: best.declared,
+            rejoins_at: best.game().len(),
+            gap: TIE_BREAK,
+            tally: Tally::default(),
+        };
+        let has_no_result =
+            |it: &&mut Hypothesis| it.declared.is_none() && it.game().has_same_moves(&seen.line);
+        for other in self.hypotheses.iter_mut().filter(has_no_result) {
+            other.remember(seen.clone());
+        }
     }
 
     /// What is done with the pieces after the end must not bring another game into the lead.

@@ -2,7 +2,7 @@
 
 use kibitz_game::{Doubt, Game, Ply, Reason, Start, Variation};
 use shakmaty::uci::UciMove;
-use shakmaty::{Move, Position};
+use shakmaty::{Move, Position, Role};
 
 use super::beam::Beam;
 use super::costs::{DOUBTFUL, FIRM, STRAINED, TEMPERATURE};
@@ -187,8 +187,9 @@ fn plies_going_home(best: &Hypothesis) -> usize {
     let set = best.setup.start.position().board();
     let is_going_home = |line: &&Line| {
         line.last().is_some_and(|(last, _)| {
-            let piece = last.role().of(!line.position().turn());
-            !last.is_capture() && !last.is_castle() && goes_home(piece, last.to(), set)
+            // The picture tells whose piece has come home, and hardly which.
+            let is_home = |role: Role| goes_home(role.of(!line.position().turn()), last.to(), set);
+            !last.is_capture() && !last.is_castle() && Role::ALL.into_iter().any(is_home)
         })
     };
     best.game().ancestry().take_while(is_going_home).count()

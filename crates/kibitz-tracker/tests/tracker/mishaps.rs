@@ -67,11 +67,17 @@ fn the_shape_of_a_promoted_piece_settles_no_earlier_doubt() {
 #[test]
 fn a_piece_that_goes_home_as_the_board_is_set_up_is_no_sure_move() {
     assert_not_silent(316_649_735);
+    assert_not_silent(252_539_739);
 }
 
 #[test]
 fn a_move_that_a_hand_seems_to_alter_keeps_its_first_reading() {
     assert_not_silent(316_649_856);
+}
+
+#[test]
+fn a_result_that_the_kings_seemed_to_give_is_not_withdrawn_in_silence() {
+    assert_not_silent(252_539_691);
 }
 
 #[test]
