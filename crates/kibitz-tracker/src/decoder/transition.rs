@@ -6,7 +6,7 @@ use kibitz_game::{Ending, Reason};
 use shakmaty::{Bitboard, Move, Position, Role, Square, attacks};
 
 use super::costs::{CLEAN, Event, Tally};
-use super::excursion::Excursion;
+use super::excursion::{Excursion, Step};
 use super::hypothesis::{Activity, Alternative, Hypothesis};
 use super::line::{Line, Origin};
 use super::observation::Facts;
@@ -343,6 +343,14 @@ pub(super) fn successor<S>(
         }
         Kind::Cleared => Some(Activity::Clearing),
         Kind::Step(step) => {
+            if let Some(excursion) = &mut excursion {
+                let before = excursion.board();
+                let gone = step.made_on(&before).occupied() & !proposal.board.occupied();
+                let lifts = gone
+                    .into_iter()
+                    .filter_map(|at| Step::on(&before, at, None));
+                lifts.for_each(|lift| excursion.take(lift));
+            }
             excursion
                 .get_or_insert_with(|| leaves_rules(&next))
                 .take(step);

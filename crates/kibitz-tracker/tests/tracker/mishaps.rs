@@ -51,7 +51,12 @@ fn half_of_a_move_made_or_taken_back_is_no_move() {
 
 #[test]
 fn glare_and_a_thumb_on_the_lens_make_no_moves() {
-    assert_whole(&[430, 719_064_511, 719_064_610]);
+    assert_whole(&[430, 719_064_610]);
+}
+
+#[test]
+fn a_move_onto_a_square_that_glare_washes_out_is_unsure() {
+    assert_not_silent(719_064_511);
 }
 
 #[test]

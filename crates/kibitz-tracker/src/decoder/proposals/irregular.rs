@@ -44,8 +44,12 @@ pub(super) fn propose<S: PlacementScorer>(
             .filter(|half| *half != from.board);
         found.extend(halves.map(|half| Proposal::new(from, Kind::HalfMove, half)));
     }
-    for step in steps(&base, scorer) {
-        let board = step.made_on(&base);
+    let mut tried = Vec::new();
+    for base in &origins(from, base) {
+        let steps = steps(base, scorer).into_iter();
+        tried.extend(steps.map(|step| (step, step.made_on(base))));
+    }
+    for (step, board) in tried {
         // What a move or a takeback explains needs no other explanation.
         let is_known = |other: &Proposal| {
             let undone = from.line.len() - other.kept;
@@ -81,6 +85,20 @@ pub(super) fn propose<S: PlacementScorer>(
         }
         found.push(proposal);
     }
+}
+
+/// The placements from which a step may start. Off the rules, a piece that was lifted may stay off
+/// the board while another moves.
+fn origins(from: &Hypothesis, base: Board) -> Vec<Board> {
+    let lifted = base.occupied() & !from.board.occupied();
+    let mut all = Vec::new();
+    if from.excursion().is_some() && lifted.any() {
+        all.push(from.board.clone());
+        let put_back = |square| with_piece(&from.board, square, base.piece_at(square));
+        all.extend(lifted.into_iter().map(put_back).filter(|it| *it != base));
+    }
+    all.push(base);
+    all
 }
 
 /// The steps of one piece for which the picture speaks at both ends.
