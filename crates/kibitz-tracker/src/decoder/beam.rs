@@ -1,14 +1,18 @@
 //! The hypotheses that are kept alive, and how a picture moves them on.
 
+mod checkpoint;
+mod conclusion;
+
 use std::sync::Arc;
 
 use shakmaty::Role;
 
-use super::costs::{CLEAN, CONCEIVABLE, DOUBTFUL, Event, HOPELESS, STRAINED, Tally};
+use self::checkpoint::Checkpoint;
+use super::costs::{CLEAN, CONCEIVABLE, DOUBTFUL, Event, HOPELESS, Tally};
 use super::expansion::expand;
 use super::hypothesis::{Activity, Alternative, Hypothesis};
 use super::line::Line;
-use super::observation::{Facts, Limits, Observation, Skipping};
+use super::observation::{Facts, Limits, Observation};
 use super::setup::Setup;
 use crate::placement::{differing_sides, with_squares_of};
 
@@ -19,28 +23,14 @@ const MAX_EARLIER_PICTURES: usize = 3;
 /// pieces on the same squares. The next pictures would have refuted most of the others.
 const CLOSE: f32 = 4.0;
 
-/// With more plies since the last clear picture, the play is too quick for it to matter.
-const MAX_PLIES_SINCE_CHECKPOINT: usize = 4;
-/// What those pictures count for where the two clear ones leave a doubt.
-const TIE_BREAK: f32 = 3.0;
-
 /// Hypotheses, cheapest first. Never empty.
 #[derive(Clone)]
 pub(crate) struct Beam {
     hypotheses: Vec<Hypothesis>,
     setups: Arc<[Setup]>,
     checkpoint: Checkpoint,
-}
-
-/// The beam as it was at the last clear picture.
-#[derive(Clone)]
-enum Checkpoint {
-    /// That is the newest picture.
-    Here,
-    /// With the facts of the picture after it.
-    Earlier(Arc<Beam>, Facts),
-    /// Too much has happened since.
-    Gone,
+    /// The hypotheses as they were when the game was last surely being played.
+    last_played: Option<Arc<[Hypothesis]>>,
 }
 
 impl Beam {
@@ -50,6 +40,7 @@ impl Beam {
             hypotheses: vec![hypothesis],
             setups: setups.into(),
             checkpoint: Checkpoint::Here,
+            last_played: None,
         }
     }
 
@@ -59,7 +50,7 @@ impl Beam {
             cost: 0.0,
             ..hypothesis
         }];
-        self.checkpoint = Checkpoint::Here;
+        (self.checkpoint, self.last_played) = (Checkpoint::Here, None);
     }
 
     pub fn best(&self) -> &Hypothesis {
@@ -90,15 +81,12 @@ impl Beam {
             .unwrap_or(self.best())
     }
 
-    /// The games of the other hypotheses. One that has passed over pictures makes no claim on the
-    /// moves in them, and is left out.
+    /// The games of the other hypotheses.
     pub fn alternatives(&self) -> impl Iterator<Item = Alternative> {
         let best = self.best();
-        let claims =
-            |it: &&Hypothesis| it.picture >= best.picture || !it.game().leads_to(best.game());
         self.hypotheses
             .iter()
-            .filter(claims)
+            .filter(|it| best.is_contested_by(it))
             .flat_map(|it| best.alternatives_in(it))
     }
 
@@ -126,7 +114,7 @@ impl Beam {
             ..hypothesis
         });
         self.hypotheses.sort_by(|a, b| a.cost.total_cmp(&b.cost));
-        self.checkpoint = Checkpoint::Here;
+        (self.checkpoint, self.last_played) = (Checkpoint::Here, None);
     }
 
     /// Adds evidence that bears on whole lines to each hypothesis and each alternative. A line on
@@ -152,149 +140,20 @@ impl Beam {
             || matches!(&self.checkpoint, Checkpoint::Earlier(earlier, _) if earlier.needs(picture))
     }
 
-    /// Whether the newest picture was a clear one.
-    pub fn is_at_checkpoint(&self) -> bool {
-        matches!(self.checkpoint, Checkpoint::Here)
-    }
-
-    /// Whether the next clear picture may yet set aside what the last few have shown.
-    pub fn is_provisional(&self) -> bool {
-        matches!(self.checkpoint, Checkpoint::Earlier(..))
-    }
-
     /// The beam after one more picture.
-    ///
-    /// Pictures of a hand at work are read as they come, and in quick play there are no others. But
-    /// fingers and shadows pass for pieces. So if one step leads from the last clear picture to the
-    /// next, the two are compared directly, and the pictures in between only settle ties.
     pub fn advanced(&self, now: &impl Observation, limits: Limits) -> Self {
-        let facts = *now.facts();
-        if !facts.is_clear() {
-            let next = self.stepped(now, limits);
-            let is_near = |earlier: &Self| {
-                next.best().line.len()
-                    <= next.best().line.shared_len(&earlier.best().line)
-                        + MAX_PLIES_SINCE_CHECKPOINT
-            };
-            let checkpoint = match &self.checkpoint {
-                Checkpoint::Here => Checkpoint::Earlier(Arc::new(self.clone()), facts),
-                Checkpoint::Earlier(earlier, _) if !is_near(earlier) => Checkpoint::Gone,
-                checkpoint => checkpoint.clone(),
-            };
-            return Self { checkpoint, ..next };
-        }
-        let direct = match &self.checkpoint {
-            Checkpoint::Earlier(earlier, first) => {
-                let facts = Facts {
-                    previous: first.previous,
-                    follows_pause: first.follows_pause,
-                    is_repeat: false,
-                    ..facts
-                };
-                self.settled(earlier.stepped(&Skipping(now, facts), limits), now, limits)
-            }
-            _ => None,
+        let last_played = if self.is_surely_played(now.facts()) {
+            Some(self.hypotheses.as_slice().into())
+        } else {
+            self.last_played.clone()
         };
         Self {
-            checkpoint: Checkpoint::Here,
-            ..direct.unwrap_or_else(|| self.stepped(now, limits))
+            last_played,
+            ..self.advanced_from_checkpoint(now, limits)
         }
     }
 
-    /// The beam that `direct` gives together with this one, unless it fails to explain `now` in one step.
-    fn settled(&self, mut direct: Self, now: &impl Observation, limits: Limits) -> Option<Self> {
-        let (best, number) = (direct.best().clone(), now.facts().number);
-        let new_plies = best
-            .line
-            .last()
-            .filter(|(_, origin)| origin.picture == number)
-            .map_or(0, |(_, origin)| origin.together);
-        // The pictures in between give two plies their times, unless they lead to another placement.
-        let is_contradicted =
-            || differing_sides(&self.stepped(now, limits).best().board, &best.board).any();
-        let is_one_step =
-            new_plies <= 1 || (new_plies == 2 && best.misfit <= CLEAN && is_contradicted());
-        let turns = |it: &Hypothesis| it.excursion().map_or(0, |it| it.turns);
-        // Off the rules a picture is explained by one step at most, and a second may show only faintly.
-        let has_missed_a_step = best.excursion().is_some()
-            && best.misfit > CLEAN / 2.0
-            && self.best().excursion().is_some_and(|it| it.is_followed)
-            && (self.best().disorder() & !best.disorder()).any();
-        if best.picture != number
-            || best.misfit >= STRAINED
-            || !is_one_step
-            || turns(self.best()) > turns(&best) + 2
-            || has_missed_a_step
-            || !(best.is_followed() || best.is_cleared())
-        {
-            return None;
-        }
-        let last_squares =
-            |it: &Hypothesis| it.line.last().map(|(last, _)| (last.from(), last.to()));
-        let is_close = |it: &Hypothesis| {
-            it.cost < DOUBTFUL && it.picture == number && last_squares(it) != last_squares(&best)
-        };
-        let is_left = best.is_cleared() || best.has_restarted;
-        let mut seen = self.best().game().certain_part().clone();
-        if !is_left && (!seen.leads_to(best.game()) || direct.hypotheses.iter().any(is_close)) {
-            let stepped = self.stepped(now, limits);
-            let fits =
-                |it: &Hypothesis| it.picture == number && it.is_at_rest() && it.misfit <= CLEAN;
-            seen = stepped.best().game().clone();
-            if fits(stepped.best())
-                && !seen.leads_to(best.game())
-                && (!fits(&best) || seen.len() > best.game().len() + 2)
-            {
-                return Some(stepped);
-            }
-            let hypotheses = std::mem::take(&mut direct.hypotheses);
-            // Only what is new counts: the two share all that came before the checkpoint.
-            let objection = |it: &Hypothesis| {
-                let twin = stepped.hypotheses.iter().find(|other| {
-                    other.picture == number && last_squares(other) == last_squares(it)
-                });
-                let own = hypotheses
-                    .iter()
-                    .find(|other| last_squares(other) == last_squares(it))
-                    .map_or(0.0, |other| other.cost);
-                twin.map_or(TIE_BREAK, |twin| (twin.cost - own).clamp(0.0, TIE_BREAK))
-            };
-            direct = direct.pruned(
-                hypotheses
-                    .iter()
-                    .map(|it| Hypothesis {
-                        cost: it.cost + objection(it),
-                        ..it.clone()
-                    })
-                    .collect(),
-            );
-            if stepped.best().line.position() != direct.best().line.position()
-                || !fits(stepped.best())
-            {
-                return Some(direct);
-            }
-        }
-        // The board no longer shows whether these moves were made.
-        if seen.len() > direct.best().game().len() {
-            if seen.ending().is_some() {
-                return None;
-            }
-            let rejoins_at = direct.best().game().len();
-            let alternative = Alternative {
-                line: seen,
-                declared: best.declared,
-                rejoins_at,
-                gap: TIE_BREAK,
-                tally: Tally::default(),
-            };
-            direct
-                .hypotheses
-                .iter_mut()
-                .for_each(|it| it.remember(alternative.clone()));
-        }
-        Some(direct)
-    }
-
+    /// The beam that comparing a picture with the one before it gives.
     fn stepped(&self, now: &impl Observation, limits: Limits) -> Self {
         let facts = now.facts();
         let pass_over = if facts.has_hand() {
@@ -356,6 +215,7 @@ impl Beam {
             }
         }));
         let mut beam = self.pruned(next);
+        beam.remember_replaced(self.best(), facts);
         beam.remember_result();
         beam.commit_to_ending();
         beam
@@ -426,19 +286,41 @@ impl Beam {
         next
     }
 
+    /// A move that has stood is not forgotten if it is replaced on the word of a poor picture: one
+    /// that no legal line fits well, or in which a hand seems to alter the move.
+    fn remember_replaced(&mut self, was: &Hypothesis, facts: &Facts) {
+        let best = self.best();
+        let (old, new) = (was.game().certain_part(), best.game().clone());
+        let fork = old.shared_len(&new);
+        let has_stood = fork + 1 < old.len() || was.has_paused || facts.follows_pause;
+        if fork == old.len().min(new.len()) || !has_stood || !was.setup.is(&best.setup) {
+            return;
+        }
+        let replacement = new.cut(fork + 1);
+        let is_new = replacement
+            .last()
+            .is_some_and(|(_, origin)| origin.picture == facts.number);
+        let fits = best.picture == facts.number && best.is_at_rest() && best.misfit <= CLEAN;
+        if fits && (facts.is_clear() || !is_new) {
+            return;
+        }
+        let replaced = Alternative::once_read(old, None, new.cut(old.len()));
+        for other in self
+            .hypotheses
+            .iter_mut()
+            .filter(|it| replacement.leads_to(it.game()))
+        {
+            other.remember(replaced.clone());
+        }
+    }
+
     /// Kings that were seen in the centre are not forgotten if another account takes the lead.
     fn remember_result(&mut self) {
         let best = self.best();
         if !matches!(best.activity, Activity::KingsInCentre) {
             return;
         }
-        let seen = Alternative {
-            line: best.game().clone(),
-            declared: best.declared,
-            rejoins_at: best.game().len(),
-            gap: TIE_BREAK,
-            tally: Tally::default(),
-        };
+        let seen = Alternative::once_read(best.game(), best.declared, best.game());
         let has_no_result =
             |it: &&mut Hypothesis| it.declared.is_none() && it.game().has_same_moves(&seen.line);
         for other in self.hypotheses.iter_mut().filter(has_no_result) {
@@ -492,6 +374,7 @@ impl Beam {
             hypotheses: kept,
             setups: self.setups.clone(),
             checkpoint: self.checkpoint.clone(),
+            last_played: self.last_played.clone(),
         }
     }
 }

@@ -79,6 +79,8 @@ events! {
     KingsInCentre = 6.0,
     /// One of them had stepped there as the game's last move.
     KingsStep = 2.0,
+    /// A piece is taken off to make room for one of them, which looks like a capture.
+    KingsSquareCleared = 2.0,
     /// They are put back where they stood.
     KingsPutBack = 9.0,
 
@@ -128,6 +130,8 @@ pub const TEMPERATURE: f32 = 1.5;
 
 /// A move is shown once it leads "no move" by this much.
 pub(super) const FIRM: f32 = 2.0;
+/// What the pictures of a hand at work count for against those of a still board.
+pub(super) const ONCE_READ: f32 = 3.0;
 /// A move is unsure while another is within this much: odds of about 50 to 1.
 pub(crate) const DOUBTFUL: f32 = 4.0 * TEMPERATURE;
 /// Hypotheses within this much of the best get the full search, and are remembered when merged.

@@ -164,7 +164,8 @@ impl Excursion {
         }
         self.steps.push(step);
         self.is_followed &= self.steps.len() < MAX_STEPS;
-        self.go_to(step.made_on(&self.position.board));
+        let is_move = self.is_followed && step.is_pseudo_legal(&self.position.board);
+        self.go_to(step.made_on(&self.position.board), is_move);
         let touched = if step.piece.role == Role::King {
             step.piece.color.backrank().into()
         } else {
@@ -182,10 +183,11 @@ impl Excursion {
     pub fn jump_to(&mut self, board: Board) {
         self.position.board = self.board();
         (self.is_followed, self.resumed) = (false, None);
-        self.go_to(board);
+        self.go_to(board, false);
     }
 
-    fn go_to(&mut self, board: Board) {
+    /// `is_move` says that a known piece has moved as its kind does.
+    fn go_to(&mut self, board: Board, is_move: bool) {
         let old = std::mem::replace(&mut self.position.board, board);
         let new = &self.position.board;
         if self.first_squares.is_empty() {
@@ -197,10 +199,9 @@ impl Excursion {
         };
         if let Some(side) = Color::ALL.into_iter().find(has_moved) {
             // Two people who set the pieces up take turns too.
-            let is_setting_up = !self.is_followed
-                && (new.by_color(side) & !old.by_color(side))
-                    .is_subset(Board::default().occupied());
-            self.turns += usize::from(side == self.position.turn && !is_setting_up);
+            let goes_home =
+                (new.by_color(side) & !old.by_color(side)).is_subset(Board::default().occupied());
+            self.turns += usize::from(side == self.position.turn && (is_move || !goes_home));
             self.position.turn = !side;
             self.position.fullmoves = self
                 .position
@@ -210,13 +211,11 @@ impl Excursion {
         (self.position.ep_square, self.position.halfmoves) = (None, 0);
     }
 
-    /// Whether many pieces have gone home unseen, and none anywhere else.
+    /// Whether many pieces have gone home, and none anywhere else.
     pub fn is_setting_up(&self) -> bool {
         let board = &self.position.board;
         let arrivals = differing_sides(self.left.board(), board) & board.occupied();
-        !self.is_followed
-            && arrivals.count() >= PIECES_GONE_HOME
-            && arrivals.is_subset(Board::default().occupied())
+        arrivals.count() >= PIECES_GONE_HOME && arrivals.is_subset(Board::default().occupied())
     }
 
     /// Whether moves are missing from the record, even if the pieces are put away or set up now.

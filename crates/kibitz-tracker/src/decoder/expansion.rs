@@ -2,6 +2,7 @@
 
 use shakmaty::{Board, ByColor, Color, Move, Position, Role, attacks};
 
+use super::assumptions::{events, swap_seen};
 use super::costs::{CLEAN, CONCEIVABLE, Event, HOPELESS, REFUTED, STRAINED, Tally};
 use super::hypothesis::Hypothesis;
 use super::line::{Origin, USUAL_GAP};
@@ -9,7 +10,7 @@ use super::naming::{Traffic, named_move};
 use super::observation::{Limits, Observation};
 use super::proposals::{Kind, Proposal, Reach, cleared, goes_home, propose, rearranged};
 use super::scorer::Scorer;
-use super::transition::{events, successor, swap_seen};
+use super::transition::successor;
 use crate::placement::{Fault, PlacementScorer, differing_sides, with_piece};
 
 /// How many hypotheses get the deep search.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use kibitz_game::Ending;
 use shakmaty::{Bitboard, Board, Position};
 
-use super::costs::{CONCEIVABLE, Tally};
+use super::costs::{CONCEIVABLE, ONCE_READ, Tally};
 use super::excursion::{Excursion, disagreement};
 use super::line::{Line, USUAL_GAP};
 use super::setup::Setup;
@@ -46,6 +46,19 @@ pub(crate) struct Alternative {
     /// How much more it costs, and the difference in events that is part of that.
     pub gap: f32,
     pub tally: Tally,
+}
+
+impl Alternative {
+    /// What earlier pictures were taken to show, and the board can no longer confirm or refute.
+    pub(super) fn once_read(line: &Line, declared: Option<Ending>, instead_of: &Line) -> Self {
+        Self {
+            line: line.clone(),
+            declared,
+            rejoins_at: instead_of.len(),
+            gap: ONCE_READ,
+            tally: Tally::default(),
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -152,6 +165,11 @@ impl Hypothesis {
             Activity::Clearing => self.disorder().count() >= CLEARED_SQUARES,
             _ => self.is_at_rest() && self.has_restarted && self.line.len() == 0,
         }
+    }
+
+    /// Whether it is so, or many pieces have gone home and none anywhere else.
+    pub fn is_tidied(&self) -> bool {
+        self.is_cleared() || self.excursion().is_some_and(Excursion::is_setting_up)
     }
 
     /// Why the board differs from the game, unless that is understood.
@@ -264,6 +282,12 @@ impl Hypothesis {
             && self.line.position() == other.line.position()
             && self.setup.is(&other.setup)
             && (self.played.is_some() || rewinds_alike())
+    }
+
+    /// Whether another gives a reason for doubt. One that has only passed over pictures makes no
+    /// claim on the moves in them.
+    pub(super) fn is_contested_by(&self, other: &Self) -> bool {
+        other.picture >= self.picture || !other.game().leads_to(self.game())
     }
 
     /// Another hypothesis and its alternatives, as alternatives to this one.

@@ -4,6 +4,7 @@
 //! the proposals that may explain it. A successor costs the [`Event`]s that it needs, and what it
 //! leaves unexplained of the picture.
 
+mod assumptions;
 mod beam;
 mod costs;
 mod excursion;

@@ -38,6 +38,8 @@ pub(crate) struct Facts {
     pub hand: Bitboard,
     /// Whether the frames around it show an arm at work.
     pub has_moving_arm: bool,
+    /// Whether anything moved between it and the frame before.
+    pub is_moving: bool,
     /// Whether less has changed since the picture before it than a move changes.
     pub is_repeat: bool,
     /// Whether the board was left alone for a while before it.

@@ -114,7 +114,16 @@ impl Table {
     }
 
     /// Takes a picture with a hand at work over these squares, or with none.
-    fn look(mut self, hand: &str) -> Self {
+    fn look(self, hand: &str) -> Self {
+        self.shoot(hand, false)
+    }
+
+    /// Takes a picture of something that moves, in which no hand is found.
+    fn glimpse(self) -> Self {
+        self.shoot("", true)
+    }
+
+    fn shoot(mut self, hand: &str, is_moving: bool) -> Self {
         let hand: Bitboard = hand
             .split_whitespace()
             .map(|name| name.parse::<Square>().unwrap())
@@ -126,7 +135,8 @@ impl Table {
             hand,
             hidden: hand,
             has_moving_arm: hand.any(),
-            follows_pause: hand.is_empty(),
+            is_moving,
+            follows_pause: hand.is_empty() && !is_moving,
             ..Facts::default()
         };
         self.beam = self.beam.advanced(&self.picture, Limits::default());
@@ -337,4 +347,22 @@ fn kings_in_the_centre_are_a_result_and_no_loss() {
         ),
         (2, Some(GameResult::WhiteWins), None)
     );
+}
+
+#[test]
+fn a_piece_in_the_air_does_not_decide_where_it_lands() {
+    let table = Table::new().play("e2e4 e7e5").unseen("g1h3").glimpse();
+    let table = table.unseen("h3f3").look("");
+    assert_eq!(table.moves(), "e2e4 e7e5 g1f3");
+}
+
+#[test]
+fn pieces_on_their_way_home_are_struck_once_the_board_is_set_up() {
+    let played = Table::new().play("e2e4 e7e5 g1f3 b8c6 f1c4 f8c5").look("");
+    let steps = ["f3g1", "c6b8", "c4f1", "c5f8"].into_iter();
+    let mut table = steps.fold(played, |table, step| table.unseen(step).glimpse());
+    assert_eq!(table.game().plies.len(), 10);
+    table.beam.conclude();
+    assert_eq!(table.moves(), "e2e4 e7e5 g1f3 b8c6 f1c4 f8c5");
+    assert_eq!(table.doubts(), [6]);
 }

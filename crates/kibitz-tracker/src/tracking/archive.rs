@@ -22,6 +22,8 @@ pub(super) struct StoredObservation {
     pub hand: Bitboard,
     /// Whether the frames around it show an arm at work.
     pub has_moving_arm: bool,
+    /// Whether anything moved between it and the frame before.
+    pub is_moving: bool,
     /// Whether the board was left alone for a while before it.
     pub follows_pause: bool,
     /// Whether less has changed since the picture before it than a move changes.

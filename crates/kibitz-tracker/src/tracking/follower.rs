@@ -202,11 +202,14 @@ impl Follower {
                 latest.evidence.hidden.is_subset(evidence.hidden)
                     && evidence.traffic_since(&latest.evidence) < CHANGE_OF_A_MOVE
             });
+        let hand = self.archive.hand_in(&evidence);
+        let is_moving = self.video_time().is_some() && !self.observer.is_still();
         self.archive.push(StoredObservation {
             is_repeat,
-            has_moving_arm: self.observer.has_arm(),
+            is_moving,
+            has_moving_arm: self.observer.has_arm() && (is_moving || hand.any()),
             follows_pause: self.timing.has_paused,
-            hand: self.archive.hand_in(&evidence),
+            hand,
             evidence,
             at: self.video_time(),
         })
@@ -245,7 +248,7 @@ impl Follower {
         let is_dropped = if is_spoilt {
             self.observer.has_arm() && self.timing.spoilt <= MAX_SPOILT
         } else {
-            is_same && (!is_clear || (is_moving && old.is_at_checkpoint()))
+            is_same && (!is_clear || is_moving)
         };
         if is_dropped && frame.kind == FrameKind::Video {
             self.observer.read_when_still();
@@ -269,8 +272,8 @@ impl Follower {
             }) {
                 self.observer.force_next_read();
             }
-            self.observer.read_when_still();
         }
+        self.observer.read_when_still();
         self.illustrate(frame);
         self.digest(picture)
     }
@@ -382,6 +385,12 @@ impl Follower {
     pub fn compact(&mut self) {
         let best = self.beam.best();
         self.archive.compact(best.settled.0, best.game());
+    }
+
+    /// Lets go of all that reading its pictures again would need.
+    pub fn release_pictures(&mut self) {
+        self.archive.clear();
+        self.observer.release();
     }
 
     /// Whether the game has a move that is shown.

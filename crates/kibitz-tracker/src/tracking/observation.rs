@@ -28,6 +28,7 @@ impl Archive {
             hidden: stored.evidence.hidden,
             hand: stored.hand,
             has_moving_arm: stored.has_moving_arm,
+            is_moving: stored.is_moving,
             is_repeat: stored.is_repeat,
             follows_pause: stored.follows_pause,
         };

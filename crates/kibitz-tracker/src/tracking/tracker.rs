@@ -147,6 +147,9 @@ impl Tracker {
             if next.follower.is_playing() && !next.follower.is_out_of_sight() {
                 let begins = (has_stood && next.follower.is_in_step()) || next.follower.has_begun();
                 follower.is_succeeded = begins;
+                if begins {
+                    follower.beam.conclude();
+                }
                 let next = self.next.take_if(|_| begins);
                 return next.map(|(next, _)| self.begin(next)).unwrap_or_default();
             }
@@ -308,6 +311,9 @@ impl Tracker {
         else {
             return Vec::new();
         };
+        if !follower.is_succeeded && follower.account().is_cleared() {
+            follower.beam.conclude();
+        }
         follower.is_closed = true;
         self.last_look = f64::NEG_INFINITY;
         self.report(self.followers.len(), true)

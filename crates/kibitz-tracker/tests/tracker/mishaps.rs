@@ -76,6 +76,27 @@ fn a_piece_that_goes_home_as_the_board_is_set_up_is_no_sure_move() {
 }
 
 #[test]
+fn setting_up_adds_no_moves_and_settles_no_doubt() {
+    assert_whole(&[581_067_965, 581_068_028]);
+    assert_not_silent(968_536_270);
+}
+
+#[test]
+fn a_board_that_is_set_up_while_an_arm_lingers_begins_a_game() {
+    assert_whole(&[581_068_073]);
+}
+
+#[test]
+fn a_king_that_takes_the_square_of_its_own_pawn_gives_the_right_result() {
+    assert_whole(&[581_068_109]);
+}
+
+#[test]
+fn a_king_that_captures_on_its_way_to_the_centre_is_no_sure_move() {
+    assert_not_silent(811_200_134);
+}
+
+#[test]
 fn a_move_that_a_hand_seems_to_alter_keeps_its_first_reading() {
     assert_not_silent(316_649_856);
 }

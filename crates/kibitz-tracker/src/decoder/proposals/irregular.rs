@@ -152,7 +152,7 @@ fn signals<S: PlacementScorer>(
     }
     let ends_in_kings_step = |line: &Line| {
         line.last().is_some_and(|(last, origin)| {
-            let is_to_centre = Bitboard::CENTER.contains(last.to()) && !last.is_capture();
+            let is_to_centre = Bitboard::CENTER.contains(last.to());
             last.role() == Role::King && !origin.vouched && (is_to_centre || !origin.is_certain())
         })
     };

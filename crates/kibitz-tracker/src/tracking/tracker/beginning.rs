@@ -331,7 +331,7 @@ impl Tracker {
         (self.has_new_corners, self.piece_watch) = Default::default();
         self.use_masks();
         if let Some(old) = self.followers.iter_mut().nth_back(GAMES_WITH_PICTURES) {
-            old.archive.clear();
+            old.release_pictures();
         }
         events.extend(self.report(self.followers.len(), false));
         events

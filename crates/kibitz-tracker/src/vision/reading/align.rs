@@ -70,7 +70,7 @@ struct Batch {
 }
 
 /// The seams of the bare board.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Landmarks {
     /// Those of each node.
     patches: Vec<Vec<Batch>>,

@@ -44,7 +44,7 @@ impl Sight {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Appearance {
     /// The usual colours of the squares like a1 and of the others.
     pub squares: [Colour; 2],
@@ -88,10 +88,10 @@ impl Appearance {
             ideal,
             seen_bare: vec![false; view.len()],
             fill: [[0.6; GROUNDS]; 2],
-            around_ideal: Default::default(),
-            around_bare: Default::default(),
+            around_ideal: std::array::from_fn(|_| Histogram::new()),
+            around_bare: std::array::from_fn(|_| Histogram::new()),
             piece_colours: Default::default(),
-            pieces: Default::default(),
+            pieces: std::array::from_fn(|_| Histogram::new()),
         }
     }
 

@@ -49,7 +49,8 @@ fn bin<S: Simd>(offsets: f32x8<S>, half_range: f32) -> i32x8<S> {
     whole((offsets / (offsets.abs() + half_range) + 1.0) * (SIDE as f32 * 0.4999))
 }
 
-#[derive(Clone)]
+/// The default one has no bins.
+#[derive(Clone, Default)]
 pub(super) struct Histogram {
     colours: Vec<f32>,
     textures: [f32; TEXTURE_BINS],
@@ -57,8 +58,8 @@ pub(super) struct Histogram {
     texture_density: [f32; TEXTURE_BINS],
 }
 
-impl Default for Histogram {
-    fn default() -> Self {
+impl Histogram {
+    pub fn new() -> Self {
         Self {
             colours: vec![0.0; COLOUR_BINS],
             textures: [0.0; TEXTURE_BINS],
@@ -66,9 +67,7 @@ impl Default for Histogram {
             texture_density: [1.0; TEXTURE_BINS],
         }
     }
-}
 
-impl Histogram {
     /// Counts one of eight observations.
     #[inline(always)]
     pub fn add(&mut self, bins: &Bins, lane: usize, weight: f32) {

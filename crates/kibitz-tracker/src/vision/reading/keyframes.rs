@@ -1,7 +1,7 @@
 //! Choosing the frames of a video that are worth reading.
 //!
-//! A frame is skipped only if all that has changed since the last one read is an arm. Stamps can
-//! add readings and never prevent one, so stop motion and time-lapses lose nothing.
+//! A frame is skipped only if all that has changed since the last one read is an arm, or what moves
+//! with it. Stamps can add readings and never prevent one, so stop motion and time-lapses lose nothing.
 
 use kibitz_capture::Picture;
 
@@ -54,7 +54,7 @@ pub(super) struct Glimpse {
     pub is_worth_reading: bool,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Keyframes {
     view: std::sync::Arc<View>,
     /// The width and height of a reading's view.
@@ -85,24 +85,14 @@ impl Keyframes {
         Self {
             view: fine.halved().into(),
             fine: (fine.width, fine.height),
-            probes: None,
-            previous: None,
-            read: None,
             noise: 1.0,
-            last_moved: 0.0,
-            was_abrupt: false,
-            last_read: 0.0,
-            has_arm: false,
-            has_had_arm: false,
-            is_reading_owed: false,
-            is_still: false,
-            force_next_read: false,
+            ..Self::default()
         }
     }
 
     /// Whether a still board is plainly as it was, which is far cheaper to tell than a glimpse.
     pub fn is_unchanged(&mut self, picture: &Picture, grid: &Grid, at: f64) -> bool {
-        if !self.is_still || self.has_arm || self.force_next_read {
+        if !self.is_still || self.force_next_read {
             self.probes = None;
             return false;
         }
@@ -175,7 +165,11 @@ impl Keyframes {
         };
         let is_sudden = area(&view.areas, &without(&arms, old_arms)) > SUDDEN_AREA;
         let has_vanished = area(&view.areas_in_play, &without(old_arms, &arms)) > SUDDEN_AREA;
-        let clear = without(&new, &arms);
+        let mut clear = without(&new, &arms);
+        // A piece that has been put down stands still. What moves beside an arm is its shadow.
+        if self.has_arm || is_large(&arms) {
+            clear = solid(view, &without(&clear, &stirred));
+        }
         // What a hand hid from the last reading is no news unless it has changed since.
         let is_news = || {
             is_large(&clear)

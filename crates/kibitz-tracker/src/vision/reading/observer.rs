@@ -257,6 +257,13 @@ impl Observer {
         }
     }
 
+    /// Frees the megabytes that were learnt. It can look at no more frames after that.
+    pub fn release(&mut self) {
+        self.silhouettes = Arc::new(Silhouettes::new(Arc::default(), self.silhouettes.pose));
+        (self.appearance, self.cover, self.landmarks, self.keyframes) = Default::default();
+        (self.latest, self.lesson, self.is_stale) = (None, None, false);
+    }
+
     fn view(&self) -> &View {
         &self.silhouettes.view
     }

@@ -6,7 +6,7 @@ use super::plane::Colour;
 use crate::vision::lanes::*;
 
 /// A [`Colour`] for each cell, in a plane for each channel.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Tones(pub [Vec<f32>; 3]);
 
 impl Tones {

@@ -38,6 +38,7 @@ pub(super) struct Patch {
     pub probes: Vec<usize>,
 }
 
+#[derive(Default)]
 pub(super) struct View {
     /// In whole blocks of lanes.
     pub width: usize,

@@ -1,0 +1,70 @@
+//! Where a game ended, once its pieces have been put away or set up again.
+//!
+//! Pieces on their way home pass for moves, legal or not, and those "moves" would then settle the
+//! doubts of the game itself. So the game is taken as it stood before that began.
+
+use shakmaty::Board;
+
+use super::Beam;
+use crate::decoder::costs::CLEAN;
+use crate::decoder::excursion::Excursion;
+use crate::decoder::hypothesis::{Activity, Alternative, Hypothesis};
+use crate::decoder::observation::Facts;
+
+/// More plies with no pause between them are a time scramble, and no tidying.
+const MAX_PLIES_OF_TIDYING: usize = 8;
+
+impl Beam {
+    /// Whether nobody has yet begun to tidy the board, as it stands before the `next` picture.
+    pub(super) fn is_surely_played(&self, next: &Facts) -> bool {
+        let best = self.best();
+        let is_away_from_home = best.line.last().is_some_and(|(last, origin)| {
+            origin.is_certain() && !Board::default().occupied().contains(last.to())
+        });
+        let has_landed = matches!(self.checkpoint, super::Checkpoint::Here)
+            && best.picture == next.previous
+            && best.is_at_rest()
+            && best.played.is_none()
+            && best.misfit <= CLEAN;
+        !best.is_tidied()
+            && !self.most_recent().is_tidied()
+            && (next.follows_pause || best.declared.is_some() || (has_landed && is_away_from_home))
+    }
+
+    /// Says that the pieces have been put away or set up again. What was read while that went on is
+    /// struck from the game, and stays as an alternative.
+    pub fn conclude(&mut self) {
+        let Some([first, others @ ..]) = self.last_played.as_deref() else {
+            return;
+        };
+        let (read, played) = (self.best().game(), first.game());
+        let is_lost =
+            self.best().loss.is_some() || self.best().excursion().is_some_and(Excursion::is_loss);
+        if is_lost
+            || read.len() > played.len() + MAX_PLIES_OF_TIDYING
+            || (read.ending().is_some() && played.leads_to(read))
+        {
+            return;
+        }
+        let mut then = first.clone();
+        for other in others.iter().filter(|other| first.is_contested_by(other)) {
+            then.absorb(other);
+        }
+        if read.certain_part().len() > played.len() && played.leads_to(read) {
+            then.remember(Alternative::once_read(read.certain_part(), None, played));
+        }
+        let excursion = then
+            .excursion()
+            .filter(|it| !it.is_after_game || it.is_loss());
+        let now = self.most_recent();
+        self.reset(Hypothesis {
+            activity: Activity::Clearing,
+            board: now.board.clone(),
+            shown: now.shown.clone(),
+            picture: now.picture,
+            played: Some(played.clone()),
+            loss: then.loss.clone().or(excursion.map(|it| it.reason().into())),
+            ..then
+        });
+    }
+}
