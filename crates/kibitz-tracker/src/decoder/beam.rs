@@ -68,6 +68,11 @@ impl Beam {
             .for_each(|setup| setup.is_learnt_mirrored = true);
     }
 
+    /// Notes why the game's record cannot go on.
+    pub fn note_loss(&mut self, reason: &str) {
+        self.hypotheses[0].loss.get_or_insert_with(|| reason.into());
+    }
+
     pub fn setups(&self) -> &[Setup] {
         &self.setups
     }

@@ -29,8 +29,6 @@ const APPARITION_WEIGHT: f32 = 0.3;
 const MAX_APPARITIONS: f32 = 6.0;
 /// With so many squares altered between two pictures, the pieces may have been set up meanwhile.
 const SET_UP_AT_ONCE: usize = 8;
-/// A piece is askew if it fits this much better on a square beside its own, or as a taller piece.
-const ASKEW: f32 = 4.0;
 
 struct Candidate {
     /// The index of its hypothesis.
@@ -394,8 +392,9 @@ impl<O: Observation> Expansion<'_, O> {
                 } else {
                     misfit
                 },
-                is_askew: *merit > best_merit - CONCEIVABLE
-                    && last.is_some_and(|last| is_askew(scorer, &proposal.board, last)),
+                askew: last
+                    .filter(|_| *merit > best_merit - CONCEIVABLE)
+                    .and_then(|last| askew(scorer, &proposal.board, last)),
                 is_held: !facts.is_clear()
                     || made.is_some_and(|last| scorer.hidden.contains(last.to()))
                     || (facts.has_hand() && misfit > CLEAN),
@@ -410,17 +409,20 @@ impl<O: Observation> Expansion<'_, O> {
     }
 }
 
-/// Whether a move's piece fits better one square away, or is far too tall for the pawn that it
+/// How much better a move's piece fits one square away, or as a taller piece than the pawn that it
 /// should be. Either way an illegal move may be passing for this one.
-fn is_askew(scorer: &mut impl PlacementScorer, board: &Board, last: Move) -> bool {
-    let Some(piece) = board.piece_at(last.to()).filter(|_| !last.is_castle()) else {
-        return false;
-    };
+fn askew(scorer: &mut impl PlacementScorer, board: &Board, last: Move) -> Option<f32> {
+    let piece = board.piece_at(last.to()).filter(|_| !last.is_castle())?;
     let (lifted, unshifted) = (with_piece(board, last.to(), None), scorer.gain(board));
-    let mut beside = (attacks::king_attacks(last.to()) & !board.occupied()).into_iter();
-    beside.any(|square| scorer.gain(&with_piece(&lifted, square, Some(piece))) - unshifted > ASKEW)
-        || (piece.role == Role::Pawn
-            && scorer.gain_of_swap(board, last.to(), Some(piece.color.queen())) > ASKEW)
+    let taller = (piece.role == Role::Pawn)
+        .then(|| scorer.gain_of_swap(board, last.to(), Some(piece.color.queen())));
+    let beside = (attacks::king_attacks(last.to()) & !board.occupied()).into_iter();
+    let shifted =
+        beside.map(|square| scorer.gain(&with_piece(&lifted, square, Some(piece))) - unshifted);
+    // Outlines tell kinds only roughly, so a taller piece has to fit plainly better.
+    shifted
+        .chain(taller.filter(|gain| *gain > CLEAN))
+        .reduce(f32::max)
 }
 
 /// How much some faults count against a placement.

@@ -25,8 +25,8 @@ pub(crate) struct Origin {
     pub together: usize,
     /// How much of that picture it left unexplained.
     pub misfit: f32,
-    /// Whether its piece seemed to be another, or on another square, than the move says.
-    pub is_askew: bool,
+    /// How much better its piece fitted as another, or on another square, than the move says.
+    pub askew: Option<f32>,
     /// Whether it has been seen only once while a hand was at work, or only with the hand at its piece.
     pub is_held: bool,
     /// Whether a person gave or confirmed it.

@@ -5,7 +5,7 @@ use shakmaty::uci::UciMove;
 use shakmaty::{Move, Position, Role};
 
 use super::beam::Beam;
-use super::costs::{DOUBTFUL, FIRM, STRAINED, TEMPERATURE};
+use super::costs::{CLEAN, DOUBTFUL, FIRM, STRAINED, TEMPERATURE};
 use super::hypothesis::{Activity, Alternative, Hypothesis};
 use super::line::{Line, Origin, USUAL_GAP};
 use super::proposals::goes_home;
@@ -16,6 +16,10 @@ const MAX_READING_PLIES: usize = 6;
 /// A game that has left the rules may have been misread wherever another move was conceivable, so
 /// its alternatives count as if they were this many times closer.
 const LOST_TEMPERATURE: f32 = 1.5;
+
+/// A game may have stopped because its last move was illegal, and no later move confirms that one.
+/// So its piece has to fit its square by this much better than any square beside it.
+const MAX_ASKEW_OF_LAST: f32 = -2.0;
 
 /// What is no hypothesis of the beam, and may yet have happened: how far each is behind the best,
 /// and the reason that it gives.
@@ -157,14 +161,20 @@ fn unmodelled(line: &Line, is_closed: bool, is_lost: bool) -> Vec<Vec<Objection>
                     && (next.from() == Some(legal.to()) || next.to() == legal.to())
             })
         };
+        let is_last = is_closed && later.is_empty();
+        let max_askew = if is_last && line.ending().is_none() {
+            MAX_ASKEW_OF_LAST
+        } else {
+            CLEAN
+        };
         let signs = [
             (
                 origin.together >= if is_lost { 2 } else { USUAL_GAP },
                 UNSEEN_ORDER,
             ),
             (origin.misfit >= STRAINED, BAD_FIT),
-            (origin.is_askew && !moves_on(), ASKEW),
-            (origin.is_held && is_closed && later.is_empty(), HELD),
+            (origin.askew > Some(max_askew) && !moves_on(), ASKEW),
+            (origin.is_held && is_last, HELD),
             (
                 later.first().is_some_and(|(_, next)| next.is_guess()),
                 NEXT_BAD_FIT,

@@ -194,10 +194,10 @@ fn confirmed(line: &Line, proposal: &Proposal, unseen: Bitboard, now: Origin) ->
         } else {
             old.picture
         },
-        is_askew: if is_better_picture {
-            now.is_askew
+        askew: if is_better_picture {
+            now.askew
         } else {
-            old.is_askew
+            old.askew
         },
         ..old
     };

@@ -341,10 +341,13 @@ impl Follower {
                 && (other.excursion().is_some(), other.has_restarted)
                     != (best.excursion().is_some(), best.has_restarted)
         });
+        // A shadow can pass for two plies in one picture.
+        let mut pictures = line.certain_part().after(0);
+        pictures.dedup_by_key(|(_, origin)| origin.picture);
         let is_due = if is_last_frame {
             line.len() > usize::from(best.has_restarted)
         } else {
-            line.certain_part().len() >= PLIES_OF_A_SEQUEL && !is_contested
+            pictures.len() >= PLIES_OF_A_SEQUEL && !is_contested
         };
         let latest = &self.archive.get(best.picture).filter(|_| is_due)?.evidence;
         let setup = Setup {
@@ -366,6 +369,9 @@ impl Follower {
             frame,
         );
         sequel.illustrate(frame);
+        if let Some(reason) = best.excursion().map(|it| it.reason()) {
+            self.beam.note_loss(&reason);
+        }
         self.is_succeeded = true;
         Some(sequel)
     }

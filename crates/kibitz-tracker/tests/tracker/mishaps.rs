@@ -97,6 +97,16 @@ fn a_king_that_captures_on_its_way_to_the_centre_is_no_sure_move() {
 }
 
 #[test]
+fn a_game_that_goes_on_from_a_position_says_why() {
+    assert_not_silent(246_606_111);
+}
+
+#[test]
+fn a_last_move_that_fits_the_square_beside_it_as_well_is_unsure() {
+    assert_not_silent(246_606_164);
+}
+
+#[test]
 fn a_move_that_a_hand_seems_to_alter_keeps_its_first_reading() {
     assert_not_silent(316_649_856);
 }
