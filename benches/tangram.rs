@@ -7,10 +7,10 @@ use std::hint::black_box;
 use std::process::ExitCode;
 use std::time::Instant;
 
-use kibitz::capture::{Picture, read_photo};
-use kibitz::tabletop::Condition::{self, *};
-use kibitz::tabletop::{Layout, Trial};
-use kibitz::tangram::{BUILT_IN, Field, Figure, Method, Odds, Progress, Side, see};
+use kibitz_capture::{Picture, read_photo};
+use kibitz_tangram::sim::Condition::{self, *};
+use kibitz_tangram::sim::{Layout, Trial};
+use kibitz_tangram::vision::{BUILT_IN, Field, Figure, Method, Odds, Progress, Side, see};
 
 const METHODS: [Method; 3] = [Method::Distances, Method::Moments, Method::Combined];
 const MOST_MILLISECONDS: f64 = 5.0;

@@ -2,10 +2,12 @@
 
 #![no_main]
 
+mod targets;
+
 use std::sync::LazyLock;
 
-use kibitz::fuzz::{TARGETS, Target};
 use libfuzzer_sys::{fuzz_mutator, fuzz_target, fuzzer_mutate};
+use targets::{TARGETS, Target};
 
 /// The numbers at which arithmetic and conversions go wrong.
 const EXTREMES: [&str; 16] = [

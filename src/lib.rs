@@ -4,44 +4,103 @@
 //! the `display` feature, `scene::BoardPlugins` draws the board and `ui::WindowPlugins` is the
 //! whole window. `docs/extending.md` walks through the examples.
 //!
-//! What these pages show is promised. Items marked `#[doc(hidden)]` are public only for Kibitz's
-//! own program, tests and benchmarks, and may change or go in any version.
+//! What these pages show is promised. The crates behind them export more, for each other's use, and
+//! that may change or go in any version.
 
-#![warn(missing_docs, unnameable_types)]
-
-#[doc(inline)]
-pub use kibitz_game as game;
-
-pub mod analysis;
-pub mod broadcast;
-pub mod feed;
-#[cfg(feature = "display")]
-pub mod scene;
-pub mod settings;
-pub mod table;
-#[cfg(feature = "display")]
-pub mod ui;
-
-#[doc(hidden)]
-pub use {
-    kibitz_capture as capture, kibitz_sim as simulate,
-    kibitz_tracker::{tracking, vision},
-};
+// These macros panic on a closed pipe, and pass the log by.
+#![warn(clippy::dbg_macro, clippy::print_stderr, clippy::print_stdout)]
+#![warn(missing_docs)]
 
 #[doc(hidden)]
 pub mod cli;
-#[doc(hidden)]
-pub mod fuzz;
-#[doc(hidden)]
-pub mod hall;
-#[doc(hidden)]
-pub mod puzzle;
-#[doc(hidden)]
-pub mod tabletop;
-#[doc(hidden)]
-pub mod tangram;
+#[cfg(feature = "display")]
+pub mod ui;
+
+pub mod analysis {
+    //! Who is winning, and where it went wrong: scores, engines, reviews and opening names.
+
+    #[doc(inline)]
+    pub use kibitz_engine::{
+        Analysis, Engine, EngineCommand, EngineError, Limit, Line, Mark, Mistake, Opening, Query,
+        Review, Score, UciEngine, Verdict, engine,
+    };
+}
+
+pub mod broadcast {
+    //! Games for the public and for other machines: a live page, a folder, Lichess and MQTT.
+    //!
+    //! ```text
+    //! tables → gather → timeline (the delay) → edition (hidden scores) → page, folder, Lichess
+    //!    ↕
+    //!   MQTT, for the operator's own machines
+    //! ```
+
+    #[doc(inline)]
+    pub use kibitz_hall::broadcast::{Broadcast, BroadcastError, PublicView, Publicity};
+}
+
+pub mod feed {
+    //! Sources as entities, each with a thread that reads it. Knows no chess.
+
+    #[doc(inline)]
+    pub use kibitz_ecs::feed::{
+        CameraFeed, CameraFrame, CloseSource, FeedPlugin, FeedState, Frame, FrameKind, KeyDevice,
+        KeyDeviceError, KibitzSet, OpenSource, Origin, Picture, Source, Supply, Waker,
+    };
+}
+
+pub mod game {
+    //! The record of a game, and its notation.
+
+    #[doc(inline)]
+    pub use kibitz_game::{
+        Annotation, AnnotationError, ClockReading, Doubt, Ending, Flag, Game, GameResult,
+        IllegalMove, LichessLink, Paper, PgnEntry, PgnProblem, PgnReader, Ply, PlyTime, Reason,
+        Shape, ShapeColour, Start, StartError, TimeControl, TimeControlError, Variation,
+    };
+}
 
 #[cfg(feature = "display")]
-mod playroom;
-#[cfg(feature = "display")]
-mod shell;
+pub mod scene {
+    //! The animated board, in 3D and in 2D. It only reads tables.
+    //!
+    //! [`BoardPlugins`] shows a table's position in any Bevy app, a [`MoveAnimation`] changes how the
+    //! pieces travel, and a [`Film`] draws positions and replays with no window.
+
+    #[doc(inline)]
+    pub use kibitz_board::{
+        AddMoveAnimation, Arrow, BoardAnchor, BoardPicture, BoardPlugins, BoardSet, ChangeView,
+        ChessSetPlugin, Diagram, DrawOnBoard, Figure, Film, FilmError, Journey, Mark, MotionPlugin,
+        MoveAnimation, Pen, PieceCaptured, PieceLanded, Script, Shot, ShownTable, SoundPlugin,
+        StageName, StagePlugin, centre,
+    };
+}
+
+pub mod settings {
+    //! The [`Settings`]: built in, and overlaid by the user's file.
+
+    #[doc(inline)]
+    pub use kibitz_ecs::settings::{
+        AdviceMode, BoardLook, Boards, BroadcastSettings, CameraSettings, Colour, ColourRange,
+        Colours, Corners, CornersError, EngineSettings, ExhibitionSettings, Finder, ImagePoint,
+        Key, KeyAction, Keys, MarkColours, MaskMode, PanelColours, PieceLook, Player, Presses,
+        PressesError, Profile, Profiles, Replays, Scores, Settings, SettingsError, Shadows,
+        Substance, Theme, UnknownColour, UnknownKey, View,
+    };
+}
+
+pub mod table {
+    //! Chess as components, messages and systems.
+
+    #[doc(inline)]
+    pub use kibitz_ecs::table::{
+        Advice, AiredGame, Annotate, BoardCorners, BoardPoint, ChangeSetup, ClockEvent, ClockInput,
+        ClockKeys, ClockState, CommandRefused, Correction, DoubtPictures, DoubtRaised,
+        EngineNotice, Evaluation, GameClock, GameCommand, GameEnded, GameState, GamesFolder, Grid,
+        KeepsNotes, KeyPressed, KibitzPlugins, KibitzSet, LineRevised, Masks, MoveCursor,
+        MovePictures, MovePlayed, OnAir, OpenSavedGame, Opponent, OutputError, Outputs, PieceMasks,
+        PiecesSeen, Place, PlayEngine, PlayedOnScreen, Remote, ReplayCursor, ReviewGame,
+        ReviewProgress, SavingFault, SeenBy, SelectTable, SelectedTable, SetTags, SetUpRequested,
+        Setup, Standing, Status, StopReview, Table, TablePlugin, ToggleAdvice, VisionTask, Waker,
+    };
+}

@@ -11,9 +11,9 @@ use super::games::{GameFlags, Taken};
 use super::outcome::{Failure, Outcome};
 use super::progress::Progress;
 use super::terminal;
-use crate::analysis::{Analysis, Analyst, Course, Limit, Opening, Review};
-use crate::game::Game;
-use crate::settings::Settings;
+use kibitz_ecs::settings::Settings;
+use kibitz_engine::{Analysis, Analyst, Course, Limit, Opening, Review};
+use kibitz_game::Game;
 
 #[derive(Args)]
 pub(super) struct AnalyseFlags {

@@ -16,7 +16,7 @@ use super::replay::ReplayFlags;
 use super::round::RoundFlags;
 use super::screen::ScreenFlags;
 use super::tangram::TangramFlags;
-use crate::capture::{Address, without_secrets};
+use kibitz_capture::{Address, without_secrets};
 
 /// Watches a chess game through a camera, writes it down and shows it on an animated board.
 ///

@@ -3,10 +3,10 @@
 use clap::Args;
 
 use super::outcome::Failure;
-use crate::capture::Picture;
-use crate::game::Start;
-use crate::table::Setup;
-use crate::vision::{Corners, MaskMode};
+use kibitz_capture::Picture;
+use kibitz_ecs::table::Setup;
+use kibitz_game::Start;
+use kibitz_tracker::vision::{Corners, MaskMode};
 
 /// How far a corner may lie outside the picture, as a share of the picture's size. A close camera
 /// cuts a corner off, but past this whole ranks are missing.

@@ -8,11 +8,11 @@ use clap::Args;
 use super::board_flags::BoardFlags;
 use super::cameras::{Board, Camera, Cameras, open_source};
 use super::outcome::Failure;
-use crate::capture::{Address, Capture, chapter_advice};
-use crate::feed::{KeyDevice, Supply};
-use crate::settings::{HallBoard, HallFile, Presses, Profiles, Settings, WrittenControl};
-use crate::table::{ClockKeys, Setup};
-use crate::vision::{Expected, Overview};
+use kibitz_capture::{Address, Capture, chapter_advice};
+use kibitz_ecs::feed::{KeyDevice, Supply};
+use kibitz_ecs::settings::{HallBoard, HallFile, Presses, Profiles, Settings, WrittenControl};
+use kibitz_ecs::table::{ClockKeys, Setup};
+use kibitz_tracker::vision::{Expected, Overview};
 
 /// More boards than this in one picture would each have too few pixels, even at 8K.
 const MOST_IN_ONE_PICTURE: u16 = 64;

@@ -12,9 +12,10 @@ use super::outcome::Failure;
 use super::public_folder::PublicFolder;
 use super::send::Destinations;
 use super::stopping::is_interrupted;
-use crate::broadcast::{Broadcast, BroadcastError};
-use crate::capture::{cause, without_secrets};
-use crate::settings::{AdviceMode, LONGEST_DELAY_SECONDS, Scores, Settings, games_folder};
+use kibitz_capture::without_secrets;
+use kibitz_ecs::settings::{AdviceMode, LONGEST_DELAY_SECONDS, Scores, Settings, games_folder};
+use kibitz_game::cause;
+use kibitz_hall::broadcast::{Broadcast, BroadcastError};
 
 /// How long the end of `track` waits for an output that fails: past the minute of a 429.
 const LONGEST_OUTAGE: Duration = Duration::from_secs(90);

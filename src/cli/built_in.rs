@@ -6,8 +6,8 @@ use std::sync::Arc;
 use clap::Args;
 
 use super::outcome::Failure;
-use crate::analysis::{Book, Engine, Network};
-use crate::settings::EngineSettings;
+use kibitz_ecs::settings::EngineSettings;
+use kibitz_engine::{Book, Engine, Network};
 
 #[derive(Args, Default)]
 pub(super) struct WeightsFlag {

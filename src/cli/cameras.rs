@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use bevy::prelude::*;
 
 use super::outcome::Failure;
-use crate::capture::{Address, Capture};
-use crate::feed::{Parts, Source, Supply};
-use crate::hall::{Keeper, Launched};
-use crate::settings::Settings;
-use crate::table::{ClockKeys, SeenBy, Setup, Table};
-use crate::vision::Expected;
+use kibitz_capture::{Address, Capture};
+use kibitz_ecs::feed::{Parts, Source, Supply};
+use kibitz_ecs::settings::Settings;
+use kibitz_ecs::table::{ClockKeys, SeenBy, Setup, Table};
+use kibitz_hall::hall::{Keeper, Launched};
+use kibitz_tracker::vision::Expected;
 
 /// A source that is ready to be tracked, and the boards that it sees.
 pub(super) struct Camera {

@@ -4,7 +4,7 @@ use super::outcome::{Failure, Outcome};
 use super::recording::Recording;
 use super::screen::ScreenFlags;
 use super::track::track;
-use crate::settings::Settings;
+use kibitz_ecs::settings::Settings;
 
 pub(super) fn run(screen: &ScreenFlags, settings: Settings) -> Result<Outcome, Failure> {
     #[cfg(feature = "display")]

@@ -18,8 +18,8 @@ use finding::{Finding, Mark};
 
 use super::outcome::{Failure, Outcome};
 use super::terminal;
-use crate::capture::Address;
-use crate::settings::HallFile;
+use kibitz_capture::Address;
+use kibitz_ecs::settings::HallFile;
 
 #[derive(Args)]
 pub(super) struct DoctorFlags {

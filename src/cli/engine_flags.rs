@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::outcome::Failure;
-use crate::settings::{EngineSettings, LONGEST_SEARCH_SECONDS};
+use kibitz_ecs::settings::{EngineSettings, LONGEST_SEARCH_SECONDS};
 
 #[derive(Args)]
 pub(super) struct EngineFlags {

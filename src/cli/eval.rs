@@ -11,11 +11,11 @@ use shakmaty::Chess;
 use super::built_in::WeightsFlag;
 use super::outcome::{Failure, Outcome};
 use super::terminal;
-use crate::analysis::engine::Limits;
-use crate::analysis::{Engine, read_fen};
-use crate::capture::cause;
-use crate::game::whole_text;
-use crate::settings::EngineSettings;
+use kibitz_ecs::settings::EngineSettings;
+use kibitz_engine::engine::Limits;
+use kibitz_engine::{Engine, read_fen};
+use kibitz_game::cause;
+use kibitz_game::whole_text;
 
 #[derive(Args)]
 pub(super) struct EvalFlags {

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::outcome::{Failure, Outcome};
 use super::terminal;
-use crate::game::{Game, entries, game_files, unreadable};
+use kibitz_game::{Game, entries, game_files, unreadable};
 
 #[derive(Args)]
 pub(super) struct GameFlags {

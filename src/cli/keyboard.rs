@@ -12,8 +12,8 @@ use nix::sys::termios::{
 };
 use nix::unistd::{getpgrp, read, tcgetpgrp};
 
-use crate::feed::lock;
-use crate::settings::Key;
+use kibitz_ecs::feed::lock;
+use kibitz_ecs::settings::Key;
 
 /// Milliseconds between looks at who has the terminal, which Ctrl-Z and `fg` change.
 const LOOK_INTERVAL: u8 = 200;

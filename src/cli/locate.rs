@@ -13,11 +13,11 @@ use super::arguments::protect;
 use super::board_flags::BoardFlags;
 use super::outcome::{Failure, Outcome};
 use super::terminal;
-use crate::capture::{Address, Picture, read_photo};
-use crate::settings::Settings;
-use crate::table::{OutputError, Setup};
-use crate::tracking::locate;
-use crate::vision::{BoardPoint, Grid, warp_board};
+use kibitz_capture::{Address, Picture, read_photo};
+use kibitz_ecs::settings::Settings;
+use kibitz_ecs::table::{OutputError, Setup};
+use kibitz_tracker::tracking::locate;
+use kibitz_tracker::vision::{BoardPoint, Grid, warp_board};
 
 /// Blue, green and red. Few boards have either colour.
 const GRID_COLOUR: Scalar = Scalar::new(255.0, 230.0, 0.0, 0.0);

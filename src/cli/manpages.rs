@@ -9,7 +9,7 @@ use clap_mangen::roff::{Roff, bold, roman};
 
 use super::arguments::Arguments;
 use super::outcome::{Failure, Outcome};
-use crate::table::OutputError;
+use kibitz_ecs::table::OutputError;
 
 /// What the main page says besides: each section with its terms.
 const SECTIONS: [(&str, &[(&str, &str)]); 2] = [

@@ -54,7 +54,7 @@ use std::process::ExitCode;
 use arguments::{Arguments, Command};
 use outcome::{Failure, Outcome};
 
-use crate::settings::Settings;
+use kibitz_ecs::settings::Settings;
 
 /// Does what the process's arguments say.
 pub fn run() -> ExitCode {

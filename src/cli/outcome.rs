@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use crate::table::GameState;
+use kibitz_ecs::table::GameState;
 
 /// The exit codes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -7,9 +7,9 @@ use shakmaty::Color;
 
 use super::engine_flags::{EngineFlags, thinking_seconds};
 use super::outcome::{Failure, Outcome};
-use crate::game::Start;
-use crate::settings::Settings;
-use crate::table::PlayEngine;
+use kibitz_ecs::settings::Settings;
+use kibitz_ecs::table::PlayEngine;
+use kibitz_game::Start;
 
 #[derive(Args)]
 pub(super) struct PlayFlags {
@@ -45,11 +45,9 @@ pub(super) fn run(flags: &PlayFlags, mut settings: Settings) -> Result<Outcome, 
         Side::Black => Some(Color::Black),
         Side::None => None,
     };
-    let request = PlayEngine {
-        user,
-        start: flags.fen.clone().unwrap_or_default(),
-        engine: Some(engine),
-    };
+    let mut request = PlayEngine::default();
+    request.start = flags.fen.clone().unwrap_or_default();
+    (request.user, request.engine) = (user, Some(engine));
     play(request, flags.out.as_deref(), settings)
 }
 
@@ -63,7 +61,7 @@ fn play(request: PlayEngine, out: Option<&Path>, settings: Settings) -> Result<O
     let mut app = bevy::app::App::new();
     app.insert_resource(settings)
         .insert_resource(games_output(out)?)
-        .add_plugins(crate::table::KibitzPlugins);
+        .add_plugins(kibitz_ecs::table::KibitzPlugins);
     app.world_mut().write_message(request);
     close_on_interruption(&mut app);
     Window::of(app)?.run()

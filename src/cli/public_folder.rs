@@ -6,9 +6,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::broadcast::Folder;
-use crate::game::ROUND_FILE;
-use crate::table::OutputError;
+use kibitz_ecs::table::OutputError;
+use kibitz_game::ROUND_FILE;
+use kibitz_hall::broadcast::Folder;
 
 /// The folder among the saved games for a `games.pgn` that cannot lie beside them.
 const SUBFOLDER: &str = "broadcast";

@@ -15,12 +15,13 @@ use super::outcome::Failure;
 use super::remote::broker_in;
 use super::send::SendCommand;
 use super::stopping::close_on_interruption;
-use crate::broadcast::Broadcast;
-use crate::capture::{Address, cause};
-use crate::feed::Supply;
-use crate::hall::{Hall, HallPlugin, Mailbox};
-use crate::settings::{Profiles, Settings};
-use crate::table::{KibitzPlugins, Outputs, Waker};
+use kibitz_capture::Address;
+use kibitz_ecs::feed::Supply;
+use kibitz_ecs::settings::{Profiles, Settings};
+use kibitz_ecs::table::{KibitzPlugins, Outputs, Waker};
+use kibitz_game::cause;
+use kibitz_hall::broadcast::Broadcast;
+use kibitz_hall::hall::{Hall, HallPlugin, Mailbox};
 
 const AT_THE_RECORDERS: &str = "a broker's boards are set up at their recorders; give the flags \
     for boards, pairings and --publish there, or use the window or `kibitz round` here";
@@ -133,7 +134,10 @@ impl Recording {
         };
         let (broadcast, to) = flags.broadcast.open(&settings, occasion)?;
         let config = flags.config.clone();
-        let games = flags.out.clone().or_else(crate::settings::games_folder);
+        let games = flags
+            .out
+            .clone()
+            .or_else(kibitz_ecs::settings::games_folder);
         let games = games.filter(|_| is_a_hall);
         // Recordings give the same games each time, whatever was done the time before.
         let kept = games.as_ref().filter(|_| cameras.is_live());

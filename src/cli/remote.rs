@@ -11,8 +11,8 @@ use super::recording::Recording;
 use super::retired::Retired;
 use super::stopping::is_interrupted;
 use super::track::{UPDATE_INTERVAL, print_pgns, without_a_window};
-use crate::broadcast::{Broadcast, is_broker};
-use crate::table::{GameState, Table, is_worth_keeping};
+use kibitz_ecs::table::{GameState, Table, is_worth_keeping};
+use kibitz_hall::broadcast::{Broadcast, is_broker};
 
 /// The broker among the sources, if there is one.
 pub(super) fn broker_in(sources: &[OsString]) -> Result<Option<&str>, Failure> {

@@ -10,10 +10,10 @@ use super::games::{GameFlags, Taken, ply_count};
 use super::outcome::{Failure, Outcome};
 use super::progress::Progress;
 use super::stopping::flag_interruption;
-use crate::capture::Address;
-use crate::game::{Game, Start};
-use crate::scene::{Film, FilmKind, Script};
-use crate::settings::{Settings, View, read_text};
+use kibitz_board::{Film, FilmKind, Script};
+use kibitz_capture::Address;
+use kibitz_ecs::settings::{Settings, View, read_text};
+use kibitz_game::{Game, Start};
 
 #[derive(Args)]
 #[command(

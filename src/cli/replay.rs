@@ -7,7 +7,7 @@ use clap::Args;
 use super::engine_flags::EngineFlags;
 use super::games::game_number;
 use super::outcome::{Failure, Outcome};
-use crate::settings::Settings;
+use kibitz_ecs::settings::Settings;
 
 #[derive(Args)]
 pub(super) struct ReplayFlags {
@@ -30,8 +30,8 @@ pub(super) fn run(flags: &ReplayFlags, mut settings: Settings) -> Result<Outcome
     use super::recording::games_output;
     use super::stopping::close_on_interruption;
     use super::window::{Window, require_screen};
-    use crate::table::KibitzPlugins;
     use crate::ui::{Opener, Opening};
+    use kibitz_ecs::table::KibitzPlugins;
 
     flags.engine.apply(&mut settings.engine)?;
     let opening = Opening::of_path(&flags.file, flags.game).map_err(Failure::new)?;

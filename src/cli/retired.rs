@@ -5,8 +5,8 @@ use std::io::{self, BufRead, BufReader, Seek, Write};
 
 use bevy::prelude::*;
 
-use crate::game::Game;
-use crate::table::{GameRetired, GamesFolder, KibitzSet, OnAir, Remote, is_worth_keeping};
+use kibitz_ecs::table::{GameRetired, GamesFolder, KibitzSet, OnAir, Remote, is_worth_keeping};
+use kibitz_game::Game;
 
 /// A journal will not do for this: it may have been deleted or edited by then, or never saved.
 #[derive(Resource, Default)]

@@ -6,8 +6,8 @@ use clap::{Args, Subcommand, ValueEnum};
 
 use super::outcome::{Failure, Outcome};
 use super::terminal;
-use crate::game::GameResult;
-use crate::hall::{Absent, Pairings, Points, RoundCommand, ask_running_halls};
+use kibitz_game::GameResult;
+use kibitz_hall::hall::{Absent, Pairings, Points, RoundCommand, ask_running_halls};
 
 #[derive(Args)]
 pub(super) struct RoundFlags {
@@ -219,7 +219,7 @@ pub(super) fn run(flags: RoundFlags) -> Result<Outcome, Failure> {
     let command = flags.word.map(Word::command).transpose()?;
     let folder = flags
         .out
-        .or_else(crate::settings::games_folder)
+        .or_else(kibitz_ecs::settings::games_folder)
         .unwrap_or_default();
     let (mut rounds, mut refusal) = (Vec::new(), None);
     for reply in ask_running_halls(&folder, command.as_ref()) {

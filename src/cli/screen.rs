@@ -24,8 +24,8 @@ impl ScreenFlags {
     }
 
     #[cfg(feature = "display")]
-    pub fn kiosk(&self) -> Option<crate::shell::Kiosk> {
-        self.is_exhibition().then_some(crate::shell::Kiosk {
+    pub fn kiosk(&self) -> Option<kibitz_shell::Kiosk> {
+        self.is_exhibition().then_some(kibitz_shell::Kiosk {
             monitor: self.monitor,
             has_controls: self.controls,
         })

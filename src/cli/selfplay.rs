@@ -11,10 +11,10 @@ use super::engine_flags::thinking_seconds;
 use super::outcome::{Failure, Outcome};
 use super::stopping::{flag_interruption, is_interrupted};
 use super::terminal::{self, BARS};
-use crate::analysis::Player;
-use crate::analysis::engine::Limits;
-use crate::game::{Ending, Game, Start};
-use crate::settings::EngineSettings;
+use kibitz_ecs::settings::EngineSettings;
+use kibitz_engine::Player;
+use kibitz_engine::engine::Limits;
+use kibitz_game::{Ending, Game, Start};
 
 /// A game then takes a few seconds.
 const USUAL_DEPTH: u32 = 8;
@@ -44,11 +44,11 @@ pub(super) struct SelfplayFlags {
 }
 
 pub(super) fn run(flags: &SelfplayFlags, settings: &EngineSettings) -> Result<Outcome, Failure> {
-    let limits = Limits {
-        depth: (flags.depth).or(flags.seconds.is_none().then_some(USUAL_DEPTH)),
-        time: flags.seconds.map(Duration::from_secs_f32),
-        ..Limits::default()
-    };
+    let mut limits = Limits::default();
+    limits.depth = flags
+        .depth
+        .or(flags.seconds.is_none().then_some(USUAL_DEPTH));
+    limits.time = flags.seconds.map(Duration::from_secs_f32);
     let book = flags.book.open(settings)?;
     let book = book.filter(|_| flags.depth != Some(1) || flags.book.is_given());
     let seed = flags.seed.unwrap_or_else(|| fastrand::u64(..));

@@ -12,9 +12,9 @@ use super::public_folder::PublicFolder;
 use super::shutdown::close;
 use super::stopping::{close_on_interruption, is_interrupted, stay_alive};
 use super::track::UPDATE_INTERVAL;
-use crate::broadcast::Broadcast;
-use crate::capture::without_secrets;
-use crate::settings::{Scores, Settings};
+use kibitz_capture::without_secrets;
+use kibitz_ecs::settings::{Scores, Settings};
+use kibitz_hall::broadcast::Broadcast;
 
 #[derive(Args)]
 pub(super) struct SendFlags {
@@ -65,7 +65,7 @@ impl SendCommand {
         let scores = match scores {
             Scores::Auto | Scores::Always => "always",
             Scores::After => "after",
-            Scores::Never => "never",
+            _ => "never",
         };
         let flags = [
             ("--push", self.to.push.as_deref().map(without_secrets)),
@@ -121,7 +121,7 @@ pub(super) fn run(flags: &SendFlags, settings: &Settings) -> Result<Outcome, Fai
         config: flags.config.clone(),
     });
     close_on_interruption(&mut app);
-    crate::feed::keep_the_computer_awake();
+    kibitz_ecs::feed::keep_the_computer_awake();
     see_out(&mut app);
     while flags.to.serve.is_some() && !is_interrupted() {
         thread::sleep(UPDATE_INTERVAL);

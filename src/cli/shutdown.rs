@@ -5,9 +5,9 @@ use bevy::prelude::*;
 use super::outcome::{Failure, Outcome};
 use super::send::SendCommand;
 use super::terminal::say;
-use crate::broadcast::{Remainder, SharedRemainder};
-use crate::feed::lock;
-use crate::table::SavingStatus;
+use kibitz_ecs::feed::lock;
+use kibitz_ecs::table::SavingStatus;
+use kibitz_hall::broadcast::{Remainder, SharedRemainder};
 
 /// Take it before the app closes, which is its last try at saving and sending, and ask it afterwards.
 pub(super) struct Shutdown {

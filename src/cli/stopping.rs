@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use bevy::prelude::*;
 
 use super::terminal;
-use crate::feed::{CloseSource, KibitzSet, Source, Waker};
+use kibitz_ecs::feed::{CloseSource, KibitzSet, Source, Waker};
 
 /// What shells report for a program that Ctrl-C has ended.
 const INTERRUPTED_EXIT_CODE: i32 = 130;

@@ -13,11 +13,11 @@ use super::outcome::{Failure, Outcome};
 use super::screen::ScreenFlags;
 use super::stopping::close_on_interruption;
 use super::terminal;
-use crate::capture::{Address, Capture, FrameKind};
-use crate::feed::{CameraFeed, FeedState, Supply, Waker};
-use crate::puzzle::{FigureSeen, Figures, Puzzle, PuzzlePlugin, short_demo};
-use crate::settings::Settings;
-use crate::tangram::{Area, Field, Figure, Method, Odds, PIECES, Side, see};
+use kibitz_capture::{Address, Capture, FrameKind};
+use kibitz_ecs::feed::{CameraFeed, FeedState, Supply, Waker};
+use kibitz_ecs::settings::Settings;
+use kibitz_tangram::plugin::{FigureSeen, Figures, Puzzle, PuzzlePlugin, short_demo};
+use kibitz_tangram::vision::{Area, Field, Figure, Method, Odds, PIECES, Side, see};
 
 /// How long a camera or a video is given to show all seven pieces to `--teach`.
 const TEACHING_SECONDS: f64 = 5.0;
@@ -222,7 +222,7 @@ fn show(
 ) -> Result<Outcome, Failure> {
     use super::stopping::is_interrupted;
     use super::window::{add_window, require_screen, run_window};
-    use crate::puzzle::{ReturnsToDemo, demo_table};
+    use kibitz_tangram::plugin::{ReturnsToDemo, demo_table};
 
     require_screen(WITHOUT_A_WINDOW)?;
     let world = app.world_mut();
@@ -240,7 +240,11 @@ fn show(
     if let Some(kiosk) = screen.kiosk() {
         app.insert_resource(kiosk);
     }
-    add_window(&mut app, crate::playroom::PlayroomPlugins, WITHOUT_A_WINDOW)?;
+    add_window(
+        &mut app,
+        kibitz_tangram::ui::PlayroomPlugins,
+        WITHOUT_A_WINDOW,
+    )?;
     let quit = |mut exit: MessageWriter<AppExit>| _ = exit.write(AppExit::Success);
     app.add_systems(Update, quit.run_if(is_interrupted));
     run_window(app, WITHOUT_A_WINDOW).map(|()| Outcome::Done)

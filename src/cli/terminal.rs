@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use indicatif::MultiProgress;
 
 use super::outcome::Failure;
-use crate::capture::cause;
+use kibitz_game::cause;
 
 /// Holds the progress bar, so that messages can be written above it. It draws only on a terminal.
 pub(super) static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);

@@ -17,9 +17,9 @@ use self::stream_wait::StreamWait;
 use super::outcome::{Failure, Outcome};
 use super::recording::{Recording, RecordingFlags};
 use super::terminal::BARS;
-use crate::feed::{CameraFeed, CameraFrame};
-use crate::settings::Settings;
-use crate::table::{GameState, SeenBy, Table, VisionTask};
+use kibitz_ecs::feed::{CameraFeed, CameraFrame};
+use kibitz_ecs::settings::Settings;
+use kibitz_ecs::table::{GameState, SeenBy, Table, VisionTask};
 
 /// Updates only move the progress bar and notice the end; tracking does not wait for them.
 pub(super) const UPDATE_INTERVAL: Duration = Duration::from_millis(40);
@@ -27,7 +27,7 @@ pub(super) const UPDATE_INTERVAL: Duration = Duration::from_millis(40);
 pub(super) fn run(flags: &RecordingFlags, settings: Settings) -> Result<Outcome, Failure> {
     let wait = Duration::from_secs_f32(settings.stream_wait_seconds);
     let recording = Recording::open(flags, settings, flags.wait)?;
-    crate::feed::keep_the_computer_awake();
+    kibitz_ecs::feed::keep_the_computer_awake();
     if recording.cameras.list.is_empty() {
         if !flags.wait {
             recording.broadcast.await_broker(wait)?;
@@ -78,7 +78,7 @@ impl Tracked<'_> {
 
 /// An app that is ready for its first update.
 pub(super) fn without_a_window(mut recording: Recording) -> App {
-    crate::table::start_tracking_threads(recording.cameras.count_boards());
+    kibitz_ecs::table::start_tracking_threads(recording.cameras.count_boards());
     let stream_wait = StreamWait::default();
     if !recording.waits {
         let flag = &stream_wait.has_expired;
@@ -129,6 +129,6 @@ pub(super) fn track(mut recording: Recording) -> Result<Outcome, Failure> {
 #[cfg(unix)]
 fn listen_to_terminal(world: &World, table: Entity) -> Option<super::keyboard::Keyboard> {
     let keys = &world.resource::<Settings>().keys;
-    let keypad = crate::table::Keypad::keyboard(world.get(table)?, world.get(table), keys)?;
+    let keypad = kibitz_ecs::table::Keypad::keyboard(world.get(table)?, world.get(table), keys)?;
     super::keyboard::Keyboard::listen(move |key| keypad.press(key))
 }

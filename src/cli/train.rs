@@ -8,8 +8,8 @@ use super::built_in::BookFlags;
 use super::engine_flags::EngineFlags;
 use super::outcome::{Failure, Outcome};
 use super::terminal;
-use crate::analysis::training::{self, CURVES, Labeller, Progress, Recipe, Source, WEIGHTS};
-use crate::settings::EngineSettings;
+use kibitz_ecs::settings::EngineSettings;
+use kibitz_engine::training::{self, CURVES, Labeller, Progress, Recipe, Source, WEIGHTS};
 
 #[derive(Args)]
 pub(super) struct TrainFlags {

@@ -7,9 +7,9 @@ use clap::Args;
 use super::built_in::{BookFlags, WeightsFlag};
 use super::outcome::{Failure, Outcome};
 use super::terminal;
-use crate::analysis::Player;
-use crate::analysis::engine::protocol;
-use crate::settings::EngineSettings;
+use kibitz_ecs::settings::EngineSettings;
+use kibitz_engine::Player;
+use kibitz_engine::engine::protocol;
 
 #[derive(Args)]
 pub(super) struct UciFlags {

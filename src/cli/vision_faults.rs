@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 
-use crate::capture::Frame;
-use crate::feed::{CameraFeed, FeedState, Parts, Source, Supply, trap};
-use crate::game::Start;
-use crate::puzzle::{Play, Puzzle, PuzzlePlugin};
-use crate::simulate::{Footage, Look, Script};
-use crate::table::{GameState, KibitzPlugins, SeenBy, Table, VisionTask};
-use crate::tangram::{Field, Side};
-use crate::vision::Expected;
+use kibitz_capture::Frame;
+use kibitz_ecs::feed::{CameraFeed, FeedState, Parts, Source, Supply, trap};
+use kibitz_ecs::table::{GameState, KibitzPlugins, SeenBy, Table, VisionTask};
+use kibitz_game::Start;
+use kibitz_sim::{Footage, Look, Script};
+use kibitz_tangram::plugin::{Play, Puzzle, PuzzlePlugin};
+use kibitz_tangram::vision::{Field, Side};
+use kibitz_tracker::vision::Expected;
 
 #[test]
 fn a_panic_costs_the_tracker_the_overview_and_the_tangram_one_frame_each() {

@@ -3,7 +3,7 @@
 use super::outcome::{Failure, Outcome};
 use super::recording::RecordingFlags;
 use super::screen::ScreenFlags;
-use crate::settings::Settings;
+use kibitz_ecs::settings::Settings;
 
 #[cfg(feature = "display")]
 pub(super) fn run(
@@ -17,7 +17,7 @@ pub(super) fn run(
     require_screen("kibitz track")?;
     let waits = flags.wait || screen.is_exhibition();
     let recording = Recording::open(flags, settings, waits)?;
-    crate::feed::keep_the_computer_awake();
+    kibitz_ecs::feed::keep_the_computer_awake();
     Window::open(recording, screen)?.run()
 }
 

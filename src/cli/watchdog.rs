@@ -11,7 +11,7 @@ use bevy::prelude::*;
 use sd_notify::NotifyState;
 
 use super::stopping::is_interrupted;
-use crate::feed::{CameraFeed, Waits, Waker};
+use kibitz_ecs::feed::{CameraFeed, Waits, Waker};
 
 /// Pings within systemd's limit, so that a few slow updates are not taken for a hang.
 const PINGS: u32 = 4;

@@ -11,9 +11,9 @@ use super::recording::Recording;
 use super::screen::ScreenFlags;
 use super::shutdown::Shutdown;
 use super::stopping::is_interrupted;
-use crate::feed::lock;
-use crate::shell::{Kiosk, OutlivesRenderer, RendererStopped, Server};
-use crate::table::{GameState, KibitzSet, SeenBy, Status, VisionTask};
+use kibitz_ecs::feed::lock;
+use kibitz_ecs::table::{GameState, KibitzSet, SeenBy, Status, VisionTask};
+use kibitz_shell::{Kiosk, OutlivesRenderer, RendererStopped, Server};
 
 /// How often an exhibition tries a screen that does not answer.
 const TRY_AGAIN: Duration = Duration::from_millis(500);
@@ -41,7 +41,7 @@ pub(super) fn add_window(
     let is_unattended = app.world().contains_resource::<Kiosk>();
     let server = Server::named().filter(|_| is_unattended);
     let _connection = server.map(wait_for).transpose()?;
-    let is_open = crate::shell::add_drawing_plugins(app, plugins);
+    let is_open = kibitz_shell::add_drawing_plugins(app, plugins);
     is_open.then_some(()).ok_or_else(|| {
         Failure::new(format!(
             "the window cannot be opened; `kibitz doctor` tells whether the screen or a Vulkan \

@@ -8,7 +8,7 @@ use shakmaty::Square;
 
 use super::desk::Desk;
 use super::splitters::GRIP;
-use crate::game::{Annotation, Shape, ShapeColour};
+use kibitz_game::{Annotation, Shape, ShapeColour};
 
 /// A pointer that has moved less than this, in points, has clicked.
 const LEAST_DRAG: f32 = 5.0;

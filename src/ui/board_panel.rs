@@ -9,13 +9,13 @@ use super::board_input::{BoardInput, Surface};
 use super::desk::Desk;
 use super::move_card::PROMOTIONS;
 use super::theme;
-use crate::game::Shape;
-use crate::scene::{
+use kibitz_board::{
     Arrow, BoardPainter, ChangeView, Diagram, DrawOnBoard, HoldPiece, Mark, Picker, Sketch,
     Viewing, paint_piece,
 };
-use crate::settings::{Theme, View};
-use crate::shell::Kiosk;
+use kibitz_ecs::settings::{Theme, View};
+use kibitz_game::Shape;
+use kibitz_shell::Kiosk;
 
 /// Degrees of orbit for a point of dragging.
 const ORBIT_RATE: f32 = 0.35;

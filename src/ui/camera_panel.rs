@@ -6,8 +6,8 @@ use super::grid_overlay::GridOverlay;
 use super::setup::Watched;
 use super::theme;
 use super::thumbnail::{Thumbnail, no_picture_ui};
-use crate::feed::{CameraFeed, FeedState};
-use crate::tracking::Status;
+use kibitz_ecs::feed::{CameraFeed, FeedState};
+use kibitz_tracker::tracking::Status;
 
 /// The most of the panel's height that the picture takes, which leaves room for a doubtful move.
 const PICTURE_SHARE: f32 = 0.38;
@@ -54,7 +54,7 @@ pub(super) fn feed_ui(ui: &mut Ui, feed: &CameraFeed) {
         (FeedState::Opening, _) => "Opening…".to_owned(),
         (FeedState::Ended, _) => "Ended".to_owned(),
         (FeedState::Running, Some(part)) => format!("{:.0}%", part * 100.0),
-        (FeedState::Running, None) => "Running".to_owned(),
+        _ => "Running".to_owned(),
     };
     let sides = egui::Sides::new().height(16.0).shrink_left().truncate();
     sides.show(ui, |ui| ui.weak(&feed.label), |ui| ui.weak(state));

@@ -4,10 +4,10 @@ use bevy_egui::egui::{self, Button, Key, RichText, Sense, TextEdit, Ui};
 use shakmaty::{Color, Position};
 
 use super::theme;
-use crate::game::{ClockReading, Game, TimeControl};
-use crate::settings::typed_seconds;
-use crate::table::GameClock;
-use crate::tracking::{ClockInput, ClockState};
+use kibitz_ecs::settings::typed_seconds;
+use kibitz_ecs::table::GameClock;
+use kibitz_game::{ClockReading, Game, TimeControl};
+use kibitz_tracker::tracking::{ClockInput, ClockState};
 
 /// Below this many seconds, tenths are shown.
 const TENTHS_BELOW: f64 = 20.0;

@@ -6,8 +6,8 @@ use bevy_egui::egui::{Key, TextEdit, Ui};
 use shakmaty::uci::UciMove;
 
 use super::desk::Desk;
-use crate::game::{Annotation, is_tracker_comment, prose};
-use crate::shell::Alarm;
+use kibitz_game::{Annotation, is_tracker_comment, prose};
+use kibitz_shell::Alarm;
 
 /// What has been typed is saved after a pause this long, in seconds.
 const PAUSE: f64 = 1.5;

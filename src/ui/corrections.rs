@@ -6,7 +6,7 @@ use super::desk::Desk;
 use super::position_editor::PositionEditor;
 use super::theme::{self, wide_button};
 use super::words;
-use crate::tracking::Correction;
+use kibitz_tracker::tracking::Correction;
 
 pub(super) fn corrections_ui(ui: &mut Ui, desk: &mut Desk, editor: &mut PositionEditor) {
     let colours = theme::colours(ui);

@@ -11,10 +11,10 @@ use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Square};
 
 use super::playback::Playback;
-use crate::analysis::Review;
-use crate::game::{Annotation, Game, MoveTree, Ply};
-use crate::table::{GameState, Place, ReplayCursor};
-use crate::tracking::Correction;
+use kibitz_ecs::table::{GameState, Place, ReplayCursor};
+use kibitz_engine::Review;
+use kibitz_game::{Annotation, Game, MoveTree, Ply};
+use kibitz_tracker::tracking::Correction;
 
 /// How many changes to the notes can be undone.
 const MOST_UNDOS: usize = 100;

@@ -8,10 +8,10 @@ use shakmaty::Chess;
 
 use super::job::Job;
 use super::theme;
-use crate::capture::cause;
-use crate::feed::Waker;
-use crate::game::{Game, Paper, Start, new_file, print_pdf};
-use crate::settings::{Settings, exports_folder};
+use kibitz_ecs::feed::Waker;
+use kibitz_ecs::settings::{Settings, exports_folder};
+use kibitz_game::cause;
+use kibitz_game::{Game, Paper, Start, new_file, print_pdf};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Format {

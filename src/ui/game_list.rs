@@ -5,8 +5,8 @@ use bevy_egui::egui::{self, Align2, FontId, RichText, Sense, Ui, vec2};
 use super::desk::Desk;
 use super::opened::Opened;
 use super::{theme, words};
-use crate::game::{Game, sheet};
-use crate::table::ReplayCursor;
+use kibitz_ecs::table::ReplayCursor;
+use kibitz_game::{Game, sheet};
 
 const ROW_HEIGHT: f32 = 40.0;
 /// The most of the panel's height that the list takes.

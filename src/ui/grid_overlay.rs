@@ -5,7 +5,7 @@ use shakmaty::Square;
 
 use super::theme;
 use super::thumbnail::OnScreen;
-use crate::vision::{BoardPoint, Grid};
+use kibitz_tracker::vision::{BoardPoint, Grid};
 
 /// A colour that no usual board has.
 pub(super) const LINES: Color32 = Color32::from_rgb(0, 215, 255);

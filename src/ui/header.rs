@@ -6,8 +6,8 @@ use super::desk::Desk;
 use super::keys::Wish;
 use super::setup::Watched;
 use super::{theme, words};
-use crate::table::{GameState, SavingFault};
-use crate::tracking::Status;
+use kibitz_ecs::table::{GameState, SavingFault};
+use kibitz_tracker::tracking::Status;
 
 /// What is done in the header's first row, besides looking.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use bevy_egui::egui::{self, Context, Event, RichText, Ui};
 
 use super::{theme, words};
-use crate::settings::{KeyAction, Keys};
+use kibitz_ecs::settings::{KeyAction, Keys};
 
 type Section = (&'static str, &'static [(&'static str, &'static str)]);
 

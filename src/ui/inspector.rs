@@ -8,9 +8,9 @@ use shakmaty::{Bitboard, Color, Square};
 use super::setup::Watched;
 use super::theme;
 use super::thumbnail::{Thumbnail, no_picture_ui};
-use crate::capture::Picture;
-use crate::tracking::{Inspection, Still};
-use crate::vision::{Grid, Masks, warp};
+use kibitz_capture::Picture;
+use kibitz_tracker::tracking::{Inspection, Still};
+use kibitz_tracker::vision::{Grid, Masks, warp};
 
 /// The side of the warped board in pixels.
 const WARPED: usize = 320;

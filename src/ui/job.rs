@@ -4,7 +4,7 @@ use std::thread;
 
 use crossbeam_channel::{Receiver, TryRecvError};
 
-use crate::feed::Waker;
+use kibitz_ecs::feed::Waker;
 
 /// At most one piece of work. Starting another drops the answer of the last.
 pub(super) struct Job<T>(Option<Receiver<T>>);

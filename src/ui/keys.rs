@@ -3,9 +3,9 @@
 use bevy_egui::egui::{Context, Event, Key, Modifiers, Popup};
 
 use super::desk::Desk;
-use crate::game::{Annotation, Start};
-use crate::settings::{KeyAction, Keys};
-use crate::table::promoted_piece;
+use kibitz_ecs::settings::{KeyAction, Keys};
+use kibitz_ecs::table::promoted_piece;
+use kibitz_game::{Annotation, Start};
 
 /// What a key asks for that is beyond the desk.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -159,9 +159,9 @@ mod tests {
     use bevy_egui::egui::RawInput;
 
     use super::*;
-    use crate::settings::Settings;
-    use crate::table::{GameState, ReplayCursor};
     use crate::ui::desk::{Abilities, Draft};
+    use kibitz_ecs::settings::Settings;
+    use kibitz_ecs::table::{GameState, ReplayCursor};
 
     /// Whether a key moves the cursor and whether it is the clock's, while a text field is or is
     /// not being typed in.

@@ -17,8 +17,8 @@ use super::pages::Page;
 use super::sights::Sights;
 use super::splitters::{Edge, Splitters};
 use super::theme;
-use crate::settings::Keys;
-use crate::table::{KeyPressed, SetUpRequested};
+use kibitz_ecs::settings::Keys;
+use kibitz_ecs::table::{KeyPressed, SetUpRequested};
 
 /// The operator's window, for any egui context.
 #[derive(SystemParam)]

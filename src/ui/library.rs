@@ -11,10 +11,10 @@ use self::entry::{Change, Entry};
 use super::job::Job;
 use super::theme::{self, field_ui};
 use super::words;
-use crate::feed::Waker;
-use crate::game::{JournalError, Library, SavedGame, Search, sheet};
-use crate::table::GameState;
-use crate::tracking::Correction;
+use kibitz_ecs::feed::Waker;
+use kibitz_ecs::table::GameState;
+use kibitz_game::{JournalError, Library, SavedGame, Search, sheet};
+use kibitz_tracker::tracking::Correction;
 
 const ROW_HEIGHT: f32 = 30.0;
 
@@ -123,7 +123,7 @@ impl LibraryPage {
                 let edit = move || {
                     saved.set_tags(&tags)?;
                     result.map_or(Ok(()), |result| {
-                        crate::table::set_saved_result(&saved, result)
+                        kibitz_ecs::table::set_saved_result(&saved, result)
                     })
                 };
                 self.read_after(edit, folder, waker);
@@ -203,7 +203,7 @@ fn title(saved: &SavedGame) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::{GameResult, Journal, Saved};
+    use kibitz_game::{GameResult, Journal, Saved};
 
     #[test]
     fn a_row_has_the_time_only_on_the_day_that_it_names() {
@@ -220,7 +220,7 @@ mod tests {
     #[test]
     fn a_game_on_the_table_is_changed_through_the_table_and_any_other_on_the_disk() {
         let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join(format!("one.{}", crate::game::JOURNAL));
+        let path = folder.path().join(format!("one.{}", kibitz_game::JOURNAL));
         let mut saved = Saved::default();
         saved.game.play("e2e4".parse().unwrap()).unwrap();
         Journal::make(&path, false)
@@ -241,10 +241,8 @@ mod tests {
         };
         let tags = vec![("White".to_owned(), "Vera".to_owned())];
         let edit = || Change::Edit(tags.clone(), Some(Some(GameResult::Draw)));
-        let on_table = GameState {
-            id: "one".to_owned(),
-            ..GameState::default()
-        };
+        let mut on_table = GameState::default();
+        on_table.id = "one".to_owned();
         let draw = Correction::SetResult(Some(GameResult::Draw));
         let asked = LibraryRequest::Edit("one".to_owned(), tags.clone(), Some(draw));
         assert_eq!(change(edit(), &on_table), Some(asked));

@@ -12,8 +12,8 @@ use super::scoresheet::scoresheet_ui;
 use super::setup::SetupPage;
 use super::sights::{Requests, Sights, TablePartsItem};
 use super::theme;
-use crate::feed::OpenSource;
-use crate::table::{
+use kibitz_ecs::feed::OpenSource;
+use kibitz_ecs::table::{
     ChangeSetup, Errand, GameCommand, MoveCursor, ReplayCursor, RunErrand, SelectTable, SetTags,
 };
 

@@ -50,8 +50,8 @@ pub(crate) use opened::Opener;
 pub(crate) use opening::Opening;
 pub use window::WindowPlugins;
 
-use crate::feed::KibitzSet;
-use crate::table::{Illustrated, Inspected, SeenBy, VisionTask};
+use kibitz_ecs::feed::KibitzSet;
+use kibitz_ecs::table::{Illustrated, Inspected, SeenBy, VisionTask};
 
 fn plugin(app: &mut App) {
     app.add_plugins((advice::plugin, hall::plugin, opened::plugin))

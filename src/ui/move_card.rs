@@ -10,9 +10,9 @@ use super::desk::Desk;
 use super::notation::{marks_ui, variation_buttons_ui};
 use super::thumbnail::{Thumbnail, no_picture_ui};
 use super::{theme, words};
-use crate::game::{Doubt, Ply};
-use crate::shell::Alarm;
-use crate::tracking::MovePictures;
+use kibitz_game::{Doubt, Ply};
+use kibitz_shell::Alarm;
+use kibitz_tracker::tracking::MovePictures;
 
 /// The side of a picture that is pointed at, in points.
 const ENLARGED: f32 = 400.0;
@@ -119,7 +119,7 @@ fn start_ui(ui: &mut Ui, desk: &Desk) {
     ui.heading("The start");
     let game = desk.place.game;
     for tag in ["Event", "Site", "Date", "Round", "TimeControl"] {
-        let value = crate::game::sheet::field(game, tag);
+        let value = kibitz_game::sheet::field(game, tag);
         let name = if tag == "TimeControl" { "Time" } else { tag };
         if !value.is_empty() {
             let sides = egui::Sides::new().height(14.0).shrink_right().truncate();

@@ -9,7 +9,7 @@ use shakmaty::Position;
 use super::desk::Desk;
 use super::theme::{self, Colours};
 use super::words;
-use crate::game::{Ply, prose, sheet};
+use kibitz_game::{Ply, prose, sheet};
 pub(super) use menu::{marks_ui, variation_buttons_ui};
 
 const ROW_HEIGHT: f32 = 26.0;

@@ -6,9 +6,9 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, RichText, Ui};
 
 use super::theme;
-use crate::settings::FileRefused;
-use crate::shell::Alarm;
-use crate::table::{CommandRefused, EngineNotice};
+use kibitz_ecs::settings::FileRefused;
+use kibitz_ecs::table::{CommandRefused, EngineNotice};
+use kibitz_shell::Alarm;
 
 /// A notice stays for a moment to be noticed, and then for a slow reader.
 const SECONDS_TO_NOTICE: f64 = 2.0;
@@ -66,8 +66,8 @@ pub(super) fn collect_notices(
     mut engines: MessageReader<EngineNotice>,
     mut notice: ResMut<Notice>,
 ) {
-    if let Some(EngineNotice(news)) = engines.read().last() {
-        notice.warn(news.clone());
+    if let Some(news) = engines.read().last() {
+        notice.warn(news.0.clone());
     }
     if let Some(FileRefused(complaint)) = files.read().last() {
         notice.warn(complaint.clone());

@@ -8,8 +8,8 @@ use bevy::window::{FileDragAndDrop, RequestRedraw};
 use super::job::Job;
 use super::notices::Notice;
 use super::opening::{Contents, Opening};
-use crate::feed::{KibitzSet, Supply, Waker};
-use crate::table::{
+use kibitz_ecs::feed::{KibitzSet, Supply, Waker};
+use kibitz_ecs::table::{
     CommandRefused, GameState, KeepsNotes, MoveCursor, OpenSavedGame, ReplayCursor, ReviewGame,
     SeenBy, SelectTable, Table, VisionTask, is_worth_keeping,
 };

@@ -3,8 +3,8 @@
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
-use crate::capture::{Address, CameraSettings, Capture};
-use crate::game::{
+use kibitz_capture::{Address, CameraSettings, Capture};
+use kibitz_game::{
     Game, JOURNAL, PgnEntry, PgnReader, SavedGame, Start, entries, game_files, is_journal,
     unreadable,
 };
@@ -148,7 +148,7 @@ fn fen_in(file: &Path) -> Option<Start> {
     let mut bytes = Vec::new();
     let file = std::fs::File::open(Some(file).filter(|file| file.is_file())?).ok()?;
     file.take(LONGEST_FEN_BYTES).read_to_end(&mut bytes).ok()?;
-    crate::game::whole_text(&bytes).ok()?.parse().ok()
+    kibitz_game::whole_text(&bytes).ok()?.parse().ok()
 }
 
 #[cfg(test)]

@@ -5,8 +5,8 @@ use shakmaty::fen::Fen;
 use shakmaty::{Bitboard, Chess, Color, Piece, Role, Setup, Square};
 
 use super::theme;
-use crate::game::{Start, StartError};
-use crate::scene::paint_piece;
+use kibitz_board::paint_piece;
+use kibitz_game::{Start, StartError};
 
 const SQUARE: f32 = 40.0;
 const LIGHT: Color32 = Color32::from_rgb(214, 184, 138);

@@ -5,10 +5,10 @@ use shakmaty::Color;
 
 use super::theme::wide_button;
 use super::words::key_names;
-use crate::game::{Ending, Game};
-use crate::settings::{KeyAction, Keys};
-use crate::table::GameClock;
-use crate::tracking::Correction;
+use kibitz_ecs::settings::{KeyAction, Keys};
+use kibitz_ecs::table::GameClock;
+use kibitz_game::{Ending, Game};
+use kibitz_tracker::tracking::Correction;
 
 /// Each Resign stands under its player's time. Once a result is given, one button clears it.
 pub(super) fn result_buttons_ui(

@@ -3,8 +3,8 @@
 use bevy_egui::egui::{self, Align2, Color32, FontId, Rect, RichText, Stroke, Ui, pos2, vec2};
 use shakmaty::Color;
 
-use crate::game::Game;
-use crate::game::sheet::{self, Row};
+use kibitz_game::Game;
+use kibitz_game::sheet::{self, Row};
 
 const PAPER: Color32 = Color32::from_rgb(250, 248, 242);
 const INK: Color32 = Color32::from_rgb(20, 22, 30);

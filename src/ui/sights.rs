@@ -9,15 +9,15 @@ use bevy::prelude::*;
 use super::desk::{Abilities, Desk};
 use super::opened::{Opened, Opener};
 use super::setup::Watched;
-use crate::feed::{CameraFeed, CameraFrame, OpenSource, Waker};
-use crate::settings::Settings;
-use crate::shell::Alarm;
-use crate::table::{
+use kibitz_ecs::feed::{CameraFeed, CameraFrame, OpenSource, Waker};
+use kibitz_ecs::settings::Settings;
+use kibitz_ecs::table::{
     Annotate, BoardCorners, ChangeSetup, ClockEvent, DoubtPictures, GameClock, GameCommand,
     GameState, GamesFolder, Illustrated, Inspected, KeyPressed, MoveCursor, PlayedOnScreen,
     ReplayCursor, RunErrand, SavingFault, SeenBy, SelectedTable, SetTags, Setup, Table, VisionTask,
 };
-use crate::tracking::MovePictures;
+use kibitz_shell::Alarm;
+use kibitz_tracker::tracking::MovePictures;
 
 #[derive(QueryData)]
 pub(super) struct TableParts {

@@ -4,8 +4,8 @@ use bevy_egui::egui::{self, CursorIcon, Rangef, Rect, Sense, Ui};
 
 use super::job::Job;
 use super::theme;
-use crate::feed::Waker;
-use crate::settings::PanelSizes;
+use kibitz_ecs::feed::Waker;
+use kibitz_ecs::settings::PanelSizes;
 
 /// How far from a panel's edge it can be grabbed, in points.
 pub(super) const GRIP: f32 = 4.0;

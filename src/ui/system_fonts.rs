@@ -7,7 +7,7 @@ use bevy_egui::egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
 use bevy_egui::egui::{self, Context, FontData, FullOutput, Shape};
 use bevy_egui::{EguiContext, EguiPreUpdateSet};
 
-use crate::game::typeset::{Line, Typeface, font_advice};
+use kibitz_game::typeset::{Line, Typeface, font_advice};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(PreUpdate, watch_text.before(EguiPreUpdateSet::BeginPass));
@@ -84,7 +84,7 @@ impl SystemFonts {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::shell::font;
+    use kibitz_shell::font;
 
     #[test]
     fn chinese_and_korean_names_get_a_font_once_they_are_drawn() {

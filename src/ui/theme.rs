@@ -4,8 +4,8 @@ use bevy_egui::egui::{
     self, Color32, Context, FontFamily, FontId, RichText, Stroke, TextStyle, Ui, vec2,
 };
 
-use crate::settings::Theme;
-use crate::shell::{Quality, font};
+use kibitz_ecs::settings::Theme;
+use kibitz_shell::{Quality, font};
 
 /// For marks on a camera's picture, which looks the same in every theme.
 pub(super) mod on_picture {

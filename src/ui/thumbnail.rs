@@ -5,9 +5,9 @@ use std::sync::Arc;
 use bevy_egui::egui::{self, Pos2, Rect, TextureHandle, TextureOptions, Ui, Vec2, pos2, vec2};
 
 use super::theme;
-use crate::capture::Picture;
-use crate::shell::shrunk;
-use crate::vision::ImagePoint;
+use kibitz_capture::Picture;
+use kibitz_shell::shrunk;
+use kibitz_tracker::vision::ImagePoint;
 
 /// The texture of the picture that was last shown in one place.
 #[derive(Default)]

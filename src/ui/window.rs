@@ -8,17 +8,17 @@ use bevy::window::PrimaryWindow;
 use bevy_egui::{EguiContext, EguiPreUpdateSet, PrimaryEguiContext};
 
 use super::theme;
-use crate::feed::KibitzSet;
-use crate::scene::BoardPlugins;
-use crate::settings::Theme;
-use crate::shell::{Alarm, Quality, ShellPlugins};
-use crate::table::GameClock;
+use kibitz_board::BoardPlugins;
+use kibitz_ecs::feed::KibitzSet;
+use kibitz_ecs::settings::Theme;
+use kibitz_ecs::table::GameClock;
+use kibitz_shell::{Alarm, Quality, ShellPlugins};
 
 /// Short enough for a running clock's seconds to look even.
 const CLOCK_TICK: Duration = Duration::from_millis(200);
 
 /// The window, with the 3D board and the panels. Add it after
-/// [`KibitzPlugins`](crate::table::KibitzPlugins), in place of Bevy's own plugin groups.
+/// [`KibitzPlugins`](kibitz_ecs::table::KibitzPlugins), in place of Bevy's own plugin groups.
 ///
 /// It installs no logger and no Ctrl-C handler; those are the application's.
 pub struct WindowPlugins;

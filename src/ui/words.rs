@@ -3,8 +3,8 @@
 use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Position};
 
-use crate::game::{Game, GameResult, MoveTree, Node, sans, sheet};
-use crate::settings::{KeyAction, Keys};
+use kibitz_ecs::settings::{KeyAction, Keys};
+use kibitz_game::{Game, GameResult, MoveTree, Node, sans, sheet};
 
 pub(super) const RESULTS: [(&str, Option<GameResult>); 4] = [
     ("White wins", Some(GameResult::WhiteWins)),
@@ -116,7 +116,7 @@ pub(super) fn length(game: &Game) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::Start;
+    use kibitz_game::Start;
 
     #[test]
     fn moves_are_numbered_from_the_fen() {

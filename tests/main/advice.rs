@@ -5,7 +5,7 @@ use kibitz::analysis::{Mark, Review, Score};
 use kibitz::game::{Game, GameResult};
 use kibitz::settings::{AdviceMode, Settings};
 use kibitz::table::*;
-use kibitz::tracking::Correction;
+use kibitz_tracker::tracking::Correction;
 use shakmaty::Color;
 
 use crate::support::engines::{living, stand_in, stockfish, wait_for_their_end};

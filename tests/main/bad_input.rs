@@ -1,7 +1,7 @@
 //! Bad input gets one line with the cause and the way out, and the right exit code.
 
 use image::RgbImage;
-use kibitz::simulate::Look;
+use kibitz_sim::Look;
 
 use crate::support::footage::{VIDEO, photograph, script};
 use crate::support::program::Home;

@@ -1,6 +1,7 @@
 //! Time controls, and the times that a clock works out from stamps.
 
-use kibitz::game::{Clock, Ending, Game, GameResult, Reason, TimeControl};
+use kibitz::game::{Ending, Game, GameResult, Reason, TimeControl};
+use kibitz_game::Clock;
 use shakmaty::Color::{Black, White};
 
 /// Moves that can be played without end.

@@ -1,9 +1,9 @@
 //! Colour mode, and options that change under a running tracker.
 
-use kibitz::capture::Frame;
-use kibitz::simulate::{Footage, Look};
-use kibitz::tracking::{Status, Tracker, TrackerOptions};
-use kibitz::vision::{ColourRange, Corners, ImagePoint, MaskMode};
+use kibitz_capture::Frame;
+use kibitz_sim::{Footage, Look};
+use kibitz_tracker::tracking::{Status, Tracker, TrackerOptions};
+use kibitz_tracker::vision::{ColourRange, Corners, ImagePoint, MaskMode};
 use shakmaty::{Bitboard, Position};
 
 use crate::support::footage::{OPENING, photograph, script};

@@ -1,7 +1,7 @@
 //! What the commands print and write.
 
-use kibitz::simulate::{Look, demo_moves};
-use kibitz::vision::Corners;
+use kibitz_sim::{Look, demo_moves};
+use kibitz_tracker::vision::Corners;
 use shakmaty::Square;
 
 use crate::support::footage::{OPENING, OPENING_IN_PGN, filmed, photograph, script};

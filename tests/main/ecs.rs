@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use kibitz::feed::{CameraFeed, CameraFrame, FeedState, OpenSource, Origin, Supply};
 use kibitz::game::{Game, GameResult};
 use kibitz::table::*;
-use kibitz::tracking::Correction;
+use kibitz_tracker::tracking::Correction;
 
 use crate::support::footage::{FRAMES, OPENING, OPENING_IN_PGN};
 use crate::support::program::{Home, movetext};

@@ -1,6 +1,6 @@
 //! Names in files of every encoding.
 
-use kibitz::game::whole_text;
+use kibitz_game::whole_text;
 
 use crate::support::program::Home;
 

@@ -3,8 +3,9 @@
 use std::fs;
 
 use kibitz::analysis::engine::{Limits, Report};
-use kibitz::analysis::{Book, Engine, Score, Verdict};
+use kibitz::analysis::{Engine, Score, Verdict};
 use kibitz::game::{Game, Reason, Start};
+use kibitz_engine::Book;
 use shakmaty::{CastlingMode, Chess, Position};
 
 use crate::support::program::{Home, first_game};

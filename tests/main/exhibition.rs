@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use image::RgbImage;
 use image::imageops::thumbnail;
-use kibitz::simulate::Look;
+use kibitz_sim::Look;
 
 use crate::support::footage::{OPENING, photograph, script};
 use crate::support::pictures::{assert_looks_like, unlikeness};

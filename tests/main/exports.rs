@@ -2,7 +2,8 @@
 
 use std::process::Command;
 
-use kibitz::game::{Game, Paper, print_pdf};
+use kibitz::game::{Game, Paper};
+use kibitz_game::print_pdf;
 
 use crate::pgn::clean;
 use crate::support::program::{Home, Running, movetext};

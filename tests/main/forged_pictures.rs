@@ -3,8 +3,8 @@
 use std::io::Cursor;
 
 use image::{ImageFormat, RgbImage};
-use kibitz::capture::read_photo;
-use kibitz::fuzz::TARGETS;
+use kibitz_capture::read_photo;
+use kibitz_hall::broadcast::fuzz::broker as hear;
 
 use crate::support::program::Home;
 
@@ -112,7 +112,6 @@ fn a_video_is_refused_by_the_size_of_its_frames() {
 
 #[test]
 fn a_display_refuses_a_view_or_a_thumbnail_that_claims_too_much() {
-    let (_, hear) = TARGETS.iter().find(|target| target.0 == "broker").unwrap();
     let is_taken = |topic: &str, picture: &[u8]| {
         let length = picture.len();
         let head = format!(r#"{{"version":1,"doubts":[],"lengths":[{length}]}}"#);

@@ -6,10 +6,11 @@ use std::path::Path;
 
 use kibitz::analysis::Engine;
 use kibitz::analysis::engine::Limits;
-use kibitz::fuzz::TARGETS;
-use kibitz::game::{Game, SavedGame, Start};
+use kibitz::game::{Game, Start};
+use kibitz_game::SavedGame;
 use serde_json::{Value, json};
 
+use crate::fuzz_targets::TARGETS;
 use crate::support::program::{Home, first_game};
 
 #[test]

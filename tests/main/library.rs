@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use kibitz::game::{GameResult, Library, SavedGame, Search};
+use kibitz::game::GameResult;
+use kibitz_game::{Library, SavedGame, Search};
 
 use crate::saving::sample;
 use crate::support::program::Home;

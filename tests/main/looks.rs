@@ -3,10 +3,11 @@
 use bevy::prelude::*;
 use bevy::render::renderer::RenderAdapterInfo;
 use bevy::window::RequestRedraw;
-use kibitz::feed::ThemePlugin;
 use kibitz::scene::ChangeView;
-use kibitz::settings::{Colour, FileRefused, Settings, Substance, Theme};
+use kibitz::settings::{Colour, Settings, Substance, Theme};
 use kibitz::table::{GameState, Table};
+use kibitz_ecs::feed::ThemePlugin;
+use kibitz_ecs::settings::FileRefused;
 
 use crate::support::board::add_board;
 use crate::support::program::Home;

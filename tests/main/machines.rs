@@ -4,13 +4,14 @@ use std::process::Command;
 use std::sync::Arc;
 
 use kibitz::broadcast::{Broadcast, Publicity};
-use kibitz::capture::Picture;
 use kibitz::feed::CameraFrame;
-use kibitz::game::{Game, GameResult, SavedGame};
+use kibitz::game::{Game, GameResult};
 use kibitz::table::{
     BoardCorners, ChangeSetup, DoubtPictures, GameClock, GameCommand, GameState, Remote, Setup,
 };
-use kibitz::tracking::{Correction, MovePictures};
+use kibitz_capture::Picture;
+use kibitz_game::SavedGame;
+use kibitz_tracker::tracking::{Correction, MovePictures};
 use shakmaty::Square;
 
 use crate::support::broker::Mosquitto;

@@ -17,13 +17,14 @@ mod engine_uci;
 mod exhibition;
 mod exports;
 mod forged_pictures;
+#[path = "../../fuzz/targets.rs"]
+mod fuzz_targets;
 mod fuzzed;
 mod hundred_boards;
 mod installing;
 mod keys;
 #[cfg(all(feature = "display", target_os = "linux"))]
 mod kiosk;
-mod layering;
 mod library;
 mod live_page;
 #[cfg(feature = "display")]

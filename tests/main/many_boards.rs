@@ -2,7 +2,7 @@
 
 use std::net::TcpListener;
 
-use kibitz::capture::Frame;
+use kibitz_capture::Frame;
 
 use crate::support::footage::{OPENING, encode, photograph, script};
 use crate::support::hall::{FILMS, OPENINGS, games, moves, tags, tiled};

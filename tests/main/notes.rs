@@ -3,7 +3,7 @@
 use kibitz::feed::Supply;
 use kibitz::game::{Annotation, Shape, ShapeColour};
 use kibitz::table::*;
-use kibitz::tracking::Correction;
+use kibitz_tracker::tracking::Correction;
 use shakmaty::Square;
 
 use crate::saving::Board;

@@ -6,11 +6,12 @@ use std::time::{Duration, SystemTime};
 
 use bevy::prelude::*;
 use kibitz::feed::Supply;
-use kibitz::game::{Game, SavedGame, Start};
+use kibitz::game::{Game, Start};
 use kibitz::settings::Settings;
-use kibitz::simulate::{Look, Script};
 use kibitz::table::*;
-use kibitz::tracking::Correction;
+use kibitz_game::SavedGame;
+use kibitz_sim::{Look, Script};
+use kibitz_tracker::tracking::Correction;
 
 use crate::support::footage::{filmed, photograph, script};
 use crate::support::program::Home;

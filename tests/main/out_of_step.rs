@@ -1,12 +1,13 @@
 //! What each output says while the board differs from the game, and what follows from that.
 
 use kibitz::broadcast::Broadcast;
-use kibitz::capture::{Frame, FrameKind, Picture};
 use kibitz::feed::Supply;
-use kibitz::game::{Annotation, Game, GameResult, SavedGame};
-use kibitz::hall::RoundCommand::{Close, Reopen, Start, StartLate};
-use kibitz::simulate::{Look, Script};
+use kibitz::game::{Annotation, Game, GameResult};
 use kibitz::table::*;
+use kibitz_capture::{Frame, FrameKind, Picture};
+use kibitz_game::SavedGame;
+use kibitz_hall::hall::RoundCommand::{Close, Reopen, Start, StartLate};
+use kibitz_sim::{Look, Script};
 use shakmaty::Square::*;
 
 use crate::saving::Board;

@@ -3,9 +3,10 @@
 use std::fs;
 
 use kibitz::broadcast::Broadcast;
-use kibitz::game::{GameResult, SavedGame};
-use kibitz::simulate::Look;
+use kibitz::game::GameResult;
 use kibitz::table::Outputs;
+use kibitz_game::SavedGame;
+use kibitz_sim::Look;
 
 use crate::support::footage::{OPENING, OPENING_IN_PGN, photograph, script};
 use crate::support::program::{Home, Ran, movetext};

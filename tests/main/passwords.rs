@@ -2,8 +2,8 @@
 
 use std::net::TcpListener;
 
-use kibitz::capture::Address;
 use kibitz::feed::Origin;
+use kibitz_capture::Address;
 
 use crate::support::program::Home;
 

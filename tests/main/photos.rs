@@ -5,8 +5,8 @@ use std::process::Command;
 
 use image::codecs::jpeg::JpegEncoder;
 use image::{ImageEncoder, RgbImage, imageops};
-use kibitz::capture::{Address, Capture, FrameKind, read_photo};
-use kibitz::simulate::Look;
+use kibitz_capture::{Address, Capture, FrameKind, read_photo};
+use kibitz_sim::Look;
 
 use crate::support::footage::{
     FRAMES, OPENING, OPENING_IN_PGN, difference, photograph, script, to_rgb,

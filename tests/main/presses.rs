@@ -2,13 +2,13 @@
 
 use std::sync::LazyLock;
 
-use kibitz::capture::Frame;
 use kibitz::game::{Ending, Game, GameResult, Reason, Start};
-use kibitz::simulate::{Script, Seen};
-use kibitz::tracking::ClockInput::{
+use kibitz_capture::Frame;
+use kibitz_sim::{Script, Seen};
+use kibitz_tracker::tracking::ClockInput::{
     self, Pause, Press, Promote, Resume, SetControl, SetTime, Stop,
 };
-use kibitz::tracking::{Correction, Status, Tracker, TrackerEvent, TrackerOptions};
+use kibitz_tracker::tracking::{Correction, Status, Tracker, TrackerEvent, TrackerOptions};
 use shakmaty::{Color, Role};
 
 use crate::support::footage::{OPENING, filmed, script};

@@ -3,16 +3,17 @@
 use std::fs;
 
 use bevy::prelude::*;
-use kibitz::capture::Address;
 use kibitz::feed::Supply;
 use kibitz::game::{GameResult, Start};
 use kibitz::settings::{Profile, Profiles, Settings};
-use kibitz::simulate::{Footage, Look, Script};
 use kibitz::table::{
-    ChangeSetup, Correction, GameCommand, GameState, Inspected, KibitzPlugins, SeenBy, Setup,
-    Table, VisionTask,
+    ChangeSetup, Correction, GameCommand, GameState, KibitzPlugins, SeenBy, Setup, Table,
+    VisionTask,
 };
-use kibitz::vision::MaskMode;
+use kibitz_capture::Address;
+use kibitz_ecs::table::Inspected;
+use kibitz_sim::{Footage, Look, Script};
+use kibitz_tracker::vision::MaskMode;
 use tempfile::TempDir;
 
 use crate::support::footage::{FRAMES, OPENING};

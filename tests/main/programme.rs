@@ -4,11 +4,11 @@ use kibitz::analysis::Score;
 use kibitz::game::{Game, PgnReader};
 use kibitz::settings::{ExhibitionSettings, Replays, Settings};
 use kibitz::table::GameState;
-use kibitz::table::exhibit::{
+use kibitz_ecs::table::exhibit::{
     Act, Chore, Chores, Director, Glimpse, Highlight, Offence, Programme, Repertoire, Rival,
     Steward,
 };
-use kibitz::tracking::{Standing, Status};
+use kibitz_tracker::tracking::{Standing, Status};
 use shakmaty::Square::*;
 use shakmaty::{Board, Color, Position, Square};
 

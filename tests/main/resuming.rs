@@ -3,8 +3,9 @@
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use kibitz::game::{Game, Journal, SavedGame};
-use kibitz::simulate::{Footage, Look, Script};
+use kibitz::game::Game;
+use kibitz_game::{Journal, SavedGame};
+use kibitz_sim::{Footage, Look, Script};
 use shakmaty::Square;
 
 use crate::support::footage::{encode, filmed, script};

@@ -10,7 +10,7 @@ use std::time::Duration;
 use crossbeam_channel::{RecvTimeoutError, Sender};
 use image::RgbImage;
 use kibitz::settings::Theme;
-use kibitz::simulate::Script;
+use kibitz_sim::Script;
 use shakmaty::Square::{self, *};
 
 use crate::notes::movetext_of_saved;

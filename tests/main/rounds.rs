@@ -2,10 +2,10 @@
 
 use bevy::prelude::Messages;
 use kibitz::game::{Game, GameResult, Start as Position};
-use kibitz::hall::RoundCommand::*;
-use kibitz::hall::{Absent, Points, RoundStage};
-use kibitz::simulate::Look;
 use kibitz::table::{ClockEvent, ClockInput};
+use kibitz_hall::hall::RoundCommand::*;
+use kibitz_hall::hall::{Absent, Points, RoundStage};
+use kibitz_sim::Look;
 
 use crate::support::arbiter::{Operator, pairings};
 use crate::support::footage::{photograph, script};

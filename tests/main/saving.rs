@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 use kibitz::feed::Supply;
-use kibitz::game::{Game, GameResult, SavedGame};
-use kibitz::simulate::Look;
+use kibitz::game::{Game, GameResult};
 use kibitz::table::*;
-use kibitz::tracking::Correction;
+use kibitz_game::SavedGame;
+use kibitz_sim::Look;
+use kibitz_tracker::tracking::Correction;
 
 use crate::support::footage::{FRAMES, OPENING, OPENING_IN_PGN, photograph, script};
 use crate::support::program::{Home, movetext};

@@ -1,7 +1,7 @@
 //! The user's settings overlay the built-in ones.
 
 use kibitz::settings::{Settings, Shadows};
-use kibitz::vision::Finder;
+use kibitz_tracker::vision::Finder;
 
 use crate::support::program::Home;
 

@@ -1,7 +1,7 @@
 //! Video files.
 
-use kibitz::capture::{Address, Capture, Frame, Picture, chapter_advice};
-use kibitz::vision::{Grid, warp_board};
+use kibitz_capture::{Address, Capture, Frame, Picture, chapter_advice};
+use kibitz_tracker::vision::{Grid, warp_board};
 
 use crate::support::footage::{FRAMES, OPENING_IN_PGN, VIDEO, difference, encode, to_rgb};
 use crate::support::program::{Home, movetext};

@@ -6,10 +6,10 @@ use std::ops::Range;
 use fastrand::Rng;
 use kibitz::game::Start;
 use kibitz::settings::ExhibitionSettings;
-use kibitz::simulate::{Footage, Look, Script};
 use kibitz::table::GameState;
-use kibitz::table::exhibit::{Act, Chore, Chores, Glimpse, Programme, Repertoire, Steward};
-use kibitz::tracking::{Correction, Tracker, TrackerOptions};
+use kibitz_ecs::table::exhibit::{Act, Chore, Chores, Glimpse, Programme, Repertoire, Steward};
+use kibitz_sim::{Footage, Look, Script};
+use kibitz_tracker::tracking::{Correction, Tracker, TrackerOptions};
 use shakmaty::uci::UciMove;
 use shakmaty::{Board, CastlingMode, Position, Rank, Square};
 

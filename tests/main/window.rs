@@ -2,7 +2,7 @@
 
 use std::process::{Command, Stdio};
 
-use kibitz::simulate::Look;
+use kibitz_sim::Look;
 
 use crate::support::footage::{OPENING, OPENING_IN_PGN, photograph, script};
 use crate::support::program::{Home, Running, movetext};

@@ -1,5 +1,7 @@
 //! Why a source gave no pictures.
 
+use kibitz_game::cause;
+
 use std::io;
 use std::path::PathBuf;
 
@@ -86,11 +88,4 @@ impl From<io::Error> for Fault {
             _ => Self::Unreadable(cause(&error)),
         }
     }
-}
-
-/// The system's words for a failure, without its number, to stand inside a sentence.
-pub fn cause(error: &io::Error) -> String {
-    let text = error.to_string();
-    let words = text.split(" (os error").next().unwrap_or_default();
-    words.to_lowercase()
 }

@@ -1,5 +1,7 @@
 //! Pictures from cameras, streams, videos and folders of photos or videos.
 
+#![warn(clippy::dbg_macro, clippy::print_stderr, clippy::print_stdout)]
+
 mod address;
 mod cameras;
 mod chapters;
@@ -33,7 +35,6 @@ pub use chapters::chapter_advice;
 pub use claim::VIDEO_MEGAPIXELS;
 pub use controls::CameraSettings;
 pub use error::CaptureError;
-pub use error::cause;
 pub use frame::{Frame, FrameKind};
 pub use photo::read_photo;
 pub use picture::Picture;

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::journal::cause;
+use super::cause;
 use super::{Game, JOURNAL, PgnEntry, PgnReader, SavedGame, is_journal};
 
 /// The file in which a broadcast keeps its round. Beside journals it only repeats their games.

@@ -14,6 +14,7 @@ pub(super) trait Chance {
     }
 
     /// True this share of the time.
+    #[cfg(any(test, feature = "trials"))]
     fn happens(&mut self, share: f32) -> bool {
         self.between(0.0, 1.0) < share
     }

@@ -4,6 +4,8 @@
 //! two a frame at a time. Lengths are in squares, from the middle of the board: x runs towards the
 //! h-file, y towards the eighth rank and z up.
 
+#![warn(clippy::dbg_macro, clippy::print_stderr, clippy::print_stdout)]
+
 mod chance;
 mod curve;
 mod demo;
@@ -11,19 +13,27 @@ mod draw;
 mod footage;
 mod look;
 mod materials;
+#[cfg(any(test, feature = "trials"))]
 mod mishap;
+#[cfg(any(test, feature = "trials"))]
 mod plot;
+#[cfg(any(test, feature = "trials"))]
 mod random_game;
 mod script;
 #[cfg(test)]
 mod tests;
+#[cfg(any(test, feature = "trials"))]
 mod trial;
+#[cfg(any(test, feature = "trials"))]
 mod verdict;
 
 pub use demo::{demo, demo_moves};
 pub use footage::Footage;
 pub use look::Look;
+#[cfg(any(test, feature = "trials"))]
 pub use mishap::Mishap;
 pub use script::{Manner, Script, Seen, Slip, TrueGame, TruePly};
+#[cfg(any(test, feature = "trials"))]
 pub use trial::Trial;
+#[cfg(any(test, feature = "trials"))]
 pub use verdict::Verdict;

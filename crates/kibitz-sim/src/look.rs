@@ -225,6 +225,7 @@ impl Look {
     }
 
     /// From low enough that one kind of piece can be told from another by its outline.
+    #[cfg(any(test, feature = "trials"))]
     pub(super) fn showing_outlines(mut self) -> Self {
         self.elevation = self.elevation.min(55.0);
         self.legible()

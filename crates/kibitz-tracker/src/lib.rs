@@ -1,5 +1,7 @@
 //! Finds a chessboard in frames, and reads the game that is played on it.
 
+#![warn(clippy::dbg_macro, clippy::print_stderr, clippy::print_stdout)]
+
 mod decoder;
 mod orientation;
 mod placement;

@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::{Sender, bounded};
 
 use super::finding::{Finding, Mark};
-use crate::capture::{Address, CameraSettings, Capture, cameras};
-use crate::feed::lock;
+use kibitz_capture::{Address, CameraSettings, Capture, cameras};
+use kibitz_ecs::feed::lock;
 
 /// A stream begins with a burst of what FFmpeg has buffered, and a camera with its exposure unset.
 const SETTLING: Duration = Duration::from_secs(1);

@@ -3,9 +3,9 @@
 use shakmaty::Chess;
 
 use super::finding::Finding;
-use crate::analysis::{EngineCommand, UciEngine};
 use crate::cli::built_in::{BookFlags, WeightsFlag};
-use crate::settings::EngineSettings;
+use kibitz_ecs::settings::EngineSettings;
+use kibitz_engine::{EngineCommand, UciEngine};
 
 pub(super) fn examine(settings: &EngineSettings) -> Vec<Finding> {
     let mut findings = match settings.command() {

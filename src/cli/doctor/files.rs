@@ -4,9 +4,9 @@ use std::io::Write;
 use std::path::Path;
 
 use super::finding::Finding;
-use crate::capture::cause;
-use crate::puzzle::Figures;
-use crate::settings::{Settings, Theme, config_folder, games_folder};
+use kibitz_ecs::settings::{Settings, Theme, config_folder, games_folder};
+use kibitz_game::cause;
+use kibitz_tangram::plugin::Figures;
 
 /// The settings, or the built-in ones if the user's are broken.
 pub(super) fn settings(named: Option<&Path>) -> (Settings, Finding) {

@@ -11,8 +11,8 @@ use bevy::winit::WinitPlugin;
 
 use super::finding::Finding;
 use crate::cli::window::has_screen;
-use crate::feed::lock;
-use crate::shell::{Quality, add_drawing_plugins, drawing_plugins};
+use kibitz_ecs::feed::lock;
+use kibitz_shell::{Quality, add_drawing_plugins, drawing_plugins};
 
 pub(super) fn examine() -> Vec<Finding> {
     [renderer()].into_iter().chain(screen()).collect()

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use ffmpeg_next::codec::{Id, decoder};
 
 use super::finding::Finding;
-use crate::settings::Settings;
-use crate::table::USUAL_BROWSER;
+use kibitz_ecs::settings::Settings;
+use kibitz_ecs::table::USUAL_BROWSER;
 
 pub(super) fn examine(settings: &Settings) -> Vec<Finding> {
     let printer = Helper {

@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 
 use super::{ExportFlags, Format, PaperFlag};
-use crate::capture::Address;
 use crate::cli::arguments::protect;
 use crate::cli::outcome::Failure;
-use crate::game::{Game, Paper, Replacement, new_file, scoresheets_pdf};
-use crate::table::OutputError;
+use kibitz_capture::Address;
+use kibitz_ecs::table::OutputError;
+use kibitz_game::{Game, Paper, Replacement, new_file, scoresheets_pdf};
 
 /// A PDF is made in memory. A large open tournament has fewer games.
 const MOST_GAMES_IN_PDF: usize = 5000;

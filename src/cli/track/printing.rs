@@ -7,10 +7,10 @@ use crate::cli::outcome::{Failure, Outcome};
 use crate::cli::retired::Retired;
 use crate::cli::stopping::is_interrupted;
 use crate::cli::terminal;
-use crate::feed::FeedState;
-use crate::game::Game;
-use crate::hall::{PairingKind, Round, RoundGame};
-use crate::table::{Sight, is_worth_keeping};
+use kibitz_ecs::feed::FeedState;
+use kibitz_ecs::table::{Sight, is_worth_keeping};
+use kibitz_game::Game;
+use kibitz_hall::hall::{PairingKind, Round, RoundGame};
 
 impl Tracked<'_> {
     /// Why it has no games, or perhaps not all of them.

@@ -3,8 +3,8 @@
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Tracked;
-use crate::feed::FeedState;
-use crate::tracking::Status;
+use kibitz_ecs::feed::FeedState;
+use kibitz_tracker::tracking::Status;
 
 pub(super) const BAR_STEPS: u64 = 1000;
 

@@ -6,10 +6,10 @@ use std::time::Instant;
 
 use bevy::prelude::*;
 
-use crate::feed::{CameraFeed, FeedState, KibitzSet};
-use crate::settings::Settings;
-use crate::table::{GameState, SeenBy};
-use crate::tracking::Status;
+use kibitz_ecs::feed::{CameraFeed, FeedState, KibitzSet};
+use kibitz_ecs::settings::Settings;
+use kibitz_ecs::table::{GameState, SeenBy};
+use kibitz_tracker::tracking::Status;
 
 /// The flag that the sources obey, and since when only dropped streams have kept `track` running.
 #[derive(Resource, Clone, Default)]
@@ -76,10 +76,10 @@ mod tests {
 
     #[test]
     fn a_game_is_waited_for_two_minutes_alone_and_without_limit_beside_a_live_board() {
-        let feed = |is_stream, state| CameraFeed {
-            is_stream,
-            state,
-            ..default()
+        let feed = |is_stream, state| {
+            let mut feed = CameraFeed::default();
+            (feed.is_stream, feed.state) = (is_stream, state);
+            feed
         };
         let (dropped, live) = (
             feed(true, FeedState::Reconnecting),

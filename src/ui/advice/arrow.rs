@@ -3,9 +3,9 @@
 use bevy::prelude::*;
 
 use super::visibility::AdviceVisibility;
-use crate::scene::{Arrow, DrawOnBoard, Pen};
-use crate::shell::Kiosk;
-use crate::table::{Evaluation, SelectedTable};
+use kibitz_board::{Arrow, DrawOnBoard, Pen};
+use kibitz_ecs::table::{Evaluation, SelectedTable};
+use kibitz_shell::Kiosk;
 
 /// A public screen gets none, since players walk past it.
 pub(super) fn draw_best_move(

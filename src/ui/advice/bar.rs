@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Align2, Color32, FontId, Rect, Stroke, StrokeKind, Ui, vec2};
 
-use crate::analysis::Score;
+use kibitz_engine::Score;
 
 pub(super) const WHITE: Color32 = Color32::from_rgb(238, 238, 234);
 pub(super) const BLACK: Color32 = Color32::from_rgb(58, 60, 66);

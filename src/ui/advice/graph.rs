@@ -3,8 +3,8 @@
 use bevy_egui::egui::{Color32, CursorIcon, Mesh, Pos2, Sense, Shape, Stroke, Ui, Vec2, pos2};
 
 use super::bar::{BLACK, WHITE, share};
-use crate::analysis::Mark;
-use crate::table::Evaluation;
+use kibitz_ecs::table::Evaluation;
+use kibitz_engine::Mark;
 
 /// A shorter game does not fill the width, so that the graph keeps still as it begins.
 pub(in crate::ui) const FEWEST_PLIES: usize = 20;
@@ -75,7 +75,7 @@ pub(super) fn colour_of(mark: Mark, ui: &Ui) -> Color32 {
     match mark {
         Mark::Inaccuracy => ui.visuals().hyperlink_color,
         Mark::Mistake => ui.visuals().warn_fg_color,
-        Mark::Blunder => ui.visuals().error_fg_color,
+        _ => ui.visuals().error_fg_color,
     }
 }
 

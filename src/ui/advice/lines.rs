@@ -5,9 +5,9 @@ use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Position};
 
 use super::bar::{BLACK, WHITE};
-use crate::analysis::{Line, Score};
-use crate::table::Evaluation;
 use crate::ui::words::numbered;
+use kibitz_ecs::table::Evaluation;
+use kibitz_engine::{Line, Score};
 
 const ROWS: usize = 3;
 /// No panel is wide enough for more plies.

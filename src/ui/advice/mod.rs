@@ -19,11 +19,11 @@ pub(super) use graph::FEWEST_PLIES;
 pub(super) use panel::{AdviceClick, AdvicePanel};
 
 use self::visibility::{RevealedGame, StepAdvice, hide_advice_from_player, step_advice};
-use crate::analysis::Opening;
-use crate::scene::BoardSet;
-use crate::settings::{AdviceMode, Settings};
-use crate::shell::KeyGuard;
-use crate::table::{Advice, KibitzSet, ToggleAdvice, Waker};
+use kibitz_board::BoardSet;
+use kibitz_ecs::settings::{AdviceMode, Settings};
+use kibitz_ecs::table::{Advice, KibitzSet, ToggleAdvice, Waker};
+use kibitz_engine::Opening;
+use kibitz_shell::KeyGuard;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<RevealedGame>()

@@ -10,12 +10,12 @@ use super::lines::{lines_ui, score_ui};
 use super::play::{game_buttons_ui, play_menu_ui};
 use super::review::{accuracy_ui, progress_ui};
 use super::visibility::{AdviceVisibility, StepAdvice};
-use crate::analysis::{Review, Score};
-use crate::settings::{AdviceMode, Settings};
-use crate::table::{
+use crate::ui::theme;
+use kibitz_ecs::settings::{AdviceMode, Settings};
+use kibitz_ecs::table::{
     Evaluation, GameState, Opponent, ReplayCursor, ReviewGame, ReviewProgress, StopReview,
 };
-use crate::ui::theme;
+use kibitz_engine::{Review, Score};
 
 /// Where a click on the advice leads.
 pub(in crate::ui) enum AdviceClick {

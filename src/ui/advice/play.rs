@@ -5,11 +5,11 @@ use bevy_egui::egui::{Button, Ui};
 use shakmaty::{Chess, Color, Position};
 
 use super::panel::send;
-use crate::game::{Ending, Start};
-use crate::scene::ChangeView;
-use crate::table::{GameCommand, GameState, Opponent, PlayEngine};
-use crate::tracking::Correction;
 use crate::ui::theme;
+use kibitz_board::ChangeView;
+use kibitz_ecs::table::{GameCommand, GameState, Opponent, PlayEngine};
+use kibitz_game::{Ending, Start};
+use kibitz_tracker::tracking::Correction;
 
 const SIDES: [(&str, Option<Color>); 3] = [
     ("As White", Some(Color::White)),
@@ -33,15 +33,9 @@ pub(super) fn play_menu_ui(ui: &mut Ui, shown: &Chess, commands: &mut Commands) 
             for (name, user) in SIDES {
                 if ui.button(name).clicked() {
                     let start = start.clone();
-                    send(
-                        commands,
-                        ui,
-                        PlayEngine {
-                            user,
-                            start,
-                            engine: None,
-                        },
-                    );
+                    let mut request = PlayEngine::default();
+                    (request.user, request.start) = (user, start);
+                    send(commands, ui, request);
                 }
             }
         }

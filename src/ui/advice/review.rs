@@ -4,8 +4,8 @@ use bevy_egui::egui::{self, Align2, CursorIcon, FontId, Rect, Sense, Ui, vec2};
 use shakmaty::Color;
 
 use super::graph::colour_of;
-use crate::analysis::{Mark, Mistake, Review};
-use crate::table::ReviewProgress;
+use kibitz_ecs::table::ReviewProgress;
+use kibitz_engine::{Mark, Mistake, Review};
 
 const ROW: f32 = 20.0;
 

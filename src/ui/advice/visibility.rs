@@ -3,8 +3,8 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use crate::feed::{CameraFeed, FeedState};
-use crate::table::{
+use kibitz_ecs::feed::{CameraFeed, FeedState};
+use kibitz_ecs::table::{
     Advice, GameState, Opponent, PlayEngine, ReplayCursor, SeenBy, SelectedTable, Setup, Table,
     ToggleAdvice,
 };
@@ -108,9 +108,9 @@ mod tests {
     use shakmaty::Color;
 
     use super::*;
-    use crate::game::Ending;
-    use crate::settings::Settings;
-    use crate::table::{KibitzPlugins, KibitzSet};
+    use kibitz_ecs::settings::Settings;
+    use kibitz_ecs::table::{KibitzPlugins, KibitzSet};
+    use kibitz_game::Ending;
 
     /// An app whose one table is a camera's.
     fn watching() -> (App, Entity) {
@@ -162,10 +162,9 @@ mod tests {
     #[test]
     fn a_user_who_plays_the_engine_sees_no_advice_until_leaving() {
         let (mut app, camera) = watching();
-        app.world_mut().write_message(PlayEngine {
-            user: Some(Color::White),
-            ..default()
-        });
+        let mut request = PlayEngine::default();
+        request.user = Some(Color::White);
+        app.world_mut().write_message(request);
         assert_eq!(shown(&mut app, camera), (false, false));
         let world = app.world_mut();
         let mut opponents = world.query_filtered::<Entity, With<Opponent>>();

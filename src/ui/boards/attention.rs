@@ -1,8 +1,8 @@
 //! Why a board needs the operator.
 
-use crate::feed::{CameraFeed, FeedState};
-use crate::table::{GameState, Remote, SavingFault};
-use crate::tracking::Status;
+use kibitz_ecs::feed::{CameraFeed, FeedState};
+use kibitz_ecs::table::{GameState, Remote, SavingFault};
+use kibitz_tracker::tracking::Status;
 
 /// What is wrong at a board, worst first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -68,7 +68,7 @@ impl Attention {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::{Doubt, Game};
+    use kibitz_game::{Doubt, Game};
 
     #[test]
     fn the_worst_trouble_is_the_one_that_is_named() {
@@ -98,10 +98,9 @@ mod tests {
             Attention::of(&state, None, fault, None),
             Some(Attention::NotSaving)
         );
-        let feed = Some(&CameraFeed {
-            state: FeedState::Reconnecting,
-            ..CameraFeed::default()
-        });
+        let mut feed = CameraFeed::default();
+        feed.state = FeedState::Reconnecting;
+        let feed = Some(&feed);
         assert_eq!(
             Attention::of(&state, feed, fault, None),
             Some(Attention::CameraFailing)

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use bevy_egui::egui::text::{LayoutJob, TextFormat};
 use bevy_egui::egui::{Align, Align2, Color32, FontId, Galley, Painter, Rect, pos2, vec2};
 
-use crate::settings::Theme;
-use crate::shell::font;
+use kibitz_ecs::settings::Theme;
+use kibitz_shell::font;
 
 /// Words shrink to no less than this share of their size before they are cut short.
 const LEAST_SHARE: f32 = 0.68;

@@ -10,17 +10,16 @@ use shakmaty::{Color, Position};
 
 pub(super) use overview::Overview;
 
-use crate::game::Game;
-use crate::scene::Diagram;
-use crate::table::GameState;
-use crate::tracking::Status;
+use kibitz_board::Diagram;
+use kibitz_ecs::table::GameState;
+use kibitz_game::Game;
+use kibitz_tracker::tracking::Status;
 
 /// A game's last position, as a tile shows it.
 pub(super) fn miniature(game: &Game) -> Diagram {
-    Diagram {
-        coordinates: false,
-        ..Diagram::of(&game.position(), game.plies.last().map(|ply| ply.uci))
-    }
+    let mut diagram = Diagram::of(&game.position(), game.plies.last().map(|ply| ply.uci));
+    diagram.coordinates = false;
+    diagram
 }
 
 /// Whose turn it is at a table, while a game is on.

@@ -10,15 +10,15 @@ use super::ink::Ink;
 use super::players::time_left;
 use super::tile::{GAP, Tile, arrange, tile_size};
 use super::{miniature, turn};
-use crate::feed::CameraFeed;
-use crate::settings::{Boards, Theme};
-use crate::shell::Alarm;
-use crate::table::exhibit::{Director, Rival};
-use crate::table::{
+use crate::ui::exhibition::Wishes;
+use kibitz_ecs::feed::CameraFeed;
+use kibitz_ecs::settings::{Boards, Theme};
+use kibitz_ecs::table::exhibit::{Director, Rival};
+use kibitz_ecs::table::{
     GameClock, GameState, Remote, ReplayCursor, SavingFault, SeenBy, SelectTable, SelectedTable,
     Table,
 };
-use crate::ui::exhibition::Wishes;
+use kibitz_shell::Alarm;
 
 /// The side of a diagram in the strip, and the least in the grid, in points.
 const SMALL: f32 = 80.0;

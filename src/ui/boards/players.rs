@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use shakmaty::Color;
 
-use crate::game::Game;
-use crate::table::GameClock;
 use crate::ui::clock_panel::face_text;
+use kibitz_ecs::table::GameClock;
+use kibitz_game::Game;
 
 /// Seconds on a clock from which it is shown as a warning.
 const SHORT_OF_TIME: f64 = 30.0;

@@ -5,10 +5,10 @@ use shakmaty::Color;
 
 use super::ink::{Cut, Ink};
 use super::players::{Face, points, short_name};
-use crate::game::Game;
-use crate::scene::Diagram;
-use crate::shell::font;
-use crate::table::GameClock;
+use kibitz_board::Diagram;
+use kibitz_ecs::table::GameClock;
+use kibitz_game::Game;
+use kibitz_shell::font;
 
 /// The height of a name's row, as a share of the diagram's side.
 const ROW: f32 = 0.15;

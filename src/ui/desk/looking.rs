@@ -3,7 +3,7 @@
 use shakmaty::uci::UciMove;
 
 use super::Desk;
-use crate::table::ReplayCursor;
+use kibitz_ecs::table::ReplayCursor;
 
 /// The glyphs `?`, `??` and `?!`.
 const MISTAKES: [u8; 3] = [2, 4, 6];
@@ -33,10 +33,9 @@ impl Desk<'_> {
 
     /// Shows the end of a game.
     pub fn look_at_game(&mut self, number: usize) {
-        self.look(ReplayCursor {
-            game: (number != self.state.number()).then_some(number),
-            ..ReplayCursor::default()
-        });
+        let mut cursor = ReplayCursor::default();
+        cursor.game = (number != self.state.number()).then_some(number);
+        self.look(cursor);
     }
 
     /// Shows the end of a line from the game's start.

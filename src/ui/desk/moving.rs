@@ -4,8 +4,8 @@ use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Move, Position, Role, Square};
 
 use super::Desk;
-use crate::game::Annotation;
-use crate::tracking::Correction;
+use kibitz_game::Annotation;
+use kibitz_tracker::tracking::Correction;
 
 impl Desk<'_> {
     /// Takes a press on the board, which picks a piece up or moves the one that is. `squares` are

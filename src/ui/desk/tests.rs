@@ -4,7 +4,7 @@ use shakmaty::Role;
 use shakmaty::Square::{self, *};
 
 use super::*;
-use crate::game::PgnReader;
+use kibitz_game::PgnReader;
 
 fn line(moves: &str) -> Vec<UciMove> {
     let words = moves.split_whitespace();

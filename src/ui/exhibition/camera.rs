@@ -5,12 +5,12 @@ use shakmaty::uci::UciMove;
 use shakmaty::{Position, Square};
 
 use super::show::{Show, Stage};
-use crate::game::Game;
-use crate::scene::{Arrow, ChangeView, DrawOnBoard, Pen, Shot, ShownTable, StageName};
-use crate::settings::Settings;
-use crate::shell::Alarm;
-use crate::table::exhibit::{Act, Moment};
-use crate::table::{GameState, Table};
+use kibitz_board::{Arrow, ChangeView, DrawOnBoard, Pen, Shot, ShownTable, StageName};
+use kibitz_ecs::settings::Settings;
+use kibitz_ecs::table::exhibit::{Act, Moment};
+use kibitz_ecs::table::{GameState, Table};
+use kibitz_game::Game;
+use kibitz_shell::Alarm;
 
 /// Seconds for which the camera stays close to a big move in a game that goes on.
 const CLOSE_SECONDS: f64 = 4.0;

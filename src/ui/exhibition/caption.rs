@@ -3,14 +3,14 @@
 use bevy_egui::egui::{Align2, Color32, Rect, vec2};
 use shakmaty::Position;
 
-use crate::analysis::Opening;
-use crate::game::{Game, prose};
-use crate::shell::font;
-use crate::table::exhibit::{Act, Highlight, Moment};
-use crate::tracking::Status;
 use crate::ui::boards::ink::{Cut, Ink};
 use crate::ui::boards::players::{known, points};
 use crate::ui::words;
+use kibitz_ecs::table::exhibit::{Act, Highlight, Moment};
+use kibitz_engine::Opening;
+use kibitz_game::{Game, prose};
+use kibitz_shell::font;
+use kibitz_tracker::tracking::Status;
 
 const MISSING: &str = "Moves are missing";
 
@@ -202,7 +202,7 @@ fn verdict(game: &Game, highlight: &Highlight, is_played: bool, shows_scores: bo
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::{Ending, GameResult};
+    use kibitz_game::{Ending, GameResult};
 
     #[test]
     fn missing_moves_are_named_with_or_without_a_result() {

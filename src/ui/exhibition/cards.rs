@@ -3,11 +3,11 @@
 use bevy_egui::egui::{Align2, Color32, Rect, Vec2, vec2};
 use shakmaty::Color;
 
-use crate::game::Game;
-use crate::scene::paint_piece;
-use crate::shell::font;
 use crate::ui::boards::ink::{Cut, Ink};
 use crate::ui::boards::players::{Face, known, name, points};
+use kibitz_board::paint_piece;
+use kibitz_game::Game;
+use kibitz_shell::font;
 
 /// A card that is wider than this, in points, has its clock beside the name and not below it.
 const ONE_ROW: f32 = 560.0;

@@ -5,12 +5,12 @@ use shakmaty::{Bitboard, Board, Square};
 
 use super::plan::GAP;
 use super::steps::{paint_step, paint_unknown, paint_wanted};
-use crate::game::Game;
-use crate::scene::{Arrow, Diagram, Mark, Pen, paint_piece};
-use crate::shell::font;
-use crate::table::exhibit::{Chore, Chores, Offence};
 use crate::ui::boards::ink::{Cut, Ink};
 use crate::ui::clock_panel::face_text;
+use kibitz_board::{Arrow, Diagram, Mark, Pen, paint_piece};
+use kibitz_ecs::table::exhibit::{Chore, Chores, Offence};
+use kibitz_game::Game;
+use kibitz_shell::font;
 
 /// More arrows than this are a tangle, and more steps do not fit: the pieces are counted instead.
 const MOST_STEPS: usize = 3;
@@ -115,16 +115,13 @@ impl<'a> Guide<'a> {
     /// The board as it stands, with a ghost of each piece where it should be.
     fn paint_board(&self, ink: &Ink, rect: Rect) {
         let list = &self.chores.list;
-        let mut diagram = Diagram {
-            board: as_it_stands(self.chores),
-            marks: self
-                .doubted
-                .iter()
-                .map(|&square| (square, Mark::Disagrees))
-                .collect(),
-            coordinates: true,
-            ..Diagram::default()
-        };
+        let mut diagram = Diagram::default();
+        (diagram.board, diagram.coordinates) = (as_it_stands(self.chores), true);
+        diagram.marks = self
+            .doubted
+            .iter()
+            .map(|&square| (square, Mark::Disagrees))
+            .collect();
         for chore in list {
             if let Chore::Carry { from, .. } | Chore::Lift(_, from) = *chore {
                 diagram.marks.push((from, Mark::Ring(Pen::Red)));

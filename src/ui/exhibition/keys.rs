@@ -3,10 +3,10 @@
 use bevy::prelude::*;
 use bevy_egui::egui::Event;
 
-use crate::settings::Settings;
-use crate::shell::Canvas;
-use crate::table::{KeyPressed, SelectedTable};
 use crate::ui::keys::action;
+use kibitz_ecs::settings::Settings;
+use kibitz_ecs::table::{KeyPressed, SelectedTable};
+use kibitz_shell::Canvas;
 
 pub(super) fn pass_clock_keys(
     mut canvas: Canvas,

@@ -1,5 +1,5 @@
 //! The public screen of `--exhibition`. What it shows when is decided in
-//! [`table::exhibit`](crate::table::exhibit); this runs that logic, and draws.
+//! [`table::exhibit`](kibitz_ecs::table::exhibit); this runs that logic, and draws.
 
 mod camera;
 mod caption;
@@ -17,10 +17,10 @@ mod steps;
 
 use bevy::prelude::*;
 
-use crate::feed::KibitzSet;
-use crate::scene::BoardSet;
-use crate::settings::{Boards, Settings};
-use crate::shell::{Kiosk, KioskPass};
+use kibitz_board::BoardSet;
+use kibitz_ecs::feed::KibitzSet;
+use kibitz_ecs::settings::{Boards, Settings};
+use kibitz_shell::{Kiosk, KioskPass};
 
 /// How the operator wants several boards shown.
 #[derive(Resource, Debug, Clone, Copy, PartialEq)]

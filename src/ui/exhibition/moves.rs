@@ -3,10 +3,10 @@
 use bevy_egui::egui::{Align2, Rect, Vec2, vec2};
 use shakmaty::{Position, Role};
 
-use crate::game::Game;
-use crate::scene::paint_piece;
-use crate::shell::font;
 use crate::ui::boards::ink::{Cut, Ink};
+use kibitz_board::paint_piece;
+use kibitz_game::Game;
+use kibitz_shell::font;
 
 /// The least height of a row, in points.
 const ROW: f32 = 44.0;

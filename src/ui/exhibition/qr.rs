@@ -4,10 +4,10 @@ use bevy_egui::egui::emath::GuiRounding;
 use bevy_egui::egui::{Align2, Color32, Mesh, Rect, Vec2, vec2};
 use qrcodegen::{QrCode, QrCodeEcc};
 
-use crate::broadcast::Publicity;
-use crate::game::Game;
-use crate::shell::font;
 use crate::ui::boards::ink::{Cut, Ink};
+use kibitz_game::Game;
+use kibitz_hall::broadcast::Publicity;
+use kibitz_shell::font;
 
 /// The longest link, in bytes, whose code still has two pixels to a module on a 720p screen.
 const LONGEST_LINK: usize = 640;

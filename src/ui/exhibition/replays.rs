@@ -8,10 +8,10 @@ use bevy::tasks::{IoTaskPool, Task};
 
 use super::seats::{TakenFrom, View};
 use super::show::Show;
-use crate::game::{Game, Library};
-use crate::settings::config_folder;
-use crate::table::GamesFolder;
-use crate::table::exhibit::{Act, Repertoire};
+use kibitz_ecs::settings::config_folder;
+use kibitz_ecs::table::GamesFolder;
+use kibitz_ecs::table::exhibit::{Act, Repertoire};
+use kibitz_game::{Game, Library};
 
 /// The newest saved games, among which replays are chosen: a busy day's, in a few megabytes.
 const GAMES_READ: usize = 200;

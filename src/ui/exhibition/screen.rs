@@ -17,17 +17,17 @@ use super::plan::Plan;
 use super::qr::{Codes, Link};
 use super::seats::{Seat, Seats};
 use super::show::{Show, Stage};
-use crate::broadcast::Publicity;
-use crate::game::Game;
-use crate::scene::{BoardPainter, ChangeView, Viewing};
-use crate::settings::{Settings, Theme, View};
-use crate::shell::{Alarm, Canvas, Quality, font};
-use crate::table::exhibit::Act;
-use crate::table::{Advice, Evaluation, GameState};
-use crate::tracking::Status;
 use crate::ui::advice::bar_ui;
 use crate::ui::boards::ink::{Cut, Ink};
 use crate::ui::boards::players::Face;
+use kibitz_board::{BoardPainter, ChangeView, Viewing};
+use kibitz_ecs::settings::{Settings, Theme, View};
+use kibitz_ecs::table::exhibit::Act;
+use kibitz_ecs::table::{Advice, Evaluation, GameState};
+use kibitz_game::Game;
+use kibitz_hall::broadcast::Publicity;
+use kibitz_shell::{Alarm, Canvas, Quality, font};
+use kibitz_tracker::tracking::Status;
 
 #[derive(SystemParam)]
 pub(super) struct Sights<'w, 's> {

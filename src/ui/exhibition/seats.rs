@@ -3,15 +3,17 @@
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
-use crate::broadcast::{PublicView, Publicity};
-use crate::feed::CameraFeed;
-use crate::scene::Diagram;
-use crate::settings::Settings;
-use crate::shell::Alarm;
-use crate::table::exhibit::Steward;
-use crate::table::{GameClock, GameCommand, GameState, OnAir, PiecesSeen, Remote, SeenBy, Table};
-use crate::tracking::{Correction, Standing, Status};
 use crate::ui::boards::miniature;
+use kibitz_board::Diagram;
+use kibitz_ecs::feed::CameraFeed;
+use kibitz_ecs::settings::Settings;
+use kibitz_ecs::table::exhibit::Steward;
+use kibitz_ecs::table::{
+    GameClock, GameCommand, GameState, OnAir, PiecesSeen, Remote, SeenBy, Table,
+};
+use kibitz_hall::broadcast::{PublicView, Publicity};
+use kibitz_shell::Alarm;
+use kibitz_tracker::tracking::{Correction, Standing, Status};
 
 /// All that the public screen knows of a table.
 #[derive(Component, Default)]
@@ -181,13 +183,13 @@ pub(super) fn close_forsaken_games(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::Game;
+    use kibitz_game::Game;
 
     #[test]
     fn a_running_clock_keeps_a_game_open_only_until_its_flag_falls() {
         let times = shakmaty::ByColor::new_with(|_| 60.0);
         let white = Some(shakmaty::Color::White);
-        let state = crate::table::ClockState::showing("60".parse().ok(), times, white);
+        let state = kibitz_ecs::table::ClockState::showing("60".parse().ok(), times, white);
         let kept = [59.0, 61.0].map(|at| {
             let mut world = World::new();
             let clock = GameClock::standing_at(state.clone().into(), at, false);
@@ -202,11 +204,9 @@ mod tests {
     fn pieces_that_are_astray_show_in_a_round_but_never_under_a_delay() {
         let mut astray = shakmaty::Board::new();
         astray.discard_piece_at(shakmaty::Square::A1);
-        let state = GameState {
-            status: Status::Lost { squares: vec![] },
-            ..default()
-        };
-        let aired = crate::table::AiredGame::new("one", default(), true);
+        let mut state = GameState::default();
+        state.status = Status::Lost { squares: vec![] };
+        let aired = kibitz_ecs::table::AiredGame::new("one", default(), true);
         let seen = PiecesSeen(Some(Standing::of(&astray)));
         let mut world = World::new();
         let public = (PublicView::default(), OnAir(vec![aired]));

@@ -9,14 +9,14 @@ use bevy::window::RequestRedraw;
 use super::Wishes;
 use super::replays::Replays;
 use super::seats::{Seat, Seats};
-use crate::game::Game;
-use crate::settings::{Boards, Settings};
-use crate::shell::Alarm;
-use crate::table::exhibit::{Act, Director, Glimpse, Programme, Rival};
-use crate::table::{Evaluation, GameState, PiecesSeen};
-use crate::tracking::Status;
 use crate::ui::boards::players::time_left;
 use crate::ui::boards::turn;
+use kibitz_ecs::settings::{Boards, Settings};
+use kibitz_ecs::table::exhibit::{Act, Director, Glimpse, Programme, Rival};
+use kibitz_ecs::table::{Evaluation, GameState, PiecesSeen};
+use kibitz_game::Game;
+use kibitz_shell::Alarm;
+use kibitz_tracker::tracking::Status;
 
 /// Seconds between two looks at a hall in which nothing happens.
 const DIRECTORS_PULSE: f64 = 2.0;

@@ -4,10 +4,10 @@ use bevy_egui::egui::{Align2, Color32, Rect, Shape, Stroke, Vec2, vec2};
 use shakmaty::{Color, Piece, Role};
 
 use super::plan::GAP;
-use crate::scene::paint_piece;
-use crate::shell::font;
-use crate::table::exhibit::{Chore, Chores};
 use crate::ui::boards::ink::{Cut, Ink};
+use kibitz_board::paint_piece;
+use kibitz_ecs::table::exhibit::{Chore, Chores};
+use kibitz_shell::font;
 
 /// A piece of which only the side is known.
 pub(super) fn paint_unknown(ink: &Ink, square: Rect, side: Color) {

@@ -11,10 +11,10 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Ui};
 
 use super::theme;
-use crate::capture::Address;
-use crate::feed::{CameraFeed, CameraFrame, KibitzSet, Waker};
-use crate::hall::{Pairings, Round, RoundCommand, RoundRefused, RoundStage};
-use crate::table::{GameState, SeenBy, SelectTable, Table};
+use kibitz_capture::Address;
+use kibitz_ecs::feed::{CameraFeed, CameraFrame, KibitzSet, Waker};
+use kibitz_ecs::table::{GameState, SeenBy, SelectTable, Table};
+use kibitz_hall::hall::{Pairings, Round, RoundCommand, RoundRefused, RoundStage};
 
 /// Wider lines are hard to follow from a name to its button.
 const WIDEST: f32 = 900.0;

@@ -6,9 +6,9 @@ use bevy::prelude::Entity;
 use bevy_egui::egui::{self, Ui, Vec2, vec2};
 
 use super::Board;
-use crate::hall::RoundCommand;
 use crate::ui::theme;
 use crate::ui::thumbnail::{Thumbnail, no_picture_ui};
+use kibitz_hall::hall::RoundCommand;
 
 /// Points for a picture: enough to tell one board from the next.
 const PICTURE: Vec2 = vec2(150.0, 112.0);

@@ -3,9 +3,9 @@
 use bevy_egui::egui::{self, Ui};
 
 use super::Board;
-use crate::game::GameResult;
-use crate::hall::{Absent, PairingKind, RoundCommand, RoundGame};
 use crate::ui::theme;
+use kibitz_game::GameResult;
+use kibitz_hall::hall::{Absent, PairingKind, RoundCommand, RoundGame};
 
 /// Points for the word that begins each line.
 const LEAD: f32 = 58.0;

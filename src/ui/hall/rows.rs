@@ -5,12 +5,12 @@ use bevy_egui::egui::{self, RichText, Ui};
 
 use super::Board;
 use super::pairing::Editor;
-use crate::feed::FeedState;
-use crate::game::sheet;
-use crate::hall::{PairingKind, Points, Round, RoundCommand, RoundGame};
-use crate::tracking::Status;
 use crate::ui::boards::unsure_moves;
 use crate::ui::theme;
+use kibitz_ecs::feed::FeedState;
+use kibitz_game::sheet;
+use kibitz_hall::hall::{PairingKind, Points, Round, RoundCommand, RoundGame};
+use kibitz_tracker::tracking::Status;
 
 #[derive(Default)]
 pub(super) struct Rows {

@@ -5,10 +5,6 @@ use bevy::prelude::*;
 use bevy_egui::EguiClipboard;
 use bevy_egui::egui::{self, Ui};
 
-use crate::scene::ChangeView;
-use crate::settings::Keys;
-use crate::table::ClockEvent;
-use crate::tracking::Correction;
 use crate::ui::advice::{AdviceClick, AdvicePanel, bar_ui};
 use crate::ui::board_panel::BoardPanel;
 use crate::ui::camera_panel::{CameraPanel, feed_ui};
@@ -28,6 +24,10 @@ use crate::ui::result_buttons::result_buttons_ui;
 use crate::ui::sights::{Requests, Sights, TablePartsItem};
 use crate::ui::theme;
 use crate::ui::timeline::timeline_ui;
+use kibitz_board::ChangeView;
+use kibitz_ecs::settings::Keys;
+use kibitz_ecs::table::ClockEvent;
+use kibitz_tracker::tracking::Correction;
 
 /// The width of the evaluation bar with its margins, in points.
 const BAR_WIDTH: f32 = 32.0;

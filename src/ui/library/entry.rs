@@ -2,9 +2,9 @@
 
 use bevy_egui::egui::{self, Button, Ui};
 
-use crate::game::{GameResult, SavedGame, sheet};
 use crate::ui::theme::{self, field_ui};
 use crate::ui::words::{RESULTS, summary};
+use kibitz_game::{GameResult, SavedGame, sheet};
 
 const TAGS: [&str; 3] = ["White", "Black", "Event"];
 

@@ -2,9 +2,9 @@
 
 use bevy_egui::egui::{Button, Ui, vec2};
 
-use crate::game::Annotation;
 use crate::ui::desk::Desk;
 use crate::ui::{theme, words};
+use kibitz_game::Annotation;
 
 /// The glyphs from the best to the worst.
 const MARKS: [(u8, &str); 6] = [

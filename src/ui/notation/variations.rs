@@ -3,8 +3,8 @@
 use bevy_egui::egui::{self, Color32, FontId, RichText, Sense, Ui, vec2};
 
 use super::Sheet;
-use crate::game::prose;
 use crate::ui::words;
+use kibitz_game::prose;
 
 pub(super) const TEXT_SIZE: f32 = 13.5;
 const LINE_HEIGHT: f32 = 20.0;

@@ -3,14 +3,14 @@
 use bevy_egui::egui::{Align2, Button, Color32, FontId, Rect, Sense, Ui, Vec2, vec2};
 
 use super::Watched;
-use crate::capture::Picture;
-use crate::game::Start;
-use crate::settings::Profile;
 use crate::ui::grid_overlay::{GridOverlay, LINES};
 use crate::ui::position_editor::PositionEditor;
 use crate::ui::theme;
 use crate::ui::thumbnail::{OnScreen, Thumbnail};
-use crate::vision::{Corners, Grid, ImagePoint};
+use kibitz_capture::Picture;
+use kibitz_ecs::settings::Profile;
+use kibitz_game::Start;
+use kibitz_tracker::vision::{Corners, Grid, ImagePoint};
 
 const NAMES: [&str; 4] = ["a1", "h1", "h8", "a8"];
 /// The radius of a corner's handle, in points.

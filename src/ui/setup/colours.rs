@@ -7,10 +7,10 @@ use shakmaty::Color;
 use super::Watched;
 use super::live_mask::{LiveMask, MARKS};
 use super::range_slider::RangeSlider;
-use crate::settings::Profile;
 use crate::ui::theme;
 use crate::ui::thumbnail::Thumbnail;
-use crate::vision::{ColourRange, Colours, MaskMode};
+use kibitz_ecs::settings::Profile;
+use kibitz_tracker::vision::{ColourRange, Colours, MaskMode};
 
 /// The height that all but the picture needs, in points.
 const CONTROLS: f32 = 250.0;

@@ -4,9 +4,9 @@ use std::mem;
 
 use bevy_egui::egui::{Button, Ui, vec2};
 
-use crate::game::TimeControl;
-use crate::settings::Profile;
 use crate::ui::theme::{self, field_ui};
+use kibitz_ecs::settings::Profile;
+use kibitz_game::TimeControl;
 
 const RATING_WIDTH: f32 = 80.0;
 /// Far above any player's, so that only a slip is refused.

@@ -6,8 +6,8 @@ use opencv::core::{CV_32S, Mat};
 use opencv::imgproc;
 use opencv::prelude::*;
 
-use crate::capture::Picture;
-use crate::vision::ColourRange;
+use kibitz_capture::Picture;
+use kibitz_tracker::vision::ColourRange;
 
 /// White's mark and Black's, as blue, green and red.
 pub(super) const MARKS: [[u8; 3]; 2] = [[255, 255, 255], [230, 90, 255]];
@@ -71,7 +71,7 @@ fn without_specks(mask: &[u8], width: usize, least_area: f64) -> opencv::Result<
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::vision::ImagePoint;
+    use kibitz_tracker::vision::ImagePoint;
 
     #[test]
     fn a_patch_of_the_paint_is_marked_and_a_speck_is_not() {

@@ -17,12 +17,12 @@ use self::form::Form;
 use self::sources::SourcesTab;
 use super::pages::tabs_ui;
 use super::theme;
-use crate::capture::Picture;
-use crate::feed::{CameraFeed, Origin, Waker};
-use crate::settings::{Profile, Settings};
-use crate::table::{GameState, Setup};
-use crate::tracking::Inspection;
-use crate::vision::Grid;
+use kibitz_capture::Picture;
+use kibitz_ecs::feed::{CameraFeed, Origin, Waker};
+use kibitz_ecs::settings::{Profile, Settings};
+use kibitz_ecs::table::{GameState, Setup};
+use kibitz_tracker::tracking::Inspection;
+use kibitz_tracker::vision::Grid;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 enum Tab {

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use bevy_egui::egui::{self, Button, Key, Ui, Vec2, vec2};
 
 use super::Watched;
-use crate::capture::cameras;
-use crate::capture::{Address, CameraSettings, Capture, Picture};
-use crate::feed::{FeedState, Origin};
 use crate::ui::job::Job;
 use crate::ui::theme;
 use crate::ui::thumbnail::{Thumbnail, no_picture_ui};
+use kibitz_capture::cameras;
+use kibitz_capture::{Address, CameraSettings, Capture, Picture};
+use kibitz_ecs::feed::{FeedState, Origin};
 
 const PREVIEW: Vec2 = vec2(204.0, 115.0);
 /// A camera's first frames are dark, so the preview is this one.
@@ -109,7 +109,7 @@ fn list(table: &Watched) -> Vec<Card> {
     all.map(|(name, origin)| Card {
         key: match &origin {
             Origin::Typed(text) => Address::new(text).camera_key(),
-            Origin::Demo => None,
+            _ => None,
         },
         name,
         origin,
@@ -132,11 +132,11 @@ fn preview(origin: &Origin, mut camera: CameraSettings) -> Preview {
     // A small picture leaves the bus to the camera that is in use.
     (camera.size, camera.lock_focus, camera.lock_exposure) = ((320, 180), false, false);
     let frame = match origin {
-        Origin::Demo => crate::simulate::demo().next(),
         Origin::Typed(text) => Capture::open_with(&Address::new(text), camera)
             .map_err(|error| error.to_string())?
             .take(PREVIEW_FRAME)
             .last(),
+        _ => kibitz_sim::demo().next(),
     };
     frame.map(|frame| frame.picture).ok_or_else(String::new)
 }
@@ -145,7 +145,7 @@ impl Card {
     fn is_in_use(&self, table: &Watched) -> bool {
         let is_it = match self.origin {
             Origin::Demo => table.feed.is_demo,
-            Origin::Typed(_) => self.key.is_some() && self.key.as_deref() == table.setup.camera(),
+            _ => self.key.is_some() && self.key.as_deref() == table.setup.camera(),
         };
         is_it && !matches!(table.feed.state, FeedState::Ended | FeedState::Failed(_))
     }

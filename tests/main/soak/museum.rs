@@ -10,12 +10,12 @@ use bevy::time::TimeUpdateStrategy;
 use crossbeam_channel::{Receiver, Sender};
 use fastrand::Rng;
 use kibitz::broadcast::Broadcast;
-use kibitz::capture::Frame;
 use kibitz::feed::{Source, Supply};
-use kibitz::hall::HallPlugin;
 use kibitz::settings::Settings;
-use kibitz::simulate::Footage;
 use kibitz::table::*;
+use kibitz_capture::Frame;
+use kibitz_hall::hall::HallPlugin;
+use kibitz_sim::Footage;
 
 use super::gauges::Gauges;
 use crate::support::engines;

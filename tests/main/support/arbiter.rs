@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use kibitz::game::{Ending, Game, GameResult, Reason};
-use kibitz::hall::{HallPlugin, Pairings, Round, RoundCommand, RoundRefused};
 use kibitz::table::{GameState, KibitzPlugins, OnAir, SeenBy, Table};
+use kibitz_hall::hall::{HallPlugin, Pairings, Round, RoundCommand, RoundRefused};
 
 use super::footage::ucis;
 use super::hall::{moves, tags};
@@ -117,7 +117,7 @@ impl Operator {
 
     /// Each pairing as its board, these tags, its moves and its result.
     pub fn lines(&self, names: &str) -> Vec<String> {
-        let line = |one: &kibitz::hall::RoundGame| {
+        let line = |one: &kibitz_hall::hall::RoundGame| {
             let result = one
                 .game
                 .ending

@@ -6,9 +6,9 @@ use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 
 use image::RgbImage;
-use kibitz::capture::{Frame, Picture};
 use kibitz::game::Start;
-use kibitz::simulate::{Footage, Look, Script};
+use kibitz_capture::{Frame, Picture};
+use kibitz_sim::{Footage, Look, Script};
 use shakmaty::uci::UciMove;
 
 pub const OPENING: [&str; 4] = ["e2e4", "e7e5", "g1f3", "b8c6"];

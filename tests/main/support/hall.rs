@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, LazyLock};
 
-use kibitz::capture::{Frame, Picture};
 use kibitz::game::{Game, PgnReader};
+use kibitz_capture::{Frame, Picture};
 
 use super::footage::{filmed, script};
 

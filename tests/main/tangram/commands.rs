@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use glam::{Affine2, vec2};
-use kibitz::tabletop::Layout;
-use kibitz::tangram::BUILT_IN;
+use kibitz_tangram::sim::Layout;
+use kibitz_tangram::vision::BUILT_IN;
 
 use super::{apart, layout, number, scatter, studio, video_frame};
 use crate::support::footage::{encode, to_rgb};

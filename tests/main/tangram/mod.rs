@@ -9,9 +9,9 @@ mod window;
 use std::sync::Arc;
 
 use glam::{Affine2, Vec2, vec2};
-use kibitz::capture::{Frame, FrameKind, Picture};
-use kibitz::tabletop::{Layout, Look, Studio};
-use kibitz::tangram::{BUILT_IN, Field, Side};
+use kibitz_capture::{Frame, FrameKind, Picture};
+use kibitz_tangram::sim::{Layout, Look, Studio};
+use kibitz_tangram::vision::{BUILT_IN, Field, Side};
 
 /// The middles of the two sides of [`studio`]'s table.
 const SIDES: [Vec2; 2] = [vec2(-5.5, 0.0), vec2(5.5, 0.0)];

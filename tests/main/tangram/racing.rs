@@ -5,11 +5,11 @@ use std::time::Duration;
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use kibitz::feed::{Origin, Supply};
-use kibitz::puzzle::{
+use kibitz_ecs::settings::TangramSettings;
+use kibitz_tangram::plugin::{
     Figures, OnShow, Phase, Play, Puzzle, PuzzlePlugin, Race, RaceWon, ReturnsToDemo, demo_table,
 };
-use kibitz::settings::TangramSettings;
-use kibitz::tangram::{Piece, Reading};
+use kibitz_tangram::vision::{Piece, Reading};
 
 use super::{apart, both_sides, layout, scatter, studio, video_frame};
 use crate::support::wait_until;
@@ -52,7 +52,7 @@ impl Round {
         self.0.phase()
     }
 
-    fn each<T>(&self, ask: impl Fn(&kibitz::puzzle::Standing) -> T) -> Vec<T> {
+    fn each<T>(&self, ask: impl Fn(&kibitz_tangram::plugin::Standing) -> T) -> Vec<T> {
         self.0.standings().iter().map(ask).collect()
     }
 }

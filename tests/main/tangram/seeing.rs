@@ -2,9 +2,9 @@
 
 use fastrand::Rng;
 use glam::{Affine2, Vec2, vec2};
-use kibitz::capture::Picture;
-use kibitz::tabletop::{Condition, Hand, Layout, Trial};
-use kibitz::tangram::{Field, Figure, Method, Odds, Piece, Progress, Side, Watcher, see};
+use kibitz_capture::Picture;
+use kibitz_tangram::sim::{Condition, Hand, Layout, Trial};
+use kibitz_tangram::vision::{Field, Figure, Method, Odds, Piece, Progress, Side, Watcher, see};
 
 use super::{SIDES, apart, both_sides, layout, number, scatter, studio, video_frame};
 

@@ -1,11 +1,13 @@
 //! The journal: an append-only file that holds all that is known of one game.
 
+#[cfg(feature = "fuzz")]
 pub(super) mod fuzz;
 mod patch;
 mod pictures;
 mod records;
 mod writer;
 
+use crate::cause;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -144,9 +146,4 @@ pub fn load_picture(journal: &Path, name: &str) -> Option<Vec<u8>> {
     let mut bytes = Vec::new();
     file.take(MOST_PICTURE_BYTES).read_to_end(&mut bytes).ok()?;
     Some(bytes)
-}
-
-pub(super) fn cause(error: &io::Error) -> String {
-    let text = error.to_string().to_lowercase();
-    text.split(" (os error").take(1).collect()
 }

@@ -8,7 +8,6 @@ mod standing;
 
 use std::sync::Arc;
 
-pub use self::standing::Standing;
 use super::event::changes;
 use super::follower::{Follower, Outcome};
 use super::setup::Beginning;

@@ -5,12 +5,12 @@ use std::time::Duration;
 use bevy_egui::egui::{self, Rect};
 
 use super::Sights;
-use crate::tracking::Status;
 use crate::ui::boards::ink::Ink;
 use crate::ui::boards::tile::{Tile, arrange};
 use crate::ui::boards::turn;
 use crate::ui::exhibition::plan::CODE;
 use crate::ui::exhibition::qr::{Codes, Link};
+use kibitz_tracker::tracking::Status;
 
 /// The least side of a diagram in the grid and in the strip, in points. More boards take turns.
 const LEAST_TILES: (f32, f32) = (128.0, 104.0);

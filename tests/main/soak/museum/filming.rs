@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use kibitz::feed::{CameraFeed, CameraFrame, CloseSource, FeedState, OpenSource, Origin};
 use kibitz::game::Start;
-use kibitz::simulate::{Footage, Look, Script};
+use kibitz_sim::{Footage, Look, Script};
 use shakmaty::{CastlingMode, Position, Role};
 
 use super::{Hour, Museum};

@@ -1,0 +1,135 @@
+//! Eases the camera from one shot to the next, and lets it drift.
+
+use std::f64::consts::TAU;
+use std::time::Duration;
+
+use bevy::prelude::*;
+
+use super::view::ZOOMS;
+use super::{Quality, Shot, Viewing, centre};
+use kibitz_ecs::settings::{Settings, View};
+
+/// How long the board takes to turn to the other player, in seconds.
+const FLIP_SECONDS: f32 = 0.8;
+/// How far the camera drifts each way, in degrees of azimuth and elevation.
+pub(super) const DRIFT: Vec2 = vec2(6.0, 2.0);
+/// The seconds of a whole sway in each. They have no common measure, so the path does not repeat.
+const DRIFT_PERIODS: [f64; 2] = [47.0, 29.0];
+/// How long a drift takes to set in or die away, in seconds.
+const DRIFT_ONSET: f32 = 3.0;
+
+/// Where the camera is at this moment, told from the stage's own viewpoint.
+#[derive(Resource, Debug, Clone, Copy, PartialEq)]
+pub(super) struct Aim {
+    /// Degrees of azimuth and elevation.
+    pub angles: Vec2,
+    /// The degrees that the board has turned to face the other player. The lamps stay behind the viewer.
+    pub side: f32,
+    pub zoom: f32,
+    /// The x and z of the point that it closes in on.
+    pub focus: Vec2,
+    /// How much of a drift is under way, from 0 to 1, and the degrees that it adds.
+    pub drift: (f32, Vec2),
+}
+
+impl Default for Aim {
+    fn default() -> Self {
+        Self {
+            angles: Vec2::ZERO,
+            side: 0.0,
+            zoom: 1.0,
+            focus: Vec2::ZERO,
+            drift: (0.0, Vec2::ZERO),
+        }
+    }
+}
+
+/// A value on its way to another. A new goal replaces the old one from where the value is.
+#[derive(Default)]
+struct Eased {
+    from: Vec3,
+    to: Vec3,
+    now: Vec3,
+    began: Duration,
+}
+
+impl Eased {
+    fn towards(&mut self, goal: Vec3, seconds: f32, time: Duration) -> Vec3 {
+        if goal != self.to && goal.is_finite() {
+            (self.from, self.to, self.began) = (self.now, goal, time);
+        }
+        let spent = time.saturating_sub(self.began).as_secs_f32();
+        self.now = match spent < seconds {
+            true => (self.from).lerp(self.to, SmootherStepCurve.sample_clamped(spent / seconds)),
+            false => self.to,
+        };
+        self.now
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Easings {
+    shot: Eased,
+    focus: Eased,
+    side: Eased,
+    drift: Eased,
+    has_begun: bool,
+}
+
+impl Easings {
+    fn is_under_way(&self) -> bool {
+        let all = [&self.shot, &self.focus, &self.side, &self.drift];
+        all.iter().any(|eased| eased.now != eased.to)
+    }
+}
+
+pub(super) fn aim_camera(
+    viewing: Res<Viewing>,
+    (settings, quality): (Res<Settings>, Option<Res<Quality>>),
+    time: Res<Time<Real>>,
+    mut aim: ResMut<Aim>,
+    mut redraws: MessageWriter<bevy::window::RequestRedraw>,
+    mut easings: Local<Easings>,
+) {
+    let moves = std::mem::replace(&mut easings.has_begun, true) && !settings.reduced_motion;
+    let is_fluid =
+        moves && viewing.view == View::Solid && quality.as_deref() != Some(&Quality::Plain);
+    let ease = |eased: &mut Eased, goal, seconds: f32, is_eased| {
+        eased.towards(goal, if is_eased { seconds } else { 0.0 }, time.elapsed())
+    };
+    let Shot {
+        azimuth,
+        elevation,
+        zoom,
+        focus,
+        seconds,
+    } = viewing.shot;
+    let zoom = zoom.clamp(*ZOOMS.start(), *ZOOMS.end());
+    let shot = ease(
+        &mut easings.shot,
+        vec3(azimuth, elevation, zoom.ln()),
+        seconds,
+        moves,
+    );
+    let focus = ease(
+        &mut easings.focus,
+        focus.map_or(Vec3::ZERO, centre),
+        seconds,
+        moves,
+    );
+    let side = Vec3::X * f32::from(viewing.flipped) * 180.0;
+    let side = ease(&mut easings.side, side, FLIP_SECONDS, is_fluid).x;
+    let drift = Vec3::X * f32::from(viewing.drifts && is_fluid);
+    let drift = ease(&mut easings.drift, drift, DRIFT_ONSET, is_fluid).x;
+    let sway = DRIFT_PERIODS.map(|period| (time.elapsed_secs_f64() * TAU / period).sin() as f32);
+    aim.set_if_neq(Aim {
+        angles: shot.xy() + viewing.orbit,
+        side,
+        zoom: (shot.z.exp() * viewing.zoom).clamp(*ZOOMS.start(), *ZOOMS.end()),
+        focus: focus.xz(),
+        drift: (drift, Vec2::from(sway) * DRIFT * drift),
+    });
+    if drift > 0.0 || easings.is_under_way() {
+        redraws.write(bevy::window::RequestRedraw);
+    }
+}

@@ -1,0 +1,113 @@
+//! One figure's way from a pose to a spot. Times are in lengths of a plain move.
+
+use std::f32::consts::PI;
+use std::ops::Range;
+use std::time::Duration;
+
+use bevy::prelude::*;
+use shakmaty::Piece;
+
+use super::spot::Spot;
+use super::{Journey, MoveAnimation};
+use crate::geometry::ramp;
+
+/// The most of a move that one frame covers, so that a slow computer still shows the way taken.
+const LONGEST_STEP: f32 = 0.5;
+
+/// When a figure travels, and when it changes its size.
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct Timing {
+    pub travel: Range<f32>,
+    pub resize: Range<f32>,
+}
+
+impl Timing {
+    pub const MOVE: Self = Self::new(0.0..1.0, 0.0..1.0);
+    /// A piece that is let go near its square.
+    pub const DROP: Self = Self::new(0.0..0.3, 0.0..0.3);
+    /// A captured piece stays until its captor is near.
+    pub const CAPTURE: Self = Self::new(0.55..2.0, 0.9..2.0);
+    /// A pawn reaches the last rank and sinks, and its piece rises there.
+    pub const SINK: Self = Self::new(0.0..1.0, 0.95..1.5);
+    pub const RISE: Self = Self::new(0.0..1.0, 1.1..1.8);
+
+    const fn new(travel: Range<f32>, resize: Range<f32>) -> Self {
+        Self { travel, resize }
+    }
+}
+
+/// A new glide replaces a running one, from the pose that it had reached.
+#[derive(Debug, Clone)]
+pub(super) struct Glide {
+    pub from: Transform,
+    /// The square that it left, unless it came from beside the board.
+    pub left: Option<shakmaty::Square>,
+    pub to: Spot,
+    /// The size that it ends with.
+    pub size: f32,
+    pub timing: Timing,
+    /// How far its way bows out at the middle, to pass another piece.
+    pub swerve: Vec3,
+    began: Duration,
+    time: f32,
+}
+
+impl Glide {
+    pub fn new(from: Transform, left: Spot, to: Spot, timing: Timing, began: Duration) -> Self {
+        Self {
+            from,
+            left: left.square(),
+            to,
+            size: to.size(),
+            timing,
+            swerve: Vec3::ZERO,
+            began,
+            time: 0.0,
+        }
+    }
+
+    /// Goes on to the present, and gives the stretch of time that it passed.
+    pub fn advance(&mut self, now: Duration, move_seconds: f32, may_lag: bool) -> Range<f32> {
+        let (before, seconds) = (self.time, now.saturating_sub(self.began).as_secs_f32());
+        self.time = match move_seconds > 0.0 {
+            true if may_lag => (seconds / move_seconds).min(before + LONGEST_STEP),
+            true => seconds / move_seconds,
+            false => f32::MAX,
+        };
+        before..self.time
+    }
+
+    pub fn has_travelled(&self) -> bool {
+        self.time > self.timing.travel.end
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.time > self.timing.travel.end.max(self.timing.resize.end)
+    }
+
+    /// How far its travel has come, from 0 to 1.
+    pub fn progress(&self) -> f32 {
+        let Range { start, end } = self.timing.travel;
+        f32::inverse_lerp(start, end, self.time).clamp(0.0, 1.0)
+    }
+
+    pub fn pose(&self, piece: Piece, animation: &dyn MoveAnimation) -> Transform {
+        let (from, to) = (self.from.translation, self.to.place());
+        let (journey, progress) = (Journey { piece, from, to }, self.progress());
+        let straight = Transform::from_translation(journey.along(progress));
+        let mut pose = match (self.left, self.to) {
+            _ if progress >= 1.0 => Transform::from_translation(to),
+            _ if progress <= 0.0 || from == to => straight,
+            (Some(_), Spot::On(_)) => animation.pose(&journey, progress),
+            _ => animation.captured_pose(&journey, progress),
+        };
+        if !pose.is_finite() {
+            pose = straight;
+        }
+        pose.translation += self.swerve * (progress * PI).sin().max(0.0);
+        pose.rotation *= self.from.rotation.slerp(Quat::IDENTITY, progress);
+        let Range { start, end } = self.timing.resize;
+        pose.scale *= (self.from.scale).lerp(Vec3::splat(self.size), ramp(start, end, self.time));
+        pose
+    }
+}

@@ -1,0 +1,60 @@
+//! The pieces as entities, and the one mechanism that takes them to the placement shown.
+
+mod animation;
+mod difference;
+mod figures;
+mod glide;
+mod spot;
+
+use bevy::prelude::*;
+
+pub(super) use animation::Animations;
+pub use animation::{AddMoveAnimation, Journey, MoveAnimation};
+pub(super) use figures::Carried;
+pub use figures::{Figure, PieceCaptured, PieceLanded};
+pub(super) use spot::BESIDE;
+
+use super::requests::Following;
+use super::{BoardSet, ShownTable, aim, requests, shown};
+use kibitz_ecs::feed::{KibitzSet, ThemePlugin};
+use kibitz_ecs::settings::Theme;
+
+/// Keeps a [`Figure`] for each piece of the position shown, and moves them. It needs no renderer.
+#[derive(Default)]
+pub struct MotionPlugin;
+
+impl Plugin for MotionPlugin {
+    fn build(&self, app: &mut App) {
+        use BoardSet::*;
+        if !app.is_plugin_added::<ThemePlugin>() {
+            app.add_plugins(ThemePlugin);
+        }
+        let steps = (Choose, Stage, Move, Dress).chain();
+        app.add_plugins(requests::plugin)
+            .add_message::<PieceCaptured>()
+            .add_message::<PieceLanded>()
+            .init_resource::<Animations>()
+            .init_resource::<Carried>()
+            .init_resource::<ShownTable>()
+            .init_resource::<shown::Shown>()
+            .init_resource::<shown::Marked>()
+            .init_resource::<aim::Aim>()
+            .configure_sets(Update, steps.in_set(KibitzSet::Present))
+            .configure_sets(Update, Following.in_set(Choose))
+            .add_systems(
+                Update,
+                (
+                    (shown::choose_what_to_show, aim::aim_camera).in_set(Following),
+                    (
+                        animation::choose_animation.run_if(resource_changed::<Theme>),
+                        figures::start_glides,
+                        figures::carry_figures,
+                        figures::advance_glides,
+                        shown::hold_back_checks,
+                    )
+                        .chain()
+                        .in_set(Move),
+                ),
+            );
+    }
+}

@@ -1,0 +1,41 @@
+//! The `#` of a mate, which floats beside the king's head. On the board the pieces would hide it.
+
+use std::f32::consts::FRAC_PI_2;
+
+use bevy::prelude::*;
+use shakmaty::{Role, Square};
+
+use super::{BoardAnchor, dimensions};
+use crate::centre;
+
+/// From the king's head to the badge, in squares: to the viewer's right, and towards the viewer
+/// until it is clear of every piece.
+const ASIDE: f32 = 0.42;
+const NEARER: f32 = 1.5;
+/// Against the flat board's, which is seen from nearer.
+const SIZE: f32 = 1.25;
+
+/// With the king's square. Its mesh lies flat round the origin, as a mark's does.
+#[derive(Component)]
+pub(super) struct Badge(pub Square);
+
+type Viewers = (With<Camera3d>, Without<Badge>);
+
+pub(super) fn face_the_viewer(
+    mut badges: Query<(&Badge, &mut Transform)>,
+    cameras: Query<&Transform, Viewers>,
+    anchor: Single<&Transform, (With<BoardAnchor>, Without<Badge>)>,
+) {
+    let board_from_world = anchor.compute_affine().inverse();
+    for ((Badge(king), mut place), camera) in badges.iter_mut().zip(&cameras) {
+        let rotation = anchor.rotation.inverse() * camera.rotation;
+        let head = centre(*king).with_y(0.8 * dimensions(Role::King).1);
+        let beside = head + rotation * Vec3::X * ASIDE;
+        let eye = board_from_world.transform_point3(camera.translation);
+        place.set_if_neq(Transform {
+            translation: beside.move_towards(eye, NEARER),
+            rotation: rotation * Quat::from_rotation_x(FRAC_PI_2),
+            scale: Vec3::splat(SIZE),
+        });
+    }
+}

@@ -1,0 +1,103 @@
+//! The names of the files and ranks on the board's border, upright for whoever looks.
+
+use std::f32::consts::PI;
+
+use bevy::prelude::*;
+
+use super::{BoardAnchor, Layer, Wash, painted};
+use crate::lettering::{Lettering, sheet};
+use crate::{Quality, Viewing};
+use kibitz_ecs::settings::{Colour, Theme};
+use kibitz_game::typeset::Typeface;
+
+const NAMES: &str = "abcdefgh12345678";
+/// The side of a name's part of the texture, in texels and in squares.
+const CELL: (u32, f32) = (64, 0.42);
+/// The middle of the border, in squares from the board's centre.
+const BORDER: f32 = 4.28;
+
+#[derive(Resource)]
+pub(super) struct Letters(Handle<Wash>);
+
+#[derive(Component)]
+pub(super) struct Coordinates;
+
+impl FromWorld for Letters {
+    fn from_world(world: &mut World) -> Self {
+        let (size, cell) = (uvec2(NAMES.len() as u32, 1) * CELL.0, CELL.0 as f32);
+        let mut names = sheet(size.x, size.y);
+        let lettering = Lettering::new(Typeface::SerifBold, 0.68 * cell);
+        for (index, name) in NAMES.char_indices() {
+            let middle = vec2(
+                index as f32 + 0.5,
+                if name.is_alphabetic() { 0.44 } else { 0.5 },
+            ) * cell;
+            lettering.centre(
+                &mut names,
+                &name.to_string(),
+                middle.into(),
+                Colour([255; 4]),
+            );
+        }
+        let texture = painted(
+            size,
+            *world.resource::<Quality>() == Quality::Full,
+            |point| {
+                let texel = (point * size.as_vec2()).as_uvec2();
+                let ink = names
+                    .pixel(texel.x, texel.y)
+                    .map_or(0, |pixel| pixel.alpha());
+                Vec3::ONE.extend(f32::from(ink) / 255.0)
+            },
+        );
+        let texture = world.add_asset(texture);
+        Self(world.add_asset(Wash::new(Some(texture), Layer::Marks)))
+    }
+}
+
+pub(super) fn letter_board(
+    mut commands: Commands,
+    anchor: Single<(Entity, Ref<BoardAnchor>)>,
+    old: Query<Entity, With<Coordinates>>,
+    (letters, theme, viewing): (Res<Letters>, Res<Theme>, Res<Viewing>),
+    (mut meshes, mut materials): (ResMut<Assets<Mesh>>, ResMut<Assets<Wash>>),
+    mut flipped: Local<bool>,
+) {
+    if theme.is_changed()
+        && let Some(mut material) = materials.get_mut(&letters.0)
+    {
+        material.tint = theme.board.lettering.bevy().into();
+    }
+    if std::mem::replace(&mut *flipped, viewing.flipped) == viewing.flipped && !anchor.1.is_added()
+    {
+        return;
+    }
+    old.iter().for_each(|old| commands.entity(old).despawn());
+    let names = (0..8).flat_map(|index| {
+        let along = (index as f32 - 3.5) * if *flipped { -1.0 } else { 1.0 };
+        let places = [
+            (0, vec2(along, BORDER)),
+            (8, vec2(-BORDER, -along)),
+            (8, vec2(BORDER, -along)),
+        ];
+        places.map(|(first, at)| name(first + index, at))
+    });
+    let all = names.reduce(|mut all, name| {
+        all.merge(&name).expect("the names are meshes of one kind");
+        all
+    });
+    commands.spawn((
+        (Coordinates, ChildOf(anchor.0)),
+        Mesh3d(all.map(|all| meshes.add(all)).unwrap_or_default()),
+        MeshMaterial3d(letters.0.clone()),
+        Transform::from_rotation(Quat::from_rotation_y(PI * f32::from(*flipped))),
+    ));
+}
+
+fn name(index: usize, at: Vec2) -> Mesh {
+    let corners = [(0.0, 0.0), (1.0, 0.0), (0.0, 1.0), (1.0, 1.0)];
+    let in_texture = corners.map(|(x, y)| [(index as f32 + x) / NAMES.len() as f32, y]);
+    Mesh::from(Plane3d::new(Vec3::Y, Vec2::splat(CELL.1 / 2.0)))
+        .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, in_texture.to_vec())
+        .translated_by(vec3(at.x, 0.003, at.y))
+}

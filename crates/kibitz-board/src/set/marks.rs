@@ -1,0 +1,117 @@
+//! Lays the marks and the arrows on the 3D board.
+
+use std::f32::consts::TAU;
+
+use bevy::asset::RenderAssetUsages;
+use bevy::mesh::PrimitiveTopology;
+use bevy::prelude::*;
+
+use super::badge::Badge;
+use super::{BoardAnchor, Layer, Wash};
+use crate::patches::{self, Outline, Patch};
+use crate::shown::Marked;
+use kibitz_ecs::settings::Theme;
+
+/// How far marks float above the board, in squares, so that they do not flicker into it.
+const FLOAT: f32 = 0.004;
+const SIDES_OF_A_CIRCLE: u32 = 48;
+
+#[derive(Component)]
+pub(super) struct Marks;
+
+/// The materials of what lies under the pieces' shadows, and of what lies over them.
+#[derive(Resource)]
+pub(super) struct MarkInk([Handle<Wash>; 2]);
+
+impl FromWorld for MarkInk {
+    fn from_world(world: &mut World) -> Self {
+        Self([Layer::Marks, Layer::Arrows].map(|layer| world.add_asset(Wash::new(None, layer))))
+    }
+}
+
+pub(super) fn lay_marks(
+    mut commands: Commands,
+    (marked, theme, ink): (Res<Marked>, Res<Theme>, Res<MarkInk>),
+    anchor: Single<(Entity, Ref<BoardAnchor>)>,
+    old: Query<Entity, With<Marks>>,
+    mut meshes: ResMut<Assets<Mesh>>,
+) {
+    if !marked.is_changed() && !theme.is_changed() && !anchor.1.is_added() {
+        return;
+    }
+    old.iter().for_each(|old| commands.entity(old).despawn());
+    let mut laid = |patches: Vec<Patch>, ink: &Handle<Wash>| {
+        let shape = (!patches.is_empty()).then(|| Mesh3d(meshes.add(mesh(&patches))))?;
+        Some((Marks, shape, MeshMaterial3d(ink.clone()), ChildOf(anchor.0)))
+    };
+    let (colours, [under, over]) = (&theme.marks, &ink.0);
+    let layers = [
+        laid(patches::under(&marked, colours), under),
+        laid(patches::arrows(&marked, colours), over),
+    ];
+    commands.spawn_batch(Vec::from_iter(layers.into_iter().flatten()));
+    if let Some(king) = patches::mated(&marked)
+        && let Some(badge) = laid(patches::mate_badge(Vec2::ZERO, colours), over)
+    {
+        commands.spawn((badge, Badge(king)));
+    }
+}
+
+fn mesh(patches: &[Patch]) -> Mesh {
+    let corners = patches.iter().flat_map(|(outline, colour)| {
+        let colour = colour.bevy().to_linear();
+        // Light is mixed here and not sRGB, in which the same opacity makes dark ink look thinner
+        // and pale ink thicker.
+        let alpha = 1.0 - (1.0 - colour.alpha).powf(1.6 - 1.2 * colour.luminance());
+        triangles(outline)
+            .into_iter()
+            .rev()
+            .map(move |(at, cover)| {
+                (
+                    vec3(at.x, FLOAT, at.y),
+                    colour.with_alpha(alpha * cover).to_f32_array(),
+                )
+            })
+    });
+    let (places, colours): (Vec<_>, Vec<_>) = corners.unzip();
+    Mesh::new(
+        PrimitiveTopology::TriangleList,
+        RenderAssetUsages::default(),
+    )
+    .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, vec![Vec3::Y; places.len()])
+    .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, places)
+    .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colours)
+}
+
+/// Corners in clockwise threes, each with how fully the colour covers there.
+fn triangles(outline: &Outline) -> Vec<(Vec2, f32)> {
+    let band = |at: Vec2, inner: f32, outer: f32, outer_cover: f32| {
+        (0..SIDES_OF_A_CIRCLE).flat_map(move |side| {
+            let ways = [side, side + 1]
+                .map(|side| Vec2::from_angle(side as f32 * TAU / SIDES_OF_A_CIRCLE as f32));
+            let [a, b] = ways.map(|way| (at + way * inner, 1.0));
+            let [c, d] = ways.map(|way| (at + way * outer, outer_cover));
+            [a, c, d, a, d, b]
+        })
+    };
+    match *outline {
+        Outline::Tile(Rect { min, max }) => triangles(&Outline::Fan(vec![
+            min,
+            min.with_x(max.x),
+            max,
+            max.with_x(min.x),
+        ])),
+        Outline::Fan(ref corners) => {
+            let fan = corners[1..]
+                .windows(2)
+                .flat_map(|edge| [corners[0], edge[0], edge[1]]);
+            fan.map(|at| (at, 1.0)).collect()
+        }
+        Outline::Ring(at, inner, outer) => band(at, inner, outer, 1.0).collect(),
+        Outline::Glow(at, inner, outer) => {
+            // A piece's foot hides the middle, so the glow begins farther out than on the flat board.
+            let (inner, outer) = (inner * 1.35, outer * 1.15);
+            (band(at, 0.0, inner, 1.0).chain(band(at, inner, outer, 0.0))).collect()
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! A colour that takes no light: shadows, marks, letters and the cloth. These cover most of the
+//! picture, and Bevy's own material makes a software renderer slow even when it is unlit.
+
+use bevy::asset::{load_internal_asset, uuid_handle};
+use bevy::prelude::*;
+use bevy::render::RenderApp;
+use bevy::render::render_resource::AsBindGroup;
+use bevy::shader::{Shader, ShaderRef};
+
+const SHADER: Handle<Shader> = uuid_handle!("6b1d7c52-93e4-4f0a-8a57-2c4e0d9b61f3");
+/// More than the board's depth at any likely scale, since Bevy sorts by depth plus bias.
+const LAYER_DEPTH: f32 = 50.0;
+
+/// Of two washes that overlap, the later layer is on top.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Layer {
+    /// Cannot be seen through.
+    Ground,
+    Marks,
+    Shadows,
+    Arrows,
+}
+
+#[derive(Asset, TypePath, AsBindGroup, Debug, Clone)]
+pub(crate) struct Wash {
+    #[uniform(0)]
+    pub tint: LinearRgba,
+    #[texture(1)]
+    #[sampler(2)]
+    picture: Option<Handle<Image>>,
+    layer: Layer,
+}
+
+impl Wash {
+    pub fn new(picture: Option<Handle<Image>>, layer: Layer) -> Self {
+        let tint = LinearRgba::WHITE;
+        Self {
+            tint,
+            picture,
+            layer,
+        }
+    }
+}
+
+impl Material for Wash {
+    fn fragment_shader() -> ShaderRef {
+        SHADER.into()
+    }
+
+    fn alpha_mode(&self) -> AlphaMode {
+        match self.layer {
+            Layer::Ground => AlphaMode::Opaque,
+            _ => AlphaMode::Blend,
+        }
+    }
+
+    /// Below zero, so that an app's own see-through things come after.
+    fn depth_bias(&self) -> f32 {
+        LAYER_DEPTH * (f32::from(self.layer as u8) - 4.0)
+    }
+
+    fn enable_prepass() -> bool {
+        false
+    }
+
+    fn enable_shadows() -> bool {
+        false
+    }
+}
+
+pub(super) fn plugin(app: &mut App) {
+    if app.get_sub_app(RenderApp).is_none() {
+        app.init_resource::<Assets<Wash>>();
+        return;
+    }
+    load_internal_asset!(app, SHADER, "wash.wgsl", Shader::from_wgsl);
+    app.add_plugins(MaterialPlugin::<Wash>::default());
+}

@@ -1,0 +1,242 @@
+//! Works out which placement and which marks the board shows.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+use shakmaty::{Board, Chess, Piece, Position, Square};
+
+use super::{Arrow, Diagram, DrawOnBoard, Figure, Mark, Viewing};
+use kibitz_ecs::table::{GameState, PiecesSeen, Place, ReplayCursor, SelectedTable, Table};
+use kibitz_game::{Standing, Status};
+
+/// The table that the board shows. With `None` it is the one selected in the window, or else the
+/// one with the lowest number.
+#[derive(Resource, Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct ShownTable(pub Option<Entity>);
+
+/// What a person is trying on the board. It is no part of the game, and stands until the next.
+#[derive(Message, Debug, Clone, Default, PartialEq)]
+pub struct Sketch {
+    /// The square of the piece that is about to be moved.
+    pub picked: Option<Square>,
+    /// Whether moves are being entered, for which the game's own position has to show.
+    pub is_correcting: bool,
+}
+
+/// What others have asked to be drawn on the position.
+#[derive(Resource, Default)]
+pub(super) struct Additions {
+    pub sketch: Sketch,
+    pub layers: BTreeMap<&'static str, DrawOnBoard>,
+}
+
+/// What the board is to show once its pieces have settled.
+#[derive(Resource, Debug, PartialEq)]
+pub(super) struct Shown {
+    pub diagram: Diagram,
+    /// The pieces that have been captured, in the order of their capture.
+    pub captured: Vec<Piece>,
+}
+
+/// What the board shows meanwhile: a check or a mate is not marked before its piece has landed.
+#[derive(Resource, Debug, Default, PartialEq, Deref)]
+pub(super) struct Marked(Diagram);
+
+pub(super) fn hold_back_checks(
+    shown: Res<Shown>,
+    figures: Query<&Figure>,
+    mut marked: ResMut<Marked>,
+    mut was_early: Local<bool>,
+) {
+    let is_early = figures.iter().any(Figure::is_yet_to_land);
+    if std::mem::replace(&mut *was_early, is_early) != is_early || shown.is_changed() {
+        let mut diagram = shown.diagram.clone();
+        (diagram.marks).retain(|(_, mark)| !(is_early && matches!(mark, Mark::Check | Mark::Mate)));
+        marked.set_if_neq(Marked(diagram));
+    }
+}
+
+impl Default for Shown {
+    fn default() -> Self {
+        Self {
+            diagram: Diagram {
+                board: Board::empty(),
+                ..default()
+            },
+            captured: Vec::new(),
+        }
+    }
+}
+
+pub(super) fn choose_what_to_show(
+    tables: Query<(Entity, &Table, Ref<GameState>, Ref<ReplayCursor>)>,
+    pieces: Query<Ref<PiecesSeen>>,
+    (wanted, selected): (Res<ShownTable>, Option<Res<SelectedTable>>),
+    (additions, viewing): (Res<Additions>, Res<Viewing>),
+    mut shown: ResMut<Shown>,
+    mut last: Local<Option<Entity>>,
+) {
+    let chosen = [wanted.0, selected.and_then(|selected| selected.0)];
+    let chosen = (chosen.into_iter()).find_map(|table| tables.get(table?).ok());
+    // Board 0 is no real board.
+    let first = || (tables.iter()).min_by_key(|(_, table, ..)| table.board.wrapping_sub(1));
+    let Some((table, _, state, cursor)) = chosen.or_else(first) else {
+        return;
+    };
+    let is_another = last.replace(table) != Some(table);
+    let is_asked = additions.is_changed() || viewing.flipped != shown.diagram.flipped;
+    let pieces = pieces.get(table).ok().filter(|_| state.is_out_of_step());
+    let have_moved = pieces.as_ref().is_some_and(Ref::is_changed);
+    if is_another || is_asked || have_moved || state.is_changed() || cursor.is_changed() {
+        let standing = pieces.as_ref().and_then(|pieces| pieces.0.as_ref());
+        let mut new = show(&state, standing, &cursor, &additions);
+        new.diagram.flipped = viewing.flipped;
+        shown.set_if_neq(new);
+    }
+}
+
+/// `standing` is what stands on the board, if that is out of step with the game.
+fn show(
+    state: &GameState,
+    standing: Option<&Standing>,
+    cursor: &ReplayCursor,
+    additions: &Additions,
+) -> Shown {
+    let place = cursor.place(state);
+    let mut diagram = Diagram::of(place.position(), place.last_move());
+    if let Status::Lost { squares } = &state.status
+        && place.live
+    {
+        diagram.mark_disagreement(squares);
+    }
+    let is_entering = additions.sketch.is_correcting || additions.sketch.picked.is_some();
+    if let Some(standing) = standing.filter(|_| place.live && !is_entering) {
+        diagram.follow(standing);
+    }
+    let Diagram { marks, arrows, .. } = &mut diagram;
+    if let Some(picked) = additions.sketch.picked {
+        marks.push((picked, Mark::Picked));
+        marks.extend(targets(place.position(), picked).map(|to| (to, Mark::Target)));
+    }
+    for layer in additions.layers.values() {
+        marks.extend(&layer.marks);
+        arrows.extend(&layer.arrows);
+    }
+    arrows.extend(place.shapes().into_iter().map(|shape| Arrow {
+        from: shape.from,
+        to: shape.to,
+        pen: shape.colour.into(),
+    }));
+    Shown {
+        diagram,
+        captured: captured(&place),
+    }
+}
+
+fn targets(position: &Chess, from: Square) -> impl Iterator<Item = Square> {
+    let moves = position.legal_moves().into_iter();
+    let own = moves.filter(|legal| legal.from() == Some(from));
+    let squares = own.filter_map(|legal| legal.to_uci(position.castles().mode()).to());
+    shakmaty::Bitboard::from_iter(squares).into_iter()
+}
+
+fn captured(place: &Place) -> Vec<Piece> {
+    let mut position = place.game.start.position().clone();
+    let mut captured = Vec::new();
+    for uci in place.line() {
+        let Ok(legal) = uci.to_move(&position) else {
+            break;
+        };
+        position.play_unchecked(legal);
+        captured.extend(legal.capture().map(|role| role.of(position.turn())));
+    }
+    captured
+}
+
+#[cfg(test)]
+mod tests {
+    use shakmaty::Color::{Black, White};
+    use shakmaty::Square::*;
+
+    use super::*;
+
+    fn after(moves: &str) -> GameState {
+        let mut state = GameState::default();
+        (moves.split(' ')).for_each(|uci| state.game.play(uci.parse().unwrap()).unwrap());
+        state
+    }
+
+    #[test]
+    fn only_the_live_board_marks_the_squares_that_disagree() {
+        let mut state = after("e2e4");
+        state.status = Status::Lost { squares: vec![H6] };
+        let marks = |cursor| show(&state, None, &cursor, &default()).diagram.marks;
+        assert_eq!(
+            marks(ReplayCursor::default()),
+            [
+                (E2, Mark::LastMove),
+                (E4, Mark::LastMove),
+                (H6, Mark::Disagrees)
+            ]
+        );
+        assert_eq!(marks(ReplayCursor::at(1, 0)), []);
+    }
+
+    #[test]
+    fn the_live_board_follows_the_pieces_only_while_the_game_is_out_of_step() {
+        let mut state = after("e2e4");
+        let own = state.game.position().board().clone();
+        let mut astray = own.clone();
+        astray.discard_piece_at(F8);
+        astray.set_piece_at(H6, Black.bishop());
+        let mut world = World::new();
+        world.init_resource::<ShownTable>();
+        world.init_resource::<Additions>();
+        world.init_resource::<Viewing>();
+        world.init_resource::<Shown>();
+        let seen = |board| PiecesSeen(Some(Standing::of(board)));
+        let table = (Table { board: 1 }, state.clone(), seen(&astray));
+        let table = world.spawn(table).id();
+        let system = world.register_system(choose_what_to_show);
+        let shown = |world: &mut World| {
+            world.run_system(system).unwrap();
+            world.resource::<Shown>().diagram.clone()
+        };
+        assert_eq!(shown(&mut world).board, own);
+
+        state.status = Status::Lost { squares: vec![] };
+        world.entity_mut(table).insert((state, seen(&own)));
+        assert_eq!(shown(&mut world).board, own);
+        world.entity_mut(table).insert(seen(&astray));
+        let diagram = shown(&mut world);
+        assert_eq!(diagram.board, astray);
+        let marks = [H6, F8].map(|square| (square, Mark::Disagrees));
+        assert_eq!(diagram.marks[2..], marks);
+
+        world.resource_mut::<Additions>().sketch.is_correcting = true;
+        assert_eq!(shown(&mut world).board, own);
+        world.insert_resource(Additions::default());
+        world.entity_mut(table).insert(ReplayCursor::at(1, 0));
+        assert_eq!(shown(&mut world).board, Board::new());
+    }
+
+    #[test]
+    fn check_and_mate_are_told_apart() {
+        for (moves, mark) in [
+            ("e2e4 f7f6 d1h5", (E8, Mark::Check)),
+            ("f2f3 e7e5 g2g4 d8h4", (E1, Mark::Mate)),
+        ] {
+            let shown = show(&after(moves), None, &default(), &default());
+            assert_eq!(shown.diagram.marks[2..], [mark]);
+        }
+    }
+
+    #[test]
+    fn captured_pieces_are_listed_in_order_and_a_promoted_pawn_is_not_among_them() {
+        let state = after("e2e4 a7a6 e4e5 d7d5 e5d6 a6a5 d6c7 a5a4 c7b8q a8b8");
+        assert_eq!(
+            show(&state, None, &default(), &default()).captured,
+            [Black.pawn(), Black.pawn(), Black.knight(), White.queen()]
+        );
+    }
+}

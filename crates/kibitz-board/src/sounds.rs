@@ -1,0 +1,131 @@
+//! The sounds of the pieces, each a sum of dying tones.
+
+use std::f32::consts::TAU;
+
+use bevy::audio::{AudioPlugin, AudioSource};
+use bevy::prelude::*;
+
+use super::shown::Shown;
+use super::{BoardSet, Mark, PieceCaptured, PieceLanded};
+use kibitz_ecs::settings::Settings;
+
+const SAMPLES_A_SECOND: u32 = 44_100;
+
+/// A tone's delay in seconds, pitch in hertz, loudness, and the seconds in which it falls to a third.
+type Tone = (f32, f32, f32, f32);
+
+/// A felted foot on a wooden board: a low thud under a few short, unrelated overtones.
+#[rustfmt::skip]
+const LANDING: &[Tone] = &[
+    (0.0, 168.0, 0.3, 0.026), (0.0, 395.0, 0.24, 0.017), (0.0, 742.0, 0.15, 0.011),
+    (0.0, 1310.0, 0.09, 0.006), (0.0, 2470.0, 0.05, 0.003),
+];
+/// Wood on wood: higher, and with a rebound.
+#[rustfmt::skip]
+const CAPTURE: &[Tone] = &[
+    (0.0, 930.0, 0.24, 0.011), (0.0, 1720.0, 0.2, 0.008), (0.0, 3150.0, 0.12, 0.004),
+    (0.028, 1040.0, 0.1, 0.008), (0.028, 2210.0, 0.07, 0.005),
+];
+const CHECK: &[Tone] = &[(0.03, 880.0, 0.13, 0.13), (0.03, 1320.0, 0.06, 0.09)];
+const MATE: &[Tone] = &[
+    (0.03, 659.0, 0.13, 0.2),
+    (0.2, 523.0, 0.13, 0.22),
+    (0.38, 392.0, 0.16, 0.36),
+];
+
+/// Plays a sound for each move, capture, check and mate, if the [`Settings`] ask for sounds.
+/// Otherwise no sound device is opened.
+#[derive(Default)]
+pub struct SoundPlugin;
+
+#[derive(Resource)]
+struct Sounds([Handle<AudioSource>; 4]);
+
+impl Plugin for SoundPlugin {
+    fn build(&self, app: &mut App) {
+        if !app.world_mut().get_resource_or_init::<Settings>().sounds {
+            return;
+        }
+        if !app.is_plugin_added::<AudioPlugin>() {
+            app.add_plugins(AudioPlugin::default());
+        }
+        let mut sources = app.world_mut().resource_mut::<Assets<AudioSource>>();
+        let sounds = [LANDING, CAPTURE, CHECK, MATE].map(|tones| {
+            let bytes = wave_file(tones).into();
+            sources.add(AudioSource { bytes })
+        });
+        app.insert_resource(Sounds(sounds))
+            .add_systems(Update, play_sounds.in_set(BoardSet::Dress));
+    }
+}
+
+fn play_sounds(
+    mut commands: Commands,
+    mut landings: MessageReader<PieceLanded>,
+    mut captures: MessageReader<PieceCaptured>,
+    (sounds, shown): (Res<Sounds>, Res<Shown>),
+    mut playing: Local<[Option<Entity>; 4]>,
+) {
+    let has_landed = landings.read().count() > 0;
+    let ends_in = |mark| has_landed && shown.diagram.marks.iter().any(|other| other.1 == mark);
+    let due = [
+        has_landed,
+        captures.read().count() > 0,
+        ends_in(Mark::Check),
+        ends_in(Mark::Mate),
+    ];
+    for kind in (0..due.len()).filter(|kind| due[*kind]) {
+        let player = commands.spawn(AudioPlayer(sounds.0[kind].clone())).id();
+        // Without a sound device no player ever finishes, so each makes way for the next.
+        if let Some(last) = playing[kind].replace(player) {
+            commands.entity(last).despawn();
+        }
+    }
+}
+
+/// 16-bit mono.
+fn wave_file(tones: &[Tone]) -> Vec<u8> {
+    /// After so many of its falls a tone cannot be heard.
+    const FALLS: f32 = 7.0;
+    let seconds = (tones.iter().map(|tone| tone.0 + FALLS * tone.3)).fold(0.0, f32::max);
+    let count = (seconds * SAMPLES_A_SECOND as f32) as u32;
+    let samples = (0..count).flat_map(|index| {
+        let levels = tones.iter().map(|(delay, pitch, loudness, fall)| {
+            let time = (index as f32 / SAMPLES_A_SECOND as f32 - delay).max(0.0);
+            loudness * (time * pitch * TAU).sin() * (-time / fall).exp()
+        });
+        ((levels.sum::<f32>() * f32::from(i16::MAX)) as i16).to_le_bytes()
+    });
+    let format = [
+        16,
+        0x0001_0001,
+        SAMPLES_A_SECOND,
+        2 * SAMPLES_A_SECOND,
+        0x0010_0002,
+    ];
+    let mut file = [b"RIFF", &(36 + 2 * count).to_le_bytes(), b"WAVE", b"fmt "]
+        .map(|word| *word)
+        .concat();
+    file.extend(format.into_iter().flat_map(u32::to_le_bytes));
+    file.extend([*b"data", (2 * count).to_le_bytes()].concat());
+    file.extend(samples);
+    file
+}
+
+#[cfg(test)]
+mod tests {
+    use bevy::audio::Decodable;
+
+    use super::*;
+
+    #[test]
+    fn each_sound_decodes_is_audible_does_not_clip_and_ends_in_silence() {
+        for tones in [LANDING, CAPTURE, CHECK, MATE] {
+            let bytes = wave_file(tones).into();
+            let levels: Vec<f32> = AudioSource { bytes }.decoder().map(f32::abs).collect();
+            let peak = levels.iter().copied().fold(0.0, f32::max);
+            assert!((0.1..0.95).contains(&peak), "{peak}");
+            assert!(levels[levels.len() - 1] < 0.001);
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! A camera that sees several boards, and the sources that each show one of them.
+
+use std::sync::{Arc, Mutex};
+
+use bevy::prelude::*;
+
+use super::waits::Wait;
+use super::{Guard, lock};
+use kibitz_capture::Frame;
+use kibitz_tracker::vision::{Corners, Expected, Finder, Overview};
+
+/// On a camera's [`Source`](super::Source): the sources that each show one of its boards. They
+/// play, pause and end with it.
+#[derive(Component, Debug, Clone)]
+#[require(Places)]
+pub struct Parts {
+    pub sources: Vec<Entity>,
+    /// What is known of each board beforehand.
+    pub expected: Vec<Expected>,
+}
+
+/// Where each of the [`Parts`] has its board in the camera's picture, once it has been found.
+#[derive(Component, Debug, Clone, Default, PartialEq)]
+pub struct Places(pub Vec<Option<Corners>>);
+
+/// The capture thread's latest word on the [`Places`].
+#[derive(Component, Clone, Default)]
+pub(super) struct FoundPlaces(Arc<Mutex<Places>>);
+
+/// Cuts a camera's frames up, on its thread.
+pub(super) struct Divider {
+    overview: Overview,
+    found: FoundPlaces,
+    guard: Guard,
+    pub wait: Arc<Wait>,
+}
+
+impl Divider {
+    pub fn new(expected: &[Expected], finder: Finder, found: FoundPlaces) -> Self {
+        Self {
+            overview: Overview::new(expected, finder),
+            found,
+            guard: Guard::new("the search for the boards"),
+            wait: default(),
+        }
+    }
+
+    /// A frame for each part whose board has been found. A panic costs them this one.
+    pub fn divide(&mut self, frame: &Frame) -> Vec<Option<Frame>> {
+        self.wait.begin();
+        let pictures = self.guard.look(frame, |frame| {
+            let pictures = self.overview.see(frame);
+            lock(&self.found.0).0 = self.overview.corners();
+            pictures
+        });
+        self.wait.end();
+        let framed = |picture| Frame {
+            picture: Arc::new(picture),
+            ..frame.clone()
+        };
+        (pictures
+            .into_iter()
+            .flatten()
+            .map(|picture| picture.map(framed)))
+        .collect()
+    }
+}
+
+pub(super) fn show_places(mut cameras: Query<(&FoundPlaces, &mut Places)>) {
+    for (found, mut places) in &mut cameras {
+        places.set_if_neq(lock(&found.0).clone());
+    }
+}

@@ -1,0 +1,173 @@
+//! A capture thread: reads, paces, delivers and reconnects.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use super::parts::Divider;
+use super::queue::{Arrival, Outlet};
+use super::run::Run;
+use super::supply::{Manner, Material};
+use super::{FeedState, lock};
+use kibitz_capture::{Address, Capture, CaptureError, Frame};
+
+/// The pause before a source is tried again doubles from the first to the longest, which is short
+/// enough that a returning camera misses no move.
+const FIRST_PAUSE: Duration = Duration::from_millis(100);
+const LONGEST_PAUSE: Duration = Duration::from_secs(1);
+
+pub(super) struct Pump {
+    pub run: Arc<Run>,
+    pub outlets: Vec<Outlet>,
+    /// What cuts the frames up for the run's parts, and the outlets of each.
+    pub parts: Option<(Divider, Vec<Vec<Outlet>>)>,
+    pub manner: Manner,
+    /// While this is set, a stream that is away is given up.
+    pub gives_up: Arc<AtomicBool>,
+    /// What the source is known by, which its queues share.
+    pub key: Arc<Mutex<String>>,
+    /// A stamp and its moment, from which the moments of later stamps follow.
+    pub anchor: Option<(f64, Instant)>,
+}
+
+impl Pump {
+    /// Plays the material to its end, or until the run is ended.
+    pub fn play(mut self, material: Material) {
+        let played = catch_unwind(AssertUnwindSafe(|| self.play_to_end(material)));
+        let state = match played {
+            Ok(Ok(())) => FeedState::Ended,
+            Ok(Err(error)) => FeedState::Failed(error.to_string()),
+            Err(_) => FeedState::Failed("reading the source failed; open it again".to_owned()),
+        };
+        self.run.enter(state);
+    }
+
+    fn play_to_end(&mut self, material: Material) -> Result<(), CaptureError> {
+        match material {
+            Material::Unopened(address) => self.play_capture(self.open(&address)?),
+            Material::Opened(capture) => self.play_capture(*capture),
+            Material::Made(make) => {
+                let mut frames = make();
+                let length = frames.size_hint().1;
+                let mut read = 0;
+                while !self.run.is_over()
+                    && let Some(frame) = frames.next()
+                {
+                    read += 1;
+                    self.deliver(frame, None, length.map(|all| read as f32 / all as f32));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn open(&self, address: &Address) -> Result<Capture, CaptureError> {
+        let open = || Capture::open_with(address, self.manner.camera);
+        match open() {
+            Err(error) if self.manner.is_patient && address.seems_live() && error.may_pass() => {
+                tracing::warn!("{error} (it is tried again until it is there)");
+                self.run.enter(FeedState::Reconnecting);
+                let capture = self.retry(address, || open().ok()).ok_or(error)?;
+                tracing::info!("{address}: the pictures have come");
+                if let Some(key) = &capture.key {
+                    lock(&self.key).clone_from(key);
+                    self.run.report(|news| news.late_camera = Some(key.clone()));
+                }
+                Ok(capture)
+            }
+            opened => opened,
+        }
+    }
+
+    fn play_capture(&mut self, mut capture: Capture) {
+        while !self.run.is_over()
+            && let Some(frame) = capture.next().or_else(|| self.await_return(&mut capture))
+        {
+            self.deliver(frame, capture.live_slack(), capture.progress());
+        }
+    }
+
+    /// Hands a frame on. A recording never loses one. A live source loses its oldest once it is
+    /// late by more than its slack, so a stream that runs ahead of real time loses none.
+    fn deliver(&mut self, frame: Frame, live_slack: Option<Duration>, progress: Option<f32>) {
+        let (stamp, moment) = *self.anchor.get_or_insert((frame.at, Instant::now()));
+        let offset = Duration::try_from_secs_f64(frame.at - stamp).unwrap_or_default();
+        let due = moment.checked_add(offset).unwrap_or(moment);
+        let is_live = live_slack.is_some();
+        if !is_live && !self.manner.flat_out {
+            self.run.sleep_until(due);
+        }
+        let arrival = Arrival {
+            frame,
+            moment: Instant::now(),
+            is_live,
+            is_read_ahead: !is_live && self.manner.flat_out,
+        };
+        let hand_on = |run: &Run, outlets: &[Outlet], frame: Option<Frame>| {
+            for (outlet, frame) in outlets.iter().zip(frame.iter().cycle()) {
+                let arrival = Arrival {
+                    frame: frame.clone(),
+                    ..arrival.clone()
+                };
+                outlet.send(arrival, live_slack.map(|slack| due + slack));
+            }
+            run.report(|news| {
+                news.feed.state = FeedState::Running;
+                news.feed.progress = progress;
+                news.frame = frame;
+            });
+        };
+        if let Some((divider, outlets)) = &mut self.parts {
+            let frames = divider.divide(&arrival.frame);
+            for ((run, outlets), frame) in self.run.parts.iter().zip(outlets).zip(frames) {
+                // A part that has been given another source takes no more.
+                if !run.is_over() {
+                    hand_on(run, outlets, frame);
+                }
+            }
+        }
+        hand_on(&self.run, &self.outlets, Some(arrival.frame.clone()));
+    }
+
+    /// The first frame of a live source that has come back.
+    fn await_return(&mut self, capture: &mut Capture) -> Option<Frame> {
+        capture.live_slack().filter(|_| !self.run.is_over())?;
+        self.run.enter(FeedState::Reconnecting);
+        let address = capture.address.clone();
+        tracing::info!("{address}: the pictures have stopped; waiting for them to return");
+        let gone = Instant::now();
+        let Some(frame) = self.retry(&address, || capture.reconnect()) else {
+            if !self.run.is_over() {
+                let seconds = gone.elapsed().as_secs();
+                tracing::warn!(
+                    "{address}: gave up after {seconds} s without a picture; start Kibitz again \
+                     when the stream is back, or use --wait"
+                );
+            }
+            return None;
+        };
+        tracing::info!("{address}: the pictures are back");
+        self.anchor = None;
+        Some(frame)
+    }
+
+    /// Tries until it works, the run is over, or a stream has been waited for long enough.
+    fn retry<T>(&self, address: &Address, mut attempt: impl FnMut() -> Option<T>) -> Option<T> {
+        let gone = Instant::now();
+        let wait = self.manner.stream_wait.filter(|_| address.is_stream());
+        let mut pause = FIRST_PAUSE;
+        while wait.is_none_or(|wait| gone.elapsed() < wait) {
+            self.run.sleep_until(Instant::now() + pause);
+            pause = LONGEST_PAUSE.min(pause * 2);
+            let is_given_up = address.is_stream() && self.gives_up.load(Ordering::Relaxed);
+            if is_given_up || self.run.is_over() {
+                break;
+            }
+            if let Some(done) = attempt() {
+                return Some(done);
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,150 @@
+//! Starting and ending sources, and turning their threads' news into components.
+
+use std::sync::{Arc, Mutex};
+use std::thread;
+
+use bevy::prelude::*;
+
+use super::parts::{Divider, FoundPlaces, Parts, show_places};
+use super::pump::Pump;
+use super::queue::queue;
+use super::run::Run;
+use super::{
+    CameraFeed, CameraFrame, CloseSource, FeedState, KibitzSet, LateCamera, OpenSource, Source,
+    Subscription, Supply, Waits, Waker, lock,
+};
+use crate::settings::Settings;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_message::<OpenSource>()
+        .add_message::<CloseSource>()
+        .add_systems(
+            Update,
+            (
+                open_sources,
+                start_sources,
+                close_sources,
+                show_news,
+                show_places,
+            )
+                .chain()
+                .in_set(KibitzSet::Input),
+        );
+}
+
+/// What a source is playing. Dropping it ends that.
+#[derive(Component)]
+struct Playing(Arc<Run>);
+
+impl Drop for Playing {
+    fn drop(&mut self) {
+        self.0.end();
+    }
+}
+
+fn open_sources(
+    mut requests: MessageReader<OpenSource>,
+    sources: Query<(), With<Source>>,
+    settings: Option<Res<Settings>>,
+    mut commands: Commands,
+) {
+    for OpenSource { source, origin } in requests.read() {
+        if sources.contains(*source) {
+            let mut supply = Supply::from(origin);
+            supply.manner.camera = settings.as_ref().map(|s| s.camera).unwrap_or_default();
+            commands.entity(*source).insert(supply);
+        }
+    }
+}
+
+pub fn start_sources(
+    supplies: Query<(Entity, &Supply, Option<&Parts>)>,
+    subscriptions: Query<&Subscription>,
+    (waker, settings): (Res<Waker>, Option<Res<Settings>>),
+    mut commands: Commands,
+) {
+    for (source, supply, parts) in &supplies {
+        let Some(material) = lock(&supply.material).take() else {
+            continue;
+        };
+        let key = material.key().unwrap_or_else(|| supply.label.clone());
+        let (key, mut waits) = (Arc::new(Mutex::new(key)), Waits::default());
+        // `suffix` tells a part from its camera.
+        let mut begin = |source: Entity, suffix: &str, parts: Vec<Arc<Run>>| {
+            let subscribers: Vec<_> = subscriptions
+                .iter()
+                .filter(|subscription| subscription.source == source)
+                .map(|subscription| subscription.subscriber.clone())
+                .collect();
+            let feed = CameraFeed {
+                label: format!("{}{suffix}", supply.label),
+                is_demo: supply.is_demo,
+                is_stream: material.is_stream(),
+                ..default()
+            };
+            let mut run = Run::new(feed, subscribers.clone(), waker.clone());
+            run.parts = parts;
+            let run = Arc::new(run);
+            let mut outlets = Vec::new();
+            for subscriber in subscribers {
+                let (outlet, mut frames) = queue(Arc::downgrade(&run), supply.is_demo);
+                frames.names = (key.clone(), suffix.to_owned());
+                waits.add(&frames.wait);
+                subscriber.begin(frames);
+                outlets.push(outlet);
+            }
+            let playing = (Playing(run.clone()), CameraFrame(None));
+            commands.entity(source).insert(playing);
+            (run, outlets)
+        };
+        let (part_runs, part_outlets) = (1..)
+            .zip(parts.iter().flat_map(|parts| &parts.sources))
+            .map(|(number, part)| begin(*part, &format!(", part {number}"), Vec::new()))
+            .unzip();
+        let (run, outlets) = begin(source, "", part_runs);
+        let divider = parts.map(|parts| {
+            let finder = settings.as_ref().map(|s| s.finder).unwrap_or_default();
+            let found = FoundPlaces::default();
+            commands.entity(source).insert(found.clone());
+            Divider::new(&parts.expected, finder, found)
+        });
+        divider.iter().for_each(|divider| waits.add(&divider.wait));
+        let pump = Pump {
+            run: run.clone(),
+            outlets,
+            parts: divider.zip(Some(part_outlets)),
+            manner: supply.manner,
+            gives_up: supply.gives_up.clone(),
+            key,
+            anchor: None,
+        };
+        let thread = thread::Builder::new().name("capture".to_owned());
+        if let Err(error) = thread.spawn(|| pump.play(material)) {
+            let message = format!("the source cannot be started ({error}); close other programs");
+            run.enter(FeedState::Failed(message));
+        }
+        commands.entity(source).insert(waits).remove::<Supply>();
+    }
+}
+
+fn close_sources(mut requests: MessageReader<CloseSource>, playing: Query<&Playing>) {
+    for Playing(run) in playing.iter_many(requests.read().map(|request| request.source)) {
+        run.end();
+    }
+}
+
+fn show_news(
+    mut sources: Query<(Entity, &Playing, &mut CameraFeed, &mut CameraFrame)>,
+    mut commands: Commands,
+) {
+    for (source, Playing(run), mut feed, mut frame) in &mut sources {
+        let news = run.take_news();
+        feed.set_if_neq(news.feed);
+        if news.frame.is_some() {
+            frame.0 = news.frame;
+        }
+        if let Some(key) = news.late_camera {
+            commands.entity(source).try_insert(LateCamera(key));
+        }
+    }
+}

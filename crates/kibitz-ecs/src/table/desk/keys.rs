@@ -1,0 +1,203 @@
+//! What a desk does with keys and with the clock.
+
+use std::collections::VecDeque;
+use std::time::Instant;
+
+use shakmaty::Color;
+
+use super::Desk;
+use crate::settings::{KeyAction, Presses};
+use crate::table::errands::Errand;
+use crate::table::ledger::has_play;
+use crate::table::promoted_piece;
+use crate::table::scribe::Report;
+use kibitz_game::{Ending, sheet};
+use kibitz_tracker::tracking::{ClockInput, Correction};
+
+/// Seconds within which a key that comes again is being held: a terminal repeats it this late.
+const HELD: f64 = 0.75;
+/// Seconds after a recording's end in which its presses still count, as the last move's may.
+pub(super) const AFTER_THE_END: f64 = 10.0;
+
+/// How many of the keys that matched no move are listed with their times.
+const MAX_LISTED_KEYS: usize = 5;
+
+pub(super) struct KeyState {
+    /// The presses of a recording that its frames have not reached.
+    script: VecDeque<(f64, KeyAction)>,
+    /// The last key of the script and the last live one, each by its own time.
+    last: [Option<(KeyAction, f64)>; 2],
+    /// What live keys are timed from, since a source's stamps may stand still or race.
+    epoch: Instant,
+    /// The plies before the current game's flag fell, once that has been said.
+    flag_after: Option<usize>,
+}
+
+impl KeyState {
+    pub fn new(Presses(script): Presses) -> Self {
+        Self {
+            script: script.into(),
+            last: [None; 2],
+            epoch: Instant::now(),
+            flag_after: None,
+        }
+    }
+
+    /// Whether a key only repeats the last. The tracker tells that of presses itself.
+    fn is_held(&mut self, action: KeyAction, seconds: f64, is_live: bool) -> bool {
+        let last = self.last[usize::from(is_live)].replace((action, seconds));
+        action != KeyAction::Press
+            && last.is_some_and(|(other, then)| other == action && seconds - then <= HELD)
+    }
+}
+
+impl Desk {
+    /// Obeys a recording's keys up to a stamp.
+    pub(super) fn play_script(&mut self, until: f64, report: &mut Report) {
+        while let Some((at, action)) = self.keys.script.pop_front_if(|key| key.0 <= until) {
+            if !self.keys.is_held(action, at, false) {
+                self.obey(action, at, Instant::now(), report);
+            }
+        }
+    }
+
+    pub(super) fn take_key(&mut self, action: KeyAction, moment: Instant, report: &mut Report) {
+        let seconds = moment.saturating_duration_since(self.keys.epoch);
+        if !self.keys.is_held(action, seconds.as_secs_f64(), true) {
+            self.obey(action, self.time().stamp(moment), moment, report);
+        }
+    }
+
+    fn obey(&mut self, action: KeyAction, at: f64, since: Instant, report: &mut Report) {
+        let games = self.ledger.count();
+        if matches!(action, KeyAction::Stop | KeyAction::Restart) && games > 0 {
+            self.correct(games, &Correction::NewGame, since, report);
+        }
+        let input = match action {
+            KeyAction::Press => Some(ClockInput::Press),
+            KeyAction::Start | KeyAction::Restart => Some(ClockInput::Start),
+            KeyAction::Pause => {
+                let reading = self.clock.as_ref().and_then(|clock| clock.reading(at));
+                (reading.filter(|_| self.clock.as_ref().is_some_and(|c| !c.is_stopped()))).map(
+                    |reading| match reading.is_paused {
+                        true => ClockInput::Resume,
+                        false => ClockInput::Pause,
+                    },
+                )
+            }
+            KeyAction::SetUp | KeyAction::Print | KeyAction::Lichess => {
+                return self.send_errand(action, report);
+            }
+            _ if action.is_result() => {
+                return match self.ending_by_key(action, at) {
+                    Ok(ending) => self.correct(games, &Correction::End(ending), since, report),
+                    Err(refusal) => refuse(refusal, report),
+                };
+            }
+            _ => promoted_piece(action).map(ClockInput::Promote),
+        };
+        if let Some(input) = input {
+            self.operate_clock(at, &input, since, report);
+        }
+    }
+
+    /// The ending that a result's key gives the game on the board, or why it gives none.
+    fn ending_by_key(&self, action: KeyAction, at: f64) -> Result<Ending, &'static str> {
+        let tracker = self.ledger.newest_tracker();
+        let game = tracker.and_then(|tracker| tracker.games().last());
+        // The pieces may have been set up again, and then the key is late for the game before.
+        let game = game.filter(|game| !game.plies.is_empty()).ok_or(
+            "the game on the board has no move yet; give an earlier game its result in the library",
+        )?;
+        match action {
+            _ if game.ending.is_some() => Err("the game already has a result; clear that first"),
+            KeyAction::WhiteResigns => Ok(Ending::resignation(Color::White)),
+            KeyAction::BlackResigns => Ok(Ending::resignation(Color::Black)),
+            KeyAction::ClaimFlag => (self.clock.as_ref())
+                .and_then(|clock| clock.claim(game, at))
+                .ok_or("no flag has fallen; correct the time first if the clock is wrong"),
+            _ => Ok(Ending::AGREED_DRAW),
+        }
+    }
+
+    /// Logs a flag that has just fallen, and the keys that have turned out to match no move.
+    pub(super) fn log_clock_news(&mut self, is_finished: bool) {
+        let board = self.ledger.shelf.board;
+        let place = (board > 0).then(|| format!("board {board}: "));
+        let place = place.unwrap_or_default();
+        let Some(tracker) = self.ledger.newest().and_then(|n| self.ledger.tracker(n)) else {
+            return;
+        };
+        let game = tracker.games().last();
+        let flag_after = game.and_then(|game| game.flag_after);
+        if std::mem::replace(&mut self.keys.flag_after, flag_after) != flag_after
+            && let Some(flag) = game.filter(|g| g.ending.is_none()).and_then(sheet::flag)
+        {
+            tracing::info!("{place}{flag}; that is a result only if someone claims it");
+        }
+        let unmatched = tracker.take_unmatched_keys(is_finished);
+        if !unmatched.is_empty() {
+            tracing::warn!(
+                "{place}{} matched no move; check that no move is missing there",
+                describe_presses(&unmatched)
+            );
+        }
+        if is_finished && !self.keys.script.is_empty() {
+            let late = Vec::from_iter(self.keys.script.drain(..).map(|(at, _)| at));
+            tracing::warn!(
+                "{place}{} came after the last frame and matched no move; write the times in \
+                 seconds from the first frame",
+                describe_presses(&late)
+            );
+        }
+    }
+
+    /// The one way to a tracker's clock, wherever an input comes from.
+    pub(super) fn operate_clock(
+        &mut self,
+        at: f64,
+        input: &ClockInput,
+        since: Instant,
+        report: &mut Report,
+    ) {
+        if let ClockInput::SetControl(control) = input {
+            self.options.time_control.clone_from(control);
+        }
+        if let Some(newest) = self.ledger.newest() {
+            self.ask(newest, since, report, |t| Ok(t.operate_clock(at, input)));
+        }
+    }
+
+    fn send_errand(&mut self, action: KeyAction, report: &mut Report) {
+        // The players may have set the pieces up again before they think of their sheet.
+        let mut games = self.ledger.entries().iter().map(|entry| &entry.game);
+        let game = games.rfind(|game| has_play(game)).cloned();
+        report.record.errands.push(match (action, game) {
+            (KeyAction::SetUp, _) => Errand::SetUp,
+            (KeyAction::Print, Some(game)) => Errand::Print(game),
+            (_, Some(game)) => Errand::Lichess(game),
+            (_, None) => {
+                let refusal = "no move has been read yet; press the key again during a game";
+                return refuse(refusal, report);
+            }
+        });
+        self.describe(report);
+    }
+}
+
+/// A key may come from a terminal, where there is no window to show a refusal.
+fn refuse(refusal: &str, report: &mut Report) {
+    tracing::warn!("{refusal}");
+    report.record.refusals.push(refusal.to_owned());
+}
+
+/// Such as `2 presses (at 4.2 s, 9.0 s)`.
+fn describe_presses(stamps: &[f64]) -> String {
+    let listed = stamps.iter().take(MAX_LISTED_KEYS);
+    let listed = Vec::from_iter(listed.map(|at| format!("{at:.1} s"))).join(", ");
+    match stamps.len() {
+        1 => format!("1 press (at {listed})"),
+        count if count <= MAX_LISTED_KEYS => format!("{count} presses (at {listed})"),
+        count => format!("{count} presses (at {listed} and later)"),
+    }
+}

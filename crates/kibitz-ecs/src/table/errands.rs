@@ -1,0 +1,112 @@
+//! What keys ask for besides the clock: printing, Lichess and the set-up.
+
+use std::process::{Command, Stdio};
+use std::sync::{Arc, Mutex};
+use std::thread::{self, JoinHandle};
+
+use bevy::prelude::*;
+
+use super::{CommandRefused, SetUpRequested, Waker};
+use crate::feed::lock;
+use crate::settings::Settings;
+use kibitz_game::cause;
+use kibitz_game::{Game, print_pdf};
+
+pub const USUAL_BROWSER: &str = if cfg!(target_os = "macos") {
+    "open"
+} else if cfg!(windows) {
+    "explorer"
+} else {
+    "xdg-open"
+};
+
+/// Each has its game as it was when the key was pressed.
+#[derive(Clone)]
+pub enum Errand {
+    SetUp,
+    Print(Arc<Game>),
+    Lichess(Arc<Game>),
+}
+
+#[derive(Message)]
+pub struct RunErrand(pub Entity, pub Errand);
+
+/// The errands under way. Dropping it, as closing the app does, waits for the printer's.
+#[derive(Resource, Default)]
+pub(super) struct Errands {
+    printing: Vec<JoinHandle<()>>,
+    failures: Arc<Mutex<Vec<CommandRefused>>>,
+}
+
+impl Drop for Errands {
+    fn drop(&mut self) {
+        self.printing.drain(..).for_each(|job| drop(job.join()));
+    }
+}
+
+pub(super) fn run_errands(
+    mut requests: MessageReader<RunErrand>,
+    mut errands: ResMut<Errands>,
+    (settings, waker): (Res<Settings>, Res<Waker>),
+    mut set_ups: MessageWriter<SetUpRequested>,
+    mut refusals: MessageWriter<CommandRefused>,
+) {
+    for RunErrand(table, errand) in requests.read() {
+        let (table, failures, waker) = (*table, errands.failures.clone(), waker.clone());
+        let fail = move |reason: String| {
+            tracing::warn!("{reason}");
+            lock(&failures).push(CommandRefused { table, reason });
+            waker.wake();
+        };
+        match errand.clone() {
+            Errand::SetUp => drop(set_ups.write(SetUpRequested { table })),
+            Errand::Print(game) => {
+                let (paper, command) = (settings.paper, settings.print_command.clone());
+                let print = move || match print_pdf(&game.to_pdf(paper), &command) {
+                    Ok(()) => tracing::info!("the scoresheet has gone to the printer"),
+                    Err(error) => fail(error.to_string()),
+                };
+                errands.printing.retain(|job| !job.is_finished());
+                errands.printing.extend(in_background(print));
+            }
+            Errand::Lichess(game) => {
+                open(&game.lichess_link().url, &settings.browser_command, fail)
+            }
+        }
+    }
+    refusals.write_batch(lock(&errands.failures).drain(..));
+}
+
+fn in_background(work: impl FnOnce() + Send + 'static) -> Option<JoinHandle<()>> {
+    let thread = thread::Builder::new().name("errand".to_owned()).spawn(work);
+    let warn = |error: &_| tracing::warn!("a key did nothing ({error}); close other programs");
+    thread.inspect_err(warn).ok()
+}
+
+/// Starts a browser, and says the link too, since a computer with no screen has none.
+fn open(link: &str, command: &[String], fail: impl Fn(String) + Send + 'static) {
+    tracing::info!("the game on Lichess: {link}");
+    let program = command
+        .first()
+        .map_or(USUAL_BROWSER, |name| name)
+        .to_owned();
+    let browser = Command::new(&program)
+        .args(command.iter().skip(1))
+        .arg(link)
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn();
+    let fail = move |cause: String| {
+        fail(format!(
+            "no browser was opened (`{program}`: {cause}); set `browser_command` in the settings"
+        ));
+    };
+    match browser {
+        Err(error) => fail(cause(&error)),
+        Ok(mut browser) => drop(in_background(move || match browser.wait() {
+            Ok(status) if !status.success() => fail(status.to_string()),
+            _ => {}
+        })),
+    }
+}

@@ -1,0 +1,146 @@
+//! Which of many boards the screen follows.
+
+use std::collections::BTreeMap;
+
+use super::Moment;
+use kibitz_game::Game;
+
+/// Seconds for which a board keeps the screen, so that a viewer can take its position in.
+const LEAST_STAY: f64 = 12.0;
+/// Seconds after which a board is no more worth seeing for having the screen already.
+const LONG_STAY: f64 = 45.0;
+/// Seconds in which news loses half its worth.
+const HALF_LIFE: f64 = 15.0;
+/// What a plain move is worth, a big one, a result, and a clock that is about to run out.
+const MOVE: f64 = 1.0;
+const BIG_MOVE: f64 = 3.0;
+const RESULT: f64 = 12.0;
+const TIME_TROUBLE: f64 = 2.5;
+/// Seconds on a running clock that count as about to run out.
+const SHORT_OF_TIME: f64 = 60.0;
+/// What a board in play gains for each minute in which it has not been shown.
+const NEGLECT: f64 = 0.5;
+/// Seconds for which one board is large, and for which the grid then stands.
+const TURNS: (f64, f64) = (60.0, 20.0);
+
+/// One board that the screen could follow.
+#[derive(Debug, Clone, Copy)]
+pub struct Rival<'a> {
+    /// Its number.
+    pub board: usize,
+    /// Its game.
+    pub game: &'a Game,
+    /// Whether that is being played.
+    pub is_playing: bool,
+    /// The seconds of the side whose time runs.
+    pub time_left: Option<f64>,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct News {
+    /// The game's length, and whether it had ended.
+    seen: (usize, bool),
+    worth: f64,
+    at: f64,
+    last_shown: f64,
+}
+
+impl News {
+    fn worth_at(&self, now: f64) -> f64 {
+        self.worth * 0.5_f64.powf((now - self.at) / HALF_LIFE)
+    }
+}
+
+/// Follows the action: results first, then big moves, time trouble, moves, and boards long unseen.
+#[derive(Debug, Clone, Default)]
+pub struct Director {
+    news: BTreeMap<usize, News>,
+    /// The board that it follows, and since when.
+    followed: Option<(usize, f64)>,
+    /// When the grid's next turn begins.
+    grid_at: Option<f64>,
+}
+
+impl Director {
+    /// The board to follow now. While `is_held` it stays with the one that it has.
+    pub fn choose(&mut self, now: f64, rivals: &[Rival], is_held: bool) -> Option<usize> {
+        rivals.iter().for_each(|rival| self.note(now, rival));
+        let find = |board| rivals.iter().find(|rival| rival.board == board);
+        let followed = (self.followed).and_then(|(board, since)| Some((find(board)?, now - since)));
+        let interest = |rival: &Rival| {
+            let news = self.news[&rival.board];
+            let is_short = rival.time_left.is_some_and(|left| left < SHORT_OF_TIME);
+            let waited = (now - news.last_shown) / 60.0;
+            let playing = MOVE + NEGLECT * waited + if is_short { TIME_TROUBLE } else { 0.0 };
+            let staying = match followed {
+                Some((own, stay)) if own.board == rival.board && stay < LONG_STAY => MOVE,
+                _ => 0.0,
+            };
+            match rival.is_playing {
+                true => news.worth_at(now) + playing + staying,
+                false if self.has_fresh_result(now, rival.board) => news.worth_at(now),
+                false => 0.0,
+            }
+        };
+        // Of equals, the lowest number wins.
+        let best = (rivals.iter().rev()).max_by(|a, b| interest(a).total_cmp(&interest(b)))?;
+        let board = match followed {
+            Some((own, stay))
+                if is_held
+                    || (own.is_playing && stay < LEAST_STAY)
+                    || interest(own) >= interest(best) =>
+            {
+                own.board
+            }
+            _ => self.followed.insert((best.board, now)).0,
+        };
+        if let Some(news) = self.news.get_mut(&board) {
+            news.last_shown = now;
+        }
+        Some(board)
+    }
+
+    /// The boards whose games have ended lately, and have not been on the screen since.
+    pub fn fresh_results(&mut self, now: f64, rivals: &[Rival]) -> Vec<usize> {
+        rivals.iter().for_each(|rival| self.note(now, rival));
+        let boards = rivals.iter().map(|rival| rival.board);
+        boards
+            .filter(|&board| self.has_fresh_result(now, board))
+            .collect()
+    }
+
+    fn has_fresh_result(&self, now: f64, board: usize) -> bool {
+        let is_fresh = |news: &News| news.last_shown < news.at && news.worth_at(now) > MOVE / 4.0;
+        (self.news.get(&board)).is_some_and(|news| news.seen.1 && is_fresh(news))
+    }
+
+    /// Whether it is the grid's turn. While `is_held` the one large board stays.
+    pub fn shows_grid(&mut self, now: f64, is_held: bool) -> bool {
+        let grid_at = self.grid_at.get_or_insert(now);
+        if now >= *grid_at + TURNS.1 {
+            *grid_at = now + TURNS.0;
+        } else if is_held {
+            *grid_at = grid_at.max(now + LEAST_STAY);
+        }
+        now >= *grid_at
+    }
+
+    fn note(&mut self, now: f64, rival: &Rival) {
+        let seen = (rival.game.plies.len(), rival.game.ending.is_some());
+        let news = self.news.entry(rival.board).or_insert(News {
+            seen,
+            worth: 0.0,
+            at: now,
+            last_shown: now,
+        });
+        if news.seen != seen {
+            let worth = match seen {
+                (_, true) => RESULT,
+                (0, _) => 0.0,
+                _ if Moment::ending(rival.game).is_some() => BIG_MOVE,
+                _ => MOVE,
+            };
+            (news.worth, news.at, news.seen) = (worth.max(news.worth_at(now)), now, seen);
+        }
+    }
+}

@@ -1,0 +1,259 @@
+//! A table's games, numbered across the trackers that read them.
+
+mod keeping;
+mod news;
+mod notes;
+mod retiring;
+mod saved_result;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use jiff::Zoned;
+use keeping::Kept;
+pub(super) use keeping::Shelf;
+pub(super) use news::GameNews;
+use news::Logged;
+pub use saved_result::set_saved_result;
+
+use super::state::is_continuation;
+use super::{DoubtPictures, GameState};
+use kibitz_game::{Game, Journal, Overlay, Saved};
+use kibitz_tracker::tracking::Tracker;
+
+/// Whether there is more to a game than its starting position.
+pub fn is_worth_keeping(game: &Game) -> bool {
+    has_play(game) || game.lost.is_some()
+}
+
+/// Whether it has a move or a result.
+pub(super) fn has_play(game: &Game) -> bool {
+    !game.plies.is_empty() || !game.variations.is_empty() || game.ending.is_some()
+}
+
+/// One game of a table.
+#[derive(Default)]
+pub(super) struct Entry {
+    /// Unique, and sorted by the moment at which the game was first seen.
+    id: String,
+    /// The tracker's game, with our tags and notes.
+    pub game: Arc<Game>,
+    is_demo: bool,
+    /// The tracker's game as it last was.
+    read: Arc<Game>,
+    /// Holds only our tags.
+    heading: Game,
+    /// What people have said of it, if anything.
+    notes: Option<Overlay>,
+    /// Whether it was being followed when it was last saved.
+    is_on_board: bool,
+    kept: Kept,
+    logged: Logged,
+    /// Its tracker's key and that tracker's own number for it, unless the game is at rest.
+    place: Option<(usize, usize)>,
+}
+
+impl Entry {
+    fn tracker(&self) -> Option<usize> {
+        self.place.map(|(tracker, _)| tracker)
+    }
+
+    fn follow(&mut self, read: &Game) {
+        let mut game = read.clone();
+        game.set_tags(&self.heading.tags);
+        if let Some(notes) = &mut self.notes {
+            notes.lay_over(&mut game);
+        }
+        self.kept.is_stale = true;
+        self.read = Arc::new(read.clone());
+        self.game = Arc::new(game);
+    }
+}
+
+/// Each source that a table is given gets a new tracker. An old one stays for its last few games.
+#[derive(Default)]
+pub(super) struct Ledger {
+    trackers: BTreeMap<usize, Tracker>,
+    /// The key of the tracker that gets the frames, and how many keys have been given out.
+    newest: Option<usize>,
+    keys: usize,
+    entries: Vec<Entry>,
+    /// How many games have left the table, and whether one of them was lost.
+    retired: usize,
+    has_retired_a_lost_game: bool,
+    /// The key of the tracker that an older game has been given for a correction.
+    roused: Option<usize>,
+    /// What is true of the newest tracker's source.
+    pub is_live: bool,
+    pub is_demo: bool,
+    source: String,
+    pub shelf: Shelf,
+    /// The saved game that the newest tracker may go on with.
+    offered: Option<(Journal, Saved)>,
+    /// What a game is before it begins: the tags that it will get.
+    blank: Game,
+}
+
+impl Ledger {
+    /// Goes on with another tracker. A game that the last one never saw begin is forgotten.
+    pub fn begin(&mut self, tracker: Tracker) {
+        if let Some(last) = self.newest {
+            let is_void =
+                |entry: &mut Entry| entry.tracker() == Some(last) && !is_worth_keeping(&entry.game);
+            self.entries.pop_if(is_void);
+        }
+        (self.is_live, self.offered) = (false, None);
+        self.newest = Some(self.enlist(tracker));
+        self.drop_idle_trackers();
+    }
+
+    fn enlist(&mut self, tracker: Tracker) -> usize {
+        self.keys += 1;
+        self.trackers.insert(self.keys, tracker);
+        self.keys
+    }
+
+    fn drop_idle_trackers(&mut self) {
+        let has_a_game = |key| self.entries.iter().any(|e| e.tracker() == Some(key));
+        (self.trackers).retain(|key, _| Some(*key) == self.newest || has_a_game(*key));
+    }
+
+    /// The key of the tracker that gets the frames.
+    pub fn newest(&self) -> Option<usize> {
+        self.newest
+    }
+
+    pub fn newest_tracker(&self) -> Option<&Tracker> {
+        self.trackers.get(&self.newest?)
+    }
+
+    pub fn tracker(&mut self, key: usize) -> Option<&mut Tracker> {
+        self.trackers.get_mut(&key)
+    }
+
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// How many games the table has had.
+    pub fn count(&self) -> usize {
+        self.retired + self.entries.len()
+    }
+
+    /// Where one of the table's games is among the entries.
+    fn index_of(&self, game: usize) -> Option<usize> {
+        (game.checked_sub(self.retired + 1)).filter(|index| *index < self.entries.len())
+    }
+
+    fn entry_mut(&mut self, game: usize) -> Option<&mut Entry> {
+        self.index_of(game).map(|index| &mut self.entries[index])
+    }
+
+    /// The tracker of one of the table's games, and its own number for it.
+    pub fn find(&self, game: usize) -> Option<(usize, usize)> {
+        self.entries[self.index_of(game)?].place
+    }
+
+    /// The table's number for one of a tracker's games.
+    pub fn number(&self, tracker: usize, number: usize) -> usize {
+        let index = self.position(tracker, number);
+        self.retired + index.unwrap_or(self.entries.len()) + 1
+    }
+
+    fn position(&self, tracker: usize, number: usize) -> Option<usize> {
+        let is_it = |entry: &Entry| entry.place == Some((tracker, number));
+        self.entries.iter().rposition(is_it)
+    }
+
+    /// Copies what a tracker has changed, and says whether it had. Unless `thorough`, only its
+    /// last game is looked at, which keeps the cost of a frame level however many there are.
+    pub fn refresh(&mut self, tracker: usize, thorough: bool) -> bool {
+        let games = self.trackers.get(&tracker).map_or(&[][..], Tracker::games);
+        let before = self.entries.len();
+        let is_struck = |(key, number)| key == tracker && number > games.len();
+        self.entries
+            .retain(|entry| !entry.place.is_some_and(is_struck));
+        let mut changed = self.entries.len() != before;
+        let known = self
+            .entries
+            .iter()
+            .filter(|e| e.tracker() == Some(tracker))
+            .count();
+        let skipped = if thorough { 0 } else { known.saturating_sub(1) };
+        let mut new = Vec::new();
+        for (number, game) in (1..).zip(games).skip(skipped) {
+            match self.position(tracker, number) {
+                Some(index) if *self.entries[index].read == *game => continue,
+                Some(index) => self.entries[index].follow(game),
+                None => new.push(self.entry(tracker, number, game)),
+            }
+            changed = true;
+        }
+        for mut entry in new {
+            self.settle_offer(&mut entry);
+            self.entries.push(entry);
+        }
+        changed
+    }
+
+    fn entry(&self, tracker: usize, number: usize, game: &Game) -> Entry {
+        let now = Zoned::now();
+        let mut entry = Entry {
+            id: format!("{}-{:08x}", now.strftime("%F-%H%M%S"), fastrand::u32(..)),
+            is_demo: self.is_demo,
+            heading: self.blank.clone(),
+            is_on_board: true,
+            place: Some((tracker, number)),
+            ..Entry::default()
+        };
+        entry.kept.saved.began = now.timestamp().as_second();
+        if self.is_live {
+            entry.kept.saved.live = Some(self.shelf.live(&self.source));
+            (entry.heading).set_tag("Date", now.strftime("%Y.%m.%d").to_string());
+        }
+        if let Some(first_part) = self.entries.last()
+            && is_continuation(game, &first_part.game)
+        {
+            // The same players go on, but a `GameId` names one record only.
+            entry.heading.set_tags(&first_part.heading.tags);
+            entry.heading.tags.retain(|(name, _)| name != "GameId");
+        }
+        entry.follow(game);
+        entry
+    }
+
+    /// The components that show the games.
+    pub fn snapshot(&self) -> (GameState, DoubtPictures) {
+        let mut state = GameState {
+            game: self.blank.clone(),
+            retired: self.retired,
+            has_retired_a_lost_game: self.has_retired_a_lost_game,
+            ..GameState::default()
+        };
+        let mut earlier = &self.entries[..];
+        if let Some((last, rest)) = earlier.split_last()
+            && earlier.iter().any(|e| e.tracker() == self.newest)
+        {
+            state.id.clone_from(&last.id);
+            state.game = Game::clone(&last.game);
+            earlier = rest;
+        }
+        state.earlier = earlier.iter().map(|entry| entry.game.clone()).collect();
+        state.earlier_ids = earlier.iter().map(|entry| entry.id.clone()).collect();
+        state.status = self
+            .newest_tracker()
+            .map(Tracker::status)
+            .unwrap_or_default();
+
+        let mut pictures = DoubtPictures::default();
+        for (game, entry) in (self.retired + 1..).zip(&self.entries) {
+            let doubtful = (1..).zip(&entry.game.plies).filter(|p| p.1.doubt.is_some());
+            pictures.0.extend(doubtful.filter_map(|(ply, _)| {
+                let (tracker, number) = entry.place?;
+                let kept = self.trackers.get(&tracker)?.pictures(number, ply)?;
+                Some(((game, ply), kept))
+            }));
+        }
+        (state, pictures)
+    }
+}

@@ -1,0 +1,140 @@
+//! The thread on which an opponent chooses its moves.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
+use shakmaty::Position;
+use shakmaty::uci::UciMove;
+
+use crate::feed::Waker;
+use crate::settings::EngineSettings;
+use kibitz_engine::{Analyst, BUILT_IN_NAME, Book, Course};
+use kibitz_game::Game;
+
+/// A move, and the name of the engine that chose it.
+type Answer = (UciMove, Arc<str>);
+
+struct Question {
+    course: Arc<Course>,
+    stop: Arc<AtomicBool>,
+    answer: Sender<Answer>,
+}
+
+/// A question that is open. Dropping it stops the search.
+struct Asked {
+    course: Arc<Course>,
+    stop: Arc<AtomicBool>,
+    answer: Receiver<Answer>,
+}
+
+impl Drop for Asked {
+    fn drop(&mut self) {
+        self.stop.store(true, Ordering::Relaxed);
+    }
+}
+
+/// The thread and its engine end when this is dropped.
+pub(super) struct Thinker {
+    questions: Sender<Question>,
+    notices: Receiver<String>,
+    asked: Option<Asked>,
+}
+
+impl Thinker {
+    /// No move comes sooner than `pace` after it was asked for.
+    pub fn start(settings: EngineSettings, pace: Duration, waker: Waker) -> Self {
+        let ((questions, open), (notify, notices)) = (unbounded(), unbounded());
+        let own = notify.clone();
+        let work = move || answer_all(&settings, pace, &open, &own, &waker);
+        let builder = thread::Builder::new().name("opponent".to_owned());
+        if let Err(error) = builder.spawn(work) {
+            let _ = notify.send(format!("the engine cannot start ({error}); begin again"));
+        }
+        Self {
+            questions,
+            notices,
+            asked: None,
+        }
+    }
+
+    /// Looks for a move in this game, and in no other.
+    pub fn think_about(&mut self, game: Option<&Game>) {
+        let course = game.map(Course::of);
+        if course.as_ref() == self.asked.as_ref().map(|asked| &*asked.course) {
+            return;
+        }
+        self.asked = course.map(|course| {
+            let (course, stop) = (Arc::new(course), Arc::<AtomicBool>::default());
+            let (sender, answer) = bounded(1);
+            let _ = self.questions.send(Question {
+                course: course.clone(),
+                stop: stop.clone(),
+                answer: sender,
+            });
+            Asked {
+                course,
+                stop,
+                answer,
+            }
+        });
+    }
+
+    /// The move, once it has been chosen, if the game has not changed meanwhile.
+    pub fn take_move(&mut self, game: &Game) -> Option<Answer> {
+        let answer = self.asked.as_ref()?.answer.try_recv().ok()?;
+        let asked = self.asked.take()?;
+        (game.ending.is_none() && *asked.course == Course::of(game)).then_some(answer)
+    }
+
+    pub fn take_notices(&self) -> impl Iterator<Item = String> {
+        self.notices.try_iter()
+    }
+}
+
+fn answer_all(
+    settings: &EngineSettings,
+    pace: Duration,
+    questions: &Receiver<Question>,
+    notices: &Sender<String>,
+    waker: &Waker,
+) {
+    let notify = |text| drop(notices.send(text));
+    let choice = settings.choice();
+    let book = match settings.book() {
+        _ if choice.program.is_some() => None,
+        Some(path) => Book::open(&path).map_err(|e| notify(e.to_string())).ok(),
+        None => Book::installed(),
+    };
+    let (mut analyst, mut random) = (Analyst::new(choice), fastrand::Rng::new());
+    for question in questions {
+        if question.stop.load(Ordering::Relaxed) {
+            continue;
+        }
+        let due = Instant::now() + pace;
+        let query = (question.course).query(question.course.end(), settings.play_limit());
+        let position = query.position();
+        let answer = match book
+            .as_ref()
+            .and_then(|b| b.draw(&question.course.positions, &mut random))
+        {
+            Some(known) => Some((
+                known.to_uci(position.castles().mode()),
+                BUILT_IN_NAME.into(),
+            )),
+            None => {
+                let analysis = analyst.search(&query, &question.stop, &mut |_| {});
+                analysis.chosen.map(|uci| (uci, analysis.engine))
+            }
+        };
+        analyst.take_notices().into_iter().for_each(notify);
+        if let Some(answer) = answer.filter(|_| !question.stop.load(Ordering::Relaxed)) {
+            thread::sleep(due.saturating_duration_since(Instant::now()));
+            // Nobody listens if the game has changed.
+            let _ = question.answer.send(answer);
+        }
+        waker.wake();
+    }
+}

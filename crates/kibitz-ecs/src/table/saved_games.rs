@@ -1,0 +1,173 @@
+//! Writing each game's journal and the files beside it, again and again if the disk refuses.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use super::OutputError;
+use kibitz_game::{Game, JOURNAL, Journal, PictureCap, PictureFile, Saved};
+
+/// Each journal that is held costs an open file. An older one is taken again if its game changes.
+const MOST_HELD: usize = 100;
+
+/// The bytes of pictures that wait for a disk that fails: some twenty games'. Moves always wait.
+const MOST_WAITING_BYTES: usize = 64 << 20;
+
+/// A game as it is to be saved.
+pub(super) struct Draft {
+    pub id: String,
+    pub saved: Saved,
+    /// The pictures that no earlier draft had.
+    pub pictures: Vec<PictureFile>,
+    /// Its journal, if the game was saved before this table had it.
+    pub journal: Option<Journal>,
+    /// Whether a journal with its id is an earlier one of the same game.
+    pub may_exist: bool,
+}
+
+#[derive(Default)]
+pub(super) struct SavedGames {
+    /// Where new games go.
+    pub folder: Option<PathBuf>,
+    pub keeps_the_demo: bool,
+    pub cap: Option<PictureCap>,
+    /// In the order in which they last changed.
+    games: Vec<Filed>,
+    /// Why some game is not wholly saved, which has been said.
+    pub fault: Option<String>,
+}
+
+struct Filed {
+    id: String,
+    path: PathBuf,
+    journal: Option<Journal>,
+    /// Whether the file at `path` is this game's, if there is one.
+    is_ours: bool,
+    is_released: bool,
+    /// What is yet to reach the disk.
+    due: Option<Saved>,
+    pictures: Vec<PictureFile>,
+}
+
+impl SavedGames {
+    /// In a folder that is made when there is a game for it.
+    pub fn usual(folder: Option<PathBuf>) -> Self {
+        Self {
+            folder,
+            ..Self::default()
+        }
+    }
+
+    /// In a folder that the user named, who should learn now if it will not do.
+    pub fn chosen(folder: &Path) -> Result<Self, OutputError> {
+        (make(folder).and_then(|()| tempfile::tempfile_in(folder)))
+            .map_err(|error| OutputError::new(folder, &error))?;
+        Ok(Self {
+            keeps_the_demo: true,
+            ..Self::usual(Some(folder.to_owned()))
+        })
+    }
+
+    /// Notes what a game now is. If the disk is behind, only its newest state is written.
+    pub fn take(&mut self, draft: Draft) {
+        let index = self.games.iter().rposition(|filed| filed.id == draft.id);
+        let filed = index.map(|index| self.games.remove(index)).or_else(|| {
+            let name = format!("{}.{JOURNAL}", draft.id);
+            let inherited = draft.journal.as_ref().map(|journal| journal.path().into());
+            Some(Filed {
+                is_ours: inherited.is_some() || draft.may_exist,
+                path: inherited.or_else(|| Some(self.folder.as_ref()?.join(name)))?,
+                id: draft.id,
+                journal: None,
+                is_released: false,
+                due: None,
+                pictures: Vec::new(),
+            })
+        });
+        self.games.extend(filed.map(|mut filed| {
+            filed.journal = draft.journal.or(filed.journal);
+            filed.due = Some(draft.saved);
+            filed.pictures.extend(draft.pictures);
+            filed
+        }));
+    }
+
+    /// Lets others take a game's journal. What is still due is written all the same.
+    pub fn release(&mut self, id: &str) {
+        if let Some(filed) = self.games.iter_mut().rfind(|filed| filed.id == id) {
+            filed.is_released = true;
+        }
+        self.forget_released();
+    }
+
+    /// The games of which something has yet to reach the disk.
+    pub fn unsaved(&self) -> impl Iterator<Item = &Game> {
+        let due = self.games.iter().filter_map(|filed| filed.due.as_ref());
+        due.map(|saved| &saved.game)
+    }
+
+    fn forget_released(&mut self) {
+        self.games
+            .retain(|filed| !filed.is_released || filed.due.is_some());
+    }
+
+    /// Writes all that is due, and says when that begins to fail and when it works again.
+    pub fn save(&mut self) {
+        let written = self
+            .games
+            .iter_mut()
+            .map(|filed| filed.write(&mut self.cap));
+        let fault = written.filter_map(Result::err).last();
+        match (&self.fault, &fault) {
+            (None, Some(fault)) => {
+                tracing::warn!("{fault}. Tracking goes on, and saving is tried again")
+            }
+            (Some(_), None) => tracing::info!("the games are saved again, with no move missing"),
+            _ => {}
+        }
+        self.fault = fault;
+        self.forget_released();
+        let mut waiting = 0;
+        for (newer, filed) in self.games.iter_mut().rev().enumerate() {
+            waiting += filed
+                .pictures
+                .iter()
+                .map(|(_, jpeg)| jpeg.len())
+                .sum::<usize>();
+            if waiting > MOST_WAITING_BYTES {
+                filed.pictures = Vec::new();
+            }
+            filed.journal.take_if(|_| newer >= MOST_HELD);
+        }
+    }
+}
+
+impl Filed {
+    fn write(&mut self, cap: &mut Option<PictureCap>) -> Result<(), String> {
+        let Some(saved) = &self.due else {
+            return Ok(());
+        };
+        let held = self.journal.take().filter(Journal::is_in_place);
+        let journal = self.journal.insert(match held {
+            Some(journal) => journal,
+            None => {
+                let folder = self.path.parent().unwrap_or(&self.path);
+                make(folder).map_err(|error| OutputError::new(folder, &error).to_string())?;
+                Journal::make(&self.path, self.is_ours).map_err(|error| error.to_string())?
+            }
+        });
+        self.is_ours = true;
+        if (cap.as_mut()).is_some_and(|cap| !cap.admit(&self.path, &self.pictures)) {
+            self.pictures.clear();
+        }
+        (journal.save(saved, &self.pictures)).map_err(|error| error.to_string())?;
+        (self.due, self.pictures) = (None, Vec::new());
+        Ok(())
+    }
+}
+
+fn make(folder: &Path) -> io::Result<()> {
+    fs::create_dir_all(folder).map_err(|error| match error.kind() {
+        io::ErrorKind::AlreadyExists => io::ErrorKind::NotADirectory.into(),
+        _ => error,
+    })
+}

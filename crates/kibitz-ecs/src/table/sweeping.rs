@@ -1,0 +1,81 @@
+//! Deleting the drafts that kills have left, and old games if the settings ask for that.
+
+use std::path::PathBuf;
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use bevy::prelude::*;
+use crossbeam_channel::{RecvTimeoutError, Sender};
+
+use super::{GamesFolder, SeenBy};
+use crate::settings::Settings;
+use kibitz_game::{delete_older, remove_drafts};
+
+const DAY: Duration = Duration::from_hours(24);
+
+/// A thread that sweeps at once and then at intervals. Dropping it waits for a sweep under way.
+#[derive(Resource)]
+struct Sweeper(Option<(Sender<()>, JoinHandle<()>)>);
+
+/// Only an app that tracks sweeps: one that is opened on an old game must not delete it.
+pub(super) fn plugin(app: &mut App) {
+    let is_due = any_with_component::<SeenBy>.and_then(not(resource_exists::<Sweeper>));
+    app.add_systems(Last, start_sweeping.run_if(is_due));
+}
+
+fn start_sweeping(folder: Res<GamesFolder>, settings: Res<Settings>, mut commands: Commands) {
+    commands.insert_resource(match folder.0.clone() {
+        Some(folder) => Sweeper::start(folder, settings.keeps_games_for(), DAY),
+        None => Sweeper(None),
+    });
+}
+
+impl Sweeper {
+    fn start(folder: PathBuf, age: Option<Duration>, interval: Duration) -> Self {
+        let (stop, stopped) = crossbeam_channel::bounded(0);
+        let sweep = move || loop {
+            remove_drafts(&folder);
+            if let Some(count @ 1..) = age.map(|age| delete_older(&folder, age)) {
+                tracing::info!("{}: old games deleted: {count}", folder.display());
+            }
+            if stopped.recv_timeout(interval) != Err(RecvTimeoutError::Timeout) {
+                break;
+            }
+        };
+        let thread = thread::Builder::new().name("sweeper".to_owned());
+        let warn = |error: &_| tracing::warn!("old games stay ({error}); close other programs");
+        Self(Some(stop).zip(thread.spawn(sweep).inspect_err(warn).ok()))
+    }
+}
+
+impl Drop for Sweeper {
+    fn drop(&mut self) {
+        if let Some((stop, thread)) = self.0.take() {
+            drop(stop);
+            let _ = thread.join();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use kibitz_game::{Journal, Saved};
+
+    #[test]
+    fn a_game_that_a_table_had_goes_at_a_later_sweep() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, pause) = (folder.path().join("a.journal"), Duration::from_millis(10));
+        let mut journal = Journal::make(&path, false).unwrap();
+        journal.save(&Saved::default(), &[]).unwrap();
+        let _sweeper = Sweeper::start(folder.path().to_owned(), Some(pause), pause);
+        thread::sleep(10 * pause);
+        assert!(path.exists());
+        drop(journal);
+        let is_gone = |_| {
+            thread::sleep(pause);
+            !path.exists()
+        };
+        assert!((0..6000).any(is_gone));
+    }
+}

@@ -1,0 +1,52 @@
+//! The fuzzer's target for what a chess program tells the built-in engine.
+
+use std::sync::atomic::AtomicBool;
+
+use shakmaty::Position;
+use shakmaty::uci::UciMove;
+
+use super::known_part;
+use super::session::Session;
+use crate::engine::table::Table;
+use crate::engine::{Engine, Evaluator, History, Player};
+use crate::network::{Judge, Network};
+
+/// Each `go` gets one `bestmove`, which is legal if any move is. A search is stopped as it begins.
+pub fn commands(bytes: &[u8]) -> bool {
+    let (said, heard) = crossbeam_channel::unbounded();
+    let say = |line: &str| said.send(line.to_owned()).is_ok();
+    let engine = Engine {
+        evaluator: Evaluator::new(Judge::new(Network::shipped())),
+        table: Table::none(),
+        history: History::new(),
+    };
+    let mut session = Session::new(Player::new(engine, None, 0), &say);
+    // These would open any file that the fuzzer names, or take 2 GB as they are told to.
+    let is_harmless = |line: &&str| {
+        !["file", "hash"]
+            .iter()
+            .any(|w| line.to_lowercase().contains(w))
+    };
+    let (text, mut has_moved) = (String::from_utf8_lossy(bytes), false);
+    for (command, line) in text.lines().filter(is_harmless).filter_map(known_part) {
+        session.obey(line, &AtomicBool::new(true));
+        let answer = heard.try_iter().collect::<Vec<String>>().join("\n");
+        let mut moves = answer
+            .lines()
+            .filter_map(|line| line.strip_prefix("bestmove "));
+        if command == "go" {
+            let uci: UciMove = (moves.next().and_then(|uci| uci.parse().ok())).expect("it answers");
+            match session
+                .positions
+                .last()
+                .filter(|p| !p.legal_moves().is_empty())
+            {
+                Some(position) => assert!(uci.to_move(position).is_ok(), "{uci} is illegal"),
+                None => assert_eq!(uci, UciMove::Null),
+            }
+            has_moved = true;
+        }
+        assert_eq!(moves.next(), None);
+    }
+    has_moved
+}

@@ -1,0 +1,35 @@
+//! Who is winning, and where it went wrong: scores, engines, reviews and opening names.
+
+#![warn(clippy::dbg_macro, clippy::print_stderr, clippy::print_stdout)]
+
+mod analyst;
+mod book;
+mod course;
+pub mod engine;
+mod fen;
+mod files;
+#[cfg(feature = "fuzz")]
+pub mod fuzz;
+mod network;
+mod opening;
+mod pool;
+mod query;
+mod review;
+mod score;
+#[cfg(feature = "train")]
+pub mod training;
+mod uci;
+
+pub use analyst::{Analyst, BUILT_IN_NAME, EngineChoice};
+pub use book::{Book, BookError};
+pub use course::{Course, PositionKey};
+pub use engine::Engine;
+pub use engine::Player;
+pub use fen::read_fen;
+pub use network::{Network, WeightsError};
+pub use opening::Opening;
+pub use pool::{Effort, Knowledge, Pool, PoolOptions, Wish};
+pub use query::{Analysis, Limit, Line, Query};
+pub use review::{Mark, Mistake, Review};
+pub use score::{Score, Verdict};
+pub use uci::{EngineCommand, EngineError, UciEngine};

@@ -1,0 +1,104 @@
+//! How near a network comes to the labels, beside two guesses that need no network.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::samples::{Sample, Samples, chances};
+use crate::engine::exchange::material;
+use crate::network::Judge;
+use crate::{Network, Score, Verdict};
+
+/// So many samples measure an error to within a hundredth of itself.
+const MEASURED: usize = 30_000;
+/// Centipawns are compared up to this, past which all games are won alike.
+const COMPARED: i32 = 1000;
+
+/// How one guess did on some samples.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Measure {
+    /// The root of the mean squared error of the winning chances, in percentage points.
+    pub error: f64,
+    /// The mean absolute error.
+    pub centipawns: f64,
+    /// Of the centipawns with the labels, from White's view.
+    pub correlation: f64,
+    /// The percentage of verdicts that are right.
+    pub verdicts: f64,
+    /// The standard deviation of the guessed chances, in percentage points.
+    pub(super) spread: f64,
+}
+
+/// The measures after one epoch.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Epoch {
+    pub learnt: Measure,
+    pub held_out: Measure,
+}
+
+impl Epoch {
+    /// Measures the network as it plays, with its first layer rounded.
+    pub(super) fn of(network: Arc<Network>, samples: &Samples) -> Self {
+        let mut judge = Judge::new(network);
+        let mut guess = |Sample { board, mover, .. }: &Sample| {
+            (judge.score(board, *mover), judge.verdict(board, *mover))
+        };
+        Self {
+            learnt: Measure::of(&samples.learnt, &mut guess),
+            held_out: Measure::of(&samples.held_out, &mut guess),
+        }
+    }
+}
+
+/// Up to so many samples, from all over.
+pub(super) fn some(samples: &[Sample], most: usize) -> impl Iterator<Item = &Sample> {
+    samples.iter().step_by(samples.len().div_ceil(most).max(1))
+}
+
+fn verdict(sample: &Sample, centipawns: i32) -> Verdict {
+    Score::for_mover(sample.mover, centipawns).verdict()
+}
+
+impl Measure {
+    /// The mean score and the commonest verdict of the learnt samples, for every one held out.
+    pub(super) fn of_constant(samples: &Samples) -> Self {
+        let learnt = || samples.learnt.iter();
+        let mean = learnt().map(|s| i64::from(s.centipawns)).sum::<i64>() / learnt().len() as i64;
+        let count = |v: &Verdict| learnt().filter(|s| verdict(s, s.centipawns) == *v).count();
+        let commonest = (Verdict::ALL.into_iter().max_by_key(count)).unwrap_or(Verdict::Equal);
+        Self::of(&samples.held_out, &mut |_| (mean as i32, commonest))
+    }
+
+    pub(super) fn of_material(samples: &Samples) -> Self {
+        Self::of(&samples.held_out, &mut |sample| {
+            let lead = material(&sample.board, sample.mover);
+            (lead, verdict(sample, lead))
+        })
+    }
+
+    /// `guess` gives the mover's centipawns and the verdict.
+    fn of(samples: &[Sample], guess: &mut dyn FnMut(&Sample) -> (i32, Verdict)) -> Self {
+        let guesses: Vec<_> = some(samples, MEASURED).map(|s| (s, guess(s))).collect();
+        let mean = |term: &dyn Fn(&Sample, i32, Verdict) -> f64| {
+            let terms = guesses.iter().map(|(s, (cp, said))| term(s, *cp, *said));
+            terms.sum::<f64>() / guesses.len() as f64
+        };
+        let percent = |centipawns| 100.0 * f64::from(chances(centipawns));
+        let white =
+            |s: &Sample, cp: i32| f64::from(s.mover.fold_wb(cp, -cp).clamp(-COMPARED, COMPARED));
+        type Term<'a> = &'a dyn Fn(&Sample, i32) -> f64;
+        let covariance = |a: Term, b: Term| {
+            let (mean_a, mean_b) = (mean(&|s, cp, _| a(s, cp)), mean(&|s, cp, _| b(s, cp)));
+            mean(&|s, cp, _| (a(s, cp) - mean_a) * (b(s, cp) - mean_b))
+        };
+        let (label, guessed): (Term, Term) = (&|s, _| white(s, s.centipawns), &|_, cp| percent(cp));
+        let spreads = (covariance(&white, &white) * covariance(label, label)).sqrt();
+        Self {
+            error: mean(&|s, cp, _| (percent(cp) - percent(s.centipawns)).powi(2)).sqrt(),
+            centipawns: mean(&|s, cp, _| (white(s, cp) - label(s, cp)).abs()),
+            correlation: covariance(&white, label) / spreads.max(f64::MIN_POSITIVE),
+            verdicts: mean(&|s, _, said| 100.0 * f64::from(said == verdict(s, s.centipawns))),
+            spread: covariance(guessed, guessed).sqrt(),
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! How an engine can fail.
+
+/// What an engine did wrong. As text it follows the engine's name.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub(super) enum Fault {
+    #[error("was not found")]
+    Missing,
+    #[error("cannot be started ({0})")]
+    Unstartable(String),
+    #[error("quit unexpectedly")]
+    Crashed,
+    #[error("did not answer in time")]
+    Hung,
+    #[error("writes without end")]
+    Babbled,
+    #[error("answered with no legal move")]
+    IllegalMove,
+    #[error("gave no score")]
+    NoScore,
+}
+
+/// An engine could not be started, or failed so often that it was given up.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{}; check that it is a UCI engine, or name another", self.cause())]
+pub struct EngineError {
+    pub(super) engine: String,
+    pub(super) fault: Fault,
+}
+
+impl EngineError {
+    /// What happened, with no way out.
+    #[doc(hidden)]
+    pub fn cause(&self) -> String {
+        format!("the engine {} {}", self.engine, self.fault)
+    }
+}

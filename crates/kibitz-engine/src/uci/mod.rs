@@ -1,0 +1,17 @@
+//! Any UCI engine, as a process with one owner. Every wait has a deadline.
+
+mod command;
+mod engine;
+mod error;
+mod found;
+#[cfg(feature = "fuzz")]
+pub mod fuzz;
+mod process;
+mod reply;
+mod session;
+mod watch;
+
+pub use command::EngineCommand;
+pub use engine::UciEngine;
+pub use error::EngineError;
+pub(super) use process::lower_thread_priority;

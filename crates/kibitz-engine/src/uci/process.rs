@@ -1,0 +1,152 @@
+//! An engine's process: lines in and out without blocking, and an end that is certain.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::process::{Child, Command, Stdio};
+use std::thread;
+use std::time::Instant;
+
+use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded};
+
+use super::EngineCommand;
+use super::error::Fault;
+
+/// A line of 250 plies takes under 2,000 bytes.
+const LONGEST_LINE: u64 = 1 << 16;
+/// How many lines may wait in either direction. An engine that writes more is held up.
+const BACKLOG: usize = 256;
+/// At this niceness an engine gets a tenth of a core that tracking or drawing wants.
+#[cfg(unix)]
+const NICENESS: i32 = 10;
+
+pub(super) struct Process {
+    engine: Child,
+    warden: Warden,
+    input: Sender<String>,
+    output: Receiver<Result<String, Fault>>,
+}
+
+impl Process {
+    pub fn spawn(command: &EngineCommand) -> Result<Self, Fault> {
+        let unstartable = |error: io::Error| Fault::Unstartable(error.kind().to_string());
+        let mut program = Command::new(command.locate().ok_or(Fault::Missing)?);
+        (program.args(&command.arguments))
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
+        let warden = Warden::of(&mut program).map_err(unstartable)?;
+        let mut engine = program.spawn().map_err(unstartable)?;
+        let pipes = engine.stdin.take().zip(engine.stdout.take());
+        let ((input, commands), (lines, output)) = (bounded(BACKLOG), bounded(BACKLOG));
+        let process = Self {
+            engine,
+            warden,
+            input,
+            output,
+        };
+        let (mut stdin, stdout) = pipes.ok_or(Fault::Crashed)?;
+        let write = move || (commands.iter()).try_for_each(|text| stdin.write_all(text.as_bytes()));
+        let named = |name: &str| thread::Builder::new().name(name.to_owned());
+        named("to engine").spawn(write).map_err(unstartable)?;
+        (named("from engine").spawn(move || read_lines(stdout, &lines))).map_err(unstartable)?;
+        Ok(process)
+    }
+
+    /// Sends whole lines. An engine that has gone is noticed when its answer is read.
+    pub fn send(&self, lines: impl Into<String>) {
+        let _ = self.input.try_send(lines.into() + "\n");
+    }
+
+    /// The next line, or `None` if there is none by then.
+    pub fn receive(&self, deadline: Instant) -> Result<Option<String>, Fault> {
+        match self.output.recv_deadline(deadline) {
+            Ok(line) => line.map(Some),
+            Err(RecvTimeoutError::Timeout) => Ok(None),
+            Err(RecvTimeoutError::Disconnected) => Err(Fault::Crashed),
+        }
+    }
+
+    /// Lets everything else go before the engine, its threads and its children.
+    pub fn lower_priority(&self) {
+        self.warden.lower_priority();
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        // Either fails only if the engine has ended already.
+        let _ = self.engine.kill();
+        let _ = self.engine.wait();
+    }
+}
+
+/// Gives the calling thread an engine's priority. Other systems have none for a single thread.
+pub(crate) fn lower_thread_priority() {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::setpriority_process(None, NICENESS);
+}
+
+fn read_lines(stdout: impl Read, lines: &Sender<Result<String, Fault>>) {
+    let mut reader = BufReader::new(stdout);
+    loop {
+        let mut bytes = Vec::new();
+        let line = match (reader.by_ref().take(LONGEST_LINE)).read_until(b'\n', &mut bytes) {
+            Ok(0) | Err(_) => return,
+            Ok(length) if length as u64 == LONGEST_LINE => Err(Fault::Babbled),
+            Ok(_) => Ok(String::from_utf8_lossy(&bytes).into_owned()),
+        };
+        if lines.send(line).is_err() {
+            return;
+        }
+    }
+}
+
+/// A shell that leads the engine's process group, and kills the group when its input closes.
+///
+/// The kernel closes that pipe however Kibitz ends, so even a hung engine, or one behind a wrapper
+/// script, cannot outlive a SIGKILL. The group also keeps the terminal's Ctrl-C from the engine.
+#[cfg(unix)]
+struct Warden(Child);
+
+#[cfg(unix)]
+impl Warden {
+    fn of(engine: &mut Command) -> io::Result<Self> {
+        use std::os::unix::process::CommandExt;
+        let shell = Command::new("/bin/sh")
+            .args(["-c", "trap '' HUP INT TERM; read line; kill -s KILL 0"])
+            .process_group(0)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()?;
+        engine.process_group(shell.id().cast_signed());
+        Ok(Self(shell))
+    }
+
+    fn lower_priority(&self) {
+        let group = rustix::process::Pid::from_child(&self.0);
+        // It is refused only where the priority is lower still.
+        let _ = rustix::process::setpriority_pgrp(Some(group), NICENESS);
+    }
+}
+
+#[cfg(unix)]
+impl Drop for Warden {
+    fn drop(&mut self) {
+        let group = rustix::process::Pid::from_child(&self.0);
+        let _ = rustix::process::kill_process_group(group, rustix::process::Signal::KILL);
+        let _ = self.0.wait();
+    }
+}
+
+/// Elsewhere an engine that Kibitz could not kill ends when its own input closes.
+#[cfg(not(unix))]
+struct Warden;
+
+#[cfg(not(unix))]
+impl Warden {
+    fn of(_: &mut Command) -> io::Result<Self> {
+        Ok(Self)
+    }
+
+    fn lower_priority(&self) {}
+}

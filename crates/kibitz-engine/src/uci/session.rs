@@ -1,0 +1,165 @@
+//! The protocol, for the life of one process. After a fault the session is of no more use.
+
+use std::fmt::Write;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use shakmaty::fen::Fen;
+use shakmaty::uci::UciMove;
+use shakmaty::{Chess, EnPassantMode, Position};
+
+use super::EngineCommand;
+use super::error::Fault;
+use super::found::Found;
+use super::process::Process;
+use super::reply::Reply;
+use super::watch::{GLANCE, LONGEST_SEARCH, MOST_LINES, Watch};
+use crate::{Analysis, Limit, Query};
+
+/// Starting, and loading a network or tablebases, may take this many times the usual patience.
+const LOADING: u32 = 3;
+const LINES_OPTION: &str = "MultiPV";
+pub(super) const CHESS960_OPTION: &str = "UCI_Chess960";
+
+pub(super) struct Session {
+    process: Process,
+    patience: Duration,
+    pub name: Arc<str>,
+    /// Each option that the engine has, with the value that it was last given.
+    options: Vec<(String, Option<String>)>,
+}
+
+impl Session {
+    pub fn open(command: &EngineCommand) -> Result<Self, Fault> {
+        let mut session = Self {
+            process: Process::spawn(command)?,
+            patience: command.patience.min(LONGEST_SEARCH),
+            name: command.program.to_string_lossy().into(),
+            options: Vec::new(),
+        };
+        session.exchange("uci", |reply| matches!(reply, Reply::UciOk))?;
+        for (name, value) in &command.options {
+            session.set(name, value);
+        }
+        session.new_game()?;
+        if command.yields {
+            session.process.lower_priority();
+        }
+        Ok(session)
+    }
+
+    pub fn has_option(&self, name: &str) -> bool {
+        (self.options.iter()).any(|(own, _)| own.eq_ignore_ascii_case(name))
+    }
+
+    pub fn new_game(&mut self) -> Result<(), Fault> {
+        self.exchange("ucinewgame\nisready", |reply| {
+            matches!(reply, Reply::ReadyOk)
+        })
+    }
+
+    /// Gives an option a value, if the engine has the option.
+    fn set(&mut self, name: &str, value: &str) {
+        // A line break would begin another command.
+        let value = Some(value.replace(char::is_control, " "));
+        let found = (self.options.iter_mut()).find(|(own, _)| own.eq_ignore_ascii_case(name));
+        if let Some((name, last)) = found.filter(|(_, last)| *last != value) {
+            self.process.send(match value.as_deref() {
+                None | Some("") => format!("setoption name {name}"),
+                Some(value) => format!("setoption name {name} value {value}"),
+            });
+            *last = value;
+        }
+    }
+
+    fn exchange(&mut self, command: &str, is_answer: fn(&Reply) -> bool) -> Result<(), Fault> {
+        self.process.send(command);
+        let deadline = Instant::now() + self.patience * LOADING;
+        for _ in 0..MOST_LINES {
+            let line = self.process.receive(deadline)?.ok_or(Fault::Hung)?;
+            match Reply::read(&line, &Chess::default()) {
+                reply if is_answer(&reply) => return Ok(()),
+                Reply::Name(name) if !name.is_empty() => self.name = name.into(),
+                Reply::Option(name) => self.options.push((name, None)),
+                _ => {}
+            }
+        }
+        Err(Fault::Babbled)
+    }
+
+    /// Searches a position that has a legal move. It returns only after `bestmove`, so no line
+    /// about this position is left for the next search to read.
+    pub fn search(
+        &mut self,
+        query: &Query,
+        stop: &AtomicBool,
+        progress: &mut dyn FnMut(&Analysis),
+    ) -> Result<Analysis, Fault> {
+        let (positions, moves) = query.recent();
+        let (first, position) = (&positions[0], &positions[positions.len() - 1]);
+        let lines = match self.has_option(LINES_OPTION) {
+            true => query.lines.min(position.legal_moves().len()).max(1),
+            false => 1,
+        };
+        self.set(LINES_OPTION, &lines.to_string());
+        let is_chess960 = position.castles().mode().is_chess960();
+        self.set(CHESS960_OPTION, &is_chess960.to_string());
+        self.process.send(go(first, &moves, query.limit));
+
+        let mut watch = Watch::new(query.limit, self.patience);
+        let mut found = Found::new(self.name.clone(), lines);
+        loop {
+            if let Some(command) = watch.look(stop.load(Ordering::Relaxed))? {
+                self.process.send(command);
+            }
+            let Some(line) = self.process.receive(Instant::now() + GLANCE)? else {
+                continue;
+            };
+            watch.hear()?;
+            match Reply::read(&line, position) {
+                Reply::Info(info) => found.take(info, progress),
+                Reply::BestMove(chosen) => {
+                    return match found.finish(chosen, stop.load(Ordering::Relaxed)) {
+                        // On a busy machine the time can run out before the first depth is done.
+                        Err(Fault::NoScore) if query.limit.time.is_some() => {
+                            let limit = Limit::depth(1);
+                            self.search(
+                                &Query {
+                                    limit,
+                                    ..query.clone()
+                                },
+                                stop,
+                                progress,
+                            )
+                        }
+                        answer => answer,
+                    };
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+fn go(start: &Chess, moves: &[UciMove], limit: Limit) -> String {
+    let fen = Fen::from_position(start, EnPassantMode::Legal);
+    let mut text = format!("position fen {fen}");
+    for (index, uci) in moves.iter().enumerate() {
+        let _ = write!(text, "{} {uci}", if index == 0 { " moves" } else { "" });
+    }
+    text += "\ngo";
+    let limits = [
+        ("depth", limit.depth.map(u128::from)),
+        ("nodes", limit.nodes.map(u128::from)),
+        ("movetime", limit.time.map(|time| time.as_millis())),
+    ];
+    for (name, amount) in limits {
+        // Engines take 0 for no limit.
+        text.extend(amount.map(|amount| format!(" {name} {}", amount.max(1))));
+    }
+    if limit == Limit::default() {
+        text += " infinite";
+    }
+    text
+}

@@ -1,0 +1,157 @@
+//! `games.pgn` in a folder, for Lichess's broadcaster app and any other program that watches one.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use axum::body::Bytes;
+
+use super::edition::Edition;
+use super::relay::{Delivery, Outlet};
+use super::trouble::Trouble;
+use kibitz_ecs::table::OutputError;
+use kibitz_game::{JournalError, ROUND_FILE, is_from_a_broadcast, replace_file, set_aside};
+
+/// The pause after a write: a hall's moves are then a few writes a second, however many they are.
+const PAUSE: Duration = Duration::from_millis(200);
+
+const RETRY_INTERVAL: Duration = Duration::from_secs(1);
+
+/// Locked by the process that writes `games.pgn`. It holds the checksum of what was last written,
+/// which tells our file from a user's own.
+const LOCK_FILE: &str = ".games.pgn.lock";
+
+pub struct Folder {
+    folder: PathBuf,
+    lock: File,
+    written: Option<Bytes>,
+    trouble: Trouble,
+}
+
+/// What lies where `games.pgn` belongs.
+#[derive(PartialEq)]
+enum Occupant {
+    Nothing,
+    Ours,
+    /// A broadcast's games, but not as they were last written here. They may have been edited.
+    Copy,
+    Foreign,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum WriteError {
+    #[error(transparent)]
+    Claim(#[from] OutputError),
+    #[error(transparent)]
+    Disk(#[from] JournalError),
+}
+
+impl Folder {
+    /// Makes the folder and tries it at once. It refuses one whose `games.pgn` is somebody else's.
+    pub fn open(folder: &Path) -> Result<Self, OutputError> {
+        (fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder)))
+            .map_err(|error| OutputError::new(folder, &error))?;
+        if occupant(folder, None) == Occupant::Foreign {
+            return Err(OutputError::foreign(&folder.join(ROUND_FILE)));
+        }
+        Ok(Self {
+            lock: lock(folder)?,
+            folder: folder.to_owned(),
+            written: None,
+            trouble: Trouble::default(),
+        })
+    }
+
+    /// Removes the `games.pgn` that an earlier run wrote in a folder, if there is one.
+    pub fn withdraw(folder: &Path) -> io::Result<()> {
+        if occupant(folder, None) == Occupant::Ours
+            && let Ok(_lock) = lock(folder)
+        {
+            fs::remove_file(folder.join(ROUND_FILE))?;
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, pgn: &Bytes) -> Result<(), WriteError> {
+        let file = self.folder.join(ROUND_FILE);
+        if !self.folder.join(LOCK_FILE).exists() {
+            // The folder has been removed. If it cannot be made, the next step says why.
+            let _ = fs::create_dir_all(&self.folder);
+            self.lock = lock(&self.folder)?;
+        }
+        match occupant(&self.folder, self.written.as_ref()) {
+            Occupant::Nothing | Occupant::Ours => {}
+            Occupant::Copy => set_aside(&file)?,
+            Occupant::Foreign => return Err(OutputError::foreign(&file).into()),
+        }
+        replace_file(&file, pgn)?;
+        self.written = Some(pgn.clone());
+        // Without its checksum, the next run only sets the file aside.
+        let _ = self
+            .lock
+            .rewind()
+            .and_then(|()| self.lock.write_all(checksum(pgn).as_bytes()));
+        Ok(())
+    }
+}
+
+fn lock(folder: &Path) -> Result<File, OutputError> {
+    let path = folder.join(LOCK_FILE);
+    let file = File::options()
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .open(path);
+    let file = file.map_err(|error| OutputError::new(folder, &error))?;
+    match file.try_lock() {
+        Err(TryLockError::WouldBlock) => Err(OutputError::in_use(&folder.join(ROUND_FILE))),
+        // Some network disks have no locks.
+        Ok(()) | Err(TryLockError::Error(_)) => Ok(file),
+    }
+}
+
+fn checksum(pgn: &[u8]) -> String {
+    format!("{:08x}\n", crc32fast::hash(pgn))
+}
+
+/// `written` is what this run last wrote there.
+fn occupant(folder: &Path, written: Option<&Bytes>) -> Occupant {
+    let file = folder.join(ROUND_FILE);
+    if !file.exists() {
+        return Occupant::Nothing;
+    }
+    let Some(Ok(found)) = file.is_file().then(|| fs::read(&file)) else {
+        return Occupant::Foreign;
+    };
+    let is_noted =
+        || fs::read_to_string(folder.join(LOCK_FILE)).is_ok_and(|noted| noted == checksum(&found));
+    if written.is_some_and(|written| *written == found) || is_noted() {
+        Occupant::Ours
+    } else if found.is_empty() {
+        Occupant::Nothing
+    } else if is_from_a_broadcast(&file) {
+        Occupant::Copy
+    } else {
+        Occupant::Foreign
+    }
+}
+
+impl Outlet for Folder {
+    fn deliver(&mut self, edition: &Edition) -> Delivery {
+        if self.written.as_ref() == Some(edition.pgn()) {
+            return Delivery::Done;
+        }
+        match self.write(edition.pgn()) {
+            Ok(()) => {
+                let file = self.folder.join(ROUND_FILE);
+                (self.trouble).end(format_args!("{} is current again", file.display()));
+                Delivery::Rest(PAUSE)
+            }
+            Err(error) => {
+                self.trouble.report(error);
+                Delivery::Rest(RETRY_INTERVAL)
+            }
+        }
+    }
+}

@@ -1,0 +1,220 @@
+//! From the tables to the relay: which games go out, with their clocks and scores.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+use std::time::Duration;
+
+use bevy::ecs::query::QueryData;
+use bevy::prelude::*;
+
+use super::Publicity;
+use super::listed::{Dial, Listed, Listing, now};
+use super::relay::{Dispatch, Relay};
+use super::scores::write_scores;
+use super::timeline::Timeline;
+use crate::hall::Round;
+use kibitz_ecs::settings::Scores;
+use kibitz_ecs::table::{AiredGame, Evaluation, GameClock, GameState, OnAir, Remote, Table};
+use kibitz_game::Game;
+
+/// A board broadcasts its latest games only, or each restart would add to what is inherited.
+const MOST_GAMES: usize = 100;
+
+/// The games that each board broadcast before a restart, which its table no longer has.
+#[derive(Resource, Default)]
+pub(super) struct Inherited(pub BTreeMap<usize, Vec<AiredGame>>);
+
+impl Inherited {
+    pub fn from(timeline: &Timeline) -> Self {
+        let aired = |games: &Listing| {
+            let own = games.iter().filter(|g| !g.is_paired && !g.is_vacant());
+            own.map(|g| AiredGame::new(&g.key, Arc::new(g.game.clone()), false))
+                .collect()
+        };
+        Self(
+            timeline
+                .latest()
+                .map(|(board, games)| (board, aired(games)))
+                .collect(),
+        )
+    }
+
+    pub fn of(&self, board: usize) -> &[AiredGame] {
+        self.0.get(&board).map_or(&[], Vec::as_slice)
+    }
+}
+
+/// The longest delay that a recorder has asked for.
+#[derive(Resource, Default, PartialEq)]
+pub(super) struct AskedDelay(pub Duration);
+
+#[derive(QueryData)]
+pub(super) struct Parts {
+    entity: Entity,
+    table: Ref<'static, Table>,
+    state: Ref<'static, GameState>,
+    clock: Ref<'static, GameClock>,
+    evaluation: Option<Ref<'static, Evaluation>>,
+    on_air: Option<Ref<'static, OnAir>>,
+    remote: Option<Ref<'static, Remote>>,
+}
+
+/// What the relay was last told of a table.
+#[derive(Default)]
+pub(super) struct Told {
+    board: usize,
+    games: Listing,
+    dial: Option<Dial>,
+    was_paired: bool,
+}
+
+/// Makes the rules stricter when the tables call for it. They never grow laxer in one run.
+pub(super) fn tighten_rules(
+    tables: Query<(&Table, Has<OnAir>)>,
+    asked: Res<AskedDelay>,
+    mut publicity: ResMut<Publicity>,
+) {
+    let boards = || tables.iter().filter(|(table, _)| table.board > 0);
+    if publicity.scores == Scores::Auto && (boards().count() > 1 || boards().any(|t| t.1)) {
+        publicity.scores = Scores::After;
+    }
+    if asked.0 > publicity.delay {
+        publicity.delay = asked.0;
+    }
+}
+
+pub(super) fn gather(
+    tables: Query<Parts>,
+    (publicity, inherited): (Res<Publicity>, Res<Inherited>),
+    mut relay: ResMut<Relay>,
+    mut told: Local<HashMap<Entity, Told>>,
+) {
+    let mut boards = Vec::new();
+    told.retain(|entity, told| {
+        let stays = tables
+            .get(*entity)
+            .is_ok_and(|t| t.table.board == told.board);
+        boards.extend((!stays).then(|| (told.board, Listing::new())));
+        stays
+    });
+    for parts in tables.iter().filter(|parts| parts.table.board > 0) {
+        let board = parts.table.board;
+        let told = told.entry(parts.entity).or_default();
+        let is_new = std::mem::replace(&mut told.board, board) != board;
+        if is_new || parts.clock.is_changed() {
+            told.dial = Dial::of(&parts.clock);
+        }
+        if is_new || parts.is_changed() || told.was_paired != parts.on_air.is_some() {
+            told.was_paired = parts.on_air.is_some();
+            let games = parts.listing(inherited.of(board), told);
+            if is_new || games != told.games {
+                told.games.clone_from(&games);
+                boards.push((board, games));
+            }
+        }
+    }
+    if !boards.is_empty() || publicity.is_changed() {
+        let (rules, at) = (publicity.rules(), now());
+        relay.send(Dispatch { rules, boards, at });
+    }
+}
+
+/// The pairings that no table has go out once they have a result, as after a forfeit.
+pub(super) fn gather_results(
+    tables: Query<&Table>,
+    (round, publicity): (Res<Round>, Res<Publicity>),
+    mut relay: ResMut<Relay>,
+    mut told: Local<BTreeMap<usize, Listing>>,
+) {
+    if !round.is_changed() {
+        return;
+    }
+    let mut boards: BTreeMap<_, _> = told.keys().map(|board| (*board, Listing::new())).collect();
+    let unseen = round.games.iter().filter(|one| one.table.is_none());
+    for pairing in unseen.filter(|one| one.game.ending.is_some()) {
+        let mut listed = Listed::new(&pairing.id, pairing.board, 1, Game::clone(&pairing.game));
+        listed.is_paired = true;
+        boards.insert(pairing.board, vec![Arc::new(listed)]);
+    }
+    boards.retain(|board, _| *board > 0 && tables.iter().all(|table| table.board != *board));
+    if boards != *told {
+        told.clone_from(&boards);
+        let (rules, boards, at) = (publicity.rules(), boards.into_iter().collect(), now());
+        relay.send(Dispatch { rules, boards, at });
+    }
+}
+
+impl PartsItem<'_, '_> {
+    fn is_changed(&self) -> bool {
+        self.state.is_changed()
+            || self.clock.is_changed()
+            || self.evaluation.as_ref().is_some_and(Ref::is_changed)
+            || self.on_air.as_ref().is_some_and(Ref::is_changed)
+            || self.remote.as_ref().is_some_and(Ref::is_changed)
+    }
+
+    fn listing(&self, inherited: &[AiredGame], told: &Told) -> Listing {
+        let games = aired(
+            &self.state,
+            self.on_air.as_deref(),
+            inherited,
+            self.table.board,
+        );
+        let mut number = 0;
+        let list = |aired: AiredGame| {
+            let before = told.games.iter().find(|old| old.key == aired.key);
+            // A game keeps its number when those before it leave the air.
+            number = before.and_then(|old| old.number()).unwrap_or(number + 1);
+            let game = Arc::unwrap_or_clone(aired.game);
+            let mut listed = Listed::new(&aired.key, self.table.board, number, game);
+            number = listed.number().unwrap_or(number);
+            listed.is_paired = self.on_air.is_some();
+            listed.is_online = self.remote.as_ref().is_none_or(|remote| remote.is_online);
+            listed.clock = if aired.is_on_board {
+                told.dial
+            } else {
+                // A closed round's game, or one that the next has replaced, keeps its last times.
+                let has_moves = !listed.game.plies.is_empty();
+                let last = before.and_then(|old| old.clock).filter(|_| has_moves);
+                last.map(|dial| dial.stopped_at(now()))
+            };
+            let evaluation = self.evaluation.as_deref();
+            write_scores(&mut listed.game, before.map(|old| &old.game), evaluation);
+            match before.filter(|old| ***old == listed) {
+                Some(old) => old.clone(),
+                None => Arc::new(listed),
+            }
+        };
+        let dropped = games.len().saturating_sub(MOST_GAMES);
+        games.into_iter().skip(dropped).map(list).collect()
+    }
+}
+
+/// The games that a hall has chosen. Without one, all that have been played at the board, or else
+/// its pieces as they stand ready.
+pub(super) fn aired(
+    state: &GameState,
+    on_air: Option<&OnAir>,
+    inherited: &[AiredGame],
+    board: usize,
+) -> Vec<AiredGame> {
+    if let Some(on_air) = on_air {
+        return on_air.0.clone();
+    }
+    let mut games = inherited.to_vec();
+    games.retain(|old| state.number_of(&old.key).is_none());
+    let current = Arc::new(state.game.clone());
+    let ids = state.earlier_ids.iter().chain([&state.id]);
+    for (index, (id, game)) in ids.zip(state.earlier.iter().chain([&current])).enumerate() {
+        let is_current = index == state.earlier.len();
+        let is_played = !game.plies.is_empty() || game.ending.is_some() || game.lost.is_some();
+        if is_played || (is_current && games.is_empty()) {
+            let key = match id.is_empty() {
+                true => format!("board-{board}-{}", index + 1),
+                false => id.clone(),
+            };
+            games.push(AiredGame::new(key, game.clone(), is_current));
+        }
+    }
+    games
+}

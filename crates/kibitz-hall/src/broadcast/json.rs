@@ -1,0 +1,56 @@
+//! A game as the page and `/games.json` have it.
+
+use serde_json::{Value, json};
+
+use super::listed::Listed;
+use super::publicity::Rules;
+use kibitz_engine::Score;
+use kibitz_game::Start;
+
+/// Rises only if a field changes its meaning.
+pub(super) const VERSION: u32 = 1;
+
+/// Describes a game that the rules have censored already.
+pub(super) fn describe(listed: &Listed, board: usize, rules: Rules) -> Value {
+    let game = &listed.game;
+    let tag = |name: &str| game.tag(name).filter(|value| *value != "?");
+    let player = |side: &str| {
+        let rating = tag(&format!("{side}Elo")).and_then(|elo| elo.parse::<u16>().ok());
+        json!({"name": tag(side), "rating": rating})
+    };
+    let positions = game.positions().into_iter();
+    let fens: Vec<String> = positions.map(|p| Start::new(p).to_string()).collect();
+    let moves: Vec<Value> = (game.plies.iter().zip(game.sans()).zip(fens.iter().skip(1)))
+        .map(|((ply, san), fen)| {
+            let mut described = json!({"uci": ply.uci, "san": san.to_string(), "fen": fen});
+            if let Some(left) = ply.time.left {
+                described["clock"] = ((left * 10.0).round() / 10.0).into();
+            }
+            if ply.doubt.is_some() {
+                described["is_unsure"] = true.into();
+            }
+            if let Some(score) = Score::of_ply(ply) {
+                described["score"] = score.to_string().into();
+                described["centipawns"] = score.centipawns().into();
+            }
+            described
+        })
+        .collect();
+    json!({
+        "id": listed.key,
+        "board": board,
+        "event": tag("Event"),
+        "round": tag("Round"),
+        "white": player("White"),
+        "black": player("Black"),
+        "start": fens.first(),
+        "fen": fens.last(),
+        "moves": moves,
+        "result": game.ending.map_or("*".to_owned(), |ending| ending.result.to_string()),
+        "ending": game.ending.map(|ending| ending.to_string()),
+        "is_lost": game.lost.is_some(),
+        "is_online": listed.is_online,
+        "clock": listed.clock,
+        "analysis": rules.shows_scores(game).then(|| game.lichess_link().url),
+    })
+}

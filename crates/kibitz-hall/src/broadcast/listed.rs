@@ -1,0 +1,146 @@
+//! A game as it goes out: with tags that tell it from every other, and its clock at one moment.
+
+use std::sync::{Arc, LazyLock};
+use std::time::{Instant, SystemTime};
+
+use serde::{Deserialize, Serialize};
+
+use kibitz_game::Game;
+
+/// The games of one board, oldest first.
+pub(super) type Listing = Vec<Arc<Listed>>;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Listed {
+    pub key: String,
+    pub game: Game,
+    pub clock: Option<Dial>,
+    pub is_online: bool,
+    /// Whether a hall has put it on the air, so that it counts before its first move.
+    pub is_paired: bool,
+}
+
+/// What a clock showed, in seconds.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(super) struct Dial {
+    pub white: f64,
+    pub black: f64,
+    pub running: Option<Side>,
+    /// The simple delay that passes before the running side's time does.
+    pub grace: f64,
+    /// Whether there is no time control, so that the times are those used.
+    pub counts_up: bool,
+    /// When it showed this, by [`now`].
+    pub at: f64,
+}
+
+impl Dial {
+    /// What it shows at a later moment, with nobody's time running.
+    pub fn stopped_at(mut self, at: f64) -> Self {
+        let Some(side) = self.running.take() else {
+            return self;
+        };
+        let used = (at - self.at - self.grace).max(0.0);
+        let time = match side {
+            Side::White => &mut self.white,
+            Side::Black => &mut self.black,
+        };
+        *time = (*time + if self.counts_up { used } else { -used }).max(0.0);
+        (self.grace, self.at) = (0.0, at);
+        self
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Side {
+    White,
+    Black,
+}
+
+/// Seconds since 1970. Setting the computer's clock does not move it while the program runs, so
+/// that cannot cut a delay short.
+pub(super) fn now() -> f64 {
+    static START: LazyLock<(f64, Instant)> = LazyLock::new(|| {
+        let since = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+        (since.as_secs_f64(), Instant::now())
+    });
+    START.0 + START.1.elapsed().as_secs_f64()
+}
+
+impl Listed {
+    /// The `number`th game of a board, counted from 1.
+    pub fn new(key: &str, board: usize, number: usize, mut game: Game) -> Self {
+        let known = |game: &Game, name| {
+            let value = game.tag(name).map(str::trim);
+            value
+                .filter(|v| !["", "?", "-"].contains(v))
+                .map(String::from)
+        };
+        // Lichess takes a name of one character for none, and may drop the game.
+        for side in ["White", "Black"] {
+            match known(&game, side) {
+                None => game.set_tag(side, side),
+                Some(name) if name.chars().count() == 1 => game.set_tag(side, name + "."),
+                Some(_) => {}
+            }
+        }
+        let round = known(&game, "Round").unwrap_or_else(|| number.to_string());
+        if !round.contains('.') {
+            game.set_tag("Round", format!("{round}.{board}"));
+        }
+        game.set_tag("Board", board.to_string());
+        game.set_tag("GameId", key);
+        Self {
+            key: key.to_owned(),
+            game,
+            clock: None,
+            is_online: true,
+            is_paired: false,
+        }
+    }
+
+    /// Its round, if that is a number.
+    pub fn number(&self) -> Option<usize> {
+        let (round, _) = self.game.tag("Round")?.split_once('.')?;
+        round.parse::<u32>().ok().map(|round| round as usize)
+    }
+
+    /// Whether it only stands for a board at which nothing has been played.
+    pub fn is_vacant(&self) -> bool {
+        !self.is_paired && self.game.plies.is_empty() && self.game.ending.is_none()
+    }
+
+    /// Who plays, and nothing of how it goes. A position that was set up may be the live one.
+    pub fn heading(&self) -> Option<Self> {
+        let mut game = Game::default();
+        let told = [
+            "Event", "Site", "Date", "Round", "White", "Black", "WhiteElo", "BlackElo", "Board",
+            "GameId",
+        ];
+        let tags = self.game.tags.iter();
+        game.tags = tags
+            .filter(|tag| told.contains(&&*tag.0))
+            .cloned()
+            .collect();
+        self.game.start.is_usual().then(|| Self {
+            key: self.key.clone(),
+            game,
+            clock: None,
+            ..*self
+        })
+    }
+
+    /// Removes all that could help a player: scores, marks, comments and other lines.
+    pub fn remove_advice(&mut self) {
+        let game = &mut self.game;
+        game.comments.clear();
+        game.variations.clear();
+        (game.tags).retain(|(name, _)| name != "Annotator" && !name.ends_with("Accuracy"));
+        for ply in &mut game.plies {
+            ply.glyphs.clear();
+            ply.comments.clear();
+            ply.comments_before.clear();
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! The fuzzer's target for a broker's messages. There is no broker: both ends are only told them.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
+
+use bevy::prelude::{Entity, default};
+
+use super::broker::Broker;
+use super::claims::Showing;
+use super::link::{Heard, Party};
+use super::listener::{Listener, Shared};
+use super::obeying::Servant;
+use super::outbox::Outbox;
+use super::rounds::merged;
+use super::wire::{self, Board, Order, Request, topic};
+use crate::broadcast::gather::aired;
+use crate::broadcast::listed::Listed;
+use crate::broadcast::timeline::Timeline;
+use kibitz_ecs::feed::lock;
+use kibitz_ecs::table::ReplayCursor;
+use kibitz_game::{self as game, Annotation, Game};
+
+/// Between two messages. Each is a line with `KIND/NAME`, and then the payload.
+const SEPARATOR: u8 = 0x1e;
+
+pub fn broker(bytes: &[u8]) -> bool {
+    let shared = Arc::new(Mutex::new(Shared::default()));
+    lock(&shared).watched = Some(("recorder".to_owned(), 1));
+    let mut display = Listener {
+        name: "display".to_owned(),
+        shared: shared.clone(),
+        waker: default(),
+        claims: default(),
+    };
+    let (outbox, mut is_any_read) = (Outbox::default(), false);
+    for message in bytes.split(|byte| *byte == SEPARATOR) {
+        let mut parts = message.splitn(2, |byte| *byte == b'\n');
+        let topic = String::from_utf8_lossy(parts.next().unwrap_or_default());
+        let (Some((kind, name)), Some(payload)) = (topic.split_once('/'), parts.next()) else {
+            continue;
+        };
+        let heard = Heard {
+            kind,
+            name,
+            payload,
+            is_old: false,
+        };
+        let taken = match kind {
+            topic::COMMAND => (Servant::new("recorder", true).0.hear(&outbox, heard))
+                .map(|()| check_request(wire::read(payload).expect("it has been read"))),
+            _ => display.hear(&outbox, heard),
+        };
+        is_any_read |= taken.is_ok();
+    }
+    let news = std::mem::take(&mut lock(&shared).news.boards);
+    let shown =
+        |(number, showing): (usize, Option<_>)| Some((number, (Entity::PLACEHOLDER, showing?)));
+    check_boards(&news.into_iter().filter_map(shown).collect());
+    is_any_read
+}
+
+/// They can be shown, broadcast, and published again.
+fn check_boards(boards: &BTreeMap<usize, (Entity, Showing)>) {
+    assert!(!merged(boards).to_string().is_empty());
+    let mut timeline = Timeline::default();
+    for (&number, (_, showing)) in boards {
+        let board = &*showing.board;
+        let _ = showing.clock().reading();
+        let place = ReplayCursor::default().place(&board.state);
+        assert_eq!(place.end(), board.state.game.plies.len());
+        assert!(board.state.numbered(board.state.number()).is_some());
+        wire::read::<Board>(&wire::write(board)).expect("it can be published again");
+
+        let games = aired(
+            &board.state,
+            board.on_air.as_ref(),
+            &board.inherited,
+            number,
+        );
+        let list = |one: &kibitz_ecs::table::AiredGame| {
+            Arc::new(Listed::new(&one.key, number, 1, Game::clone(&one.game)))
+        };
+        timeline.note(number, &games.iter().map(list).collect(), 0.0);
+    }
+    crate::broadcast::fuzz::check(timeline, 0.0);
+}
+
+/// Names and notes leave a game's moves as they are, and its PGN readable.
+fn check_request(request: Request) {
+    let mut game = Game::default();
+    game.play("e2e4".parse().expect("it is a move"))
+        .expect("it is legal");
+    let played = game.sans();
+    match request.order {
+        Order::SetTags { tags, .. } => game.set_tags(&tags),
+        Order::SetUp(profile) => game.set_tags(&profile.tags()),
+        Order::Annotate { before, after, .. } => {
+            drop(game.annotate(&Annotation::Review { before, after }))
+        }
+        _ => return,
+    }
+    assert_eq!(game::fuzz::check(&game).sans(), played);
+}
+
+/// What is shown of a broker names the same one, and its topics hold no wildcard.
+pub(in crate::broadcast) fn broker_address(typed: &str) -> bool {
+    let Ok(broker) = Broker::new(typed) else {
+        return false;
+    };
+    let (shown, again) = (broker.to_string(), Broker::new(&broker.to_string()));
+    assert!(!shown.contains('@') && again.is_ok_and(|again| again.to_string() == shown));
+    assert!(rumqttc::valid_topic(&broker.prefix));
+    true
+}

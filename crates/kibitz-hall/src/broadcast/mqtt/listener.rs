@@ -1,0 +1,169 @@
+//! A display's part on the link's thread: it reads the messages, and sends requests until they are
+//! answered.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
+
+use super::claims::{Claims, Showing};
+use super::link::{Heard, Party};
+use super::outbox::{Connection, Outbox};
+use super::pictures::{read_doubts, read_view};
+use super::wire::{self, Answer, Beat, Board, Order, Request, topic};
+use crate::broadcast::listed::now;
+use kibitz_capture::Picture;
+use kibitz_ecs::feed::{Waker, lock};
+use kibitz_ecs::table::DoubtPictures;
+
+/// How many ticks a request is sent for before the operator is told that nobody answers.
+const MOST_TRIES: u32 = 10;
+
+/// More boards than any hall has. It bounds what a stray publisher can make a display hold.
+const HIGHEST_BOARD: usize = 10_000;
+
+/// What waits for the next update, by board. Only the newest of each matters.
+#[derive(Default)]
+pub(super) struct News {
+    pub boards: BTreeMap<usize, Option<Showing>>,
+    pub doubts: BTreeMap<usize, DoubtPictures>,
+    pub views: BTreeMap<usize, Arc<Picture>>,
+    pub refusals: Vec<(usize, String)>,
+    pub round_refusals: Vec<String>,
+}
+
+impl News {
+    fn refuse(&mut self, board: Option<usize>, reason: String) {
+        match board {
+            Some(board) => self.refusals.push((board, reason)),
+            None => self.round_refusals.push(reason),
+        }
+    }
+}
+
+/// A request with its recorder, and how often it has been sent.
+pub(super) struct Unanswered {
+    pub recorder: String,
+    pub request: Request,
+    pub tries: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Shared {
+    pub news: News,
+    pub unanswered: Vec<Unanswered>,
+    /// The recorder and the board whose camera the operator looks at.
+    pub watched: Option<(String, usize)>,
+    /// Whether the app waits for time to pass, which a still window would not notice.
+    pub wants_turns: bool,
+}
+
+pub(super) struct Listener {
+    pub name: String,
+    pub shared: Arc<Mutex<Shared>>,
+    pub waker: Waker,
+    pub claims: Claims,
+}
+
+pub(super) fn send(outbox: &Outbox, recorder: &str, request: &Request) {
+    let request = request.clone();
+    outbox.send(
+        topic::COMMAND,
+        recorder,
+        Arc::new(move || wire::write(&request)),
+    );
+}
+
+impl Listener {
+    fn tell(&self, add: impl FnOnce(&mut News)) {
+        add(&mut lock(&self.shared).news);
+        self.waker.wake();
+    }
+
+    fn watches(&self, board: usize) -> bool {
+        let watched = &lock(&self.shared).watched;
+        watched.as_ref().is_some_and(|watched| watched.1 == board)
+    }
+
+    fn tell_changes(&mut self) {
+        let changes = self.claims.changes(now());
+        if !changes.is_empty() {
+            self.tell(|news| news.boards.extend(changes));
+        }
+    }
+}
+
+impl Party for Listener {
+    fn hear(&mut self, _: &Outbox, message: Heard) -> Result<(), String> {
+        let Heard {
+            kind,
+            name,
+            payload,
+            ..
+        } = message;
+        let number = name
+            .parse()
+            .ok()
+            .filter(|n| (1..=HIGHEST_BOARD).contains(n));
+        let filled = Some(payload).filter(|payload| !payload.is_empty());
+        match (kind, number) {
+            (topic::RECORDER, _) => {
+                let beat: Option<Beat> = filled.map(wire::read).transpose()?;
+                (self.claims).hear_beat(name, beat.map(|beat| beat.now), now());
+                self.tell_changes();
+            }
+            (topic::BOARD, Some(number)) => {
+                let board: Option<Board> = filled.map(wire::read).transpose()?;
+                (self.claims).hear_board(number, board.map(Board::made_legal), now());
+                self.tell_changes();
+            }
+            (topic::DOUBTS, Some(number)) => {
+                let doubts = read_doubts(payload)?;
+                self.tell(|news| drop(news.doubts.insert(number, doubts)));
+            }
+            // Other displays ask for other boards' cameras.
+            (topic::VIEW, Some(number)) if self.watches(number) => {
+                let view = read_view(payload)?;
+                self.tell(|news| drop(news.views.insert(number, view)));
+            }
+            (topic::ANSWER, _) => {
+                let Answer { id, board, refusal } = wire::read(payload)?;
+                (lock(&self.shared).unanswered).retain(|sent| sent.request.id != id);
+                if let Some(refusal) = refusal.filter(|_| id > 0) {
+                    self.tell(|news| news.refuse(board, refusal));
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn tick(&mut self, outbox: &Outbox) {
+        if !matches!(outbox.connection(), Connection::Up) {
+            self.claims.forget_beats();
+        }
+        self.tell_changes();
+        let shared = &mut *lock(&self.shared);
+        if shared.wants_turns {
+            self.waker.wake();
+        }
+        shared.unanswered.retain_mut(|sent| {
+            sent.tries += 1;
+            if sent.tries <= MOST_TRIES {
+                send(outbox, &sent.recorder, &sent.request);
+            } else {
+                let why = "the recorder did not answer; check the game, and try again";
+                shared.news.refuse(sent.request.subject(), why.to_owned());
+                self.waker.wake();
+            }
+            sent.tries <= MOST_TRIES
+        });
+        if let Some((recorder, board)) = &shared.watched {
+            let look = Request {
+                display: self.name.clone(),
+                id: 0,
+                board: *board,
+                order: Order::Look,
+            };
+            send(outbox, recorder, &look);
+        }
+    }
+}

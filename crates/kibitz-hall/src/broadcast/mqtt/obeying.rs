@@ -1,0 +1,226 @@
+//! A recorder's side of the displays' requests, and its sign of life.
+
+use std::collections::{HashMap, VecDeque};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use crossbeam_channel::{Receiver, Sender};
+
+use super::Recorder;
+use super::link::{Heard, Party};
+use super::outbox::Outbox;
+use super::pictures::write_view;
+use super::wire::{self, Answer, Beat, Order, Request, topic};
+use crate::broadcast::listed::now;
+use crate::hall::{RoundCommand, RoundRefused};
+use kibitz_ecs::feed::{CameraFrame, Waker};
+use kibitz_ecs::table::{
+    Annotate, ChangeSetup, ClockEvent, CommandRefused, GameCommand, GameState, Remote, SeenBy,
+    SetTags, Table,
+};
+use kibitz_game::Annotation;
+
+pub(super) const NOT_ALLOWED: &str = "this recorder takes no commands; write `broadcast: \
+    (remote_control: true)` in its settings";
+
+/// Far more requests than operators make between two updates, or while one is still sent again.
+const MOST_REQUESTS: usize = 1024;
+
+/// Every so many ticks all boards are sent again, since a broker drops messages for a subscriber
+/// that is far behind.
+const TICKS_BETWEEN_REPEATS: u64 = 30;
+
+/// A table's refusal within this long of a request is taken to be that request's.
+const REFUSAL_WITHIN: Duration = Duration::from_secs(20);
+
+/// The part on the link's thread.
+pub(super) struct Servant {
+    name: String,
+    is_allowed: bool,
+    requests: Sender<Request>,
+    obeyed: VecDeque<(String, u64)>,
+    waker: Waker,
+    ticks: u64,
+}
+
+/// The part in the app.
+pub(super) struct Requests {
+    received: Receiver<Request>,
+    waker: Waker,
+    /// The last request for each table, and under `None` for the round.
+    last: HashMap<Option<Entity>, (Instant, Request)>,
+}
+
+impl Servant {
+    pub fn new(name: &str, is_allowed: bool) -> (Self, Requests) {
+        let (requests, received) = crossbeam_channel::bounded(MOST_REQUESTS);
+        let (waker, last) = (Waker::default(), HashMap::new());
+        let servant = Self {
+            name: name.to_owned(),
+            is_allowed,
+            requests,
+            obeyed: VecDeque::new(),
+            waker: waker.clone(),
+            ticks: 0,
+        };
+        (
+            servant,
+            Requests {
+                received,
+                waker,
+                last,
+            },
+        )
+    }
+}
+
+impl Requests {
+    pub fn wake(&self, app: &mut App) {
+        let waker = app.world_mut().get_resource_or_init::<Waker>().clone();
+        self.waker.set(move || waker.wake());
+    }
+}
+
+impl Party for Servant {
+    fn hear(&mut self, outbox: &Outbox, message: Heard) -> Result<(), String> {
+        let request: Request = wire::read(message.payload)?;
+        let key = (request.display.clone(), request.id);
+        if message.is_old || !request.is_answerable() {
+            return Ok(());
+        } else if !self.is_allowed {
+            answer(outbox, &request, Some(NOT_ALLOWED.to_owned()));
+        } else if matches!(request.order, Order::Look) {
+            let _ = self.requests.try_send(request);
+        } else if self.obeyed.contains(&key) {
+            answer(outbox, &request, None);
+        } else if self.requests.try_send(request.clone()).is_ok() {
+            self.obeyed.truncate(MOST_REQUESTS);
+            self.obeyed.push_front(key);
+            answer(outbox, &request, None);
+        }
+        self.waker.wake();
+        Ok(())
+    }
+
+    fn tick(&mut self, outbox: &Outbox) {
+        let beat = || wire::write(&Beat { now: now() });
+        outbox.retain(topic::RECORDER, &self.name, Some(Arc::new(beat)));
+        self.ticks += 1;
+        if self.ticks.is_multiple_of(TICKS_BETWEEN_REPEATS) {
+            outbox.repeat(topic::BOARD);
+        }
+    }
+}
+
+fn answer(outbox: &Outbox, request: &Request, refusal: Option<String>) {
+    let (id, board) = (request.id, request.subject());
+    let answer = Answer { id, board, refusal };
+    outbox.send(
+        topic::ANSWER,
+        &request.display,
+        Arc::new(move || wire::write(&answer)),
+    );
+}
+
+#[derive(SystemParam)]
+pub(super) struct Orders<'w> {
+    corrections: MessageWriter<'w, GameCommand>,
+    tags: MessageWriter<'w, SetTags>,
+    setups: MessageWriter<'w, ChangeSetup>,
+    clocks: MessageWriter<'w, ClockEvent>,
+    notes: MessageWriter<'w, Annotate>,
+    rounds: MessageWriter<'w, RoundCommand>,
+}
+
+impl Orders<'_> {
+    /// `None` if the table lacks the game.
+    fn give(&mut self, order: Order, table: Entity, state: &GameState) -> Option<()> {
+        match order {
+            Order::Correct { game, correction } => {
+                let game = state.number_of(&game)?;
+                self.corrections.write(GameCommand {
+                    table,
+                    game,
+                    correction,
+                });
+            }
+            Order::SetTags { game, tags } => {
+                let game = game
+                    .map(|id| state.number_of(&id).ok_or(()))
+                    .transpose()
+                    .ok()?;
+                self.tags.write(SetTags { table, game, tags });
+            }
+            Order::Annotate {
+                game,
+                before,
+                after,
+            } => {
+                let (game, annotation) = (
+                    state.number_of(&game)?,
+                    Annotation::Review { before, after },
+                );
+                self.notes.write(Annotate {
+                    table,
+                    game,
+                    annotation,
+                });
+            }
+            Order::Round(command) => drop(self.rounds.write(*command)),
+            Order::SetUp(profile) => {
+                let profile = *profile;
+                self.setups.write(ChangeSetup { table, profile });
+            }
+            Order::Clock(input) => drop(self.clocks.write(ClockEvent { table, input })),
+            Order::Look => {}
+        }
+        Some(())
+    }
+}
+
+pub(super) fn obey(
+    tables: Query<(Entity, &Table, &GameState, Option<&SeenBy>), Without<Remote>>,
+    frames: Query<&CameraFrame>,
+    mut recorder: ResMut<Recorder>,
+    mut orders: Orders,
+) {
+    let outbox = recorder.link.0.clone();
+    while let Ok(request) = recorder.requests.received.try_recv() {
+        let refuse = |why: &str| answer(&outbox, &request, Some(why.to_owned()));
+        let found = tables.iter().find(|table| table.1.board == request.board);
+        let Some((table, _, state, source)) = found.filter(|_| request.board > 0) else {
+            refuse("the recorder no longer has this board; choose another");
+            continue;
+        };
+        if matches!(request.order, Order::Look) {
+            let frame = source.and_then(|source| frames.get(source.0).ok()?.0.clone());
+            if let Some(frame) = frame {
+                let view = Arc::new(move || write_view(&frame.picture));
+                outbox.send(topic::VIEW, request.board, view);
+            }
+        } else if orders.give(request.order.clone(), table, state).is_some() {
+            let subject = request.subject().map(|_| table);
+            (recorder.requests.last).insert(subject, (Instant::now(), request));
+        } else {
+            refuse("the recorder no longer has this game; open it in that computer's library");
+        }
+    }
+}
+
+pub(super) fn return_refusals(
+    (mut tables, mut round): (MessageReader<CommandRefused>, MessageReader<RoundRefused>),
+    recorder: Res<Recorder>,
+) {
+    let of_tables = tables
+        .read()
+        .map(|refusal| (Some(refusal.table), &refusal.reason));
+    for (subject, reason) in of_tables.chain(round.read().map(|refusal| (None, &refusal.reason))) {
+        if let Some((at, request)) = recorder.requests.last.get(&subject)
+            && at.elapsed() < REFUSAL_WITHIN
+        {
+            answer(&recorder.link.0, request, Some(reason.clone()));
+        }
+    }
+}

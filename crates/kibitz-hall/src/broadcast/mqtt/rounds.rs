@@ -1,0 +1,135 @@
+//! The round on a display: one made of the recorders' own, and the operator's word to them all.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use bevy::prelude::*;
+
+use super::Display;
+use super::claims::Showing;
+use super::wire::Order;
+use crate::hall::{Letter, Mailbox, Round, RoundCommand, RoundGame, RoundRefused};
+use kibitz_ecs::feed::lock;
+
+/// How long after a request has arrived the recorders get to refuse it, or to show what it did.
+const SETTLING: Duration = Duration::from_millis(1500);
+
+/// The way from `kibitz round` to the recorders.
+#[derive(Default)]
+pub(super) struct Post {
+    pub mailbox: Option<Mailbox>,
+    /// The letters that have been passed on, and when a request was last on its way.
+    open: Vec<Letter>,
+    sent: Option<Instant>,
+    refusal: Option<String>,
+}
+
+/// A recorder's round without the moves that its boards' own messages carry.
+pub(super) fn outline(round: &Round) -> Round {
+    let mut round = round.clone();
+    for pairing in round.games.iter_mut().filter(|one| one.table.is_some()) {
+        pairing.game = Arc::new(pairing.game.until(0));
+    }
+    round
+}
+
+/// Each recorder has all pairings, and knows best of those at its own boards.
+pub(super) fn merged(boards: &BTreeMap<usize, (Entity, Showing)>) -> Round {
+    let rounds = || {
+        let showings = boards.values().map(|(_, showing)| showing);
+        showings.filter_map(|showing| Some((showing, showing.board.round.as_ref()?)))
+    };
+    let first = rounds().min_by_key(|(showing, _)| !showing.is_online);
+    let mut round = first.map(|(_, round)| round.clone()).unwrap_or_default();
+    let own = |pairing: &RoundGame| {
+        let (table, Showing { board, .. }) = boards.get(&pairing.board)?;
+        let (_, round) = rounds().find(|other| other.0.board.recorder == board.recorder)?;
+        let aired = board
+            .on_air
+            .as_ref()?
+            .0
+            .iter()
+            .find(|a| a.key == pairing.id)?;
+        let mut own = round.games.iter().find(|own| own.id == pairing.id)?.clone();
+        (own.table, own.game) = (Some(*table), aired.game.clone());
+        Some(own)
+    };
+    for pairing in &mut round.games {
+        if let Some(own) = own(pairing) {
+            *pairing = own;
+        }
+    }
+    round
+}
+
+impl Display {
+    /// Sends nothing unless every recorder that it concerns would obey, lest their rounds differ.
+    fn command(&mut self, command: &RoundCommand) -> Result<(), String> {
+        use RoundCommand::{Hold, Renumber};
+        let concerns = |number: usize| match command {
+            Hold { board, .. } | Renumber { board, .. } => number == *board,
+            _ => true,
+        };
+        let (mut tables, mut absent) = (BTreeMap::new(), Vec::new());
+        for (&number, (table, showing)) in self.boards.iter().filter(|board| concerns(*board.0)) {
+            if showing.is_online {
+                let checked = self.recorder_of(*table);
+                let (recorder, _) = checked.map_err(|why| format!("board {number}: {why}"))?;
+                tables.entry(recorder).or_insert(*table);
+            } else {
+                absent.push(number.to_string());
+            }
+        }
+        for table in tables.values() {
+            self.request(*table, Order::Round(Box::new(command.clone())))?;
+        }
+        match (tables.is_empty(), absent.is_empty()) {
+            (true, _) => Err("no recorder that it concerns is online; try again later".to_owned()),
+            (false, true) => Ok(()),
+            (false, false) => Err(format!(
+                "it went to all but board {}; repeat it when that recorder is online",
+                absent.join(", ")
+            )),
+        }
+    }
+}
+
+pub(super) fn forward_round_commands(
+    mut commands: MessageReader<RoundCommand>,
+    (mut display, round): (ResMut<Display>, Res<Round>),
+    mut refusals: MessageWriter<RoundRefused>,
+) {
+    let mut reasons = std::mem::take(&mut lock(&display.shared).news.round_refusals);
+    reasons.extend(
+        commands
+            .read()
+            .filter_map(|command| display.command(command).err()),
+    );
+    let letters = display.post.mailbox.as_ref().map(Mailbox::take);
+    for letter in letters.unwrap_or_default() {
+        match letter
+            .command
+            .as_ref()
+            .map(|command| display.command(command))
+        {
+            Some(Ok(())) => display.post.open.push(letter),
+            Some(Err(reason)) => letter.answer(&Err(reason)),
+            None => letter.answer(&Ok(round.clone())),
+        }
+    }
+    let display = &mut *display;
+    let (post, mut shared) = (&mut display.post, lock(&display.shared));
+    shared.wants_turns = !post.open.is_empty();
+    if shared.wants_turns {
+        post.refusal = post.refusal.take().or(reasons.first().cloned());
+        post.sent.take_if(|_| !shared.unanswered.is_empty());
+        if post.sent.get_or_insert_with(Instant::now).elapsed() >= SETTLING {
+            let reply = post.refusal.take().map_or_else(|| Ok(round.clone()), Err);
+            post.open.drain(..).for_each(|letter| letter.answer(&reply));
+            post.sent = None;
+        }
+    }
+    reasons.dedup();
+    refusals.write_batch(reasons.into_iter().map(|reason| RoundRefused { reason }));
+}

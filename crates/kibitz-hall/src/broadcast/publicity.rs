@@ -1,0 +1,173 @@
+//! What the public may see, for the outputs and for a public screen.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use bevy::prelude::*;
+use shakmaty::{ByColor, Color, Position};
+
+use super::edition::Edition;
+use super::listed::{Dial, Listed, Side, now};
+use super::relay::Relay;
+use kibitz_ecs::settings::Scores;
+use kibitz_ecs::table::{GameClock, GameState, Table};
+use kibitz_game::Game;
+use kibitz_tracker::tracking::{ClockState, Status};
+
+/// What holds for everything that the public sees, a screen in the hall included.
+#[derive(Resource, Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Publicity {
+    /// The live page's address, if it is served where phones can reach it.
+    pub page: Option<String>,
+    /// How far the public lags behind. While it does, each table has a [`PublicView`].
+    pub delay: Duration,
+    /// When it sees scores. [`Scores::Auto`] stands until the tables turn out to be a hall.
+    pub(super) scores: Scores,
+}
+
+/// A table as the public may see it during a delay.
+#[derive(Component, Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct PublicView {
+    /// The games that are on the air.
+    pub state: GameState,
+    /// The last one's clock.
+    pub clock: GameClock,
+}
+
+/// The part of [`Publicity`] that an edition depends on.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct Rules {
+    /// In seconds.
+    pub delay: f64,
+    pub scores: Scores,
+}
+
+impl Publicity {
+    /// Whether a game's scores, marks and analysis links may be shown.
+    pub fn shows_scores(&self, game: &Game) -> bool {
+        self.rules().shows_scores(game)
+    }
+
+    pub(super) fn rules(&self) -> Rules {
+        Rules {
+            delay: self.delay.as_secs_f64(),
+            scores: self.scores,
+        }
+    }
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self {
+            delay: 0.0,
+            scores: Scores::Never,
+        }
+    }
+}
+
+impl Rules {
+    pub fn shows_scores(self, game: &Game) -> bool {
+        match self.scores {
+            Scores::Auto | Scores::Always => true,
+            Scores::After => game.ending.is_some(),
+            _ => false,
+        }
+    }
+
+    /// A game without what is hidden, and with its clock running as late as its moves come.
+    pub fn censor(self, listed: &Listed) -> Listed {
+        let mut listed = listed.clone();
+        if !self.shows_scores(&listed.game) {
+            listed.remove_advice();
+        }
+        if let Some(dial) = &mut listed.clock {
+            dial.at += self.delay;
+        }
+        listed
+    }
+}
+
+impl Dial {
+    /// What a table's clock shows now.
+    pub fn of(clock: &GameClock) -> Option<Self> {
+        let reading = clock.reading()?;
+        Some(Self {
+            white: reading.left.white,
+            black: reading.left.black,
+            running: (reading.running).map(|side| side.fold_wb(Side::White, Side::Black)),
+            grace: reading.delay_left,
+            counts_up: clock.state()?.control().is_none(),
+            at: now(),
+        })
+    }
+
+    fn to_clock(self, game: &Game) -> GameClock {
+        let control = game.tag("TimeControl").and_then(|text| text.parse().ok());
+        let left = ByColor {
+            white: self.white,
+            black: self.black,
+        };
+        let running = (self.running).map(|side| Color::from_white(side == Side::White));
+        let state = ClockState::showing(control.filter(|_| !self.counts_up), left, running);
+        GameClock::standing_at(Arc::new(state), now() - self.at, true)
+    }
+}
+
+impl PublicView {
+    fn of(edition: &Edition, board: usize) -> Self {
+        let games = edition.games.iter().filter(|game| game.board == board);
+        let games: Vec<&Listed> = games.map(|printed| &printed.listed).collect();
+        let Some((
+            Listed {
+                key, game, clock, ..
+            },
+            earlier,
+        )) = games.split_last()
+        else {
+            return Self::default();
+        };
+        let mut view = Self::default();
+        let state = &mut view.state;
+        (state.id, state.game) = (key.clone(), game.clone());
+        state.earlier = earlier.iter().map(|e| Arc::new(e.game.clone())).collect();
+        state.earlier_ids = earlier.iter().map(|e| e.key.clone()).collect();
+        let to_move = (game.position().turn()).fold_wb(Status::WhiteToMove, Status::BlackToMove);
+        state.status = game.ending.map_or(to_move, Status::Ended);
+        view.clock = clock.map(|dial| dial.to_clock(game)).unwrap_or_default();
+        view
+    }
+}
+
+pub(super) fn show_public_views(
+    mut tables: Query<(Entity, Ref<Table>, Option<&mut PublicView>)>,
+    (publicity, relay): (Res<Publicity>, Res<Relay>),
+    mut seen: Local<Arc<Edition>>,
+    mut commands: Commands,
+) {
+    if publicity.delay.is_zero() {
+        return;
+    }
+    let edition = relay.edition();
+    let printings = |edition: &Edition, board| -> Vec<_> {
+        let games = edition.games.iter().filter(|game| game.board == board);
+        games.map(Arc::as_ptr).collect()
+    };
+    for (entity, table, view) in &mut tables {
+        let board = table.board;
+        let has_news = || {
+            edition.number != seen.number && printings(&edition, board) != printings(&seen, board)
+        };
+        match view {
+            Some(mut view) if table.is_changed() || has_news() => {
+                *view = PublicView::of(&edition, board);
+            }
+            None if board > 0 => {
+                (commands.entity(entity)).try_insert(PublicView::of(&edition, board));
+            }
+            _ => {}
+        }
+    }
+    *seen = edition;
+}

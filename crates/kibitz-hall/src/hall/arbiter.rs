@@ -1,0 +1,219 @@
+//! The rules of a round, away from the ECS: which game is whose, and what each command changes.
+
+mod pairs;
+mod rounds;
+mod seat;
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+pub(super) use self::seat::{Held, Seat, cleared_tags};
+use super::pairings::{Bye, Sheet, Tags};
+use super::{RoundCommand, RoundStage};
+use kibitz_ecs::table::GameState;
+use kibitz_game::{Game, GameResult};
+use kibitz_tracker::tracking::Correction;
+
+/// A game of up to this many plies, after which the pieces are set up again, was a false start.
+const FALSE_START_PLIES: usize = 2;
+
+/// The ids of passed games that are remembered: more than the tables of the largest hall hold.
+const MOST_PASSED: usize = 20_000;
+
+/// What the arbiter sees of one table.
+pub(super) struct Board<'a> {
+    pub number: usize,
+    pub state: &'a GameState,
+    /// The players and the event that its set-up names.
+    pub tags: Tags,
+}
+
+impl Board<'_> {
+    /// Its games with their numbers and ids, oldest first.
+    pub fn games(&self) -> impl Iterator<Item = (usize, &str, &Game)> {
+        self.state
+            .numbered_games()
+            .filter(|game| !game.1.is_empty())
+    }
+
+    /// Whether a game goes on from the one before it, after an illegal move.
+    pub fn is_continuation(&self, number: usize) -> bool {
+        self.state.first_part(number) != number
+    }
+
+    /// The id of the game with which the play of this one began.
+    pub fn first_part(&self, number: usize) -> Option<&str> {
+        self.state.id_of(self.state.first_part(number))
+    }
+
+    /// Whether a game has a move or a result, or its first move was illegal and play went on.
+    fn was_played(&self, number: usize) -> bool {
+        self.state.numbered(number).is_some_and(has_begun) || self.is_continuation(number + 1)
+    }
+
+    /// The id of the game that is being played, if one is.
+    pub fn in_progress(&self) -> Option<&str> {
+        let game = &self.state.game;
+        (has_begun(game) && game.ending.is_none()).then_some(&self.state.id)
+    }
+}
+
+pub(super) fn has_begun(game: &Game) -> bool {
+    !game.plies.is_empty() || game.ending.is_some()
+}
+
+/// What a command leaves for others to do.
+pub(super) enum Deed {
+    /// Correct the current game of a board.
+    Correct(usize, Correction),
+    /// Set the result of the game with this id, on its table or in its journal.
+    SetResult(String, Option<GameResult>),
+}
+
+/// One line with the cause and the way out.
+type Refusal = String;
+
+/// All that is known of the round. It is what a restart keeps.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Arbiter {
+    pub name: String,
+    pub stage: RoundStage,
+    pub seats: Vec<Seat>,
+    pub byes: Vec<Bye>,
+    /// The pairings of the rounds to come.
+    later: Vec<Sheet>,
+    /// The ids of the games that no pairing may take: warm-ups, and those of earlier rounds.
+    passed: BTreeSet<String>,
+}
+
+impl Arbiter {
+    /// Does all that a command says, or nothing.
+    pub fn obey(
+        &mut self,
+        command: &RoundCommand,
+        boards: &[Board],
+    ) -> Result<Option<Deed>, Refusal> {
+        use RoundCommand::*;
+        match command {
+            Pair(pairings) => self.pair(pairings)?,
+            Start | StartLate => self.start(*command == StartLate, boards)?,
+            Close => self.close()?,
+            Reopen => self.reopen()?,
+            Next => self.next(boards)?,
+            WarmUp => self.warm_up()?,
+            Free => self.free()?,
+            Seat {
+                board,
+                white,
+                black,
+            } => self.seat(*board, [white, black], boards)?,
+            SwapColours { board } => self.seat_at(*board)?.swap_colours(),
+            Move { board, to } => self.move_pair(*board, *to, boards)?,
+            Carry { board, to } => return self.carry(*board, *to, boards).map(Some),
+            Forfeit { board, absent } => self.seat_at(*board)?.forfeit(*absent),
+            Bye { player, points } => self.bye(player, *points)?,
+            SetResult { board, result } => return self.set_result(*board, *result),
+            Hold { board, game } => self.hold(*board, *game, boards)?,
+            // Numbers are the tables' own.
+            Renumber { .. } => {}
+        }
+        Ok(None)
+    }
+
+    /// Brings each pairing's game up to date, and gives one to those that are waiting for it.
+    pub fn follow(&mut self, boards: &[Board]) {
+        for board in boards {
+            for (number, id, game) in board.games() {
+                // A warm-up that is taken back to the start may go on as the game.
+                if !board.was_played(number) {
+                    self.passed.remove(id);
+                }
+                let held = self.seats.iter_mut().flat_map(Seat::all_held_mut);
+                held.filter(|held| held.id == id)
+                    .for_each(|held| held.follow(game));
+            }
+        }
+        // Ids sort by time.
+        while self.passed.len() > MOST_PASSED {
+            self.passed.pop_first();
+        }
+        if self.stage != RoundStage::Playing {
+            return;
+        }
+        for index in 0..self.seats.len() {
+            while let Some(next) = self.next_game(&self.seats[index], boards) {
+                let false_start = self.seats[index].held.replace(next);
+                self.passed.extend(false_start.map(|held| held.id));
+            }
+        }
+    }
+
+    fn next_game(&self, seat: &Seat, boards: &[Board]) -> Option<Held> {
+        let board = boards.iter().find(|board| board.number == seat.board)?;
+        let is_false_start = |held: &Held| {
+            let number = board.state.number_of(&held.id);
+            held.game.ending.is_none()
+                && !number.is_some_and(|number| board.is_continuation(number + 1))
+                && held.game.plies.len() <= FALSE_START_PLIES
+                && !held.is_chosen
+        };
+        let is_open = seat.absent.is_none()
+            && seat.result.is_none()
+            && (seat.held.as_ref())
+                .is_none_or(|held| is_false_start(held) && seat.carried.is_empty());
+        let is_free = |id: &str| !self.passed.contains(id) && self.holder(id).is_none();
+        let mut games = board.games().filter(|_| is_open);
+        // The rest of a game belongs to whoever began it. A carried game is known by its position.
+        let is_own = |number| !seat.carried.is_empty() || !board.is_continuation(number);
+        let (_, id, game) = games.find(|&(number, id, game)| {
+            board.was_played(number) && is_own(number) && is_free(id) && seat.may_go_on_with(game)
+        })?;
+        Some(Held::new(id, game))
+    }
+
+    /// The pairing that has a game, or the beginning of it.
+    pub fn holder(&self, id: &str) -> Option<&Seat> {
+        (self.seats.iter()).find(|seat| seat.all_held().any(|held| held.id == id))
+    }
+
+    /// Lets go of the games of a table that has got another number, so that they find their pairs anew.
+    pub fn release(&mut self, state: &GameState) {
+        for seat in self
+            .seats
+            .iter_mut()
+            .filter(|_| self.stage == RoundStage::Playing)
+        {
+            seat.held
+                .take_if(|held| state.number_of(&held.id).is_some());
+        }
+    }
+
+    /// Makes warm-ups of what has been played on a board, but for the game in progress if that is spared.
+    fn pass_over(&mut self, board: &Board, spares_one: bool) {
+        let spared = board.in_progress().filter(|_| spares_one);
+        let spared = spared.and(board.first_part(board.state.number()));
+        let played = board
+            .games()
+            .filter(|(number, id, _)| board.was_played(*number) && Some(*id) != spared);
+        let played: Vec<String> = played
+            .map(|(_, id, _)| id.to_owned())
+            .filter(|id| self.holder(id).is_none())
+            .collect();
+        self.passed.extend(played);
+    }
+
+    fn seat_at(&mut self, board: usize) -> Result<&mut Seat, Refusal> {
+        let index = self.index_at(board)?;
+        Ok(&mut self.seats[index])
+    }
+
+    fn index_at(&self, board: usize) -> Result<usize, Refusal> {
+        let index = self.seats.iter().position(|seat| seat.board == board);
+        index.ok_or_else(|| match self.stage {
+            RoundStage::Free => "there is no round; load pairings, or start one".to_owned(),
+            _ => format!("no pair sits at board {board}; choose another, or seat one there"),
+        })
+    }
+}

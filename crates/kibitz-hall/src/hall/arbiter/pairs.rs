@@ -1,0 +1,207 @@
+//! What the operator changes about one pairing.
+
+use std::mem;
+
+use super::{Arbiter, Board, Deed, Held, Refusal};
+use crate::hall::Points;
+use crate::hall::RoundStage::{Closed, Free, Playing};
+use crate::hall::numbering::{NO_BOARD_ZERO, unseen};
+use crate::hall::pairings::{Bye, Pair, Sheet, value};
+use kibitz_game::{GameResult, Start};
+use kibitz_tracker::tracking::Correction;
+
+fn seen<'a>(number: usize, boards: &'a [Board<'a>]) -> Result<&'a Board<'a>, Refusal> {
+    let board = boards.iter().find(|board| board.number == number);
+    board.ok_or_else(|| unseen(number))
+}
+
+fn typed_name(name: &str) -> String {
+    name.replace(char::is_control, " ").trim().to_owned()
+}
+
+impl Arbiter {
+    pub(super) fn seat(
+        &mut self,
+        board: usize,
+        names: [&String; 2],
+        boards: &[Board],
+    ) -> Result<(), Refusal> {
+        if board == 0 {
+            return Err(NO_BOARD_ZERO.to_owned());
+        }
+        if self.stage == Free {
+            self.begin(Sheet::default());
+        }
+        if self.index_at(board).is_err() {
+            // Its own number may be that of a pair that has been moved away.
+            let is_unused = |number: &usize| self.seats.iter().all(|seat| seat.number != *number);
+            let number = (board..=usize::MAX).find(is_unused).unwrap_or(board);
+            let mut seat = self.new_seat(&Pair {
+                board: number,
+                ..Pair::default()
+            });
+            seat.board = board;
+            let shared = self.seats.iter().take(1).flat_map(|other| &other.tags);
+            let shared = shared.filter(|tag| tag.0 == "Event" || tag.0 == "Site");
+            seat.tags = shared.cloned().collect();
+            self.seats.push(seat);
+            self.seats.sort_by_key(|seat| seat.number);
+            self.arrive(board, boards);
+        }
+        let names = names.map(|name| typed_name(name));
+        self.byes.retain(|bye| !names.contains(&bye.player));
+        let seat = self.seat_at(board)?;
+        for (side, name) in ["White", "Black"].into_iter().zip(names) {
+            // Another player has another rating, but a name that is only corrected keeps its own.
+            let old = value(&seat.tags, side).to_lowercase();
+            let is_word = |word: &&str| word.chars().count() > 1;
+            let mut words = old.split([' ', ',']).filter(is_word);
+            let is_same_player = words.any(|word| name.to_lowercase().contains(word));
+            (seat.tags).retain(|tag| !tag.0.starts_with(side) || (is_same_player && tag.0 != side));
+            seat.tags
+                .extend((!name.is_empty()).then(|| (side.to_owned(), name)));
+        }
+        Ok(())
+    }
+
+    /// A pair comes to a board: of what was played there, only the game in progress can be theirs.
+    fn arrive(&mut self, board: usize, boards: &[Board]) {
+        if let Ok(board) = seen(board, boards) {
+            self.pass_over(board, true);
+        }
+    }
+
+    pub(super) fn move_pair(
+        &mut self,
+        board: usize,
+        to: usize,
+        boards: &[Board],
+    ) -> Result<(), Refusal> {
+        let mover = self.index_at(board)?;
+        if to == 0 {
+            return Err(NO_BOARD_ZERO.to_owned());
+        }
+        let mut left = mem::take(&mut self.seats[mover].held);
+        if let Ok(other) = self.index_at(to) {
+            let other = &mut self.seats[other];
+            other.board = board;
+            // A pair that has not begun may take the board of one that has finished.
+            if left.is_some() || !other.is_finished() {
+                mem::swap(&mut left, &mut other.held);
+            }
+            self.seats[mover].held = left;
+        }
+        self.seats[mover].board = to;
+        self.arrive(to, boards);
+        Ok(())
+    }
+
+    pub(super) fn carry(
+        &mut self,
+        board: usize,
+        to: usize,
+        boards: &[Board],
+    ) -> Result<Deed, Refusal> {
+        self.expect(&[Playing], "only a game in play can be carried")?;
+        let (mover, target) = (self.index_at(board)?, seen(to, boards)?);
+        let game = self.seats[mover].played();
+        if game.plies.is_empty() || game.ending.is_some() {
+            return Err(format!(
+                "board {board} has no game in progress; move the pair without it"
+            ));
+        }
+        if let Some(other) = self.index_at(to).ok().filter(|other| *other != mover) {
+            let other = &mut self.seats[other];
+            if other.held.is_some() && !other.is_finished() {
+                return Err(format!(
+                    "board {to} has a game in progress; choose a free board"
+                ));
+            }
+            other.board = board;
+        }
+        self.pass_over(target, false);
+        let seat = &mut self.seats[mover];
+        seat.held.iter_mut().for_each(Held::cut);
+        seat.carried.extend(seat.held.take());
+        seat.board = to;
+        Ok(Deed::Correct(
+            to,
+            Correction::SetPosition(Start::new(game.position())),
+        ))
+    }
+
+    pub(super) fn bye(&mut self, player: &str, points: Option<Points>) -> Result<(), Refusal> {
+        let player = typed_name(player);
+        let is_player = |name: &str| name.to_lowercase() == player.to_lowercase();
+        if player.is_empty()
+            || (points.is_none() && !self.byes.iter().any(|bye| is_player(&bye.player)))
+        {
+            return Err(format!(
+                "\"{player}\" has no bye; give the player's name as it is paired"
+            ));
+        }
+        let seated = self
+            .seats
+            .iter()
+            .position(|seat| seat.players().into_iter().any(is_player));
+        if let Some(seat) = seated
+            .map(|index| &self.seats[index])
+            .filter(|seat| seat.absent.is_none())
+        {
+            let board = seat.board;
+            return Err(format!(
+                "{player} is paired on board {board}; enter a forfeit there, or seat another player"
+            ));
+        }
+        if self.stage == Free {
+            self.begin(Sheet::default());
+        }
+        self.byes.retain(|bye| !is_player(&bye.player));
+        self.byes
+            .extend(points.map(|points| Bye { player, points }));
+        Ok(())
+    }
+
+    pub(super) fn set_result(
+        &mut self,
+        board: usize,
+        result: Option<GameResult>,
+    ) -> Result<Option<Deed>, Refusal> {
+        self.expect(&[Playing, Closed], "start it first")?;
+        let seat = self.seat_at(board)?;
+        (seat.absent, seat.result) = (None, result.filter(|_| seat.held.is_none()));
+        Ok((seat.held.as_ref()).map(|held| Deed::SetResult(held.id.clone(), result)))
+    }
+
+    pub(super) fn hold(
+        &mut self,
+        board: usize,
+        game: Option<usize>,
+        boards: &[Board],
+    ) -> Result<(), Refusal> {
+        self.expect(&[Playing, Closed], "start it first")?;
+        let (index, table) = (self.index_at(board)?, seen(board, boards)?);
+        let chosen = game.map(|number| {
+            let found = table.games().find(|game| game.0 == number);
+            let (_, id, game) = found.ok_or(format!(
+                "board {board} has no game {number}; count its games from 1"
+            ))?;
+            match self.holder(id).filter(|holder| holder.board != board) {
+                Some(holder) => Err(format!(
+                    "that game is board {}'s; give that pair another first",
+                    holder.board
+                )),
+                None => Ok(Held {
+                    is_chosen: true,
+                    ..Held::new(id, game)
+                }),
+            }
+        });
+        let seat = &mut self.seats[index];
+        let dropped = mem::replace(&mut seat.held, chosen.transpose()?);
+        (seat.absent, seat.result, seat.carried) = (None, None, Vec::new());
+        self.passed.extend(dropped.map(|held| held.id));
+        self.pass_over(table, false);
+        Ok(())
+    }
+}

@@ -1,0 +1,172 @@
+//! How `kibitz round` reaches a running hall: letters in a folder among its saved games.
+//!
+//! Whoever may write there may change the games anyway, so it needs no port and no password.
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+use std::{io, mem, thread};
+
+use serde::{Deserialize, Serialize};
+use tempfile::TempDir;
+
+use super::keeping::ROUNDS;
+use super::{Round, RoundCommand};
+use kibitz_ecs::feed::{Waker, lock};
+use kibitz_game::replace_file;
+
+const VERSION: u32 = 1;
+/// How a mailbox's name begins, and the file in it that its hall keeps locked.
+const PREFIX: &str = ".mailbox-";
+const LOCK: &str = "lock";
+const REQUEST: &str = "request";
+const REPLY: &str = "reply";
+/// Between looks into the folder: too short for a person to notice.
+const LOOK_INTERVAL: Duration = Duration::from_millis(100);
+/// Even a window without a GPU has drawn many frames by then.
+const LONGEST_WAIT: Duration = Duration::from_secs(30);
+
+#[derive(Serialize, Deserialize)]
+struct Request {
+    version: u32,
+    /// `None` only asks how the round stands.
+    command: Option<RoundCommand>,
+}
+
+/// The round after a command, or why that was refused.
+pub(crate) type Reply = Result<Round, String>;
+
+/// A request, and where its reply goes.
+pub struct Letter {
+    pub command: Option<RoundCommand>,
+    reply: PathBuf,
+}
+
+impl Letter {
+    pub fn answer(&self, reply: &Reply) {
+        post(&self.reply, reply).unwrap_or_else(|error| tracing::warn!("{error}"));
+    }
+}
+
+fn post(path: &Path, content: &impl Serialize) -> Result<(), String> {
+    let bytes = serde_json::to_vec(content).map_err(|error| error.to_string())?;
+    replace_file(path, &bytes).map_err(|error| error.to_string())
+}
+
+/// A running hall's folder. Dropping it removes that.
+pub struct Mailbox {
+    letters: Arc<Mutex<Vec<Letter>>>,
+    _lock: File,
+    _folder: TempDir,
+}
+
+impl Mailbox {
+    pub fn open(games: &Path, waker: Waker) -> io::Result<Self> {
+        let rounds = games.join(ROUNDS);
+        fs::create_dir_all(&rounds)?;
+        // A hall that was killed has left its own behind.
+        for (folder, _) in mailboxes(games).filter(|(_, is_open)| !is_open) {
+            let _ = fs::remove_dir_all(folder);
+        }
+        let folder = tempfile::Builder::new().prefix(PREFIX).tempdir_in(rounds)?;
+        // It gets its name only when it is locked, so that it never looks abandoned.
+        let draft = folder.path().join("draft");
+        let file = File::create(&draft)?;
+        file.lock()?;
+        fs::rename(draft, folder.path().join(LOCK))?;
+
+        let letters = Arc::new(Mutex::new(Vec::new()));
+        let (shared, path) = (Arc::downgrade(&letters), folder.path().to_owned());
+        thread::Builder::new()
+            .name("mailbox".to_owned())
+            .spawn(move || {
+                while let Some(letters) = shared.upgrade() {
+                    let new = collect(&path);
+                    if !new.is_empty() {
+                        lock(&letters).extend(new);
+                        waker.wake();
+                    }
+                    drop(letters);
+                    thread::sleep(LOOK_INTERVAL);
+                }
+            })?;
+        Ok(Self {
+            letters,
+            _lock: file,
+            _folder: folder,
+        })
+    }
+
+    pub fn take(&self) -> Vec<Letter> {
+        mem::take(&mut lock(&self.letters))
+    }
+}
+
+fn collect(folder: &Path) -> Vec<Letter> {
+    let files = fs::read_dir(folder).into_iter().flatten().flatten();
+    let letter = |path: PathBuf| {
+        path.extension().filter(|ending| *ending == REQUEST)?;
+        let bytes = fs::read(&path).ok()?;
+        // Its sender may have given up and taken it back.
+        fs::remove_file(&path).ok()?;
+        let mut letter = Letter {
+            command: None,
+            reply: path.with_extension(REPLY),
+        };
+        match serde_json::from_slice::<Request>(&bytes) {
+            Ok(request) if request.version <= VERSION => letter.command = request.command,
+            _ => {
+                letter.answer(&Err(
+                    "the running Kibitz does not know this command; use the same release"
+                        .to_owned(),
+                ));
+                return None;
+            }
+        }
+        Some(letter)
+    };
+    files.map(|file| file.path()).filter_map(letter).collect()
+}
+
+/// Each mailbox, and whether its hall is running.
+fn mailboxes(games: &Path) -> impl Iterator<Item = (PathBuf, bool)> {
+    let folders = fs::read_dir(games.join(ROUNDS))
+        .into_iter()
+        .flatten()
+        .flatten();
+    let is_one = |folder: &fs::DirEntry| folder.file_name().to_string_lossy().starts_with(PREFIX);
+    folders.filter(is_one).filter_map(|folder| {
+        let tried = File::open(folder.path().join(LOCK)).ok()?.try_lock_shared();
+        Some((
+            folder.path(),
+            matches!(tried, Err(TryLockError::WouldBlock)),
+        ))
+    })
+}
+
+/// Gives a command to each hall that is saving its games in a folder, and waits for the replies.
+pub fn ask_running_halls(games: &Path, command: Option<&RoundCommand>) -> Vec<Reply> {
+    let request = Request {
+        version: VERSION,
+        command: command.cloned(),
+    };
+    let ask = |folder: PathBuf| {
+        let path = folder.join(format!("{:016x}.{REQUEST}", fastrand::u64(..)));
+        post(&path, &request)?;
+        let (began, reply) = (Instant::now(), path.with_extension(REPLY));
+        while began.elapsed() < LONGEST_WAIT && folder.exists() {
+            thread::sleep(LOOK_INTERVAL / 4);
+            if let Ok(bytes) = fs::read(&reply) {
+                let _ = fs::remove_file(&reply);
+                return serde_json::from_slice(&bytes).map_err(|_| {
+                    "the reply cannot be read; use the same release of Kibitz".to_owned()
+                })?;
+            }
+        }
+        let _ = fs::remove_file(path);
+        Err("the running Kibitz does not answer; check that it is not stopped, and ask how the round stands".to_owned())
+    };
+    let open = mailboxes(games).filter(|(_, is_open)| *is_open);
+    open.map(|(folder, _)| ask(folder)).collect()
+}

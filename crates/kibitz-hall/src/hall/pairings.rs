@@ -1,0 +1,241 @@
+//! Who plays whom, from a PGN of tags or from a pairing program's or a spreadsheet's CSV.
+
+mod cells;
+mod columns;
+mod pgn;
+mod table;
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use kibitz_ecs::settings::read_file;
+use kibitz_game::cause;
+
+/// What is known of a player besides the name, as the end of a tag that begins with a colour.
+const PLAYER_TAGS: [&str; 6] = ["", "Elo", "Title", "FideId", "Team", "Country"];
+
+/// Names and values of PGN tags.
+pub(super) type Tags = Vec<(String, String)>;
+
+/// The pairings of one round or of several.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Pairings {
+    pub(super) sheets: Vec<Sheet>,
+    /// The round that is meant, if somebody has said.
+    #[serde(default)]
+    pub(super) chosen: Option<String>,
+}
+
+/// One round's pairings.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Sheet {
+    /// Empty if the file does not say.
+    pub name: String,
+    pub pairs: Vec<Pair>,
+    pub byes: Vec<Bye>,
+    /// Whether the file has a result for each pair.
+    pub is_played: bool,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Pair {
+    pub board: usize,
+    pub tags: Tags,
+    pub absent: Option<Absent>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Bye {
+    pub player: String,
+    pub points: Points,
+}
+
+/// Who did not come to a game.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Absent {
+    /// Black wins.
+    White,
+    /// White wins.
+    Black,
+    /// Nobody wins.
+    Both,
+}
+
+/// What a bye is worth.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Points {
+    /// As a loss.
+    Zero,
+    /// As a draw.
+    Half,
+    /// As a win.
+    One,
+}
+
+/// Why pairings were refused: one line with the file, the cause and the way out.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct PairingsError(String);
+
+/// One game of a PGN or one row of a table, as it is written there.
+#[derive(Default)]
+struct Entry {
+    round: String,
+    /// The numbers that it has which may be its board's, the likelier first.
+    boards: [Option<usize>; 2],
+    tags: Tags,
+    result: String,
+}
+
+/// The names of the tags that are about one player or the other.
+pub(super) fn player_tags() -> impl Iterator<Item = String> {
+    (PLAYER_TAGS.iter()).flat_map(|end| ["White", "Black"].map(|side| side.to_owned() + end))
+}
+
+/// A tag's value, or nothing.
+pub(super) fn value<'a>(tags: &'a [(String, String)], name: &str) -> &'a str {
+    let tag = tags.iter().find(|tag| tag.0 == name);
+    tag.map_or("", |tag| &tag.1)
+}
+
+impl Pairings {
+    /// Reads a file, which is told to be PGN or a table by what it holds.
+    pub fn load(path: &Path) -> Result<Self, PairingsError> {
+        let refuse = |fault: String| PairingsError(format!("{}: {fault}", path.display()));
+        let unreadable = |error: std::io::Error| match error.kind() {
+            std::io::ErrorKind::InvalidData => {
+                "it is not text; save the pairings as CSV or PGN".to_owned()
+            }
+            _ => format!(
+                "the pairings cannot be read ({}); give a CSV or PGN file",
+                cause(&error)
+            ),
+        };
+        let text = read_file(path).map_err(unreadable);
+        (text.and_then(|text| Self::parse(&text, path))).map_err(refuse)
+    }
+
+    /// `path` is for a warning.
+    pub(super) fn parse(text: &str, path: &Path) -> Result<Self, String> {
+        let entries = match pgn::is_pgn(text) {
+            true => pgn::entries(text),
+            false => table::entries(text),
+        };
+        let mut rounds: Vec<Vec<Entry>> = Vec::new();
+        for entry in entries? {
+            match rounds.iter_mut().find(|same| same[0].round == entry.round) {
+                Some(round) => round.push(entry),
+                None => rounds.push(vec![entry]),
+            }
+        }
+        rounds.sort_by(|a, b| natord::compare(&a[0].round, &b[0].round));
+        let sheets: Vec<Sheet> = (rounds.into_iter().map(|round| Sheet::of(round, path))).collect();
+        match sheets.iter().all(|sheet| sheet.pairs.is_empty()) {
+            true => Err("it holds no pairings; name both players of each game".to_owned()),
+            false => Ok(Self {
+                sheets,
+                chosen: None,
+            }),
+        }
+    }
+
+    pub fn has_several_rounds(&self) -> bool {
+        self.sheets.len() > 1
+    }
+
+    /// Means this round of the file. Pairings that name no round take this name.
+    pub fn of_round(mut self, name: &str) -> Result<Self, PairingsError> {
+        let name = cells::round(name);
+        match &mut self.sheets[..] {
+            [only] if only.name.is_empty() => only.name.clone_from(&name),
+            sheets if sheets.iter().all(|sheet| sheet.name != name) => {
+                let names: Vec<&str> = sheets.iter().map(|sheet| &*sheet.name).collect();
+                let names = names.join(", ");
+                let fault = format!("the pairings have no round {name}; choose from {names}");
+                return Err(PairingsError(fault));
+            }
+            _ => {}
+        }
+        self.chosen = Some(name);
+        Ok(self)
+    }
+}
+
+impl Sheet {
+    fn of(entries: Vec<Entry>, path: &Path) -> Self {
+        let mut sheet = Self {
+            name: entries[0].round.clone(),
+            is_played: true,
+            ..Self::default()
+        };
+        let mut numbers = Vec::new();
+        for Entry {
+            boards,
+            mut tags,
+            result,
+            ..
+        } in entries
+        {
+            let [white, black] = ["White", "Black"].map(|colour| value(&tags, colour));
+            let has_result = result.contains(|c: char| c.is_numeric() || "+=".contains(c));
+            let bye = |player: &str, nobody, side| {
+                if cells::is_vacant(nobody) && !has_result {
+                    tracing::warn!(
+                        "{}: {player} has no opponent, and gets a bye of one point; name the \
+                         opponent, or write bye and the points",
+                        path.display()
+                    );
+                }
+                Bye {
+                    player: player.to_owned(),
+                    points: cells::bye_points(nobody, &result, side),
+                }
+            };
+            let is_unknown = [white, black].map(cells::is_unknown);
+            match [white, black].map(cells::is_nobody) {
+                [true, true] => {}
+                [true, _] | [_, true] if is_unknown.contains(&true) => {}
+                [false, true] => sheet.byes.push(bye(white, black, 0)),
+                [true, false] => sheet.byes.push(bye(black, white, 1)),
+                [false, false] if is_unknown == [true; 2] => {}
+                [false, false] => {
+                    if is_unknown.contains(&true) {
+                        tracing::warn!(
+                            "{}: {white} - {black} lacks a name; write it, or bye if there is no \
+                             opponent",
+                            path.display()
+                        );
+                    }
+                    tags.retain(|tag| !cells::is_unknown(&tag.1));
+                    let absent = cells::absent(&result);
+                    sheet.is_played &= absent.is_some() || cells::is_result(&result);
+                    sheet.pairs.push(Pair {
+                        board: 0,
+                        tags,
+                        absent,
+                    });
+                    numbers.push(boards);
+                }
+            }
+        }
+        let distinct = |which: usize| {
+            let boards: Vec<usize> = numbers.iter().map(|n| n[which]).collect::<Option<_>>()?;
+            (HashSet::<&usize>::from_iter(&boards).len() == boards.len()).then_some(boards)
+        };
+        let boards = distinct(0).or_else(|| distinct(1)).unwrap_or_else(|| {
+            if numbers.iter().flatten().any(Option::is_some) {
+                tracing::warn!(
+                    "{}: board numbers repeat or are missing, so the pairings are numbered from 1 \
+                     in their order; give each a number of its own if that is wrong",
+                    path.display()
+                );
+            }
+            (1..=numbers.len()).collect()
+        });
+        (sheet.pairs.iter_mut().zip(boards)).for_each(|(pair, board)| pair.board = board);
+        sheet.pairs.sort_by_key(|pair| pair.board);
+        sheet
+    }
+}

@@ -1,0 +1,49 @@
+//! Keeps a public screen from blanking. Nothing is changed that would outlast the process.
+
+use std::convert::Infallible;
+use std::error::Error;
+use std::thread;
+use std::time::Duration;
+
+use x11rb::protocol::xproto::{ConnectionExt, ScreenSaver};
+
+use super::Server;
+use kibitz_ecs::feed::Inhibit;
+
+/// Seconds between two signs of life. No desktop offers to blank sooner than after a minute.
+const LONGEST_PAUSE: u16 = 20;
+
+/// It ends only when it fails.
+type Vigil = Result<Infallible, Box<dyn Error>>;
+
+pub(super) fn keep_the_screen_awake() {
+    let Some(server) = Server::named() else {
+        return;
+    };
+    let warn = |cause: &dyn Error| {
+        tracing::warn!("the screen may go to sleep ({cause}); switch that off in the system");
+    };
+    let watch = move || {
+        let Err(cause) = match server {
+            Server::X11 => reset_the_idle_time(),
+            Server::Wayland => Inhibit::Blanking.hold().map_err(Into::into),
+        };
+        warn(&*cause);
+    };
+    if let Err(cause) = thread::Builder::new().name("awake".to_owned()).spawn(watch) {
+        warn(&cause);
+    }
+}
+
+/// The X server's own screen saver, its power saving and the desktops all go by that time.
+fn reset_the_idle_time() -> Vigil {
+    let (server, _) = x11rb::connect(None)?;
+    loop {
+        server.force_screen_saver(ScreenSaver::RESET)?.check()?;
+        let pause = match server.get_screen_saver()?.reply()?.timeout {
+            0 => LONGEST_PAUSE,
+            seconds => (seconds / 2).clamp(1, LONGEST_PAUSE),
+        };
+        thread::sleep(Duration::from_secs(pause.into()));
+    }
+}

@@ -1,0 +1,53 @@
+//! The type of a public screen: Inter in three cuts, with DejaVu for what Inter lacks.
+
+use std::sync::Arc;
+
+use bevy_egui::egui::epaint::text::VariationCoords;
+use bevy_egui::egui::{FontData, FontDefinitions, FontFamily, FontId, FontTweak};
+
+/// Each cut's name, weight and optical size.
+const CUTS: [(&str, f32, f32); 3] = [
+    ("text", 450.0, 20.0),
+    ("strong", 620.0, 28.0),
+    ("title", 740.0, 32.0),
+];
+
+/// For sentences.
+pub fn text(size: f32) -> FontId {
+    cut(0, size)
+}
+
+/// For names, moves and captions.
+pub fn strong(size: f32) -> FontId {
+    cut(1, size)
+}
+
+/// For headlines and clocks.
+pub fn title(size: f32) -> FontId {
+    cut(2, size)
+}
+
+fn cut(index: usize, size: f32) -> FontId {
+    FontId::new(size, FontFamily::Name(CUTS[index].0.into()))
+}
+
+/// egui's own fonts and the three cuts.
+pub fn definitions() -> FontDefinitions {
+    let mut fonts = FontDefinitions::default();
+    let spare = FontData::from_static(dejavu::sans::regular());
+    fonts.font_data.insert("spare".to_owned(), Arc::new(spare));
+    for (name, weight, optical_size) in CUTS {
+        let inter = FontData::from_static(damascene_fonts_inter::INTER_VARIABLE).tweak(FontTweak {
+            coords: VariationCoords::new([(b"wght", weight), (b"opsz", optical_size)]),
+            // At these sizes neither shows, and each would fill the atlas with copies.
+            hinting: Some(false),
+            subpixel_binning: Some(false),
+            ..FontTweak::default()
+        });
+        fonts.font_data.insert(name.to_owned(), Arc::new(inter));
+        let usual = fonts.families[&FontFamily::Proportional].clone();
+        let family = [vec![name.to_owned(), "spare".to_owned()], usual].concat();
+        fonts.families.insert(FontFamily::Name(name.into()), family);
+    }
+    fonts
+}

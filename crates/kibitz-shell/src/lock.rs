@@ -1,0 +1,199 @@
+//! Keeps visitors from the operator's keys. A keyboard that serves as a clock is in their reach.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy::window::WindowCloseRequested;
+use bevy_egui::EguiInput;
+use bevy_egui::egui::{Event, Key, Modifiers};
+
+use super::kiosk::{PublicCamera, PublicWindow};
+use kibitz_ecs::settings::Settings;
+
+/// Seconds for which a screen says how to unlock it: when it is new, and after a key that it ignores.
+const HINT_SECONDS: f64 = 6.0;
+/// Seconds in which the code has to be typed.
+const ASKING_SECONDS: f64 = 15.0;
+/// Seconds after which it locks itself again, since an operator may forget to.
+const OPEN_SECONDS: f64 = 60.0;
+
+#[derive(Debug, Clone, PartialEq)]
+enum State {
+    Locked,
+    /// Locked, and saying so.
+    Hinting,
+    /// With the digits so far.
+    Asking(String),
+    Open,
+}
+
+/// Times are those of `Time<Real>`.
+#[derive(Resource, Debug)]
+pub(super) struct Lock {
+    state: State,
+    /// When the state gives way to [`State::Locked`].
+    until: f64,
+}
+
+impl Default for Lock {
+    fn default() -> Self {
+        Self {
+            state: State::Hinting,
+            until: HINT_SECONDS,
+        }
+    }
+}
+
+impl Lock {
+    pub fn is_open(&self) -> bool {
+        self.state == State::Open
+    }
+
+    /// What the screen says of it, and until when.
+    pub fn notice(&self) -> Option<(String, f64)> {
+        let words = match &self.state {
+            State::Locked => return None,
+            State::Hinting => "Ctrl+Alt+U  unlocks the keys".to_owned(),
+            State::Asking(typed) => format!("Type the code  {}", "•".repeat(typed.len())),
+            State::Open => "Ctrl+O  controls      Ctrl+Q  quit      Ctrl+Alt+U  lock".to_owned(),
+        };
+        Some((words, self.until))
+    }
+
+    fn pass_time(&mut self, now: f64) {
+        if now >= self.until {
+            self.state = State::Locked;
+        }
+    }
+
+    /// Takes a key, and says whether the screen gets it too. The clock's keys are never chords.
+    fn press(&mut self, key: Key, held: Modifiers, code: &str, now: f64) -> bool {
+        let is_toggle = key == Key::U && held.ctrl && held.alt;
+        let is_digit = matches!(key.name().as_bytes(), [b'0'..=b'9']);
+        let (state, seconds) = match &mut self.state {
+            State::Open | State::Asking(_) if is_toggle => (State::Locked, 0.0),
+            _ if is_toggle && code.is_empty() => (State::Open, OPEN_SECONDS),
+            _ if is_toggle => (State::Asking(String::new()), ASKING_SECONDS),
+            State::Open => return true,
+            State::Asking(typed) if is_digit => {
+                typed.push_str(key.name());
+                match typed.len() < code.len() {
+                    true => return false,
+                    false if typed == code => (State::Open, OPEN_SECONDS),
+                    false => (State::Hinting, HINT_SECONDS),
+                }
+            }
+            State::Locked if held.ctrl && matches!(key, Key::O | Key::Q) => {
+                (State::Hinting, HINT_SECONDS)
+            }
+            _ => return !(held.ctrl || held.alt),
+        };
+        (self.state, self.until) = (state, now + seconds);
+        false
+    }
+}
+
+/// Takes from the public screen's input what the lock does not let through.
+pub(super) fn guard_the_keys(
+    mut lock: ResMut<Lock>,
+    mut input: Single<&mut EguiInput, With<PublicCamera>>,
+    (settings, time): (Res<Settings>, Res<Time<Real>>),
+) {
+    let (code, now) = (&settings.exhibition.unlock_code, time.elapsed_secs_f64());
+    lock.pass_time(now);
+    input.0.events.retain(|event| match *event {
+        Event::Key {
+            key,
+            pressed: true,
+            repeat,
+            modifiers,
+            ..
+        } => !repeat && lock.press(key, modifiers, code, now),
+        _ => true,
+    });
+}
+
+/// Alt+F4 is a key too.
+pub(super) fn guard_the_window(
+    lock: Res<Lock>,
+    mut requests: ResMut<Messages<WindowCloseRequested>>,
+    public: Query<(), With<PublicWindow>>,
+    mut exit: MessageWriter<AppExit>,
+) {
+    let mut all = requests.get_cursor();
+    if all
+        .read(&requests)
+        .any(|closed| public.contains(closed.window))
+    {
+        requests.clear();
+        exit.write_batch(lock.is_open().then_some(AppExit::Success));
+    }
+}
+
+/// For a system that reads the keyboard itself, and not through egui.
+#[derive(SystemParam)]
+pub struct KeyGuard<'w, 's> {
+    lock: Option<Res<'w, Lock>>,
+    public: Query<'w, 's, (), With<PublicWindow>>,
+}
+
+impl KeyGuard<'_, '_> {
+    /// Whether a key in this window is the operator's.
+    pub fn admits(&self, window: Entity) -> bool {
+        !self.public.contains(window) || self.lock.as_ref().is_some_and(|lock| lock.is_open())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bevy::ecs::system::RunSystemOnce;
+
+    use super::*;
+
+    /// Those of the keys that get through. `!` is Ctrl+Alt+U, `q` is Ctrl+Q, and `~` is a minute.
+    fn passed(code: &str, keys: &str) -> String {
+        let (mut lock, mut now) = (Lock::default(), 100.0);
+        let passes = |name: &char| {
+            now += if *name == '~' { OPEN_SECONDS } else { 1.0 };
+            lock.pass_time(now);
+            let (key, held) = match name {
+                '~' => return false,
+                '!' => (Key::U, Modifiers::CTRL | Modifiers::ALT),
+                'q' => (Key::Q, Modifiers::CTRL),
+                _ => (Key::from_name(&name.to_string()).unwrap(), Modifiers::NONE),
+            };
+            lock.press(key, held, code, now)
+        };
+        keys.chars().filter(passes).collect()
+    }
+
+    #[test]
+    fn only_the_clocks_keys_pass_until_it_is_unlocked_and_it_locks_itself_again() {
+        assert_eq!(passed("", "qp1q"), "p1");
+        assert_eq!(passed("", "q!qp!q"), "qp");
+        assert_eq!(passed("", "!q~qp"), "qp");
+    }
+
+    #[test]
+    fn a_code_has_to_be_right_and_in_time_and_the_clock_works_meanwhile() {
+        assert_eq!(passed("407", "!q4p07q"), "pq");
+        assert_eq!(passed("407", "!408q7q"), "7");
+        assert_eq!(passed("407", "!40~7q"), "7");
+        assert_eq!(passed("407", "407q"), "407");
+    }
+
+    #[test]
+    fn the_public_window_closes_only_once_it_is_unlocked() {
+        for (state, exits) in [(State::Locked, 0), (State::Open, 1)] {
+            let mut world = World::new();
+            world.insert_resource(Lock { state, until: 0.0 });
+            world.init_resource::<Messages<AppExit>>();
+            world.init_resource::<Messages<WindowCloseRequested>>();
+            let window = world.spawn(PublicWindow).id();
+            world.write_message(WindowCloseRequested { window });
+            world.run_system_once(guard_the_window).unwrap();
+            let requests = world.resource::<Messages<WindowCloseRequested>>();
+            assert!(requests.is_empty(), "Bevy would close the window");
+            assert_eq!(world.resource::<Messages<AppExit>>().len(), exits);
+        }
+    }
+}

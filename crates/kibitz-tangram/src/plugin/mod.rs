@@ -1,0 +1,16 @@
+//! The tangram exhibit as components, messages and systems. Knows no chess.
+//!
+//! A [`Puzzle`] on a [`Source`](kibitz_ecs::feed::Source) makes it a tangram table. A thread of its own
+//! reads the pieces and referees the race, so neither waits for an update.
+
+mod demo;
+mod figures;
+mod lookout;
+mod race;
+mod systems;
+
+pub use demo::short_demo;
+pub use demo::{OnShow, ReturnsToDemo, demo_table};
+pub use figures::{Figures, FiguresError};
+pub use race::{Phase, Race, Standing};
+pub use systems::{FigureSeen, NextRound, Play, Puzzle, PuzzlePlugin, RaceWon};

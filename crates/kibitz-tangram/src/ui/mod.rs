@@ -1,0 +1,124 @@
+//! The tangram exhibit's screen. It only reads the [`Play`] that is on show, and knows no chess.
+
+mod bars;
+mod camera;
+mod celebration;
+mod controls;
+mod icons;
+mod layout;
+mod mat;
+mod paint;
+mod scoreboard;
+mod screen;
+mod team;
+
+use std::time::Duration;
+
+use bevy::app::PluginGroupBuilder;
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy_egui::{EguiContexts, EguiPrimaryContextPass, egui};
+
+use self::controls::Controls;
+use self::paint::Easel;
+use self::screen::Screen;
+use crate::plugin::{Figures, OnShow, Play};
+use kibitz_ecs::feed::{CameraFeed, ThemePlugin};
+use kibitz_ecs::settings::{Settings, Theme};
+use kibitz_shell::{Alarm, Canvas, Kiosk, KioskPass, Quality, ShellPlugins, font};
+
+/// The window, or with a [`Kiosk`] the public screen. Add it after the `PuzzlePlugin`.
+pub struct PlayroomPlugins;
+
+impl PluginGroup for PlayroomPlugins {
+    fn build(self) -> PluginGroupBuilder {
+        ShellPlugins.build().add(ThemePlugin).add(plugin)
+    }
+}
+
+fn plugin(app: &mut App) {
+    app.add_systems(KioskPass, show_to_the_public)
+        .add_systems(EguiPrimaryContextPass, show_in_the_window);
+}
+
+/// All that the exhibit is drawn from.
+#[derive(SystemParam)]
+struct Exhibit<'w, 's> {
+    tables: Query<'w, 's, &'static Play>,
+    feeds: Query<'w, 's, &'static CameraFeed>,
+    on_show: Res<'w, OnShow>,
+    figures: Res<'w, Figures>,
+    theme: Res<'w, Theme>,
+    settings: Res<'w, Settings>,
+    quality: Res<'w, Quality>,
+    alarm: Res<'w, Alarm>,
+    time: Res<'w, Time<Real>>,
+    screen: Local<'s, Screen>,
+}
+
+impl Exhibit<'_, '_> {
+    fn draw(&mut self, context: &egui::Context) {
+        let easel = Easel::new(
+            context.layer_painter(egui::LayerId::background()),
+            &self.theme,
+            &self.time,
+            self.settings.reduced_motion,
+        );
+        let whole = context.viewport_rect();
+        easel
+            .painter
+            .rect_filled(whole, 0, easel.colours.background.egui());
+        if self.on_show.is_changed() {
+            *self.screen = Screen::default();
+        }
+        if let Some(play) = self
+            .on_show
+            .table
+            .and_then(|table| self.tables.get(table).ok())
+        {
+            let notices = screen::Notices {
+                is_stand_in: self.on_show.is_stand_in,
+                has_no_camera: self.feeds.iter().any(|feed| feed.state.is_failing()),
+            };
+            self.screen
+                .draw(&easel, whole, play, &self.figures, notices);
+        }
+        // A still screen looks again now and then, to notice that the table has gone idle.
+        self.alarm.within(Duration::from_millis(
+            match (easel.is_moving(), *self.quality) {
+                (false, _) => 1000,
+                (true, Quality::Plain) => 200,
+                (true, _) => 10,
+            },
+        ));
+    }
+}
+
+fn show_to_the_public(mut canvas: Canvas, mut exhibit: Exhibit) {
+    if let Some(context) = canvas.context() {
+        exhibit.draw(&context);
+    }
+}
+
+/// Beside a public screen the window holds the controls alone.
+fn show_in_the_window(
+    mut contexts: EguiContexts,
+    mut exhibit: Exhibit,
+    mut controls: Controls,
+    kiosk: Option<Res<Kiosk>>,
+) {
+    let Ok(context) = contexts.ctx_mut() else {
+        return;
+    };
+    let family = font::text(1.0).family;
+    if !context.fonts(|fonts| fonts.families().contains(&family)) {
+        // They are there from the next pass on.
+        context.set_fonts(font::definitions());
+        context.set_theme(egui::Theme::Dark);
+        return context.request_repaint();
+    }
+    if kiosk.is_none() {
+        exhibit.draw(context);
+    }
+    controls.show(context, kiosk.is_some());
+}

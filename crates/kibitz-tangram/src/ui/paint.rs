@@ -1,0 +1,242 @@
+//! What all parts of the screen paint with: colours, pieces, figures, words and time.
+
+use std::cell::Cell;
+
+use bevy::prelude::{Curve, FloatExt, Real, SmoothStepCurve, Time, Vec2};
+use bevy_egui::egui::{self, Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, pos2, vec2};
+
+use crate::vision::{Figure, Piece, Polygon};
+use kibitz_ecs::settings::{PanelColours, Theme};
+use kibitz_shell::font;
+
+/// Orange and blue, which every kind of colour vision tells apart.
+pub(super) const TEAMS: [Color32; 2] = [
+    Color32::from_rgb(255, 158, 64),
+    Color32::from_rgb(72, 190, 255),
+];
+pub(super) const GOLD: Color32 = Color32::from_rgb(255, 214, 84);
+
+/// A colour for each [`Shape`](crate::vision::Shape).
+pub(super) const PAINTS: [Color32; 5] = [
+    Color32::from_rgb(250, 92, 88),
+    Color32::from_rgb(255, 208, 62),
+    Color32::from_rgb(74, 208, 124),
+    Color32::from_rgb(176, 116, 246),
+    Color32::from_rgb(66, 160, 250),
+];
+
+/// The colour of one of a set's pieces: its own, made bright, unless the set is black or grey.
+pub(super) fn paint_of(pieces: &[Piece], at: usize) -> Color32 {
+    /// The gap between a colour's channels, in grey levels, that no tint of the light explains.
+    const COLOURFUL: u8 = 36;
+    let range = |[r, g, b]: [u8; 3]| (r.min(g).min(b), r.max(g).max(b));
+    let ranges = pieces.iter().map(|piece| range(piece.colour));
+    if ranges.filter(|(low, high)| high - low > COLOURFUL).count() * 2 <= pieces.len() {
+        return PAINTS[pieces[at].shape as usize];
+    }
+    let gain = 240.0 / f32::from(range(pieces[at].colour).1.max(1));
+    let [r, g, b] = pieces[at]
+        .colour
+        .map(|value| (f32::from(value) * gain) as u8);
+    Color32::from_rgb(r, g, b)
+}
+
+/// Takes units on the table to points on the screen.
+#[derive(Clone, Copy)]
+pub(super) struct View {
+    /// The place on the table that is shown at `centre`.
+    pub middle: Vec2,
+    pub centre: Pos2,
+    /// Points for each unit.
+    pub scale: f32,
+}
+
+impl View {
+    /// The view in which these pieces just fit a rectangle.
+    pub fn fitting<'a>(pieces: impl IntoIterator<Item = &'a Piece>, rect: Rect) -> Self {
+        let (min, max) = (corners(pieces)).fold((Vec2::MAX, Vec2::MIN), |(min, max), c| {
+            (min.min(c), max.max(c))
+        });
+        let size = (max - min).max(Vec2::ONE);
+        Self {
+            middle: min.midpoint(max),
+            centre: rect.center(),
+            scale: (rect.width() / size.x).min(rect.height() / size.y),
+        }
+    }
+
+    /// The view in which a figure just fits a circle.
+    pub fn round(figure: &Figure, centre: Pos2, radius: f32) -> Self {
+        let view = Self::fitting(figure.pieces(), Rect::from_pos(centre));
+        let reach = corners(figure.pieces()).map(|c| c.distance(view.middle));
+        Self {
+            scale: radius / reach.fold(1.0, f32::max),
+            ..view
+        }
+    }
+
+    pub fn point(&self, place: Vec2) -> Pos2 {
+        let Vec2 { x, y } = (place - self.middle) * self.scale;
+        self.centre + vec2(x, y)
+    }
+
+    pub fn points(&self, polygon: &Polygon) -> Vec<Pos2> {
+        polygon.iter().map(|&corner| self.point(corner)).collect()
+    }
+}
+
+fn corners<'a>(pieces: impl IntoIterator<Item = &'a Piece>) -> impl Iterator<Item = Vec2> {
+    pieces
+        .into_iter()
+        .flat_map(|piece| piece.corners().to_vec())
+}
+
+/// A painter for one frame, which notes whether anything that it drew is on the move.
+pub(super) struct Easel<'a> {
+    pub painter: Painter,
+    pub colours: &'a PanelColours,
+    pub is_calm: bool,
+    seconds: f64,
+    step: f32,
+    is_moving: std::rc::Rc<Cell<bool>>,
+}
+
+impl<'a> Easel<'a> {
+    pub fn new(painter: Painter, theme: &'a Theme, time: &Time<Real>, is_calm: bool) -> Self {
+        Self {
+            painter,
+            colours: &theme.panels,
+            is_calm,
+            seconds: time.elapsed_secs_f64(),
+            step: time.delta_secs(),
+            is_moving: Default::default(),
+        }
+    }
+
+    /// The same, painting nothing outside a rectangle.
+    pub fn within(&self, rect: Rect) -> Self {
+        Self {
+            painter: self.painter.with_clip_rect(rect),
+            is_moving: self.is_moving.clone(),
+            ..*self
+        }
+    }
+
+    pub fn is_moving(&self) -> bool {
+        self.is_moving.get()
+    }
+
+    /// How far a motion that repeats after so many seconds is, from 0 to 1. With reduced motion it
+    /// stands still near its end.
+    pub fn cycle(&self, seconds: f32) -> f32 {
+        if self.is_calm {
+            return 0.8;
+        }
+        self.is_moving.set(true);
+        (self.seconds / f64::from(seconds)).fract() as f32
+    }
+
+    /// The share of a gap that is closed in this frame, by something that takes about so many seconds.
+    pub fn closing(&self, gap: f32, seconds: f32) -> f32 {
+        if self.is_calm || gap.abs() < 0.004 {
+            return 1.0;
+        }
+        self.is_moving.set(true);
+        -(-self.step / seconds).exp_m1()
+    }
+
+    pub fn ease(&self, value: &mut f32, goal: f32, seconds: f32) {
+        *value += (goal - *value) * self.closing(goal - *value, seconds);
+    }
+
+    pub fn fill(&self, points: Vec<Pos2>, colour: Color32) {
+        (self.painter).add(egui::Shape::convex_polygon(points, colour, Stroke::NONE));
+    }
+
+    /// Convex parts as one shape, with no line between them. The colour must be opaque.
+    pub fn union(&self, parts: &[Vec<Pos2>], colour: Color32) {
+        // Soft edges leave seams, which a layer with hard edges then covers.
+        let mut cover = egui::Mesh::default();
+        for part in parts {
+            self.fill(part.clone(), colour);
+            let first = cover.vertices.len() as u32;
+            part.iter().for_each(|&p| cover.colored_vertex(p, colour));
+            (2..part.len() as u32)
+                .for_each(|at| cover.add_triangle(first, first + at - 1, first + at));
+        }
+        self.painter.add(egui::Shape::mesh(cover));
+    }
+
+    /// The outline of some pieces, filled.
+    pub fn silhouette(&self, pieces: &[Piece], view: View, colour: Color32) {
+        let part = |piece: &Piece| view.points(&piece.corners().grown(0.1 / view.scale));
+        self.union(&pieces.iter().map(part).collect::<Vec<_>>(), colour);
+    }
+
+    /// A set's pieces as painted wooden tiles, lit from the top left.
+    pub fn tiles(&self, pieces: &[Piece], view: View) {
+        for (drop, darkness) in [(0.13, 40), (0.09, 50)] {
+            for piece in pieces {
+                let shadow = piece.corners().map(|c| c + Vec2::new(0.4, 1.0) * drop);
+                self.fill(view.points(&shadow), Color32::from_black_alpha(darkness));
+            }
+        }
+        for (at, piece) in pieces.iter().enumerate() {
+            self.tile(piece, view, paint_of(pieces, at));
+        }
+    }
+
+    pub fn tile(&self, piece: &Piece, view: View, colour: Color32) {
+        let [outer, inner] = [-0.012, -0.075].map(|by| view.points(&piece.corners().grown(by)));
+        self.fill(outer.clone(), colour);
+        for at in 0..outer.len() {
+            let next = (at + 1) % outer.len();
+            let light = (outer[next] - outer[at])
+                .normalized()
+                .rot90()
+                .dot(vec2(-0.5, -0.86));
+            let tint = if light > 0.0 {
+                Color32::WHITE
+            } else {
+                Color32::BLACK
+            };
+            let bevel = vec![outer[at], outer[next], inner[next], inner[at]];
+            self.fill(bevel, colour.lerp_to_gamma(tint, 0.34 * light.abs()));
+        }
+    }
+
+    /// Words centred on a point, made smaller if they are wider than the room.
+    pub fn words(&self, text: &str, centre: Pos2, mut font: FontId, room: f32, colour: Color32) {
+        let galley = self
+            .painter
+            .layout_no_wrap(text.to_owned(), font.clone(), colour);
+        font.size = (font.size * (room / galley.size().x).min(1.0))
+            .floor()
+            .max(1.0);
+        self.painter
+            .text(centre, Align2::CENTER_CENTER, text, font, colour);
+    }
+
+    /// A figure's English name over its French one, filling a rectangle.
+    pub fn names(&self, figure: &Figure, rect: Rect) {
+        let size = (rect.height() * 0.42).round();
+        let line = |share: f32| pos2(rect.center().x, rect.lerp_inside(vec2(0.0, share)).y);
+        let (text, faint) = (self.colours.text.egui(), self.colours.faint.egui());
+        self.words(
+            &figure.english,
+            line(0.26),
+            font::title(size),
+            rect.width(),
+            text,
+        );
+        if figure.french != figure.english {
+            let font = font::strong((size * 0.8).round());
+            self.words(&figure.french, line(0.76), font, rect.width(), faint);
+        }
+    }
+}
+
+/// A smooth step as a value goes from one bound to the other.
+pub(super) fn step(value: f32, from: f32, to: f32) -> f32 {
+    SmoothStepCurve.sample_clamped(f32::inverse_lerp(from, to, value))
+}
