@@ -13,7 +13,7 @@ use kibitz_tangram::sim::{Layout, Trial};
 use kibitz_tangram::vision::{BUILT_IN, Field, Figure, Method, Odds, Progress, Side, see};
 
 const METHODS: [Method; 3] = [Method::Distances, Method::Moments, Method::Combined];
-const MOST_MILLISECONDS: f64 = 5.0;
+const MAX_MILLISECONDS: f64 = 5.0;
 
 /// Each group's name, the share that must be right, and how many tables it has of each condition.
 /// The last two are beyond the 600.
@@ -88,5 +88,5 @@ fn main() -> ExitCode {
         let picture = read_photo(file.as_ref()).expect("a photo");
         println!("{file}: {:.1} ms", milliseconds(&picture, &field, &figures));
     }
-    ExitCode::from(u8::from(!is_met || most > MOST_MILLISECONDS))
+    ExitCode::from(u8::from(!is_met || most > MAX_MILLISECONDS))
 }

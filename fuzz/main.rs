@@ -57,7 +57,9 @@ fuzz_mutator!(
 /// The bytes with one of their numbers made an extreme.
 fn with_extreme(bytes: &[u8], chance: &mut fastrand::Rng) -> Option<Vec<u8>> {
     let is_numeric = |byte: &u8| byte.is_ascii_digit() || b"-.".contains(byte);
-    let mut parts: Vec<&[u8]> = (bytes.chunk_by(|a, b| is_numeric(a) == is_numeric(b))).collect();
+    let mut parts: Vec<&[u8]> = bytes
+        .chunk_by(|a, b| is_numeric(a) == is_numeric(b))
+        .collect();
     let numbers = (0..parts.len()).filter(|at| parts[*at].iter().any(u8::is_ascii_digit));
     let chosen = chance.choice(numbers.collect::<Vec<_>>())?;
     parts[chosen] = chance.choice(EXTREMES)?.as_bytes();

@@ -58,9 +58,10 @@ pub(super) fn run(flags: &AnalyseFlags, mut settings: Settings) -> Result<Outcom
             terminal::say(&format!("game {number}: {summary}"));
         }
         let pgn = format!("{}{}", mem::replace(&mut gap, "\n"), game.to_pgn());
-        Ok(match terminal::offer(&pgn)? {
-            true => Taken::Well,
-            false => Taken::Last,
+        Ok(if terminal::offer(&pgn)? {
+            Taken::Well
+        } else {
+            Taken::Last
         })
     })
 }

@@ -15,7 +15,7 @@ use kibitz_ecs::table::{ClockKeys, Setup};
 use kibitz_tracker::vision::{Expected, Overview};
 
 /// More boards than this in one picture would each have too few pixels, even at 8K.
-const MOST_IN_ONE_PICTURE: u16 = 64;
+const MAX_IN_ONE_PICTURE: u16 = 64;
 
 /// Which boards there are.
 #[derive(Args)]
@@ -30,7 +30,7 @@ pub(super) struct BoardsFlags {
     hall: Option<PathBuf>,
     /// Look for this many boards in each picture, or in each source's, like 4,2
     #[arg(long, value_name = "N", value_delimiter = ',')]
-    #[arg(value_parser = |text: &str| number(text, MOST_IN_ONE_PICTURE))]
+    #[arg(value_parser = |text: &str| number(text, MAX_IN_ONE_PICTURE))]
     boards: Vec<u16>,
     /// Number the boards from this one, where another computer has the first
     #[arg(
@@ -144,18 +144,20 @@ impl BoardsFlags {
             .map(|board| keys(board, is_alone && listed.len() == 1, waits, settings))
             .collect();
         let keys = keys?;
-        let capture = match is_alone {
-            true => open_source(&address, settings, waits)?,
-            false => None,
+        let capture = if is_alone {
+            open_source(&address, settings, waits)?
+        } else {
+            None
         };
         let first = capture.as_ref().and_then(Capture::first);
         let is_shared = listed.len() > 1;
         let mut boards = Vec::new();
         for (board, keys) in listed.iter().zip(keys) {
             // What is remembered for a camera is about its one board.
-            let setup = match is_shared {
-                true => Setup::default(),
-                false => Setup::remembered(&Profiles::usual(), &address),
+            let setup = if is_shared {
+                Setup::default()
+            } else {
+                Setup::remembered(&Profiles::usual(), &address)
             };
             let setup = self
                 .each

@@ -13,12 +13,12 @@ use super::public_folder::PublicFolder;
 use super::send::Destinations;
 use super::stopping::is_interrupted;
 use kibitz_capture::without_secrets;
-use kibitz_ecs::settings::{AdviceMode, LONGEST_DELAY_SECONDS, Scores, Settings, games_folder};
+use kibitz_ecs::settings::{AdviceMode, MAX_DELAY_SECONDS, Scores, Settings, games_folder};
 use kibitz_game::cause;
 use kibitz_hall::broadcast::{Broadcast, BroadcastError};
 
 /// How long the end of `track` waits for an output that fails: past the minute of a 429.
-const LONGEST_OUTAGE: Duration = Duration::from_secs(90);
+const MAX_OUTAGE: Duration = Duration::from_secs(90);
 
 #[derive(Args)]
 #[command(next_help_heading = "Broadcast")]
@@ -62,9 +62,9 @@ pub(super) struct Occasion<'a> {
 
 fn delay(text: &str) -> Result<Duration, String> {
     let seconds = text.trim().parse().ok();
-    let seconds = seconds.filter(|seconds| (0.0..=LONGEST_DELAY_SECONDS).contains(seconds));
+    let seconds = seconds.filter(|seconds| (0.0..=MAX_DELAY_SECONDS).contains(seconds));
     seconds.map(Duration::from_secs_f64).ok_or_else(|| {
-        format!("that is no delay; give seconds from 0 to {LONGEST_DELAY_SECONDS}, like 900")
+        format!("that is no delay; give seconds from 0 to {MAX_DELAY_SECONDS}, like 900")
     })
 }
 
@@ -202,10 +202,7 @@ pub(super) fn see_out(app: &mut App) {
                     "the last moves are waiting out the delay; Ctrl-C leaves them unsent"
                 );
             }
-        } else if !backlog.is_undelivered
-            || backlog.is_stuck
-            || last_well.elapsed() > LONGEST_OUTAGE
-        {
+        } else if !backlog.is_undelivered || backlog.is_stuck || last_well.elapsed() > MAX_OUTAGE {
             break;
         }
         thread::sleep(Duration::from_millis(20));

@@ -28,7 +28,8 @@ pub(super) struct BookFlags {
 
 /// The flag's file, or else the setting's unless that is empty.
 fn chosen<'a>(flag: &'a Option<PathBuf>, setting: &'a PathBuf) -> Option<&'a PathBuf> {
-    (flag.as_ref()).or((!setting.as_os_str().is_empty()).then_some(setting))
+    flag.as_ref()
+        .or((!setting.as_os_str().is_empty()).then_some(setting))
 }
 
 impl WeightsFlag {

@@ -68,9 +68,10 @@ pub(super) fn run(flags: &DoctorFlags, config: Option<&Path>) -> Result<Outcome,
         ("Engines", &|| engines::examine(&settings.engine)),
         ("Programs", &|| programs::examine(&settings)),
     ];
-    let build = match cfg!(feature = "display") {
-        true => "",
-        false => ", built without a window: it needs no screen and no GPU",
+    let build = if cfg!(feature = "display") {
+        ""
+    } else {
+        ", built without a window: it needs no screen and no GPU"
     };
     let (system, processor) = (std::env::consts::OS, std::env::consts::ARCH);
     let version = env!("CARGO_PKG_VERSION");

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::outcome::Failure;
-use kibitz_ecs::settings::{EngineSettings, LONGEST_SEARCH_SECONDS};
+use kibitz_ecs::settings::{EngineSettings, MAX_SEARCH_SECONDS};
 
 #[derive(Args)]
 pub(super) struct EngineFlags {
@@ -28,7 +28,8 @@ fn option(text: &str) -> Result<(String, String), &'static str> {
 /// Reads a flag that gives an engine time to think.
 pub(super) fn thinking_seconds(text: &str) -> Result<f32, &'static str> {
     let seconds = text.trim().replace(',', ".").parse().ok();
-    (seconds.filter(|seconds| *seconds > 0.0 && *seconds <= LONGEST_SEARCH_SECONDS))
+    seconds
+        .filter(|seconds| *seconds > 0.0 && *seconds <= MAX_SEARCH_SECONDS)
         .ok_or("that is no time to think; give seconds above 0 and up to 3600, like 0.5")
 }
 

@@ -97,7 +97,9 @@ fn judge(engine: &mut Engine, position: Chess, flags: &EvalFlags) -> String {
         engine.search(&game, &Limits::depth(flags.depth), &never, &mut |_| {})
     });
     let searched = searched.and_then(|report| Some(report.lines.first()?.score));
-    let centipawns = (searched.unwrap_or_else(|| engine.score(&position))).centipawns();
+    let centipawns = searched
+        .unwrap_or_else(|| engine.score(&position))
+        .centipawns();
     match (flags.verdict, searched) {
         (false, _) => centipawns.to_string(),
         (true, Some(score)) => format!("{centipawns}\t{}", score.verdict()),

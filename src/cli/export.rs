@@ -57,9 +57,10 @@ pub(super) fn run(flags: &ExportFlags) -> Result<Outcome, Failure> {
             Some(ply) => export.add(game.until(ply), number)?,
             None => export.add(game, number)?,
         }
-        Ok(match export.is_unread {
-            true => Taken::Last,
-            false => Taken::Well,
+        Ok(if export.is_unread {
+            Taken::Last
+        } else {
+            Taken::Well
         })
     })?;
     export.finish()?;

@@ -32,7 +32,9 @@ pub(super) fn game_number(text: &str) -> Result<usize, &'static str> {
 }
 
 pub(super) fn ply_count(text: &str) -> Result<usize, &'static str> {
-    (text.trim().parse()).map_err(|_| "that is not a number of plies; 0 is the starting position")
+    text.trim()
+        .parse()
+        .map_err(|_| "that is not a number of plies; 0 is the starting position")
 }
 
 impl GameFlags {
@@ -68,9 +70,10 @@ impl GameFlags {
                     continue;
                 }
                 for problem in &entry.problems {
-                    match problem.is_warning() {
-                        true => tracing::warn!("{}: {problem}", file.display()),
-                        false => fail(&format!("{}: {problem}", file.display())),
+                    if problem.is_warning() {
+                        tracing::warn!("{}: {problem}", file.display())
+                    } else {
+                        fail(&format!("{}: {problem}", file.display()))
                     }
                 }
                 match entry.game.map(|game| take(game, number)).transpose()? {

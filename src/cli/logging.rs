@@ -11,17 +11,17 @@ use tracing_subscriber::{EnvFilter, Layer};
 
 use super::terminal::say;
 
-const USUAL_FILTER: &str = "kibitz=info";
+const DEFAULT_FILTER: &str = "kibitz=info";
 
 /// Sends Kibitz's own notes and warnings to stderr, or whatever `KIBITZ_LOG` asks for.
 pub(super) fn start() {
     let asked = env::var("KIBITZ_LOG").ok().filter(|text| !text.is_empty());
-    let filter = EnvFilter::try_new(asked.as_deref().unwrap_or(USUAL_FILTER));
+    let filter = EnvFilter::try_new(asked.as_deref().unwrap_or(DEFAULT_FILTER));
     let filter = filter.unwrap_or_else(|error| {
         say(&format!(
             "warning: KIBITZ_LOG is passed over ({error}); write it like kibitz=debug"
         ));
-        USUAL_FILTER.into()
+        DEFAULT_FILTER.into()
     });
     let subscriber = tracing_subscriber::registry().with(filter).with(Lines);
     // A program that embeds the command line may have its own.

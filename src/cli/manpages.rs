@@ -86,7 +86,9 @@ fn write(command: &Command, is_main: bool, folder: &Path) -> Result<(), OutputEr
         .and_then(|()| rest.to_writer(&mut page))
         .and_then(|()| fs::write(&file, page))
         .map_err(|error| OutputError::new(&file, &error))?;
-    (command.get_subcommands()).try_for_each(|command| write(command, false, folder))
+    command
+        .get_subcommands()
+        .try_for_each(|command| write(command, false, folder))
 }
 
 /// The lines of the help below "Example:" or "Examples:".

@@ -19,9 +19,10 @@ impl Outcome {
         let has_lost = |state: &GameState| {
             state.has_retired_a_lost_game || state.games().any(|game| game.lost.is_some())
         };
-        match tables.any(has_lost) {
-            true => Self::LostGame,
-            false => Self::Done,
+        if tables.any(has_lost) {
+            Self::LostGame
+        } else {
+            Self::Done
         }
     }
 }

@@ -116,7 +116,10 @@ impl Recording {
         cameras.inputs.extend(file.map(Address::new));
         let mut outputs = games_output(flags.out.as_deref())?;
         if let Some(file) = &flags.events {
-            (cameras.inputs.iter()).try_for_each(|input| protect(input, "--events", file))?;
+            cameras
+                .inputs
+                .iter()
+                .try_for_each(|input| protect(input, "--events", file))?;
             outputs = outputs.with_events(file)?;
         }
         let is_a_hall = cameras.count_boards() > 1
@@ -124,7 +127,11 @@ impl Recording {
             || pairings.is_some()
             || flags.warm_up;
         let occasion = Occasion {
-            sources: (cameras.list.iter().map(|camera| camera.key.clone())).collect(),
+            sources: cameras
+                .list
+                .iter()
+                .map(|camera| camera.key.clone())
+                .collect(),
             former_sources: Vec::from_iter(cameras.list.iter().map(|c| c.former_key.clone())),
             broker,
             is_live: cameras.is_live(),

@@ -156,9 +156,10 @@ fn chosen_game(flags: &GameFlags) -> Result<(Option<Game>, Outcome), Failure> {
 
 /// The argument itself if it has the look of a FEN, or else the first line of a file that has.
 fn fen_in(path: &Path) -> Option<String> {
-    let text = match path.exists() {
-        true => read_text(Some(path).filter(|path| path.is_file())?, "the FEN").ok()?,
-        false => path.to_string_lossy().into_owned(),
+    let text = if path.exists() {
+        read_text(Some(path).filter(|path| path.is_file())?, "the FEN").ok()?
+    } else {
+        path.to_string_lossy().into_owned()
     };
     let line = text.trim().lines().next()?;
     let placement = line.split_whitespace().next()?.trim_matches(['"', '\'']);

@@ -53,8 +53,9 @@ impl Retired {
     pub fn take(world: &mut World) -> Vec<(Entity, Game)> {
         let Self { file, unwritten } = std::mem::take(&mut *world.resource_mut::<Self>());
         let file = file.and_then(|mut file| file.rewind().is_ok().then_some(file));
-        let lines =
-            (file.into_iter()).flat_map(|file| BufReader::new(file).lines().map_while(Result::ok));
+        let lines = file
+            .into_iter()
+            .flat_map(|file| BufReader::new(file).lines().map_while(Result::ok));
         let read = |line: String| {
             let (table, game) = serde_json::from_str(&line).ok()?;
             Some((Entity::try_from_bits(table)?, game))

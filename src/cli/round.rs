@@ -199,9 +199,9 @@ impl Word {
 pub(super) fn pairings(file: &std::path::Path, round: Option<&str>) -> Result<Pairings, Failure> {
     let pairings = Pairings::load(file)?;
     match round {
-        Some(round) => {
-            (pairings.of_round(round)).map_err(|error| Failure::usage(format!("--round: {error}")))
-        }
+        Some(round) => pairings
+            .of_round(round)
+            .map_err(|error| Failure::usage(format!("--round: {error}"))),
         None => {
             if pairings.has_several_rounds() {
                 let name = file.display();

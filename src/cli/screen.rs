@@ -33,5 +33,7 @@ impl ScreenFlags {
 }
 
 fn monitor_number(text: &str) -> Result<NonZeroUsize, &'static str> {
-    (text.trim().parse()).map_err(|_| "monitors are counted from 1, left to right; give a number")
+    text.trim()
+        .parse()
+        .map_err(|_| "monitors are counted from 1, left to right; give a number")
 }

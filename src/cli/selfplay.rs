@@ -17,7 +17,7 @@ use kibitz_engine::engine::Limits;
 use kibitz_game::{Ending, Game, Start};
 
 /// A game then takes a few seconds.
-const USUAL_DEPTH: u32 = 8;
+const DEFAULT_DEPTH: u32 = 8;
 
 #[derive(Args)]
 pub(super) struct SelfplayFlags {
@@ -47,7 +47,7 @@ pub(super) fn run(flags: &SelfplayFlags, settings: &EngineSettings) -> Result<Ou
     let mut limits = Limits::default();
     limits.depth = flags
         .depth
-        .or(flags.seconds.is_none().then_some(USUAL_DEPTH));
+        .or(flags.seconds.is_none().then_some(DEFAULT_DEPTH));
     limits.time = flags.seconds.map(Duration::from_secs_f32);
     let book = flags.book.open(settings)?;
     let book = book.filter(|_| flags.depth != Some(1) || flags.book.is_given());

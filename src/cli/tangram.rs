@@ -23,7 +23,7 @@ use kibitz_tangram::vision::{Area, Field, Figure, Method, Odds, PIECES, Side, se
 const TEACHING_SECONDS: f64 = 5.0;
 
 /// Without news, `--print` still updates this often.
-const LONGEST_SLEEP: Duration = Duration::from_millis(200);
+const MAX_SLEEP: Duration = Duration::from_millis(200);
 
 const WITHOUT_A_WINDOW: &str = "kibitz tangram --print";
 
@@ -133,11 +133,14 @@ pub(super) fn run(flags: &TangramFlags, settings: Settings) -> Result<Outcome, F
         supply = supply.map(|supply| supply.giving_up_after(wait));
     }
     let mut app = App::new();
-    (app.insert_resource(settings).insert_resource(figures)).add_plugins(PuzzlePlugin);
+    app.insert_resource(settings)
+        .insert_resource(figures)
+        .add_plugins(PuzzlePlugin);
     close_on_interruption(&mut app);
-    match flags.print {
-        true => print(app, supply, field),
-        false => show(app, supply, is_live, field, &flags.screen),
+    if flags.print {
+        print(app, supply, field)
+    } else {
+        show(app, supply, is_live, field, &flags.screen)
     }
 }
 
@@ -207,7 +210,7 @@ fn print(mut app: App, supply: Option<Supply>, field: Field) -> Result<Outcome, 
         match &feed.state {
             FeedState::Failed(why) if puzzle.is_finished() => return Err(Failure::new(why)),
             FeedState::Ended if puzzle.is_finished() => return Ok(Outcome::Done),
-            _ => thread::park_timeout(LONGEST_SLEEP),
+            _ => thread::park_timeout(MAX_SLEEP),
         }
     }
 }

@@ -43,7 +43,10 @@ pub(super) fn print(text: &str) -> Result<(), Failure> {
 /// Writes a result to stdout, and says whether anyone still reads there.
 pub(super) fn offer(text: &str) -> Result<bool, Failure> {
     let mut stdout = io::stdout().lock();
-    match (stdout.write_all(text.as_bytes())).and_then(|()| stdout.flush()) {
+    match stdout
+        .write_all(text.as_bytes())
+        .and_then(|()| stdout.flush())
+    {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Failure::new(format!(
             "the result cannot be printed ({}); send it somewhere else",
             cause(&error)

@@ -44,7 +44,9 @@ fn a_panic_costs_the_tracker_the_overview_and_the_tangram_one_frame_each() {
         app.update();
         let world = app.world();
         world.get::<Puzzle>(puzzle).unwrap().is_finished()
-            && (tables.iter()).all(|table| world.get::<VisionTask>(*table).unwrap().is_finished())
+            && tables
+                .iter()
+                .all(|table| world.get::<VisionTask>(*table).unwrap().is_finished())
     };
     assert!((0..12_000).any(is_finished));
     app.update();

@@ -11,7 +11,7 @@ use super::splitters::GRIP;
 use kibitz_game::{Annotation, Shape, ShapeColour};
 
 /// A pointer that has moved less than this, in points, has clicked.
-const LEAST_DRAG: f32 = 5.0;
+const MIN_DRAG: f32 = 5.0;
 /// Points of smooth scrolling that make one step.
 const WHEEL_STEP: f32 = 40.0;
 
@@ -53,7 +53,7 @@ impl BoardInput {
             match event {
                 Event::PointerMoved(to) => {
                     if let Some((gesture, _, start)) = self.gesture {
-                        self.has_dragged |= start.distance(to) > LEAST_DRAG;
+                        self.has_dragged |= start.distance(to) > MIN_DRAG;
                         let is_orbiting = matches!(gesture, Gesture::Orbiting) && self.has_dragged;
                         orbit += (to - self.pointer) * f32::from(u8::from(is_orbiting));
                     }
@@ -108,7 +108,8 @@ impl BoardInput {
             }
             PointerButton::Secondary => {
                 desk.draft.picked = None;
-                (on.square_at(at)).map(|from| Gesture::Drawing(from, colour(held)))
+                on.square_at(at)
+                    .map(|from| Gesture::Drawing(from, colour(held)))
             }
             _ => Some(Gesture::Orbiting),
         };
@@ -121,9 +122,10 @@ impl BoardInput {
             return;
         };
         if let Gesture::Carrying(from, was_picked) = gesture {
-            let to = match self.has_dragged {
-                true => on.square_at(self.pointer),
-                false => Some(from),
+            let to = if self.has_dragged {
+                on.square_at(self.pointer)
+            } else {
+                Some(from)
             };
             if to != Some(from) || was_picked {
                 desk.draft.picked = None;

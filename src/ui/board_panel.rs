@@ -79,21 +79,25 @@ impl BoardPanel<'_, '_> {
     fn scene_ui(&mut self, ui: &Ui, response: &egui::Response, desk: &mut Desk) -> Option<Pos2> {
         let (area, picker) = (response.rect, &self.picker);
         let pixels = (area.size() * ui.pixels_per_point()).round();
-        (self.views).write(ChangeView::Resize(uvec2(pixels.x as u32, pixels.y as u32)));
+        self.views
+            .write(ChangeView::Resize(uvec2(pixels.x as u32, pixels.y as u32)));
         self.painter.paint(&ui.painter_at(area), area);
 
         let surface = Scene { area, picker };
         let drag = self.input.follow(ui, area, &surface, desk) * ORBIT_RATE;
         if !self.is_flat() && response.hovered() {
-            (self.views).write(ChangeView::Zoom(ui.input(|input| input.zoom_delta())));
+            self.views
+                .write(ChangeView::Zoom(ui.input(|input| input.zoom_delta())));
         }
         if !self.is_flat() {
-            (self.views).write(ChangeView::Orbit(Vec2::new(-drag.x, drag.y)));
+            self.views
+                .write(ChangeView::Orbit(Vec2::new(-drag.x, drag.y)));
         }
         let promoting = desk.draft.promoting;
         let promotion = promoting.map(|(from, to)| (from, surface.centre_of(to)));
         let held = self.input.carried().or(promotion);
-        (self.holds).write(HoldPiece(held.map(|(from, at)| (from, surface.point(at)))));
+        self.holds
+            .write(HoldPiece(held.map(|(from, at)| (from, surface.point(at)))));
         let picked = desk.draft.picked;
         self.sketches.write(Sketch {
             picked,
@@ -101,7 +105,7 @@ impl BoardPanel<'_, '_> {
         });
         let (arrows, marks) = drawn(self.input.shape(&surface));
         let layer = "drawing";
-        (self.drawings).write(DrawOnBoard {
+        self.drawings.write(DrawOnBoard {
             layer,
             arrows,
             marks,
@@ -118,7 +122,7 @@ impl BoardPanel<'_, '_> {
         let (arrows, marks) = drawn(shapes.chain(self.input.shape(&surface)));
         let Still(diagram, room) = &mut surface;
         diagram.arrows = arrows;
-        (diagram.marks).extend(
+        diagram.marks.extend(
             marks
                 .into_iter()
                 .chain(desk.draft.picked.map(|s| (s, Mark::Picked))),
@@ -140,9 +144,10 @@ fn drawn(shapes: impl IntoIterator<Item = Shape>) -> (Vec<Arrow>, Vec<(Square, M
     let (mut arrows, mut rings) = (Vec::new(), Vec::new());
     for Shape { from, to, colour } in shapes {
         let pen = colour.into();
-        match from == to {
-            true => rings.push((from, Mark::Ring(pen))),
-            false => arrows.push(Arrow { from, to, pen }),
+        if from == to {
+            rings.push((from, Mark::Ring(pen)))
+        } else {
+            arrows.push(Arrow { from, to, pen })
         }
     }
     (arrows, rings)
@@ -170,7 +175,8 @@ impl Surface for Scene<'_, '_, '_> {
     }
 
     fn centre_of(&self, square: Square) -> Pos2 {
-        (self.area).lerp_inside(self.picker.point_of(square).to_array())
+        self.area
+            .lerp_inside(self.picker.point_of(square).to_array())
     }
 }
 
@@ -194,9 +200,10 @@ impl Surface for Still {
 fn promotion_ui(ui: &Ui, area: Rect, square: Pos2, desk: &mut Desk) {
     let (colours, side) = (theme::colours(ui), desk.place.position().turn());
     let (mut roles, hangs) = (PROMOTIONS, square.y < area.center().y);
-    let (pivot, rise) = match hangs {
-        true => (Align2::CENTER_TOP, -CHOICE / 2.0),
-        false => (Align2::CENTER_BOTTOM, CHOICE / 2.0),
+    let (pivot, rise) = if hangs {
+        (Align2::CENTER_TOP, -CHOICE / 2.0)
+    } else {
+        (Align2::CENTER_BOTTOM, CHOICE / 2.0)
     };
     if !hangs {
         roles.reverse();

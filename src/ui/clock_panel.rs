@@ -12,7 +12,7 @@ use kibitz_tracker::tracking::{ClockInput, ClockState};
 /// Below this many seconds, tenths are shown.
 const TENTHS_BELOW: f64 = 20.0;
 /// The longest time that can be entered, in seconds: 1000 hours.
-const LONGEST_TIME: f64 = 3.6e6;
+const MAX_TIME: f64 = 3.6e6;
 
 #[derive(Default)]
 pub(super) struct ClockPanel {
@@ -35,7 +35,10 @@ impl ClockPanel {
                 _ => ("Pause", ClockInput::Pause),
             };
             let is_on = !state.is_stopped() && game.ending.is_none();
-            input = (ui.add_enabled(is_on, Button::new(name)).clicked()).then_some(then);
+            input = ui
+                .add_enabled(is_on, Button::new(name))
+                .clicked()
+                .then_some(then);
         });
         let may_correct = state.control().is_some() && !state.is_stopped();
         ui.columns_const(|[left, right]| {
@@ -79,7 +82,9 @@ impl ClockPanel {
         }
         // Enter takes the focus away, and what is typed next would press the clock.
         self.wants_focus = is_done && left.is_none();
-        let input = (left.filter(|_| is_done)).map(|left| ClockInput::SetTime(*side, left));
+        let input = left
+            .filter(|_| is_done)
+            .map(|left| ClockInput::SetTime(*side, left));
         self.editing.take_if(|_| is_dropped || input.is_some());
         input
     }
@@ -117,13 +122,19 @@ fn face_ui(ui: &mut Ui, state: &ClockState, reading: &ClockReading, side: Color)
 }
 
 fn footnote(state: &ClockState, reading: &ClockReading) -> String {
-    let control = (state.control()).map_or("Time used".to_owned(), TimeControl::in_words);
+    let control = state
+        .control()
+        .map_or("Time used".to_owned(), TimeControl::in_words);
     let has_delay = reading.delay_left > 0.0 && reading.running.is_some();
     let notes = [
         Some(control),
         reading.is_paused.then(|| "paused".to_owned()),
         has_delay.then(|| format!("delay {:.0}", reading.delay_left.ceil())),
-        (reading.is_estimate.iter().any(|is| *is)).then(|| "~ estimated".to_owned()),
+        reading
+            .is_estimate
+            .iter()
+            .any(|is| *is)
+            .then(|| "~ estimated".to_owned()),
         match state.unmatched_presses() {
             0 => None,
             1 => Some("1 press matched no move".to_owned()),
@@ -145,7 +156,7 @@ pub(super) fn face_text(seconds: f64, counts_up: bool) -> String {
 }
 
 fn seconds(text: &str) -> Option<f64> {
-    typed_seconds(text).filter(|seconds| *seconds <= LONGEST_TIME)
+    typed_seconds(text).filter(|seconds| *seconds <= MAX_TIME)
 }
 
 #[cfg(test)]

@@ -12,7 +12,7 @@ use kibitz_shell::Alarm;
 /// What has been typed is saved after a pause this long, in seconds.
 const PAUSE: f64 = 1.5;
 /// A page of text.
-const MOST_LETTERS: usize = 4000;
+const MAX_LETTERS: usize = 4000;
 
 #[derive(Default)]
 pub(super) struct CommentField {
@@ -43,8 +43,10 @@ impl CommentField {
         self.stored = stored;
 
         let field = TextEdit::multiline(&mut self.text).id(id).desired_rows(2);
-        let field = (field.hint_text("Write a comment (T)").return_key(None))
-            .char_limit(MOST_LETTERS)
+        let field = field
+            .hint_text("Write a comment (T)")
+            .return_key(None)
+            .char_limit(MAX_LETTERS)
             .desired_width(f32::INFINITY);
         let is_wanted = std::mem::take(&mut desk.draft.wants_to_comment);
         if is_wanted {
@@ -78,9 +80,10 @@ impl CommentField {
         if self.typed.take().is_some() {
             let (number, line) = self.place.clone();
             let comment = Annotation::Comment(line, self.text.clone());
-            match number == desk.place.number {
-                true => desk.annotate(comment),
-                false => desk.annotations.push((number, comment)),
+            if number == desk.place.number {
+                desk.annotate(comment)
+            } else {
+                desk.annotations.push((number, comment))
             }
         }
     }

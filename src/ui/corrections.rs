@@ -18,9 +18,10 @@ pub(super) fn corrections_ui(ui: &mut Ui, desk: &mut Desk, editor: &mut Position
                 desk.toggle_correcting();
             }
         });
-        match desk.place.path.is_empty() {
-            true => buttons_ui(ui, desk, editor),
-            false => path_ui(ui, desk),
+        if desk.place.path.is_empty() {
+            buttons_ui(ui, desk, editor)
+        } else {
+            path_ui(ui, desk)
         }
     });
 }
@@ -59,9 +60,10 @@ fn path_ui(ui: &mut Ui, desk: &mut Desk) {
 }
 
 fn buttons_ui(ui: &mut Ui, desk: &mut Desk, editor: &mut PositionEditor) {
-    let advice = match desk.place.ply == desk.place.end() {
-        true => "A move on the board is added to the game. To change one, step back before it.",
-        false => "Play the right move, or the missed ones, on the board.",
+    let advice = if desk.place.ply == desk.place.end() {
+        "A move on the board is added to the game. To change one, step back before it."
+    } else {
+        "Play the right move, or the missed ones, on the board."
     };
     ui.add(egui::Label::new(RichText::new(advice).small().weak()).wrap());
     ui.columns_const(|[left, right]| {

@@ -17,7 +17,7 @@ use kibitz_game::{Annotation, Game, MoveTree, Ply};
 use kibitz_tracker::tracking::Correction;
 
 /// How many changes to the notes can be undone.
-const MOST_UNDOS: usize = 100;
+const MAX_UNDOS: usize = 100;
 
 /// What can be done at a table.
 #[derive(Debug, Clone, Copy, Default)]
@@ -130,9 +130,10 @@ impl<'a> Desk<'a> {
 
     /// The node of the position shown, unless it lies in moves that are not kept.
     pub fn node(&self) -> Option<usize> {
-        match self.place.path.is_empty() {
-            true => Some(self.place.ply),
-            false => self.tree.find(&self.place.line()),
+        if self.place.path.is_empty() {
+            Some(self.place.ply)
+        } else {
+            self.tree.find(&self.place.line())
         }
     }
 
@@ -161,16 +162,17 @@ impl<'a> Desk<'a> {
     pub fn annotate(&mut self, annotation: Annotation) {
         let (before, _) = self.draft.tree_of(self.place.game);
         let mut after = Game::clone(&before);
-        let done = match before.is_study() && !self.can.takes_corrections {
-            true => after.explore(&annotation),
-            false => after.annotate(&annotation),
+        let done = if before.is_study() && !self.can.takes_corrections {
+            after.explore(&annotation)
+        } else {
+            after.annotate(&annotation)
         };
         let is_reordering = matches!(annotation, Annotation::PromoteLine(_));
         if done.is_ok() && after != *before && !is_reordering {
             let (before, after) = (Arc::new(after), before);
             let undos = &mut self.draft.undos;
             undos.push((self.place.number, Annotation::Review { before, after }));
-            undos.drain(..undos.len().saturating_sub(MOST_UNDOS));
+            undos.drain(..undos.len().saturating_sub(MAX_UNDOS));
         }
         self.annotations.push((self.place.number, annotation));
     }

@@ -134,7 +134,8 @@ fn save_in(folder: &Path, game: &Game, format: Format, paper: Paper) -> Outcome 
         std::fs::create_dir_all(folder)?;
         let (mut file, path) = new_file(folder, &game.file_stem(), format.names().1)?;
         // Half a file would pass for the game.
-        (file.write_all(&bytes)).inspect_err(|_| drop(std::fs::remove_file(&path)))?;
+        file.write_all(&bytes)
+            .inspect_err(|_| drop(std::fs::remove_file(&path)))?;
         Ok(path)
     };
     match write() {

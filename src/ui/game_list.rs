@@ -81,9 +81,10 @@ fn row_ui(ui: &mut Ui, number: usize, game: &Game, is_shown: bool) -> bool {
     let colours = theme::colours(ui);
     let (row, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::CLICK);
-    let (text, faint) = match is_shown {
-        true => (colours.on_accent, colours.on_accent),
-        false => (colours.text, colours.faint),
+    let (text, faint) = if is_shown {
+        (colours.on_accent, colours.on_accent)
+    } else {
+        (colours.text, colours.faint)
     };
     if is_shown || response.hovered() {
         let fill = if is_shown {
@@ -96,7 +97,7 @@ fn row_ui(ui: &mut Ui, number: usize, game: &Game, is_shown: bool) -> bool {
     let inner = row.shrink2(vec2(8.0, 4.0));
     let result = game.ending.map(|ending| ending.result.to_string());
     let (at, font) = (inner.right_top(), FontId::proportional(13.0));
-    let result = (ui.painter()).text(
+    let result = ui.painter().text(
         at,
         Align2::RIGHT_TOP,
         result.unwrap_or_default(),

@@ -55,9 +55,10 @@ pub(super) fn header_ui(
             badge_ui(ui, desk);
         }
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-            let title = match desk.can.is_live {
-                true => lamp_ui(ui, desk.state),
-                false => words::players(desk.place.game),
+            let title = if desk.can.is_live {
+                lamp_ui(ui, desk.state)
+            } else {
+                words::players(desk.place.game)
             };
             ui.add(Label::new(RichText::new(title).heading()).truncate());
         });
@@ -76,7 +77,8 @@ fn lamp_ui(ui: &mut Ui, state: &GameState) -> String {
         _ => colours.unsure,
     };
     let (_, place) = ui.allocate_space(vec2(20.0, 28.0));
-    (ui.painter()).circle(place.center(), 7.0, lamp, (1.0, colours.faint));
+    ui.painter()
+        .circle(place.center(), 7.0, lamp, (1.0, colours.faint));
     match state.status {
         Status::Ended(_) if state.is_out_of_step() => format!("Out of step · {}", state.status),
         _ => state.status.to_string(),

@@ -98,7 +98,9 @@ pub(super) fn help_ui(context: &Context, keys: &Keys, was_open: bool) -> bool {
             ui.columns_const(|[first, second, third]| {
                 let columns = [(first, [LOOKING, BOARD]), (second, [TRYING, FILES])];
                 for (ui, sections) in columns {
-                    (sections.iter()).for_each(|(title, rows)| section_ui(ui, title, rows));
+                    sections
+                        .iter()
+                        .for_each(|(title, rows)| section_ui(ui, title, rows));
                 }
                 section_ui(third, CORRECTING.0, CORRECTING.1);
                 section_ui(third, "The clock", &clock_rows(keys));

@@ -76,7 +76,8 @@ impl Inspector {
             no_picture_ui(ui, Vec2::splat(side), "No board");
             return;
         };
-        (self.warped).take_if(|made| !Arc::ptr_eq(&made.0, picture) || made.1 != grid);
+        self.warped
+            .take_if(|made| !Arc::ptr_eq(&made.0, picture) || made.1 != grid);
         let make = || {
             (
                 picture.clone(),
@@ -170,9 +171,10 @@ fn count(boxes: usize) -> String {
 
 fn names(squares: Bitboard) -> String {
     let names: Vec<String> = squares.into_iter().map(|s| s.to_string()).collect();
-    match names.is_empty() {
-        true => "none".to_owned(),
-        false => names.join(" "),
+    if names.is_empty() {
+        "none".to_owned()
+    } else {
+        names.join(" ")
     }
 }
 

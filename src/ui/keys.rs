@@ -55,7 +55,9 @@ pub(super) fn obey_keys(context: &Context, desk: &mut Desk, bound: &Keys) -> Vec
             let mut indices = 0..;
             let is_text = |event: &Event| matches!(event, Event::Text(_));
             context.input_mut(|input| {
-                (input.events).retain(|event| indices.next() > Some(index) || !is_text(event));
+                input
+                    .events
+                    .retain(|event| indices.next() > Some(index) || !is_text(event));
             });
             break;
         }
@@ -117,7 +119,8 @@ fn is_chord(modifiers: Modifiers) -> bool {
 }
 
 pub(super) fn action(keys: &Keys, key: Key, modifiers: Modifiers) -> Option<KeyAction> {
-    (keys.action(&key.name().parse().ok()?)).filter(|_| !is_chord(modifiers))
+    keys.action(&key.name().parse().ok()?)
+        .filter(|_| !is_chord(modifiers))
 }
 
 /// The bound keys of this frame that are for the table. Call it after the panels, with whether a

@@ -87,7 +87,10 @@ impl Layout<'_, '_> {
         if !parts.advice.shows_moves(table.entity) {
             desk.hide_advice();
         }
-        desk.found_mistakes = (parts.advice.evaluation(table.entity).iter())
+        desk.found_mistakes = parts
+            .advice
+            .evaluation(table.entity)
+            .iter()
             .flat_map(|evaluation| &evaluation.review().mistakes)
             .map(|mistake| mistake.ply)
             .collect();
@@ -116,7 +119,10 @@ impl Layout<'_, '_> {
             let page = egui::CentralPanel::default().frame(theme::panel(ui));
             page.show(ui, |ui| match parts.panels.middle.page {
                 Page::Round => parts.round.ui(ui),
-                _ => (parts.panels.middle).ui(ui, sights, live, desk, &mut parts.requests),
+                _ => parts
+                    .panels
+                    .middle
+                    .ui(ui, sights, live, desk, &mut parts.requests),
             });
         }
         // A correction has no comment's field to take the wish.
@@ -136,7 +142,10 @@ impl Layout<'_, '_> {
         if let Some(wait) = desk.play_back(context.input(|input| input.time)) {
             sights.alarm.within(wait);
         }
-        (parts.panels.middle).send_setup(context, live.entity, &mut parts.requests);
+        parts
+            .panels
+            .middle
+            .send_setup(context, live.entity, &mut parts.requests);
         // What was asked is done in the next update, which a still window would not have.
         if parts.requests.send(table.entity, desk) || parts.panels.middle.page != page_before {
             context.request_repaint();

@@ -163,16 +163,20 @@ impl LibraryPage {
             (self.search.clone(), games.collect())
         });
         if games.is_empty() {
-            ui.weak(match self.search == Search::default() {
-                true => "No game has been saved yet.",
-                false => "No game fits this search.",
+            ui.weak(if self.search == Search::default() {
+                "No game has been saved yet."
+            } else {
+                "No game fits this search."
             });
         }
         ui.spacing_mut().item_spacing.y = 2.0;
         let scroll = egui::ScrollArea::vertical().auto_shrink(false);
         scroll.show_rows(ui, ROW_HEIGHT, games.len(), |ui, rows| {
             for saved in &games[rows] {
-                let is_selected = (self.selected.as_ref()).is_some_and(|e| e.saved.id == saved.id);
+                let is_selected = self
+                    .selected
+                    .as_ref()
+                    .is_some_and(|e| e.saved.id == saved.id);
                 let row = Button::selectable(is_selected, title(saved))
                     .right_text(words::summary(&saved.game))
                     .min_size(vec2(ui.available_width(), ROW_HEIGHT));
@@ -185,7 +189,9 @@ impl LibraryPage {
 }
 
 fn is_on_a_table(saved: &SavedGame, states: &[&GameState]) -> bool {
-    (states.iter()).any(|state| state.number_of(&saved.id).is_some())
+    states
+        .iter()
+        .any(|state| state.number_of(&saved.id).is_some())
 }
 
 /// The date, the time that tells a day's nameless games apart, the players and the event.

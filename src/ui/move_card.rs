@@ -42,9 +42,12 @@ impl MoveCard {
             Some(0) => start_ui(ui, desk),
             Some(node) => {
                 let title = RichText::new(words::named(&tree, node)).heading();
-                theme::title_row_ui(ui, title, |ui| match is_in_game {
-                    true => facts_ui(ui, desk, &tree[node].ply),
-                    false => drop(ui.weak("A variation")),
+                theme::title_row_ui(ui, title, |ui| {
+                    if is_in_game {
+                        facts_ui(ui, desk, &tree[node].ply)
+                    } else {
+                        drop(ui.weak("A variation"))
+                    }
                 });
                 match pictures {
                     _ if !is_in_game => {}
@@ -134,7 +137,10 @@ fn facts_ui(ui: &mut Ui, desk: &Desk, ply: &Ply) {
     let spent = desk.place.game.seconds_spent()[desk.place.ply - 1];
     if let Some(seconds) = spent {
         let mark = if ply.time.is_estimate { "~" } else { "" };
-        let left = (ply.time.left).map(|left| format!(", with {} left", words::duration(left)));
+        let left = ply
+            .time
+            .left
+            .map(|left| format!(", with {} left", words::duration(left)));
         ui.label(format!("{mark}{}", words::duration(seconds)))
             .on_hover_text(format!("The time spent on it{}", left.unwrap_or_default()));
     }

@@ -53,9 +53,10 @@ impl Sheet<'_, '_> {
             ui.scroll_to_cursor(None);
         }
         if !game.start.is_usual() {
-            ui.weak(match game.start.is_chess960() {
-                true => "Chess960",
-                false => "From a set position",
+            ui.weak(if game.start.is_chess960() {
+                "Chess960"
+            } else {
+                "From a set position"
             });
         }
         self.aside_ui(ui, &tree[0].ply.comments, &[]);
@@ -67,7 +68,8 @@ impl Sheet<'_, '_> {
             }
             let before = &tree[ply - 1].position;
             let is_black = before.turn().is_black();
-            let cells = (row.filter(|_| is_black))
+            let cells = row
+                .filter(|_| is_black)
                 .unwrap_or_else(|| self.row_ui(ui, before.fullmoves().get(), is_black));
             self.cell_ui(ui, cells[usize::from(is_black)], ply, spent[ply - 1]);
             let interrupted = self.aside_ui(ui, &tree[ply].ply.comments, tree.forks(ply - 1));
@@ -101,7 +103,9 @@ impl Sheet<'_, '_> {
     /// Starts a numbered row, and gives White's and Black's cell.
     fn row_ui(&self, ui: &mut Ui, number: u32, is_blacks: bool) -> [Rect; 2] {
         let (_, row) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT));
-        let cells = (row.with_min_x(row.left() + NUMBER_WIDTH)).split_left_right_at_fraction(0.5);
+        let cells = row
+            .with_min_x(row.left() + NUMBER_WIDTH)
+            .split_left_right_at_fraction(0.5);
         if ui.is_rect_visible(row) {
             let (painter, faint) = (ui.painter(), self.colours.faint);
             if number.is_multiple_of(2) {
@@ -188,7 +192,9 @@ impl Sheet<'_, '_> {
                 let comment = RichText::new(comment).size(variations::TEXT_SIZE);
                 ui.add(egui::Label::new(comment.color(self.colours.faint)).wrap());
             }
-            (forks.iter()).for_each(|&first| self.variation_ui(ui, first, 0));
+            forks
+                .iter()
+                .for_each(|&first| self.variation_ui(ui, first, 0));
         });
         true
     }

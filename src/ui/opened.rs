@@ -92,7 +92,9 @@ fn set_the_table(
         notice.warn(remark);
     }
     // This lets go of its journal, which may be the one to open.
-    (tables.iter()).for_each(|table| commands.entity(table).despawn());
+    tables
+        .iter()
+        .for_each(|table| commands.entity(table).despawn());
     let mut opened = Opened {
         name: opening.name,
         passed: 0,
@@ -104,12 +106,16 @@ fn set_the_table(
             opened.passed = passed;
             let state = GameState::from_games(games);
             let cursor = ReplayCursor::at(shown, 0);
-            (commands.entity(table)).insert((state, cursor, KeepsNotes::default()));
+            commands
+                .entity(table)
+                .insert((state, cursor, KeepsNotes::default()));
         }
         Contents::Saved(saved) => {
             let (mut state, journal) = (GameState::from_games([saved.game]), saved.journal);
             let reopening = Reopening(std::mem::take(&mut state.id));
-            (commands.entity(table)).insert((state, ReplayCursor::at(1, 0), reopening));
+            commands
+                .entity(table)
+                .insert((state, ReplayCursor::at(1, 0), reopening));
             commands.write_message(OpenSavedGame { table, journal });
         }
         Contents::Footage(capture) => {

@@ -10,9 +10,9 @@ use kibitz_game::{
 };
 
 /// The most games of a file that are held at once. So many take about 150 MB.
-const MOST_GAMES: usize = 10_000;
+const MAX_GAMES: usize = 10_000;
 /// Far longer than any FEN, in any encoding.
-const LONGEST_FEN_BYTES: u64 = 1024;
+const MAX_FEN_BYTES: u64 = 1024;
 
 /// Something to review, with the name that it is shown under.
 pub(crate) struct Opening {
@@ -95,14 +95,14 @@ impl Opening {
         all: impl Iterator<Item = Result<PgnEntry, String>>,
         wanted: usize,
     ) -> Result<Self, String> {
-        let passed = wanted.saturating_sub(1) / MOST_GAMES * MOST_GAMES;
+        let passed = wanted.saturating_sub(1) / MAX_GAMES * MAX_GAMES;
         let (mut games, mut problems, mut count) = (Vec::new(), Vec::new(), 0);
         for entry in all {
             let Ok(entry) = entry.map_err(|problem| problems.push(problem)) else {
                 continue;
             };
             count += 1;
-            if count > passed + MOST_GAMES {
+            if count > passed + MAX_GAMES {
                 let more = format!("{name} has more games; open the next with --game {count}");
                 problems.insert(0, more);
                 break;
@@ -147,7 +147,7 @@ impl Opening {
 fn fen_in(file: &Path) -> Option<Start> {
     let mut bytes = Vec::new();
     let file = std::fs::File::open(Some(file).filter(|file| file.is_file())?).ok()?;
-    file.take(LONGEST_FEN_BYTES).read_to_end(&mut bytes).ok()?;
+    file.take(MAX_FEN_BYTES).read_to_end(&mut bytes).ok()?;
     kibitz_game::whole_text(&bytes).ok()?.parse().ok()
 }
 
@@ -199,11 +199,11 @@ mod tests {
     fn a_large_file_is_held_in_parts() {
         let one = || Ok(PgnEntry::of(Game::study(Start::default())));
         let open = |wanted| {
-            let all = std::iter::repeat_with(one).take(MOST_GAMES + 5);
+            let all = std::iter::repeat_with(one).take(MAX_GAMES + 5);
             games(Opening::of_entries("all.pgn".to_owned(), all, wanted))
         };
         assert!(open(1).2.unwrap().ends_with("--game 10001"));
-        let (rest, passed, remark) = open(MOST_GAMES + 1);
-        assert_eq!((rest.len(), passed, remark), (5, MOST_GAMES, None));
+        let (rest, passed, remark) = open(MAX_GAMES + 1);
+        assert_eq!((rest.len(), passed, remark), (5, MAX_GAMES, None));
     }
 }

@@ -8,9 +8,9 @@ use super::desk::Desk;
 use super::theme;
 
 /// How long a move is shown whose real time is not known, and the usual pace.
-const USUAL_SECONDS: f64 = 2.0;
+const DEFAULT_SECONDS: f64 = 2.0;
 /// The shortest wait: moves that were read from one picture have no time between them.
-const LEAST_SECONDS: f64 = 0.25;
+const MIN_SECONDS: f64 = 0.25;
 
 #[derive(Clone, Copy)]
 enum Pace {
@@ -25,11 +25,11 @@ const PACES: [(Pace, &str); 6] = [
     (Pace::Real(1.0), "Real pace"),
     (Pace::Real(10.0), "Real pace × 10"),
     (Pace::Even(5.0), "5 s a move"),
-    (Pace::Even(USUAL_SECONDS), "2 s a move"),
+    (Pace::Even(DEFAULT_SECONDS), "2 s a move"),
     (Pace::Even(1.0), "1 s a move"),
     (Pace::Even(0.5), "½ s a move"),
 ];
-const USUAL_PACE: usize = 3;
+const DEFAULT_PACE: usize = 3;
 
 pub(super) struct Playback {
     /// An index into [`PACES`].
@@ -41,7 +41,7 @@ pub(super) struct Playback {
 impl Default for Playback {
     fn default() -> Self {
         Self {
-            pace: USUAL_PACE,
+            pace: DEFAULT_PACE,
             since: None,
         }
     }
@@ -77,17 +77,19 @@ impl Desk<'_> {
                 Pace::Even(seconds) => seconds,
                 Pace::Real(speed) => {
                     let spent = self.place.game.seconds_spent().get(next - 1).copied();
-                    (spent.flatten()).map_or(USUAL_SECONDS, |spent| spent / speed)
+                    spent
+                        .flatten()
+                        .map_or(DEFAULT_SECONDS, |spent| spent / speed)
                 }
             };
-            let due = since + seconds.max(LEAST_SECONDS);
+            let due = since + seconds.max(MIN_SECONDS);
             if now < due {
                 self.draft.playback.since = Some(since);
                 return Duration::try_from_secs_f64(due - now).ok();
             }
             self.step(true);
             // A late frame must not slow the game down, nor a change of pace rush it.
-            self.draft.playback.since = Some(due.max(now - LEAST_SECONDS));
+            self.draft.playback.since = Some(due.max(now - MIN_SECONDS));
         }
     }
 }

@@ -16,7 +16,7 @@ const ROWS: usize = 24;
 const ROW_HEIGHT: f32 = 18.0;
 const NUMBER_WIDTH: f32 = 28.0;
 /// A narrower column has no room for times beside the moves.
-const LEAST_COLUMN: f32 = 270.0;
+const MIN_COLUMN: f32 = 270.0;
 
 pub(super) fn scoresheet_ui(ui: &mut Ui, game: &Game) {
     let paper = egui::Frame::new()
@@ -68,7 +68,7 @@ fn heading_ui(ui: &mut Ui, game: &Game) {
 
 fn moves_ui(ui: &mut Ui, game: &Game) {
     let rows = sheet::rows(game);
-    let columns = ((ui.available_width() / LEAST_COLUMN) as usize).clamp(1, 2);
+    let columns = ((ui.available_width() / MIN_COLUMN) as usize).clamp(1, 2);
     let (gap, per_page) = (10.0, ROWS * columns);
     let width = (ui.available_width() + gap) / columns as f32 - gap;
     let first_number = rows.first().map_or(1, |row| row.number as usize);

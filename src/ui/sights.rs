@@ -49,7 +49,9 @@ impl TablePartsItem<'_, '_> {
     }
 
     pub fn pictures_of(&self, game: usize, ply: usize) -> Poll<Option<MovePictures>> {
-        let doubtful = (self.doubt_pictures).and_then(|kept| kept.0.get(&(game, ply)).cloned());
+        let doubtful = self
+            .doubt_pictures
+            .and_then(|kept| kept.0.get(&(game, ply)).cloned());
         match self.illustrated {
             Some(all) if doubtful.is_none() => all.of(game, ply),
             _ => Poll::Ready(doubtful),
@@ -130,20 +132,21 @@ impl Requests<'_, '_> {
         let is_idle = desk.cursor.is_none() && desk.corrections.is_empty();
         let is_idle = is_idle && desk.annotations.is_empty();
         for (game, correction) in desk.corrections.drain(..) {
-            (self.commands).write(GameCommand {
+            self.commands.write(GameCommand {
                 table,
                 game,
                 correction,
             });
         }
         for (game, annotation) in desk.annotations.drain(..) {
-            (self.annotations).write(Annotate {
+            self.annotations.write(Annotate {
                 table,
                 game,
                 annotation,
             });
         }
-        (self.cursors).write_batch(desk.cursor.take().map(|to| MoveCursor { table, to }));
+        self.cursors
+            .write_batch(desk.cursor.take().map(|to| MoveCursor { table, to }));
         !is_idle
     }
 

@@ -30,7 +30,9 @@ impl Default for Splitters {
     fn default() -> Self {
         let loaded = PanelSizes::usual_file().map(|file| PanelSizes::load(&file));
         let warn = |error: &_| tracing::warn!("{error}");
-        let sizes = (loaded.and_then(|sizes| sizes.inspect_err(warn).ok())).unwrap_or_default();
+        let sizes = loaded
+            .and_then(|sizes| sizes.inspect_err(warn).ok())
+            .unwrap_or_default();
         Self {
             sizes,
             saved: sizes,
@@ -78,7 +80,8 @@ impl Splitters {
             let grip = ui.interact(line.expand(GRIP), ui.id().with(edge), sense);
             if grip.hovered() || grip.dragged() {
                 ui.ctx().set_cursor_icon(icon);
-                (ui.painter()).rect_filled(line.expand(1.0), 0, theme::colours(ui).accent);
+                ui.painter()
+                    .rect_filled(line.expand(1.0), 0, theme::colours(ui).accent);
             }
             let is_dragged = grip.dragged() || grip.drag_stopped();
             if grip.double_clicked() {

@@ -91,9 +91,10 @@ pub(super) fn install_fonts(context: &Context) {
 pub(super) fn apply(context: &Context, theme: &Theme, quality: Quality) {
     let colours = Colours::of(theme);
     context.data_mut(|data| data.insert_temp(egui::Id::NULL, colours));
-    context.set_theme(match is_light(colours.panel) {
-        true => egui::Theme::Light,
-        false => egui::Theme::Dark,
+    context.set_theme(if is_light(colours.panel) {
+        egui::Theme::Light
+    } else {
+        egui::Theme::Dark
     });
     // One slow frame between press and release must not undo a click.
     context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
@@ -215,13 +216,16 @@ pub(super) fn title_row_ui(ui: &mut Ui, title: RichText, controls: impl FnOnce(&
 
 /// A panel that only keeps room at an edge of another.
 pub(super) fn bare(panel: egui::Panel) -> egui::Panel {
-    (panel.frame(egui::Frame::new()).show_separator_line(false)).resizable(false)
+    panel
+        .frame(egui::Frame::new())
+        .show_separator_line(false)
+        .resizable(false)
 }
 
 /// A line of text to type in, of this width with its frame.
 pub(super) fn field_ui(ui: &mut Ui, text: &mut String, hint: &str, width: f32) {
     /// Several times the longest real name of a player or an event.
-    const MOST_LETTERS: usize = 300;
+    const MAX_LETTERS: usize = 300;
     let field = egui::TextEdit::singleline(text).hint_text(hint).margin(6);
-    ui.add(field.char_limit(MOST_LETTERS).desired_width(width));
+    ui.add(field.char_limit(MAX_LETTERS).desired_width(width));
 }

@@ -3,7 +3,7 @@
 use bevy_egui::egui::{Align2, FontId, Rangef, Rect, Sense, Ui, pos2, vec2};
 use shakmaty::Position;
 
-use super::advice::FEWEST_PLIES;
+use super::advice::MIN_PLIES;
 use super::desk::Desk;
 use super::{theme, words};
 
@@ -19,7 +19,7 @@ pub(super) fn timeline_ui(ui: &mut Ui, desk: &mut Desk) {
     let (track, plies) = (strip.shrink2(vec2(4.0, 4.0)), tree.played());
     let (middle, step) = (
         track.center().y,
-        track.width() / plies.max(FEWEST_PLIES) as f32,
+        track.width() / plies.max(MIN_PLIES) as f32,
     );
     let x = |ply: usize| track.left() + ply as f32 * step;
     painter.hline(track.x_range(), middle, (1.0, colours.raised));

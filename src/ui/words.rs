@@ -95,9 +95,10 @@ pub(super) fn count(count: usize, thing: &str) -> String {
 pub(super) fn players(game: &Game) -> String {
     let [white, black, event] = ["White", "Black", "Event"].map(|tag| sheet::field(game, tag));
     let or = |name: String, side: &str| if name.is_empty() { side.into() } else { name };
-    match white.is_empty() && black.is_empty() && !event.is_empty() {
-        true => event,
-        false => format!("{} – {}", or(white, "White"), or(black, "Black")),
+    if white.is_empty() && black.is_empty() && !event.is_empty() {
+        event
+    } else {
+        format!("{} – {}", or(white, "White"), or(black, "Black"))
     }
 }
 

@@ -69,9 +69,10 @@ fn what_is_optional_is_missing_with_its_package_and_nothing_is_made() {
     ] {
         line(&ran, "ok", words);
     }
-    match cfg!(feature = "display") {
-        true => drop(line(&ran, "missing", "a screen")),
-        false => assert!(ran.stdout.contains("built without a window")),
+    if cfg!(feature = "display") {
+        drop(line(&ran, "missing", "a screen"))
+    } else {
+        assert!(ran.stdout.contains("built without a window"))
     }
     assert!(!home.path(".config").exists() && !home.path(".local").exists());
 }

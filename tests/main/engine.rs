@@ -154,16 +154,17 @@ fn damaged_weights_and_books_are_refused_by_name() {
     flipped[weights.len() / 2] ^= 1;
     for bytes in [&flipped, &weights[..1000], b"", b"1. e4 e5"] {
         home.write("bad.weights", bytes);
-        (home.kibitz(&["eval", "--weights", "bad.weights"]))
+        home.kibitz(&["eval", "--weights", "bad.weights"])
             .refused(1, "bad.weights: the weights file is damaged");
     }
     let book = [record(START_KEY, 12, 28), record(1, 12, 28)].concat();
     for bytes in [&book, &book[..20], b"", &[0; 64], &[0xff; 64]] {
         home.write("bad.bin", bytes);
-        (home.kibitz(&["selfplay", "--book", "bad.bin"]))
+        home.kibitz(&["selfplay", "--book", "bad.bin"])
             .refused(1, "bad.bin: the book is damaged");
     }
-    (home.kibitz(&["uci", "--book", "none.bin"])).refused(1, "none.bin: the book cannot be read");
+    home.kibitz(&["uci", "--book", "none.bin"])
+        .refused(1, "none.bin: the book cannot be read");
 }
 
 #[test]

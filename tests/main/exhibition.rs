@@ -18,7 +18,7 @@ const STILL: &str = "(view: Flat, reduced_motion: true, advice: Never, \
 /// A picture is compared in blocks of this many points a side, which hide how edges are smoothed.
 const BLOCK: f32 = 4.0;
 /// How long a screen may lag behind the tracker on a busy computer.
-const LONGEST_LAG: Duration = Duration::from_secs(120);
+const MAX_LAG: Duration = Duration::from_secs(120);
 
 fn blocks(picture: &RgbImage) -> RgbImage {
     let (width, height) = (picture.width() as f32, picture.height() as f32);
@@ -43,8 +43,10 @@ fn exhibit(size: (u32, u32), sample: &str) -> (Home, Screen, Running) {
     let (began, mut seen) = (Instant::now(), RgbImage::default());
     wait_until("the screen's last picture", 3000, || {
         seen = blocks(&screen.picture());
-        let is_wanted = (wanted.as_ref()).is_ok_and(|wanted| unlikeness(&seen, wanted) == 0.0);
-        is_wanted || began.elapsed() > LONGEST_LAG
+        let is_wanted = wanted
+            .as_ref()
+            .is_ok_and(|wanted| unlikeness(&seen, wanted) == 0.0);
+        is_wanted || began.elapsed() > MAX_LAG
     });
     assert_looks_like(&seen, sample);
     (home, screen, watch)
@@ -82,5 +84,6 @@ fn an_exhibition_that_cannot_be_is_refused_in_one_line() {
         .refused(1, "an exhibition needs a screen");
     home.kibitz(&["--monitor", "0"])
         .refused(2, "counted from 1");
-    (home.kibitz(&["--exhibition", "watch", "game.mp4"])).refused(2, "go after the command");
+    home.kibitz(&["--exhibition", "watch", "game.mp4"])
+        .refused(2, "go after the command");
 }

@@ -106,7 +106,8 @@ fn a_video_is_refused_by_the_size_of_its_frames() {
     home.write("huge.y4m", "YUV4MPEG2 W12000 H12000 F25:1 C420\nFRAME\n");
     home.write("picture.mp4", claiming(12000, "png"));
     for video in ["huge.y4m", "picture.mp4"] {
-        (home.kibitz(&["track", video])).refused(1, "claims 12000×12000 pixels");
+        home.kibitz(&["track", video])
+            .refused(1, "claims 12000×12000 pixels");
     }
 }
 

@@ -128,7 +128,8 @@ fn a_bad_clock_flag_is_one_line() {
             "gone: the clock cannot be read",
         ),
     ] {
-        (home.kibitz(&["track", "game.mp4", flag, value])).refused(code, words);
+        home.kibitz(&["track", "game.mp4", flag, value])
+            .refused(code, words);
     }
 }
 
@@ -261,7 +262,9 @@ fn live(home: &Home, start: impl FnOnce() -> Running) -> (Running, File) {
 }
 
 fn has_ended_the_game(home: &Home) -> bool {
-    (home.events("events").iter()).any(|event| event["event"] == "ended")
+    home.events("events")
+        .iter()
+        .any(|event| event["event"] == "ended")
 }
 
 /// Plugs a clock in, strikes a key on it, and pulls it out.

@@ -59,7 +59,9 @@ fn an_exhibition_waits_for_its_monitor_and_keeps_it_awake() {
             .any(|it| it[0].abs_diff(it[2]) > 100)
     };
     wait_until("the exhibit's picture", 200, is_lit);
-    (server.force_screen_saver(ScreenSaver::ACTIVE).unwrap())
+    server
+        .force_screen_saver(ScreenSaver::ACTIVE)
+        .unwrap()
         .check()
         .unwrap();
     wait_until("the screen saver's end", 200, is_lit);

@@ -9,10 +9,10 @@ use crate::saving::sample;
 use crate::support::program::Home;
 
 fn tags(pairs: &[(&str, &str)]) -> Vec<(String, String)> {
-    (pairs
+    pairs
         .iter()
-        .map(|(name, value)| (name.to_string(), value.to_string())))
-    .collect()
+        .map(|(name, value)| (name.to_string(), value.to_string()))
+        .collect()
 }
 
 fn found(library: &Library, player: &str, event: &str, date: &str) -> Vec<String> {

@@ -290,13 +290,14 @@ fn the_first_form_of_a_board_is_read_and_what_is_no_board_is_passed_over() {
         ("board/3", sample),
     ];
     for (topic, message) in messages {
-        (client.publish(
-            format!("kibitz/{topic}"),
-            rumqttc::QoS::AtLeastOnce,
-            true,
-            message,
-        ))
-        .unwrap();
+        client
+            .publish(
+                format!("kibitz/{topic}"),
+                rumqttc::QoS::AtLeastOnce,
+                true,
+                message,
+            )
+            .unwrap();
     }
     let is_ack = |event: &_| {
         matches!(

@@ -43,7 +43,10 @@ impl Page {
     /// The file and the anchor of each link or picture that stays in the repository.
     fn links(&self) -> impl Iterator<Item = (PathBuf, &str)> {
         let starts = ["](", "src=\""].map(|start| self.prose.split(start).skip(1));
-        let targets = (starts.into_iter().flatten()).filter_map(|t| t.split([')', '"']).next());
+        let targets = starts
+            .into_iter()
+            .flatten()
+            .filter_map(|t| t.split([')', '"']).next());
         targets.filter(|to| !to.contains("://")).map(|target| {
             match target.split_once('#').unwrap_or((target, "")) {
                 ("", anchor) => (self.file.clone(), anchor),
@@ -54,7 +57,8 @@ impl Page {
 
     fn links_to(&self, file: &Path) -> bool {
         let file = file.canonicalize().unwrap();
-        (self.links()).any(|(to, _)| to.canonicalize().is_ok_and(|to| to == file))
+        self.links()
+            .any(|(to, _)| to.canonicalize().is_ok_and(|to| to == file))
     }
 
     /// Anchors are made from headings as GitHub makes them.
@@ -117,7 +121,8 @@ mod flags {
         let text = home.kibitz(&[command, &["--help"]].concat()).quietly();
         let list = text.lines().skip_while(|line| *line != "Commands:").skip(1);
         let names = list.map_while(|line| line.split_whitespace().next());
-        let within = (names.filter(|name| *name != "help"))
+        let within = names
+            .filter(|name| *name != "help")
             .flat_map(|name| help(home, &[command, &[name]].concat()));
         let own = (command.first().unwrap_or(&"").to_string(), text.clone());
         [own].into_iter().chain(within).collect()
@@ -136,7 +141,9 @@ mod flags {
             let spans = page.prose.split('`').skip(1).step_by(2);
             for code in spans.chain(blocks.lines()) {
                 let start = code.split(" #").next().unwrap();
-                let call = (start.rsplit(['|', '…']).map(str::trim))
+                let call = start
+                    .rsplit(['|', '…'])
+                    .map(str::trim)
                     .find_map(|part| part.strip_prefix("kibitz "));
                 let (words, help) = match call {
                     Some(words) if words.starts_with(|c: char| c.is_lowercase()) => {

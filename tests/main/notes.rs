@@ -31,7 +31,9 @@ impl Board {
 pub fn movetext_of_saved(home: &Home) -> Vec<String> {
     let movetext = |pgn: &String| {
         let mut game = first_game(pgn);
-        (game.plies.iter_mut()).for_each(|ply| (ply.time, ply.doubt) = Default::default());
+        game.plies
+            .iter_mut()
+            .for_each(|ply| (ply.time, ply.doubt) = Default::default());
         let pgn = game.to_pgn();
         pgn.split_once("\n\n").unwrap().1.trim().replace('\n', " ")
     };
@@ -49,7 +51,11 @@ fn notes_made_during_a_game_outlast_its_later_moves_a_correction_and_a_restart()
     let (camera, frames) = crossbeam_channel::bounded(0);
     let supply = Supply::frames("Opening", frames.into_iter()).flat_out();
     let source = board.app.world_mut().spawn(supply).id();
-    (board.app.world_mut().entity_mut(board.table)).insert(SeenBy(source));
+    board
+        .app
+        .world_mut()
+        .entity_mut(board.table)
+        .insert(SeenBy(source));
     let mut frames = FRAMES.iter().cloned();
     while board.game().plies.len() < 2 {
         board.app.update();
@@ -104,7 +110,7 @@ fn notes_on_a_files_game_are_saved_apart_and_return_with_that_game() {
 fn the_cursor_follows_a_line_into_the_game_and_stops_at_an_illegal_move() {
     let mut board = Board::new(Outputs::default());
     let state = GameState::from_games([first_game("1. e4 e5 (1... c5 {[%csl Gd4]}) *")]);
-    (board.app.world_mut().entity_mut(board.table)).insert(state);
+    board.app.world_mut().entity_mut(board.table).insert(state);
     let to = ReplayCursor::at(1, 0).along(ucis("e2e4 c7c5 e4e6"));
     let table = board.table;
     board.send(MoveCursor { table, to });

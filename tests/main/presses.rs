@@ -205,7 +205,9 @@ fn a_flag_is_noted_and_ends_no_game_and_a_corrected_time_raises_it() {
     let is_end = |event: &TrackerEvent| matches!(event, TrackerEvent::Ended { .. });
     assert!(!tracked.events.iter().any(is_end));
 
-    (tracked.tracker).operate_clock(p[3] + 10.0, &SetTime(Color::White, 30.0));
+    tracked
+        .tracker
+        .operate_clock(p[3] + 10.0, &SetTime(Color::White, 30.0));
     assert_eq!(tracked.game().flag_after, None);
     assert_near(tracked.left(p[3] + 12.0, Color::White), 28.0);
 }
@@ -289,10 +291,10 @@ fn a_takeback_by_hand_gives_the_time_back_and_a_replaced_move_keeps_its_own() {
     let (p, end) = (&SLOW.leaving, SLOW.frames.last().unwrap().at);
     let mut tracked = SLOW.track("60", SLOW.pressed_and(&[]));
     let moves = vec!["b8a6".parse().unwrap()];
-    (tracked
+    tracked
         .tracker
-        .correct(1, &Correction::Replace { ply: 4, moves }))
-    .unwrap();
+        .correct(1, &Correction::Replace { ply: 4, moves })
+        .unwrap();
     assert_near(tracked.spent(4), p[3] - p[2]);
 
     tracked.tracker.correct(1, &Correction::TakeBack).unwrap();

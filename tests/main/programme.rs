@@ -65,7 +65,8 @@ impl Screen {
             scores: &[],
         };
         let settings = ExhibitionSettings::default();
-        (self.programme).update(self.now, glimpse, &mut self.repertoire, &settings);
+        self.programme
+            .update(self.now, glimpse, &mut self.repertoire, &settings);
         self.programme.act()
     }
 

@@ -71,7 +71,8 @@ impl Hall {
     /// Follows the first so many plies, and leaves the program waiting for more.
     fn begin(&self, plies: usize, settings: &str, flags: &[&str]) -> Running {
         let seconds = played(plies).seconds();
-        (self.home).ffmpeg(&format!("-y -i whole.mp4 -t {seconds} -c copy part.mp4"));
+        self.home
+            .ffmpeg(&format!("-y -i whole.mp4 -t {seconds} -c copy part.mp4"));
         let settings = format!("(stream_wait_seconds: 3600, {settings})");
         let [kibitz, _server] = self.start("part.mp4", 0, &settings, flags);
         wait_until("the first moves", 10, || {
@@ -103,10 +104,10 @@ impl Hall {
 
     fn pictures(&self) -> usize {
         let folders = self.home.files("kept", ".pictures");
-        (folders
+        folders
             .iter()
-            .map(|folder| self.home.files(folder.to_str().unwrap(), ".jpg").len()))
-        .sum()
+            .map(|folder| self.home.files(folder.to_str().unwrap(), ".jpg").len())
+            .sum()
     }
 }
 

@@ -81,11 +81,13 @@ impl Reviewer {
 
     fn drag(&self, button: u8, from: Square, to: Square) {
         let [from, to] = [from, to].map(|square| self.pointing_at(square));
-        (self.screen).xdotool(&format!("{from} mousedown {button} {to} mouseup {button}"));
+        self.screen
+            .xdotool(&format!("{from} mousedown {button} {to} mouseup {button}"));
     }
 
     fn click(&self, button: u8, square: Square) {
-        (self.screen).xdotool(&format!("{} click {button}", self.pointing_at(square)));
+        self.screen
+            .xdotool(&format!("{} click {button}", self.pointing_at(square)));
     }
 
     fn close(self) -> Home {

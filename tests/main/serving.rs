@@ -113,7 +113,7 @@ fn the_round_is_fit_for_lichess_to_poll_and_for_programs() {
 /// Whether an answer has all that the sample has. It may have more fields.
 fn keeps_to(answer: &Value, sample: &Value) -> bool {
     match (answer, sample) {
-        (Value::Object(answer), Value::Object(sample)) => (sample.iter()).all(|(name, sample)| {
+        (Value::Object(answer), Value::Object(sample)) => sample.iter().all(|(name, sample)| {
             answer
                 .get(name)
                 .is_some_and(|field| keeps_to(field, sample))

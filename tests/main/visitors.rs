@@ -88,7 +88,7 @@ impl Day {
             .filter(|square| square.rank() == rank && position.board().piece_at(*square).is_none());
         let to = self.rng.choice(free.collect::<Vec<_>>()).unwrap();
         let from = position.board().king_of(position.turn()).unwrap();
-        (self.then(|script| script.illegal(from, to)))
+        self.then(|script| script.illegal(from, to))
             .expect(|script| Sign::Undo(script.placement(), position.board().clone()))
     }
 
@@ -97,7 +97,8 @@ impl Day {
     }
 
     fn set_up(self) -> Self {
-        (self.then(|script| script.new_game(&Start::default()).think(1.0))).expect(|_| Sign::Ready)
+        self.then(|script| script.new_game(&Start::default()).think(1.0))
+            .expect(|_| Sign::Ready)
     }
 
     /// Each visit begins and ends with the pieces at home.
@@ -106,22 +107,29 @@ impl Day {
         let scramble = |script: Script| script.scramble(pieces);
         let day = match kind {
             // An illegal move is put right, and later the players walk away.
-            0 => (self.play(plies).cheat().then(Script::put_right).play(1))
+            0 => self
+                .play(plies)
+                .cheat()
+                .then(Script::put_right)
+                .play(1)
                 .lull(settings.abandoned_seconds + 10.0),
             // A child joins in, and goes on after the game has been closed.
-            1 => (self
+            1 => self
                 .play(plies)
                 .then(scramble)
                 .lull(settings.lost_seconds + 10.0)
-                .untidy())
-            .then(|script| script.scramble(2)),
+                .untidy()
+                .then(|script| script.scramble(2)),
             // A real game.
-            2 => (self.then(|script| script.play("f2f3 e7e5 g2g4 d8h4")))
+            2 => self
+                .then(|script| script.play("f2f3 e7e5 g2g4 d8h4"))
                 .expect(|_| Sign::Result)
                 .lull(50.0),
             // An illegal move is left standing, and the screen has turned to a replay when
             // somebody picks up a piece.
-            3 => (self.play(plies).cheat())
+            3 => self
+                .play(plies)
+                .cheat()
                 .lull(settings.lost_seconds + settings.idle_seconds + 50.0)
                 .expect(|_| Sign::Replay)
                 .then(|script| script.scramble(1)),

@@ -60,7 +60,9 @@ impl Eased {
         }
         let spent = time.saturating_sub(self.began).as_secs_f32();
         self.now = match spent < seconds {
-            true => (self.from).lerp(self.to, SmootherStepCurve.sample_clamped(spent / seconds)),
+            true => self
+                .from
+                .lerp(self.to, SmootherStepCurve.sample_clamped(spent / seconds)),
             false => self.to,
         };
         self.now

@@ -62,7 +62,10 @@ impl Picker<'_, '_> {
 
     /// The camera, unless the board is the flat one.
     fn lens(&self) -> Option<&Lens> {
-        (self.lens.single().ok()).filter(|_| self.viewing.view == View::Solid)
+        self.lens
+            .single()
+            .ok()
+            .filter(|_| self.viewing.view == View::Solid)
     }
 
     /// How many squares wide and high the picture of the flat board is; negative when flipped.
@@ -134,8 +137,9 @@ mod tests {
             for view in [View::Solid, View::Flat] {
                 let mut world = World::new();
                 let changes = [ChangeView::Resize(size), ChangeView::Show(view)];
-                let viewing =
-                    (changes.into_iter()).fold(Viewing::from_world(&mut world), Viewing::changed);
+                let viewing = changes
+                    .into_iter()
+                    .fold(Viewing::from_world(&mut world), Viewing::changed);
                 world.insert_resource(viewing);
                 world.get_resource_or_init::<Shown>().diagram.flipped = angles.x > 90.0;
                 world.spawn(lens(angles, size));

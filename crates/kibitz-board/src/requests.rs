@@ -56,7 +56,12 @@ fn take_requests(
     if let Some(HoldPiece(hold)) = requests.holds.drain().last() {
         changed |= held.set_if_neq(Held(hold));
     }
-    if let Some(sketch) = (requests.sketches.drain().last()).filter(|s| *s != additions.sketch) {
+    if let Some(sketch) = requests
+        .sketches
+        .drain()
+        .last()
+        .filter(|s| *s != additions.sketch)
+    {
         (additions.sketch, changed) = (sketch, true);
     }
     for drawing in requests.drawings.drain() {

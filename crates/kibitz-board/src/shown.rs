@@ -51,7 +51,9 @@ pub(super) fn hold_back_checks(
     let is_early = figures.iter().any(Figure::is_yet_to_land);
     if std::mem::replace(&mut *was_early, is_early) != is_early || shown.is_changed() {
         let mut diagram = shown.diagram.clone();
-        (diagram.marks).retain(|(_, mark)| !(is_early && matches!(mark, Mark::Check | Mark::Mate)));
+        diagram
+            .marks
+            .retain(|(_, mark)| !(is_early && matches!(mark, Mark::Check | Mark::Mate)));
         marked.set_if_neq(Marked(diagram));
     }
 }
@@ -77,9 +79,13 @@ pub(super) fn choose_what_to_show(
     mut last: Local<Option<Entity>>,
 ) {
     let chosen = [wanted.0, selected.and_then(|selected| selected.0)];
-    let chosen = (chosen.into_iter()).find_map(|table| tables.get(table?).ok());
+    let chosen = chosen.into_iter().find_map(|table| tables.get(table?).ok());
     // Board 0 is no real board.
-    let first = || (tables.iter()).min_by_key(|(_, table, ..)| table.board.wrapping_sub(1));
+    let first = || {
+        tables
+            .iter()
+            .min_by_key(|(_, table, ..)| table.board.wrapping_sub(1))
+    };
     let Some((table, _, state, cursor)) = chosen.or_else(first) else {
         return;
     };
@@ -162,7 +168,9 @@ mod tests {
 
     fn after(moves: &str) -> GameState {
         let mut state = GameState::default();
-        (moves.split(' ')).for_each(|uci| state.game.play(uci.parse().unwrap()).unwrap());
+        moves
+            .split(' ')
+            .for_each(|uci| state.game.play(uci.parse().unwrap()).unwrap());
         state
     }
 

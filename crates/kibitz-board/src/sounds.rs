@@ -87,7 +87,10 @@ fn play_sounds(
 fn wave_file(tones: &[Tone]) -> Vec<u8> {
     /// After so many of its falls a tone cannot be heard.
     const FALLS: f32 = 7.0;
-    let seconds = (tones.iter().map(|tone| tone.0 + FALLS * tone.3)).fold(0.0, f32::max);
+    let seconds = tones
+        .iter()
+        .map(|tone| tone.0 + FALLS * tone.3)
+        .fold(0.0, f32::max);
     let count = (seconds * SAMPLES_A_SECOND as f32) as u32;
     let samples = (0..count).flat_map(|index| {
         let levels = tones.iter().map(|(delay, pitch, loudness, fall)| {

@@ -10,7 +10,7 @@ use kibitz_ecs::settings::{Settings, View};
 /// The closest zoom keeps the camera outside the pieces.
 pub(super) const ZOOMS: RangeInclusive<f32> = 0.6..=2.5;
 /// No side of the picture is longer, in pixels; every renderer can make a texture this large.
-pub(super) const LONGEST_SIDE: u32 = 4096;
+pub(super) const MAX_SIDE: u32 = 4096;
 
 /// Asks for another view of the board. Asking for the view that there is costs nothing.
 #[derive(Message, Debug, Clone, Copy, PartialEq)]
@@ -127,7 +127,7 @@ impl Viewing {
     pub(super) fn changed(mut self, change: ChangeView) -> Self {
         match change {
             ChangeView::Resize(size) => {
-                let excess = (size.max_element() as f32 / LONGEST_SIDE as f32).max(1.0);
+                let excess = (size.max_element() as f32 / MAX_SIDE as f32).max(1.0);
                 self.size = (size.as_vec2() / excess).as_uvec2().max(UVec2::ONE);
             }
             // The 2D board stays square to its panel.

@@ -7,7 +7,7 @@ pub(super) const PHOTO_MEGAPIXELS: u64 = 250;
 pub const VIDEO_MEGAPIXELS: u64 = 70;
 
 /// Even a blank JPEG is no denser. A photo of the worst quality has about a hundred.
-const MOST_PIXELS_A_BYTE: u64 = 512;
+const MAX_PIXELS_A_BYTE: u64 = 512;
 
 /// A 4K drawing may be denser, and costs little to decode.
 const HARMLESS_PIXELS: u64 = 10_000_000;
@@ -25,9 +25,10 @@ pub(super) enum Oversize {
 
 /// Refuses a picture of more than so many megapixels.
 pub(super) fn check_size(width: u32, height: u32, most_megapixels: u64) -> Result<(), Oversize> {
-    match u64::from(width) * u64::from(height) > most_megapixels * 1_000_000 {
-        true => Err(Oversize::Huge(width, height, most_megapixels)),
-        false => Ok(()),
+    if u64::from(width) * u64::from(height) > most_megapixels * 1_000_000 {
+        Err(Oversize::Huge(width, height, most_megapixels))
+    } else {
+        Ok(())
     }
 }
 
@@ -38,10 +39,11 @@ pub(super) fn check_file(
     bytes: usize,
 ) -> Result<(), Oversize> {
     check_size(width, height, most_megapixels)?;
-    let room = HARMLESS_PIXELS.max(bytes as u64 * MOST_PIXELS_A_BYTE);
-    match u64::from(width) * u64::from(height) > room {
-        true => Err(Oversize::Forged(width, height)),
-        false => Ok(()),
+    let room = HARMLESS_PIXELS.max(bytes as u64 * MAX_PIXELS_A_BYTE);
+    if u64::from(width) * u64::from(height) > room {
+        Err(Oversize::Forged(width, height))
+    } else {
+        Ok(())
     }
 }
 
@@ -57,9 +59,10 @@ pub(super) fn of_tiff(bytes: &[u8]) -> Option<(u32, u32)> {
     let number = |at: usize, length: usize| {
         let digits = bytes.get(at..)?.get(..length)?.iter();
         let push = |number: u32, digit: &u8| number << 8 | u32::from(*digit);
-        Some(match bytes.starts_with(b"MM") {
-            true => digits.fold(0, push),
-            false => digits.rfold(0, push),
+        Some(if bytes.starts_with(b"MM") {
+            digits.fold(0, push)
+        } else {
+            digits.rfold(0, push)
         })
     };
     let (directory, mut size) = (number(4, 4)? as usize, (0, 0));
@@ -88,7 +91,9 @@ pub(super) fn of_ppm(bytes: &[u8]) -> Option<(u32, u32)> {
     let lines = header.split(|byte| b"\r\n".contains(byte));
     let mut numbers = lines.flat_map(|line| {
         let words = line.split(u8::is_ascii_whitespace);
-        (words.filter(|word| !word.is_empty())).take_while(|word| !word.starts_with(b"#"))
+        words
+            .filter(|word| !word.is_empty())
+            .take_while(|word| !word.starts_with(b"#"))
     });
     let mut number = || str::from_utf8(numbers.next()?).ok()?.parse().ok();
     Some((number()?, number()?))

@@ -101,7 +101,8 @@ impl Locks {
         ];
         let is_automatic = |control: &Control| value(control.automatic.0) == control.automatic.1;
         Self {
-            controls: (wanted.into_iter())
+            controls: wanted
+                .into_iter()
                 .filter(|(is_wanted, control)| *is_wanted && is_automatic(control))
                 .map(|(_, control)| (control, None))
                 .collect(),

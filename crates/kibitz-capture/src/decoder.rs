@@ -28,7 +28,7 @@ const READ_TIMEOUT: Duration = Duration::from_secs(5);
 const PIXELS_FOR_ONE_THREAD: u64 = 1920 * 1200;
 
 /// More unreadable packets in a row than lie between any two key frames are the end.
-const MOST_DAMAGED_PACKETS: usize = 1000;
+const MAX_DAMAGED_PACKETS: usize = 1000;
 
 /// Until when FFmpeg may wait for a stream.
 #[derive(Clone)]
@@ -116,7 +116,9 @@ impl Decoder {
         let input = input.map_err(|_| unreadable.clone())?;
         // FFmpeg plays a text file as a film of its letters.
         let is_text = |id| matches!(id, Id::ANSI | Id::BINTEXT | Id::XBIN | Id::IDF);
-        let stream = (input.streams().best(media::Type::Video))
+        let stream = input
+            .streams()
+            .best(media::Type::Video)
             .filter(|stream| !is_text(stream.parameters().id()))
             .ok_or_else(|| unreadable.clone())?;
         let context =
@@ -193,7 +195,7 @@ impl Decoder {
             deadline.allow(READ_TIMEOUT);
         }
         let mut damaged = 0;
-        while damaged < MOST_DAMAGED_PACKETS {
+        while damaged < MAX_DAMAGED_PACKETS {
             let mut packet = Packet::empty();
             match packet.read(&mut self.input) {
                 Ok(()) if packet.stream() != self.stream => {}

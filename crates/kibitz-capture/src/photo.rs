@@ -18,7 +18,7 @@ use super::quiet::silence_libraries;
 use super::{Address, CaptureError, Picture, heif};
 
 /// Enough for the largest photo uncompressed, and an end to a file that has none.
-const MOST_BYTES: u64 = PHOTO_MEGAPIXELS * 4_000_000;
+const MAX_BYTES: u64 = PHOTO_MEGAPIXELS * 4_000_000;
 
 /// So much of a file tells whether it is a picture at all.
 const SIGNATURE_BYTES: u64 = 32;
@@ -65,7 +65,7 @@ pub fn read_photo(path: &Path) -> Result<Picture, CaptureError> {
         if !is_heif {
             image::guess_format(&bytes)?;
         }
-        file.take(MOST_BYTES).read_to_end(&mut bytes)?;
+        file.take(MAX_BYTES).read_to_end(&mut bytes)?;
         if is_heif {
             heif::decode(&bytes)
         } else {
@@ -85,7 +85,9 @@ impl Picture {
     pub fn to_jpeg_of(&self, quality: i32) -> Vec<u8> {
         let mut jpeg = Vector::new();
         let options = Vector::from_slice(&[IMWRITE_JPEG_QUALITY, quality]);
-        let _ = (self.as_mat()).and_then(|mat| imencode(".jpg", &mat, &mut jpeg, &options));
+        let _ = self
+            .as_mat()
+            .and_then(|mat| imencode(".jpg", &mat, &mut jpeg, &options));
         jpeg.into()
     }
 

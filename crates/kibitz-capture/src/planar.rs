@@ -11,7 +11,7 @@ use opencv::core::{self, Mat, Vec3b};
 use opencv::prelude::*;
 
 /// Rows that seem further apart than this many bytes run upwards in memory.
-const LONGEST_LINE: usize = 1 << 20;
+const MAX_LINE: usize = 1 << 20;
 
 /// How a stored frame has to be turned to stand upright.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -46,12 +46,13 @@ impl Planar {
         let is_usual = matches!(
             frame.format(),
             YUV420P | YUV422P | YUV444P | YUVJ420P | YUVJ422P | YUVJ444P
-        ) && frame.stride(0).max(frame.stride(1)) < LONGEST_LINE
+        ) && frame.stride(0).max(frame.stride(1)) < MAX_LINE
             && frame.stride(1) == frame.stride(2);
         Some(Self {
-            frame: match is_usual {
-                true => frame,
-                false => converted(&frame, YUV444P)?,
+            frame: if is_usual {
+                frame
+            } else {
+                converted(&frame, YUV444P)?
             },
             turn,
             bgr: OnceLock::new(),
@@ -105,8 +106,10 @@ impl Planar {
     /// All pixels, upright. They are black should FFmpeg refuse a format that it has itself made.
     pub(super) fn bgr(&self) -> &[u8] {
         let (width, height) = self.size();
-        self.bgr
-            .get_or_init(|| (self.upright_bgr()).unwrap_or_else(|| vec![0; width * height * 3]))
+        self.bgr.get_or_init(|| {
+            self.upright_bgr()
+                .unwrap_or_else(|| vec![0; width * height * 3])
+        })
     }
 
     fn upright_bgr(&self) -> Option<Vec<u8>> {

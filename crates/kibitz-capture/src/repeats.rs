@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hasher};
 use super::{Picture, Planar};
 
 /// Ten hours at 30 frames a second, in 4 MB.
-const MOST_REMEMBERED: usize = 1 << 20;
+const MAX_REMEMBERED: usize = 1 << 20;
 
 /// Enough rows of a picture that a camera's noise changes some.
 const SAMPLED_ROWS: usize = 24;
@@ -39,7 +39,7 @@ impl Repeats {
         }
         let fingerprint = hasher.finish() as u32;
         let is_repeat = self.fingerprints.get(self.given) == Some(&fingerprint);
-        if !is_repeat && self.given < MOST_REMEMBERED {
+        if !is_repeat && self.given < MAX_REMEMBERED {
             self.fingerprints.truncate(self.given);
             self.fingerprints.push(fingerprint);
         }

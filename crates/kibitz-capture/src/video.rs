@@ -14,10 +14,10 @@ use super::webcam::Webcam;
 use super::{CameraSettings, Frame, FrameKind, Picture};
 
 /// Seconds between frames where a source does not say.
-const USUAL_INTERVAL: f64 = 1.0 / 30.0;
+const DEFAULT_INTERVAL: f64 = 1.0 / 30.0;
 
 /// Seconds. A stream cannot pause for longer without dropping, so such a step is its clock's.
-const LONGEST_STREAM_STEP: f64 = 10.0;
+const MAX_STREAM_STEP: f64 = 10.0;
 
 /// Stamps are whole milliseconds, which every container can hold, so that the same frames have the
 /// same stamps as a file of any kind and as a stream.
@@ -84,7 +84,7 @@ impl Connection {
     fn open(medium: &Medium) -> Result<Self, Fault> {
         let interval_of = |rate: f64| match rate {
             0.001..=1000.0 => 1.0 / rate,
-            _ => USUAL_INTERVAL,
+            _ => DEFAULT_INTERVAL,
         };
         let timed = |decoder: Decoder, longest_step| {
             let stamps = Stamps::new(interval_of(decoder.rate()), longest_step);
@@ -98,7 +98,7 @@ impl Connection {
                 decoder if url.starts_with("http") && decoder.is_bare_jpegs() => {
                     Source::Untimed(decoder)
                 }
-                decoder => timed(decoder, LONGEST_STREAM_STEP),
+                decoder => timed(decoder, MAX_STREAM_STEP),
             },
             Medium::Device(path, settings) => {
                 Source::Camera(camera(Webcam::device(path, settings))?)
@@ -152,7 +152,7 @@ impl Video {
             connection: None,
             length: None,
             last: None,
-            interval: USUAL_INTERVAL,
+            interval: DEFAULT_INTERVAL,
             repeats: Repeats::default(),
             damaged_at: None,
         };
@@ -184,7 +184,7 @@ impl Video {
         let at = match &mut connection.source {
             Source::Timed(_, stamps) => began.0 + stamps.next(reported),
             Source::Untimed(_) => {
-                after_the_gap(began).max(self.last.map_or(0.0, |(at, _)| at + USUAL_INTERVAL))
+                after_the_gap(began).max(self.last.map_or(0.0, |(at, _)| at + DEFAULT_INTERVAL))
             }
             Source::Camera(_) => after_the_gap(began),
         };

@@ -12,8 +12,8 @@ use super::{CameraSettings, Picture};
 
 /// OpenCV reports a damaged frame as it does a camera that has gone. So it is asked again, this
 /// often, unless the answers are slow to come.
-const MOST_DAMAGED_FRAMES: usize = 250;
-const MOST_TIME_ON_DAMAGE: Duration = Duration::from_secs(1);
+const MAX_DAMAGED_FRAMES: usize = 250;
+const MAX_TIME_ON_DAMAGE: Duration = Duration::from_secs(1);
 
 pub(super) struct Webcam {
     capture: VideoCapture,
@@ -66,8 +66,8 @@ impl Webcam {
     /// The next picture, or `None` once the camera has gone.
     pub fn next(&mut self) -> Option<Picture> {
         let began = Instant::now();
-        let picture = (0..MOST_DAMAGED_FRAMES)
-            .take_while(|&tries| tries == 0 || began.elapsed() < MOST_TIME_ON_DAMAGE)
+        let picture = (0..MAX_DAMAGED_FRAMES)
+            .take_while(|&tries| tries == 0 || began.elapsed() < MAX_TIME_ON_DAMAGE)
             .find_map(|_| self.read())?;
         self.size = Size::new(picture.width() as i32, picture.height() as i32);
         let seconds = self.began.get_or_insert_with(Instant::now).elapsed();

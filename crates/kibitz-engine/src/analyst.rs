@@ -74,7 +74,9 @@ impl Analyst {
             ..Limits::default()
         };
         let mut on_depth = |report: &Report| progress(&analysis_of(report, &position));
-        let report = (self.built_in()).search(&query.recent().0, &limits, stop, &mut on_depth);
+        let report = self
+            .built_in()
+            .search(&query.recent().0, &limits, stop, &mut on_depth);
         analysis_of(&report, &position)
     }
 
@@ -107,7 +109,8 @@ impl Analyst {
                 None => Engine::new(),
                 Some(Ok(network)) => Engine::with_network(Arc::new(network)),
                 Some(Err(error)) => {
-                    (self.notices).push(format!("{error}; the shipped weights are used for now"));
+                    self.notices
+                        .push(format!("{error}; the shipped weights are used for now"));
                     Engine::new()
                 }
             })

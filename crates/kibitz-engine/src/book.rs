@@ -69,13 +69,16 @@ impl Book {
             }
             // Some books begin with a text under the key 0, and mark a deleted move with 0.
             if record.key != 0 && record.code != 0 {
-                (record.uci()).ok_or_else(|| format!("record {number} holds no move"))?;
+                record
+                    .uci()
+                    .ok_or_else(|| format!("record {number} holds no move"))?;
                 book.push(record);
             }
         }
-        match book.is_empty() {
-            true => Err("it holds no moves".to_owned()),
-            false => Ok(Self(book)),
+        if book.is_empty() {
+            Err("it holds no moves".to_owned())
+        } else {
+            Ok(Self(book))
         }
     }
 
@@ -96,7 +99,10 @@ impl Book {
         let position = positions.last()?;
         let mut moves = self.moves(position);
         moves.retain(|(step, _)| {
-            (position.clone().play(*step)).is_ok_and(|next| !positions.contains(&next))
+            position
+                .clone()
+                .play(*step)
+                .is_ok_and(|next| !positions.contains(&next))
         });
         let total: u64 = moves.iter().map(|(_, weight)| u64::from(*weight)).sum();
         let mut lot = chance.u64(..total.max(1));

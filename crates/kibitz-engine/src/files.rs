@@ -5,12 +5,12 @@ use std::io::{self, Read};
 use std::path::Path;
 
 /// More than the largest books in use. A device such as /dev/zero ends here.
-const MOST_BYTES: u64 = 1 << 30;
+const MAX_BYTES: u64 = 1 << 30;
 
 pub(super) fn read(path: &Path) -> Result<Vec<u8>, String> {
     let mut bytes = Vec::new();
-    match File::open(path).and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes)) {
-        Ok(length) if length as u64 == MOST_BYTES => Err("cannot be read (over 1 GB)".to_owned()),
+    match File::open(path).and_then(|file| file.take(MAX_BYTES).read_to_end(&mut bytes)) {
+        Ok(length) if length as u64 == MAX_BYTES => Err("cannot be read (over 1 GB)".to_owned()),
         Ok(_) => Ok(bytes),
         Err(error) => Err(unreadable(&error)),
     }
@@ -58,7 +58,8 @@ impl Seal {
     /// The text and the payload, or the fault.
     pub fn open<'a>(&self, bytes: &'a [u8]) -> Result<(&'a str, &'a [u8]), String> {
         const CUT: &str = "is damaged (it is cut short)";
-        let rest = (bytes.strip_prefix(self.letters))
+        let rest = bytes
+            .strip_prefix(self.letters)
             .ok_or("is damaged, or was not made by `kibitz train`")?;
         let (rest, sum) = rest.split_last_chunk().ok_or(CUT)?;
         if crc32fast::hash(&bytes[..bytes.len() - sum.len()]) != u32::from_le_bytes(*sum) {

@@ -50,9 +50,12 @@ impl Score {
 
     /// The score of a mate or a stalemate, which no engine need be asked for.
     pub(crate) fn of_finished(position: &Chess) -> Option<Self> {
-        (position.legal_moves().is_empty()).then(|| match position.is_check() {
-            true => Self::mate_for_mover(position.turn(), 0),
-            false => Self::Centipawns(0),
+        position.legal_moves().is_empty().then(|| {
+            if position.is_check() {
+                Self::mate_for_mover(position.turn(), 0)
+            } else {
+                Self::Centipawns(0)
+            }
         })
     }
 
@@ -68,9 +71,15 @@ impl Score {
             // A depth may follow.
             let text = text.split(',').next()?.trim();
             match text.strip_prefix('#') {
-                Some(moves) => (moves.parse().ok().filter(|moves| *moves != 0))
+                Some(moves) => moves
+                    .parse()
+                    .ok()
+                    .filter(|moves| *moves != 0)
                     .map(|moves| Self::mate_for_mover(Color::White, moves)),
-                None => (text.parse().ok().filter(|pawns: &f64| pawns.is_finite()))
+                None => text
+                    .parse()
+                    .ok()
+                    .filter(|pawns: &f64| pawns.is_finite())
                     .map(|pawns| Self::for_mover(Color::White, (pawns * 100.0).round() as i32)),
             }
         })

@@ -92,7 +92,8 @@ impl Library {
         self.problems.clear();
         let mut journals = journals_in(&self.folder).unwrap_or_else(|error| {
             if error.kind() != io::ErrorKind::NotFound {
-                (self.problems).push(JournalError::unreadable(&self.folder, &error));
+                self.problems
+                    .push(JournalError::unreadable(&self.folder, &error));
             }
             Vec::new()
         });
@@ -110,7 +111,8 @@ impl Library {
                 Err(error) => self.problems.push(error),
             }
         }
-        (self.games).sort_by(|a, b| (b.began, &b.id).cmp(&(a.began, &a.id)));
+        self.games
+            .sort_by(|a, b| (b.began, &b.id).cmp(&(a.began, &a.id)));
     }
 
     /// The games that a search finds, newest first. The default search finds all.
@@ -122,7 +124,8 @@ impl Library {
             let text = || plain(&tags.map(|tag| game.tag(tag).unwrap_or_default()).join(" "));
             words.split_whitespace().all(|word| text().contains(word))
         };
-        (self.games.iter())
+        self.games
+            .iter()
             .filter(|saved| has(&saved.game, ["White", "Black"], &player))
             .filter(|saved| has(&saved.game, ["Event", "Site"], &event))
             .filter(|saved| is_dated && numbers(&saved.date()).starts_with(&date))
@@ -207,7 +210,8 @@ pub fn id_of(journal: &Path) -> String {
 
 /// Whether a file has the name of a journal.
 pub fn is_journal(path: &Path) -> bool {
-    (path.extension()).is_some_and(|ending| ending.eq_ignore_ascii_case(JOURNAL))
+    path.extension()
+        .is_some_and(|ending| ending.eq_ignore_ascii_case(JOURNAL))
 }
 
 /// The journals in a folder.

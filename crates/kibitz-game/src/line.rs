@@ -22,7 +22,7 @@ pub fn advance(position: &mut Chess, uci: UciMove) -> Option<SanPlus> {
 /// A line in standard algebraic notation, up to its first illegal move.
 pub fn sans(from: &Chess, line: impl IntoIterator<Item = UciMove>) -> Vec<SanPlus> {
     let mut position = from.clone();
-    (line.into_iter())
+    line.into_iter()
         .map_while(|uci| advance(&mut position, uci))
         .collect()
 }

@@ -112,7 +112,8 @@ impl Game {
 
     /// The result as PGN's tag has it.
     pub(super) fn result_text(&self) -> String {
-        (self.ending).map_or_else(|| "*".to_owned(), |ending| ending.result.to_string())
+        self.ending
+            .map_or_else(|| "*".to_owned(), |ending| ending.result.to_string())
     }
 
     /// Adds a certain move, and ends the game if the Laws do.
@@ -142,11 +143,10 @@ impl Game {
     #[doc(hidden)]
     pub fn legal_plies(&self) -> usize {
         let mut position = self.start.position().clone();
-        (self
-            .plies
+        self.plies
             .iter()
-            .map_while(|ply| advance(&mut position, ply.uci)))
-        .count()
+            .map_while(|ply| advance(&mut position, ply.uci))
+            .count()
     }
 
     /// The position after the last move.

@@ -36,7 +36,9 @@ impl Standing {
                 sides[side] & !self.sides[side],
             );
             let kinds: Vec<Option<Role>> = if come.count() <= gone.count() {
-                (gone.into_iter().map(|square| self.named.role_at(square))).collect()
+                gone.into_iter()
+                    .map(|square| self.named.role_at(square))
+                    .collect()
             } else {
                 // They come from beside the board.
                 let is_short = |role: &Role| {
@@ -48,7 +50,8 @@ impl Standing {
             if let [Some(role), others @ ..] = &kinds[..]
                 && others.iter().all(|other| *other == Some(*role))
             {
-                (come.into_iter()).for_each(|square| named.set_piece_at(square, role.of(side)));
+                come.into_iter()
+                    .for_each(|square| named.set_piece_at(square, role.of(side)));
             }
         }
         Self {

@@ -138,7 +138,9 @@ fn not_text(why: &str) -> io::Error {
 /// A terminal's escape sequences are not text either.
 fn is_binary(text: &str) -> bool {
     let body = text.trim_end_matches(['\0', '\u{1a}']);
-    let codes = (body.bytes()).filter(|byte| *byte < b' ' && !b"\t\n\r\x0c\x1b".contains(byte));
+    let codes = body
+        .bytes()
+        .filter(|byte| *byte < b' ' && !b"\t\n\r\x0c\x1b".contains(byte));
     codes.count() > 2 + body.len() / 50
         || (body.is_empty() && !text.is_empty())
         || text.contains("\x1b[")

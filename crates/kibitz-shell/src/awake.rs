@@ -11,7 +11,7 @@ use super::Server;
 use kibitz_ecs::feed::Inhibit;
 
 /// Seconds between two signs of life. No desktop offers to blank sooner than after a minute.
-const LONGEST_PAUSE: u16 = 20;
+const MAX_PAUSE: u16 = 20;
 
 /// It ends only when it fails.
 type Vigil = Result<Infallible, Box<dyn Error>>;
@@ -41,8 +41,8 @@ fn reset_the_idle_time() -> Vigil {
     loop {
         server.force_screen_saver(ScreenSaver::RESET)?.check()?;
         let pause = match server.get_screen_saver()?.reply()?.timeout {
-            0 => LONGEST_PAUSE,
-            seconds => (seconds / 2).clamp(1, LONGEST_PAUSE),
+            0 => MAX_PAUSE,
+            seconds => (seconds / 2).clamp(1, MAX_PAUSE),
         };
         thread::sleep(Duration::from_secs(pause.into()));
     }

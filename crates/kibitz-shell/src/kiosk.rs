@@ -89,7 +89,9 @@ fn scale_to_the_screen(
     let pixels = window.physical_size().max(UVec2::ONE).as_vec2();
     let pixels_per_point = pixels.min_element() / SHORT_SIDE;
     let zoom = pixels_per_point / camera.target_scaling_factor().unwrap_or(1.0);
-    (context.get_mut()).options_mut(|options| options.zoom_factor = zoom);
+    context
+        .get_mut()
+        .options_mut(|options| options.zoom_factor = zoom);
     let size = egui::vec2(pixels.x, pixels.y) / pixels_per_point;
     input.screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, size));
     input.max_texture_side = Some(ATLAS_SIDE);

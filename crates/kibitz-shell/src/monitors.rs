@@ -49,10 +49,15 @@ impl Windows<'_, '_> {
             visible: false,
             ..default()
         };
-        let window = (self.commands.spawn((window, cursor, PublicWindow, fills))).id();
+        let window = self
+            .commands
+            .spawn((window, cursor, PublicWindow, fills))
+            .id();
         let mut context = EguiContext::default();
         context.get_mut().set_fonts(font::definitions());
-        (context.get_mut()).options_mut(|options| options.zoom_with_keyboard = false);
+        context
+            .get_mut()
+            .options_mut(|options| options.zoom_with_keyboard = false);
         self.commands.spawn((
             flat_camera(),
             RenderTarget::Window(WindowRef::Entity(window)),
@@ -84,7 +89,8 @@ pub(super) fn keep_the_screen_filled(
     cameras: Query<(Entity, &PublicCamera)>,
     mut counted: Local<Option<usize>>,
 ) {
-    let wanted = (windows.public_monitor())
+    let wanted = windows
+        .public_monitor()
         .map(|(id, it)| (Fills(id, it.physical_size()), it.physical_position));
     if !wanted.is_some_and(|(wanted, _)| public.iter().any(|fills| *fills == wanted)) {
         for (camera, &PublicCamera(window)) in &cameras {

@@ -13,10 +13,10 @@ use super::window::MendInput;
 use kibitz_ecs::feed::Waker;
 
 /// Bevy spins if it cannot add the wait to the present, so it is long and not endless.
-const LONGEST_SLEEP: Duration = Duration::from_hours(1);
+const MAX_SLEEP: Duration = Duration::from_hours(1);
 
 pub(super) fn plugin(app: &mut App) {
-    let mode = UpdateMode::reactive_low_power(LONGEST_SLEEP);
+    let mode = UpdateMode::reactive_low_power(MAX_SLEEP);
     app.insert_resource(WinitSettings {
         focused_mode: mode,
         unfocused_mode: mode,

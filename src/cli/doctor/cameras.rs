@@ -56,7 +56,11 @@ pub(super) fn examine(named: &[Address], mut wish: CameraSettings, span: Duratio
         // All are started before any is waited for.
         let answers: Vec<_> = answers.collect();
         let opened: Vec<_> = answers.iter().map(|answer| answer.recv()).collect();
-        let is_any_live = (opened.iter().flatten().flatten()).any(|opened| opened.is_live);
+        let is_any_live = opened
+            .iter()
+            .flatten()
+            .flatten()
+            .any(|opened| opened.is_live);
         let count_after = |wait| {
             thread::sleep(if is_any_live { wait } else { Duration::ZERO });
             (
@@ -81,9 +85,10 @@ pub(super) fn examine(named: &[Address], mut wish: CameraSettings, span: Duratio
                         return Finding::well(format!("{seen}, a recording"));
                     }
                     let frames = f64::from(after.frames - before.frames);
-                    let own_rate = match address.is_stream() {
-                        true => frames / (after.at - before.at),
-                        false => wish.rate.into(),
+                    let own_rate = if address.is_stream() {
+                        frames / (after.at - before.at)
+                    } else {
+                        wish.rate.into()
                     };
                     judge(&seen, frames / seconds, own_rate, address.is_stream())
                 }
@@ -121,11 +126,10 @@ fn read(
 /// `own_rate` is what a camera was asked for, or what a stream's stamps say.
 fn judge(seen: &str, rate: f64, own_rate: f64, is_stream: bool) -> Finding {
     let seen_at = format!("{seen} at {rate:.1} frames a second");
-    let way_out = match is_stream {
-        true => "check the network, or have the camera send smaller pictures",
-        false => {
-            "add light, move it to another USB controller, or ask for a smaller `camera: (size: …)`"
-        }
+    let way_out = if is_stream {
+        "check the network, or have the camera send smaller pictures"
+    } else {
+        "add light, move it to another USB controller, or ask for a smaller `camera: (size: …)`"
     };
     if rate == 0.0 {
         Finding::fault(format!(

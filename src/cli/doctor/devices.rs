@@ -62,11 +62,12 @@ pub(super) fn examine() -> Vec<Finding> {
             None => Finding::well(format!("{needed_for}: {stem}* may be opened")),
         }
     };
-    match cfg!(target_os = "linux") {
-        true => KINDS.iter().map(judge).collect(),
-        false => vec![Finding::well(
+    if cfg!(target_os = "linux") {
+        KINDS.iter().map(judge).collect()
+    } else {
+        vec![Finding::well(
             "this system asks when a camera is first opened",
-        )],
+        )]
     }
 }
 

@@ -16,9 +16,10 @@ pub(super) fn settings(named: Option<&Path>) -> (Settings, Finding) {
     };
     let usual = config_folder().unwrap_or_default().join("config.ron");
     let file = named.unwrap_or(&usual);
-    let text = match file.exists() {
-        true => file.display().to_string(),
-        false => format!("the built-in ones; change them in {}", file.display()),
+    let text = if file.exists() {
+        file.display().to_string()
+    } else {
+        format!("the built-in ones; change them in {}", file.display())
     };
     (settings, Finding::well(text))
 }

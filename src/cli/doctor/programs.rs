@@ -7,7 +7,7 @@ use ffmpeg_next::codec::{Id, decoder};
 
 use super::finding::Finding;
 use kibitz_ecs::settings::Settings;
-use kibitz_ecs::table::USUAL_BROWSER;
+use kibitz_ecs::table::DEFAULT_BROWSER;
 
 pub(super) fn examine(settings: &Settings) -> Vec<Finding> {
     let printer = Helper {
@@ -17,7 +17,7 @@ pub(super) fn examine(settings: &Settings) -> Vec<Finding> {
     };
     let browser = Helper {
         task: "opening links",
-        usual: (USUAL_BROWSER, "xdg-utils"),
+        usual: (DEFAULT_BROWSER, "xdg-utils"),
         setting: ("browser_command", &settings.browser_command),
     };
     vec![decoders(), printer.examine(), browser.examine()]

@@ -14,7 +14,7 @@ use kibitz_ecs::table::OutputError;
 use kibitz_game::{Game, Paper, Replacement, new_file, scoresheets_pdf};
 
 /// A PDF is made in memory. A large open tournament has fewer games.
-const MOST_GAMES_IN_PDF: usize = 5000;
+const MAX_GAMES_IN_PDF: usize = 5000;
 
 /// Where the games go.
 enum Target {
@@ -83,9 +83,9 @@ impl<'a> Export<'a> {
             Format::Fen => (format!("{}\n", game.to_fen()).into_bytes(), "fen"),
             Format::Lichess => (format!("{}\n", link(&game, number)).into_bytes(), "txt"),
             Format::Pdf if is_alone => (game.to_pdf(self.paper), "pdf"),
-            Format::Pdf if self.games > MOST_GAMES_IN_PDF => {
+            Format::Pdf if self.games > MAX_GAMES_IN_PDF => {
                 return Err(Failure::new(format!(
-                    "one PDF holds at most {MOST_GAMES_IN_PDF} games; choose one with --game, or \
+                    "one PDF holds at most {MAX_GAMES_IN_PDF} games; choose one with --game, or \
                      give --out a folder"
                 )));
             }

@@ -40,7 +40,7 @@ fn all_games(
     round: &Round,
 ) -> Vec<(usize, Game)> {
     // Forfeits, and what no table here has seen or still has.
-    let elsewhere = (round.games.iter()).filter(|one| {
+    let elsewhere = round.games.iter().filter(|one| {
         one.number.is_none() && (is_worth_keeping(&one.game) || one.kind != PairingKind::Game)
     });
     let mut games: Vec<_> = elsewhere

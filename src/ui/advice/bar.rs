@@ -7,7 +7,7 @@ use kibitz_engine::Score;
 pub(super) const WHITE: Color32 = Color32::from_rgb(238, 238, 234);
 pub(super) const BLACK: Color32 = Color32::from_rgb(58, 60, 66);
 /// The share of the bar that a side keeps until it is mated by force.
-const LEAST_SHARE: f32 = 0.04;
+const MIN_SHARE: f32 = 0.04;
 const GLIDE_SECONDS: f32 = 0.5;
 /// A thinner bar, in points, has no room for its score.
 const THINNEST_LABELLED: f32 = 20.0;
@@ -16,7 +16,7 @@ const THINNEST_LABELLED: f32 = 20.0;
 pub(super) fn share(score: Score) -> f32 {
     match score {
         Score::Mate { winner, .. } => winner.fold_wb(1.0, 0.0),
-        _ => (0.5 + score.chances() / 2.0).clamp(LEAST_SHARE, 1.0 - LEAST_SHARE),
+        _ => (0.5 + score.chances() / 2.0).clamp(MIN_SHARE, 1.0 - MIN_SHARE),
     }
 }
 
@@ -31,9 +31,10 @@ pub(in crate::ui) fn bar_ui(ui: &Ui, rect: Rect, score: Option<Score>, white_fir
         *last
     });
     let glides = ui.style().animation_time > 0.0;
-    let white = match glides {
-        true => ui.ctx().animate_value_with_time(id, goal, GLIDE_SECONDS),
-        false => goal,
+    let white = if glides {
+        ui.ctx().animate_value_with_time(id, goal, GLIDE_SECONDS)
+    } else {
+        goal
     };
     let (is_upright, thickness) = (rect.height() > rect.width(), rect.size().min_elem());
     let place = |from_white: f32| {
@@ -42,9 +43,10 @@ pub(in crate::ui) fn bar_ui(ui: &Ui, rect: Rect, score: Option<Score>, white_fir
         } else {
             1.0 - from_white
         };
-        match is_upright {
-            true => vec2(0.5, 1.0 - from_first),
-            false => vec2(from_first, 0.5),
+        if is_upright {
+            vec2(0.5, 1.0 - from_first)
+        } else {
+            vec2(from_first, 0.5)
         }
     };
     let across = if is_upright {
@@ -64,7 +66,9 @@ pub(in crate::ui) fn bar_ui(ui: &Ui, rect: Rect, score: Option<Score>, white_fir
     };
     let (painter, radius) = (ui.painter(), thickness * 0.18);
     painter.rect_filled(rect, radius, greyed(BLACK));
-    (painter.with_clip_rect(span(0.0, white))).rect_filled(rect, radius, greyed(WHITE));
+    painter
+        .with_clip_rect(span(0.0, white))
+        .rect_filled(rect, radius, greyed(WHITE));
     let grey = Color32::from_gray(140);
     let middle = span(0.5, 0.5);
     painter.line_segment(
@@ -80,9 +84,10 @@ pub(in crate::ui) fn bar_ui(ui: &Ui, rect: Rect, score: Option<Score>, white_fir
 
     if let Some(score) = score.filter(|_| thickness >= THINNEST_LABELLED) {
         let inset = thickness * if is_upright { 0.5 } else { 1.0 } / rect.size().max_elem();
-        let (end, colour) = match white >= 0.5 {
-            true => (inset, BLACK),
-            false => (1.0 - inset, WHITE),
+        let (end, colour) = if white >= 0.5 {
+            (inset, BLACK)
+        } else {
+            (1.0 - inset, WHITE)
         };
         let font = FontId::proportional(thickness * if is_upright { 0.46 } else { 0.62 });
         painter.text(

@@ -7,7 +7,7 @@ use kibitz_ecs::table::Evaluation;
 use kibitz_engine::Mark;
 
 /// A shorter game does not fill the width, so that the graph keeps still as it begins.
-pub(in crate::ui) const FEWEST_PLIES: usize = 20;
+pub(in crate::ui) const MIN_PLIES: usize = 20;
 
 /// White's chances rise from the bottom. Gives the ply that is clicked or dragged to.
 pub(super) fn graph_ui(
@@ -22,7 +22,7 @@ pub(super) fn graph_ui(
     painter.rect_filled(whole, 4.0 * unit, ui.visuals().extreme_bg_color);
     let rect = whole.shrink(4.0 * unit);
     let end = history.len().saturating_sub(1);
-    let step = rect.width() / end.max(FEWEST_PLIES) as f32;
+    let step = rect.width() / end.max(MIN_PLIES) as f32;
     let x = |ply: usize| rect.left() + step * ply as f32;
     let point = |ply: usize| {
         let score = (*history.get(ply)?)?;

@@ -11,7 +11,7 @@ use kibitz_engine::{Line, Score};
 
 const ROWS: usize = 3;
 /// No panel is wide enough for more plies.
-const LONGEST_LINE: usize = 24;
+const MAX_LINE: usize = 24;
 
 /// The score, large, and beside it the verdict over the engine and its depth. Its height is the
 /// same while there is no score.
@@ -80,9 +80,10 @@ pub(super) fn lines_ui(ui: &mut Ui, evaluation: &Evaluation) -> Option<Vec<UciMo
 fn line_ui(ui: &Ui, rect: Rect, row: usize, from: &Chess, line: &Line) -> Option<usize> {
     let (painter, visuals, height) = (ui.painter(), ui.visuals(), rect.height());
     let chip = Rect::from_min_size(rect.min, vec2(height * 2.1, height)).shrink2(vec2(0.0, 2.0));
-    let (ground, ink) = match line.score.centipawns() >= 0 {
-        true => (WHITE, BLACK),
-        false => (BLACK, WHITE),
+    let (ground, ink) = if line.score.centipawns() >= 0 {
+        (WHITE, BLACK)
+    } else {
+        (BLACK, WHITE)
     };
     painter.rect_filled(chip, height * 0.18, ground);
     let font = |scale: f32| FontId::proportional(height * scale);
@@ -96,7 +97,7 @@ fn line_ui(ui: &Ui, rect: Rect, row: usize, from: &Chess, line: &Line) -> Option
 
     let gap = height * 0.2;
     let (mut left, mut clicked) = (chip.right() + gap, None);
-    let moves = &line.moves[..line.moves.len().min(LONGEST_LINE)];
+    let moves = &line.moves[..line.moves.len().min(MAX_LINE)];
     for (index, word) in numbered(from, moves).into_iter().enumerate() {
         let colour = match index {
             0 => visuals.text_color(),

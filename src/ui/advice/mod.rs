@@ -15,7 +15,7 @@ use bevy::window::PrimaryWindow;
 use bevy_egui::EguiContext;
 
 pub(super) use bar::bar_ui;
-pub(super) use graph::FEWEST_PLIES;
+pub(super) use graph::MIN_PLIES;
 pub(super) use panel::{AdviceClick, AdvicePanel};
 
 use self::visibility::{RevealedGame, StepAdvice, hide_advice_from_player, step_advice};
@@ -62,7 +62,9 @@ fn step_on_key(
     operators: Query<(), With<PrimaryWindow>>,
     (waker, guard): (Res<Waker>, KeyGuard),
 ) {
-    let is_typing = (contexts.iter_mut()).any(|mut context| context.get_mut().text_edit_focused());
+    let is_typing = contexts
+        .iter_mut()
+        .any(|mut context| context.get_mut().text_edit_focused());
     let is_for_us = !(std::mem::replace(&mut *was_typing, is_typing)
         || is_typing
         || held.any_pressed([Key::Control, Key::Alt, Key::Super]));

@@ -44,7 +44,9 @@ impl Attention {
             (Self::Flag, has_flag),
             (Self::Unsure(unsure), unsure > 0),
         ];
-        (troubles.into_iter()).find_map(|(trouble, is_so)| is_so.then_some(trouble))
+        troubles
+            .into_iter()
+            .find_map(|(trouble, is_so)| is_so.then_some(trouble))
     }
 
     /// Whether moves are being missed, and not only doubted.

@@ -9,7 +9,7 @@ use kibitz_ecs::settings::Theme;
 use kibitz_shell::font;
 
 /// Words shrink to no less than this share of their size before they are cut short.
-const LEAST_SHARE: f32 = 0.68;
+const MIN_SHARE: f32 = 0.68;
 /// The width of a digit, as a share of the font's size. All get the same, so that a clock is still.
 const DIGIT_WIDTH: f32 = 0.64;
 
@@ -49,16 +49,17 @@ impl<'a> Ink<'a> {
     /// Whichever of the theme's text and background reads better on a fill.
     pub fn on(&self, fill: Color32) -> Color32 {
         let contrast = |ink: Color32| (ink.intensity() - fill.intensity()).abs();
-        match contrast(self.text) > contrast(self.background) {
-            true => self.text,
-            false => self.background,
+        if contrast(self.text) > contrast(self.background) {
+            self.text
+        } else {
+            self.background
         }
     }
 
     /// Writes in a rectangle, on as many rows as it holds. Words that are too long shrink, and
     /// then end in an ellipsis. Gives the room that they took.
     pub fn write(&self, room: Rect, at: Align2, words: &str, font: FontId, ink: Color32) -> Rect {
-        let least = font.size * LEAST_SHARE;
+        let least = font.size * MIN_SHARE;
         let mut format = TextFormat::simple(font, ink);
         let galley = loop {
             let galley = self.lay_out(words, format.clone(), room, at.x());
@@ -125,7 +126,7 @@ impl<'a> Ink<'a> {
             // A colon sits on the baseline, and would look low among capitals.
             let lift = if letter == ':' { 0.08 * size } else { 0.0 };
             let middle = pos2(left + size * width(letter) / 2.0, room.center().y - lift);
-            (self.painter).text(
+            self.painter.text(
                 middle,
                 Align2::CENTER_CENTER,
                 letter,
@@ -149,7 +150,8 @@ impl<'a> Ink<'a> {
 
     fn place(&self, room: Rect, at: Align2, galley: Arc<Galley>) -> Rect {
         let place = at.align_size_within_rect(galley.size(), room);
-        (self.painter).galley(place.min - galley.rect.min.to_vec2(), galley, self.text);
+        self.painter
+            .galley(place.min - galley.rect.min.to_vec2(), galley, self.text);
         place
     }
 }

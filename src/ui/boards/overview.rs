@@ -22,7 +22,7 @@ use kibitz_shell::Alarm;
 
 /// The side of a diagram in the strip, and the least in the grid, in points.
 const SMALL: f32 = 80.0;
-const LEAST_IN_GRID: f32 = 110.0;
+const MIN_IN_GRID: f32 = 110.0;
 
 #[derive(QueryData)]
 pub(in crate::ui) struct Parts {
@@ -65,14 +65,15 @@ impl Overview<'_, '_> {
     /// Takes a strip of the window, or all of it for the grid. Says whether it took all.
     pub fn ui(&mut self, ui: &mut Ui) -> bool {
         let tables = self.tables.iter().filter(|parts| parts.table.board > 0);
-        let mut boards: Vec<Listed> = (tables.map(|parts| {
-            let feed = self
-                .feeds
-                .get(parts.seen_by.map_or(parts.entity, |source| source.0));
-            let attention = Attention::of(parts.state, feed.ok(), parts.fault, parts.remote);
-            (parts, attention)
-        }))
-        .collect();
+        let mut boards: Vec<Listed> = tables
+            .map(|parts| {
+                let feed = self
+                    .feeds
+                    .get(parts.seen_by.map_or(parts.entity, |source| source.0));
+                let attention = Attention::of(parts.state, feed.ok(), parts.fault, parts.remote);
+                (parts, attention)
+            })
+            .collect();
         if boards.len() < 2 {
             return false;
         }
@@ -98,13 +99,12 @@ impl Overview<'_, '_> {
         };
         let frame = egui::Frame::new().fill(theme.panels.background.egui());
         let frame = frame.inner_margin(egui::Margin::symmetric(10, 6));
-        match shows_grid {
-            true => egui::CentralPanel::default()
+        if shows_grid {
+            egui::CentralPanel::default()
                 .frame(frame)
-                .show(ui, contents),
-            false => {
-                (egui::Panel::bottom("boards").frame(frame).resizable(false)).show(ui, contents)
-            }
+                .show(ui, contents)
+        } else {
+            (egui::Panel::bottom("boards").frame(frame).resizable(false)).show(ui, contents)
         };
         if clicked.is_some() {
             *choices = Choices::default();
@@ -219,15 +219,18 @@ fn grid_ui(ui: &mut Ui, count: usize, tile_ui: TileUi) {
     let places = arrange(
         ui.available_rect_before_wrap().shrink(GAP / 2.0),
         count,
-        LEAST_IN_GRID,
+        MIN_IN_GRID,
     );
     if places.len() == count {
-        (places.into_iter().enumerate()).for_each(|(index, rect)| tile_ui(ui, index, rect));
+        places
+            .into_iter()
+            .enumerate()
+            .for_each(|(index, rect)| tile_ui(ui, index, rect));
     } else {
         egui::ScrollArea::vertical()
             .auto_shrink(false)
             .show(ui, |ui| {
-                ui.horizontal_wrapped(|ui| flow_ui(ui, count, LEAST_IN_GRID, tile_ui));
+                ui.horizontal_wrapped(|ui| flow_ui(ui, count, MIN_IN_GRID, tile_ui));
             });
     }
 }
@@ -265,8 +268,11 @@ fn tile_ui(
     };
     tile.paint(&ink, rect);
     if is_selected {
-        (ink.painter).rect_stroke(rect.expand(3.0), 6.0, (2.0, ink.text), StrokeKind::Outside);
+        ink.painter
+            .rect_stroke(rect.expand(3.0), 6.0, (2.0, ink.text), StrokeKind::Outside);
     }
     let response = ui.interact(rect, ui.id().with(parts.entity), Sense::CLICK);
-    (response.on_hover_cursor(egui::CursorIcon::PointingHand)).clicked()
+    response
+        .on_hover_cursor(egui::CursorIcon::PointingHand)
+        .clicked()
 }

@@ -15,7 +15,7 @@ const ROW: f32 = 0.15;
 /// The points between two tiles.
 pub(in crate::ui) const GAP: f32 = 12.0;
 /// On a narrower tile, in points, a clock would leave no room for the name.
-const LEAST_WITH_CLOCKS: f32 = 140.0;
+const MIN_WITH_CLOCKS: f32 = 140.0;
 
 pub(in crate::ui) struct Tile<'a> {
     pub board: usize,
@@ -48,7 +48,7 @@ impl Tile<'_> {
                 font::strong(size),
                 ink.on(colour),
             );
-            (ink.painter).rect_stroke(
+            ink.painter.rect_stroke(
                 rect,
                 row * 0.2,
                 Stroke::new(3.0, colour),
@@ -58,7 +58,7 @@ impl Tile<'_> {
     }
 
     fn paint_row(&self, ink: &Ink, mut row: Rect, side: Color) {
-        let (height, is_wide) = (row.height(), row.width() >= LEAST_WITH_CLOCKS);
+        let (height, is_wide) = (row.height(), row.width() >= MIN_WITH_CLOCKS);
         let size = (height * 0.62).round().max(11.0).min(height);
         if side == Color::Black {
             let (number, digits) = (self.board.to_string(), self.board.max(1).ilog10() + 1);

@@ -25,9 +25,10 @@ impl Desk<'_> {
 
     /// Shows the position after a ply. The last one of the current game follows the game.
     pub fn look_at(&mut self, ply: usize) {
-        match ply < self.place.end() {
-            true => self.look(ReplayCursor::at(self.place.number, ply)),
-            false => self.look_at_game(self.place.number),
+        if ply < self.place.end() {
+            self.look(ReplayCursor::at(self.place.number, ply))
+        } else {
+            self.look_at_game(self.place.number)
         }
     }
 
@@ -42,9 +43,10 @@ impl Desk<'_> {
     pub fn look_along(&mut self, line: Vec<UciMove>) {
         let cursor = ReplayCursor::at(self.place.number, 0).along(line);
         let place = cursor.place(self.state);
-        match place.path.is_empty() {
-            true => self.look_at(place.ply),
-            false => self.look(ReplayCursor::at(place.number, place.ply).along(place.path)),
+        if place.path.is_empty() {
+            self.look_at(place.ply)
+        } else {
+            self.look(ReplayCursor::at(place.number, place.ply).along(place.path))
         }
     }
 
@@ -62,9 +64,10 @@ impl Desk<'_> {
     /// At a table that gets no more moves, it only leaves the variation.
     pub fn return_to_live(&mut self) {
         self.draft.is_correcting = false;
-        match self.can.is_live {
-            true => self.look(ReplayCursor::default()),
-            false => self.look_at(self.place.ply),
+        if self.can.is_live {
+            self.look(ReplayCursor::default())
+        } else {
+            self.look_at(self.place.ply)
         }
     }
 
@@ -131,9 +134,10 @@ impl Desk<'_> {
     /// Shows the next or the previous of some plies, and goes round at either end.
     pub fn jump_among(&mut self, plies: &[usize], is_forward: bool) {
         let here = self.place.ply;
-        let target = match is_forward {
-            true => plies.iter().find(|&&ply| ply > here).or(plies.first()),
-            false => plies.iter().rfind(|&&ply| ply < here).or(plies.last()),
+        let target = if is_forward {
+            plies.iter().find(|&&ply| ply > here).or(plies.first())
+        } else {
+            plies.iter().rfind(|&&ply| ply < here).or(plies.last())
         };
         if let Some(&ply) = target {
             self.look_at(ply);

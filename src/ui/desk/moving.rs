@@ -34,9 +34,10 @@ impl Desk<'_> {
             return false;
         };
         self.draft.picked = None;
-        match legal.is_promotion() {
-            true => self.draft.promoting = Some((from, to)),
-            false => self.play(legal.to_uci(position.castles().mode())),
+        if legal.is_promotion() {
+            self.draft.promoting = Some((from, to))
+        } else {
+            self.play(legal.to_uci(position.castles().mode()))
         }
         true
     }
@@ -95,7 +96,9 @@ impl Desk<'_> {
         }
         let after_them = self.place.ply + moves.len();
         match ply > self.place.end() {
-            true => (moves.into_iter()).for_each(|uci| self.correct(Correction::Play(uci))),
+            true => moves
+                .into_iter()
+                .for_each(|uci| self.correct(Correction::Play(uci))),
             false if replaces => self.replace(ply, moves),
             false => self.correct(Correction::Insert { ply, moves }),
         }
@@ -105,7 +108,7 @@ impl Desk<'_> {
     /// The number of the game's own variation that the position lies in.
     pub fn variation(&self) -> Option<usize> {
         let (ply, path) = (self.place.ply, &self.place.path);
-        (self.place.game.variations.iter()).position(|line| {
+        self.place.game.variations.iter().position(|line| {
             line.after == ply && !path.is_empty() && line.moves().starts_with(path)
         })
     }

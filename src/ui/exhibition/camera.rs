@@ -102,7 +102,9 @@ mod tests {
     fn the_camera_closes_in_on_a_check_for_a_moment_and_stays_on_a_mated_king() {
         let seen = |moves: &str, is_fresh| {
             let mut game = Game::default();
-            (moves.split(' ')).for_each(|uci| game.play(uci.parse().unwrap()).unwrap());
+            moves
+                .split(' ')
+                .for_each(|uci| game.play(uci.parse().unwrap()).unwrap());
             close_up(&Act::Live, &game, is_fresh).map(|(square, _)| square)
         };
         assert_eq!(seen("e2e4 f7f6", true), None);

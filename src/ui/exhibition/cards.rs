@@ -28,9 +28,10 @@ impl Card<'_> {
             _ if self.is_to_move => ink.accent,
             _ => ink.panel,
         };
-        let (text, faint) = match fill == ink.panel {
-            true => (ink.text, ink.faint),
-            false => (ink.on(fill), ink.on(fill).gamma_multiply(0.8)),
+        let (text, faint) = if fill == ink.panel {
+            (ink.text, ink.faint)
+        } else {
+            (ink.on(fill), ink.on(fill).gamma_multiply(0.8))
         };
         ink.painter.rect_filled(rect, 14.0, fill);
         let mut rest = rect.shrink2(vec2(16.0, 8.0));

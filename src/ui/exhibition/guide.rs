@@ -13,7 +13,7 @@ use kibitz_game::Game;
 use kibitz_shell::font;
 
 /// More arrows than this are a tangle, and more steps do not fit: the pieces are counted instead.
-const MOST_STEPS: usize = 3;
+const MAX_STEPS: usize = 3;
 /// How strongly a piece shows on the square that it should be on.
 const GHOST: f32 = 0.6;
 
@@ -43,12 +43,13 @@ impl<'a> Guide<'a> {
                 || "Make the board look like the picture, and play on.".to_owned(),
                 |offence| offence.to_string(),
             ),
-            footnote: match is_closing {
-                true => format!(
+            footnote: if is_closing {
+                format!(
                     "Otherwise this game ends in {}",
                     face_text(closes_in.max(0.0).ceil(), true)
-                ),
-                false => String::new(),
+                )
+            } else {
+                String::new()
             },
         }
     }
@@ -65,9 +66,10 @@ impl<'a> Guide<'a> {
     }
 
     pub fn paint(&self, ink: &Ink, mut rect: Rect) {
-        let board = match rect.width() > rect.height() {
-            true => rect.cut_left(rect.height().min(rect.width() - 380.0), 36.0),
-            false => rect.cut_top(rect.width().min(rect.height() - 440.0), 24.0),
+        let board = if rect.width() > rect.height() {
+            rect.cut_left(rect.height().min(rect.width() - 380.0), 36.0)
+        } else {
+            rect.cut_top(rect.width().min(rect.height() - 440.0), 24.0)
         };
         self.paint_board(ink, board);
         let title = rect.with_max_y(rect.top() + 132.0);
@@ -102,7 +104,7 @@ impl<'a> Guide<'a> {
         );
         match self.chores.list.len() {
             0 => {}
-            count @ ..=MOST_STEPS => {
+            count @ ..=MAX_STEPS => {
                 let height = ((rect.height() + GAP) / count as f32 - GAP).min(140.0);
                 for chore in &self.chores.list {
                     paint_step(ink, rect.cut_top(height, GAP), *chore);
@@ -127,7 +129,7 @@ impl<'a> Guide<'a> {
                 diagram.marks.push((from, Mark::Ring(Pen::Red)));
             }
             if let Chore::Carry { from, to, .. } = *chore
-                && list.len() <= 2 * MOST_STEPS
+                && list.len() <= 2 * MAX_STEPS
             {
                 diagram.arrows.push(Arrow {
                     from,
@@ -137,14 +139,16 @@ impl<'a> Guide<'a> {
             }
         }
         diagram.paint(&ink.painter, rect, ink.theme);
-        let lifted: Bitboard = (list.iter().filter_map(|chore| match *chore {
-            Chore::Lift(side, square) => {
-                paint_unknown(ink, diagram.square_rect(rect, square), side);
-                Some(square)
-            }
-            _ => None,
-        }))
-        .collect();
+        let lifted: Bitboard = list
+            .iter()
+            .filter_map(|chore| match *chore {
+                Chore::Lift(side, square) => {
+                    paint_unknown(ink, diagram.square_rect(rect, square), side);
+                    Some(square)
+                }
+                _ => None,
+            })
+            .collect();
         for (piece, square) in self.chores.wanted() {
             let place = diagram.square_rect(rect, square);
             if !(lifted | diagram.board.occupied()).contains(square) {
@@ -184,7 +188,7 @@ fn paint_home(ink: &Ink, square: Rect) {
         square.width() * 0.06,
         ink.theme.marks.green.egui().to_opaque(),
     );
-    (ink.painter).rect_stroke(
+    ink.painter.rect_stroke(
         square.shrink(2.0),
         square.width() * 0.12,
         stroke,

@@ -11,7 +11,7 @@ pub(super) const GAP: f32 = 14.0;
 /// The side of the QR code with its margin.
 pub(super) const CODE: f32 = 184.0;
 /// A screen that is narrower than this for its height has no room for a column beside the board.
-const LEAST_WIDE: f32 = 1.2;
+const MIN_WIDE: f32 = 1.2;
 
 /// The places on the screen of one game.
 #[derive(Debug, Clone, Copy)]
@@ -35,7 +35,7 @@ impl Plan {
     /// `others` is how many more boards there are than the large one.
     pub fn of(screen: Rect, others: usize) -> Self {
         let mut rest = screen.shrink(MARGIN);
-        let is_wide = screen.aspect_ratio() >= LEAST_WIDE;
+        let is_wide = screen.aspect_ratio() >= MIN_WIDE;
         // A screen of 4:3, upright or not, has room for one game only.
         let is_long = screen.size().max_elem() > 1100.0;
         let header = rest.cut_top(36.0, GAP);

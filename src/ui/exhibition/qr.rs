@@ -10,7 +10,7 @@ use kibitz_hall::broadcast::Publicity;
 use kibitz_shell::font;
 
 /// The longest link, in bytes, whose code still has two pixels to a module on a 720p screen.
-const LONGEST_LINK: usize = 640;
+const MAX_LINK: usize = 640;
 /// The light border round a code, in modules. The standard asks for four, and phones need less.
 const QUIET: i32 = 3;
 
@@ -32,7 +32,7 @@ impl Link {
     /// A game on Lichess's analysis board.
     pub fn to_game(game: &Game) -> Option<Self> {
         (!game.plies.is_empty()).then(|| Self {
-            url: game.lichess_link_within(LONGEST_LINK).url,
+            url: game.lichess_link_within(MAX_LINK).url,
             words: ["Take it home", "Scan to open this game"],
         })
     }

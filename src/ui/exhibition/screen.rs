@@ -98,7 +98,9 @@ pub(super) fn draw_the_screen(
 
 impl Sights<'_, '_> {
     fn shows_scores(&self, game: &Game) -> bool {
-        (self.publicity.as_ref()).is_none_or(|publicity| publicity.shows_scores(game))
+        self.publicity
+            .as_ref()
+            .is_none_or(|publicity| publicity.shows_scores(game))
     }
 
     /// The whole of the game that the board shows a part of.
@@ -130,10 +132,11 @@ impl Sights<'_, '_> {
             _ => live,
         };
         let own = Some(self.settings.exhibition.title.clone()).filter(|title| !title.is_empty());
-        let title = match is_replay {
-            true => billing(game, true).unwrap_or_else(|| "An earlier game".to_owned()),
-            false => (own.or_else(|| billing(&seat.state.game, false)))
-                .unwrap_or_else(|| "Kibitz".to_owned()),
+        let title = if is_replay {
+            billing(game, true).unwrap_or_else(|| "An earlier game".to_owned())
+        } else {
+            own.or_else(|| billing(&seat.state.game, false))
+                .unwrap_or_else(|| "Kibitz".to_owned())
         };
         let featured = show.featured.and_then(|table| self.seats.get(table).ok());
         let aside = match (featured, self.seats.iter().len()) {

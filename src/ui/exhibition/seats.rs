@@ -120,7 +120,7 @@ impl PartsItem<'_, '_> {
             // The operator's comments can hold arrows, which the board would draw.
             let game = &mut seat.state.game;
             game.comments.clear();
-            (game.plies.iter_mut()).for_each(|ply| ply.comments.clear());
+            game.plies.iter_mut().for_each(|ply| ply.comments.clear());
             seat.miniature = miniature(&seat.state.game);
             if let Some(standing) = astray {
                 seat.miniature.follow(standing);
@@ -133,7 +133,10 @@ impl PartsItem<'_, '_> {
             _ => self.clock.clone(),
         };
         let is_open = view == View::Open && !has_ended;
-        seat.standing = (self.seen.filter(|_| is_open)).and_then(|seen| seen.0.clone());
+        seat.standing = self
+            .seen
+            .filter(|_| is_open)
+            .and_then(|seen| seen.0.clone());
         seat.is_over = match view {
             View::Delayed => false,
             View::Round => has_ended || !is_on_board,

@@ -91,7 +91,8 @@ pub(super) fn run_the_show(
         is_left: seat.is_over || featured.is_some_and(|(.., steward)| steward.0.has_given_up()),
         scores: evaluation.history(),
     };
-    (show.programme).update(now, glimpse, &mut replays.repertoire, &settings.exhibition);
+    show.programme
+        .update(now, glimpse, &mut replays.repertoire, &settings.exhibition);
     alarm.at(show.programme.deadline(), now);
     if seats.iter().len() > 1 {
         alarm.at(now + DIRECTORS_PULSE, now);

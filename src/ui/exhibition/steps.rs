@@ -16,8 +16,9 @@ pub(super) fn paint_unknown(ink: &Ink, square: Rect, side: Color) {
         (Color32::BLACK, Color32::WHITE),
     );
     let radius = square.width() * 0.3;
-    (ink.painter).circle(square.center(), radius, fill, (radius * 0.1, line));
-    (ink.painter).text(
+    ink.painter
+        .circle(square.center(), radius, fill, (radius * 0.1, line));
+    ink.painter.text(
         square.center(),
         Align2::CENTER_CENTER,
         '?',

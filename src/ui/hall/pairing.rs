@@ -156,8 +156,10 @@ impl Editor {
         });
         let Some(table) = table else { return };
         line_ui(ui, "Game", |ui| {
-            for (number, _, game) in
-                (table.state.numbered_games()).filter(|(.., game)| !game.plies.is_empty())
+            for (number, _, game) in table
+                .state
+                .numbered_games()
+                .filter(|(.., game)| !game.plies.is_empty())
             {
                 let name = format!("{number}: to move {}", game.plies.len().div_ceil(2));
                 let button = egui::Button::new(name).selected(pairing.number == Some(number));

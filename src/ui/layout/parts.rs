@@ -156,7 +156,9 @@ impl Parts<'_, '_> {
             }
             None => {}
         }
-        (self.panels.middle).tabs_ui(ui, has_camera, self.round.is_of_use());
+        self.panels
+            .middle
+            .tabs_ui(ui, has_camera, self.round.is_of_use());
         let watched = sights.watched(live).map(|watched| watched.0);
         warnings_ui(ui, live.fault.or(table.fault), watched);
         if self.requests.opener.is_busy() {

@@ -27,7 +27,12 @@ pub(super) fn menu_ui(ui: &mut Ui, desk: &mut Desk, node: usize) {
     if ui.button("Copy the moves up to here").clicked() {
         let mut line = desk.place.game.until(0);
         (line.variations, line.comments) = (Vec::new(), Vec::new());
-        if (desk.tree.line(node).into_iter()).all(|uci| line.play(uci).is_ok()) {
+        if desk
+            .tree
+            .line(node)
+            .into_iter()
+            .all(|uci| line.play(uci).is_ok())
+        {
             ui.ctx().copy_text(line.to_pgn());
         }
     }

@@ -10,13 +10,13 @@ pub(super) const TEXT_SIZE: f32 = 13.5;
 const LINE_HEIGHT: f32 = 20.0;
 const INDENT: i8 = 9;
 /// Deeper variations are set in no further, so that they keep their room.
-const MOST_INDENTS: usize = 6;
+const MAX_INDENTS: usize = 6;
 
 impl Sheet<'_, '_> {
     pub(super) fn variation_ui(&mut self, ui: &mut Ui, first: usize, depth: usize) {
         let tree = self.desk.tree.clone();
         let margin = egui::Margin {
-            left: if depth < MOST_INDENTS { INDENT } else { 0 },
+            left: if depth < MAX_INDENTS { INDENT } else { 0 },
             ..egui::Margin::ZERO
         };
         let block = egui::Frame::new().inner_margin(margin).show(ui, |ui| {
@@ -37,7 +37,9 @@ impl Sheet<'_, '_> {
                         next = tree.next(node);
                     }
                 });
-                (forks.iter()).for_each(|&fork| self.variation_ui(ui, fork, depth + 1));
+                forks
+                    .iter()
+                    .for_each(|&fork| self.variation_ui(ui, fork, depth + 1));
             }
         });
         let block = block.response.rect.shrink2(vec2(2.0, 3.0));
@@ -49,11 +51,14 @@ impl Sheet<'_, '_> {
         let tree = &self.desk.tree;
         let number = words::number(&tree[tree[node].parent].position, needs_number);
         let (name, font) = (words::marked(&tree[node]), FontId::proportional(TEXT_SIZE));
-        let word = (ui.painter()).layout_no_wrap(number + &name, font, Color32::PLACEHOLDER);
+        let word = ui
+            .painter()
+            .layout_no_wrap(number + &name, font, Color32::PLACEHOLDER);
         let (_, place) = ui.allocate_space(vec2(word.size().x + 6.0, LINE_HEIGHT));
         let response = ui.interact(place, egui::Id::new(("tried", node)), Sense::CLICK);
         let colour = self.highlight(ui, &response, node);
-        (ui.painter()).galley(place.center() - word.size() / 2.0, word, colour);
+        ui.painter()
+            .galley(place.center() - word.size() / 2.0, word, colour);
     }
 
     /// Says whether there was one.

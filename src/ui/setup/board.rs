@@ -32,7 +32,10 @@ impl BoardTab {
         let is_mirrored = table.is_mirrored();
         let shown = table.picture.and_then(|picture| {
             let found = || table.grid?.corners().ok();
-            let corners = (table.setup.given_corners().or_else(found))
+            let corners = table
+                .setup
+                .given_corners()
+                .or_else(found)
                 .or(profile.corners)
                 .or_else(|| middle_of(picture, is_mirrored))?;
             let screen = self.picture.live_ui(ui, picture, room, is_mirrored);

@@ -85,7 +85,10 @@ impl ColoursTab {
             None if ranges != [None; 2] => self.mask.of(picture, ranges, least_area),
             _ => picture,
         };
-        let place = (self.picture.live_ui(ui, shown, room, table.is_mirrored())).of(picture);
+        let place = self
+            .picture
+            .live_ui(ui, shown, room, table.is_mirrored())
+            .of(picture);
         if let Some(side) = self.picking {
             let response = ui.interact(place.place, ui.id().with("pick"), Sense::CLICK);
             let response = response.on_hover_cursor(CursorIcon::Crosshair);

@@ -11,7 +11,7 @@ use kibitz_game::TimeControl;
 const RATING_WIDTH: f32 = 80.0;
 /// Far above any player's, so that only a slip is refused.
 const HIGHEST_RATING: u16 = 4000;
-const USUAL_CONTROLS: [&str; 6] = ["", "3+2", "5+3", "10+5", "15+10", "90+30"];
+const DEFAULT_CONTROLS: [&str; 6] = ["", "3+2", "5+3", "10+5", "15+10", "90+30"];
 
 /// The fields whose text may not be a value yet: White's rating, Black's, and the time control.
 #[derive(Default)]
@@ -53,7 +53,7 @@ impl Form {
         ui.add_space(10.0);
         ui.label(theme::caption("Time control"));
         ui.horizontal_wrapped(|ui| {
-            for text in USUAL_CONTROLS {
+            for text in DEFAULT_CONTROLS {
                 let name = if text.is_empty() { "None" } else { text };
                 let button = Button::new(name).selected(control == text);
                 if ui.add(button.min_size(vec2(54.0, 0.0))).clicked() {
@@ -82,7 +82,10 @@ fn accept<T>(ui: &mut Ui, read: Result<T, String>, value: &mut T) {
 fn rating(typed: &str) -> Result<Option<u16>, String> {
     match typed.trim() {
         "" | "-" | "?" => Ok(None),
-        digits => (digits.parse().ok().filter(|r| *r <= HIGHEST_RATING))
+        digits => digits
+            .parse()
+            .ok()
+            .filter(|r| *r <= HIGHEST_RATING)
             .map(Some)
             .ok_or_else(|| format!("A rating is a number up to {HIGHEST_RATING}, or left empty")),
     }
@@ -114,7 +117,7 @@ mod tests {
 
     #[test]
     fn each_usual_time_control_reads_back_as_its_button() {
-        for text in USUAL_CONTROLS {
+        for text in DEFAULT_CONTROLS {
             let shown = time_control(text).unwrap().map(|c| c.to_typed());
             assert_eq!(shown.unwrap_or_default(), text);
         }

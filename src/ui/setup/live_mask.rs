@@ -26,7 +26,8 @@ impl LiveMask {
     /// `least_area` is in the picture's pixels.
     pub fn of(&mut self, picture: &Arc<Picture>, ranges: Ranges, least_area: f64) -> &Arc<Picture> {
         let limits = (ranges, least_area);
-        (self.0).take_if(|made| !Arc::ptr_eq(&made.0, picture) || made.1 != limits);
+        self.0
+            .take_if(|made| !Arc::ptr_eq(&made.0, picture) || made.1 != limits);
         let make = || Arc::new(marked(picture, ranges, least_area));
         &(self
             .0

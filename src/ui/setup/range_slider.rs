@@ -62,9 +62,10 @@ impl<'a> RangeSlider<'a> {
         for step in 0..STEPS {
             let share = (f32::from(step) + 0.5) / f32::from(STEPS);
             let (value, colour) = ((share * most) as u16, (self.colour)(share));
-            let is_in = match range.0 <= range.1 {
-                true => (range.0..=range.1).contains(&value),
-                false => !(range.1..range.0).contains(&value),
+            let is_in = if range.0 <= range.1 {
+                (range.0..=range.1).contains(&value)
+            } else {
+                !(range.1..range.0).contains(&value)
             };
             let size = vec2(
                 width / f32::from(STEPS) + 1.0,

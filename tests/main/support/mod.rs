@@ -21,13 +21,13 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 /// Not a measure of speed: it only turns a hang into a failure.
-const LONGEST_WAIT: Duration = Duration::from_secs(240);
+const MAX_WAIT: Duration = Duration::from_secs(240);
 
 /// Asks again and again, with this pause between, until the answer is yes.
 pub fn wait_until(what: &str, pause_ms: u64, mut is_so: impl FnMut() -> bool) {
     let began = Instant::now();
     while !is_so() {
-        assert!(began.elapsed() < LONGEST_WAIT, "never happened: {what}");
+        assert!(began.elapsed() < MAX_WAIT, "never happened: {what}");
         std::thread::sleep(Duration::from_millis(pause_ms));
     }
 }

@@ -93,7 +93,9 @@ impl Stand {
         let state = self.state(board).into_inner();
         let id = format!("b{board}g{}", state.number() + 1);
         state.earlier_ids.push(std::mem::replace(&mut state.id, id));
-        (state.earlier).push(Arc::<Game>::new(std::mem::take(&mut state.game)));
+        state
+            .earlier
+            .push(Arc::<Game>::new(std::mem::take(&mut state.game)));
     }
 
     pub fn send(&mut self, message: impl Message) {

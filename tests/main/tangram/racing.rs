@@ -128,7 +128,9 @@ fn the_demo_is_won_through_the_vision_and_goes_on_to_another_round() {
         wins.extend(app.world_mut().resource_mut::<Messages<RaceWon>>().drain());
         let race = app.world().get::<Play>(table).map(|play| &play.race);
         assert!(race.is_none_or(|race| race.phase() != Phase::TimeUp));
-        (wins.first().zip(race)).is_some_and(|(won, race)| race.target() != won.figure)
+        wins.first()
+            .zip(race)
+            .is_some_and(|(won, race)| race.target() != won.figure)
     });
 }
 

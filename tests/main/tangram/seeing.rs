@@ -59,7 +59,9 @@ fn random_tables_are_read_in_every_condition() {
                     wrong.push((condition, seed));
                 }
                 let is_found = |middle: &&Vec2| {
-                    (sight.pieces.iter())
+                    sight
+                        .pieces
+                        .iter()
                         .any(|p| sight.outline(p).centre().distance(**middle) < 3.0)
                 };
                 let found = trial.middles[side].iter().filter(is_found).count();

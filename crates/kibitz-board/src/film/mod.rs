@@ -17,7 +17,7 @@ use image::RgbaImage;
 
 pub use script::Script;
 
-use super::view::LONGEST_SIDE;
+use super::view::MAX_SIDE;
 use kibitz_ecs::settings::{Settings, Theme, View};
 use kibitz_game::Game;
 
@@ -101,7 +101,7 @@ impl Kind {
 impl Film {
     /// In pixels. In a smaller picture no piece could be told from another.
     #[doc(hidden)]
-    pub const SIDES: RangeInclusive<u32> = 64..=LONGEST_SIDE;
+    pub const SIDES: RangeInclusive<u32> = 64..=MAX_SIDE;
 
     /// Of this game, with the built-in settings.
     pub fn new(game: Game) -> Self {

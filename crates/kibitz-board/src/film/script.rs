@@ -15,9 +15,9 @@ const VERSION: u32 = 1;
 const FORM: &str = "write a script like `(steps: [Caption(\"A trap\"), Play(4), Pause(2.0)])`";
 
 /// From one move to the next unless a script says otherwise, in seconds.
-const USUAL_PACE: f32 = 1.0;
+const DEFAULT_PACE: f32 = 1.0;
 /// A longer pause, pace or camera move is a slip, and would take hours to draw.
-const LONGEST_SECONDS: f32 = 600.0;
+const MAX_SECONDS: f32 = 600.0;
 
 /// Directs a replay: its moves, pauses, captions, arrows and camera. `docs/export.md` lists the steps.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
@@ -115,7 +115,7 @@ impl Script {
         if self.steps.is_empty() {
             return Err(format!("the script has no steps; {FORM}"));
         }
-        let (mut cues, mut now, mut pace) = (Vec::new(), 0.0, USUAL_PACE);
+        let (mut cues, mut now, mut pace) = (Vec::new(), 0.0, DEFAULT_PACE);
         let (mut first_ply, mut ply) = (0, 0_usize);
         for (number, step) in (1..).zip(&self.steps) {
             let goal = match *step {
@@ -187,7 +187,7 @@ fn usual_shot_seconds() -> f32 {
 }
 
 fn seconds<'de, D: Deserializer<'de>>(from: D) -> Result<f32, D::Error> {
-    within(0.0..=LONGEST_SECONDS, "seconds", from)
+    within(0.0..=MAX_SECONDS, "seconds", from)
 }
 
 fn degrees<'de, D: Deserializer<'de>>(from: D) -> Result<f32, D::Error> {

@@ -31,7 +31,7 @@ use kibitz_shell::{add_drawing_plugins, drawing_plugins};
 /// The picture's size while shaders are made ready, in pixels.
 const REHEARSAL_SIDE: u32 = 16;
 /// Shaders are ready within a few updates, and an app's own effects may never rest.
-const MOST_REHEARSALS: usize = 60;
+const MAX_REHEARSALS: usize = 60;
 
 /// All that the 2D board's picture depends on.
 type FlatScene = (Diagram, Vec<Sprite>, Aim);
@@ -98,7 +98,7 @@ impl Studio {
             self.app
                 .world_mut()
                 .write_message(ChangeView::Resize(UVec2::splat(REHEARSAL_SIDE)));
-            (0..MOST_REHEARSALS).find(|_| !self.update(Duration::ZERO));
+            (0..MAX_REHEARSALS).find(|_| !self.update(Duration::ZERO));
             self.app
                 .world_mut()
                 .write_message(ChangeView::Resize(self.size));
@@ -210,7 +210,9 @@ fn read_back(app: &App) -> Option<Vec<u8>> {
         .submit([commands.finish()]);
 
     let (tell, told) = crossbeam_channel::bounded(1);
-    (buffer.slice(..)).map_async(MapMode::Read, move |mapped| _ = tell.send(mapped));
+    buffer
+        .slice(..)
+        .map_async(MapMode::Read, move |mapped| _ = tell.send(mapped));
     device.poll(PollType::wait_indefinitely()).ok()?;
     told.recv().ok()?.ok()?;
     let bytes = buffer.slice(..).get_mapped_range();

@@ -10,7 +10,7 @@ use crate::lettering::sheet;
 use kibitz_ecs::settings::Asset;
 
 /// A larger piece is this one magnified. It is a square of a board 8,000 pixels wide.
-const LONGEST_SIDE: u32 = 1024;
+const MAX_SIDE: u32 = 1024;
 
 static DRAWINGS: LazyLock<ByColor<ByRole<Tree>>> = LazyLock::new(|| {
     ByColor::new_with(|side| ByRole::new_with(|role| read(Asset::piece(role.of(side)))))
@@ -28,7 +28,7 @@ fn read(asset: Asset) -> Tree {
 /// A piece on a clear square with a side of so many pixels.
 pub(super) fn picture(piece: Piece, side: u32) -> Pixmap {
     let drawing = DRAWINGS.get(piece.color).get(piece.role);
-    let side = side.min(LONGEST_SIDE);
+    let side = side.min(MAX_SIDE);
     let mut picture = sheet(side, side);
     let scale = side as f32 / drawing.size().width().max(drawing.size().height());
     resvg::render(

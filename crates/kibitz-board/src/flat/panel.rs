@@ -19,7 +19,7 @@ use kibitz_ecs::settings::{Colour, Theme};
 /// Four sizes of the whole set. Past this, as when a window is being resized, unused ones go.
 const TEXTURES_KEPT: usize = 48;
 /// On a smaller board, in points, coordinates could not be read.
-const LEAST_LETTER: f32 = 5.0;
+const MIN_LETTER: f32 = 5.0;
 
 /// Each piece at each size in pixels, and the pass that last used it.
 type Textures = Arc<Mutex<HashMap<(Piece, u32), (egui::TextureHandle, u64)>>>;
@@ -159,7 +159,7 @@ impl Canvas for &Painter {
     }
 
     fn letter(&mut self, letter: char, middle: Vec2, size: f32, colour: Colour) {
-        if size >= LEAST_LETTER {
+        if size >= MIN_LETTER {
             let font = egui::FontId::monospace((size * 1.1).round());
             self.text(
                 point(middle),

@@ -75,7 +75,8 @@ impl Canvas for Raster {
             }
         }
         if let Some(path) = path.finish() {
-            (self.sheet).fill_path(&path, &paint, FillRule::EvenOdd, default(), None);
+            self.sheet
+                .fill_path(&path, &paint, FillRule::EvenOdd, default(), None);
         }
     }
 
@@ -99,7 +100,8 @@ impl Canvas for Raster {
             quality: skia::FilterQuality::Bilinear,
             ..default()
         };
-        (self.sheet).draw_pixmap(0, 0, picture.as_ref(), &manner, place, None);
+        self.sheet
+            .draw_pixmap(0, 0, picture.as_ref(), &manner, place, None);
     }
 
     fn letter(&mut self, letter: char, middle: Vec2, size: f32, colour: Colour) {

@@ -92,7 +92,9 @@ pub trait AddMoveAnimation {
 impl AddMoveAnimation for App {
     fn add_move_animation(&mut self, name: &str, animation: impl MoveAnimation) -> &mut Self {
         let mut animations = self.world_mut().get_resource_or_init::<Animations>();
-        (animations.named).insert(name.to_lowercase(), Arc::new(animation));
+        animations
+            .named
+            .insert(name.to_lowercase(), Arc::new(animation));
         self
     }
 }

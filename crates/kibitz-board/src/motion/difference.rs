@@ -34,7 +34,10 @@ pub(super) fn difference(old: &[Placed], new: &[Placed]) -> Vec<Change> {
         changes.push(Change::Turns { from, to, into });
     }
     changes.extend(gone.into_iter().map(|(from, _)| Change::Leaves(from)));
-    changes.extend((come.into_iter()).map(|(to, piece)| Change::Arrives(to, piece)));
+    changes.extend(
+        come.into_iter()
+            .map(|(to, piece)| Change::Arrives(to, piece)),
+    );
     changes
 }
 

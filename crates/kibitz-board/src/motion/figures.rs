@@ -80,7 +80,9 @@ impl Figure {
     /// Whether its [`PieceLanded`] is still to come.
     pub(crate) fn is_yet_to_land(&self) -> bool {
         let is_bound = |glide: &Glide| self.square().is_some_and(|to| glide.left != Some(to));
-        (self.glide.as_ref()).is_some_and(|glide| is_bound(glide) && !glide.has_travelled())
+        self.glide
+            .as_ref()
+            .is_some_and(|glide| is_bound(glide) && !glide.has_travelled())
     }
 
     /// How the flat board shows it. That has no room beside it, so captured pieces fade where they stood.
@@ -170,7 +172,7 @@ pub(super) fn start_glides(
                 continue;
             }
         };
-        let Some((_, mut figure)) = (standing.get(&from)).and_then(|e| figures.get_mut(*e).ok())
+        let Some((_, mut figure)) = standing.get(&from).and_then(|e| figures.get_mut(*e).ok())
         else {
             continue;
         };

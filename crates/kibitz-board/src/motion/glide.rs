@@ -12,7 +12,7 @@ use super::{Journey, MoveAnimation};
 use crate::geometry::ramp;
 
 /// The most of a move that one frame covers, so that a slow computer still shows the way taken.
-const LONGEST_STEP: f32 = 0.5;
+const MAX_STEP: f32 = 0.5;
 
 /// When a figure travels, and when it changes its size.
 #[derive(Debug, Clone, PartialEq)]
@@ -70,7 +70,7 @@ impl Glide {
     pub fn advance(&mut self, now: Duration, move_seconds: f32, may_lag: bool) -> Range<f32> {
         let (before, seconds) = (self.time, now.saturating_sub(self.began).as_secs_f32());
         self.time = match move_seconds > 0.0 {
-            true if may_lag => (seconds / move_seconds).min(before + LONGEST_STEP),
+            true if may_lag => (seconds / move_seconds).min(before + MAX_STEP),
             true => seconds / move_seconds,
             false => f32::MAX,
         };
@@ -107,7 +107,10 @@ impl Glide {
         pose.translation += self.swerve * (progress * PI).sin().max(0.0);
         pose.rotation *= self.from.rotation.slerp(Quat::IDENTITY, progress);
         let Range { start, end } = self.timing.resize;
-        pose.scale *= (self.from.scale).lerp(Vec3::splat(self.size), ramp(start, end, self.time));
+        pose.scale *= self
+            .from
+            .scale
+            .lerp(Vec3::splat(self.size), ramp(start, end, self.time));
         pose
     }
 }

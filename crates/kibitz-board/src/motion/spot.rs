@@ -55,8 +55,8 @@ pub(super) fn placement(shown: &Shown) -> Vec<Placed> {
         (Spot::Beside(piece.color, *count - 1), piece)
     });
     let standing = shown.diagram.board.iter();
-    (standing
+    standing
         .map(|(square, piece)| (Spot::On(square), piece))
-        .chain(captured))
-    .collect()
+        .chain(captured)
+        .collect()
 }

@@ -15,7 +15,7 @@ const SLICES: usize = 36;
 /// How far a shadow's texture reaches round the piece's foot and head, in squares.
 const MARGIN: f32 = 0.7;
 /// The longest shadow for each square of height. A longer one would hang far over the board's edge.
-const LONGEST_REACH: f32 = 1.0;
+const MAX_REACH: f32 = 1.0;
 
 /// A shadow pales by one of these steps for each [`PALING_HEIGHT`] that its piece is lifted.
 const STRENGTHS: [f32; 6] = [1.0, 0.8, 0.64, 0.52, 0.42, 0.34];
@@ -71,7 +71,7 @@ pub(super) fn follow_lamp(
     let way = light.map_or(Vec3::NEG_Y, |(_, place)| {
         anchor.rotation.inverse() * *place.forward()
     });
-    let fall = (way.xz() / (-way.y).max(0.01)).clamp_length_max(LONGEST_REACH);
+    let fall = (way.xz() / (-way.y).max(0.01)).clamp_length_max(MAX_REACH);
     if fall != shades.fall {
         shades.fall = fall;
     }

@@ -19,7 +19,7 @@ use kibitz_ecs::settings::read_text;
 pub(crate) const ELEVATIONS: RangeInclusive<f32> = 10.0..=90.0;
 const VERSION: u32 = 1;
 /// Bevy lights with no more directional lights than this.
-const MOST_LAMPS: usize = 10;
+const MAX_LAMPS: usize = 10;
 
 #[derive(Reflect)]
 #[type_path = "kibitz"]
@@ -175,7 +175,7 @@ impl Stage {
             backdrop: one(parts)?,
             anchor: one(parts)?,
             viewpoint: one(parts)?,
-            lamps: all(parts, MOST_LAMPS)?,
+            lamps: all(parts, MAX_LAMPS)?,
         };
         stage.check().map(|()| stage)
     }
@@ -217,7 +217,10 @@ fn within<T: TypePath>(
             range.end()
         )
     };
-    (range.contains(&value).then_some(())).ok_or_else(|| Fault::new::<T>(index, field, cause()))
+    range
+        .contains(&value)
+        .then_some(())
+        .ok_or_else(|| Fault::new::<T>(index, field, cause()))
 }
 
 fn all<T: FromReflect + TypePath>(

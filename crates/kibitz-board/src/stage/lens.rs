@@ -88,7 +88,9 @@ fn extremes() -> impl Iterator<Item = Vec3> {
         (BESIDE + vec2(0.25, 0.0), -THICKNESS),
         (BESIDE + vec2(0.12, 0.0), 0.6),
     ];
-    (boxes.into_iter()).flat_map(|(half, y)| CORNERS.map(|c| vec3(c.x * half.x, y, c.y * half.y)))
+    boxes
+        .into_iter()
+        .flat_map(|(half, y)| CORNERS.map(|c| vec3(c.x * half.x, y, c.y * half.y)))
 }
 
 /// The sideways offset and the distance of the nearest camera that sees all these points. They are

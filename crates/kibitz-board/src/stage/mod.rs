@@ -52,7 +52,9 @@ impl Plugin for StagePlugin {
     fn build(&self, app: &mut App) {
         let names = [StageName::Review, StageName::Exhibition];
         let folder = self.folder.clone();
-        let files = (folder.as_ref()).map(|folder| names.map(|name| name.files(folder)).concat());
+        let files = folder
+            .as_ref()
+            .map(|folder| names.map(|name| name.files(folder)).concat());
         let waker = app.world_mut().get_resource_or_init::<Waker>().clone();
         let watch = FileWatch::start(files.unwrap_or_default(), waker);
         app.insert_resource(StageFiles { folder, watch })

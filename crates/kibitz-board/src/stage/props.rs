@@ -133,7 +133,9 @@ pub(super) fn move_camera(
     (picture, mut images): (Res<BoardPicture>, ResMut<Assets<Image>>),
 ) {
     let (mut lens, mut place) = camera.into_inner();
-    let is_resized = (images.get(&picture.0)).is_some_and(|image| image.size() != viewing.size);
+    let is_resized = images
+        .get(&picture.0)
+        .is_some_and(|image| image.size() != viewing.size);
     if is_resized && let Some(mut image) = images.get_mut(&picture.0) {
         let (width, height) = viewing.size.into();
         image.resize(Extent3d {

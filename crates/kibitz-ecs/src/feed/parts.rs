@@ -58,11 +58,11 @@ impl Divider {
             picture: Arc::new(picture),
             ..frame.clone()
         };
-        (pictures
+        pictures
             .into_iter()
             .flatten()
-            .map(|picture| picture.map(framed)))
-        .collect()
+            .map(|picture| picture.map(framed))
+            .collect()
     }
 }
 

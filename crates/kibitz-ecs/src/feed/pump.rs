@@ -15,7 +15,7 @@ use kibitz_capture::{Address, Capture, CaptureError, Frame};
 /// The pause before a source is tried again doubles from the first to the longest, which is short
 /// enough that a returning camera misses no move.
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
-const LONGEST_PAUSE: Duration = Duration::from_secs(1);
+const MAX_PAUSE: Duration = Duration::from_secs(1);
 
 pub(super) struct Pump {
     pub run: Arc<Run>,
@@ -159,7 +159,7 @@ impl Pump {
         let mut pause = FIRST_PAUSE;
         while wait.is_none_or(|wait| gone.elapsed() < wait) {
             self.run.sleep_until(Instant::now() + pause);
-            pause = LONGEST_PAUSE.min(pause * 2);
+            pause = MAX_PAUSE.min(pause * 2);
             let is_given_up = address.is_stream() && self.gives_up.load(Ordering::Relaxed);
             if is_given_up || self.run.is_over() {
                 break;

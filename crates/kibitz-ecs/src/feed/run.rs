@@ -70,7 +70,7 @@ impl Run {
 
     /// Says how it is doing, and so how its parts are.
     pub fn enter(&self, state: FeedState) {
-        (self.parts.iter()).for_each(|part| part.enter(state.clone()));
+        self.parts.iter().for_each(|part| part.enter(state.clone()));
         self.report(|news| news.feed.state = state);
     }
 

@@ -36,9 +36,10 @@ impl TryFrom<(f32, f32, f32, f32)> for Area {
     fn try_from((left, top, right, bottom): (f32, f32, f32, f32)) -> Result<Self, String> {
         let (min, max) = (vec2(left, top), vec2(right, bottom));
         let is_inside = min.cmpge(Vec2::ZERO).all() && max.cmple(Vec2::ONE).all();
-        match is_inside && (max - min).min_element() >= NARROWEST {
-            true => Ok(Self { min, max }),
-            false => Err(format!("that is no area within the picture; {AREA_FORM}")),
+        if is_inside && (max - min).min_element() >= NARROWEST {
+            Ok(Self { min, max })
+        } else {
+            Err(format!("that is no area within the picture; {AREA_FORM}"))
         }
     }
 }

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Deserializer};
 
 /// A day. No tournament asks for more than half an hour, so more is a slip of the finger.
-pub const LONGEST_DELAY_SECONDS: f64 = 86_400.0;
+pub const MAX_DELAY_SECONDS: f64 = 86_400.0;
 
 /// What the public is shown, and how other machines are reached.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
@@ -80,5 +80,5 @@ impl FromStr for Scores {
 }
 
 fn delay_seconds<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {
-    super::within(0.0..=LONGEST_DELAY_SECONDS, "seconds", from)
+    super::within(0.0..=MAX_DELAY_SECONDS, "seconds", from)
 }

@@ -13,11 +13,12 @@ pub fn within<'de, D: Deserializer<'de>, T: Deserialize<'de> + PartialOrd + Disp
     from: D,
 ) -> Result<T, D::Error> {
     let (amount, least, most) = (T::deserialize(from)?, range.start(), range.end());
-    match range.contains(&amount) {
-        true => Ok(amount),
-        false => Err(D::Error::custom(format!(
+    if range.contains(&amount) {
+        Ok(amount)
+    } else {
+        Err(D::Error::custom(format!(
             "{amount} is out of range; give {unit} from {least} to {most}"
-        ))),
+        )))
     }
 }
 

@@ -13,10 +13,10 @@ use kibitz_engine::{EngineChoice, EngineCommand, Limit, PoolOptions};
 /// The name by which the built-in engine is chosen over Stockfish.
 const BUILT_IN_ENGINE: &str = "built-in";
 /// An hour.
-pub const LONGEST_SEARCH_SECONDS: f32 = 3600.0;
+pub const MAX_SEARCH_SECONDS: f32 = 3600.0;
 /// By default one engine runs for each so many cores, which leaves the rest to the cameras.
 const CORES_AN_ENGINE: usize = 4;
-const MOST_ENGINES: usize = 64;
+const MAX_ENGINES: usize = 64;
 
 /// Whether a screen shows scores, lines and arrows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -132,7 +132,7 @@ impl EngineSettings {
         };
         PoolOptions {
             choice: self.choice(),
-            engines: engines.clamp(1, MOST_ENGINES),
+            engines: engines.clamp(1, MAX_ENGINES),
             deep: Limit::time(duration(self.seconds)),
             review: self.review_limit(),
         }
@@ -148,7 +148,7 @@ fn duration(seconds: f32) -> Duration {
 }
 
 fn seconds<'de, D: Deserializer<'de>>(from: D) -> Result<f32, D::Error> {
-    let seconds = up_to(LONGEST_SEARCH_SECONDS, "seconds", from)?.filter(|s| *s > 0.0);
+    let seconds = up_to(MAX_SEARCH_SECONDS, "seconds", from)?.filter(|s| *s > 0.0);
     seconds.ok_or_else(|| D::Error::custom("an engine needs some time; give more than 0 seconds"))
 }
 

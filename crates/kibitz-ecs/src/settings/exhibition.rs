@@ -8,11 +8,11 @@ use serde::{Deserialize, Deserializer};
 use super::within;
 
 /// A day. Anything longer is better said as 0, for never.
-const LONGEST_WAIT_SECONDS: f32 = 86_400.0;
+const MAX_WAIT_SECONDS: f32 = 86_400.0;
 /// Faster moves cannot be followed, and slower ones look like a screen that hangs.
 const MOVE_SECONDS: RangeInclusive<f32> = 0.2..=60.0;
 /// More digits could not be typed in the time that the screen allows.
-const LONGEST_CODE: usize = 12;
+const MAX_CODE: usize = 12;
 
 /// How an exhibition runs.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
@@ -83,13 +83,15 @@ impl Default for ExhibitionSettings {
 
 fn digits<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
     let code = String::deserialize(from)?;
-    let is_typable = code.len() <= LONGEST_CODE && code.bytes().all(|byte| byte.is_ascii_digit());
-    let complaint = || format!("this code cannot be typed; give up to {LONGEST_CODE} digits");
-    (is_typable.then_some(code)).ok_or_else(|| D::Error::custom(complaint()))
+    let is_typable = code.len() <= MAX_CODE && code.bytes().all(|byte| byte.is_ascii_digit());
+    let complaint = || format!("this code cannot be typed; give up to {MAX_CODE} digits");
+    is_typable
+        .then_some(code)
+        .ok_or_else(|| D::Error::custom(complaint()))
 }
 
 fn wait<'de, D: Deserializer<'de>>(from: D) -> Result<f32, D::Error> {
-    within(0.0..=LONGEST_WAIT_SECONDS, "seconds", from)
+    within(0.0..=MAX_WAIT_SECONDS, "seconds", from)
 }
 
 fn pace<'de, D: Deserializer<'de>>(from: D) -> Result<f32, D::Error> {

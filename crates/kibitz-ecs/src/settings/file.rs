@@ -49,7 +49,9 @@ pub fn config_folder() -> Option<PathBuf> {
 /// Where the window saves what is exported: the user's documents, or else the home folder.
 pub fn exports_folder() -> PathBuf {
     let user = directories::UserDirs::new();
-    let folder = (user.as_ref()).map(|user| user.document_dir().unwrap_or(user.home_dir()));
+    let folder = user
+        .as_ref()
+        .map(|user| user.document_dir().unwrap_or(user.home_dir()));
     folder.unwrap_or(Path::new(".")).join("Kibitz")
 }
 

@@ -127,7 +127,9 @@ impl Keys {
 
     /// Each key that is bound.
     pub(super) fn all(&self) -> impl Iterator<Item = (KeyAction, &Key)> {
-        (self.0.iter()).flat_map(|(action, keys)| keys.iter().map(|key| (*action, key)))
+        self.0
+            .iter()
+            .flat_map(|(action, keys)| keys.iter().map(|key| (*action, key)))
     }
 
     /// These bindings in place of those that `base` has for the same actions.

@@ -27,12 +27,12 @@ mod values;
 
 pub use area::Area;
 pub use assets::Asset;
-pub use broadcast::LONGEST_DELAY_SECONDS;
+pub use broadcast::MAX_DELAY_SECONDS;
 pub use broadcast::{BroadcastSettings, Scores};
 pub use checks::known_version;
 pub use checks::within;
 pub use colour::{Colour, UnknownColour};
-pub use engine::LONGEST_SEARCH_SECONDS;
+pub use engine::MAX_SEARCH_SECONDS;
 pub use engine::{AdviceMode, EngineSettings};
 pub use exhibition::{Boards, ExhibitionSettings, Replays};
 pub use file::FileRefused;

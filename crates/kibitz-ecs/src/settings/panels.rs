@@ -29,9 +29,10 @@ impl PanelSizes {
     }
 
     pub fn load(path: &Path) -> Result<Self, SettingsError> {
-        match path.exists() {
-            true => read_ron(path, "the panels' sizes", FORM),
-            false => Ok(Self::default()),
+        if path.exists() {
+            read_ron(path, "the panels' sizes", FORM)
+        } else {
+            Ok(Self::default())
         }
     }
 

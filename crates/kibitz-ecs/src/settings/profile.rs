@@ -71,7 +71,8 @@ impl Profile {
             ("WhiteElo", rating(&self.white)),
             ("BlackElo", rating(&self.black)),
         ];
-        (tags.map(|(name, value)| (name.to_owned(), value.trim().to_owned()))).into()
+        tags.map(|(name, value)| (name.to_owned(), value.trim().to_owned()))
+            .into()
     }
 
     /// Takes over what differs between `old` and `new`, and nothing that they share.

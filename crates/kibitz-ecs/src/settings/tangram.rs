@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer};
 use super::{Area, within};
 
 /// A day, which is as good as for ever.
-const LONGEST_SECONDS: f32 = 86_400.0;
+const MAX_SECONDS: f32 = 86_400.0;
 
 /// The tangram table and its race.
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
@@ -41,7 +41,7 @@ impl Default for TangramSettings {
 }
 
 fn seconds<'de, D: Deserializer<'de>>(from: D) -> Result<f32, D::Error> {
-    within(0.0..=LONGEST_SECONDS, "seconds", from)
+    within(0.0..=MAX_SECONDS, "seconds", from)
 }
 
 fn divide<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f32>, D::Error> {

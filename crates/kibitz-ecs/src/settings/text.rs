@@ -7,13 +7,13 @@ use std::path::Path;
 use kibitz_game::whole_text;
 
 /// Two hundred times the built-in settings. A longer file is some other, and is not read whole.
-const MOST_BYTES: u64 = 1 << 20;
+const MAX_BYTES: u64 = 1 << 20;
 
 /// A file's text, with `\n` for line ends.
 pub fn read_file(path: &Path) -> io::Result<String> {
     let mut bytes = Vec::new();
-    let length = File::open(path)?.take(MOST_BYTES).read_to_end(&mut bytes)?;
-    if length as u64 == MOST_BYTES {
+    let length = File::open(path)?.take(MAX_BYTES).read_to_end(&mut bytes)?;
+    if length as u64 == MAX_BYTES {
         return Err(io::ErrorKind::FileTooLarge.into());
     }
     whole_text(&bytes)

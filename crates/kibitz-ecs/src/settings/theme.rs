@@ -181,9 +181,10 @@ impl Theme {
     /// Where the user's theme of this name is, or would be.
     #[doc(hidden)]
     pub fn file(name: &str) -> Option<PathBuf> {
-        match is_path(name) {
-            true => Some(name.into()),
-            false => Some(config_folder()?.join(format!("themes/{name}.ron"))),
+        if is_path(name) {
+            Some(name.into())
+        } else {
+            Some(config_folder()?.join(format!("themes/{name}.ron")))
         }
     }
 

@@ -25,14 +25,14 @@ const BUILT_IN: &str = include_str!("../../../../config/default.ron");
 const VERSION: u32 = 1;
 
 /// A slower glide would fall behind the game.
-const LONGEST_MOVE_SECONDS: f32 = 10.0;
+const MAX_MOVE_SECONDS: f32 = 10.0;
 
 /// A year, which is as good as for ever.
-const LONGEST_WAIT_SECONDS: f32 = 31_536_000.0;
+const MAX_WAIT_SECONDS: f32 = 31_536_000.0;
 
 /// Ten terabytes and a century, which are as good as no limit.
-const MOST_MEGABYTES: f32 = 1e7;
-const MOST_DAYS: f32 = 36_500.0;
+const MAX_MEGABYTES: f32 = 1e7;
+const MAX_DAYS: f32 = 36_500.0;
 
 /// A tracker needs its last three games, and each change sends all of a board's to a broker.
 const RECENT_GAMES: RangeInclusive<usize> = 3..=200;
@@ -227,19 +227,19 @@ fn keys<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Keys>, D::Error> {
 }
 
 fn wait_seconds<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f32>, D::Error> {
-    up_to(LONGEST_WAIT_SECONDS, "seconds", from)
+    up_to(MAX_WAIT_SECONDS, "seconds", from)
 }
 
 fn resume_minutes<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f32>, D::Error> {
-    up_to(LONGEST_WAIT_SECONDS / 60.0, "minutes", from)
+    up_to(MAX_WAIT_SECONDS / 60.0, "minutes", from)
 }
 
 fn pictures_megabytes<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f32>, D::Error> {
-    up_to(MOST_MEGABYTES, "megabytes", from)
+    up_to(MAX_MEGABYTES, "megabytes", from)
 }
 
 fn keep_days<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f32>, D::Error> {
-    up_to(MOST_DAYS, "days", from)
+    up_to(MAX_DAYS, "days", from)
 }
 
 fn recent_games<'de, D: Deserializer<'de>>(from: D) -> Result<Option<usize>, D::Error> {
@@ -256,7 +256,7 @@ fn recent_games<'de, D: Deserializer<'de>>(from: D) -> Result<Option<usize>, D::
 }
 
 fn move_seconds<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f32>, D::Error> {
-    up_to(LONGEST_MOVE_SECONDS, "seconds", from)
+    up_to(MAX_MOVE_SECONDS, "seconds", from)
 }
 
 pub(super) fn up_to<'de, D: Deserializer<'de>>(

@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use super::desk::Order;
 use super::saved_games::Draft;
 use super::scribe::{Report, Scribe};
-use super::task::LONGEST_CLOSING;
+use super::task::MAX_CLOSING;
 use super::{CommandRefused, GameState, GamesFolder, SavingFault, VisionTask};
 use kibitz_game::{Annotation, Game, Saved, SavedGame, id_of, journals_in};
 use kibitz_tracker::tracking::CommandError;
@@ -50,7 +50,7 @@ impl KeepsNotes {
             released: vec![id.to_owned()],
             ..default()
         };
-        (self.0.insert(scribe.clone())).submit(0, report, &default());
+        self.0.insert(scribe.clone()).submit(0, report, &default());
     }
 }
 
@@ -60,7 +60,7 @@ impl Drop for KeepsNotes {
             let (saved, wait) = crossbeam_channel::bounded(0);
             let saved = Some(saved);
             scribe.submit(0, Report { saved, ..default() }, &default());
-            let _ = wait.recv_timeout(LONGEST_CLOSING);
+            let _ = wait.recv_timeout(MAX_CLOSING);
         }
     }
 }
@@ -71,8 +71,10 @@ pub(super) fn recall_notes(
 ) {
     for mut state in &mut tables {
         let journals = folder.0.iter().flat_map(|folder| journals_in(folder).ok());
-        let journals: HashMap<String, PathBuf> =
-            (journals.flatten().map(|path| (id_of(&path), path))).collect();
+        let journals: HashMap<String, PathBuf> = journals
+            .flatten()
+            .map(|path| (id_of(&path), path))
+            .collect();
         for number in 1..=state.number() {
             let journal = state.id_of(number).and_then(|id| journals.get(id));
             match journal.map(|journal| SavedGame::read(journal)) {
@@ -111,9 +113,10 @@ pub(super) fn annotate_games(
             refusals.write(CommandRefused { table, reason });
             continue;
         };
-        let done = match game.is_study() {
-            true => game.explore(annotation),
-            false => game.annotate(annotation),
+        let done = if game.is_study() {
+            game.explore(annotation)
+        } else {
+            game.annotate(annotation)
         };
         match (done.map_err(|error| error.to_string()), keeper) {
             (Ok(()), Some(mut keeper)) if !id.is_empty() => keeper.save(&scribe, &id, game),

@@ -92,9 +92,10 @@ impl ReplayCursor {
             if advance(&mut position, uci).is_none() {
                 break;
             }
-            match path.is_empty() && positions.get(ply + 1) == Some(&position) {
-                true => ply += 1,
-                false => path.push(uci),
+            if path.is_empty() && positions.get(ply + 1) == Some(&position) {
+                ply += 1
+            } else {
+                path.push(uci)
             }
         }
         Place {

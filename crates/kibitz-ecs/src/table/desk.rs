@@ -81,8 +81,14 @@ impl Desk {
     pub fn step(&mut self) -> Option<Report> {
         self.reflect();
         let is_closed = self.frames.as_ref().is_some_and(FrameQueue::is_closed);
-        self.next_order = (self.next_order.take()).or_else(|| self.orders.try_recv().ok());
-        self.next_frame = (self.next_frame.take()).or_else(|| self.frames.as_ref()?.take());
+        self.next_order = self
+            .next_order
+            .take()
+            .or_else(|| self.orders.try_recv().ok());
+        self.next_frame = self
+            .next_frame
+            .take()
+            .or_else(|| self.frames.as_ref()?.take());
         let order_moment = self.next_order.as_ref().map(|(moment, _)| *moment);
         let is_first = |frame: &mut Arrival| order_moment.is_none_or(|order| frame.moment <= order);
 
@@ -102,7 +108,9 @@ impl Desk {
         }
         let is_quiet = arrival.is_some() && report.record.state.is_none();
         self.guarded(|desk| {
-            (report.drafts).extend(desk.ledger.drafts(desk.at, is_quiet, false));
+            report
+                .drafts
+                .extend(desk.ledger.drafts(desk.at, is_quiet, false));
             if !is_quiet {
                 report.news = desk.ledger.take_news();
             }
@@ -139,7 +147,8 @@ impl Desk {
     }
 
     pub fn inspection(&mut self) -> Option<Inspection> {
-        (self.guard).run(|| self.ledger.newest_tracker()?.inspection())?
+        self.guard
+            .run(|| self.ledger.newest_tracker()?.inspection())?
     }
 
     fn begin(&mut self, frames: FrameQueue, report: &mut Report) {
@@ -161,9 +170,10 @@ impl Desk {
     fn see(&mut self, arrival: &Arrival, report: &mut Report) {
         self.play_script(arrival.frame.at, report);
         // A frame that was read ahead has not kept anyone waiting.
-        let since = match arrival.is_read_ahead {
-            true => Instant::now(),
-            false => arrival.moment,
+        let since = if arrival.is_read_ahead {
+            Instant::now()
+        } else {
+            arrival.moment
         };
         self.at = arrival.frame.at;
         self.arrived = (!arrival.is_read_ahead).then_some(arrival.moment);
@@ -192,7 +202,9 @@ impl Desk {
             self.log_clock_news(true);
             self.ledger.refresh(newest, true);
             self.describe(report);
-            (report.drafts).extend(self.ledger.drafts(self.at, false, true));
+            report
+                .drafts
+                .extend(self.ledger.drafts(self.at, false, true));
         }
     }
 

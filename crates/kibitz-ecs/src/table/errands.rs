@@ -12,7 +12,7 @@ use crate::settings::Settings;
 use kibitz_game::cause;
 use kibitz_game::{Game, print_pdf};
 
-pub const USUAL_BROWSER: &str = if cfg!(target_os = "macos") {
+pub const DEFAULT_BROWSER: &str = if cfg!(target_os = "macos") {
     "open"
 } else if cfg!(windows) {
     "explorer"
@@ -88,7 +88,7 @@ fn open(link: &str, command: &[String], fail: impl Fn(String) + Send + 'static) 
     tracing::info!("the game on Lichess: {link}");
     let program = command
         .first()
-        .map_or(USUAL_BROWSER, |name| name)
+        .map_or(DEFAULT_BROWSER, |name| name)
         .to_owned();
     let browser = Command::new(&program)
         .args(command.iter().skip(1))

@@ -115,7 +115,8 @@ impl Ledger {
 
     fn drop_idle_trackers(&mut self) {
         let has_a_game = |key| self.entries.iter().any(|e| e.tracker() == Some(key));
-        (self.trackers).retain(|key, _| Some(*key) == self.newest || has_a_game(*key));
+        self.trackers
+            .retain(|key, _| Some(*key) == self.newest || has_a_game(*key));
     }
 
     /// The key of the tracker that gets the frames.
@@ -142,7 +143,8 @@ impl Ledger {
 
     /// Where one of the table's games is among the entries.
     fn index_of(&self, game: usize) -> Option<usize> {
-        (game.checked_sub(self.retired + 1)).filter(|index| *index < self.entries.len())
+        game.checked_sub(self.retired + 1)
+            .filter(|index| *index < self.entries.len())
     }
 
     fn entry_mut(&mut self, game: usize) -> Option<&mut Entry> {
@@ -209,7 +211,9 @@ impl Ledger {
         entry.kept.saved.began = now.timestamp().as_second();
         if self.is_live {
             entry.kept.saved.live = Some(self.shelf.live(&self.source));
-            (entry.heading).set_tag("Date", now.strftime("%Y.%m.%d").to_string());
+            entry
+                .heading
+                .set_tag("Date", now.strftime("%Y.%m.%d").to_string());
         }
         if let Some(first_part) = self.entries.last()
             && is_continuation(game, &first_part.game)

@@ -106,7 +106,7 @@ pub use task::{SeenBy, VisionTask};
 #[cfg(feature = "cameras")]
 pub use tracking::start_tracking_threads;
 #[cfg(feature = "cameras")]
-pub use {errands::USUAL_BROWSER, outbox::Sight};
+pub use {errands::DEFAULT_BROWSER, outbox::Sight};
 
 pub use crate::feed::{KibitzSet, Waker};
 pub use kibitz_game::{Standing, Status};

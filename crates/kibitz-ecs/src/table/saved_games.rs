@@ -7,10 +7,10 @@ use super::OutputError;
 use kibitz_game::{Game, JOURNAL, Journal, PictureCap, PictureFile, Saved};
 
 /// Each journal that is held costs an open file. An older one is taken again if its game changes.
-const MOST_HELD: usize = 100;
+const MAX_HELD: usize = 100;
 
 /// The bytes of pictures that wait for a disk that fails: some twenty games'. Moves always wait.
-const MOST_WAITING_BYTES: usize = 64 << 20;
+const MAX_WAITING_BYTES: usize = 64 << 20;
 
 /// A game as it is to be saved.
 pub(super) struct Draft {
@@ -133,10 +133,10 @@ impl SavedGames {
                 .iter()
                 .map(|(_, jpeg)| jpeg.len())
                 .sum::<usize>();
-            if waiting > MOST_WAITING_BYTES {
+            if waiting > MAX_WAITING_BYTES {
                 filed.pictures = Vec::new();
             }
-            filed.journal.take_if(|_| newer >= MOST_HELD);
+            filed.journal.take_if(|_| newer >= MAX_HELD);
         }
     }
 }
@@ -156,10 +156,15 @@ impl Filed {
             }
         });
         self.is_ours = true;
-        if (cap.as_mut()).is_some_and(|cap| !cap.admit(&self.path, &self.pictures)) {
+        if cap
+            .as_mut()
+            .is_some_and(|cap| !cap.admit(&self.path, &self.pictures))
+        {
             self.pictures.clear();
         }
-        (journal.save(saved, &self.pictures)).map_err(|error| error.to_string())?;
+        journal
+            .save(saved, &self.pictures)
+            .map_err(|error| error.to_string())?;
         (self.due, self.pictures) = (None, Vec::new());
         Ok(())
     }

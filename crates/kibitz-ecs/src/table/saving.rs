@@ -64,7 +64,9 @@ pub(super) fn open_saved_games(
         }
     }
     for (table, task) in new {
-        (commands.entity(table)).insert((task, DoubtPictures::default()));
+        commands
+            .entity(table)
+            .insert((task, DoubtPictures::default()));
     }
 }
 

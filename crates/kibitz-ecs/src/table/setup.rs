@@ -132,7 +132,11 @@ impl Setup {
         }
         self.saved.adopt_changes(&self.profile, &profile);
         self.profile = profile;
-        match (self.camera.as_ref()).map(|camera| profiles.save(camera, &self.saved)) {
+        match self
+            .camera
+            .as_ref()
+            .map(|camera| profiles.save(camera, &self.saved))
+        {
             Some(Err(error)) => self.complain(error.to_string()),
             _ => self.trouble = None,
         }

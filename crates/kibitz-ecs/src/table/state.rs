@@ -108,7 +108,9 @@ impl GameState {
         if number == self.number() {
             return Some(&self.id);
         }
-        (self.earlier_ids.get(self.index_of(number)?)).map(String::as_str)
+        self.earlier_ids
+            .get(self.index_of(number)?)
+            .map(String::as_str)
     }
 
     /// The number of the game with which the play of this one began: its own, unless it goes on
@@ -156,7 +158,9 @@ pub(super) fn is_continuation(game: &Game, before: &Game) -> bool {
 /// The same for the same game in every release, so that what is saved under it is found again.
 fn id_for(game: &Game) -> String {
     let mut heading = game.start.to_string();
-    (game.tags.iter()).for_each(|(name, value)| heading.extend(["\n", name, " ", value]));
+    game.tags
+        .iter()
+        .for_each(|(name, value)| heading.extend(["\n", name, " ", value]));
     let mut movetext = game.comments.concat();
     spell_out(&game.plies, &game.variations, &mut movetext);
     let [heading, moves] = [heading, movetext].map(|text| crc32fast::hash(text.as_bytes()));
@@ -167,7 +171,9 @@ fn spell_out(plies: &[Ply], variations: &[Variation], text: &mut String) {
     for ply in plies {
         *text += &format!("{}{:?}{}", ply.uci, ply.glyphs, ply.comments.concat());
     }
-    (variations.iter()).for_each(|line| spell_out(&line.plies, &line.variations, text));
+    variations
+        .iter()
+        .for_each(|line| spell_out(&line.plies, &line.variations, text));
 }
 
 /// Whose pieces stand on which squares, legal or not, once a game has shown what they look like.

@@ -69,14 +69,17 @@ pub(super) fn start_tracking(
         let Ok((setup, is_inspected)) = setups.get(entity) else {
             continue;
         };
-        (task.options).get_or_insert_with(|| setup.tracker_options(&inboxes.settings));
+        task.options
+            .get_or_insert_with(|| setup.tracker_options(&inboxes.settings));
         let subscriber = inboxes.of(table, &mut task);
         let tags = setup.profile().tags();
         if tags.iter().any(|(_, value)| !value.is_empty()) {
             // Before the source begins, since a short one may be over within this update.
             subscriber.order(Order::SetTags(None, tags));
         }
-        (subscriber.is_inspected).store(is_inspected, Ordering::Relaxed);
+        subscriber
+            .is_inspected
+            .store(is_inspected, Ordering::Relaxed);
         commands
             .entity(entity)
             .insert(Subscription { source, subscriber });

@@ -22,7 +22,7 @@ use kibitz_tracker::tracking::TrackerOptions;
 const QUEUED_ORDERS: usize = 1024;
 
 /// How long a table that is being removed waits for its games to be saved, should a disk hang.
-pub(super) const LONGEST_CLOSING: Duration = Duration::from_secs(30);
+pub(super) const MAX_CLOSING: Duration = Duration::from_secs(30);
 
 /// The [`Source`](crate::feed::Source) that shows this table. It must be there by the update in
 /// which the source starts.
@@ -60,7 +60,7 @@ impl Drop for VisionTask {
         if let Some(inbox) = &self.inbox {
             let (saved, wait) = crossbeam_channel::bounded(0);
             inbox.order(Order::Close(saved));
-            let _ = wait.recv_timeout(LONGEST_CLOSING);
+            let _ = wait.recv_timeout(MAX_CLOSING);
         }
     }
 }

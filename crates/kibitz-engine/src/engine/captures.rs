@@ -3,7 +3,7 @@
 use shakmaty::{Position, Role};
 
 use super::exchange::spoils;
-use super::node::{MATING, MOST_PLIES, Node, code, is_quiet, mated_in};
+use super::node::{MATING, MAX_PLIES, Node, code, is_quiet, mated_in};
 use super::ordering::{BAD_CAPTURE, Picker, Setting};
 use super::search::{Search, Window};
 use super::table::Bound;
@@ -22,10 +22,11 @@ impl Search<'_> {
         if let Some(entry) = entry.filter(|entry| !is_main_line && entry.settles(alpha, beta)) {
             return entry.value.into();
         }
-        let is_last = ply + 1 >= MOST_PLIES || self.nodes > self.most_for_captures;
-        let standing = match node.is_check && !is_last {
-            true => mated_in(ply),
-            false => self.engine.evaluator.score(node),
+        let is_last = ply + 1 >= MAX_PLIES || self.nodes > self.most_for_captures;
+        let standing = if node.is_check && !is_last {
+            mated_in(ply)
+        } else {
+            self.engine.evaluator.score(node)
         };
         // Only the main line is worth the moves that it takes to rule out a stalemate.
         if is_last || standing >= beta && !is_main_line {
@@ -75,11 +76,14 @@ impl Search<'_> {
                 break;
             }
         }
-        let bound = match best >= beta {
-            true => Bound::AtLeast,
-            false => Bound::AtMost,
+        let bound = if best >= beta {
+            Bound::AtLeast
+        } else {
+            Bound::AtMost
         };
-        (self.engine.table).store(node.key, ply, 0, (best, bound, best_move));
+        self.engine
+            .table
+            .store(node.key, ply, 0, (best, bound, best_move));
         best
     }
 }

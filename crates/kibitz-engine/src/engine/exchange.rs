@@ -60,7 +60,10 @@ pub(crate) fn gains(position: &Chess, step: Move, at_least: i32) -> bool {
 /// Whether the mover has a capture or a promotion that pays.
 #[cfg(feature = "train")]
 pub(crate) fn can_win_material(position: &Chess) -> bool {
-    (position.legal_moves().iter()).any(|step| gains(position, *step, 1))
+    position
+        .legal_moves()
+        .iter()
+        .any(|step| gains(position, *step, 1))
 }
 
 #[cfg(test)]

@@ -165,9 +165,10 @@ impl Engine {
     pub fn verdict(&mut self, position: &Chess) -> Verdict {
         let (score, quiet) = self.resolve(position);
         let (board, mover) = (quiet.board(), quiet.turn());
-        match quiet.is_game_over() || known_ending(board, mover).is_some() {
-            true => score.verdict(),
-            false => self.evaluator.judge.verdict(board, mover),
+        if quiet.is_game_over() || known_ending(board, mover).is_some() {
+            score.verdict()
+        } else {
+            self.evaluator.judge.verdict(board, mover)
         }
     }
 
@@ -179,9 +180,12 @@ impl Engine {
         let mut search = Search::new(self, Vec::new());
         search.most_nodes = RESOLVING_NODES;
         let mut value = search.resolve(&node, 0, (-INFINITE, INFINITE));
-        match search.is_stopped {
-            true => value = self.evaluator.score(&node),
-            false => (search.lines[0].iter()).for_each(|step| quiet.play_unchecked(*step)),
+        if search.is_stopped {
+            value = self.evaluator.score(&node)
+        } else {
+            search.lines[0]
+                .iter()
+                .for_each(|step| quiet.play_unchecked(*step))
         }
         self.table = table;
         (to_score(position.turn(), value), quiet)

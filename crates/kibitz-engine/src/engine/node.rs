@@ -5,11 +5,11 @@ use shakmaty::{Chess, Color, EnPassantMode, Move, Position};
 
 use crate::Score;
 
-pub(super) const MOST_PLIES: usize = 128;
+pub(super) const MAX_PLIES: usize = 128;
 /// The score of a side that has mated. Each ply that it takes costs one.
 pub(super) const MATE: i32 = 30_000;
 /// Scores from here on are mates.
-pub(super) const MATING: i32 = MATE - MOST_PLIES as i32;
+pub(super) const MATING: i32 = MATE - MAX_PLIES as i32;
 pub(super) const INFINITE: i32 = MATE + 1;
 
 pub(super) fn mated_in(plies: usize) -> i32 {
@@ -18,9 +18,10 @@ pub(super) fn mated_in(plies: usize) -> i32 {
 
 /// The mover's score as the rest of Kibitz writes it.
 pub(super) fn to_score(mover: Color, value: i32) -> Score {
-    match value.abs() >= MATING {
-        true => Score::mate_for_mover(mover, (MATE - value.abs() + 1) / 2 * value.signum()),
-        false => Score::for_mover(mover, value),
+    if value.abs() >= MATING {
+        Score::mate_for_mover(mover, (MATE - value.abs() + 1) / 2 * value.signum())
+    } else {
+        Score::for_mover(mover, value)
     }
 }
 

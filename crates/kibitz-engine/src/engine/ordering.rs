@@ -3,7 +3,7 @@
 use shakmaty::{Chess, Color, Move, MoveList, Role};
 
 use super::exchange::{gains, spoils};
-use super::node::{MOST_PLIES, code, is_quiet};
+use super::node::{MAX_PLIES, code, is_quiet};
 
 /// The ranks of the kinds of move. Other quiet moves rank by their history, around 0.
 const HASHED: i32 = 1 << 24;
@@ -13,13 +13,13 @@ pub(super) const BAD_CAPTURE: i32 = -(1 << 20);
 /// A history's limit in either direction.
 pub(super) const FULL_HISTORY: i32 = 1 << 13;
 /// More than a `MoveList` holds.
-const MOST_MOVES: usize = 288;
+const MAX_MOVES: usize = 288;
 /// A piece of a colour and the square that it goes to.
 const ARRIVALS: usize = 12 * 64;
 
 /// Which quiet moves have refuted others.
 pub(super) struct History {
-    killers: [[u16; 2]; MOST_PLIES],
+    killers: [[u16; 2]; MAX_PLIES],
     by_squares: Vec<[i16; 64 * 64]>,
     /// By the move before, and then the reply.
     by_reply: Vec<[i16; ARRIVALS]>,
@@ -39,7 +39,9 @@ fn arrival(step: Move, mover: Color) -> usize {
 
 impl Setting {
     fn places(self, step: Move) -> [(usize, usize); 2] {
-        let previous = (self.previous).map_or(ARRIVALS, |step| arrival(step, !self.mover));
+        let previous = self
+            .previous
+            .map_or(ARRIVALS, |step| arrival(step, !self.mover));
         [
             (self.mover as usize, usize::from(code(step)) % (64 * 64)),
             (previous, arrival(step, self.mover)),
@@ -50,7 +52,7 @@ impl Setting {
 impl History {
     pub fn new() -> Self {
         Self {
-            killers: [[0; 2]; MOST_PLIES],
+            killers: [[0; 2]; MAX_PLIES],
             by_squares: vec![[0; 64 * 64]; 2],
             by_reply: vec![[0; ARRIVALS]; ARRIVALS + 1],
         }
@@ -84,9 +86,10 @@ impl History {
             return killer.map_or_else(|| self.of(setting, step), |age| KILLER - age as i32);
         }
         let is_good = step.promotion().is_none_or(|role| role == Role::Queen);
-        let kind = match is_good && gains(position, step, 0) {
-            true => GOOD_CAPTURE,
-            false => 2 * BAD_CAPTURE,
+        let kind = if is_good && gains(position, step, 0) {
+            GOOD_CAPTURE
+        } else {
+            2 * BAD_CAPTURE
         };
         kind + 8 * spoils(step) - step.role() as i32
     }
@@ -95,7 +98,7 @@ impl History {
 /// Moves with their ranks, the best first. Most nodes need only the first few, so none are sorted.
 pub(super) struct Picker {
     moves: MoveList,
-    ranks: [i32; MOST_MOVES],
+    ranks: [i32; MAX_MOVES],
 }
 
 impl Picker {
@@ -106,11 +109,12 @@ impl Picker {
         setting: Setting,
         hashed: u16,
     ) -> Self {
-        let mut ranks = [0; MOST_MOVES];
+        let mut ranks = [0; MAX_MOVES];
         for (rank, step) in ranks.iter_mut().zip(&moves) {
-            *rank = match code(*step) == hashed {
-                true => HASHED,
-                false => history.rank(position, setting, *step),
+            *rank = if code(*step) == hashed {
+                HASHED
+            } else {
+                history.rank(position, setting, *step)
             };
         }
         Self { moves, ranks }

@@ -6,12 +6,12 @@ use std::time::Instant;
 
 use shakmaty::{Move, Position};
 
-use super::node::{INFINITE, MATE, MOST_PLIES, Node, to_score};
+use super::node::{INFINITE, MATE, MAX_PLIES, Node, to_score};
 use super::ordering::{Picker, Setting};
 use super::search::{Search, Window};
 use super::{Limits, Report, Variant};
 
-const DEEPEST: u32 = MOST_PLIES as u32 - 28;
+const DEEPEST: u32 = MAX_PLIES as u32 - 28;
 /// No limit stops the first depth, and on a board full of queens its captures would take minutes.
 const FIRST_DEPTH_NODES: u64 = 50_000;
 /// From this depth on, a search expects to end within so many centipawns of the one before.
@@ -92,7 +92,11 @@ impl<'a> Search<'a> {
             ply: 0,
             previous: None,
         };
-        let hashed = (self.engine.table.find(root.key, 0)).map_or(0, |entry| entry.best);
+        let hashed = self
+            .engine
+            .table
+            .find(root.key, 0)
+            .map_or(0, |entry| entry.best);
         let mut picker = Picker::new(moves, &root.position, &self.engine.history, setting, hashed);
         let candidate = |(step, _)| Candidate {
             line: vec![step],
@@ -103,9 +107,10 @@ impl<'a> Search<'a> {
 
     /// Brings the best candidate to the front, widening the window until its value lies within.
     fn find_best(&mut self, root: &Node, candidates: &mut [Candidate], depth: i32) {
-        let mut reach = match depth >= SETTLED_DEPTH {
-            true => EXPECTED_CHANGE,
-            false => 2 * INFINITE,
+        let mut reach = if depth >= SETTLED_DEPTH {
+            EXPECTED_CHANGE
+        } else {
+            2 * INFINITE
         };
         let (mut low, mut high) = (candidates[0].value - reach, candidates[0].value + reach);
         while !self.is_stopped {

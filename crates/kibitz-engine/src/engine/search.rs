@@ -7,7 +7,7 @@ use shakmaty::{Move, MoveList, Position};
 
 use super::Engine;
 use super::exchange::gains;
-use super::node::{INFINITE, MATING, MOST_PLIES, Node, code, is_quiet, mated_in};
+use super::node::{INFINITE, MATING, MAX_PLIES, Node, code, is_quiet, mated_in};
 use super::ordering::{BAD_CAPTURE, FULL_HISTORY, Picker, Setting};
 use super::table::Bound;
 
@@ -32,7 +32,7 @@ pub(super) struct Search<'a> {
     /// The best line from each ply.
     pub lines: Vec<Vec<Move>>,
     /// The score of the position as it stood at each ply.
-    standing: [i32; MOST_PLIES],
+    standing: [i32; MAX_PLIES],
     pub nodes: u64,
     pub most_nodes: u64,
     /// After so many nodes a position is scored as it stands, whatever can be taken.
@@ -52,8 +52,8 @@ impl<'a> Search<'a> {
         Self {
             engine,
             keys,
-            lines: vec![Vec::new(); MOST_PLIES + 1],
-            standing: [0; MOST_PLIES],
+            lines: vec![Vec::new(); MAX_PLIES + 1],
+            standing: [0; MAX_PLIES],
             nodes: 0,
             most_nodes: u64::MAX,
             most_for_captures: u64::MAX,
@@ -86,8 +86,10 @@ impl<'a> Search<'a> {
     fn is_drawn(&self, node: &Node, ply: usize) -> bool {
         let clock = node.position.halfmoves();
         let earlier = self.keys.iter().rev().take(clock as usize);
-        let mut same =
-            (earlier.take_while(|key| **key != 0).enumerate()).filter(|(_, key)| **key == node.key);
+        let mut same = earlier
+            .take_while(|key| **key != 0)
+            .enumerate()
+            .filter(|(_, key)| **key == node.key);
         same.next()
             .is_some_and(|(back, _)| back < ply || same.next().is_some())
             || clock >= FIFTY_MOVES && !node.position.is_checkmate()
@@ -106,9 +108,10 @@ impl<'a> Search<'a> {
             return 0;
         }
         self.keys.push(step.map_or(0, |_| child.key));
-        let value = match depth > 0 && ply + 2 < MOST_PLIES {
-            true => self.search(child, step, depth, ply + 1, (-beta, -alpha)),
-            false => self.resolve(child, ply + 1, (-beta, -alpha)),
+        let value = if depth > 0 && ply + 2 < MAX_PLIES {
+            self.search(child, step, depth, ply + 1, (-beta, -alpha))
+        } else {
+            self.resolve(child, ply + 1, (-beta, -alpha))
         };
         self.keys.pop();
         -value
@@ -143,9 +146,10 @@ impl<'a> Search<'a> {
         // With no move to try first, a shallower search finds one more cheaply.
         depth -= i32::from(hashed == 0 && depth >= 4);
 
-        let standing = match node.is_check {
-            true => -INFINITE,
-            false => self.engine.evaluator.score(node),
+        let standing = if node.is_check {
+            -INFINITE
+        } else {
+            self.engine.evaluator.score(node)
         };
         self.standing[ply] = standing;
         let is_improving = !node.is_check && (ply < 3 || standing > self.standing[ply - 2]);
@@ -256,7 +260,9 @@ impl<'a> Search<'a> {
             }
             failed.extend(is_quiet.then_some(step));
         }
-        (self.engine.table).store(node.key, ply, depth, (best, bound, best_move));
+        self.engine
+            .table
+            .store(node.key, ply, depth, (best, bound, best_move));
         best
     }
 }

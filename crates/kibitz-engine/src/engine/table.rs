@@ -101,8 +101,9 @@ impl Table {
 
 /// A mate is counted from the root in the search, and from its own position in the table.
 fn farther(value: i32, plies: i32) -> i16 {
-    match value.abs() >= MATING {
-        true => (value + plies * value.signum()) as i16,
-        false => value as i16,
+    if value.abs() >= MATING {
+        (value + plies * value.signum()) as i16
+    } else {
+        value as i16
     }
 }

@@ -75,7 +75,10 @@ impl Judge {
         if mover == Color::Black {
             logits.reverse();
         }
-        let likeliest = (logits.into_iter().zip(Verdict::ALL)).max_by(|a, b| a.0.total_cmp(&b.0));
+        let likeliest = logits
+            .into_iter()
+            .zip(Verdict::ALL)
+            .max_by(|a, b| a.0.total_cmp(&b.0));
         likeliest.map_or(Verdict::Equal, |(_, verdict)| verdict)
     }
 
@@ -107,7 +110,9 @@ impl Judge {
         outputs.resize(PLANES * width, 0.0);
         for (mark, channels) in marks.iter().zip(inputs.chunks_exact(width)) {
             let sums = &mut outputs[usize::from(mark.plane) * width..][..width];
-            (sums.iter_mut().zip(channels)).for_each(|(sum, channel)| *sum += channel);
+            sums.iter_mut()
+                .zip(channels)
+                .for_each(|(sum, channel)| *sum += channel);
         }
         for (matrix, biases) in layers {
             // The sums that the first dense layer reads are not negative, and lose nothing by it.

@@ -9,7 +9,7 @@ use super::vector::Instructions;
 use super::{Header, Judge, Network, SEAL};
 
 /// A larger network only takes longer.
-const MOST_BYTES: usize = 1 << 20;
+const MAX_BYTES: usize = 1 << 20;
 
 /// The bytes as a file that lacks only its checksum. Or as a line with the header, and then a
 /// pattern that is repeated to fill the layers, since even the smallest file is too long to fuzz.
@@ -34,7 +34,7 @@ fn filled(bytes: &[u8]) -> Option<Vec<u8>> {
     let text = str::from_utf8(text).ok()?;
     let shape = ron::from_str::<Header>(text).ok()?.shape;
     let (shorts, floats) = shape.check().map_or((0, 0), |()| shape.counts());
-    let length = MOST_BYTES.min(2 * shorts + 4 * floats);
+    let length = MAX_BYTES.min(2 * shorts + 4 * floats);
     Some(SEAL.close(
         text,
         &pattern.repeat(length.div_ceil(pattern.len()))[..length],

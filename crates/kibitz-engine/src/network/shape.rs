@@ -8,7 +8,7 @@ pub(crate) use super::vector::LANES;
 /// The kernel that covers the board from any square.
 pub(crate) const WHOLE_BOARD: usize = 15;
 const WIDEST: usize = 512;
-const MOST_LAYERS: usize = 8;
+const MAX_LAYERS: usize = 8;
 /// The score, the five verdicts, and padding up to a whole register.
 pub(crate) const OUTPUTS: usize = LANES;
 
@@ -41,9 +41,9 @@ pub(crate) struct Shape {
 impl Shape {
     /// Why no such network can be built, if so.
     pub fn check(&self) -> Result<(), String> {
-        if !(1..=MOST_LAYERS).contains(&self.convolutions.len()) || self.dense.len() > MOST_LAYERS {
+        if !(1..=MAX_LAYERS).contains(&self.convolutions.len()) || self.dense.len() > MAX_LAYERS {
             return Err(format!(
-                "a network has 1 to {MOST_LAYERS} convolutions and up to {MOST_LAYERS} dense layers"
+                "a network has 1 to {MAX_LAYERS} convolutions and up to {MAX_LAYERS} dense layers"
             ));
         }
         let mut sizes = self.convolutions.iter().map(|layer| layer.size);
@@ -53,7 +53,10 @@ impl Shape {
             ));
         }
         let widths = self.convolutions.iter().map(|layer| &layer.width);
-        match (widths.chain(&self.dense)).find(|w| *w % LANES != 0 || !(1..=WIDEST).contains(*w)) {
+        match widths
+            .chain(&self.dense)
+            .find(|w| *w % LANES != 0 || !(1..=WIDEST).contains(*w))
+        {
             Some(width) => Err(format!(
                 "a width is a multiple of {LANES} up to {WIDEST}, and {width} is not"
             )),
@@ -64,8 +67,9 @@ impl Shape {
     /// The inputs and outputs of each layer after the first: convolutions, then dense layers.
     pub fn matrices(&self) -> Vec<(usize, usize)> {
         let later = self.convolutions.windows(2);
-        let mut matrices: Vec<_> =
-            (later.map(|pair| (pair[1].size.pow(2) * pair[0].width, pair[1].width))).collect();
+        let mut matrices: Vec<_> = later
+            .map(|pair| (pair[1].size.pow(2) * pair[0].width, pair[1].width))
+            .collect();
         let mut inputs = PLANES * self.convolutions.last().map_or(0, |layer| layer.width);
         for &outputs in self.dense.iter().chain(&[OUTPUTS]) {
             matrices.push((inputs, outputs));

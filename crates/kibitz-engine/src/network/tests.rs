@@ -28,8 +28,9 @@ fn vector_and_portable_instructions_give_the_same_score() {
     let mut judges = [Instructions::best(), Instructions::PORTABLE]
         .map(|instructions| Judge::on(Network::shipped(), instructions));
     for position in FENS.map(|fen| read_fen(fen).unwrap()) {
-        let [best, portable] =
-            (judges.each_mut()).map(|j| j.score(position.board(), position.turn()));
+        let [best, portable] = judges
+            .each_mut()
+            .map(|j| j.score(position.board(), position.turn()));
         // Fused multiplication rounds once where the other rounds twice.
         assert!((best - portable).abs() <= 1, "{best} {portable}");
     }

@@ -55,7 +55,9 @@ pub struct Agenda {
 impl Agenda {
     /// Whether more has been found for a board since the last call.
     pub fn take_news(&mut self, board: u64) -> bool {
-        (self.boards.get_mut(&board)).is_some_and(|board| mem::take(&mut board.has_news))
+        self.boards
+            .get_mut(&board)
+            .is_some_and(|board| mem::take(&mut board.has_news))
     }
 
     pub fn take_notices(&mut self) -> Vec<String> {
@@ -94,7 +96,9 @@ impl Agenda {
 
     fn next(&self) -> Option<(u64, &Wish)> {
         let is_free = |wish: &&Wish| self.searches.iter().all(|s| s.key != wish.key());
-        let firsts = (self.boards.iter())
+        let firsts = self
+            .boards
+            .iter()
             .filter_map(|(id, board)| Some((*id, board, board.wishes.iter().find(is_free)?)));
         let (id, _, wish) = firsts.min_by_key(|(id, board, wish)| {
             let rank = wish.effort.rank();
@@ -118,7 +122,10 @@ impl Agenda {
     /// Stops the least urgent search, if a more urgent one is waiting and none is stopping.
     pub(super) fn make_room(&self) {
         let is_stopping = |search: &Search| search.stop.load(Ordering::Relaxed);
-        let least = (self.searches.iter()).max_by_key(|search| search.effort.rank());
+        let least = self
+            .searches
+            .iter()
+            .max_by_key(|search| search.effort.rank());
         if let Some((least, (_, waiting))) = least.zip(self.next())
             && waiting.effort.rank() < least.effort.rank()
             && !self.searches.iter().any(is_stopping)
@@ -144,12 +151,16 @@ impl Agenda {
     /// Takes what a search has found, and says whether that is news.
     pub(super) fn learn(&mut self, wish: &Wish, analysis: &Analysis, is_done: bool) -> bool {
         let key = wish.key();
-        let is_better = (self.knowledge).add(key, analysis, is_done.then_some(wish.effort));
+        let is_better = self
+            .knowledge
+            .add(key, analysis, is_done.then_some(wish.effort));
         let is_news = is_better || is_done;
         let boards = self.boards.values_mut();
         for board in boards.filter(|board| is_news && board.interests.contains(&key)) {
             board.has_news = true;
-            (board.wishes).retain(|w| w.key() != key || !self.knowledge.meets(&key, w.effort));
+            board
+                .wishes
+                .retain(|w| w.key() != key || !self.knowledge.meets(&key, w.effort));
         }
         is_news
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::{Analysis, PositionKey};
 
 /// Some six games. Past this, what no board has a use for is forgotten.
-const MOST_POSITIONS: usize = 500;
+const MAX_POSITIONS: usize = 500;
 
 /// What a search is for, which decides its length.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -98,7 +98,7 @@ impl Knowledge {
     }
 
     pub(super) fn is_full(&self) -> bool {
-        self.positions.len() > MOST_POSITIONS.max(2 * self.kept)
+        self.positions.len() > MAX_POSITIONS.max(2 * self.kept)
     }
 
     pub(super) fn keep_only(&mut self, wanted: &HashSet<PositionKey>) {

@@ -25,12 +25,12 @@ const GLANCE: Duration = Duration::from_millis(200);
 const GRAPH: Limit = Limit {
     depth: None,
     nodes: Some(40_000),
-    time: Some(LONGEST_POINT),
+    time: Some(MAX_POINT),
 };
 /// For an engine that searches few nodes, or has been left a hundredth of a core.
-const LONGEST_POINT: Duration = Duration::from_secs(4);
+const MAX_POINT: Duration = Duration::from_secs(4);
 /// A point that time has cut off short of this depth misses simple tactics, and is left out.
-const LEAST_DEPTH: u32 = 4;
+const MIN_DEPTH: u32 = 4;
 const SHOWN_LINES: usize = 3;
 /// Small news waits this long after the last, since each costs a still window a frame.
 const NEWS_INTERVAL: Duration = Duration::from_millis(400);
@@ -124,7 +124,10 @@ impl Shared {
         let mut agenda = self.agenda();
         while !agenda.is_closed {
             let Some((wish, stop)) = agenda.begin() else {
-                agenda = (self.has_work.wait(agenda)).unwrap_or_else(PoisonError::into_inner);
+                agenda = self
+                    .has_work
+                    .wait(agenda)
+                    .unwrap_or_else(PoisonError::into_inner);
                 continue;
             };
             self.find_engine(&mut agenda);
@@ -136,7 +139,7 @@ impl Shared {
             };
             let began = Instant::now();
             let mut analysis = analyst.search(&self.query(&wish), &stop, &mut deeper);
-            let is_starved = began.elapsed() >= LONGEST_POINT && analysis.depth < LEAST_DEPTH;
+            let is_starved = began.elapsed() >= MAX_POINT && analysis.depth < MIN_DEPTH;
             if is_starved && wish.effort == Effort::Graph {
                 analysis.lines.clear();
             }

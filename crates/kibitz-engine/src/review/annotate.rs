@@ -17,7 +17,7 @@ const SUMMARY: &str = "review:";
 const LINE_END: &str = "engine:";
 const WAS_BEST: &str = " was best.";
 /// More plies than this of a short search are mostly guesses.
-const LONGEST_LINE: usize = 8;
+const MAX_LINE: usize = 8;
 /// `!`, `?`, `!!`, `??`, `!?` and `?!`, of which a move has one at most.
 const JUDGEMENTS: RangeInclusive<u8> = 1..=6;
 
@@ -49,7 +49,8 @@ impl Review {
         let engines: Vec<&str> = engines.into_iter().filter(|e| !e.is_empty()).collect();
         if !sides.is_empty() {
             let engine = engines.join(" and ");
-            (game.comments).push(format!("{SUMMARY} {engine}. {}.", sides.join(". ")));
+            game.comments
+                .push(format!("{SUMMARY} {engine}. {}.", sides.join(". ")));
         }
         review
     }
@@ -75,14 +76,15 @@ fn mark(game: &mut Game, mistake: &Mistake, before: &Chess, best: &Line) -> bool
         ply.glyphs.push(mistake.mark.glyph());
     }
     let san = SanPlus::from_move(before.clone(), better);
-    (ply.comments).push(format!("{}. {san}{WAS_BEST}", mistake.mark));
+    ply.comments
+        .push(format!("{}. {san}{WAS_BEST}", mistake.mark));
 
     let is_that_line = |line: &Variation| {
         let first = line.plies.first().and_then(|p| p.uci.to_move(before).ok());
         line.after == index && first == Some(better)
     };
     if !game.variations.iter().any(is_that_line) {
-        let mut line = Variation::new(index, best.moves.iter().copied().take(LONGEST_LINE));
+        let mut line = Variation::new(index, best.moves.iter().copied().take(MAX_LINE));
         if let Some(last) = line.plies.last_mut() {
             last.comments.push(format!("{LINE_END} {}", best.score));
         }

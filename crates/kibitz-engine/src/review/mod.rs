@@ -12,7 +12,7 @@ use super::Score;
 use kibitz_game::Game;
 
 /// What the usual start is worth. A PGN has no score before its first move.
-const USUAL_START: Score = Score::Centipawns(15);
+const DEFAULT_START: Score = Score::Centipawns(15);
 
 /// A move that cost its side winning chances.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -102,7 +102,7 @@ impl Review {
         scores.extend(game.plies.iter().map(Score::of_ply));
         scores.truncate(positions.len());
         if scores.iter().any(Option::is_some) {
-            scores[0] = scores[0].or(game.start.is_usual().then_some(USUAL_START));
+            scores[0] = scores[0].or(game.start.is_usual().then_some(DEFAULT_START));
             if let Some((last, position)) = scores.last_mut().zip(positions.last()) {
                 *last = Score::of_finished(position).or(*last);
             }

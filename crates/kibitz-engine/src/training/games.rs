@@ -15,7 +15,7 @@ use kibitz_game::advance;
 /// because most of the time goes into asking.
 const LINES: usize = 2;
 const OPENING_PLIES: std::ops::RangeInclusive<usize> = 4..=30;
-const MOST_SEARCHES: usize = 36;
+const MAX_SEARCHES: usize = 36;
 /// Each game has one of these as the most plies that are played between two searches.
 const STRIDES: [usize; 3] = [3, 6, 9];
 /// A side that leads by so many centipawns loses a piece half the time. So games last into endings,
@@ -40,7 +40,7 @@ pub(super) fn play(
     let mut position = opening(book, &mut chance);
     let (mut labelled, mut dull) = (Vec::new(), 0);
     engine.new_game()?;
-    for _ in 0..MOST_SEARCHES {
+    for _ in 0..MAX_SEARCHES {
         // The network does not see the fifty-move count, so the label must not depend on it.
         let asked = edited(&position, |setup| setup.halfmoves = 0).unwrap_or(position.clone());
         let mut query = Query::new(asked, Limit::depth(depth));
@@ -105,7 +105,9 @@ fn opening(book: Option<&Book>, chance: &mut Rng) -> Chess {
 fn handicapped(position: &Chess, score: i32, chance: &mut Rng) -> Option<Chess> {
     let leader = Color::from_white(score > 0);
     let is_spare = |role| role != Role::King && worth(role) <= score.abs() * 3 / 2;
-    let spare: Vec<_> = (position.board().iter())
+    let spare: Vec<_> = position
+        .board()
+        .iter()
         .filter(|(_, piece)| piece.color == leader && is_spare(piece.role))
         .collect();
     let (square, _) = chance.choice(spare)?;

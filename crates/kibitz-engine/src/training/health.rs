@@ -8,12 +8,12 @@ use super::{Recipe, TrainError};
 /// The layers are watched on so many positions.
 const PROBED: usize = 1024;
 /// A unit lives if its outputs span more than this, the first layer's smallest step.
-const LEAST_SPAN: f32 = 1e-3;
+const MIN_SPAN: f32 = 1e-3;
 /// A layer with no more than this share of living units is dead.
-const LEAST_LIVING: f64 = 0.1;
+const MIN_LIVING: f64 = 0.1;
 /// The outputs barely vary below this standard deviation, in percentage points of winning chances.
 /// It is some 20 centipawns, and real games give ten times as much.
-const LEAST_SPREAD: f64 = 2.0;
+const MIN_SPREAD: f64 = 2.0;
 const SLOWER: &str = "lower `learning_rate` or `weight_decay` in the recipe";
 
 pub(super) fn check(
@@ -31,11 +31,8 @@ pub(super) fn check(
     let probe: Vec<&Sample> = some(&samples.learnt, PROBED).collect();
     for (layer, outputs) in model.run(&probe)?.hidden.iter().enumerate() {
         let spans: Vec<f32> = (outputs.max(0)? - outputs.min(0)?)?.to_vec1()?;
-        let (living, all) = (
-            spans.iter().filter(|s| **s > LEAST_SPAN).count(),
-            spans.len(),
-        );
-        if living as f64 <= LEAST_LIVING * all as f64 {
+        let (living, all) = (spans.iter().filter(|s| **s > MIN_SPAN).count(), spans.len());
+        if living as f64 <= MIN_LIVING * all as f64 {
             let name = match layer.checked_sub(recipe.convolutions.len()) {
                 None => format!("convolution {}", layer + 1),
                 Some(dense) => format!("dense layer {}", dense + 1),
@@ -46,7 +43,7 @@ pub(super) fn check(
         }
     }
     match measured.learnt.spread {
-        spread if spread < LEAST_SPREAD => stop(format!(
+        spread if spread < MIN_SPREAD => stop(format!(
             "the outputs barely vary ({spread:.1} points of winning chances); check that the \
              scores differ and are in centipawns, or {SLOWER}"
         )),

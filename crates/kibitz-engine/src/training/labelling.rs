@@ -32,7 +32,9 @@ impl Labeller {
         progress: &mut dyn FnMut(Progress),
     ) -> Result<(PathBuf, String), TrainError> {
         let name = UciEngine::start(&self.command)?.name().to_owned();
-        let stem = (name.to_lowercase()).replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+        let stem = name
+            .to_lowercase()
+            .replace(|c: char| !c.is_ascii_alphanumeric(), "-");
         let path = folder.join(format!("{stem}-depth{depth}-seed{seed}.csv"));
         refuse_foreign(&path, HEADER)?;
         let unwritable = |error| TrainError::unwritable(&path, &error);
@@ -64,7 +66,8 @@ impl Labeller {
                         let fen = Fen::from_position(position, EnPassantMode::Legal);
                         format!("{done},{fen},{score}\n")
                     });
-                    (file.write_all(rows.collect::<String>().as_bytes())).map_err(unwritable)?;
+                    file.write_all(rows.collect::<String>().as_bytes())
+                        .map_err(unwritable)?;
                     progress(Progress::Labelled(done, wanted));
                 }
             }

@@ -79,9 +79,10 @@ impl Model {
             if input == Input::Signed && index == pooling {
                 inputs /= ROLES;
             }
-            let (shrink, bias) = match index + 1 == matrices.len() {
-                true => (OUTPUT_SHRINK, 0.0),
-                false => (1.0, FIRST_BIAS),
+            let (shrink, bias) = if index + 1 == matrices.len() {
+                (OUTPUT_SHRINK, 0.0)
+            } else {
+                (1.0, FIRST_BIAS)
             };
             let weights = random(inputs, outputs, shrink * (3.0 / inputs as f32).sqrt())?;
             layers.push([weights, Var::new(vec![bias; outputs], &Device::Cpu)?]);
@@ -146,7 +147,10 @@ impl Model {
     }
 
     pub fn run(&self, batch: &[&Sample]) -> Result<Pass> {
-        let planes: Vec<Planes> = (batch.iter().map(|s| Planes::new(&s.board, s.mover))).collect();
+        let planes: Vec<Planes> = batch
+            .iter()
+            .map(|s| Planes::new(&s.board, s.mover))
+            .collect();
         let marks = || {
             let numbered = planes.iter().enumerate();
             numbered.flat_map(|(sample, p)| p.marks().iter().map(move |mark| (sample, *mark)))
@@ -174,9 +178,10 @@ impl Model {
                 values = sums.reshape((batch.len(), ()))?;
             }
             values = values.matmul(&self.weights(layer)?)?;
-            values = match layer + 1 == self.layers.len() {
-                true => values.broadcast_add(biases)?,
-                false => values.apply_op2(biases, Activation)?,
+            values = if layer + 1 == self.layers.len() {
+                values.broadcast_add(biases)?
+            } else {
+                values.apply_op2(biases, Activation)?
             };
         }
         let leanings = constant([-2.0, -1.0, 0.0, 1.0, 2.0], &[1, 5])?;
@@ -214,7 +219,9 @@ fn neighbours(batch: &[Planes], size: usize) -> Result<Tensor> {
             let start = under.len();
             under.resize(start + size * size, 0);
             for (piece, other) in (first..).zip(marks) {
-                (mark.tap(*other, size).into_iter()).for_each(|tap| under[start + tap] = piece);
+                mark.tap(*other, size)
+                    .into_iter()
+                    .for_each(|tap| under[start + tap] = piece);
             }
         }
         first += marks.len();

@@ -38,7 +38,10 @@ impl FirstConvolution {
     fn each_piece(&self, mut work: impl FnMut(usize, &[usize])) {
         let mut rows = Vec::new();
         for role in 0..ROLES {
-            let marks = (self.0.iter()).flat_map(|p| p.marks().iter().map(move |mark| (p, *mark)));
+            let marks = self
+                .0
+                .iter()
+                .flat_map(|p| p.marks().iter().map(move |mark| (p, *mark)));
             for (piece, (planes, mark)) in marks.enumerate().filter(|(_, m)| m.1.role() == role) {
                 rows.clear();
                 rows.extend(planes.field(mark).all_rows());
@@ -61,7 +64,8 @@ impl CustomOp1 for FirstConvolution {
         self.each_piece(|piece, rows| {
             for block in 0..blocks {
                 let mut sums = [0.0f32; LANES];
-                (rows.iter()).for_each(|row| add(&mut sums, &table[row * blocks + block]));
+                rows.iter()
+                    .for_each(|row| add(&mut sums, &table[row * blocks + block]));
                 output[piece * blocks + block] = sums.map(|sum| sum.max(0.0));
             }
         });
@@ -76,7 +80,8 @@ impl CustomOp1 for FirstConvolution {
         self.each_piece(|piece, rows| {
             for block in 0..blocks {
                 let gradient = gradient[piece * blocks + block];
-                (rows.iter()).for_each(|row| add(&mut sums[row * blocks + block], &gradient));
+                rows.iter()
+                    .for_each(|row| add(&mut sums[row * blocks + block], &gradient));
             }
         });
         Tensor::from_vec(sums.into_flattened(), table.shape(), &Device::Cpu).map(Some)
@@ -102,7 +107,9 @@ impl CustomOp2 for Activation {
             values(rows, layout)?.to_vec(),
             values(biases, biases_layout)?,
         );
-        (output.chunks_exact_mut(biases.len())).for_each(|row| add(row, biases));
+        output
+            .chunks_exact_mut(biases.len())
+            .for_each(|row| add(row, biases));
         output.iter_mut().for_each(|value| *value = value.max(0.0));
         Ok((CpuStorage::F32(output), layout.shape().clone()))
     }
@@ -116,7 +123,9 @@ impl CustomOp2 for Activation {
     ) -> Result<(Option<Tensor>, Option<Tensor>)> {
         let gradient = through_rectifier(result, gradient)?;
         let mut sums = vec![0.0; biases.elem_count()];
-        (gradient.chunks_exact(sums.len())).for_each(|row| add(&mut sums, row));
+        gradient
+            .chunks_exact(sums.len())
+            .for_each(|row| add(&mut sums, row));
         Ok((
             Some(Tensor::from_vec(gradient, rows.shape(), &Device::Cpu)?),
             Some(Tensor::from_vec(sums, biases.shape(), &Device::Cpu)?),

@@ -12,7 +12,7 @@ use crate::network::shape::{Convolution, Output, Shape};
 const SHIPPED: &str = include_str!("../../../../assets/network/recipe.ron");
 const VERSION: u32 = 1;
 /// A larger batch does not fit a small computer's memory.
-const LARGEST_BATCH: usize = 1 << 16;
+const MAX_BATCH: usize = 1 << 16;
 
 /// How a position is shown to the network.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -78,14 +78,16 @@ impl Recipe {
         let text = text
             .map_err(|fault| TrainError(format!("{name}: the recipe {fault}; give a RON file")))?;
         let ron = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
-        let changes: Changes = (ron.from_str(&(text + "\n"))).map_err(|error| {
+        let changes: Changes = ron.from_str(&(text + "\n")).map_err(|error| {
             TrainError(format!(
                 "{name}:{}: {}; write a recipe like `(input: Signed, dense: [32, 16], epochs: 4)`",
                 error.span.end.line, error.code
             ))
         })?;
         let recipe = changes.over(Self::default());
-        (recipe.check()).map_err(|fault| TrainError(format!("{name}: {fault}")))?;
+        recipe
+            .check()
+            .map_err(|fault| TrainError(format!("{name}: {fault}")))?;
         Ok(recipe)
     }
 
@@ -96,7 +98,7 @@ impl Recipe {
             (self.depth >= 1, "`depth` must be 1 or more"),
             (self.epochs >= 1, "`epochs` must be 1 or more"),
             (
-                (1..=LARGEST_BATCH).contains(&self.batch),
+                (1..=MAX_BATCH).contains(&self.batch),
                 "`batch` must be from 1 to 65536",
             ),
             (

@@ -60,7 +60,8 @@ impl Gathering {
         }
         let (name, number) = &mut self.current;
         let game = *number.get_or_insert_with(|| {
-            (self.named).extend((!name.is_empty()).then(|| (name.clone(), self.games)));
+            self.named
+                .extend((!name.is_empty()).then(|| (name.clone(), self.games)));
             self.games += 1;
             self.games - 1
         });

@@ -56,12 +56,13 @@ pub(super) fn read(
         (previous.1, good) = (ply, good + 1);
         gathering.add(&position, score);
     }
-    match bad > good {
-        true => Err(format!(
+    if bad > good {
+        Err(format!(
             "{bad} of {} rows are bad; correct them",
             bad + good
-        )),
-        false => Ok(()),
+        ))
+    } else {
+        Ok(())
     }
 }
 
@@ -71,9 +72,12 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = (usize, StringRecord)
     let mut reader = ReaderBuilder::new();
     reader.delimiter(separator).has_headers(false);
     reader.trim(Trim::All).buffer_capacity(256);
-    let cells = move |line: &str| match line.contains('"') {
-        true => (reader.from_reader(line.as_bytes()).records().next()?).ok(),
-        false => Some(line.split(char::from(separator)).map(str::trim).collect()),
+    let cells = move |line: &str| {
+        if line.contains('"') {
+            (reader.from_reader(line.as_bytes()).records().next()?).ok()
+        } else {
+            Some(line.split(char::from(separator)).map(str::trim).collect())
+        }
     };
     let rows = (1..).zip(text.lines());
     rows.filter_map(move |(number, line)| Some((number, cells(line)?)))
@@ -131,7 +135,10 @@ fn read_score(cell: &str) -> Result<Score, String> {
             winner: Color::from_white(!moves.starts_with('-')),
             moves: number.unsigned_abs(),
         }),
-        None => (whole.unwrap_or(&text).parse()).map(|cp| Score::for_mover(Color::White, cp)),
+        None => whole
+            .unwrap_or(&text)
+            .parse()
+            .map(|cp| Score::for_mover(Color::White, cp)),
     };
     score.map_err(|_| {
         format!("`{cell}` is no score; write White's whole centipawns like -35, or a mate like #-4")

@@ -48,7 +48,8 @@ fn the_first_layer_is_a_convolution_of_the_twelve_planes() -> candle_core::Resul
     let sparse = table.apply_op1(FirstConvolution(vec![Planes::new(board, Color::White)]))?;
 
     let mut planes = vec![0f32; PLANES * 64];
-    let mut pieces: Vec<(usize, usize)> = (board.iter())
+    let mut pieces: Vec<(usize, usize)> = board
+        .iter()
         .map(|(square, p)| {
             (
                 p.role as usize - 1 + p.color.fold_wb(0, ROLES),
@@ -57,7 +58,9 @@ fn the_first_layer_is_a_convolution_of_the_twelve_planes() -> candle_core::Resul
         })
         .collect();
     pieces.sort();
-    (pieces.iter()).for_each(|(plane, square)| planes[plane * 64 + square] = 1.0);
+    pieces
+        .iter()
+        .for_each(|(plane, square)| planes[plane * 64 + square] = 1.0);
     let planes = Tensor::from_vec(planes, (1, PLANES, 8, 8), &Device::Cpu)?;
     let planes = planes.pad_with_zeros(2, 7, 7)?.pad_with_zeros(3, 3, 7)?;
     let kernels = table.narrow(0, 0, KERNEL_ROWS)?;
@@ -79,7 +82,10 @@ fn the_first_layer_is_a_convolution_of_the_twelve_planes() -> candle_core::Resul
 #[test]
 fn our_own_gradients_are_those_that_candle_derives() -> candle_core::Result<()> {
     let planes = Planes::new(Chess::default().board(), Color::Black);
-    let rows = (planes.marks().iter()).flat_map(|mark| planes.field(*mark).all_rows());
+    let rows = planes
+        .marks()
+        .iter()
+        .flat_map(|mark| planes.field(*mark).all_rows());
     let rows = Tensor::from_iter(rows.map(|row| row as u32), &Device::Cpu)?;
     let (table, biases) = (random(&[ROWS, 32]), random(&[32]));
     let sums = table
@@ -106,7 +112,9 @@ fn every_kind_of_network_plays_as_it_was_trained() -> candle_core::Result<()> {
         let layers = convolutions.iter();
         let recipe = Recipe {
             input,
-            convolutions: (layers.map(|&(size, width)| Convolution { size, width })).collect(),
+            convolutions: layers
+                .map(|&(size, width)| Convolution { size, width })
+                .collect(),
             dense: dense.to_vec(),
             batch: 32,
             ..Recipe::default()

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// Where packages put engines. Root's `PATH` and a desktop launcher's often lack these.
-const USUAL_FOLDERS: [&str; 5] = [
+const DEFAULT_FOLDERS: [&str; 5] = [
     "/usr/games",
     "/usr/local/games",
     "/usr/local/bin",
@@ -56,10 +56,12 @@ impl EngineCommand {
         }
         let is_bare = self.program.components().count() == 1;
         let path = env::var_os("PATH").unwrap_or_default();
-        let folders = env::split_paths(&path).chain(USUAL_FOLDERS.map(PathBuf::from));
+        let folders = env::split_paths(&path).chain(DEFAULT_FOLDERS.map(PathBuf::from));
         let mut name = self.program.clone().into_os_string();
         name.push(env::consts::EXE_SUFFIX);
-        (folders.filter(|_| is_bare).map(|folder| folder.join(&name)))
+        folders
+            .filter(|_| is_bare)
+            .map(|folder| folder.join(&name))
             .chain([Path::new(".").join(&self.program)])
             .find(|path| path.is_file())
     }

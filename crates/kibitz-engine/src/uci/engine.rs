@@ -48,7 +48,9 @@ impl UciEngine {
             fault,
         })?;
         let name = session.name.to_string();
-        let notices = (command.options.iter())
+        let notices = command
+            .options
+            .iter()
             .filter(|(option, _)| !session.has_option(option))
             .map(|(option, _)| {
                 format!("the engine {name} has no option `{option}`; correct it or leave it out")

@@ -1,7 +1,7 @@
 //! The fuzzer's target for what an engine writes.
 
 use super::found::Found;
-use super::reply::{LONGEST_NAME, Reply};
+use super::reply::{MAX_NAME, Reply};
 use crate::{Analysis, Course, Review, read_fen};
 use kibitz_game::{self as game, Game, Start};
 
@@ -19,7 +19,7 @@ pub fn replies(bytes: &[u8]) -> bool {
     for line in text.lines() {
         match Reply::read(line, &position) {
             Reply::Name(name) | Reply::Option(name) => {
-                assert!(name.chars().count() <= LONGEST_NAME && !name.contains(char::is_control));
+                assert!(name.chars().count() <= MAX_NAME && !name.contains(char::is_control));
             }
             Reply::Info(info) => found.take(info, &mut check),
             Reply::BestMove(chosen) => {
@@ -28,7 +28,8 @@ pub fn replies(bytes: &[u8]) -> bool {
                 };
                 check(&analysis);
                 let mut game = Game::new(Start::new(position.clone()));
-                (game.play(chosen.expect("an answer has a move"))).expect("it is legal");
+                game.play(chosen.expect("an answer has a move"))
+                    .expect("it is legal");
                 Review::write_into(&mut game, &[analysis.clone(), analysis]);
                 game::fuzz::check(&game);
                 return true;

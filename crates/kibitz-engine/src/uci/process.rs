@@ -11,7 +11,7 @@ use super::EngineCommand;
 use super::error::Fault;
 
 /// A line of 250 plies takes under 2,000 bytes.
-const LONGEST_LINE: u64 = 1 << 16;
+const MAX_LINE: u64 = 1 << 16;
 /// How many lines may wait in either direction. An engine that writes more is held up.
 const BACKLOG: usize = 256;
 /// At this niceness an engine gets a tenth of a core that tracking or drawing wants.
@@ -29,7 +29,8 @@ impl Process {
     pub fn spawn(command: &EngineCommand) -> Result<Self, Fault> {
         let unstartable = |error: io::Error| Fault::Unstartable(error.kind().to_string());
         let mut program = Command::new(command.locate().ok_or(Fault::Missing)?);
-        (program.args(&command.arguments))
+        program
+            .args(&command.arguments)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::null());
@@ -44,7 +45,11 @@ impl Process {
             output,
         };
         let (mut stdin, stdout) = pipes.ok_or(Fault::Crashed)?;
-        let write = move || (commands.iter()).try_for_each(|text| stdin.write_all(text.as_bytes()));
+        let write = move || {
+            commands
+                .iter()
+                .try_for_each(|text| stdin.write_all(text.as_bytes()))
+        };
         let named = |name: &str| thread::Builder::new().name(name.to_owned());
         named("to engine").spawn(write).map_err(unstartable)?;
         (named("from engine").spawn(move || read_lines(stdout, &lines))).map_err(unstartable)?;
@@ -89,9 +94,9 @@ fn read_lines(stdout: impl Read, lines: &Sender<Result<String, Fault>>) {
     let mut reader = BufReader::new(stdout);
     loop {
         let mut bytes = Vec::new();
-        let line = match (reader.by_ref().take(LONGEST_LINE)).read_until(b'\n', &mut bytes) {
+        let line = match reader.by_ref().take(MAX_LINE).read_until(b'\n', &mut bytes) {
             Ok(0) | Err(_) => return,
-            Ok(length) if length as u64 == LONGEST_LINE => Err(Fault::Babbled),
+            Ok(length) if length as u64 == MAX_LINE => Err(Fault::Babbled),
             Ok(_) => Ok(String::from_utf8_lossy(&bytes).into_owned()),
         };
         if lines.send(line).is_err() {

@@ -6,7 +6,7 @@ use shakmaty::{Chess, Position};
 use crate::{Line, Score};
 
 /// An engine's name is shown in panels and comments, and those of all its options are kept.
-pub(super) const LONGEST_NAME: usize = 60;
+pub(super) const MAX_NAME: usize = 60;
 
 pub(super) enum Reply {
     Name(String),
@@ -53,7 +53,7 @@ impl Reply {
 
 fn name(words: &[&str]) -> String {
     let name = words.join(" ").replace(char::is_control, "");
-    name.chars().take(LONGEST_NAME).collect()
+    name.chars().take(MAX_NAME).collect()
 }
 
 fn info(words: &[&str], position: &Chess) -> Option<Info> {

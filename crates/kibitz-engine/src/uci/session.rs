@@ -14,7 +14,7 @@ use super::error::Fault;
 use super::found::Found;
 use super::process::Process;
 use super::reply::Reply;
-use super::watch::{GLANCE, LONGEST_SEARCH, MOST_LINES, Watch};
+use super::watch::{GLANCE, MAX_LINES, MAX_SEARCH, Watch};
 use crate::{Analysis, Limit, Query};
 
 /// Starting, and loading a network or tablebases, may take this many times the usual patience.
@@ -34,7 +34,7 @@ impl Session {
     pub fn open(command: &EngineCommand) -> Result<Self, Fault> {
         let mut session = Self {
             process: Process::spawn(command)?,
-            patience: command.patience.min(LONGEST_SEARCH),
+            patience: command.patience.min(MAX_SEARCH),
             name: command.program.to_string_lossy().into(),
             options: Vec::new(),
         };
@@ -50,7 +50,9 @@ impl Session {
     }
 
     pub fn has_option(&self, name: &str) -> bool {
-        (self.options.iter()).any(|(own, _)| own.eq_ignore_ascii_case(name))
+        self.options
+            .iter()
+            .any(|(own, _)| own.eq_ignore_ascii_case(name))
     }
 
     pub fn new_game(&mut self) -> Result<(), Fault> {
@@ -63,7 +65,10 @@ impl Session {
     fn set(&mut self, name: &str, value: &str) {
         // A line break would begin another command.
         let value = Some(value.replace(char::is_control, " "));
-        let found = (self.options.iter_mut()).find(|(own, _)| own.eq_ignore_ascii_case(name));
+        let found = self
+            .options
+            .iter_mut()
+            .find(|(own, _)| own.eq_ignore_ascii_case(name));
         if let Some((name, last)) = found.filter(|(_, last)| *last != value) {
             self.process.send(match value.as_deref() {
                 None | Some("") => format!("setoption name {name}"),
@@ -76,7 +81,7 @@ impl Session {
     fn exchange(&mut self, command: &str, is_answer: fn(&Reply) -> bool) -> Result<(), Fault> {
         self.process.send(command);
         let deadline = Instant::now() + self.patience * LOADING;
-        for _ in 0..MOST_LINES {
+        for _ in 0..MAX_LINES {
             let line = self.process.receive(deadline)?.ok_or(Fault::Hung)?;
             match Reply::read(&line, &Chess::default()) {
                 reply if is_answer(&reply) => return Ok(()),
@@ -98,9 +103,10 @@ impl Session {
     ) -> Result<Analysis, Fault> {
         let (positions, moves) = query.recent();
         let (first, position) = (&positions[0], &positions[positions.len() - 1]);
-        let lines = match self.has_option(LINES_OPTION) {
-            true => query.lines.min(position.legal_moves().len()).max(1),
-            false => 1,
+        let lines = if self.has_option(LINES_OPTION) {
+            query.lines.min(position.legal_moves().len()).max(1)
+        } else {
+            1
         };
         self.set(LINES_OPTION, &lines.to_string());
         let is_chess960 = position.castles().mode().is_chess960();

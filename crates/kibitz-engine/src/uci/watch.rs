@@ -6,11 +6,11 @@ use super::error::Fault;
 use crate::Limit;
 
 /// Stockfish writes about 10,000 lines on its way to its greatest depth.
-pub(super) const MOST_LINES: usize = 100_000;
+pub(super) const MAX_LINES: usize = 100_000;
 /// How often a search looks whether it is still wanted.
 pub(super) const GLANCE: Duration = Duration::from_millis(20);
 /// Where a search with no time limit is stopped.
-pub(super) const LONGEST_SEARCH: Duration = Duration::from_secs(3600);
+pub(super) const MAX_SEARCH: Duration = Duration::from_secs(3600);
 
 /// The deadlines of one search.
 pub(super) struct Watch {
@@ -25,7 +25,7 @@ pub(super) struct Watch {
 
 impl Watch {
     pub fn new(limit: Limit, patience: Duration) -> Self {
-        let time = limit.time.unwrap_or(LONGEST_SEARCH).min(LONGEST_SEARCH);
+        let time = limit.time.unwrap_or(MAX_SEARCH).min(MAX_SEARCH);
         Self {
             patience,
             due: Instant::now() + time + GLANCE,
@@ -39,9 +39,7 @@ impl Watch {
     pub fn hear(&mut self) -> Result<(), Fault> {
         (self.heard, self.is_pinged) = (Instant::now(), false);
         self.lines += 1;
-        (self.lines < MOST_LINES)
-            .then_some(())
-            .ok_or(Fault::Babbled)
+        (self.lines < MAX_LINES).then_some(()).ok_or(Fault::Babbled)
     }
 
     /// What the engine must be told now, if anything.

@@ -45,7 +45,9 @@ pub(super) fn completions(plies: &[Ply], started: Option<f64>) -> Vec<Option<Com
 /// Each ply's own stamp, less the camera's stamps that do not come before the next ply's.
 fn stamps(plies: &[Ply]) -> Vec<Option<Completion>> {
     let mut next = f64::INFINITY;
-    let mut stamps: Vec<_> = (plies.iter().rev())
+    let mut stamps: Vec<_> = plies
+        .iter()
+        .rev()
         .map(|ply| {
             let pressed = ply.pressed.filter(|at| at.is_finite());
             let at = pressed.or(ply.at.filter(|at| at.is_finite() && *at < next))?;

@@ -10,7 +10,7 @@ use super::fonts::Fonts;
 use crate::typeset::{Line, Typeface};
 
 /// How far text shrinks to fit its box, as a share of its size, before it is cut.
-const SMALLEST_SHARE: f32 = 0.6;
+const MIN_SHARE: f32 = 0.6;
 /// The height of DejaVu's capitals, in ems.
 const CAPITAL_HEIGHT: f32 = 0.73;
 
@@ -138,7 +138,7 @@ impl<'a> Canvas<'a> {
             Typeface::Sans
         };
         let mut line = self.fonts.line(text, typeface);
-        let size = (area.width / line.width).clamp(SMALLEST_SHARE * style.size, style.size);
+        let size = (area.width / line.width).clamp(MIN_SHARE * style.size, style.size);
         if size * line.width > area.width + 0.01 {
             line = Rc::new(shortened(text, typeface, area.width / size));
         }

@@ -7,7 +7,7 @@ use crate::{Game, Start, pgn};
 
 const ANALYSIS: &str = "https://lichess.org/analysis";
 /// Lichess reads no more characters than this.
-const LONGEST_LINK: usize = 5000;
+const MAX_LINK: usize = 5000;
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
 
 /// A link to a game on Lichess's analysis board.
@@ -23,13 +23,15 @@ pub struct LichessLink {
 impl Game {
     /// The link to the moves of the game, or to its position if it has none.
     pub fn lichess_link(&self) -> LichessLink {
-        self.lichess_link_within(LONGEST_LINK)
+        self.lichess_link_within(MAX_LINK)
     }
 
     #[doc(hidden)]
     pub fn lichess_link_within(&self, longest: usize) -> LichessLink {
         // Lichess reads a plus as a space, and a browser keeps what follows a hash to itself.
-        let moves: Vec<String> = (self.sans().iter())
+        let moves: Vec<String> = self
+            .sans()
+            .iter()
             .map(|name| escape(&name.san.to_string()))
             .collect();
         let positions = self.positions();
@@ -44,9 +46,10 @@ impl Game {
             }
             length -= name.len() + 1;
         }
-        let rules = match self.start.is_chess960() {
-            true => "chess960",
-            false => "standard",
+        let rules = if self.start.is_chess960() {
+            "chess960"
+        } else {
+            "standard"
         };
         LichessLink {
             url: format!("{ANALYSIS}/{rules}/{}", self.to_fen().replace(' ', "_")),

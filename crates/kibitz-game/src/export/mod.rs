@@ -58,9 +58,10 @@ impl Game {
         let parts: Vec<String> = (["Date", "Round", "White", "Black"].into_iter())
             .filter_map(part)
             .collect();
-        match parts.is_empty() {
-            true => "game".to_owned(),
-            false => parts.join("_"),
+        if parts.is_empty() {
+            "game".to_owned()
+        } else {
+            parts.join("_")
         }
     }
 }

@@ -20,12 +20,12 @@ const FIELD_HEIGHT: f32 = 26.0;
 const NOTE_HEIGHT: f32 = 9.0;
 const CAPTION_GAP: f32 = 10.0;
 /// More notes than this would squeeze the moves.
-const MOST_NOTES: usize = 5;
+const MAX_NOTES: usize = 5;
 /// The side of the diagram and of the QR code.
 const PICTURE: f32 = 150.0;
 /// The bytes of a QR code whose modules are 0.42 mm at that size, about the least that a phone
 /// reads from an office printer.
-const LONGEST_QR_LINK: usize = 1450;
+const MAX_QR_LINK: usize = 1450;
 
 const THIN: f32 = 0.3;
 const THICK: f32 = 0.9;
@@ -93,7 +93,9 @@ pub fn scoresheets_pdf(games: &[Game], paper: Paper) -> Vec<u8> {
     all.resources().fonts().pairs(embedded);
     all.finish();
     pdf.catalog(ids.bump()).pages(tree);
-    (pdf.document_info(ids.bump()).title(TextStr("Scoresheet"))).creator(TextStr("Kibitz"));
+    pdf.document_info(ids.bump())
+        .title(TextStr("Scoresheet"))
+        .creator(TextStr("Kibitz"));
     pdf.finish()
 }
 
@@ -152,8 +154,8 @@ fn draw_page(
 
 fn notes(game: &Game) -> Vec<String> {
     let mut notes = [sheet::remarks(game), sheet::doubts(game)].concat();
-    if notes.len() > MOST_NOTES {
-        let more = notes.drain(MOST_NOTES - 1..).count();
+    if notes.len() > MAX_NOTES {
+        let more = notes.drain(MAX_NOTES - 1..).count();
         notes.push(format!(
             "{} {more} more moves are unsure.",
             sheet::DOUBT_MARK
@@ -292,7 +294,7 @@ fn draw_foot(canvas: &mut Canvas, mut area: Area, game: &Game) {
         canvas.text(boxes.cut_top(NOTE_HEIGHT - 0.5), signer, LABEL);
     }
 
-    let link = game.lichess_link_within(LONGEST_QR_LINK);
+    let link = game.lichess_link_within(MAX_QR_LINK);
     qr_code(canvas, pictures, &link.url);
     let caption = match link.skipped {
         0 => "The game on Lichess".to_owned(),

@@ -9,7 +9,7 @@ const DARK_SQUARE_GREY: f32 = 0.78;
 /// The strip for the names of the files and ranks, in points.
 const COORDINATES: f32 = 8.0;
 /// In points. The margin that the sheet leaves must be four modules wide.
-const LARGEST_MODULE: f32 = 3.0;
+const MAX_MODULE: f32 = 3.0;
 
 pub(super) fn diagram(canvas: &mut Canvas, area: Area, board: &Board) {
     let mut frame = area;
@@ -49,7 +49,7 @@ pub(super) fn qr_code(canvas: &mut Canvas, area: Area, text: &str) {
     let Ok(code) = QrCode::encode_text(text, QrCodeEcc::Low) else {
         return;
     };
-    let side = (area.width / code.size() as f32).min(LARGEST_MODULE);
+    let side = (area.width / code.size() as f32).min(MAX_MODULE);
     let spare = (area.width - side * code.size() as f32) / 2.0;
     let area = area.inset(spare, spare);
     let modules = (0..code.size()).flat_map(|y| (0..code.size()).map(move |x| (x, y)));

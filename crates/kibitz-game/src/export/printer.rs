@@ -7,10 +7,10 @@ use std::time::Duration;
 use super::sheet::one_line;
 
 /// A spooler takes a job at once. One that takes this long waits for a server that is gone.
-const LONGEST_WAIT: Duration = Duration::from_secs(30);
+const MAX_WAIT: Duration = Duration::from_secs(30);
 const PAUSE: Duration = Duration::from_millis(20);
 /// How many bytes of the command's complaint are quoted.
-const LONGEST_COMPLAINT: u64 = 300;
+const MAX_COMPLAINT: u64 = 300;
 
 /// Why nothing was printed.
 #[derive(Debug, thiserror::Error)]
@@ -35,13 +35,17 @@ pub enum PrintError {
 /// `command` is a program and its arguments, run without a shell and given the PDF on its standard
 /// input. An empty one means `lp`, which uses the default printer.
 pub fn print_pdf(pdf: &[u8], command: &[String]) -> Result<(), PrintError> {
-    let (program, arguments) =
-        (command.split_first()).map_or(("lp", &[][..]), |(first, rest)| (first, rest));
+    let (program, arguments) = command
+        .split_first()
+        .map_or(("lp", &[][..]), |(first, rest)| (first, rest));
     let failed = |error: io::Error| PrintError::Failed(format!("`{program}`: {error}"));
     // Files, since a pipe would block on a command that stops reading or says too much.
     let mut input = tempfile::tempfile().map_err(failed)?;
     let mut complaints = tempfile::tempfile().map_err(failed)?;
-    (input.write_all(pdf).and_then(|()| input.rewind())).map_err(failed)?;
+    input
+        .write_all(pdf)
+        .and_then(|()| input.rewind())
+        .map_err(failed)?;
     let mut child = Command::new(program)
         .args(arguments)
         .stdin(input)
@@ -52,22 +56,26 @@ pub fn print_pdf(pdf: &[u8], command: &[String]) -> Result<(), PrintError> {
             io::ErrorKind::NotFound => PrintError::NoCommand(program.to_owned()),
             _ => failed(error),
         })?;
-    for _ in 0..LONGEST_WAIT.as_millis() / PAUSE.as_millis() {
+    for _ in 0..MAX_WAIT.as_millis() / PAUSE.as_millis() {
         match child.try_wait().map_err(failed)? {
             None => std::thread::sleep(PAUSE),
             Some(status) if status.success() => return Ok(()),
             Some(status) => {
                 let mut said = Vec::new();
                 complaints.rewind().map_err(failed)?;
-                (complaints.take(LONGEST_COMPLAINT).read_to_end(&mut said)).map_err(failed)?;
+                complaints
+                    .take(MAX_COMPLAINT)
+                    .read_to_end(&mut said)
+                    .map_err(failed)?;
                 let said = one_line(&String::from_utf8_lossy(&said));
-                return Err(PrintError::Failed(match said.is_empty() {
-                    true => format!("`{program}` ended with {status}"),
-                    false => said,
+                return Err(PrintError::Failed(if said.is_empty() {
+                    format!("`{program}` ended with {status}")
+                } else {
+                    said
                 }));
             }
         }
     }
-    (child.kill().and_then(|()| child.wait())).map_err(failed)?;
+    child.kill().and_then(|()| child.wait()).map_err(failed)?;
     Err(PrintError::Failed(format!("`{program}` did not answer")))
 }

@@ -107,7 +107,10 @@ pub fn remarks(game: &Game) -> Vec<String> {
         .last()
         .map_or(&game.comments, |last| &last.comments);
     let has_unread = comments.iter().any(|comment| comment.starts_with(UNREAD));
-    let gap = (game.lost.as_deref()).or(has_unread.then_some("the next move could not be read"));
+    let gap = game
+        .lost
+        .as_deref()
+        .or(has_unread.then_some("the next move could not be read"));
     let has_estimates = game.plies.iter().any(|ply| ply.time.is_estimate);
     [
         (!game.start.is_usual()).then(|| format!("Played from {}{rules}", game.start)),
@@ -122,7 +125,10 @@ pub fn remarks(game: &Game) -> Vec<String> {
 
 /// Each doubtful move, with why and what else it may have been.
 pub fn doubts(game: &Game) -> Vec<String> {
-    (game.plies.iter().zip(game.sans()).zip(game.positions()))
+    game.plies
+        .iter()
+        .zip(game.sans())
+        .zip(game.positions())
         .filter_map(|((ply, name), before)| {
             let why = one_line(&unsure(ply.doubt.as_ref()?, &before));
             Some(format!(

@@ -18,7 +18,9 @@ impl Game {
             ("Clock", field(self, "TimeControl")),
             ("Result", result.unwrap_or_else(|| "*".to_owned())),
         ];
-        let mut lines: Vec<String> = (tags.into_iter().chain(rest))
+        let mut lines: Vec<String> = tags
+            .into_iter()
+            .chain(rest)
             .filter(|(_, value)| !value.is_empty())
             .map(|(name, value)| format!("{:<8}{value}", format!("{name}:")))
             .collect();

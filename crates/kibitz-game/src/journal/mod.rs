@@ -28,7 +28,7 @@ pub(crate) const SHEET: &str = "txt";
 pub(crate) const PICTURES: &str = "pictures";
 
 /// Ten times what a saved picture takes at worst. A longer file is cut, and so fails its checksum.
-const MOST_PICTURE_BYTES: u64 = 4 << 20;
+const MAX_PICTURE_BYTES: u64 = 4 << 20;
 
 /// A picture's file name, and what the file holds.
 pub type PictureFile = (String, Vec<u8>);
@@ -141,9 +141,11 @@ impl JournalError {
 
 /// What one of a game's pictures holds. A name that leads out of their folder is none of ours.
 pub fn load_picture(journal: &Path, name: &str) -> Option<Vec<u8>> {
-    let path = (journal.with_extension(PICTURES)).join(Path::new(name).file_name()?);
+    let path = journal
+        .with_extension(PICTURES)
+        .join(Path::new(name).file_name()?);
     let file = File::open(path.is_file().then_some(path)?).ok()?;
     let mut bytes = Vec::new();
-    file.take(MOST_PICTURE_BYTES).read_to_end(&mut bytes).ok()?;
+    file.take(MAX_PICTURE_BYTES).read_to_end(&mut bytes).ok()?;
     Some(bytes)
 }

@@ -14,7 +14,7 @@ use super::{Fault, JournalError, Saved};
 const VERSION: u64 = 1;
 
 /// The journal of a game of 300 moves has about a hundredth of this.
-const MOST_BYTES: u64 = 64 << 20;
+const MAX_BYTES: u64 = 64 << 20;
 
 #[derive(Serialize, Deserialize)]
 struct Record<C> {
@@ -78,14 +78,15 @@ fn may_be_first(bytes: &[u8]) -> bool {
 impl Contents {
     pub fn of(file: &File) -> Result<Self, Fault> {
         let mut bytes = Vec::new();
-        (file.take(MOST_BYTES + 1).read_to_end(&mut bytes))
+        file.take(MAX_BYTES + 1)
+            .read_to_end(&mut bytes)
             .map_err(|error| Fault::Unreadable(super::cause(&error)))?;
         Self::parse(&bytes)
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Self, Fault> {
         let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-        if !may_be_first(text) || bytes.len() as u64 > MOST_BYTES {
+        if !may_be_first(text) || bytes.len() as u64 > MAX_BYTES {
             return Err(Fault::Foreign);
         }
         let mut contents = Self::default();
@@ -98,9 +99,10 @@ impl Contents {
             }
             let Some(text) = checked(line) else {
                 let is_last = lines.all(|(_, line)| line.trim_ascii().is_empty());
-                contents.fault = Some(match is_last {
-                    true => Fault::Torn,
-                    false => Fault::Damaged(number),
+                contents.fault = Some(if is_last {
+                    Fault::Torn
+                } else {
+                    Fault::Damaged(number)
                 });
                 break;
             };
@@ -121,7 +123,9 @@ impl Contents {
             }
         }
         let record: Record<Vec<Change>> = serde_json::from_slice(text).map_err(damaged)?;
-        (record.changes.into_iter())
+        record
+            .changes
+            .into_iter()
             .try_for_each(|change| change.apply(&mut self.document))
             .ok_or(Fault::Damaged(number))
     }

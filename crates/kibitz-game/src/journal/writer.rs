@@ -78,12 +78,15 @@ impl Journal {
     /// Whether its path still leads to it. A folder may be moved, or a disk pulled out and put back.
     pub fn is_in_place(&self) -> bool {
         let lengths = [fs::metadata(&self.path), self.file.metadata()];
-        (lengths.iter()).all(|found| found.as_ref().is_ok_and(|found| found.len() == self.length))
+        lengths
+            .iter()
+            .all(|found| found.as_ref().is_ok_and(|found| found.len() == self.length))
     }
 
     /// Brings the disk up to date, the most precious first. What fails is done by the next call.
     pub fn save(&mut self, saved: &Saved, pictures: &[PictureFile]) -> Result<(), JournalError> {
-        (self.append(saved)).map_err(|error| JournalError::unwritable(&self.path, &error))?;
+        self.append(saved)
+            .map_err(|error| JournalError::unwritable(&self.path, &error))?;
         let texts = [(PGN, saved.game.to_pgn()), (SHEET, saved.game.to_text())];
         for ((ending, text), written) in texts.into_iter().zip(&mut self.texts) {
             if written.as_ref() != Some(&text) {
@@ -109,7 +112,10 @@ impl Journal {
         if self.file.metadata()?.len() != self.length {
             self.file.set_len(self.length)?;
         }
-        let written = (self.file.write_all(line.as_bytes())).and_then(|()| self.file.sync_data());
+        let written = self
+            .file
+            .write_all(line.as_bytes())
+            .and_then(|()| self.file.sync_data());
         if written.is_err() {
             // Should this fail too, the next call tries again.
             let _ = self.file.set_len(self.length);
@@ -128,11 +134,11 @@ impl Journal {
             sync_name(&folder);
         }
         // A name holds its picture's checksum, so a file that is there is the right one.
-        (pictures
+        pictures
             .iter()
-            .map(|(name, bytes)| (folder.join(name), bytes)))
-        .filter(|(file, _)| !file.exists())
-        .try_for_each(|(file, bytes)| replace_file(&file, bytes))
+            .map(|(name, bytes)| (folder.join(name), bytes))
+            .filter(|(file, _)| !file.exists())
+            .try_for_each(|(file, bytes)| replace_file(&file, bytes))
     }
 
     /// Removes all of a game's files, its journal last, so that a game half removed is still listed.

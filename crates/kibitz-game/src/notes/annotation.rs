@@ -109,9 +109,10 @@ impl MoveTree {
         }
         let mut written = Game::default();
         self.write_into(&mut written);
-        match depth(&written.variations) > DEEPEST {
-            true => Err(AnnotationError::TooDeep),
-            false => Ok(self),
+        if depth(&written.variations) > DEEPEST {
+            Err(AnnotationError::TooDeep)
+        } else {
+            Ok(self)
         }
     }
 

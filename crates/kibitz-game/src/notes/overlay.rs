@@ -110,9 +110,10 @@ fn aligned(old: &MoveTree, new: &MoveTree) -> Vec<Option<usize>> {
     let mut longest = vec![vec![0; columns + 1]; rows + 1];
     for row in (0..rows).rev() {
         for column in (0..columns).rev() {
-            longest[row][column] = match meet(row, column) {
-                true => longest[row + 1][column + 1] + 1,
-                false => longest[row + 1][column].max(longest[row][column + 1]),
+            longest[row][column] = if meet(row, column) {
+                longest[row + 1][column + 1] + 1
+            } else {
+                longest[row + 1][column].max(longest[row][column + 1])
             };
         }
     }

@@ -74,9 +74,10 @@ impl Shape {
         remove_commands(comments, &[RINGS, ARROWS]);
         let (mut rings, mut arrows) = (Vec::new(), Vec::new());
         for Self { from, to, colour } in shapes {
-            match from == to {
-                true => rings.push(format!("{}{from}", colour.letter())),
-                false => arrows.push(format!("{}{from}{to}", colour.letter())),
+            if from == to {
+                rings.push(format!("{}{from}", colour.letter()))
+            } else {
+                arrows.push(format!("{}{from}{to}", colour.letter()))
             }
         }
         let commands: Vec<String> = [(RINGS, rings), (ARROWS, arrows)]

@@ -25,7 +25,9 @@ fn line(moves: &str) -> Vec<UciMove> {
 
 fn annotated(movetext: &str, annotations: &[Annotation]) -> String {
     let mut game = game(movetext);
-    (annotations.iter()).for_each(|annotation| game.annotate(annotation).unwrap());
+    annotations
+        .iter()
+        .for_each(|annotation| game.annotate(annotation).unwrap());
     text(&game)
 }
 
@@ -76,7 +78,8 @@ fn an_illegal_line_or_one_too_deep_changes_nothing() {
         game.annotate(&Annotation::AddLine(shuffle[..length].into()))
             .err()
             .or_else(|| {
-                (game.annotate(&Annotation::AddLine([&shuffle[..length], &pawn].concat()))).err()
+                game.annotate(&Annotation::AddLine([&shuffle[..length], &pawn].concat()))
+                    .err()
             })
     });
     assert_eq!(refusal, Some(AnnotationError::TooDeep));
@@ -159,7 +162,9 @@ fn notes_on_moves_that_are_gone_wait_in_a_variation() {
 fn the_boards_own_variations_come_and_go_unless_they_were_removed() {
     let read = game("1. e4 e5 (1... c5) (1... e6 2. d4)");
     let (mut notes, mut shown) = (Overlay::new(&read), read.clone());
-    (notes.annotate(&Annotation::RemoveLine(line("e2e4 c7c5")))).unwrap();
+    notes
+        .annotate(&Annotation::RemoveLine(line("e2e4 c7c5")))
+        .unwrap();
     notes.lay_over(&mut shown);
     assert_eq!(text(&shown), "1. e4 e5 (1... e6 2. d4) *");
     shown = game("1. e4 e5");
@@ -242,7 +247,8 @@ fn notes_at(notes: &Overlay, read: &Game, line: &[UciMove]) -> String {
     let mut shown = read.clone();
     notes.clone().lay_over(&mut shown);
     let tree = MoveTree::of(&shown);
-    (tree.find(line)).map_or_else(String::new, |node| prose(&tree[node].ply.comments))
+    tree.find(line)
+        .map_or_else(String::new, |node| prose(&tree[node].ply.comments))
 }
 
 #[test]

@@ -78,7 +78,8 @@ pub(super) fn set_prose(comments: &mut Vec<String>, text: &str) {
     if is_remark(&words) {
         words[..1].make_ascii_uppercase();
     }
-    *comments = (commands.chain([words]))
+    *comments = commands
+        .chain([words])
         .filter(|comment| !comment.is_empty())
         .collect();
 }

@@ -107,7 +107,8 @@ impl MoveTree {
 
     /// Adds what is missing of a line from the start, and gives its end or its illegal move.
     pub(super) fn add_line(&mut self, line: &[UciMove]) -> Result<usize, UciMove> {
-        (line.iter()).try_fold(0, |node, &uci| self.add(node, &Ply::new(uci)).ok_or(uci))
+        line.iter()
+            .try_fold(0, |node, &uci| self.add(node, &Ply::new(uci)).ok_or(uci))
     }
 
     /// Copies a node of another tree, with all that follows it, to after `parent`. Says whether
@@ -125,7 +126,13 @@ impl MoveTree {
 
     /// The node that this move leads to.
     pub fn child(&self, node: usize, uci: UciMove) -> Option<usize> {
-        let named = |uci| (self[node].children.iter().copied()).find(|&c| self[c].ply.uci == uci);
+        let named = |uci| {
+            self[node]
+                .children
+                .iter()
+                .copied()
+                .find(|&c| self[c].ply.uci == uci)
+        };
         named(uci).or_else(|| named(usual_form(&self[node].position, uci)))
     }
 
@@ -210,7 +217,8 @@ impl MoveTree {
 
 /// Castling may be written as the king going to its square or to its rook.
 fn usual_form(position: &Chess, uci: UciMove) -> UciMove {
-    (uci.to_move(position)).map_or(uci, |legal| legal.to_uci(position.castles().mode()))
+    uci.to_move(position)
+        .map_or(uci, |legal| legal.to_uci(position.castles().mode()))
 }
 
 impl Node {

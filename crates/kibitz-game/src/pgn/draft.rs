@@ -137,7 +137,8 @@ impl Draft {
                 None => {}
             }
         }
-        (self.tree).get_or_insert_with(|| Tree::new(self.game.start.position()))
+        self.tree
+            .get_or_insert_with(|| Tree::new(self.game.start.position()))
     }
 
     pub fn finish(mut self) -> PgnEntry {

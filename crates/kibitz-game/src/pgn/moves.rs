@@ -29,7 +29,7 @@ pub(super) fn read(word: &str, position: &Chess) -> Result<UciMove, BadMove> {
 fn plain(word: &str) -> String {
     let word = word.trim_end_matches(['+', '#', '†', '‡', '.']);
     let word = word.trim_end_matches("e.p").trim_end_matches("ep");
-    (word.chars())
+    word.chars()
         .filter(|c| !DASHES.contains(c) && !"=/()+♙♟\u{fe0e}\u{fe0f}".contains(*c))
         .map(|letter| match letter {
             '♔' | '♚' => 'K',

@@ -131,7 +131,8 @@ impl<R: Read> PgnReader<R> {
             _ => rest,
         };
         self.draft.line = line;
-        (self.draft).report(Fault::Stray(text.chars().take(QUOTED_LETTERS).collect()));
+        self.draft
+            .report(Fault::Stray(text.chars().take(QUOTED_LETTERS).collect()));
         Step::GoesOn
     }
 

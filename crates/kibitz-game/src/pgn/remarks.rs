@@ -19,7 +19,7 @@ const ESTIMATE: &str = "[%times estimated]";
 /// The confidence of a doubtful move that was read from PGN, which gives none.
 const EVEN_ODDS: f32 = 0.5;
 /// The letters in `1000:00:00.000000`.
-const LONGEST_TIME: usize = 17;
+const MAX_TIME: usize = 17;
 
 /// Whether a comment would be read back as a doubt, a flag or a loss.
 pub(crate) fn is_remark(comment: &str) -> bool {
@@ -111,7 +111,7 @@ fn take_time(comment: &mut String, opening: &str) -> Option<f64> {
     let is_plain = time
         .bytes()
         .all(|c| c.is_ascii_digit() || b":.".contains(&c));
-    if !is_plain || time.len() > LONGEST_TIME || time.split(':').count() > 3 {
+    if !is_plain || time.len() > MAX_TIME || time.split(':').count() > 3 {
         return None;
     }
     let add = |sum: f64, part: &str| Some(sum * 60.0 + part.parse::<f64>().ok()?);
@@ -138,7 +138,8 @@ fn reading(text: &str, before: &Chess) -> Option<Vec<UciMove>> {
     }
     let mut position = before.clone();
     let words = text.split([' ', '.']);
-    (words.filter(|word| !word.bytes().all(|c| c.is_ascii_digit())))
+    words
+        .filter(|word| !word.bytes().all(|c| c.is_ascii_digit()))
         .map(|word| {
             let uci = moves::read(word, &position).ok()?;
             advance(&mut position, uci).map(|_| uci)

@@ -31,9 +31,9 @@ const KNOWN_TAGS: [&str; 13] = [
 ];
 
 /// The most tags that a game is written with besides its own: the roster, and those added.
-const MOST_ADDED: usize = 12;
+const MAX_ADDED: usize = 12;
 /// The standard's limit for a tag's name.
-const LONGEST_NAME: usize = 255;
+const MAX_NAME: usize = 255;
 
 /// Says that all of a game's times are estimates.
 pub(super) const ESTIMATED: (&str, &str) = ("MoveTimes", "estimated");
@@ -88,7 +88,7 @@ pub(super) fn section(game: &Game, is_all_estimated: bool) -> String {
         _ if (name, value) == ESTIMATED => is_all_estimated,
         _ => is_symbol(name),
     };
-    let given = game.tags.iter().take(limits::TAGS - MOST_ADDED);
+    let given = game.tags.iter().take(limits::TAGS - MAX_ADDED);
     let given = given.map(|(name, value)| (usual_spelling(name), &**value));
     let termination = game.ending.and_then(results::termination);
     let added = [
@@ -110,7 +110,7 @@ fn is_fen_of(text: &str, start: &Start) -> bool {
 }
 
 fn is_symbol(name: &str) -> bool {
-    name.len() <= LONGEST_NAME
+    name.len() <= MAX_NAME
         && name.starts_with(|c: char| c.is_ascii_alphanumeric())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }

@@ -11,7 +11,7 @@ use crate::text::Text;
 /// How many bytes are searched at a time, and how far a nested comment's end may lie.
 const STRIDE: usize = 4096;
 /// No move or result has this many bytes.
-const LONGEST_WORD: usize = 64;
+const MAX_WORD: usize = 64;
 /// Results that would otherwise split into several words. None comes after its own beginning.
 const LOOSE_RESULTS: [&str; 14] = [
     "1 - 0",
@@ -139,7 +139,7 @@ impl<R: Read> Tokens<R> {
             }
             (None, end) => {
                 let length = end.map_or(line.len(), |end| end + 1);
-                let word = &line[..line.floor_char_boundary(length.min(LONGEST_WORD))];
+                let word = &line[..line.floor_char_boundary(length.min(MAX_WORD))];
                 (Kind::Word(word.to_owned()), length)
             }
         };
@@ -184,7 +184,7 @@ impl<R: Read> Tokens<R> {
     }
 
     fn word(&mut self, first: char) -> Kind {
-        let ahead = self.text.ahead(LONGEST_WORD);
+        let ahead = self.text.ahead(MAX_WORD);
         let until = |from: usize, is_end: &dyn Fn(char) -> bool| {
             ahead[from..]
                 .find(is_end)
@@ -256,7 +256,9 @@ fn parse_tag(line: &str) -> Option<(String, String, usize)> {
     }
     let (value, after) = match rest.strip_prefix(QUOTES) {
         Some(quoted) => split_value(quoted),
-        None => (rest.split_once(']').filter(|(value, _)| !value.is_empty()))
+        None => rest
+            .split_once(']')
+            .filter(|(value, _)| !value.is_empty())
             .map(|(value, after)| (value.trim().trim_matches(['\'', '‘', '’']), after))?,
     };
     let value = RawTag(value.as_bytes()).decode_utf8_lossy().into_owned();

@@ -38,7 +38,7 @@ impl Branch {
 
     /// The line, and the comments that found no ply in it.
     fn finish(mut self) -> (Variation, Vec<String>) {
-        (self.leading).extend(
+        self.leading.extend(
             self.unread
                 .map(|words| format!("{} {words}", remarks::UNREAD)),
         );
@@ -52,7 +52,10 @@ impl Branch {
                 if variation.after + 1 == length && goes_on && leaves_later {
                     variation.after = length;
                     variation.plies.remove(0);
-                    (variation.variations.iter_mut()).for_each(|inner| inner.after -= 1);
+                    variation
+                        .variations
+                        .iter_mut()
+                        .for_each(|inner| inner.after -= 1);
                 }
             }
         }
@@ -164,7 +167,10 @@ impl Tree {
             self.passes_over(")");
             return Ok(());
         }
-        let parent = (self.parents.pop()).ok_or_else(|| Fault::Stray(")".to_owned()))?;
+        let parent = self
+            .parents
+            .pop()
+            .ok_or_else(|| Fault::Stray(")".to_owned()))?;
         let (variation, comments) = std::mem::replace(&mut self.current, parent).finish();
         comments.into_iter().for_each(|text| self.comment(text));
         if !variation.plies.is_empty() {

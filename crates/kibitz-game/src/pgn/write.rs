@@ -16,7 +16,12 @@ impl Game {
     /// fell one that starts with `flag:`. A game that was lost ends with a comment that starts with
     /// `lost:`.
     pub fn to_pgn(&self) -> String {
-        let times = || (self.plies.iter().map(|ply| ply.time)).filter(|time| time.is_known());
+        let times = || {
+            self.plies
+                .iter()
+                .map(|ply| ply.time)
+                .filter(|time| time.is_known())
+        };
         let is_all_estimated = times().next().is_some() && times().all(|time| time.is_estimate);
         let mut movetext = Movetext {
             words: Vec::new(),
@@ -66,7 +71,8 @@ impl Movetext {
             interrupted |= !ply.comments_before.is_empty();
             let number = number(&before, interrupted);
             self.words.push(format!("{number}{san}"));
-            (self.words).extend(ply.glyphs.iter().map(|glyph| format!("${glyph}")));
+            self.words
+                .extend(ply.glyphs.iter().map(|glyph| format!("${glyph}")));
             let length = self.words.len();
             self.notes(ply, &before);
             self.flag(flag, index + 1);
@@ -88,7 +94,8 @@ impl Movetext {
 
     fn notes(&mut self, ply: &Ply, before: &Chess) {
         let start = self.words.len();
-        (self.words).extend(remarks::times(ply.time, self.marks_estimates));
+        self.words
+            .extend(remarks::times(ply.time, self.marks_estimates));
         self.enclose(start, '{', '}');
         self.comments(ply.doubt.iter().map(|doubt| remarks::unsure(doubt, before)));
         self.comments(&ply.comments);

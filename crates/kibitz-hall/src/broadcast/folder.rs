@@ -145,7 +145,8 @@ impl Outlet for Folder {
         match self.write(edition.pgn()) {
             Ok(()) => {
                 let file = self.folder.join(ROUND_FILE);
-                (self.trouble).end(format_args!("{} is current again", file.display()));
+                self.trouble
+                    .end(format_args!("{} is current again", file.display()));
                 Delivery::Rest(PAUSE)
             }
             Err(error) => {

@@ -18,7 +18,7 @@ use kibitz_ecs::table::{AiredGame, Evaluation, GameClock, GameState, OnAir, Remo
 use kibitz_game::Game;
 
 /// A board broadcasts its latest games only, or each restart would add to what is inherited.
-const MOST_GAMES: usize = 100;
+const MAX_GAMES: usize = 100;
 
 /// The games that each board broadcast before a restart, which its table no longer has.
 #[derive(Resource, Default)]
@@ -185,7 +185,7 @@ impl PartsItem<'_, '_> {
                 None => Arc::new(listed),
             }
         };
-        let dropped = games.len().saturating_sub(MOST_GAMES);
+        let dropped = games.len().saturating_sub(MAX_GAMES);
         games.into_iter().skip(dropped).map(list).collect()
     }
 }
@@ -209,9 +209,10 @@ pub(super) fn aired(
         let is_current = index == state.earlier.len();
         let is_played = !game.plies.is_empty() || game.ending.is_some() || game.lost.is_some();
         if is_played || (is_current && games.is_empty()) {
-            let key = match id.is_empty() {
-                true => format!("board-{board}-{}", index + 1),
-                false => id.clone(),
+            let key = if id.is_empty() {
+                format!("board-{board}-{}", index + 1)
+            } else {
+                id.clone()
             };
             games.push(AiredGame::new(key, game.clone(), is_current));
         }

@@ -20,7 +20,11 @@ pub(super) fn describe(listed: &Listed, board: usize, rules: Rules) -> Value {
     };
     let positions = game.positions().into_iter();
     let fens: Vec<String> = positions.map(|p| Start::new(p).to_string()).collect();
-    let moves: Vec<Value> = (game.plies.iter().zip(game.sans()).zip(fens.iter().skip(1)))
+    let moves: Vec<Value> = game
+        .plies
+        .iter()
+        .zip(game.sans())
+        .zip(fens.iter().skip(1))
         .map(|((ply, san), fen)| {
             let mut described = json!({"uci": ply.uci, "san": san.to_string(), "fen": fen});
             if let Some(left) = ply.time.left {

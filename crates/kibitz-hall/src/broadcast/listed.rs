@@ -136,7 +136,8 @@ impl Listed {
         let game = &mut self.game;
         game.comments.clear();
         game.variations.clear();
-        (game.tags).retain(|(name, _)| name != "Annotator" && !name.ends_with("Accuracy"));
+        game.tags
+            .retain(|(name, _)| name != "Annotator" && !name.ends_with("Accuracy"));
         for ply in &mut game.plies {
             ply.glyphs.clear();
             ply.comments.clear();

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::listed::now;
 use super::timeline::{Change, Timeline};
 use super::trouble::Trouble;
-use kibitz_ecs::settings::LONGEST_DELAY_SECONDS;
+use kibitz_ecs::settings::MAX_DELAY_SECONDS;
 use kibitz_ecs::table::OutputError;
 use kibitz_game::{replace_file, set_aside};
 
@@ -90,7 +90,8 @@ impl Memory {
         let written = match self.open.take() {
             Some((mut file, named, room)) if named == delay && room > 0 => {
                 let bytes = lines(changes);
-                (file.write_all(&bytes).map_err(|error| self.fault(&error)))
+                file.write_all(&bytes)
+                    .map_err(|error| self.fault(&error))
                     .map(|()| (file, delay, room.saturating_sub(bytes.len())))
             }
             _ => self.write_afresh(timeline, delay),
@@ -136,8 +137,9 @@ pub(super) fn read(bytes: &[u8]) -> Option<(Timeline, f64)> {
     let mut lines = bytes.split(|byte| *byte == b'\n');
     let header: Header = serde_json::from_slice(lines.next()?).ok()?;
     let mut timeline = Timeline::default();
-    (lines.take_while(|_| header.version <= VERSION))
+    lines
+        .take_while(|_| header.version <= VERSION)
         .map_while(|line| serde_json::from_slice(line).ok())
         .for_each(|change| timeline.restore(change, now()));
-    Some((timeline, header.delay.clamp(0.0, LONGEST_DELAY_SECONDS)))
+    Some((timeline, header.delay.clamp(0.0, MAX_DELAY_SECONDS)))
 }

@@ -108,7 +108,9 @@ impl Broadcast {
     #[doc(hidden)]
     pub fn page(&self) -> Option<String> {
         let named = Some(self.settings.page_address.trim()).filter(|page| !page.is_empty());
-        (named.map(String::from)).or_else(|| server::reachable(self.address()?))
+        named
+            .map(String::from)
+            .or_else(|| server::reachable(self.address()?))
     }
 
     /// Keeps `games.pgn` current in a folder. It is refused if a file of that name is somebody's
@@ -135,7 +137,8 @@ impl Broadcast {
 
     /// Pushes to a round of a Lichess broadcast, given by its id or its address.
     pub fn pushing(mut self, round: &str) -> Result<Self, BroadcastError> {
-        (self.outlets).push(Box::new(Pusher::new(round, &self.settings)?));
+        self.outlets
+            .push(Box::new(Pusher::new(round, &self.settings)?));
         Ok(self)
     }
 
@@ -161,13 +164,17 @@ impl Broadcast {
     /// Fails unless the broker that is subscribed to answers within this long.
     #[doc(hidden)]
     pub fn await_broker(&self, wait: Duration) -> Result<(), BroadcastError> {
-        (self.display.as_ref()).map_or(Ok(()), |display| display.await_broker(wait))
+        self.display
+            .as_ref()
+            .map_or(Ok(()), |display| display.await_broker(wait))
     }
 
     /// Lets `kibitz round` reach the recorders through this folder of saved games.
     #[doc(hidden)]
     pub fn open_mailbox(&mut self, games: &Path) -> std::io::Result<()> {
-        (self.display.as_mut()).map_or(Ok(()), |display| display.open_mailbox(games))
+        self.display
+            .as_mut()
+            .map_or(Ok(()), |display| display.open_mailbox(games))
     }
 
     /// Keeps the games and the delay in a file, and goes on with those that it holds unless it was

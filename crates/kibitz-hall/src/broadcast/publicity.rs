@@ -96,7 +96,9 @@ impl Dial {
         Some(Self {
             white: reading.left.white,
             black: reading.left.black,
-            running: (reading.running).map(|side| side.fold_wb(Side::White, Side::Black)),
+            running: reading
+                .running
+                .map(|side| side.fold_wb(Side::White, Side::Black)),
             grace: reading.delay_left,
             counts_up: clock.state()?.control().is_none(),
             at: now(),
@@ -109,7 +111,9 @@ impl Dial {
             white: self.white,
             black: self.black,
         };
-        let running = (self.running).map(|side| Color::from_white(side == Side::White));
+        let running = self
+            .running
+            .map(|side| Color::from_white(side == Side::White));
         let state = ClockState::showing(control.filter(|_| !self.counts_up), left, running);
         GameClock::standing_at(Arc::new(state), now() - self.at, true)
     }
@@ -133,7 +137,10 @@ impl PublicView {
         (state.id, state.game) = (key.clone(), game.clone());
         state.earlier = earlier.iter().map(|e| Arc::new(e.game.clone())).collect();
         state.earlier_ids = earlier.iter().map(|e| e.key.clone()).collect();
-        let to_move = (game.position().turn()).fold_wb(Status::WhiteToMove, Status::BlackToMove);
+        let to_move = game
+            .position()
+            .turn()
+            .fold_wb(Status::WhiteToMove, Status::BlackToMove);
         state.status = game.ending.map_or(to_move, Status::Ended);
         view.clock = clock.map(|dial| dial.to_clock(game)).unwrap_or_default();
         view
@@ -164,7 +171,9 @@ pub(super) fn show_public_views(
                 *view = PublicView::of(&edition, board);
             }
             None if board > 0 => {
-                (commands.entity(entity)).try_insert(PublicView::of(&edition, board));
+                commands
+                    .entity(entity)
+                    .try_insert(PublicView::of(&edition, board));
             }
             _ => {}
         }

@@ -185,7 +185,10 @@ pub(super) fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> io::Res
 impl Worker {
     fn run(mut self, dispatches: &Receiver<Option<Dispatch>>) {
         loop {
-            let due = (self.timeline.oldest_waiting()).map(|at| at + self.rules.delay - now());
+            let due = self
+                .timeline
+                .oldest_waiting()
+                .map(|at| at + self.rules.delay - now());
             let wait = due.map_or(Duration::MAX, |seconds| {
                 Duration::try_from_secs_f64(seconds).unwrap_or_default()
             });

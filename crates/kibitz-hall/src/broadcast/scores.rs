@@ -17,11 +17,11 @@ pub(super) fn write_scores(
 ) {
     let positions = game.positions();
     let before = before.filter(|before| before.start == game.start);
-    let shared = (before
+    let shared = before
         .iter()
         .flat_map(|before| &before.plies)
-        .zip(&game.plies))
-    .take_while(|(old, new)| old.uci == new.uci);
+        .zip(&game.plies)
+        .take_while(|(old, new)| old.uci == new.uci);
     let mut told = shared
         .map(|(old, _)| Score::of_ply(old))
         .collect::<Vec<_>>()

@@ -199,7 +199,9 @@ mod tests {
     fn a_change_from_the_future_waits_no_longer_than_a_new_one() {
         let mut restored = Timeline::default();
         let changes = Timeline::default().note(1, &board("e2e4"), 4e9);
-        (changes.into_iter()).for_each(|change| restored.restore(change, 5.0));
+        changes
+            .into_iter()
+            .for_each(|change| restored.restore(change, 5.0));
         restored.release(5.0);
         assert_eq!(restored.shown().next(), Some((1, &board("e2e4"))));
     }

@@ -145,7 +145,9 @@ impl Labels {
 
     /// The tags that a board's games are due, each with its game's number.
     pub fn due(&mut self, arbiter: &Arbiter, board: &Board) -> Vec<(usize, Tags)> {
-        let awaiting = (arbiter.seats.iter())
+        let awaiting = arbiter
+            .seats
+            .iter()
             .find(|seat| seat.board == board.number && awaits_a_game(arbiter, seat));
         let mut due = Vec::new();
         for (number, id, game) in board.games() {

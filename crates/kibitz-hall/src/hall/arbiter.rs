@@ -19,7 +19,7 @@ use kibitz_tracker::tracking::Correction;
 const FALSE_START_PLIES: usize = 2;
 
 /// The ids of passed games that are remembered: more than the tables of the largest hall hold.
-const MOST_PASSED: usize = 20_000;
+const MAX_PASSED: usize = 20_000;
 
 /// What the arbiter sees of one table.
 pub(super) struct Board<'a> {
@@ -136,7 +136,7 @@ impl Arbiter {
             }
         }
         // Ids sort by time.
-        while self.passed.len() > MOST_PASSED {
+        while self.passed.len() > MAX_PASSED {
             self.passed.pop_first();
         }
         if self.stage != RoundStage::Playing {
@@ -161,7 +161,9 @@ impl Arbiter {
         };
         let is_open = seat.absent.is_none()
             && seat.result.is_none()
-            && (seat.held.as_ref())
+            && seat
+                .held
+                .as_ref()
                 .is_none_or(|held| is_false_start(held) && seat.carried.is_empty());
         let is_free = |id: &str| !self.passed.contains(id) && self.holder(id).is_none();
         let mut games = board.games().filter(|_| is_open);
@@ -175,7 +177,9 @@ impl Arbiter {
 
     /// The pairing that has a game, or the beginning of it.
     pub fn holder(&self, id: &str) -> Option<&Seat> {
-        (self.seats.iter()).find(|seat| seat.all_held().any(|held| held.id == id))
+        self.seats
+            .iter()
+            .find(|seat| seat.all_held().any(|held| held.id == id))
     }
 
     /// Lets go of the games of a table that has got another number, so that they find their pairs anew.

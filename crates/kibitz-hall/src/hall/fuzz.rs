@@ -27,7 +27,12 @@ pub fn pairings(bytes: &[u8]) -> bool {
     };
     for sheet in &pairings.sheets {
         let mut boards = HashSet::new();
-        assert!((sheet.pairs.iter()).all(|pair| pair.board > 0 && boards.insert(pair.board)));
+        assert!(
+            sheet
+                .pairs
+                .iter()
+                .all(|pair| pair.board > 0 && boards.insert(pair.board))
+        );
     }
     let mut arbiter = Arbiter::default();
     let _ = arbiter.obey(&RoundCommand::Pair(pairings), &[]);
@@ -47,7 +52,8 @@ pub fn round(bytes: &[u8]) -> bool {
     let commands = serde_json::Deserializer::from_slice(&bytes[values.byte_offset()..]);
     let states = [&["e2e4", "e7e5", "g1f3"][..], &[]].map(|moves| {
         let mut game = game::Game::default();
-        (game.plies).extend(moves.iter().flat_map(|uci| uci.parse()).map(game::Ply::new));
+        game.plies
+            .extend(moves.iter().flat_map(|uci| uci.parse()).map(game::Ply::new));
         GameState::from_games([game])
     });
     let board = |(number, state)| Board {

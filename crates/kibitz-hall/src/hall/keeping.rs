@@ -72,7 +72,8 @@ impl Keeper {
                 .any(|table| is_same_camera(&old.source, &table.0))
         };
         let files = fs::read_dir(&folder).into_iter().flatten().flatten();
-        let found = (files.map(|file| file.path()))
+        let found = files
+            .map(|file| file.path())
             .filter(|path| path.extension().is_some_and(|ending| ending == "json"))
             // A folder of this name may hold the user's own files too.
             .filter(|path| id_of(path).starts_with("hall-"))

@@ -25,7 +25,7 @@ const REPLY: &str = "reply";
 /// Between looks into the folder: too short for a person to notice.
 const LOOK_INTERVAL: Duration = Duration::from_millis(100);
 /// Even a window without a GPU has drawn many frames by then.
-const LONGEST_WAIT: Duration = Duration::from_secs(30);
+const MAX_WAIT: Duration = Duration::from_secs(30);
 
 #[derive(Serialize, Deserialize)]
 struct Request {
@@ -155,7 +155,7 @@ pub fn ask_running_halls(games: &Path, command: Option<&RoundCommand>) -> Vec<Re
         let path = folder.join(format!("{:016x}.{REQUEST}", fastrand::u64(..)));
         post(&path, &request)?;
         let (began, reply) = (Instant::now(), path.with_extension(REPLY));
-        while began.elapsed() < LONGEST_WAIT && folder.exists() {
+        while began.elapsed() < MAX_WAIT && folder.exists() {
             thread::sleep(LOOK_INTERVAL / 4);
             if let Ok(bytes) = fs::read(&reply) {
                 let _ = fs::remove_file(&reply);

@@ -114,14 +114,16 @@ impl Pairings {
             ),
         };
         let text = read_file(path).map_err(unreadable);
-        (text.and_then(|text| Self::parse(&text, path))).map_err(refuse)
+        text.and_then(|text| Self::parse(&text, path))
+            .map_err(refuse)
     }
 
     /// `path` is for a warning.
     pub(super) fn parse(text: &str, path: &Path) -> Result<Self, String> {
-        let entries = match pgn::is_pgn(text) {
-            true => pgn::entries(text),
-            false => table::entries(text),
+        let entries = if pgn::is_pgn(text) {
+            pgn::entries(text)
+        } else {
+            table::entries(text)
         };
         let mut rounds: Vec<Vec<Entry>> = Vec::new();
         for entry in entries? {
@@ -131,13 +133,17 @@ impl Pairings {
             }
         }
         rounds.sort_by(|a, b| natord::compare(&a[0].round, &b[0].round));
-        let sheets: Vec<Sheet> = (rounds.into_iter().map(|round| Sheet::of(round, path))).collect();
-        match sheets.iter().all(|sheet| sheet.pairs.is_empty()) {
-            true => Err("it holds no pairings; name both players of each game".to_owned()),
-            false => Ok(Self {
+        let sheets: Vec<Sheet> = rounds
+            .into_iter()
+            .map(|round| Sheet::of(round, path))
+            .collect();
+        if sheets.iter().all(|sheet| sheet.pairs.is_empty()) {
+            Err("it holds no pairings; name both players of each game".to_owned())
+        } else {
+            Ok(Self {
                 sheets,
                 chosen: None,
-            }),
+            })
         }
     }
 
@@ -234,7 +240,11 @@ impl Sheet {
             }
             (1..=numbers.len()).collect()
         });
-        (sheet.pairs.iter_mut().zip(boards)).for_each(|(pair, board)| pair.board = board);
+        sheet
+            .pairs
+            .iter_mut()
+            .zip(boards)
+            .for_each(|(pair, board)| pair.board = board);
         sheet.pairs.sort_by_key(|pair| pair.board);
         sheet
     }

@@ -21,7 +21,7 @@ use kibitz_ecs::table::{
 };
 
 /// How long a letter waits for its result to come back from a tracker, which may have refused it.
-const LONGEST_ANSWER: Duration = Duration::from_secs(3);
+const MAX_ANSWER: Duration = Duration::from_secs(3);
 
 /// Keeps the [`Round`] of the tables that have a camera, and obeys [`RoundCommand`]s. With no such
 /// table it does neither. Add it after [`KibitzPlugins`](kibitz_ecs::table::KibitzPlugins).
@@ -234,7 +234,7 @@ fn keep_hall(
         waker.wake();
     }
     let is_due = |(letter, done, since): &mut (Letter, Result<(), String>, Instant)| {
-        done.is_err() || shows(&round, letter.command.as_ref()) || since.elapsed() > LONGEST_ANSWER
+        done.is_err() || shows(&round, letter.command.as_ref()) || since.elapsed() > MAX_ANSWER
     };
     for (letter, done, _) in hall.answers.extract_if(.., is_due) {
         letter.answer(&done.map(|()| round.clone()));

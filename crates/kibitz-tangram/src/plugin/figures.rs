@@ -13,7 +13,7 @@ use kibitz_game::cause;
 const FORM: &str = "write a figure like `(pieces: [(shape: Large, at: (0, 0), turn: 45), ...])`";
 
 /// Longer names do not fit on the screen.
-const MOST_LETTERS: usize = 40;
+const MAX_LETTERS: usize = 40;
 
 /// The figures that are recognised and raced for.
 #[derive(Resource, Clone)]
@@ -86,9 +86,9 @@ impl Figures {
             .all(|c| c.is_alphanumeric() || "-_ '".contains(c));
         match name.chars().count() {
             _ if name == "none" => Err("`none` stands for no figure; choose another name".into()),
-            1..=MOST_LETTERS if is_plain => Ok(name),
+            1..=MAX_LETTERS if is_plain => Ok(name),
             _ => Err(format!(
-                "that is no name for a figure; use up to {MOST_LETTERS} letters, digits and hyphens"
+                "that is no name for a figure; use up to {MAX_LETTERS} letters, digits and hyphens"
             )),
         }
     }

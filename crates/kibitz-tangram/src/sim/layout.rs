@@ -147,7 +147,9 @@ impl Layout {
             layout = layout.with_part_turned(part, over).unwrap_or(layout);
         }
         let has_stayed = |tile: &Tile| {
-            (self.0.iter()).any(|t| t.cut == tile.cut && t.middle().distance(tile.middle()) < 0.1)
+            self.0
+                .iter()
+                .any(|t| t.cut == tile.cut && t.middle().distance(tile.middle()) < 0.1)
         };
         (!layout.0.iter().all(has_stayed)).then_some(layout)
     }
@@ -164,7 +166,9 @@ impl Layout {
         let is_covered = |point: Vec2| before.iter().any(|tile| past(tile, point) < 0.001);
         let stays_within = |tile: &Tile| {
             let corners = tile.moved(motion).corners();
-            (corners.iter()).all(|a| corners.iter().all(|b| is_covered(a.lerp(*b, 0.3))))
+            corners
+                .iter()
+                .all(|a| corners.iter().all(|b| is_covered(a.lerp(*b, 0.3))))
         };
         let turned = |tile: &Tile| {
             if is_in(tile) {

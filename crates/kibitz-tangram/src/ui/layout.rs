@@ -43,9 +43,10 @@ impl Layout {
 /// Cuts a rectangle in two across its longer side, with a gap between.
 pub(super) fn cut(rect: Rect, first_share: f32, gap: f32) -> (Rect, Rect) {
     let rect = rect.expand(gap / 2.0);
-    let (first, second) = match rect.width() > rect.height() {
-        true => rect.split_left_right_at_fraction(first_share),
-        false => rect.split_top_bottom_at_fraction(first_share),
+    let (first, second) = if rect.width() > rect.height() {
+        rect.split_left_right_at_fraction(first_share)
+    } else {
+        rect.split_top_bottom_at_fraction(first_share)
     };
     (first.shrink(gap / 2.0), second.shrink(gap / 2.0))
 }

@@ -10,7 +10,7 @@ use super::{celebration, icons};
 use crate::vision::Piece;
 
 /// The mat shows at least so many units across, so that a lone piece does not fill it.
-const LEAST_UNITS: f32 = 5.5;
+const MIN_UNITS: f32 = 5.5;
 
 /// How long the view takes to follow the pieces, and a piece to follow the table, in seconds.
 const VIEW_SECONDS: f32 = 0.7;
@@ -72,7 +72,8 @@ impl Mat {
             let alike = (0..before.len()).filter(|&at| before[at].shape == goal.shape);
             let nearest = alike.min_by(|&a, &b| gap(&before[a]).total_cmp(&gap(&before[b])));
             let shown = nearest.map_or(*goal, |at| before.swap_remove(at));
-            (self.pieces).push(shown.towards(goal, easel.closing(gap(&shown), PIECE_SECONDS)));
+            self.pieces
+                .push(shown.towards(goal, easel.closing(gap(&shown), PIECE_SECONDS)));
         }
     }
 
@@ -85,7 +86,7 @@ impl Mat {
     ) -> View {
         let short = rect.size().min_elem();
         let mut goal = View::fitting(pieces, rect.shrink(short * 0.08));
-        goal.scale = goal.scale.min(short / LEAST_UNITS);
+        goal.scale = goal.scale.min(short / MIN_UNITS);
         let view = self.view.get_or_insert(goal);
         view.centre = goal.centre;
         easel.ease(&mut view.middle.x, goal.middle.x, VIEW_SECONDS);

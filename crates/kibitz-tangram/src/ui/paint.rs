@@ -150,7 +150,8 @@ impl<'a> Easel<'a> {
     }
 
     pub fn fill(&self, points: Vec<Pos2>, colour: Color32) {
-        (self.painter).add(egui::Shape::convex_polygon(points, colour, Stroke::NONE));
+        self.painter
+            .add(egui::Shape::convex_polygon(points, colour, Stroke::NONE));
     }
 
     /// Convex parts as one shape, with no line between them. The colour must be opaque.

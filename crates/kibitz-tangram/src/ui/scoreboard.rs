@@ -112,9 +112,10 @@ fn draw_dial(easel: &Easel, centre: Pos2, radius: f32, race: &Race, target: &Fig
             piece.turn = Vec2::from_angle(apart * (at as f32 - 3.3) * 0.3).rotate(piece.turn);
         }
     }
-    match is_over {
-        true => easel.tiles(&pieces, view),
-        false => easel.silhouette(&pieces, view, colours.background.egui()),
+    if is_over {
+        easel.tiles(&pieces, view)
+    } else {
+        easel.silhouette(&pieces, view, colours.background.egui())
     }
 }
 

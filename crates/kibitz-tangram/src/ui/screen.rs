@@ -51,7 +51,7 @@ impl Screen {
             panel.draw(easel, rect, layout.gap, team, figures, &self.picture);
         }
         if let Some(target) = figures.get(play.race.target()) {
-            (self.scoreboard).draw(
+            self.scoreboard.draw(
                 easel,
                 layout.scoreboard,
                 &play.race,

@@ -139,7 +139,9 @@ impl Memory {
         let mut has_changed = false;
         for piece in self.adopt(&sight, share) {
             let error = |track: &Track| corner_error(&track.piece.corners(), &piece.corners()).0;
-            let alike = (self.tracks.iter_mut())
+            let alike = self
+                .tracks
+                .iter_mut()
                 .filter(|track| track.piece.shape == piece.shape && track.last_seen < now);
             match least_by(alike, |track| error(track)).filter(|track| error(track) < SAME_PIECE) {
                 Some(track) => {
@@ -241,14 +243,13 @@ impl Memory {
             };
             let is_under =
                 |other: Piece| other.corners().overlap(&track.piece.corners()) > SAME_PIECE / 2.0;
-            let stays = match track.is_believed() {
-                false => track.last_seen == now,
-                true => {
-                    now - track.last_covered < LEAVING_SECONDS
-                        && now - track.last_seen < HIDDEN_SECONDS
-                        && lacking(track.piece.shape, believed().map(|piece| piece.shape)) > 0
-                        && (track.last_seen == now || !believed().any(is_under))
-                }
+            let stays = if !track.is_believed() {
+                track.last_seen == now
+            } else {
+                now - track.last_covered < LEAVING_SECONDS
+                    && now - track.last_seen < HIDDEN_SECONDS
+                    && lacking(track.piece.shape, believed().map(|piece| piece.shape)) > 0
+                    && (track.last_seen == now || !believed().any(is_under))
             };
             if stays {
                 kept.push((age, track));

@@ -5,7 +5,7 @@ use shakmaty::{Board, ByColor, Color, Move, Position, Role, attacks};
 use super::assumptions::{events, swap_seen};
 use super::costs::{CLEAN, CONCEIVABLE, Event, HOPELESS, REFUTED, STRAINED, Tally};
 use super::hypothesis::Hypothesis;
-use super::line::{Origin, USUAL_GAP};
+use super::line::{MAX_ROUTINE_GAP, Origin};
 use super::naming::{Traffic, named_move};
 use super::observation::{Limits, Observation};
 use super::proposals::{Kind, Proposal, Reach, cleared, goes_home, propose, rearranged};
@@ -82,7 +82,7 @@ pub(super) fn expand(
             finalists: LEADER_FINALISTS,
             limits,
         };
-        expansion.search(0, reach, |proposal| proposal.moves.len() > USUAL_GAP);
+        expansion.search(0, reach, |proposal| proposal.moves.len() > MAX_ROUTINE_GAP);
         (ideal, faults) = expansion.best_possible()?;
     }
     let misfit = ideal - expansion.candidates[0].score;
@@ -141,7 +141,7 @@ impl<O: Observation> Expansion<'_, O> {
             // A game's first picture must show a position: a stray piece there is a wrong start.
             let is_wide = from.picture != self.now.facts().number;
             return Reach {
-                plies: USUAL_GAP,
+                plies: MAX_ROUTINE_GAP,
                 is_wide,
                 finalists: LEADER_FINALISTS,
                 limits,

@@ -8,7 +8,7 @@ use shakmaty::{Bitboard, Board, Position};
 
 use super::costs::{CONCEIVABLE, ONCE_READ, Tally};
 use super::excursion::{Excursion, disagreement};
-use super::line::{Line, USUAL_GAP};
+use super::line::{Line, MAX_ROUTINE_GAP};
 use super::setup::Setup;
 use crate::placement::differing_sides;
 
@@ -200,7 +200,7 @@ impl Hypothesis {
         // A long gap is one guess, and undoing it is no analysis.
         let mut undone = from.after(len);
         undone.dedup_by(|(_, later), (_, earlier)| {
-            later.together >= USUAL_GAP && later.picture == earlier.picture
+            later.together >= MAX_ROUTINE_GAP && later.picture == earlier.picture
         });
         if undone.len() > MAX_TAKEBACK || self.ending().is_some() {
             match &self.played {

@@ -10,7 +10,7 @@ use crate::placement::with_piece;
 use kibitz_game::Ending;
 
 /// The most moves between two pictures that are looked for as a matter of course.
-pub(super) const USUAL_GAP: usize = 3;
+pub(super) const MAX_ROUTINE_GAP: usize = 3;
 
 /// How a move came to be in a line.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
@@ -36,7 +36,7 @@ pub(crate) struct Origin {
 impl Origin {
     /// Whether it is from a picture that fitted badly, or from a very long gap.
     pub fn is_guess(&self) -> bool {
-        !self.vouched && (self.misfit >= STRAINED || self.together > USUAL_GAP)
+        !self.vouched && (self.misfit >= STRAINED || self.together > MAX_ROUTINE_GAP)
     }
 
     /// Whether the move was surely made, so that only a takeback can undo it.

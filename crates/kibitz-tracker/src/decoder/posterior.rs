@@ -7,7 +7,7 @@ use shakmaty::{Move, Position, Role};
 use super::beam::Beam;
 use super::costs::{CLEAN, DOUBTFUL, FIRM, STRAINED, TEMPERATURE};
 use super::hypothesis::{Activity, Alternative, Hypothesis};
-use super::line::{Line, Origin, USUAL_GAP};
+use super::line::{Line, MAX_ROUTINE_GAP, Origin};
 use super::proposals::goes_home;
 
 /// The most other readings that a doubt names, and the most moves of each.
@@ -169,7 +169,7 @@ fn unmodelled(line: &Line, is_closed: bool, is_lost: bool) -> Vec<Vec<Objection>
         };
         let signs = [
             (
-                origin.together >= if is_lost { 2 } else { USUAL_GAP },
+                origin.together >= if is_lost { 2 } else { MAX_ROUTINE_GAP },
                 UNSEEN_ORDER,
             ),
             (origin.misfit >= STRAINED, BAD_FIT),

@@ -114,8 +114,14 @@ impl Album {
     }
 
     fn stills_mut(&mut self) -> impl Iterator<Item = (usize, &mut Still)> {
-        let loose = (self.loose.iter_mut()).map(|(number, loose)| (*number, &mut loose.still));
-        (self.saved.iter_mut().map(|(n, still)| (*n, still))).chain(loose)
+        let loose = self
+            .loose
+            .iter_mut()
+            .map(|(number, loose)| (*number, &mut loose.still));
+        self.saved
+            .iter_mut()
+            .map(|(n, still)| (*n, still))
+            .chain(loose)
     }
 }
 
@@ -123,7 +129,11 @@ impl Follower {
     /// Encodes the newest picture if it was read from this frame, and says whether it was.
     pub fn photograph(&mut self, frame: &Frame) -> bool {
         let number = self.archive.latest();
-        let Some(stored) = (self.archive.get(number)).filter(|_| number >= self.album.next) else {
+        let Some(stored) = self
+            .archive
+            .get(number)
+            .filter(|_| number >= self.album.next)
+        else {
             return false;
         };
         self.album.next = number + 1;
@@ -136,9 +146,10 @@ impl Follower {
         self.album.orient(best.setup.orientation);
         framing.orient(best.setup.orientation);
         let is_astray = !self.is_in_step() && !self.account().is_cleared();
-        let spare = match is_astray && best.ending().is_none() {
-            true => SPARE_PICTURES_WHEN_LOST,
-            false => SPARE_PICTURES,
+        let spare = if is_astray && best.ending().is_none() {
+            SPARE_PICTURES_WHEN_LOST
+        } else {
+            SPARE_PICTURES
         };
         let is_telling = stored.hand.is_empty() || matches!(self.status(), Status::Lost { .. });
         let loose = &mut self.album.loose;
@@ -172,7 +183,11 @@ impl Follower {
         for (number, still) in album.stills_mut().filter(|still| still.0 >= settled) {
             still.shows = shown.clone().filter(|_| number == settled);
         }
-        let last_saved = (album.saved.values().rev()).find_map(|still| still.shows.as_ref());
+        let last_saved = album
+            .saved
+            .values()
+            .rev()
+            .find_map(|still| still.shows.as_ref());
         let is_news = last_saved != shown.as_ref();
         let is_due = |number: &usize, loose: &mut Loose| {
             loose.is_wanted

@@ -51,7 +51,10 @@ pub enum TrackerEvent {
 
 /// The events that turn one record of a game into another. `ends` says that it has just been left.
 pub fn changes(game: usize, old: &Game, new: &Game, ends: bool) -> Vec<TrackerEvent> {
-    let shared = (old.plies.iter().zip(&new.plies))
+    let shared = old
+        .plies
+        .iter()
+        .zip(&new.plies)
         .take_while(|(old, new)| old.uci == new.uci)
         .count();
     let mut events = Vec::new();

@@ -155,7 +155,8 @@ impl Promoted {
 /// The kinds of piece as the pictures of a line have shown them.
 fn learn(archive: &Archive, line: &Line, orientation: Orientation) -> ByRole<Shape> {
     // The last move read from a picture leads to the placement that it shows.
-    let mut pictures: Vec<(usize, &Board)> = (line.ancestry())
+    let mut pictures: Vec<(usize, &Board)> = line
+        .ancestry()
         .map(|line| {
             (
                 line.last().map_or(0, |(_, origin)| origin.picture),

@@ -38,8 +38,12 @@ impl Corners {
                 (b - a).perp_dot(c - b)
             })
         });
-        let all_turn =
-            |sign: f64| (turns.iter().flatten()).all(|t| t.is_finite() && t * sign > 1.0);
+        let all_turn = |sign: f64| {
+            turns
+                .iter()
+                .flatten()
+                .all(|t| t.is_finite() && t * sign > 1.0)
+        };
         (all_turn(1.0) || all_turn(-1.0))
             .then_some(Self(points))
             .ok_or(CornersError::Crossed)

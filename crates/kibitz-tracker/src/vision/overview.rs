@@ -21,11 +21,11 @@ const SUDDEN_CHANGE: f32 = 0.5;
 /// Seconds between searches while the camera may have moved.
 const SHAKEN_INTERVAL: f64 = 0.29;
 /// Seconds after which a camera that shows no board that can be found is left to the trackers.
-const LONGEST_SHAKE: f64 = 2.0;
+const MAX_SHAKE: f64 = 2.0;
 /// The seconds between searches for a missing board double from the first to the longest, so that
 /// one that has been packed away costs little.
 const FIRST_INTERVAL: f64 = 0.5;
-const LONGEST_INTERVAL: f64 = 4.0;
+const MAX_INTERVAL: f64 = 4.0;
 
 /// A board that has been seen, or that is expected.
 struct Place {
@@ -53,9 +53,10 @@ impl Place {
     }
 
     fn settle(&mut self, picture: &Picture, grid: Grid) {
-        match self.looks.is_some() || self.is_given {
-            true => self.window.follow(&grid),
-            false => self.window = Window::round(&grid),
+        if self.looks.is_some() || self.is_given {
+            self.window.follow(&grid)
+        } else {
+            self.window = Window::round(&grid)
         }
         let look = Look::of(picture, &grid);
         (self.grid, self.is_in_place) = (grid, true);
@@ -128,7 +129,7 @@ impl Overview {
         let in_place = |place: &&Place| place.part.is_some() && place.is_in_place;
         let is_missing = self.places.iter().filter(in_place).count() < self.wanted;
         let since_search = frame.at - self.last_search;
-        let is_doubted = |(since, _): &(f64, _)| frame.at - since < LONGEST_SHAKE;
+        let is_doubted = |(since, _): &(f64, _)| frame.at - since < MAX_SHAKE;
         let is_due = match &self.shaken {
             _ if since_search.is_infinite() => true,
             _ if frame.kind == FrameKind::Photo => {
@@ -147,9 +148,11 @@ impl Overview {
         let cut = |part| {
             let own = self.place_of(part)?;
             let others = self.places.iter().filter(|other| other.part != Some(part));
-            match is_blank {
-                true => own.window.blank(picture),
-                false => (own.window).cut(picture, &own.grid, others.map(|other| &other.grid)),
+            if is_blank {
+                own.window.blank(picture)
+            } else {
+                own.window
+                    .cut(picture, &own.grid, others.map(|other| &other.grid))
             }
         };
         (0..self.wanted).map(cut).collect()
@@ -206,9 +209,10 @@ impl Overview {
         let found = searching::all_boards(picture, self.finder, least);
         let is_news = std::mem::take(&mut self.has_lost_one);
         self.last_search = frame.at;
-        self.interval = match is_news {
-            true => FIRST_INTERVAL,
-            false => LONGEST_INTERVAL.min(2.0 * self.interval),
+        self.interval = if is_news {
+            FIRST_INTERVAL
+        } else {
+            MAX_INTERVAL.min(2.0 * self.interval)
         };
         if found.is_empty() {
             return;
@@ -245,7 +249,8 @@ impl Overview {
             self.places.push(place);
         }
         // A spare board that has gone is forgotten, or a long day would heap them up.
-        (self.places).retain(|place| place.part.is_some() || place.is_in_place);
+        self.places
+            .retain(|place| place.part.is_some() || place.is_in_place);
     }
 }
 

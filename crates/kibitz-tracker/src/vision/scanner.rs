@@ -197,9 +197,10 @@ impl<'a> Source<'a> {
     ) -> Option<Self> {
         let planes @ [brightness, colour, _] = planar.planes();
         // Colour that a codec has halved is smooth already.
-        let colour_taps = match colour.width < brightness.width {
-            true => Taps::covering(pixels_a_cell / 2.0, taps.side() - 1),
-            false => taps,
+        let colour_taps = if colour.width < brightness.width {
+            Taps::covering(pixels_a_cell / 2.0, taps.side() - 1)
+        } else {
+            taps
         };
         Some(Self::Planar {
             planes,
@@ -214,9 +215,10 @@ impl<'a> Source<'a> {
 
 /// From brightness, blueness and redness, by BT.601.
 fn turn_into_bgr(planes: &mut [Vec<f32>; 3], is_full_range: bool) {
-    let (black, gain, colour_gain) = match is_full_range {
-        true => (0.0, 1.0, 1.0),
-        false => (16.0, 255.0 / 219.0, 255.0 / 224.0),
+    let (black, gain, colour_gain) = if is_full_range {
+        (0.0, 1.0, 1.0)
+    } else {
+        (16.0, 255.0 / 219.0, 255.0 / 224.0)
     };
     let [first, second, third] = planes.each_mut().map(Vec::as_mut_slice);
     vectorised!(|simd| for at in blocks(first.len()) {

@@ -92,7 +92,9 @@ impl Watched {
     }
 
     pub fn was_ever_lost(&self) -> bool {
-        (self.statuses.iter()).any(|status| matches!(status, Status::Lost { .. }))
+        self.statuses
+            .iter()
+            .any(|status| matches!(status, Status::Lost { .. }))
     }
 
     pub fn verdict(&self, script: &Script) -> Verdict {

@@ -13,7 +13,7 @@ use crate::ui::exhibition::qr::{Codes, Link};
 use kibitz_tracker::tracking::Status;
 
 /// The least side of a diagram in the grid and in the strip, in points. More boards take turns.
-const LEAST_TILES: (f32, f32) = (128.0, 104.0);
+const MIN_TILES: (f32, f32) = (128.0, 104.0);
 /// Seconds for which each page of boards stands.
 const PAGE_SECONDS: f64 = 10.0;
 
@@ -28,11 +28,7 @@ impl Sights<'_, '_> {
         let mut seats: Vec<_> = seats.collect();
         seats.sort_by_key(|(_, table, ..)| table.board);
         let code = codes.zip(Link::to_page(self.publicity.as_deref()));
-        let least = if is_grid {
-            LEAST_TILES.0
-        } else {
-            LEAST_TILES.1
-        };
+        let least = if is_grid { MIN_TILES.0 } else { MIN_TILES.1 };
         let mut places = arrange(room, seats.len() + usize::from(code.is_some()), least);
         if let Some(first) = places.first().filter(|_| !is_grid) {
             let rise = egui::vec2(0.0, room.top() - first.top());

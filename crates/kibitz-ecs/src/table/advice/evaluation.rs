@@ -39,7 +39,9 @@ impl Evaluation {
 
     /// Its score: the engine's, or until then the one that the game records.
     pub fn score(&self) -> Option<Score> {
-        (self.analysis().and_then(Analysis::score)).or_else(|| self.score_of(self.position()))
+        self.analysis()
+            .and_then(Analysis::score)
+            .or_else(|| self.score_of(self.position()))
     }
 
     /// The scores of the shown game: of its start, and after each ply. Where the game records an
@@ -61,10 +63,9 @@ impl Evaluation {
 
     /// The last opening on the way to the shown position that has a name.
     pub fn opening(&self) -> Option<&Opening> {
-        (self
-            .opening
-            .get_or_init(|| Opening::of(&self.line.positions)))
-        .as_ref()
+        self.opening
+            .get_or_init(|| Opening::of(&self.line.positions))
+            .as_ref()
     }
 }
 

@@ -46,7 +46,10 @@ impl Scored {
         let score = |(key, recorded): (&PositionKey, &Option<Score>)| {
             recorded.or_else(|| find(key)?.score())
         };
-        (self.course.keys.iter().zip(&self.recorded))
+        self.course
+            .keys
+            .iter()
+            .zip(&self.recorded)
             .map(score)
             .collect()
     }
@@ -58,7 +61,11 @@ impl Scored {
                 .for_graph(self.course.keys.get(index)?)?
                 .best_move()
         };
-        let chosen = (game.plies.iter().enumerate()).filter(|(i, ply)| choice(*i) == Some(ply.uci));
+        let chosen = game
+            .plies
+            .iter()
+            .enumerate()
+            .filter(|(i, ply)| choice(*i) == Some(ply.uci));
         chosen.map(|(index, _)| index + 1).collect()
     }
 }
@@ -71,7 +78,10 @@ impl Courses {
             ply,
             effort,
         };
-        let shown = |effort| (self.is_wanted).then(|| wish(&self.line, self.line.end(), effort));
+        let shown = |effort| {
+            self.is_wanted
+                .then(|| wish(&self.line, self.line.end(), effort))
+        };
         let mut wishes = Vec::from_iter(shown(Effort::Glance));
         if let Some(course) = &self.reviewed {
             wishes.extend(
@@ -131,7 +141,7 @@ pub(super) fn make_wishes(
             is_wanted: advice.is_shown || advice.is_published,
         };
         if courses.set_if_neq(new) || engines.is_changed() {
-            (engines.pool).wish(table.entity.to_bits(), courses.wishes());
+            engines.pool.wish(table.entity.to_bits(), courses.wishes());
         }
     }
 }
@@ -150,7 +160,11 @@ pub(super) fn show_evaluations(
         let analysis = knowledge.best(&line.keys[line.end()]).cloned();
         let mut scores = HashMap::new();
         for game in courses.current.iter().chain([&courses.shown]) {
-            let known = (game.course.keys.iter()).zip(game.scores(|key| knowledge.best(key)));
+            let known = game
+                .course
+                .keys
+                .iter()
+                .zip(game.scores(|key| knowledge.best(key)));
             scores.extend(known.filter_map(|(key, score)| Some((*key, score?))));
         }
         let chosen = table.cursor.game.and_then(|n| table.state.numbered(n));
@@ -160,7 +174,9 @@ pub(super) fn show_evaluations(
         drop(agenda);
         // After such a move it is the score before it that was wrong.
         let mut review = Review::from_scores(game, &history);
-        (review.mistakes).retain(|mistake| !choices.contains(&mistake.ply));
+        review
+            .mistakes
+            .retain(|mistake| !choices.contains(&mistake.ply));
         evaluation.set_if_neq(Evaluation {
             review,
             opening: default(),

@@ -67,7 +67,10 @@ pub(super) fn follow_reviews(
     for (table, state, courses, mut progress) in &mut tables {
         if let Some((game, course)) = state.numbered(progress.game).zip(courses.reviewed.as_ref()) {
             let agenda = engines.pool.agenda();
-            let found = (course.keys.iter()).filter_map(|key| agenda.knowledge.for_review(key));
+            let found = course
+                .keys
+                .iter()
+                .filter_map(|key| agenda.knowledge.for_review(key));
             let found: Vec<Arc<Analysis>> = found.cloned().collect();
             drop(agenda);
             let (done, total) = (found.len(), course.keys.len());

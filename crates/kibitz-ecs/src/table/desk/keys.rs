@@ -78,12 +78,15 @@ impl Desk {
             KeyAction::Start | KeyAction::Restart => Some(ClockInput::Start),
             KeyAction::Pause => {
                 let reading = self.clock.as_ref().and_then(|clock| clock.reading(at));
-                (reading.filter(|_| self.clock.as_ref().is_some_and(|c| !c.is_stopped()))).map(
-                    |reading| match reading.is_paused {
-                        true => ClockInput::Resume,
-                        false => ClockInput::Pause,
-                    },
-                )
+                reading
+                    .filter(|_| self.clock.as_ref().is_some_and(|c| !c.is_stopped()))
+                    .map(|reading| {
+                        if reading.is_paused {
+                            ClockInput::Resume
+                        } else {
+                            ClockInput::Pause
+                        }
+                    })
             }
             KeyAction::SetUp | KeyAction::Print | KeyAction::Lichess => {
                 return self.send_errand(action, report);
@@ -113,7 +116,9 @@ impl Desk {
             _ if game.ending.is_some() => Err("the game already has a result; clear that first"),
             KeyAction::WhiteResigns => Ok(Ending::resignation(Color::White)),
             KeyAction::BlackResigns => Ok(Ending::resignation(Color::Black)),
-            KeyAction::ClaimFlag => (self.clock.as_ref())
+            KeyAction::ClaimFlag => self
+                .clock
+                .as_ref()
                 .and_then(|clock| clock.claim(game, at))
                 .ok_or("no flag has fallen; correct the time first if the clock is wrong"),
             _ => Ok(Ending::AGREED_DRAW),

@@ -82,7 +82,8 @@ fn chores_of(side: Color, standing: &Standing, target: &Board) -> Vec<Chore> {
             let homes = known
                 .piece_at(from)
                 .map(|piece| (piece, target.by_piece(piece) & empty));
-            (homes.into_iter())
+            homes
+                .into_iter()
                 .flat_map(move |(piece, homes)| homes.into_iter().map(move |to| (piece, from, to)))
         });
         let Some((piece, from, to)) = ways.min_by_key(|&(_, from, to)| length(from, to)) else {

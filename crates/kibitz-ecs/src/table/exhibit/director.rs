@@ -6,7 +6,7 @@ use super::Moment;
 use kibitz_game::Game;
 
 /// Seconds for which a board keeps the screen, so that a viewer can take its position in.
-const LEAST_STAY: f64 = 12.0;
+const MIN_STAY: f64 = 12.0;
 /// Seconds after which a board is no more worth seeing for having the screen already.
 const LONG_STAY: f64 = 45.0;
 /// Seconds in which news loses half its worth.
@@ -66,7 +66,9 @@ impl Director {
     pub fn choose(&mut self, now: f64, rivals: &[Rival], is_held: bool) -> Option<usize> {
         rivals.iter().for_each(|rival| self.note(now, rival));
         let find = |board| rivals.iter().find(|rival| rival.board == board);
-        let followed = (self.followed).and_then(|(board, since)| Some((find(board)?, now - since)));
+        let followed = self
+            .followed
+            .and_then(|(board, since)| Some((find(board)?, now - since)));
         let interest = |rival: &Rival| {
             let news = self.news[&rival.board];
             let is_short = rival.time_left.is_some_and(|left| left < SHORT_OF_TIME);
@@ -83,11 +85,14 @@ impl Director {
             }
         };
         // Of equals, the lowest number wins.
-        let best = (rivals.iter().rev()).max_by(|a, b| interest(a).total_cmp(&interest(b)))?;
+        let best = rivals
+            .iter()
+            .rev()
+            .max_by(|a, b| interest(a).total_cmp(&interest(b)))?;
         let board = match followed {
             Some((own, stay))
                 if is_held
-                    || (own.is_playing && stay < LEAST_STAY)
+                    || (own.is_playing && stay < MIN_STAY)
                     || interest(own) >= interest(best) =>
             {
                 own.board
@@ -111,7 +116,9 @@ impl Director {
 
     fn has_fresh_result(&self, now: f64, board: usize) -> bool {
         let is_fresh = |news: &News| news.last_shown < news.at && news.worth_at(now) > MOVE / 4.0;
-        (self.news.get(&board)).is_some_and(|news| news.seen.1 && is_fresh(news))
+        self.news
+            .get(&board)
+            .is_some_and(|news| news.seen.1 && is_fresh(news))
     }
 
     /// Whether it is the grid's turn. While `is_held` the one large board stays.
@@ -120,7 +127,7 @@ impl Director {
         if now >= *grid_at + TURNS.1 {
             *grid_at = now + TURNS.0;
         } else if is_held {
-            *grid_at = grid_at.max(now + LEAST_STAY);
+            *grid_at = grid_at.max(now + MIN_STAY);
         }
         now >= *grid_at
     }

@@ -19,8 +19,9 @@ pub use steward::Steward;
 
 /// When a wait from the settings ends. One of zero never does.
 fn after(since: f64, seconds: f32) -> f64 {
-    match seconds > 0.0 {
-        true => since + f64::from(seconds),
-        false => f64::INFINITY,
+    if seconds > 0.0 {
+        since + f64::from(seconds)
+    } else {
+        f64::INFINITY
     }
 }

@@ -7,7 +7,7 @@ use kibitz_engine::{Mistake, Review, Score};
 use kibitz_game::Game;
 
 /// Enough to tell a game's story in under half a minute.
-const MOST_HIGHLIGHTS: usize = 4;
+const MAX_HIGHLIGHTS: usize = 4;
 
 /// What makes a move worth a look, least first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,7 +36,9 @@ impl Moment {
             (Self::RookTaken, legal.capture() == Some(Role::Rook)),
             (Self::Check, after.is_check()),
         ];
-        (moments.into_iter()).find_map(|(moment, is_so)| is_so.then_some(moment))
+        moments
+            .into_iter()
+            .find_map(|(moment, is_so)| is_so.then_some(moment))
     }
 
     /// That of a game's last move.
@@ -71,7 +73,7 @@ impl Highlight {
     pub fn of(game: &Game, scores: &[Option<Score>]) -> Vec<Self> {
         let positions = game.positions();
         let last = positions.len() - 1;
-        let mistakes = Review::from_scores(game, scores).turning_points(MOST_HIGHLIGHTS - 1);
+        let mistakes = Review::from_scores(game, scores).turning_points(MAX_HIGHLIGHTS - 1);
         let moment = |ply: usize| Moment::of(&positions[ply - 1], game.plies[ply - 1].uci);
         let mut big: Vec<usize> = (1..last)
             .filter(|&ply| moment(ply) > Some(Moment::Check))
@@ -81,7 +83,7 @@ impl Highlight {
         let mut plies: Vec<usize> = Vec::new();
         let blunders = mistakes.iter().map(|mistake| mistake.ply);
         for ply in [last].into_iter().chain(blunders).chain(big) {
-            if ply > 0 && plies.len() < MOST_HIGHLIGHTS && !plies.contains(&ply) {
+            if ply > 0 && plies.len() < MAX_HIGHLIGHTS && !plies.contains(&ply) {
                 plies.push(ply);
             }
         }

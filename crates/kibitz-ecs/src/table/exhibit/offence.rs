@@ -33,7 +33,9 @@ impl Offence {
         let is_capture = board.color_at(to) == Some(!piece.color);
         let legal = position.legal_moves();
         if chores.list.len() > 1 + usize::from(is_capture)
-            || (legal.iter()).any(|legal| (legal.from(), legal.to()) == (Some(from), to))
+            || legal
+                .iter()
+                .any(|legal| (legal.from(), legal.to()) == (Some(from), to))
         {
             return None;
         }

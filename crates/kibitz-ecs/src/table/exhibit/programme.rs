@@ -187,7 +187,9 @@ impl Programme {
                 pause = pause.min(INTERVAL_SECONDS);
                 replay(game, ply + 1)
             }
-            _ => (repertoire.choose(settings.replays)).and_then(|game| replay(game, 0)),
+            _ => repertoire
+                .choose(settings.replays)
+                .and_then(|game| replay(game, 0)),
         };
         match next {
             Some((act, seconds)) => (self.act, self.until) = (act, Some(now + seconds)),

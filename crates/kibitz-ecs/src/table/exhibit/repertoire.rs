@@ -9,9 +9,9 @@ use kibitz_game::{Game, Library, PgnReader, Search, entries, unreadable};
 const CLASSICS: &str = include_str!("../../../../../assets/classics.pgn");
 
 /// A shorter saved game is somebody trying the board out.
-const LEAST_PLIES: usize = 20;
+const MIN_PLIES: usize = 20;
 /// Only the newest saved games are replayed, so that visitors may see their own.
-const MOST_SAVED: usize = 20;
+const MAX_SAVED: usize = 20;
 
 /// Classic and saved games, taken in turn.
 #[derive(Debug, Clone)]
@@ -59,14 +59,19 @@ impl Repertoire {
         let is_worthy = |game: &&Game| {
             game.ending.is_some()
                 && game.lost.is_none()
-                && game.plies.len() >= LEAST_PLIES
+                && game.plies.len() >= MIN_PLIES
                 && game.plies.iter().all(|ply| ply.doubt.is_none())
         };
         let games = library.search(&Search::default()).into_iter();
         let mut worthy: Vec<&Game> = games.map(|saved| &saved.game).filter(is_worthy).collect();
         // The same recording may have been tracked again and again.
         worthy.dedup_by_key(|game| game.sans());
-        (worthy.into_iter().take(MOST_SAVED).cloned().map(Arc::new)).collect()
+        worthy
+            .into_iter()
+            .take(MAX_SAVED)
+            .cloned()
+            .map(Arc::new)
+            .collect()
     }
 
     /// Replaces the saved games. One that is new comes next among them.
@@ -84,9 +89,10 @@ impl Repertoire {
             Replays::Classics => true,
             Replays::Saved => false,
         };
-        let (games, shown) = match self.was_classic {
-            true => (&self.classics, &mut self.shown.0),
-            false => (&self.saved, &mut self.shown.1),
+        let (games, shown) = if self.was_classic {
+            (&self.classics, &mut self.shown.0)
+        } else {
+            (&self.saved, &mut self.shown.1)
         };
         let game = games.get(shown.checked_rem(games.len())?)?;
         *shown += 1;

@@ -19,7 +19,7 @@ use kibitz_tracker::tracking::Tracker;
 /// Seconds between notes that a clock is still running: the most that a kill gives back to a player.
 const HEARTBEAT: f64 = 10.0;
 /// Seconds without a change after which a game counts as abandoned, and gets no more such notes.
-const LONGEST_THOUGHT: f64 = 2.0 * 3600.0;
+const MAX_THOUGHT: f64 = 2.0 * 3600.0;
 
 /// Where and how a table's games are saved.
 #[derive(Clone, Default)]
@@ -65,18 +65,20 @@ impl Ledger {
         let has_picture = wants_picture && newest.is_some_and(Tracker::photograph);
         let mut drafts = Vec::new();
         for entry in &mut self.entries {
-            let reader = (entry.place)
+            let reader = entry
+                .place
                 .and_then(|(key, number)| Some((self.trackers.get_mut(&key)?, number)));
             let kept = &mut entry.kept;
-            let is_following =
-                (reader.as_ref()).is_some_and(|(tracker, number)| tracker.is_following(*number));
+            let is_following = reader
+                .as_ref()
+                .is_some_and(|(tracker, number)| tracker.is_following(*number));
             let live = kept.saved.live.as_ref();
             let has_stopped = entry.is_on_board && !is_following;
             let last_move = || entry.game.plies.last().and_then(|ply| ply.at);
             let is_beat = live.is_some_and(|live| at - live.at >= HEARTBEAT)
                 && entry.game.ending.is_none()
                 && entry.game.tag("TimeControl").is_some()
-                && last_move().is_some_and(|last| at - last < LONGEST_THOUGHT);
+                && last_move().is_some_and(|last| at - last < MAX_THOUGHT);
             let is_touched = is_following && (has_picture || is_beat || !is_quiet);
             if !(std::mem::take(&mut kept.is_stale) || has_stopped || is_touched) {
                 continue;
@@ -198,7 +200,9 @@ impl Ledger {
             None => {
                 self.blank.set_tags(tags);
                 // Names that are typed after a game are the next players'.
-                (self.entries.last_mut()).filter(|e| e.is_on_board && e.game.ending.is_none())
+                self.entries
+                    .last_mut()
+                    .filter(|e| e.is_on_board && e.game.ending.is_none())
             }
         };
         let Some(entry) = entry else {

@@ -11,7 +11,9 @@ impl Ledger {
         let entry = self.entry_mut(game);
         let entry = entry.ok_or_else(|| CommandError::NoSuchGame(game).to_string())?;
         let notes = entry.notes.get_or_insert_with(|| Overlay::new(&entry.read));
-        (notes.annotate(annotation)).map_err(|error| error.to_string())?;
+        notes
+            .annotate(annotation)
+            .map_err(|error| error.to_string())?;
         // Not from what the tracker reads: a game that was reopened stays as it was saved.
         let game = Arc::make_mut(&mut entry.game);
         game.comments.clone_from(&entry.read.comments);
@@ -38,7 +40,10 @@ impl Ledger {
         let Some(shown) = entry.game.variations.get(index) else {
             return (vec![Correction::PromoteVariation(usize::MAX)], None);
         };
-        let seen = (entry.read.variations.iter())
+        let seen = entry
+            .read
+            .variations
+            .iter()
             .position(|seen| seen.after == shown.after && seen.moves() == shown.moves());
         if let Some(index) = seen {
             return (vec![Correction::PromoteVariation(index)], None);

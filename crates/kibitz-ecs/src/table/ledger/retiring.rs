@@ -41,7 +41,10 @@ impl Ledger {
                 .saturating_sub(entry.kept.saved.began)
         };
         self.entries.len() > self.shelf.recent_games
-            || (self.shelf.keeps_for).is_some_and(|longest| age() > longest.as_secs() as i64)
+            || self
+                .shelf
+                .keeps_for
+                .is_some_and(|longest| age() > longest.as_secs() as i64)
     }
 
     /// Takes a game from its tracker, and says whether it is now without one.
@@ -60,7 +63,9 @@ impl Ledger {
         tracker.forget_first();
         entry.place = None;
         let places = self.entries.iter_mut().flat_map(|entry| &mut entry.place);
-        (places.filter(|place| place.0 == key)).for_each(|place| place.1 -= 1);
+        places
+            .filter(|place| place.0 == key)
+            .for_each(|place| place.1 -= 1);
         self.drop_idle_trackers();
         true
     }

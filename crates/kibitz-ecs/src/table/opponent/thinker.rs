@@ -114,7 +114,9 @@ fn answer_all(
             continue;
         }
         let due = Instant::now() + pace;
-        let query = (question.course).query(question.course.end(), settings.play_limit());
+        let query = question
+            .course
+            .query(question.course.end(), settings.play_limit());
         let position = query.position();
         let answer = match book
             .as_ref()

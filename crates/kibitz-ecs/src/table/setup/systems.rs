@@ -129,7 +129,10 @@ fn name_players(
 
 fn show_inspections(mut tables: Query<(&VisionTask, &mut Inspected)>) {
     for (task, mut inspected) in &mut tables {
-        let news = (task.inbox.as_ref()).and_then(|inbox| lock(&inbox.inspection).take());
+        let news = task
+            .inbox
+            .as_ref()
+            .and_then(|inbox| lock(&inbox.inspection).take());
         if let Some(news) = news {
             *inspected = news;
         }

@@ -35,7 +35,10 @@ pub fn commands(bytes: &[u8]) -> bool {
             .lines()
             .filter_map(|line| line.strip_prefix("bestmove "));
         if command == "go" {
-            let uci: UciMove = (moves.next().and_then(|uci| uci.parse().ok())).expect("it answers");
+            let uci: UciMove = moves
+                .next()
+                .and_then(|uci| uci.parse().ok())
+                .expect("it answers");
             match session
                 .positions
                 .last()

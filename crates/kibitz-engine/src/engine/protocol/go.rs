@@ -14,7 +14,7 @@ const MOVES_AHEAD: u32 = 24;
 const ENOUGH_SHARE: f64 = 0.6;
 /// A move may take so many times its share, but only this part of the clock.
 const OVERDRAFT: u32 = 3;
-const MOST_OF_CLOCK: f64 = 0.7;
+const MAX_SHARE_OF_CLOCK: f64 = 0.7;
 
 /// The number after a word. Some programs send a negative time.
 fn number(line: &str, name: &str) -> Option<u64> {
@@ -25,7 +25,8 @@ fn number(line: &str, name: &str) -> Option<u64> {
 
 /// Whether the answer must wait for `stop`.
 pub(super) fn is_endless(line: &str) -> bool {
-    (line.split_whitespace()).any(|word| ["infinite", "ponder"].contains(&word))
+    line.split_whitespace()
+        .any(|word| ["infinite", "ponder"].contains(&word))
         || LIMITS.iter().all(|name| number(line, name).is_none())
 }
 
@@ -56,7 +57,7 @@ pub(super) fn limits(line: &str, position: &Chess, overhead: Duration) -> Limits
         let moves = moves.map_or(MOVES_AHEAD, |moves| moves.min(MOVES_AHEAD));
         let gained = time(increment).unwrap_or_default() * (moves - 1);
         let share = (left + gained).saturating_sub(overhead * (moves - 1)) / moves;
-        let most = (share * OVERDRAFT).min(left.mul_f64(MOST_OF_CLOCK));
+        let most = (share * OVERDRAFT).min(left.mul_f64(MAX_SHARE_OF_CLOCK));
         limits.time = Some(limits.time.map_or(most, |time| time.min(most)));
         limits.enough = Some(share.min(most).mul_f64(ENOUGH_SHARE));
     }

@@ -30,7 +30,7 @@ const COMMANDS: [&str; 10] = [
     "debug",
 ];
 /// The longest game's moves take under 100 kB. The rest of a longer line is a line of its own.
-const LONGEST_LINE: u64 = 1 << 20;
+const MAX_LINE: u64 = 1 << 20;
 
 /// Writes a line, and tells whether anybody still listens.
 pub(crate) type Say<'a> = &'a (dyn Fn(&str) -> bool + Sync);
@@ -56,7 +56,7 @@ pub fn serve(player: Player, mut input: impl BufRead, say: Say) {
             worker.thread().unpark();
         };
         let mut bytes = Vec::new();
-        while let Ok(1..) = (input.by_ref().take(LONGEST_LINE)).read_until(b'\n', &mut bytes) {
+        while let Ok(1..) = input.by_ref().take(MAX_LINE).read_until(b'\n', &mut bytes) {
             let text = String::from_utf8_lossy(&bytes).into_owned();
             bytes.clear();
             let Some((command, line)) = known_part(&text) else {

@@ -9,10 +9,10 @@ use crate::engine::{Evaluator, HASH_MEGABYTES, Player};
 use crate::network::Judge;
 use crate::{Book, Network};
 
-const MOST_MEGABYTES: usize = 2048;
-const MOST_LINES: usize = 256;
+const MAX_MEGABYTES: usize = 2048;
+const MAX_LINES: usize = 256;
 const OVERHEAD_MILLISECONDS: usize = 20;
-const MOST_MILLISECONDS: usize = 5000;
+const MAX_MILLISECONDS: usize = 5000;
 /// How UCI writes an empty text.
 const EMPTY: &str = "<empty>";
 
@@ -46,10 +46,10 @@ impl Options {
             format!("{name} type spin default {usual} min {least} max {most}")
         };
         [
-            spin("Hash", HASH_MEGABYTES, 1, MOST_MEGABYTES),
+            spin("Hash", HASH_MEGABYTES, 1, MAX_MEGABYTES),
             "Clear Hash type button".to_owned(),
-            spin("MultiPV", 1, 1, MOST_LINES),
-            spin("Move Overhead", OVERHEAD_MILLISECONDS, 0, MOST_MILLISECONDS),
+            spin("MultiPV", 1, 1, MAX_LINES),
+            spin("Move Overhead", OVERHEAD_MILLISECONDS, 0, MAX_MILLISECONDS),
             "OwnBook type check default true".to_owned(),
             format!("BookFile type string default {EMPTY}"),
             format!("WeightsFile type string default {EMPTY}"),
@@ -70,7 +70,10 @@ impl Options {
         let value = value.trim();
         let refuse = |form| format!("the option {name} cannot be `{value}`; give {form}");
         let number = |least: usize, most| {
-            (value.parse().ok().filter(|n| (least..=most).contains(n)))
+            value
+                .parse()
+                .ok()
+                .filter(|n| (least..=most).contains(n))
                 .ok_or_else(|| refuse(format!("{least} to {most}")))
         };
         let either = |yes: &str, no: &str| match value {
@@ -81,11 +84,11 @@ impl Options {
         let file = (!["", EMPTY].contains(&value)).then(|| Path::new(value.trim_matches('"')));
         let engine = &mut player.engine;
         match name.to_ascii_lowercase().as_str() {
-            "hash" => engine.table = Table::new(number(1, MOST_MEGABYTES)?),
+            "hash" => engine.table = Table::new(number(1, MAX_MEGABYTES)?),
             "clear hash" => engine.clear(),
-            "multipv" => self.lines = number(1, MOST_LINES)?,
+            "multipv" => self.lines = number(1, MAX_LINES)?,
             "move overhead" => {
-                self.overhead = Duration::from_millis(number(0, MOST_MILLISECONDS)? as u64)
+                self.overhead = Duration::from_millis(number(0, MAX_MILLISECONDS)? as u64)
             }
             "ownbook" => self.uses_book = either("true", "false")?,
             "bookfile" => {

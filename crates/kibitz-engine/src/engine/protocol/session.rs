@@ -89,10 +89,11 @@ impl<'a> Session<'a> {
     /// Searches, and gives the move to play.
     fn go(&mut self, line: &str, stop: &AtomicBool) -> UciMove {
         let is_endless = go::is_endless(line);
-        let best = (self.positions.last().cloned()).and_then(|position| {
-            let mode = match self.options.is_chess960 {
-                true => CastlingMode::Chess960,
-                false => position.castles().mode(),
+        let best = self.positions.last().cloned().and_then(|position| {
+            let mode = if self.options.is_chess960 {
+                CastlingMode::Chess960
+            } else {
+                position.castles().mode()
             };
             Some(self.search(line, &position, mode, stop)?.to_uci(mode))
         });
@@ -136,7 +137,10 @@ impl<'a> Session<'a> {
             }
             told = report.clone();
         };
-        let report = (self.player.engine).search(&self.positions, &limits, stop, &mut tell);
+        let report = self
+            .player
+            .engine
+            .search(&self.positions, &limits, stop, &mut tell);
         tell(&report);
         report.lines.first()?.moves.first().copied()
     }

@@ -24,7 +24,7 @@ use kibitz_ecs::settings::BroadcastSettings;
 const TOKEN_VARIABLE: &str = "LICHESS_TOKEN";
 
 /// The most that Lichess takes in one request.
-const MOST_GAMES: usize = 100;
+const MAX_GAMES: usize = 100;
 
 /// The pause between requests, which gathers a hall's moves and keeps clear of the rate limit.
 const PAUSE: Duration = Duration::from_secs(1);
@@ -33,13 +33,13 @@ const PAUSE: Duration = Duration::from_secs(1);
 const LONG_PAUSE: Duration = Duration::from_secs(61);
 
 /// The pause after a failure doubles up to this.
-const LONGEST_BACK_OFF: Duration = Duration::from_secs(16);
+const MAX_BACK_OFF: Duration = Duration::from_secs(16);
 
 /// How soon a game that was refused is offered again unchanged.
 const SECOND_OFFER: Duration = Duration::from_secs(10);
 
 /// After so many refusals in a row, the end of `track` waits no longer.
-const MOST_REFUSALS: u32 = 3;
+const MAX_REFUSALS: u32 = 3;
 
 /// Stands for a status when the request itself fails.
 const NO_ANSWER: u16 = 0;
@@ -47,7 +47,7 @@ const NO_ANSWER: u16 = 0;
 const TIMEOUT: Duration = Duration::from_secs(20);
 
 /// The most characters of Lichess's words that a warning quotes.
-const LONGEST_QUOTE: usize = 200;
+const MAX_QUOTE: usize = 200;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -126,7 +126,9 @@ impl Pusher {
 
     fn post(&self, games: &[&Arc<Printed>]) -> Result<(u16, Answer), ureq::Error> {
         let pgns: Vec<&str> = games.iter().map(|game| &*game.pgn).collect();
-        let mut response = (self.agent.post(&self.url))
+        let mut response = self
+            .agent
+            .post(&self.url)
             .header("Authorization", format!("Bearer {}", self.token.0))
             .content_type("text/plain; charset=utf-8")
             .send(pgns.join("\n"))?;
@@ -168,15 +170,15 @@ impl Pusher {
             429 => ("it asks for a minute's rest", LONG_PAUSE),
             _ => ("they are kept and sent again", self.back_off),
         };
-        (self.trouble).report(format_args!(
+        self.trouble.report(format_args!(
             "Lichess has not taken the games ({why}); {way_out}"
         ));
         self.refusals = match status {
             400 => self.refusals + 1,
-            401 | 403 | 404 => MOST_REFUSALS,
+            401 | 403 | 404 => MAX_REFUSALS,
             _ => 0,
         };
-        self.back_off = (self.back_off * 2).min(LONGEST_BACK_OFF);
+        self.back_off = (self.back_off * 2).min(MAX_BACK_OFF);
         pause
     }
 
@@ -202,7 +204,9 @@ impl Pusher {
                     "Lichess refused the game on board {board} ({error}); check its moves and \
                      names. It is offered again"
                 )),
-                None => (offer.trouble).end(format_args!("Lichess has taken board {board}")),
+                None => offer
+                    .trouble
+                    .end(format_args!("Lichess has taken board {board}")),
             }
         }
     }
@@ -210,13 +214,13 @@ impl Pusher {
     /// Words from outside, which could repeat the token.
     fn quote(&self, words: &str) -> String {
         let words = words.replace(&self.token.0, "…");
-        words.chars().take(LONGEST_QUOTE).collect()
+        words.chars().take(MAX_QUOTE).collect()
     }
 }
 
 impl Outlet for Pusher {
     fn is_stuck(&self) -> bool {
-        self.refusals >= MOST_REFUSALS
+        self.refusals >= MAX_REFUSALS
     }
 
     fn deliver(&mut self, edition: &Edition) -> Delivery {
@@ -228,9 +232,9 @@ impl Outlet for Pusher {
         };
         let wanted = edition.games.iter().filter(is_wanted);
         let mut due: Vec<_> = wanted.filter(|game| self.is_due(game)).collect();
-        if due.len() > MOST_GAMES {
+        if due.len() > MAX_GAMES {
             due.sort_by_key(|game| game.changed);
-            due.truncate(MOST_GAMES);
+            due.truncate(MAX_GAMES);
         }
         if !due.is_empty() {
             Delivery::Rest(self.push(&due))

@@ -16,9 +16,9 @@ use kibitz_game::cause;
 
 const PASSWORD_VARIABLE: &str = "KIBITZ_MQTT_PASSWORD";
 
-const USUAL_PORT: u16 = 1883;
-const USUAL_TLS_PORT: u16 = 8883;
-const USUAL_PREFIX: &str = "kibitz";
+const DEFAULT_PORT: u16 = 1883;
+const DEFAULT_TLS_PORT: u16 = 8883;
+const DEFAULT_PREFIX: &str = "kibitz";
 
 /// Where systems keep the certificates that they trust, in one file.
 const SYSTEM_CERTIFICATES: [&str; 3] = [
@@ -71,13 +71,13 @@ impl Broker {
         let (server, prefix) = place.split_once('/').unwrap_or((place, ""));
         let (host, port) = match server.rsplit_once(':').filter(|_| !server.ends_with(']')) {
             Some((host, port)) => (host, port.parse().ok()?),
-            None if is_secure => (server, USUAL_TLS_PORT),
-            None => (server, USUAL_PORT),
+            None if is_secure => (server, DEFAULT_TLS_PORT),
+            None => (server, DEFAULT_PORT),
         };
         let given = |text: &str| {
             (!text.is_empty()).then(|| percent_decode_str(text).decode_utf8_lossy().into_owned())
         };
-        let prefix = given(prefix.trim_matches('/')).unwrap_or_else(|| USUAL_PREFIX.to_owned());
+        let prefix = given(prefix.trim_matches('/')).unwrap_or_else(|| DEFAULT_PREFIX.to_owned());
         let is_plain = |text: &str| !text.contains(|c: char| "+#?$=".contains(c) || c.is_control());
         (!host.is_empty() && is_plain(host) && is_plain(&prefix)).then(|| Self {
             is_secure,
@@ -123,12 +123,13 @@ impl Broker {
 
 fn certificates(chosen: &Path) -> Result<Vec<u8>, BroadcastError> {
     let system = SYSTEM_CERTIFICATES.map(Path::new);
-    let file = match chosen.as_os_str().is_empty() {
-        true => system
+    let file = if chosen.as_os_str().is_empty() {
+        system
             .into_iter()
             .find(|file| file.exists())
-            .unwrap_or(system[0]),
-        false => chosen,
+            .unwrap_or(system[0])
+    } else {
+        chosen
     };
     let refuse = |why: &str| {
         BroadcastError(format!(

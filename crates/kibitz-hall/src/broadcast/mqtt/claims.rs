@@ -9,7 +9,7 @@ use super::wire::Board;
 const SILENCE: f64 = 8.0;
 
 /// A broker keeps last week's boards too. One whose recorder is gone counts for this many seconds.
-const LONGEST_ABSENCE: f64 = 12.0 * 3600.0;
+const MAX_ABSENCE: f64 = 12.0 * 3600.0;
 
 /// A board as it is to be shown.
 #[derive(Clone)]
@@ -51,7 +51,10 @@ impl Claims {
             self.boards.remove(&number);
             return;
         };
-        let offset = (self.beats.get(&board.recorder)).map_or(0.0, |(heard, own)| heard - own);
+        let offset = self
+            .beats
+            .get(&board.recorder)
+            .map_or(0.0, |(heard, own)| heard - own);
         let written = (board.now + offset).min(now);
         let claims = self.boards.entry(number).or_default();
         match claims
@@ -89,7 +92,7 @@ impl Claims {
             let is_online = is_online(board);
             let mark = (board.recorder.clone(), board.sequence, is_online);
             let shown = self.shown.get(&number);
-            let is_stale = shown.is_none() && !is_online && now - written > LONGEST_ABSENCE;
+            let is_stale = shown.is_none() && !is_online && now - written > MAX_ABSENCE;
             if !is_stale && shown != Some(&mark) {
                 self.shown.insert(number, mark);
                 let (board, written) = (board.clone(), *written);

@@ -108,9 +108,10 @@ impl Display {
     pub(super) fn recorder_of(&self, table: Entity) -> Result<(String, usize), &'static str> {
         let found = self.boards.iter().find(|(_, shown)| shown.0 == table);
         let (&number, (_, showing)) = found.filter(|found| found.1.1.is_online).ok_or(OFFLINE)?;
-        match showing.board.takes_commands {
-            true => Ok((showing.board.recorder.clone(), number)),
-            false => Err(NOT_ALLOWED),
+        if showing.board.takes_commands {
+            Ok((showing.board.recorder.clone(), number))
+        } else {
+            Err(NOT_ALLOWED)
         }
     }
 

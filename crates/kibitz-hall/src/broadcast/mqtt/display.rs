@@ -22,7 +22,7 @@ use crate::broadcast::listed::now;
 use crate::hall::{Mailbox, Round};
 use kibitz_capture::{Frame, FrameKind};
 use kibitz_ecs::feed::{CameraFeed, CameraFrame, FeedState, KibitzSet, Waker, lock};
-use kibitz_ecs::settings::{BroadcastSettings, LONGEST_DELAY_SECONDS};
+use kibitz_ecs::settings::{BroadcastSettings, MAX_DELAY_SECONDS};
 use kibitz_ecs::table::{
     BoardCorners, CommandRefused, DoubtPictures, Echo, GameClock, GameState, OnAir, Remote,
     SavingFault, Setup, Table,
@@ -136,7 +136,7 @@ fn show_boards(
             continue;
         };
         let board = &*showing.board;
-        let delay = Duration::try_from_secs_f64(board.delay.min(LONGEST_DELAY_SECONDS));
+        let delay = Duration::try_from_secs_f64(board.delay.min(MAX_DELAY_SECONDS));
         asked.0 = asked.0.max(delay.unwrap_or_default());
         inherited.0.insert(number, board.inherited.clone());
         let mut remote = Remote::default();
@@ -163,7 +163,10 @@ fn show_boards(
                 parts.feed.set_if_neq(showing.feed(number));
                 if parts.on_air != board.on_air.as_ref() {
                     commands.entity(table).remove::<OnAir>();
-                    (board.on_air.clone()).map(|new| commands.entity(table).insert(new).id());
+                    board
+                        .on_air
+                        .clone()
+                        .map(|new| commands.entity(table).insert(new).id());
                 }
                 table
             }

@@ -29,7 +29,7 @@ const FIRST_ANSWER: Duration = Duration::from_secs(2);
 const QUALITY: QoS = QoS::AtLeastOnce;
 
 /// Room for a board's whole evening, or a 4K picture.
-const MOST_PACKET_BYTES: usize = 16 << 20;
+const MAX_PACKET_BYTES: usize = 16 << 20;
 
 /// Few, so that a slow network gets each board's newest state and not all before it.
 const QUEUED_PACKETS: usize = 8;
@@ -61,7 +61,7 @@ impl Link {
         party: impl Party,
     ) -> Result<Self, BroadcastError> {
         options.set_keep_alive(KEEP_ALIVE);
-        options.set_max_packet_size(MOST_PACKET_BYTES, MOST_PACKET_BYTES);
+        options.set_max_packet_size(MAX_PACKET_BYTES, MAX_PACKET_BYTES);
         if let Some(topic) = will {
             let topic = format!("{}/{topic}", broker.prefix);
             options.set_last_will(LastWill::new(topic, "", QUALITY, true));

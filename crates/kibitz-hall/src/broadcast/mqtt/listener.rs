@@ -15,7 +15,7 @@ use kibitz_ecs::feed::{Waker, lock};
 use kibitz_ecs::table::DoubtPictures;
 
 /// How many ticks a request is sent for before the operator is told that nobody answers.
-const MOST_TRIES: u32 = 10;
+const MAX_TRIES: u32 = 10;
 
 /// More boards than any hall has. It bounds what a stray publisher can make a display hold.
 const HIGHEST_BOARD: usize = 10_000;
@@ -107,12 +107,14 @@ impl Party for Listener {
         match (kind, number) {
             (topic::RECORDER, _) => {
                 let beat: Option<Beat> = filled.map(wire::read).transpose()?;
-                (self.claims).hear_beat(name, beat.map(|beat| beat.now), now());
+                self.claims
+                    .hear_beat(name, beat.map(|beat| beat.now), now());
                 self.tell_changes();
             }
             (topic::BOARD, Some(number)) => {
                 let board: Option<Board> = filled.map(wire::read).transpose()?;
-                (self.claims).hear_board(number, board.map(Board::made_legal), now());
+                self.claims
+                    .hear_board(number, board.map(Board::made_legal), now());
                 self.tell_changes();
             }
             (topic::DOUBTS, Some(number)) => {
@@ -147,14 +149,14 @@ impl Party for Listener {
         }
         shared.unanswered.retain_mut(|sent| {
             sent.tries += 1;
-            if sent.tries <= MOST_TRIES {
+            if sent.tries <= MAX_TRIES {
                 send(outbox, &sent.recorder, &sent.request);
             } else {
                 let why = "the recorder did not answer; check the game, and try again";
                 shared.news.refuse(sent.request.subject(), why.to_owned());
                 self.waker.wake();
             }
-            sent.tries <= MOST_TRIES
+            sent.tries <= MAX_TRIES
         });
         if let Some((recorder, board)) = &shared.watched {
             let look = Request {

@@ -26,7 +26,7 @@ pub(super) const NOT_ALLOWED: &str = "this recorder takes no commands; write `br
     (remote_control: true)` in its settings";
 
 /// Far more requests than operators make between two updates, or while one is still sent again.
-const MOST_REQUESTS: usize = 1024;
+const MAX_REQUESTS: usize = 1024;
 
 /// Every so many ticks all boards are sent again, since a broker drops messages for a subscriber
 /// that is far behind.
@@ -55,7 +55,7 @@ pub(super) struct Requests {
 
 impl Servant {
     pub fn new(name: &str, is_allowed: bool) -> (Self, Requests) {
-        let (requests, received) = crossbeam_channel::bounded(MOST_REQUESTS);
+        let (requests, received) = crossbeam_channel::bounded(MAX_REQUESTS);
         let (waker, last) = (Waker::default(), HashMap::new());
         let servant = Self {
             name: name.to_owned(),
@@ -96,7 +96,7 @@ impl Party for Servant {
         } else if self.obeyed.contains(&key) {
             answer(outbox, &request, None);
         } else if self.requests.try_send(request.clone()).is_ok() {
-            self.obeyed.truncate(MOST_REQUESTS);
+            self.obeyed.truncate(MAX_REQUESTS);
             self.obeyed.push_front(key);
             answer(outbox, &request, None);
         }
@@ -202,7 +202,10 @@ pub(super) fn obey(
             }
         } else if orders.give(request.order.clone(), table, state).is_some() {
             let subject = request.subject().map(|_| table);
-            (recorder.requests.last).insert(subject, (Instant::now(), request));
+            recorder
+                .requests
+                .last
+                .insert(subject, (Instant::now(), request));
         } else {
             refuse("the recorder no longer has this game; open it in that computer's library");
         }

@@ -126,7 +126,8 @@ impl Outbox {
             if mail.notes.len() == QUEUED_NOTES {
                 mail.notes.pop_front();
             }
-            (mail.notes).push_back((format!("{kind}/{}", name.to_string()), payload));
+            mail.notes
+                .push_back((format!("{kind}/{}", name.to_string()), payload));
         });
     }
 

@@ -10,7 +10,7 @@ use kibitz_ecs::table::DoubtPictures;
 use kibitz_tracker::tracking::MovePictures;
 
 /// Only a board's latest doubts are sent. Earlier ones have been looked at, or never will be.
-const MOST_DOUBTS: usize = 16;
+const MAX_DOUBTS: usize = 16;
 
 /// A doubt's pictures are thumbnails, far smaller than this.
 const THUMBNAIL_MEGAPIXELS: u64 = 1;
@@ -63,7 +63,7 @@ pub(super) fn read_view(bytes: &[u8]) -> Result<Arc<Picture>, String> {
 }
 
 pub(super) fn write_doubts(doubts: &DoubtPictures) -> Vec<u8> {
-    let latest = || doubts.0.iter().rev().take(MOST_DOUBTS);
+    let latest = || doubts.0.iter().rev().take(MAX_DOUBTS);
     let pictures = latest().flat_map(|(_, pair)| [&*pair.before, &*pair.after]);
     write(latest().map(|(place, _)| *place).collect(), pictures)
 }
@@ -72,7 +72,7 @@ pub(super) fn read_doubts(bytes: &[u8]) -> Result<DoubtPictures, String> {
     if bytes.is_empty() {
         return Ok(DoubtPictures::default());
     }
-    let (contents, pictures) = read(bytes, 2 * MOST_DOUBTS, THUMBNAIL_MEGAPIXELS)?;
+    let (contents, pictures) = read(bytes, 2 * MAX_DOUBTS, THUMBNAIL_MEGAPIXELS)?;
     let pairs = pictures.as_chunks().0.iter().cloned();
     let pairs = pairs.map(|[before, after]| MovePictures { before, after });
     Ok(DoubtPictures(

@@ -138,7 +138,10 @@ fn publish(
             inherited: inherited.of(number).to_vec(),
             delay: publicity.delay.as_secs_f64(),
             takes_commands: recorder.takes_commands,
-            profile: (parts.setup.as_ref()).map_or_else(default, |setup| setup.profile().clone()),
+            profile: parts
+                .setup
+                .as_ref()
+                .map_or_else(default, |setup| setup.profile().clone()),
             corners: parts.corners(),
             camera_fault,
             saving_fault: parts.fault.as_ref().and_then(|fault| fault.0.clone()),
@@ -181,7 +184,10 @@ impl PartsItem<'_, '_> {
 
     fn differs_from(&self, last: &Board) -> bool {
         let has_drifted = match (self.corners(), last.corners) {
-            (Some(new), Some(old)) => (new.points().iter().zip(old.points()))
+            (Some(new), Some(old)) => new
+                .points()
+                .iter()
+                .zip(old.points())
                 .any(|(new, old)| (new.x - old.x).hypot(new.y - old.y) > CORNER_DRIFT),
             (new, old) => new != old,
         };

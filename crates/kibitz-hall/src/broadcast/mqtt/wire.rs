@@ -16,7 +16,7 @@ use kibitz_tracker::vision::Corners;
 const VERSION: u32 = 1;
 
 /// Several times as long as [`new_name`] makes them.
-const LONGEST_NAME: usize = 64;
+const MAX_NAME: usize = 64;
 
 pub(super) const UNREADABLE: &str =
     "it cannot be read; give Kibitz topics of its own, as in mqtt://host/hall";
@@ -140,7 +140,9 @@ impl Board {
         let aired = self.on_air.iter_mut().flat_map(|on_air| &mut on_air.0);
         let aired = aired.chain(&mut self.inherited).map(|one| &mut one.game);
         let paired = self.round.iter_mut().flat_map(|round| &mut round.games);
-        let shared = (aired.chain(paired.map(|one| &mut one.game))).chain(&mut self.state.earlier);
+        let shared = aired
+            .chain(paired.map(|one| &mut one.game))
+            .chain(&mut self.state.earlier);
         for game in shared.map(Arc::make_mut).chain([&mut self.state.game]) {
             game.plies.truncate(game.legal_plies());
         }
@@ -152,7 +154,7 @@ impl Request {
     /// Whether the sender's name can be a step of a topic. A broker hangs up at one that cannot.
     pub fn is_answerable(&self) -> bool {
         let name = &self.display;
-        name.len() <= LONGEST_NAME && name.bytes().all(|c| c.is_ascii_alphanumeric())
+        name.len() <= MAX_NAME && name.bytes().all(|c| c.is_ascii_alphanumeric())
     }
 
     /// The board that it concerns, or `None` for the round.

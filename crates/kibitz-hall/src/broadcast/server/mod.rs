@@ -20,7 +20,7 @@ use tokio::net::TcpStream;
 use tokio::sync::Semaphore;
 
 pub(super) use self::address::{bind, reachable};
-use self::stalling::Impatient;
+use self::stalling::WriteTimeoutStream;
 use super::relay::{Editions, spawn};
 use super::trouble::Trouble;
 
@@ -28,7 +28,7 @@ use super::trouble::Trouble;
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// The largest head of a request. No route reads a body.
-const MOST_REQUEST_BYTES: usize = 16 * 1024;
+const MAX_REQUEST_BYTES: usize = 16 * 1024;
 
 /// The pause after the system has refused a connection, as it does when it is out of files.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
@@ -68,20 +68,20 @@ async fn accept(listener: tokio::net::TcpListener, router: Router, most: u16) {
         };
         let router = router.clone();
         tokio::spawn(async move {
-            converse(stream, router).await;
+            serve_connection(stream, router).await;
             drop(seat);
         });
     }
 }
 
-async fn converse(stream: TcpStream, router: Router) {
+async fn serve_connection(stream: TcpStream, router: Router) {
     let _ = stream.set_nodelay(true);
-    let stream = TokioIo::new(Impatient::new(stream));
+    let stream = TokioIo::new(WriteTimeoutStream::new(stream));
     // However it ends, that is the client's affair.
     let _ = http1::Builder::new()
         .timer(TokioTimer::new())
         .header_read_timeout(REQUEST_TIMEOUT)
-        .max_buf_size(MOST_REQUEST_BYTES)
+        .max_buf_size(MAX_REQUEST_BYTES)
         .serve_connection(stream, TowerToHyperService::new(router))
         .await;
 }

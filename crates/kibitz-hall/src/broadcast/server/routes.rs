@@ -84,9 +84,10 @@ fn unless_known(request: &HeaderMap, kind: &'static str, content: Bytes) -> Resp
     let known = request
         .get(IF_NONE_MATCH)
         .and_then(|tags| tags.to_str().ok());
-    match known.is_some_and(|known| known.contains(&tag)) {
-        true => (StatusCode::NOT_MODIFIED, [(ETAG, tag)]).into_response(),
-        false => ([(ETAG, tag)], [(CONTENT_TYPE, kind)], content).into_response(),
+    if known.is_some_and(|known| known.contains(&tag)) {
+        (StatusCode::NOT_MODIFIED, [(ETAG, tag)]).into_response()
+    } else {
+        ([(ETAG, tag)], [(CONTENT_TYPE, kind)], content).into_response()
     }
 }
 
@@ -97,7 +98,9 @@ async fn guard(mut response: Response) -> Response {
         (REFERRER_POLICY, "no-referrer"),
         (CACHE_CONTROL, "no-cache"),
     ] {
-        (response.headers_mut()).insert(name, HeaderValue::from_static(value));
+        response
+            .headers_mut()
+            .insert(name, HeaderValue::from_static(value));
     }
     response
 }

@@ -10,22 +10,22 @@ use tokio::net::TcpStream;
 use tokio::time::{Sleep, sleep};
 
 /// How long a client may take not one byte. A phone that was only asleep connects again.
-const LONGEST_STALL: Duration = Duration::from_secs(30);
+const MAX_STALL: Duration = Duration::from_secs(30);
 
 /// A stream whose writes fail when they make no progress.
-pub(super) struct Impatient {
+pub(super) struct WriteTimeoutStream {
     stream: TcpStream,
     stall: Option<Pin<Box<Sleep>>>,
 }
 
-impl Impatient {
+impl WriteTimeoutStream {
     pub fn new(stream: TcpStream) -> Self {
         let stall = None;
         Self { stream, stall }
     }
 }
 
-impl AsyncRead for Impatient {
+impl AsyncRead for WriteTimeoutStream {
     fn poll_read(
         mut self: Pin<&mut Self>,
         context: &mut Context<'_>,
@@ -35,7 +35,7 @@ impl AsyncRead for Impatient {
     }
 }
 
-impl AsyncWrite for Impatient {
+impl AsyncWrite for WriteTimeoutStream {
     fn poll_write(
         mut self: Pin<&mut Self>,
         context: &mut Context<'_>,
@@ -45,9 +45,7 @@ impl AsyncWrite for Impatient {
             self.stall = None;
             return Poll::Ready(written);
         }
-        let stall = self
-            .stall
-            .get_or_insert_with(|| Box::pin(sleep(LONGEST_STALL)));
+        let stall = self.stall.get_or_insert_with(|| Box::pin(sleep(MAX_STALL)));
         ready!(stall.as_mut().poll(context));
         Poll::Ready(Err(io::ErrorKind::TimedOut.into()))
     }

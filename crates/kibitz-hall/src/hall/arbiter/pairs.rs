@@ -57,7 +57,8 @@ impl Arbiter {
             let is_word = |word: &&str| word.chars().count() > 1;
             let mut words = old.split([' ', ',']).filter(is_word);
             let is_same_player = words.any(|word| name.to_lowercase().contains(word));
-            (seat.tags).retain(|tag| !tag.0.starts_with(side) || (is_same_player && tag.0 != side));
+            seat.tags
+                .retain(|tag| !tag.0.starts_with(side) || (is_same_player && tag.0 != side));
             seat.tags
                 .extend((!name.is_empty()).then(|| (side.to_owned(), name)));
         }
@@ -170,7 +171,10 @@ impl Arbiter {
         self.expect(&[Playing, Closed], "start it first")?;
         let seat = self.seat_at(board)?;
         (seat.absent, seat.result) = (None, result.filter(|_| seat.held.is_none()));
-        Ok((seat.held.as_ref()).map(|held| Deed::SetResult(held.id.clone(), result)))
+        Ok(seat
+            .held
+            .as_ref()
+            .map(|held| Deed::SetResult(held.id.clone(), result)))
     }
 
     pub(super) fn hold(

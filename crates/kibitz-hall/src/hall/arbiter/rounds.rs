@@ -15,7 +15,10 @@ impl Arbiter {
         let following = current
             .map(|index| index + 1)
             .filter(|next| self.stage == Closed && *next < sheets.len());
-        let index = (pairings.chosen.as_deref().and_then(named))
+        let index = pairings
+            .chosen
+            .as_deref()
+            .and_then(named)
             .or(following)
             .or(current)
             .or(sheets.iter().position(|sheet| !sheet.is_played))
@@ -63,7 +66,9 @@ impl Arbiter {
         let mut old = mem::take(&mut self.seats);
         let mut take =
             |is_it: &dyn Fn(&Seat) -> bool| Some(old.remove(old.iter().position(is_it)?));
-        let kept: Vec<_> = (sheet.pairs.iter())
+        let kept: Vec<_> = sheet
+            .pairs
+            .iter()
             .map(|pair| take(&|seat| seat.number == pair.board && is_same(seat, pair, true)))
             .collect();
         for (pair, kept) in sheet.pairs.iter().zip(kept) {
@@ -81,7 +86,7 @@ impl Arbiter {
             self.seats.push(seat);
         }
         // A new pairing may have the board to which another had been moved.
-        if (self.seats.iter()).any(|a| {
+        if self.seats.iter().any(|a| {
             self.seats
                 .iter()
                 .any(|b| a.board == b.board && a.number != b.number)
@@ -94,7 +99,7 @@ impl Arbiter {
             .retain(|bye| sheet.byes.iter().all(|new| new.player != bye.player));
         self.byes.extend(sheet.byes.iter().cloned());
         let seats = &self.seats;
-        (self.byes).retain(|bye| {
+        self.byes.retain(|bye| {
             seats
                 .iter()
                 .all(|seat| !seat.players().contains(&&*bye.player))
@@ -128,7 +133,7 @@ impl Arbiter {
 
     fn leave(&mut self, stage: RoundStage) {
         let seats = mem::take(&mut self.seats);
-        (self.passed).extend(
+        self.passed.extend(
             seats
                 .iter()
                 .flat_map(Seat::all_held)
@@ -150,12 +155,13 @@ impl Arbiter {
                 .collect(),
             absent: None,
         };
-        let sheet = match self.later.is_empty() {
-            true => Sheet {
+        let sheet = if self.later.is_empty() {
+            Sheet {
                 pairs: boards.iter().map(pair).collect(),
                 ..Sheet::default()
-            },
-            false => self.later.remove(0),
+            }
+        } else {
+            self.later.remove(0)
         };
         self.begin(sheet);
         Ok(())
@@ -178,14 +184,20 @@ impl Arbiter {
 
     pub(super) fn close(&mut self) -> Result<(), Refusal> {
         self.expect(&[Playing], "only a round in play can be closed")?;
-        (self.seats.iter_mut().flat_map(|seat| &mut seat.held)).for_each(Held::close);
+        self.seats
+            .iter_mut()
+            .flat_map(|seat| &mut seat.held)
+            .for_each(Held::close);
         self.stage = Closed;
         Ok(())
     }
 
     pub(super) fn reopen(&mut self) -> Result<(), Refusal> {
         self.expect(&[Closed], "only a closed round can be reopened")?;
-        (self.seats.iter_mut().flat_map(|seat| &mut seat.held)).for_each(Held::reopen);
+        self.seats
+            .iter_mut()
+            .flat_map(|seat| &mut seat.held)
+            .for_each(Held::reopen);
         self.stage = Playing;
         Ok(())
     }

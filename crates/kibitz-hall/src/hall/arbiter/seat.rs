@@ -48,7 +48,7 @@ impl Held {
     /// Counts no later move. A game that has ended needs no such line drawn, and stays open to
     /// corrections of any length.
     pub fn cut(&mut self) {
-        self.plies = (self.game.ending.is_none()).then_some(self.game.plies.len());
+        self.plies = self.game.ending.is_none().then_some(self.game.plies.len());
     }
 
     /// Like [`Self::cut`], and notes whether moves are missing by now.

@@ -169,12 +169,12 @@ fn score(result: &str) -> String {
         c => (c.is_numeric() || "+-/.=".contains(c)).then_some(c),
     };
     let score: String = result.chars().filter_map(plain).collect();
-    (score
+    score
         .replace("1/2", "½")
         .replace("0.5", "½")
         .replace(".5", "½")
-        .replace(".0", ""))
-    .replace('/', "-")
+        .replace(".0", "")
+        .replace('/', "-")
 }
 
 pub(super) fn is_result(result: &str) -> bool {

@@ -197,7 +197,8 @@ fn share_out(columns: &mut [Option<Column>], field: Field) {
             .zip(white_name)
             .is_some_and(|(black, white)| black < white),
     );
-    let mut shared: Vec<_> = (columns.iter_mut())
+    let mut shared: Vec<_> = columns
+        .iter_mut()
         .filter(|c| **c == Some((field, None)))
         .collect();
     let half = shared.len() / 2;

@@ -48,10 +48,10 @@ fn rows(text: &str, separator: u8) -> Vec<Row> {
         let line = record.position().map_or(0, csv::Position::line);
         (line, record.iter().map(cells::tidy).collect::<Vec<_>>())
     };
-    (records
+    records
         .map(row)
-        .filter(|row| row.1.iter().any(|cell| !cell.is_empty())))
-    .collect()
+        .filter(|row| row.1.iter().any(|cell| !cell.is_empty()))
+        .collect()
 }
 
 fn read(rows: &[Row], mut columns: Option<Columns>) -> Result<Vec<Entry>, String> {

@@ -142,7 +142,10 @@ pub(super) fn obey_commands(
         }
     }
     for letter in hall.mailbox.as_ref().map(Mailbox::take).unwrap_or_default() {
-        let done = (letter.command.as_ref()).map_or(Ok(()), |command| obey(&mut hall, command));
+        let done = letter
+            .command
+            .as_ref()
+            .map_or(Ok(()), |command| obey(&mut hall, command));
         hall.answers.push((letter, done, Instant::now()));
     }
 }

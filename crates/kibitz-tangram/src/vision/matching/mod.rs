@@ -15,7 +15,7 @@ use super::piece::{PIECES, Piece};
 use super::polygon::least_by;
 
 /// Two pieces lie as they do in most figures.
-const FEWEST_PIECES: usize = 3;
+const MIN_PIECES: usize = 3;
 
 /// How large a layout may be for the size of its pieces. Gaps make it larger.
 const LAYOUT_SCALES: (f32, f32) = (0.95, 1.15);
@@ -66,7 +66,7 @@ pub struct Odds(pub Vec<f32>);
 impl Odds {
     /// Weighs the pieces of one set against each figure.
     pub fn of(pieces: &[Piece], figures: &[Figure], method: Method) -> Self {
-        if !(FEWEST_PIECES..=PIECES).contains(&pieces.len()) {
+        if !(MIN_PIECES..=PIECES).contains(&pieces.len()) {
             return Self(vec![0.0; figures.len()]);
         }
         let mut seen = pieces.to_vec();
@@ -102,7 +102,7 @@ fn evidence(seen: &[Piece], moments: &moments::Moments, figure: &Figure, method:
         Method::Moments => by_moments(),
         Method::Combined => {
             // Two measures of the same thing are averaged, since they are not independent.
-            let placed = placement::best(seen, figure.pieces(), FEWEST_PIECES);
+            let placed = placement::best(seen, figure.pieces(), MIN_PIECES);
             let as_filed = placed.map(|placed| (by_distances() + 2.0 * placed.evidence) / 3.0);
             let filling = (seen.len() + 1 >= PIECES).then(|| pattern.outline.fill(seen));
             let another_way = filling.flatten().map(|filling| match seen.len() {

@@ -7,7 +7,7 @@ use crate::vision::piece::Piece;
 use crate::vision::polygon::{area, sides};
 
 /// The distance between a figure's moments and those of a careful copy, and of a chance heap.
-const USUAL_ERROR: f32 = 0.02;
+const DEFAULT_ERROR: f32 = 0.02;
 const CHANCE_ERROR: f32 = 0.12;
 
 /// The seven invariants depend on each other, and are worth about so many numbers.
@@ -63,5 +63,5 @@ pub(super) fn evidence(seen: &Moments, ideal: &Moments) -> f32 {
     let squares = seen.iter().zip(ideal).map(|(a, b)| (a - b).powi(2));
     // Moments grow with how far a figure sprawls, and so do their errors.
     let error = squares.sum::<f32>().sqrt() / (ideal[0] / 0.25);
-    log_odds(error, USUAL_ERROR, CHANCE_ERROR, FREEDOMS)
+    log_odds(error, DEFAULT_ERROR, CHANCE_ERROR, FREEDOMS)
 }

@@ -13,7 +13,7 @@ const CELLS: f32 = 10.0;
 const MARGIN: f32 = 1.0;
 
 /// How far a careful copy's corners stick out, and a chance heap's: root mean squares, in units.
-const USUAL_ERROR: f32 = 0.04;
+const DEFAULT_ERROR: f32 = 0.04;
 const CHANCE_ERROR: f32 = 0.14;
 
 /// From this error no sliding leads to a fit. A missing piece shifts the start, and so allows more.
@@ -140,7 +140,7 @@ impl Filling {
         let covered = pieces.iter().map(|p| area(&p.corners())).sum::<f32>() / 8.0;
         log_odds(
             self.error,
-            USUAL_ERROR,
+            DEFAULT_ERROR,
             CHANCE_ERROR * covered * covered,
             12.0 * covered,
         )

@@ -82,8 +82,10 @@ impl Progress {
             let gap = |piece: &Piece| piece.corners().nearest_to(corner).distance(corner);
             pieces.iter().any(|piece| gap(piece) < WORST_CORNER)
         };
-        let all_reached =
-            (figure.pieces().iter()).all(|slot| slot.corners().iter().all(is_reached));
+        let all_reached = figure
+            .pieces()
+            .iter()
+            .all(|slot| slot.corners().iter().all(is_reached));
         (filling.error < FILLED && all_inside && all_reached).then(|| Self {
             is_placed: vec![true; PIECES],
             places: figure

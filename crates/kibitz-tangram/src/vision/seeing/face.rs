@@ -17,7 +17,7 @@ const BLUNTNESS: f32 = 1.35;
 
 /// How far the corners may be from a piece's, as a share of their distance from the centre. A
 /// camera tilted by 40° gives this much, and a playing card more.
-const MOST_MISFIT: f32 = 0.14;
+const MAX_MISFIT: f32 = 0.14;
 
 /// Something that has the shape of a piece, of whatever size.
 #[derive(Debug, Clone)]
@@ -46,14 +46,14 @@ impl Face {
                 rough = Some(corners.iter().copied().collect::<Polygon>());
             }
         }
-        let rough = rough.filter(|rough| likeness(rough).2 < 2.0 * MOST_MISFIT)?;
+        let rough = rough.filter(|rough| likeness(rough).2 < 2.0 * MAX_MISFIT)?;
         let lines = sides(&rough).map(|side| straight_edge(planes, side));
         let lines = lines.collect::<Option<Vec<_>>>()?;
         let corner = |at: usize| crossing(lines[at], lines[(at + 1) % lines.len()]);
         let exact = (0..lines.len()).map(corner).collect::<Option<Polygon>>()?;
         let (model, corners, misfit) = likeness(&exact);
         let colour = median_colour(region.samples().map(|point| planes.colour(point)))?;
-        (misfit < MOST_MISFIT && area(&corners) > region.area).then_some(Self {
+        (misfit < MAX_MISFIT && area(&corners) > region.area).then_some(Self {
             corners,
             model,
             stretch: stretch(&model.corners(), &corners),

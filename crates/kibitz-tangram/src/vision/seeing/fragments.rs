@@ -21,7 +21,7 @@ const AREAS: std::ops::Range<f32> = 0.1..4.5;
 const FARTHEST: f32 = 3.5;
 
 /// How many regions are tried on a side, which bounds the time that clutter costs.
-const MOST_FRAGMENTS: usize = 8;
+const MAX_FRAGMENTS: usize = 8;
 
 /// The ratio by which a hard shadow may dim a part of a piece.
 const SHADOW: f32 = 2.5;
@@ -30,7 +30,7 @@ const SHADOW: f32 = 2.5;
 const SAME_ANGLE: f32 = 0.985;
 
 /// The least share of its outline on which a piece must show an edge.
-const LEAST_SUPPORT: f32 = 0.6;
+const MIN_SUPPORT: f32 = 0.6;
 
 /// A place where a missing piece may lie.
 struct Guess {
@@ -54,14 +54,16 @@ pub(super) fn complete(set: &mut Set, regions: &[&Region], planes: &Planes, fain
             .map(|(_, f)| -f.corners.depth_of(region.centre));
         depths.fold(f32::INFINITY, f32::min)
     };
-    let sized = (regions.iter()).filter(|region| AREAS.contains(&(region.area / (unit * unit))));
+    let sized = regions
+        .iter()
+        .filter(|region| AREAS.contains(&(region.area / (unit * unit))));
     let mut near: Vec<(f32, &Region)> = sized.map(|r| (distance(r), *r)).collect();
     near.retain(|(distance, _)| (0.0..FARTHEST * unit).contains(distance));
     // By whole units, so that the versions of one region are tried largest first.
     near.sort_by_key(|(distance, r)| ((distance / unit / 1.5) as u32, -r.area as i32));
     let mut tries = 0;
     for (distance, region) in near {
-        if set.faces.len() == PIECES || tries == MOST_FRAGMENTS {
+        if set.faces.len() == PIECES || tries == MAX_FRAGMENTS {
             return;
         }
         let colour = median_colour(region.samples().map(|p| planes.colour(p))).unwrap_or_default();
@@ -79,7 +81,8 @@ pub(super) fn complete(set: &mut Set, regions: &[&Region], planes: &Planes, fain
         tries += 1;
         let outline = contour(region).unwrap_or_default();
         let places = corners_of(&outline, planes, unit).into_iter();
-        let guesses: Vec<Guess> = (places.flat_map(|corner| fitting(corner, set, colour)))
+        let guesses: Vec<Guess> = places
+            .flat_map(|corner| fitting(corner, set, colour))
             .filter_map(|(shape, face)| weigh(shape, face, set, planes, faintest))
             .collect();
         // Edges take about a pixel off a region all round.
@@ -88,7 +91,7 @@ pub(super) fn complete(set: &mut Set, regions: &[&Region], planes: &Planes, fain
         let pair = pair_among(&guesses, set, whole).filter(|_| distance < 2.0 * unit);
         let closed = guesses
             .iter()
-            .filter(|g| g.is_closed && g.support >= LEAST_SUPPORT);
+            .filter(|g| g.is_closed && g.support >= MIN_SUPPORT);
         let found = pair.map_or_else(
             || Vec::from_iter(least_by(closed, |g| -g.support)),
             Vec::from,

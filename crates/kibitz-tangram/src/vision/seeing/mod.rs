@@ -21,7 +21,7 @@ use kibitz_capture::Picture;
 const WORKING_PIXELS: f32 = 310_000.0;
 
 /// With a square of fewer working pixels a side, the small triangles are mostly edge.
-const SMALLEST_UNIT: f32 = 14.0;
+const MIN_UNIT: f32 = 14.0;
 
 /// The pieces on one side of the table.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -37,7 +37,9 @@ pub struct Sight {
 impl Sight {
     /// A piece's corners in the picture.
     pub fn outline(&self, piece: &Piece) -> Polygon {
-        (piece.corners()).map(|corner| self.picture_from_table.transform_point2(corner))
+        piece
+            .corners()
+            .map(|corner| self.picture_from_table.transform_point2(corner))
     }
 
     /// The side of the square in the picture's pixels, if any piece is seen.
@@ -52,7 +54,8 @@ impl Sight {
             let corner = (point - 1.0).as_uvec2();
             let is_inside = (corner + 3).cmple(size_of(picture)).all();
             let patch = is_inside.then(|| Planes::of(picture, corner, UVec2::splat(3), 1));
-            (patch.flatten())
+            patch
+                .flatten()
                 .is_none_or(|p| is_same_paint(p.colour(Vec2::splat(0.5)), self.ground, SHADE))
         };
         let points = outline
@@ -83,7 +86,7 @@ pub(super) fn see_again(picture: &Picture, field: &Field, units: &[Option<f32>])
         let closer = || {
             let unit = sight.unit()?;
             let is_coarse =
-                survey.planes.factor > 1 && unit / (survey.planes.factor as f32) < SMALLEST_UNIT;
+                survey.planes.factor > 1 && unit / (survey.planes.factor as f32) < MIN_UNIT;
             if !is_coarse || !(2..PIECES).contains(&sight.pieces.len()) {
                 return None;
             }

@@ -51,7 +51,7 @@ impl Planes {
             // The usual factors have loops of their own, which the compiler unrolls.
             match factor {
                 1 => values.extend(sums.iter().map(|&sum| sum as i16 * FINENESS as i16)),
-                2 => values.extend((columns.as_chunks().0.iter()).flat_map(|[one, two]| {
+                2 => values.extend(columns.as_chunks().0.iter().flat_map(|[one, two]| {
                     [one[0] + two[0], one[1] + two[1], one[2] + two[2]].map(|sum| sum as i16)
                 })),
                 3 => values.extend(columns.as_chunks::<3>().0.iter().flat_map(|b| pixel(b))),

@@ -5,13 +5,13 @@ use glam::{Vec2, vec2};
 use super::planes::STRENGTH_OF_A_LEVEL;
 
 /// A region of fewer working pixels has no shape to speak of.
-const FEWEST_PIXELS: u32 = 14;
+const MIN_PIXELS: u32 = 14;
 
 /// No piece covers more than this share of the picture.
-const LARGEST_SHARE: f32 = 0.25;
+const MAX_SHARE: f32 = 0.25;
 
 /// How many strengths are tried at most, each of which costs a pass over the picture.
-const MOST_LEVELS: usize = 5;
+const MAX_LEVELS: usize = 5;
 
 /// Pixels side by side in a row, from `start` up to but without `end`.
 #[derive(Clone, Copy)]
@@ -40,7 +40,7 @@ pub(super) fn levels(edges: &[i16]) -> Vec<i16> {
     // A picture without noise still has the steps of its eight bits.
     let weakest = (2.0 * quantile(0.5)).max(2.5 * STRENGTH_OF_A_LEVEL);
     let span = (quantile(0.997) / 3.0 / weakest).max(1.5);
-    let steps = ((span.ln() / 1.5_f32.ln()).round() as usize).clamp(1, MOST_LEVELS - 1);
+    let steps = ((span.ln() / 1.5_f32.ln()).round() as usize).clamp(1, MAX_LEVELS - 1);
     let level = |step| (weakest * span.powf(step as f32 / steps as f32)) as i16;
     (0..=steps).map(level).collect()
 }
@@ -60,7 +60,7 @@ pub(super) fn regions(edges: &[i16], width: usize, level: i16) -> Vec<Region> {
         };
         areas[root as usize] = areas[root as usize].saturating_add(pixels);
     }
-    let sizes = FEWEST_PIXELS..=(edges.len() as f32 * LARGEST_SHARE) as u32;
+    let sizes = MIN_PIXELS..=(edges.len() as f32 * MAX_SHARE) as u32;
     let mut places = vec![0_u32; runs.len()];
     let mut regions: Vec<Region> = Vec::new();
     for (at, (run, &root)) in runs.iter().zip(&roots).enumerate() {
@@ -118,9 +118,10 @@ fn flat_bits(pixels: &[i16], level: i16) -> u64 {
         // Most of a table is flat, and this is the quickest way to find that out.
         Ok(block) if block.iter().copied().fold(0, i16::max) < level => return u64::MAX,
         Ok(block) => is_flat = block.map(|edge| u8::from(edge < level)),
-        Err(_) => {
-            (is_flat.iter_mut().zip(pixels)).for_each(|(f, &edge)| *f = u8::from(edge < level))
-        }
+        Err(_) => is_flat
+            .iter_mut()
+            .zip(pixels)
+            .for_each(|(f, &edge)| *f = u8::from(edge < level)),
     }
     let eights = is_flat.as_chunks::<8>().0.iter().rev();
     eights.fold(0, |bits, &eight| {

@@ -21,7 +21,7 @@ const STRETCH_SLACK: f32 = 0.12;
 pub(super) const SHADE: f32 = 1.6;
 
 /// No table has more faces worth trying. A patterned cloth may show thousands.
-const MOST_FACES: usize = 40;
+const MAX_FACES: usize = 40;
 
 /// Faces of one size and no more of a kind than a tangram has.
 pub(super) struct Set {
@@ -38,7 +38,7 @@ impl Set {
     /// The best set. `usual_unit` is the size that the pieces had before, in working pixels.
     pub fn among(mut faces: Vec<&Face>, planes: &Planes, usual_unit: Option<f32>) -> Option<Self> {
         faces.sort_by(|a, b| girth(&b.corners).total_cmp(&girth(&a.corners)));
-        faces.truncate(MOST_FACES);
+        faces.truncate(MAX_FACES);
         let ground = ground_round(&choose(&faces, usual_unit)?, planes)?;
         let all = faces.clone();
         faces.retain(|face| !is_same_paint(face.colour, ground, SHADE) || !is_enclosed(face, &all));
@@ -129,7 +129,11 @@ fn choose<'a>(faces: &[&'a Face], usual_unit: Option<f32>) -> Option<Choice<'a>>
 /// The unit in pixels and the rim in units, by a line through the faces' girths.
 fn measure(chosen: &Choice) -> (f32, f32) {
     let ideal = ideal_girths();
-    let points = || (chosen.iter()).map(|(s, face)| vec2(ideal[*s as usize], girth(&face.corners)));
+    let points = || {
+        chosen
+            .iter()
+            .map(|(s, face)| vec2(ideal[*s as usize], girth(&face.corners)))
+    };
     let mean = points().sum::<Vec2>() / chosen.len() as f32;
     let moments: Vec2 = points().map(|p| (p - mean) * (p.x - mean.x)).sum();
     // Faces of one size say nothing of a rim, and are taken to have a thin one.
@@ -158,7 +162,9 @@ fn points_round(corners: &Polygon, distance: f32) -> impl Iterator<Item = Vec2> 
 
 fn ground_round(chosen: &Choice, planes: &Planes) -> Option<Vec3> {
     let unit = measure(chosen).0;
-    let points = (chosen.iter()).flat_map(|(_, face)| points_round(&face.corners, unit));
+    let points = chosen
+        .iter()
+        .flat_map(|(_, face)| points_round(&face.corners, unit));
     let is_clear = |&p: &Vec2| {
         chosen
             .iter()

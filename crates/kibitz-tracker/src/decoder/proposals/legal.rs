@@ -5,7 +5,7 @@ use shakmaty::{Chess, Move, Position, Role};
 use super::{Kind, Proposal, Reach};
 use crate::decoder::costs::Event;
 use crate::decoder::hypothesis::Hypothesis;
-use crate::decoder::line::{Line, USUAL_GAP};
+use crate::decoder::line::{Line, MAX_ROUTINE_GAP};
 use crate::decoder::scorer::Scorer;
 use crate::placement::PlacementScorer;
 
@@ -167,7 +167,7 @@ fn sequences<'a, S: PlacementScorer>(
             found.push(sequence(moves, position, it.merit));
         }
         if ply + 1 < plies {
-            let width = if plies > USUAL_GAP { 4 } else { 1 } * SEQUENCES_KEPT;
+            let width = if plies > MAX_ROUTINE_GAP { 4 } else { 1 } * SEQUENCES_KEPT;
             keep_best(&mut extensions, width, |it| it.promise);
             let longer = extensions.iter().map(|it| (extended(it), it.cost));
             open = longer

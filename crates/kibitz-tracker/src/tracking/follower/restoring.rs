@@ -50,7 +50,9 @@ fn develop(number: usize, still: &Still, load: Load) -> Option<Frame> {
 
 fn relearn(game: &Game, dossier: &Dossier, load: Load) -> Option<Beginning> {
     let positions = game.positions();
-    let mut pictures = (dossier.pictures.iter())
+    let mut pictures = dossier
+        .pictures
+        .iter()
         .filter_map(|(&number, still)| Some((number, still, develop(number, still, load)?)));
     let (mut understood, mut beginning) = pictures.find_map(|(number, still, frame)| {
         let placement = still.placement()?;
@@ -67,7 +69,9 @@ fn relearn(game: &Game, dossier: &Dossier, load: Load) -> Option<Beginning> {
     follower.archive.renumber_latest(understood);
     for (number, still, frame) in pictures {
         let before = &follower.archive.get(understood)?.evidence;
-        let evidence = (follower.observer).recall(&frame.picture, still.framing.grid(), before);
+        let evidence = follower
+            .observer
+            .recall(&frame.picture, still.framing.grid(), before);
         follower.timing.now = (frame.at, frame.kind);
         // How long the board was left alone is not saved, and most saved pictures follow a move.
         follower.timing.has_paused = true;
@@ -158,7 +162,10 @@ impl Follower {
             });
             let others = dossier.plies.iter().map(|other| other.after);
             let since = others.clone().filter(|after| *after < seen.after).max();
-            let before = (dossier.pictures.range(..=seen.before).rev())
+            let before = dossier
+                .pictures
+                .range(..=seen.before)
+                .rev()
                 .take_while(|(number, _)| **number >= since.unwrap_or(0))
                 .find(|(number, still)| {
                     still.shows.is_some() && self.archive.get(**number).is_some()
@@ -181,18 +188,20 @@ impl Follower {
     fn last_understood(&self, line: &Line, dossier: &Dossier) -> (usize, Board) {
         let board = line.position().board();
         let read_on = line.last().map_or(0, |(_, origin)| origin.picture);
-        let understood: Vec<(usize, Board)> = (dossier.pictures.iter())
+        let understood: Vec<(usize, Board)> = dossier
+            .pictures
+            .iter()
             .filter(|(number, _)| self.archive.get(**number).is_some())
             .filter_map(|(number, still)| Some((*number, still.placement()?)))
             .collect();
         let mut since = understood.iter().filter(|picture| picture.0 >= read_on);
-        (since
+        since
             .clone()
-            .rfind(|picture| differing_sides(&picture.1, board).is_empty()))
-        .or(since.next())
-        .or(understood.last())
-        .cloned()
-        .unwrap_or((self.archive.latest(), board.clone()))
+            .rfind(|picture| differing_sides(&picture.1, board).is_empty())
+            .or(since.next())
+            .or(understood.last())
+            .cloned()
+            .unwrap_or((self.archive.latest(), board.clone()))
     }
 
     /// Reads the pictures that the game does not explain yet.

@@ -9,7 +9,7 @@ use super::{ClockInput, ClockState};
 use kibitz_game::{Clock, Game, Ply, TimeControl};
 
 /// Seconds for which a press is believed to have a move that an arm still hides.
-const LONGEST_HIDING: f64 = 5.0;
+const MAX_HIDING: f64 = 5.0;
 
 /// Moves were taken back.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -47,7 +47,11 @@ impl ClockLog {
         }
         if *input != ClockInput::Press {
             self.interventions.push((at, input.clone()));
-        } else if (self.last_contact.replace(at)).is_none_or(|last| at - last > BOUNCE) {
+        } else if self
+            .last_contact
+            .replace(at)
+            .is_none_or(|last| at - last > BOUNCE)
+        {
             self.presses.push(Press { at, cleared: None });
         }
     }
@@ -118,9 +122,13 @@ impl ClockLog {
 
     /// Every stamp, so that they can be counted from another moment.
     pub(crate) fn stamps_mut(&mut self) -> impl Iterator<Item = &mut f64> {
-        let presses = (self.presses.iter_mut()).map(|p| [Some(&mut p.at), p.cleared.as_mut()]);
+        let presses = self
+            .presses
+            .iter_mut()
+            .map(|p| [Some(&mut p.at), p.cleared.as_mut()]);
         let (takebacks, stops) = (self.takebacks.iter_mut(), self.stops.iter_mut());
-        (presses.chain(takebacks.map(|t| [Some(&mut t.at), t.first_press.as_mut()])))
+        presses
+            .chain(takebacks.map(|t| [Some(&mut t.at), t.first_press.as_mut()]))
             .chain(stops.map(|stop| [Some(&mut stop.from), stop.until.as_mut()]))
             .chain([[self.last_contact.as_mut(), self.stopped.as_mut()]])
             .flatten()
@@ -131,7 +139,11 @@ impl ClockLog {
 
     /// Notes that the whole board was seen at rest, and says whether a press was waiting for that.
     pub(super) fn clear(&mut self, at: f64) -> bool {
-        let waiting = (self.presses.iter_mut().rev()).take_while(|press| press.cleared.is_none());
+        let waiting = self
+            .presses
+            .iter_mut()
+            .rev()
+            .take_while(|press| press.cleared.is_none());
         let mut has_cleared = false;
         for press in waiting.filter(|press| press.at < at) {
             (press.cleared, has_cleared) = (Some(at), true);
@@ -165,7 +177,8 @@ impl ClockLog {
     fn valid_presses(&self, game: &Game) -> Vec<Press> {
         let is_taken_back = |press: &Press| {
             self.takebacks(game).any(|takeback| {
-                (takeback.first_press)
+                takeback
+                    .first_press
                     .is_some_and(|first| (first..=takeback.at).contains(&press.at))
             })
         };
@@ -193,7 +206,7 @@ impl ClockLog {
     /// The stamp of a press whose move has not been read yet, and when that stops being believed.
     pub(super) fn pending(&self, game: &Game, now: f64) -> Option<(f64, f64)> {
         let (press, last) = (self.presses.last()?, game.plies.last()?);
-        let deadline = press.at + LONGEST_HIDING;
+        let deadline = press.at + MAX_HIDING;
         let is_new = last.pressed.is_some_and(|at| press.at - at > REPEAT);
         let is_running = game.ending.is_none() && !self.is_stopped(press.at, game);
         (is_new && press.cleared.is_none() && now < deadline && is_running)
@@ -203,7 +216,9 @@ impl ClockLog {
     fn clock(&self, game: &Game, control: Option<TimeControl>) -> Clock {
         let mut clock = Clock::new(control);
         let first_move = first_move(game);
-        let starts = (self.interventions.iter())
+        let starts = self
+            .interventions
+            .iter()
             .filter(|(_, input)| *input == ClockInput::Start)
             .map(|(at, _)| *at);
         // Any earlier press was somebody trying the clock.

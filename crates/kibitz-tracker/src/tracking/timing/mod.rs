@@ -207,7 +207,11 @@ impl Timekeeper {
         }
         let standing = game.plies.len();
         if let Some(gone @ [_, ..]) = old.plies.get(standing..)
-            && (game.plies.iter().zip(&old.plies)).all(|(new, old)| new.uci == old.uci)
+            && game
+                .plies
+                .iter()
+                .zip(&old.plies)
+                .all(|(new, old)| new.uci == old.uci)
         {
             let are_undone = is_by_hand || follower.beam.best().rewound_from.is_some();
             log.remove(now, standing, gone, are_undone);

@@ -40,7 +40,8 @@ impl Naming {
             None => number.abs_diff(self.plies) <= 1,
         };
         let distance = |ply: &Ply| self.distance(ply).unwrap_or(REACH);
-        let nearest = (promotions.filter(is_in_reach))
+        let nearest = promotions
+            .filter(is_in_reach)
             .min_by(|a, b| (distance(a.1).total_cmp(&distance(b.1))).then(b.0.cmp(&a.0)));
         let may_promote = || !game.position().promotion_moves().is_empty();
         match nearest {

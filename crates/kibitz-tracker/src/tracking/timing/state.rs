@@ -86,7 +86,9 @@ impl ClockState {
 
     /// What the clock shows at a stamp. With no time control, `left` is the time used.
     pub fn reading(&self, at: f64) -> Option<ClockReading> {
-        let mut reading = (self.clock).reading(&self.turns, self.stopped.unwrap_or(at))?;
+        let mut reading = self
+            .clock
+            .reading(&self.turns, self.stopped.unwrap_or(at))?;
         reading.running = reading.running.filter(|_| !self.is_stopped());
         if self.control.is_none() {
             reading.left = reading.left.map(|left| UNLIMITED - left);

@@ -150,6 +150,10 @@ impl Tracker {
         };
         // Where the two sides stand differently, that has told the turn already.
         let fits = |turned: &Beginning| turned.misfit <= found.misfit + STRAINED;
-        (is_turned_round.then(round).flatten().filter(fits)).or(Some(found))
+        is_turned_round
+            .then(round)
+            .flatten()
+            .filter(fits)
+            .or(Some(found))
     }
 }

@@ -282,12 +282,12 @@ impl Tracker {
         // What was read from a board that was still being set up is no game.
         let began = |follower: &Follower| follower.archive.first().and_then(|first| first.at);
         let was_brief = !self.has_resumed
-            && (self
+            && self
                 .followers
                 .last()
                 .and_then(began)
-                .zip(began(&beginning.follower)))
-            .is_some_and(|(old, new)| new - old < BRIEFEST_GAME);
+                .zip(began(&beginning.follower))
+                .is_some_and(|(old, new)| new - old < BRIEFEST_GAME);
         let was_premature = self.first_misfit > STRAINED
             || self.began_late
             || beginning.support > MUCH_PLAINER * self.first_support;

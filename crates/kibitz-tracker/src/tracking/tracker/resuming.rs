@@ -41,9 +41,10 @@ impl Tracker {
             follower.read_the_rest();
             follower.observer.force_next_read();
             Some(Unfinished {
-                outcome: match follower.has_eyes() {
-                    true => Outcome::Nothing,
-                    false => Outcome::Unexplained,
+                outcome: if follower.has_eyes() {
+                    Outcome::Nothing
+                } else {
+                    Outcome::Unexplained
                 },
                 restored,
                 saved: hypothesis,
@@ -60,7 +61,10 @@ impl Tracker {
 
     /// Takes a frame while it is open whether the board shows the offered game or a new one.
     pub(super) fn try_resuming(&mut self, frame: &Frame) -> Option<Vec<TrackerEvent>> {
-        let mut unfinished = (self.unfinished.take()).filter(|_| self.followers.is_empty())?;
+        let mut unfinished = self
+            .unfinished
+            .take()
+            .filter(|_| self.followers.is_empty())?;
         let follower = &mut unfinished.restored.beginning.follower;
         unfinished.outcome = match (follower.see(frame, self.options.finder), unfinished.outcome) {
             (Outcome::Nothing, Outcome::NoBoard) => Outcome::Nothing,

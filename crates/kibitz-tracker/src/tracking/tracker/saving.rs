@@ -75,7 +75,9 @@ impl Tracker {
         if let Some(unfinished) = &mut self.unfinished {
             unfinished.restored.beginning.follower.photograph(frame);
         }
-        (self.followers.last_mut()).is_some_and(|follower| follower.photograph(frame))
+        self.followers
+            .last_mut()
+            .is_some_and(|follower| follower.photograph(frame))
     }
 
     /// Lets go of the oldest game, which must not be the one on the board. The others count from 1 again.

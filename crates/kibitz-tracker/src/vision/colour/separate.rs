@@ -5,16 +5,16 @@ use glam::Vec2;
 use super::{ColourRange, Hsv};
 
 /// Saturation times value, in percent, below which noise decides the hue.
-const LEAST_CHROMA: f32 = 15.0;
+const MIN_CHROMA: f32 = 15.0;
 /// Degrees between the sides' hues. Light and dark wood are closer.
-const LEAST_HUE_GAP: f32 = 30.0;
+const MIN_HUE_GAP: f32 = 30.0;
 /// A range takes in no hue further than this from its paint's, in degrees.
 const WIDEST_HUES: f32 = 40.0;
 /// What a cell wrongly taken in costs, in cells rightly taken in: it makes a piece of nothing,
 /// where one that is missed only makes a piece smaller.
 const FALSE_COST: f32 = 3.0;
 /// The least merit of a range: the share of the paint that it holds, less that cost.
-const LEAST_MERIT: f32 = 0.5;
+const MIN_MERIT: f32 = 0.5;
 /// Limits within this much merit of the best are as good, and the middle one is safest.
 const AS_GOOD: f32 = 0.02;
 const STEPS: u8 = 20;
@@ -37,8 +37,8 @@ pub(crate) fn separate(
         return Err(NotColoured);
     };
     let gap = 180.0 - ((white.hue - black.hue).abs() - 180.0).abs();
-    let is_strong = |paint: Hsv| paint.saturation * paint.value / 100.0 >= LEAST_CHROMA;
-    if gap < LEAST_HUE_GAP || !is_strong(white) || !is_strong(black) {
+    let is_strong = |paint: Hsv| paint.saturation * paint.value / 100.0 >= MIN_CHROMA;
+    if gap < MIN_HUE_GAP || !is_strong(white) || !is_strong(black) {
         return Err(NotColoured);
     }
     // Stopping half way keeps the two ranges apart.
@@ -76,7 +76,9 @@ fn best_range(
         )
     };
     let widest = range([1.0; 4]);
-    let rivals: Vec<Hsv> = (ground.iter().copied())
+    let rivals: Vec<Hsv> = ground
+        .iter()
+        .copied()
         .filter(|colour| widest.holds(*colour))
         .collect();
     let merit = |limits: [f32; 4]| {
@@ -96,7 +98,7 @@ fn best_range(
         let good: Vec<_> = tried.iter().filter(|t| t.1 >= best - AS_GOOD).collect();
         limits[limit] = good[good.len() / 2].0;
     }
-    (merit(limits) >= LEAST_MERIT)
+    (merit(limits) >= MIN_MERIT)
         .then(|| range(limits))
         .ok_or(NotColoured)
 }

@@ -10,7 +10,7 @@ use super::window::{self, Window};
 use crate::vision::Grid;
 
 /// Of 49. A full set seen from table height leaves about half; chance makes up to a dozen.
-const FEWEST_CROSSINGS: usize = 14;
+const MIN_CROSSINGS: usize = 14;
 /// The lowest [`Window::score`] of a board, after its contrary edges have been taken off twice.
 const LOWEST_SCORE: f32 = 0.45;
 /// The lowest [`Window::weaker_half`]. An arm leaves more of a half than this.
@@ -18,7 +18,7 @@ const LOWEST_HALF: f32 = 0.2;
 /// The lowest [`Window::margin`] at which a slip of one square is ruled out.
 const LOWEST_MARGIN: f32 = 0.1;
 /// The highest [`Window::beyond`], as a share of the score: more is a larger chequered plane.
-const MOST_BEYOND: f32 = 0.6;
+const MAX_BEYOND: f32 = 0.6;
 /// A bend is kept if it cuts the miss by as much as this many perfect marks would: the fewer the
 /// crossings, the more of their scatter it can explain away.
 const BEND_WORTH_MARKS: f64 = 14.0;
@@ -39,7 +39,7 @@ pub(super) struct Board {
 impl Board {
     /// Cuts the board out of a lattice and fits it closely. `None` if it is not surely one.
     pub fn verify(pyramid: &Pyramid, lattice: &Lattice) -> Option<Self> {
-        if lattice.crossings.len() < FEWEST_CROSSINGS / 2 {
+        if lattice.crossings.len() < MIN_CROSSINGS / 2 {
             return None;
         }
         let mut window = window::best(pyramid, lattice)?;
@@ -50,11 +50,11 @@ impl Board {
             window = window::best(pyramid, &lattice)?;
         }
         let sure = window.origin == IVec2::ZERO
-            && lattice.crossings.len() >= FEWEST_CROSSINGS
+            && lattice.crossings.len() >= MIN_CROSSINGS
             && window.score - 2.0 * window.contrary >= LOWEST_SCORE
             && window.weaker_half >= LOWEST_HALF
             && window.margin >= LOWEST_MARGIN
-            && window.beyond <= MOST_BEYOND * window.score;
+            && window.beyond <= MAX_BEYOND * window.score;
         if !sure {
             return None;
         }

@@ -12,9 +12,9 @@ use super::seeds::Junction;
 /// Canny's upper threshold, in standard deviations of the picture, so that a dim one has edges too.
 const STRONG_EDGE: f64 = 0.8;
 /// The fewest edge pixels on a line.
-const FEWEST_VOTES: i32 = 30;
+const MIN_VOTES: i32 = 30;
 /// A board has 14 inner lines; the rest is room for the clutter round it.
-const MOST_LINES: usize = 160;
+const MAX_LINES: usize = 160;
 /// The sine of the sharpest angle at which a file and a rank are taken to cross.
 const SHARPEST_CROSSING: f64 = 0.3;
 /// How far along both lines a crossing's four colours are read, in pixels.
@@ -49,7 +49,7 @@ fn strongest_lines(level: &Level, centre: DVec2) -> opencv::Result<Vec<Line>> {
     let strong = STRONG_EDGE * deviation.into_iter().fold(1.0, f64::max);
     imgproc::canny(&blurred, &mut edges, strong / 2.0, strong, 3, true)?;
     let mut by_votes = Vector::<Vec2f>::new();
-    imgproc::hough_lines_def(&edges, &mut by_votes, 1.0, PI / 180.0, FEWEST_VOTES)?;
+    imgproc::hough_lines_def(&edges, &mut by_votes, 1.0, PI / 180.0, MIN_VOTES)?;
 
     let mut lines: Vec<Line> = Vec::new();
     for polar in by_votes {
@@ -62,7 +62,7 @@ fn strongest_lines(level: &Level, centre: DVec2) -> opencv::Result<Vec<Line>> {
         if !lines.iter().any(repeats) {
             lines.push(Line { normal, offset });
         }
-        if lines.len() == MOST_LINES {
+        if lines.len() == MAX_LINES {
             break;
         }
     }

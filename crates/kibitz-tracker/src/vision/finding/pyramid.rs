@@ -10,7 +10,7 @@ use kibitz_capture::Picture;
 pub(super) type Colour = Vec3A;
 
 /// Pixels on the short side below which a picture cannot show eight squares.
-const SMALLEST_SIDE: usize = 40;
+const MIN_SIDE: usize = 40;
 
 /// One size of the picture.
 pub(super) struct Level<'a> {
@@ -47,7 +47,7 @@ impl Level<'_> {
 
     fn halved(&self) -> Option<Level<'static>> {
         let (width, height) = (self.picture.width() / 2, self.picture.height() / 2);
-        if width.min(height) < SMALLEST_SIDE {
+        if width.min(height) < MIN_SIDE {
             return None;
         }
         let stride = self.picture.width() * 3;
@@ -81,7 +81,7 @@ impl<'a> Pyramid<'a> {
             picture: Cow::Borrowed(picture),
             scale: 1.0,
         };
-        (picture.width().min(picture.height()) >= SMALLEST_SIDE).then(|| Self {
+        (picture.width().min(picture.height()) >= MIN_SIDE).then(|| Self {
             levels: std::iter::successors(Some(full), |level| level.halved()).collect(),
         })
     }

@@ -19,7 +19,7 @@ const WEAKEST: f32 = 2.0;
 /// The radius of the ring round a saddle, in pixels.
 const RING_RADIUS: f64 = 3.5;
 /// How much of the ring's variance may break its point symmetry, against the part that keeps it.
-const MOST_ASYMMETRY: f32 = 0.35;
+const MAX_ASYMMETRY: f32 = 0.35;
 
 /// The saddles of one level whose surroundings are point-symmetric.
 pub(super) fn junctions(level: &Level) -> opencv::Result<Vec<Junction>> {
@@ -96,7 +96,7 @@ fn symmetric_junction(level: &Level, pixel: DVec2, ring: &[DVec2; 8]) -> Option<
     }
     let mean = even.iter().sum::<Colour>() / 8.0;
     let symmetry: f32 = even.iter().map(|c| c.distance_squared(mean)).sum();
-    (asymmetry < MOST_ASYMMETRY * symmetry).then(|| Junction {
+    (asymmetry < MAX_ASYMMETRY * symmetry).then(|| Junction {
         pixel,
         contrast: 2.0 * ((symmetry - asymmetry) / 8.0).sqrt(),
     })

@@ -15,9 +15,9 @@ use crate::vision::grid::Lens;
 use kibitz_capture::Picture;
 
 /// Guesses of one level that may come to nothing before the rest are given up.
-const MOST_FAILURES: usize = 30;
+const MAX_FAILURES: usize = 30;
 /// Refused lattices that may pass through a place before no more are started from it.
-const MOST_REFUSALS: usize = 2;
+const MAX_REFUSALS: usize = 2;
 /// Squares that a board's middle may move and still be the board that was there.
 const FURTHEST_MOVE: f64 = 3.5;
 /// Squares spread over the board, so that an arm leaves some clear. The emptiest come first.
@@ -31,7 +31,7 @@ const ANCHORS: [(f64, f64); 7] = [
     (6.0, 2.0),
 ];
 /// Refused lattices after which a search near a board gives up.
-const MOST_NEAR_REFUSALS: usize = 4;
+const MAX_NEAR_REFUSALS: usize = 4;
 
 /// A way to find junctions, and the long sides in pixels of the levels that it searches.
 type Detector = (
@@ -89,7 +89,7 @@ fn try_squares(pyramid: &Pyramid, squares: Vec<DMat3>, boards: &mut Vec<Board>) 
             .iter()
             .filter(|pixel| pixel.distance(corner) < close)
             .count();
-        if refusals >= MOST_REFUSALS || boards.iter().any(|board| board.covers(corner)) {
+        if refusals >= MAX_REFUSALS || boards.iter().any(|board| board.covers(corner)) {
             continue;
         }
         if let Some(lattice) = Lattice::grow(pyramid, seed) {
@@ -99,7 +99,7 @@ fn try_squares(pyramid: &Pyramid, squares: Vec<DMat3>, boards: &mut Vec<Board>) 
             }
             // One with more crossings than a board has is a floor, and needs no second try.
             let times = if lattice.crossings.len() > 9 * 9 {
-                MOST_REFUSALS
+                MAX_REFUSALS
             } else {
                 1
             };
@@ -112,7 +112,7 @@ fn try_squares(pyramid: &Pyramid, squares: Vec<DMat3>, boards: &mut Vec<Board>) 
             );
         }
         failures += 1;
-        if failures == MOST_FAILURES {
+        if failures == MAX_FAILURES {
             return;
         }
     }
@@ -155,7 +155,7 @@ pub(crate) fn find_board_near(picture: &Picture, near: &Grid) -> Option<Grid> {
                 })
                 .find(|lattice| lattice.crossings.len() > 4)
         })
-        .take(MOST_NEAR_REFUSALS)
+        .take(MAX_NEAR_REFUSALS)
         .find_map(|lattice| Board::verify(&pyramid, &lattice))?;
     let moved = fit::board_from_pixel(&near)(board.grid.pixel(middle)).distance(middle);
     (moved <= FURTHEST_MOVE).then_some(board.grid)

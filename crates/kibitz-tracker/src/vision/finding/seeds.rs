@@ -5,7 +5,7 @@ use glam::{DMat3, DVec2};
 use super::pyramid::{Colour, Level};
 
 /// Junctions kept of a level: enough for a hall's boards.
-const MOST_JUNCTIONS: usize = 600;
+const MAX_JUNCTIONS: usize = 600;
 /// Pixels within which two junctions are the same one.
 const SAME_JUNCTION: f64 = 4.0;
 /// How many of the nearest junctions may share an edge with one. Low views need more than four.
@@ -82,7 +82,7 @@ fn strongest(mut junctions: Vec<Junction>, apart: f64) -> Vec<Junction> {
         {
             kept.push(junction);
         }
-        if kept.len() == MOST_JUNCTIONS {
+        if kept.len() == MAX_JUNCTIONS {
             break;
         }
     }

@@ -31,9 +31,10 @@ impl Look {
                 (index / SAMPLES_A_SIDE) as f64,
             );
             let place = (step + 0.5) / 2.0 - RIM as f64;
-            let kind = match (place - 4.0).abs().max_element() < 4.0 {
-                true => 1 + place.floor().element_sum() as usize % 2,
-                false => 0,
+            let kind = if (place - 4.0).abs().max_element() < 4.0 {
+                1 + place.floor().element_sum() as usize % 2
+            } else {
+                0
             };
             kinds[kind].push(grey(picture, grid.pixel(place)));
         }

@@ -18,7 +18,7 @@ const FURTHEST_PUSH: f64 = 1.0;
 /// The likeness of its pieces by which a board is known anywhere.
 const SAME_PIECES: f32 = 0.7;
 /// The most that a bump enlarges or shrinks a board.
-const MOST_ZOOM: f64 = 1.6;
+const MAX_ZOOM: f64 = 1.6;
 /// What speaks against any motion, against each side's length of it and against each radian, where
 /// a board that is found counts 1 and the sameness of its pieces up to 1 more.
 const COST_OF_MOVING: f64 = 0.15;
@@ -102,7 +102,8 @@ pub(super) fn matched(
     if !is_anchored {
         motions.extend(possible_motions(places, found));
     }
-    let mut tried: Vec<_> = (motions.into_iter())
+    let mut tried: Vec<_> = motions
+        .into_iter()
         .map(|(motion, cost)| (motion, cost, pairs(places, found, motion)))
         .collect();
     // Looks cost more than places, and cannot make up for half of the boards.
@@ -152,10 +153,10 @@ pub(super) fn matched(
 /// few hundredths of a likeness that tell.
 fn sameness(likeness: f32) -> f32 {
     /// What noise alone takes from the likeness of a board to itself.
-    const LEAST_UNLIKENESS: f32 = 0.01;
+    const MIN_UNLIKENESS: f32 = 0.01;
     (1.0 - likeness)
-        .clamp(LEAST_UNLIKENESS, 1.0)
-        .log(LEAST_UNLIKENESS)
+        .clamp(MIN_UNLIKENESS, 1.0)
+        .log(MIN_UNLIKENESS)
 }
 
 /// Each motion that takes a place to a board, with its cost.
@@ -169,7 +170,7 @@ fn possible_motions(places: &[Place], found: &[Grid]) -> Vec<(Motion, f64)> {
         for quarters in 0..4 {
             let motion =
                 Motion::between(&place.grid, &grid.wound_like(&place.grid).turned(quarters));
-            if (1.0 / MOST_ZOOM..MOST_ZOOM).contains(&motion.turn.length()) {
+            if (1.0 / MAX_ZOOM..MAX_ZOOM).contains(&motion.turn.length()) {
                 let turning = COST_A_RADIAN * motion.turn.to_angle().abs();
                 motions.push((motion, COST_OF_MOVING + COST_A_SIDE * sides + turning));
             }

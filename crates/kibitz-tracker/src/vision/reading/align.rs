@@ -18,16 +18,16 @@ use crate::vision::geometry::project;
 use crate::vision::lanes::*;
 
 /// The fewest cells that make a patch.
-const FEWEST_CELLS: f32 = 12.0;
+const MIN_CELLS: f32 = 12.0;
 /// The correlation from which a patch counts as found.
 const MATCH: f32 = 0.7;
 /// The fewest patches that fix a homography well.
-const FEWEST_PATCHES: usize = 8;
+const MIN_PATCHES: usize = 8;
 /// A step under this many cells is the last.
 const SETTLED: f64 = 0.02;
 /// A first step under this many cells is too small to act on, or to look again for.
 const UNMOVED: f64 = 0.1;
-const MOST_STEPS: usize = 14;
+const MAX_STEPS: usize = 14;
 
 /// Where the board was found in a sample.
 pub(super) struct Alignment {
@@ -47,7 +47,7 @@ impl Alignment {
 
     /// Whether enough of the board shows to trust the fit.
     pub fn holds(&self) -> bool {
-        self.found() >= FEWEST_PATCHES && self.quality() > 0.35
+        self.found() >= MIN_PATCHES && self.quality() > 0.35
     }
 
     fn found(&self) -> usize {
@@ -151,7 +151,7 @@ impl Landmarks {
 
     fn descend(&self, view: &View, greys: &[f32], mut warp: DMat3) -> Alignment {
         let (mut seen, mut patches) = self.look(view, greys, &warp);
-        for taken in 0..MOST_STEPS {
+        for taken in 0..MAX_STEPS {
             let Some(step) = self.step(view, &seen, &patches) else {
                 break;
             };
@@ -167,8 +167,9 @@ impl Landmarks {
         Alignment {
             warp: view.view_from_board.inverse() * warp * view.view_from_board,
             shift: corner_shift(view, &warp),
-            matches: (patches.iter())
-                .map(|patch| (patch.count >= FEWEST_CELLS).then(|| patch.correlation()))
+            matches: patches
+                .iter()
+                .map(|patch| (patch.count >= MIN_CELLS).then(|| patch.correlation()))
                 .collect(),
         }
     }
@@ -208,7 +209,7 @@ impl Landmarks {
             for (batches, patch) in self.patches.iter().zip(patches) {
                 let ((mean, seen_mean), (spread, seen_spread)) = (patch.means(), patch.spreads());
                 let trust = ramp(patch.correlation(), 0.2, 0.95).powi(3)
-                    * f32::from(patch.count >= FEWEST_CELLS);
+                    * f32::from(patch.count >= MIN_CELLS);
                 for (batch, grey) in batches.iter().zip(&mut seen) {
                     let grey = load(simd, grey, 0);
                     let counts = !grey.is_nan();

@@ -73,7 +73,9 @@ impl Appearance {
             median_colour(cells.map(|i| sample.colours.at(i)))
         };
         let [even, odd, off] = [Ground::Even, Ground::Odd, Ground::Off].map(usual);
-        let ideal: Tones = (view.cells.iter())
+        let ideal: Tones = view
+            .cells
+            .iter()
             .map(|cell| match cell.ground {
                 Ground::Even => even,
                 Ground::Odd => odd,

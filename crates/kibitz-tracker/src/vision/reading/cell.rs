@@ -118,9 +118,10 @@ fn ground_at(place_at: impl Fn(DVec2) -> DVec2) -> (Ground, f32) {
     if others.contains(&None) {
         return (Ground::Off, 0.0);
     }
-    let even_share = match others == [Some(first); 3] {
-        true => f32::from(is_even(first)),
-        false => (0..16)
+    let even_share = if others == [Some(first); 3] {
+        f32::from(is_even(first))
+    } else {
+        (0..16)
             .filter(|tap| square(*tap).is_some_and(is_even))
             .map(|tap| {
                 if offset(tap).abs().max_element() < 0.5 {
@@ -129,7 +130,7 @@ fn ground_at(place_at: impl Fn(DVec2) -> DVec2) -> (Ground, f32) {
                     2.0 / 64.0
                 }
             })
-            .sum(),
+            .sum()
     };
     let ground = match even_share {
         0.99.. => Ground::Even,

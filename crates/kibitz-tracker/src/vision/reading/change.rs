@@ -7,7 +7,7 @@ use super::view::View;
 use crate::vision::lanes::*;
 
 /// The least noise assumed in each channel. Below it lie compression and the faintest shadows.
-const LEAST_NOISE: Colour = Colour::new(0.018, 0.012, 0.012);
+const MIN_NOISE: Colour = Colour::new(0.018, 0.012, 0.012);
 /// How many cells two aligned pictures may still be out by.
 const SLACK: f32 = 0.3;
 /// The distances, in standard deviations, between which a difference turns from noise into change.
@@ -25,10 +25,13 @@ impl Noise {
     pub fn between(view: &View, first: &Tones, second: &Tones, usable: &[bool]) -> Self {
         let mut kinds = view.probes.each_ref().map(|probes| {
             let mut brightness = Mean::default();
-            let sizes = (probes.iter().copied().filter(|index| usable[*index]))
+            let sizes = probes
+                .iter()
+                .copied()
+                .filter(|index| usable[*index])
                 .inspect(|index| brightness.add(first.0[0][*index], 1.0))
                 .map(|index| (first.at(index) - second.at(index)).abs());
-            let noise = noise_of(sizes).max(LEAST_NOISE);
+            let noise = noise_of(sizes).max(MIN_NOISE);
             (brightness.with_prior(0.0, 1e-6), noise)
         });
         kinds.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -37,7 +40,7 @@ impl Noise {
 
     /// The noise in brightness on the quieter kind of square, as a multiple of the least.
     pub fn level(&self) -> f32 {
-        self.kinds[0].1.x.min(self.kinds[1].1.x) / LEAST_NOISE.x
+        self.kinds[0].1.x.min(self.kinds[1].1.x) / MIN_NOISE.x
     }
 
     /// How surely two colours differ, from 0 to 1, where both pictures have at least this slope.

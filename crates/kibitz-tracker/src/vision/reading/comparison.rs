@@ -5,7 +5,7 @@ use std::sync::Arc;
 use shakmaty::Board;
 
 use super::cell::{GROUNDS, Ground, Grounds};
-use super::evidence::{Difference, Evidence, STEPS_AN_ODD};
+use super::evidence::{Difference, Evidence, LOG_ODDS_SCALE};
 use super::plane::{Colour, Means};
 use super::silhouettes::{Cover, Silhouettes};
 use super::tones::Block;
@@ -18,9 +18,9 @@ const WORTH_OF_A_SQUARE: f32 = 20.0;
 const OFF_BOARD: f32 = 0.4;
 /// What the colour of an unchanged cell counts for in choosing among lines. It is no news, and a
 /// piece that is hard to see would otherwise be argued away picture by picture.
-const OLD_NEWS: f32 = 0.05;
+const UNCHANGED_CELL_WEIGHT: f32 = 0.05;
 /// What it counts for in judging a move.
-const STILL_TRUE: f32 = 0.6;
+const UNCHANGED_CELL_WEIGHT_IN_MOVE: f32 = 0.6;
 
 /// One side's scores at each cell, for a cell that is wholly covered.
 pub(super) struct Scores {
@@ -135,7 +135,7 @@ fn scores(now: &Evidence, earlier: Option<&Earlier>, side: usize) -> Scores {
     let worths = [1.0, 1.0, 1.0, OFF_BOARD].map(|trust| WORTH_OF_A_SQUARE * trust);
     vectorised!(|simd| for at in blocks(view.len()) {
         let grounds = view.grounds_at(simd, at);
-        let piece = load_steps(simd, &now.odds[side], at) * STEPS_AN_ODD.recip();
+        let piece = load_steps(simd, &now.odds[side], at) * LOG_ODDS_SCALE.recip();
         // The odds of an outline here, which the piece fills only in part.
         let fill = grounds.choose(now.fill[side]);
         let outline = ln(fill * (exp(piece) - 1.0) + 1.0);
@@ -149,9 +149,16 @@ fn scores(now: &Evidence, earlier: Option<&Earlier>, side: usize) -> Scores {
             let changed = load(simd, &earlier.difference.changes, at);
             // Glare that has not changed makes no cell change.
             clarity = clarity.max(only(compares & was_in_glare, changed));
-            standing = compares.select(lerp(outline * OLD_NEWS, outline, changed), outline);
+            standing = compares.select(
+                lerp(outline * UNCHANGED_CELL_WEIGHT, outline, changed),
+                outline,
+            );
             colour = compares.select(
-                lerp(outline * STILL_TRUE, (piece + outline) * 0.5, changed),
+                lerp(
+                    outline * UNCHANGED_CELL_WEIGHT_IN_MOVE,
+                    (piece + outline) * 0.5,
+                    changed,
+                ),
                 outline,
             );
             let odds = earlier.cover.are_bare(simd, at).select(
@@ -216,7 +223,7 @@ fn contrasts(
                 continue;
             }
             let is_piece = is_covered
-                & load_steps(simd, &now.odds[side], at).simd_gt(-STEPS_AN_ODD)
+                & load_steps(simd, &now.odds[side], at).simd_gt(-LOG_ODDS_SCALE)
                 & load_flags(simd, &difference.usable, at);
             let colours = difference.colours.load(simd, at);
             for (mean, ground) in means.iter_mut().zip(now.grounds) {

@@ -20,9 +20,9 @@ use crate::vision::warp::place_of;
 
 /// Stored colours are whole steps from this one.
 const MIDDLE: Colour = Colour::new(4.2, 0.0, 0.0);
-const STEPS_A_COLOUR: f32 = 64.0;
+const COLOUR_SCALE: f32 = 64.0;
 /// Stored odds are whole steps from even.
-pub(super) const STEPS_AN_ODD: f32 = 32.0;
+pub(super) const LOG_ODDS_SCALE: f32 = 32.0;
 /// The share of a piece that a hand has to hide for its square to count as hidden.
 const HIDING_SHARE: f32 = 0.3;
 /// The logarithm of the ratio of brightness below which two kinds of square differ only in hue.
@@ -84,7 +84,7 @@ impl Evidence {
     ) -> Self {
         let view = &silhouettes.view;
         let mut colours = [0, 1, 2]
-            .map(|channel| in_steps(&sight.colours.0[channel], MIDDLE[channel], STEPS_A_COLOUR));
+            .map(|channel| in_steps(&sight.colours.0[channel], MIDDLE[channel], COLOUR_SCALE));
         let mut seen = vec![Seen::Now; view.len()];
         for (index, _) in sight
             .visible
@@ -115,7 +115,7 @@ impl Evidence {
             colours,
             odds: odds
                 .each_ref()
-                .map(|odds| in_steps(odds, 0.0, STEPS_AN_ODD)),
+                .map(|odds| in_steps(odds, 0.0, LOG_ODDS_SCALE)),
             seen,
             fill: appearance.fill,
             painted: None,
@@ -163,7 +163,7 @@ impl Evidence {
             load_steps(simd, y, at),
             load_steps(simd, z, at),
         );
-        steps * splat(simd, STEPS_A_COLOUR.recip()) + Block::splat(simd, MIDDLE)
+        steps * splat(simd, COLOUR_SCALE.recip()) + Block::splat(simd, MIDDLE)
     }
 
     /// Which of a block's cells have been seen, now or earlier.
@@ -182,7 +182,10 @@ impl Evidence {
 
     pub(super) fn difference_from(&self, before: &Self) -> Difference {
         let view = self.view();
-        let usable: Vec<bool> = (self.seen.iter().zip(&before.seen))
+        let usable: Vec<bool> = self
+            .seen
+            .iter()
+            .zip(&before.seen)
             .map(|(now, before)| (*now == Seen::Now) & (*before != Seen::Never))
             .collect();
         let colours = self.colours();
@@ -203,7 +206,7 @@ impl Evidence {
 
     /// The area of the board that has begun or ceased to look like a piece, in squares.
     pub fn traffic_since(&self, before: &Self) -> f32 {
-        const TURN: u8 = (SUREST * STEPS_AN_ODD) as u8;
+        const TURN: u8 = (SUREST * LOG_ODDS_SCALE) as u8;
         let mut turned = vec![false; self.seen.len()];
         for (now, before) in self.odds.iter().zip(&before.odds) {
             for (turned, (now, before)) in turned.iter_mut().zip(now.iter().zip(before)) {
@@ -231,7 +234,7 @@ impl Evidence {
         });
         let shades: [u8; 256] = std::array::from_fn(|steps| {
             (ramp(
-                f32::from(steps as u8 as i8) / STEPS_AN_ODD,
+                f32::from(steps as u8 as i8) / LOG_ODDS_SCALE,
                 0.0,
                 SUREST * 0.8,
             ) * 255.0) as u8

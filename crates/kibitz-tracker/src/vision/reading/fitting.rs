@@ -6,7 +6,7 @@ use glam::DVec2;
 use shakmaty::Board;
 
 use super::cell::Ground;
-use super::evidence::{Evidence, STEPS_AN_ODD, Seen};
+use super::evidence::{Evidence, LOG_ODDS_SCALE, Seen};
 use super::pose::Pose;
 use super::silhouettes::Silhouettes;
 use super::view::View;
@@ -37,7 +37,7 @@ impl Target {
             let mut chances = vec![0.0; odds.len()];
             vectorised!(|simd| for at in blocks(odds.len()) {
                 store(
-                    1.0 / (1.0 + exp(load_steps(simd, odds, at) * -STEPS_AN_ODD.recip())),
+                    1.0 / (1.0 + exp(load_steps(simd, odds, at) * -LOG_ODDS_SCALE.recip())),
                     &mut chances,
                     at,
                 );
@@ -85,7 +85,8 @@ impl Target {
     pub fn rough_pose(&self, placement: &Board, expected: &Pose) -> (Pose, f32) {
         let leans = (0..8)
             .map(|eighth| DVec2::from_angle(f64::from(eighth) * std::f64::consts::FRAC_PI_4) * 0.5);
-        (leans.chain([DVec2::ZERO]))
+        leans
+            .chain([DVec2::ZERO])
             .map(|lean| Pose {
                 lean: expected.lean + lean,
                 ..*expected

@@ -14,9 +14,9 @@ use crate::vision::lanes::*;
 /// What a cell in glare counts for: a move still shows, and a phantom no longer pays for one.
 const WORTH_IN_GLARE: f32 = 0.2;
 /// A piece can upset a node or two; glare is wider.
-const FEWEST_NODES: usize = 3;
+const MIN_NODES: usize = 3;
 /// The logarithm by which glare brightens even a light square, which is near white already.
-const LEAST_BRIGHTENING: f32 = 0.02;
+const MIN_BRIGHTENING: f32 = 0.02;
 
 /// Where glare lies in one picture.
 #[derive(Clone, Default)]
@@ -29,7 +29,7 @@ impl Glare {
     /// Finds it in how far the light has shifted at each node.
     pub fn find(measured: &[Option<Shift>], appearance: &Appearance) -> Self {
         let washed = washed_nodes(measured, appearance);
-        if washed.len() < FEWEST_NODES {
+        if washed.len() < MIN_NODES {
             return Self::default();
         }
         let steps = |a: usize, b: usize| {
@@ -81,7 +81,7 @@ fn washed_nodes(measured: &[Option<Shift>], appearance: &Appearance) -> Vec<usiz
     let is_washed = |node: &usize| {
         measured[*node].is_some_and(|shift| {
             let [even, odd] = [0, 1].map(|kind| shift[kind].x - usual[kind]);
-            even.min(odd) > LEAST_BRIGHTENING
+            even.min(odd) > MIN_BRIGHTENING
                 && (odd - even) * contrast.signum() > 0.1 + 0.15 * contrast.abs()
         })
     };

@@ -14,7 +14,9 @@ pub(super) fn without_grain(view: &View, colours: &Tones) -> Tones {
     // In logarithms the grain is coarser in the dark, so it is measured on both kinds of square.
     let mut kinds = view.probes.each_ref().map(|probes| {
         let mut brightness = Mean::default();
-        let steps = (probes.iter().copied())
+        let steps = probes
+            .iter()
+            .copied()
             .filter(|index| view.grounds.get(index + 1) == Some(&view.grounds[*index]))
             .inspect(|index| brightness.add(colours.0[0][*index], 1.0))
             .map(|index| (colours.at(index + 1) - colours.at(index)).abs());

@@ -14,7 +14,7 @@ use super::view::View;
 /// Half the width of a wrist, in squares. A king's foot is narrower.
 const HALF_WRIST: f32 = 0.43;
 /// The area, in squares, that the pieces of one move and their shadows stay under.
-const LEAST_AREA: f32 = 2.0;
+const MIN_AREA: f32 = 2.0;
 /// The area, in squares, that one piece and its shadow stay under.
 const MORE_THAN_A_PIECE: f32 = 1.2;
 /// When this share of the surroundings is new, the board has moved among them.
@@ -47,7 +47,7 @@ pub(super) fn hidden_cells(
 ) -> opencv::Result<Vec<bool>> {
     let moves = |index: usize| moving.is_some_and(|moving| moving[index]);
     // Most calm pictures have too little that is new for a hand.
-    if moving.is_none() && area(&view.areas, foreign) <= LEAST_AREA {
+    if moving.is_none() && area(&view.areas, foreign) <= MIN_AREA {
         return Ok(Vec::new());
     }
     let (mut surroundings, mut new) = (1u32, 0u32);
@@ -59,7 +59,10 @@ pub(super) fn hidden_cells(
         );
     }
     let has_moved = new as f32 / surroundings as f32 > NEW_SURROUNDINGS;
-    let mut marked: Vec<bool> = (view.grounds.iter().zip(foreign))
+    let mut marked: Vec<bool> = view
+        .grounds
+        .iter()
+        .zip(foreign)
         .map(|(ground, foreign)| foreign & !(has_moved & (*ground == Ground::Off)))
         .collect();
     marked
@@ -113,7 +116,7 @@ pub(super) fn hidden_cells(
             blob.is_thick_on_board || (blob.is_thick && blob.area_on_board > MORE_THAN_A_PIECE);
         // A row of pieces is thick too, and is new after a picture in which the light was misjudged.
         let is_pieces = blob.expected_area > 0.6 * blob.area_on_board;
-        blob.moves || (!is_pieces && reaches_in && blob.is_outside && blob.area > LEAST_AREA)
+        blob.moves || (!is_pieces && reaches_in && blob.is_outside && blob.area > MIN_AREA)
     };
     let are_hands: Vec<bool> = blobs.iter().map(is_hand).collect();
     if !are_hands.contains(&true) {

@@ -12,7 +12,7 @@ use super::view::View;
 use crate::vision::lanes::*;
 
 /// The fewest cells of each colour around a node whose median means something.
-const FEWEST_CELLS: usize = 5;
+const MIN_CELLS: usize = 5;
 /// How far the squares like a1, and the others, are from their remembered colours. The two differ
 /// under glare, and when the camera changes its contrast.
 pub(super) type Shift = [Colour; 2];
@@ -75,11 +75,13 @@ pub(super) fn in_light_of(
     usable: &[bool],
 ) -> Tones {
     let mut medians = Medians::default();
-    let measured: Vec<Option<[Colour; 1]>> = (view.patches.iter())
+    let measured: Vec<Option<[Colour; 1]>> = view
+        .patches
+        .iter()
         .map(|patch| {
             let cells = patch.probes.iter().filter(|index| usable[**index]);
             let offsets = cells.map(|&index| later.at(index) - earlier.at(index));
-            medians.of(offsets, FEWEST_CELLS).map(|shift| [shift])
+            medians.of(offsets, MIN_CELLS).map(|shift| [shift])
         })
         .collect();
     let shifts = std::array::from_fn(|node| smooth(&measured, node)[0]);
@@ -103,9 +105,10 @@ fn measure(
             .iter()
             .filter(|&&index| sample.inside[index] && cover.is_bare(index));
         let offsets = bare.map(|&index| sample.colours.at(index) - appearance.bare.at(index));
-        medians.of(offsets, FEWEST_CELLS)
+        medians.of(offsets, MIN_CELLS)
     };
-    (view.patches.iter())
+    view.patches
+        .iter()
         .map(|patch| Some([shift_of(&patch.plain[0])?, shift_of(&patch.plain[1])?]))
         .collect()
 }

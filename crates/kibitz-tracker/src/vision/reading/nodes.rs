@@ -13,7 +13,7 @@ pub(super) const NODES_A_SIDE: usize = 9;
 pub(super) const NODES: usize = NODES_A_SIDE * NODES_A_SIDE;
 
 /// The fewest nodes in a median: with five, a moved piece or two cannot sway it.
-const FEWEST_NODES: usize = 5;
+const MIN_NODES: usize = 5;
 
 /// For each node, all nodes by their squared distance from it.
 static NEAREST_FIRST: LazyLock<[[(usize, usize); NODES]; NODES]> = LazyLock::new(|| {
@@ -30,13 +30,13 @@ static NEAREST_FIRST: LazyLock<[[(usize, usize); NODES]; NODES]> = LazyLock::new
 
 /// The median of the measured nodes nearest to one node.
 pub(super) fn smooth<const N: usize>(measured: &[Option<[Colour; N]>], node: usize) -> [Colour; N] {
-    let (mut near, mut reach) = (Vec::with_capacity(4 * FEWEST_NODES), usize::MAX);
+    let (mut near, mut reach) = (Vec::with_capacity(4 * MIN_NODES), usize::MAX);
     for &(distance, other) in &NEAREST_FIRST[node] {
         if distance > reach {
             break;
         }
         near.extend(measured[other]);
-        if near.len() >= FEWEST_NODES {
+        if near.len() >= MIN_NODES {
             reach = distance;
         }
     }

@@ -8,7 +8,7 @@ use opencv::imgproc;
 use shakmaty::{Bitboard, Board, ByColor, Color, Role, Square};
 
 use super::appearance::SUREST;
-use super::evidence::{Evidence, STEPS_AN_ODD, Seen};
+use super::evidence::{Evidence, LOG_ODDS_SCALE, Seen};
 use super::plane::{Colour, Mean, Rect};
 use super::sampling::BLACK_LEVEL;
 use crate::orientation::Orientation;
@@ -17,9 +17,9 @@ use crate::vision::geometry::project;
 use crate::vision::{BoardPoint, ColourRange, NotColoured};
 
 /// The odds of a cell in a mask, in stored steps. Outside it they are as strong against.
-const IN_MASK: i8 = (SUREST * STEPS_AN_ODD) as i8;
+const IN_MASK: i8 = (SUREST * LOG_ODDS_SCALE) as i8;
 /// The area, in squares, by which a piece must explain a blob better than none: a third of a pawn.
-const LEAST_GAIN: f32 = 0.06;
+const MIN_GAIN: f32 = 0.06;
 /// What a cell of an outline costs where the mask is empty, against 1 where it is not. Outlines
 /// are rough, and pieces stand off centre.
 const EMPTY_COST: f32 = 0.6;
@@ -100,7 +100,9 @@ impl Evidence {
         let colours: Vec<Hsv> = (0..tones.len()).map(|index| hsv(tones.at(index))).collect();
         let view = self.silhouettes.view.clone();
         for (side, range) in palette.ranges.iter().enumerate() {
-            let mut mask: Vec<u8> = (colours.iter().zip(&self.seen))
+            let mut mask: Vec<u8> = colours
+                .iter()
+                .zip(&self.seen)
                 .map(|(colour, seen)| u8::from(*seen == Seen::Now && range.holds(*colour)))
                 .collect();
             for rect in boxes(&mask, view.width) {
@@ -176,10 +178,11 @@ impl Evidence {
                 let cells = outline(square, role).cells(width);
                 cells.map(|(index, share)| share * worth[index]).sum()
             };
-            let best = (near.into_iter())
+            let best = near
+                .into_iter()
                 .flat_map(|square| Role::ALL.map(|role| (gain(square, role), square, role)))
                 .max_by(|a: &(f32, _, _), b| a.0.total_cmp(&b.0));
-            let Some((_, square, role)) = best.filter(|best| best.0 >= LEAST_GAIN) else {
+            let Some((_, square, role)) = best.filter(|best| best.0 >= MIN_GAIN) else {
                 return squares;
             };
             for (index, share) in outline(square, role).cells(width) {
@@ -200,7 +203,8 @@ fn boxes(mask: &[u8], width: usize) -> Vec<Rect> {
         let mut contours = Vector::<Vector<Point>>::new();
         let (outer, corners) = (imgproc::RETR_EXTERNAL, imgproc::CHAIN_APPROX_SIMPLE);
         imgproc::find_contours_def(&mask, &mut contours, outer, corners)?;
-        (contours.iter())
+        contours
+            .iter()
             .map(|contour| {
                 imgproc::bounding_rect(&contour).map(|rect| Rect {
                     left: rect.x as usize,

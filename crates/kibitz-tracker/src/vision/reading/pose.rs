@@ -74,10 +74,10 @@ impl Pose {
     /// The best pose near this one, by steps that start at `step` squares and halve `halvings` times.
     pub fn climb(self, step: f64, halvings: i32, score: impl Fn(&Self) -> f32) -> Self {
         /// Bounds the time taken; a pose that is further off gets there over several pictures.
-        const MOST_ROUNDS: usize = 4;
+        const MAX_ROUNDS: usize = 4;
         let mut best = (self, score(&self));
         for step in (0..=halvings).map(|halving| step / 2f64.powi(halving)) {
-            for _ in 0..MOST_ROUNDS {
+            for _ in 0..MAX_ROUNDS {
                 let before = best.0;
                 for axis in 0..5 {
                     let better = [step, -step]

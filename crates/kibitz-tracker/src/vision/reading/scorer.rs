@@ -89,7 +89,9 @@ impl ImageScorer {
     }
 
     fn reach(&self, square: Square, pieces: [Option<Piece>; 2]) -> Rect {
-        (pieces.into_iter().flatten())
+        pieces
+            .into_iter()
+            .flatten()
             .map(|piece| self.comparison.silhouettes.outline(square, piece.role).rect)
             .fold(Rect::default(), Rect::union)
     }
@@ -159,7 +161,8 @@ impl PlacementScorer for ImageScorer {
             }
             groups.push((squares, rect));
         }
-        (groups.into_iter())
+        groups
+            .into_iter()
             .map(|(squares, rect)| match squares.single_square() {
                 Some(square) => self.gain_of(square, board.piece_at(square)),
                 None => {

@@ -4,7 +4,7 @@ use glam::DVec2;
 use shakmaty::{Board, Color, Role, Square};
 
 use super::cell::Ground;
-use super::evidence::{Evidence, STEPS_AN_ODD, Seen};
+use super::evidence::{Evidence, LOG_ODDS_SCALE, Seen};
 use super::outline::{Build, Figure, Outline};
 use super::plane::{Mean, ramp};
 use super::view::middle_of;
@@ -16,7 +16,7 @@ const WORTH_OF_A_SQUARE: f32 = 150.0;
 /// An outline that is put exactly on its piece needs hardly any soft rim.
 const SOFTNESS: f64 = 0.06;
 /// The most examples that one kind of piece is learnt from.
-const MOST_EXAMPLES: usize = 5;
+const MAX_EXAMPLES: usize = 5;
 /// What a piece a whole square off centre costs, in squares of overlap.
 const CENTRING: f32 = 0.3;
 /// What a build twice the usual costs, likewise.
@@ -46,9 +46,11 @@ impl<'a> Specimen<'a> {
         let side = usize::from(board.color_at(square) == Some(Color::Black));
         // The other side's pieces behind it are only a background.
         let depth = |square| silhouettes.pose.depth(middle_of(square));
-        let behind = (board.by_color(Color::from_black(side == 0)).into_iter())
+        let behind = board
+            .by_color(Color::from_black(side == 0))
+            .into_iter()
             .filter(|other| depth(*other) > depth(square));
-        let others = (behind.chain([square])).fold(board.clone(), |board, square| {
+        let others = behind.chain([square]).fold(board.clone(), |board, square| {
             with_piece(&board, square, None)
         });
         let others = silhouettes.cover(&others);
@@ -68,7 +70,7 @@ impl<'a> Specimen<'a> {
             let trust = if cell.ground == Ground::Off { 0.7 } else { 1.0 };
             let odds = evidence
                 .odds_at(index)
-                .map(|steps| (f32::from(steps) / STEPS_AN_ODD).exp());
+                .map(|steps| (f32::from(steps) / LOG_ODDS_SCALE).exp());
             if evidence.seen[index] == Seen::Now {
                 weights[index] = cell.area * is_free * trust;
                 chances[index] = odds[side] / (1.0 + odds[0] + odds[1]);
@@ -187,7 +189,7 @@ impl Shape {
             .map(|example| (example.exposure(role), example))
             .collect();
         examples.sort_by(|a, b| b.0.total_cmp(&a.0));
-        examples.truncate(MOST_EXAMPLES);
+        examples.truncate(MAX_EXAMPLES);
         let mut build = Build::USUAL;
         for step in [0.12, 0.08, 0.04] {
             let stances: Vec<Stance> = examples

@@ -64,8 +64,9 @@ impl Silhouettes {
     }
 
     pub fn outline(&self, square: Square, role: Role) -> &Outline {
-        let outlines =
-            (self.outlines).get_or_init(|| (0..64 * 6).map(|_| OnceLock::new()).collect());
+        let outlines = self
+            .outlines
+            .get_or_init(|| (0..64 * 6).map(|_| OnceLock::new()).collect());
         outlines[usize::from(square) * 6 + usize::from(role) - 1]
             .get_or_init(|| Outline::new(&self.view, &self.pose, Figure::new(role, square)))
     }

@@ -24,13 +24,13 @@ use crate::vision::Grid;
 use kibitz_capture::Picture;
 
 /// The least mean score of a piece, below which the board is taken to be empty.
-const LEAST_SUPPORT: f32 = 3.0;
+const MIN_SUPPORT: f32 = 3.0;
 
 /// The share of its outline in which a piece has to differ from the board to stand out.
 const STANDING_OUT: f32 = 0.35;
 
 /// With more pieces missing than a few early moves explain, the board is still being set up.
-const MOST_ABSENT: usize = 3;
+const MAX_ABSENT: usize = 3;
 
 /// Which corner of a grid may be a1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -82,14 +82,14 @@ impl Survey {
         let rough = look.target.rough_pose(placement, &camera).0;
         let pose = look.target.refine(placement, rough, &camera, 0.15, 0);
         look.absent_pieces(placement, pose)
-            .filter(|absent| *absent <= MOST_ABSENT)?;
+            .filter(|absent| *absent <= MAX_ABSENT)?;
         // Colours tell a piece from its shadow, so they give a better pose, and that better colours.
         let (_, evidence) = look.teach(picture, placement, pose)?;
         let pose = Target::of_evidence(&evidence).refine(placement, pose, &camera, 0.1, 1);
         let (observer, evidence) = look.teach(picture, placement, pose)?;
         let support = ImageScorer::new(Comparison::alone(&evidence), placement).unmoved()
             / placement.occupied().count() as f32;
-        (support > LEAST_SUPPORT).then_some(Self {
+        (support > MIN_SUPPORT).then_some(Self {
             observer,
             evidence,
             support,
@@ -213,7 +213,10 @@ impl FirstLook {
         });
         appearance.set_piece_colours([white?, black?]);
         let blank = appearance.clone();
-        let first_odds: Vec<f32> = (view.grounds.iter().zip(&self.foreign))
+        let first_odds: Vec<f32> = view
+            .grounds
+            .iter()
+            .zip(&self.foreign)
             .map(|(ground, foreign)| match ground {
                 Ground::Off => -2.0,
                 _ => 6.0 * foreign - 3.0,
@@ -236,11 +239,11 @@ impl FirstLook {
 
 fn foreignness(view: &View, appearance: &Appearance, sight: &Sight) -> Vec<f32> {
     /// Squares differ from each other by about this much even on a printed board.
-    const LEAST_SPREAD: Colour = Colour::new(0.035, 0.015, 0.015);
+    const MIN_SPREAD: Colour = Colour::new(0.035, 0.015, 0.015);
     let offset = |index: usize| sight.colours.at(index) - appearance.ideal.at(index);
     let spreads = [Ground::Even, Ground::Odd, Ground::Seam].map(|ground| {
         let cells = (0..view.len()).filter(|&i| sight.visible[i] && view.cells[i].ground == ground);
-        noise_of(cells.map(|i| offset(i).abs())).max(LEAST_SPREAD)
+        noise_of(cells.map(|i| offset(i).abs())).max(MIN_SPREAD)
     });
     (0..view.len())
         .map(
@@ -256,7 +259,8 @@ fn foreignness(view: &View, appearance: &Appearance, sight: &Sight) -> Vec<f32> 
 
 /// The placement, in a grid's squares, that [`Grid::turned`] by a quarter sees as `placement`.
 fn quarter_turn(placement: &Board) -> Board {
-    (placement.iter())
+    placement
+        .iter()
         .map(|(square, piece)| {
             let file = File::new(7 - u32::from(square.rank()));
             (

@@ -21,9 +21,9 @@ const CELLS_A_SQUARE: f64 = 16.0;
 /// Squares shown around the board, where arms come from and pieces lean out.
 const MARGIN: f64 = 0.8;
 /// The height, in squares, up to which most pieces reach.
-const USUAL_HEIGHT: f64 = 1.1;
+const DEFAULT_HEIGHT: f64 = 1.1;
 /// The most cells along a side, which only a board seen almost edge on reaches.
-const LONGEST_SIDE: f64 = 480.0;
+const MAX_SIDE: f64 = 480.0;
 /// Every so many cells are enough to measure noise and light by.
 const PROBE_STEP: usize = 5;
 
@@ -83,7 +83,7 @@ impl View {
             let seen = seen.truncate() / seen.z.max(0.3);
             (low, high) = (low.min(seen), high.max(seen));
         }
-        let zoom = (CELLS_A_SQUARE / square).min(LONGEST_SIDE / (high - low).max_element());
+        let zoom = (CELLS_A_SQUARE / square).min(MAX_SIDE / (high - low).max_element());
         let size = ((high - low) * zoom).ceil();
         if !(size.is_finite() && size.min_element() >= 16.0) {
             return None;
@@ -92,7 +92,7 @@ impl View {
             * DMat3::from_translation(-low)
             * straight_from_board;
         let [origin, x, y] =
-            [DVec2::ZERO, DVec2::X, DVec2::Y].map(|place| pose.raise(place, USUAL_HEIGHT));
+            [DVec2::ZERO, DVec2::X, DVec2::Y].map(|place| pose.raise(place, DEFAULT_HEIGHT));
         let tops_from_view =
             (view_from_board * DMat3::from_cols(x - origin, y - origin, origin)).inverse();
         let shows_tops = |centre| {

@@ -7,7 +7,7 @@ use crate::vision::{Finder, Grid};
 use kibitz_capture::{Frame, FrameKind, Picture};
 
 /// A shift of fewer cells is left alone, so that a still camera's pictures stay exactly comparable.
-const LEAST_SHIFT: f64 = 0.2;
+const MIN_SHIFT: f64 = 0.2;
 /// How much more alike another place must be for the board to have gone there.
 const CLEARLY_BETTER: f32 = 0.15;
 /// Seconds between looks at where the board was, while it is not there.
@@ -48,7 +48,7 @@ impl Observer {
     pub(super) fn place(&self, picture: &Picture, mut grid: Grid) -> Placed {
         let mut sample = self.view().sample(picture, &grid);
         let alignment = self.landmarks.align(self.view(), &sample);
-        if alignment.holds() && alignment.shift > LEAST_SHIFT {
+        if alignment.holds() && alignment.shift > MIN_SHIFT {
             grid = grid.after(alignment.warp);
             sample = self.view().sample(picture, &grid);
         }

@@ -17,7 +17,7 @@ use kibitz_capture::Picture;
 /// The match from which the chequer shows through whatever has changed: light, and no arm.
 const CHEQUER_SHOWS: f32 = 0.92;
 /// A camera that has moved less than this, in squares of lean, changes no outline.
-const LEAST_LEAN: f64 = 0.05;
+const MIN_LEAN: f64 = 0.05;
 
 impl Observer {
     pub(super) fn read(
@@ -63,7 +63,7 @@ impl Observer {
     /// Fits the pieces' lean again if the camera has moved.
     fn follow_camera(&mut self, picture: &Picture, evidence: &mut Evidence) {
         let camera = Pose::of_camera(&self.grid, picture);
-        if camera.lean.distance(self.camera.lean) <= LEAST_LEAN {
+        if camera.lean.distance(self.camera.lean) <= MIN_LEAN {
             return;
         }
         let target = Target::of_evidence(evidence);
@@ -89,7 +89,10 @@ impl Observer {
     fn foreign(&self, sight: &Sight, alignment: &Alignment, before: &Evidence) -> Vec<bool> {
         let view = self.view();
         let old = before.colours();
-        let known: Vec<bool> = (sight.visible.iter().zip(&before.seen))
+        let known: Vec<bool> = sight
+            .visible
+            .iter()
+            .zip(&before.seen)
             .map(|(visible, seen)| visible & (*seen != Seen::Never))
             .collect();
         let noise = Noise::between(view, &old, &sight.colours, &known);
