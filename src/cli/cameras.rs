@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::outcome::Failure;
 use kibitz_capture::{Address, Capture};
-use kibitz_ecs::feed::{Parts, Source, Supply};
+use kibitz_ecs::feed::{Source, SourceParts, Supply};
 use kibitz_ecs::settings::Settings;
 use kibitz_ecs::table::{ClockKeys, SeenBy, Setup, Table};
 use kibitz_hall::hall::{Keeper, Launched};
@@ -121,7 +121,7 @@ impl Cameras {
             let mut sources = vec![camera];
             if boards.len() > 1 {
                 sources = boards.iter().map(|_| world.spawn(Source).id()).collect();
-                world.entity_mut(camera).insert(Parts {
+                world.entity_mut(camera).insert(SourceParts {
                     sources: sources.clone(),
                     expected: boards.iter().map(|board| board.expected).collect(),
                 });

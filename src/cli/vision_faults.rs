@@ -6,7 +6,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 
 use kibitz_capture::Frame;
-use kibitz_ecs::feed::{CameraFeed, FeedState, Parts, Source, Supply, trap};
+use kibitz_ecs::feed::{CameraFeed, FeedState, Source, SourceParts, Supply, trap};
 use kibitz_ecs::table::{GameState, KibitzPlugins, SeenBy, Table, VisionTask};
 use kibitz_game::Start;
 use kibitz_sim::{Footage, Look, Script};
@@ -28,7 +28,7 @@ fn a_panic_costs_the_tracker_the_overview_and_the_tangram_one_frame_each() {
         .add_plugins((KibitzPlugins, PuzzlePlugin, MinimalPlugins))
         .world_mut();
     let (camera, part) = (world.spawn(supply()).id(), world.spawn(Source).id());
-    let parts = Parts {
+    let parts = SourceParts {
         sources: vec![part],
         expected: vec![Expected::Anywhere],
     };

@@ -11,7 +11,7 @@ use bevy::prelude::*;
 use sd_notify::NotifyState;
 
 use super::stopping::is_interrupted;
-use kibitz_ecs::feed::{CameraFeed, Waits, Waker};
+use kibitz_ecs::feed::{CameraFeed, ReaderWaits, Waker};
 
 /// Pings within systemd's limit, so that a few slow updates are not taken for a hang.
 const PINGS: u32 = 4;
@@ -64,7 +64,7 @@ pub(super) fn plugin(app: &mut App) {
     });
 }
 
-fn ping(mut watchdog: ResMut<Watchdog>, sources: Query<(&Waits, &CameraFeed)>) {
+fn ping(mut watchdog: ResMut<Watchdog>, sources: Query<(&ReaderWaits, &CameraFeed)>) {
     if !watchdog.is_due.swap(false, Ordering::Relaxed) {
         return;
     }

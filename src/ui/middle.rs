@@ -14,7 +14,8 @@ use super::sights::{Requests, Sights, TablePartsItem};
 use super::theme;
 use kibitz_ecs::feed::OpenSource;
 use kibitz_ecs::table::{
-    ChangeSetup, Errand, GameCommand, MoveCursor, ReplayCursor, RunErrand, SelectTable, SetTags,
+    AppAction, ChangeSetup, GameCommand, MoveCursor, ReplayCursor, RunAppAction, SelectTable,
+    SetTags,
 };
 
 #[derive(Default)]
@@ -66,8 +67,8 @@ impl Middle {
                 theme::bare(egui::Panel::bottom("exports")).show(ui, |ui| {
                     ui.add_space(8.0);
                     if self.exports.ui(ui, (game, position), settings, waker) {
-                        let errand = Errand::Lichess(game.clone().into());
-                        requests.errands.write(RunErrand(table, errand));
+                        let errand = AppAction::Lichess(game.clone().into());
+                        requests.errands.write(RunAppAction(table, errand));
                     }
                 });
                 scoresheet_ui(ui, game);

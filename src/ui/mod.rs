@@ -51,7 +51,7 @@ pub(crate) use opening::Opening;
 pub use window::WindowPlugins;
 
 use kibitz_ecs::feed::KibitzSet;
-use kibitz_ecs::table::{Illustrated, Inspected, SeenBy, VisionTask};
+use kibitz_ecs::table::{CursorPictures, Inspected, SeenBy, VisionTask};
 
 fn plugin(app: &mut App) {
     app.add_plugins((advice::plugin, hall::plugin, opened::plugin))
@@ -69,6 +69,6 @@ fn inspect_new_tables(tables: Query<Entity, Added<SeenBy>>, mut commands: Comman
 
 fn illustrate_new_tables(tables: Query<Entity, Added<VisionTask>>, mut commands: Commands) {
     for table in &tables {
-        commands.entity(table).try_insert(Illustrated::default());
+        commands.entity(table).try_insert(CursorPictures::default());
     }
 }

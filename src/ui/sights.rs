@@ -12,9 +12,10 @@ use super::setup::Watched;
 use kibitz_ecs::feed::{CameraFeed, CameraFrame, OpenSource, Waker};
 use kibitz_ecs::settings::Settings;
 use kibitz_ecs::table::{
-    Annotate, BoardCorners, ChangeSetup, ClockEvent, DoubtPictures, GameClock, GameCommand,
-    GameState, GamesFolder, Illustrated, Inspected, KeyPressed, MoveCursor, PlayedOnScreen,
-    ReplayCursor, RunErrand, SavingFault, SeenBy, SelectedTable, SetTags, Setup, Table, VisionTask,
+    Annotate, BoardCorners, ChangeSetup, ClockEvent, CursorPictures, DoubtPictures, GameClock,
+    GameCommand, GameState, GamesFolder, Inspected, KeyPressed, MoveCursor, PlayedOnScreen,
+    ReplayCursor, RunAppAction, SavingFault, SeenBy, SelectedTable, SetTags, Setup, Table,
+    VisionTask,
 };
 use kibitz_shell::Alarm;
 use kibitz_tracker::tracking::MovePictures;
@@ -33,7 +34,7 @@ pub(super) struct TableParts {
     pub fault: Option<&'static SavingFault>,
     pub opened: Option<&'static Opened>,
     doubt_pictures: Option<&'static DoubtPictures>,
-    illustrated: Option<&'static Illustrated>,
+    illustrated: Option<&'static CursorPictures>,
     has_tracker: Has<VisionTask>,
     is_played_on_screen: Has<PlayedOnScreen>,
 }
@@ -117,7 +118,7 @@ pub(super) struct Requests<'w, 's> {
     pub opener: ResMut<'w, Opener>,
     pub setups: MessageWriter<'w, ChangeSetup>,
     pub tags: MessageWriter<'w, SetTags>,
-    pub errands: MessageWriter<'w, RunErrand>,
+    pub errands: MessageWriter<'w, RunAppAction>,
     pub commands: MessageWriter<'w, GameCommand>,
     pub clocks: MessageWriter<'w, ClockEvent>,
     pub keys: MessageWriter<'w, KeyPressed>,

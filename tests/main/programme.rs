@@ -5,8 +5,8 @@ use kibitz::game::{Game, PgnReader};
 use kibitz::settings::{ExhibitionSettings, Replays, Settings};
 use kibitz::table::GameState;
 use kibitz_ecs::table::exhibit::{
-    Act, Chore, Chores, Director, Glimpse, Highlight, Offence, Programme, Repertoire, Rival,
-    Steward,
+    Act, BoardCandidate, Director, Highlight, IdleMonitor, Offence, Programme, ProgrammeInput,
+    Repertoire, RestorePlan, RestoreStep,
 };
 use kibitz_tracker::tracking::{Standing, Status};
 use shakmaty::Square::*;
@@ -58,7 +58,7 @@ impl Screen {
     }
 
     fn update(&mut self) -> &Act {
-        let glimpse = Glimpse {
+        let glimpse = ProgrammeInput {
             state: &self.state,
             standing: self.standing.as_ref(),
             is_left: false,
@@ -200,11 +200,11 @@ fn an_illegal_move_is_named_with_the_way_back() {
         ("e2e4 e7e5 d1h5", F7, F6, Offence::KingExposed),
     ] {
         let (game, position) = (game(moves), game(moves).position());
-        let chores = Chores::to_restore(&carried(&game, from, to), position.board());
+        let chores = RestorePlan::to_restore(&carried(&game, from, to), position.board());
         let piece = position.board().piece_at(from).unwrap();
         assert_eq!(
             chores.list,
-            [Chore::Carry {
+            [RestoreStep::Carry {
                 piece,
                 from: to,
                 to: from
@@ -216,19 +216,22 @@ fn an_illegal_move_is_named_with_the_way_back() {
 
 #[test]
 fn an_illegal_capture_asks_for_the_taken_piece_too() {
-    let chores = Chores::to_restore(&carried(&game(""), D1, D8), &Board::new());
-    let back = Chore::Carry {
+    let chores = RestorePlan::to_restore(&carried(&game(""), D1, D8), &Board::new());
+    let back = RestoreStep::Carry {
         piece: Color::White.queen(),
         from: D8,
         to: D1,
     };
-    assert_eq!(chores.list, [back, Chore::Place(Color::Black.queen(), D8)]);
+    assert_eq!(
+        chores.list,
+        [back, RestoreStep::Place(Color::Black.queen(), D8)]
+    );
 }
 
 #[test]
 fn a_rook_on_the_bishops_square_is_sent_home_and_swapped_sides_need_no_work() {
     let castled = game("e2e4 e7e5 g1f3 g8f6 f1c4 f6g8 e1g1").position();
-    let chores = Chores::to_set_up(&Standing::of(castled.board()), &Board::new());
+    let chores = RestorePlan::to_set_up(&Standing::of(castled.board()), &Board::new());
     let mut wanted: Vec<Square> = chores.wanted().map(|(_, square)| square).collect();
     wanted.sort();
     assert_eq!(wanted, [E1, F1, G1, H1, E2, E7]);
@@ -236,12 +239,12 @@ fn a_rook_on_the_bishops_square_is_sent_home_and_swapped_sides_need_no_work() {
         chores
             .list
             .iter()
-            .all(|chore| matches!(chore, Chore::Carry { .. }))
+            .all(|chore| matches!(chore, RestoreStep::Carry { .. }))
     );
 
     let mut swapped = Standing::of(castled.board());
     swapped.sides = shakmaty::ByColor::new_with(|side| Board::new().by_color(!side));
-    assert_eq!(Chores::to_set_up(&swapped, &Board::new()).list, []);
+    assert_eq!(RestorePlan::to_set_up(&swapped, &Board::new()).list, []);
 }
 
 #[test]
@@ -253,8 +256,8 @@ fn a_piece_keeps_its_name_from_square_to_square_and_one_that_was_not_followed_ha
     let mut sides = touched(&replaced, F3, None).sides;
     sides.white.add(D4);
     let returned = touched(&replaced, F3, None).then(sides, &Board::new());
-    let chores = Chores::to_set_up(&returned, &Board::new());
-    assert_eq!(chores.list[0], Chore::Lift(Color::White, D4));
+    let chores = RestorePlan::to_set_up(&returned, &Board::new());
+    assert_eq!(chores.list[0], RestoreStep::Lift(Color::White, D4));
 }
 
 #[test]
@@ -277,7 +280,10 @@ fn an_unlock_code_is_digits() {
 #[test]
 fn a_game_is_closed_once_after_its_set_time_and_never_if_it_is_put_right() {
     let settings = ExhibitionSettings::default();
-    let (mut steward, playing) = (Steward::default(), GameState::from_games([game("e2e4")]));
+    let (mut steward, playing) = (
+        IdleMonitor::default(),
+        GameState::from_games([game("e2e4")]),
+    );
     let mut lost = playing.clone();
     lost.status = Status::Lost { squares: vec![A1] };
     let story = [
@@ -298,7 +304,7 @@ fn a_game_is_closed_once_after_its_set_time_and_never_if_it_is_put_right() {
     );
 
     let (mut steward, over) = (
-        Steward::default(),
+        IdleMonitor::default(),
         GameState::from_games([game(FOOLS_MATE)]),
     );
     let closes = [0.0, 599.0, 600.0, 9000.0].map(|now| steward.watch(now, &over, &settings));
@@ -310,7 +316,7 @@ fn the_director_stays_a_while_goes_to_a_result_and_leaves_no_board_out() {
     let mut games = [game("e2e4"), game("d2d4"), game("f2f3 e7e5 g2g4"), game("")];
     let mut director = Director::default();
     let mut choose = |now, games: &[Game]| {
-        let rivals = (1..).zip(games).map(|(board, game)| Rival {
+        let rivals = (1..).zip(games).map(|(board, game)| BoardCandidate {
             board,
             game,
             is_playing: !game.plies.is_empty() && game.ending.is_none(),

@@ -7,7 +7,9 @@ use fastrand::Rng;
 use kibitz::game::Start;
 use kibitz::settings::ExhibitionSettings;
 use kibitz::table::GameState;
-use kibitz_ecs::table::exhibit::{Act, Chore, Chores, Glimpse, Programme, Repertoire, Steward};
+use kibitz_ecs::table::exhibit::{
+    Act, IdleMonitor, Programme, ProgrammeInput, Repertoire, RestorePlan, RestoreStep,
+};
 use kibitz_sim::{Footage, Look, Script};
 use kibitz_tracker::tracking::{Correction, Tracker, TrackerOptions};
 use shakmaty::uci::UciMove;
@@ -143,13 +145,15 @@ impl Day {
 }
 
 /// Whether doing the chores gives the target, piece for piece, and none is named wrongly.
-fn lead_to(chores: &Chores, from: &Board, target: &Board) -> bool {
+fn lead_to(chores: &RestorePlan, from: &Board, target: &Board) -> bool {
     let mut board = from.clone();
     for chore in &chores.list {
         let is_there = match *chore {
-            Chore::Carry { piece, from, .. } => board.remove_piece_at(from) == Some(piece),
-            Chore::Lift(side, from) => board.remove_piece_at(from).is_some_and(|p| p.color == side),
-            Chore::Place(..) => true,
+            RestoreStep::Carry { piece, from, .. } => board.remove_piece_at(from) == Some(piece),
+            RestoreStep::Lift(side, from) => {
+                board.remove_piece_at(from).is_some_and(|p| p.color == side)
+            }
+            RestoreStep::Place(..) => true,
         };
         if !is_there {
             return false;
@@ -190,8 +194,8 @@ fn pieces_that_hide_or_replace_each_other_are_each_sent_home() {
         for photo in Footage::new(&script, &Look::default()).photos() {
             tracker.see(&photo);
         }
-        let chores = Chores::to_set_up(tracker.standing().unwrap(), &Board::new());
-        let is_carry = |chore: &Chore| matches!(chore, Chore::Carry { .. });
+        let chores = RestorePlan::to_set_up(tracker.standing().unwrap(), &Board::new());
+        let is_carry = |chore: &RestoreStep| matches!(chore, RestoreStep::Carry { .. });
         assert!(
             lead_to(&chores, &script.placement(), &Board::new())
                 && chores.list.iter().all(is_carry),
@@ -247,7 +251,7 @@ fn watch_a_day(visits: Range<u64>, seed: u64) {
 fn watch(day: &Day, switched_on: f64, visits: usize) {
     let settings = ExhibitionSettings::default();
     let mut tracker = Tracker::new(TrackerOptions::default());
-    let (mut steward, mut programme) = (Steward::default(), Programme::default());
+    let (mut steward, mut programme) = (IdleMonitor::default(), Programme::default());
     let mut repertoire = Repertoire::default();
     let mut footage = Footage::new(&day.script, &Look::default()).at_rate(FRAMES_A_SECOND);
     let (mut signs, mut wrong) = (day.signs.iter().peekable(), Vec::new());
@@ -269,7 +273,7 @@ fn watch(day: &Day, switched_on: f64, visits: usize) {
                 .correct(state.number(), &Correction::NewGame)
                 .unwrap();
         }
-        let glimpse = Glimpse {
+        let glimpse = ProgrammeInput {
             state: &state,
             standing: tracker.standing(),
             is_left: steward.has_given_up(),

@@ -8,7 +8,7 @@ use crate::cli::retired::Retired;
 use crate::cli::stopping::is_interrupted;
 use crate::cli::terminal;
 use kibitz_ecs::feed::FeedState;
-use kibitz_ecs::table::{Sight, is_worth_keeping};
+use kibitz_ecs::table::{Detected, is_worth_keeping};
 use kibitz_game::Game;
 use kibitz_hall::hall::{PairingKind, Round, RoundGame};
 
@@ -16,16 +16,16 @@ impl Tracked<'_> {
     /// Why it has no games, or perhaps not all of them.
     fn trouble(&self) -> Option<Failure> {
         let label = &self.feed.label;
-        match (&self.feed.state, self.task.sight()) {
+        match (&self.feed.state, self.task.detected()) {
             (FeedState::Failed(message), _) => Some(Failure::new(message)),
             _ if self.state.games().any(is_worth_keeping) => None,
-            (_, Sight::Game) => None,
-            (_, Sight::Nothing) if !self.has_picture => Some(Failure::new(format!(
+            (_, Detected::Game) => None,
+            (_, Detected::Nothing) if !self.has_picture => Some(Failure::new(format!(
                 "{label}: no picture of the board ever came; check the camera, and that the whole \
                  board is in view"
             ))),
-            (_, Sight::Nothing) => Some(Failure::no_board(label)),
-            (_, Sight::Board) => Some(Failure::new(format!(
+            (_, Detected::Nothing) => Some(Failure::no_board(label)),
+            (_, Detected::Board) => Some(Failure::new(format!(
                 "{label}: the board was found, but never the starting position; begin before the \
                  first move, or give the position with --fen"
             ))),
@@ -69,7 +69,7 @@ fn all_games(
         ..
     } in tables
     {
-        let is_all = task.sight() == Sight::Game && !state.games().any(is_worth_keeping);
+        let is_all = task.detected() == Detected::Game && !state.games().any(is_worth_keeping);
         let is_bare = is_all && games.iter().all(|game| game.0 != *board);
         for (number, _, game) in state.numbered_games() {
             if !(is_worth_keeping(game) || (is_bare && number == state.number())) {
@@ -112,7 +112,8 @@ pub(super) fn print_games(world: &mut World, waits: bool) -> Result<Outcome, Fai
         }
         terminal::say(&format!("board {}: {}", table.board, trouble.message));
         // A spare board on which nobody played is no failure.
-        let is_spare = table.task.sight() == Sight::Board && table.feed.state == FeedState::Ended;
+        let is_spare =
+            table.task.detected() == Detected::Board && table.feed.state == FeedState::Ended;
         if !is_spare || games.is_empty() {
             outcome = Outcome::Failed;
         }

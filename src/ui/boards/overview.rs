@@ -13,7 +13,7 @@ use super::{miniature, turn};
 use crate::ui::exhibition::Wishes;
 use kibitz_ecs::feed::CameraFeed;
 use kibitz_ecs::settings::{Boards, Theme};
-use kibitz_ecs::table::exhibit::{Director, Rival};
+use kibitz_ecs::table::exhibit::{BoardCandidate, Director};
 use kibitz_ecs::table::{
     GameClock, GameState, Remote, ReplayCursor, SavingFault, SeenBy, SelectTable, SelectedTable,
     Table,
@@ -139,7 +139,7 @@ impl Choices {
             .director
             .as_mut()
             .filter(|_| *shown.cursor == ReplayCursor::default())?;
-        let rivals = tables().map(|parts| Rival {
+        let rivals = tables().map(|parts| BoardCandidate {
             board: parts.table.board,
             game: &parts.state.game,
             is_playing: turn(parts.state).is_some(),

@@ -8,7 +8,7 @@ use super::steps::{paint_step, paint_unknown, paint_wanted};
 use crate::ui::boards::ink::{Cut, Ink};
 use crate::ui::clock_panel::face_text;
 use kibitz_board::{Arrow, Diagram, Mark, Pen, paint_piece};
-use kibitz_ecs::table::exhibit::{Chore, Chores, Offence};
+use kibitz_ecs::table::exhibit::{Offence, RestorePlan, RestoreStep};
 use kibitz_game::Game;
 use kibitz_shell::font;
 
@@ -19,7 +19,7 @@ const GHOST: f32 = 0.6;
 
 /// A page that takes the place of the game.
 pub(super) struct Guide<'a> {
-    chores: &'a Chores,
+    chores: &'a RestorePlan,
     /// Squares that are wrong in some way that is not known.
     doubted: &'a [Square],
     title: &'static str,
@@ -29,7 +29,12 @@ pub(super) struct Guide<'a> {
 
 impl<'a> Guide<'a> {
     /// `closes_in` is the seconds until the game is given up, or infinite.
-    pub fn to_undo(game: &Game, chores: &'a Chores, doubted: &'a [Square], closes_in: f64) -> Self {
+    pub fn to_undo(
+        game: &Game,
+        chores: &'a RestorePlan,
+        doubted: &'a [Square],
+        closes_in: f64,
+    ) -> Self {
         let offence = Offence::of(&game.position(), chores);
         let is_closing = closes_in.is_finite() && !game.plies.is_empty();
         Self {
@@ -54,7 +59,7 @@ impl<'a> Guide<'a> {
         }
     }
 
-    pub fn to_tidy(chores: &'a Chores) -> Self {
+    pub fn to_tidy(chores: &'a RestorePlan) -> Self {
         let all = chores.target.occupied().count();
         Self {
             chores,
@@ -125,10 +130,10 @@ impl<'a> Guide<'a> {
             .map(|&square| (square, Mark::Disagrees))
             .collect();
         for chore in list {
-            if let Chore::Carry { from, .. } | Chore::Lift(_, from) = *chore {
+            if let RestoreStep::Carry { from, .. } | RestoreStep::Lift(_, from) = *chore {
                 diagram.marks.push((from, Mark::Ring(Pen::Red)));
             }
-            if let Chore::Carry { from, to, .. } = *chore
+            if let RestoreStep::Carry { from, to, .. } = *chore
                 && list.len() <= 2 * MAX_STEPS
             {
                 diagram.arrows.push(Arrow {
@@ -142,7 +147,7 @@ impl<'a> Guide<'a> {
         let lifted: Bitboard = list
             .iter()
             .filter_map(|chore| match *chore {
-                Chore::Lift(side, square) => {
+                RestoreStep::Lift(side, square) => {
                     paint_unknown(ink, diagram.square_rect(rect, square), side);
                     Some(square)
                 }
@@ -169,13 +174,13 @@ impl<'a> Guide<'a> {
 }
 
 /// The pieces whose kinds are known, where they stand.
-fn as_it_stands(chores: &Chores) -> Board {
+fn as_it_stands(chores: &RestorePlan) -> Board {
     let mut board = chores.target.clone();
     chores
         .wanted()
         .for_each(|(_, square)| board.discard_piece_at(square));
     for chore in &chores.list {
-        if let Chore::Carry { piece, from, .. } = *chore {
+        if let RestoreStep::Carry { piece, from, .. } = *chore {
             board.set_piece_at(from, piece);
         }
     }

@@ -7,7 +7,7 @@ use crate::ui::boards::miniature;
 use kibitz_board::Diagram;
 use kibitz_ecs::feed::CameraFeed;
 use kibitz_ecs::settings::Settings;
-use kibitz_ecs::table::exhibit::Steward;
+use kibitz_ecs::table::exhibit::IdleMonitor;
 use kibitz_ecs::table::{
     GameClock, GameCommand, GameState, OnAir, PiecesSeen, Remote, SeenBy, Table,
 };
@@ -32,7 +32,7 @@ pub(super) struct Seat {
 }
 
 #[derive(Component, Default)]
-pub(super) struct Stewardship(pub Steward);
+pub(super) struct Stewardship(pub IdleMonitor);
 
 pub(super) type Seats<'w, 's> =
     Query<'w, 's, (Entity, &'static Table, &'static Seat, &'static Stewardship)>;
@@ -170,7 +170,7 @@ pub(super) fn close_forsaken_games(
         let steward = &mut stewardship.0;
         // A game that is recorded elsewhere is not this screen's to close.
         if parts.is_in_earnest() || parts.seen_by.is_none() {
-            *steward = Steward::default();
+            *steward = IdleMonitor::default();
         } else if steward.watch(now, &parts.state, settings) {
             commands.write(GameCommand {
                 table,
@@ -195,7 +195,7 @@ mod tests {
         let state = kibitz_ecs::table::ClockState::showing("60".parse().ok(), times, white);
         let kept = [59.0, 61.0].map(|at| {
             let mut world = World::new();
-            let clock = GameClock::standing_at(state.clone().into(), at, false);
+            let clock = GameClock::from_snapshot(state.clone().into(), at, false);
             world.spawn((Table { board: 1 }, clock));
             let mut tables = world.query::<Parts>();
             tables.single(&world).unwrap().is_in_earnest()

@@ -12,7 +12,7 @@ use super::seats::{Seat, Seats};
 use crate::ui::boards::players::time_left;
 use crate::ui::boards::turn;
 use kibitz_ecs::settings::{Boards, Settings};
-use kibitz_ecs::table::exhibit::{Act, Director, Glimpse, Programme, Rival};
+use kibitz_ecs::table::exhibit::{Act, BoardCandidate, Director, Programme, ProgrammeInput};
 use kibitz_ecs::table::{Evaluation, GameState, PiecesSeen};
 use kibitz_game::Game;
 use kibitz_shell::Alarm;
@@ -39,14 +39,16 @@ pub(super) struct Show {
 
 impl Show {
     fn direct(&mut self, now: f64, seats: &Seats, wishes: Wishes) {
-        let rivals = seats.iter().map(|(_, table, seat, steward)| Rival {
-            board: table.board,
-            game: &seat.state.game,
-            is_playing: turn(&seat.state).is_some()
-                && !(seat.is_over || seat.is_offline || steward.0.has_given_up()),
-            time_left: time_left(&seat.clock),
-        });
-        let mut rivals: Vec<Rival> = rivals.collect();
+        let rivals = seats
+            .iter()
+            .map(|(_, table, seat, steward)| BoardCandidate {
+                board: table.board,
+                game: &seat.state.game,
+                is_playing: turn(&seat.state).is_some()
+                    && !(seat.is_over || seat.is_offline || steward.0.has_given_up()),
+                time_left: time_left(&seat.clock),
+            });
+        let mut rivals: Vec<BoardCandidate> = rivals.collect();
         rivals.sort_by_key(|rival| rival.board);
         let fresh: Vec<usize> = self.director.fresh_results(now, &rivals);
         let is_held = self.programme.is_celebrating();
@@ -85,7 +87,7 @@ pub(super) fn run_the_show(
     let nobody = Seat::default();
     let featured = show.featured.and_then(|table| seats.get(table).ok());
     let seat = featured.map_or(&nobody, |(_, _, seat, _)| seat);
-    let glimpse = Glimpse {
+    let glimpse = ProgrammeInput {
         state: &seat.state,
         standing: seat.standing.as_ref(),
         is_left: seat.is_over || featured.is_some_and(|(.., steward)| steward.0.has_given_up()),

@@ -6,7 +6,7 @@ use shakmaty::{Color, Piece, Role};
 use super::plan::GAP;
 use crate::ui::boards::ink::{Cut, Ink};
 use kibitz_board::paint_piece;
-use kibitz_ecs::table::exhibit::{Chore, Chores};
+use kibitz_ecs::table::exhibit::{RestorePlan, RestoreStep};
 use kibitz_shell::font;
 
 /// A piece of which only the side is known.
@@ -28,22 +28,22 @@ pub(super) fn paint_unknown(ink: &Ink, square: Rect, side: Color) {
 }
 
 /// One chore as a row: the piece, where it is, an arrow, and where it goes.
-pub(super) fn paint_step(ink: &Ink, rect: Rect, chore: Chore) {
+pub(super) fn paint_step(ink: &Ink, rect: Rect, chore: RestoreStep) {
     ink.painter.rect_filled(rect, 14.0, ink.panel);
     let mut rest = rect.shrink(12.0);
     let square = rest.cut_left(rest.height(), 12.0);
     ink.painter
         .rect_filled(square, 10.0, ink.theme.board.light.egui());
     let (from, to) = match chore {
-        Chore::Carry { from, to, .. } => (Some(from), Some(to)),
-        Chore::Place(_, to) => (None, Some(to)),
-        Chore::Lift(_, from) => (Some(from), None),
+        RestoreStep::Carry { from, to, .. } => (Some(from), Some(to)),
+        RestoreStep::Place(_, to) => (None, Some(to)),
+        RestoreStep::Lift(_, from) => (Some(from), None),
     };
     match chore {
-        Chore::Carry { piece, .. } | Chore::Place(piece, _) => {
+        RestoreStep::Carry { piece, .. } | RestoreStep::Place(piece, _) => {
             paint_piece(&ink.painter, square, piece, 1.0)
         }
-        Chore::Lift(side, _) => paint_unknown(ink, square, side),
+        RestoreStep::Lift(side, _) => paint_unknown(ink, square, side),
     }
     let (third, size) = (rest.width() / 3.0, (rest.height() * 0.62).round());
     let rooms = [rest.cut_left(third, 0.0), rest.cut_right(third, 0.0)];
@@ -72,7 +72,7 @@ pub(super) fn paint_step(ink: &Ink, rect: Rect, chore: Chore) {
 }
 
 /// The pieces that are not at home, a row for each side, with how many of each kind.
-pub(super) fn paint_wanted(ink: &Ink, mut rect: Rect, chores: &Chores) {
+pub(super) fn paint_wanted(ink: &Ink, mut rect: Rect, chores: &RestorePlan) {
     let count = |piece: Piece| {
         chores
             .wanted()

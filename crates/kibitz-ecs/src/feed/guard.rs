@@ -5,12 +5,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use kibitz_capture::Frame;
 
 /// Catches the panics of one task.
-pub struct Guard {
+pub struct PanicGuard {
     task: &'static str,
     faults: u64,
 }
 
-impl Guard {
+impl PanicGuard {
     /// `task` names it in a warning.
     pub fn new(task: &'static str) -> Self {
         Self { task, faults: 0 }

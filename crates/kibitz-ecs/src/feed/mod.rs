@@ -1,6 +1,8 @@
 //! Sources as entities, each with a thread that reads it. Knows no chess.
 
 #[cfg(feature = "cameras")]
+mod capture_loop;
+#[cfg(feature = "cameras")]
 mod guard;
 mod inhibitor;
 #[cfg(feature = "cameras")]
@@ -8,11 +10,9 @@ mod key_device;
 #[cfg(feature = "cameras")]
 mod parts;
 #[cfg(feature = "cameras")]
-mod pump;
+mod playback;
 #[cfg(feature = "cameras")]
 mod queue;
-#[cfg(feature = "cameras")]
-mod run;
 mod sets;
 #[cfg(feature = "cameras")]
 mod source;
@@ -29,7 +29,7 @@ mod watched;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 #[cfg(feature = "cameras")]
-pub use guard::Guard;
+pub use guard::PanicGuard;
 #[cfg(feature = "faults")]
 pub use guard::trap;
 pub use inhibitor::Inhibit;
@@ -37,9 +37,9 @@ pub use inhibitor::keep_the_computer_awake;
 #[cfg(feature = "cameras")]
 pub use key_device::{KeyDevice, KeyDeviceError};
 #[cfg(feature = "cameras")]
-pub use parts::{Parts, Places};
+pub use parts::{PartCorners, SourceParts};
 #[cfg(feature = "cameras")]
-pub(crate) use queue::Arrival;
+pub(crate) use queue::QueuedFrame;
 #[cfg(feature = "cameras")]
 pub use queue::{FrameQueue, Subscriber, Subscription};
 pub use sets::{FeedPlugin, KibitzSet};
@@ -53,7 +53,7 @@ pub use supply::Supply;
 pub use systems::start_sources;
 pub use theme::ThemePlugin;
 #[cfg(feature = "cameras")]
-pub use waits::Waits;
+pub use waits::ReaderWaits;
 pub use waker::Waker;
 pub use watched::FileWatch;
 

@@ -5,48 +5,48 @@ use std::sync::{Arc, Mutex};
 use bevy::prelude::*;
 
 use super::waits::Wait;
-use super::{Guard, lock};
+use super::{PanicGuard, lock};
 use kibitz_capture::Frame;
 use kibitz_tracker::vision::{Corners, Expected, Finder, Overview};
 
 /// On a camera's [`Source`](super::Source): the sources that each show one of its boards. They
 /// play, pause and end with it.
 #[derive(Component, Debug, Clone)]
-#[require(Places)]
-pub struct Parts {
+#[require(PartCorners)]
+pub struct SourceParts {
     pub sources: Vec<Entity>,
     /// What is known of each board beforehand.
     pub expected: Vec<Expected>,
 }
 
-/// Where each of the [`Parts`] has its board in the camera's picture, once it has been found.
+/// Where each of the [`SourceParts`] has its board in the camera's picture, once it has been found.
 #[derive(Component, Debug, Clone, Default, PartialEq)]
-pub struct Places(pub Vec<Option<Corners>>);
+pub struct PartCorners(pub Vec<Option<Corners>>);
 
-/// The capture thread's latest word on the [`Places`].
+/// The capture thread's latest word on the [`PartCorners`].
 #[derive(Component, Clone, Default)]
-pub(super) struct FoundPlaces(Arc<Mutex<Places>>);
+pub(super) struct FoundCorners(Arc<Mutex<PartCorners>>);
 
 /// Cuts a camera's frames up, on its thread.
-pub(super) struct Divider {
+pub(super) struct FrameSplitter {
     overview: Overview,
-    found: FoundPlaces,
-    guard: Guard,
+    found: FoundCorners,
+    guard: PanicGuard,
     pub wait: Arc<Wait>,
 }
 
-impl Divider {
-    pub fn new(expected: &[Expected], finder: Finder, found: FoundPlaces) -> Self {
+impl FrameSplitter {
+    pub fn new(expected: &[Expected], finder: Finder, found: FoundCorners) -> Self {
         Self {
             overview: Overview::new(expected, finder),
             found,
-            guard: Guard::new("the search for the boards"),
+            guard: PanicGuard::new("the search for the boards"),
             wait: default(),
         }
     }
 
     /// A frame for each part whose board has been found. A panic costs them this one.
-    pub fn divide(&mut self, frame: &Frame) -> Vec<Option<Frame>> {
+    pub fn split(&mut self, frame: &Frame) -> Vec<Option<Frame>> {
         self.wait.begin();
         let pictures = self.guard.look(frame, |frame| {
             let pictures = self.overview.see(frame);
@@ -66,7 +66,7 @@ impl Divider {
     }
 }
 
-pub(super) fn show_places(mut cameras: Query<(&FoundPlaces, &mut Places)>) {
+pub(super) fn show_places(mut cameras: Query<(&FoundCorners, &mut PartCorners)>) {
     for (found, mut places) in &mut cameras {
         places.set_if_neq(lock(&found.0).clone());
     }

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use crossbeam_channel::{Receiver, SendTimeoutError, Sender};
 
 use super::lock;
-use super::run::Run;
+use super::playback::Playback;
 use super::waits::Wait;
 use kibitz_capture::Frame;
 
@@ -16,7 +16,7 @@ const QUEUED_FRAMES: usize = 2;
 
 /// A frame on its way.
 #[derive(Clone)]
-pub struct Arrival {
+pub struct QueuedFrame {
     pub frame: Frame,
     /// When it was decoded and due.
     pub moment: Instant,
@@ -47,8 +47,8 @@ pub struct FrameQueue {
     /// What the source is known by on another day, and what tells a part from its camera.
     pub(super) names: (Arc<Mutex<String>>, String),
     pub(super) wait: Arc<Wait>,
-    frames: Arc<Receiver<Arrival>>,
-    run: Weak<Run>,
+    frames: Arc<Receiver<QueuedFrame>>,
+    run: Weak<Playback>,
 }
 
 impl FrameQueue {
@@ -64,24 +64,24 @@ impl FrameQueue {
     }
 
     /// The oldest frame, without waiting.
-    pub fn take(&self) -> Option<Arrival> {
+    pub fn take(&self) -> Option<QueuedFrame> {
         self.wait.end();
         self.frames.try_recv().ok()
     }
 }
 
 /// The capture thread's end of a queue.
-pub(super) struct Outlet {
-    frames: Sender<Arrival>,
+pub(super) struct FrameSender {
+    frames: Sender<QueuedFrame>,
     /// Weak, so that a subscriber that has left holds nothing up.
-    oldest: Weak<Receiver<Arrival>>,
+    oldest: Weak<Receiver<QueuedFrame>>,
     wait: Weak<Wait>,
 }
 
-pub(super) fn queue(run: Weak<Run>, is_demo: bool) -> (Outlet, FrameQueue) {
+pub(super) fn queue(run: Weak<Playback>, is_demo: bool) -> (FrameSender, FrameQueue) {
     let (sender, receiver) = crossbeam_channel::bounded(QUEUED_FRAMES);
     let (frames, wait) = (Arc::new(receiver), Arc::<Wait>::default());
-    let outlet = Outlet {
+    let sender = FrameSender {
         frames: sender,
         oldest: Arc::downgrade(&frames),
         wait: Arc::downgrade(&wait),
@@ -93,13 +93,13 @@ pub(super) fn queue(run: Weak<Run>, is_demo: bool) -> (Outlet, FrameQueue) {
         frames,
         run,
     };
-    (outlet, queue)
+    (sender, queue)
 }
 
-impl Outlet {
+impl FrameSender {
     /// Waits for room: without a deadline for as long as it takes, and with one until then, when
     /// the oldest frame makes way.
-    pub fn send(&self, arrival: Arrival, deadline: Option<Instant>) {
+    pub fn send(&self, arrival: QueuedFrame, deadline: Option<Instant>) {
         self.wait.upgrade().inspect(|wait| wait.begin());
         let Some(deadline) = deadline else {
             return drop(self.frames.send(arrival));
@@ -119,8 +119,8 @@ mod tests {
     use super::*;
     use kibitz_capture::{FrameKind, Picture};
 
-    fn arrival(number: usize) -> Arrival {
-        Arrival {
+    fn arrival(number: usize) -> QueuedFrame {
+        QueuedFrame {
             frame: Frame {
                 picture: Arc::new(Picture::from_fn(1, 1, |_, _| [0; 3])),
                 at: number as f64,
@@ -134,9 +134,9 @@ mod tests {
 
     #[test]
     fn a_late_live_frame_takes_the_place_of_the_oldest() {
-        let (outlet, queue) = queue(Weak::new(), false);
+        let (sender, queue) = queue(Weak::new(), false);
         for number in 0..10 {
-            outlet.send(arrival(number), Some(Instant::now()));
+            sender.send(arrival(number), Some(Instant::now()));
         }
         let kept: Vec<f64> = std::iter::from_fn(|| Some(queue.take()?.frame.at)).collect();
         assert_eq!(kept, [8.0, 9.0]);
@@ -144,8 +144,8 @@ mod tests {
 
     #[test]
     fn a_recording_waits_for_its_reader_and_drops_nothing() {
-        let (outlet, queue) = queue(Weak::new(), false);
-        std::thread::spawn(move || (0..100).for_each(|number| outlet.send(arrival(number), None)));
+        let (sender, queue) = queue(Weak::new(), false);
+        std::thread::spawn(move || (0..100).for_each(|number| sender.send(arrival(number), None)));
         let stamps = queue.frames.iter().map(|arrival| arrival.frame.at as usize);
         assert!(stamps.eq(0..100));
     }

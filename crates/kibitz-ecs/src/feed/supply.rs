@@ -11,7 +11,7 @@ use kibitz_capture::{Address, CameraSettings, Capture, Frame};
 
 pub(super) type Frames = Box<dyn Iterator<Item = Frame> + Send>;
 
-pub(super) enum Material {
+pub(super) enum SupplyKind {
     Unopened(Address),
     Opened(Box<Capture>),
     /// Made on the source's thread, since making them may take a while.
@@ -27,14 +27,14 @@ pub(super) enum Material {
 pub struct Supply {
     pub(super) label: String,
     pub(super) is_demo: bool,
-    pub(super) manner: Manner,
+    pub(super) options: PlayOptions,
     /// While this is set, a stream that is away is given up.
     pub(super) gives_up: Arc<AtomicBool>,
     /// The lock only makes it `Sync`.
-    pub(super) material: Mutex<Option<Material>>,
+    pub(super) kind: Mutex<Option<SupplyKind>>,
 }
 
-impl Material {
+impl SupplyKind {
     /// What a camera or a stream is known by on another day.
     pub fn key(&self) -> Option<String> {
         match self {
@@ -54,7 +54,7 @@ impl Material {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Manner {
+pub(super) struct PlayOptions {
     pub flat_out: bool,
     pub camera: CameraSettings,
     pub stream_wait: Option<Duration>,
@@ -63,13 +63,13 @@ pub(super) struct Manner {
 }
 
 impl Supply {
-    fn new(label: impl Into<String>, material: Material) -> Self {
+    fn new(label: impl Into<String>, kind: SupplyKind) -> Self {
         Self {
             label: label.into(),
             is_demo: false,
-            manner: Manner::default(),
+            options: PlayOptions::default(),
             gives_up: Arc::default(),
-            material: Mutex::new(Some(material)),
+            kind: Mutex::new(Some(kind)),
         }
     }
 
@@ -78,33 +78,33 @@ impl Supply {
         let make = || Box::new(kibitz_sim::demo()) as Frames;
         Self {
             is_demo: true,
-            ..Self::new("Demo", Material::Made(Box::new(make)))
+            ..Self::new("Demo", SupplyKind::Made(Box::new(make)))
         }
     }
 
     /// A recording of the caller's own making. Its stamps must increase.
     pub fn frames(label: &str, frames: impl Iterator<Item = Frame> + Send + 'static) -> Self {
-        Self::new(label, Material::Made(Box::new(|| Box::new(frames))))
+        Self::new(label, SupplyKind::Made(Box::new(|| Box::new(frames))))
     }
 
     /// A source that is opened on its own thread. If it is a camera or a stream that is not there
     /// yet, it is waited for like one that has dropped.
     #[doc(hidden)]
     pub fn awaited(address: Address, camera: CameraSettings) -> Self {
-        let mut supply = Self::new(address.to_string(), Material::Unopened(address));
-        (supply.manner.camera, supply.manner.is_patient) = (camera, true);
+        let mut supply = Self::new(address.to_string(), SupplyKind::Unopened(address));
+        (supply.options.camera, supply.options.is_patient) = (camera, true);
         supply
     }
 
     /// Plays a recording as fast as it is read and tracked.
     pub fn flat_out(mut self) -> Self {
-        self.manner.flat_out = true;
+        self.options.flat_out = true;
         self
     }
 
     /// Ends a stream that stays away for this long. A camera is still waited for.
     pub fn giving_up_after(mut self, wait: Duration) -> Self {
-        self.manner.stream_wait = Some(wait);
+        self.options.stream_wait = Some(wait);
         self
     }
 
@@ -120,7 +120,7 @@ impl Supply {
 impl From<Capture> for Supply {
     fn from(capture: Capture) -> Self {
         let label = capture.label().to_owned();
-        Self::new(label, Material::Opened(Box::new(capture)))
+        Self::new(label, SupplyKind::Opened(Box::new(capture)))
     }
 }
 
@@ -130,7 +130,7 @@ impl From<&Origin> for Supply {
             Origin::Demo => Self::demo(),
             Origin::Typed(text) => {
                 let address = Address::new(text);
-                Self::new(address.to_string(), Material::Unopened(address))
+                Self::new(address.to_string(), SupplyKind::Unopened(address))
             }
         }
     }

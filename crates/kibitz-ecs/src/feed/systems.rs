@@ -5,13 +5,13 @@ use std::thread;
 
 use bevy::prelude::*;
 
-use super::parts::{Divider, FoundPlaces, Parts, show_places};
-use super::pump::Pump;
+use super::capture_loop::CaptureLoop;
+use super::parts::{FoundCorners, FrameSplitter, SourceParts, show_places};
+use super::playback::Playback;
 use super::queue::queue;
-use super::run::Run;
 use super::{
-    CameraFeed, CameraFrame, CloseSource, FeedState, KibitzSet, LateCamera, OpenSource, Source,
-    Subscription, Supply, Waits, Waker, lock,
+    CameraFeed, CameraFrame, CloseSource, FeedState, KibitzSet, LateCamera, OpenSource,
+    ReaderWaits, Source, Subscription, Supply, Waker, lock,
 };
 use crate::settings::Settings;
 
@@ -34,7 +34,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// What a source is playing. Dropping it ends that.
 #[derive(Component)]
-struct Playing(Arc<Run>);
+struct Playing(Arc<Playback>);
 
 impl Drop for Playing {
     fn drop(&mut self) {
@@ -51,26 +51,26 @@ fn open_sources(
     for OpenSource { source, origin } in requests.read() {
         if sources.contains(*source) {
             let mut supply = Supply::from(origin);
-            supply.manner.camera = settings.as_ref().map(|s| s.camera).unwrap_or_default();
+            supply.options.camera = settings.as_ref().map(|s| s.camera).unwrap_or_default();
             commands.entity(*source).insert(supply);
         }
     }
 }
 
 pub fn start_sources(
-    supplies: Query<(Entity, &Supply, Option<&Parts>)>,
+    supplies: Query<(Entity, &Supply, Option<&SourceParts>)>,
     subscriptions: Query<&Subscription>,
     (waker, settings): (Res<Waker>, Option<Res<Settings>>),
     mut commands: Commands,
 ) {
     for (source, supply, parts) in &supplies {
-        let Some(material) = lock(&supply.material).take() else {
+        let Some(kind) = lock(&supply.kind).take() else {
             continue;
         };
-        let key = material.key().unwrap_or_else(|| supply.label.clone());
-        let (key, mut waits) = (Arc::new(Mutex::new(key)), Waits::default());
+        let key = kind.key().unwrap_or_else(|| supply.label.clone());
+        let (key, mut waits) = (Arc::new(Mutex::new(key)), ReaderWaits::default());
         // `suffix` tells a part from its camera.
-        let mut begin = |source: Entity, suffix: &str, parts: Vec<Arc<Run>>| {
+        let mut begin = |source: Entity, suffix: &str, parts: Vec<Arc<Playback>>| {
             let subscribers: Vec<_> = subscriptions
                 .iter()
                 .filter(|subscription| subscription.source == source)
@@ -79,47 +79,49 @@ pub fn start_sources(
             let feed = CameraFeed {
                 label: format!("{}{suffix}", supply.label),
                 is_demo: supply.is_demo,
-                is_stream: material.is_stream(),
+                is_stream: kind.is_stream(),
                 ..default()
             };
-            let mut run = Run::new(feed, subscribers.clone(), waker.clone());
+            let mut run = Playback::new(feed, subscribers.clone(), waker.clone());
             run.parts = parts;
             let run = Arc::new(run);
-            let mut outlets = Vec::new();
+            let mut senders = Vec::new();
             for subscriber in subscribers {
-                let (outlet, mut frames) = queue(Arc::downgrade(&run), supply.is_demo);
+                let (sender, mut frames) = queue(Arc::downgrade(&run), supply.is_demo);
                 frames.names = (key.clone(), suffix.to_owned());
                 waits.add(&frames.wait);
                 subscriber.begin(frames);
-                outlets.push(outlet);
+                senders.push(sender);
             }
             let playing = (Playing(run.clone()), CameraFrame(None));
             commands.entity(source).insert(playing);
-            (run, outlets)
+            (run, senders)
         };
-        let (part_runs, part_outlets) = (1..)
+        let (part_runs, part_senders) = (1..)
             .zip(parts.iter().flat_map(|parts| &parts.sources))
             .map(|(number, part)| begin(*part, &format!(", part {number}"), Vec::new()))
             .unzip();
-        let (run, outlets) = begin(source, "", part_runs);
-        let divider = parts.map(|parts| {
+        let (run, senders) = begin(source, "", part_runs);
+        let splitter = parts.map(|parts| {
             let finder = settings.as_ref().map(|s| s.finder).unwrap_or_default();
-            let found = FoundPlaces::default();
+            let found = FoundCorners::default();
             commands.entity(source).insert(found.clone());
-            Divider::new(&parts.expected, finder, found)
+            FrameSplitter::new(&parts.expected, finder, found)
         });
-        divider.iter().for_each(|divider| waits.add(&divider.wait));
-        let pump = Pump {
+        splitter
+            .iter()
+            .for_each(|splitter| waits.add(&splitter.wait));
+        let capture_loop = CaptureLoop {
             run: run.clone(),
-            outlets,
-            parts: divider.zip(Some(part_outlets)),
-            manner: supply.manner,
+            senders,
+            parts: splitter.zip(Some(part_senders)),
+            options: supply.options,
             gives_up: supply.gives_up.clone(),
             key,
             anchor: None,
         };
         let thread = thread::Builder::new().name("capture".to_owned());
-        if let Err(error) = thread.spawn(|| pump.play(material)) {
+        if let Err(error) = thread.spawn(|| capture_loop.play(kind)) {
             let message = format!("the source cannot be started ({error}); close other programs");
             run.enter(FeedState::Failed(message));
         }

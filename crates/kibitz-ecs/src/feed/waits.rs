@@ -23,9 +23,9 @@ impl Wait {
 
 /// On a source: the waits for those of its readers that are still there.
 #[derive(Component, Default)]
-pub struct Waits(Vec<Weak<Wait>>);
+pub struct ReaderWaits(Vec<Weak<Wait>>);
 
-impl Waits {
+impl ReaderWaits {
     pub(super) fn add(&mut self, wait: &Arc<Wait>) {
         self.0.push(Arc::downgrade(wait));
     }

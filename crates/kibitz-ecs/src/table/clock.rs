@@ -34,14 +34,14 @@ impl GameClock {
 
     /// The clock, the stamp to read it at now, and whether stamps pass as seconds do.
     #[doc(hidden)]
-    pub fn as_it_stands(&self) -> Option<(Arc<ClockState>, f64, bool)> {
+    pub fn snapshot(&self) -> Option<(Arc<ClockState>, f64, bool)> {
         let stamp = self.time.stamp(Instant::now());
         Some((self.state.clone()?, stamp, self.time.moment.is_some()))
     }
 
-    /// The reverse of [`Self::as_it_stands`].
+    /// The reverse of [`Self::snapshot`].
     #[doc(hidden)]
-    pub fn standing_at(state: Arc<ClockState>, at: f64, is_live: bool) -> Self {
+    pub fn from_snapshot(state: Arc<ClockState>, at: f64, is_live: bool) -> Self {
         let moment = is_live.then(Instant::now);
         Self {
             state: Some(state),

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use shakmaty::uci::UciMove;
 
 use super::OutputError;
-use super::outbox::Notice;
+use super::update::TableEvent;
 use kibitz_tracker::tracking::TrackerEvent;
 
 /// The form of a line. It rises only if a field changes its meaning; new fields may appear.
@@ -40,7 +40,7 @@ struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
-    fn new(board: usize, notice: &'a Notice) -> Self {
+    fn new(board: usize, notice: &'a TableEvent) -> Self {
         let thousandths = |value: f64| (value * 1000.0).round() / 1000.0;
         let line = |event, ply: &usize, uci| Self {
             event,
@@ -119,7 +119,7 @@ impl EventsFile {
         })
     }
 
-    pub fn add(&mut self, board: usize, notices: &[Notice]) {
+    pub fn add(&mut self, board: usize, notices: &[TableEvent]) {
         for notice in notices {
             let mut line = serde_json::to_vec(&Line::new(board, notice)).unwrap_or_default();
             line.push(b'\n');
@@ -187,7 +187,7 @@ mod tests {
             },
         ]
         .map(|event| {
-            let notice = Notice {
+            let notice = TableEvent {
                 game: 2,
                 event,
                 at: 5.33004,

@@ -6,8 +6,8 @@ use std::sync::{Arc, Weak};
 use bevy::prelude::*;
 use shakmaty::Role;
 
-use super::desk::Order;
 use super::task::Inbox;
+use super::worker::TableCommand;
 use super::{ClockEvent, CommandRefused, KeyPressed, VisionTask};
 use crate::feed::KeyDevice;
 use crate::settings::{Key, KeyAction, Keys, Presses, Settings};
@@ -64,7 +64,7 @@ impl Keypad {
         if let Some(inbox) = self.inbox.upgrade()
             && (self.is_a_clock || !is_a_clocks)
         {
-            inbox.order(Order::Key(action));
+            inbox.order(TableCommand::Key(action));
         }
     }
 }
@@ -79,7 +79,7 @@ pub(super) fn connect_keys(
         else {
             continue;
         };
-        inbox.order(Order::Presses(mem::take(&mut own.presses)));
+        inbox.order(TableCommand::Presses(mem::take(&mut own.presses)));
         for device in own.devices.clone() {
             let (table, keypad) = (Arc::downgrade(inbox), keypad.clone());
             let is_wanted = move || table.strong_count() > 0;
@@ -100,7 +100,7 @@ pub(super) fn pass_keys(
 ) {
     for ClockEvent { table, input } in events.read() {
         if let Some(inbox) = tables.get(*table).ok().and_then(|t| t.0.inbox.as_ref()) {
-            inbox.order(Order::Clock(input.clone()));
+            inbox.order(TableCommand::Clock(input.clone()));
         }
     }
     for &KeyPressed { table, action } in keys.read() {

@@ -3,33 +3,33 @@
 #[cfg(feature = "cameras")]
 mod advice;
 #[cfg(feature = "cameras")]
-mod annotating;
+mod app_actions;
+#[cfg(feature = "cameras")]
+mod cleanup;
 #[cfg(feature = "cameras")]
 mod clock;
 mod cursor;
 #[cfg(feature = "cameras")]
-mod desk;
-#[cfg(feature = "cameras")]
-mod errands;
+mod cursor_pictures;
 #[cfg(feature = "cameras")]
 mod events_file;
 #[cfg(feature = "cameras")]
 pub mod exhibit;
 #[cfg(feature = "cameras")]
-mod illustrating;
+mod journal_writer;
 #[cfg(feature = "cameras")]
 mod keys;
 #[cfg(feature = "cameras")]
-mod ledger;
-#[cfg(feature = "cameras")]
 mod messages;
+#[cfg(feature = "cameras")]
+mod notes;
 #[cfg(feature = "cameras")]
 mod on_air;
 #[cfg(feature = "cameras")]
 mod opponent;
-#[cfg(feature = "cameras")]
-mod outbox;
 mod output_error;
+#[cfg(feature = "cameras")]
+mod outputs;
 #[cfg(feature = "cameras")]
 mod pictures;
 mod plugin;
@@ -38,50 +38,54 @@ mod remote;
 #[cfg(feature = "cameras")]
 mod saved_games;
 #[cfg(feature = "cameras")]
-mod saving;
-#[cfg(feature = "cameras")]
-mod scribe;
+mod schedule;
 mod selection;
 #[cfg(feature = "cameras")]
 mod setup;
 mod state;
 #[cfg(feature = "cameras")]
-mod sweeping;
+mod store;
 #[cfg(feature = "cameras")]
 mod systems;
 #[cfg(feature = "cameras")]
 mod task;
 #[cfg(feature = "cameras")]
-mod tracking;
+mod update;
+#[cfg(feature = "cameras")]
+mod worker;
 
 #[cfg(feature = "cameras")]
 pub use advice::{
     Advice, EngineNotice, Evaluation, ReviewGame, ReviewProgress, StopReview, ToggleAdvice,
 };
 #[cfg(feature = "cameras")]
-pub use annotating::{Annotate, KeepsNotes};
+pub use app_actions::{AppAction, RunAppAction};
 #[cfg(feature = "cameras")]
 pub use clock::{ClockEvent, GameClock, KeyPressed, SetUpRequested};
 pub use cursor::{MoveCursor, Place, ReplayCursor};
 #[cfg(feature = "cameras")]
-pub use errands::{Errand, RunErrand};
+pub use cursor_pictures::CursorPictures;
 #[cfg(feature = "cameras")]
-pub use illustrating::Illustrated;
+pub use journal_writer::Outputs;
+#[cfg(feature = "cameras")]
+pub use journal_writer::SavingStatus;
 #[cfg(feature = "cameras")]
 pub use keys::ClockKeys;
 #[cfg(feature = "cameras")]
 pub use keys::{Keypad, promoted_piece};
 #[cfg(feature = "cameras")]
-pub use ledger::{is_worth_keeping, set_saved_result};
-#[cfg(feature = "cameras")]
 pub use messages::GameRetired;
 #[cfg(feature = "cameras")]
 pub use messages::{CommandRefused, DoubtRaised, GameCommand, GameEnded, LineRevised, MovePlayed};
+#[cfg(feature = "cameras")]
+pub use notes::{Annotate, KeepsNotes};
 #[cfg(feature = "cameras")]
 pub use on_air::{AiredGame, OnAir};
 #[cfg(feature = "cameras")]
 pub use opponent::{Opponent, PlayEngine};
 pub use output_error::OutputError;
+#[cfg(feature = "cameras")]
+pub use outputs::{GamesFolder, OpenSavedGame, SavingFault, SetTags};
 #[cfg(feature = "cameras")]
 pub use pictures::{BoardCorners, DoubtPictures, PieceMasks};
 pub use plugin::{KibitzPlugins, TablePlugin};
@@ -90,11 +94,7 @@ pub use remote::Echo;
 #[cfg(feature = "cameras")]
 pub use remote::Remote;
 #[cfg(feature = "cameras")]
-pub use saving::{GamesFolder, OpenSavedGame, SavingFault, SetTags};
-#[cfg(feature = "cameras")]
-pub use scribe::Outputs;
-#[cfg(feature = "cameras")]
-pub use scribe::SavingStatus;
+pub use schedule::start_tracking_threads;
 pub use selection::{SelectTable, SelectedTable};
 #[cfg(feature = "cameras")]
 pub use setup::Inspected;
@@ -102,11 +102,11 @@ pub use setup::Inspected;
 pub use setup::{ChangeSetup, Setup};
 pub use state::{GameState, PiecesSeen, PlayedOnScreen, Table};
 #[cfg(feature = "cameras")]
+pub use store::{is_worth_keeping, set_saved_result};
+#[cfg(feature = "cameras")]
 pub use task::{SeenBy, VisionTask};
 #[cfg(feature = "cameras")]
-pub use tracking::start_tracking_threads;
-#[cfg(feature = "cameras")]
-pub use {errands::DEFAULT_BROWSER, outbox::Sight};
+pub use {app_actions::DEFAULT_BROWSER, update::Detected};
 
 pub use crate::feed::{KibitzSet, Waker};
 pub use kibitz_game::{Standing, Status};

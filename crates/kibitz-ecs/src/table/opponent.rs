@@ -1,18 +1,18 @@
 //! A table without a camera at which an engine plays the user, or itself.
 
-mod thinker;
+mod search;
 
 use std::mem;
 use std::sync::Arc;
 use std::time::Duration;
 
 use bevy::prelude::*;
+use search::MoveSearch;
 use shakmaty::uci::UciMove;
 use shakmaty::{Color, Position};
-use thinker::Thinker;
 
-use super::errands::run_errands;
-use super::scribe::Scribe;
+use super::app_actions::run_app_actions;
+use super::journal_writer::JournalWriter;
 use super::{
     CommandRefused, EngineNotice, GameCommand, GameState, KeepsNotes, KibitzSet, MovePlayed,
     PlayedOnScreen, ReplayCursor, SelectTable, Table, Waker,
@@ -42,7 +42,7 @@ pub struct PlayEngine {
 #[require(Table { board: 0 }, PlayedOnScreen, KeepsNotes)]
 pub struct Opponent {
     user: Option<Color>,
-    thinker: Thinker,
+    search: MoveSearch,
 }
 
 impl Opponent {
@@ -114,8 +114,10 @@ fn name_tag(side: Color) -> &'static str {
 
 pub(super) fn plugin(app: &mut App) {
     let systems = (begin_games, obey_user, play_moves, save_games).chain();
-    app.add_message::<PlayEngine>()
-        .add_systems(Update, systems.after(run_errands).in_set(KibitzSet::Record));
+    app.add_message::<PlayEngine>().add_systems(
+        Update,
+        systems.after(run_app_actions).in_set(KibitzSet::Record),
+    );
 }
 
 fn begin_games(
@@ -133,7 +135,7 @@ fn begin_games(
     let pace = Duration::try_from_secs_f32(settings.move_seconds).unwrap_or_default() + PAUSE;
     let opponent = Opponent {
         user: request.user,
-        thinker: Thinker::start(engine, pace, waker.clone()),
+        search: MoveSearch::start(engine, pace, waker.clone()),
     };
     let (table, mut state) = match earlier.iter().next() {
         Some((table, state)) => (table, state.clone()),
@@ -173,9 +175,9 @@ fn play_moves(
 ) {
     for (table, mut opponent, mut state) in &mut tables {
         let user = opponent.user;
-        let thinker = &mut opponent.thinker;
-        notices.write_batch(thinker.take_notices().map(EngineNotice::logged));
-        if let Some((uci, engine)) = thinker.take_move(&state.game)
+        let search = &mut opponent.search;
+        notices.write_batch(search.take_notices().map(EngineNotice::logged));
+        if let Some((uci, engine)) = search.take_move(&state.game)
             && state.game.play(uci).is_ok()
         {
             for side in Color::ALL.into_iter().filter(|side| user != Some(*side)) {
@@ -192,7 +194,7 @@ fn play_moves(
                 .or_else(|| Ending::by_the_laws(&positions));
             let to_move = turn.fold_wb(Status::WhiteToMove, Status::BlackToMove);
             (state.game.ending, state.status) = (ending, ending.map_or(to_move, Status::Ended));
-            thinker.think_about((ending.is_none() && user != Some(turn)).then_some(&state.game));
+            search.think_about((ending.is_none() && user != Some(turn)).then_some(&state.game));
         }
     }
 }
@@ -200,11 +202,11 @@ fn play_moves(
 /// Each change is saved, as a tracked game's is.
 fn save_games(
     mut tables: Query<(Ref<GameState>, &mut KeepsNotes), With<Opponent>>,
-    scribe: Res<Scribe>,
+    writer: Res<JournalWriter>,
 ) {
     for (state, mut keeper) in &mut tables {
         if state.is_changed() && !state.game.plies.is_empty() {
-            keeper.save(&scribe, &state.id, &state.game);
+            keeper.save(&writer, &state.id, &state.game);
         }
     }
 }

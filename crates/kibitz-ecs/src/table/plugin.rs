@@ -59,6 +59,6 @@ impl Plugin for TablePlugin {
                 (move_cursors, select_table).in_set(KibitzSet::Input),
             );
         #[cfg(feature = "cameras")]
-        app.add_plugins(super::tracking::plugin);
+        app.add_plugins(super::schedule::plugin);
     }
 }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use super::outbox::Notice;
-use super::scribe::{Report, Scribe};
+use super::journal_writer::{JournalWriter, Report};
 use super::systems::Announcer;
+use super::update::TableEvent;
 use super::{BoardCorners, DoubtPictures, GameState, SavingFault, Setup};
 use crate::feed::{CameraFeed, CameraFrame};
 use kibitz_game::Game;
@@ -35,7 +35,7 @@ pub struct Remote {
 #[derive(SystemParam)]
 pub struct Echo<'w> {
     announcer: Announcer<'w>,
-    scribe: Res<'w, Scribe>,
+    writer: Res<'w, JournalWriter>,
 }
 
 impl Echo<'_> {
@@ -53,7 +53,7 @@ impl Echo<'_> {
             let before = old.number_of(id).and_then(|number| old.numbered(number));
             let is_left = id == old.id && id != new.id && !id.is_empty();
             for event in changes(number, before.unwrap_or(&unseen), game, is_left) {
-                let notice = Notice {
+                let notice = TableEvent {
                     game: number,
                     event,
                     at: game.plies.last().and_then(|ply| ply.at).unwrap_or(0.0),
@@ -63,6 +63,6 @@ impl Echo<'_> {
                 report.record.notices.push(notice);
             }
         }
-        self.scribe.submit(board, report, &default());
+        self.writer.submit(board, report, &default());
     }
 }

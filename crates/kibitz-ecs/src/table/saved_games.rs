@@ -13,7 +13,7 @@ const MAX_HELD: usize = 100;
 const MAX_WAITING_BYTES: usize = 64 << 20;
 
 /// A game as it is to be saved.
-pub(super) struct Draft {
+pub(super) struct SaveRequest {
     pub id: String,
     pub saved: Saved,
     /// The pictures that no earlier draft had.
@@ -31,12 +31,12 @@ pub(super) struct SavedGames {
     pub keeps_the_demo: bool,
     pub cap: Option<PictureCap>,
     /// In the order in which they last changed.
-    games: Vec<Filed>,
+    games: Vec<GameFile>,
     /// Why some game is not wholly saved, which has been said.
     pub fault: Option<String>,
 }
 
-struct Filed {
+struct GameFile {
     id: String,
     path: PathBuf,
     journal: Option<Journal>,
@@ -68,12 +68,12 @@ impl SavedGames {
     }
 
     /// Notes what a game now is. If the disk is behind, only its newest state is written.
-    pub fn take(&mut self, draft: Draft) {
-        let index = self.games.iter().rposition(|filed| filed.id == draft.id);
-        let filed = index.map(|index| self.games.remove(index)).or_else(|| {
+    pub fn take(&mut self, draft: SaveRequest) {
+        let index = self.games.iter().rposition(|file| file.id == draft.id);
+        let file = index.map(|index| self.games.remove(index)).or_else(|| {
             let name = format!("{}.{JOURNAL}", draft.id);
             let inherited = draft.journal.as_ref().map(|journal| journal.path().into());
-            Some(Filed {
+            Some(GameFile {
                 is_ours: inherited.is_some() || draft.may_exist,
                 path: inherited.or_else(|| Some(self.folder.as_ref()?.join(name)))?,
                 id: draft.id,
@@ -83,39 +83,36 @@ impl SavedGames {
                 pictures: Vec::new(),
             })
         });
-        self.games.extend(filed.map(|mut filed| {
-            filed.journal = draft.journal.or(filed.journal);
-            filed.due = Some(draft.saved);
-            filed.pictures.extend(draft.pictures);
-            filed
+        self.games.extend(file.map(|mut file| {
+            file.journal = draft.journal.or(file.journal);
+            file.due = Some(draft.saved);
+            file.pictures.extend(draft.pictures);
+            file
         }));
     }
 
     /// Lets others take a game's journal. What is still due is written all the same.
     pub fn release(&mut self, id: &str) {
-        if let Some(filed) = self.games.iter_mut().rfind(|filed| filed.id == id) {
-            filed.is_released = true;
+        if let Some(file) = self.games.iter_mut().rfind(|file| file.id == id) {
+            file.is_released = true;
         }
         self.forget_released();
     }
 
     /// The games of which something has yet to reach the disk.
     pub fn unsaved(&self) -> impl Iterator<Item = &Game> {
-        let due = self.games.iter().filter_map(|filed| filed.due.as_ref());
+        let due = self.games.iter().filter_map(|file| file.due.as_ref());
         due.map(|saved| &saved.game)
     }
 
     fn forget_released(&mut self) {
         self.games
-            .retain(|filed| !filed.is_released || filed.due.is_some());
+            .retain(|file| !file.is_released || file.due.is_some());
     }
 
     /// Writes all that is due, and says when that begins to fail and when it works again.
     pub fn save(&mut self) {
-        let written = self
-            .games
-            .iter_mut()
-            .map(|filed| filed.write(&mut self.cap));
+        let written = self.games.iter_mut().map(|file| file.write(&mut self.cap));
         let fault = written.filter_map(Result::err).last();
         match (&self.fault, &fault) {
             (None, Some(fault)) => {
@@ -127,21 +124,21 @@ impl SavedGames {
         self.fault = fault;
         self.forget_released();
         let mut waiting = 0;
-        for (newer, filed) in self.games.iter_mut().rev().enumerate() {
-            waiting += filed
+        for (newer, file) in self.games.iter_mut().rev().enumerate() {
+            waiting += file
                 .pictures
                 .iter()
                 .map(|(_, jpeg)| jpeg.len())
                 .sum::<usize>();
             if waiting > MAX_WAITING_BYTES {
-                filed.pictures = Vec::new();
+                file.pictures = Vec::new();
             }
-            filed.journal.take_if(|_| newer >= MAX_HELD);
+            file.journal.take_if(|_| newer >= MAX_HELD);
         }
     }
 }
 
-impl Filed {
+impl GameFile {
     fn write(&mut self, cap: &mut Option<PictureCap>) -> Result<(), String> {
         let Some(saved) = &self.due else {
             return Ok(());

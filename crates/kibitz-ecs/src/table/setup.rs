@@ -7,7 +7,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 pub(super) use self::systems::plugin;
-use super::desk::Order;
+use super::worker::TableCommand;
 use super::{GameState, VisionTask};
 use crate::settings::{Profile, Profiles, Settings};
 use kibitz_capture::Address;
@@ -80,7 +80,7 @@ impl Setup {
 
     /// A remote table's, which its recorder remembers.
     #[doc(hidden)]
-    pub fn elsewhere(profile: Profile) -> Self {
+    pub fn remote(profile: Profile) -> Self {
         Self {
             profile,
             ..default()
@@ -186,9 +186,11 @@ impl Setup {
         let Some(inbox) = &task.inbox else { return };
         let control = self.profile.time_control.clone();
         if control != before {
-            inbox.order(Order::Clock(ClockInput::SetControl(control)));
+            inbox.order(TableCommand::Clock(ClockInput::SetControl(control)));
         }
-        inbox.order(Order::Adjust(Box::new(self.tracker_options(settings))));
+        inbox.order(TableCommand::Adjust(Box::new(
+            self.tracker_options(settings),
+        )));
     }
 
     fn complain(&mut self, trouble: String) {

@@ -7,11 +7,11 @@ use std::sync::atomic::Ordering;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use super::desk::Order;
-use super::errands::RunErrand;
-use super::outbox::Notice;
-use super::scribe::{SavingStatus, Scribe};
+use super::app_actions::RunAppAction;
+use super::journal_writer::{JournalWriter, SavingStatus};
 use super::task::Inbox;
+use super::update::TableEvent;
+use super::worker::TableCommand;
 use super::{
     BoardCorners, CommandRefused, DoubtPictures, DoubtRaised, GameClock, GameCommand, GameEnded,
     GameRetired, GameState, GamesFolder, Inspected, LineRevised, MovePlayed, Outputs, PieceMasks,
@@ -22,14 +22,14 @@ use crate::settings::Settings;
 use kibitz_game::Game;
 use kibitz_tracker::tracking::TrackerEvent;
 
-pub(super) fn start_scribe(world: &mut World) -> Result {
+pub(super) fn start_journal_writer(world: &mut World) -> Result {
     let mut outputs = world.remove_resource::<Outputs>().unwrap_or_default();
     outputs.cap_pictures(world.resource::<Settings>().pictures_megabytes);
     let waker = world.get_resource_or_init::<Waker>().clone();
     let status = world.resource::<SavingStatus>().clone();
-    let scribe = Scribe::start(outputs, status, waker)?;
-    world.insert_resource(GamesFolder(scribe.shelf.folder.clone()));
-    world.insert_resource(scribe);
+    let writer = JournalWriter::start(outputs, status, waker)?;
+    world.insert_resource(GamesFolder(writer.options.folder.clone()));
+    world.insert_resource(writer);
     Ok(())
 }
 
@@ -37,7 +37,7 @@ pub(super) fn start_scribe(world: &mut World) -> Result {
 #[derive(SystemParam)]
 pub(super) struct Inboxes<'w> {
     settings: Res<'w, Settings>,
-    scribe: Res<'w, Scribe>,
+    writer: Res<'w, JournalWriter>,
     waker: Res<'w, Waker>,
 }
 
@@ -47,13 +47,13 @@ impl Inboxes<'_> {
         let make = || {
             let options = task.options.take();
             let options = options.unwrap_or_else(|| self.settings.tracker_options());
-            let mut scribe = self.scribe.clone();
-            scribe.shelf.board = table.board;
-            scribe.shelf.keeps_pictures = self.settings.keep_pictures;
-            scribe.shelf.resumes_within = self.settings.resumes_within();
-            scribe.shelf.recent_games = self.settings.recent_games;
-            scribe.shelf.keeps_for = self.settings.keeps_games_for();
-            Inbox::new(table.board, options, scribe, self.waker.clone())
+            let mut writer = self.writer.clone();
+            writer.options.board = table.board;
+            writer.options.keeps_pictures = self.settings.keep_pictures;
+            writer.options.resumes_within = self.settings.resumes_within();
+            writer.options.recent_games = self.settings.recent_games;
+            writer.options.keeps_for = self.settings.keeps_games_for();
+            Inbox::new(table.board, options, writer, self.waker.clone())
         };
         task.inbox.get_or_insert_with(make).clone()
     }
@@ -75,7 +75,7 @@ pub(super) fn start_tracking(
         let tags = setup.profile().tags();
         if tags.iter().any(|(_, value)| !value.is_empty()) {
             // Before the source begins, since a short one may be over within this update.
-            subscriber.order(Order::SetTags(None, tags));
+            subscriber.order(TableCommand::SetTags(None, tags));
         }
         subscriber
             .is_inspected
@@ -99,7 +99,10 @@ pub(super) fn pass_commands(
             inbox: Some(inbox), ..
         }) = tasks.get(table)
         {
-            inbox.order(Order::Correct(command.game, command.correction.clone()));
+            inbox.order(TableCommand::Correct(
+                command.game,
+                command.correction.clone(),
+            ));
         } else if !on_screen.contains(table) {
             refusals.write(CommandRefused::without_camera(table));
         }
@@ -132,7 +135,7 @@ pub(super) struct Announcer<'w> {
     doubts: MessageWriter<'w, DoubtRaised>,
     endings: MessageWriter<'w, GameEnded>,
     refusals: MessageWriter<'w, CommandRefused>,
-    errands: MessageWriter<'w, RunErrand>,
+    actions: MessageWriter<'w, RunAppAction>,
     retirements: MessageWriter<'w, GameRetired>,
 }
 
@@ -141,8 +144,8 @@ impl Announcer<'_> {
         self.retirements.write(GameRetired { table, game });
     }
 
-    pub fn announce(&mut self, table: Entity, notice: Notice) {
-        let Notice { game, at, .. } = notice;
+    pub fn announce(&mut self, table: Entity, notice: TableEvent) {
+        let TableEvent { game, at, .. } = notice;
         match notice.event {
             TrackerEvent::Moved { ply, uci, .. } => {
                 self.moves.write(MovePlayed {
@@ -189,7 +192,7 @@ pub(super) fn show_records(
             if !(pictures.0.is_empty() && new_pictures.0.is_empty()) {
                 *pictures = new_pictures;
             }
-            task.sight = task.sight.max(record.sight);
+            task.detected = task.detected.max(record.detected);
         }
         if record.finished > 0 {
             task.finished += record.finished;
@@ -200,10 +203,10 @@ pub(super) fn show_records(
         if let (Some(new), Ok(mut clock)) = (record.clock, clocks.get_mut(table)) {
             clock.set_if_neq(new);
         }
-        let errands = record.errands.into_iter();
+        let actions = record.actions.into_iter();
         announcer
-            .errands
-            .write_batch(errands.map(|errand| RunErrand(table, errand)));
+            .actions
+            .write_batch(actions.map(|action| RunAppAction(table, action)));
         for notice in record.notices {
             announcer.announce(table, notice);
         }

@@ -1,4 +1,4 @@
-//! Running a table's desk in compute tasks that never wait for an update.
+//! Running a table's worker in compute tasks that never wait for an update.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, Weak};
@@ -9,9 +9,9 @@ use bevy::tasks::AsyncComputeTaskPool;
 use bevy::tasks::futures_lite::future::yield_now;
 use crossbeam_channel::Sender;
 
-use super::desk::{Desk, Order};
-use super::outbox::{Record, Sight, View};
-use super::scribe::Scribe;
+use super::journal_writer::JournalWriter;
+use super::update::{Detected, TableUpdate, View};
+use super::worker::{TableCommand, TableWorker};
 use super::{
     BoardCorners, DoubtPictures, Inspected, PieceMasks, PiecesSeen, SavingFault, Setup, Table,
 };
@@ -36,7 +36,7 @@ pub struct SeenBy(pub Entity);
 pub struct VisionTask {
     pub(super) options: Option<TrackerOptions>,
     pub(super) inbox: Option<Arc<Inbox>>,
-    pub(super) sight: Sight,
+    pub(super) detected: Detected,
     /// How many supplies the table's components show to their end.
     pub(super) finished: usize,
 }
@@ -50,8 +50,8 @@ impl VisionTask {
 
     /// The most that the camera has shown.
     #[doc(hidden)]
-    pub fn sight(&self) -> Sight {
-        self.sight
+    pub fn detected(&self) -> Detected {
+        self.detected
     }
 }
 
@@ -59,7 +59,7 @@ impl Drop for VisionTask {
     fn drop(&mut self) {
         if let Some(inbox) = &self.inbox {
             let (saved, wait) = crossbeam_channel::bounded(0);
-            inbox.order(Order::Close(saved));
+            inbox.order(TableCommand::Close(saved));
             let _ = wait.recv_timeout(MAX_CLOSING);
         }
     }
@@ -76,34 +76,41 @@ pub(super) fn pass_numbers(tables: Query<(&Table, &VisionTask), Changed<Table>>)
 /// Whoever adds to it starts a task to drain it, unless one is running.
 pub(super) struct Inbox {
     this: Weak<Self>,
-    orders: Sender<(Instant, Order)>,
+    orders: Sender<(Instant, TableCommand)>,
     /// The calls to `notify` that no task has answered yet. A task runs while it is not zero.
     calls: AtomicUsize,
     /// How many supplies it has been given.
     begun: AtomicUsize,
-    desk: Mutex<Desk>,
+    worker: Mutex<TableWorker>,
     /// The table's number, which may change.
     board: AtomicUsize,
-    scribe: Scribe,
+    writer: JournalWriter,
     waker: Waker,
     pub view: Mutex<View>,
     /// Whether inspections are wanted, and the newest until an update takes it.
     pub is_inspected: AtomicBool,
     pub inspection: Mutex<Option<Inspected>>,
-    pub outbox: Arc<Mutex<Record>>,
+    pub outbox: Arc<Mutex<TableUpdate>>,
 }
 
 impl Inbox {
-    pub fn new(board: usize, options: TrackerOptions, scribe: Scribe, waker: Waker) -> Arc<Self> {
+    pub fn new(
+        board: usize,
+        options: TrackerOptions,
+        writer: JournalWriter,
+        waker: Waker,
+    ) -> Arc<Self> {
         let (orders, received) = crossbeam_channel::bounded(QUEUED_ORDERS);
         Arc::new_cyclic(|this| Self {
             this: this.clone(),
             orders,
             calls: AtomicUsize::new(0),
             begun: AtomicUsize::new(0),
-            desk: Mutex::new(Desk::new(options, received).saving_to(scribe.shelf.clone())),
+            worker: Mutex::new(
+                TableWorker::new(options, received).saving_to(writer.options.clone()),
+            ),
             board: board.into(),
-            scribe,
+            writer,
             waker,
             view: default(),
             is_inspected: default(),
@@ -112,8 +119,8 @@ impl Inbox {
         })
     }
 
-    pub fn order(&self, order: Order) {
-        // The desk, which holds the other end, lives as long as this does.
+    pub fn order(&self, order: TableCommand) {
+        // The worker, which holds the other end, lives as long as this does.
         let _ = self.orders.send((Instant::now(), order));
         self.notify();
     }
@@ -132,11 +139,11 @@ impl Inbox {
     }
 
     fn step(&self) -> bool {
-        let mut desk = lock(&self.desk);
-        let Some(report) = desk.step() else {
+        let mut worker = lock(&self.worker);
+        let Some(report) = worker.step() else {
             return false;
         };
-        let view = desk.view();
+        let view = worker.view();
         let before = std::mem::replace(&mut *lock(&self.view), view.clone());
         if before.grid != view.grid
             || before.standing != view.standing
@@ -146,9 +153,9 @@ impl Inbox {
         }
         let is_news = report.record.state.is_some() || !before.has_masks(&view.masks);
         let board = self.board.load(Ordering::Relaxed);
-        self.scribe.submit(board, report, &self.outbox);
+        self.writer.submit(board, report, &self.outbox);
         if is_news && self.is_inspected.load(Ordering::Relaxed) {
-            let inspection = desk.inspection().map(Arc::new);
+            let inspection = worker.inspection().map(Arc::new);
             *lock(&self.inspection) = Some(Inspected(inspection));
             self.waker.wake();
         }
@@ -159,7 +166,7 @@ impl Inbox {
 impl Subscriber for Inbox {
     fn begin(&self, queue: FrameQueue) {
         self.begun.fetch_add(1, Ordering::SeqCst);
-        self.order(Order::Begin(queue));
+        self.order(TableCommand::Begin(queue));
     }
 
     fn notify(&self) {

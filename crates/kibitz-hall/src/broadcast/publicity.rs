@@ -115,7 +115,7 @@ impl Dial {
             .running
             .map(|side| Color::from_white(side == Side::White));
         let state = ClockState::showing(control.filter(|_| !self.counts_up), left, running);
-        GameClock::standing_at(Arc::new(state), now() - self.at, true)
+        GameClock::from_snapshot(Arc::new(state), now() - self.at, true)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use kibitz_ecs::feed::{Parts, Places};
+use kibitz_ecs::feed::{PartCorners, SourceParts};
 use kibitz_ecs::table::{SeenBy, Table};
 use kibitz_tracker::vision::{Corners, Grid, reading_order};
 
@@ -56,7 +56,11 @@ pub(super) fn exchanged(tables: &Numbered, board: usize, to: usize) -> Result<Nu
 
 /// Shares out the numbers of one camera's tables: those whose boards are found come first, in
 /// reading order.
-pub(super) fn in_reading_order(tables: &Numbered, parts: &Parts, places: &Places) -> Numbers {
+pub(super) fn in_reading_order(
+    tables: &Numbered,
+    parts: &SourceParts,
+    places: &PartCorners,
+) -> Numbers {
     let (mut found, mut grids, mut missing, mut numbers) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for (entity, table, seen_by, launched) in tables {
@@ -85,7 +89,7 @@ pub(super) fn in_reading_order(tables: &Numbered, parts: &Parts, places: &Places
 /// Where a table's board lies in the picture of a camera that it shares.
 pub(super) fn place_of(
     seen_by: &SeenBy,
-    cameras: &Query<(&Parts, Ref<Places>)>,
+    cameras: &Query<(&SourceParts, Ref<PartCorners>)>,
 ) -> Option<Corners> {
     cameras.iter().find_map(|(parts, places)| {
         let part = parts

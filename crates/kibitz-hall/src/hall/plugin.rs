@@ -15,7 +15,7 @@ use super::arbiter::{Arbiter, Board};
 use super::mailbox::Letter;
 use super::numbering::{self, Numbered, Numbers};
 use super::{Keeper, Mailbox, Pairings, Round, RoundCommand, RoundRefused, RoundStage};
-use kibitz_ecs::feed::{Parts, Places};
+use kibitz_ecs::feed::{PartCorners, SourceParts};
 use kibitz_ecs::table::{
     AiredGame, GameState, KibitzSet, OnAir, SeenBy, SetTags, Setup, Table, Waker,
 };
@@ -143,7 +143,7 @@ fn number_new_boards(
     mut hall: ResMut<Hall>,
     mut tables: Numbered,
     states: States,
-    cameras: Query<(&Parts, Ref<Places>)>,
+    cameras: Query<(&SourceParts, Ref<PartCorners>)>,
 ) {
     if let (None, Some(Keeper { kept, .. })) = (hall.placed, &hall.keeper) {
         for (_, mut table, _, launched) in &mut tables {
@@ -215,7 +215,7 @@ fn keep_hall(
     mut hall: ResMut<Hall>,
     round: Res<Round>,
     tables: Numbered,
-    cameras: Query<(&Parts, Ref<Places>)>,
+    cameras: Query<(&SourceParts, Ref<PartCorners>)>,
     waker: Res<Waker>,
 ) {
     let hall = &mut *hall;

@@ -6,7 +6,7 @@ use std::thread::{self, Thread};
 use super::{Figures, Phase, Play, Race};
 use crate::vision::{Field, Side, Watcher};
 use kibitz_capture::{Frame, FrameKind};
-use kibitz_ecs::feed::{FrameQueue, Guard, Subscriber, Waker, lock};
+use kibitz_ecs::feed::{FrameQueue, PanicGuard, Subscriber, Waker, lock};
 
 /// Something that happened on a side.
 pub(super) enum Event {
@@ -78,7 +78,7 @@ impl Lookout {
         referee.look_at(field);
         referee.race = referee.fresh.clone();
         lock(&self.tray).is_finished = false;
-        let mut guard = Guard::new("reading the tangram table");
+        let mut guard = PanicGuard::new("reading the tangram table");
         loop {
             let is_closed = queue.is_closed();
             while let Some(arrival) = queue.take() {

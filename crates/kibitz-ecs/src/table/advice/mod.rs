@@ -2,12 +2,12 @@
 
 mod evaluation;
 mod follow;
-mod reviewing;
+mod review;
 
 use bevy::prelude::*;
 
 pub use evaluation::Evaluation;
-pub use reviewing::{ReviewGame, ReviewProgress, StopReview};
+pub use review::{ReviewGame, ReviewProgress, StopReview};
 
 use super::{KibitzSet, Waker};
 use crate::settings::{AdviceMode, Settings};
@@ -43,10 +43,10 @@ pub(super) fn plugin(app: &mut App) {
     let systems = (
         toggle_advice,
         prepare_engines.run_if(resource_changed::<Settings>),
-        reviewing::begin_reviews,
+        review::begin_reviews,
         follow::make_wishes,
         follow::show_evaluations,
-        reviewing::follow_reviews,
+        review::follow_reviews,
         pass_notices,
     );
     app.init_resource::<Advice>()

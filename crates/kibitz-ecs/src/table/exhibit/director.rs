@@ -25,7 +25,7 @@ const TURNS: (f64, f64) = (60.0, 20.0);
 
 /// One board that the screen could follow.
 #[derive(Debug, Clone, Copy)]
-pub struct Rival<'a> {
+pub struct BoardCandidate<'a> {
     /// Its number.
     pub board: usize,
     /// Its game.
@@ -63,29 +63,36 @@ pub struct Director {
 
 impl Director {
     /// The board to follow now. While `is_held` it stays with the one that it has.
-    pub fn choose(&mut self, now: f64, rivals: &[Rival], is_held: bool) -> Option<usize> {
-        rivals.iter().for_each(|rival| self.note(now, rival));
-        let find = |board| rivals.iter().find(|rival| rival.board == board);
+    pub fn choose(
+        &mut self,
+        now: f64,
+        candidates: &[BoardCandidate],
+        is_held: bool,
+    ) -> Option<usize> {
+        candidates
+            .iter()
+            .for_each(|candidate| self.note(now, candidate));
+        let find = |board| candidates.iter().find(|candidate| candidate.board == board);
         let followed = self
             .followed
             .and_then(|(board, since)| Some((find(board)?, now - since)));
-        let interest = |rival: &Rival| {
-            let news = self.news[&rival.board];
-            let is_short = rival.time_left.is_some_and(|left| left < SHORT_OF_TIME);
+        let interest = |candidate: &BoardCandidate| {
+            let news = self.news[&candidate.board];
+            let is_short = candidate.time_left.is_some_and(|left| left < SHORT_OF_TIME);
             let waited = (now - news.last_shown) / 60.0;
             let playing = MOVE + NEGLECT * waited + if is_short { TIME_TROUBLE } else { 0.0 };
             let staying = match followed {
-                Some((own, stay)) if own.board == rival.board && stay < LONG_STAY => MOVE,
+                Some((own, stay)) if own.board == candidate.board && stay < LONG_STAY => MOVE,
                 _ => 0.0,
             };
-            match rival.is_playing {
+            match candidate.is_playing {
                 true => news.worth_at(now) + playing + staying,
-                false if self.has_fresh_result(now, rival.board) => news.worth_at(now),
+                false if self.has_fresh_result(now, candidate.board) => news.worth_at(now),
                 false => 0.0,
             }
         };
         // Of equals, the lowest number wins.
-        let best = rivals
+        let best = candidates
             .iter()
             .rev()
             .max_by(|a, b| interest(a).total_cmp(&interest(b)))?;
@@ -106,9 +113,11 @@ impl Director {
     }
 
     /// The boards whose games have ended lately, and have not been on the screen since.
-    pub fn fresh_results(&mut self, now: f64, rivals: &[Rival]) -> Vec<usize> {
-        rivals.iter().for_each(|rival| self.note(now, rival));
-        let boards = rivals.iter().map(|rival| rival.board);
+    pub fn fresh_results(&mut self, now: f64, candidates: &[BoardCandidate]) -> Vec<usize> {
+        candidates
+            .iter()
+            .for_each(|candidate| self.note(now, candidate));
+        let boards = candidates.iter().map(|candidate| candidate.board);
         boards
             .filter(|&board| self.has_fresh_result(now, board))
             .collect()
@@ -132,9 +141,9 @@ impl Director {
         now >= *grid_at
     }
 
-    fn note(&mut self, now: f64, rival: &Rival) {
-        let seen = (rival.game.plies.len(), rival.game.ending.is_some());
-        let news = self.news.entry(rival.board).or_insert(News {
+    fn note(&mut self, now: f64, candidate: &BoardCandidate) {
+        let seen = (candidate.game.plies.len(), candidate.game.ending.is_some());
+        let news = self.news.entry(candidate.board).or_insert(News {
             seen,
             worth: 0.0,
             at: now,
@@ -144,7 +153,7 @@ impl Director {
             let worth = match seen {
                 (_, true) => RESULT,
                 (0, _) => 0.0,
-                _ if Moment::ending(rival.game).is_some() => BIG_MOVE,
+                _ if Moment::ending(candidate.game).is_some() => BIG_MOVE,
                 _ => MOVE,
             };
             (news.worth, news.at, news.seen) = (worth.max(news.worth_at(now)), now, seen);

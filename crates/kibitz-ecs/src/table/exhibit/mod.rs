@@ -1,21 +1,21 @@
 //! Running an exhibition, as plain logic: it reads no clock and draws nothing. Times are seconds
 //! from any start.
 
-mod chores;
 mod director;
+mod idle;
 mod moments;
 mod offence;
 mod programme;
 mod repertoire;
-mod steward;
+mod restore;
 
-pub use chores::{Chore, Chores};
-pub use director::{Director, Rival};
+pub use director::{BoardCandidate, Director};
+pub use idle::IdleMonitor;
 pub use moments::{Highlight, Moment};
 pub use offence::Offence;
-pub use programme::{Act, Glimpse, Programme};
+pub use programme::{Act, Programme, ProgrammeInput};
 pub use repertoire::Repertoire;
-pub use steward::Steward;
+pub use restore::{RestorePlan, RestoreStep};
 
 /// When a wait from the settings ends. One of zero never does.
 fn after(since: f64, seconds: f32) -> f64 {

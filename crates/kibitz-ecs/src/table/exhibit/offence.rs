@@ -4,7 +4,7 @@ use std::fmt;
 
 use shakmaty::{Bitboard, Chess, Color, Position, Role, attacks};
 
-use super::{Chore, Chores};
+use super::{RestorePlan, RestoreStep};
 
 /// Why one piece may not go where it went.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -23,16 +23,16 @@ pub enum Offence {
 
 impl Offence {
     /// What went wrong after a position, if just one piece has moved.
-    pub fn of(position: &Chess, chores: &Chores) -> Option<Self> {
-        let mut carried = chores.list.iter().filter_map(|chore| match *chore {
-            Chore::Carry { piece, from, to } => Some((piece, to, from)),
+    pub fn of(position: &Chess, steps: &RestorePlan) -> Option<Self> {
+        let mut carried = steps.list.iter().filter_map(|step| match *step {
+            RestoreStep::Carry { piece, from, to } => Some((piece, to, from)),
             _ => None,
         });
         let (piece, from, to) = carried.next().filter(|_| carried.next().is_none())?;
         let board = position.board();
         let is_capture = board.color_at(to) == Some(!piece.color);
         let legal = position.legal_moves();
-        if chores.list.len() > 1 + usize::from(is_capture)
+        if steps.list.len() > 1 + usize::from(is_capture)
             || legal
                 .iter()
                 .any(|legal| (legal.from(), legal.to()) == (Some(from), to))

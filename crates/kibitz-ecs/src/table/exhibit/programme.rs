@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use shakmaty::Position;
 
-use super::{Chores, Highlight, Repertoire, after};
+use super::{Highlight, Repertoire, RestorePlan, after};
 use crate::settings::ExhibitionSettings;
 use crate::table::GameState;
 use kibitz_engine::Score;
@@ -24,7 +24,7 @@ const INTERVAL_SECONDS: f32 = 12.0;
 
 /// What a programme is told of its table.
 #[derive(Debug, Clone, Copy)]
-pub struct Glimpse<'a> {
+pub struct ProgrammeInput<'a> {
     /// Its games.
     pub state: &'a GameState,
     /// What stands on its board, if that is known.
@@ -40,8 +40,8 @@ pub struct Glimpse<'a> {
 pub enum Act {
     /// The game that is being played.
     Live,
-    /// How to get back from an illegal move. There are no chores if only the squares are known.
-    Undo(Chores),
+    /// How to get back from an illegal move. There are no steps if only the squares are known.
+    Undo(RestorePlan),
     /// A game that has just ended.
     Result(Arc<Game>),
     /// One of its turning points.
@@ -56,7 +56,7 @@ pub enum Act {
         is_played: bool,
     },
     /// Which pieces to put back.
-    Tidy(Chores),
+    Tidy(RestorePlan),
     /// The table as it is, with no game on.
     #[default]
     Wait,
@@ -78,7 +78,7 @@ pub struct Programme {
     /// The number, length and ending of the game whose result was shown last.
     celebrated: Option<(usize, usize, Ending)>,
     /// What it takes to set the pieces up, while no game is on.
-    untidy: Option<Chores>,
+    untidy: Option<RestorePlan>,
 }
 
 impl Programme {
@@ -93,7 +93,7 @@ impl Programme {
     }
 
     /// The pieces that have to be put back before anybody can play.
-    pub fn untidy(&self) -> Option<&Chores> {
+    pub fn untidy(&self) -> Option<&RestorePlan> {
         self.untidy.as_ref()
     }
 
@@ -111,7 +111,7 @@ impl Programme {
     pub fn update(
         &mut self,
         now: f64,
-        table: Glimpse,
+        table: ProgrammeInput,
         repertoire: &mut Repertoire,
         settings: &ExhibitionSettings,
     ) {
@@ -216,7 +216,7 @@ fn finish_of(state: &GameState) -> Option<(usize, usize, Ending)> {
 }
 
 /// The act for a game that is on, if one is.
-fn in_play(table: Glimpse) -> Option<Act> {
+fn in_play(table: ProgrammeInput) -> Option<Act> {
     let GameState { game, status, .. } = table.state;
     if table.is_left || game.ending.is_some() {
         return None;
@@ -225,7 +225,7 @@ fn in_play(table: Glimpse) -> Option<Act> {
         Status::Lost { .. } => {
             let known = Standing::of(game.position().board());
             let standing = table.standing.unwrap_or(&known);
-            Some(Act::Undo(Chores::to_restore(
+            Some(Act::Undo(RestorePlan::to_restore(
                 standing,
                 &standing.understood,
             )))
@@ -235,7 +235,7 @@ fn in_play(table: Glimpse) -> Option<Act> {
     }
 }
 
-fn untidy(table: Glimpse) -> Option<Chores> {
+fn untidy(table: ProgrammeInput) -> Option<RestorePlan> {
     let GameState { game, status, .. } = table.state;
     let is_ready =
         game.plies.is_empty() && matches!(status, Status::WhiteToMove | Status::BlackToMove);
@@ -245,6 +245,6 @@ fn untidy(table: Glimpse) -> Option<Chores> {
     // After an illegal move, the game's own start is a position from the middle of the play.
     let first_part = table.state.first_part(table.state.number());
     let start = &table.state.numbered(first_part)?.start;
-    let chores = Chores::to_set_up(table.standing?, start.position().board());
-    (!chores.list.is_empty()).then_some(chores)
+    let steps = RestorePlan::to_set_up(table.standing?, start.position().board());
+    (!steps.list.is_empty()).then_some(steps)
 }

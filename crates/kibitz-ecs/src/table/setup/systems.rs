@@ -7,9 +7,9 @@ use bevy::prelude::*;
 use super::{ChangeSetup, Inspected, Setup};
 use crate::feed::{LateCamera, OpenSource, Origin, lock, start_sources};
 use crate::settings::{Profile, Profiles, Settings};
-use crate::table::desk::Order;
 use crate::table::keys::connect_keys;
-use crate::table::saving::open_saved_games;
+use crate::table::outputs::open_saved_games;
+use crate::table::worker::TableCommand;
 use crate::table::{CommandRefused, GameState, KibitzSet, Remote, SeenBy, VisionTask};
 use kibitz_capture::Address;
 
@@ -53,7 +53,9 @@ fn recall_setups(
                 setup.profile.time_control = setup.profile.time_control.take().or(control);
             }
             if let Some(inbox) = &task.inbox {
-                inbox.order(Order::Prepare(Box::new(setup.tracker_options(&settings))));
+                inbox.order(TableCommand::Prepare(Box::new(
+                    setup.tracker_options(&settings),
+                )));
             }
         }
     }
@@ -122,7 +124,7 @@ fn name_players(
         let mut tags = setup.profile.tags();
         tags.retain(|tag| !before.contains(tag));
         if let Some(inbox) = task.inbox.as_ref().filter(|_| !tags.is_empty()) {
-            inbox.order(Order::SetTags(None, tags));
+            inbox.order(TableCommand::SetTags(None, tags));
         }
     }
 }

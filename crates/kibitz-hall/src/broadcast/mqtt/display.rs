@@ -143,7 +143,7 @@ fn show_boards(
         remote.is_online = showing.is_online;
         let corners = BoardCorners(board.corners.map(Grid::from_corners));
         let fault = SavingFault(board.saving_fault.clone());
-        let setup = || Setup::elsewhere(board.profile.clone());
+        let setup = || Setup::remote(board.profile.clone());
         let table = match table.and_then(|table| Some((table, tables.get_mut(table).ok()?))) {
             Some((table, mut parts)) => {
                 if *parts.state != board.state {
@@ -199,7 +199,7 @@ impl Showing {
         } else {
             0.0
         };
-        GameClock::standing_at(clock.state.clone(), clock.stamp + age, clock.is_live)
+        GameClock::from_snapshot(clock.state.clone(), clock.stamp + age, clock.is_live)
     }
 
     fn feed(&self, number: usize) -> CameraFeed {

@@ -214,7 +214,7 @@ fn fault_of(feed: &CameraFeed) -> Option<String> {
 
 impl Timepiece {
     fn of(clock: &GameClock) -> Option<Self> {
-        let (state, stamp, is_live) = clock.as_it_stands()?;
+        let (state, stamp, is_live) = clock.snapshot()?;
         Some(Self {
             state,
             stamp,

@@ -167,7 +167,7 @@ mod tests {
         world.init_resource::<Messages<ClockEvent>>();
         let (white, black) = (100.0, 200.0);
         let state = ClockState::showing("300".parse().ok(), ByColor { white, black }, None);
-        let clock = GameClock::standing_at(Arc::new(state), 0.0, false);
+        let clock = GameClock::from_snapshot(Arc::new(state), 0.0, false);
         let (from, to) = (world.spawn(clock).id(), world.spawn_empty().id());
         let carry = move |mut hands: Hands| {
             let state = GameState::default();

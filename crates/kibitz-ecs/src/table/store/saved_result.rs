@@ -1,6 +1,6 @@
 //! Changing the result of a saved game that no table has.
 
-use super::keeping::reopened;
+use super::journals::reopened;
 use kibitz_game::{GameResult, Journal, JournalError, Overlay, SavedGame};
 use kibitz_tracker::tracking::Correction;
 

@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 
-use super::{Entry, Ledger, has_play, is_worth_keeping};
-use crate::table::saved_games::Draft;
+use super::{Entry, GameStore, has_play, is_worth_keeping};
+use crate::table::saved_games::SaveRequest;
 use kibitz_capture::is_same_camera;
 use kibitz_game::{
     Game, Journal, Live, Overlay, Saved, Stage, id_of, journals_in, last_change, load_picture,
@@ -23,7 +23,7 @@ const MAX_THOUGHT: f64 = 2.0 * 3600.0;
 
 /// Where and how a table's games are saved.
 #[derive(Clone, Default)]
-pub(in crate::table) struct Shelf {
+pub(in crate::table) struct SaveOptions {
     pub folder: Option<PathBuf>,
     pub keeps_the_demo: bool,
     pub keeps_pictures: bool,
@@ -37,13 +37,13 @@ pub(in crate::table) struct Shelf {
 
 /// What a journal has been told of one game.
 #[derive(Default)]
-pub(super) struct Kept {
+pub(super) struct JournalState {
     pub saved: Saved,
     /// Whether it has been told anything.
     pub is_begun: bool,
     /// Whether the game has changed since.
     pub is_stale: bool,
-    /// A journal that was there before, until the scribe takes it over.
+    /// A journal that was there before, until the writer takes it over.
     pub journal: Option<Journal>,
     /// Where that lies.
     pub path: Option<PathBuf>,
@@ -55,13 +55,14 @@ pub(super) fn reopened(saved: &Saved, journal: Option<&Path>) -> Option<Tracker>
     catch_unwind(AssertUnwindSafe(|| Tracker::reopened(saved, &load))).ok()?
 }
 
-impl Ledger {
+impl GameStore {
     /// What is due to be saved after a step at the stamp `at`. `is_quiet` says that it only brought
     /// a frame; `is_leaving` that a game that has been closed lost only its source.
-    pub fn drafts(&mut self, at: f64, is_quiet: bool, is_leaving: bool) -> Vec<Draft> {
-        let is_kept = self.shelf.folder.is_some() && (self.shelf.keeps_the_demo || !self.is_demo);
+    pub fn drafts(&mut self, at: f64, is_quiet: bool, is_leaving: bool) -> Vec<SaveRequest> {
+        let is_kept =
+            self.options.folder.is_some() && (self.options.keeps_the_demo || !self.is_demo);
         let newest = self.newest.and_then(|key| self.trackers.get_mut(&key));
-        let wants_picture = is_kept && self.shelf.keeps_pictures;
+        let wants_picture = is_kept && self.options.keeps_pictures;
         let has_picture = wants_picture && newest.is_some_and(Tracker::photograph);
         let mut drafts = Vec::new();
         for entry in &mut self.entries {
@@ -97,13 +98,13 @@ impl Ledger {
             }
             entry.is_on_board = is_following;
             let has_home =
-                self.shelf.folder.is_some() && (self.shelf.keeps_the_demo || !entry.is_demo);
+                self.options.folder.is_some() && (self.options.keeps_the_demo || !entry.is_demo);
             // Pieces that are astray before the first move may yet be put back, and leave no game.
             let is_game = has_play(&entry.game) || (!is_following && is_worth_keeping(&entry.game));
             if kept.is_begun || (has_home && is_game) {
                 let pictures = reader.map(|(tracker, number)| tracker.complete(number, &mut saved));
                 kept.is_begun = true;
-                drafts.push(Draft {
+                drafts.push(SaveRequest {
                     id: entry.id.clone(),
                     saved: saved.clone(),
                     pictures: pictures.unwrap_or_default(),
@@ -120,7 +121,7 @@ impl Ledger {
     pub fn go_live(&mut self, source: String) {
         (self.is_live, self.source) = (true, source);
         let (Some(path), Some(tracker)) = (
-            self.shelf.last_game_of(&self.source),
+            self.options.last_game_of(&self.source),
             self.newest.and_then(|key| self.trackers.get_mut(&key)),
         ) else {
             return;
@@ -183,7 +184,7 @@ impl Ledger {
         Ok(())
     }
 
-    /// Lets go of every journal, and gives the ids of those that the scribe may hold.
+    /// Lets go of every journal, and gives the ids of those that the writer may hold.
     pub fn release(&mut self) -> Vec<String> {
         self.offered = None;
         let release = |entry: &mut Entry| {
@@ -224,7 +225,7 @@ impl Entry {
         self.heading
             .tags
             .retain(|tag| tag.0 != "TimeControl" || self.read.tag(&tag.0).is_none());
-        self.kept = Kept {
+        self.kept = JournalState {
             saved,
             is_begun: true,
             is_stale: false,
@@ -234,7 +235,7 @@ impl Entry {
     }
 }
 
-impl Shelf {
+impl SaveOptions {
     /// How a journal marks a game that begins now on a live source.
     pub(super) fn live(&self, source: &str) -> Live {
         Live {

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use bevy::prelude::*;
 
-use super::desk::Order;
 use super::systems::Inboxes;
+use super::worker::TableCommand;
 use super::{CommandRefused, DoubtPictures, Table, VisionTask};
 use crate::feed::lock;
-use crate::table::scribe::SavingStatus;
+use crate::table::journal_writer::SavingStatus;
 
 /// The folder in which the tables' games are saved, for a [`Library`](kibitz_game::Library).
 /// It is there from the first update on.
@@ -52,7 +52,7 @@ pub(super) fn open_saved_games(
         let Ok((place, task)) = tables.get_mut(*table) else {
             continue;
         };
-        let order = Order::Open(journal.clone());
+        let order = TableCommand::Open(journal.clone());
         match (task, new.iter_mut().find(|new| new.0 == *table)) {
             (Some(mut task), _) => inboxes.of(place, &mut task).order(order),
             (None, Some((_, task))) => inboxes.of(place, task).order(order),
@@ -79,7 +79,7 @@ pub(super) fn pass_tags(
     let own = requests.read().filter(|r| !remote.contains(r.table));
     for SetTags { table, game, tags } in own.cloned() {
         match tasks.get(table).ok().and_then(|task| task.inbox.as_ref()) {
-            Some(inbox) => inbox.order(Order::SetTags(game, tags)),
+            Some(inbox) => inbox.order(TableCommand::SetTags(game, tags)),
             None => drop(refusals.write(CommandRefused {
                 table,
                 reason: "this board has no game; give it a camera, or open a saved game".to_owned(),

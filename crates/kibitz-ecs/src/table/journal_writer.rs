@@ -10,9 +10,9 @@ use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
 
 use super::OutputError;
 use super::events_file::EventsFile;
-use super::ledger::{GameNews, Shelf};
-use super::outbox::{Notice, Record};
-use super::saved_games::{Draft, SavedGames};
+use super::saved_games::{SaveRequest, SavedGames};
+use super::store::{LogLine, SaveOptions};
+use super::update::{TableEvent, TableUpdate};
 use crate::feed::{Waker, lock};
 use kibitz_game::{Game, PictureCap};
 
@@ -77,14 +77,14 @@ impl Outputs {
     }
 }
 
-/// What one step of a desk changed.
+/// What one step of a worker changed.
 #[derive(Default)]
 pub(super) struct Report {
-    pub record: Record,
+    pub record: TableUpdate,
     /// The games that have changed.
-    pub drafts: Vec<Draft>,
+    pub drafts: Vec<SaveRequest>,
     /// What is to be said of them on stderr.
-    pub news: Vec<GameNews>,
+    pub news: Vec<LogLine>,
     /// The ids of games that no table has any more.
     pub released: Vec<String>,
     /// Dropped once this report is on the disk.
@@ -94,35 +94,35 @@ pub(super) struct Report {
 struct Job {
     board: usize,
     report: Report,
-    outbox: Arc<Mutex<Record>>,
+    outbox: Arc<Mutex<TableUpdate>>,
 }
 
 /// The way to the thread, which ends with the last clone.
 #[derive(Resource, Clone)]
-pub(super) struct Scribe {
+pub(super) struct JournalWriter {
     jobs: Sender<Job>,
     /// Where it puts new games.
-    pub shelf: Shelf,
+    pub options: SaveOptions,
 }
 
-impl Scribe {
+impl JournalWriter {
     pub fn start(outputs: Outputs, status: SavingStatus, waker: Waker) -> io::Result<Self> {
         let (sender, jobs) = crossbeam_channel::bounded(QUEUED_REPORTS);
-        let scribe = Self {
+        let writer = Self {
             jobs: sender,
-            shelf: Shelf {
+            options: SaveOptions {
                 folder: outputs.games.folder.clone(),
                 keeps_the_demo: outputs.games.keeps_the_demo,
                 ..default()
             },
         };
         thread::Builder::new()
-            .name("scribe".to_owned())
+            .name("writer".to_owned())
             .spawn(move || write_down(&jobs, outputs, &status.0, &waker))?;
-        Ok(scribe)
+        Ok(writer)
     }
 
-    pub fn submit(&self, board: usize, report: Report, outbox: &Arc<Mutex<Record>>) {
+    pub fn submit(&self, board: usize, report: Report, outbox: &Arc<Mutex<TableUpdate>>) {
         let record = &report.record;
         let is_empty = record.state.is_none()
             && record.notices.is_empty()
@@ -157,7 +157,7 @@ fn write_down(jobs: &Receiver<Job>, mut outputs: Outputs, unsaved: &Mutex<Unsave
             outputs.games.release(id);
         }
         for Job { board, report, .. } in &batch {
-            for Notice {
+            for TableEvent {
                 game, event, at, ..
             } in &report.record.notices
             {

@@ -3,12 +3,14 @@
 use bevy::prelude::*;
 use bevy::tasks::{AsyncComputeTaskPool, TaskPoolBuilder, available_parallelism};
 
-use super::annotating::{annotate_games, recall_notes};
-use super::errands::{Errands, RunErrand, run_errands};
+use super::app_actions::{RunAppAction, RunningActions, run_app_actions};
+use super::journal_writer::SavingStatus;
 use super::keys::{connect_keys, pass_keys};
-use super::saving::{open_saved_games, pass_tags, show_saving_faults};
-use super::scribe::SavingStatus;
-use super::systems::{pass_commands, show_records, show_views, start_scribe, start_tracking};
+use super::notes::{annotate_games, recall_notes};
+use super::outputs::{open_saved_games, pass_tags, show_saving_faults};
+use super::systems::{
+    pass_commands, show_records, show_views, start_journal_writer, start_tracking,
+};
 use super::{
     Annotate, ClockEvent, CommandRefused, DoubtRaised, GameCommand, GameEnded, GameRetired,
     KeyPressed, KibitzSet, LineRevised, MovePlayed, OpenSavedGame, SetTags, SetUpRequested,
@@ -31,16 +33,16 @@ pub(super) fn plugin(app: &mut App) {
     start_tracking_threads(usize::MAX);
     app.add_systems(
         Update,
-        super::illustrating::ask_for_pictures.in_set(KibitzSet::Present),
+        super::cursor_pictures::ask_for_pictures.in_set(KibitzSet::Present),
     );
-    app.init_resource::<Errands>()
+    app.init_resource::<RunningActions>()
         .init_resource::<SavingStatus>()
         .add_message::<Annotate>()
-        .add_message::<RunErrand>()
+        .add_message::<RunAppAction>()
         .add_message::<ClockEvent>()
         .add_message::<KeyPressed>()
         .add_message::<SetUpRequested>()
-        .add_plugins((super::setup::plugin, super::sweeping::plugin))
+        .add_plugins((super::setup::plugin, super::cleanup::plugin))
         .add_plugins((super::advice::plugin, super::opponent::plugin))
         .add_message::<GameCommand>()
         .add_message::<OpenSavedGame>()
@@ -51,7 +53,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_message::<DoubtRaised>()
         .add_message::<GameEnded>()
         .add_message::<GameRetired>()
-        .add_systems(PostStartup, start_scribe)
+        .add_systems(PostStartup, start_journal_writer)
         .add_systems(
             Update,
             (
@@ -71,7 +73,7 @@ pub(super) fn plugin(app: &mut App) {
                 )
                     .chain()
                     .in_set(KibitzSet::Perceive),
-                (show_records, show_saving_faults, run_errands)
+                (show_records, show_saving_faults, run_app_actions)
                     .chain()
                     .in_set(KibitzSet::Record),
             ),

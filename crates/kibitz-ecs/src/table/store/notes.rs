@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::Ledger;
+use super::GameStore;
 use kibitz_game::{Annotation, Overlay};
 use kibitz_tracker::tracking::{CommandError, Correction};
 
-impl Ledger {
+impl GameStore {
     pub fn annotate(&mut self, game: usize, annotation: &Annotation) -> Result<(), String> {
         let entry = self.entry_mut(game);
         let entry = entry.ok_or_else(|| CommandError::NoSuchGame(game).to_string())?;

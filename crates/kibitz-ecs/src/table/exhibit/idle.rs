@@ -10,7 +10,7 @@ use kibitz_tracker::tracking::Status;
 /// A long think looks like a walk-away. So a game without a move only leaves the screen: it is still
 /// tracked, and its next move brings it back.
 #[derive(Debug, Clone, Default)]
-pub struct Steward {
+pub struct IdleMonitor {
     /// The game's number and length, and since when it has had them.
     game: Option<((usize, usize), f64)>,
     lost_since: Option<f64>,
@@ -18,7 +18,7 @@ pub struct Steward {
     has_closed: bool,
 }
 
-impl Steward {
+impl IdleMonitor {
     /// Says whether to close the game now. Call it on each change, and at [`Self::deadline`].
     pub fn watch(&mut self, now: f64, state: &GameState, settings: &ExhibitionSettings) -> bool {
         let (number, plies) = (state.number(), state.game.plies.len());

@@ -15,22 +15,22 @@ const DAY: Duration = Duration::from_hours(24);
 
 /// A thread that sweeps at once and then at intervals. Dropping it waits for a sweep under way.
 #[derive(Resource)]
-struct Sweeper(Option<(Sender<()>, JoinHandle<()>)>);
+struct Cleaner(Option<(Sender<()>, JoinHandle<()>)>);
 
 /// Only an app that tracks sweeps: one that is opened on an old game must not delete it.
 pub(super) fn plugin(app: &mut App) {
-    let is_due = any_with_component::<SeenBy>.and_then(not(resource_exists::<Sweeper>));
+    let is_due = any_with_component::<SeenBy>.and_then(not(resource_exists::<Cleaner>));
     app.add_systems(Last, start_sweeping.run_if(is_due));
 }
 
 fn start_sweeping(folder: Res<GamesFolder>, settings: Res<Settings>, mut commands: Commands) {
     commands.insert_resource(match folder.0.clone() {
-        Some(folder) => Sweeper::start(folder, settings.keeps_games_for(), DAY),
-        None => Sweeper(None),
+        Some(folder) => Cleaner::start(folder, settings.keeps_games_for(), DAY),
+        None => Cleaner(None),
     });
 }
 
-impl Sweeper {
+impl Cleaner {
     fn start(folder: PathBuf, age: Option<Duration>, interval: Duration) -> Self {
         let (stop, stopped) = crossbeam_channel::bounded(0);
         let sweep = move || loop {
@@ -48,7 +48,7 @@ impl Sweeper {
     }
 }
 
-impl Drop for Sweeper {
+impl Drop for Cleaner {
     fn drop(&mut self) {
         if let Some((stop, thread)) = self.0.take() {
             drop(stop);
@@ -68,7 +68,7 @@ mod tests {
         let (path, pause) = (folder.path().join("a.journal"), Duration::from_millis(10));
         let mut journal = Journal::make(&path, false).unwrap();
         journal.save(&Saved::default(), &[]).unwrap();
-        let _sweeper = Sweeper::start(folder.path().to_owned(), Some(pause), pause);
+        let _sweeper = Cleaner::start(folder.path().to_owned(), Some(pause), pause);
         thread::sleep(10 * pause);
         assert!(path.exists());
         drop(journal);

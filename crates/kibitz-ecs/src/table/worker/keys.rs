@@ -1,16 +1,16 @@
-//! What a desk does with keys and with the clock.
+//! What a worker does with keys and with the clock.
 
 use std::collections::VecDeque;
 use std::time::Instant;
 
 use shakmaty::Color;
 
-use super::Desk;
+use super::TableWorker;
 use crate::settings::{KeyAction, Presses};
-use crate::table::errands::Errand;
-use crate::table::ledger::has_play;
+use crate::table::app_actions::AppAction;
+use crate::table::journal_writer::Report;
 use crate::table::promoted_piece;
-use crate::table::scribe::Report;
+use crate::table::store::has_play;
 use kibitz_game::{Ending, sheet};
 use kibitz_tracker::tracking::{ClockInput, Correction};
 
@@ -51,7 +51,7 @@ impl KeyState {
     }
 }
 
-impl Desk {
+impl TableWorker {
     /// Obeys a recording's keys up to a stamp.
     pub(super) fn play_script(&mut self, until: f64, report: &mut Report) {
         while let Some((at, action)) = self.keys.script.pop_front_if(|key| key.0 <= until) {
@@ -69,7 +69,7 @@ impl Desk {
     }
 
     fn obey(&mut self, action: KeyAction, at: f64, since: Instant, report: &mut Report) {
-        let games = self.ledger.count();
+        let games = self.store.count();
         if matches!(action, KeyAction::Stop | KeyAction::Restart) && games > 0 {
             self.correct(games, &Correction::NewGame, since, report);
         }
@@ -106,7 +106,7 @@ impl Desk {
 
     /// The ending that a result's key gives the game on the board, or why it gives none.
     fn ending_by_key(&self, action: KeyAction, at: f64) -> Result<Ending, &'static str> {
-        let tracker = self.ledger.newest_tracker();
+        let tracker = self.store.newest_tracker();
         let game = tracker.and_then(|tracker| tracker.games().last());
         // The pieces may have been set up again, and then the key is late for the game before.
         let game = game.filter(|game| !game.plies.is_empty()).ok_or(
@@ -127,10 +127,10 @@ impl Desk {
 
     /// Logs a flag that has just fallen, and the keys that have turned out to match no move.
     pub(super) fn log_clock_news(&mut self, is_finished: bool) {
-        let board = self.ledger.shelf.board;
+        let board = self.store.options.board;
         let place = (board > 0).then(|| format!("board {board}: "));
         let place = place.unwrap_or_default();
-        let Some(tracker) = self.ledger.newest().and_then(|n| self.ledger.tracker(n)) else {
+        let Some(tracker) = self.store.newest().and_then(|n| self.store.tracker(n)) else {
             return;
         };
         let game = tracker.games().last();
@@ -168,19 +168,19 @@ impl Desk {
         if let ClockInput::SetControl(control) = input {
             self.options.time_control.clone_from(control);
         }
-        if let Some(newest) = self.ledger.newest() {
+        if let Some(newest) = self.store.newest() {
             self.ask(newest, since, report, |t| Ok(t.operate_clock(at, input)));
         }
     }
 
     fn send_errand(&mut self, action: KeyAction, report: &mut Report) {
         // The players may have set the pieces up again before they think of their sheet.
-        let mut games = self.ledger.entries().iter().map(|entry| &entry.game);
+        let mut games = self.store.entries().iter().map(|entry| &entry.game);
         let game = games.rfind(|game| has_play(game)).cloned();
-        report.record.errands.push(match (action, game) {
-            (KeyAction::SetUp, _) => Errand::SetUp,
-            (KeyAction::Print, Some(game)) => Errand::Print(game),
-            (_, Some(game)) => Errand::Lichess(game),
+        report.record.actions.push(match (action, game) {
+            (KeyAction::SetUp, _) => AppAction::SetUp,
+            (KeyAction::Print, Some(game)) => AppAction::Print(game),
+            (_, Some(game)) => AppAction::Lichess(game),
             (_, None) => {
                 let refusal = "no move has been read yet; press the key again during a game";
                 return refuse(refusal, report);

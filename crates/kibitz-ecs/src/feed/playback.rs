@@ -6,16 +6,16 @@ use std::time::Instant;
 use super::{CameraFeed, FeedState, Subscriber, Waker, lock};
 use kibitz_capture::Frame;
 
-pub(super) struct Run {
-    news: Mutex<News>,
+pub(super) struct Playback {
+    news: Mutex<FeedUpdate>,
     ended: Condvar,
     subscribers: Vec<Arc<dyn Subscriber>>,
     waker: Waker,
     /// The runs of the sources that show its boards. They end when it does.
-    pub parts: Vec<Arc<Run>>,
+    pub parts: Vec<Arc<Playback>>,
 }
 
-pub(super) struct News {
+pub(super) struct FeedUpdate {
     pub feed: CameraFeed,
     /// The newest frame, until an update takes it.
     pub frame: Option<Frame>,
@@ -23,10 +23,10 @@ pub(super) struct News {
     pub late_camera: Option<String>,
 }
 
-impl Run {
+impl Playback {
     pub fn new(feed: CameraFeed, subscribers: Vec<Arc<dyn Subscriber>>, waker: Waker) -> Self {
         Self {
-            news: Mutex::new(News {
+            news: Mutex::new(FeedUpdate {
                 feed,
                 frame: None,
                 late_camera: None,
@@ -38,9 +38,9 @@ impl Run {
         }
     }
 
-    pub fn take_news(&self) -> News {
+    pub fn take_news(&self) -> FeedUpdate {
         let mut news = lock(&self.news);
-        News {
+        FeedUpdate {
             feed: news.feed.clone(),
             frame: news.frame.take(),
             late_camera: news.late_camera.take(),
@@ -52,7 +52,7 @@ impl Run {
     }
 
     /// Changes the news and says so to all, unless the run is over.
-    pub fn report(&self, change: impl FnOnce(&mut News)) {
+    pub fn report(&self, change: impl FnOnce(&mut FeedUpdate)) {
         let mut news = lock(&self.news);
         if news.feed.state.is_over() {
             return;
@@ -82,7 +82,7 @@ impl Run {
     /// Sleeps until then, or until the run is over.
     pub fn sleep_until(&self, moment: Instant) {
         let time = moment.saturating_duration_since(Instant::now());
-        let goes_on = |news: &mut News| !news.feed.state.is_over();
+        let goes_on = |news: &mut FeedUpdate| !news.feed.state.is_over();
         drop(
             self.ended
                 .wait_timeout_while(lock(&self.news), time, goes_on),

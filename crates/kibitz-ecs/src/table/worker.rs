@@ -1,7 +1,7 @@
 //! One table's work, away from the ECS: frames and commands in, records out.
 
+mod commands;
 mod keys;
-mod order;
 
 use std::mem;
 use std::sync::Arc;
@@ -9,13 +9,13 @@ use std::time::Instant;
 
 use crossbeam_channel::Receiver;
 
+pub(super) use self::commands::TableCommand;
 use self::keys::{AFTER_THE_END, KeyState};
-pub(super) use self::order::Order;
 use super::clock::{GameClock, SourceTime};
-use super::ledger::{Ledger, Shelf};
-use super::outbox::{Notice, Record, Sight, View};
-use super::scribe::Report;
-use crate::feed::{Arrival, FrameQueue, Guard};
+use super::journal_writer::Report;
+use super::store::{GameStore, SaveOptions};
+use super::update::{Detected, TableEvent, TableUpdate, View};
+use crate::feed::{FrameQueue, PanicGuard, QueuedFrame};
 use crate::settings::Presses;
 use kibitz_tracker::tracking::{
     ClockState, CommandError, Inspection, Status, Tracker, TrackerEvent, TrackerOptions,
@@ -23,14 +23,14 @@ use kibitz_tracker::tracking::{
 
 const KEEPING: &str = "keeping the record";
 
-pub(super) struct Desk {
+pub(super) struct TableWorker {
     options: TrackerOptions,
-    ledger: Ledger,
-    orders: Receiver<(Instant, Order)>,
+    store: GameStore,
+    orders: Receiver<(Instant, TableCommand)>,
     frames: Option<FrameQueue>,
     /// The oldest of each, taken out to compare their moments.
-    next_order: Option<(Instant, Order)>,
-    next_frame: Option<Arrival>,
+    next_order: Option<(Instant, TableCommand)>,
+    next_frame: Option<QueuedFrame>,
     /// The stamp of the newest frame.
     at: f64,
     /// When that frame arrived, unless it was read ahead.
@@ -40,15 +40,15 @@ pub(super) struct Desk {
     clock: Option<Arc<ClockState>>,
     keys: KeyState,
     /// For the tracker's work, and for all that surrounds it.
-    guard: Guard,
-    ledger_guard: Guard,
+    guard: PanicGuard,
+    store_guard: PanicGuard,
 }
 
-impl Desk {
-    pub fn new(options: TrackerOptions, orders: Receiver<(Instant, Order)>) -> Self {
+impl TableWorker {
+    pub fn new(options: TrackerOptions, orders: Receiver<(Instant, TableCommand)>) -> Self {
         Self {
             options,
-            ledger: Ledger::default(),
+            store: GameStore::default(),
             orders,
             frames: None,
             next_order: None,
@@ -58,22 +58,19 @@ impl Desk {
             status: Status::default(),
             clock: None,
             keys: KeyState::new(Presses::default()),
-            guard: Guard::new("the tracker"),
-            ledger_guard: Guard::new(KEEPING),
+            guard: PanicGuard::new("the tracker"),
+            store_guard: PanicGuard::new(KEEPING),
         }
     }
 
-    pub fn saving_to(mut self, shelf: Shelf) -> Self {
-        self.ledger.shelf = shelf;
+    pub fn saving_to(mut self, options: SaveOptions) -> Self {
+        self.store.options = options;
         self
     }
 
     /// Lets the tracker learn from the last frame, whose moves have been handed on by now.
     fn reflect(&mut self) {
-        let newest = self
-            .ledger
-            .newest()
-            .and_then(|key| self.ledger.tracker(key));
+        let newest = self.store.newest().and_then(|key| self.store.tracker(key));
         self.guard.run(|| newest.map(Tracker::reflect));
     }
 
@@ -90,45 +87,46 @@ impl Desk {
             .take()
             .or_else(|| self.frames.as_ref()?.take());
         let order_moment = self.next_order.as_ref().map(|(moment, _)| *moment);
-        let is_first = |frame: &mut Arrival| order_moment.is_none_or(|order| frame.moment <= order);
+        let is_first =
+            |frame: &mut QueuedFrame| order_moment.is_none_or(|order| frame.moment <= order);
 
         let mut report = Report::default();
         let arrival = self.next_frame.take_if(is_first);
         if let Some(arrival) = &arrival {
-            self.guarded(|desk| desk.see(arrival, &mut report));
+            self.guarded(|worker| worker.see(arrival, &mut report));
         } else if is_closed && self.next_frame.is_none() {
-            self.guarded(|desk| desk.finish(&mut report));
+            self.guarded(|worker| worker.finish(&mut report));
         } else {
             let (moment, order) = self.next_order.take()?;
             let changes_nothing = order.only_asks();
-            self.guarded(|desk| desk.carry_out(order, moment, &mut report));
+            self.guarded(|worker| worker.carry_out(order, moment, &mut report));
             if changes_nothing {
                 return Some(report);
             }
         }
         let is_quiet = arrival.is_some() && report.record.state.is_none();
-        self.guarded(|desk| {
+        self.guarded(|worker| {
             report
                 .drafts
-                .extend(desk.ledger.drafts(desk.at, is_quiet, false));
+                .extend(worker.store.drafts(worker.at, is_quiet, false));
             if !is_quiet {
-                report.news = desk.ledger.take_news();
+                report.news = worker.store.take_news();
             }
-            desk.retire(&mut report);
+            worker.retire(&mut report);
         });
         Some(report)
     }
 
     /// A panic costs only this piece of work, and never the task that tracks.
     fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        let mut guard = mem::replace(&mut self.ledger_guard, Guard::new(KEEPING));
+        let mut guard = mem::replace(&mut self.store_guard, PanicGuard::new(KEEPING));
         let result = guard.run(|| work(self));
-        self.ledger_guard = guard;
+        self.store_guard = guard;
         result
     }
 
     fn retire(&mut self, report: &mut Report) {
-        let (ids, games): (Vec<_>, Vec<_>) = self.ledger.retire().into_iter().unzip();
+        let (ids, games): (Vec<_>, Vec<_>) = self.store.retire().into_iter().unzip();
         if !ids.is_empty() {
             report.released.extend(ids);
             report.record.retired.extend(games);
@@ -142,13 +140,13 @@ impl Desk {
             masks: tracker.masks(),
             standing: tracker.standing().cloned(),
         };
-        let view = self.guard.run(|| self.ledger.newest_tracker().map(look));
+        let view = self.guard.run(|| self.store.newest_tracker().map(look));
         view.flatten().unwrap_or_default()
     }
 
     pub fn inspection(&mut self) -> Option<Inspection> {
         self.guard
-            .run(|| self.ledger.newest_tracker()?.inspection())?
+            .run(|| self.store.newest_tracker()?.inspection())?
     }
 
     fn begin(&mut self, frames: FrameQueue, report: &mut Report) {
@@ -160,14 +158,14 @@ impl Desk {
             let given = mem::take(&mut options);
             (options.finder, options.time_control) = (given.finder, given.time_control);
         }
-        self.ledger.begin(Tracker::new(options));
-        self.ledger.is_demo = frames.is_demo;
+        self.store.begin(Tracker::new(options));
+        self.store.is_demo = frames.is_demo;
         self.frames = Some(frames);
         (self.at, self.arrived) = (0.0, None);
         self.describe(report);
     }
 
-    fn see(&mut self, arrival: &Arrival, report: &mut Report) {
+    fn see(&mut self, arrival: &QueuedFrame, report: &mut Report) {
         self.play_script(arrival.frame.at, report);
         // A frame that was read ahead has not kept anyone waiting.
         let since = if arrival.is_read_ahead {
@@ -179,12 +177,12 @@ impl Desk {
         self.arrived = (!arrival.is_read_ahead).then_some(arrival.moment);
         if let Some(frames) = &self.frames
             && arrival.is_live
-            && !self.ledger.is_live
+            && !self.store.is_live
         {
-            self.ledger.go_live(frames.source());
+            self.store.go_live(frames.source());
         }
-        if let Some(key) = self.ledger.newest()
-            && let Some(tracker) = self.ledger.tracker(key)
+        if let Some(key) = self.store.newest()
+            && let Some(tracker) = self.store.tracker(key)
         {
             let events = self.guard.look(&arrival.frame, |frame| tracker.see(frame));
             self.tell(key, events.unwrap_or_default(), since, report);
@@ -194,17 +192,17 @@ impl Desk {
     fn finish(&mut self, report: &mut Report) {
         self.next_frame = None;
         if self.frames.take().is_some()
-            && let Some(newest) = self.ledger.newest()
+            && let Some(newest) = self.store.newest()
         {
             report.record.finished += 1;
             self.play_script(self.at + AFTER_THE_END, report);
             self.ask(newest, Instant::now(), report, |t| Ok(t.finish()));
             self.log_clock_news(true);
-            self.ledger.refresh(newest, true);
+            self.store.refresh(newest, true);
             self.describe(report);
             report
                 .drafts
-                .extend(self.ledger.drafts(self.at, false, true));
+                .extend(self.store.drafts(self.at, false, true));
         }
     }
 
@@ -216,7 +214,7 @@ impl Desk {
         report: &mut Report,
         question: impl FnOnce(&mut Tracker) -> Result<Vec<TrackerEvent>, CommandError>,
     ) {
-        let tracker = self.ledger.tracker(key);
+        let tracker = self.store.tracker(key);
         let answer = tracker.and_then(|tracker| self.guard.run(|| question(tracker)));
         match answer.transpose() {
             Ok(events) => self.tell(key, events.unwrap_or_default(), since, report),
@@ -227,8 +225,8 @@ impl Desk {
     /// Reports a tracker's answer.
     fn tell(&mut self, key: usize, events: Vec<TrackerEvent>, since: Instant, report: &mut Report) {
         let (at, compute_ms) = (self.at, since.elapsed().as_secs_f64() * 1000.0);
-        let status = self.ledger.newest_tracker().map(Tracker::status);
-        if self.ledger.refresh(key, !events.is_empty())
+        let status = self.store.newest_tracker().map(Tracker::status);
+        if self.store.refresh(key, !events.is_empty())
             || status.as_ref() != Some(&self.status)
             || self.has_new_clock()
         {
@@ -240,8 +238,8 @@ impl Desk {
             | TrackerEvent::Revised { game, .. }
             | TrackerEvent::Doubted { game, .. }
             | TrackerEvent::Ended { game, .. }) = event;
-            report.record.notices.push(Notice {
-                game: self.ledger.number(key, game),
+            report.record.notices.push(TableEvent {
+                game: self.store.number(key, game),
                 event,
                 at,
                 compute_ms,
@@ -257,7 +255,7 @@ impl Desk {
     }
 
     fn newest_clock(&self) -> Option<Arc<ClockState>> {
-        self.ledger.newest_tracker()?.clock().cloned()
+        self.store.newest_tracker()?.clock().cloned()
     }
 
     fn has_new_clock(&self) -> bool {
@@ -265,17 +263,17 @@ impl Desk {
     }
 
     fn describe(&mut self, report: &mut Report) {
-        let (state, pictures) = self.ledger.snapshot();
+        let (state, pictures) = self.store.snapshot();
         self.status = state.status.clone();
         self.clock = self.newest_clock();
-        report.record.absorb(Record {
+        report.record.absorb(TableUpdate {
             clock: Some(GameClock {
                 state: self.clock.clone(),
                 time: self.time(),
             }),
-            sight: Sight::of(&state.status),
+            detected: Detected::of(&state.status),
             state: Some((state, pictures)),
-            ..Record::default()
+            ..TableUpdate::default()
         });
     }
 }

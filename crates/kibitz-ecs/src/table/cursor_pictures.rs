@@ -5,7 +5,7 @@ use std::task::Poll;
 
 use bevy::prelude::*;
 
-use super::desk::Order;
+use super::worker::TableCommand;
 use super::{GameState, ReplayCursor, VisionTask, Waker};
 use crate::feed::lock;
 use kibitz_tracker::tracking::{MovePictures, Tracker};
@@ -18,9 +18,9 @@ pub(super) type Delivery = Box<dyn FnOnce(Option<MovePictures>) + Send>;
 /// Asks for the pictures of each move that is looked at. The tracker has them all, and a component
 /// that held them all would have to be rebuilt with each move.
 #[derive(Component, Default)]
-pub struct Illustrated(Arc<Mutex<Answer>>);
+pub struct CursorPictures(Arc<Mutex<Answer>>);
 
-impl Illustrated {
+impl CursorPictures {
     /// The pictures of a move, if they were kept.
     pub fn of(&self, game: usize, ply: usize) -> Poll<Option<MovePictures>> {
         let answer = lock(&self.0).clone();
@@ -46,14 +46,14 @@ pub(super) fn pictures(tracker: &Tracker, game: usize, ply: usize) -> Option<Mov
 type Moved = Or<(
     Changed<GameState>,
     Changed<ReplayCursor>,
-    Added<Illustrated>,
+    Added<CursorPictures>,
 )>;
 
 pub(super) fn ask_for_pictures(
-    tables: Query<(&GameState, &ReplayCursor, &VisionTask, &Illustrated), Moved>,
+    tables: Query<(&GameState, &ReplayCursor, &VisionTask, &CursorPictures), Moved>,
     waker: Res<Waker>,
 ) {
-    for (state, cursor, task, Illustrated(answer)) in &tables {
+    for (state, cursor, task, CursorPictures(answer)) in &tables {
         let Some(inbox) = &task.inbox else { continue };
         let place = cursor.place(state);
         let (game, ply, answer, waker) = (place.number, place.ply, answer.clone(), waker.clone());
@@ -61,6 +61,6 @@ pub(super) fn ask_for_pictures(
             *lock(&answer) = Some((game, ply, pictures));
             waker.wake();
         };
-        inbox.order(Order::Illustrate(game, ply, Box::new(deliver)));
+        inbox.order(TableCommand::Illustrate(game, ply, Box::new(deliver)));
     }
 }

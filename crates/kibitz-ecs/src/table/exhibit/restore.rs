@@ -6,7 +6,7 @@ use kibitz_tracker::tracking::Standing;
 
 /// One thing to do with one piece.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Chore {
+pub enum RestoreStep {
     /// Carry a piece from where it stands to where it belongs.
     Carry {
         /// The piece.
@@ -24,17 +24,17 @@ pub enum Chore {
 
 /// All that separates a board from the placement that it should show.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Chores {
+pub struct RestorePlan {
     /// What the board should show.
     pub target: Board,
     /// What to do.
-    pub list: Vec<Chore>,
+    pub list: Vec<RestoreStep>,
 }
 
-impl Chores {
+impl RestorePlan {
     /// The way back to the position of a game.
     pub fn to_restore(standing: &Standing, target: &Board) -> Self {
-        let list = Color::ALL.map(|side| chores_of(side, standing, target));
+        let list = Color::ALL.map(|side| steps_of(side, standing, target));
         Self {
             target: target.clone(),
             list: list.concat(),
@@ -58,27 +58,29 @@ impl Chores {
 
     /// The pieces that are not where they belong, each with its own square.
     pub fn wanted(&self) -> impl Iterator<Item = (Piece, Square)> {
-        self.list.iter().filter_map(|chore| match *chore {
-            Chore::Carry { piece, to, .. } | Chore::Place(piece, to) => Some((piece, to)),
-            Chore::Lift(..) => None,
+        self.list.iter().filter_map(|step| match *step {
+            RestoreStep::Carry { piece, to, .. } | RestoreStep::Place(piece, to) => {
+                Some((piece, to))
+            }
+            RestoreStep::Lift(..) => None,
         })
     }
 }
 
-fn chores_of(side: Color, standing: &Standing, target: &Board) -> Vec<Chore> {
+fn steps_of(side: Color, standing: &Standing, target: &Board) -> Vec<RestoreStep> {
     let (seen, wanted) = (standing.sides[side], target.by_color(side));
     let known = &standing.named;
     let (mut astray, mut empty) = (seen & !wanted, wanted & !seen);
     let mut list = Vec::new();
     loop {
         // A piece on another's square is only believed to be there while its own is empty. A swap
-        // by hand cannot be seen, and must not leave a chore that nobody can finish.
-        let squatters = (seen & wanted & !empty).into_iter().filter(|&square| {
+        // by hand cannot be seen, and must not leave a step that nobody can finish.
+        let misplaced = (seen & wanted & !empty).into_iter().filter(|&square| {
             let is_done =
-                |chore: &Chore| matches!(*chore, Chore::Carry { from, .. } if from == square);
+                |step: &RestoreStep| matches!(*step, RestoreStep::Carry { from, .. } if from == square);
             known.role_at(square) != target.role_at(square) && !list.iter().any(is_done)
         });
-        let ways = astray.into_iter().chain(squatters).flat_map(|from| {
+        let ways = astray.into_iter().chain(misplaced).flat_map(|from| {
             let homes = known
                 .piece_at(from)
                 .map(|piece| (piece, target.by_piece(piece) & empty));
@@ -89,13 +91,17 @@ fn chores_of(side: Color, standing: &Standing, target: &Board) -> Vec<Chore> {
         let Some((piece, from, to)) = ways.min_by_key(|&(_, from, to)| length(from, to)) else {
             break;
         };
-        list.push(Chore::Carry { piece, from, to });
+        list.push(RestoreStep::Carry { piece, from, to });
         astray.discard(from);
         empty.discard(to);
         empty.set(from, wanted.contains(from));
     }
-    list.extend(astray.into_iter().map(|square| Chore::Lift(side, square)));
-    let place = |square| Some(Chore::Place(target.piece_at(square)?, square));
+    list.extend(
+        astray
+            .into_iter()
+            .map(|square| RestoreStep::Lift(side, square)),
+    );
+    let place = |square| Some(RestoreStep::Place(target.piece_at(square)?, square));
     list.extend(empty.into_iter().filter_map(place));
     list
 }

@@ -1,20 +1,20 @@
-//! What a desk is told besides frames, and what it then does.
+//! What a worker is told besides frames, and what it then does.
 
 use std::path::PathBuf;
 use std::time::Instant;
 
 use crossbeam_channel::Sender;
 
-use super::Desk;
+use super::TableWorker;
 use super::keys::KeyState;
 use crate::feed::FrameQueue;
 use crate::settings::{KeyAction, Presses};
-use crate::table::illustrating::{Delivery, pictures};
-use crate::table::scribe::Report;
+use crate::table::cursor_pictures::{Delivery, pictures};
+use crate::table::journal_writer::Report;
 use kibitz_game::Annotation;
 use kibitz_tracker::tracking::{ClockInput, CommandError, Correction, TrackerOptions};
 
-pub(in crate::table) enum Order {
+pub(in crate::table) enum TableCommand {
     /// Go on with these frames and a new tracker.
     Begin(FrameQueue),
     /// Use these options from the next tracker on.
@@ -41,51 +41,53 @@ pub(in crate::table) enum Order {
     Close(Sender<()>),
 }
 
-impl Order {
+impl TableCommand {
     /// Whether it leaves nothing to be saved.
     pub(super) fn only_asks(&self) -> bool {
         matches!(self, Self::Illustrate(..))
     }
 }
 
-impl Desk {
-    pub(super) fn carry_out(&mut self, order: Order, moment: Instant, report: &mut Report) {
+impl TableWorker {
+    pub(super) fn carry_out(&mut self, order: TableCommand, moment: Instant, report: &mut Report) {
         match order {
-            Order::Begin(frames) => self.begin(frames, report),
-            Order::Prepare(options) => self.options = *options,
-            Order::Adjust(options) => self.adjust(*options, moment, report),
-            Order::Correct(game, correction) => self.correct(game, &correction, moment, report),
-            Order::Annotate(game, annotation) => {
-                let done = self.ledger.annotate(game, &annotation);
+            TableCommand::Begin(frames) => self.begin(frames, report),
+            TableCommand::Prepare(options) => self.options = *options,
+            TableCommand::Adjust(options) => self.adjust(*options, moment, report),
+            TableCommand::Correct(game, correction) => {
+                self.correct(game, &correction, moment, report)
+            }
+            TableCommand::Annotate(game, annotation) => {
+                let done = self.store.annotate(game, &annotation);
                 self.answer(done, report);
             }
-            Order::Illustrate(game, ply, deliver) => {
-                let found = self.ledger.find(game);
+            TableCommand::Illustrate(game, ply, deliver) => {
+                let found = self.store.find(game);
                 deliver(
-                    found.and_then(|(key, game)| pictures(self.ledger.tracker(key)?, game, ply)),
+                    found.and_then(|(key, game)| pictures(self.store.tracker(key)?, game, ply)),
                 );
             }
-            Order::Clock(input) => {
+            TableCommand::Clock(input) => {
                 self.operate_clock(self.time().stamp(moment), &input, moment, report);
             }
-            Order::Key(action) => self.take_key(action, moment, report),
-            Order::Presses(presses) => self.keys = KeyState::new(presses),
-            Order::SetTags(game, tags) => {
+            TableCommand::Key(action) => self.take_key(action, moment, report),
+            TableCommand::Presses(presses) => self.keys = KeyState::new(presses),
+            TableCommand::SetTags(game, tags) => {
                 let refusal = || CommandError::NoSuchGame(game.unwrap_or(0)).to_string();
-                let done = self.ledger.set_tags(game, &tags).then_some(());
+                let done = self.store.set_tags(game, &tags).then_some(());
                 self.answer(done.ok_or_else(refusal), report);
             }
-            Order::Open(journal) => {
+            TableCommand::Open(journal) => {
                 let done = match self.frames {
-                    None => self.ledger.open(&journal),
+                    None => self.store.open(&journal),
                     Some(_) => Err("this board is being tracked; close its source first".into()),
                 };
                 self.answer(done, report);
             }
-            Order::Close(saved) => {
+            TableCommand::Close(saved) => {
                 report.saved = Some(saved);
                 self.finish(report);
-                report.released = self.ledger.release();
+                report.released = self.store.release();
             }
         }
     }
@@ -98,7 +100,7 @@ impl Desk {
     }
 
     fn adjust(&mut self, options: TrackerOptions, since: Instant, report: &mut Report) {
-        if let Some(newest) = self.ledger.newest() {
+        if let Some(newest) = self.store.newest() {
             self.ask(newest, since, report, |t| Ok(t.set_options(options)));
             self.describe(report);
         }
@@ -111,16 +113,16 @@ impl Desk {
         since: Instant,
         report: &mut Report,
     ) {
-        let Some((key, number)) = self.ledger.rouse(game) else {
+        let Some((key, number)) = self.store.rouse(game) else {
             let refusal = CommandError::NoSuchGame(game).to_string();
             return report.record.refusals.push(refusal);
         };
-        let (steps, note) = self.ledger.as_tracked(game, what);
+        let (steps, note) = self.store.as_tracked(game, what);
         for step in steps {
             self.ask(key, since, report, |t| t.correct(number, &step));
         }
-        self.ledger.refresh(key, true);
-        let noted = note.map_or(Ok(()), |note| self.ledger.annotate(game, &note));
+        self.store.refresh(key, true);
+        let noted = note.map_or(Ok(()), |note| self.store.annotate(game, &note));
         report.record.refusals.extend(noted.err());
         self.describe(report);
     }

@@ -1,6 +1,6 @@
 //! What is said on stderr when a game falls out of step, comes back, or gets a note.
 
-use super::{Entry, Ledger};
+use super::{Entry, GameStore};
 use kibitz_game::is_setup_note;
 
 /// How a game stands against its board.
@@ -20,12 +20,12 @@ pub(super) struct Logged {
 }
 
 /// A line for the log. The board's number is added where it is written, since that may change.
-pub(in crate::table) struct GameNews {
+pub(in crate::table) struct LogLine {
     is_warning: bool,
     text: String,
 }
 
-impl GameNews {
+impl LogLine {
     pub fn log(&self, board: usize) {
         if self.is_warning {
             tracing::warn!("board {board}: {}", self.text);
@@ -35,9 +35,9 @@ impl GameNews {
     }
 }
 
-impl Ledger {
+impl GameStore {
     /// What has not been said yet. Call it once all is drafted.
-    pub fn take_news(&mut self) -> Vec<GameNews> {
+    pub fn take_news(&mut self) -> Vec<LogLine> {
         let entries = (self.retired + 1..).zip(&mut self.entries);
         entries
             .flat_map(|(number, entry)| entry.take_news(number))
@@ -47,20 +47,20 @@ impl Ledger {
 }
 
 impl Entry {
-    pub(super) fn take_news(&mut self, number: usize) -> [Option<GameNews>; 2] {
+    pub(super) fn take_news(&mut self, number: usize) -> [Option<LogLine>; 2] {
         [self.take_note(number), self.take_agreement(number)]
     }
 
-    fn take_note(&mut self, number: usize) -> Option<GameNews> {
+    fn take_note(&mut self, number: usize) -> Option<LogLine> {
         let note = self.game.comments.iter().find(|text| is_setup_note(text))?;
         let is_new = self.logged.note.replace(note.clone()).as_ref() != Some(note);
-        is_new.then(|| GameNews {
+        is_new.then(|| LogLine {
             is_warning: false,
             text: format!("game {number}: {note}"),
         })
     }
 
-    fn take_agreement(&mut self, number: usize) -> Option<GameNews> {
+    fn take_agreement(&mut self, number: usize) -> Option<LogLine> {
         let agreement = match self.game.lost {
             None => Agreement::InStep,
             Some(_) if self.is_on_board => Agreement::OutOfStep,
@@ -82,7 +82,7 @@ impl Entry {
                  window"
             ),
         };
-        Some(GameNews {
+        Some(LogLine {
             is_warning: agreement != Agreement::InStep,
             text,
         })

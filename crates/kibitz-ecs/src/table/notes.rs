@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use bevy::prelude::*;
 use jiff::Timestamp;
 
-use super::desk::Order;
-use super::saved_games::Draft;
-use super::scribe::{Report, Scribe};
+use super::journal_writer::{JournalWriter, Report};
+use super::saved_games::SaveRequest;
 use super::task::MAX_CLOSING;
+use super::worker::TableCommand;
 use super::{CommandRefused, GameState, GamesFolder, SavingFault, VisionTask};
 use kibitz_game::{Annotation, Game, Saved, SavedGame, id_of, journals_in};
 use kibitz_tracker::tracking::CommandError;
@@ -30,11 +30,11 @@ pub struct Annotate {
 /// table that is later made from the same games gets those notes back.
 #[derive(Component, Default)]
 #[require(SavingFault)]
-pub struct KeepsNotes(Option<Scribe>);
+pub struct KeepsNotes(Option<JournalWriter>);
 
 impl KeepsNotes {
-    pub(super) fn save(&mut self, scribe: &Scribe, id: &str, game: &Game) {
-        let draft = Draft {
+    pub(super) fn save(&mut self, writer: &JournalWriter, id: &str, game: &Game) {
+        let draft = SaveRequest {
             id: id.to_owned(),
             saved: Saved {
                 began: Timestamp::now().as_second(),
@@ -50,16 +50,16 @@ impl KeepsNotes {
             released: vec![id.to_owned()],
             ..default()
         };
-        self.0.insert(scribe.clone()).submit(0, report, &default());
+        self.0.insert(writer.clone()).submit(0, report, &default());
     }
 }
 
 impl Drop for KeepsNotes {
     fn drop(&mut self) {
-        if let Some(scribe) = &self.0 {
+        if let Some(writer) = &self.0 {
             let (saved, wait) = crossbeam_channel::bounded(0);
             let saved = Some(saved);
-            scribe.submit(0, Report { saved, ..default() }, &default());
+            writer.submit(0, Report { saved, ..default() }, &default());
             let _ = wait.recv_timeout(MAX_CLOSING);
         }
     }
@@ -95,7 +95,7 @@ type Annotated<'a> = (
 pub(super) fn annotate_games(
     mut requests: MessageReader<Annotate>,
     mut tables: Query<Annotated, Without<super::Remote>>,
-    scribe: Res<Scribe>,
+    writer: Res<JournalWriter>,
     mut refusals: MessageWriter<CommandRefused>,
 ) {
     for request in requests.read() {
@@ -104,7 +104,7 @@ pub(super) fn annotate_games(
             continue;
         };
         if let Some(inbox) = task.and_then(|task| task.inbox.as_ref()) {
-            inbox.order(Order::Annotate(number, annotation.clone()));
+            inbox.order(TableCommand::Annotate(number, annotation.clone()));
             continue;
         }
         let id = state.id_of(number).unwrap_or_default().to_owned();
@@ -119,7 +119,7 @@ pub(super) fn annotate_games(
             game.annotate(annotation)
         };
         match (done.map_err(|error| error.to_string()), keeper) {
-            (Ok(()), Some(mut keeper)) if !id.is_empty() => keeper.save(&scribe, &id, game),
+            (Ok(()), Some(mut keeper)) if !id.is_empty() => keeper.save(&writer, &id, game),
             (Ok(()), _) => {}
             (Err(reason), _) => drop(refusals.write(CommandRefused { table, reason })),
         }

@@ -5,10 +5,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use super::parts::Divider;
-use super::queue::{Arrival, Outlet};
-use super::run::Run;
-use super::supply::{Manner, Material};
+use super::parts::FrameSplitter;
+use super::playback::Playback;
+use super::queue::{FrameSender, QueuedFrame};
+use super::supply::{PlayOptions, SupplyKind};
 use super::{FeedState, lock};
 use kibitz_capture::{Address, Capture, CaptureError, Frame};
 
@@ -17,12 +17,12 @@ use kibitz_capture::{Address, Capture, CaptureError, Frame};
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
 const MAX_PAUSE: Duration = Duration::from_secs(1);
 
-pub(super) struct Pump {
-    pub run: Arc<Run>,
-    pub outlets: Vec<Outlet>,
-    /// What cuts the frames up for the run's parts, and the outlets of each.
-    pub parts: Option<(Divider, Vec<Vec<Outlet>>)>,
-    pub manner: Manner,
+pub(super) struct CaptureLoop {
+    pub run: Arc<Playback>,
+    pub senders: Vec<FrameSender>,
+    /// What cuts the frames up for the run's parts, and the senders of each.
+    pub parts: Option<(FrameSplitter, Vec<Vec<FrameSender>>)>,
+    pub options: PlayOptions,
     /// While this is set, a stream that is away is given up.
     pub gives_up: Arc<AtomicBool>,
     /// What the source is known by, which its queues share.
@@ -31,10 +31,10 @@ pub(super) struct Pump {
     pub anchor: Option<(f64, Instant)>,
 }
 
-impl Pump {
-    /// Plays the material to its end, or until the run is ended.
-    pub fn play(mut self, material: Material) {
-        let played = catch_unwind(AssertUnwindSafe(|| self.play_to_end(material)));
+impl CaptureLoop {
+    /// Plays the kind to its end, or until the run is ended.
+    pub fn play(mut self, kind: SupplyKind) {
+        let played = catch_unwind(AssertUnwindSafe(|| self.play_to_end(kind)));
         let state = match played {
             Ok(Ok(())) => FeedState::Ended,
             Ok(Err(error)) => FeedState::Failed(error.to_string()),
@@ -43,11 +43,11 @@ impl Pump {
         self.run.enter(state);
     }
 
-    fn play_to_end(&mut self, material: Material) -> Result<(), CaptureError> {
-        match material {
-            Material::Unopened(address) => self.play_capture(self.open(&address)?),
-            Material::Opened(capture) => self.play_capture(*capture),
-            Material::Made(make) => {
+    fn play_to_end(&mut self, kind: SupplyKind) -> Result<(), CaptureError> {
+        match kind {
+            SupplyKind::Unopened(address) => self.play_capture(self.open(&address)?),
+            SupplyKind::Opened(capture) => self.play_capture(*capture),
+            SupplyKind::Made(make) => {
                 let mut frames = make();
                 let length = frames.size_hint().1;
                 let mut read = 0;
@@ -63,9 +63,9 @@ impl Pump {
     }
 
     fn open(&self, address: &Address) -> Result<Capture, CaptureError> {
-        let open = || Capture::open_with(address, self.manner.camera);
+        let open = || Capture::open_with(address, self.options.camera);
         match open() {
-            Err(error) if self.manner.is_patient && address.seems_live() && error.may_pass() => {
+            Err(error) if self.options.is_patient && address.seems_live() && error.may_pass() => {
                 tracing::warn!("{error} (it is tried again until it is there)");
                 self.run.enter(FeedState::Reconnecting);
                 let capture = self.retry(address, || open().ok()).ok_or(error)?;
@@ -95,22 +95,22 @@ impl Pump {
         let offset = Duration::try_from_secs_f64(frame.at - stamp).unwrap_or_default();
         let due = moment.checked_add(offset).unwrap_or(moment);
         let is_live = live_slack.is_some();
-        if !is_live && !self.manner.flat_out {
+        if !is_live && !self.options.flat_out {
             self.run.sleep_until(due);
         }
-        let arrival = Arrival {
+        let arrival = QueuedFrame {
             frame,
             moment: Instant::now(),
             is_live,
-            is_read_ahead: !is_live && self.manner.flat_out,
+            is_read_ahead: !is_live && self.options.flat_out,
         };
-        let hand_on = |run: &Run, outlets: &[Outlet], frame: Option<Frame>| {
-            for (outlet, frame) in outlets.iter().zip(frame.iter().cycle()) {
-                let arrival = Arrival {
+        let hand_on = |run: &Playback, senders: &[FrameSender], frame: Option<Frame>| {
+            for (sender, frame) in senders.iter().zip(frame.iter().cycle()) {
+                let arrival = QueuedFrame {
                     frame: frame.clone(),
                     ..arrival.clone()
                 };
-                outlet.send(arrival, live_slack.map(|slack| due + slack));
+                sender.send(arrival, live_slack.map(|slack| due + slack));
             }
             run.report(|news| {
                 news.feed.state = FeedState::Running;
@@ -118,16 +118,16 @@ impl Pump {
                 news.frame = frame;
             });
         };
-        if let Some((divider, outlets)) = &mut self.parts {
-            let frames = divider.divide(&arrival.frame);
-            for ((run, outlets), frame) in self.run.parts.iter().zip(outlets).zip(frames) {
+        if let Some((splitter, senders)) = &mut self.parts {
+            let frames = splitter.split(&arrival.frame);
+            for ((run, senders), frame) in self.run.parts.iter().zip(senders).zip(frames) {
                 // A part that has been given another source takes no more.
                 if !run.is_over() {
-                    hand_on(run, outlets, frame);
+                    hand_on(run, senders, frame);
                 }
             }
         }
-        hand_on(&self.run, &self.outlets, Some(arrival.frame.clone()));
+        hand_on(&self.run, &self.senders, Some(arrival.frame.clone()));
     }
 
     /// The first frame of a live source that has come back.
@@ -155,7 +155,7 @@ impl Pump {
     /// Tries until it works, the run is over, or a stream has been waited for long enough.
     fn retry<T>(&self, address: &Address, mut attempt: impl FnMut() -> Option<T>) -> Option<T> {
         let gone = Instant::now();
-        let wait = self.manner.stream_wait.filter(|_| address.is_stream());
+        let wait = self.options.stream_wait.filter(|_| address.is_stream());
         let mut pause = FIRST_PAUSE;
         while wait.is_none_or(|wait| gone.elapsed() < wait) {
             self.run.sleep_until(Instant::now() + pause);

@@ -22,63 +22,63 @@ pub const DEFAULT_BROWSER: &str = if cfg!(target_os = "macos") {
 
 /// Each has its game as it was when the key was pressed.
 #[derive(Clone)]
-pub enum Errand {
+pub enum AppAction {
     SetUp,
     Print(Arc<Game>),
     Lichess(Arc<Game>),
 }
 
 #[derive(Message)]
-pub struct RunErrand(pub Entity, pub Errand);
+pub struct RunAppAction(pub Entity, pub AppAction);
 
-/// The errands under way. Dropping it, as closing the app does, waits for the printer's.
+/// The actions under way. Dropping it, as closing the app does, waits for the printer's.
 #[derive(Resource, Default)]
-pub(super) struct Errands {
+pub(super) struct RunningActions {
     printing: Vec<JoinHandle<()>>,
     failures: Arc<Mutex<Vec<CommandRefused>>>,
 }
 
-impl Drop for Errands {
+impl Drop for RunningActions {
     fn drop(&mut self) {
         self.printing.drain(..).for_each(|job| drop(job.join()));
     }
 }
 
-pub(super) fn run_errands(
-    mut requests: MessageReader<RunErrand>,
-    mut errands: ResMut<Errands>,
+pub(super) fn run_app_actions(
+    mut requests: MessageReader<RunAppAction>,
+    mut actions: ResMut<RunningActions>,
     (settings, waker): (Res<Settings>, Res<Waker>),
     mut set_ups: MessageWriter<SetUpRequested>,
     mut refusals: MessageWriter<CommandRefused>,
 ) {
-    for RunErrand(table, errand) in requests.read() {
-        let (table, failures, waker) = (*table, errands.failures.clone(), waker.clone());
+    for RunAppAction(table, action) in requests.read() {
+        let (table, failures, waker) = (*table, actions.failures.clone(), waker.clone());
         let fail = move |reason: String| {
             tracing::warn!("{reason}");
             lock(&failures).push(CommandRefused { table, reason });
             waker.wake();
         };
-        match errand.clone() {
-            Errand::SetUp => drop(set_ups.write(SetUpRequested { table })),
-            Errand::Print(game) => {
+        match action.clone() {
+            AppAction::SetUp => drop(set_ups.write(SetUpRequested { table })),
+            AppAction::Print(game) => {
                 let (paper, command) = (settings.paper, settings.print_command.clone());
                 let print = move || match print_pdf(&game.to_pdf(paper), &command) {
                     Ok(()) => tracing::info!("the scoresheet has gone to the printer"),
                     Err(error) => fail(error.to_string()),
                 };
-                errands.printing.retain(|job| !job.is_finished());
-                errands.printing.extend(in_background(print));
+                actions.printing.retain(|job| !job.is_finished());
+                actions.printing.extend(in_background(print));
             }
-            Errand::Lichess(game) => {
+            AppAction::Lichess(game) => {
                 open(&game.lichess_link().url, &settings.browser_command, fail)
             }
         }
     }
-    refusals.write_batch(lock(&errands.failures).drain(..));
+    refusals.write_batch(lock(&actions.failures).drain(..));
 }
 
 fn in_background(work: impl FnOnce() + Send + 'static) -> Option<JoinHandle<()>> {
-    let thread = thread::Builder::new().name("errand".to_owned()).spawn(work);
+    let thread = thread::Builder::new().name("action".to_owned()).spawn(work);
     let warn = |error: &_| tracing::warn!("a key did nothing ({error}); close other programs");
     thread.inspect_err(warn).ok()
 }

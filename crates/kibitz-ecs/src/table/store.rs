@@ -1,19 +1,19 @@
 //! A table's games, numbered across the trackers that read them.
 
-mod keeping;
-mod news;
+mod journals;
+mod log;
 mod notes;
-mod retiring;
+mod old_games;
 mod saved_result;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+pub(super) use self::log::LogLine;
+use self::log::Logged;
 use jiff::Zoned;
-use keeping::Kept;
-pub(super) use keeping::Shelf;
-pub(super) use news::GameNews;
-use news::Logged;
+use journals::JournalState;
+pub(super) use journals::SaveOptions;
 pub use saved_result::set_saved_result;
 
 use super::state::is_continuation;
@@ -47,7 +47,7 @@ pub(super) struct Entry {
     notes: Option<Overlay>,
     /// Whether it was being followed when it was last saved.
     is_on_board: bool,
-    kept: Kept,
+    kept: JournalState,
     logged: Logged,
     /// Its tracker's key and that tracker's own number for it, unless the game is at rest.
     place: Option<(usize, usize)>,
@@ -72,7 +72,7 @@ impl Entry {
 
 /// Each source that a table is given gets a new tracker. An old one stays for its last few games.
 #[derive(Default)]
-pub(super) struct Ledger {
+pub(super) struct GameStore {
     trackers: BTreeMap<usize, Tracker>,
     /// The key of the tracker that gets the frames, and how many keys have been given out.
     newest: Option<usize>,
@@ -87,14 +87,14 @@ pub(super) struct Ledger {
     pub is_live: bool,
     pub is_demo: bool,
     source: String,
-    pub shelf: Shelf,
+    pub options: SaveOptions,
     /// The saved game that the newest tracker may go on with.
     offered: Option<(Journal, Saved)>,
     /// What a game is before it begins: the tags that it will get.
     blank: Game,
 }
 
-impl Ledger {
+impl GameStore {
     /// Goes on with another tracker. A game that the last one never saw begin is forgotten.
     pub fn begin(&mut self, tracker: Tracker) {
         if let Some(last) = self.newest {
@@ -210,7 +210,7 @@ impl Ledger {
         };
         entry.kept.saved.began = now.timestamp().as_second();
         if self.is_live {
-            entry.kept.saved.live = Some(self.shelf.live(&self.source));
+            entry.kept.saved.live = Some(self.options.live(&self.source));
             entry
                 .heading
                 .set_tag("Date", now.strftime("%Y.%m.%d").to_string());

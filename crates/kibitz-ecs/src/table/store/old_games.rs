@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use super::keeping::reopened;
-use super::{Entry, Ledger};
+use super::journals::reopened;
+use super::{Entry, GameStore};
 use kibitz_game::{Game, JOURNAL, Saved};
 use kibitz_tracker::tracking::Tracker;
 
@@ -14,7 +14,7 @@ use kibitz_tracker::tracking::Tracker;
 /// newest turns out to be no game.
 const TRACKED_GAMES: usize = 3;
 
-impl Ledger {
+impl GameStore {
     /// Call it once all is drafted. Gives the ids and the games that leave the table.
     pub fn retire(&mut self) -> Vec<(String, Arc<Game>)> {
         let old = self.entries.len().saturating_sub(TRACKED_GAMES);
@@ -40,9 +40,9 @@ impl Ledger {
                 .as_second()
                 .saturating_sub(entry.kept.saved.began)
         };
-        self.entries.len() > self.shelf.recent_games
+        self.entries.len() > self.options.recent_games
             || self
-                .shelf
+                .options
                 .keeps_for
                 .is_some_and(|longest| age() > longest.as_secs() as i64)
     }
@@ -87,7 +87,14 @@ impl Ledger {
             game: Game::clone(read),
             ..kept.saved.clone()
         };
-        let usual = || Some(self.shelf.folder.as_ref()?.join(format!("{id}.{JOURNAL}")));
+        let usual = || {
+            Some(
+                self.options
+                    .folder
+                    .as_ref()?
+                    .join(format!("{id}.{JOURNAL}")),
+            )
+        };
         let tracker = reopened(&saved, kept.path.clone().or_else(usual).as_deref())?;
         self.entries[index].read = Arc::new(tracker.games().first()?.clone());
         self.roused = Some(self.enlist(tracker));

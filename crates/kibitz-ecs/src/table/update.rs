@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::errands::Errand;
+use super::app_actions::AppAction;
 use super::{DoubtPictures, GameClock, GameState};
 use kibitz_game::Game;
 use kibitz_tracker::tracking::{Standing, Status, TrackerEvent};
@@ -10,7 +10,7 @@ use kibitz_tracker::vision::{Grid, Masks};
 
 /// A tracker's event, with the table's number for its game.
 #[derive(Debug, Clone)]
-pub(super) struct Notice {
+pub(super) struct TableEvent {
     pub game: usize,
     pub event: TrackerEvent,
     /// The stamp of the newest frame.
@@ -21,14 +21,14 @@ pub(super) struct Notice {
 
 /// The most that a table's camera has ever shown.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Sight {
+pub enum Detected {
     #[default]
     Nothing,
     Board,
     Game,
 }
 
-impl Sight {
+impl Detected {
     pub(super) fn of(status: &Status) -> Self {
         match status {
             Status::LookingForBoard => Self::Nothing,
@@ -38,31 +38,31 @@ impl Sight {
     }
 }
 
-/// Changes to the record. They pass through the scribe, so that they are saved before they show.
+/// Changes to the record. They pass through the writer, so that they are saved before they show.
 #[derive(Default)]
-pub(super) struct Record {
+pub(super) struct TableUpdate {
     pub state: Option<(GameState, DoubtPictures)>,
     pub clock: Option<GameClock>,
-    pub errands: Vec<Errand>,
-    pub notices: Vec<Notice>,
+    pub actions: Vec<AppAction>,
+    pub notices: Vec<TableEvent>,
     pub refusals: Vec<String>,
     /// The games that have left the table.
     pub retired: Vec<Arc<Game>>,
-    pub sight: Sight,
+    pub detected: Detected,
     /// How many supplies have been tracked to their end.
     pub finished: usize,
 }
 
-impl Record {
+impl TableUpdate {
     /// Adds a later one. Only the newest state matters, but every notice does.
     pub fn absorb(&mut self, later: Self) {
         self.state = later.state.or(self.state.take());
         self.clock = later.clock.or(self.clock.take());
-        self.errands.extend(later.errands);
+        self.actions.extend(later.actions);
         self.notices.extend(later.notices);
         self.refusals.extend(later.refusals);
         self.retired.extend(later.retired);
-        self.sight = self.sight.max(later.sight);
+        self.detected = self.detected.max(later.detected);
         self.finished += later.finished;
     }
 }

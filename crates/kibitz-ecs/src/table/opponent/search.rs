@@ -37,13 +37,13 @@ impl Drop for Asked {
 }
 
 /// The thread and its engine end when this is dropped.
-pub(super) struct Thinker {
+pub(super) struct MoveSearch {
     questions: Sender<Question>,
     notices: Receiver<String>,
     asked: Option<Asked>,
 }
 
-impl Thinker {
+impl MoveSearch {
     /// No move comes sooner than `pace` after it was asked for.
     pub fn start(settings: EngineSettings, pace: Duration, waker: Waker) -> Self {
         let ((questions, open), (notify, notices)) = (unbounded(), unbounded());
