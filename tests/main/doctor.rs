@@ -70,9 +70,9 @@ fn what_is_optional_is_missing_with_its_package_and_nothing_is_made() {
         line(&ran, "ok", words);
     }
     if cfg!(feature = "display") {
-        drop(line(&ran, "missing", "a screen"))
+        line(&ran, "missing", "a screen");
     } else {
-        assert!(ran.stdout.contains("built without a window"))
+        assert!(ran.stdout.contains("built without a window"));
     }
     assert!(!home.path(".config").exists() && !home.path(".local").exists());
 }
