@@ -1,5 +1,5 @@
 //! Several boards in one picture: finding them all, telling them apart after a bump, and cutting
-//! a picture for each in which no other board shows. `docs/hall.md` follows the stages.
+//! a picture for each in which no other board shows.
 
 mod cutting;
 mod likeness;
