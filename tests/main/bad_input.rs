@@ -3,8 +3,9 @@
 use image::RgbImage;
 use kibitz_sim::Look;
 
-use crate::support::footage::{VIDEO, photograph, script};
-use crate::support::program::Home;
+use crate::support::program::Program;
+use kibitz_testing::Home;
+use kibitz_testing::footage::{VIDEO, photograph, script};
 
 #[test]
 fn a_missing_file_is_named() {
@@ -72,8 +73,8 @@ fn a_picture_without_a_board_is_refused() {
 #[test]
 fn a_board_without_the_starting_position_is_refused() {
     let home = Home::new();
-    let frames = crate::support::footage::filmed(&script(&["e2e4"]).clear_up()).photos();
-    let empty_board = crate::support::footage::to_rgb(&frames.last().unwrap().picture);
+    let frames = kibitz_testing::footage::filmed(&script(&["e2e4"]).clear_up()).photos();
+    let empty_board = kibitz_testing::footage::to_rgb(&frames.last().unwrap().picture);
     empty_board.save(home.path("board.png")).unwrap();
     home.kibitz(&["track", "board.png"])
         .refused(1, "never the starting position");

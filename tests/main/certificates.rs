@@ -9,8 +9,10 @@ use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use rustls::{ServerConfig, ServerConnection, StreamOwned};
 
-use crate::support::footage::{OPENING_IN_PGN, VIDEO};
-use crate::support::program::{Home, movetext};
+use crate::support::program::Program;
+use kibitz_testing::Home;
+use kibitz_testing::footage::{OPENING_IN_PGN, VIDEO};
+use kibitz_testing::pgn::movetext;
 
 const TRUSTED: &str = ".config/kibitz/certificates/127.0.0.1.pem";
 

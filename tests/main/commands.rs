@@ -4,8 +4,10 @@ use kibitz_sim::{Look, demo_moves};
 use kibitz_tracker::vision::Corners;
 use shakmaty::Square;
 
-use crate::support::footage::{OPENING, OPENING_IN_PGN, filmed, photograph, script};
-use crate::support::program::{Home, movetext};
+use crate::support::program::Program;
+use kibitz_testing::Home;
+use kibitz_testing::footage::{OPENING, OPENING_IN_PGN, filmed, photograph, script};
+use kibitz_testing::pgn::movetext;
 
 const SAVED: &str = ".local/share/kibitz/games";
 

@@ -5,8 +5,9 @@ use std::net::TcpListener;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::support::program::{Home, Ran, Running};
-use crate::support::server::free_port;
+use crate::support::program::{Program, Ran};
+use kibitz_testing::server::free_port;
+use kibitz_testing::{Home, Running};
 
 /// Names a photo, so that no camera of this computer is opened.
 fn doctor(home: &Home, more: &[&str], variables: &[(&str, &str)]) -> Ran {

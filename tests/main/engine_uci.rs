@@ -7,8 +7,8 @@ use std::process::Stdio;
 use kibitz::analysis::{EngineCommand, Limit, Query, UciEngine};
 use kibitz::game::Game;
 
-use crate::support::program::{Home, Running};
-use crate::support::wait_until;
+use crate::support::program::Program;
+use kibitz_testing::{Home, Running, wait_until};
 
 /// The answer to a script, without a book.
 fn answer(script: &str) -> String {

@@ -6,11 +6,11 @@ use image::RgbImage;
 use image::imageops::thumbnail;
 use kibitz_sim::Look;
 
-use crate::support::footage::{OPENING, photograph, script};
 use crate::support::pictures::{assert_looks_like, unlikeness};
-use crate::support::program::{Home, Running};
+use crate::support::program::Program;
 use crate::support::screen::Screen;
-use crate::support::wait_until;
+use kibitz_testing::footage::{OPENING, photograph, script};
+use kibitz_testing::{Home, Running, wait_until};
 
 /// Nothing on this screen moves, or depends on an engine.
 const STILL: &str = "(view: Flat, reduced_motion: true, advice: Never, \

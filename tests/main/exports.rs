@@ -1,12 +1,9 @@
-//! `kibitz export`, the scoresheets, the link and the printer.
+//! `kibitz export`.
 
-use std::process::Command;
-
-use kibitz::game::{Game, Paper};
-use kibitz_game::print_pdf;
-
-use crate::pgn::clean;
-use crate::support::program::{Home, Running, movetext};
+use crate::support::program::Program;
+use kibitz_testing::pdf::{scanned, tool};
+use kibitz_testing::pgn::{clean, movetext};
+use kibitz_testing::{Home, Running};
 
 const GAME: &str = r#"[White "Émile (\"Ж\") ../{Šťastný}"]
 [Black "Щербаков, Пётр"]
@@ -26,33 +23,6 @@ fn with_game() -> Home {
 fn export(home: &Home, flags: &str) -> crate::support::program::Ran {
     let words: Vec<&str> = ["export"].into_iter().chain(flags.split(' ')).collect();
     home.kibitz(&words)
-}
-
-fn tool(home: &Home, line: &str) -> String {
-    let mut words = line.split(' ');
-    let mut command = Command::new(words.next().unwrap());
-    let output = command.args(words).current_dir(home.folder()).output();
-    let output = output.expect("scripts/test installs poppler-utils and zbar-tools");
-    assert!(output.status.success(), "{line}");
-    String::from_utf8(output.stdout).unwrap()
-}
-
-/// What a reader of QR codes finds on a page of `a.pdf`.
-fn scanned(home: &Home, page: usize) -> String {
-    let pages = format!("-f {page} -l {page}");
-    tool(
-        home,
-        &format!("pdftoppm -r 200 -gray -singlefile {pages} a.pdf page"),
-    );
-    let found = tool(
-        home,
-        "zbarimg --quiet --raw --nodbus -Sdisable -Sqrcode.enable page.pgm",
-    );
-    found.trim().to_owned()
-}
-
-fn long_game(plies: usize) -> Game {
-    clean("Nf3 Nf6 Ng1 Ng8 ".repeat(plies / 4))
 }
 
 #[test]
@@ -134,33 +104,6 @@ fn the_pdf_takes_letters_from_the_systems_fonts_or_names_the_font_to_install() {
 }
 
 #[test]
-fn a_long_game_takes_more_pages_and_its_code_still_scans() {
-    let (home, game) = (Home::new(), long_game(352));
-    home.write("a.pdf", game.to_pdf(Paper::A4));
-    let text = tool(&home, "pdftotext a.pdf -");
-    assert!(text.contains("Page 3 of 3"));
-    assert_eq!(text.matches("Ng8").count(), 88);
-    assert_eq!(scanned(&home, 3), game.lichess_link().url);
-}
-
-#[test]
-fn a_link_keeps_the_start_and_is_never_cut() {
-    let fen = "[FEN \"1k6/4P3/8/8/8/8/8/5KR1 w G - 0 1\"]";
-    assert_eq!(
-        clean(format!("{fen} 1. e8=Q+ *")).lichess_link().url,
-        "https://lichess.org/analysis/pgn/%5BVariant_%22Chess960%22%5D_%5BFEN_%22\
-         1k6%2F4P3%2F8%2F8%2F8%2F8%2F8%2F5KR1_w_K_-_0_1%22%5D_e8%3DQ"
-    );
-    assert_eq!(
-        clean(fen).lichess_link().url,
-        "https://lichess.org/analysis/chess960/1k6/4P3/8/8/8/8/8/5KR1_w_K_-_0_1"
-    );
-    let link = long_game(2000).lichess_link();
-    assert!((4990..=5000).contains(&link.url.len()) && link.url.contains("FEN"));
-    assert_eq!(link.url.matches("_N").count(), 2000 - link.skipped);
-}
-
-#[test]
 fn a_folder_is_read_in_order_and_written_without_overwriting() {
     let home = with_game();
     home.write("games/10.pgn", "1. c4 *");
@@ -217,24 +160,4 @@ fn a_bad_request_is_refused_and_harms_no_file() {
         export(&home, flags).refused(code, words);
         assert_eq!(home.read("a.pgn"), GAME);
     }
-}
-
-#[test]
-fn the_print_command_gets_the_pdf_and_its_failure_is_explained() {
-    let (home, pdf) = (Home::new(), clean(GAME).to_pdf(Paper::A4));
-    let script = |text| {
-        let (script, tray) = (home.write("printer.sh", text), home.path("tray"));
-        ["sh".into(), script, tray].map(|word| word.display().to_string())
-    };
-    print_pdf(&pdf, &script("cat > \"$1\"")).unwrap();
-    assert!(std::fs::read(home.path("tray")).unwrap() == pdf);
-    let jammed = print_pdf(&pdf, &script("echo No default destination >&2; exit 1"));
-    assert!(
-        jammed
-            .unwrap_err()
-            .to_string()
-            .contains("(No default destination); ")
-    );
-    let absent = print_pdf(&pdf, &[home.path("lp").display().to_string()]);
-    assert!(absent.unwrap_err().to_string().contains("install CUPS"));
 }

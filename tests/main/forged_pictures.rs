@@ -6,7 +6,8 @@ use image::{ImageFormat, RgbImage};
 use kibitz_capture::read_photo;
 use kibitz_hall::broadcast::fuzz::broker as hear;
 
-use crate::support::program::Home;
+use crate::support::program::Program;
+use kibitz_testing::Home;
 
 const HUGE: &str = "claims 16383×16383 pixels, which is too large";
 const FORGED: &str = "claims 9000×9000 pixels, which is more than it can hold";

@@ -13,11 +13,10 @@ use serde_json::Value;
 use shakmaty::{CastlingMode, Position};
 
 use crate::support::broker::Mosquitto;
-use crate::support::hall;
-use crate::support::program::{Home, Running};
-use crate::support::server::free_port;
+use crate::support::program::Program;
 use crate::support::stand::{Stand, fetch, unscored};
-use crate::support::wait_until;
+use kibitz_testing::server::free_port;
+use kibitz_testing::{Home, Running, pgn, wait_until};
 
 const TEST: &str =
     "hundred_boards::every_game_is_right_after_the_broker_a_recorder_and_a_display_are_killed";
@@ -118,10 +117,10 @@ impl Server {
     fn catches_up(&self, step: usize) {
         let games = (1..=100).flat_map(|board| truth(board, step));
         let brief =
-            |id: &str, game: &Game| (id.to_owned(), hall::moves(game), game.ending.is_some());
+            |id: &str, game: &Game| (id.to_owned(), pgn::moves(game), game.ending.is_some());
         let expected: Vec<_> = games.map(|(id, game)| brief(&id, &game)).collect();
         wait_until(&format!("step {step}"), 200, || {
-            let games = hall::games(&self.home.read("live/games.pgn"));
+            let games = pgn::games(&self.home.read("live/games.pgn"));
             let seen = games
                 .iter()
                 .map(|game| brief(game.tag("GameId").unwrap(), game));
@@ -190,13 +189,13 @@ fn every_game_is_right_after_the_broker_a_recorder_and_a_display_are_killed() {
         wait_until("all online", 200, || server.offline().is_empty());
         let process = server.process.take().unwrap();
         process.signal("TERM");
-        let printed = hall::games(&server.home.finish(process).stdout);
+        let printed = pgn::games(&server.home.finish(process).stdout);
         let expected = (1..=100).flat_map(|board| truth(board, 30));
         assert!(
             printed
                 .iter()
-                .map(hall::moves)
-                .eq(expected.map(|game| hall::moves(&game.1)))
+                .map(pgn::moves)
+                .eq(expected.map(|game| pgn::moves(&game.1)))
         );
     }
 }

@@ -3,10 +3,10 @@
 use std::process::Command;
 
 use crate::support::broker::Mosquitto;
-use crate::support::program::Home;
-use crate::support::server::free_port;
+use crate::support::program::Program;
 use crate::support::stand::fetch;
-use crate::support::wait_until;
+use kibitz_testing::server::free_port;
+use kibitz_testing::{Home, wait_until};
 
 const RED_SQUARE: &str = "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 9 9'>\
     <rect width='9' height='9' fill='red'/></svg>";

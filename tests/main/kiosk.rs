@@ -5,9 +5,9 @@ use x11rb::protocol::randr::{ConnectionExt as _, Rotation};
 use x11rb::protocol::xproto::{Blanking, ConnectionExt as _, Exposures, ScreenSaver};
 use x11rb::rust_connection::RustConnection;
 
-use crate::support::program::{Home, Running};
+use crate::support::program::Program;
 use crate::support::screen::Screen;
-use crate::support::wait_until;
+use kibitz_testing::{Home, Running, wait_until};
 
 const SIZE: (u32, u32) = (320, 240);
 

@@ -1,35 +1,21 @@
 //! Recorders and displays on a real broker.
 
 use std::process::Command;
-use std::sync::Arc;
 
 use kibitz::broadcast::{Broadcast, Publicity};
 use kibitz::feed::CameraFrame;
 use kibitz::game::{Game, GameResult};
-use kibitz::table::{
-    BoardCorners, ChangeSetup, DoubtPictures, GameClock, GameCommand, GameState, Remote, Setup,
-};
-use kibitz_capture::Picture;
+use kibitz::table::{BoardCorners, ChangeSetup, GameClock, Setup};
 use kibitz_game::SavedGame;
-use kibitz_tracker::tracking::{Correction, MovePictures};
+use kibitz_tracker::tracking::Correction;
 use shakmaty::Square;
 
-use crate::support::broker::Mosquitto;
-use crate::support::footage::{FRAMES, OPENING, encode, filmed, script};
-use crate::support::hall;
-use crate::support::program::{Home, Running};
-use crate::support::server::{await_server, free_port, serve};
+use crate::support::broker::{Mosquitto, display};
+use crate::support::program::Program;
 use crate::support::stand::{Stand, unscored};
-use crate::support::wait_until;
-
-fn display(broker: &Mosquitto) -> Stand {
-    Stand::new(
-        Broadcast::new(&unscored())
-            .with_pictures()
-            .subscribing(&broker.url()),
-        [],
-    )
-}
+use kibitz_testing::footage::{FRAMES, OPENING, encode, filmed, script};
+use kibitz_testing::server::{await_server, free_port, serve};
+use kibitz_testing::{Home, Running, pgn, wait_until};
 
 /// A stream of the short game, and the program as a recorder that waits for it to go on.
 fn recorder(home: &Home, broker: &Mosquitto, flags: &str) -> (Running, Running) {
@@ -47,33 +33,6 @@ fn recorder(home: &Home, broker: &Mosquitto, flags: &str) -> (Running, Running) 
         camera,
         home.start(&command.split_whitespace().collect::<Vec<_>>()),
     )
-}
-
-impl Stand {
-    fn shows(&mut self, board: usize, moves: &str) {
-        self.until(moves, |stand| {
-            stand
-                .get::<GameState>(board)
-                .is_some_and(|state| hall::moves(&state.game) == moves)
-        });
-    }
-
-    fn correct(&mut self, board: usize, correction: Correction) {
-        let (table, game) = (self.find(board).unwrap(), 1);
-        self.send(GameCommand {
-            table,
-            game,
-            correction,
-        });
-    }
-
-    fn awaits_online(&mut self, board: usize, is_online: bool) {
-        self.until("the recorder's coming or going", |stand| {
-            stand
-                .get::<Remote>(board)
-                .is_some_and(|remote| remote.is_online == is_online)
-        });
-    }
 }
 
 #[test]
@@ -99,7 +58,7 @@ fn an_operator_in_a_second_process_sets_up_and_corrects_a_recorder() {
     };
     display.correct(7, Correction::Play("f1b5".parse().unwrap()));
     display.shows(7, "e2e4 e7e5 g1f3 b8c6 f1b5");
-    assert_eq!(hall::moves(&journal()), "e2e4 e7e5 g1f3 b8c6 f1b5");
+    assert_eq!(pgn::moves(&journal()), "e2e4 e7e5 g1f3 b8c6 f1b5");
     display.correct(7, Correction::Play("a1a8".parse().unwrap()));
     assert!(display.next_refusal().contains("a1a8 is not legal"));
 
@@ -186,34 +145,8 @@ fn pairings_go_from_a_server_to_the_recorder_and_come_back_on_its_boards() {
             (Some("Menchik".to_owned()), 4, false),
             (Some("Lasker".to_owned()), 0, true),
         ];
-        hall::games(&round()).iter().map(brief).eq(expected)
+        pgn::games(&round()).iter().map(brief).eq(expected)
     });
-}
-
-#[test]
-fn only_a_recorder_that_allows_it_is_commanded_and_shows_its_pictures() {
-    let broker = Mosquitto::start();
-    let flat = |grey| Arc::new(Picture::from_bgr(16, 16, vec![grey; 768]).unwrap());
-    let _recorders = [(1, false), (2, true)].map(|(board, is_allowed)| {
-        let mut settings = unscored();
-        settings.remote_control = is_allowed;
-        let mut stand = Stand::new(Broadcast::new(&settings).publishing(&broker.url()), [board]);
-        let (table, before, after) = (stand.find(board).unwrap(), flat(40), flat(200));
-        let doubts = DoubtPictures([((1, 1), MovePictures { before, after })].into());
-        stand.app.world_mut().entity_mut(table).insert(doubts);
-        stand.set_moves(board, "e2e4");
-        stand
-    });
-    let mut display = display(&broker);
-    display.shows(1, "e2e4");
-    display.until("the pictures", |s| {
-        s.get::<DoubtPictures>(2).is_some_and(|d| !d.0.is_empty())
-    });
-    let pictures = &display.get::<DoubtPictures>(2).unwrap().0[&(1, 1)];
-    assert_eq!((&pictures.before, &pictures.after), (&flat(40), &flat(200)));
-    assert!(display.get::<DoubtPictures>(1).unwrap().0.is_empty());
-    display.correct(1, Correction::TakeBack);
-    assert!(display.next_refusal().contains("remote_control: true"));
 }
 
 #[test]
@@ -268,48 +201,6 @@ fn a_broker_with_a_password_and_tls_takes_only_those_who_know_both() {
     });
     server.signal("TERM");
     assert!(home.finish(server).quietly().ends_with("1. e4 *\n"));
-}
-
-#[test]
-fn the_first_form_of_a_board_is_read_and_what_is_no_board_is_passed_over() {
-    let broker = Mosquitto::start();
-    // A board that has been offline for half a day is not shown, so the sample is written just now.
-    let now = jiff::Timestamp::now().as_second().to_string();
-    let sample = &include_str!("../samples/board-1.json").replace("1798203032", &now);
-    let later = sample.replacen("\"version\":1", "\"version\":2", 1);
-    let options = rumqttc::MqttOptions::new("other", "127.0.0.1", broker.port);
-    let (client, mut connection) = rumqttc::Client::new(options, 8);
-    let messages = [
-        ("recorder/sample", r#"{"version":1,"now":1798200000}"#),
-        ("board/1", "{"),
-        ("board/2", &later),
-        (
-            "doubts/3",
-            "{\"version\":1,\"doubts\":[[1,1]],\"lengths\":[9,9]}\nshort",
-        ),
-        ("board/3", sample),
-    ];
-    for (topic, message) in messages {
-        client
-            .publish(
-                format!("kibitz/{topic}"),
-                rumqttc::QoS::AtLeastOnce,
-                true,
-                message,
-            )
-            .unwrap();
-    }
-    let is_ack = |event: &_| {
-        matches!(
-            event,
-            Ok(rumqttc::Event::Incoming(rumqttc::Packet::PubAck(_)))
-        )
-    };
-    connection.iter().filter(is_ack).nth(messages.len() - 1);
-    let mut display = display(&broker);
-    display.shows(3, &OPENING.join(" "));
-    assert!(display.get::<GameClock>(3).unwrap().reading().is_some());
-    assert_eq!((display.find(1), display.find(2)), (None, None));
 }
 
 #[test]

@@ -1,15 +1,15 @@
-//! The one integration-test binary, with a module for each behaviour.
+//! The tests of the `kibitz` program, in one binary, with a module for each behaviour.
+//! A test that needs only one crate's library is in that crate's `tests` folder.
 
+#[cfg(feature = "display")]
 mod advice;
 mod analysis;
 mod bad_input;
 mod certificates;
-mod clocks;
 mod colour;
 mod commands;
 mod delay;
 mod doctor;
-mod ecs;
 mod encodings;
 mod engine;
 mod engine_uci;
@@ -25,26 +25,15 @@ mod installing;
 mod keys;
 #[cfg(all(feature = "display", target_os = "linux"))]
 mod kiosk;
-mod library;
-mod live_page;
-#[cfg(feature = "display")]
-mod looks;
 mod machines;
 mod manual;
 mod many_boards;
-#[cfg(feature = "display")]
-mod motion;
-mod notes;
 mod old_games;
 mod out_of_step;
 mod own_files;
-mod pairings;
 mod passwords;
-mod pgn;
 mod photos;
 mod presses;
-mod profiles;
-mod programme;
 mod pushing;
 #[cfg(feature = "display")]
 mod rendering;
@@ -54,7 +43,6 @@ mod reviewing;
 mod rounds;
 mod saving;
 mod serving;
-mod settings;
 mod soak;
 mod stopping;
 mod streams;
@@ -62,10 +50,7 @@ mod support;
 mod tangram;
 #[cfg(feature = "train")]
 mod training;
-mod uci_client;
 mod unattended;
 mod videos;
-#[cfg(feature = "display")]
-mod visitors;
 #[cfg(feature = "display")]
 mod window;

@@ -109,7 +109,8 @@ mod flags {
     use std::collections::HashMap;
 
     use super::Page;
-    use crate::support::program::Home;
+    use crate::support::program::Program;
+    use kibitz_testing::Home;
 
     fn flags(text: &str) -> impl Iterator<Item = &str> {
         let words = text.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '-');

@@ -4,11 +4,12 @@ use std::net::TcpListener;
 
 use kibitz_capture::Frame;
 
-use crate::support::footage::{OPENING, encode, photograph, script};
-use crate::support::hall::{FILMS, OPENINGS, games, moves, tags, tiled};
-use crate::support::program::Home;
-use crate::support::server::{await_server, free_port, serve};
-use crate::support::wait_until;
+use crate::support::hall::{FILMS, OPENINGS, tiled};
+use crate::support::program::Program;
+use kibitz_testing::footage::{OPENING, encode, photograph, script};
+use kibitz_testing::pgn::{games, moves, tags};
+use kibitz_testing::server::{await_server, free_port, serve};
+use kibitz_testing::{Home, wait_until};
 
 /// Each printed game as its board and its moves.
 fn by_board(pgn: &str) -> Vec<String> {
@@ -166,7 +167,7 @@ fn a_hall_file_gives_each_board_its_source_clock_and_players() {
 
     // Corners say which board is which, whatever the reading order.
     let corners = |shift: f32| {
-        let points = crate::support::footage::filmed(&script(&[])).corners();
+        let points = kibitz_testing::footage::filmed(&script(&[])).corners();
         points.map(|[x, y]| format!("{},{y}", x + shift)).join(" ")
     };
     let board = |shift| format!("(source: \"corner.mp4\", corners: \"{}\")", corners(shift));

@@ -4,18 +4,13 @@ use std::fs::{self, File};
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
-use bevy::prelude::*;
-use kibitz::feed::Supply;
-use kibitz::game::{Game, Start};
-use kibitz::settings::Settings;
-use kibitz::table::*;
 use kibitz_game::SavedGame;
-use kibitz_sim::{Look, Script};
-use kibitz_tracker::tracking::Correction;
+use kibitz_sim::Look;
 
-use crate::support::footage::{filmed, photograph, script};
-use crate::support::program::Home;
-use crate::support::wait_until;
+use crate::support::program::Program;
+use kibitz_testing::Home;
+use kibitz_testing::footage::{evening, photograph, script};
+use kibitz_testing::pgn::moves;
 
 const GAMES: [&str; 7] = [
     "e2e4 e7e5 g1f3 b8c6",
@@ -26,15 +21,6 @@ const GAMES: [&str; 7] = [
     "d2d4 g8f6 c2c4 g7g6",
     "b2b3 e7e5 c1b2 b8c6",
 ];
-
-fn evening(games: &[&str]) -> Script {
-    let next = |script: Script, game: &&str| script.new_game(&Start::default()).play(game);
-    games[1..].iter().fold(script(&games[..1]), next)
-}
-
-fn moves(game: &Game) -> String {
-    Vec::from_iter(game.plies.iter().map(|ply| ply.uci.to_string())).join(" ")
-}
 
 fn track(home: &Home, settings: &str) -> crate::support::program::Ran {
     home.write("settings.ron", settings);
@@ -72,62 +58,6 @@ fn track_prints_and_saves_the_games_that_left_the_table_with_pictures_under_the_
         journal.unwrap().with_extension("pictures").exists()
     };
     assert!(!has_pictures(GAMES[0]) && has_pictures(GAMES[6]));
-}
-
-#[test]
-fn numbers_go_on_and_a_game_without_a_tracker_still_takes_corrections() {
-    for is_saved in [true, false] {
-        let (home, mut app, mut settings) = (Home::new(), App::new(), Settings::default());
-        settings.recent_games = 5;
-        if is_saved {
-            app.insert_resource(Outputs::default().with_games(&home.path("kept")).unwrap());
-        }
-        app.insert_resource(settings)
-            .add_plugins((KibitzPlugins, MinimalPlugins));
-        let photos = Supply::frames("Evening", filmed(&evening(&GAMES)).photos()).flat_out();
-        let source = app.world_mut().spawn(photos).id();
-        let table = app
-            .world_mut()
-            .spawn((Table { board: 1 }, SeenBy(source)))
-            .id();
-        wait_until("the end", 20, || {
-            app.update();
-            app.world().get::<VisionTask>(table).unwrap().is_finished()
-        });
-        let state = app.world().get::<GameState>(table).unwrap().clone();
-        let held = state
-            .numbered_games()
-            .map(|(number, _, game)| (number, moves(game)));
-        assert!(held.eq((1..).zip(GAMES.map(String::from)).skip(2)));
-        assert_eq!((state.number(), state.numbered(2)), (7, None));
-
-        for (game, correction, expected) in [
-            (3, Correction::TakeBack, "c2c4 e7e5 b1c3"),
-            (4, Correction::TakeBack, "g1f3 d7d5 g2g3"),
-            (
-                3,
-                Correction::Play("d7d6".parse().unwrap()),
-                "c2c4 e7e5 b1c3 d7d6",
-            ),
-            (6, Correction::TakeBack, "d2d4 g8f6 c2c4"),
-        ] {
-            app.world_mut().write_message(GameCommand {
-                table,
-                game,
-                correction,
-            });
-            wait_until(expected, 20, || {
-                app.update();
-                let state = app.world().get::<GameState>(table).unwrap();
-                moves(state.numbered(game).unwrap()) == expected
-            });
-            let journal = home.path(&format!("kept/{}.journal", state.earlier_ids[game - 3]));
-            let saved = SavedGame::read(&journal)
-                .ok()
-                .map(|saved| moves(&saved.game));
-            assert_eq!(saved.as_deref(), is_saved.then_some(expected));
-        }
-    }
 }
 
 fn age(file: &Path, days: u64) {

@@ -3,14 +3,14 @@
 use std::fs;
 
 use kibitz::broadcast::Broadcast;
-use kibitz::game::GameResult;
 use kibitz::table::Outputs;
-use kibitz_game::SavedGame;
 use kibitz_sim::Look;
 
-use crate::support::footage::{OPENING, OPENING_IN_PGN, photograph, script};
-use crate::support::program::{Home, Ran, movetext};
+use crate::support::program::{Program, Ran};
 use crate::support::stand::{Stand, unscored};
+use kibitz_testing::Home;
+use kibitz_testing::footage::{OPENING, OPENING_IN_PGN, photograph, script};
+use kibitz_testing::pgn::movetext;
 
 const MINE: &str = "[White \"Menchik\"]\n\n1. d4 *\n";
 
@@ -60,22 +60,6 @@ fn our_own_games_pgn_is_replaced_unless_it_has_been_edited() {
 }
 
 #[test]
-fn a_file_that_appears_during_a_broadcast_stays() {
-    let home = Home::new();
-    let mut stand = Stand::new(
-        Broadcast::new(&unscored()).with_folder(&home.path("live")),
-        [1],
-    );
-    stand.set_moves(1, "e2e4");
-    stand.until("the move", |_| home.read("live/games.pgn").contains("e4"));
-    home.write("live/games.pgn", MINE);
-    stand.set_moves(1, "e2e4 e7e5");
-    // Closing waits for the folder to take the move, or to fail.
-    drop(stand);
-    assert_eq!(home.read("live/games.pgn"), MINE);
-}
-
-#[test]
 fn two_processes_never_share_a_games_pgn_or_an_events_file() {
     let home = with_photos();
     let mut first = Stand::new(
@@ -105,31 +89,6 @@ fn events_replace_only_an_events_file() {
     home.write("events", include_str!("../samples/events-1.jsonl"));
     run(&home, "track photos --events events").quietly();
     assert_eq!(home.moves("events"), OPENING);
-}
-
-#[test]
-fn files_that_share_a_renamed_journals_name_are_kept() {
-    let home = Home::new();
-    let saved = || {
-        home.write("club.pgn", MINE);
-        home.write("club.txt", "Minutes");
-        let journal = include_bytes!("../samples/games-1/pressed.journal");
-        SavedGame::read(&home.write("club.journal", journal)).unwrap()
-    };
-    saved().delete().unwrap();
-    assert_eq!(
-        [home.read("club.pgn"), home.read("club.txt")],
-        [MINE, "Minutes"]
-    );
-    let game = saved();
-    game.set_result(Some(GameResult::Draw)).unwrap();
-    game.set_result(Some(GameResult::WhiteWins)).unwrap();
-    game.delete().unwrap();
-    assert_eq!(
-        [home.read("club.pgn.old"), home.read("club.txt.old")],
-        [MINE, "Minutes"]
-    );
-    assert_eq!(home.files("", "").len(), 2);
 }
 
 #[test]

@@ -8,7 +8,8 @@ use kibitz::scene::{AddMoveAnimation, Film, Journey, MoveAnimation, Script};
 use kibitz::settings::{Theme, View};
 
 use crate::support::pictures::{assert_looks_like, open, unlikeness};
-use crate::support::program::{Home, Ran, Running};
+use crate::support::program::{Program, Ran};
+use kibitz_testing::{Home, Running};
 
 const OPERA: &str = include_str!("../../examples/opera.pgn");
 const SHIPPED_SCRIPT: &str = include_str!("../../examples/opera.ron");

@@ -8,10 +8,11 @@ use kibitz_game::{Journal, SavedGame};
 use kibitz_sim::{Footage, Look, Script};
 use shakmaty::Square;
 
-use crate::support::footage::{encode, filmed, script};
-use crate::support::program::{Home, Ran, Running, first_game, movetext};
-use crate::support::server::{await_server, free_port, serve_from};
-use crate::support::wait_until;
+use crate::support::program::{Program, Ran};
+use kibitz_testing::footage::{encode, filmed, script};
+use kibitz_testing::pgn::{first_game, movetext};
+use kibitz_testing::server::{await_server, free_port, serve_from};
+use kibitz_testing::{Home, Running, wait_until};
 
 const GAME: [&str; 14] = [
     "e2e4", "e7e5", "g1f3", "b8c6", "f1b5", "a7a6", "b5c6", "d7c6", "e1g1", "c8g4", "h2h3", "h7h5",

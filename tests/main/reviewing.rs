@@ -11,13 +11,14 @@ use crossbeam_channel::{RecvTimeoutError, Sender};
 use image::RgbImage;
 use kibitz::settings::Theme;
 use kibitz_sim::Script;
-use shakmaty::Square::{self, *};
+use shakmaty::Square;
+use shakmaty::Square::*;
 
-use crate::notes::movetext_of_saved;
-use crate::support::footage::{encode, filmed};
-use crate::support::program::{Home, Running};
+use crate::support::program::Program;
 use crate::support::screen::Screen;
-use crate::support::wait_until;
+use kibitz_testing::footage::{encode, filmed};
+use kibitz_testing::pgn::movetext_of_saved;
+use kibitz_testing::{Home, Running, wait_until};
 
 /// The buttons of the mouse, as X numbers them.
 const LEFT: u8 = 1;

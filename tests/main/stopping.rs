@@ -2,10 +2,12 @@
 
 use std::process::Command;
 
-use crate::support::footage::{OPENING, OPENING_IN_PGN};
-use crate::support::program::{Home, Running, first_game, movetext};
-use crate::support::server::{free_port, serve};
-use crate::support::{engines, wait_until};
+use crate::support::engines;
+use crate::support::program::Program;
+use kibitz_testing::footage::{OPENING, OPENING_IN_PGN};
+use kibitz_testing::pgn::{first_game, movetext};
+use kibitz_testing::server::{free_port, serve};
+use kibitz_testing::{Home, Running, wait_until};
 
 const POSITION: &str = "4k3/8/8/8/8/8/3PP3/4K3 w - - 0 1";
 

@@ -4,10 +4,11 @@ use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 use std::time::Duration;
 
-use crate::support::footage::{FRAMES, OPENING, OPENING_IN_PGN, encode, script};
-use crate::support::program::{Home, movetext};
-use crate::support::server::{await_server, free_port, serve};
-use crate::support::wait_until;
+use crate::support::program::Program;
+use kibitz_testing::footage::{FRAMES, OPENING, OPENING_IN_PGN, encode, script};
+use kibitz_testing::pgn::movetext;
+use kibitz_testing::server::{await_server, free_port, serve};
+use kibitz_testing::{Home, wait_until};
 
 #[test]
 fn a_stream_faster_than_real_time_gives_the_same_game_as_its_file() {

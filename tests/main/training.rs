@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use crate::support::program::{Home, Ran};
-use crate::support::wait_until;
+use crate::support::program::{Program, Ran};
+use kibitz_testing::{Home, wait_until};
 
 const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/training-1");
 const POSITIONS: &str = include_str!("../samples/training-1/positions.csv");

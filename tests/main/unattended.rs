@@ -6,10 +6,11 @@ use std::process::Command;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use crate::support::footage::{OPENING, OPENING_IN_PGN};
-use crate::support::program::{Home, Running, movetext};
-use crate::support::server::{free_port, serve};
-use crate::support::wait_until;
+use crate::support::program::Program;
+use kibitz_testing::footage::{OPENING, OPENING_IN_PGN};
+use kibitz_testing::pgn::movetext;
+use kibitz_testing::server::{free_port, serve};
+use kibitz_testing::{Home, Running, wait_until};
 
 const WATCHDOG: Duration = Duration::from_secs(1);
 

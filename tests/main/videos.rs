@@ -1,114 +1,14 @@
 //! Video files.
 
-use kibitz_capture::{Address, Capture, Frame, Picture, chapter_advice};
-use kibitz_tracker::vision::{Grid, warp_board};
+use kibitz_capture::{Address, Capture, Frame, chapter_advice};
 
-use crate::support::footage::{FRAMES, OPENING_IN_PGN, VIDEO, difference, encode, to_rgb};
-use crate::support::program::{Home, movetext};
+use crate::support::program::Program;
+use kibitz_testing::Home;
+use kibitz_testing::footage::{FRAMES, OPENING_IN_PGN, VIDEO, encode};
+use kibitz_testing::pgn::movetext;
 
 fn frames(home: &Home, name: &str) -> Capture {
     Capture::open(&Address::new(home.path(name))).unwrap()
-}
-
-/// The short game's MP4 with the matrix that a phone writes for a turn, clockwise. From four
-/// quarters on, it mirrors as well.
-fn tagged_as_turned(quarters: usize) -> Vec<u8> {
-    let (cos, sin): (i32, i32) = [(1, 0), (0, 1), (-1, 0), (0, -1)][quarters % 4];
-    let flip = if quarters < 4 { 1 } else { -1 };
-    let mut mp4 = VIDEO.clone();
-    let matrix = mp4.windows(4).position(|name| name == b"tkhd").unwrap() + 44;
-    let cells = [cos, sin, 0, -sin * flip, cos * flip].into_iter();
-    mp4.splice(
-        matrix..matrix + 20,
-        cells.flat_map(|cell| (cell << 16).to_be_bytes()),
-    );
-    mp4
-}
-
-#[test]
-fn a_turned_or_mirrored_video_looks_as_it_does_in_ffmpeg() {
-    let home = Home::new();
-    for quarters in 0..8 {
-        home.write("turned.mp4", tagged_as_turned(quarters));
-        home.ffmpeg("-y -i turned.mp4 -frames:v 2 %d.png");
-
-        for (name, ours) in ["1.png", "2.png"]
-            .into_iter()
-            .zip(frames(&home, "turned.mp4"))
-        {
-            let theirs = image::open(home.path(name)).unwrap().into_rgb8();
-            assert_eq!(theirs.width() < theirs.height(), quarters % 2 == 1);
-            assert!(
-                difference(&to_rgb(&ours.picture), &theirs) < 3.0,
-                "{quarters}"
-            );
-        }
-    }
-}
-
-/// How far a part of a frame that is read from its planes is from the same part once converted.
-fn planes_against_pixels(frame: &Frame) -> f64 {
-    let planar = &frame.picture;
-    let packed = Picture::from_bgr(planar.width(), planar.height(), planar.bgr().to_vec()).unwrap();
-    let grid = Grid::from_corners("20,250 260,230 240,30 50,20".parse().unwrap());
-    let [first, second] = [planar, &packed].map(|picture| to_rgb(&warp_board(picture, &grid)));
-    difference(&first, &second)
-}
-
-#[test]
-fn planes_are_read_as_their_pixels_are_in_every_turn_and_format() {
-    let home = Home::with_video();
-    for quarters in 0..8 {
-        home.write("turned.mp4", tagged_as_turned(quarters));
-        let first = frames(&home, "turned.mp4").next().unwrap();
-        assert!(planes_against_pixels(&first) < 2.5, "{quarters}");
-    }
-    let original = to_rgb(&frames(&home, "game.mp4").next().unwrap().picture);
-    for format in [
-        "mjpeg -q:v 1 -pix_fmt yuvj422p",
-        "ffv1 -pix_fmt yuv444p",
-        "ffv1 -pix_fmt yuv420p10le",
-        "rawvideo -pix_fmt bgr24",
-    ] {
-        home.ffmpeg(&format!(
-            "-y -i game.mp4 -frames:v 2 -c:v {format} other.nut"
-        ));
-        let first = frames(&home, "other.nut").next().unwrap();
-        assert!(planes_against_pixels(&first) < 2.5, "{format}");
-        assert!(
-            difference(&to_rgb(&first.picture), &original) < 3.0,
-            "{format}"
-        );
-    }
-}
-
-#[cfg(unix)]
-#[test]
-fn a_video_whose_name_is_not_utf8_is_read() {
-    use std::os::unix::ffi::OsStrExt;
-    let home = Home::new();
-    let path = home
-        .path("")
-        .join(std::ffi::OsStr::from_bytes(b"caf\xe9.mp4"));
-    std::fs::write(&path, &*VIDEO).unwrap();
-    assert_eq!(
-        Capture::open(&Address::new(path)).unwrap().count(),
-        FRAMES.len()
-    );
-}
-
-#[test]
-fn every_frame_comes_with_its_own_stamp_to_the_very_end() {
-    let home = Home::with_video();
-    home.ffmpeg("-i game.mp4 -c copy game.ts -c copy game.mkv");
-    std::fs::copy(home.path("game.mp4"), home.path("round 1: 100%d é.mp4")).unwrap();
-    for name in ["game.mp4", "game.ts", "game.mkv", "round 1: 100%d é.mp4"] {
-        let read: Vec<Frame> = frames(&home, name).collect();
-        assert_eq!(read.len(), FRAMES.len(), "{name}");
-        for (read, drawn) in read.iter().zip(&*FRAMES) {
-            assert!((read.at - drawn.at).abs() < 0.002, "{name} at {}", drawn.at);
-        }
-    }
 }
 
 #[test]

@@ -4,11 +4,12 @@ use std::process::{Command, Stdio};
 
 use kibitz_sim::Look;
 
-use crate::support::footage::{OPENING, OPENING_IN_PGN, photograph, script};
-use crate::support::program::{Home, Running, movetext};
+use crate::support::program::Program;
 use crate::support::screen::Screen;
-use crate::support::server::{free_port, serve};
-use crate::support::wait_until;
+use kibitz_testing::footage::{OPENING, OPENING_IN_PGN, photograph, script};
+use kibitz_testing::pgn::movetext;
+use kibitz_testing::server::{free_port, serve};
+use kibitz_testing::{Home, Running, wait_until};
 
 #[test]
 fn watch_writes_the_same_moves_as_track_and_closes_on_sigterm() {

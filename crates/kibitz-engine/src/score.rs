@@ -40,8 +40,7 @@ impl Score {
     }
 
     /// From a mate as UCI gives it: positive if the side to move gives it.
-    #[doc(hidden)]
-    pub fn mate_for_mover(mover: Color, moves: i32) -> Self {
+    pub(crate) fn mate_for_mover(mover: Color, moves: i32) -> Self {
         Self::Mate {
             winner: if moves > 0 { mover } else { !mover },
             moves: moves.unsigned_abs(),

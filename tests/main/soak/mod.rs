@@ -10,7 +10,7 @@ use std::process::{Command, Stdio};
 use gauges::{Gauges, what_grew};
 use museum::{Hour, Museum};
 
-use crate::support::program::Running;
+use kibitz_testing::Running;
 
 /// The hours in which tables, caches and the folder of pictures fill up.
 const WARM_UP: usize = 2;

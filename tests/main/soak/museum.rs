@@ -19,10 +19,10 @@ use kibitz_sim::Footage;
 
 use super::gauges::Gauges;
 use crate::support::engines;
-use crate::support::program::{Home, kill};
-use crate::support::server::free_port;
 use crate::support::stand::fetch;
-use crate::support::wait_until;
+use kibitz_testing::server::free_port;
+use kibitz_testing::wait_until;
+use kibitz_testing::{Home, kill};
 
 /// About one update for each move. Tracking does not wait for them.
 const FRAMES_AN_UPDATE: usize = 10;

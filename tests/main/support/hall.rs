@@ -2,10 +2,9 @@
 
 use std::sync::{Arc, LazyLock};
 
-use kibitz::game::{Game, PgnReader};
 use kibitz_capture::{Frame, Picture};
 
-use super::footage::{filmed, script};
+use kibitz_testing::footage::{filmed, script};
 
 pub const OPENINGS: [[&str; 4]; 4] = [
     ["e2e4", "c7c5", "g1f3", "d7d6"],
@@ -54,21 +53,4 @@ pub fn tiled(
         }
     };
     longest.iter().enumerate().map(frame).collect()
-}
-
-pub fn games(pgn: &str) -> Vec<Game> {
-    let entries = PgnReader::new(pgn.as_bytes());
-    entries.map(|entry| entry.unwrap().game.unwrap()).collect()
-}
-
-/// A game's moves, with spaces between.
-pub fn moves(game: &Game) -> String {
-    let moves: Vec<String> = game.plies.iter().map(|ply| ply.uci.to_string()).collect();
-    moves.join(" ")
-}
-
-/// The values of some tags, with `|` between.
-pub fn tags(game: &Game, names: &str) -> String {
-    let values = names.split(' ').map(|name| game.tag(name).unwrap_or(""));
-    values.collect::<Vec<_>>().join("|")
 }

@@ -1,40 +1,27 @@
-//! What the tests share: the real binary in a scratch folder, and footage to give it.
+//! Helpers for the program's tests. `kibitz-testing` has those that need no program.
 
-pub mod arbiter;
 #[cfg(feature = "display")]
+#[allow(dead_code, reason = "`kibitz-board` uses the rest")]
+#[path = "../../../crates/kibitz-board/tests/board/support/board.rs"]
 pub mod board;
+#[allow(dead_code, reason = "`kibitz-hall` uses the rest")]
+#[path = "../../../crates/kibitz-hall/tests/hall/support/broker.rs"]
 pub mod broker;
-pub mod browser;
+#[allow(dead_code, reason = "`kibitz-engine` uses the rest")]
+#[path = "../../../crates/kibitz-engine/tests/engine/support/engines.rs"]
 pub mod engines;
-pub mod footage;
 pub mod hall;
+#[allow(dead_code, reason = "`kibitz-hall` uses the rest")]
+#[path = "../../../crates/kibitz-hall/tests/hall/support/lichess.rs"]
 pub mod lichess;
 #[cfg(feature = "display")]
 pub mod pictures;
 pub mod program;
 #[cfg(feature = "display")]
 pub mod screen;
-pub mod server;
+#[allow(dead_code, reason = "`kibitz-hall` uses the rest")]
+#[path = "../../../crates/kibitz-hall/tests/hall/support/stand.rs"]
 pub mod stand;
-
-use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
-
-/// Not a measure of speed: it only turns a hang into a failure.
-const MAX_WAIT: Duration = Duration::from_secs(240);
-
-/// Asks again and again, with this pause between, until the answer is yes.
-pub fn wait_until(what: &str, pause_ms: u64, mut is_so: impl FnMut() -> bool) {
-    let began = Instant::now();
-    while !is_so() {
-        assert!(began.elapsed() < MAX_WAIT, "never happened: {what}");
-        std::thread::sleep(Duration::from_millis(pause_ms));
-    }
-}
-
-/// A file or a folder of the footage and data that lie beside the checkout.
-pub fn shared(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("../shared")
-        .join(name)
-}
+#[allow(dead_code, reason = "`kibitz-ecs` uses the rest")]
+#[path = "../../../crates/kibitz-ecs/tests/ecs/support/table.rs"]
+pub mod table;

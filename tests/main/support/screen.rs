@@ -5,8 +5,7 @@ use std::process::{Command, Stdio};
 
 use image::RgbImage;
 
-use super::footage::ffmpeg;
-use super::program::Running;
+use kibitz_testing::{Running, ffmpeg};
 
 pub struct Screen {
     _xvfb: Running,

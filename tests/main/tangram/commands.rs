@@ -6,10 +6,10 @@ use glam::{Affine2, vec2};
 use kibitz_tangram::sim::Layout;
 use kibitz_tangram::vision::BUILT_IN;
 
-use super::{apart, layout, number, scatter, studio, video_frame};
-use crate::support::footage::{encode, to_rgb};
-use crate::support::program::Home;
-use crate::support::shared;
+use super::support::{apart, layout, number, scatter, studio, video_frame};
+use crate::support::program::Program;
+use kibitz_testing::footage::{encode, to_rgb};
+use kibitz_testing::{Home, shared};
 
 const BOX: &str = include_str!("../../samples/figures-1/box.ron");
 

@@ -1,53 +1,8 @@
-//! The tangram exhibit, and what its tests share.
+//! `kibitz tangram`.
 
 mod commands;
-mod racing;
-mod seeing;
+#[allow(dead_code, reason = "`kibitz-tangram` uses the rest")]
+#[path = "../../../crates/kibitz-tangram/tests/tangram/support.rs"]
+mod support;
 #[cfg(feature = "display")]
 mod window;
-
-use std::sync::Arc;
-
-use glam::{Affine2, Vec2, vec2};
-use kibitz_capture::{Frame, FrameKind, Picture};
-use kibitz_tangram::sim::{Layout, Look, Studio};
-use kibitz_tangram::vision::{BUILT_IN, Field, Side};
-
-/// The middles of the two sides of [`studio`]'s table.
-const SIDES: [Vec2; 2] = [vec2(-5.5, 0.0), vec2(5.5, 0.0)];
-
-fn both_sides() -> Field {
-    Field::of(&[Side::Left, Side::Right])
-}
-
-fn number(name: &str) -> usize {
-    BUILT_IN.iter().position(|file| file.0 == name).unwrap()
-}
-
-fn layout(figure: usize) -> Layout {
-    Layout::read(BUILT_IN[figure].1).unwrap()
-}
-
-fn scatter() -> Layout {
-    Layout::scatter(&mut fastrand::Rng::with_seed(1), Vec2::splat(3.0))
-}
-
-/// The first on the left and the second on the right.
-fn apart(layouts: [Layout; 2]) -> [Layout; 2] {
-    [0, 1].map(|side| layouts[side].moved(Affine2::from_translation(SIDES[side])))
-}
-
-/// A small plain table.
-fn studio() -> Studio {
-    let mut look = Look::default();
-    (look.size, look.unit) = ((560, 320), 25.0);
-    Studio::new(look, &[], fastrand::Rng::with_seed(1))
-}
-
-fn video_frame(picture: Picture, at: f64) -> Frame {
-    Frame {
-        picture: Arc::new(picture),
-        at,
-        kind: FrameKind::Video,
-    }
-}

@@ -2,11 +2,11 @@
 
 use image::{Rgb, RgbImage};
 
-use super::{apart, layout, number, scatter, studio};
-use crate::support::footage::to_rgb;
-use crate::support::program::{Home, Running};
+use super::support::{apart, layout, number, scatter, studio};
+use crate::support::program::Program;
 use crate::support::screen::Screen;
-use crate::support::wait_until;
+use kibitz_testing::footage::to_rgb;
+use kibitz_testing::{Home, Running, wait_until};
 
 const LEFT_TEAM: Rgb<u8> = Rgb([255, 158, 64]);
 const RIGHT_TEAM: Rgb<u8> = Rgb([72, 190, 255]);

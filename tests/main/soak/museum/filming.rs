@@ -8,9 +8,9 @@ use kibitz_sim::{Footage, Look, Script};
 use shakmaty::{CastlingMode, Position, Role};
 
 use super::{Hour, Museum};
-use crate::support::footage::encode;
-use crate::support::server::{await_server, serve};
-use crate::support::wait_until;
+use kibitz_testing::footage::encode;
+use kibitz_testing::server::{await_server, serve};
+use kibitz_testing::wait_until;
 
 const FRAMES_A_SECOND: f64 = 1.0;
 

@@ -1,0 +1,5 @@
+//! The tests of `kibitz-board`, in one binary, with a module for each behaviour.
+
+mod motion;
+mod stage;
+mod support;

@@ -1,0 +1,3 @@
+//! Helpers for these tests. The program's tests include some of the files too.
+
+pub mod engines;

@@ -1,0 +1,116 @@
+//! Headless Chromium with a phone's screen, driven through chromedriver.
+
+use std::os::unix::fs::MetadataExt;
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+
+use super::stand::{client, fetch};
+use kibitz_testing::server::free_port;
+use kibitz_testing::{Home, Running, wait_until};
+
+/// In CSS pixels.
+pub const SCREEN: (u32, u32) = (375, 667);
+
+pub struct Phone {
+    session: String,
+    _driver: Running,
+    _home: Home,
+}
+
+impl Phone {
+    pub fn new() -> Self {
+        let (home, port) = (Home::new(), free_port());
+        let mut command = Command::new("chromedriver");
+        command.arg(format!("--port={port}")).stdout(Stdio::null());
+        let driver = Running::new(command.env("HOME", home.folder()).stderr(Stdio::null()));
+        let address = format!("http://127.0.0.1:{port}");
+        wait_until("chromedriver", 50, || {
+            fetch(&format!("{address}/status")).is_some()
+        });
+        let mut flags = format!(
+            "--headless --disable-gpu --disable-quic --no-first-run --disable-sync \
+             --disable-background-networking --disable-component-update --no-proxy-server \
+             --disable-dev-shm-usage --user-data-dir={}",
+            home.path("profile").display()
+        );
+        // Chromium's sandbox does not start as root.
+        if home.folder().metadata().unwrap().uid() == 0 {
+            flags += " --no-sandbox";
+        }
+        let screen = json!({"width": SCREEN.0, "height": SCREEN.1, "pixelRatio": 2, "touch": true});
+        let options = json!({
+            "args": flags.split(' ').collect::<Vec<_>>(),
+            "mobileEmulation": {"deviceMetrics": screen},
+        });
+        let wishes =
+            json!({"goog:chromeOptions": options, "goog:loggingPrefs": {"browser": "ALL"}});
+        let session = format!("{address}/session");
+        let opened = post(&session, json!({"capabilities": {"alwaysMatch": wishes}}));
+        Self {
+            session: format!("{session}/{}", opened["sessionId"].as_str().unwrap()),
+            _driver: driver,
+            _home: home,
+        }
+    }
+
+    fn ask(&self, what: &str, body: Value) -> Value {
+        post(&format!("{}/{what}", self.session), body)
+    }
+
+    pub fn open(&self, url: &str) {
+        self.ask("url", json!({"url": url}));
+    }
+
+    /// The value of an expression, in which `all(selector)` lists elements.
+    pub fn read(&self, expression: &str) -> Value {
+        let all = "const all = (selector) => [...document.querySelectorAll(selector)]";
+        let script = format!("{all}; return {expression}");
+        self.ask("execute/sync", json!({"script": script, "args": []}))
+    }
+
+    /// The text of each element that matches, with spaces between.
+    pub fn text(&self, selector: &str) -> String {
+        let texts = self.read(&format!(
+            "all({selector:?}).map((e) => e.textContent).join(' ')"
+        ));
+        texts.as_str().unwrap().to_owned()
+    }
+
+    #[track_caller]
+    pub fn shows(&self, selector: &str, text: &str) {
+        wait_until(&format!("{selector} saying {text}"), 50, || {
+            self.text(selector) == text
+        });
+    }
+
+    pub fn tap(&self, selector: &str) {
+        let found = self.ask(
+            "element",
+            json!({"using": "css selector", "value": selector}),
+        );
+        let id = found.as_object().unwrap().values().next().unwrap();
+        self.ask(
+            &format!("element/{}/click", id.as_str().unwrap()),
+            json!({}),
+        );
+    }
+
+    /// What the page's console has said since the last call.
+    pub fn complaints(&self) -> Value {
+        self.ask("se/log", json!({"type": "browser"}))
+    }
+}
+
+impl Drop for Phone {
+    fn drop(&mut self) {
+        let _ = client().delete(&self.session).call();
+    }
+}
+
+fn post(url: &str, body: Value) -> Value {
+    let mut answer = client().post(url).send(body.to_string()).unwrap();
+    let text = answer.body_mut().read_to_string().unwrap();
+    assert!(answer.status().is_success(), "{text}");
+    serde_json::from_str::<Value>(&text).unwrap()["value"].take()
+}
