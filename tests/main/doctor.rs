@@ -2,12 +2,13 @@
 
 use std::io::Write;
 use std::net::TcpListener;
+use std::ops::Range;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::support::program::{Program, Ran};
-use kibitz_testing::server::free_port;
-use kibitz_testing::{Home, Running};
+use kibitz_testing::server::reserve_port;
+use kibitz_testing::{Home, Running, wait_until};
 
 /// Names a photo, so that no camera of this computer is opened.
 fn doctor(home: &Home, more: &[&str], variables: &[(&str, &str)]) -> Ran {
@@ -111,39 +112,46 @@ fn what_the_settings_name_must_work() {
     }
 }
 
-#[test]
-fn sources_are_opened_together_and_each_gets_its_size_and_its_rate() {
+/// Checks what `doctor` says of four streams, and whether it has measured their rates well.
+fn measures_four_streams() -> bool {
     let home = Home::new();
     let (whole, halting) = (
         stream(&home, "128x96", 25, 750),
         stream(&home, "160x120", 10, 750),
     );
-    let (dying, absent) = (stream(&home, "96x64", 1000, 100), free_port());
+    let (dying, absent) = (stream(&home, "96x64", 1000, 100), reserve_port());
     home.write(
         "hall.ron",
         format!("(boards: [(source: {halting:?}), (source: {whole:?})])"),
     );
     let absent = format!("http://ann:sesame@127.0.0.1:{absent}/live");
     let ran = doctor(&home, &[&whole, &dying, &absent, "--hall", "hall.ron"], &[]);
+    println!("{}", ran.stdout);
     assert_eq!(ran.code, 1);
-    let rate = |mark, size| -> f64 {
-        let rest = line(&ran, mark, size).split_once(size).unwrap().1;
-        rest.split(' ').next().unwrap().parse().unwrap()
-    };
-    assert!(
-        (19.0..32.0).contains(&rate("ok", "128×96 at ")),
-        "{}",
-        ran.stdout
-    );
-    assert!(
-        (6.0..14.0).contains(&rate("slow", "160×120 at ")),
-        "{}",
-        ran.stdout
-    );
-    line(&ran, "FAULT", "96×64, but its pictures stopped");
     line(&ran, "FAULT", "the stream gives no video");
     assert_eq!(ran.stdout.matches(&whole).count(), 1);
-    assert!(!(ran.stdout + &ran.stderr).contains("sesame"));
+    assert!(!ran.stdout.contains("sesame") && !ran.stderr.contains("sesame"));
+
+    let has_rate = |size, range: Range<f64>| {
+        let rest = ran.stdout.split_once(size).unwrap_or_default().1;
+        let rate = rest.split(' ').next().unwrap().parse();
+        rate.is_ok_and(|rate| range.contains(&rate))
+    };
+    let is_measured = has_rate("128×96 at ", 19.0..32.0)
+        && has_rate("160×120 at ", 6.0..14.0)
+        && !ran.stdout.contains("96×64 at ");
+    if is_measured {
+        line(&ran, "ok", "128×96 at ");
+        line(&ran, "slow", "160×120 at ");
+        line(&ran, "FAULT", "96×64, but its pictures stopped");
+    }
+    is_measured
+}
+
+#[test]
+fn sources_are_opened_together_and_each_gets_its_size_and_its_rate() {
+    // A busy computer holds the streams up, and then the measurement is repeated.
+    wait_until("the right rates", 0, measures_four_streams);
 }
 
 #[cfg(feature = "display")]

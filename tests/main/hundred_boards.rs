@@ -15,7 +15,7 @@ use shakmaty::{CastlingMode, Position};
 use crate::support::broker::Mosquitto;
 use crate::support::program::Program;
 use crate::support::stand::{Stand, fetch, unscored};
-use kibitz_testing::server::free_port;
+use kibitz_testing::server::reserve_port;
 use kibitz_testing::{Home, Running, pgn, wait_until};
 
 const TEST: &str =
@@ -155,7 +155,7 @@ fn every_game_is_right_after_the_broker_a_recorder_and_a_display_are_killed() {
     let mut recorders: Vec<Running> = (0..4).map(recorder).collect();
     let mut servers = [(); 2].map(|()| Server {
         home: Home::new(),
-        port: free_port(),
+        port: reserve_port(),
         process: None,
     });
     servers.iter_mut().for_each(|server| server.start(&broker));

@@ -5,7 +5,7 @@ use std::process::Command;
 use crate::support::broker::Mosquitto;
 use crate::support::program::Program;
 use crate::support::stand::fetch;
-use kibitz_testing::server::free_port;
+use kibitz_testing::server::reserve_port;
 use kibitz_testing::{Home, wait_until};
 
 const RED_SQUARE: &str = "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 9 9'>\
@@ -100,7 +100,7 @@ fn the_users_page_and_pieces_are_served_beside_the_built_in_ones() {
         "\u{feff}body { color: teal }",
     );
     home.write(".config/kibitz/pieces/black-pawn.svg", RED_SQUARE);
-    let (broker, page) = (Mosquitto::start(), free_port());
+    let (broker, page) = (Mosquitto::start(), reserve_port());
     let _server = home.start(&["track", &broker.url(), "--serve", &page.to_string()]);
     let get = |path| fetch(&format!("http://127.0.0.1:{page}{path}")).map(|r| r.into_body());
     wait_until("the page", 50, || get("/").is_some());

@@ -14,7 +14,7 @@ use crate::support::broker::{Mosquitto, display};
 use crate::support::program::Program;
 use crate::support::stand::{Stand, unscored};
 use kibitz_testing::footage::{FRAMES, OPENING, encode, filmed, script};
-use kibitz_testing::server::{await_server, free_port, serve};
+use kibitz_testing::server::{await_server, reserve_port, serve};
 use kibitz_testing::{Home, Running, pgn, wait_until};
 
 /// A stream of the short game, and the program as a recorder that waits for it to go on.
@@ -23,7 +23,7 @@ fn recorder(home: &Home, broker: &Mosquitto, flags: &str) -> (Running, Running) 
         "r.ron",
         "(stream_wait_seconds: 600, broadcast: (remote_control: true, scores: Never))",
     );
-    let (port, url) = (free_port(), broker.url());
+    let (port, url) = (reserve_port(), broker.url());
     let camera = serve(home, "game.mp4", port);
     await_server(port);
     let command = format!(

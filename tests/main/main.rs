@@ -43,7 +43,9 @@ mod reviewing;
 mod rounds;
 mod saving;
 mod serving;
-mod soak;
+#[expect(dead_code, reason = "the soak uses the rest")]
+#[path = "../../benches/soak/gauges.rs"]
+mod soak_gauges;
 mod stopping;
 mod streams;
 mod support;

@@ -8,7 +8,7 @@ use crate::support::hall::{FILMS, OPENINGS, tiled};
 use crate::support::program::Program;
 use kibitz_testing::footage::{OPENING, encode, photograph, script};
 use kibitz_testing::pgn::{games, moves, tags};
-use kibitz_testing::server::{await_server, free_port, serve};
+use kibitz_testing::server::{await_server, reserve_port, serve};
 use kibitz_testing::{Home, wait_until};
 
 /// Each printed game as its board and its moves.
@@ -254,7 +254,7 @@ fn a_faulty_hall_is_refused_with_its_cause() {
 fn cameras_that_fail_disturb_no_other_and_one_that_comes_late_is_taken_up() {
     let home = Home::with_video();
     home.write("broken.mp4", "no video");
-    let (late, dead) = (free_port(), TcpListener::bind("127.0.0.1:0").unwrap());
+    let (late, dead) = (reserve_port(), TcpListener::bind("127.0.0.1:0").unwrap());
     let address = |port| format!("http://127.0.0.1:{port}/live");
     let streams = [late, dead.local_addr().unwrap().port()].map(address);
     // It takes each connection and hangs up.
@@ -298,7 +298,7 @@ fn a_round_and_the_boards_numbers_survive_a_kill() {
     encode(&side_by_side[..5], &home.path("still.mp4"));
     home.write("pairings.csv", include_str!("../samples/pairings.csv"));
     home.write("config.ron", "(stream_wait_seconds: 600)");
-    let (port, operator) = (free_port(), Home::new());
+    let (port, operator) = (reserve_port(), Home::new());
     let games_folder = home.path("games");
     let say = |words: &str| {
         let words: Vec<&str> = words.split_whitespace().collect();

@@ -72,11 +72,16 @@ fn old_games_are_deleted_on_request_and_nothing_else_is() {
     track(&home, "()").quietly();
     let old = home.files("kept", ".journal").remove(0);
     let journal = fs::read(&old).unwrap();
+    let days_since_1970 = SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs() / 86_400;
     let spared = [
         ("young.journal", &journal[..], 29),
         ("on-a-table.journal", &journal, 40),
         ("opened-0123456789abcdef.journal", &journal, 40),
-        ("from-a-clock-at-1970.journal", &journal, 20_000),
+        (
+            "from-a-clock-at-1970.journal",
+            &journal,
+            days_since_1970 - 1,
+        ),
         ("diary.journal", b"Dear diary", 40),
         ("diary.txt", b"Dear diary", 40),
         ("theirs.pgn", b"1. e4 *", 40),

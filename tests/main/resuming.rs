@@ -11,7 +11,7 @@ use shakmaty::Square;
 use crate::support::program::{Program, Ran};
 use kibitz_testing::footage::{encode, filmed, script};
 use kibitz_testing::pgn::{first_game, movetext};
-use kibitz_testing::server::{await_server, free_port, serve_from};
+use kibitz_testing::server::{await_server, reserve_port, serve_from};
 use kibitz_testing::{Home, Running, wait_until};
 
 const GAME: [&str; 14] = [
@@ -46,7 +46,7 @@ impl Hall {
     fn new() -> Self {
         let home = Home::new();
         home.write("whole.mp4", &*FILM);
-        let port = free_port();
+        let port = reserve_port();
         Self {
             home,
             port,

@@ -8,7 +8,7 @@ use crate::support::program::Program;
 use crate::support::stand::fetch;
 use kibitz_testing::footage::{photograph, script};
 use kibitz_testing::pgn::{games, moves, tags};
-use kibitz_testing::server::{free_port, serve};
+use kibitz_testing::server::{reserve_port, serve};
 use kibitz_testing::{Home, wait_until};
 
 const TWO: &str = "Board,White,Elo,Black,Elo\n1,Menchik,2350,Euwe,2650\n2,Réti,,Lasker,2720";
@@ -69,7 +69,7 @@ fn the_pairings_name_the_printed_and_the_saved_games_but_not_the_blitz() {
 #[test]
 fn a_round_that_version_1_saved_goes_on() {
     let (home, operator) = (Home::new(), Home::new());
-    let camera = format!("http://127.0.0.1:{}", free_port());
+    let camera = format!("http://127.0.0.1:{}", reserve_port());
     let now = jiff::Timestamp::now().as_second().to_string();
     let sample = include_str!("../samples/round-1.json").replace("1773511200", &now);
     home.write(
@@ -96,7 +96,7 @@ fn a_round_that_version_1_saved_goes_on() {
 
 #[test]
 fn the_reply_to_a_result_shows_it() {
-    let (home, operator, port) = (Home::with_video(), Home::new(), free_port());
+    let (home, operator, port) = (Home::with_video(), Home::new(), reserve_port());
     home.write("pairings.csv", TWO);
     let line =
         format!("track --wait http://127.0.0.1:{port}/live --pairings pairings.csv --out games");
@@ -115,7 +115,7 @@ fn the_reply_to_a_result_shows_it() {
 #[test]
 fn closing_a_round_stops_its_clocks_where_they_stood() {
     let (home, operator) = (Home::with_video(), Home::new());
-    let (camera, page) = (free_port(), free_port());
+    let (camera, page) = (reserve_port(), reserve_port());
     home.write("pairings.csv", TWO);
     let line = format!(
         "track --wait http://127.0.0.1:{camera}/live --pairings pairings.csv --out games \

@@ -6,7 +6,7 @@ use crate::support::engines;
 use crate::support::program::Program;
 use kibitz_testing::footage::{OPENING, OPENING_IN_PGN};
 use kibitz_testing::pgn::{first_game, movetext};
-use kibitz_testing::server::{free_port, serve};
+use kibitz_testing::server::{reserve_port, serve};
 use kibitz_testing::{Home, Running, wait_until};
 
 const POSITION: &str = "4k3/8/8/8/8/8/3PP3/4K3 w - - 0 1";
@@ -24,7 +24,7 @@ fn await_handler(kibitz: &Running) {
 fn a_hang_up_saves_and_stops_track_but_not_under_nohup() {
     let home = Home::with_video();
     for is_under_nohup in [false, true] {
-        let (port, out) = (free_port(), format!("kept-{is_under_nohup}"));
+        let (port, out) = (reserve_port(), format!("kept-{is_under_nohup}"));
         let address = format!("http://127.0.0.1:{port}/live");
         let usual = home.command(&["track", "--wait", &address, "--out", &out, "--events", "e"]);
         let mut command = Command::new("env");

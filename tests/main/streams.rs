@@ -7,7 +7,7 @@ use std::time::Duration;
 use crate::support::program::Program;
 use kibitz_testing::footage::{FRAMES, OPENING, OPENING_IN_PGN, encode, script};
 use kibitz_testing::pgn::movetext;
-use kibitz_testing::server::{await_server, free_port, serve};
+use kibitz_testing::server::{await_server, reserve_port, serve};
 use kibitz_testing::{Home, wait_until};
 
 #[test]
@@ -16,7 +16,7 @@ fn a_stream_faster_than_real_time_gives_the_same_game_as_its_file() {
     home.kibitz(&["track", "game.mp4", "--events", "file"])
         .quietly();
     home.write(".config/kibitz/config.ron", "(stream_wait_seconds: 0)");
-    let port = free_port();
+    let port = reserve_port();
     let _server = serve(&home, "game.mp4", port);
     await_server(port);
     let address = format!("http://ann:sesame@127.0.0.1:{port}/live?key=sesame");
@@ -51,7 +51,7 @@ fn a_stream_that_drops_and_returns_is_one_game_until_ctrl_c() {
     let cut = (script(&OPENING[..2]).seconds() * 10.0) as usize;
     encode(&FRAMES[..cut], &home.path("before.mp4"));
     encode(&FRAMES[cut..], &home.path("after.mp4"));
-    let port = free_port();
+    let port = reserve_port();
     let times_stopped = || home.read("stderr").matches("have stopped").count();
 
     let _first = serve(&home, "before.mp4", port);

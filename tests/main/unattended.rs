@@ -9,7 +9,7 @@ use std::time::Duration;
 use crate::support::program::Program;
 use kibitz_testing::footage::{OPENING, OPENING_IN_PGN};
 use kibitz_testing::pgn::movetext;
-use kibitz_testing::server::{free_port, serve};
+use kibitz_testing::server::{reserve_port, serve};
 use kibitz_testing::{Home, Running, wait_until};
 
 const WATCHDOG: Duration = Duration::from_secs(1);
@@ -59,7 +59,7 @@ impl Supervisor {
 }
 
 fn late_stream() -> (u16, String) {
-    let port = free_port();
+    let port = reserve_port();
     (port, format!("http://127.0.0.1:{port}/live"))
 }
 

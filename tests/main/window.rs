@@ -8,7 +8,7 @@ use crate::support::program::Program;
 use crate::support::screen::Screen;
 use kibitz_testing::footage::{OPENING, OPENING_IN_PGN, photograph, script};
 use kibitz_testing::pgn::movetext;
-use kibitz_testing::server::{free_port, serve};
+use kibitz_testing::server::{reserve_port, serve};
 use kibitz_testing::{Home, Running, wait_until};
 
 #[test]
@@ -72,7 +72,7 @@ fn a_key_in_the_window_changes_a_promotion_and_a_bad_stage_is_one_warning() {
 
 #[test]
 fn the_broadcast_goes_on_while_the_window_is_hidden_on_wayland() {
-    let (home, port) = (Home::with_video(), free_port());
+    let (home, port) = (Home::with_video(), reserve_port());
     home.write(".config/kibitz/config.ron", "(view: Flat, advice: Never)");
     let start = |command: &mut Command| {
         Running::new(

@@ -1,12 +1,23 @@
-//! A stream on loopback, served by ffmpeg.
+//! Ports on loopback, and a stream that ffmpeg serves on one.
 
-use std::net::TcpListener;
+use std::net::{Ipv4Addr, SocketAddr};
+
+use socket2::{Domain, Socket, Type};
 
 use crate::{Home, Running, ffmpeg, wait_until};
 
-pub fn free_port() -> u16 {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    listener.local_addr().unwrap().port()
+/// A port for a server that starts late, restarts or never comes. It refuses connections until then.
+///
+/// Its socket stays bound until the tests end, so the system gives the port to nobody else. The
+/// socket never listens, so Linux lets a server with `SO_REUSEADDR` bind the same port.
+pub fn reserve_port() -> u16 {
+    let socket = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
+    socket.set_reuse_address(true).unwrap();
+    let any_port = SocketAddr::from((Ipv4Addr::LOCALHOST, 0));
+    socket.bind(&any_port.into()).unwrap();
+    let port = socket.local_addr().unwrap().as_socket().unwrap().port();
+    std::mem::forget(socket);
+    port
 }
 
 /// Serves a file to one client, as fast as that reads.

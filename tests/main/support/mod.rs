@@ -1,9 +1,5 @@
 //! Helpers for the program's tests. `kibitz-testing` has those that need no program.
 
-#[cfg(feature = "display")]
-#[allow(dead_code, reason = "`kibitz-board` uses the rest")]
-#[path = "../../../crates/kibitz-board/tests/board/support/board.rs"]
-pub mod board;
 #[allow(dead_code, reason = "`kibitz-hall` uses the rest")]
 #[path = "../../../crates/kibitz-hall/tests/hall/support/broker.rs"]
 pub mod broker;

@@ -1,7 +1,10 @@
 //! The stage, its file, and drawing no more than is needed.
 
+use std::time::Duration;
+
 use bevy::prelude::*;
 use bevy::render::renderer::RenderAdapterInfo;
+use bevy::time::TimeUpdateStrategy;
 use bevy::window::RequestRedraw;
 use kibitz_board::ChangeView;
 use kibitz_ecs::settings::FileRefused;
@@ -33,6 +36,9 @@ fn next_refusal(app: &mut App) -> String {
 fn staged(home: &Home) -> App {
     let mut app = App::new();
     add_board(&mut app, home);
+    app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(
+        100,
+    )));
     app.finish();
     app.cleanup();
     app.world_mut().spawn(Table { board: 1 });

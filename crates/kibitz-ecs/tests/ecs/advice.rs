@@ -149,18 +149,19 @@ fn many_tables_share_one_engine_which_rests_when_all_is_known() {
     // A glance, a point of the graph and a deep look for each position, and the start's point.
     let searches = || home.read("heard").matches("\ngo ").count();
     room.until("every search", |_| searches() >= 16);
-    for _ in 0..50 {
-        room.0.update();
-        std::thread::sleep(std::time::Duration::from_millis(10));
-    }
-    assert_eq!((searches(), living(&home).len()), (16, 1));
-    assert!(
-        tables
-            .iter()
-            .all(|table| room.evaluation(*table).score().is_some())
-    );
+    let is_scored = |room: &Room, table| room.evaluation(table).score().is_some();
+    room.until("every score", |room| {
+        tables.iter().all(|table| is_scored(room, *table))
+    });
+    // An engine that did not rest would search more than three times for one more position.
+    let last = room.table("1. f3 *");
+    room.until("its searches", |room| {
+        searches() >= 19 && is_scored(room, last)
+    });
+    assert_eq!(living(&home).len(), 1);
     drop(room);
     wait_for_their_end(&home);
+    assert_eq!(searches(), 19);
 }
 
 #[test]
@@ -197,18 +198,25 @@ fn hidden_advice_costs_no_engine_and_the_setting_can_keep_it_hidden() {
         overheard(&home)(settings);
         settings.advice = AdviceMode::Never;
     });
-    let table = room.table(FOOLS);
+    let hidden = room.table("1. h4 *");
     for _ in 0..20 {
         room.send(ToggleAdvice);
         assert!(!room.0.world().resource::<Advice>().is_shown);
-        std::thread::sleep(std::time::Duration::from_millis(10));
     }
     assert_eq!(home.read("pids"), "");
+    room.0.world_mut().despawn(hidden);
+    let table = room.table(FOOLS);
     room.0.world_mut().resource_mut::<Settings>().advice = AdviceMode::Hidden;
     room.send(ToggleAdvice);
     room.until("a score", |room| {
         room.evaluation(table).score() == BLACK_MATES
     });
+    // The pawn on h4, in a FEN or as a move.
+    let heard = home.read("heard");
+    assert!(
+        !heard.contains("/7P/") && !heard.contains("h2h4"),
+        "{heard}"
+    );
 }
 
 #[test]

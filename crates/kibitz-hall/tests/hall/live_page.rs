@@ -7,6 +7,7 @@ use serde_json::json;
 
 use crate::support::browser::{Phone, SCREEN};
 use crate::support::stand::{Stand, unscored};
+use kibitz_testing::server::reserve_port;
 use kibitz_testing::wait_until;
 
 const NAME: &str = "<img src=x onerror=alert(1)> & \"Réti\", whose name goes on and on";
@@ -30,7 +31,8 @@ fn settles_with(phone: &Phone, (file, rank): (u8, u8), piece: &str) {
 #[test]
 fn a_spectator_follows_steps_back_and_catches_up_after_a_dropped_connection() {
     let mut settings = unscored();
-    let mut stand = Stand::new(Broadcast::new(&settings).serving("0"), 1..=3);
+    let address = reserve_port().to_string();
+    let mut stand = Stand::new(Broadcast::new(&settings).serving(&address), 1..=3);
     stand.state(2).game.set_tag("White", NAME);
     stand.set_moves(2, OPENING);
     let phone = Phone::new();
@@ -84,7 +86,6 @@ fn a_spectator_follows_steps_back_and_catches_up_after_a_dropped_connection() {
     );
     assert_eq!(phone.complaints(), json!([]));
 
-    let address = stand.address.unwrap().to_string();
     drop(stand);
     phone.shows("#link", "Reconnecting…");
     settings.scores = Scores::After;

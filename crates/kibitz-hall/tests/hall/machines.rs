@@ -44,11 +44,12 @@ fn the_first_form_of_a_board_is_read_and_what_is_no_board_is_passed_over() {
     let now = jiff::Timestamp::now().as_second().to_string();
     let sample =
         &include_str!("../../../../tests/samples/board-1.json").replace("1798203032", &now);
+    let beat = format!(r#"{{"version":1,"now":{now}}}"#);
     let later = sample.replacen("\"version\":1", "\"version\":2", 1);
     let options = rumqttc::MqttOptions::new("other", "127.0.0.1", broker.port);
     let (client, mut connection) = rumqttc::Client::new(options, 8);
     let messages = [
-        ("recorder/sample", r#"{"version":1,"now":1798200000}"#),
+        ("recorder/sample", &*beat),
         ("board/1", "{"),
         ("board/2", &later),
         (

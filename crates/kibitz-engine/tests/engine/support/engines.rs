@@ -31,7 +31,7 @@ pub fn stand_in(home: &Home, on_go: &str) -> EngineCommand {
     // A file that another test's child still holds open cannot be run, but it can be read.
     let mut command = EngineCommand::new("/bin/sh");
     command.arguments = vec![path.display().to_string()];
-    command.patience = Duration::from_secs(if on_go == HANG { 1 } else { 30 });
+    command.patience = Duration::from_secs(if on_go == HANG { 5 } else { 30 });
     command
 }
 

@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use kibitz_hall::broadcast::Broadcast;
 
 use super::stand::{Stand, unscored};
-use kibitz_testing::server::free_port;
+use kibitz_testing::server::reserve_port;
 use kibitz_testing::{Home, Running, wait_until};
 
 pub struct Mosquitto {
@@ -24,7 +24,7 @@ impl Mosquitto {
 
     /// With these lines of configuration, whose files are in this folder.
     pub fn with(home: Home, lines: &str) -> Self {
-        let (port, process) = (free_port(), None);
+        let (port, process) = (reserve_port(), None);
         // Started by root, it would become a user that cannot read the folder.
         home.write(
             "broker.conf",

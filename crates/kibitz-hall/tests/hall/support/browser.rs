@@ -1,12 +1,12 @@
 //! Headless Chromium with a phone's screen, driven through chromedriver.
 
+use std::fs::File;
 use std::os::unix::fs::MetadataExt;
 use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
-use super::stand::{client, fetch};
-use kibitz_testing::server::free_port;
+use super::stand::client;
 use kibitz_testing::{Home, Running, wait_until};
 
 /// In CSS pixels.
@@ -20,14 +20,18 @@ pub struct Phone {
 
 impl Phone {
     pub fn new() -> Self {
-        let (home, port) = (Home::new(), free_port());
+        let home = Home::new();
+        let log = File::create(home.path("driver.log")).unwrap();
         let mut command = Command::new("chromedriver");
-        command.arg(format!("--port={port}")).stdout(Stdio::null());
-        let driver = Running::new(command.env("HOME", home.folder()).stderr(Stdio::null()));
-        let address = format!("http://127.0.0.1:{port}");
-        wait_until("chromedriver", 50, || {
-            fetch(&format!("{address}/status")).is_some()
-        });
+        command.arg("--port=0").stdout(log).stderr(Stdio::null());
+        let driver = Running::new(command.env("HOME", home.folder()));
+        let port = || {
+            let log = home.read("driver.log");
+            let rest = log.split_once("started successfully on port ")?.1;
+            Some(rest.split_once('.')?.0.to_owned())
+        };
+        wait_until("chromedriver", 50, || port().is_some());
+        let address = format!("http://127.0.0.1:{}", port().unwrap());
         let mut flags = format!(
             "--headless --disable-gpu --disable-quic --no-first-run --disable-sync \
              --disable-background-networking --disable-component-update --no-proxy-server \

@@ -7,12 +7,16 @@ use kibitz::game::Start;
 use kibitz_sim::{Footage, Look, Script};
 use shakmaty::{CastlingMode, Position, Role};
 
-use super::{Hour, Museum};
+use super::Museum;
 use kibitz_testing::footage::encode;
 use kibitz_testing::server::{await_server, serve};
 use kibitz_testing::wait_until;
 
 const FRAMES_A_SECOND: f64 = 1.0;
+/// At the first board, which stands ready for the rest of the hour.
+const GAMES_AN_HOUR: usize = 6;
+const PLIES: usize = 44;
+const THINK_SECONDS: f64 = 8.0;
 
 fn look() -> Look {
     let mut look = Look::default();
@@ -40,19 +44,12 @@ impl Museum {
     }
 
     pub(super) fn film_an_hour(&mut self) {
-        let Hour {
-            games,
-            plies,
-            think_seconds,
-            seconds,
-            ..
-        } = self.hour;
         let mut script = Script::seeded(&Start::default(), self.rng.u64(..)).think(4.0);
-        for _ in 0..games {
-            script = self.play(script, plies, think_seconds);
+        for _ in 0..GAMES_AN_HOUR {
+            script = self.play(script, PLIES, THINK_SECONDS);
             script = script.new_game(&Start::default()).think(6.0);
         }
-        let length = script.seconds().max(seconds).ceil();
+        let length = script.seconds().max(3600.0).ceil();
         let rest = length - script.seconds();
         let footage = Footage::new(&script.think(rest), &look()).at_rate(FRAMES_A_SECOND);
         self.reels.send((footage, self.seconds)).unwrap();

@@ -18,9 +18,8 @@ use kibitz_hall::hall::HallPlugin;
 use kibitz_sim::Footage;
 
 use super::gauges::Gauges;
-use crate::support::engines;
-use crate::support::stand::fetch;
-use kibitz_testing::server::free_port;
+use crate::engines;
+use kibitz_testing::server::reserve_port;
 use kibitz_testing::wait_until;
 use kibitz_testing::{Home, kill};
 
@@ -31,37 +30,7 @@ const RECENT_GAMES: usize = 4;
 /// How often in an hour the stream comes and goes.
 const VISITS: usize = 2;
 
-/// What happens at the first board in each row of the report.
-#[derive(Clone, Copy)]
-pub struct Hour {
-    games: usize,
-    plies: usize,
-    think_seconds: f64,
-    /// The board then stands ready until so many seconds have passed.
-    seconds: f64,
-    cap_megabytes: f32,
-    /// An engine that fails a third time with few answers in between is given up.
-    most_kills: usize,
-}
-
-impl Hour {
-    pub const WHOLE: Self = Self {
-        games: 6,
-        plies: 44,
-        think_seconds: 8.0,
-        seconds: 3600.0,
-        cap_megabytes: 5.0,
-        most_kills: usize::MAX,
-    };
-    pub const BRIEF: Self = Self {
-        games: 2,
-        plies: 8,
-        think_seconds: 2.0,
-        seconds: 0.0,
-        cap_megabytes: 0.5,
-        most_kills: 1,
-    };
-}
+const PICTURES_MEGABYTES: f32 = 5.0;
 
 /// The moves that the tables have announced, and the engines' restarts.
 #[derive(Resource, Default)]
@@ -73,7 +42,6 @@ struct Heard {
 pub struct Museum {
     app: App,
     home: Home,
-    hour: Hour,
     rng: Rng,
     /// The camera and the stream.
     sources: [Entity; 2],
@@ -89,7 +57,7 @@ pub struct Museum {
 }
 
 /// Stockfish, with every search cut short. It notes its process in `pids`.
-fn settings(home: &Home, hour: Hour) -> Settings {
+fn settings(home: &Home) -> Settings {
     let stockfish = engines::stockfish().locate().unwrap();
     let script = format!(
         "echo $$ >> '{}'; exec '{}' < <(sed -u 's/^go.*/go depth 1/')",
@@ -97,7 +65,7 @@ fn settings(home: &Home, hour: Hour) -> Settings {
         stockfish.display()
     );
     let mut settings = Settings::default();
-    (settings.recent_games, settings.pictures_megabytes) = (RECENT_GAMES, hour.cap_megabytes);
+    (settings.recent_games, settings.pictures_megabytes) = (RECENT_GAMES, PICTURES_MEGABYTES);
     let engine = &mut settings.engine;
     (engine.program, engine.arguments) = ("/bin/bash".into(), vec!["-c".into(), script]);
     (engine.processes, engine.patience_seconds) = (1, 60.0);
@@ -105,9 +73,9 @@ fn settings(home: &Home, hour: Hour) -> Settings {
 }
 
 impl Museum {
-    pub fn open(hour: Hour) -> Self {
+    pub fn open() -> Self {
         let (home, mut app) = (Home::new(), App::new());
-        let (settings, kept) = (settings(&home, hour), home.path("kept"));
+        let (settings, kept) = (settings(&home), home.path("kept"));
         let outputs = Outputs::default().with_games(&kept).unwrap();
         let broadcast = Broadcast::new(&settings.broadcast)
             .serving("127.0.0.1:0")
@@ -131,7 +99,7 @@ impl Museum {
             .add_systems(Update, hear.in_set(KibitzSet::Present));
         broadcast.install(&mut app).unwrap();
         #[cfg(feature = "display")]
-        crate::support::board::add_board(&mut app, &home);
+        crate::board::add_board(&mut app, &home);
         #[cfg(not(feature = "display"))]
         app.add_plugins(MinimalPlugins);
         app.finish();
@@ -162,10 +130,9 @@ impl Museum {
         Self {
             app,
             home,
-            hour,
             rng: Rng::with_seed(1),
             sources,
-            port: free_port(),
+            port: reserve_port(),
             page,
             reels,
             updates,
@@ -177,7 +144,7 @@ impl Museum {
 
     pub fn pass_an_hour(&mut self) {
         self.hours += 1;
-        if self.hours > 1 && self.hours - 1 <= self.hour.most_kills {
+        if self.hours > 1 {
             let pids = self.home.read("pids");
             kill("KILL", pids.lines().last().unwrap());
         }
@@ -190,7 +157,9 @@ impl Museum {
             self.app.update();
             !engines::living(&self.home).is_empty()
         });
-        assert!(fetch(&self.page).unwrap().body().contains("moves"));
+        let client = ureq::Agent::from(ureq::Agent::config_builder().proxy(None).build());
+        let mut page = client.get(&self.page).call().unwrap();
+        assert!(page.body_mut().read_to_string().unwrap().contains("moves"));
     }
 
     /// The games that are saved, and the moves that were announced.
@@ -211,7 +180,7 @@ impl Museum {
 
     /// The pictures are under their cap, and no engine is left over.
     pub fn check(&self) {
-        let cap = (self.hour.cap_megabytes * 1e6) as u64;
+        let cap = (PICTURES_MEGABYTES * 1e6) as u64;
         assert!(self.home.bytes_of_pictures("kept") <= cap);
         assert_eq!(engines::living(&self.home).len(), 1);
     }
@@ -224,7 +193,7 @@ impl Museum {
         assert!(self.home.files("kept", ".pictures").len() < games);
         assert_eq!(
             self.app.world().resource::<Heard>().restarts,
-            (self.hours - 1).min(self.hour.most_kills)
+            self.hours - 1
         );
         drop((self.reels, self.updates, self.app));
         engines::wait_for_their_end(&self.home);
