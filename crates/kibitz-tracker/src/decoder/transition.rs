@@ -188,6 +188,12 @@ fn confirmed(line: &Line, proposal: &Proposal, unseen: Bitboard, now: Origin) ->
         stays && !is_held && old.together == 1 && proposal.kind == Kind::Position;
     let origin = Origin {
         is_held,
+        // The hand may have held the piece there for a while.
+        at: if is_better_picture && !now.is_held {
+            now.at
+        } else {
+            old.at
+        },
         misfit: old.misfit.min(now.misfit),
         picture: if is_better_picture {
             now.picture

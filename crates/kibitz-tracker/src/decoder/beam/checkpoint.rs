@@ -10,6 +10,7 @@ use std::sync::Arc;
 use super::Beam;
 use crate::decoder::costs::{CLEAN, DOUBTFUL, ONCE_READ, STRAINED};
 use crate::decoder::hypothesis::{Alternative, Hypothesis};
+use crate::decoder::line::{Line, Origin};
 use crate::decoder::observation::{Facts, Limits, Observation, Skipping};
 use crate::placement::differing_sides;
 
@@ -58,7 +59,8 @@ impl Beam {
                     is_repeat: false,
                     ..facts
                 };
-                let direct = earlier.stepped(&Skipping(now, facts), limits);
+                let mut direct = earlier.stepped(&Skipping(now, facts), limits);
+                direct.keep_time_of_last_move(&self.best().line);
                 self.reconciled(direct, || &stepped, facts.number)
             }
             _ => None,
@@ -73,6 +75,27 @@ impl Beam {
             _ => Checkpoint::Here,
         };
         Self { checkpoint, ..next }
+    }
+
+    /// A move was made when it was first seen with no hand at it, and not when all was still.
+    fn keep_time_of_last_move(&mut self, seen: &Line) {
+        let Some((made, first)) = seen.last().filter(|(_, origin)| !origin.is_held) else {
+            return;
+        };
+        for Hypothesis { line, .. } in &mut self.hypotheses {
+            if let Some((before, (last, origin))) = line.parent().zip(line.last())
+                && (line.len(), last.from(), last.to()) == (seen.len(), made.from(), made.to())
+                && origin.picture > first.picture
+            {
+                *line = before.then(
+                    last,
+                    Origin {
+                        at: first.at,
+                        ..origin
+                    },
+                );
+            }
+        }
     }
 
     /// Whether the comparison with the checkpoint misses none of the steps that this beam has seen.
