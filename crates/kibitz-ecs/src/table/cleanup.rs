@@ -61,21 +61,28 @@ impl Drop for Cleaner {
 mod tests {
     use super::*;
     use kibitz_game::{Journal, Saved};
+    use kibitz_testing::wait_until;
 
     #[test]
     fn a_game_that_a_table_had_goes_at_a_later_sweep() {
         let folder = tempfile::tempdir().unwrap();
-        let (path, pause) = (folder.path().join("a.journal"), Duration::from_millis(10));
-        let mut journal = Journal::make(&path, false).unwrap();
-        journal.save(&Saved::default(), &[]).unwrap();
-        let _sweeper = Cleaner::start(folder.path().to_owned(), Some(pause), pause);
-        thread::sleep(10 * pause);
-        assert!(path.exists());
-        drop(journal);
-        let is_gone = |_| {
-            thread::sleep(pause);
-            !path.exists()
+        let path = |name| folder.path().join(format!("{name}.journal"));
+        let save = |name| {
+            let mut journal = Journal::make(&path(name), false).unwrap();
+            journal.save(&Saved::default(), &[]).unwrap();
+            journal
         };
-        assert!((0..6000).any(is_gone));
+        let await_deletion = |name| wait_until(name, 10, || !path(name).exists());
+        let on_a_table = save("held");
+        let interval = Duration::from_millis(10);
+        let _cleaner = Cleaner::start(folder.path().to_owned(), Some(Duration::ZERO), interval);
+        // When the second has gone, the sweep that took the first is over.
+        for name in ["first", "second"] {
+            drop(save(name));
+            await_deletion(name);
+        }
+        assert!(path("held").exists());
+        drop(on_a_table);
+        await_deletion("held");
     }
 }
