@@ -30,7 +30,7 @@ pub mod broadcast {
     //! Games for the public and for other machines: a live page, a folder, Lichess and MQTT.
     //!
     //! ```text
-    //! tables → gather → timeline (the delay) → edition (hidden scores) → page, folder, Lichess
+    //! tables → collect → timeline (the delay) → snapshot (hidden scores) → page, folder, Lichess
     //!    ↕
     //!   MQTT, for the operator's own machines
     //! ```

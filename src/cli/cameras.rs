@@ -9,7 +9,7 @@ use kibitz_capture::{Address, Capture};
 use kibitz_ecs::feed::{Source, SourceParts, Supply};
 use kibitz_ecs::settings::Settings;
 use kibitz_ecs::table::{ClockKeys, SeenBy, Setup, Table};
-use kibitz_hall::hall::{Keeper, Launched};
+use kibitz_hall::hall::{HallStore, Launched};
 use kibitz_tracker::vision::Expected;
 
 /// A source that is ready to be tracked, and the boards that it sees.
@@ -95,7 +95,7 @@ impl Cameras {
     }
 
     /// What a restart has kept of these boards. They are expected where they were.
-    pub fn recall(&mut self, games: &Path) -> Keeper {
+    pub fn recall(&mut self, games: &Path) -> HallStore {
         let known = |camera: &Camera| {
             camera
                 .boards
@@ -103,14 +103,14 @@ impl Cameras {
                 .map(|board| (camera.key.clone(), board.number))
                 .collect::<Vec<_>>()
         };
-        let keeper = Keeper::open(games, &self.list.iter().flat_map(known).collect::<Vec<_>>());
+        let store = HallStore::open(games, &self.list.iter().flat_map(known).collect::<Vec<_>>());
         let boards = self.list.iter_mut().flat_map(|camera| &mut camera.boards);
         for (index, board) in boards.enumerate() {
-            if let (Expected::Anywhere, Some(corners)) = (board.expected, keeper.corners(index)) {
+            if let (Expected::Anywhere, Some(corners)) = (board.expected, store.corners(index)) {
                 board.expected = Expected::Remembered(corners);
             }
         }
-        keeper
+        store
     }
 
     /// Makes the sources and the tables.

@@ -7,12 +7,12 @@ use super::send::SendCommand;
 use super::terminal::say;
 use kibitz_ecs::feed::lock;
 use kibitz_ecs::table::SavingStatus;
-use kibitz_hall::broadcast::{Remainder, SharedRemainder};
+use kibitz_hall::broadcast::{SharedUnsent, Unsent};
 
 /// Take it before the app closes, which is its last try at saving and sending, and ask it afterwards.
 pub(super) struct Shutdown {
     saving: SavingStatus,
-    remainder: SharedRemainder,
+    remainder: SharedUnsent,
     command: SendCommand,
 }
 
@@ -68,7 +68,7 @@ impl Shutdown {
         outcome
     }
 
-    fn way_to_send(&self, remainder: &Remainder) -> String {
+    fn way_to_send(&self, remainder: &Unsent) -> String {
         let Some((file, scores)) = &remainder.kept else {
             return "run the command again, or upload the saved games later".to_owned();
         };

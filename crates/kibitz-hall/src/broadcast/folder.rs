@@ -7,13 +7,13 @@ use std::time::Duration;
 
 use axum::body::Bytes;
 
-use super::edition::Edition;
-use super::relay::{Delivery, Outlet};
-use super::trouble::Trouble;
+use super::error::{FaultLog, WriteError};
+use super::relay::{Delivery, Sink};
+use super::snapshot::Snapshot;
 use kibitz_ecs::table::OutputError;
-use kibitz_game::{JournalError, ROUND_FILE, is_from_a_broadcast, replace_file, set_aside};
+use kibitz_game::{ROUND_FILE, is_from_a_broadcast, replace_file, set_aside};
 
-/// The pause after a write: a hall's moves are then a few writes a second, however many they are.
+/// The pause after a write, which limits a busy hall to a few writes a second.
 const PAUSE: Duration = Duration::from_millis(200);
 
 const RETRY_INTERVAL: Duration = Duration::from_secs(1);
@@ -26,12 +26,12 @@ pub struct Folder {
     folder: PathBuf,
     lock: File,
     written: Option<Bytes>,
-    trouble: Trouble,
+    fault_log: FaultLog,
 }
 
-/// What lies where `games.pgn` belongs.
+/// What is already at the path of `games.pgn`.
 #[derive(PartialEq)]
-enum Occupant {
+enum ExistingFile {
     Nothing,
     Ours,
     /// A broadcast's games, but not as they were last written here. They may have been edited.
@@ -39,33 +39,25 @@ enum Occupant {
     Foreign,
 }
 
-#[derive(Debug, thiserror::Error)]
-enum WriteError {
-    #[error(transparent)]
-    Claim(#[from] OutputError),
-    #[error(transparent)]
-    Disk(#[from] JournalError),
-}
-
 impl Folder {
     /// Makes the folder and tries it at once. It refuses one whose `games.pgn` is somebody else's.
     pub fn open(folder: &Path) -> Result<Self, OutputError> {
         (fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder)))
             .map_err(|error| OutputError::new(folder, &error))?;
-        if occupant(folder, None) == Occupant::Foreign {
+        if existing_file(folder, None) == ExistingFile::Foreign {
             return Err(OutputError::foreign(&folder.join(ROUND_FILE)));
         }
         Ok(Self {
             lock: lock(folder)?,
             folder: folder.to_owned(),
             written: None,
-            trouble: Trouble::default(),
+            fault_log: FaultLog::default(),
         })
     }
 
     /// Removes the `games.pgn` that an earlier run wrote in a folder, if there is one.
     pub fn withdraw(folder: &Path) -> io::Result<()> {
-        if occupant(folder, None) == Occupant::Ours
+        if existing_file(folder, None) == ExistingFile::Ours
             && let Ok(_lock) = lock(folder)
         {
             fs::remove_file(folder.join(ROUND_FILE))?;
@@ -80,14 +72,14 @@ impl Folder {
             let _ = fs::create_dir_all(&self.folder);
             self.lock = lock(&self.folder)?;
         }
-        match occupant(&self.folder, self.written.as_ref()) {
-            Occupant::Nothing | Occupant::Ours => {}
-            Occupant::Copy => set_aside(&file)?,
-            Occupant::Foreign => return Err(OutputError::foreign(&file).into()),
+        match existing_file(&self.folder, self.written.as_ref()) {
+            ExistingFile::Nothing | ExistingFile::Ours => {}
+            ExistingFile::Copy => set_aside(&file)?,
+            ExistingFile::Foreign => return Err(OutputError::foreign(&file).into()),
         }
         replace_file(&file, pgn)?;
         self.written = Some(pgn.clone());
-        // Without its checksum, the next run only sets the file aside.
+        // If the checksum cannot be written, the next run renames the file instead of replacing it.
         let _ = self
             .lock
             .rewind()
@@ -116,41 +108,41 @@ fn checksum(pgn: &[u8]) -> String {
 }
 
 /// `written` is what this run last wrote there.
-fn occupant(folder: &Path, written: Option<&Bytes>) -> Occupant {
+fn existing_file(folder: &Path, written: Option<&Bytes>) -> ExistingFile {
     let file = folder.join(ROUND_FILE);
     if !file.exists() {
-        return Occupant::Nothing;
+        return ExistingFile::Nothing;
     }
     let Some(Ok(found)) = file.is_file().then(|| fs::read(&file)) else {
-        return Occupant::Foreign;
+        return ExistingFile::Foreign;
     };
     let is_noted =
         || fs::read_to_string(folder.join(LOCK_FILE)).is_ok_and(|noted| noted == checksum(&found));
     if written.is_some_and(|written| *written == found) || is_noted() {
-        Occupant::Ours
+        ExistingFile::Ours
     } else if found.is_empty() {
-        Occupant::Nothing
+        ExistingFile::Nothing
     } else if is_from_a_broadcast(&file) {
-        Occupant::Copy
+        ExistingFile::Copy
     } else {
-        Occupant::Foreign
+        ExistingFile::Foreign
     }
 }
 
-impl Outlet for Folder {
-    fn deliver(&mut self, edition: &Edition) -> Delivery {
-        if self.written.as_ref() == Some(edition.pgn()) {
+impl Sink for Folder {
+    fn deliver(&mut self, snapshot: &Snapshot) -> Delivery {
+        if self.written.as_ref() == Some(snapshot.pgn()) {
             return Delivery::Done;
         }
-        match self.write(edition.pgn()) {
+        match self.write(snapshot.pgn()) {
             Ok(()) => {
                 let file = self.folder.join(ROUND_FILE);
-                self.trouble
+                self.fault_log
                     .end(format_args!("{} is current again", file.display()));
                 Delivery::Rest(PAUSE)
             }
             Err(error) => {
-                self.trouble.report(error);
+                self.fault_log.report(error);
                 Delivery::Rest(RETRY_INTERVAL)
             }
         }

@@ -1,12 +1,12 @@
-//! The fuzzer's targets for the remembered timeline and for addresses, which are only read.
+//! Fuzz targets for the saved timeline and for addresses. No address is connected to.
 
-use super::edition::Edition;
-use super::lichess::Round;
-use super::listed::now;
-use super::memory::read;
+use super::game::now;
+use super::lichess::RoundUrl;
 pub use super::mqtt::fuzz::broker;
 use super::mqtt::fuzz::broker_address;
-use super::publicity::Rules;
+use super::publicity::PublicRules;
+use super::snapshot::Snapshot;
+use super::store::read;
 use super::timeline::Timeline;
 use kibitz_capture::without_secrets;
 use kibitz_ecs::settings::Scores;
@@ -16,14 +16,14 @@ pub(super) fn check(mut timeline: Timeline, delay: f64) {
     timeline.release(now());
     assert_eq!(timeline.oldest_waiting(), None);
     let scores = Scores::Always;
-    let edition = Edition::default().next(&timeline, Rules { delay, scores });
-    let edition = edition.expect("there is always a first");
-    let json: serde_json::Value = serde_json::from_slice(edition.json()).expect("it is JSON");
+    let snapshot = Snapshot::default().next(&timeline, PublicRules { delay, scores });
+    let snapshot = snapshot.expect("there is always a first");
+    let json: serde_json::Value = serde_json::from_slice(snapshot.json()).expect("it is JSON");
     assert_eq!(
         json["games"].as_array().map(Vec::len),
-        Some(edition.games.len())
+        Some(snapshot.games.len())
     );
-    for printed in &edition.games {
+    for printed in &snapshot.games {
         kibitz_game::fuzz::check(&printed.listed.game);
     }
 }
@@ -37,7 +37,7 @@ pub fn timeline(bytes: &[u8]) -> bool {
 pub fn addresses(bytes: &[u8]) -> bool {
     let text = String::from_utf8_lossy(bytes);
     assert!(!(text.contains(':') && without_secrets(&text).contains('@')));
-    let round = Round::new(&text, "https://lichess.example");
+    let round = RoundUrl::new(&text, "https://lichess.example");
     let round = round.inspect(|round| assert!(round.is_local || round.url.starts_with("https://")));
     broker_address(&text) || round.is_ok()
 }

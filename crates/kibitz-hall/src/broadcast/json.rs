@@ -2,16 +2,16 @@
 
 use serde_json::{Value, json};
 
-use super::listed::Listed;
-use super::publicity::Rules;
+use super::game::BroadcastGame;
+use super::publicity::PublicRules;
 use kibitz_engine::Score;
 use kibitz_game::Start;
 
-/// Rises only if a field changes its meaning.
+/// Increases only if a field changes its meaning.
 pub(super) const VERSION: u32 = 1;
 
 /// Describes a game that the rules have censored already.
-pub(super) fn describe(listed: &Listed, board: usize, rules: Rules) -> Value {
+pub(super) fn describe(listed: &BroadcastGame, board: usize, rules: PublicRules) -> Value {
     let game = &listed.game;
     let tag = |name: &str| game.tag(name).filter(|value| *value != "?");
     let player = |side: &str| {

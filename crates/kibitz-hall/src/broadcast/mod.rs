@@ -1,37 +1,37 @@
 //! Games for the public and for other machines: a live page, a folder, Lichess and MQTT.
 //!
 //! ```text
-//! tables → gather → timeline (the delay) → edition (hidden scores) → page, folder, Lichess
+//! tables → collect → timeline (the delay) → snapshot (hidden scores) → page, folder, Lichess
 //!    ↕
 //!   MQTT, for the operator's own machines
 //! ```
 
-mod edition;
+mod builder;
+mod collect;
+mod error;
 mod folder;
 #[cfg(feature = "fuzz")]
 pub mod fuzz;
-mod gather;
+mod game;
 mod json;
 mod lichess;
-mod listed;
-mod memory;
 mod mqtt;
-mod plan;
 mod publicity;
 mod relay;
-mod remainder;
 mod scores;
 mod secret;
 mod server;
+mod snapshot;
+mod store;
 mod timeline;
-mod trouble;
+mod unsent;
 
+pub use builder::Broadcast;
+pub use error::BroadcastError;
 pub use folder::Folder;
 pub use mqtt::is_broker;
-pub use plan::Broadcast;
 pub use publicity::{PublicView, Publicity};
-pub use remainder::{Remainder, SharedRemainder};
-pub use trouble::BroadcastError;
+pub use unsent::{SharedUnsent, Unsent};
 
 /// A runtime for one thread's sockets.
 fn runtime() -> std::io::Result<tokio::runtime::Runtime> {

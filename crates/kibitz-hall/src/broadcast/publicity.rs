@@ -1,4 +1,4 @@
-//! What the public may see, for the outputs and for a public screen.
+//! What the public may see, in the outputs and on a public screen.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -6,15 +6,15 @@ use std::time::Duration;
 use bevy::prelude::*;
 use shakmaty::{ByColor, Color, Position};
 
-use super::edition::Edition;
-use super::listed::{Dial, Listed, Side, now};
+use super::game::{BroadcastGame, ClockTimes, Side, now};
 use super::relay::Relay;
+use super::snapshot::Snapshot;
 use kibitz_ecs::settings::Scores;
 use kibitz_ecs::table::{GameClock, GameState, Table};
 use kibitz_game::Game;
 use kibitz_tracker::tracking::{ClockState, Status};
 
-/// What holds for everything that the public sees, a screen in the hall included.
+/// The rules for everything that the public sees, including a screen in the hall.
 #[derive(Resource, Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Publicity {
@@ -22,7 +22,8 @@ pub struct Publicity {
     pub page: Option<String>,
     /// How far the public lags behind. While it does, each table has a [`PublicView`].
     pub delay: Duration,
-    /// When it sees scores. [`Scores::Auto`] stands until the tables turn out to be a hall.
+    /// When the public sees scores. It stays [`Scores::Auto`] until the tables turn out to be a
+    /// hall.
     pub(super) scores: Scores,
 }
 
@@ -30,15 +31,15 @@ pub struct Publicity {
 #[derive(Component, Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
 pub struct PublicView {
-    /// The games that are on the air.
+    /// The games that are being broadcast.
     pub state: GameState,
     /// The last one's clock.
     pub clock: GameClock,
 }
 
-/// The part of [`Publicity`] that an edition depends on.
+/// The part of [`Publicity`] that a snapshot depends on.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct Rules {
+pub(super) struct PublicRules {
     /// In seconds.
     pub delay: f64,
     pub scores: Scores,
@@ -50,15 +51,15 @@ impl Publicity {
         self.rules().shows_scores(game)
     }
 
-    pub(super) fn rules(&self) -> Rules {
-        Rules {
+    pub(super) fn rules(&self) -> PublicRules {
+        PublicRules {
             delay: self.delay.as_secs_f64(),
             scores: self.scores,
         }
     }
 }
 
-impl Default for Rules {
+impl Default for PublicRules {
     fn default() -> Self {
         Self {
             delay: 0.0,
@@ -67,7 +68,7 @@ impl Default for Rules {
     }
 }
 
-impl Rules {
+impl PublicRules {
     pub fn shows_scores(self, game: &Game) -> bool {
         match self.scores {
             Scores::Auto | Scores::Always => true,
@@ -76,20 +77,20 @@ impl Rules {
         }
     }
 
-    /// A game without what is hidden, and with its clock running as late as its moves come.
-    pub fn censor(self, listed: &Listed) -> Listed {
+    /// Removes what the public may not see, and shifts the clock by the delay.
+    pub fn censor(self, listed: &BroadcastGame) -> BroadcastGame {
         let mut listed = listed.clone();
         if !self.shows_scores(&listed.game) {
             listed.remove_advice();
         }
-        if let Some(dial) = &mut listed.clock {
-            dial.at += self.delay;
+        if let Some(times) = &mut listed.clock {
+            times.at += self.delay;
         }
         listed
     }
 }
 
-impl Dial {
+impl ClockTimes {
     /// What a table's clock shows now.
     pub fn of(clock: &GameClock) -> Option<Self> {
         let reading = clock.reading()?;
@@ -120,11 +121,11 @@ impl Dial {
 }
 
 impl PublicView {
-    fn of(edition: &Edition, board: usize) -> Self {
-        let games = edition.games.iter().filter(|game| game.board == board);
-        let games: Vec<&Listed> = games.map(|printed| &printed.listed).collect();
+    fn of(snapshot: &Snapshot, board: usize) -> Self {
+        let games = snapshot.games.iter().filter(|game| game.board == board);
+        let games: Vec<&BroadcastGame> = games.map(|printed| &printed.listed).collect();
         let Some((
-            Listed {
+            BroadcastGame {
                 key, game, clock, ..
             },
             earlier,
@@ -142,7 +143,7 @@ impl PublicView {
             .turn()
             .fold_wb(Status::WhiteToMove, Status::BlackToMove);
         state.status = game.ending.map_or(to_move, Status::Ended);
-        view.clock = clock.map(|dial| dial.to_clock(game)).unwrap_or_default();
+        view.clock = clock.map(|times| times.to_clock(game)).unwrap_or_default();
         view
     }
 }
@@ -150,33 +151,33 @@ impl PublicView {
 pub(super) fn show_public_views(
     mut tables: Query<(Entity, Ref<Table>, Option<&mut PublicView>)>,
     (publicity, relay): (Res<Publicity>, Res<Relay>),
-    mut seen: Local<Arc<Edition>>,
+    mut seen: Local<Arc<Snapshot>>,
     mut commands: Commands,
 ) {
     if publicity.delay.is_zero() {
         return;
     }
-    let edition = relay.edition();
-    let printings = |edition: &Edition, board| -> Vec<_> {
-        let games = edition.games.iter().filter(|game| game.board == board);
+    let snapshot = relay.snapshot();
+    let printings = |snapshot: &Snapshot, board| -> Vec<_> {
+        let games = snapshot.games.iter().filter(|game| game.board == board);
         games.map(Arc::as_ptr).collect()
     };
     for (entity, table, view) in &mut tables {
         let board = table.board;
         let has_news = || {
-            edition.number != seen.number && printings(&edition, board) != printings(&seen, board)
+            snapshot.number != seen.number && printings(&snapshot, board) != printings(&seen, board)
         };
         match view {
             Some(mut view) if table.is_changed() || has_news() => {
-                *view = PublicView::of(&edition, board);
+                *view = PublicView::of(&snapshot, board);
             }
             None if board > 0 => {
                 commands
                     .entity(entity)
-                    .try_insert(PublicView::of(&edition, board));
+                    .try_insert(PublicView::of(&snapshot, board));
             }
             _ => {}
         }
     }
-    *seen = edition;
+    *seen = snapshot;
 }

@@ -1,4 +1,4 @@
-//! The thread between the tables and the public outputs, which none of them can hold up.
+//! The thread between the tables and the public outputs. A slow output never blocks it.
 
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -8,33 +8,33 @@ use bevy::prelude::Resource;
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
 use tokio::sync::watch;
 
-use super::edition::Edition;
-use super::listed::{Listing, now};
-use super::memory::Memory;
-use super::publicity::Rules;
-use super::remainder::{HeldGame, SharedRemainder};
+use super::game::{BoardGames, now};
+use super::publicity::PublicRules;
+use super::snapshot::Snapshot;
+use super::store::TimelineStore;
 use super::timeline::Timeline;
+use super::unsent::{HeldGame, SharedUnsent};
 use kibitz_ecs::feed::{Waker, lock};
 
-/// How long a program that is ending waits for the outputs to take what has been released.
-pub(super) const LAST_CALL: Duration = Duration::from_secs(3);
+/// How long the program waits at exit for the outputs to take what has been released.
+pub(super) const EXIT_TIMEOUT: Duration = Duration::from_secs(3);
 
-/// The newest edition. Whoever is slow misses some, and never holds the next one up.
-pub(super) type Editions = watch::Receiver<Arc<Edition>>;
+/// The newest snapshot. A slow receiver skips some, and never blocks the sender.
+pub(super) type Snapshots = watch::Receiver<Arc<Snapshot>>;
 
 /// What one update has changed.
-pub(super) struct Dispatch {
-    pub rules: Rules,
-    pub boards: Vec<(usize, Listing)>,
+pub(super) struct RelayUpdate {
+    pub rules: PublicRules,
+    pub boards: Vec<(usize, BoardGames)>,
     pub at: f64,
 }
 
 /// An output that has a thread of its own.
-pub(super) trait Outlet: Send + 'static {
-    /// Brings the output up to an edition, or gets nearer to that.
-    fn deliver(&mut self, edition: &Edition) -> Delivery;
+pub(super) trait Sink: Send + 'static {
+    /// Brings the output up to date with a snapshot, or partly so.
+    fn deliver(&mut self, snapshot: &Snapshot) -> Delivery;
 
-    /// Whether it fails in a way that only a person can mend.
+    /// Whether it is failing in a way that only the operator can fix.
     fn is_stuck(&self) -> bool {
         false
     }
@@ -44,128 +44,129 @@ pub(super) enum Delivery {
     Done,
     /// Ask again after this long, and no sooner.
     Rest(Duration),
-    /// Ask again with the next edition, or after this long.
+    /// Ask again with the next snapshot, or after this long.
     Partial(Duration),
 }
 
-/// What stands between the tables and the public.
+/// What the tables have and the public does not have yet.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Backlog {
     /// The delay holds something back.
     pub is_delayed: bool,
     /// An output has not taken all that was released.
     pub is_undelivered: bool,
-    /// Nor will it, by itself.
+    /// An output is failing in a way that only the operator can fix.
     pub is_stuck: bool,
 }
 
-/// How far the thread has come.
+/// What the relay's thread has processed.
 #[derive(Default, Clone, Copy)]
-struct Progress {
-    dispatches: u64,
+struct RelayProgress {
+    updates: u64,
     is_holding_back: bool,
 }
 
 #[derive(Resource)]
 pub(super) struct Relay {
     /// `None` ends the thread.
-    dispatches: Sender<Option<Dispatch>>,
+    updates: Sender<Option<RelayUpdate>>,
     sent: u64,
-    progress: Arc<Mutex<Progress>>,
-    editions: Editions,
-    /// The edition that each outlet has wholly taken, and whether it is stuck.
+    progress: Arc<Mutex<RelayProgress>>,
+    snapshots: Snapshots,
+    /// For each sink, the last snapshot that it took completely, and whether it is stuck.
     delivered: Vec<Arc<Mutex<(u64, bool)>>>,
-    pub remainder: SharedRemainder,
+    pub unsent: SharedUnsent,
 }
 
-struct Worker {
+struct RelayWorker {
     timeline: Timeline,
-    memory: Option<Memory>,
-    rules: Rules,
-    editions: watch::Sender<Arc<Edition>>,
-    nudges: Vec<Sender<()>>,
-    progress: Arc<Mutex<Progress>>,
-    remainder: SharedRemainder,
+    store: Option<TimelineStore>,
+    rules: PublicRules,
+    snapshots: watch::Sender<Arc<Snapshot>>,
+    wake_ups: Vec<Sender<()>>,
+    progress: Arc<Mutex<RelayProgress>>,
+    unsent: SharedUnsent,
     waker: Waker,
 }
 
 impl Relay {
     pub fn start(
-        (timeline, memory): (Timeline, Option<Memory>),
-        rules: Rules,
-        outlets: Vec<Box<dyn Outlet>>,
+        (timeline, store): (Timeline, Option<TimelineStore>),
+        rules: PublicRules,
+        sinks: Vec<Box<dyn Sink>>,
         waker: Waker,
     ) -> io::Result<Self> {
-        // No output may ever be given an empty round in place of the one that is remembered.
-        let (sender, editions) = watch::channel(Arc::default());
-        let mut worker = Worker {
+        // An output must never get an empty round in place of the one that was restored.
+        let (sender, snapshots) = watch::channel(Arc::default());
+        let mut worker = RelayWorker {
             timeline,
-            memory,
+            store,
             rules,
-            editions: sender,
-            nudges: Vec::new(),
+            snapshots: sender,
+            wake_ups: Vec::new(),
             progress: Arc::default(),
-            remainder: SharedRemainder::default(),
+            unsent: SharedUnsent::default(),
             waker,
         };
         worker.publish();
         let mut delivered = Vec::new();
-        for outlet in outlets {
-            let (nudge, nudges) = crossbeam_channel::bounded(1);
-            let (editions, taken) = (editions.clone(), Arc::new(Mutex::new((0, false))));
-            worker.nudges.push(nudge);
+        for sink in sinks {
+            let (nudge, wake_ups) = crossbeam_channel::bounded(1);
+            let (snapshots, taken) = (snapshots.clone(), Arc::new(Mutex::new((0, false))));
+            worker.wake_ups.push(nudge);
             delivered.push(taken.clone());
-            spawn("outlet", move || supply(outlet, &editions, &nudges, &taken))?;
+            spawn("outlet", move || {
+                run_sink(sink, &snapshots, &wake_ups, &taken)
+            })?;
         }
         // The thread waits for nothing but its own file, so the queue stays short.
-        let (dispatches, received) = crossbeam_channel::unbounded();
-        let (progress, remainder) = (worker.progress.clone(), worker.remainder.clone());
+        let (updates, received) = crossbeam_channel::unbounded();
+        let (progress, unsent) = (worker.progress.clone(), worker.unsent.clone());
         spawn("relay", move || worker.run(&received))?;
         Ok(Self {
-            dispatches,
+            updates,
             sent: 0,
             progress,
-            editions,
+            snapshots,
             delivered,
-            remainder,
+            unsent,
         })
     }
 
-    pub fn send(&mut self, dispatch: Dispatch) {
-        self.sent += u64::from(self.dispatches.send(Some(dispatch)).is_ok());
+    pub fn send(&mut self, update: RelayUpdate) {
+        self.sent += u64::from(self.updates.send(Some(update)).is_ok());
     }
 
-    pub fn editions(&self) -> Editions {
-        self.editions.clone()
+    pub fn snapshots(&self) -> Snapshots {
+        self.snapshots.clone()
     }
 
-    pub fn edition(&self) -> Arc<Edition> {
-        self.editions.borrow().clone()
+    pub fn snapshot(&self) -> Arc<Snapshot> {
+        self.snapshots.borrow().clone()
     }
 
     pub fn backlog(&self) -> Backlog {
         let progress = *lock(&self.progress);
-        let newest = self.edition().number;
+        let newest = self.snapshot().number;
         let is_behind = |taken: &Arc<Mutex<(u64, bool)>>| lock(taken).0 < newest;
         Backlog {
             is_stuck: self.delivered.iter().any(|taken| lock(taken).1),
             is_delayed: progress.is_holding_back,
-            is_undelivered: progress.dispatches < self.sent || self.delivered.iter().any(is_behind),
+            is_undelivered: progress.updates < self.sent || self.delivered.iter().any(is_behind),
         }
     }
 }
 
 impl Drop for Relay {
     fn drop(&mut self) {
-        let is_undelivered = wait_while(LAST_CALL, || self.backlog().is_undelivered);
-        lock(&self.remainder.0).is_undelivered = is_undelivered;
-        let _ = self.dispatches.send(None);
-        wait_while(LAST_CALL, || self.editions.has_changed().is_ok());
+        let is_undelivered = wait_while(EXIT_TIMEOUT, || self.backlog().is_undelivered);
+        lock(&self.unsent.0).is_undelivered = is_undelivered;
+        let _ = self.updates.send(None);
+        wait_while(EXIT_TIMEOUT, || self.snapshots.has_changed().is_ok());
     }
 }
 
-/// For the start and the end of the program, where a thread is waited for. Says whether it is
-/// still busy.
+/// Blocks while another thread is busy, at startup or exit. Returns whether it is still busy.
 pub(super) fn wait_while(longest: Duration, is_busy: impl Fn() -> bool) -> bool {
     let began = Instant::now();
     while is_busy() {
@@ -182,8 +183,8 @@ pub(super) fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> io::Res
     thread.spawn(work).map(drop)
 }
 
-impl Worker {
-    fn run(mut self, dispatches: &Receiver<Option<Dispatch>>) {
+impl RelayWorker {
+    fn run(mut self, updates: &Receiver<Option<RelayUpdate>>) {
         loop {
             let due = self
                 .timeline
@@ -192,42 +193,42 @@ impl Worker {
             let wait = due.map_or(Duration::MAX, |seconds| {
                 Duration::try_from_secs_f64(seconds).unwrap_or_default()
             });
-            let first = match dispatches.recv_timeout(wait) {
+            let first = match updates.recv_timeout(wait) {
                 Err(RecvTimeoutError::Disconnected) => return,
                 first => first.ok(),
             };
             let (mut changes, mut count) = (Vec::new(), 0);
-            for dispatch in first.into_iter().chain(dispatches.try_iter()) {
-                let Some(dispatch) = dispatch else {
-                    return self.note_remainder();
+            for update in first.into_iter().chain(updates.try_iter()) {
+                let Some(update) = update else {
+                    return self.update_unsent();
                 };
-                self.rules = dispatch.rules;
-                for (board, games) in &dispatch.boards {
-                    changes.extend(self.timeline.note(*board, games, dispatch.at));
+                self.rules = update.rules;
+                for (board, games) in &update.boards {
+                    changes.extend(self.timeline.note(*board, games, update.at));
                 }
                 count += 1;
             }
             self.publish();
-            if let Some(memory) = self.memory.as_mut().filter(|_| count > 0) {
-                memory.keep(&changes, &self.timeline, self.rules.delay);
+            if let Some(store) = self.store.as_mut().filter(|_| count > 0) {
+                store.append(&changes, &self.timeline, self.rules.delay);
             }
-            lock(&self.progress).dispatches += count;
+            lock(&self.progress).updates += count;
         }
     }
 
-    fn note_remainder(&self) {
-        let mut remainder = lock(&self.remainder.0);
-        remainder.held = HeldGame::all(&self.timeline);
-        let file = self.memory.as_ref().and_then(Memory::current_file);
-        remainder.kept = file.map(|file| (file.to_owned(), self.rules.scores));
+    fn update_unsent(&self) {
+        let mut unsent = lock(&self.unsent.0);
+        unsent.held = HeldGame::all(&self.timeline);
+        let file = self.store.as_ref().and_then(TimelineStore::current_file);
+        unsent.kept = file.map(|file| (file.to_owned(), self.rules.scores));
     }
 
     fn publish(&mut self) {
         self.timeline.release(now() - self.rules.delay);
-        let last = self.editions.borrow().clone();
-        if let Some(edition) = last.next(&self.timeline, self.rules) {
-            self.editions.send_replace(Arc::new(edition));
-            for nudge in &self.nudges {
+        let last = self.snapshots.borrow().clone();
+        if let Some(snapshot) = last.next(&self.timeline, self.rules) {
+            self.snapshots.send_replace(Arc::new(snapshot));
+            for nudge in &self.wake_ups {
                 let _ = nudge.try_send(());
             }
             if self.rules.delay > 0.0 {
@@ -238,19 +239,19 @@ impl Worker {
     }
 }
 
-fn supply(
-    mut outlet: Box<dyn Outlet>,
-    editions: &Editions,
-    nudges: &Receiver<()>,
+fn run_sink(
+    mut sink: Box<dyn Sink>,
+    snapshots: &Snapshots,
+    wake_ups: &Receiver<()>,
     taken: &Mutex<(u64, bool)>,
 ) {
     loop {
-        let edition = editions.borrow().clone();
-        let delivery = outlet.deliver(&edition);
-        lock(taken).1 = outlet.is_stuck();
+        let snapshot = snapshots.borrow().clone();
+        let delivery = sink.deliver(&snapshot);
+        lock(taken).1 = sink.is_stuck();
         let wait = match delivery {
             Delivery::Done => {
-                lock(taken).0 = edition.number;
+                lock(taken).0 = snapshot.number;
                 Duration::MAX
             }
             Delivery::Rest(rest) => {
@@ -259,7 +260,7 @@ fn supply(
             }
             Delivery::Partial(wait) => wait,
         };
-        if nudges.recv_timeout(wait) == Err(RecvTimeoutError::Disconnected) {
+        if wake_ups.recv_timeout(wait) == Err(RecvTimeoutError::Disconnected) {
             return;
         }
     }

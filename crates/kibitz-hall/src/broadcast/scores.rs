@@ -4,12 +4,12 @@ use kibitz_ecs::table::Evaluation;
 use kibitz_engine::Score;
 use kibitz_game::Game;
 
-/// The least change in winning chances that replaces a move's score. Each depth gives another, and
-/// each would go to every phone.
-const WORTH_TELLING: f32 = 0.03;
+/// A move's score is replaced only if the winning chances change by this much. Otherwise each
+/// search depth would cause an update on every phone.
+const MIN_CHANCES_CHANGE: f32 = 0.03;
 
-/// Scores the plies that have no score. `before` is the game as it last went out, whose scores
-/// stand as far as its moves do.
+/// Scores the plies that have no score. `before` is the game as it was last broadcast, and its
+/// scores are kept as far as the moves are the same.
 pub(super) fn write_scores(
     game: &mut Game,
     before: Option<&Game>,
@@ -22,14 +22,16 @@ pub(super) fn write_scores(
         .flat_map(|before| &before.plies)
         .zip(&game.plies)
         .take_while(|(old, new)| old.uci == new.uci);
-    let mut told = shared
+    let mut last_sent = shared
         .map(|(old, _)| Score::of_ply(old))
         .collect::<Vec<_>>()
         .into_iter();
     for (ply, position) in game.plies.iter_mut().zip(positions.iter().skip(1)) {
         let new = evaluation.and_then(|evaluation| evaluation.score_of(position));
-        let score = match (told.next().flatten(), new) {
-            (Some(old), Some(new)) if (old.chances() - new.chances()).abs() < WORTH_TELLING => {
+        let score = match (last_sent.next().flatten(), new) {
+            (Some(old), Some(new))
+                if (old.chances() - new.chances()).abs() < MIN_CHANCES_CHANGE =>
+            {
                 Some(old)
             }
             (old, new) => new.or(old),

@@ -1,63 +1,63 @@
-//! The delay: each board as it is, as the public has it, and the changes on their way between.
+//! The broadcast delay: each board's live state, its public state, and the changes queued between.
 //!
-//! The public gets exactly the states that the operator had, later. So a takeback or a correction
-//! gives away nothing sooner than the move that it concerns.
+//! The public sees exactly the states that the operator saw, later. So a takeback or a correction
+//! reveals nothing sooner than the move that it concerns.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::listed::{Listed, Listing};
+use super::game::{BoardGames, BroadcastGame};
 
-/// The moment of a change that need not wait.
-const LONG_AGO: f64 = 0.0;
+/// The time given to a change that is released at once.
+const IMMEDIATE: f64 = 0.0;
 
-/// What leads from one state of a board to the next.
+/// The difference between two states of a board.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(super) struct Change {
+pub(super) struct BoardChange {
     at: f64,
     board: usize,
-    games: Vec<Revision>,
+    games: Vec<GameChange>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Revision {
+enum GameChange {
     Same(String),
     /// The game without its first `kept` plies, which are as they were.
     Changed {
         kept: usize,
-        rest: Box<Listed>,
+        rest: Box<BroadcastGame>,
     },
 }
 
-impl Change {
-    fn between(old: &Listing, new: &Listing, board: usize, at: f64) -> Self {
-        let revise = |new: &Arc<Listed>| {
+impl BoardChange {
+    fn between(old: &BoardGames, new: &BoardGames, board: usize, at: f64) -> Self {
+        let revise = |new: &Arc<BroadcastGame>| {
             let old = old.iter().find(|old| old.key == new.key);
             if old == Some(new) {
-                return Revision::Same(new.key.clone());
+                return GameChange::Same(new.key.clone());
             }
             let plies = old.iter().flat_map(|old| &old.game.plies);
             let kept = plies
                 .zip(&new.game.plies)
                 .take_while(|(a, b)| a == b)
                 .count();
-            let mut rest = Box::new(Listed::clone(new));
+            let mut rest = Box::new(BroadcastGame::clone(new));
             rest.game.plies = rest.game.plies.split_off(kept);
-            Revision::Changed { kept, rest }
+            GameChange::Changed { kept, rest }
         };
         let games = new.iter().map(revise).collect();
         Self { at, board, games }
     }
 
-    fn applied_to(&self, old: &Listing) -> Listing {
+    fn applied_to(&self, old: &BoardGames) -> BoardGames {
         let find = |key: &str| old.iter().find(|old| old.key == key);
-        let apply = |revision: &Revision| match revision {
-            Revision::Same(key) => find(key).cloned(),
-            Revision::Changed { kept, rest } => {
-                let mut new = Listed::clone(rest);
+        let apply = |revision: &GameChange| match revision {
+            GameChange::Same(key) => find(key).cloned(),
+            GameChange::Changed { kept, rest } => {
+                let mut new = BroadcastGame::clone(rest);
                 let plies = find(&rest.key).into_iter().flat_map(|old| &old.game.plies);
                 new.game.plies.splice(..0, plies.take(*kept).cloned());
                 Some(Arc::new(new))
@@ -68,18 +68,18 @@ impl Change {
 }
 
 #[derive(Default)]
-struct Track {
-    shown: Listing,
-    waiting: VecDeque<Change>,
-    latest: Listing,
+struct BoardTimeline {
+    shown: BoardGames,
+    waiting: VecDeque<BoardChange>,
+    latest: BoardGames,
 }
 
 #[derive(Default)]
-pub(super) struct Timeline(BTreeMap<usize, Track>);
+pub(super) struct Timeline(BTreeMap<usize, BoardTimeline>);
 
 impl Timeline {
-    /// Notes what a board holds at this moment, and returns what that added.
-    pub fn note(&mut self, board: usize, games: &Listing, now: f64) -> Vec<Change> {
+    /// Records a board's current games, and returns the changes that were queued.
+    pub fn note(&mut self, board: usize, games: &BoardGames, now: f64) -> Vec<BoardChange> {
         let track = self.0.entry(board).or_default();
         // The pairings are no secret, and without them the page would be blank for a whole delay.
         let is_blank = track.latest.is_empty() && track.waiting.is_empty();
@@ -87,12 +87,12 @@ impl Timeline {
             .iter()
             .filter(|_| is_blank)
             .filter_map(|g| g.heading());
-        let headings: Listing = headings.map(Arc::new).collect();
-        let early = is_blank.then_some((&headings, LONG_AGO));
+        let headings: BoardGames = headings.map(Arc::new).collect();
+        let early = is_blank.then_some((&headings, IMMEDIATE));
         let mut changes = Vec::new();
         for (games, at) in early.into_iter().chain([(games, now)]) {
             if track.latest != *games {
-                changes.push(Change::between(&track.latest, games, board, at));
+                changes.push(BoardChange::between(&track.latest, games, board, at));
                 track.latest.clone_from(games);
             }
         }
@@ -100,32 +100,32 @@ impl Timeline {
         changes
     }
 
-    /// Takes back a change that [`Self::note`] or [`Self::changes`] gave. One that a wrong clock has
-    /// dated after `now` would hold up all later ones until then.
-    pub fn restore(&mut self, mut change: Change, now: f64) {
+    /// Restores a change from [`Self::note`] or [`Self::changes`]. Its time is capped at `now`,
+    /// because a change from the future would block all later ones.
+    pub fn restore(&mut self, mut change: BoardChange, now: f64) {
         change.at = change.at.min(now);
         let track = self.0.entry(change.board).or_default();
         track.latest = change.applied_to(&track.latest);
         track.waiting.push_back(change);
     }
 
-    /// Notes that no board is being heard, as after a restart.
+    /// Marks all boards as offline, as after a restart.
     pub fn go_offline(&mut self, now: f64) {
-        let offline = |game: &Arc<Listed>| {
-            Arc::new(Listed {
+        let offline = |game: &Arc<BroadcastGame>| {
+            Arc::new(BroadcastGame {
                 is_online: false,
-                ..Listed::clone(game)
+                ..BroadcastGame::clone(game)
             })
         };
         let boards = self
             .latest()
             .map(|(board, games)| (board, games.iter().map(offline).collect()));
-        for (board, games) in boards.collect::<Vec<(usize, Listing)>>() {
+        for (board, games) in boards.collect::<Vec<(usize, BoardGames)>>() {
             self.note(board, &games, now);
         }
     }
 
-    /// Shows all that happened up to a moment, and says whether there was anything.
+    /// Makes all changes up to `until` public, and returns whether there were any.
     pub fn release(&mut self, until: f64) -> bool {
         let mut has_changed = false;
         for track in self.0.values_mut() {
@@ -143,20 +143,20 @@ impl Timeline {
         firsts.map(|change| change.at).min_by(f64::total_cmp)
     }
 
-    /// Each board as the public has it.
-    pub fn shown(&self) -> impl Iterator<Item = (usize, &Listing)> {
+    /// Each board's public state.
+    pub fn shown(&self) -> impl Iterator<Item = (usize, &BoardGames)> {
         self.0.iter().map(|(board, track)| (*board, &track.shown))
     }
 
-    /// Each board as it is.
-    pub fn latest(&self) -> impl Iterator<Item = (usize, &Listing)> {
+    /// Each board's live state.
+    pub fn latest(&self) -> impl Iterator<Item = (usize, &BoardGames)> {
         self.0.iter().map(|(board, track)| (*board, &track.latest))
     }
 
     /// The fewest changes from which all of it can be restored.
-    pub fn changes(&self) -> impl Iterator<Item = Change> {
+    pub fn changes(&self) -> impl Iterator<Item = BoardChange> {
         self.0.iter().flat_map(|(board, track)| {
-            let shown = Change::between(&Vec::new(), &track.shown, *board, LONG_AGO);
+            let shown = BoardChange::between(&Vec::new(), &track.shown, *board, IMMEDIATE);
             [shown].into_iter().chain(track.waiting.iter().cloned())
         })
     }
@@ -167,12 +167,12 @@ mod tests {
     use super::*;
     use kibitz_game::Game;
 
-    fn board(moves: &str) -> Listing {
+    fn board(moves: &str) -> BoardGames {
         let mut game = Game::default();
         for uci in moves.split_whitespace() {
             game.play(uci.parse().unwrap()).unwrap();
         }
-        vec![Arc::new(Listed::new("key", 1, 1, game))]
+        vec![Arc::new(BroadcastGame::new("key", 1, 1, game))]
     }
 
     #[test]
@@ -209,7 +209,7 @@ mod tests {
     #[test]
     fn a_position_that_was_set_up_waits_like_a_move() {
         let start = "4k3/8/8/8/8/8/4P3/4K3 w - - 0 1".parse().unwrap();
-        let games = vec![Arc::new(Listed::new("key", 1, 1, Game::new(start)))];
+        let games = vec![Arc::new(BroadcastGame::new("key", 1, 1, Game::new(start)))];
         let mut timeline = Timeline::default();
         timeline.note(1, &games, 5.0);
         assert!(!timeline.release(4.9));

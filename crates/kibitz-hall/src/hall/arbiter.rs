@@ -1,4 +1,5 @@
-//! The rules of a round, away from the ECS: which game is whose, and what each command changes.
+//! The rules of a round, without the ECS: which game belongs to which pairing, and what each
+//! command changes.
 
 mod pairs;
 mod rounds;
@@ -8,9 +9,10 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-pub(super) use self::seat::{Held, Seat, cleared_tags};
-use super::pairings::{Bye, Sheet, Tags};
+pub(super) use self::seat::{AssignedGame, Seat, cleared_tags};
+use super::pairings::{Bye, RoundPairings, Tags};
 use super::{RoundCommand, RoundStage};
+use crate::hall::error::RoundError;
 use kibitz_ecs::table::GameState;
 use kibitz_game::{Game, GameResult};
 use kibitz_tracker::tracking::Correction;
@@ -18,18 +20,18 @@ use kibitz_tracker::tracking::Correction;
 /// A game of up to this many plies, after which the pieces are set up again, was a false start.
 const FALSE_START_PLIES: usize = 2;
 
-/// The ids of passed games that are remembered: more than the tables of the largest hall hold.
+/// How many ids `passed` keeps: more than the tables of the largest hall hold.
 const MAX_PASSED: usize = 20_000;
 
 /// What the arbiter sees of one table.
-pub(super) struct Board<'a> {
+pub(super) struct BoardView<'a> {
     pub number: usize,
     pub state: &'a GameState,
     /// The players and the event that its set-up names.
     pub tags: Tags,
 }
 
-impl Board<'_> {
+impl BoardView<'_> {
     /// Its games with their numbers and ids, oldest first.
     pub fn games(&self) -> impl Iterator<Item = (usize, &str, &Game)> {
         self.state
@@ -42,7 +44,7 @@ impl Board<'_> {
         self.state.first_part(number) != number
     }
 
-    /// The id of the game with which the play of this one began.
+    /// The id of the first game in a chain of continuations.
     pub fn first_part(&self, number: usize) -> Option<&str> {
         self.state.id_of(self.state.first_part(number))
     }
@@ -63,18 +65,15 @@ pub(super) fn has_begun(game: &Game) -> bool {
     !game.plies.is_empty() || game.ending.is_some()
 }
 
-/// What a command leaves for others to do.
-pub(super) enum Deed {
+/// What the caller must do to complete a command.
+pub(super) enum Effect {
     /// Correct the current game of a board.
     Correct(usize, Correction),
     /// Set the result of the game with this id, on its table or in its journal.
     SetResult(String, Option<GameResult>),
 }
 
-/// One line with the cause and the way out.
-type Refusal = String;
-
-/// All that is known of the round. It is what a restart keeps.
+/// The round's whole state, which is saved for a restart.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct Arbiter {
@@ -83,18 +82,18 @@ pub(super) struct Arbiter {
     pub seats: Vec<Seat>,
     pub byes: Vec<Bye>,
     /// The pairings of the rounds to come.
-    later: Vec<Sheet>,
+    later: Vec<RoundPairings>,
     /// The ids of the games that no pairing may take: warm-ups, and those of earlier rounds.
     passed: BTreeSet<String>,
 }
 
 impl Arbiter {
-    /// Does all that a command says, or nothing.
-    pub fn obey(
+    /// Applies a command completely, or not at all.
+    pub fn apply(
         &mut self,
         command: &RoundCommand,
-        boards: &[Board],
-    ) -> Result<Option<Deed>, Refusal> {
+        boards: &[BoardView],
+    ) -> Result<Option<Effect>, RoundError> {
         use RoundCommand::*;
         match command {
             Pair(pairings) => self.pair(pairings)?,
@@ -116,14 +115,14 @@ impl Arbiter {
             Bye { player, points } => self.bye(player, *points)?,
             SetResult { board, result } => return self.set_result(*board, *result),
             Hold { board, game } => self.hold(*board, *game, boards)?,
-            // Numbers are the tables' own.
+            // The plugin renumbers the tables itself.
             Renumber { .. } => {}
         }
         Ok(None)
     }
 
     /// Brings each pairing's game up to date, and gives one to those that are waiting for it.
-    pub fn follow(&mut self, boards: &[Board]) {
+    pub fn follow(&mut self, boards: &[BoardView]) {
         for board in boards {
             for (number, id, game) in board.games() {
                 // A warm-up that is taken back to the start may go on as the game.
@@ -150,9 +149,9 @@ impl Arbiter {
         }
     }
 
-    fn next_game(&self, seat: &Seat, boards: &[Board]) -> Option<Held> {
+    fn next_game(&self, seat: &Seat, boards: &[BoardView]) -> Option<AssignedGame> {
         let board = boards.iter().find(|board| board.number == seat.board)?;
-        let is_false_start = |held: &Held| {
+        let is_false_start = |held: &AssignedGame| {
             let number = board.state.number_of(&held.id);
             held.game.ending.is_none()
                 && !number.is_some_and(|number| board.is_continuation(number + 1))
@@ -167,12 +166,13 @@ impl Arbiter {
                 .is_none_or(|held| is_false_start(held) && seat.carried.is_empty());
         let is_free = |id: &str| !self.passed.contains(id) && self.holder(id).is_none();
         let mut games = board.games().filter(|_| is_open);
-        // The rest of a game belongs to whoever began it. A carried game is known by its position.
+        // A continuation belongs to the pair that began the game. A carried game is matched by
+        // position.
         let is_own = |number| !seat.carried.is_empty() || !board.is_continuation(number);
         let (_, id, game) = games.find(|&(number, id, game)| {
             board.was_played(number) && is_own(number) && is_free(id) && seat.may_go_on_with(game)
         })?;
-        Some(Held::new(id, game))
+        Some(AssignedGame::new(id, game))
     }
 
     /// The pairing that has a game, or the beginning of it.
@@ -182,7 +182,8 @@ impl Arbiter {
             .find(|seat| seat.all_held().any(|held| held.id == id))
     }
 
-    /// Lets go of the games of a table that has got another number, so that they find their pairs anew.
+    /// Detaches the games of a renumbered table from their pairings, so that they are matched
+    /// again.
     pub fn release(&mut self, state: &GameState) {
         for seat in self
             .seats
@@ -194,9 +195,9 @@ impl Arbiter {
         }
     }
 
-    /// Makes warm-ups of what has been played on a board, but for the game in progress if that is spared.
-    fn pass_over(&mut self, board: &Board, spares_one: bool) {
-        let spared = board.in_progress().filter(|_| spares_one);
+    /// Marks a board's games as warm-ups. `except_current` exempts the game in progress.
+    fn mark_as_warm_ups(&mut self, board: &BoardView, except_current: bool) {
+        let spared = board.in_progress().filter(|_| except_current);
         let spared = spared.and(board.first_part(board.state.number()));
         let played = board
             .games()
@@ -208,16 +209,16 @@ impl Arbiter {
         self.passed.extend(played);
     }
 
-    fn seat_at(&mut self, board: usize) -> Result<&mut Seat, Refusal> {
+    fn seat_at(&mut self, board: usize) -> Result<&mut Seat, RoundError> {
         let index = self.index_at(board)?;
         Ok(&mut self.seats[index])
     }
 
-    fn index_at(&self, board: usize) -> Result<usize, Refusal> {
+    fn index_at(&self, board: usize) -> Result<usize, RoundError> {
         let index = self.seats.iter().position(|seat| seat.board == board);
-        index.ok_or_else(|| match self.stage {
-            RoundStage::Free => "there is no round; load pairings, or start one".to_owned(),
-            _ => format!("no pair sits at board {board}; choose another, or seat one there"),
+        index.ok_or(match self.stage {
+            RoundStage::Free => RoundError::NoRound("load pairings, or start one"),
+            _ => RoundError::NoPair(board),
         })
     }
 }

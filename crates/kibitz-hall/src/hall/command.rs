@@ -1,4 +1,4 @@
-//! What the operator can say about a round. Boards go by their numbers.
+//! The operator's commands for a round. Boards are named by number.
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -23,7 +23,7 @@ pub enum RoundCommand {
     Next,
     /// Undoes [`Start`](Self::Start): the round waits again, and its games become warm-ups.
     WarmUp,
-    /// Does without rounds again, so that every game is broadcast.
+    /// Leaves round mode, so that every game is broadcast.
     Free,
     /// Names the players of a board, and makes it a pairing if it has none.
     Seat {

@@ -5,15 +5,15 @@ use std::path::Path;
 
 use bevy::prelude::Entity;
 
-use super::arbiter::{Arbiter, Board};
-use super::keeping::Kept;
-use super::{Pairings, RoundCommand, airing};
+use super::arbiter::{Arbiter, BoardView};
+use super::store::SavedHall;
+use super::{Pairings, RoundCommand, summary};
 use kibitz_ecs::table::GameState;
 use kibitz_game::{self as game, whole_text};
 
 /// The round can be shown, and each of its games written.
-fn check(arbiter: &Arbiter, boards: &[Board]) {
-    let round = airing::round(arbiter, boards, &vec![Entity::PLACEHOLDER; boards.len()]);
+fn check(arbiter: &Arbiter, boards: &[BoardView]) {
+    let round = summary::round(arbiter, boards, &vec![Entity::PLACEHOLDER; boards.len()]);
     assert!(!round.to_string().is_empty());
     for pairing in &round.games {
         game::fuzz::check(&pairing.game);
@@ -35,15 +35,15 @@ pub fn pairings(bytes: &[u8]) -> bool {
         );
     }
     let mut arbiter = Arbiter::default();
-    let _ = arbiter.obey(&RoundCommand::Pair(pairings), &[]);
+    let _ = arbiter.apply(&RoundCommand::Pair(pairings), &[]);
     check(&arbiter, &[]);
     true
 }
 
 /// A kept round and then commands, as JSON. A command that is refused changes nothing.
 pub fn round(bytes: &[u8]) -> bool {
-    let mut values = serde_json::Deserializer::from_slice(bytes).into_iter::<Kept>();
-    let Some(Ok(Kept {
+    let mut values = serde_json::Deserializer::from_slice(bytes).into_iter::<SavedHall>();
+    let Some(Ok(SavedHall {
         round: mut arbiter, ..
     })) = values.next()
     else {
@@ -56,16 +56,16 @@ pub fn round(bytes: &[u8]) -> bool {
             .extend(moves.iter().flat_map(|uci| uci.parse()).map(game::Ply::new));
         GameState::from_games([game])
     });
-    let board = |(number, state)| Board {
+    let board = |(number, state)| BoardView {
         number,
         state,
         tags: Vec::new(),
     };
-    let boards: Vec<Board> = (1..).zip(&states).map(board).collect();
+    let boards: Vec<BoardView> = (1..).zip(&states).map(board).collect();
     for command in commands.into_iter::<RoundCommand>().map_while(Result::ok) {
         arbiter.follow(&boards);
         let before = arbiter.clone();
-        if arbiter.obey(&command, &boards).is_err() {
+        if arbiter.apply(&command, &boards).is_err() {
             assert!(
                 arbiter == before,
                 "a refusal has changed the round: {command:?}"

@@ -11,7 +11,7 @@ use std::{io, mem, thread};
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
-use super::keeping::ROUNDS;
+use super::store::ROUNDS;
 use super::{Round, RoundCommand};
 use kibitz_ecs::feed::{Waker, lock};
 use kibitz_game::replace_file;

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use kibitz_ecs::settings::read_file;
 use kibitz_game::cause;
 
-/// What is known of a player besides the name, as the end of a tag that begins with a colour.
+/// The suffixes that follow `White` or `Black` in the tags about a player.
 const PLAYER_TAGS: [&str; 6] = ["", "Elo", "Title", "FideId", "Team", "Country"];
 
 /// Names and values of PGN tags.
@@ -22,7 +22,7 @@ pub(super) type Tags = Vec<(String, String)>;
 /// The pairings of one round or of several.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Pairings {
-    pub(super) sheets: Vec<Sheet>,
+    pub(super) sheets: Vec<RoundPairings>,
     /// The round that is meant, if somebody has said.
     #[serde(default)]
     pub(super) chosen: Option<String>,
@@ -30,17 +30,17 @@ pub struct Pairings {
 
 /// One round's pairings.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Sheet {
+pub(super) struct RoundPairings {
     /// Empty if the file does not say.
     pub name: String,
-    pub pairs: Vec<Pair>,
+    pub pairs: Vec<PairedPlayers>,
     pub byes: Vec<Bye>,
     /// Whether the file has a result for each pair.
     pub is_played: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Pair {
+pub(super) struct PairedPlayers {
     pub board: usize,
     pub tags: Tags,
     pub absent: Option<Absent>,
@@ -79,11 +79,28 @@ pub enum Points {
 #[error("{0}")]
 pub struct PairingsError(String);
 
+/// Why a file's text holds no pairings that can be used.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum ParseError {
+    #[error("it holds no pairings; name both players of each game")]
+    Empty,
+    #[error("no columns of players were found; head them White and Black")]
+    NoPlayerColumns,
+    #[error(
+        "line {0} has more cells than there are headings; put a name that holds a comma in double \
+         quotes"
+    )]
+    TooManyCells(u64),
+    /// The PGN reader's own message.
+    #[error("{0}")]
+    Pgn(String),
+}
+
 /// One game of a PGN or one row of a table, as it is written there.
 #[derive(Default)]
-struct Entry {
+struct PairingEntry {
     round: String,
-    /// The numbers that it has which may be its board's, the likelier first.
+    /// Candidates for its board number, the likelier first.
     boards: [Option<usize>; 2],
     tags: Tags,
     result: String,
@@ -94,14 +111,14 @@ pub(super) fn player_tags() -> impl Iterator<Item = String> {
     (PLAYER_TAGS.iter()).flat_map(|end| ["White", "Black"].map(|side| side.to_owned() + end))
 }
 
-/// A tag's value, or nothing.
+/// A tag's value, or an empty string.
 pub(super) fn value<'a>(tags: &'a [(String, String)], name: &str) -> &'a str {
     let tag = tags.iter().find(|tag| tag.0 == name);
     tag.map_or("", |tag| &tag.1)
 }
 
 impl Pairings {
-    /// Reads a file, which is told to be PGN or a table by what it holds.
+    /// Reads a file. Its content decides whether it is read as PGN or as a table.
     pub fn load(path: &Path) -> Result<Self, PairingsError> {
         let refuse = |fault: String| PairingsError(format!("{}: {fault}", path.display()));
         let unreadable = |error: std::io::Error| match error.kind() {
@@ -113,19 +130,18 @@ impl Pairings {
                 cause(&error)
             ),
         };
-        let text = read_file(path).map_err(unreadable);
-        text.and_then(|text| Self::parse(&text, path))
-            .map_err(refuse)
+        let text = read_file(path).map_err(|error| refuse(unreadable(error)))?;
+        Self::parse(&text, path).map_err(|error| refuse(error.to_string()))
     }
 
     /// `path` is for a warning.
-    pub(super) fn parse(text: &str, path: &Path) -> Result<Self, String> {
+    pub(super) fn parse(text: &str, path: &Path) -> Result<Self, ParseError> {
         let entries = if pgn::is_pgn(text) {
             pgn::entries(text)
         } else {
             table::entries(text)
         };
-        let mut rounds: Vec<Vec<Entry>> = Vec::new();
+        let mut rounds: Vec<Vec<PairingEntry>> = Vec::new();
         for entry in entries? {
             match rounds.iter_mut().find(|same| same[0].round == entry.round) {
                 Some(round) => round.push(entry),
@@ -133,12 +149,12 @@ impl Pairings {
             }
         }
         rounds.sort_by(|a, b| natord::compare(&a[0].round, &b[0].round));
-        let sheets: Vec<Sheet> = rounds
+        let sheets: Vec<RoundPairings> = rounds
             .into_iter()
-            .map(|round| Sheet::of(round, path))
+            .map(|round| RoundPairings::of(round, path))
             .collect();
         if sheets.iter().all(|sheet| sheet.pairs.is_empty()) {
-            Err("it holds no pairings; name both players of each game".to_owned())
+            Err(ParseError::Empty)
         } else {
             Ok(Self {
                 sheets,
@@ -151,7 +167,7 @@ impl Pairings {
         self.sheets.len() > 1
     }
 
-    /// Means this round of the file. Pairings that name no round take this name.
+    /// Selects one round of the file. Pairings that name no round take this name.
     pub fn of_round(mut self, name: &str) -> Result<Self, PairingsError> {
         let name = cells::round(name);
         match &mut self.sheets[..] {
@@ -169,15 +185,15 @@ impl Pairings {
     }
 }
 
-impl Sheet {
-    fn of(entries: Vec<Entry>, path: &Path) -> Self {
+impl RoundPairings {
+    fn of(entries: Vec<PairingEntry>, path: &Path) -> Self {
         let mut sheet = Self {
             name: entries[0].round.clone(),
             is_played: true,
             ..Self::default()
         };
         let mut numbers = Vec::new();
-        for Entry {
+        for PairingEntry {
             boards,
             mut tags,
             result,
@@ -217,7 +233,7 @@ impl Sheet {
                     tags.retain(|tag| !cells::is_unknown(&tag.1));
                     let absent = cells::absent(&result);
                     sheet.is_played &= absent.is_some() || cells::is_result(&result);
-                    sheet.pairs.push(Pair {
+                    sheet.pairs.push(PairedPlayers {
                         board: 0,
                         tags,
                         absent,

@@ -1,6 +1,6 @@
 //! The round in the ECS.
 
-mod obeying;
+mod commands;
 mod warnings;
 
 use std::mem;
@@ -8,20 +8,20 @@ use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
 
-use self::obeying::obey_commands;
+use self::commands::apply_commands;
 use self::warnings::warn_of_missed_games;
-use super::airing::{self, Labels};
-use super::arbiter::{Arbiter, Board};
+use super::arbiter::{Arbiter, BoardView};
+use super::board_numbers::{self, NewNumbers, Numbered};
 use super::mailbox::Letter;
-use super::numbering::{self, Numbered, Numbers};
-use super::{Keeper, Mailbox, Pairings, Round, RoundCommand, RoundRefused, RoundStage};
+use super::summary::{self, AppliedTags};
+use super::{HallStore, Mailbox, Pairings, Round, RoundCommand, RoundRefused, RoundStage};
 use kibitz_ecs::feed::{PartCorners, SourceParts};
 use kibitz_ecs::table::{
     AiredGame, GameState, KibitzSet, OnAir, SeenBy, SetTags, Setup, Table, Waker,
 };
 
 /// How long a letter waits for its result to come back from a tracker, which may have refused it.
-const MAX_ANSWER: Duration = Duration::from_secs(3);
+const RESULT_TIMEOUT: Duration = Duration::from_secs(3);
 
 /// Keeps the [`Round`] of the tables that have a camera, and obeys [`RoundCommand`]s. With no such
 /// table it does neither. Add it after [`KibitzPlugins`](kibitz_ecs::table::KibitzPlugins).
@@ -38,10 +38,10 @@ impl Plugin for HallPlugin {
                 Update,
                 (
                     number_new_boards,
-                    obey_commands,
-                    air_round,
+                    apply_commands,
+                    publish_round,
                     warn_of_missed_games,
-                    keep_hall,
+                    save_hall,
                 )
                     .chain()
                     .run_if(any_with_component::<SeenBy>)
@@ -50,12 +50,12 @@ impl Plugin for HallPlugin {
     }
 }
 
-/// The round's state, and its ways to the disk.
+/// The round's state, with its file and its mailbox.
 #[derive(Resource, Default)]
 pub struct Hall {
     arbiter: Arbiter,
-    labels: Labels,
-    keeper: Option<Keeper>,
+    labels: AppliedTags,
+    store: Option<HallStore>,
     pub mailbox: Option<Mailbox>,
     /// What the command line asks for, until the first update.
     launch: Vec<RoundCommand>,
@@ -70,24 +70,24 @@ pub struct Hall {
 }
 
 impl Hall {
-    /// Goes on with what a keeper has kept. Pairings that it has had before change nothing, so the
-    /// same command line serves for a restart.
-    pub fn new(mut keeper: Option<Keeper>, pairings: Option<Pairings>, waits: bool) -> Self {
-        let kept = keeper.as_mut().map(|keeper| &mut keeper.kept);
+    /// Resumes the hall in a store. Pairings that were loaded before change nothing, so the same
+    /// command line works for a restart.
+    pub fn new(mut store: Option<HallStore>, pairings: Option<Pairings>, waits: bool) -> Self {
+        let saved = store.as_mut().map(|store| &mut store.saved);
         let checksum =
             |pairings| crc32fast::hash(&serde_json::to_vec(pairings).unwrap_or_default());
         let given = pairings.as_ref().map(checksum);
         let mut hall = Self::default();
         let mut is_new = given.is_some();
-        if let Some(kept) = kept {
-            is_new &= kept.given != given || kept.round.stage == RoundStage::Free;
-            kept.given = given.or(kept.given);
-            (hall.arbiter, hall.is_numbered) = (kept.round.clone(), kept.is_numbered);
+        if let Some(saved) = saved {
+            is_new &= saved.given != given || saved.round.stage == RoundStage::Free;
+            saved.given = given.or(saved.given);
+            (hall.arbiter, hall.is_numbered) = (saved.round.clone(), saved.is_numbered);
         }
-        hall.keeper = keeper;
+        hall.store = store;
         let arbiter = &mut hall.arbiter;
         if let Some(pair) = pairings.filter(|_| is_new).map(RoundCommand::Pair) {
-            if arbiter.obey(&pair, &[]).is_err() {
+            if arbiter.apply(&pair, &[]).is_err() {
                 hall.launch.extend([RoundCommand::Close, pair]);
             }
             if !waits && (arbiter.stage == RoundStage::Waiting || !hall.launch.is_empty()) {
@@ -101,7 +101,7 @@ impl Hall {
         hall
     }
 
-    fn renumber(&mut self, numbers: Numbers, tables: &mut Numbered, states: &States) {
+    fn renumber(&mut self, numbers: NewNumbers, tables: &mut Numbered, states: &TableStates) {
         for (entity, number) in numbers {
             if let (Ok((_, mut table, ..)), Ok((state, _))) =
                 (tables.get_mut(entity), states.get(entity))
@@ -115,13 +115,13 @@ impl Hall {
     }
 }
 
-type States<'w, 's> = Query<'w, 's, (Ref<'static, GameState>, &'static Setup)>;
+type TableStates<'w, 's> = Query<'w, 's, (Ref<'static, GameState>, &'static Setup)>;
 
 /// The tables by their numbers, and what the arbiter sees of each.
 fn boards<'a>(
     tables: impl Iterator<Item = (Entity, usize)>,
-    states: &'a States,
-) -> (Vec<Entity>, Vec<Board<'a>>) {
+    states: &'a TableStates,
+) -> (Vec<Entity>, Vec<BoardView<'a>>) {
     let mut tables: Vec<_> = tables.filter(|(_, number)| *number > 0).collect();
     tables.sort_by_key(|(_, number)| *number);
     let board = |(entity, number)| {
@@ -129,7 +129,7 @@ fn boards<'a>(
         let (state, tags) = (state.into_inner(), setup.profile().tags());
         Some((
             entity,
-            Board {
+            BoardView {
                 number,
                 state,
                 tags,
@@ -142,15 +142,21 @@ fn boards<'a>(
 fn number_new_boards(
     mut hall: ResMut<Hall>,
     mut tables: Numbered,
-    states: States,
+    states: TableStates,
     cameras: Query<(&SourceParts, Ref<PartCorners>)>,
 ) {
-    if let (None, Some(Keeper { kept, .. })) = (hall.placed, &hall.keeper) {
+    if let (None, Some(HallStore { saved, .. })) = (hall.placed, &hall.store) {
         for (_, mut table, _, launched) in &mut tables {
-            let kept = launched.and_then(|launched| kept.tables.get(launched.index));
-            table.board = kept.map_or(table.board, |kept| kept.board);
+            let saved = launched.and_then(|launched| saved.tables.get(launched.index));
+            table.board = saved.map_or(table.board, |saved| saved.board);
         }
-        hall.placed = Some(kept.tables.iter().filter_map(|table| table.corners).count());
+        hall.placed = Some(
+            saved
+                .tables
+                .iter()
+                .filter_map(|table| table.corners)
+                .count(),
+        );
     }
     let found = cameras
         .iter()
@@ -161,17 +167,17 @@ fn number_new_boards(
         hall.placed = Some(found);
         for (parts, places) in cameras.iter().filter(|(_, places)| places.is_changed()) {
             if !hall.is_numbered {
-                let numbers = numbering::in_reading_order(&tables, parts, &places);
+                let numbers = board_numbers::in_reading_order(&tables, parts, &places);
                 hall.renumber(numbers, &mut tables, &states);
             }
         }
     }
 }
 
-fn air_round(
+fn publish_round(
     (mut hall, mut round): (ResMut<Hall>, ResMut<Round>),
     mut tables: Query<(Entity, &Table, Option<&mut OnAir>), With<SeenBy>>,
-    states: States,
+    states: TableStates,
     (mut tags, waker): (MessageWriter<SetTags>, Res<Waker>),
     mut commands: Commands,
 ) {
@@ -182,7 +188,7 @@ fn air_round(
     }
     let (entities, boards) = boards(tables.iter().map(|table| (table.0, table.1.board)), &states);
     hall.arbiter.follow(&boards);
-    round.set_if_neq(airing::round(&hall.arbiter, &boards, &entities));
+    round.set_if_neq(summary::round(&hall.arbiter, &boards, &entities));
     hall.labels.keep_to(&boards);
     for (&table, board) in entities.iter().zip(&boards) {
         for (game, due) in hall.labels.due(&hall.arbiter, board) {
@@ -211,7 +217,7 @@ fn air_round(
 }
 
 /// A letter is answered once what it changed is on the disk.
-fn keep_hall(
+fn save_hall(
     mut hall: ResMut<Hall>,
     round: Res<Round>,
     tables: Numbered,
@@ -219,29 +225,31 @@ fn keep_hall(
     waker: Res<Waker>,
 ) {
     let hall = &mut *hall;
-    if let (true, Some(keeper)) = (mem::take(&mut hall.is_stale), &mut hall.keeper) {
-        let kept = &mut keeper.kept;
-        (kept.round, kept.is_numbered) = (hall.arbiter.clone(), hall.is_numbered);
+    if let (true, Some(store)) = (mem::take(&mut hall.is_stale), &mut hall.store) {
+        let saved = &mut store.saved;
+        (saved.round, saved.is_numbered) = (hall.arbiter.clone(), hall.is_numbered);
         for (_, table, seen_by, launched) in &tables {
-            if let Some(kept) = launched.and_then(|launched| kept.tables.get_mut(launched.index)) {
-                kept.board = table.board;
-                kept.corners = numbering::place_of(seen_by, &cameras).or(kept.corners);
+            if let Some(saved) = launched.and_then(|launched| saved.tables.get_mut(launched.index))
+            {
+                saved.board = table.board;
+                saved.corners = board_numbers::place_of(seen_by, &cameras).or(saved.corners);
             }
         }
-        keeper.save(&round);
+        store.save(&round);
     }
     if !hall.answers.is_empty() {
         waker.wake();
     }
     let is_due = |(letter, done, since): &mut (Letter, Result<(), String>, Instant)| {
-        done.is_err() || shows(&round, letter.command.as_ref()) || since.elapsed() > MAX_ANSWER
+        done.is_err() || shows(&round, letter.command.as_ref()) || since.elapsed() > RESULT_TIMEOUT
     };
     for (letter, done, _) in hall.answers.extract_if(.., is_due) {
         letter.answer(&done.map(|()| round.clone()));
     }
 }
 
-/// Whether the round shows a command that was obeyed. Only a result goes by way of a tracker.
+/// Whether the round reflects an applied command yet. Only a result takes time, as it goes through
+/// a tracker.
 fn shows(round: &Round, command: Option<&RoundCommand>) -> bool {
     let Some(&RoundCommand::SetResult { board, result }) = command else {
         return true;

@@ -1,4 +1,4 @@
-//! The round as everybody else sees it.
+//! The round, as the rest of the app reads it.
 
 use std::fmt;
 use std::sync::Arc;
@@ -52,7 +52,7 @@ pub enum PairingKind {
 /// One pairing with its game.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct RoundGame {
-    /// Its `GameId` tag, which outlasts swaps, moves and restarts and is the same on every machine.
+    /// Its `GameId` tag. It survives swaps, moves and restarts, and is the same on every machine.
     pub id: String,
     /// Where the pair sits. A bye has 0.
     pub board: usize,
@@ -86,7 +86,7 @@ impl RoundGame {
         self.is_unseen && self.game.ending.is_none()
     }
 
-    /// How it stands, in a word or two.
+    /// Its state, in a word or two.
     pub fn standing(&self) -> String {
         let result = self.game.ending.map(|ending| ending.result);
         match (self.kind, result, self.game.plies.len()) {

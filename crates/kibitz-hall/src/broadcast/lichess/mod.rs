@@ -1,7 +1,7 @@
-//! Pushing the round to a Lichess broadcast, one request at a time.
+//! Pushes the round to a Lichess broadcast, one request at a time.
 //!
-//! Nothing is queued. Each request holds the games that Lichess does not have as they now stand, so
-//! a correction is a push like any other and an outage costs only time.
+//! Nothing is queued. Each request holds every game of which Lichess lacks the current state, so
+//! corrections and outages need no special handling.
 
 mod round;
 
@@ -13,11 +13,11 @@ use serde::Deserialize;
 use serde_json::Value;
 use ureq::Agent;
 
-pub(super) use self::round::Round;
-use super::edition::{Edition, Printed};
-use super::relay::{Delivery, Outlet};
+pub(super) use self::round::RoundUrl;
+use super::error::FaultLog;
+use super::relay::{Delivery, Sink};
 use super::secret::Secret;
-use super::trouble::Trouble;
+use super::snapshot::{EncodedGame, Snapshot};
 use super::{BroadcastError, install_cryptography};
 use kibitz_ecs::settings::BroadcastSettings;
 
@@ -26,64 +26,64 @@ const TOKEN_VARIABLE: &str = "LICHESS_TOKEN";
 /// The most that Lichess takes in one request.
 const MAX_GAMES: usize = 100;
 
-/// The pause between requests, which gathers a hall's moves and keeps clear of the rate limit.
+/// The pause between requests, which batches moves and stays below the rate limit.
 const PAUSE: Duration = Duration::from_secs(1);
 
-/// Lichess asks for a full minute after a 429. It also serves where only a person can help.
+/// Lichess asks for a full minute after a 429. Also used after errors that the operator must fix.
 const LONG_PAUSE: Duration = Duration::from_secs(61);
 
 /// The pause after a failure doubles up to this.
 const MAX_BACK_OFF: Duration = Duration::from_secs(16);
 
-/// How soon a game that was refused is offered again unchanged.
-const SECOND_OFFER: Duration = Duration::from_secs(10);
+/// How long to wait before a refused game is sent again unchanged.
+const RESEND_INTERVAL: Duration = Duration::from_secs(10);
 
-/// After so many refusals in a row, the end of `track` waits no longer.
+/// After this many refusals in a row, `track` no longer waits for Lichess when it ends.
 const MAX_REFUSALS: u32 = 3;
 
-/// Stands for a status when the request itself fails.
+/// The status that is used when the request gets no response.
 const NO_ANSWER: u16 = 0;
 
 const TIMEOUT: Duration = Duration::from_secs(20);
 
-/// The most characters of Lichess's words that a warning quotes.
+/// The most characters of a Lichess error that a warning quotes.
 const MAX_QUOTE: usize = 200;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Answer {
-    games: Option<Vec<Verdict>>,
+struct PushResponse {
+    games: Option<Vec<GameStatus>>,
     error: Option<Value>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Verdict {
+struct GameStatus {
     tags: Value,
     error: Option<String>,
 }
 
-/// The last that Lichess has heard of a game.
+/// The state of a game that was last sent to Lichess.
 #[derive(Default)]
-struct Offer {
+struct SentGame {
     pgn: String,
     refused: Option<Instant>,
-    trouble: Trouble,
+    fault_log: FaultLog,
 }
 
 pub(super) struct Pusher {
     agent: Agent,
     url: String,
     token: Secret,
-    offers: HashMap<String, Offer>,
+    sent_games: HashMap<String, SentGame>,
     back_off: Duration,
     refusals: u32,
-    trouble: Trouble,
+    fault_log: FaultLog,
 }
 
 impl Pusher {
     pub fn new(round: &str, settings: &BroadcastSettings) -> Result<Self, BroadcastError> {
-        let Round { url, is_local } = Round::new(round, &settings.lichess)?;
+        let RoundUrl { url, is_local } = RoundUrl::new(round, &settings.lichess)?;
         let token = Secret::find(TOKEN_VARIABLE, &settings.token_file, "token_file")?;
         let token = token.filter(|token| token.0.bytes().all(|c| c.is_ascii_graphic()));
         let token = token.ok_or_else(|| {
@@ -105,26 +105,29 @@ impl Pusher {
             agent: config.build().into(),
             url,
             token,
-            offers: HashMap::new(),
+            sent_games: HashMap::new(),
             back_off: PAUSE,
             refusals: 0,
-            trouble: Trouble::default(),
+            fault_log: FaultLog::default(),
         })
     }
 
     fn is_refused(&self, key: &str) -> bool {
-        self.offers
+        self.sent_games
             .get(key)
             .is_some_and(|offer| offer.refused.is_some())
     }
 
-    fn is_due(&self, game: &Printed) -> bool {
-        self.offers.get(&game.listed.key).is_none_or(|offer| {
-            offer.pgn != game.pgn || offer.refused.is_some_and(|at| at.elapsed() >= SECOND_OFFER)
+    fn is_due(&self, game: &EncodedGame) -> bool {
+        self.sent_games.get(&game.listed.key).is_none_or(|offer| {
+            offer.pgn != game.pgn
+                || offer
+                    .refused
+                    .is_some_and(|at| at.elapsed() >= RESEND_INTERVAL)
         })
     }
 
-    fn post(&self, games: &[&Arc<Printed>]) -> Result<(u16, Answer), ureq::Error> {
+    fn post(&self, games: &[&Arc<EncodedGame>]) -> Result<(u16, PushResponse), ureq::Error> {
         let pgns: Vec<&str> = games.iter().map(|game| &*game.pgn).collect();
         let mut response = self
             .agent
@@ -138,16 +141,16 @@ impl Pusher {
     }
 
     /// Sends games, and returns how long to wait before the next request.
-    fn push(&mut self, games: &[&Arc<Printed>]) -> Duration {
+    fn push(&mut self, games: &[&Arc<EncodedGame>]) -> Duration {
         let (status, answer) = self.post(games).unwrap_or_else(|error| {
             let error = Some(error.to_string().into());
-            (NO_ANSWER, Answer { games: None, error })
+            (NO_ANSWER, PushResponse { games: None, error })
         });
-        if let (200, Some(verdicts)) = (status, &answer.games) {
-            self.note(games, verdicts);
-            self.trouble.end("Lichess takes the games again");
+        if let (200, Some(statuses)) = (status, &answer.games) {
+            self.record_statuses(games, statuses);
+            self.fault_log.end("Lichess takes the games again");
             self.back_off = PAUSE;
-            let is_refused = |game: &&Arc<Printed>| self.is_refused(&game.listed.key);
+            let is_refused = |game: &&Arc<EncodedGame>| self.is_refused(&game.listed.key);
             self.refusals = if games.iter().all(is_refused) {
                 self.refusals + 1
             } else {
@@ -170,7 +173,7 @@ impl Pusher {
             429 => ("it asks for a minute's rest", LONG_PAUSE),
             _ => ("they are kept and sent again", self.back_off),
         };
-        self.trouble.report(format_args!(
+        self.fault_log.report(format_args!(
             "Lichess has not taken the games ({why}); {way_out}"
         ));
         self.refusals = match status {
@@ -183,54 +186,54 @@ impl Pusher {
     }
 
     /// A 200 can hold an error for each game, or leave a game out.
-    fn note(&mut self, games: &[&Arc<Printed>], verdicts: &[Verdict]) {
+    fn record_statuses(&mut self, games: &[&Arc<EncodedGame>], statuses: &[GameStatus]) {
         for (index, game) in games.iter().enumerate() {
-            let by_key = verdicts
+            let by_key = statuses
                 .iter()
                 .find(|v| v.tags["GameId"] == game.listed.key);
-            let by_place = verdicts
+            let by_place = statuses
                 .get(index)
-                .filter(|_| verdicts.len() == games.len());
+                .filter(|_| statuses.len() == games.len());
             let error = match by_key.or(by_place) {
                 Some(verdict) => verdict.error.as_ref().map(|error| self.quote(error)),
                 None => Some("the answer leaves it out".to_owned()),
             };
-            let offer = self.offers.entry(game.listed.key.clone()).or_default();
+            let offer = self.sent_games.entry(game.listed.key.clone()).or_default();
             offer.pgn.clone_from(&game.pgn);
             offer.refused = error.as_ref().map(|_| Instant::now());
             let board = game.board;
             match error {
-                Some(error) => offer.trouble.report(format_args!(
+                Some(error) => offer.fault_log.report(format_args!(
                     "Lichess refused the game on board {board} ({error}); check its moves and \
                      names. It is offered again"
                 )),
                 None => offer
-                    .trouble
+                    .fault_log
                     .end(format_args!("Lichess has taken board {board}")),
             }
         }
     }
 
-    /// Words from outside, which could repeat the token.
+    /// Prepares text from Lichess for the log. The text could contain the token.
     fn quote(&self, words: &str) -> String {
         let words = words.replace(&self.token.0, "…");
         words.chars().take(MAX_QUOTE).collect()
     }
 }
 
-impl Outlet for Pusher {
+impl Sink for Pusher {
     fn is_stuck(&self) -> bool {
         self.refusals >= MAX_REFUSALS
     }
 
-    fn deliver(&mut self, edition: &Edition) -> Delivery {
-        let keys: HashSet<&str> = edition.keys().collect();
-        self.offers.retain(|key, _| keys.contains(&**key));
-        // A game whose moves have all been taken back is vacant, and Lichess must hear of that.
-        let is_wanted = |game: &&Arc<Printed>| {
-            !game.listed.is_vacant() || self.offers.contains_key(&game.listed.key)
+    fn deliver(&mut self, snapshot: &Snapshot) -> Delivery {
+        let keys: HashSet<&str> = snapshot.keys().collect();
+        self.sent_games.retain(|key, _| keys.contains(&**key));
+        // A game whose moves were all taken back is vacant, but must still be sent.
+        let is_wanted = |game: &&Arc<EncodedGame>| {
+            !game.listed.is_vacant() || self.sent_games.contains_key(&game.listed.key)
         };
-        let wanted = edition.games.iter().filter(is_wanted);
+        let wanted = snapshot.games.iter().filter(is_wanted);
         let mut due: Vec<_> = wanted.filter(|game| self.is_due(game)).collect();
         if due.len() > MAX_GAMES {
             due.sort_by_key(|game| game.changed);
@@ -238,7 +241,7 @@ impl Outlet for Pusher {
         }
         if !due.is_empty() {
             Delivery::Rest(self.push(&due))
-        } else if edition.keys().any(|key| self.is_refused(key)) {
+        } else if snapshot.keys().any(|key| self.is_refused(key)) {
             Delivery::Partial(PAUSE)
         } else {
             Delivery::Done

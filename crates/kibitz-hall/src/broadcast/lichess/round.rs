@@ -10,12 +10,12 @@ const ID_LENGTH: usize = 8;
 
 /// The address to push to.
 #[derive(Debug, PartialEq)]
-pub(in crate::broadcast) struct Round {
+pub(in crate::broadcast) struct RoundUrl {
     pub url: String,
     pub is_local: bool,
 }
 
-impl Round {
+impl RoundUrl {
     /// Reads a round's id, which is then on `site`, or any address of the round or of its games.
     pub fn new(typed: &str, site: &str) -> Result<Self, BroadcastError> {
         // What was typed is never quoted, since it may be the token.
@@ -68,7 +68,7 @@ mod tests {
             "lichess.example/broadcast/openopen/round-1/aB3dEf7h/gameGame#boards",
             "https://lichess.example/api/broadcast/round/aB3dEf7h/push",
         ] {
-            let url = Round::new(typed, SITE).unwrap().url;
+            let url = RoundUrl::new(typed, SITE).unwrap().url;
             assert_eq!(url, format!("{SITE}api/broadcast/round/aB3dEf7h/push"));
         }
     }
@@ -80,7 +80,7 @@ mod tests {
             "lip_aB3dEf7haB3dEf7h",
             "http://lichess.example/broadcast/a/b/aB3dEf7h",
         ] {
-            assert!(!Round::new(typed, SITE).unwrap_err().0.contains("aB3d"));
+            assert!(!RoundUrl::new(typed, SITE).unwrap_err().0.contains("aB3d"));
         }
     }
 }

@@ -1,20 +1,21 @@
-//! Which recorders are alive, and whose word counts for each board.
+//! Tracks which recorders are online, and which recorder owns each board.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
-use super::wire::Board;
+use super::wire::BoardMessage;
 
-/// Seconds without a beat after which a recorder is offline. It beats once a second.
-const SILENCE: f64 = 8.0;
+/// Seconds without a heartbeat after which a recorder is offline. It sends one each second.
+const OFFLINE_AFTER_SECONDS: f64 = 8.0;
 
-/// A broker keeps last week's boards too. One whose recorder is gone counts for this many seconds.
-const MAX_ABSENCE: f64 = 12.0 * 3600.0;
+/// A board is dropped this many seconds after its recorder went away, because the broker also
+/// retains last week's boards.
+const MAX_ABSENCE_SECONDS: f64 = 12.0 * 3600.0;
 
 /// A board as it is to be shown.
 #[derive(Clone)]
 pub(super) struct Showing {
-    pub board: Arc<Board>,
+    pub board: Arc<BoardMessage>,
     pub is_online: bool,
     /// When the recorder wrote it, by this machine's time.
     pub written: f64,
@@ -24,29 +25,29 @@ pub(super) struct Showing {
 pub(super) struct Claims {
     /// When each recorder was last heard, and its own time then.
     beats: HashMap<String, (f64, f64)>,
-    /// Each recorder's last word on a board, with when it was written; in the order of the
-    /// recorders' first words.
-    boards: BTreeMap<usize, Vec<(Arc<Board>, f64)>>,
-    /// The recorder, the sequence and the liveness that were last given out.
+    /// Each recorder's latest message for a board, with its time. Recorders are in the order in
+    /// which they first appeared.
+    boards: BTreeMap<usize, Vec<(Arc<BoardMessage>, f64)>>,
+    /// The recorder, sequence number and online state that `changes` last returned.
     shown: BTreeMap<usize, (String, u64, bool)>,
     contested: BTreeSet<usize>,
 }
 
 impl Claims {
     /// `own` is the recorder's time, or `None` if it has gone.
-    pub fn hear_beat(&mut self, recorder: &str, own: Option<f64>, now: f64) {
+    pub fn receive_heartbeat(&mut self, recorder: &str, own: Option<f64>, now: f64) {
         match own {
             Some(own) => self.beats.insert(recorder.to_owned(), (now, own)),
             None => self.beats.remove(recorder),
         };
     }
 
-    pub fn forget_beats(&mut self) {
+    pub fn clear_heartbeats(&mut self) {
         self.beats.clear();
     }
 
-    /// `None` if the board is no more.
-    pub fn hear_board(&mut self, number: usize, board: Option<Board>, now: f64) {
+    /// `None` means that the board was removed.
+    pub fn receive_board(&mut self, number: usize, board: Option<BoardMessage>, now: f64) {
         let Some(board) = board else {
             self.boards.remove(&number);
             return;
@@ -54,7 +55,7 @@ impl Claims {
         let offset = self
             .beats
             .get(&board.recorder)
-            .map_or(0.0, |(heard, own)| heard - own);
+            .map_or(0.0, |(incoming, own)| incoming - own);
         let written = (board.now + offset).min(now);
         let claims = self.boards.entry(number).or_default();
         match claims
@@ -67,21 +68,22 @@ impl Claims {
         }
     }
 
-    /// The boards that differ from the last call's. `None` is one that is no more.
+    /// The boards that changed since the last call. `None` means that a board was removed.
     pub fn changes(&mut self, now: f64) -> Vec<(usize, Option<Showing>)> {
-        self.beats.retain(|_, (heard, _)| now - *heard < SILENCE);
+        self.beats
+            .retain(|_, (incoming, _)| now - *incoming < OFFLINE_AFTER_SECONDS);
         let gone = self
             .shown
             .extract_if(.., |number, _| !self.boards.contains_key(number));
         let mut changes: Vec<_> = gone.map(|(number, _)| (number, None)).collect();
-        let is_online = |board: &Board| self.beats.contains_key(&board.recorder);
+        let is_online = |board: &BoardMessage| self.beats.contains_key(&board.recorder);
         for (&number, claims) in &mut self.boards {
             // A restarted recorder takes over once the old one has fallen silent.
             let newest = claims.last().map(|claim| claim.0.clone());
             claims.retain(|c| is_online(&c.0) || newest.iter().any(|n| Arc::ptr_eq(n, &c.0)));
             if let [_, (rival, since)] = &claims[..]
                 && is_online(rival)
-                && now - since > 2.0 * SILENCE
+                && now - since > 2.0 * OFFLINE_AFTER_SECONDS
                 && self.contested.insert(number)
             {
                 tracing::warn!("two recorders have board {number}; give one another --board");
@@ -92,7 +94,7 @@ impl Claims {
             let is_online = is_online(board);
             let mark = (board.recorder.clone(), board.sequence, is_online);
             let shown = self.shown.get(&number);
-            let is_stale = shown.is_none() && !is_online && now - written > MAX_ABSENCE;
+            let is_stale = shown.is_none() && !is_online && now - written > MAX_ABSENCE_SECONDS;
             if !is_stale && shown != Some(&mark) {
                 self.shown.insert(number, mark);
                 let (board, written) = (board.clone(), *written);
@@ -122,7 +124,7 @@ mod tests {
             let state = GameState::default();
             let board =
                 json!({"recorder": recorder, "sequence": sequence, "now": own, "state": state});
-            self.hear_board(1, serde_json::from_value(board).ok(), now);
+            self.receive_board(1, serde_json::from_value(board).ok(), now);
         }
 
         fn news(&mut self, now: f64) -> String {
@@ -136,11 +138,11 @@ mod tests {
     #[test]
     fn a_second_recorder_waits_until_the_first_falls_silent() {
         let mut claims = Claims::default();
-        claims.hear_beat("a", Some(0.0), 0.0);
+        claims.receive_heartbeat("a", Some(0.0), 0.0);
         claims.say("a", 2, 0.0, 0.0);
         claims.say("a", 1, 0.0, 0.0);
         assert_eq!(claims.news(0.0), "a 2 true");
-        claims.hear_beat("b", Some(5.0), 5.0);
+        claims.receive_heartbeat("b", Some(5.0), 5.0);
         claims.say("b", 1, 5.0, 5.0);
         assert_eq!(claims.news(5.0), "");
         assert_eq!(claims.news(9.0), "b 1 true");
@@ -152,7 +154,7 @@ mod tests {
         let (mut claims, now) = (Claims::default(), 1e6);
         claims.say("a", 1, 100.0, now);
         assert_eq!(claims.news(now), "");
-        claims.hear_beat("b", Some(130.0), now);
+        claims.receive_heartbeat("b", Some(130.0), now);
         claims.say("b", 1, 100.0, now);
         assert_eq!(
             claims.changes(now)[0].1.as_ref().unwrap().written,

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 
 use super::Display;
 use super::listener::{Unanswered, send};
-use super::obeying::NOT_ALLOWED;
+use super::requests::NOT_ALLOWED;
 use super::wire::{Order, Request};
 use kibitz_ecs::feed::{OpenSource, lock};
 use kibitz_ecs::table::{

@@ -1,4 +1,4 @@
-//! The fuzzer's target for a broker's messages. There is no broker: both ends are only told them.
+//! The fuzz target for MQTT messages. They are passed straight to both endpoints, with no broker.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
@@ -7,14 +7,14 @@ use bevy::prelude::{Entity, default};
 
 use super::broker::Broker;
 use super::claims::Showing;
-use super::link::{Heard, Party};
+use super::link::{Endpoint, Incoming};
 use super::listener::{Listener, Shared};
-use super::obeying::Servant;
 use super::outbox::Outbox;
+use super::requests::RequestHandler;
 use super::rounds::merged;
-use super::wire::{self, Board, Order, Request, topic};
-use crate::broadcast::gather::aired;
-use crate::broadcast::listed::Listed;
+use super::wire::{self, BoardMessage, Order, Request, topic};
+use crate::broadcast::collect::aired;
+use crate::broadcast::game::BroadcastGame;
 use crate::broadcast::timeline::Timeline;
 use kibitz_ecs::feed::lock;
 use kibitz_ecs::table::ReplayCursor;
@@ -39,16 +39,18 @@ pub fn broker(bytes: &[u8]) -> bool {
         let (Some((kind, name)), Some(payload)) = (topic.split_once('/'), parts.next()) else {
             continue;
         };
-        let heard = Heard {
+        let incoming = Incoming {
             kind,
             name,
             payload,
             is_old: false,
         };
         let taken = match kind {
-            topic::COMMAND => (Servant::new("recorder", true).0.hear(&outbox, heard))
-                .map(|()| check_request(wire::read(payload).expect("it has been read"))),
-            _ => display.hear(&outbox, heard),
+            topic::COMMAND => (RequestHandler::new("recorder", true)
+                .0
+                .receive(&outbox, incoming))
+            .map(|()| check_request(wire::read(payload).expect("it has been read"))),
+            _ => display.receive(&outbox, incoming),
         };
         is_any_read |= taken.is_ok();
     }
@@ -69,7 +71,7 @@ fn check_boards(boards: &BTreeMap<usize, (Entity, Showing)>) {
         let place = ReplayCursor::default().place(&board.state);
         assert_eq!(place.end(), board.state.game.plies.len());
         assert!(board.state.numbered(board.state.number()).is_some());
-        wire::read::<Board>(&wire::write(board)).expect("it can be published again");
+        wire::read::<BoardMessage>(&wire::write(board)).expect("it can be published again");
 
         let games = aired(
             &board.state,
@@ -78,7 +80,12 @@ fn check_boards(boards: &BTreeMap<usize, (Entity, Showing)>) {
             number,
         );
         let list = |one: &kibitz_ecs::table::AiredGame| {
-            Arc::new(Listed::new(&one.key, number, 1, Game::clone(&one.game)))
+            Arc::new(BroadcastGame::new(
+                &one.key,
+                number,
+                1,
+                Game::clone(&one.game),
+            ))
         };
         timeline.note(number, &games.iter().map(list).collect(), 0.0);
     }

@@ -1,4 +1,4 @@
-//! The connection to a broker, on a thread that makes it again for as long as it is wanted.
+//! The connection to a broker. It has its own thread, and reconnects until it is dropped.
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -10,84 +10,85 @@ use rumqttc::{
 use tokio::time::sleep;
 
 use super::broker::Broker;
-use super::outbox::{Connection, Errand, Outbox};
-use crate::broadcast::relay::{LAST_CALL, spawn, wait_while};
-use crate::broadcast::trouble::Trouble;
+use super::outbox::{LinkState, LinkTask, Outbox};
+use super::wire::MessageError;
+use crate::broadcast::error::FaultLog;
+use crate::broadcast::relay::{EXIT_TIMEOUT, spawn, wait_while};
 use crate::broadcast::{BroadcastError, runtime};
 use kibitz_ecs::feed::lock;
 use kibitz_game::cause;
 
-/// How often a [`Party`] gets a turn, and how soon a broker that is away is tried again.
+/// How often [`Endpoint::tick`] is called, and how soon a lost connection is tried again.
 const TICK: Duration = Duration::from_secs(1);
 
-/// The broker gives a client up after one and a half of these.
+/// The broker drops a client that is silent for one and a half times this long.
 const KEEP_ALIVE: Duration = Duration::from_secs(5);
 
-/// How long the start waits to learn whether the broker lets us in.
-const FIRST_ANSWER: Duration = Duration::from_secs(2);
+/// How long to wait at startup for the broker to accept or refuse the login.
+const LOGIN_TIMEOUT: Duration = Duration::from_secs(2);
 
-const QUALITY: QoS = QoS::AtLeastOnce;
+const QOS: QoS = QoS::AtLeastOnce;
 
 /// Room for a board's whole evening, or a 4K picture.
 const MAX_PACKET_BYTES: usize = 16 << 20;
 
-/// Few, so that a slow network gets each board's newest state and not all before it.
-const QUEUED_PACKETS: usize = 8;
+/// Kept small, so that a slow network skips old states of a board and sends the newest.
+const MAX_QUEUED_PACKETS: usize = 8;
 
-/// One end of the traffic. It is called on the link's thread.
-pub(super) trait Party: Send + 'static {
-    fn hear(&mut self, outbox: &Outbox, message: Heard) -> Result<(), String>;
+/// The recorder's or the display's message handler. It is called on the link's thread.
+pub(super) trait Endpoint: Send + 'static {
+    fn receive(&mut self, outbox: &Outbox, message: Incoming) -> Result<(), MessageError>;
     fn tick(&mut self, outbox: &Outbox);
 }
 
-pub(super) struct Heard<'a> {
+pub(super) struct Incoming<'a> {
     pub kind: &'a str,
     pub name: &'a str,
     pub payload: &'a [u8],
-    /// Whether the broker had kept it from before.
+    /// Whether this is a retained message from before the subscription.
     pub is_old: bool,
 }
 
-/// Dropping it sends what is due, and hangs up.
+/// Dropping it sends the pending messages and disconnects.
 pub(super) struct Link(pub Arc<Outbox>);
 
 impl Link {
-    /// Fails if the broker refuses us. One that is away is waited for. `will` is a retained topic
-    /// that the broker clears when this program is gone.
+    /// Fails if the broker refuses the login, but keeps trying if it is unreachable. `will` is a
+    /// retained topic that the broker clears when this program disconnects.
     pub fn open(
         broker: Broker,
         mut options: MqttOptions,
         will: Option<String>,
-        party: impl Party,
+        endpoint: impl Endpoint,
     ) -> Result<Self, BroadcastError> {
         options.set_keep_alive(KEEP_ALIVE);
         options.set_max_packet_size(MAX_PACKET_BYTES, MAX_PACKET_BYTES);
         if let Some(topic) = will {
             let topic = format!("{}/{topic}", broker.prefix);
-            options.set_last_will(LastWill::new(topic, "", QUALITY, true));
+            options.set_last_will(LastWill::new(topic, "", QOS, true));
         }
         let (link, runtime) = (Self(Arc::default()), runtime()?);
-        let session = Session {
+        let session = LinkWorker {
             broker,
             outbox: link.0.clone(),
-            party: Mutex::new(party),
+            endpoint: Mutex::new(endpoint),
         };
         spawn("mqtt", move || runtime.block_on(session.run(options)))?;
-        match link.wait(FIRST_ANSWER, |now| matches!(now, Connection::Opening)) {
-            Connection::Refused(fault) => Err(BroadcastError(fault)),
+        match link.wait(LOGIN_TIMEOUT, |now| matches!(now, LinkState::Opening)) {
+            LinkState::Refused(fault) => Err(BroadcastError(fault)),
             _ => Ok(link),
         }
     }
 
-    /// Fails if the broker is still away after this long.
+    /// Fails if there is no connection within this time.
     pub fn await_connection(&self, longest: Duration) -> Result<(), BroadcastError> {
-        match self.wait(longest, |now| !matches!(now, Connection::Up)) {
-            Connection::Down(fault) | Connection::Refused(fault) => Err(BroadcastError(fault)),
-            Connection::Opening | Connection::Up => Ok(()),
+        match self.wait(longest, |now| !matches!(now, LinkState::Up)) {
+            LinkState::Down(fault) | LinkState::Refused(fault) => Err(BroadcastError(fault)),
+            LinkState::Opening | LinkState::Up => Ok(()),
         }
     }
 
-    fn wait(&self, longest: Duration, goes_on: fn(&Connection) -> bool) -> Connection {
+    fn wait(&self, longest: Duration, goes_on: fn(&LinkState) -> bool) -> LinkState {
         wait_while(longest, || goes_on(&self.0.connection()));
         self.0.connection()
     }
@@ -95,70 +96,70 @@ impl Link {
 
 impl Drop for Link {
     fn drop(&mut self) {
-        wait_while(LAST_CALL, || self.0.is_busy());
+        wait_while(EXIT_TIMEOUT, || self.0.is_busy());
         self.0.close();
     }
 }
 
-struct Session<P> {
+struct LinkWorker<P> {
     broker: Broker,
     outbox: Arc<Outbox>,
-    party: Mutex<P>,
+    endpoint: Mutex<P>,
 }
 
-impl<P: Party> Session<P> {
+impl<P: Endpoint> LinkWorker<P> {
     async fn run(self, options: MqttOptions) {
-        let (client, mut events) = AsyncClient::new(options, QUEUED_PACKETS);
+        let (client, mut events) = AsyncClient::new(options, MAX_QUEUED_PACKETS);
         events.network_options.set_tcp_nodelay(true);
         let tick = async {
             loop {
-                lock(&self.party).tick(&self.outbox);
+                lock(&self.endpoint).tick(&self.outbox);
                 sleep(TICK).await;
             }
         };
         tokio::select! {
-            () = self.listen(&mut events) => {}
-            () = self.speak(&client) => {}
+            () = self.receive_loop(&mut events) => {}
+            () = self.send_loop(&client) => {}
             () = tick => {}
         }
     }
 
-    async fn speak(&self, client: &AsyncClient) {
+    async fn send_loop(&self, client: &AsyncClient) {
         let whole = |topic| format!("{}/{topic}", self.broker.prefix);
         let mut sent = Ok(());
         while sent.is_ok() {
             sent = match self.outbox.next().await {
-                Errand::Subscribe(filter) => client.subscribe(whole(filter), QUALITY).await,
-                Errand::Retain(topic, make) => {
-                    client.publish(whole(topic), QUALITY, true, make()).await
+                LinkTask::Subscribe(filter) => client.subscribe(whole(filter), QOS).await,
+                LinkTask::Retain(topic, make) => {
+                    client.publish(whole(topic), QOS, true, make()).await
                 }
-                Errand::Send(topic, make) => {
-                    client.publish(whole(topic), QUALITY, false, make()).await
+                LinkTask::Send(topic, make) => {
+                    client.publish(whole(topic), QOS, false, make()).await
                 }
-                Errand::HangUp => return,
+                LinkTask::Disconnect => return,
             };
         }
     }
 
-    async fn listen(&self, events: &mut EventLoop) {
+    async fn receive_loop(&self, events: &mut EventLoop) {
         let (broker, outbox) = (&self.broker, &self.outbox);
-        let (mut away, mut garbled) = (Trouble::default(), Trouble::default());
+        let (mut away, mut garbled) = (FaultLog::default(), FaultLog::default());
         loop {
             match events.poll().await {
                 Ok(Event::Incoming(Packet::ConnAck(_))) => {
                     away.end(format_args!("{broker} answers again"));
-                    outbox.set_connection(Connection::Up);
+                    outbox.set_connection(LinkState::Up);
                 }
                 Ok(Event::Incoming(Packet::PubAck(_))) => outbox.acknowledge(),
                 Ok(Event::Incoming(Packet::Publish(message))) => {
                     let mut steps = message.topic.rsplit('/');
-                    let heard = Heard {
+                    let incoming = Incoming {
                         name: steps.next().unwrap_or_default(),
                         kind: steps.next().unwrap_or_default(),
                         payload: &message.payload,
                         is_old: message.retain,
                     };
-                    if let Err(why) = lock(&self.party).hear(outbox, heard) {
+                    if let Err(why) = lock(&self.endpoint).receive(outbox, incoming) {
                         garbled.report(format_args!("{broker}: a message is passed over: {why}"));
                     }
                 }
@@ -166,9 +167,9 @@ impl<P: Party> Session<P> {
                 Err(error) => {
                     let connection = describe(broker, &error);
                     match (outbox.connection(), &connection) {
-                        // A refusal at the start is the caller's to report.
-                        (Connection::Opening, Connection::Refused(_)) => {}
-                        (_, Connection::Down(fault) | Connection::Refused(fault)) => {
+                        // The caller reports a refusal at startup.
+                        (LinkState::Opening, LinkState::Refused(_)) => {}
+                        (_, LinkState::Down(fault) | LinkState::Refused(fault)) => {
                             away.report(format_args!("{fault}. It is tried again"));
                         }
                         _ => {}
@@ -181,14 +182,14 @@ impl<P: Party> Session<P> {
     }
 }
 
-fn describe(broker: &Broker, error: &ConnectionError) -> Connection {
+fn describe(broker: &Broker, error: &ConnectionError) -> LinkState {
     use ConnectReturnCode::{BadUserNamePassword, NotAuthorized};
     let why = match error {
         ConnectionError::ConnectionRefused(BadUserNamePassword | NotAuthorized) => {
-            return Connection::Refused(broker.login_refused());
+            return LinkState::Refused(broker.login_refused());
         }
         ConnectionError::Tls(error) if error.to_string().contains("certificate") => {
-            return Connection::Refused(format!(
+            return LinkState::Refused(format!(
                 "{broker}: its certificate is not trusted ({error}); check the host's name, and \
                  name the authority's certificate as `ca_file` in the settings"
             ));
@@ -197,7 +198,7 @@ fn describe(broker: &Broker, error: &ConnectionError) -> Connection {
         ConnectionError::MqttState(_) => "the connection broke".to_owned(),
         other => other.to_string().to_lowercase(),
     };
-    Connection::Down(format!(
+    LinkState::Down(format!(
         "{broker} does not answer ({why}); check the address and the broker"
     ))
 }

@@ -1,28 +1,29 @@
-//! A display's part on the link's thread: it reads the messages, and sends requests until they are
-//! answered.
+//! A display's message handler. It also resends requests until they are answered.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
 use super::claims::{Claims, Showing};
-use super::link::{Heard, Party};
-use super::outbox::{Connection, Outbox};
+use super::link::{Endpoint, Incoming};
+use super::outbox::{LinkState, Outbox};
 use super::pictures::{read_doubts, read_view};
-use super::wire::{self, Answer, Beat, Board, Order, Request, topic};
-use crate::broadcast::listed::now;
+use super::wire::{
+    self, Acknowledgement, BoardMessage, Heartbeat, MessageError, Order, Request, topic,
+};
+use crate::broadcast::game::now;
 use kibitz_capture::Picture;
 use kibitz_ecs::feed::{Waker, lock};
 use kibitz_ecs::table::DoubtPictures;
 
-/// How many ticks a request is sent for before the operator is told that nobody answers.
+/// How many times a request is sent before the operator is told that nobody answers.
 const MAX_TRIES: u32 = 10;
 
-/// More boards than any hall has. It bounds what a stray publisher can make a display hold.
-const HIGHEST_BOARD: usize = 10_000;
+/// More boards than any hall has. It limits the memory that a stray publisher can use up.
+const MAX_BOARD_NUMBER: usize = 10_000;
 
-/// What waits for the next update, by board. Only the newest of each matters.
+/// What has arrived since the last update, by board. Only the newest of each is kept.
 #[derive(Default)]
-pub(super) struct News {
+pub(super) struct Received {
     pub boards: BTreeMap<usize, Option<Showing>>,
     pub doubts: BTreeMap<usize, DoubtPictures>,
     pub views: BTreeMap<usize, Arc<Picture>>,
@@ -30,7 +31,7 @@ pub(super) struct News {
     pub round_refusals: Vec<String>,
 }
 
-impl News {
+impl Received {
     fn refuse(&mut self, board: Option<usize>, reason: String) {
         match board {
             Some(board) => self.refusals.push((board, reason)),
@@ -48,11 +49,11 @@ pub(super) struct Unanswered {
 
 #[derive(Default)]
 pub(super) struct Shared {
-    pub news: News,
+    pub news: Received,
     pub unanswered: Vec<Unanswered>,
     /// The recorder and the board whose camera the operator looks at.
     pub watched: Option<(String, usize)>,
-    /// Whether the app waits for time to pass, which a still window would not notice.
+    /// Whether the app is waiting for a timeout, and so needs an idle window to be woken.
     pub wants_turns: bool,
 }
 
@@ -73,7 +74,7 @@ pub(super) fn send(outbox: &Outbox, recorder: &str, request: &Request) {
 }
 
 impl Listener {
-    fn tell(&self, add: impl FnOnce(&mut News)) {
+    fn queue(&self, add: impl FnOnce(&mut Received)) {
         add(&mut lock(&self.shared).news);
         self.waker.wake();
     }
@@ -83,17 +84,17 @@ impl Listener {
         watched.as_ref().is_some_and(|watched| watched.1 == board)
     }
 
-    fn tell_changes(&mut self) {
+    fn queue_changes(&mut self) {
         let changes = self.claims.changes(now());
         if !changes.is_empty() {
-            self.tell(|news| news.boards.extend(changes));
+            self.queue(|news| news.boards.extend(changes));
         }
     }
 }
 
-impl Party for Listener {
-    fn hear(&mut self, _: &Outbox, message: Heard) -> Result<(), String> {
-        let Heard {
+impl Endpoint for Listener {
+    fn receive(&mut self, _: &Outbox, message: Incoming) -> Result<(), MessageError> {
+        let Incoming {
             kind,
             name,
             payload,
@@ -102,35 +103,35 @@ impl Party for Listener {
         let number = name
             .parse()
             .ok()
-            .filter(|n| (1..=HIGHEST_BOARD).contains(n));
+            .filter(|n| (1..=MAX_BOARD_NUMBER).contains(n));
         let filled = Some(payload).filter(|payload| !payload.is_empty());
         match (kind, number) {
             (topic::RECORDER, _) => {
-                let beat: Option<Beat> = filled.map(wire::read).transpose()?;
+                let beat: Option<Heartbeat> = filled.map(wire::read).transpose()?;
                 self.claims
-                    .hear_beat(name, beat.map(|beat| beat.now), now());
-                self.tell_changes();
+                    .receive_heartbeat(name, beat.map(|beat| beat.now), now());
+                self.queue_changes();
             }
             (topic::BOARD, Some(number)) => {
-                let board: Option<Board> = filled.map(wire::read).transpose()?;
+                let board: Option<BoardMessage> = filled.map(wire::read).transpose()?;
                 self.claims
-                    .hear_board(number, board.map(Board::made_legal), now());
-                self.tell_changes();
+                    .receive_board(number, board.map(BoardMessage::sanitised), now());
+                self.queue_changes();
             }
             (topic::DOUBTS, Some(number)) => {
                 let doubts = read_doubts(payload)?;
-                self.tell(|news| drop(news.doubts.insert(number, doubts)));
+                self.queue(|news| drop(news.doubts.insert(number, doubts)));
             }
             // Other displays ask for other boards' cameras.
             (topic::VIEW, Some(number)) if self.watches(number) => {
                 let view = read_view(payload)?;
-                self.tell(|news| drop(news.views.insert(number, view)));
+                self.queue(|news| drop(news.views.insert(number, view)));
             }
             (topic::ANSWER, _) => {
-                let Answer { id, board, refusal } = wire::read(payload)?;
+                let Acknowledgement { id, board, refusal } = wire::read(payload)?;
                 (lock(&self.shared).unanswered).retain(|sent| sent.request.id != id);
                 if let Some(refusal) = refusal.filter(|_| id > 0) {
-                    self.tell(|news| news.refuse(board, refusal));
+                    self.queue(|news| news.refuse(board, refusal));
                 }
             }
             _ => {}
@@ -139,10 +140,10 @@ impl Party for Listener {
     }
 
     fn tick(&mut self, outbox: &Outbox) {
-        if !matches!(outbox.connection(), Connection::Up) {
-            self.claims.forget_beats();
+        if !matches!(outbox.connection(), LinkState::Up) {
+            self.claims.clear_heartbeats();
         }
-        self.tell_changes();
+        self.queue_changes();
         let shared = &mut *lock(&self.shared);
         if shared.wants_turns {
             self.waker.wake();

@@ -9,10 +9,10 @@ mod display;
 pub mod fuzz;
 mod link;
 mod listener;
-mod obeying;
 mod outbox;
 mod pictures;
 mod recorder;
+mod requests;
 mod rounds;
 mod wire;
 

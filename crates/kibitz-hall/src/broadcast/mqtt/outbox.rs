@@ -1,4 +1,4 @@
-//! What a link has to send, and how its connection stands.
+//! A link's queue of outgoing messages, and the state of its connection.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, Mutex};
@@ -7,53 +7,53 @@ use tokio::sync::Notify;
 
 use kibitz_ecs::feed::lock;
 
-/// The most passing messages that wait for a slow network. The oldest gives way.
-const QUEUED_NOTES: usize = 256;
+/// The most unretained messages that wait for a slow network. The oldest is dropped first.
+const MAX_UNRETAINED: usize = 256;
 
-/// Makes a message on the link's thread, when its turn has come.
+/// Encodes a message on the link's thread, just before it is sent.
 pub(super) type Payload = Arc<dyn Fn() -> Vec<u8> + Send + Sync>;
 
 #[derive(Clone, Default)]
-pub(super) enum Connection {
+pub(super) enum LinkState {
     #[default]
     Opening,
     Up,
-    /// With the cause and the way out.
+    /// Not connected. The text gives the cause and what to do.
     Down(String),
-    /// The same, where waiting does not help.
+    /// Like `Down`, but trying again does not help.
     Refused(String),
 }
 
 /// What the link is to do next. Topics lack their prefix.
-pub(super) enum Errand {
+pub(super) enum LinkTask {
     Subscribe(String),
     Retain(String, Payload),
     Send(String, Payload),
-    HangUp,
+    Disconnect,
 }
 
 #[derive(Default)]
-struct Mail {
+struct OutboxState {
     retained: BTreeMap<String, Payload>,
-    /// The retained topics that the broker has wrong. One without a message is to be cleared.
+    /// The retained topics that must be sent again. One that has no message is to be cleared.
     due: VecDeque<String>,
-    notes: VecDeque<(String, Payload)>,
-    /// What is listened to, and how many of those the broker has been told.
+    unretained: VecDeque<(String, Payload)>,
+    /// The topic filters, and how many of them have been sent to the broker.
     filters: Vec<String>,
     subscribed: usize,
     unacknowledged: usize,
-    connection: Connection,
+    connection: LinkState,
     is_closed: bool,
 }
 
-impl Mail {
+impl OutboxState {
     fn make_due(&mut self, topic: String) {
         if !self.due.contains(&topic) {
             self.due.push_back(topic);
         }
     }
 
-    /// Backwards, a recorder's beat comes before its boards.
+    /// Reverse order sends a recorder's heartbeat before its boards.
     fn repeat(&mut self, kind: &str) {
         let topics = self
             .retained
@@ -65,21 +65,21 @@ impl Mail {
         }
     }
 
-    fn take(&mut self) -> Option<Errand> {
+    fn take(&mut self) -> Option<LinkTask> {
         if self.is_closed {
-            return Some(Errand::HangUp);
-        } else if !matches!(self.connection, Connection::Up) {
+            return Some(LinkTask::Disconnect);
+        } else if !matches!(self.connection, LinkState::Up) {
             return None;
         } else if let Some(filter) = self.filters.get(self.subscribed) {
             self.subscribed += 1;
-            return Some(Errand::Subscribe(filter.clone()));
+            return Some(LinkTask::Subscribe(filter.clone()));
         }
-        let errand = match self.notes.pop_front() {
-            Some((topic, payload)) => Errand::Send(topic, payload),
+        let errand = match self.unretained.pop_front() {
+            Some((topic, payload)) => LinkTask::Send(topic, payload),
             None => {
                 let topic = self.due.pop_front()?;
                 let payload = self.retained.get(&topic).cloned();
-                Errand::Retain(topic, payload.unwrap_or_else(|| Arc::new(Vec::new)))
+                LinkTask::Retain(topic, payload.unwrap_or_else(|| Arc::new(Vec::new)))
             }
         };
         self.unacknowledged += 1;
@@ -89,85 +89,87 @@ impl Mail {
 
 #[derive(Default)]
 pub(super) struct Outbox {
-    mail: Mutex<Mail>,
-    news: Notify,
+    state: Mutex<OutboxState>,
+    changed: Notify,
 }
 
 impl Outbox {
-    fn change(&self, change: impl FnOnce(&mut Mail)) {
-        change(&mut lock(&self.mail));
-        self.news.notify_one();
+    fn change(&self, change: impl FnOnce(&mut OutboxState)) {
+        change(&mut lock(&self.state));
+        self.changed.notify_one();
     }
 
     /// Listens to a topic on this connection and all later ones. The name `+` stands for any.
     pub fn subscribe(&self, kind: &str, name: &str) {
-        self.change(|mail| mail.filters.push(format!("{kind}/{name}")));
+        self.change(|state| state.filters.push(format!("{kind}/{name}")));
     }
 
-    /// Has the broker keep this message, also after its own restart, or with `None` forget it.
+    /// Publishes a retained message, and again after each reconnection. `None` clears the topic.
     pub fn retain(&self, kind: &str, name: impl ToString, payload: Option<Payload>) {
         let topic = format!("{kind}/{}", name.to_string());
-        self.change(|mail| {
-            mail.retained.remove(&topic);
-            mail.retained
+        self.change(|state| {
+            state.retained.remove(&topic);
+            state
+                .retained
                 .extend(payload.map(|payload| (topic.clone(), payload)));
-            mail.make_due(topic);
+            state.make_due(topic);
         });
     }
 
     /// Sends the retained messages of a kind again.
     pub fn repeat(&self, kind: &str) {
-        self.change(|mail| mail.repeat(kind));
+        self.change(|state| state.repeat(kind));
     }
 
-    /// Sends a passing message, if there is a connection.
+    /// Sends an unretained message, if there is a connection.
     pub fn send(&self, kind: &str, name: impl ToString, payload: Payload) {
-        self.change(|mail| {
-            if mail.notes.len() == QUEUED_NOTES {
-                mail.notes.pop_front();
+        self.change(|state| {
+            if state.unretained.len() == MAX_UNRETAINED {
+                state.unretained.pop_front();
             }
-            mail.notes
+            state
+                .unretained
                 .push_back((format!("{kind}/{}", name.to_string()), payload));
         });
     }
 
-    pub fn connection(&self) -> Connection {
-        lock(&self.mail).connection.clone()
+    pub fn connection(&self) -> LinkState {
+        lock(&self.state).connection.clone()
     }
 
-    /// A broker may have forgotten everything, so each connection begins from nothing.
-    pub fn set_connection(&self, connection: Connection) {
-        self.change(|mail| {
-            (mail.connection, mail.subscribed, mail.unacknowledged) = (connection, 0, 0);
-            mail.notes.clear();
-            let cleared = std::mem::take(&mut mail.due);
-            mail.repeat("");
-            cleared.into_iter().for_each(|topic| mail.make_due(topic));
+    /// The broker may have restarted, so everything is sent again on each new connection.
+    pub fn set_connection(&self, connection: LinkState) {
+        self.change(|state| {
+            (state.connection, state.subscribed, state.unacknowledged) = (connection, 0, 0);
+            state.unretained.clear();
+            let cleared = std::mem::take(&mut state.due);
+            state.repeat("");
+            cleared.into_iter().for_each(|topic| state.make_due(topic));
         });
     }
 
     pub fn acknowledge(&self) {
-        let mut mail = lock(&self.mail);
-        mail.unacknowledged = mail.unacknowledged.saturating_sub(1);
+        let mut state = lock(&self.state);
+        state.unacknowledged = state.unacknowledged.saturating_sub(1);
     }
 
-    /// Whether something is on its way to a broker that is there.
+    /// Whether the link is connected and still has something to send.
     pub fn is_busy(&self) -> bool {
-        let mail = lock(&self.mail);
-        matches!(mail.connection, Connection::Up)
-            && (!mail.due.is_empty() || mail.unacknowledged > 0)
+        let state = lock(&self.state);
+        matches!(state.connection, LinkState::Up)
+            && (!state.due.is_empty() || state.unacknowledged > 0)
     }
 
     pub fn close(&self) {
-        self.change(|mail| mail.is_closed = true);
+        self.change(|state| state.is_closed = true);
     }
 
-    pub async fn next(&self) -> Errand {
+    pub async fn next(&self) -> LinkTask {
         loop {
-            if let Some(errand) = lock(&self.mail).take() {
+            if let Some(errand) = lock(&self.state).take() {
                 return errand;
             }
-            self.news.notified().await;
+            self.changed.notified().await;
         }
     }
 }

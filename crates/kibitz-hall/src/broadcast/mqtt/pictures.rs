@@ -4,19 +4,19 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::wire::{self, UNREADABLE};
+use super::wire::{self, MessageError};
 use kibitz_capture::{Picture, VIDEO_MEGAPIXELS};
 use kibitz_ecs::table::DoubtPictures;
 use kibitz_tracker::tracking::MovePictures;
 
-/// Only a board's latest doubts are sent. Earlier ones have been looked at, or never will be.
+/// Only a board's latest doubts are sent. The operator is unlikely to need earlier ones.
 const MAX_DOUBTS: usize = 16;
 
 /// A doubt's pictures are thumbnails, far smaller than this.
 const THUMBNAIL_MEGAPIXELS: u64 = 1;
 
 #[derive(Serialize, Deserialize)]
-struct Contents {
+struct PictureIndex {
     /// The game and the ply of each pair of pictures, if they show doubts.
     doubts: Vec<(usize, usize)>,
     lengths: Vec<usize>,
@@ -26,25 +26,27 @@ fn write<'a>(doubts: Vec<(usize, usize)>, pictures: impl Iterator<Item = &'a Pic
     let jpegs: Vec<Vec<u8>> = pictures.map(Picture::to_jpeg).collect();
     let lengths = jpegs.iter().map(Vec::len).collect();
     [
-        wire::write(&Contents { doubts, lengths }),
+        wire::write(&PictureIndex { doubts, lengths }),
         vec![b'\n'],
         jpegs.concat(),
     ]
     .concat()
 }
 
-/// Takes at most so many pictures, of at most so many megapixels each.
+/// Reads at most `most` pictures, each of at most `megapixels`.
 fn read(
     bytes: &[u8],
     most: usize,
     megapixels: u64,
-) -> Result<(Contents, Vec<Arc<Picture>>), String> {
+) -> Result<(PictureIndex, Vec<Arc<Picture>>), MessageError> {
     let end = bytes.iter().position(|byte| *byte == b'\n');
-    let (line, rest) = bytes.split_at(end.ok_or(UNREADABLE)?);
-    let (contents, mut rest): (Contents, _) = (wire::read(line)?, &rest[1..]);
+    let (line, rest) = bytes.split_at(end.ok_or(MessageError::Unreadable)?);
+    let (contents, mut rest): (PictureIndex, _) = (wire::read(line)?, &rest[1..]);
     let picture = |length: &usize| {
-        let jpeg = rest.split_off(..*length).ok_or(UNREADABLE)?;
-        Picture::decoded(jpeg, megapixels).map(Arc::new)
+        let jpeg = rest.split_off(..*length).ok_or(MessageError::Unreadable)?;
+        Picture::decoded(jpeg, megapixels)
+            .map(Arc::new)
+            .map_err(|error| MessageError::Picture(error.to_string()))
     };
     let pictures = contents.lengths.iter().take(most).map(picture);
     let pictures = pictures.collect::<Result<_, _>>()?;
@@ -55,11 +57,9 @@ pub(super) fn write_view(picture: &Picture) -> Vec<u8> {
     write(Vec::new(), [picture].into_iter())
 }
 
-pub(super) fn read_view(bytes: &[u8]) -> Result<Arc<Picture>, String> {
-    Ok(read(bytes, 1, VIDEO_MEGAPIXELS)?
-        .1
-        .pop()
-        .ok_or(UNREADABLE)?)
+pub(super) fn read_view(bytes: &[u8]) -> Result<Arc<Picture>, MessageError> {
+    let (_, mut pictures) = read(bytes, 1, VIDEO_MEGAPIXELS)?;
+    pictures.pop().ok_or(MessageError::Unreadable)
 }
 
 pub(super) fn write_doubts(doubts: &DoubtPictures) -> Vec<u8> {
@@ -68,7 +68,7 @@ pub(super) fn write_doubts(doubts: &DoubtPictures) -> Vec<u8> {
     write(latest().map(|(place, _)| *place).collect(), pictures)
 }
 
-pub(super) fn read_doubts(bytes: &[u8]) -> Result<DoubtPictures, String> {
+pub(super) fn read_doubts(bytes: &[u8]) -> Result<DoubtPictures, MessageError> {
     if bytes.is_empty() {
         return Ok(DoubtPictures::default());
     }

@@ -8,13 +8,13 @@ use bevy::prelude::*;
 
 use super::broker::Broker;
 use super::link::Link;
-use super::obeying::{Requests, Servant, obey, return_refusals};
 use super::outbox::Payload;
 use super::pictures::write_doubts;
+use super::requests::{RequestHandler, Requests, obey, return_refusals};
 use super::rounds::outline;
-use super::wire::{self, Board, Timepiece, topic};
-use crate::broadcast::gather::Inherited;
-use crate::broadcast::listed::now;
+use super::wire::{self, BoardMessage, ClockMessage, topic};
+use crate::broadcast::collect::Inherited;
+use crate::broadcast::game::now;
 use crate::broadcast::{BroadcastError, Publicity};
 use crate::hall::Round;
 use kibitz_ecs::feed::{CameraFeed, FeedState, KibitzSet};
@@ -38,7 +38,7 @@ pub(in crate::broadcast) struct Recorder {
 }
 
 #[derive(QueryData)]
-struct Parts {
+struct RecordedTable {
     entity: Entity,
     table: &'static Table,
     state: Ref<'static, GameState>,
@@ -54,7 +54,7 @@ struct Parts {
 /// What was last published for a table.
 struct Published {
     number: usize,
-    board: Arc<Board>,
+    board: Arc<BoardMessage>,
     doubts: Vec<(usize, usize)>,
 }
 
@@ -62,7 +62,7 @@ impl Recorder {
     pub fn connect(typed: &str, settings: &BroadcastSettings) -> Result<Self, BroadcastError> {
         let (broker, name) = (Broker::new(typed)?, wire::new_name());
         let options = broker.options(&name, settings)?;
-        let (servant, requests) = Servant::new(&name, settings.remote_control);
+        let (servant, requests) = RequestHandler::new(&name, settings.remote_control);
         let will = format!("{}/{name}", topic::RECORDER);
         let link = Link::open(broker, options, Some(will), servant)?;
         link.0.subscribe(topic::COMMAND, &name);
@@ -90,7 +90,7 @@ impl Recorder {
 }
 
 fn publish(
-    tables: Query<Parts, Without<Remote>>,
+    tables: Query<RecordedTable, Without<Remote>>,
     feeds: Query<&CameraFeed>,
     (publicity, inherited, round): (Res<Publicity>, Res<Inherited>, Res<Round>),
     mut recorder: ResMut<Recorder>,
@@ -127,12 +127,12 @@ fn publish(
             continue;
         }
         recorder.sequence += 1;
-        let board = Arc::new(Board {
+        let board = Arc::new(BoardMessage {
             recorder: recorder.name.clone(),
             sequence: recorder.sequence,
             now: now(),
             state: GameState::clone(&parts.state),
-            clock: Timepiece::of(&parts.clock),
+            clock: ClockMessage::of(&parts.clock),
             on_air: parts.on_air.as_deref().cloned(),
             round: own_round(),
             inherited: inherited.of(number).to_vec(),
@@ -177,12 +177,12 @@ fn publish(
     }
 }
 
-impl PartsItem<'_, '_> {
+impl RecordedTableItem<'_, '_> {
     fn corners(&self) -> Option<kibitz_tracker::vision::Corners> {
         self.corners?.0?.corners().ok()
     }
 
-    fn differs_from(&self, last: &Board) -> bool {
+    fn differs_from(&self, last: &BoardMessage) -> bool {
         let has_drifted = match (self.corners(), last.corners) {
             (Some(new), Some(old)) => new
                 .points()
@@ -212,7 +212,7 @@ fn fault_of(feed: &CameraFeed) -> Option<String> {
     }
 }
 
-impl Timepiece {
+impl ClockMessage {
     fn of(clock: &GameClock) -> Option<Self> {
         let (state, stamp, is_live) = clock.snapshot()?;
         Some(Self {

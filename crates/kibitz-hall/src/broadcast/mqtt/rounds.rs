@@ -1,4 +1,4 @@
-//! The round on a display: one made of the recorders' own, and the operator's word to them all.
+//! The round on a display: merges the recorders' rounds, and forwards commands to all of them.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -12,8 +12,8 @@ use super::wire::Order;
 use crate::hall::{Letter, Mailbox, Round, RoundCommand, RoundGame, RoundRefused};
 use kibitz_ecs::feed::lock;
 
-/// How long after a request has arrived the recorders get to refuse it, or to show what it did.
-const SETTLING: Duration = Duration::from_millis(1500);
+/// How long the recorders have to refuse a request that has arrived, or to show its effect.
+const REFUSAL_TIMEOUT: Duration = Duration::from_millis(1500);
 
 /// The way from `kibitz round` to the recorders.
 #[derive(Default)]
@@ -34,7 +34,7 @@ pub(super) fn outline(round: &Round) -> Round {
     round
 }
 
-/// Each recorder has all pairings, and knows best of those at its own boards.
+/// Each recorder has all pairings, but only those at its own boards are up to date.
 pub(super) fn merged(boards: &BTreeMap<usize, (Entity, Showing)>) -> Round {
     let rounds = || {
         let showings = boards.values().map(|(_, showing)| showing);
@@ -64,7 +64,8 @@ pub(super) fn merged(boards: &BTreeMap<usize, (Entity, Showing)>) -> Round {
 }
 
 impl Display {
-    /// Sends nothing unless every recorder that it concerns would obey, lest their rounds differ.
+    /// Sends nothing unless every recorder concerned takes commands, so that their rounds stay
+    /// equal.
     fn command(&mut self, command: &RoundCommand) -> Result<(), String> {
         use RoundCommand::{Hold, Renumber};
         let concerns = |number: usize| match command {
@@ -124,7 +125,7 @@ pub(super) fn forward_round_commands(
     if shared.wants_turns {
         post.refusal = post.refusal.take().or(reasons.first().cloned());
         post.sent.take_if(|_| !shared.unanswered.is_empty());
-        if post.sent.get_or_insert_with(Instant::now).elapsed() >= SETTLING {
+        if post.sent.get_or_insert_with(Instant::now).elapsed() >= REFUSAL_TIMEOUT {
             let reply = post.refusal.take().map_or_else(|| Ok(round.clone()), Err);
             post.open.drain(..).for_each(|letter| letter.answer(&reply));
             post.sent = None;

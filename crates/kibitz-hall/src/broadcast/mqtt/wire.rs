@@ -12,20 +12,29 @@ use kibitz_game::Game;
 use kibitz_tracker::tracking::{ClockInput, ClockState, Correction};
 use kibitz_tracker::vision::Corners;
 
-/// Rises only if a field changes its meaning. Readers pass over fields that they do not know.
+/// Increases only if a field changes its meaning. Readers ignore unknown fields.
 const VERSION: u32 = 1;
 
 /// Several times as long as [`new_name`] makes them.
 const MAX_NAME: usize = 64;
 
-pub(super) const UNREADABLE: &str =
-    "it cannot be read; give Kibitz topics of its own, as in mqtt://host/hall";
+/// Why a message is ignored.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum MessageError {
+    #[error("it cannot be read; give Kibitz topics of its own, as in mqtt://host/hall")]
+    Unreadable,
+    #[error("it is from a later release; update this Kibitz")]
+    NewerVersion,
+    /// The picture decoder's own message.
+    #[error("{0}")]
+    Picture(String),
+}
 
 /// The kinds of topic. Each is `PREFIX/KIND/NAME`.
 pub(super) mod topic {
-    /// A [`Beat`](super::Beat), by recorder. It is retained, and the recorder's will clears it.
+    /// A [`Heartbeat`](super::Heartbeat), by recorder. It is retained, and the recorder's will clears it.
     pub const RECORDER: &str = "recorder";
-    /// A [`Board`](super::Board), by number. Retained.
+    /// A [`BoardMessage`](super::BoardMessage), by number. Retained.
     pub const BOARD: &str = "board";
     /// The pictures of doubtful moves, by board. Retained.
     pub const DOUBTS: &str = "doubts";
@@ -33,29 +42,29 @@ pub(super) mod topic {
     pub const VIEW: &str = "view";
     /// A [`Request`](super::Request), by recorder.
     pub const COMMAND: &str = "command";
-    /// An [`Answer`](super::Answer), by display.
+    /// An [`Acknowledgement`](super::Acknowledgement), by display.
     pub const ANSWER: &str = "answer";
 }
 
-/// A recorder's sign of life.
+/// A recorder's heartbeat.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Beat {
+pub(super) struct Heartbeat {
     /// The recorder's own time in seconds, so that no two machines need agree on it.
     pub now: f64,
 }
 
 /// A board's whole state.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Board {
+pub(super) struct BoardMessage {
     /// Names one run of a recorder.
     pub recorder: String,
-    /// Rises with each change in that run.
+    /// Increases with each change in that run.
     pub sequence: u64,
     /// The recorder's time when the clock's `stamp` was read.
     pub now: f64,
     pub state: GameState,
     #[serde(default)]
-    pub clock: Option<Timepiece>,
+    pub clock: Option<ClockMessage>,
     #[serde(default)]
     pub on_air: Option<OnAir>,
     /// The recorder's round, on its first board.
@@ -64,7 +73,7 @@ pub(super) struct Board {
     /// The games that the recorder broadcast before it was restarted.
     #[serde(default)]
     pub inherited: Vec<AiredGame>,
-    /// The seconds by which the public is to lag, at least.
+    /// The minimum delay of the public broadcast, in seconds.
     #[serde(default)]
     pub delay: f64,
     #[serde(default)]
@@ -82,15 +91,15 @@ pub(super) struct Board {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Timepiece {
+pub(super) struct ClockMessage {
     pub state: Arc<ClockState>,
     /// The stamp at which it is to be read.
     pub stamp: f64,
-    /// Whether stamps pass as seconds do.
+    /// Whether stamps advance in real time.
     pub is_live: bool,
 }
 
-/// A display's word to a recorder. It is sent again until it is answered, and obeyed once.
+/// A display's request to a recorder. It is resent until it is answered, and applied only once.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Request {
     pub display: String,
@@ -99,7 +108,7 @@ pub(super) struct Request {
     pub order: Order,
 }
 
-/// Games go by their ids, since a restart changes their numbers.
+/// Games are named by id, because a restart changes their numbers.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Order {
@@ -111,7 +120,7 @@ pub(super) enum Order {
         game: Option<String>,
         tags: Vec<(String, String)>,
     },
-    /// Makes the changes of notes by which two copies of a game differ.
+    /// Applies the difference in notes between two copies of a game.
     Annotate {
         game: String,
         before: Arc<Game>,
@@ -120,22 +129,23 @@ pub(super) enum Order {
     Round(Box<RoundCommand>),
     SetUp(Box<Profile>),
     Clock(ClockInput),
-    /// Asks for the camera's picture. It gets no answer but that.
+    /// Asks for the camera's picture. The picture is the only answer.
     Look,
 }
 
 /// Says that a request has arrived. A second one may follow, with the table's refusal.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Answer {
+pub(super) struct Acknowledgement {
     pub id: u64,
     /// As in [`Request::subject`].
     pub board: Option<usize>,
     pub refusal: Option<String>,
 }
 
-impl Board {
-    /// Ends each game before its first illegal move, and leaves room to count on from its number.
-    pub fn made_legal(mut self) -> Self {
+impl BoardMessage {
+    /// Cuts each game before its first illegal move, and caps the game number so that it cannot
+    /// overflow.
+    pub fn sanitised(mut self) -> Self {
         self.state.retired = self.state.retired.min(usize::MAX / 2);
         let aired = self.on_air.iter_mut().flat_map(|on_air| &mut on_air.0);
         let aired = aired.chain(&mut self.inherited).map(|one| &mut one.game);
@@ -151,7 +161,7 @@ impl Board {
 }
 
 impl Request {
-    /// Whether the sender's name can be a step of a topic. A broker hangs up at one that cannot.
+    /// Whether the sender's name is valid in a topic. A broker disconnects after an invalid topic.
     pub fn is_answerable(&self) -> bool {
         let name = &self.display;
         name.len() <= MAX_NAME && name.bytes().all(|c| c.is_ascii_alphanumeric())
@@ -175,19 +185,18 @@ pub(super) fn write(message: &impl Serialize) -> Vec<u8> {
     serde_json::to_vec(&Versioned { version, message }).unwrap_or_default()
 }
 
-/// A message, or the cause and the way out.
-pub(super) fn read<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, &'static str> {
+pub(super) fn read<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, MessageError> {
     #[derive(Deserialize)]
     struct Version {
         version: u32,
     }
-    let damaged = |_| UNREADABLE;
+    let damaged = |_| MessageError::Unreadable;
     match serde_json::from_slice::<Version>(bytes)
         .map_err(damaged)?
         .version
     {
         ..=VERSION => serde_json::from_slice(bytes).map_err(damaged),
-        _ => Err("it is from a later release; update this Kibitz"),
+        _ => Err(MessageError::NewerVersion),
     }
 }
 

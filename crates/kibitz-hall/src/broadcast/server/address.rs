@@ -6,8 +6,8 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 use crate::broadcast::BroadcastError;
 use kibitz_game::cause;
 
-/// How the names of interfaces begin that lead to containers, virtual machines and tunnels.
-const NO_WAY_TO_A_PHONE: [&str; 9] = [
+/// Name prefixes of the interfaces of containers, virtual machines and tunnels.
+const VIRTUAL_INTERFACES: [&str; 9] = [
     "docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "wg",
 ];
 
@@ -49,14 +49,14 @@ pub(in crate::broadcast) fn reachable(bound: SocketAddr) -> Option<String> {
     Some(format!("http://{}/", SocketAddr::new(host, bound.port())))
 }
 
-/// The address on the hall's network, among a computer's interfaces. Of equals the first wins.
+/// Picks the interface that is most likely on the hall's network. The first wins a tie.
 fn likeliest<'a>(interfaces: impl Iterator<Item = (&'a str, IpAddr)>) -> Option<Ipv4Addr> {
     let usable = interfaces.filter_map(|(name, address)| match address {
         IpAddr::V4(address) if !address.is_loopback() => Some((name, address)),
         _ => None,
     });
     let best = usable.min_by_key(|(name, address)| {
-        let is_virtual = NO_WAY_TO_A_PHONE.iter().any(|kind| name.starts_with(kind));
+        let is_virtual = VIRTUAL_INTERFACES.iter().any(|kind| name.starts_with(kind));
         (is_virtual, address.is_link_local(), !address.is_private())
     });
     best.map(|(_, address)| address)

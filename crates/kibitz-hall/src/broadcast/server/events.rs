@@ -8,25 +8,25 @@ use std::time::Duration;
 use axum::body::{Body, Bytes};
 use serde_json::json;
 
-use crate::broadcast::edition::Edition;
+use crate::broadcast::game::now;
 use crate::broadcast::json::VERSION;
-use crate::broadcast::listed::now;
-use crate::broadcast::relay::Editions;
+use crate::broadcast::relay::Snapshots;
+use crate::broadcast::snapshot::Snapshot;
 
-/// The longest silence, by which the page tells a quiet round from a dead connection.
+/// The heartbeat's interval. The page uses it to tell a quiet round from a dead connection.
 const HEARTBEAT: Duration = Duration::from_secs(15);
 
-/// One client's place. It holds only shared bytes, so a slow one costs next to nothing.
+/// One client's state. It holds only shared bytes, so a slow client uses almost no memory.
 struct Spectator {
-    editions: Editions,
-    seen: Option<Arc<Edition>>,
+    snapshots: Snapshots,
+    seen: Option<Arc<Snapshot>>,
     queue: VecDeque<Bytes>,
 }
 
-pub(super) fn stream(mut editions: Editions) -> Body {
-    editions.mark_changed();
+pub(super) fn stream(mut snapshots: Snapshots) -> Body {
+    snapshots.mark_changed();
     let spectator = Spectator {
-        editions,
+        snapshots,
         seen: None,
         queue: VecDeque::new(),
     };
@@ -42,7 +42,7 @@ pub(super) fn stream(mut editions: Editions) -> Body {
 impl Spectator {
     async fn next(&mut self) -> Option<Bytes> {
         while self.queue.is_empty() {
-            match tokio::time::timeout(HEARTBEAT, self.editions.changed()).await {
+            match tokio::time::timeout(HEARTBEAT, self.snapshots.changed()).await {
                 Ok(changed) => changed.ok().map(|()| self.catch_up())?,
                 Err(_) => self.send("event: time\ndata: ", json!(now()).to_string().into()),
             }
@@ -51,21 +51,21 @@ impl Spectator {
     }
 
     fn catch_up(&mut self) {
-        let edition = self.editions.borrow_and_update().clone();
-        let seen = self.seen.replace(edition.clone());
+        let snapshot = self.snapshots.borrow_and_update().clone();
+        let seen = self.seen.replace(snapshot.clone());
         let is_known = seen
             .as_ref()
-            .is_some_and(|seen| seen.rules == edition.rules && seen.keys().eq(edition.keys()));
+            .is_some_and(|seen| seen.rules == snapshot.rules && seen.keys().eq(snapshot.keys()));
         if !is_known {
-            let ids: Vec<&str> = edition.keys().collect();
-            let delay = edition.rules.delay;
+            let ids: Vec<&str> = snapshot.keys().collect();
+            let delay = snapshot.rules.delay;
             let round = json!({"version": VERSION, "now": now(), "delay": delay, "ids": ids});
             self.send("event: round\ndata: ", round.to_string().into());
         }
         let seen = seen.map_or(0, |seen| seen.number);
-        for game in edition.games.iter().filter(|game| game.changed > seen) {
+        for game in snapshot.games.iter().filter(|game| game.changed > seen) {
             let form = match game.changed_before {
-                Some(before) if before <= seen => &game.news,
+                Some(before) if before <= seen => &game.delta,
                 _ => &game.whole,
             };
             self.send("event: game\ndata: ", form.clone());

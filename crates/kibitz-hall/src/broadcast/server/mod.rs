@@ -1,11 +1,11 @@
-//! The web server, on a thread of its own. It is given editions and nothing else, so no route can
-//! change a game or reach a picture or a file.
+//! The web server, on its own thread. It gets only snapshots, so no route can change a game or read
+//! a picture or a file.
 
 mod address;
 mod events;
 mod files;
 mod routes;
-mod stalling;
+mod write_timeout;
 
 use std::io::{self, Write};
 use std::net::TcpListener;
@@ -20,11 +20,11 @@ use tokio::net::TcpStream;
 use tokio::sync::Semaphore;
 
 pub(super) use self::address::{bind, reachable};
-use self::stalling::WriteTimeoutStream;
-use super::relay::{Editions, spawn};
-use super::trouble::Trouble;
+use self::write_timeout::WriteTimeoutStream;
+use super::error::FaultLog;
+use super::relay::{Snapshots, spawn};
 
-/// How long a connection may take over a request's head, or lie idle between two.
+/// How long a connection may take to send a request's head, or be idle between requests.
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// The largest head of a request. No route reads a body.
@@ -36,8 +36,8 @@ const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 const FULL: &[u8] = b"HTTP/1.1 503 Service Unavailable\r\nRetry-After: 5\r\n\
     Connection: close\r\nContent-Length: 0\r\n\r\n";
 
-/// Serves until the editions end.
-pub(super) fn start(listener: TcpListener, mut editions: Editions, most: u16) -> io::Result<()> {
+/// Serves until the relay stops.
+pub(super) fn start(listener: TcpListener, mut snapshots: Snapshots, most: u16) -> io::Result<()> {
     let runtime = super::runtime()?;
     listener.set_nonblocking(true)?;
     let listener = {
@@ -45,21 +45,21 @@ pub(super) fn start(listener: TcpListener, mut editions: Editions, most: u16) ->
         tokio::net::TcpListener::from_std(listener)?
     };
     spawn("server", move || {
-        runtime.spawn(accept(listener, routes::router(editions.clone()), most));
-        runtime.block_on(async { while editions.changed().await.is_ok() {} });
+        runtime.spawn(accept(listener, routes::router(snapshots.clone()), most));
+        runtime.block_on(async { while snapshots.changed().await.is_ok() {} });
     })
 }
 
 async fn accept(listener: tokio::net::TcpListener, router: Router, most: u16) {
     let seats = Arc::new(Semaphore::new(most.into()));
-    let mut trouble = Trouble::default();
+    let mut fault_log = FaultLog::default();
     loop {
         let Ok((stream, _)) = listener.accept().await else {
             tokio::time::sleep(ACCEPT_PAUSE).await;
             continue;
         };
         let Ok(seat) = seats.clone().try_acquire_owned() else {
-            trouble.report(format_args!(
+            fault_log.report(format_args!(
                 "the page has {most} connections and turns more away; raise `connections` in the \
                  settings, and `ulimit -n` with it"
             ));
@@ -77,7 +77,7 @@ async fn accept(listener: tokio::net::TcpListener, router: Router, most: u16) {
 async fn serve_connection(stream: TcpStream, router: Router) {
     let _ = stream.set_nodelay(true);
     let stream = TokioIo::new(WriteTimeoutStream::new(stream));
-    // However it ends, that is the client's affair.
+    // A client's connection errors are not worth reporting.
     let _ = http1::Builder::new()
         .timer(TokioTimer::new())
         .header_read_timeout(REQUEST_TIMEOUT)

@@ -1,4 +1,4 @@
-//! What each path answers. All of them only read.
+//! The HTTP routes. All are read-only.
 
 use axum::Router;
 use axum::body::Bytes;
@@ -11,63 +11,63 @@ use axum::routing::get;
 use serde::Deserialize;
 
 use super::{events, files};
-use crate::broadcast::relay::Editions;
+use crate::broadcast::relay::Snapshots;
 
 /// Lichess reads text that does not name its encoding as Latin-1.
 const PGN: &str = "application/x-chess-pgn; charset=utf-8";
 const JSON: &str = "application/json; charset=utf-8";
 
-/// The browser itself then refuses anything from elsewhere, and any script in a name.
+/// Makes the browser refuse content from other origins, and any script in a player's name.
 const POLICY: &str =
     "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'";
 
 #[derive(Deserialize)]
-struct Choice {
+struct GameQuery {
     id: Option<String>,
 }
 
-pub(super) fn router(editions: Editions) -> Router {
+pub(super) fn router(snapshots: Snapshots) -> Router {
     let mut router = Router::new()
         .route("/games.pgn", get(pgn))
         .route("/games.json", get(json))
         .route("/events", get(events));
     for (path, kind, content) in files::all() {
-        let file = async move |request: HeaderMap| unless_known(&request, kind, content);
+        let file = async move |request: HeaderMap| respond_with_etag(&request, kind, content);
         router = router.route(&path, get(file));
     }
     router
         .fallback(async || not_found())
-        .layer(map_response(guard))
-        .with_state(editions)
+        .layer(map_response(add_security_headers))
+        .with_state(snapshots)
 }
 
 async fn pgn(
-    State(editions): State<Editions>,
-    choice: Query<Choice>,
+    State(snapshots): State<Snapshots>,
+    choice: Query<GameQuery>,
     request: HeaderMap,
 ) -> Response {
-    let edition = editions.borrow().clone();
+    let snapshot = snapshots.borrow().clone();
     let Some(id) = &choice.id else {
-        return unless_known(&request, PGN, edition.pgn().clone());
+        return respond_with_etag(&request, PGN, snapshot.pgn().clone());
     };
-    match edition.games.iter().find(|game| game.listed.key == *id) {
-        Some(game) => unless_known(&request, PGN, game.pgn.clone().into()),
+    match snapshot.games.iter().find(|game| game.listed.key == *id) {
+        Some(game) => respond_with_etag(&request, PGN, game.pgn.clone().into()),
         None => not_found(),
     }
 }
 
-async fn json(State(editions): State<Editions>, request: HeaderMap) -> Response {
-    let edition = editions.borrow().clone();
-    unless_known(&request, JSON, edition.json().clone())
+async fn json(State(snapshots): State<Snapshots>, request: HeaderMap) -> Response {
+    let snapshot = snapshots.borrow().clone();
+    respond_with_etag(&request, JSON, snapshot.json().clone())
 }
 
-async fn events(State(editions): State<Editions>) -> Response {
+async fn events(State(snapshots): State<Snapshots>) -> Response {
     // The second keeps a proxy in front from holding events back.
     let headers = [
         ("content-type", "text/event-stream"),
         ("x-accel-buffering", "no"),
     ];
-    (headers, events::stream(editions)).into_response()
+    (headers, events::stream(snapshots)).into_response()
 }
 
 fn not_found() -> Response {
@@ -78,8 +78,8 @@ fn not_found() -> Response {
         .into_response()
 }
 
-/// The content, or only its tag if the client has it.
-fn unless_known(request: &HeaderMap, kind: &'static str, content: Bytes) -> Response {
+/// The content, or 304 if the client's ETag matches.
+fn respond_with_etag(request: &HeaderMap, kind: &'static str, content: Bytes) -> Response {
     let tag = format!("\"{:x}-{:08x}\"", content.len(), crc32fast::hash(&content));
     let known = request
         .get(IF_NONE_MATCH)
@@ -91,7 +91,7 @@ fn unless_known(request: &HeaderMap, kind: &'static str, content: Bytes) -> Resp
     }
 }
 
-async fn guard(mut response: Response) -> Response {
+async fn add_security_headers(mut response: Response) -> Response {
     for (name, value) in [
         (CONTENT_SECURITY_POLICY, POLICY),
         (X_CONTENT_TYPE_OPTIONS, "nosniff"),

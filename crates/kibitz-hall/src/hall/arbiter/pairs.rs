@@ -2,17 +2,17 @@
 
 use std::mem;
 
-use super::{Arbiter, Board, Deed, Held, Refusal};
+use super::{Arbiter, AssignedGame, BoardView, Effect};
 use crate::hall::Points;
 use crate::hall::RoundStage::{Closed, Free, Playing};
-use crate::hall::numbering::{NO_BOARD_ZERO, unseen};
-use crate::hall::pairings::{Bye, Pair, Sheet, value};
+use crate::hall::error::RoundError;
+use crate::hall::pairings::{Bye, PairedPlayers, RoundPairings, value};
 use kibitz_game::{GameResult, Start};
 use kibitz_tracker::tracking::Correction;
 
-fn seen<'a>(number: usize, boards: &'a [Board<'a>]) -> Result<&'a Board<'a>, Refusal> {
+fn seen<'a>(number: usize, boards: &'a [BoardView<'a>]) -> Result<&'a BoardView<'a>, RoundError> {
     let board = boards.iter().find(|board| board.number == number);
-    board.ok_or_else(|| unseen(number))
+    board.ok_or(RoundError::UntrackedBoard(number))
 }
 
 fn typed_name(name: &str) -> String {
@@ -24,21 +24,21 @@ impl Arbiter {
         &mut self,
         board: usize,
         names: [&String; 2],
-        boards: &[Board],
-    ) -> Result<(), Refusal> {
+        boards: &[BoardView],
+    ) -> Result<(), RoundError> {
         if board == 0 {
-            return Err(NO_BOARD_ZERO.to_owned());
+            return Err(RoundError::BoardZero);
         }
         if self.stage == Free {
-            self.begin(Sheet::default());
+            self.begin(RoundPairings::default());
         }
         if self.index_at(board).is_err() {
             // Its own number may be that of a pair that has been moved away.
             let is_unused = |number: &usize| self.seats.iter().all(|seat| seat.number != *number);
             let number = (board..=usize::MAX).find(is_unused).unwrap_or(board);
-            let mut seat = self.new_seat(&Pair {
+            let mut seat = self.new_seat(&PairedPlayers {
                 board: number,
-                ..Pair::default()
+                ..PairedPlayers::default()
             });
             seat.board = board;
             let shared = self.seats.iter().take(1).flat_map(|other| &other.tags);
@@ -65,10 +65,11 @@ impl Arbiter {
         Ok(())
     }
 
-    /// A pair comes to a board: of what was played there, only the game in progress can be theirs.
-    fn arrive(&mut self, board: usize, boards: &[Board]) {
+    /// A pair has come to a board. Of the games played there, only the one in progress can be
+    /// theirs.
+    fn arrive(&mut self, board: usize, boards: &[BoardView]) {
         if let Ok(board) = seen(board, boards) {
-            self.pass_over(board, true);
+            self.mark_as_warm_ups(board, true);
         }
     }
 
@@ -76,11 +77,11 @@ impl Arbiter {
         &mut self,
         board: usize,
         to: usize,
-        boards: &[Board],
-    ) -> Result<(), Refusal> {
+        boards: &[BoardView],
+    ) -> Result<(), RoundError> {
         let mover = self.index_at(board)?;
         if to == 0 {
-            return Err(NO_BOARD_ZERO.to_owned());
+            return Err(RoundError::BoardZero);
         }
         let mut left = mem::take(&mut self.seats[mover].held);
         if let Ok(other) = self.index_at(to) {
@@ -101,45 +102,39 @@ impl Arbiter {
         &mut self,
         board: usize,
         to: usize,
-        boards: &[Board],
-    ) -> Result<Deed, Refusal> {
+        boards: &[BoardView],
+    ) -> Result<Effect, RoundError> {
         self.expect(&[Playing], "only a game in play can be carried")?;
         let (mover, target) = (self.index_at(board)?, seen(to, boards)?);
         let game = self.seats[mover].played();
         if game.plies.is_empty() || game.ending.is_some() {
-            return Err(format!(
-                "board {board} has no game in progress; move the pair without it"
-            ));
+            return Err(RoundError::NothingToCarry(board));
         }
         if let Some(other) = self.index_at(to).ok().filter(|other| *other != mover) {
             let other = &mut self.seats[other];
             if other.held.is_some() && !other.is_finished() {
-                return Err(format!(
-                    "board {to} has a game in progress; choose a free board"
-                ));
+                return Err(RoundError::BoardInUse(to));
             }
             other.board = board;
         }
-        self.pass_over(target, false);
+        self.mark_as_warm_ups(target, false);
         let seat = &mut self.seats[mover];
-        seat.held.iter_mut().for_each(Held::cut);
+        seat.held.iter_mut().for_each(AssignedGame::cut);
         seat.carried.extend(seat.held.take());
         seat.board = to;
-        Ok(Deed::Correct(
+        Ok(Effect::Correct(
             to,
             Correction::SetPosition(Start::new(game.position())),
         ))
     }
 
-    pub(super) fn bye(&mut self, player: &str, points: Option<Points>) -> Result<(), Refusal> {
+    pub(super) fn bye(&mut self, player: &str, points: Option<Points>) -> Result<(), RoundError> {
         let player = typed_name(player);
         let is_player = |name: &str| name.to_lowercase() == player.to_lowercase();
         if player.is_empty()
             || (points.is_none() && !self.byes.iter().any(|bye| is_player(&bye.player)))
         {
-            return Err(format!(
-                "\"{player}\" has no bye; give the player's name as it is paired"
-            ));
+            return Err(RoundError::NoBye(player));
         }
         let seated = self
             .seats
@@ -150,12 +145,10 @@ impl Arbiter {
             .filter(|seat| seat.absent.is_none())
         {
             let board = seat.board;
-            return Err(format!(
-                "{player} is paired on board {board}; enter a forfeit there, or seat another player"
-            ));
+            return Err(RoundError::AlreadyPaired { player, board });
         }
         if self.stage == Free {
-            self.begin(Sheet::default());
+            self.begin(RoundPairings::default());
         }
         self.byes.retain(|bye| !is_player(&bye.player));
         self.byes
@@ -167,37 +160,32 @@ impl Arbiter {
         &mut self,
         board: usize,
         result: Option<GameResult>,
-    ) -> Result<Option<Deed>, Refusal> {
+    ) -> Result<Option<Effect>, RoundError> {
         self.expect(&[Playing, Closed], "start it first")?;
         let seat = self.seat_at(board)?;
         (seat.absent, seat.result) = (None, result.filter(|_| seat.held.is_none()));
         Ok(seat
             .held
             .as_ref()
-            .map(|held| Deed::SetResult(held.id.clone(), result)))
+            .map(|held| Effect::SetResult(held.id.clone(), result)))
     }
 
     pub(super) fn hold(
         &mut self,
         board: usize,
         game: Option<usize>,
-        boards: &[Board],
-    ) -> Result<(), Refusal> {
+        boards: &[BoardView],
+    ) -> Result<(), RoundError> {
         self.expect(&[Playing, Closed], "start it first")?;
         let (index, table) = (self.index_at(board)?, seen(board, boards)?);
         let chosen = game.map(|number| {
             let found = table.games().find(|game| game.0 == number);
-            let (_, id, game) = found.ok_or(format!(
-                "board {board} has no game {number}; count its games from 1"
-            ))?;
+            let (_, id, game) = found.ok_or(RoundError::NoSuchGame { board, number })?;
             match self.holder(id).filter(|holder| holder.board != board) {
-                Some(holder) => Err(format!(
-                    "that game is board {}'s; give that pair another first",
-                    holder.board
-                )),
-                None => Ok(Held {
+                Some(holder) => Err(RoundError::GameTaken(holder.board)),
+                None => Ok(AssignedGame {
                     is_chosen: true,
-                    ..Held::new(id, game)
+                    ..AssignedGame::new(id, game)
                 }),
             }
         });
@@ -205,7 +193,7 @@ impl Arbiter {
         let dropped = mem::replace(&mut seat.held, chosen.transpose()?);
         (seat.absent, seat.result, seat.carried) = (None, None, Vec::new());
         self.passed.extend(dropped.map(|held| held.id));
-        self.pass_over(table, false);
+        self.mark_as_warm_ups(table, false);
         Ok(())
     }
 }

@@ -2,13 +2,14 @@
 
 use std::mem;
 
-use super::{Arbiter, Board, Held, Refusal, Seat};
+use super::{Arbiter, AssignedGame, BoardView, Seat};
 use crate::hall::RoundStage::{Closed, Free, Playing, Waiting};
-use crate::hall::pairings::{Pair, Sheet, value};
+use crate::hall::error::RoundError;
+use crate::hall::pairings::{PairedPlayers, RoundPairings, value};
 use crate::hall::{Pairings, RoundStage};
 
 impl Arbiter {
-    pub(super) fn pair(&mut self, pairings: &Pairings) -> Result<(), Refusal> {
+    pub(super) fn pair(&mut self, pairings: &Pairings) -> Result<(), RoundError> {
         let sheets = &pairings.sheets;
         let named = |name: &str| sheets.iter().position(|sheet| sheet.name == name);
         let current = named(&self.name).filter(|_| self.stage != Free);
@@ -23,16 +24,12 @@ impl Arbiter {
             .or(current)
             .or(sheets.iter().position(|sheet| !sheet.is_played))
             .unwrap_or(0);
-        let sheet = sheets
-            .get(index)
-            .ok_or("there are no pairings; load a file that has some")?;
+        let sheet = sheets.get(index).ok_or(RoundError::NoPairings)?;
         if self.stage != Free && self.is_corrected_by(sheet) {
             self.correct(sheet);
         } else if self.stage == Playing {
             let name = &self.name;
-            return Err(format!(
-                "these are not the pairings of round {name}, which is in play; close it first"
-            ));
+            return Err(RoundError::OtherPairings(name.clone()));
         } else {
             self.begin(sheet.clone());
         }
@@ -40,11 +37,11 @@ impl Arbiter {
         Ok(())
     }
 
-    /// Whether a sheet is this round's again, and not the next one's.
-    fn is_corrected_by(&self, sheet: &Sheet) -> bool {
+    /// Whether a sheet corrects this round's pairings, instead of being the next round's.
+    fn is_corrected_by(&self, sheet: &RoundPairings) -> bool {
         let is_unnamed = self.seats.iter().all(|seat| seat.players() == ["", ""]);
         // After a closed round, the same pairs with the colours changed are the return games.
-        let is_seated = |pair: &&Pair| {
+        let is_seated = |pair: &&PairedPlayers| {
             self.seats
                 .iter()
                 .any(|seat| is_same(seat, pair, self.stage != Closed))
@@ -59,7 +56,7 @@ impl Arbiter {
     }
 
     /// Takes a sheet's names. A pair that is in both stays as the operator left it.
-    fn correct(&mut self, sheet: &Sheet) {
+    fn correct(&mut self, sheet: &RoundPairings) {
         if !sheet.name.is_empty() {
             self.name.clone_from(&sheet.name);
         }
@@ -106,7 +103,7 @@ impl Arbiter {
         });
     }
 
-    pub(super) fn new_seat(&self, pair: &Pair) -> Seat {
+    pub(super) fn new_seat(&self, pair: &PairedPlayers) -> Seat {
         let key = format!("{}.{}", self.name, pair.board);
         Seat {
             absent: pair.absent,
@@ -115,7 +112,7 @@ impl Arbiter {
     }
 
     /// Leaves this round for one that waits to be started.
-    pub(super) fn begin(&mut self, sheet: Sheet) {
+    pub(super) fn begin(&mut self, sheet: RoundPairings) {
         let number = self.name.parse::<usize>().unwrap_or(0);
         // A round that never started gives its number to the one that replaces it.
         let number = number
@@ -143,9 +140,9 @@ impl Arbiter {
         self.stage = stage;
     }
 
-    pub(super) fn next(&mut self, boards: &[Board]) -> Result<(), Refusal> {
+    pub(super) fn next(&mut self, boards: &[BoardView]) -> Result<(), RoundError> {
         self.expect(&[Closed, Free], "close it first")?;
-        let pair = |board: &Board| Pair {
+        let pair = |board: &BoardView| PairedPlayers {
             board: board.number,
             tags: board
                 .tags
@@ -156,9 +153,9 @@ impl Arbiter {
             absent: None,
         };
         let sheet = if self.later.is_empty() {
-            Sheet {
+            RoundPairings {
                 pairs: boards.iter().map(pair).collect(),
-                ..Sheet::default()
+                ..RoundPairings::default()
             }
         } else {
             self.later.remove(0)
@@ -167,7 +164,7 @@ impl Arbiter {
         Ok(())
     }
 
-    pub(super) fn start(&mut self, is_late: bool, boards: &[Board]) -> Result<(), Refusal> {
+    pub(super) fn start(&mut self, is_late: bool, boards: &[BoardView]) -> Result<(), RoundError> {
         self.expect(
             &[Free, Waiting, Closed],
             "close it, or go back to the warm-up",
@@ -177,32 +174,32 @@ impl Arbiter {
         }
         boards
             .iter()
-            .for_each(|board| self.pass_over(board, is_late));
+            .for_each(|board| self.mark_as_warm_ups(board, is_late));
         self.stage = Playing;
         Ok(())
     }
 
-    pub(super) fn close(&mut self) -> Result<(), Refusal> {
+    pub(super) fn close(&mut self) -> Result<(), RoundError> {
         self.expect(&[Playing], "only a round in play can be closed")?;
         self.seats
             .iter_mut()
             .flat_map(|seat| &mut seat.held)
-            .for_each(Held::close);
+            .for_each(AssignedGame::close);
         self.stage = Closed;
         Ok(())
     }
 
-    pub(super) fn reopen(&mut self) -> Result<(), Refusal> {
+    pub(super) fn reopen(&mut self) -> Result<(), RoundError> {
         self.expect(&[Closed], "only a closed round can be reopened")?;
         self.seats
             .iter_mut()
             .flat_map(|seat| &mut seat.held)
-            .for_each(Held::reopen);
+            .for_each(AssignedGame::reopen);
         self.stage = Playing;
         Ok(())
     }
 
-    pub(super) fn warm_up(&mut self) -> Result<(), Refusal> {
+    pub(super) fn warm_up(&mut self) -> Result<(), RoundError> {
         self.expect(
             &[Playing],
             "only a round in play can go back to its warm-up",
@@ -214,26 +211,30 @@ impl Arbiter {
         Ok(())
     }
 
-    pub(super) fn free(&mut self) -> Result<(), Refusal> {
+    pub(super) fn free(&mut self) -> Result<(), RoundError> {
         self.expect(&[Waiting, Closed, Free], "close it first")?;
         self.leave(Free);
         self.later.clear();
         Ok(())
     }
 
-    pub(super) fn expect(&self, stages: &[RoundStage], way_out: &str) -> Result<(), Refusal> {
-        let name = &self.name;
+    pub(super) fn expect(
+        &self,
+        stages: &[RoundStage],
+        way_out: &'static str,
+    ) -> Result<(), RoundError> {
+        let name = self.name.clone();
         Err(match self.stage {
             stage if stages.contains(&stage) => return Ok(()),
-            Free => format!("there is no round; {way_out}"),
-            Waiting => format!("round {name} has not started; {way_out}"),
-            Playing => format!("round {name} is in play; {way_out}"),
-            Closed => format!("round {name} is closed; {way_out}"),
+            Free => RoundError::NoRound(way_out),
+            Waiting => RoundError::NotStarted(name, way_out),
+            Playing => RoundError::InPlay(name, way_out),
+            Closed => RoundError::Closed(name, way_out),
         })
     }
 }
 
-fn is_same(seat: &Seat, pair: &Pair, in_either_colours: bool) -> bool {
+fn is_same(seat: &Seat, pair: &PairedPlayers, in_either_colours: bool) -> bool {
     let [white, black] = ["White", "Black"].map(|side| value(&pair.tags, side));
     seat.players() == [white, black] || (in_either_colours && seat.players() == [black, white])
 }

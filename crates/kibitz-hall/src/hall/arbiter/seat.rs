@@ -14,11 +14,11 @@ const ROUND_TAGS: [&str; 3] = ["Round", "Board", "GameId"];
 
 /// A saved game that is a pairing's, or the part of it that is.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(in crate::hall) struct Held {
+pub(in crate::hall) struct AssignedGame {
     pub id: String,
     /// How many of its plies count, once it has been closed or carried away.
     pub plies: Option<usize>,
-    /// Why it was out of step when its round was closed, if it was.
+    /// Why tracking had lost the game when the round was closed, if it had.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lost: Option<String>,
     /// Whether the operator chose it.
@@ -28,7 +28,7 @@ pub(in crate::hall) struct Held {
     pub game: Arc<Game>,
 }
 
-impl Held {
+impl AssignedGame {
     pub fn new(id: &str, game: &Game) -> Self {
         Self {
             id: id.to_owned(),
@@ -45,8 +45,8 @@ impl Held {
         }
     }
 
-    /// Counts no later move. A game that has ended needs no such line drawn, and stays open to
-    /// corrections of any length.
+    /// Ignores later moves. A game that has ended is not cut, so a correction may still lengthen
+    /// it.
     pub fn cut(&mut self) {
         self.plies = self.game.ending.is_none().then_some(self.game.plies.len());
     }
@@ -69,7 +69,8 @@ impl Held {
             game.plies.truncate(plies);
             game.variations.retain(|variation| variation.after < plies);
             game.flag_after = game.flag_after.filter(|after| *after <= plies);
-            // What happens to the board after the cut is no loss, and an earlier one may be put right.
+            // Tracking that is lost after the cut does not matter, and an earlier loss may be
+            // corrected.
             game.lost = game.lost.and(self.lost.clone());
         }
         game
@@ -81,7 +82,7 @@ impl Held {
 pub(in crate::hall) struct Seat {
     /// Its `GameId`.
     pub id: String,
-    /// The board that it was paired on, which its `Round` and `Board` tags keep.
+    /// The board that it was paired on, which its `Round` and `BoardView` tags keep.
     pub number: usize,
     /// The board that it sits at.
     pub board: usize,
@@ -90,11 +91,11 @@ pub(in crate::hall) struct Seat {
     /// The result of a game that no camera saw.
     pub result: Option<GameResult>,
     /// What was played of its game on other boards.
-    pub carried: Vec<Held>,
-    pub held: Option<Held>,
+    pub carried: Vec<AssignedGame>,
+    pub held: Option<AssignedGame>,
 }
 
-/// Removes all that a round has said of a game.
+/// Empty values for all tags that a round sets, which removes them from a game.
 pub(in crate::hall) fn cleared_tags() -> Tags {
     let names = player_tags().chain(ROUND_TAGS.map(str::to_owned));
     names.map(|name| (name, String::new())).collect()
@@ -108,7 +109,7 @@ fn place_of(position: &Chess, game: &Game) -> Option<usize> {
 }
 
 impl Seat {
-    /// `key` tells the pairing from all others of its event.
+    /// `key` identifies the pairing within its event.
     pub fn new(key: &str, board: usize, tags: Tags) -> Self {
         let text = format!("{}\n{key}", value(&tags, "Event"));
         Self {
@@ -124,11 +125,11 @@ impl Seat {
         ["White", "Black"].map(|side| value(&self.tags, side))
     }
 
-    pub fn all_held(&self) -> impl Iterator<Item = &Held> {
+    pub fn all_held(&self) -> impl Iterator<Item = &AssignedGame> {
         self.carried.iter().chain(&self.held)
     }
 
-    pub fn all_held_mut(&mut self) -> impl Iterator<Item = &mut Held> {
+    pub fn all_held_mut(&mut self) -> impl Iterator<Item = &mut AssignedGame> {
         self.carried.iter_mut().chain(&mut self.held)
     }
 
@@ -175,7 +176,10 @@ impl Seat {
             whole
         };
         let parts = self.all_held().filter(|_| self.absent.is_none());
-        let mut game = parts.map(Held::counted).reduce(join).unwrap_or_default();
+        let mut game = parts
+            .map(AssignedGame::counted)
+            .reduce(join)
+            .unwrap_or_default();
         let forfeit = self.absent.map(|absent| Ending {
             result: match absent {
                 Absent::White => GameResult::BlackWins,

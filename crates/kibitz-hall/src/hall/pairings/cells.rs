@@ -87,7 +87,7 @@ pub(super) fn is_vacant(name: &str) -> bool {
     name == "0" || is_word || name.chars().all(is_filler)
 }
 
-/// Whether a player's name only says that there is none.
+/// Whether the text in a player's cell means that there is no player.
 pub(super) fn is_nobody(name: &str) -> bool {
     let words = words(name);
     let is_bye = |word: &String| BYES.contains(&&**word);
@@ -206,8 +206,8 @@ pub(super) fn absent(result: &str) -> Option<Absent> {
     }
 }
 
-/// What the bye of the player on `side` (0 for White) is worth, by what stands for the opponent and
-/// by the result.
+/// The points for the bye of the player on `side` (0 for White), from the opponent's cell and the
+/// result.
 pub(super) fn bye_points(nobody: &str, result: &str, side: usize) -> Points {
     let (words, given) = (words(nobody), score(result));
     let has = |word: &str| words.iter().any(|other| other == word);

@@ -1,54 +1,57 @@
-//! What the columns of a table of pairings hold, told from their headings.
+//! Works out from the headings what each column of a pairings table holds.
 
 use super::cells;
 
-/// A heading's words, run together and without its colour, and what they announce. Besides
-/// English they are those of German, French, Spanish, Italian and Dutch pairing lists.
-const HEADINGS: [(Field, &str); 13] = [
+/// Each field's headings, without spaces and without the colour. They are in English, German,
+/// French, Spanish, Italian and Dutch.
+const HEADINGS: [(ColumnKind, &str); 13] = [
     (
-        Field::Name,
+        ColumnKind::Name,
         "name player fullname playername teilnehmer spieler nom joueur nombre jugador nome naam pieces",
     ),
     (
-        Field::FirstName,
+        ColumnKind::FirstName,
         "firstname first givenname forename vorname prénom",
     ),
-    (Field::LastName, "lastname last surname familyname nachname"),
     (
-        Field::Rating,
+        ColumnKind::LastName,
+        "lastname last surname familyname nachname",
+    ),
+    (
+        ColumnKind::Rating,
         "elo rating rtg rtgi rtgn rat fiderating playerrating rate dwz twz elofide",
     ),
-    (Field::Title, "title tit titel titre título"),
-    (Field::FideId, "fideid"),
-    (Field::Team, "team club clubcity verein equipo"),
-    (Field::Country, "country fed federation land"),
+    (ColumnKind::Title, "title tit titel titre título"),
+    (ColumnKind::FideId, "fideid"),
+    (ColumnKind::Team, "team club clubcity verein equipo"),
+    (ColumnKind::Country, "country fed federation land"),
     (
-        Field::Board,
+        ColumnKind::Board,
         "board bo bd brd boardno boardnr boardnumber table tbl tb tableno tablenumber brett br tisch ech échiquier mesa m tablero scacchiera sc bord",
     ),
     (
-        Field::Round,
+        ColumnKind::Round,
         "round rd rnd roundno roundnumber runde ronde ronda turno",
     ),
     (
-        Field::Result,
+        ColumnKind::Result,
         "result res results ergebnis erg résultat resultat resultado risultato uitslag",
     ),
     (
-        Field::Event,
+        ColumnKind::Event,
         "event tournament turnier tournoi torneo toernooi",
     ),
-    (Field::Site, "site venue"),
+    (ColumnKind::Site, "site venue"),
 ];
 const COLOURS: [&str; 2] = [
     "white weiss weiß blancs blanc blancas bianco wit",
     "black schwarz noirs noir negras nero zwart",
 ];
-/// What heads the board's number where nothing else does, if it is the first column.
+/// Headings that mean the board number, if they are in the first column and no other does.
 const NUMBER_HEADINGS: [&str; 5] = ["no", "nr", "number", "pairing", "game"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Field {
+pub(super) enum ColumnKind {
     Name,
     FirstName,
     LastName,
@@ -65,56 +68,57 @@ pub(super) enum Field {
 }
 
 /// A field, and whose it is: 0 for White, 1 for Black.
-type Column = (Field, Option<usize>);
+type Column = (ColumnKind, Option<usize>);
 
-pub(super) struct Columns {
+pub(super) struct PairingColumns {
     columns: Vec<Option<Column>>,
     /// The columns that have no heading.
     blank: Vec<usize>,
 }
 
-impl Columns {
-    /// `None` unless the row heads both players' names.
+impl PairingColumns {
+    /// `None` unless the row has headings for both players' names.
     pub fn of(row: &[String]) -> Option<Self> {
         let mut columns: Vec<Option<Column>> = row.iter().map(|cell| column(cell)).collect();
         let players = [
-            Field::Name,
-            Field::FirstName,
-            Field::LastName,
-            Field::Rating,
-            Field::Title,
+            ColumnKind::Name,
+            ColumnKind::FirstName,
+            ColumnKind::LastName,
+            ColumnKind::Rating,
+            ColumnKind::Title,
         ];
-        for field in players
-            .into_iter()
-            .chain([Field::FideId, Field::Team, Field::Country])
+        for field in
+            players
+                .into_iter()
+                .chain([ColumnKind::FideId, ColumnKind::Team, ColumnKind::Country])
         {
-            share_out(&mut columns, field);
+            assign_colours(&mut columns, field);
         }
         let first = row.iter().position(|cell| !cell.is_empty())?;
         let is_number =
             row[first] == "#" || NUMBER_HEADINGS.contains(&&*cells::words(&row[first]).concat());
         let is_repeated = row[first + 1..].contains(&row[first]);
-        if is_number && !is_repeated && !columns.contains(&Some((Field::Board, None))) {
-            columns[first] = Some((Field::Board, None));
+        if is_number && !is_repeated && !columns.contains(&Some((ColumnKind::Board, None))) {
+            columns[first] = Some((ColumnKind::Board, None));
         }
         let blank = (0..row.len())
             .filter(|index| row[*index].is_empty())
             .collect();
         let columns = Self { columns, blank };
         let is_named = |side| {
-            [Field::Name, Field::LastName]
+            [ColumnKind::Name, ColumnKind::LastName]
                 .iter()
                 .any(|f| columns.place(*f, Some(side)).is_some())
         };
         (is_named(0) && is_named(1)).then_some(columns)
     }
 
-    /// Those of a table with no headings: the board, White and Black.
-    pub fn usual() -> Self {
+    /// The columns of a table with no headings: board, White and Black.
+    pub fn without_headings() -> Self {
         let columns = [
-            (Field::Board, None),
-            (Field::Name, Some(0)),
-            (Field::Name, Some(1)),
+            (ColumnKind::Board, None),
+            (ColumnKind::Name, Some(0)),
+            (ColumnKind::Name, Some(1)),
         ];
         Self {
             columns: columns.map(Some).to_vec(),
@@ -126,14 +130,14 @@ impl Columns {
         self.columns.len()
     }
 
-    fn place(&self, field: Field, side: Option<usize>) -> Option<usize> {
+    fn place(&self, field: ColumnKind, side: Option<usize>) -> Option<usize> {
         self.columns
             .iter()
             .position(|column| *column == Some((field, side)))
     }
 
     /// Each cell of a row that holds a field.
-    pub fn all<'a>(&self, row: &'a [String], field: Field) -> Vec<&'a str> {
+    pub fn all<'a>(&self, row: &'a [String], field: ColumnKind) -> Vec<&'a str> {
         let holds = |column: &Option<Column>| column.is_some_and(|column| column.0 == field);
         let cells = row
             .iter()
@@ -143,16 +147,16 @@ impl Columns {
     }
 
     /// One cell of a row, or nothing.
-    pub fn cell<'a>(&self, row: &'a [String], field: Field, side: Option<usize>) -> &'a str {
+    pub fn cell<'a>(&self, row: &'a [String], field: ColumnKind, side: Option<usize>) -> &'a str {
         // Swiss-Manager puts a title in a column without a heading, before the name.
         let before_name = || {
-            self.place(Field::Name, side)?
+            self.place(ColumnKind::Name, side)?
                 .checked_sub(1)
                 .filter(|i| self.blank.contains(i))
         };
         let place = self
             .place(field, side)
-            .or_else(|| before_name().filter(|_| field == Field::Title));
+            .or_else(|| before_name().filter(|_| field == ColumnKind::Title));
         place
             .and_then(|place| row.get(place))
             .map_or("", |cell| cell)
@@ -175,23 +179,23 @@ fn column(heading: &str) -> Option<Column> {
         .find(|(_, words)| words.split(' ').any(|word| word == text));
     match (known, side) {
         (Some((field, _)), _) => Some((*field, side)),
-        (None, Some(_)) if text.is_empty() => Some((Field::Name, side)),
+        (None, Some(_)) if text.is_empty() => Some((ColumnKind::Name, side)),
         _ => None,
     }
 }
 
-/// A field that heads two columns or more and names no colour is White's in the first half of them.
-fn share_out(columns: &mut [Option<Column>], field: Field) {
+/// If several columns have the same heading with no colour, the first half of them are White's.
+fn assign_colours(columns: &mut [Option<Column>], field: ColumnKind) {
     let is_owned = |column: &Option<Column>| column.is_some_and(|c| c.0 == field && c.1.is_some());
     if columns.iter().any(is_owned) {
         return;
     }
     let black_name = columns
         .iter()
-        .position(|c| *c == Some((Field::Name, Some(1))));
+        .position(|c| *c == Some((ColumnKind::Name, Some(1))));
     let white_name = columns
         .iter()
-        .position(|c| *c == Some((Field::Name, Some(0))));
+        .position(|c| *c == Some((ColumnKind::Name, Some(0))));
     let first_side = usize::from(
         black_name
             .zip(white_name)

@@ -1,10 +1,10 @@
-//! Pairings as a PGN of tags. Any moves are passed over.
+//! Pairings as a PGN of tags. Any moves are ignored.
 
-use super::{Entry, cells, player_tags};
+use super::{PairingEntry, ParseError, cells, player_tags};
 use kibitz_game::{Game, GameResult, PgnReader};
 
 /// The tags besides the players' that hold for a game before it is played.
-const KEPT: [&str; 4] = ["Event", "Site", "Date", "Section"];
+const COPIED_TAGS: [&str; 4] = ["Event", "Site", "Date", "Section"];
 
 pub(super) fn is_pgn(text: &str) -> bool {
     let names_white = |tag: &str| {
@@ -14,21 +14,21 @@ pub(super) fn is_pgn(text: &str) -> bool {
     text.split('[').skip(1).any(names_white)
 }
 
-pub(super) fn entries(text: &str) -> Result<Vec<Entry>, String> {
+pub(super) fn entries(text: &str) -> Result<Vec<PairingEntry>, ParseError> {
     let mut entries = Vec::new();
     for read in PgnReader::new(text.as_bytes()) {
-        let read = read.map_err(|error| error.to_string())?;
+        let read = read.map_err(|error| ParseError::Pgn(error.to_string()))?;
         let problem = || read.problems.last().map(ToString::to_string);
         entries.push(entry(
             read.game
                 .as_ref()
-                .ok_or_else(|| problem().unwrap_or_default())?,
+                .ok_or_else(|| ParseError::Pgn(problem().unwrap_or_default()))?,
         ));
     }
     Ok(entries)
 }
 
-fn entry(game: &Game) -> Entry {
+fn entry(game: &Game) -> PairingEntry {
     let given = |name: &str| {
         let tag = game
             .tags
@@ -40,7 +40,10 @@ fn entry(game: &Game) -> Entry {
         let value = tag.map(|tag| cells::tidy(&tag.1));
         value.filter(|value| is_known(value) || (is_player && cells::is_unknown(value)))
     };
-    let names = KEPT.into_iter().map(str::to_owned).chain(player_tags());
+    let names = COPIED_TAGS
+        .into_iter()
+        .map(str::to_owned)
+        .chain(player_tags());
     let round = given("Round").unwrap_or_default();
     // "3.2" is board 2 of round 3.
     let (round, board) = round.split_once('.').unwrap_or((&round, ""));
@@ -51,7 +54,7 @@ fn entry(game: &Game) -> Entry {
     if is_unplayed && game.plies.is_empty() {
         result += " forfeit";
     }
-    Entry {
+    PairingEntry {
         round: cells::round(round),
         boards: [&given("Board").unwrap_or_default(), board].map(cells::board),
         tags: names

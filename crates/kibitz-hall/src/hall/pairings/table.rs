@@ -1,21 +1,23 @@
-//! Pairings as a table, with whatever titles, notes and further rounds stand round it.
+//! Pairings as a table, which may have titles, notes and further rounds around it.
 
-use super::columns::{Columns, Field};
-use super::{Entry, Tags, cells};
+use super::columns::{ColumnKind, PairingColumns};
+use super::{PairingEntry, ParseError, Tags, cells};
 
 const SEPARATORS: [u8; 4] = [b'\t', b';', b',', b'|'];
 /// What a title calls a round, before its number.
 const ROUND_WORDS: [&str; 6] = ["round", "rd", "runde", "ronde", "ronda", "turno"];
 
 /// A row's line in the file, and its cells.
-type Row = (u64, Vec<String>);
+type CsvRow = (u64, Vec<String>);
 
-pub(super) fn entries(text: &str) -> Result<Vec<Entry>, String> {
+pub(super) fn entries(text: &str) -> Result<Vec<PairingEntry>, ParseError> {
     let readings = SEPARATORS.map(|separator| rows(text, separator));
-    let is_headed = |rows: &&Vec<Row>| rows.iter().any(|row| Columns::of(&row.1).is_some());
-    let is_plain = |rows: &&Vec<Row>| {
-        let is_pairing = |(_, row): &Row| row.len() == 3 && cells::board(&row[0]).is_some();
-        let has_names = |(_, row): &Row| row[1..].iter().any(|c| c.contains(char::is_alphabetic));
+    let is_headed =
+        |rows: &&Vec<CsvRow>| rows.iter().any(|row| PairingColumns::of(&row.1).is_some());
+    let is_plain = |rows: &&Vec<CsvRow>| {
+        let is_pairing = |(_, row): &CsvRow| row.len() == 3 && cells::board(&row[0]).is_some();
+        let has_names =
+            |(_, row): &CsvRow| row[1..].iter().any(|c| c.contains(char::is_alphabetic));
         !rows.is_empty() && rows.iter().all(|row| is_pairing(row) && has_names(row))
     };
     match (
@@ -23,15 +25,13 @@ pub(super) fn entries(text: &str) -> Result<Vec<Entry>, String> {
         readings.iter().find(is_plain),
     ) {
         (Some(rows), _) => read(rows, None),
-        (None, Some(rows)) => read(rows, Some(Columns::usual())),
-        (None, None) => {
-            Err("no columns of players were found; head them White and Black".to_owned())
-        }
+        (None, Some(rows)) => read(rows, Some(PairingColumns::without_headings())),
+        (None, None) => Err(ParseError::NoPlayerColumns),
     }
 }
 
 /// The rows that hold anything.
-fn rows(text: &str, separator: u8) -> Vec<Row> {
+fn rows(text: &str, separator: u8) -> Vec<CsvRow> {
     // A quote counts only at the start of a cell, and people type a space after the separator.
     let separator_text = char::from(separator);
     let text = text.replace(
@@ -54,10 +54,13 @@ fn rows(text: &str, separator: u8) -> Vec<Row> {
         .collect()
 }
 
-fn read(rows: &[Row], mut columns: Option<Columns>) -> Result<Vec<Entry>, String> {
+fn read(
+    rows: &[CsvRow],
+    mut columns: Option<PairingColumns>,
+) -> Result<Vec<PairingEntry>, ParseError> {
     let (mut entries, mut round) = (Vec::new(), String::new());
     for (line, row) in rows {
-        if let Some(headings) = Columns::of(row) {
+        if let Some(headings) = PairingColumns::of(row) {
             columns = Some(headings);
             continue;
         }
@@ -73,17 +76,14 @@ fn read(rows: &[Row], mut columns: Option<Columns>) -> Result<Vec<Entry>, String
             .into_iter()
             .filter(|side| has_letters(side))
             .count();
-        let is_labelled = !cells::is_blank(columns.cell(row, Field::Board, None));
+        let is_labelled = !cells::is_blank(columns.cell(row, ColumnKind::Board, None));
         // A sum or a note under the table.
         if entry.boards[0].is_none() && (named == 0 || (named == 1 && is_labelled)) {
             round = round_in(&row.join(" ")).unwrap_or(round);
             continue;
         }
         if row.iter().skip(columns.len()).any(|cell| !cell.is_empty()) {
-            return Err(format!(
-                "line {line} has more cells than there are headings; put a name that holds a \
-                 comma in double quotes"
-            ));
+            return Err(ParseError::TooManyCells(*line));
         }
         if entry.round.is_empty() {
             entry.round.clone_from(&round);
@@ -115,14 +115,14 @@ fn round_in(title: &str) -> Option<String> {
     Some(number.to_string())
 }
 
-fn entry(columns: &Columns, row: &[String]) -> Entry {
+fn entry(columns: &PairingColumns, row: &[String]) -> PairingEntry {
     let mut tags = Tags::new();
     let mut add = |name: String, value: Option<String>| {
         let is_player = name == "White" || name == "Black";
         let value = value.filter(|value| is_player || !cells::is_blank(value));
         tags.extend(value.map(|value| (name, value)));
     };
-    for (name, field) in [("Event", Field::Event), ("Site", Field::Site)] {
+    for (name, field) in [("Event", ColumnKind::Event), ("Site", ColumnKind::Site)] {
         add(
             name.to_owned(),
             Some(columns.cell(row, field, None).to_owned()),
@@ -130,20 +130,23 @@ fn entry(columns: &Columns, row: &[String]) -> Entry {
     }
     for (side, colour) in ["White", "Black"].into_iter().enumerate() {
         let cell = |field| columns.cell(row, field, Some(side));
-        let (name, rating) = cells::player(cell(Field::Name));
-        let last = Some(cell(Field::LastName)).filter(|last| !last.is_empty());
-        let mut parts = vec![last.unwrap_or(name), cell(Field::FirstName)];
+        let (name, rating) = cells::player(cell(ColumnKind::Name));
+        let last = Some(cell(ColumnKind::LastName)).filter(|last| !last.is_empty());
+        let mut parts = vec![last.unwrap_or(name), cell(ColumnKind::FirstName)];
         parts.retain(|part| !part.is_empty());
         add(colour.to_owned(), Some(parts.join(", ")));
         add(
             format!("{colour}Elo"),
-            cells::rating(cell(Field::Rating)).or(rating),
+            cells::rating(cell(ColumnKind::Rating)).or(rating),
         );
-        add(format!("{colour}Title"), cells::title(cell(Field::Title)));
+        add(
+            format!("{colour}Title"),
+            cells::title(cell(ColumnKind::Title)),
+        );
         for (end, field) in [
-            ("FideId", Field::FideId),
-            ("Team", Field::Team),
-            ("Country", Field::Country),
+            ("FideId", ColumnKind::FideId),
+            ("Team", ColumnKind::Team),
+            ("Country", ColumnKind::Country),
         ] {
             add(
                 format!("{colour}{end}"),
@@ -152,11 +155,14 @@ fn entry(columns: &Columns, row: &[String]) -> Entry {
         }
     }
     // Some programs have a column for each player's result.
-    let results = columns.all(row, Field::Result);
+    let results = columns.all(row, ColumnKind::Result);
     let is_unplayed = results.iter().all(|result| result.is_empty());
-    Entry {
-        round: cells::round(columns.cell(row, Field::Round, None)),
-        boards: [cells::board(columns.cell(row, Field::Board, None)), None],
+    PairingEntry {
+        round: cells::round(columns.cell(row, ColumnKind::Round, None)),
+        boards: [
+            cells::board(columns.cell(row, ColumnKind::Board, None)),
+            None,
+        ],
         tags,
         result: if is_unplayed {
             String::new()

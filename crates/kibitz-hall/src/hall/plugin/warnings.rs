@@ -1,10 +1,10 @@
-//! Saying which of a round's games will be missed.
+//! Warns of a round's games that will not be recorded or broadcast.
 
 use bevy::prelude::*;
 
 use crate::hall::{Round, RoundStage};
 
-/// What has been said of the current round.
+/// The warnings that were already given in the current round.
 #[derive(Default)]
 pub(super) struct Warned {
     round: String,

@@ -1,7 +1,7 @@
-//! The timeline on the disk, so that a restart neither shortens the delay nor loses a game.
+//! Saves the timeline, so that a restart neither shortens the delay nor loses a game.
 //!
-//! It is lines of JSON, only ever added to, and written afresh when most of it is outdated. They
-//! are not synced: a move that a power cut takes from here comes again from its journal, later.
+//! The file is append-only JSON lines, and is compacted when most of it is outdated. It is not
+//! synced: a move that a power cut loses here is recovered from its game's journal.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -10,37 +10,38 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::listed::now;
-use super::timeline::{Change, Timeline};
-use super::trouble::Trouble;
+use super::error::{FaultLog, WriteError};
+use super::game::now;
+use super::timeline::{BoardChange, Timeline};
 use kibitz_ecs::settings::MAX_DELAY_SECONDS;
 use kibitz_ecs::table::OutputError;
 use kibitz_game::{replace_file, set_aside};
 
 const VERSION: u32 = 1;
 
-/// How many bytes may be added, beyond as many as it began with, before it is written afresh.
-const SLACK_BYTES: usize = 1 << 20;
+/// The file is compacted when it has doubled in size and grown by this many bytes more.
+const COMPACTION_MARGIN_BYTES: usize = 1 << 20;
 
 /// The first line. The others are changes.
 #[derive(Serialize, Deserialize)]
-struct Header {
+struct StoreHeader {
     version: u32,
     delay: f64,
 }
 
-pub(super) struct Memory {
+pub(super) struct TimelineStore {
     path: PathBuf,
     /// Held so that a second Kibitz with the same command leaves the file alone.
     _lock: File,
-    /// The file, with the delay that it names and the bytes that it may still take.
+    /// The open file, the delay in its header, and how many bytes may be added before it is
+    /// compacted.
     open: Option<(File, f64, usize)>,
-    trouble: Trouble,
+    fault_log: FaultLog,
 }
 
-impl Memory {
-    /// Takes the file, and reads the timeline and the delay from it unless it was left longer ago
-    /// than that delay and `keeps_for`.
+impl TimelineStore {
+    /// Locks the file and reads its timeline and delay. They are ignored if the file is older than
+    /// that delay plus `keeps_for`.
     pub fn open(path: &Path, keeps_for: Duration) -> io::Result<(Self, Option<(Timeline, f64)>)> {
         fs::create_dir_all(path.parent().unwrap_or(path))?;
         let mut options = File::options();
@@ -61,14 +62,14 @@ impl Memory {
         if !bytes.is_empty() && !Self::can_read(&bytes) {
             set_aside(path).map_err(io::Error::other)?;
         }
-        let recalled = read(&bytes);
-        let memory = Self {
+        let restored = read(&bytes);
+        let store = Self {
             path: path.to_owned(),
             _lock: lock,
             open: None,
-            trouble: Trouble::default(),
+            fault_log: FaultLog::default(),
         };
-        Ok((memory, recalled.filter(is_recent)))
+        Ok((store, restored.filter(is_recent)))
     }
 
     /// Whether these bytes begin as a file of this release or an earlier one does.
@@ -77,16 +78,16 @@ impl Memory {
             .split(|byte| *byte == b'\n')
             .next()
             .unwrap_or_default();
-        serde_json::from_slice::<Header>(first).is_ok_and(|header| header.version <= VERSION)
+        serde_json::from_slice::<StoreHeader>(first).is_ok_and(|header| header.version <= VERSION)
     }
 
-    /// Its file, unless that lacks the last changes.
+    /// The file's path, or `None` if the last write failed.
     pub fn current_file(&self) -> Option<&Path> {
-        (!self.trouble.is_failing()).then_some(&self.path)
+        (!self.fault_log.is_failing()).then_some(&self.path)
     }
 
-    /// Adds changes that the timeline has already.
-    pub fn keep(&mut self, changes: &[Change], timeline: &Timeline, delay: f64) {
+    /// Appends changes that have already been applied to `timeline`.
+    pub fn append(&mut self, changes: &[BoardChange], timeline: &Timeline, delay: f64) {
         let written = match self.open.take() {
             Some((mut file, named, room)) if named == delay && room > 0 => {
                 let bytes = lines(changes);
@@ -94,32 +95,32 @@ impl Memory {
                     .map_err(|error| self.fault(&error))
                     .map(|()| (file, delay, room.saturating_sub(bytes.len())))
             }
-            _ => self.write_afresh(timeline, delay),
+            _ => self.compact(timeline, delay),
         };
         match written {
             Ok(open) => {
                 self.open = Some(open);
-                self.trouble
+                self.fault_log
                     .end("the broadcast is kept for a restart again");
             }
-            Err(fault) => self.trouble.report(fault),
+            Err(fault) => self.fault_log.report(fault),
         }
     }
 
-    fn fault(&self, error: &io::Error) -> String {
-        OutputError::new(&self.path, error).to_string()
+    fn fault(&self, error: &io::Error) -> WriteError {
+        OutputError::new(&self.path, error).into()
     }
 
-    fn write_afresh(&self, timeline: &Timeline, delay: f64) -> Result<(File, f64, usize), String> {
+    fn compact(&self, timeline: &Timeline, delay: f64) -> Result<(File, f64, usize), WriteError> {
         let version = VERSION;
-        let mut bytes = lines([Header { version, delay }]);
+        let mut bytes = lines([StoreHeader { version, delay }]);
         bytes.extend(lines(timeline.changes()));
-        replace_file(&self.path, &bytes).map_err(|error| error.to_string())?;
+        replace_file(&self.path, &bytes)?;
         let file = File::options()
             .append(true)
             .open(&self.path)
             .map_err(|e| self.fault(&e))?;
-        Ok((file, delay, bytes.len() + SLACK_BYTES))
+        Ok((file, delay, bytes.len() + COMPACTION_MARGIN_BYTES))
     }
 }
 
@@ -135,7 +136,7 @@ fn lines(items: impl IntoIterator<Item = impl Serialize>) -> Vec<u8> {
 /// Each change builds on the last, so the first damaged line ends the file.
 pub(super) fn read(bytes: &[u8]) -> Option<(Timeline, f64)> {
     let mut lines = bytes.split(|byte| *byte == b'\n');
-    let header: Header = serde_json::from_slice(lines.next()?).ok()?;
+    let header: StoreHeader = serde_json::from_slice(lines.next()?).ok()?;
     let mut timeline = Timeline::default();
     lines
         .take_while(|_| header.version <= VERSION)

@@ -1,4 +1,4 @@
-//! Letting go of a client that has stopped reading.
+//! Disconnects a client that has stopped reading.
 
 use std::io;
 use std::pin::Pin;
@@ -9,7 +9,7 @@ use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::TcpStream;
 use tokio::time::{Sleep, sleep};
 
-/// How long a client may take not one byte. A phone that was only asleep connects again.
+/// How long a client may read nothing. A phone that was only asleep reconnects.
 const MAX_STALL: Duration = Duration::from_secs(30);
 
 /// A stream whose writes fail when they make no progress.

@@ -1,6 +1,9 @@
-//! What goes wrong: a refusal at the start, and a fault that lasts.
+//! The error for a broadcast that cannot start, and logging of faults that last.
 
 use std::fmt::Display;
+
+use kibitz_ecs::table::OutputError;
+use kibitz_game::JournalError;
 
 /// Why a broadcast cannot begin: one line with the cause and the way out.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -16,17 +19,26 @@ impl From<std::io::Error> for BroadcastError {
     }
 }
 
-impl From<kibitz_ecs::table::OutputError> for BroadcastError {
-    fn from(error: kibitz_ecs::table::OutputError) -> Self {
+impl From<OutputError> for BroadcastError {
+    fn from(error: OutputError) -> Self {
         Self(error.to_string())
     }
 }
 
-/// A fault that is met again and again, and said once.
-#[derive(Default)]
-pub(super) struct Trouble(Option<String>);
+/// Why a broadcast's file could not be written.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum WriteError {
+    #[error(transparent)]
+    Output(#[from] OutputError),
+    #[error(transparent)]
+    Disk(#[from] JournalError),
+}
 
-impl Trouble {
+/// Logs a recurring fault once, and logs again when it is over.
+#[derive(Default)]
+pub(super) struct FaultLog(Option<String>);
+
+impl FaultLog {
     pub fn report(&mut self, fault: impl Display) {
         let fault = Some(fault.to_string());
         if let Some(new) = fault.as_ref().filter(|_| fault != self.0) {
@@ -39,10 +51,10 @@ impl Trouble {
         self.0.is_some()
     }
 
-    /// Says so, if there was a fault.
-    pub fn end(&mut self, relief: impl Display) {
+    /// Logs this message if there was a fault.
+    pub fn end(&mut self, message: impl Display) {
         if self.0.take().is_some() {
-            tracing::info!("{relief}");
+            tracing::info!("{message}");
         }
     }
 }

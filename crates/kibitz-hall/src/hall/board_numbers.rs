@@ -2,15 +2,16 @@
 
 use bevy::prelude::*;
 
+use crate::hall::error::RoundError;
 use kibitz_ecs::feed::{PartCorners, SourceParts};
 use kibitz_ecs::table::{SeenBy, Table};
 use kibitz_tracker::vision::{Corners, Grid, reading_order};
 
-/// Where a table stood among all at the launch, by which a restart knows it.
+/// A table's place in the launch order, which identifies it after a restart.
 #[derive(Component, Debug, Clone, Copy)]
 pub struct Launched {
     pub index: usize,
-    /// Whether its number goes by where its board lies, until the operator gives it one.
+    /// Whether it is numbered by its place in the picture, until the operator gives it a number.
     pub is_in_reading_order: bool,
 }
 
@@ -27,16 +28,13 @@ pub(super) type Numbered<'w, 's> = Query<
 >;
 
 /// Tables with the numbers that they are to have.
-pub(super) type Numbers = Vec<(Entity, usize)>;
+pub(super) type NewNumbers = Vec<(Entity, usize)>;
 
-pub(super) const NO_BOARD_ZERO: &str = "there is no board 0; boards count from 1";
-
-/// Why a board that is not tracked here is refused.
-pub(super) fn unseen(board: usize) -> String {
-    format!("no camera here sees board {board}; choose one that is tracked")
-}
-
-pub(super) fn exchanged(tables: &Numbered, board: usize, to: usize) -> Result<Numbers, String> {
+pub(super) fn exchanged(
+    tables: &Numbered,
+    board: usize,
+    to: usize,
+) -> Result<NewNumbers, RoundError> {
     let with = |number| {
         tables
             .iter()
@@ -44,8 +42,8 @@ pub(super) fn exchanged(tables: &Numbered, board: usize, to: usize) -> Result<Nu
             .map(|table| table.0)
     };
     match with(board) {
-        None => Err(unseen(board)),
-        Some(_) if to == 0 => Err(NO_BOARD_ZERO.to_owned()),
+        None => Err(RoundError::UntrackedBoard(board)),
+        Some(_) if to == 0 => Err(RoundError::BoardZero),
         Some(table) => Ok(with(to)
             .map(|other| (other, board))
             .into_iter()
@@ -54,13 +52,12 @@ pub(super) fn exchanged(tables: &Numbered, board: usize, to: usize) -> Result<Nu
     }
 }
 
-/// Shares out the numbers of one camera's tables: those whose boards are found come first, in
-/// reading order.
+/// Numbers one camera's tables: those whose boards are found come first, in reading order.
 pub(super) fn in_reading_order(
     tables: &Numbered,
     parts: &SourceParts,
     places: &PartCorners,
-) -> Numbers {
+) -> NewNumbers {
     let (mut found, mut grids, mut missing, mut numbers) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for (entity, table, seen_by, launched) in tables {

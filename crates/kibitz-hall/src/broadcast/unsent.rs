@@ -1,4 +1,4 @@
-//! What the public has not had when a broadcast ends.
+//! What has not reached the public when a broadcast ends.
 
 use std::fmt;
 use std::path::PathBuf;
@@ -12,26 +12,26 @@ use kibitz_game::{Game, GameResult, numbered};
 
 /// Filled in as the app closes, so it is read from a clone.
 #[derive(Resource, Clone, Default)]
-pub struct SharedRemainder(pub Arc<Mutex<Remainder>>);
+pub struct SharedUnsent(pub Arc<Mutex<Unsent>>);
 
 #[derive(Default)]
-pub struct Remainder {
+pub struct Unsent {
     /// What the delay still holds back.
     pub held: Vec<HeldGame>,
     /// Whether an output has not taken all that was released.
     pub is_undelivered: bool,
-    /// The file from which the rest can be sent, and the rule for scores that it must be sent under.
+    /// The file from which the rest can be sent later, and the rule for scores to send it with.
     pub kept: Option<(PathBuf, Scores)>,
 }
 
-/// The part of one game that the public has not had. As text it names the board and that part.
+/// The part of one game that the delay still holds back. `Display` names the board and that part.
 pub struct HeldGame {
     board: usize,
     players: String,
     /// In standard notation, with their numbers.
     moves: String,
     result: Option<GameResult>,
-    /// Whether the public has a move or a result that no longer stands.
+    /// Whether the public has seen a move or a result that was corrected since.
     is_corrected: bool,
 }
 

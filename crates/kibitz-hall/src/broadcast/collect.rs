@@ -1,4 +1,4 @@
-//! From the tables to the relay: which games go out, with their clocks and scores.
+//! Collects the games to broadcast from the tables, with their clocks and scores, for the relay.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
@@ -8,8 +8,8 @@ use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
 use super::Publicity;
-use super::listed::{Dial, Listed, Listing, now};
-use super::relay::{Dispatch, Relay};
+use super::game::{BoardGames, BroadcastGame, ClockTimes, now};
+use super::relay::{Relay, RelayUpdate};
 use super::scores::write_scores;
 use super::timeline::Timeline;
 use crate::hall::Round;
@@ -17,7 +17,7 @@ use kibitz_ecs::settings::Scores;
 use kibitz_ecs::table::{AiredGame, Evaluation, GameClock, GameState, OnAir, Remote, Table};
 use kibitz_game::Game;
 
-/// A board broadcasts its latest games only, or each restart would add to what is inherited.
+/// The most games that a board broadcasts. Without a limit, each restart would add more.
 const MAX_GAMES: usize = 100;
 
 /// The games that each board broadcast before a restart, which its table no longer has.
@@ -26,7 +26,7 @@ pub(super) struct Inherited(pub BTreeMap<usize, Vec<AiredGame>>);
 
 impl Inherited {
     pub fn from(timeline: &Timeline) -> Self {
-        let aired = |games: &Listing| {
+        let aired = |games: &BoardGames| {
             let own = games.iter().filter(|g| !g.is_paired && !g.is_vacant());
             own.map(|g| AiredGame::new(&g.key, Arc::new(g.game.clone()), false))
                 .collect()
@@ -49,7 +49,7 @@ impl Inherited {
 pub(super) struct AskedDelay(pub Duration);
 
 #[derive(QueryData)]
-pub(super) struct Parts {
+pub(super) struct BroadcastTable {
     entity: Entity,
     table: Ref<'static, Table>,
     state: Ref<'static, GameState>,
@@ -59,16 +59,16 @@ pub(super) struct Parts {
     remote: Option<Ref<'static, Remote>>,
 }
 
-/// What the relay was last told of a table.
+/// What was last sent to the relay for a table.
 #[derive(Default)]
-pub(super) struct Told {
+pub(super) struct LastSent {
     board: usize,
-    games: Listing,
-    dial: Option<Dial>,
+    games: BoardGames,
+    times: Option<ClockTimes>,
     was_paired: bool,
 }
 
-/// Makes the rules stricter when the tables call for it. They never grow laxer in one run.
+/// Makes the rules stricter when the tables need it. They are never relaxed during a run.
 pub(super) fn tighten_rules(
     tables: Query<(&Table, Has<OnAir>)>,
     asked: Res<AskedDelay>,
@@ -83,68 +83,72 @@ pub(super) fn tighten_rules(
     }
 }
 
-pub(super) fn gather(
-    tables: Query<Parts>,
+pub(super) fn collect_games(
+    tables: Query<BroadcastTable>,
     (publicity, inherited): (Res<Publicity>, Res<Inherited>),
     mut relay: ResMut<Relay>,
-    mut told: Local<HashMap<Entity, Told>>,
+    mut last_sent: Local<HashMap<Entity, LastSent>>,
 ) {
     let mut boards = Vec::new();
-    told.retain(|entity, told| {
+    last_sent.retain(|entity, last_sent| {
         let stays = tables
             .get(*entity)
-            .is_ok_and(|t| t.table.board == told.board);
-        boards.extend((!stays).then(|| (told.board, Listing::new())));
+            .is_ok_and(|t| t.table.board == last_sent.board);
+        boards.extend((!stays).then(|| (last_sent.board, BoardGames::new())));
         stays
     });
     for parts in tables.iter().filter(|parts| parts.table.board > 0) {
         let board = parts.table.board;
-        let told = told.entry(parts.entity).or_default();
-        let is_new = std::mem::replace(&mut told.board, board) != board;
+        let last_sent = last_sent.entry(parts.entity).or_default();
+        let is_new = std::mem::replace(&mut last_sent.board, board) != board;
         if is_new || parts.clock.is_changed() {
-            told.dial = Dial::of(&parts.clock);
+            last_sent.times = ClockTimes::of(&parts.clock);
         }
-        if is_new || parts.is_changed() || told.was_paired != parts.on_air.is_some() {
-            told.was_paired = parts.on_air.is_some();
-            let games = parts.listing(inherited.of(board), told);
-            if is_new || games != told.games {
-                told.games.clone_from(&games);
+        if is_new || parts.is_changed() || last_sent.was_paired != parts.on_air.is_some() {
+            last_sent.was_paired = parts.on_air.is_some();
+            let games = parts.listing(inherited.of(board), last_sent);
+            if is_new || games != last_sent.games {
+                last_sent.games.clone_from(&games);
                 boards.push((board, games));
             }
         }
     }
     if !boards.is_empty() || publicity.is_changed() {
         let (rules, at) = (publicity.rules(), now());
-        relay.send(Dispatch { rules, boards, at });
+        relay.send(RelayUpdate { rules, boards, at });
     }
 }
 
-/// The pairings that no table has go out once they have a result, as after a forfeit.
-pub(super) fn gather_results(
+/// Broadcasts the pairings that have a result but no table, such as forfeits.
+pub(super) fn collect_results(
     tables: Query<&Table>,
     (round, publicity): (Res<Round>, Res<Publicity>),
     mut relay: ResMut<Relay>,
-    mut told: Local<BTreeMap<usize, Listing>>,
+    mut last_sent: Local<BTreeMap<usize, BoardGames>>,
 ) {
     if !round.is_changed() {
         return;
     }
-    let mut boards: BTreeMap<_, _> = told.keys().map(|board| (*board, Listing::new())).collect();
+    let mut boards: BTreeMap<_, _> = last_sent
+        .keys()
+        .map(|board| (*board, BoardGames::new()))
+        .collect();
     let unseen = round.games.iter().filter(|one| one.table.is_none());
     for pairing in unseen.filter(|one| one.game.ending.is_some()) {
-        let mut listed = Listed::new(&pairing.id, pairing.board, 1, Game::clone(&pairing.game));
+        let mut listed =
+            BroadcastGame::new(&pairing.id, pairing.board, 1, Game::clone(&pairing.game));
         listed.is_paired = true;
         boards.insert(pairing.board, vec![Arc::new(listed)]);
     }
     boards.retain(|board, _| *board > 0 && tables.iter().all(|table| table.board != *board));
-    if boards != *told {
-        told.clone_from(&boards);
+    if boards != *last_sent {
+        last_sent.clone_from(&boards);
         let (rules, boards, at) = (publicity.rules(), boards.into_iter().collect(), now());
-        relay.send(Dispatch { rules, boards, at });
+        relay.send(RelayUpdate { rules, boards, at });
     }
 }
 
-impl PartsItem<'_, '_> {
+impl BroadcastTableItem<'_, '_> {
     fn is_changed(&self) -> bool {
         self.state.is_changed()
             || self.clock.is_changed()
@@ -153,7 +157,7 @@ impl PartsItem<'_, '_> {
             || self.remote.as_ref().is_some_and(Ref::is_changed)
     }
 
-    fn listing(&self, inherited: &[AiredGame], told: &Told) -> Listing {
+    fn listing(&self, inherited: &[AiredGame], last_sent: &LastSent) -> BoardGames {
         let games = aired(
             &self.state,
             self.on_air.as_deref(),
@@ -162,21 +166,21 @@ impl PartsItem<'_, '_> {
         );
         let mut number = 0;
         let list = |aired: AiredGame| {
-            let before = told.games.iter().find(|old| old.key == aired.key);
-            // A game keeps its number when those before it leave the air.
+            let before = last_sent.games.iter().find(|old| old.key == aired.key);
+            // A game keeps its number when earlier games are no longer broadcast.
             number = before.and_then(|old| old.number()).unwrap_or(number + 1);
             let game = Arc::unwrap_or_clone(aired.game);
-            let mut listed = Listed::new(&aired.key, self.table.board, number, game);
+            let mut listed = BroadcastGame::new(&aired.key, self.table.board, number, game);
             number = listed.number().unwrap_or(number);
             listed.is_paired = self.on_air.is_some();
             listed.is_online = self.remote.as_ref().is_none_or(|remote| remote.is_online);
             listed.clock = if aired.is_on_board {
-                told.dial
+                last_sent.times
             } else {
                 // A closed round's game, or one that the next has replaced, keeps its last times.
                 let has_moves = !listed.game.plies.is_empty();
                 let last = before.and_then(|old| old.clock).filter(|_| has_moves);
-                last.map(|dial| dial.stopped_at(now()))
+                last.map(|times| times.stopped_at(now()))
             };
             let evaluation = self.evaluation.as_deref();
             write_scores(&mut listed.game, before.map(|old| &old.game), evaluation);
@@ -190,8 +194,8 @@ impl PartsItem<'_, '_> {
     }
 }
 
-/// The games that a hall has chosen. Without one, all that have been played at the board, or else
-/// its pieces as they stand ready.
+/// The games that the hall has chosen. Without a hall, all games played at the board, or its start
+/// position if there are none.
 pub(super) fn aired(
     state: &GameState,
     on_air: Option<&OnAir>,

@@ -1,17 +1,17 @@
-//! From what the arbiter knows to what the public and the saved games are told.
+//! Builds the public [`Round`] and the games' tags from the arbiter's state.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::arbiter::{Arbiter, Board, Seat, cleared_tags, has_begun};
+use super::arbiter::{Arbiter, BoardView, Seat, cleared_tags, has_begun};
 use super::pairings::{Bye, Tags, value};
 use super::{Absent, PairingKind, Points, Round, RoundGame, RoundStage};
 use kibitz_game::GameResult;
 
 /// `tables` are the entities of `boards`.
-pub(super) fn round(arbiter: &Arbiter, boards: &[Board], tables: &[Entity]) -> Round {
+pub(super) fn round(arbiter: &Arbiter, boards: &[BoardView], tables: &[Entity]) -> Round {
     let events = || arbiter.seats.iter().map(|seat| value(&seat.tags, "Event"));
     let event = events()
         .next()
@@ -28,7 +28,8 @@ pub(super) fn round(arbiter: &Arbiter, boards: &[Board], tables: &[Entity]) -> R
         .byes
         .iter()
         .map(|one| bye(one, event, &arbiter.name));
-    // A forfeit or a bye is on no table, where a game gets the event that the pairings do not name.
+    // A forfeit or a bye has no table, so it takes the event from the boards if the pairings name
+    // none.
     let of_the_boards = boards
         .first()
         .map_or("", |board| value(&board.tags, "Event"));
@@ -47,7 +48,7 @@ pub(super) fn round(arbiter: &Arbiter, boards: &[Board], tables: &[Entity]) -> R
     }
 }
 
-fn pairing(arbiter: &Arbiter, seat: &Seat, board: Option<&Board>) -> RoundGame {
+fn pairing(arbiter: &Arbiter, seat: &Seat, board: Option<&BoardView>) -> RoundGame {
     let mut game = seat.played();
     let state = board.map(|board| board.state);
     let is_awaited = awaits_a_game(arbiter, seat);
@@ -77,7 +78,7 @@ fn pairing(arbiter: &Arbiter, seat: &Seat, board: Option<&Board>) -> RoundGame {
         .and_then(|(state, held)| state.number_of(&held.id));
     let is_current = state.is_some_and(|state| number == Some(state.number()));
     let other = board
-        .and_then(Board::in_progress)
+        .and_then(BoardView::in_progress)
         .filter(|id| arbiter.holder(id).is_none());
     RoundGame {
         id: seat.id.clone(),
@@ -133,18 +134,18 @@ fn awaits_a_game(arbiter: &Arbiter, seat: &Seat) -> bool {
 
 /// The tags that each game on a table has been given, by its id.
 #[derive(Default)]
-pub(super) struct Labels(HashMap<String, Tags>);
+pub(super) struct AppliedTags(HashMap<String, Tags>);
 
-impl Labels {
+impl AppliedTags {
     /// Forgets the games that have left their tables.
-    pub fn keep_to(&mut self, boards: &[Board]) {
-        let games = boards.iter().flat_map(Board::games);
+    pub fn keep_to(&mut self, boards: &[BoardView]) {
+        let games = boards.iter().flat_map(BoardView::games);
         let ids: HashSet<&str> = games.map(|(_, id, _)| id).collect();
         self.0.retain(|id, _| ids.contains(id.as_str()));
     }
 
-    /// The tags that a board's games are due, each with its game's number.
-    pub fn due(&mut self, arbiter: &Arbiter, board: &Board) -> Vec<(usize, Tags)> {
+    /// The tags that must be set on a board's games, each with its game's number.
+    pub fn due(&mut self, arbiter: &Arbiter, board: &BoardView) -> Vec<(usize, Tags)> {
         let awaiting = arbiter
             .seats
             .iter()

@@ -1,4 +1,4 @@
-//! A recorder's side of the displays' requests, and its sign of life.
+//! A recorder's message handler: it applies the displays' requests and sends the heartbeat.
 
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
@@ -9,11 +9,11 @@ use bevy::prelude::*;
 use crossbeam_channel::{Receiver, Sender};
 
 use super::Recorder;
-use super::link::{Heard, Party};
+use super::link::{Endpoint, Incoming};
 use super::outbox::Outbox;
 use super::pictures::write_view;
-use super::wire::{self, Answer, Beat, Order, Request, topic};
-use crate::broadcast::listed::now;
+use super::wire::{self, Acknowledgement, Heartbeat, MessageError, Order, Request, topic};
+use crate::broadcast::game::now;
 use crate::hall::{RoundCommand, RoundRefused};
 use kibitz_ecs::feed::{CameraFrame, Waker};
 use kibitz_ecs::table::{
@@ -25,22 +25,22 @@ use kibitz_game::Annotation;
 pub(super) const NOT_ALLOWED: &str = "this recorder takes no commands; write `broadcast: \
     (remote_control: true)` in its settings";
 
-/// Far more requests than operators make between two updates, or while one is still sent again.
+/// The size of the request queue, and of the history that detects repeats. Both are generous.
 const MAX_REQUESTS: usize = 1024;
 
-/// Every so many ticks all boards are sent again, since a broker drops messages for a subscriber
+/// All boards are sent again at this interval, because a broker drops messages for a subscriber
 /// that is far behind.
 const TICKS_BETWEEN_REPEATS: u64 = 30;
 
-/// A table's refusal within this long of a request is taken to be that request's.
-const REFUSAL_WITHIN: Duration = Duration::from_secs(20);
+/// If a table refuses a command within this time after a request, the refusal is its answer.
+const REFUSAL_WINDOW: Duration = Duration::from_secs(20);
 
 /// The part on the link's thread.
-pub(super) struct Servant {
+pub(super) struct RequestHandler {
     name: String,
     is_allowed: bool,
     requests: Sender<Request>,
-    obeyed: VecDeque<(String, u64)>,
+    applied: VecDeque<(String, u64)>,
     waker: Waker,
     ticks: u64,
 }
@@ -53,7 +53,7 @@ pub(super) struct Requests {
     last: HashMap<Option<Entity>, (Instant, Request)>,
 }
 
-impl Servant {
+impl RequestHandler {
     pub fn new(name: &str, is_allowed: bool) -> (Self, Requests) {
         let (requests, received) = crossbeam_channel::bounded(MAX_REQUESTS);
         let (waker, last) = (Waker::default(), HashMap::new());
@@ -61,7 +61,7 @@ impl Servant {
             name: name.to_owned(),
             is_allowed,
             requests,
-            obeyed: VecDeque::new(),
+            applied: VecDeque::new(),
             waker: waker.clone(),
             ticks: 0,
         };
@@ -83,8 +83,8 @@ impl Requests {
     }
 }
 
-impl Party for Servant {
-    fn hear(&mut self, outbox: &Outbox, message: Heard) -> Result<(), String> {
+impl Endpoint for RequestHandler {
+    fn receive(&mut self, outbox: &Outbox, message: Incoming) -> Result<(), MessageError> {
         let request: Request = wire::read(message.payload)?;
         let key = (request.display.clone(), request.id);
         if message.is_old || !request.is_answerable() {
@@ -93,11 +93,11 @@ impl Party for Servant {
             answer(outbox, &request, Some(NOT_ALLOWED.to_owned()));
         } else if matches!(request.order, Order::Look) {
             let _ = self.requests.try_send(request);
-        } else if self.obeyed.contains(&key) {
+        } else if self.applied.contains(&key) {
             answer(outbox, &request, None);
         } else if self.requests.try_send(request.clone()).is_ok() {
-            self.obeyed.truncate(MAX_REQUESTS);
-            self.obeyed.push_front(key);
+            self.applied.truncate(MAX_REQUESTS);
+            self.applied.push_front(key);
             answer(outbox, &request, None);
         }
         self.waker.wake();
@@ -105,7 +105,7 @@ impl Party for Servant {
     }
 
     fn tick(&mut self, outbox: &Outbox) {
-        let beat = || wire::write(&Beat { now: now() });
+        let beat = || wire::write(&Heartbeat { now: now() });
         outbox.retain(topic::RECORDER, &self.name, Some(Arc::new(beat)));
         self.ticks += 1;
         if self.ticks.is_multiple_of(TICKS_BETWEEN_REPEATS) {
@@ -116,7 +116,7 @@ impl Party for Servant {
 
 fn answer(outbox: &Outbox, request: &Request, refusal: Option<String>) {
     let (id, board) = (request.id, request.subject());
-    let answer = Answer { id, board, refusal };
+    let answer = Acknowledgement { id, board, refusal };
     outbox.send(
         topic::ANSWER,
         &request.display,
@@ -221,7 +221,7 @@ pub(super) fn return_refusals(
         .map(|refusal| (Some(refusal.table), &refusal.reason));
     for (subject, reason) in of_tables.chain(round.read().map(|refusal| (None, &refusal.reason))) {
         if let Some((at, request)) = recorder.requests.last.get(&subject)
-            && at.elapsed() < REFUSAL_WITHIN
+            && at.elapsed() < REFUSAL_WINDOW
         {
             answer(&recorder.link.0, request, Some(reason.clone()));
         }

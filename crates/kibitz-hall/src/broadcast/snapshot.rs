@@ -1,4 +1,4 @@
-//! The round as the public has it at one moment. Every public output is made from this alone.
+//! The round as the public sees it at one moment. Every public output is made from this alone.
 
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
@@ -6,47 +6,47 @@ use std::sync::{Arc, OnceLock};
 use axum::body::Bytes;
 use serde_json::{Value, json};
 
+use super::game::BroadcastGame;
 use super::json::{VERSION, describe};
-use super::listed::Listed;
-use super::publicity::Rules;
+use super::publicity::PublicRules;
 use super::timeline::Timeline;
 
 #[derive(Default)]
-pub(super) struct Edition {
-    /// Rises with each change.
+pub(super) struct Snapshot {
+    /// Increases with each change.
     pub number: u64,
-    pub rules: Rules,
+    pub rules: PublicRules,
     /// By board, and then by time.
-    pub games: Vec<Arc<Printed>>,
+    pub games: Vec<Arc<EncodedGame>>,
     pgn: OnceLock<Bytes>,
     json: OnceLock<Bytes>,
 }
 
-/// One game in each of its forms.
-pub(super) struct Printed {
-    /// What it was made from, which may hold advice.
-    source: Arc<Listed>,
+/// One game, encoded for each output.
+pub(super) struct EncodedGame {
+    /// The uncensored game that this was made from.
+    source: Arc<BroadcastGame>,
     pub board: usize,
-    pub listed: Listed,
+    pub listed: BroadcastGame,
     pub pgn: String,
-    /// The edition in which it last changed, and the one in which it did before that.
+    /// The numbers of the last two snapshots in which the game changed.
     pub changed: u64,
     pub changed_before: Option<u64>,
-    /// As JSON, and as JSON with only the moves that differ from that earlier edition's.
+    /// The whole game as JSON, and the same with only the moves since `changed_before`.
     pub whole: Bytes,
-    pub news: Bytes,
+    pub delta: Bytes,
 }
 
-impl Edition {
-    /// The next edition, unless the public would see no difference.
-    pub fn next(&self, timeline: &Timeline, rules: Rules) -> Option<Self> {
+impl Snapshot {
+    /// The next snapshot, or `None` if the public would see no difference.
+    pub fn next(&self, timeline: &Timeline, rules: PublicRules) -> Option<Self> {
         let number = self.number + 1;
-        let before: HashMap<&str, &Arc<Printed>> = self
+        let before: HashMap<&str, &Arc<EncodedGame>> = self
             .games
             .iter()
             .map(|old| (&*old.listed.key, old))
             .collect();
-        let games: Vec<Arc<Printed>> = (distinct(timeline).into_iter())
+        let games: Vec<Arc<EncodedGame>> = (distinct(timeline).into_iter())
             .map(|(board, source)| {
                 let old = before.get(&*source.key).copied();
                 let unmoved = old.filter(|old| old.board == board && rules == self.rules);
@@ -56,7 +56,7 @@ impl Edition {
                 let listed = rules.censor(source);
                 match unmoved.filter(|old| old.listed == listed) {
                     Some(old) => old.clone(),
-                    None => Arc::new(Printed::new(source, board, listed, rules, old, number)),
+                    None => Arc::new(EncodedGame::new(source, board, listed, rules, old, number)),
                 }
             })
             .collect();
@@ -73,7 +73,7 @@ impl Edition {
     }
 
     /// The games that a PGN holds.
-    pub fn played(&self) -> impl Iterator<Item = &Arc<Printed>> {
+    pub fn played(&self) -> impl Iterator<Item = &Arc<EncodedGame>> {
         self.games.iter().filter(|game| !game.listed.is_vacant())
     }
 
@@ -98,13 +98,13 @@ impl Edition {
     }
 }
 
-/// Each game once. A pair that has moved is on two boards for a moment, and the longer game stands.
-fn distinct(timeline: &Timeline) -> Vec<(usize, &Arc<Listed>)> {
+/// Each game once. A pair that has moved is on two boards for a moment, and the longer game is kept.
+fn distinct(timeline: &Timeline) -> Vec<(usize, &Arc<BroadcastGame>)> {
     let boards = timeline.shown();
     let mut games: Vec<_> = boards
         .flat_map(|(board, games)| games.iter().map(move |game| (board, game)))
         .collect();
-    let mut longest: HashMap<&str, &Arc<Listed>> = HashMap::new();
+    let mut longest: HashMap<&str, &Arc<BroadcastGame>> = HashMap::new();
     for &(_, game) in &games {
         let best = longest.entry(&game.key).or_insert(game);
         if game.game.plies.len() > best.game.plies.len() {
@@ -119,14 +119,14 @@ fn distinct(timeline: &Timeline) -> Vec<(usize, &Arc<Listed>)> {
     games
 }
 
-impl Printed {
+impl EncodedGame {
     fn new(
-        source: &Arc<Listed>,
+        source: &Arc<BroadcastGame>,
         board: usize,
-        listed: Listed,
-        rules: Rules,
+        listed: BroadcastGame,
+        rules: PublicRules,
         old: Option<&Arc<Self>>,
-        edition: u64,
+        snapshot: u64,
     ) -> Self {
         let mut described = describe(&listed, board, rules);
         let whole = described.to_string().into();
@@ -145,10 +145,10 @@ impl Printed {
             board,
             pgn: listed.game.to_pgn(),
             listed,
-            changed: edition,
+            changed: snapshot,
             changed_before: old.map(|old| old.changed),
             whole,
-            news: described.to_string().into(),
+            delta: described.to_string().into(),
         }
     }
 }

@@ -1,7 +1,7 @@
-//! What a restart keeps of a hall: its round, its boards' numbers and where they lie.
+//! Saves a hall for a restart: its round, and its boards' numbers and places.
 //!
-//! The moves are in the games' own journals, so the file changes only when the operator speaks, a
-//! pairing gets its game, or a camera is bumped.
+//! The moves are in the games' journals, so the file changes only when the operator gives a
+//! command, a pairing gets its game, or a camera is bumped.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -19,17 +19,17 @@ use kibitz_tracker::vision::Corners;
 const VERSION: u32 = 1;
 /// The folder among the saved games that holds what is known of rounds.
 pub(super) const ROUNDS: &str = "rounds";
-/// Seconds after its last change for which a hall is taken up again: a night, but not a week.
-const KEPT_FOR: i64 = 18 * 3600;
+/// How many seconds after its last change a hall is still resumed: overnight, but not a week later.
+const RESUME_WITHIN_SECONDS: i64 = 18 * 3600;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct Kept {
+pub(super) struct SavedHall {
     pub version: u32,
     /// When it last changed, in seconds since 1970.
     pub changed: i64,
     /// In the order of the launch.
-    pub tables: Vec<KeptTable>,
+    pub tables: Vec<SavedTable>,
     /// Whether the operator has given numbers.
     pub is_numbered: bool,
     /// The checksum of the pairings that the command line gave.
@@ -39,8 +39,8 @@ pub(super) struct Kept {
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct KeptTable {
-    /// What its camera is known by, and the number that the launch gave it.
+pub(super) struct SavedTable {
+    /// Its camera's name, and the board number that it got at launch.
     pub source: String,
     pub launched_as: usize,
     pub board: usize,
@@ -49,24 +49,24 @@ pub(super) struct KeptTable {
 }
 
 /// The file of one hall.
-pub struct Keeper {
+pub struct HallStore {
     games: PathBuf,
     path: PathBuf,
-    /// What it was read as, and then what was last written.
-    pub(super) kept: Kept,
+    /// The state that was last read or written.
+    pub(super) saved: SavedHall,
     written: Vec<u8>,
     /// The PGN of the closed round, as it was last written.
     pgn: String,
     is_failing: bool,
 }
 
-impl Keeper {
-    /// Takes up the newest recent hall that had any of these sources. `tables` are each table's
+impl HallStore {
+    /// Resumes the newest recent hall that had any of these sources. `tables` gives each table's
     /// source and number.
     pub fn open(games: &Path, tables: &[(String, usize)]) -> Self {
         let folder = games.join(ROUNDS);
         let now = Timestamp::now().as_second();
-        let is_ours = |old: &KeptTable| {
+        let is_ours = |old: &SavedTable| {
             tables
                 .iter()
                 .any(|table| is_same_camera(&old.source, &table.0))
@@ -78,55 +78,56 @@ impl Keeper {
             // A folder of this name may hold the user's own files too.
             .filter(|path| id_of(path).starts_with("hall-"))
             .filter_map(|path| Some((read(&path)?, path)))
-            .filter(|(kept, _)| {
-                now.saturating_sub(kept.changed) < KEPT_FOR && kept.tables.iter().any(is_ours)
+            .filter(|(saved, _)| {
+                now.saturating_sub(saved.changed) < RESUME_WITHIN_SECONDS
+                    && saved.tables.iter().any(is_ours)
             })
-            .max_by_key(|(kept, _)| kept.changed);
-        let (mut kept, path) = found.unwrap_or_else(|| {
+            .max_by_key(|(saved, _)| saved.changed);
+        let (mut saved, path) = found.unwrap_or_else(|| {
             let name = crc32fast::hash(format!("{tables:?}").as_bytes());
             (
-                Kept::default(),
+                SavedHall::default(),
                 folder.join(format!("hall-{name:08x}.json")),
             )
         });
-        for (old, (source, _)) in kept.tables.iter_mut().zip(tables) {
+        for (old, (source, _)) in saved.tables.iter_mut().zip(tables) {
             if is_same_camera(&old.source, source) {
                 old.source.clone_from(source);
             }
         }
-        let launched = kept
+        let launched = saved
             .tables
             .iter()
             .map(|table| (&table.source, table.launched_as));
         if !launched.eq(tables.iter().map(|table| (&table.0, table.1))) {
-            let table = |(source, board): &(String, usize)| KeptTable {
+            let table = |(source, board): &(String, usize)| SavedTable {
                 source: source.clone(),
                 launched_as: *board,
                 board: *board,
                 corners: None,
             };
-            (kept.tables, kept.is_numbered) = (tables.iter().map(table).collect(), false);
+            (saved.tables, saved.is_numbered) = (tables.iter().map(table).collect(), false);
         }
-        let mut keeper = Self {
+        let mut store = Self {
             games: games.to_owned(),
             path,
-            kept,
+            saved,
             written: Vec::new(),
             pgn: String::new(),
             is_failing: false,
         };
-        keeper.read_games();
-        keeper
+        store.read_games();
+        store
     }
 
     /// Where a table's board lay in its camera's picture.
     pub fn corners(&self, table: usize) -> Option<Corners> {
-        self.kept.tables.get(table)?.corners
+        self.saved.tables.get(table)?.corners
     }
 
     fn read_games(&mut self) {
         for held in self
-            .kept
+            .saved
             .round
             .seats
             .iter_mut()
@@ -139,13 +140,13 @@ impl Keeper {
         }
     }
 
-    /// Writes what has changed. What fails is said once, and tried again at the next change.
+    /// Writes what has changed. A failure is logged once, and tried again at the next change.
     pub(super) fn save(&mut self, round: &Round) {
-        (self.kept.version, self.kept.changed) = (VERSION, 0);
-        let content = serde_json::to_vec(&self.kept).unwrap_or_default();
+        (self.saved.version, self.saved.changed) = (VERSION, 0);
+        let content = serde_json::to_vec(&self.saved).unwrap_or_default();
         if content != self.written {
-            self.kept.changed = Timestamp::now().as_second();
-            let text = serde_json::to_vec_pretty(&self.kept).unwrap_or_default();
+            self.saved.changed = Timestamp::now().as_second();
+            let text = serde_json::to_vec_pretty(&self.saved).unwrap_or_default();
             if self.write(&self.path.clone(), &text) {
                 self.written = content;
             }
@@ -161,7 +162,7 @@ impl Keeper {
 
     /// Named by the day of its first game, so that next week's round of that name has its own.
     fn pgn_of(&self, round: &Round) -> PathBuf {
-        let held = self.kept.round.seats.iter().flat_map(Seat::all_held);
+        let held = self.saved.round.seats.iter().flat_map(Seat::all_held);
         let first = held
             .map(|held| held.id.as_str())
             .min()
@@ -173,7 +174,7 @@ impl Keeper {
     }
 
     fn write(&mut self, path: &Path, bytes: &[u8]) -> bool {
-        // Should this fail, so does the writing, with the reason.
+        // If this fails, the write below fails too and reports the reason.
         let _ = fs::create_dir_all(self.games.join(ROUNDS));
         let written = replace_file(path, bytes);
         if let (Err(error), false) = (&written, self.is_failing) {
@@ -184,20 +185,20 @@ impl Keeper {
     }
 }
 
-/// The journal of a game in a folder. An id that leads out of it is none of ours.
+/// The path of a game's journal. An id cannot lead out of the folder.
 pub(super) fn journal(games: &Path, id: &str) -> PathBuf {
     let name = Path::new(id).file_name().unwrap_or_default();
     games.join(name).with_added_extension(JOURNAL)
 }
 
-fn read(path: &Path) -> Option<Kept> {
-    let kept = serde_json::from_slice::<Kept>(&fs::read(path).ok()?);
-    let fault = match kept {
-        Ok(kept) if kept.version <= VERSION => return Some(kept),
-        Ok(kept) => format!("it is of version {}; update Kibitz", kept.version),
+fn read(path: &Path) -> Option<SavedHall> {
+    let saved = serde_json::from_slice::<SavedHall>(&fs::read(path).ok()?);
+    let fault = match saved {
+        Ok(saved) if saved.version <= VERSION => return Some(saved),
+        Ok(saved) => format!("it is of version {}; update Kibitz", saved.version),
         Err(error) => format!("it is damaged ({error}); load the pairings again"),
     };
-    // Under another name it is neither overwritten nor complained of again.
+    // Renaming keeps the file from being overwritten, and from causing the warning again.
     let _ = fs::rename(path, path.with_added_extension("unread"));
     tracing::warn!("{}: this round is set aside, since {fault}", path.display());
     None
@@ -213,15 +214,15 @@ mod tests {
         let games = tempfile::tempdir().unwrap();
         let streams = [1, 2].map(|n| Address::new(format!("http://nvr.test/video?channel={n}")));
         let former = [0, 1].map(|index| (streams[index].former_key(), index + 1));
-        let mut keeper = Keeper::open(games.path(), &former);
-        (keeper.kept.tables[1].board, keeper.kept.is_numbered) = (7, true);
-        keeper.save(&Round::default());
+        let mut store = HallStore::open(games.path(), &former);
+        (store.saved.tables[1].board, store.saved.is_numbered) = (7, true);
+        store.save(&Round::default());
 
         let now = [0, 1].map(|index| (streams[index].camera_key().unwrap(), index + 1));
-        let kept = Keeper::open(games.path(), &now).kept;
-        assert!(kept.is_numbered);
+        let saved = HallStore::open(games.path(), &now).saved;
+        assert!(saved.is_numbered);
         assert_eq!(
-            (&kept.tables[1].source, kept.tables[1].board),
+            (&saved.tables[1].source, saved.tables[1].board),
             (&now[1].0, 7)
         );
     }

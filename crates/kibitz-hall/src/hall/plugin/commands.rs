@@ -6,31 +6,32 @@ use std::time::Instant;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use super::{Hall, States, boards};
-use crate::hall::arbiter::{Arbiter, Board, Deed, Seat};
-use crate::hall::keeping::journal;
-use crate::hall::numbering::{self, Numbered};
+use super::{Hall, TableStates, boards};
+use crate::hall::arbiter::{Arbiter, BoardView, Effect, Seat};
+use crate::hall::board_numbers::{self, Numbered};
+use crate::hall::error::RoundError;
+use crate::hall::store::journal;
 use crate::hall::{Mailbox, RoundCommand, RoundRefused};
 use kibitz_ecs::table::{ClockEvent, GameClock, GameCommand, GamesFolder, set_saved_result};
 use kibitz_game::SavedGame;
 use kibitz_tracker::tracking::{ClockInput, Correction};
 
 #[derive(SystemParam)]
-pub(super) struct Hands<'w, 's> {
+pub(super) struct EffectWriter<'w, 's> {
     corrections: MessageWriter<'w, GameCommand>,
     clocks: Query<'w, 's, &'static GameClock>,
     clock_events: MessageWriter<'w, ClockEvent>,
     folder: Option<Res<'w, GamesFolder>>,
 }
 
-impl Hands<'_, '_> {
-    /// Does to the clocks what follows from a command that was obeyed.
+impl EffectWriter<'_, '_> {
+    /// Sends the clock events that follow from an applied command.
     fn operate_clocks(
         &mut self,
         command: &RoundCommand,
         arbiter: &Arbiter,
         tables: &[Entity],
-        boards: &[Board],
+        boards: &[BoardView],
     ) {
         let input = match *command {
             RoundCommand::Close => ClockInput::Stop,
@@ -67,18 +68,18 @@ impl Hands<'_, '_> {
         }
     }
 
-    fn carry_out(
+    fn apply_effect(
         &mut self,
-        deed: Deed,
+        effect: Effect,
         arbiter: &mut Arbiter,
         tables: &[Entity],
-        boards: &[Board],
-    ) -> Result<(), String> {
-        let on_table = |(&table, board): (&Entity, &Board)| {
-            let (game, correction) = match &deed {
-                Deed::Correct(number, _) if *number != board.number => return None,
-                Deed::Correct(_, correction) => (board.state.number(), correction.clone()),
-                Deed::SetResult(id, result) => {
+        boards: &[BoardView],
+    ) -> Result<(), RoundError> {
+        let on_table = |(&table, board): (&Entity, &BoardView)| {
+            let (game, correction) = match &effect {
+                Effect::Correct(number, _) if *number != board.number => return None,
+                Effect::Correct(_, correction) => (board.state.number(), correction.clone()),
+                Effect::SetResult(id, result) => {
                     (board.state.number_of(id)?, Correction::SetResult(*result))
                 }
             };
@@ -89,15 +90,18 @@ impl Hands<'_, '_> {
             })
         };
         let folder = self.folder.as_ref().and_then(|folder| folder.0.as_ref());
-        match (tables.iter().zip(boards).find_map(on_table), &deed, folder) {
+        match (
+            tables.iter().zip(boards).find_map(on_table),
+            &effect,
+            folder,
+        ) {
             (Some(command), ..) => drop(self.corrections.write(command)),
             // It was played before a restart.
-            (None, Deed::SetResult(id, result), Some(folder)) => {
+            (None, Effect::SetResult(id, result), Some(folder)) => {
                 let read = || SavedGame::read(&journal(folder, id));
                 let saved = read()
                     .and_then(|saved| set_saved_result(&saved, *result))
-                    .and_then(|()| read());
-                let saved = saved.map_err(|error| error.to_string())?;
+                    .and_then(|()| read())?;
                 let held = arbiter.seats.iter_mut().flat_map(Seat::all_held_mut);
                 held.filter(|held| held.id == *id)
                     .for_each(|held| held.follow(&saved.game));
@@ -108,18 +112,18 @@ impl Hands<'_, '_> {
     }
 }
 
-pub(super) fn obey_commands(
+pub(super) fn apply_commands(
     mut hall: ResMut<Hall>,
     mut requests: MessageReader<RoundCommand>,
-    (mut tables, states): (Numbered, States),
-    mut hands: Hands,
+    (mut tables, states): (Numbered, TableStates),
+    mut effects: EffectWriter,
     mut refusals: MessageWriter<RoundRefused>,
 ) {
-    let mut obey = |hall: &mut Hall, command: &RoundCommand| {
+    let mut apply = |hall: &mut Hall, command: &RoundCommand| {
         hall.is_stale = true;
         if let RoundCommand::Renumber { board, to } = *command {
             hall.renumber(
-                numbering::exchanged(&tables, board, to)?,
+                board_numbers::exchanged(&tables, board, to)?,
                 &mut tables,
                 &states,
             );
@@ -129,15 +133,16 @@ pub(super) fn obey_commands(
         let (entities, boards) =
             boards(tables.iter().map(|table| (table.0, table.1.board)), &states);
         hall.arbiter.follow(&boards);
-        let deed = hall.arbiter.obey(command, &boards)?;
-        hands.operate_clocks(command, &hall.arbiter, &entities, &boards);
-        deed.map_or(Ok(()), |deed| {
-            hands.carry_out(deed, &mut hall.arbiter, &entities, &boards)
+        let effect = hall.arbiter.apply(command, &boards)?;
+        effects.operate_clocks(command, &hall.arbiter, &entities, &boards);
+        effect.map_or(Ok(()), |effect| {
+            effects.apply_effect(effect, &mut hall.arbiter, &entities, &boards)
         })
     };
     let launch = mem::take(&mut hall.launch);
     for command in launch.iter().chain(requests.read()) {
-        if let Err(reason) = obey(&mut hall, command) {
+        if let Err(error) = apply(&mut hall, command) {
+            let reason = error.to_string();
             refusals.write(RoundRefused { reason });
         }
     }
@@ -145,7 +150,8 @@ pub(super) fn obey_commands(
         let done = letter
             .command
             .as_ref()
-            .map_or(Ok(()), |command| obey(&mut hall, command));
+            .map_or(Ok(()), |command| apply(&mut hall, command))
+            .map_err(|error| error.to_string());
         hall.answers.push((letter, done, Instant::now()));
     }
 }
@@ -169,15 +175,15 @@ mod tests {
         let state = ClockState::showing("300".parse().ok(), ByColor { white, black }, None);
         let clock = GameClock::from_snapshot(Arc::new(state), 0.0, false);
         let (from, to) = (world.spawn(clock).id(), world.spawn_empty().id());
-        let carry = move |mut hands: Hands| {
+        let carry = move |mut effects: EffectWriter| {
             let state = GameState::default();
-            let boards = [1, 2].map(|number| Board {
+            let boards = [1, 2].map(|number| BoardView {
                 number,
                 state: &state,
                 tags: Vec::new(),
             });
             let command = RoundCommand::Carry { board: 1, to: 2 };
-            hands.operate_clocks(&command, &Arbiter::default(), &[from, to], &boards);
+            effects.operate_clocks(&command, &Arbiter::default(), &[from, to], &boards);
         };
         world.run_system_once(carry).unwrap();
         let mut events = world.resource_mut::<Messages<ClockEvent>>();

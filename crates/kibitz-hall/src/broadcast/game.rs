@@ -1,4 +1,4 @@
-//! A game as it goes out: with tags that tell it from every other, and its clock at one moment.
+//! A game as it is broadcast: with tags that identify it, and its clock at one moment.
 
 use std::sync::{Arc, LazyLock};
 use std::time::{Instant, SystemTime};
@@ -8,33 +8,33 @@ use serde::{Deserialize, Serialize};
 use kibitz_game::Game;
 
 /// The games of one board, oldest first.
-pub(super) type Listing = Vec<Arc<Listed>>;
+pub(super) type BoardGames = Vec<Arc<BroadcastGame>>;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(super) struct Listed {
+pub(super) struct BroadcastGame {
     pub key: String,
     pub game: Game,
-    pub clock: Option<Dial>,
+    pub clock: Option<ClockTimes>,
     pub is_online: bool,
-    /// Whether a hall has put it on the air, so that it counts before its first move.
+    /// Whether it is a pairing of a round, and so is broadcast before its first move.
     pub is_paired: bool,
 }
 
 /// What a clock showed, in seconds.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(super) struct Dial {
+pub(super) struct ClockTimes {
     pub white: f64,
     pub black: f64,
     pub running: Option<Side>,
-    /// The simple delay that passes before the running side's time does.
+    /// The simple delay that runs out before the running side's time starts to fall.
     pub grace: f64,
-    /// Whether there is no time control, so that the times are those used.
+    /// Whether there is no time control. The times are then the time used, not the time left.
     pub counts_up: bool,
-    /// When it showed this, by [`now`].
+    /// When the clock was read, as given by [`now`].
     pub at: f64,
 }
 
-impl Dial {
+impl ClockTimes {
     /// What it shows at a later moment, with nobody's time running.
     pub fn stopped_at(mut self, at: f64) -> Self {
         let Some(side) = self.running.take() else {
@@ -58,8 +58,8 @@ pub(super) enum Side {
     Black,
 }
 
-/// Seconds since 1970. Setting the computer's clock does not move it while the program runs, so
-/// that cannot cut a delay short.
+/// Seconds since 1970. It is monotonic during a run, so that setting the system clock cannot
+/// shorten a delay.
 pub(super) fn now() -> f64 {
     static START: LazyLock<(f64, Instant)> = LazyLock::new(|| {
         let since = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
@@ -68,7 +68,7 @@ pub(super) fn now() -> f64 {
     START.0 + START.1.elapsed().as_secs_f64()
 }
 
-impl Listed {
+impl BroadcastGame {
     /// The `number`th game of a board, counted from 1.
     pub fn new(key: &str, board: usize, number: usize, mut game: Game) -> Self {
         let known = |game: &Game, name| {
@@ -77,7 +77,7 @@ impl Listed {
                 .filter(|v| !["", "?", "-"].contains(v))
                 .map(String::from)
         };
-        // Lichess takes a name of one character for none, and may drop the game.
+        // Lichess treats a one-character name as missing, and may drop the game.
         for side in ["White", "Black"] {
             match known(&game, side) {
                 None => game.set_tag(side, side),
@@ -106,21 +106,21 @@ impl Listed {
         round.parse::<u32>().ok().map(|round| round as usize)
     }
 
-    /// Whether it only stands for a board at which nothing has been played.
+    /// Whether it is only a placeholder for a board at which nothing has been played.
     pub fn is_vacant(&self) -> bool {
         !self.is_paired && self.game.plies.is_empty() && self.game.ending.is_none()
     }
 
-    /// Who plays, and nothing of how it goes. A position that was set up may be the live one.
+    /// The game's tags, without its moves or start position, which could reveal the live position.
     pub fn heading(&self) -> Option<Self> {
         let mut game = Game::default();
-        let told = [
+        let last_sent = [
             "Event", "Site", "Date", "Round", "White", "Black", "WhiteElo", "BlackElo", "Board",
             "GameId",
         ];
         let tags = self.game.tags.iter();
         game.tags = tags
-            .filter(|tag| told.contains(&&*tag.0))
+            .filter(|tag| last_sent.contains(&&*tag.0))
             .cloned()
             .collect();
         self.game.start.is_usual().then(|| Self {

@@ -8,14 +8,14 @@ use std::{fs, io};
 
 use bevy::prelude::*;
 
+use super::collect::{AskedDelay, Inherited, aired, collect_games, collect_results, tighten_rules};
 use super::folder::Folder;
-use super::gather::{AskedDelay, Inherited, aired, gather, gather_results, tighten_rules};
+use super::game::now;
 use super::lichess::Pusher;
-use super::listed::now;
-use super::memory::Memory;
 use super::mqtt::{Display, Recorder};
 use super::publicity::show_public_views;
-use super::relay::{Backlog, Outlet, Relay};
+use super::relay::{Backlog, Relay, Sink};
+use super::store::TimelineStore;
 use super::timeline::Timeline;
 use super::{BroadcastError, Publicity, server};
 use crate::hall::{Round, RoundCommand, RoundRefused};
@@ -52,12 +52,12 @@ pub struct Broadcast {
     is_hall: bool,
     has_operator: bool,
     listener: Option<TcpListener>,
-    outlets: Vec<Box<dyn Outlet>>,
+    sinks: Vec<Box<dyn Sink>>,
     recorder: Option<Recorder>,
     display: Option<Display>,
-    memory: Option<Memory>,
-    recalled: Option<(Timeline, f64)>,
-    /// Whether it has no tables, and only sends what an earlier run left.
+    store: Option<TimelineStore>,
+    restored: Option<(Timeline, f64)>,
+    /// Whether it has no tables, and only sends what an earlier run left unsent.
     is_finishing: bool,
 }
 
@@ -71,11 +71,11 @@ impl Broadcast {
             is_hall: false,
             has_operator: false,
             listener: None,
-            outlets: Vec::new(),
+            sinks: Vec::new(),
             recorder: None,
             display: None,
-            memory: None,
-            recalled: None,
+            store: None,
+            restored: None,
             is_finishing: false,
         }
     }
@@ -86,7 +86,7 @@ impl Broadcast {
         self
     }
 
-    /// Says that this is a hall, before its tables show that.
+    /// Applies a hall's rules from the start, before the tables show that there is one.
     #[doc(hidden)]
     pub fn in_a_hall(mut self) -> Self {
         self.is_hall = true;
@@ -121,15 +121,15 @@ impl Broadcast {
 
     #[doc(hidden)]
     pub fn with_open_folder(mut self, folder: Folder) -> Self {
-        self.outlets.push(Box::new(folder));
+        self.sinks.push(Box::new(folder));
         self
     }
 
-    /// Whether it has a delay, which may be one that it remembers.
+    /// Whether it has a delay, including one that was restored from its file.
     #[doc(hidden)]
     pub fn is_delayed(&self) -> bool {
         let remembered = self
-            .recalled
+            .restored
             .as_ref()
             .is_some_and(|(_, delay)| *delay > 0.0);
         self.delay.map_or(remembered, |delay| !delay.is_zero())
@@ -137,7 +137,7 @@ impl Broadcast {
 
     /// Pushes to a round of a Lichess broadcast, given by its id or its address.
     pub fn pushing(mut self, round: &str) -> Result<Self, BroadcastError> {
-        self.outlets
+        self.sinks
             .push(Box::new(Pusher::new(round, &self.settings)?));
         Ok(self)
     }
@@ -181,8 +181,8 @@ impl Broadcast {
     /// left longer ago than `within`. A file that cannot be used is a `tracing` warning.
     #[doc(hidden)]
     pub fn remembered_in(mut self, file: &Path, within: Duration) -> Self {
-        match Memory::open(file, within) {
-            Ok((memory, recalled)) => (self.memory, self.recalled) = (Some(memory), recalled),
+        match TimelineStore::open(file, within) {
+            Ok((store, restored)) => (self.store, self.restored) = (Some(store), restored),
             Err(error) => tracing::warn!(
                 "{}: the broadcast cannot be kept for a restart ({}); choose another --out",
                 file.display(),
@@ -192,10 +192,11 @@ impl Broadcast {
         self
     }
 
-    /// Leaves out what its file held. A recording is tracked from its start each time.
+    /// Discards what was restored from the file, because a recording is tracked from its start each
+    /// time.
     #[doc(hidden)]
     pub fn starting_afresh(mut self) -> Self {
-        self.recalled = None;
+        self.restored = None;
         self
     }
 
@@ -213,24 +214,24 @@ impl Broadcast {
             )),
         };
         if !(file.metadata().map_err(unusable)?.is_file()
-            && Memory::can_read(&fs::read(file).map_err(unusable)?))
+            && TimelineStore::can_read(&fs::read(file).map_err(unusable)?))
         {
             return Err(refuse(
                 "it holds no broadcast; give the file that Kibitz named when it stopped",
             ));
         }
-        let (memory, recalled) = Memory::open(file, Duration::MAX).map_err(unusable)?;
-        self.delay = recalled
+        let (store, restored) = TimelineStore::open(file, Duration::MAX).map_err(unusable)?;
+        self.delay = restored
             .as_ref()
             .and_then(|(_, delay)| Duration::try_from_secs_f64(*delay).ok());
-        (self.memory, self.recalled, self.is_finishing) = (Some(memory), recalled, true);
+        (self.store, self.restored, self.is_finishing) = (Some(store), restored, true);
         Ok(self.in_a_hall())
     }
 
     /// Starts the outputs, in an app that has [`KibitzPlugins`](kibitz_ecs::table::KibitzPlugins).
     /// They end with the app.
     pub fn install(mut self, app: &mut App) -> Result<(), BroadcastError> {
-        let (mut timeline, remembered_delay) = self.recalled.take().unwrap_or_default();
+        let (mut timeline, remembered_delay) = self.restored.take().unwrap_or_default();
         if !self.is_finishing {
             timeline.go_offline(now());
         }
@@ -240,7 +241,7 @@ impl Broadcast {
         if rules.scores == Scores::Auto {
             rules.scores = Scores::After;
         }
-        let is_public = self.listener.is_some() || !self.outlets.is_empty();
+        let is_public = self.listener.is_some() || !self.sinks.is_empty();
         if is_public && rules.scores != Scores::Never {
             app.world_mut()
                 .get_resource_or_init::<Advice>()
@@ -248,20 +249,26 @@ impl Broadcast {
         }
         let (inherited, bound) = (Inherited::from(&timeline), self.address());
         let waker = app.world_mut().get_resource_or_init::<Waker>().clone();
-        let relay = Relay::start((timeline, self.memory), rules, self.outlets, waker)?;
+        let relay = Relay::start((timeline, self.store), rules, self.sinks, waker)?;
         if let Some(listener) = self.listener {
-            server::start(listener, relay.editions(), self.settings.connections)?;
+            server::start(listener, relay.snapshots(), self.settings.connections)?;
         }
-        let systems = (tighten_rules, gather, gather_results, show_public_views).chain();
+        let systems = (
+            tighten_rules,
+            collect_games,
+            collect_results,
+            show_public_views,
+        )
+            .chain();
         app.init_resource::<Round>()
             .add_message::<RoundCommand>()
             .add_message::<RoundRefused>()
             .insert_resource(publicity)
             .insert_resource(inherited)
-            .insert_resource(relay.remainder.clone())
+            .insert_resource(relay.unsent.clone())
             .insert_resource(relay)
             .insert_resource(AskedDelay(delay))
-            // Between these sets the round and the scores are written, and no screen has read yet.
+            // Here the round and the scores have been written, and no screen has read them yet.
             .add_systems(
                 Update,
                 systems.after(KibitzSet::Analyse).before(KibitzSet::Present),
