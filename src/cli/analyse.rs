@@ -12,7 +12,7 @@ use super::outcome::{Failure, Outcome};
 use super::progress::Progress;
 use super::terminal;
 use kibitz_ecs::settings::Settings;
-use kibitz_engine::{Analysis, Analyst, Course, Limit, Opening, Review};
+use kibitz_engine::{Analysis, Analyst, GameLine, Limit, Opening, Review};
 use kibitz_game::Game;
 
 #[derive(Args)]
@@ -68,21 +68,21 @@ pub(super) fn run(flags: &AnalyseFlags, mut settings: Settings) -> Result<Outcom
 
 /// From the game's end, where the hash table learns what is to come.
 fn search(analyst: &mut Analyst, game: &Game, number: usize, limit: Limit) -> Vec<Analysis> {
-    let course = Course::of(game);
-    if course.end() == 0 {
+    let game_line = GameLine::of(game);
+    if game_line.end() == 0 {
         return Vec::new();
     }
     let (never, mut progress) = (AtomicBool::new(false), Progress::new());
     let task = format!("game {number}");
     let analyse = |ply| {
-        let analysis = analyst.search(&course.query(ply, limit), &never, &mut |_| {});
+        let analysis = analyst.search(&game_line.query(ply, limit), &never, &mut |_| {});
         for notice in analyst.take_notices() {
             tracing::warn!("{notice}");
         }
-        progress.tell(&task, 1.0 - ply as f64 / course.keys.len() as f64);
+        progress.tell(&task, 1.0 - ply as f64 / game_line.keys.len() as f64);
         analysis
     };
-    let mut analyses: Vec<Analysis> = (0..=course.end()).rev().map(analyse).collect();
+    let mut analyses: Vec<Analysis> = (0..=game_line.end()).rev().map(analyse).collect();
     analyses.reverse();
     analyses
 }

@@ -9,7 +9,9 @@ use super::engine_flags::EngineFlags;
 use super::outcome::{Failure, Outcome};
 use super::terminal;
 use kibitz_ecs::settings::EngineSettings;
-use kibitz_engine::training::{self, CURVES, Labeller, Progress, Recipe, Source, WEIGHTS};
+use kibitz_engine::training::{
+    self, CURVES, DataSource, Labeller, Recipe, TrainingProgress, WEIGHTS,
+};
 
 #[derive(Args)]
 pub(super) struct TrainFlags {
@@ -58,18 +60,18 @@ pub(super) fn run(flags: &TrainFlags, settings: EngineSettings) -> Result<Outcom
     recipe.seed = flags.seed.unwrap_or(recipe.seed);
     let most_games = flags.games.unwrap_or(u64::MAX);
     let source = match (&flags.csv, &flags.pgn) {
-        (Some(file), _) => Source::Csv(file.clone(), most_games),
-        (_, Some(file)) => Source::Pgn(file.clone(), most_games),
-        _ => Source::Engine(labeller(flags, settings)?),
+        (Some(file), _) => DataSource::Csv(file.clone(), most_games),
+        (_, Some(file)) => DataSource::Pgn(file.clone(), most_games),
+        _ => DataSource::Engine(labeller(flags, settings)?),
     };
 
     let mut bar = super::progress::Progress::new();
     let mut show = |progress| {
         let (task, share) = match progress {
-            Progress::Labelled(done, all) => ("labelling", done as f64 / all as f64),
-            Progress::Reading => ("reading", 0.0),
-            Progress::Learnt(share) => ("learning", share),
-            Progress::Note(note) => return terminal::say(&note),
+            TrainingProgress::Labelled(done, all) => ("labelling", done as f64 / all as f64),
+            TrainingProgress::Reading => ("reading", 0.0),
+            TrainingProgress::Trained(share) => ("learning", share),
+            TrainingProgress::Note(note) => return terminal::say(&note),
         };
         bar.tell(task, share);
     };

@@ -1,4 +1,4 @@
-//! An engine that always answers: the one that was named, or else the built-in one.
+//! Runs searches on the chosen UCI engine, and falls back to the built-in one.
 
 use std::mem;
 use std::path::PathBuf;
@@ -41,7 +41,7 @@ impl Analyst {
         }
     }
 
-    /// What has gone wrong since the last call, and what was done about it.
+    /// The failures and restarts since the last call, as messages for the user.
     pub fn take_notices(&mut self) -> Vec<String> {
         mem::take(&mut self.notices)
     }
@@ -96,7 +96,7 @@ impl Analyst {
         };
         let answer = program.search(query, stop, progress);
         let notices = program.take_notices();
-        // That it was restarted is no news once it has been given up.
+        // Restarts are not worth reporting once the engine has been given up.
         self.notices
             .extend(notices.into_iter().filter(|_| answer.is_ok()));
         answer.map(Some)

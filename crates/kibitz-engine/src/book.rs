@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use crate::files::FileError;
 use shakmaty::uci::UciMove;
 use shakmaty::zobrist::Zobrist64;
 use shakmaty::{Chess, EnPassantMode, Move, Position, Role, Square};
@@ -16,10 +17,10 @@ const RECORD_BYTES: usize = 16;
 
 /// An opening book in the Polyglot format.
 #[derive(Debug, Clone)]
-pub struct Book(Vec<Record>);
+pub struct Book(Vec<BookEntry>);
 
 #[derive(Debug, Clone, Copy)]
-struct Record {
+struct BookEntry {
     key: u64,
     code: u16,
     weight: u16,
@@ -30,7 +31,7 @@ struct Record {
 #[error("{file}: the book {fault}; give a Polyglot .bin book, or play without one")]
 pub struct BookError {
     file: String,
-    fault: String,
+    fault: FileError,
 }
 
 impl Book {
@@ -41,7 +42,7 @@ impl Book {
             fault,
         };
         let bytes = super::files::read(path).map_err(refuse)?;
-        Self::parse(&bytes).map_err(|fault| refuse(format!("is damaged ({fault})")))
+        Self::parse(&bytes).map_err(refuse)
     }
 
     /// The book of `gnuchess-book`, if that is installed. A damaged one is logged and left out.
@@ -51,32 +52,34 @@ impl Book {
     }
 
     /// The format has no checksum, so its length, order and moves are all that can be checked.
-    pub(super) fn parse(bytes: &[u8]) -> Result<Self, String> {
+    pub(super) fn parse(bytes: &[u8]) -> Result<Self, FileError> {
         let (records, rest) = bytes.as_chunks::<RECORD_BYTES>();
         if !rest.is_empty() {
-            return Err("it ends in the middle of a record".to_owned());
+            return Err(FileError::damaged("it ends in the middle of a record"));
         }
-        let mut book: Vec<Record> = Vec::with_capacity(records.len());
+        let mut book: Vec<BookEntry> = Vec::with_capacity(records.len());
         for (number, bytes) in (1..).zip(records) {
             let bits = u128::from_be_bytes(*bytes);
-            let record = Record {
+            let record = BookEntry {
                 key: (bits >> 64) as u64,
                 code: (bits >> 48) as u16,
                 weight: (bits >> 32) as u16,
             };
             if book.last().is_some_and(|last| last.key > record.key) {
-                return Err(format!("record {number} is out of order"));
+                return Err(FileError::damaged(format!(
+                    "record {number} is out of order"
+                )));
             }
             // Some books begin with a text under the key 0, and mark a deleted move with 0.
             if record.key != 0 && record.code != 0 {
                 record
                     .uci()
-                    .ok_or_else(|| format!("record {number} holds no move"))?;
+                    .ok_or_else(|| FileError::damaged(format!("record {number} holds no move")))?;
                 book.push(record);
             }
         }
         if book.is_empty() {
-            Err("it holds no moves".to_owned())
+            Err(FileError::damaged("it holds no moves"))
         } else {
             Ok(Self(book))
         }
@@ -93,9 +96,9 @@ impl Book {
             .collect()
     }
 
-    /// Draws a move by weight for the last of these positions. Books hold circles, so a move that
-    /// leads back to one of them is left out.
-    pub fn draw(&self, positions: &[Chess], chance: &mut fastrand::Rng) -> Option<Move> {
+    /// Picks a move at random, by weight, for the last of these positions. Books contain cycles, so
+    /// a move that repeats one of the positions is left out.
+    pub fn draw(&self, positions: &[Chess], rng: &mut fastrand::Rng) -> Option<Move> {
         let position = positions.last()?;
         let mut moves = self.moves(position);
         moves.retain(|(step, _)| {
@@ -105,7 +108,7 @@ impl Book {
                 .is_ok_and(|next| !positions.contains(&next))
         });
         let total: u64 = moves.iter().map(|(_, weight)| u64::from(*weight)).sum();
-        let mut lot = chance.u64(..total.max(1));
+        let mut lot = rng.u64(..total.max(1));
         moves.into_iter().find_map(|(step, weight)| {
             let is_drawn = lot < u64::from(weight);
             lot = lot.saturating_sub(weight.into());
@@ -114,7 +117,7 @@ impl Book {
     }
 }
 
-impl Record {
+impl BookEntry {
     fn uci(self) -> Option<UciMove> {
         let square = |shift: u16| Square::new(u32::from((self.code >> shift) & 63));
         let (from, to) = (square(6), square(0));

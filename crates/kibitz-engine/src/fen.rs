@@ -1,16 +1,21 @@
-//! A FEN that stands for a position to score, and not for the start of a game.
+//! Reads a FEN as a position to score, rather than as the start of a game.
 
 use shakmaty::Chess;
 
 use kibitz_game::{Start, StartError};
 
-/// The position, or the cause and the way out.
-pub fn read_fen(text: &str) -> Result<Chess, String> {
+#[derive(Debug, thiserror::Error)]
+pub enum FenError {
+    #[error("the FEN is impossible: {0}; correct it")]
+    Impossible(String),
+    #[error(transparent)]
+    Other(StartError),
+}
+
+pub fn read_fen(text: &str) -> Result<Chess, FenError> {
     match text.parse::<Start>() {
         Ok(start) => Ok(start.position().clone()),
-        Err(StartError::Impossible(why)) => {
-            Err(format!("the FEN is impossible: {why}; correct it"))
-        }
-        Err(error) => Err(error.to_string()),
+        Err(StartError::Impossible(why)) => Err(FenError::Impossible(why.to_string())),
+        Err(error) => Err(FenError::Other(error)),
     }
 }

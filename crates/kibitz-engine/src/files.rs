@@ -1,4 +1,4 @@
-//! Reading and writing the engine's files. A fault is worded to follow "the book" or "the file".
+//! Reading and writing the engine's files.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -7,10 +7,34 @@ use std::path::Path;
 /// More than the largest books in use. A device such as /dev/zero ends here.
 const MAX_BYTES: u64 = 1 << 30;
 
-pub(super) fn read(path: &Path) -> Result<Vec<u8>, String> {
+/// Why a file cannot be used. The message follows words such as "the book" or "the file".
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum FileError {
+    #[error("cannot be read ({0})")]
+    Unreadable(String),
+    #[cfg(feature = "train")]
+    #[error("is not text")]
+    NotText,
+    #[error("is damaged, or was not made by `kibitz train`")]
+    WrongMagic,
+    #[error("is damaged ({0})")]
+    Damaged(String),
+    #[error("has version {0}, which needs a newer Kibitz")]
+    NewerVersion(u32),
+}
+
+impl FileError {
+    pub fn damaged(cause: impl ToString) -> Self {
+        Self::Damaged(cause.to_string())
+    }
+}
+
+pub(super) fn read(path: &Path) -> Result<Vec<u8>, FileError> {
     let mut bytes = Vec::new();
     match File::open(path).and_then(|file| file.take(MAX_BYTES).read_to_end(&mut bytes)) {
-        Ok(length) if length as u64 == MAX_BYTES => Err("cannot be read (over 1 GB)".to_owned()),
+        Ok(length) if length as u64 == MAX_BYTES => {
+            Err(FileError::Unreadable("over 1 GB".to_owned()))
+        }
         Ok(_) => Ok(bytes),
         Err(error) => Err(unreadable(&error)),
     }
@@ -18,61 +42,54 @@ pub(super) fn read(path: &Path) -> Result<Vec<u8>, String> {
 
 /// A file's text, in any usual encoding.
 #[cfg(feature = "train")]
-pub(super) fn text(bytes: &[u8]) -> Result<String, String> {
-    kibitz_game::whole_text(bytes).map_err(|_| "is not text".to_owned())
+pub(super) fn text(bytes: &[u8]) -> Result<String, FileError> {
+    kibitz_game::whole_text(bytes).map_err(|_| FileError::NotText)
 }
 
-pub(super) fn unreadable(error: &io::Error) -> String {
-    match error.kind() {
-        io::ErrorKind::NotFound => "cannot be read (no such file)".to_owned(),
-        io::ErrorKind::InvalidData => format!("cannot be read ({error})"),
-        kind => format!("cannot be read ({kind})"),
-    }
+pub(super) fn unreadable(error: &io::Error) -> FileError {
+    FileError::Unreadable(match error.kind() {
+        io::ErrorKind::NotFound => "no such file".to_owned(),
+        io::ErrorKind::InvalidData => error.to_string(),
+        kind => kind.to_string(),
+    })
 }
 
-/// A binary file that tells its kind and version, and shows any damage.
+/// A binary file format with a magic number, a version and a checksum.
 ///
-/// It holds eight letters, the version, the length of a text, that text, a payload, and the CRC-32
-/// of all before. The numbers are little-endian and of 32 bits.
-pub(super) struct Seal {
-    pub letters: &'static [u8; 8],
+/// A file holds the eight magic bytes, the version, the length of a text, that text, a payload, and
+/// the CRC-32 of all before it. Numbers are 32-bit and little-endian.
+pub(super) struct FileFormat {
+    pub magic: &'static [u8; 8],
     pub version: u32,
 }
 
-impl Seal {
-    pub fn close(&self, text: &str, payload: &[u8]) -> Vec<u8> {
+impl FileFormat {
+    pub fn encode(&self, text: &str, payload: &[u8]) -> Vec<u8> {
         let (version, length) = (self.version.to_le_bytes(), text.len() as u32);
         let length = length.to_le_bytes();
-        let mut bytes = [
-            self.letters,
-            &version[..],
-            &length,
-            text.as_bytes(),
-            payload,
-        ]
-        .concat();
+        let mut bytes = [self.magic, &version[..], &length, text.as_bytes(), payload].concat();
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
 
-    /// The text and the payload, or the fault.
-    pub fn open<'a>(&self, bytes: &'a [u8]) -> Result<(&'a str, &'a [u8]), String> {
-        const CUT: &str = "is damaged (it is cut short)";
+    /// Checks a file, and returns its text and its payload.
+    pub fn decode<'a>(&self, bytes: &'a [u8]) -> Result<(&'a str, &'a [u8]), FileError> {
+        let truncated = || FileError::damaged("it is cut short");
         let rest = bytes
-            .strip_prefix(self.letters)
-            .ok_or("is damaged, or was not made by `kibitz train`")?;
-        let (rest, sum) = rest.split_last_chunk().ok_or(CUT)?;
+            .strip_prefix(self.magic)
+            .ok_or(FileError::WrongMagic)?;
+        let (rest, sum) = rest.split_last_chunk().ok_or_else(truncated)?;
         if crc32fast::hash(&bytes[..bytes.len() - sum.len()]) != u32::from_le_bytes(*sum) {
-            return Err("is damaged (the checksum is wrong)".to_owned());
+            return Err(FileError::damaged("the checksum is wrong"));
         }
-        let (version, rest) = rest.split_first_chunk().ok_or(CUT)?;
+        let (version, rest) = rest.split_first_chunk().ok_or_else(truncated)?;
         let version = u32::from_le_bytes(*version);
         if version != self.version {
-            return Err(format!("has version {version}, which needs a newer Kibitz"));
+            return Err(FileError::NewerVersion(version));
         }
-        let (length, rest) = rest.split_first_chunk().ok_or(CUT)?;
+        let (length, rest) = rest.split_first_chunk().ok_or_else(truncated)?;
         let length = u32::from_le_bytes(*length) as usize;
-        let (text, payload) = rest.split_at_checked(length).ok_or(CUT)?;
-        Ok((str::from_utf8(text).or(Err(CUT))?, payload))
+        let (text, payload) = rest.split_at_checked(length).ok_or_else(truncated)?;
+        Ok((str::from_utf8(text).map_err(|_| truncated())?, payload))
     }
 }

@@ -11,7 +11,8 @@ use super::{Book, read_fen};
 /// It has both castlings, a promotion and a capture en passant.
 const RICH: &str = "r3k2r/1P6/8/3pP3/8/8/8/R3K2R w KQkq d6 0 2";
 
-/// As it is, and with every record under the key of one position, which no fuzzer would guess.
+/// Parses the bytes as they are, and again with every key set to a real position's, which a fuzzer
+/// would never guess.
 pub fn book(bytes: &[u8]) -> bool {
     let position: Chess = read_fen(RICH).expect("it is legal");
     let Zobrist64(key) = position.zobrist_hash(EnPassantMode::PseudoLegal);

@@ -4,12 +4,12 @@
 
 mod analyst;
 mod book;
-mod course;
 pub mod engine;
 mod fen;
 mod files;
 #[cfg(feature = "fuzz")]
 pub mod fuzz;
+mod game_line;
 mod network;
 mod opening;
 mod pool;
@@ -22,13 +22,13 @@ mod uci;
 
 pub use analyst::{Analyst, BUILT_IN_NAME, EngineChoice};
 pub use book::{Book, BookError};
-pub use course::{Course, PositionKey};
 pub use engine::Engine;
 pub use engine::Player;
-pub use fen::read_fen;
+pub use fen::{FenError, read_fen};
+pub use game_line::{GameLine, PositionKey};
 pub use network::{Network, WeightsError};
 pub use opening::Opening;
-pub use pool::{Effort, Knowledge, Pool, PoolOptions, Wish};
+pub use pool::{AnalysisCache, Effort, Pool, PoolOptions, SearchRequest};
 pub use query::{Analysis, Limit, Line, Query};
 pub use review::{Mark, Mistake, Review};
 pub use score::{Score, Verdict};

@@ -6,7 +6,7 @@ use shakmaty::fen::Fen;
 use shakmaty::{Chess, EnPassantMode};
 
 /// The longest named line has 36 plies, and a game may lose a few moves on its way there.
-const LATEST_PLY: usize = 50;
+const MAX_NAMED_PLY: usize = 50;
 
 /// An opening. As text it is like `C60 Ruy Lopez`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -33,7 +33,7 @@ impl Opening {
     pub fn of(positions: &[Chess]) -> Option<Self> {
         positions
             .iter()
-            .take(LATEST_PLY + 1)
+            .take(MAX_NAMED_PLY + 1)
             .rev()
             .find_map(|position| {
                 let fen = Fen::from_position(position, EnPassantMode::PseudoLegal).to_string();

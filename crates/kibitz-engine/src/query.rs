@@ -22,7 +22,7 @@ pub struct Limit {
 }
 
 impl Limit {
-    /// So many plies deep.
+    /// A limit of depth, in plies.
     pub fn depth(plies: u32) -> Self {
         Self {
             depth: Some(plies),
@@ -30,7 +30,7 @@ impl Limit {
         }
     }
 
-    /// So many positions.
+    /// A limit of positions searched.
     pub fn nodes(nodes: u64) -> Self {
         Self {
             nodes: Some(nodes),
@@ -38,7 +38,7 @@ impl Limit {
         }
     }
 
-    /// For so long.
+    /// A limit of time.
     pub fn time(time: Duration) -> Self {
         Self {
             time: Some(time),
@@ -47,7 +47,7 @@ impl Limit {
     }
 }
 
-/// A position to search, with the way to it, so that the engine sees repetitions.
+/// A position to search, with the moves that led to it, so that the engine sees repetitions.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Query {
@@ -62,7 +62,7 @@ pub struct Query {
 }
 
 impl Query {
-    /// Asks for the best line in a position that has no past.
+    /// Asks for the best line in a position with no earlier moves.
     pub fn new(position: Chess, limit: Limit) -> Self {
         Self {
             start: position,
@@ -77,8 +77,8 @@ impl Query {
         self.recent().0.pop().unwrap_or_default()
     }
 
-    /// The positions since the last null move, which engines do not take, and the moves between
-    /// them. Castling is written as the position's mode wants it, or an engine would drop it.
+    /// The positions since the last null move, which engines do not accept, and the moves between
+    /// them. Castling is written in the position's mode, or an engine would ignore it.
     pub(super) fn recent(&self) -> (Vec<Chess>, Vec<UciMove>) {
         let mut position = self.start.clone();
         let (mut positions, mut moves) = (vec![position.clone()], Vec::new());
@@ -123,7 +123,7 @@ pub struct Analysis {
 }
 
 impl Analysis {
-    /// All there is to say of a mate or a stalemate.
+    /// The analysis of a mate or a stalemate, which needs no engine.
     pub(super) fn of_finished(position: &Chess) -> Option<Self> {
         let (score, moves) = (Score::of_finished(position)?, Vec::new());
         Some(Self {

@@ -1,23 +1,25 @@
-//! The score of a position as it stands.
+//! Static evaluation.
 
 use shakmaty::{Bitboard, Board, Color, Position, Square};
 
 use super::exchange::material;
-use super::node::Node;
+use super::node::SearchNode;
 use crate::network::Judge;
 
 const CACHED_SCORES: usize = 1 << 16;
-/// A score fades to nothing over so many plies without progress, which makes a leader press on.
+/// A score falls to zero over this many plies without a capture or a pawn move, so that the side
+/// that is ahead makes progress.
 const FADING_PLIES: i32 = 200;
-/// What a lone king's certain loss counts as, in centipawns on top of the material.
-const CERTAIN_WIN: i32 = 2000;
-/// Centipawns for each step that the lone king is driven back, and that the other king comes nearer.
-const DRIVEN_BACK: i32 = 20;
-const NEARER: i32 = 10;
+/// The bonus in centipawns for a won ending against a lone king.
+const KNOWN_WIN: i32 = 2000;
+/// Centipawns for each step by which the lone king is nearer the edge, and the kings nearer each
+/// other.
+const EDGE_BONUS: i32 = 20;
+const KING_DISTANCE_BONUS: i32 = 10;
 
 pub(super) struct Evaluator {
     pub judge: Judge,
-    /// Counts material in place of asking the network, as a yardstick for it.
+    /// Counts material instead of using the network, as a baseline to measure it against.
     pub counts_material: bool,
     /// Each holds the top 48 bits of a key, and a score.
     cache: Vec<u64>,
@@ -32,8 +34,8 @@ impl Evaluator {
         }
     }
 
-    /// The mover's centipawns.
-    pub fn score(&mut self, node: &Node) -> i32 {
+    /// The score in centipawns for the side to move.
+    pub fn score(&mut self, node: &SearchNode) -> i32 {
         let (board, mover) = (node.position.board(), node.position.turn());
         let score = match known_ending(board, mover) {
             Some(score) => score,
@@ -51,8 +53,8 @@ impl Evaluator {
     }
 }
 
-/// The score against a lone king, unless it rests on pawns. Winning chances are all alike there, so the
-/// network cannot show the way to the mate.
+/// The score against a lone king, unless the win depends on pawns. The network scores all such
+/// positions alike, so it cannot guide the search to mate.
 pub(super) fn known_ending(board: &Board, mover: Color) -> Option<i32> {
     let loser = (Color::ALL.into_iter()).find(|side| !board.by_color(*side).more_than_one())?;
     let has_bishop_on = |squares: Bitboard| (board.bishops() & squares).any();
@@ -73,7 +75,7 @@ pub(super) fn known_ending(board: &Board, mover: Color) -> Option<i32> {
         } else {
             return Some(0);
         };
-    let chase = DRIVEN_BACK * driven_back - NEARER * steps(lone, other);
-    let score = CERTAIN_WIN + material(board, !loser) + chase;
+    let chase = EDGE_BONUS * driven_back - KING_DISTANCE_BONUS * steps(lone, other);
+    let score = KNOWN_WIN + material(board, !loser) + chase;
     Some(if mover == loser { -score } else { score })
 }

@@ -1,9 +1,9 @@
-//! Material: what it is worth, and who comes out ahead when pieces are traded on one square.
+//! Piece values, and static exchange evaluation.
 
 use shakmaty::{Bitboard, Board, Chess, Color, Move, Position, Role};
 
 /// The textbook value in centipawns. A king is never traded, and has none.
-pub(crate) fn worth(role: Role) -> i32 {
+pub(crate) fn piece_value(role: Role) -> i32 {
     match role {
         Role::Pawn => 100,
         Role::Knight | Role::Bishop => 300,
@@ -16,27 +16,27 @@ pub(crate) fn worth(role: Role) -> i32 {
 /// One side's material less the other's.
 pub(crate) fn material(board: &Board, side: Color) -> i32 {
     let count = |role: Role, colour| board.by_piece(role.of(colour)).count() as i32;
-    let lead = |role| worth(role) * (count(role, side) - count(role, !side));
+    let lead = |role| piece_value(role) * (count(role, side) - count(role, !side));
     Role::ALL.into_iter().map(lead).sum()
 }
 
 /// What a move wins at once, by capture and promotion.
-pub(crate) fn spoils(step: Move) -> i32 {
-    let promoted = |role| worth(role) - worth(Role::Pawn);
-    step.capture().map_or(0, worth) + step.promotion().map_or(0, promoted)
+pub(crate) fn material_gain(mv: Move) -> i32 {
+    let promoted = |role| piece_value(role) - piece_value(Role::Pawn);
+    mv.capture().map_or(0, piece_value) + mv.promotion().map_or(0, promoted)
 }
 
-/// Whether a move gains at least so much once both sides have taken on its square for as long as
-/// it pays, each with its cheapest piece. Pins are not seen.
-pub(crate) fn gains(position: &Chess, step: Move, at_least: i32) -> bool {
-    let Move::Normal { role, from, to, .. } = step else {
-        return spoils(step) >= at_least;
+/// Static exchange evaluation: whether a move gains `at_least`, if both sides recapture with their
+/// cheapest piece for as long as that helps them. Pins are ignored.
+pub(crate) fn see_at_least(position: &Chess, mv: Move, at_least: i32) -> bool {
+    let Move::Normal { role, from, to, .. } = mv else {
+        return material_gain(mv) >= at_least;
     };
     let board = position.board();
     let mut occupied = board.occupied() ^ Bitboard::from(from);
-    let mut exposed = worth(step.promotion().unwrap_or(role));
-    // By how much the side that took last has met its aim, if the trading stops here.
-    let mut surplus = spoils(step) - at_least;
+    let mut exposed = piece_value(mv.promotion().unwrap_or(role));
+    // How far the side that captured last is above its threshold, if the exchange stops here.
+    let mut surplus = material_gain(mv) - at_least;
     let mut last = position.turn();
     while surplus >= 0 {
         if surplus >= exposed {
@@ -47,7 +47,7 @@ pub(crate) fn gains(position: &Chess, step: Move, at_least: i32) -> bool {
         let cheapest = |role| Some((role, (takers & board.by_role(role)).first()?));
         match Role::ALL.into_iter().find_map(cheapest) {
             Some((role, square)) if role != Role::King || attackers(last).is_empty() => {
-                (surplus, exposed) = (exposed - surplus - 1, worth(role));
+                (surplus, exposed) = (exposed - surplus - 1, piece_value(role));
                 occupied ^= Bitboard::from(square);
                 last = !last;
             }
@@ -57,13 +57,13 @@ pub(crate) fn gains(position: &Chess, step: Move, at_least: i32) -> bool {
     false
 }
 
-/// Whether the mover has a capture or a promotion that pays.
+/// Whether the side to move has a capture or a promotion that wins material.
 #[cfg(feature = "train")]
 pub(crate) fn can_win_material(position: &Chess) -> bool {
     position
         .legal_moves()
         .iter()
-        .any(|step| gains(position, *step, 1))
+        .any(|mv| see_at_least(position, *mv, 1))
 }
 
 #[cfg(test)]
@@ -86,9 +86,9 @@ mod tests {
             ("7k/P7/8/8/8/8/8/4K3 w - -", "a7a8q", 800),
         ] {
             let position = fen.parse::<Start>().unwrap().position().clone();
-            let step = uci.parse::<UciMove>().unwrap().to_move(&position).unwrap();
-            assert!(gains(&position, step, gain), "{fen}");
-            assert!(!gains(&position, step, gain + 1), "{fen}");
+            let mv = uci.parse::<UciMove>().unwrap().to_move(&position).unwrap();
+            assert!(see_at_least(&position, mv, gain), "{fen}");
+            assert!(!see_at_least(&position, mv, gain + 1), "{fen}");
         }
     }
 }

@@ -1,6 +1,5 @@
-//! The built-in engine: an alpha-beta search that the [`Network`] scores for.
+//! The built-in engine: an alpha-beta search with the [`Network`] as its evaluation.
 
-mod captures;
 mod evaluation;
 pub(super) mod exchange;
 mod node;
@@ -8,9 +7,10 @@ mod ordering;
 mod player;
 #[doc(hidden)]
 pub mod protocol;
+mod quiescence;
 mod root;
 mod search;
-mod table;
+mod transposition;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -19,19 +19,19 @@ use std::time::Duration;
 use shakmaty::{Chess, Move, Position};
 
 use evaluation::{Evaluator, known_ending};
-use node::{INFINITE, Node, to_score};
+use node::{INFINITE, SearchNode, to_score};
 use ordering::History;
 #[doc(hidden)]
 pub use player::Player;
 use search::Search;
-use table::Table;
+use transposition::TranspositionTable;
 
 use super::network::Judge;
 use super::{Network, Score, Verdict};
 
 const HASH_MEGABYTES: usize = 16;
-/// Captures are resolved within so many nodes. Only a board full of queens needs a hundredth of it.
-const RESOLVING_NODES: u64 = 1_000_000;
+/// The node limit of a quiescence search on its own. Only a board full of queens gets near it.
+const MAX_QUIESCENCE_NODES: u64 = 1_000_000;
 
 /// The built-in engine. It searches on the thread that calls it.
 ///
@@ -46,7 +46,7 @@ const RESOLVING_NODES: u64 = 1_000_000;
 /// ```
 pub struct Engine {
     evaluator: Evaluator,
-    table: Table,
+    table: TranspositionTable,
     history: History,
 }
 
@@ -61,7 +61,7 @@ pub struct Limits {
     pub nodes: Option<u64>,
     /// On the wall clock.
     pub time: Option<Duration>,
-    /// After this time no new depth is begun. With it, an only move is played at once.
+    /// After this time no new depth is begun. If it is set, a forced move is played at once.
     pub enough: Option<Duration>,
     /// How many of the best moves get a line. At least one does.
     pub lines: usize,
@@ -70,7 +70,7 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// So many plies deep.
+    /// A limit of depth, in plies.
     pub fn depth(plies: u32) -> Self {
         Self {
             depth: Some(plies),
@@ -78,7 +78,7 @@ impl Limits {
         }
     }
 
-    /// For so long.
+    /// A limit of time.
     pub fn time(time: Duration) -> Self {
         Self {
             time: Some(time),
@@ -127,7 +127,7 @@ impl Engine {
     pub fn with_network(network: Arc<Network>) -> Self {
         Self {
             evaluator: Evaluator::new(Judge::new(network)),
-            table: Table::new(HASH_MEGABYTES),
+            table: TranspositionTable::new(HASH_MEGABYTES),
             history: History::new(),
         }
     }
@@ -151,19 +151,22 @@ impl Engine {
         };
         let repeatable = (position.halfmoves() as usize).saturating_add(1);
         let recent = &positions[positions.len().saturating_sub(repeatable)..];
-        let keys = recent.iter().map(|p| Node::new(p.clone()).key).collect();
+        let keys = recent
+            .iter()
+            .map(|p| SearchNode::new(p.clone()).key)
+            .collect();
         self.table.begin_search();
-        Search::new(self, keys).deepen(&Node::new(position.clone()), limits, stop, on_depth)
+        Search::new(self, keys).deepen(&SearchNode::new(position.clone()), limits, stop, on_depth)
     }
 
     /// The network's score once the pending captures are played out.
     pub fn score(&mut self, position: &Chess) -> Score {
-        self.resolve(position).0
+        self.quiesce(position).0
     }
 
     /// The network's verdict once the pending captures are played out.
     pub fn verdict(&mut self, position: &Chess) -> Verdict {
-        let (score, quiet) = self.resolve(position);
+        let (score, quiet) = self.quiesce(position);
         let (board, mover) = (quiet.board(), quiet.turn());
         if quiet.is_game_over() || known_ending(board, mover).is_some() {
             score.verdict()
@@ -172,20 +175,20 @@ impl Engine {
         }
     }
 
-    /// The score after the pending captures, and the position that they lead to.
-    fn resolve(&mut self, position: &Chess) -> (Score, Chess) {
-        let (node, mut quiet) = (Node::new(position.clone()), position.clone());
-        // What an earlier search found must not show in the score.
-        let table = std::mem::replace(&mut self.table, Table::none());
+    /// The quiescence score, and the quiet position at the end of its line.
+    fn quiesce(&mut self, position: &Chess) -> (Score, Chess) {
+        let (node, mut quiet) = (SearchNode::new(position.clone()), position.clone());
+        // An empty table keeps earlier searches from changing the score.
+        let table = std::mem::replace(&mut self.table, TranspositionTable::none());
         let mut search = Search::new(self, Vec::new());
-        search.most_nodes = RESOLVING_NODES;
-        let mut value = search.resolve(&node, 0, (-INFINITE, INFINITE));
+        search.max_nodes = MAX_QUIESCENCE_NODES;
+        let mut value = search.quiesce(&node, 0, (-INFINITE, INFINITE));
         if search.is_stopped {
             value = self.evaluator.score(&node)
         } else {
             search.lines[0]
                 .iter()
-                .for_each(|step| quiet.play_unchecked(*step))
+                .for_each(|mv| quiet.play_unchecked(*mv))
         }
         self.table = table;
         (to_score(position.turn(), value), quiet)

@@ -6,19 +6,19 @@ use shakmaty::{Chess, Color, EnPassantMode, Move, Position};
 use crate::Score;
 
 pub(super) const MAX_PLIES: usize = 128;
-/// The score of a side that has mated. Each ply that it takes costs one.
+/// The score for giving mate, less one for each ply that it takes.
 pub(super) const MATE: i32 = 30_000;
-/// Scores from here on are mates.
-pub(super) const MATING: i32 = MATE - MAX_PLIES as i32;
+/// Scores of at least this are mates.
+pub(super) const MATE_THRESHOLD: i32 = MATE - MAX_PLIES as i32;
 pub(super) const INFINITE: i32 = MATE + 1;
 
 pub(super) fn mated_in(plies: usize) -> i32 {
     plies as i32 - MATE
 }
 
-/// The mover's score as the rest of Kibitz writes it.
+/// Converts a value for the side to move into a [`Score`], which is from White's view.
 pub(super) fn to_score(mover: Color, value: i32) -> Score {
-    if value.abs() >= MATING {
+    if value.abs() >= MATE_THRESHOLD {
         Score::mate_for_mover(mover, (MATE - value.abs() + 1) / 2 * value.signum())
     } else {
         Score::for_mover(mover, value)
@@ -26,13 +26,13 @@ pub(super) fn to_score(mover: Color, value: i32) -> Score {
 }
 
 #[derive(Clone)]
-pub(super) struct Node {
+pub(super) struct SearchNode {
     pub position: Chess,
     pub key: u64,
     pub is_check: bool,
 }
 
-impl Node {
+impl SearchNode {
     pub fn new(position: Chess) -> Self {
         Self::keyed(position, None)
     }
@@ -45,15 +45,15 @@ impl Node {
         }
     }
 
-    pub fn after(&self, step: Move) -> Self {
+    pub fn after(&self, mv: Move) -> Self {
         let mut position = self.position.clone();
-        let key = position.update_zobrist_hash(Zobrist64(self.key), step, EnPassantMode::Legal);
-        position.play_unchecked(step);
+        let key = position.update_zobrist_hash(Zobrist64(self.key), mv, EnPassantMode::Legal);
+        position.play_unchecked(mv);
         Self::keyed(position, key)
     }
 
-    /// The same with the other side to move.
-    pub fn passed(&self) -> Option<Self> {
+    /// The position after a null move.
+    pub fn after_null_move(&self) -> Option<Self> {
         self.position.clone().swap_turn().ok().map(Self::new)
     }
 
@@ -65,11 +65,11 @@ impl Node {
 }
 
 /// A move in 16 bits, never 0.
-pub(super) fn code(step: Move) -> u16 {
-    let promotion = step.promotion().map_or(0, u16::from);
-    step.from().map_or(0, u16::from) | u16::from(step.to()) << 6 | promotion << 12
+pub(super) fn code(mv: Move) -> u16 {
+    let promotion = mv.promotion().map_or(0, u16::from);
+    mv.from().map_or(0, u16::from) | u16::from(mv.to()) << 6 | promotion << 12
 }
 
-pub(super) fn is_quiet(step: Move) -> bool {
-    !step.is_capture() && !step.is_promotion()
+pub(super) fn is_quiet(mv: Move) -> bool {
+    !mv.is_capture() && !mv.is_promotion()
 }

@@ -7,20 +7,20 @@ use shakmaty::{Chess, Move};
 use super::{Engine, Limits};
 use crate::Book;
 
-/// Plays from a book while that has a move, and else the engine's best.
+/// Plays from a book while that has a move, and then the engine's best move.
 pub struct Player {
     pub(super) engine: Engine,
     pub(super) book: Option<Book>,
-    chance: fastrand::Rng,
+    rng: fastrand::Rng,
 }
 
 impl Player {
-    /// The seed decides the draws from the book.
+    /// The seed decides the random choices from the book.
     pub fn new(engine: Engine, book: Option<Book>, seed: u64) -> Self {
         Self {
             engine,
             book,
-            chance: fastrand::Rng::with_seed(seed),
+            rng: fastrand::Rng::with_seed(seed),
         }
     }
 
@@ -38,6 +38,6 @@ impl Player {
     }
 
     pub(super) fn book_move(&mut self, positions: &[Chess]) -> Option<Move> {
-        self.book.as_ref()?.draw(positions, &mut self.chance)
+        self.book.as_ref()?.draw(positions, &mut self.rng)
     }
 }

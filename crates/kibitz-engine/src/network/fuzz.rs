@@ -6,7 +6,7 @@ use shakmaty::{Board, Color};
 
 use super::forward::HIGHEST;
 use super::vector::Instructions;
-use super::{Header, Judge, Network, SEAL};
+use super::{FORMAT, Header, Judge, Network};
 
 /// A larger network only takes longer.
 const MAX_BYTES: usize = 1 << 20;
@@ -35,7 +35,7 @@ fn filled(bytes: &[u8]) -> Option<Vec<u8>> {
     let shape = ron::from_str::<Header>(text).ok()?.shape;
     let (shorts, floats) = shape.check().map_or((0, 0), |()| shape.counts());
     let length = MAX_BYTES.min(2 * shorts + 4 * floats);
-    Some(SEAL.close(
+    Some(FORMAT.encode(
         text,
         &pattern.repeat(length.div_ceil(pattern.len()))[..length],
     ))

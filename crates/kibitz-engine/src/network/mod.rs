@@ -20,11 +20,11 @@ pub(super) use forward::Judge;
 pub(super) use forward::LOGIT_CENTIPAWNS;
 use shape::Shape;
 
-use super::files::{self, Seal};
+use super::files::{self, FileError, FileFormat};
 
 const SHIPPED: &[u8] = include_bytes!("../../../../assets/network/kibitz.weights");
-const SEAL: Seal = Seal {
-    letters: b"KIBITZNN",
+const FORMAT: FileFormat = FileFormat {
+    magic: b"KIBITZNN",
     version: 1,
 };
 /// The first layer counts in steps of this size, so its 16-bit sums reach ±32.
@@ -57,7 +57,7 @@ pub(super) struct Header {
 )]
 pub struct WeightsError {
     file: String,
-    fault: String,
+    fault: FileError,
 }
 
 impl Network {
@@ -75,20 +75,19 @@ impl Network {
             .map_err(|fault| WeightsError { file, fault })
     }
 
-    fn parse(bytes: &[u8]) -> Result<Self, String> {
-        let damaged = |fault| format!("is damaged ({fault})");
-        let (text, payload) = SEAL.open(bytes)?;
-        let header: Header = ron::from_str(text).map_err(|error| damaged(error.to_string()))?;
-        header.shape.check().map_err(damaged)?;
+    fn parse(bytes: &[u8]) -> Result<Self, FileError> {
+        let (text, payload) = FORMAT.decode(bytes)?;
+        let header: Header = ron::from_str(text).map_err(FileError::damaged)?;
+        header.shape.check().map_err(FileError::damaged)?;
         let (shorts, floats) = header.shape.counts();
         if payload.len() != 2 * shorts + 4 * floats {
-            return Err(damaged("the weights do not fit the layers".to_owned()));
+            return Err(FileError::damaged("the weights do not fit the layers"));
         }
         let (first, rest) = payload.split_at(2 * shorts);
         let first = first.as_chunks().0.iter().copied().map(i16::from_le_bytes);
         let rest = rest.as_chunks().0.iter().copied().map(f32::from_le_bytes);
         if !rest.clone().all(f32::is_finite) {
-            return Err(damaged("a weight is no number".to_owned()));
+            return Err(FileError::damaged("a weight is no number"));
         }
         Ok(Self::new(header, first, rest))
     }
@@ -110,7 +109,7 @@ impl Network {
         let first = self.first.get().iter().flat_map(|w| w.to_le_bytes());
         let rest = self.rest.get().iter().flat_map(|w| w.to_le_bytes());
         let text = ron::to_string(&self.header).unwrap_or_default();
-        SEAL.close(&text, &first.chain(rest).collect::<Vec<u8>>())
+        FORMAT.encode(&text, &first.chain(rest).collect::<Vec<u8>>())
     }
 }
 

@@ -54,6 +54,6 @@ fn a_later_version_is_told_from_damage() {
     let mut bytes = SHIPPED[..SHIPPED.len() - 4].to_vec();
     bytes[8] = 2;
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-    let fault = Network::parse(&bytes).unwrap_err();
+    let fault = Network::parse(&bytes).unwrap_err().to_string();
     assert_eq!(fault, "has version 2, which needs a newer Kibitz");
 }

@@ -1,39 +1,39 @@
 //! A few engines, shared between any number of boards.
 //!
-//! Each board says what it wishes to know, and later reads what is known. Answers are kept by
-//! position, so none can be taken for another position's. The engines work through the wishes on
-//! their own threads, and sleep when none is left.
+//! Each board submits requests, and later reads the results from a cache. The cache is keyed by
+//! position, so a late result cannot be shown for the wrong one. Each engine has a thread, which
+//! sleeps when no request is left.
 
-mod agenda;
-mod knowledge;
+mod cache;
+mod scheduler;
 
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-pub(crate) use agenda::Agenda;
-pub use agenda::Wish;
-pub use knowledge::{Effort, Knowledge};
+pub use cache::{AnalysisCache, Effort};
+pub(crate) use scheduler::Scheduler;
+pub use scheduler::SearchRequest;
 
 use super::{Analysis, Analyst, EngineChoice, Limit};
 
 /// Short enough to seem immediate after a move.
-const GLANCE: Duration = Duration::from_millis(200);
-/// Fills the graph of a whole game in a few seconds. It goes by nodes, since a search that a busy
-/// processor has cut short would show mistakes where there are none.
+const QUICK_TIME: Duration = Duration::from_millis(200);
+/// Fills the graph of a whole game in a few seconds. The limit is in nodes, because a search that a
+/// busy processor cut short would show mistakes where there are none.
 const GRAPH: Limit = Limit {
     depth: None,
     nodes: Some(40_000),
-    time: Some(MAX_POINT),
+    time: Some(MAX_POINT_TIME),
 };
-/// For an engine that searches few nodes, or has been left a hundredth of a core.
-const MAX_POINT: Duration = Duration::from_secs(4);
-/// A point that time has cut off short of this depth misses simple tactics, and is left out.
+/// The time limit of a graph's point, for a slow engine or one that gets little processor time.
+const MAX_POINT_TIME: Duration = Duration::from_secs(4);
+/// A point that times out below this depth misses simple tactics, and is left out.
 const MIN_DEPTH: u32 = 4;
 const SHOWN_LINES: usize = 3;
-/// Small news waits this long after the last, since each costs a still window a frame.
-const NEWS_INTERVAL: Duration = Duration::from_millis(400);
+/// The least time between minor updates, since each makes an idle window draw a frame.
+const UPDATE_INTERVAL: Duration = Duration::from_millis(400);
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct PoolOptions {
@@ -47,67 +47,69 @@ pub struct PoolOptions {
 }
 
 /// The engines stop when it is dropped.
-pub struct Pool(Arc<Shared>);
+pub struct Pool(Arc<PoolState>);
 
-struct Shared {
+struct PoolState {
     options: PoolOptions,
-    agenda: Mutex<Agenda>,
+    scheduler: Mutex<Scheduler>,
     has_work: Condvar,
     wake: Box<dyn Fn() + Send + Sync>,
 }
 
 impl Pool {
-    /// `wake` is called from the engines' threads when there is news.
+    /// `wake` is called from the engines' threads when there are new results.
     pub fn new(options: PoolOptions, wake: impl Fn() + Send + Sync + 'static) -> Self {
-        Self(Arc::new(Shared {
+        Self(Arc::new(PoolState {
             options,
-            agenda: Mutex::default(),
+            scheduler: Mutex::default(),
             has_work: Condvar::new(),
             wake: Box::new(wake),
         }))
     }
 
-    /// No engine holds this for longer than it takes to choose or to note one search.
-    pub fn agenda(&self) -> MutexGuard<'_, Agenda> {
-        self.0.agenda()
+    /// An engine holds this lock only to choose a search or to store its result.
+    pub fn scheduler(&self) -> MutexGuard<'_, Scheduler> {
+        self.0.scheduler()
     }
 
-    /// Replaces a board's wishes, which come most urgent first.
-    pub fn wish(&self, board: u64, wishes: Vec<Wish>) {
-        let mut agenda = self.agenda();
-        agenda.replace(board, wishes);
-        if !self.0.find_engine(&mut agenda) {
-            agenda.make_room();
+    /// Replaces a board's requests, which are given most urgent first.
+    pub fn request(&self, board: u64, requests: Vec<SearchRequest>) {
+        let mut scheduler = self.scheduler();
+        scheduler.replace(board, requests);
+        if !self.0.find_engine(&mut scheduler) {
+            scheduler.preempt();
         }
     }
 }
 
 impl Drop for Pool {
     fn drop(&mut self) {
-        self.agenda().close();
+        self.scheduler().close();
         self.0.has_work.notify_all();
     }
 }
 
-impl Shared {
-    fn agenda(&self) -> MutexGuard<'_, Agenda> {
-        self.agenda.lock().unwrap_or_else(PoisonError::into_inner)
+impl PoolState {
+    fn scheduler(&self) -> MutexGuard<'_, Scheduler> {
+        self.scheduler
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Wakes or starts an engine if a wish is waiting, and says whether it did.
-    fn find_engine(self: &Arc<Self>, agenda: &mut Agenda) -> bool {
-        if !agenda.has_waiting() {
+    /// Wakes or starts an engine if a request is waiting, and returns whether it did.
+    fn find_engine(self: &Arc<Self>, scheduler: &mut Scheduler) -> bool {
+        if !scheduler.has_waiting() {
             return false;
         }
-        if agenda.has_idle_engine() {
+        if scheduler.has_idle_engine() {
             self.has_work.notify_one();
             return true;
         }
         let shared = self.clone();
         let builder = thread::Builder::new().name("analysis".to_owned());
-        let is_started =
-            agenda.engines < self.options.engines && builder.spawn(move || shared.work()).is_ok();
-        agenda.engines += usize::from(is_started);
+        let is_started = scheduler.engines < self.options.engines
+            && builder.spawn(move || shared.work()).is_ok();
+        scheduler.engines += usize::from(is_started);
         is_started
     }
 
@@ -116,58 +118,60 @@ impl Shared {
         let mut analyst = Analyst::new(self.options.choice.clone());
         let mut told = Instant::now();
         let mut tell = |is_urgent: bool| {
-            if is_urgent || told.elapsed() > NEWS_INTERVAL {
+            if is_urgent || told.elapsed() > UPDATE_INTERVAL {
                 told = Instant::now();
                 (self.wake)();
             }
         };
-        let mut agenda = self.agenda();
-        while !agenda.is_closed {
-            let Some((wish, stop)) = agenda.begin() else {
-                agenda = self
+        let mut scheduler = self.scheduler();
+        while !scheduler.is_closed {
+            let Some((request, stop)) = scheduler.begin() else {
+                scheduler = self
                     .has_work
-                    .wait(agenda)
+                    .wait(scheduler)
                     .unwrap_or_else(PoisonError::into_inner);
                 continue;
             };
-            self.find_engine(&mut agenda);
-            drop(agenda);
+            self.find_engine(&mut scheduler);
+            drop(scheduler);
             let mut deeper = |analysis: &Analysis| {
-                if wish.effort == Effort::Deep && self.agenda().learn(&wish, analysis, false) {
+                if request.effort == Effort::Deep
+                    && self.scheduler().store_result(&request, analysis, false)
+                {
                     tell(false);
                 }
             };
             let began = Instant::now();
-            let mut analysis = analyst.search(&self.query(&wish), &stop, &mut deeper);
-            let is_starved = began.elapsed() >= MAX_POINT && analysis.depth < MIN_DEPTH;
-            if is_starved && wish.effort == Effort::Graph {
+            let mut analysis = analyst.search(&self.query(&request), &stop, &mut deeper);
+            let is_starved = began.elapsed() >= MAX_POINT_TIME && analysis.depth < MIN_DEPTH;
+            if is_starved && request.effort == Effort::Graph {
                 analysis.lines.clear();
             }
 
-            agenda = self.agenda();
-            // One that was cut short is still wished for, if at all.
+            scheduler = self.scheduler();
+            // A search that was stopped is not done, so its request stays open.
             if !stop.load(Ordering::Relaxed) {
-                agenda.learn(&wish, &analysis, true);
+                scheduler.store_result(&request, &analysis, true);
             }
-            agenda.end(&wish);
-            agenda.note(analyst.take_notices());
-            let is_urgent = !wish.effort.is_one_of_many() || !agenda.has_more_of(wish.effort);
-            drop(agenda);
+            scheduler.end(&request);
+            scheduler.add_notices(analyst.take_notices());
+            let is_urgent = !request.effort.is_batch() || !scheduler.has_more_of(request.effort);
+            drop(scheduler);
             tell(is_urgent);
-            agenda = self.agenda();
+            scheduler = self.scheduler();
         }
         // Ending an engine may take a while.
-        drop(agenda);
+        drop(scheduler);
     }
 
-    fn query(&self, wish: &Wish) -> super::Query {
-        let (limit, lines) = match wish.effort {
-            Effort::Glance => (Limit::time(GLANCE), SHOWN_LINES),
+    fn query(&self, request: &SearchRequest) -> super::Query {
+        let (limit, lines) = match request.effort {
+            Effort::Quick => (Limit::time(QUICK_TIME), SHOWN_LINES),
             Effort::Graph => (GRAPH, 1),
             Effort::Review => (self.options.review, 1),
             Effort::Deep => (self.options.deep, SHOWN_LINES),
         };
-        let mut query = wish.course.query(wish.ply, limit);
+        let mut query = request.game_line.query(request.ply, limit);
         query.lines = lines;
         query
     }

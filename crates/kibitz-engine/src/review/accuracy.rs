@@ -4,15 +4,16 @@ use shakmaty::Color;
 
 use super::{Score, cost};
 
-/// Scores are capped here, in centipawns, so that a slower win is no fault.
-const DECIDED: i32 = 1000;
+/// Scores are capped at this many centipawns, so that a slower win does not count as a mistake.
+const MAX_CENTIPAWNS: i32 = 1000;
 /// The least and the most that a move weighs, in points of winning percentage.
 const WEIGHTS: (f32, f32) = (0.5, 12.0);
 
-/// The mean of two means of a side's moves: one that weighs sharp positions more, and the harmonic
-/// one, in which a single blunder tells. `first` made the first move.
+/// Averages two means of a side's move accuracies: one weighted towards sharp positions, and the
+/// harmonic mean, which a single blunder lowers a lot. `first` made the first move.
 pub(super) fn of(scores: &[Option<Score>], first: Color, side: Color) -> Option<f32> {
-    let capped = |score: Score| Score::Centipawns(score.centipawns().clamp(-DECIDED, DECIDED));
+    let capped =
+        |score: Score| Score::Centipawns(score.centipawns().clamp(-MAX_CENTIPAWNS, MAX_CENTIPAWNS));
     let scores: Vec<_> = scores.iter().map(|score| score.map(capped)).collect();
     let span = (scores.len() / 10).clamp(2, 8);
     let rate = |ply: usize| {

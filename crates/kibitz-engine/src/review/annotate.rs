@@ -64,7 +64,7 @@ impl Review {
     }
 }
 
-/// Marks a move, unless it is the engine's own choice: then the score before it was too hopeful.
+/// Marks a move, unless it is the engine's own choice. In that case the score before it was wrong.
 fn mark(game: &mut Game, mistake: &Mistake, before: &Chess, best: &Line) -> bool {
     let index = mistake.ply - 1;
     let ply = &mut game.plies[index];

@@ -11,8 +11,8 @@ pub use mark::Mark;
 use super::Score;
 use kibitz_game::Game;
 
-/// What the usual start is worth. A PGN has no score before its first move.
-const DEFAULT_START: Score = Score::Centipawns(15);
+/// The score of the standard start position. A PGN has no score before its first move.
+const START_SCORE: Score = Score::Centipawns(15);
 
 /// A move that cost its side winning chances.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -63,7 +63,7 @@ impl Review {
     pub fn from_scores(game: &Game, scores: &[Option<Score>]) -> Self {
         let mut review = Self::unmarked(game, scores);
         if annotate::has_summary(game) {
-            // That review knew which moves were the engine's own choice, and let those pass.
+            // The earlier review left the engine's own choices unmarked, so do the same.
             review.mistakes.retain(|mistake| {
                 let ply = &game.plies[mistake.ply - 1];
                 Score::of_ply(ply).is_none() || annotate::is_marked(ply)
@@ -102,7 +102,7 @@ impl Review {
         scores.extend(game.plies.iter().map(Score::of_ply));
         scores.truncate(positions.len());
         if scores.iter().any(Option::is_some) {
-            scores[0] = scores[0].or(game.start.is_usual().then_some(DEFAULT_START));
+            scores[0] = scores[0].or(game.start.is_usual().then_some(START_SCORE));
             if let Some((last, position)) = scores.last_mut().zip(positions.last()) {
                 *last = Score::of_finished(position).or(*last);
             }

@@ -1,13 +1,13 @@
-//! Noticing a network that has collapsed.
+//! Detects a network that has collapsed in training.
 
-use super::measure::{Epoch, some};
+use super::metrics::{Epoch, some};
 use super::model::Model;
 use super::samples::{Sample, Samples};
 use super::{Recipe, TrainError};
 
-/// The layers are watched on so many positions.
-const PROBED: usize = 1024;
-/// A unit lives if its outputs span more than this, the first layer's smallest step.
+/// The number of positions on which the layers are checked.
+const PROBE_POSITIONS: usize = 1024;
+/// A unit is alive if its outputs span more than this, the first layer's quantisation step.
 const MIN_SPAN: f32 = 1e-3;
 /// A layer with no more than this share of living units is dead.
 const MIN_LIVING: f64 = 0.1;
@@ -28,7 +28,7 @@ pub(super) fn check(
             return stop(format!("the weights grew without bound; {SLOWER}"));
         }
     }
-    let probe: Vec<&Sample> = some(&samples.learnt, PROBED).collect();
+    let probe: Vec<&Sample> = some(&samples.learnt, PROBE_POSITIONS).collect();
     for (layer, outputs) in model.run(&probe)?.hidden.iter().enumerate() {
         let spans: Vec<f32> = (outputs.max(0)? - outputs.min(0)?)?.to_vec1()?;
         let (living, all) = (spans.iter().filter(|s| **s > MIN_SPAN).count(), spans.len());

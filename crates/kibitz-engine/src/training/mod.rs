@@ -1,20 +1,21 @@
-//! Making a network: gathering labelled positions, learning from them, and measuring the result.
+//! Training a network: collecting labelled positions, fitting the weights, and measuring the
+//! result.
 
 mod checkpoint;
+mod csv_file;
 mod epoch;
 #[cfg(feature = "fuzz")]
 pub mod fuzz;
 mod games;
 mod health;
-mod labelling;
-mod measure;
+mod labeller;
+mod metrics;
 mod model;
 mod operations;
-mod patzer;
 mod plot;
+mod quick_player;
 mod recipe;
 mod samples;
-mod sheet;
 mod source;
 #[cfg(test)]
 mod tests;
@@ -24,12 +25,12 @@ use std::path::Path;
 use std::sync::Arc;
 use std::{fmt, fs, io};
 
-use checkpoint::Checkpoint;
-pub use labelling::Labeller;
-use measure::{Epoch, Measure};
+use checkpoint::TrainingCheckpoint;
+pub use labeller::Labeller;
+use metrics::{Epoch, Metrics};
 use model::Model;
 pub use recipe::Recipe;
-pub use source::Source;
+pub use source::DataSource;
 
 use super::EngineError;
 use kibitz_game::replace_file;
@@ -69,20 +70,20 @@ impl From<candle_core::Error> for TrainError {
     }
 }
 
-/// What a run tells as it goes.
-pub enum Progress {
-    /// So many games of so many are labelled.
+/// What a run reports as it goes.
+pub enum TrainingProgress {
+    /// How many games are labelled, and the total.
     Labelled(u64, u64),
     Reading,
     /// This share of all the epochs is done.
-    Learnt(f64),
+    Trained(f64),
     Note(String),
 }
 
 /// How a run went. As text it is a table of the held-out errors.
 pub struct Summary {
-    constant: Measure,
-    material: Measure,
+    constant: Metrics,
+    material: Metrics,
     epochs: Vec<Epoch>,
 }
 
@@ -108,26 +109,26 @@ impl fmt::Display for Summary {
 /// Trains in a folder. It resumes what is there, unless it `restarts`.
 pub fn train(
     recipe: &Recipe,
-    source: &Source,
+    source: &DataSource,
     folder: &Path,
     restarts: bool,
-    progress: &mut dyn FnMut(Progress),
+    progress: &mut dyn FnMut(TrainingProgress),
 ) -> Result<Summary, TrainError> {
     let _lock = lock(folder)?;
     refuse_foreign(&folder.join(WEIGHTS), BINARY_START)?;
     refuse_foreign(&folder.join(CHECKPOINT), BINARY_START)?;
     refuse_foreign(&folder.join(CURVES), plot::OPENING_TAG)?;
-    let (gathering, origin) = source.gather(recipe, folder, progress)?;
-    let samples = gathering.split(recipe)?;
+    let (collector, origin) = source.collect_samples(recipe, folder, progress)?;
+    let samples = collector.split(recipe)?;
     let (learnt, held_out) = (samples.learnt.len(), samples.held_out.len());
     let data = format!(
         "{learnt} quiet positions to learn and {held_out} held out, of {} games from {origin}",
         samples.games
     );
-    progress(Progress::Note(data.clone()));
+    progress(TrainingProgress::Note(data.clone()));
 
     let model = Model::new(recipe)?;
-    let mut run = Checkpoint {
+    let mut run = TrainingCheckpoint {
         path: folder.join(CHECKPOINT),
         recipe: recipe.clone(),
         samples: samples.checksum,
@@ -137,23 +138,25 @@ pub fn train(
         run.resume(&model)?;
     }
     if let done @ 1.. = run.epochs.len() {
-        progress(Progress::Note(format!("resuming after epoch {done}")));
+        progress(TrainingProgress::Note(format!(
+            "resuming after epoch {done}"
+        )));
     }
     let mut summary = Summary {
-        constant: Measure::of_constant(&samples),
-        material: Measure::of_material(&samples),
+        constant: Metrics::of_constant(&samples),
+        material: Metrics::of_material(&samples),
         epochs: run.epochs.clone(),
     };
     let export = || model.export(recipe.to_ron(), data.clone());
     for number in run.epochs.len() + 1..=recipe.epochs {
-        epoch::learn(&model, &samples.learnt, recipe, number, progress)?;
+        epoch::train_epoch(&model, &samples.learnt, recipe, number, progress)?;
         let measured = Epoch::of(Arc::new(export()?), &samples);
         health::check(&model, recipe, &samples, &measured)?;
         run.epochs.push(measured);
         run.save(&model)?;
         summary.epochs.push(measured);
         save(&folder.join(CURVES), plot::curves(&summary).as_bytes())?;
-        progress(Progress::Note(format!(
+        progress(TrainingProgress::Note(format!(
             "epoch {number} of {}: the error is {:.2} on learnt games and {:.2} on held-out ones",
             recipe.epochs, measured.learnt.error, measured.held_out.error
         )));
@@ -163,7 +166,7 @@ pub fn train(
     Ok(summary)
 }
 
-/// Makes the folder, and keeps a second run out of it until the result is dropped.
+/// Creates the folder, and locks it against a second run until the result is dropped.
 fn lock(folder: &Path) -> Result<fs::File, TrainError> {
     let file = fs::create_dir_all(folder).and_then(|()| {
         fs::File::options()
@@ -181,7 +184,7 @@ fn lock(folder: &Path) -> Result<fs::File, TrainError> {
     }
 }
 
-/// Fails if there is a file that does not begin as ours does. One that was cut short is ours.
+/// Fails if a file exists that does not begin with `start`. A truncated file of ours is accepted.
 fn refuse_foreign(path: &Path, start: &str) -> Result<(), TrainError> {
     let mut found = Vec::new();
     let read =

@@ -1,28 +1,29 @@
-//! The network as candle sees it, while it learns.
+//! The network as a candle model, for training.
 //!
-//! Every recipe's weights are spread into the one form that plays: a smaller kernel is a large one
-//! with zeros round it, and one signed plane is twelve whose weights are multiples of each other.
+//! Every recipe is exported to the one layout that the engine runs: a smaller kernel is padded with
+//! zeros, and one signed plane becomes twelve whose weights are multiples of each other.
 
 use candle_core::{Device, Result, Tensor, Var};
 use fastrand::Rng;
 use shakmaty::Role;
 
 use super::Recipe;
-use super::operations::{Activation, FirstConvolution};
+use super::operations::{BiasRelu, FirstConvolution};
 use super::recipe::Input;
 use super::samples::Sample;
-use crate::engine::exchange::worth;
+use crate::engine::exchange::piece_value;
 use crate::network::planes::*;
 use crate::network::shape::{Shape, WHOLE_BOARD};
 use crate::network::{Header, LOGIT_CENTIPAWNS, Network, STEP};
 
-/// What each of the mover's roles is in the signed plane: its worth in rooks, and the king above all.
+/// Each role's input in the signed plane: its value in rooks, with the king the highest.
 const SIGNED: [f32; ROLES] = [0.2, 0.6, 0.65, 1.0, 1.8, 2.4];
-/// The first kernels begin with weights up to this, so that some 25 of them sum to about 0.1.
-const FIRST_WEIGHTS: f32 = 0.03;
-/// A bias begins above zero, so that its unit begins alive.
-const FIRST_BIAS: f32 = 0.05;
-/// The output layer begins this much smaller than the others, and leaves the direct path in charge.
+/// The first layer's initial weights are at most this, so that about 25 of them sum to about 0.1.
+const INITIAL_WEIGHT: f32 = 0.03;
+/// Biases start above zero, so that no unit starts dead.
+const INITIAL_BIAS: f32 = 0.05;
+/// The output layer's initial weights are scaled by this, so that the direct path dominates at
+/// first.
 const OUTPUT_SHRINK: f32 = 0.2;
 
 pub(super) struct Model {
@@ -34,8 +35,8 @@ pub(super) struct Model {
     layers: Vec<[Var; 2]>,
 }
 
-/// What a batch gives.
-pub(super) struct Pass {
+/// The result of a forward pass over a batch.
+pub(super) struct ForwardPass {
     /// The output of each hidden layer, with a column for each unit.
     pub hidden: Vec<Tensor>,
     /// The logits of the mover's chances, and of the five verdicts.
@@ -58,21 +59,21 @@ fn signed(plane: usize) -> f32 {
 impl Model {
     pub fn new(recipe: &Recipe) -> Result<Self> {
         let (shape, input) = (recipe.shape(), recipe.input);
-        let mut chance = Rng::with_seed(recipe.seed);
+        let mut rng = Rng::with_seed(recipe.seed);
         let mut random = |rows: usize, columns: usize, reach: f32| {
-            let values = (0..rows * columns).map(|_| (2.0 * chance.f32() - 1.0) * reach);
+            let values = (0..rows * columns).map(|_| (2.0 * rng.f32() - 1.0) * reach);
             Var::from_tensor(&constant(values, &[rows, columns])?)
         };
         // The direct path begins as a count of material.
         let material = |index: usize| {
             let plane = index / HOMES;
-            worth(Role::ALL[plane % ROLES]) as f32 * signed(plane).signum()
+            piece_value(Role::ALL[plane % ROLES]) as f32 * signed(plane).signum()
         };
         let (first_rows, direct): (_, Vec<f32>) = match input {
             Input::Twelve => (ROWS, (0..PLANES * HOMES).map(material).collect()),
-            Input::Signed => (TAPS + HOMES, vec![worth(Role::Rook) as f32; HOMES]),
+            Input::Signed => (TAPS + HOMES, vec![piece_value(Role::Rook) as f32; HOMES]),
         };
-        let first = random(first_rows, shape.convolutions[0].width, FIRST_WEIGHTS)?;
+        let first = random(first_rows, shape.convolutions[0].width, INITIAL_WEIGHT)?;
         let (matrices, pooling) = (shape.matrices(), shape.convolutions.len() - 1);
         let mut layers = Vec::new();
         for (index, &(mut inputs, outputs)) in matrices.iter().enumerate() {
@@ -82,7 +83,7 @@ impl Model {
             let (shrink, bias) = if index + 1 == matrices.len() {
                 (OUTPUT_SHRINK, 0.0)
             } else {
-                (1.0, FIRST_BIAS)
+                (1.0, INITIAL_BIAS)
             };
             let weights = random(inputs, outputs, shrink * (3.0 / inputs as f32).sqrt())?;
             layers.push([weights, Var::new(vec![bias; outputs], &Device::Cpu)?]);
@@ -97,7 +98,7 @@ impl Model {
         })
     }
 
-    /// All that is learnt. The direct path comes first.
+    /// All trainable variables. The direct path comes first.
     pub fn variables(&self) -> Vec<Var> {
         let own = [&self.direct, &self.first].into_iter();
         own.chain(self.layers.iter().flatten()).cloned().collect()
@@ -146,7 +147,7 @@ impl Model {
         weights.index_select(&indices(sources)?, 0)
     }
 
-    pub fn run(&self, batch: &[&Sample]) -> Result<Pass> {
+    pub fn run(&self, batch: &[&Sample]) -> Result<ForwardPass> {
         let planes: Vec<Planes> = batch
             .iter()
             .map(|s| Planes::new(&s.board, s.mover))
@@ -181,18 +182,18 @@ impl Model {
             values = if layer + 1 == self.layers.len() {
                 values.broadcast_add(biases)?
             } else {
-                values.apply_op2(biases, Activation)?
+                values.apply_op2(biases, BiasRelu)?
             };
         }
         let leanings = constant([-2.0, -1.0, 0.0, 1.0, 2.0], &[1, 5])?;
-        Ok(Pass {
+        Ok(ForwardPass {
             hidden,
             scores: (values.narrow(1, 0, 1)?.squeeze(1)? + &direct)?,
             verdicts: (values.narrow(1, 1, 5)? + direct.unsqueeze(1)?.matmul(&leanings)?)?,
         })
     }
 
-    /// The network that plays.
+    /// The network in the form that the engine runs.
     pub fn export(&self, recipe: String, data: String) -> Result<Network> {
         let flat = |tensor: &Tensor| tensor.flatten_all()?.to_vec1::<f32>();
         let first = flat(&self.first_table()?)?.into_iter();

@@ -1,4 +1,4 @@
-//! Two steps of the network that candle would do slowly, each with its gradient.
+//! Two custom operations that candle would do slowly, each with its gradient.
 
 use candle_core::{CpuStorage, CustomOp1, CustomOp2, Device, Layout, Result, Shape, Tensor};
 
@@ -12,8 +12,8 @@ fn values<'a>(storage: &'a CpuStorage, layout: &Layout) -> Result<&'a [f32]> {
     Ok(&storage.as_slice()?[start..end])
 }
 
-/// The gradient before a rectifier, from its result and the gradient after it.
-fn through_rectifier(result: &Tensor, gradient: &Tensor) -> Result<Vec<f32>> {
+/// Back-propagates through a ReLU, given its output and the gradient after it.
+fn relu_backward(result: &Tensor, gradient: &Tensor) -> Result<Vec<f32>> {
     let mut gradient: Vec<f32> = gradient.flatten_all()?.to_vec1()?;
     let result: Vec<f32> = result.flatten_all()?.to_vec1()?;
     for (gradient, result) in gradient.iter_mut().zip(result) {
@@ -74,7 +74,7 @@ impl CustomOp1 for FirstConvolution {
     }
 
     fn bwd(&self, table: &Tensor, result: &Tensor, gradient: &Tensor) -> Result<Option<Tensor>> {
-        let gradient = through_rectifier(result, gradient)?;
+        let gradient = relu_backward(result, gradient)?;
         let (gradient, blocks) = (gradient.as_chunks::<LANES>().0, table.dim(1)? / LANES);
         let mut sums = vec![[0.0; LANES]; ROWS * blocks];
         self.each_piece(|piece, rows| {
@@ -89,9 +89,9 @@ impl CustomOp1 for FirstConvolution {
 }
 
 /// Adds biases to each row, and rectifies it.
-pub(super) struct Activation;
+pub(super) struct BiasRelu;
 
-impl CustomOp2 for Activation {
+impl CustomOp2 for BiasRelu {
     fn name(&self) -> &'static str {
         "activation"
     }
@@ -121,7 +121,7 @@ impl CustomOp2 for Activation {
         result: &Tensor,
         gradient: &Tensor,
     ) -> Result<(Option<Tensor>, Option<Tensor>)> {
-        let gradient = through_rectifier(result, gradient)?;
+        let gradient = relu_backward(result, gradient)?;
         let mut sums = vec![0.0; biases.elem_count()];
         gradient
             .chunks_exact(sums.len())

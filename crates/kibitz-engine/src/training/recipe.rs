@@ -23,7 +23,7 @@ pub(super) enum Input {
     Signed,
 }
 
-/// Declares the recipe, and its twin in which every line may be missing.
+/// Declares `Recipe`, and a copy of it in which every field is optional.
 macro_rules! recipe {
     ($($visible:vis $name:ident: $kind:ty,)*) => {
         /// `assets/network/recipe.ron` explains each field.
@@ -34,11 +34,11 @@ macro_rules! recipe {
 
         #[derive(Default, Deserialize)]
         #[serde(default, deny_unknown_fields, rename = "Recipe")]
-        struct Changes {
+        struct PartialRecipe {
             $($name: Option<$kind>,)*
         }
 
-        impl Changes {
+        impl PartialRecipe {
             fn over(self, recipe: Recipe) -> Recipe {
                 Recipe {
                     $($name: self.$name.unwrap_or(recipe.$name),)*
@@ -78,7 +78,7 @@ impl Recipe {
         let text = text
             .map_err(|fault| TrainError(format!("{name}: the recipe {fault}; give a RON file")))?;
         let ron = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
-        let changes: Changes = ron.from_str(&(text + "\n")).map_err(|error| {
+        let changes: PartialRecipe = ron.from_str(&(text + "\n")).map_err(|error| {
             TrainError(format!(
                 "{name}:{}: {}; write a recipe like `(input: Signed, dense: [32, 16], epochs: 4)`",
                 error.span.end.line, error.code
@@ -91,7 +91,7 @@ impl Recipe {
         Ok(recipe)
     }
 
-    fn check(&self) -> Result<(), String> {
+    fn check(&self) -> Result<(), TrainError> {
         let rules = [
             (self.version <= VERSION, "this version needs a newer Kibitz"),
             (self.games >= 2, "`games` must be 2 or more"),
@@ -115,8 +115,11 @@ impl Recipe {
             ),
         ];
         match rules.into_iter().find(|(holds, _)| !holds) {
-            Some((_, fault)) => Err(fault.to_owned()),
-            None => self.shape().check(),
+            Some((_, fault)) => Err(TrainError(fault.to_owned())),
+            None => self
+                .shape()
+                .check()
+                .map_err(|error| TrainError(error.to_string())),
         }
     }
 

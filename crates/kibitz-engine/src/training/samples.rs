@@ -1,4 +1,4 @@
-//! The positions to learn from, and those held out.
+//! The training set and the held-out set.
 
 use std::collections::{HashMap, HashSet};
 
@@ -9,8 +9,8 @@ use super::{Recipe, TrainError};
 use crate::Score;
 use crate::engine::exchange::can_win_material;
 
-/// A label counts up to so many centipawns, where the game is 99.6% won. So does a mate.
-const HIGHEST_LABEL: i32 = 1500;
+/// Labels, including mates, are clamped to this many centipawns, where a game is 99.6% won.
+const MAX_LABEL: i32 = 1500;
 
 pub(super) struct Sample {
     pub board: Board,
@@ -25,14 +25,14 @@ pub(super) fn chances(centipawns: i32) -> f32 {
     (Score::Centipawns(centipawns).chances() + 1.0) / 2.0
 }
 
-/// Gathers quiet positions. Each counts once, so none is both learnt and held out.
+/// Collects quiet positions without duplicates, so that none is in both sets.
 #[derive(Default)]
-pub(super) struct Gathering {
+pub(super) struct SampleCollector {
     samples: Vec<Sample>,
     seen: HashSet<Zobrist64>,
     /// The games that gave a sample.
     games: u32,
-    /// The number of each that has a name, since its rows may lie apart.
+    /// The number of each named game, since its rows may not be together.
     named: HashMap<String, u32>,
     /// The game being read: its name, and its number once it has given a sample.
     current: (String, Option<u32>),
@@ -47,8 +47,8 @@ pub(super) struct Samples {
     pub checksum: u32,
 }
 
-impl Gathering {
-    /// Turns to another game. Its name may be empty.
+impl SampleCollector {
+    /// Starts or continues another game. Its name may be empty.
     pub fn begin_game(&mut self, name: &str) {
         self.current = (name.to_owned(), self.named.get(name).copied());
     }
@@ -65,7 +65,7 @@ impl Gathering {
             self.games += 1;
             self.games - 1
         });
-        let white = score.centipawns().clamp(-HIGHEST_LABEL, HIGHEST_LABEL);
+        let white = score.centipawns().clamp(-MAX_LABEL, MAX_LABEL);
         self.checksum.update(&key.0.to_le_bytes());
         self.checksum.update(&white.to_le_bytes());
         self.samples.push(Sample {
@@ -112,16 +112,16 @@ mod tests {
 
     #[test]
     fn only_quiet_positions_are_kept_once_and_from_the_movers_side() {
-        let mut gathering = Gathering::default();
+        let mut collector = SampleCollector::default();
         for fen in [
             "4k3/8/8/8/8/8/4P3/4K3 b",
             "4k3/8/8/8/8/8/4P3/4K3 b",
             "4k3/8/8/8/8/8/4R3/4K3 b",
             "4k3/8/8/3n4/4P3/8/8/4K3 w",
         ] {
-            gathering.add(&read_fen(fen).unwrap(), Score::Centipawns(120));
+            collector.add(&read_fen(fen).unwrap(), Score::Centipawns(120));
         }
-        let labels = gathering.samples.iter().map(|sample| sample.centipawns);
+        let labels = collector.samples.iter().map(|sample| sample.centipawns);
         assert_eq!(labels.collect::<Vec<_>>(), [-120]);
     }
 

@@ -4,12 +4,12 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::samples::Gathering;
-use super::{Labeller, Progress, Recipe, TrainError, sheet};
+use super::samples::SampleCollector;
+use super::{Labeller, Recipe, TrainError, TrainingProgress, csv_file};
 use crate::{Score, files};
 use kibitz_game::PgnReader;
 
-pub enum Source {
+pub enum DataSource {
     /// The recipe's games, played and labelled by an engine.
     Engine(Labeller),
     /// A CSV file of FEN and score, up to so many games.
@@ -18,14 +18,14 @@ pub enum Source {
     Pgn(PathBuf, u64),
 }
 
-impl Source {
+impl DataSource {
     /// Gathers the positions, and says in a few words where they are from.
-    pub(super) fn gather(
+    pub(super) fn collect_samples(
         &self,
         recipe: &Recipe,
         folder: &Path,
-        progress: &mut dyn FnMut(Progress),
-    ) -> Result<(Gathering, String), TrainError> {
+        progress: &mut dyn FnMut(TrainingProgress),
+    ) -> Result<(SampleCollector, String), TrainError> {
         let name = |path: &Path| path.file_name().unwrap_or_default().display().to_string();
         match self {
             Self::Engine(labeller) => {
@@ -48,10 +48,10 @@ fn unreadable(path: &Path, error: &std::io::Error) -> TrainError {
 fn from_csv(
     path: &Path,
     most_games: u64,
-    progress: &mut dyn FnMut(Progress),
-) -> Result<Gathering, TrainError> {
-    progress(Progress::Reading);
-    let (name, mut gathering, mut bytes) = (path.display(), Gathering::default(), Vec::new());
+    progress: &mut dyn FnMut(TrainingProgress),
+) -> Result<SampleCollector, TrainError> {
+    progress(TrainingProgress::Reading);
+    let (name, mut collector, mut bytes) = (path.display(), SampleCollector::default(), Vec::new());
     (File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)))
         .map_err(|error| unreadable(path, &error))?;
     let text = files::text(&bytes).map_err(|fault| {
@@ -60,33 +60,34 @@ fn from_csv(
         ))
     })?;
     drop(bytes);
-    let mut complain = |line, fault| progress(Progress::Note(format!("{name}:{line}: {fault}")));
-    sheet::read(&text, most_games, &mut gathering, &mut complain)
+    let mut report =
+        |line, fault| progress(TrainingProgress::Note(format!("{name}:{line}: {fault}")));
+    csv_file::read(&text, most_games, &mut collector, &mut report)
         .map_err(|fault| TrainError(format!("{name}: {fault}")))?;
-    Ok(gathering)
+    Ok(collector)
 }
 
 fn from_pgn(
     path: &Path,
     most_games: u64,
-    progress: &mut dyn FnMut(Progress),
-) -> Result<Gathering, TrainError> {
-    progress(Progress::Reading);
-    let (name, mut gathering, mut games) = (path.display(), Gathering::default(), 0);
+    progress: &mut dyn FnMut(TrainingProgress),
+) -> Result<SampleCollector, TrainError> {
+    progress(TrainingProgress::Reading);
+    let (name, mut collector, mut games) = (path.display(), SampleCollector::default(), 0);
     let file = File::open(path).map_err(|error| unreadable(path, &error))?;
     for entry in PgnReader::new(file) {
         let entry = entry.map_err(|error| unreadable(path, &error))?;
         for problem in &entry.problems {
-            progress(Progress::Note(format!("{name}: {problem}")));
+            progress(TrainingProgress::Note(format!("{name}: {problem}")));
         }
         let game = entry.game.unwrap_or_default();
         let scores: Vec<Option<Score>> = game.plies.iter().map(Score::of_ply).collect();
         if scores.iter().all(Option::is_none) {
             continue;
         }
-        gathering.begin_game("");
+        collector.begin_game("");
         for (position, score) in game.positions().iter().skip(1).zip(scores) {
-            score.into_iter().for_each(|s| gathering.add(position, s));
+            score.into_iter().for_each(|s| collector.add(position, s));
         }
         games += 1;
         if games >= most_games {
@@ -98,6 +99,6 @@ fn from_pgn(
             "{name}: no move has an [%eval]; export the games from Lichess with evaluations, or \
              add them with `kibitz analyse`"
         ))),
-        _ => Ok(gathering),
+        _ => Ok(collector),
     }
 }

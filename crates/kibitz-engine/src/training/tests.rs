@@ -1,9 +1,9 @@
 use candle_core::{Device, Tensor, Var};
 use shakmaty::{Chess, Color, Position};
 
-use super::operations::{Activation, FirstConvolution};
+use super::operations::{BiasRelu, FirstConvolution};
 use super::recipe::Input;
-use super::samples::{Gathering, Samples};
+use super::samples::{SampleCollector, Samples};
 use super::*;
 use crate::engine::exchange::material;
 use crate::network::planes::*;
@@ -13,24 +13,24 @@ use crate::{Score, read_fen};
 
 /// Random games, labelled by their material.
 pub(super) fn samples(games: u64, recipe: &Recipe) -> Samples {
-    let mut gathering = Gathering::default();
+    let mut collector = SampleCollector::default();
     for game in 0..games {
-        let (mut chance, mut position) = (fastrand::Rng::with_seed(game), Chess::default());
-        gathering.begin_game("");
+        let (mut rng, mut position) = (fastrand::Rng::with_seed(game), Chess::default());
+        collector.begin_game("");
         for _ in 0..80 {
-            if let Some(step) = chance.choice(position.legal_moves()) {
+            if let Some(step) = rng.choice(position.legal_moves()) {
                 position.play_unchecked(step);
             }
             let lead = material(position.board(), Color::White);
-            gathering.add(&position, Score::Centipawns(lead));
+            collector.add(&position, Score::Centipawns(lead));
         }
     }
-    gathering.split(recipe).unwrap()
+    collector.split(recipe).unwrap()
 }
 
 fn random(shape: &[usize]) -> Var {
-    let mut chance = fastrand::Rng::with_seed(shape[0] as u64);
-    let values = (0..shape.iter().product()).map(|_| chance.f32() - 0.5);
+    let mut rng = fastrand::Rng::with_seed(shape[0] as u64);
+    let values = (0..shape.iter().product()).map(|_| rng.f32() - 0.5);
     let values = Tensor::from_iter(values, &Device::Cpu).unwrap();
     Var::from_tensor(&values.reshape(shape).unwrap()).unwrap()
 }
@@ -93,7 +93,7 @@ fn our_own_gradients_are_those_that_candle_derives() -> candle_core::Result<()> 
         .reshape((32, 33, 32))?
         .sum(1)?;
     let derived = sums.relu()?.broadcast_add(&biases)?.relu()?;
-    let own = (table.apply_op1(FirstConvolution(vec![planes]))?).apply_op2(&biases, Activation)?;
+    let own = (table.apply_op1(FirstConvolution(vec![planes]))?).apply_op2(&biases, BiasRelu)?;
     let gradients = |output: Tensor| output.sqr()?.sum_all()?.backward();
     let (derived, own) = (gradients(derived)?, gradients(own)?);
     for variable in [table, biases] {
@@ -124,7 +124,7 @@ fn every_kind_of_network_plays_as_it_was_trained() -> candle_core::Result<()> {
         for variable in &model.variables()[2..] {
             variable.set(&(variable.as_tensor() * 3.0)?)?;
         }
-        epoch::learn(&model, &samples.learnt, &recipe, 1, &mut |_| {})?;
+        epoch::train_epoch(&model, &samples.learnt, &recipe, 1, &mut |_| {})?;
         let batch: Vec<_> = samples.held_out.iter().collect();
         let logits: Vec<f32> = model.run(&batch)?.scores.to_vec1()?;
         let mut judge = Judge::new(Arc::new(model.export(String::new(), String::new())?));

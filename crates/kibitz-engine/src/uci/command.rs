@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// Where packages put engines. Root's `PATH` and a desktop launcher's often lack these.
-const DEFAULT_FOLDERS: [&str; 5] = [
+const ENGINE_FOLDERS: [&str; 5] = [
     "/usr/games",
     "/usr/local/games",
     "/usr/local/bin",
@@ -14,7 +14,7 @@ const DEFAULT_FOLDERS: [&str; 5] = [
 ];
 
 /// An engine answers within milliseconds, but may have to wait for a busy processor.
-const PATIENCE: Duration = Duration::from_secs(5);
+const DEFAULT_PATIENCE: Duration = Duration::from_secs(5);
 
 /// How to start a UCI engine.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -39,7 +39,7 @@ impl EngineCommand {
             program: program.into(),
             arguments: Vec::new(),
             options: Vec::new(),
-            patience: PATIENCE,
+            patience: DEFAULT_PATIENCE,
             yields: true,
         }
     }
@@ -56,7 +56,7 @@ impl EngineCommand {
         }
         let is_bare = self.program.components().count() == 1;
         let path = env::var_os("PATH").unwrap_or_default();
-        let folders = env::split_paths(&path).chain(DEFAULT_FOLDERS.map(PathBuf::from));
+        let folders = env::split_paths(&path).chain(ENGINE_FOLDERS.map(PathBuf::from));
         let mut name = self.program.clone().into_os_string();
         name.push(env::consts::EXE_SUFFIX);
         folders

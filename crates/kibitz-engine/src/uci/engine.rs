@@ -1,4 +1,4 @@
-//! An engine that is started again when it fails.
+//! An engine that is restarted when it fails.
 
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -6,19 +6,19 @@ use std::{mem, thread};
 
 use shakmaty::{Chess, Position};
 
-use super::error::Fault;
-use super::session::{CHESS960_OPTION, Session};
+use super::error::EngineFault;
+use super::session::{CHESS960_OPTION, UciClient};
 use super::{EngineCommand, EngineError};
 use crate::{Analysis, Query};
 
 /// The wait before each restart. One fault more, and the engine is given up.
 const BACK_OFF: [Duration; 2] = [Duration::from_millis(100), Duration::from_secs(1)];
 /// After this many good answers in a row, an engine's faults are forgotten.
-const PARDON: u32 = 50;
+const ANSWERS_TO_RESET_FAULTS: u32 = 50;
 
 /// A running UCI engine. Calls block, and the process is killed on drop.
 ///
-/// One that crashes, hangs or babbles is restarted and asked again. At its third fault it is given
+/// One that crashes, hangs or floods its output is restarted and asked again. At its third fault it is given
 /// up, and every call fails from then on.
 ///
 /// ```no_run
@@ -34,7 +34,7 @@ pub struct UciEngine {
     command: EngineCommand,
     name: String,
     plays_chess960: bool,
-    session: Result<Session, Fault>,
+    session: Result<UciClient, EngineFault>,
     faults: usize,
     good_answers: u32,
     notices: Vec<String>,
@@ -43,7 +43,7 @@ pub struct UciEngine {
 impl UciEngine {
     /// Starts the engine and sets its options.
     pub fn start(command: &EngineCommand) -> Result<Self, EngineError> {
-        let session = Session::open(command).map_err(|fault| EngineError {
+        let session = UciClient::open(command).map_err(|fault| EngineError {
             engine: command.program.display().to_string(),
             fault,
         })?;
@@ -84,7 +84,7 @@ impl UciEngine {
 
     /// Makes the engine forget what it has searched.
     pub fn new_game(&mut self) -> Result<(), EngineError> {
-        self.insist(Session::new_game)
+        self.with_restarts(UciClient::new_game)
     }
 
     /// Searches to the query's limit. The answer has at least one line.
@@ -101,13 +101,13 @@ impl UciEngine {
     ) -> Result<Analysis, EngineError> {
         match Analysis::of_finished(&query.position()) {
             Some(analysis) => Ok(analysis),
-            None => self.insist(|session| session.search(query, stop, progress)),
+            None => self.with_restarts(|session| session.search(query, stop, progress)),
         }
     }
 
-    fn insist<T>(
+    fn with_restarts<T>(
         &mut self,
-        mut ask: impl FnMut(&mut Session) -> Result<T, Fault>,
+        mut ask: impl FnMut(&mut UciClient) -> Result<T, EngineFault>,
     ) -> Result<T, EngineError> {
         loop {
             let answer = match &mut self.session {
@@ -117,7 +117,7 @@ impl UciEngine {
             let fault = match answer {
                 Ok(answer) => {
                     self.good_answers = self.good_answers.saturating_add(1);
-                    if self.good_answers >= PARDON {
+                    if self.good_answers >= ANSWERS_TO_RESET_FAULTS {
                         self.faults = 0;
                     }
                     return Ok(answer);
@@ -136,7 +136,7 @@ impl UciEngine {
             }
             (self.faults, self.good_answers) = (self.faults + 1, 0);
             thread::sleep(*wait);
-            self.session = Session::open(&self.command);
+            self.session = UciClient::open(&self.command);
         }
     }
 }

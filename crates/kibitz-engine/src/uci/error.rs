@@ -1,8 +1,8 @@
 //! How an engine can fail.
 
-/// What an engine did wrong. As text it follows the engine's name.
+/// How an engine failed. The message follows the engine's name.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-pub(super) enum Fault {
+pub(super) enum EngineFault {
     #[error("was not found")]
     Missing,
     #[error("cannot be started ({0})")]
@@ -12,7 +12,7 @@ pub(super) enum Fault {
     #[error("did not answer in time")]
     Hung,
     #[error("writes without end")]
-    Babbled,
+    Flooded,
     #[error("answered with no legal move")]
     IllegalMove,
     #[error("gave no score")]
@@ -24,7 +24,7 @@ pub(super) enum Fault {
 #[error("{}; check that it is a UCI engine, or name another", self.cause())]
 pub struct EngineError {
     pub(super) engine: String,
-    pub(super) fault: Fault,
+    pub(super) fault: EngineFault,
 }
 
 impl EngineError {

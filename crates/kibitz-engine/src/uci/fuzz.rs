@@ -1,8 +1,8 @@
 //! The fuzzer's target for what an engine writes.
 
-use super::found::Found;
-use super::reply::{MAX_NAME, Reply};
-use crate::{Analysis, Course, Review, read_fen};
+use super::collector::InfoCollector;
+use super::reply::{MAX_NAME, UciReply};
+use crate::{Analysis, GameLine, Review, read_fen};
 use kibitz_game::{self as game, Game, Start};
 
 /// One search, of the position in the first line if that is a FEN. Only legal moves come of it.
@@ -11,19 +11,19 @@ pub fn replies(bytes: &[u8]) -> bool {
     let position = read_fen(text.lines().next().unwrap_or_default()).unwrap_or_default();
     let mut check = |analysis: &Analysis| {
         for line in &analysis.lines {
-            let legal = Course::new(&position, line.moves.iter().copied()).end();
+            let legal = GameLine::new(&position, line.moves.iter().copied()).end();
             assert!(legal > 0 && legal == line.moves.len());
         }
     };
-    let mut found = Found::new("engine".into(), 3);
+    let mut collector = InfoCollector::new("engine".into(), 3);
     for line in text.lines() {
-        match Reply::read(line, &position) {
-            Reply::Name(name) | Reply::Option(name) => {
+        match UciReply::read(line, &position) {
+            UciReply::Name(name) | UciReply::Option(name) => {
                 assert!(name.chars().count() <= MAX_NAME && !name.contains(char::is_control));
             }
-            Reply::Info(info) => found.take(info, &mut check),
-            Reply::BestMove(chosen) => {
-                let Ok(analysis) = found.finish(chosen, false) else {
+            UciReply::Info(info) => collector.take(info, &mut check),
+            UciReply::BestMove(chosen) => {
+                let Ok(analysis) = collector.finish(chosen, false) else {
                     return false;
                 };
                 check(&analysis);

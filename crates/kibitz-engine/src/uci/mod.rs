@@ -1,15 +1,15 @@
 //! Any UCI engine, as a process with one owner. Every wait has a deadline.
 
+mod collector;
 mod command;
+mod deadlines;
 mod engine;
 mod error;
-mod found;
 #[cfg(feature = "fuzz")]
 pub mod fuzz;
 mod process;
 mod reply;
 mod session;
-mod watch;
 
 pub use command::EngineCommand;
 pub use engine::UciEngine;

@@ -1,4 +1,4 @@
-//! An engine's process: lines in and out without blocking, and an end that is certain.
+//! An engine's process, with non-blocking input and output. It never outlives Kibitz.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Child, Command, Stdio};
@@ -8,43 +8,44 @@ use std::time::Instant;
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded};
 
 use super::EngineCommand;
-use super::error::Fault;
+use super::error::EngineFault;
 
 /// A line of 250 plies takes under 2,000 bytes.
 const MAX_LINE: u64 = 1 << 16;
 /// How many lines may wait in either direction. An engine that writes more is held up.
-const BACKLOG: usize = 256;
+const MAX_QUEUED_LINES: usize = 256;
 /// At this niceness an engine gets a tenth of a core that tracking or drawing wants.
 #[cfg(unix)]
 const NICENESS: i32 = 10;
 
 pub(super) struct Process {
     engine: Child,
-    warden: Warden,
+    guard: GroupGuard,
     input: Sender<String>,
-    output: Receiver<Result<String, Fault>>,
+    output: Receiver<Result<String, EngineFault>>,
 }
 
 impl Process {
-    pub fn spawn(command: &EngineCommand) -> Result<Self, Fault> {
-        let unstartable = |error: io::Error| Fault::Unstartable(error.kind().to_string());
-        let mut program = Command::new(command.locate().ok_or(Fault::Missing)?);
+    pub fn spawn(command: &EngineCommand) -> Result<Self, EngineFault> {
+        let unstartable = |error: io::Error| EngineFault::Unstartable(error.kind().to_string());
+        let mut program = Command::new(command.locate().ok_or(EngineFault::Missing)?);
         program
             .args(&command.arguments)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::null());
-        let warden = Warden::of(&mut program).map_err(unstartable)?;
+        let guard = GroupGuard::of(&mut program).map_err(unstartable)?;
         let mut engine = program.spawn().map_err(unstartable)?;
         let pipes = engine.stdin.take().zip(engine.stdout.take());
-        let ((input, commands), (lines, output)) = (bounded(BACKLOG), bounded(BACKLOG));
+        let ((input, commands), (lines, output)) =
+            (bounded(MAX_QUEUED_LINES), bounded(MAX_QUEUED_LINES));
         let process = Self {
             engine,
-            warden,
+            guard,
             input,
             output,
         };
-        let (mut stdin, stdout) = pipes.ok_or(Fault::Crashed)?;
+        let (mut stdin, stdout) = pipes.ok_or(EngineFault::Crashed)?;
         let write = move || {
             commands
                 .iter()
@@ -56,23 +57,23 @@ impl Process {
         Ok(process)
     }
 
-    /// Sends whole lines. An engine that has gone is noticed when its answer is read.
+    /// Sends whole lines. If the engine has died, the next `receive` reports it.
     pub fn send(&self, lines: impl Into<String>) {
         let _ = self.input.try_send(lines.into() + "\n");
     }
 
     /// The next line, or `None` if there is none by then.
-    pub fn receive(&self, deadline: Instant) -> Result<Option<String>, Fault> {
+    pub fn receive(&self, deadline: Instant) -> Result<Option<String>, EngineFault> {
         match self.output.recv_deadline(deadline) {
             Ok(line) => line.map(Some),
             Err(RecvTimeoutError::Timeout) => Ok(None),
-            Err(RecvTimeoutError::Disconnected) => Err(Fault::Crashed),
+            Err(RecvTimeoutError::Disconnected) => Err(EngineFault::Crashed),
         }
     }
 
-    /// Lets everything else go before the engine, its threads and its children.
+    /// Lowers the priority of the engine, with its threads and child processes.
     pub fn lower_priority(&self) {
-        self.warden.lower_priority();
+        self.guard.lower_priority();
     }
 }
 
@@ -90,13 +91,13 @@ pub(crate) fn lower_thread_priority() {
     let _ = rustix::process::setpriority_process(None, NICENESS);
 }
 
-fn read_lines(stdout: impl Read, lines: &Sender<Result<String, Fault>>) {
+fn read_lines(stdout: impl Read, lines: &Sender<Result<String, EngineFault>>) {
     let mut reader = BufReader::new(stdout);
     loop {
         let mut bytes = Vec::new();
         let line = match reader.by_ref().take(MAX_LINE).read_until(b'\n', &mut bytes) {
             Ok(0) | Err(_) => return,
-            Ok(length) if length as u64 == MAX_LINE => Err(Fault::Babbled),
+            Ok(length) if length as u64 == MAX_LINE => Err(EngineFault::Flooded),
             Ok(_) => Ok(String::from_utf8_lossy(&bytes).into_owned()),
         };
         if lines.send(line).is_err() {
@@ -110,10 +111,10 @@ fn read_lines(stdout: impl Read, lines: &Sender<Result<String, Fault>>) {
 /// The kernel closes that pipe however Kibitz ends, so even a hung engine, or one behind a wrapper
 /// script, cannot outlive a SIGKILL. The group also keeps the terminal's Ctrl-C from the engine.
 #[cfg(unix)]
-struct Warden(Child);
+struct GroupGuard(Child);
 
 #[cfg(unix)]
-impl Warden {
+impl GroupGuard {
     fn of(engine: &mut Command) -> io::Result<Self> {
         use std::os::unix::process::CommandExt;
         let shell = Command::new("/bin/sh")
@@ -135,7 +136,7 @@ impl Warden {
 }
 
 #[cfg(unix)]
-impl Drop for Warden {
+impl Drop for GroupGuard {
     fn drop(&mut self) {
         let group = rustix::process::Pid::from_child(&self.0);
         let _ = rustix::process::kill_process_group(group, rustix::process::Signal::KILL);
@@ -145,10 +146,10 @@ impl Drop for Warden {
 
 /// Elsewhere an engine that Kibitz could not kill ends when its own input closes.
 #[cfg(not(unix))]
-struct Warden;
+struct GroupGuard;
 
 #[cfg(not(unix))]
-impl Warden {
+impl GroupGuard {
     fn of(_: &mut Command) -> io::Result<Self> {
         Ok(Self)
     }

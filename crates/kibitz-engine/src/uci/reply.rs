@@ -5,10 +5,11 @@ use shakmaty::{Chess, Position};
 
 use crate::{Line, Score};
 
-/// An engine's name is shown in panels and comments, and those of all its options are kept.
+/// Names are cut to this length, since an engine's is shown in panels and all its options' are
+/// stored.
 pub(super) const MAX_NAME: usize = 60;
 
-pub(super) enum Reply {
+pub(super) enum UciReply {
     Name(String),
     Option(String),
     UciOk,
@@ -29,7 +30,7 @@ pub(super) struct Info {
     pub line: Line,
 }
 
-impl Reply {
+impl UciReply {
     /// Reads a line that was written while this position was searched.
     pub fn read(text: &str, position: &Chess) -> Self {
         let words: Vec<&str> = text

@@ -1,4 +1,4 @@
-//! The protocol, for the life of one process. After a fault the session is of no more use.
+//! The UCI client for one process. A session cannot be used after a failure.
 
 use std::fmt::Write;
 use std::sync::Arc;
@@ -10,19 +10,19 @@ use shakmaty::uci::UciMove;
 use shakmaty::{Chess, EnPassantMode, Position};
 
 use super::EngineCommand;
-use super::error::Fault;
-use super::found::Found;
+use super::collector::InfoCollector;
+use super::deadlines::{Deadlines, MAX_LINES, MAX_SEARCH_TIME, POLL_INTERVAL};
+use super::error::EngineFault;
 use super::process::Process;
-use super::reply::Reply;
-use super::watch::{GLANCE, MAX_LINES, MAX_SEARCH, Watch};
+use super::reply::UciReply;
 use crate::{Analysis, Limit, Query};
 
-/// Starting, and loading a network or tablebases, may take this many times the usual patience.
-const LOADING: u32 = 3;
+/// Starting, and loading a network or tablebases, may take this many times the usual timeout.
+const LOADING_FACTOR: u32 = 3;
 const LINES_OPTION: &str = "MultiPV";
 pub(super) const CHESS960_OPTION: &str = "UCI_Chess960";
 
-pub(super) struct Session {
+pub(super) struct UciClient {
     process: Process,
     patience: Duration,
     pub name: Arc<str>,
@@ -30,15 +30,15 @@ pub(super) struct Session {
     options: Vec<(String, Option<String>)>,
 }
 
-impl Session {
-    pub fn open(command: &EngineCommand) -> Result<Self, Fault> {
+impl UciClient {
+    pub fn open(command: &EngineCommand) -> Result<Self, EngineFault> {
         let mut session = Self {
             process: Process::spawn(command)?,
-            patience: command.patience.min(MAX_SEARCH),
+            patience: command.patience.min(MAX_SEARCH_TIME),
             name: command.program.to_string_lossy().into(),
             options: Vec::new(),
         };
-        session.exchange("uci", |reply| matches!(reply, Reply::UciOk))?;
+        session.exchange("uci", |reply| matches!(reply, UciReply::UciOk))?;
         for (name, value) in &command.options {
             session.set(name, value);
         }
@@ -55,9 +55,9 @@ impl Session {
             .any(|(own, _)| own.eq_ignore_ascii_case(name))
     }
 
-    pub fn new_game(&mut self) -> Result<(), Fault> {
+    pub fn new_game(&mut self) -> Result<(), EngineFault> {
         self.exchange("ucinewgame\nisready", |reply| {
-            matches!(reply, Reply::ReadyOk)
+            matches!(reply, UciReply::ReadyOk)
         })
     }
 
@@ -65,11 +65,11 @@ impl Session {
     fn set(&mut self, name: &str, value: &str) {
         // A line break would begin another command.
         let value = Some(value.replace(char::is_control, " "));
-        let found = self
+        let collector = self
             .options
             .iter_mut()
             .find(|(own, _)| own.eq_ignore_ascii_case(name));
-        if let Some((name, last)) = found.filter(|(_, last)| *last != value) {
+        if let Some((name, last)) = collector.filter(|(_, last)| *last != value) {
             self.process.send(match value.as_deref() {
                 None | Some("") => format!("setoption name {name}"),
                 Some(value) => format!("setoption name {name} value {value}"),
@@ -78,19 +78,23 @@ impl Session {
         }
     }
 
-    fn exchange(&mut self, command: &str, is_answer: fn(&Reply) -> bool) -> Result<(), Fault> {
+    fn exchange(
+        &mut self,
+        command: &str,
+        is_answer: fn(&UciReply) -> bool,
+    ) -> Result<(), EngineFault> {
         self.process.send(command);
-        let deadline = Instant::now() + self.patience * LOADING;
+        let deadline = Instant::now() + self.patience * LOADING_FACTOR;
         for _ in 0..MAX_LINES {
-            let line = self.process.receive(deadline)?.ok_or(Fault::Hung)?;
-            match Reply::read(&line, &Chess::default()) {
+            let line = self.process.receive(deadline)?.ok_or(EngineFault::Hung)?;
+            match UciReply::read(&line, &Chess::default()) {
                 reply if is_answer(&reply) => return Ok(()),
-                Reply::Name(name) if !name.is_empty() => self.name = name.into(),
-                Reply::Option(name) => self.options.push((name, None)),
+                UciReply::Name(name) if !name.is_empty() => self.name = name.into(),
+                UciReply::Option(name) => self.options.push((name, None)),
                 _ => {}
             }
         }
-        Err(Fault::Babbled)
+        Err(EngineFault::Flooded)
     }
 
     /// Searches a position that has a legal move. It returns only after `bestmove`, so no line
@@ -100,7 +104,7 @@ impl Session {
         query: &Query,
         stop: &AtomicBool,
         progress: &mut dyn FnMut(&Analysis),
-    ) -> Result<Analysis, Fault> {
+    ) -> Result<Analysis, EngineFault> {
         let (positions, moves) = query.recent();
         let (first, position) = (&positions[0], &positions[positions.len() - 1]);
         let lines = if self.has_option(LINES_OPTION) {
@@ -113,22 +117,22 @@ impl Session {
         self.set(CHESS960_OPTION, &is_chess960.to_string());
         self.process.send(go(first, &moves, query.limit));
 
-        let mut watch = Watch::new(query.limit, self.patience);
-        let mut found = Found::new(self.name.clone(), lines);
+        let mut deadlines = Deadlines::new(query.limit, self.patience);
+        let mut collector = InfoCollector::new(self.name.clone(), lines);
         loop {
-            if let Some(command) = watch.look(stop.load(Ordering::Relaxed))? {
+            if let Some(command) = deadlines.next_command(stop.load(Ordering::Relaxed))? {
                 self.process.send(command);
             }
-            let Some(line) = self.process.receive(Instant::now() + GLANCE)? else {
+            let Some(line) = self.process.receive(Instant::now() + POLL_INTERVAL)? else {
                 continue;
             };
-            watch.hear()?;
-            match Reply::read(&line, position) {
-                Reply::Info(info) => found.take(info, progress),
-                Reply::BestMove(chosen) => {
-                    return match found.finish(chosen, stop.load(Ordering::Relaxed)) {
+            deadlines.count_line()?;
+            match UciReply::read(&line, position) {
+                UciReply::Info(info) => collector.take(info, progress),
+                UciReply::BestMove(chosen) => {
+                    return match collector.finish(chosen, stop.load(Ordering::Relaxed)) {
                         // On a busy machine the time can run out before the first depth is done.
-                        Err(Fault::NoScore) if query.limit.time.is_some() => {
+                        Err(EngineFault::NoScore) if query.limit.time.is_some() => {
                             let limit = Limit::depth(1);
                             self.search(
                                 &Query {

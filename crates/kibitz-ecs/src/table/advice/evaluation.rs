@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use bevy::prelude::*;
 use shakmaty::Chess;
 
-use kibitz_engine::{Analysis, Course, Opening, PositionKey, Review, Score};
+use kibitz_engine::{Analysis, GameLine, Opening, PositionKey, Review, Score};
 
 /// The analysis of the position that a table's [`ReplayCursor`](crate::table::ReplayCursor) shows,
 /// and the scores of its game.
@@ -14,10 +14,10 @@ use kibitz_engine::{Analysis, Course, Opening, PositionKey, Review, Score};
 /// From [`KibitzSet::Analyse`](crate::table::KibitzSet::Analyse) on it fits the table's state and
 /// cursor of the same update: a position that has no score yet has none, not the last one's.
 #[derive(Component, Debug, Clone, Default)]
-#[require(super::follow::Courses)]
+#[require(super::follow::TableLines)]
 pub struct Evaluation {
     /// The way to the shown position.
-    pub(super) line: Arc<Course>,
+    pub(super) line: Arc<GameLine>,
     pub(super) analysis: Option<Arc<Analysis>>,
     pub(super) history: Vec<Option<Score>>,
     pub(super) scores: HashMap<PositionKey, Score>,

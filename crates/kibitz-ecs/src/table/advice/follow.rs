@@ -1,4 +1,4 @@
-//! Keeping each table's wishes and its `Evaluation` in step with its games and its cursor.
+//! Keeping each table's search requests and its `Evaluation` in step with its games and its cursor.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -8,34 +8,39 @@ use bevy::prelude::*;
 
 use super::{Advice, Engines, Evaluation, ReviewProgress};
 use crate::table::{GameState, ReplayCursor};
-use kibitz_engine::{Analysis, Course, Effort, Knowledge, PositionKey, Review, Score, Wish};
+use kibitz_engine::{
+    Analysis, AnalysisCache, Effort, GameLine, PositionKey, Review, Score, SearchRequest,
+};
 use kibitz_game::Game;
 
 /// The lines of a table that the engines are asked about.
 #[derive(Component, Default, PartialEq)]
-pub(super) struct Courses {
+pub(super) struct TableLines {
     /// To the shown position.
-    line: Arc<Course>,
+    line: Arc<GameLine>,
     shown: Scored,
     /// The current game, if another is shown.
     current: Option<Scored>,
     /// The game that is being reviewed.
-    pub reviewed: Option<Arc<Course>>,
+    pub reviewed: Option<Arc<GameLine>>,
     is_wanted: bool,
 }
 
 /// A game, with the scores that it records.
 #[derive(Default, PartialEq)]
 struct Scored {
-    course: Arc<Course>,
+    game_line: Arc<GameLine>,
     recorded: Vec<Option<Score>>,
 }
 
 impl Scored {
     fn of(game: &Game) -> Self {
-        let course = Arc::new(Course::of(game));
-        let recorded = Review::recorded_scores(game, &course.positions);
-        Self { course, recorded }
+        let game_line = Arc::new(GameLine::of(game));
+        let recorded = Review::recorded_scores(game, &game_line.positions);
+        Self {
+            game_line,
+            recorded,
+        }
     }
 
     /// The recorded scores, and for the rest those of the analyses that `find` gives.
@@ -46,7 +51,7 @@ impl Scored {
         let score = |(key, recorded): (&PositionKey, &Option<Score>)| {
             recorded.or_else(|| find(key)?.score())
         };
-        self.course
+        self.game_line
             .keys
             .iter()
             .zip(&self.recorded)
@@ -55,10 +60,10 @@ impl Scored {
     }
 
     /// The plies, from 1, that the graph's own search would have played.
-    fn engines_choices(&self, game: &Game, knowledge: &Knowledge) -> HashSet<usize> {
+    fn engines_choices(&self, game: &Game, cache: &AnalysisCache) -> HashSet<usize> {
         let choice = |index: usize| {
-            knowledge
-                .for_graph(self.course.keys.get(index)?)?
+            cache
+                .for_graph(self.game_line.keys.get(index)?)?
                 .best_move()
         };
         let chosen = game
@@ -70,24 +75,24 @@ impl Scored {
     }
 }
 
-impl Courses {
+impl TableLines {
     /// Games are searched from their end, where the hash table learns what is to come.
-    fn wishes(&self) -> Vec<Wish> {
-        let wish = |course: &Arc<Course>, ply, effort| Wish {
-            course: course.clone(),
+    fn requests(&self) -> Vec<SearchRequest> {
+        let request = |game_line: &Arc<GameLine>, ply, effort| SearchRequest {
+            game_line: game_line.clone(),
             ply,
             effort,
         };
         let shown = |effort| {
             self.is_wanted
-                .then(|| wish(&self.line, self.line.end(), effort))
+                .then(|| request(&self.line, self.line.end(), effort))
         };
-        let mut wishes = Vec::from_iter(shown(Effort::Glance));
-        if let Some(course) = &self.reviewed {
-            wishes.extend(
-                (0..=course.end())
+        let mut requests = Vec::from_iter(shown(Effort::Quick));
+        if let Some(game_line) = &self.reviewed {
+            requests.extend(
+                (0..=game_line.end())
                     .rev()
-                    .map(|ply| wish(course, ply, Effort::Review)),
+                    .map(|ply| request(game_line, ply, Effort::Review)),
             );
         }
         for game in self
@@ -97,10 +102,13 @@ impl Courses {
             .filter(|_| self.is_wanted)
         {
             let open = (0..game.recorded.len()).filter(|ply| game.recorded[*ply].is_none());
-            wishes.extend(open.rev().map(|ply| wish(&game.course, ply, Effort::Graph)));
+            requests.extend(
+                open.rev()
+                    .map(|ply| request(&game.game_line, ply, Effort::Graph)),
+            );
         }
-        wishes.extend(shown(Effort::Deep));
-        wishes
+        requests.extend(shown(Effort::Deep));
+        requests
     }
 }
 
@@ -112,19 +120,19 @@ pub(super) struct Followed {
     review: Option<Ref<'static, ReviewProgress>>,
 }
 
-pub(super) fn make_wishes(
-    mut tables: Query<(Followed, &mut Courses)>,
-    mut gone: RemovedComponents<Courses>,
+pub(super) fn request_searches(
+    mut tables: Query<(Followed, &mut TableLines)>,
+    mut gone: RemovedComponents<TableLines>,
     advice: Res<Advice>,
     engines: Res<Engines>,
 ) {
     for table in gone.read() {
-        engines.pool.wish(table.to_bits(), Vec::new());
+        engines.pool.request(table.to_bits(), Vec::new());
     }
-    for (table, mut courses) in &mut tables {
+    for (table, mut lines) in &mut tables {
         let has_review_changed = match &table.review {
             Some(review) => review.is_changed(),
-            None => courses.reviewed.is_some(),
+            None => lines.reviewed.is_some(),
         };
         let has_changed = table.state.is_changed() || table.cursor.is_changed();
         if !(has_changed || has_review_changed || advice.is_changed() || engines.is_changed()) {
@@ -133,45 +141,47 @@ pub(super) fn make_wishes(
         let state = &*table.state;
         let place = table.cursor.place(state);
         let reviewed = table.review.and_then(|review| state.numbered(review.game));
-        let new = Courses {
-            line: Arc::new(Course::new(place.game.start.position(), place.line())),
+        let new = TableLines {
+            line: Arc::new(GameLine::new(place.game.start.position(), place.line())),
             shown: Scored::of(place.game),
             current: (place.number != state.number()).then(|| Scored::of(&state.game)),
-            reviewed: reviewed.map(|game| Arc::new(Course::of(game))),
+            reviewed: reviewed.map(|game| Arc::new(GameLine::of(game))),
             is_wanted: advice.is_shown || advice.is_published,
         };
-        if courses.set_if_neq(new) || engines.is_changed() {
-            engines.pool.wish(table.entity.to_bits(), courses.wishes());
+        if lines.set_if_neq(new) || engines.is_changed() {
+            engines
+                .pool
+                .request(table.entity.to_bits(), lines.requests());
         }
     }
 }
 
 pub(super) fn show_evaluations(
-    mut tables: Query<(Followed, Ref<Courses>, &mut Evaluation)>,
+    mut tables: Query<(Followed, Ref<TableLines>, &mut Evaluation)>,
     engines: Res<Engines>,
 ) {
-    for (table, courses, mut evaluation) in &mut tables {
-        let mut agenda = engines.pool.agenda();
-        let has_news = agenda.take_news(table.entity.to_bits());
-        if !(has_news || courses.is_changed() || table.state.is_changed() || engines.is_changed()) {
+    for (table, lines, mut evaluation) in &mut tables {
+        let mut scheduler = engines.pool.scheduler();
+        let has_news = scheduler.take_changed(table.entity.to_bits());
+        if !(has_news || lines.is_changed() || table.state.is_changed() || engines.is_changed()) {
             continue;
         }
-        let (line, knowledge) = (courses.line.clone(), &agenda.knowledge);
-        let analysis = knowledge.best(&line.keys[line.end()]).cloned();
+        let (line, cache) = (lines.line.clone(), &scheduler.cache);
+        let analysis = cache.best(&line.keys[line.end()]).cloned();
         let mut scores = HashMap::new();
-        for game in courses.current.iter().chain([&courses.shown]) {
+        for game in lines.current.iter().chain([&lines.shown]) {
             let known = game
-                .course
+                .game_line
                 .keys
                 .iter()
-                .zip(game.scores(|key| knowledge.best(key)));
+                .zip(game.scores(|key| cache.best(key)));
             scores.extend(known.filter_map(|(key, score)| Some((*key, score?))));
         }
         let chosen = table.cursor.game.and_then(|n| table.state.numbered(n));
         let game = chosen.unwrap_or(&table.state.game);
-        let history = courses.shown.scores(|key| knowledge.for_graph(key));
-        let choices = courses.shown.engines_choices(game, knowledge);
-        drop(agenda);
+        let history = lines.shown.scores(|key| cache.for_graph(key));
+        let choices = lines.shown.engines_choices(game, cache);
+        drop(scheduler);
         // After such a move it is the score before it that was wrong.
         let mut review = Review::from_scores(game, &history);
         review

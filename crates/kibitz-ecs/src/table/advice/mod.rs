@@ -44,7 +44,7 @@ pub(super) fn plugin(app: &mut App) {
         toggle_advice,
         prepare_engines.run_if(resource_changed::<Settings>),
         review::begin_reviews,
-        follow::make_wishes,
+        follow::request_searches,
         follow::show_evaluations,
         review::follow_reviews,
         pass_notices,
@@ -84,7 +84,7 @@ fn prepare_engines(
 }
 
 fn pass_notices(engines: Res<Engines>, mut notices: MessageWriter<EngineNotice>) {
-    let texts = engines.pool.agenda().take_notices();
+    let texts = engines.pool.scheduler().take_notices();
     notices.write_batch(texts.into_iter().map(EngineNotice::logged));
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::Engines;
-use super::follow::Courses;
+use super::follow::TableLines;
 use crate::table::{Annotate, GameState, Table, Waker};
 use kibitz_engine::{Analysis, Review};
 use kibitz_game::Annotation;
@@ -58,22 +58,23 @@ pub(super) fn begin_reviews(
 }
 
 pub(super) fn follow_reviews(
-    mut tables: Query<(Entity, &GameState, &Courses, &mut ReviewProgress)>,
+    mut tables: Query<(Entity, &GameState, &TableLines, &mut ReviewProgress)>,
     engines: Res<Engines>,
     waker: Res<Waker>,
     mut annotations: MessageWriter<Annotate>,
     mut commands: Commands,
 ) {
-    for (table, state, courses, mut progress) in &mut tables {
-        if let Some((game, course)) = state.numbered(progress.game).zip(courses.reviewed.as_ref()) {
-            let agenda = engines.pool.agenda();
-            let found = course
+    for (table, state, lines, mut progress) in &mut tables {
+        if let Some((game, game_line)) = state.numbered(progress.game).zip(lines.reviewed.as_ref())
+        {
+            let scheduler = engines.pool.scheduler();
+            let found = game_line
                 .keys
                 .iter()
-                .filter_map(|key| agenda.knowledge.for_review(key));
+                .filter_map(|key| scheduler.cache.for_review(key));
             let found: Vec<Arc<Analysis>> = found.cloned().collect();
-            drop(agenda);
-            let (done, total) = (found.len(), course.keys.len());
+            drop(scheduler);
+            let (done, total) = (found.len(), game_line.keys.len());
             if done < total {
                 progress.set_if_neq(ReviewProgress {
                     done,

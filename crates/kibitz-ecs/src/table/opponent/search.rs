@@ -11,21 +11,21 @@ use shakmaty::uci::UciMove;
 
 use crate::feed::Waker;
 use crate::settings::EngineSettings;
-use kibitz_engine::{Analyst, BUILT_IN_NAME, Book, Course};
+use kibitz_engine::{Analyst, BUILT_IN_NAME, Book, GameLine};
 use kibitz_game::Game;
 
 /// A move, and the name of the engine that chose it.
 type Answer = (UciMove, Arc<str>);
 
 struct Question {
-    course: Arc<Course>,
+    game_line: Arc<GameLine>,
     stop: Arc<AtomicBool>,
     answer: Sender<Answer>,
 }
 
 /// A question that is open. Dropping it stops the search.
 struct Asked {
-    course: Arc<Course>,
+    game_line: Arc<GameLine>,
     stop: Arc<AtomicBool>,
     answer: Receiver<Answer>,
 }
@@ -62,20 +62,20 @@ impl MoveSearch {
 
     /// Looks for a move in this game, and in no other.
     pub fn think_about(&mut self, game: Option<&Game>) {
-        let course = game.map(Course::of);
-        if course.as_ref() == self.asked.as_ref().map(|asked| &*asked.course) {
+        let game_line = game.map(GameLine::of);
+        if game_line.as_ref() == self.asked.as_ref().map(|asked| &*asked.game_line) {
             return;
         }
-        self.asked = course.map(|course| {
-            let (course, stop) = (Arc::new(course), Arc::<AtomicBool>::default());
+        self.asked = game_line.map(|game_line| {
+            let (game_line, stop) = (Arc::new(game_line), Arc::<AtomicBool>::default());
             let (sender, answer) = bounded(1);
             let _ = self.questions.send(Question {
-                course: course.clone(),
+                game_line: game_line.clone(),
                 stop: stop.clone(),
                 answer: sender,
             });
             Asked {
-                course,
+                game_line,
                 stop,
                 answer,
             }
@@ -86,7 +86,7 @@ impl MoveSearch {
     pub fn take_move(&mut self, game: &Game) -> Option<Answer> {
         let answer = self.asked.as_ref()?.answer.try_recv().ok()?;
         let asked = self.asked.take()?;
-        (game.ending.is_none() && *asked.course == Course::of(game)).then_some(answer)
+        (game.ending.is_none() && *asked.game_line == GameLine::of(game)).then_some(answer)
     }
 
     pub fn take_notices(&self) -> impl Iterator<Item = String> {
@@ -115,12 +115,12 @@ fn answer_all(
         }
         let due = Instant::now() + pace;
         let query = question
-            .course
-            .query(question.course.end(), settings.play_limit());
+            .game_line
+            .query(question.game_line.end(), settings.play_limit());
         let position = query.position();
         let answer = match book
             .as_ref()
-            .and_then(|b| b.draw(&question.course.positions, &mut random))
+            .and_then(|b| b.draw(&question.game_line.positions, &mut random))
         {
             Some(known) => Some((
                 known.to_uci(position.castles().mode()),

@@ -6,22 +6,22 @@ use shakmaty::Position;
 use shakmaty::uci::UciMove;
 
 use super::known_part;
-use super::session::Session;
-use crate::engine::table::Table;
+use super::session::UciServer;
+use crate::engine::transposition::TranspositionTable;
 use crate::engine::{Engine, Evaluator, History, Player};
 use crate::network::{Judge, Network};
 
 /// Each `go` gets one `bestmove`, which is legal if any move is. A search is stopped as it begins.
 pub fn commands(bytes: &[u8]) -> bool {
     let (said, heard) = crossbeam_channel::unbounded();
-    let say = |line: &str| said.send(line.to_owned()).is_ok();
+    let write_line = |line: &str| said.send(line.to_owned()).is_ok();
     let engine = Engine {
         evaluator: Evaluator::new(Judge::new(Network::shipped())),
-        table: Table::none(),
+        table: TranspositionTable::none(),
         history: History::new(),
     };
-    let mut session = Session::new(Player::new(engine, None, 0), &say);
-    // These would open any file that the fuzzer names, or take 2 GB as they are told to.
+    let mut session = UciServer::new(Player::new(engine, None, 0), &write_line);
+    // Skip options that would open any file that the fuzzer names, or allocate 2 GB.
     let is_harmless = |line: &&str| {
         !["file", "hash"]
             .iter()
@@ -29,7 +29,7 @@ pub fn commands(bytes: &[u8]) -> bool {
     };
     let (text, mut has_moved) = (String::from_utf8_lossy(bytes), false);
     for (command, line) in text.lines().filter(is_harmless).filter_map(known_part) {
-        session.obey(line, &AtomicBool::new(true));
+        session.execute(line, &AtomicBool::new(true));
         let answer = heard.try_iter().collect::<Vec<String>>().join("\n");
         let mut moves = answer
             .lines()

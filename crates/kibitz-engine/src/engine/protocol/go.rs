@@ -1,4 +1,4 @@
-//! The limits that a `go` command sets, and sharing out the time on a clock.
+//! The limits that a `go` command sets, and time management.
 
 use std::time::Duration;
 
@@ -8,12 +8,13 @@ use shakmaty::{Chess, Position};
 use crate::engine::Limits;
 
 const LIMITS: [&str; 6] = ["depth", "nodes", "mate", "movetime", "wtime", "btime"];
-/// The time on a clock is shared among at most so many moves.
+/// The remaining time is divided among at most this many moves.
 const MOVES_AHEAD: u32 = 24;
-/// No new depth is begun after this share of a move's time, as each takes as long as all before.
-const ENOUGH_SHARE: f64 = 0.6;
-/// A move may take so many times its share, but only this part of the clock.
-const OVERDRAFT: u32 = 3;
+/// The soft limit: no new depth is begun after this share of a move's time, because each depth
+/// takes about as long as all before it.
+const SOFT_LIMIT_SHARE: f64 = 0.6;
+/// The hard limit is this many times a move's share, but at most this part of the remaining time.
+const HARD_LIMIT_FACTOR: u32 = 3;
 const MAX_SHARE_OF_CLOCK: f64 = 0.7;
 
 /// The number after a word. Some programs send a negative time.
@@ -24,13 +25,13 @@ fn number(line: &str, name: &str) -> Option<u64> {
 }
 
 /// Whether the answer must wait for `stop`.
-pub(super) fn is_endless(line: &str) -> bool {
+pub(super) fn is_infinite(line: &str) -> bool {
     line.split_whitespace()
         .any(|word| ["infinite", "ponder"].contains(&word))
         || LIMITS.iter().all(|name| number(line, name).is_none())
 }
 
-/// `overhead` is what a move loses on its way to the clock.
+/// `overhead` is the time lost between sending a move and the clock stopping.
 pub(super) fn limits(line: &str, position: &Chess, overhead: Duration) -> Limits {
     let small = |name| number(line, name).map(|n| n.min(u32::MAX.into()) as u32);
     let time = |name| small(name).map(|milliseconds| Duration::from_millis(milliseconds.into()));
@@ -40,10 +41,10 @@ pub(super) fn limits(line: &str, position: &Chess, overhead: Duration) -> Limits
         among: moves.filter_map(legal).collect(),
         ..Limits::default()
     };
-    if is_endless(line) {
+    if is_infinite(line) {
         return limits;
     }
-    // Short cuts hide a quiet mate for some plies.
+    // Pruning and reductions can hide a quiet mate for some plies.
     let to_mate = small("mate").map(|moves| moves.saturating_mul(2).saturating_add(8));
     limits.depth = small("depth").or(to_mate);
     limits.nodes = number(line, "nodes");
@@ -57,9 +58,9 @@ pub(super) fn limits(line: &str, position: &Chess, overhead: Duration) -> Limits
         let moves = moves.map_or(MOVES_AHEAD, |moves| moves.min(MOVES_AHEAD));
         let gained = time(increment).unwrap_or_default() * (moves - 1);
         let share = (left + gained).saturating_sub(overhead * (moves - 1)) / moves;
-        let most = (share * OVERDRAFT).min(left.mul_f64(MAX_SHARE_OF_CLOCK));
+        let most = (share * HARD_LIMIT_FACTOR).min(left.mul_f64(MAX_SHARE_OF_CLOCK));
         limits.time = Some(limits.time.map_or(most, |time| time.min(most)));
-        limits.enough = Some(share.min(most).mul_f64(ENOUGH_SHARE));
+        limits.enough = Some(share.min(most).mul_f64(SOFT_LIMIT_SHARE));
     }
     limits
 }

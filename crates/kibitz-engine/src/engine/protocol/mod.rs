@@ -15,7 +15,7 @@ use std::sync::{Arc, Weak};
 use std::thread;
 
 use super::Player;
-use session::Session;
+use session::UciServer;
 
 const COMMANDS: [&str; 10] = [
     "uci",
@@ -32,24 +32,49 @@ const COMMANDS: [&str; 10] = [
 /// The longest game's moves take under 100 kB. The rest of a longer line is a line of its own.
 const MAX_LINE: u64 = 1 << 20;
 
-/// Writes a line, and tells whether anybody still listens.
-pub(crate) type Say<'a> = &'a (dyn Fn(&str) -> bool + Sync);
+/// Why a command was refused. It is sent as an `info string`.
+#[derive(Debug, thiserror::Error)]
+enum UciError {
+    #[error("there is no option `{0}`")]
+    UnknownOption(String),
+    #[error("the option {name} cannot be `{value}`; give {expected}")]
+    BadValue {
+        name: String,
+        value: String,
+        expected: String,
+    },
+    #[error("a position begins with `startpos` or `fen`")]
+    NoPosition,
+    #[error("{0} is illegal, so the moves stop before it")]
+    IllegalMove(String),
+    #[error(transparent)]
+    Fen(#[from] crate::FenError),
+    #[error(transparent)]
+    Book(#[from] crate::BookError),
+    #[error(transparent)]
+    Weights(#[from] crate::WeightsError),
+}
+
+/// Writes a line, and returns whether the output is still open.
+pub(crate) type WriteLine<'a> = &'a (dyn Fn(&str) -> bool + Sync);
 
 /// Answers commands until `quit` or the end of the input. In the second case searches that have a
 /// limit are finished first, so that a script can be piped in.
-pub fn serve(player: Player, mut input: impl BufRead, say: Say) {
+pub fn serve(player: Player, mut input: impl BufRead, write_line: WriteLine) {
     let (commands, queue) = crossbeam_channel::unbounded::<(String, Arc<AtomicBool>)>();
     thread::scope(|scope| {
         let worker = scope.spawn(move || {
-            let mut session = Session::new(player, say);
+            let mut session = UciServer::new(player, write_line);
             queue
                 .iter()
-                .for_each(|(line, stop)| session.obey(&line, &stop));
+                .for_each(|(line, stop)| session.execute(&line, &stop));
         });
-        // The stop flag of each search that has not ended, and whether only that can end it.
+        // The stop flag of each unfinished search, and whether the search is infinite.
         let mut searches: Vec<(Weak<AtomicBool>, bool)> = Vec::new();
         let stop = |searches: &[(Weak<AtomicBool>, bool)], all: bool| {
-            let chosen = searches.iter().filter(|(_, is_endless)| all || *is_endless);
+            let chosen = searches
+                .iter()
+                .filter(|(_, is_infinite)| all || *is_infinite);
             for flag in chosen.filter_map(|(flag, _)| flag.upgrade()) {
                 flag.store(true, Ordering::Relaxed);
             }
@@ -69,11 +94,11 @@ pub fn serve(player: Player, mut input: impl BufRead, say: Say) {
                     break;
                 }
                 "stop" | "ponderhit" => stop(&searches, true),
-                "isready" if !searches.is_empty() => drop(say("readyok")),
+                "isready" if !searches.is_empty() => drop(write_line("readyok")),
                 _ => {
                     let flag = Arc::default();
                     if command == "go" {
-                        searches.push((Arc::downgrade(&flag), go::is_endless(line)));
+                        searches.push((Arc::downgrade(&flag), go::is_infinite(line)));
                     }
                     // The worker lives until the queue closes.
                     let _ = commands.send((line.to_owned(), flag));
@@ -85,7 +110,8 @@ pub fn serve(player: Player, mut input: impl BufRead, say: Say) {
     });
 }
 
-/// A line's command and the line from there on. The protocol has unknown words before it skipped.
+/// A line's command, and the line from there on. UCI requires unknown words before it to be
+/// skipped.
 fn known_part(line: &str) -> Option<(&'static str, &str)> {
     let mut rest = line.trim_start_matches('\u{feff}').trim();
     loop {

@@ -4,15 +4,16 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::engine::table::Table;
+use super::UciError;
+use crate::engine::transposition::TranspositionTable;
 use crate::engine::{Evaluator, HASH_MEGABYTES, Player};
 use crate::network::Judge;
 use crate::{Book, Network};
 
 const MAX_MEGABYTES: usize = 2048;
 const MAX_LINES: usize = 256;
-const OVERHEAD_MILLISECONDS: usize = 20;
-const MAX_MILLISECONDS: usize = 5000;
+const DEFAULT_OVERHEAD_MILLISECONDS: usize = 20;
+const MAX_OVERHEAD_MILLISECONDS: usize = 5000;
 /// How UCI writes an empty text.
 const EMPTY: &str = "<empty>";
 
@@ -22,7 +23,7 @@ pub(super) struct Options {
     pub is_analysing: bool,
     pub is_chess960: bool,
     pub overhead: Duration,
-    /// What the engine began with, and goes back to when a file's name is cleared.
+    /// The initial book and network, which are restored when a file's name is cleared.
     first_book: Option<Book>,
     first_network: Arc<Network>,
 }
@@ -34,7 +35,7 @@ impl Options {
             uses_book: true,
             is_analysing: false,
             is_chess960: false,
-            overhead: Duration::from_millis(OVERHEAD_MILLISECONDS as u64),
+            overhead: Duration::from_millis(DEFAULT_OVERHEAD_MILLISECONDS as u64),
             first_book: player.book.clone(),
             first_network: player.engine.evaluator.judge.network.clone(),
         }
@@ -49,7 +50,12 @@ impl Options {
             spin("Hash", HASH_MEGABYTES, 1, MAX_MEGABYTES),
             "Clear Hash type button".to_owned(),
             spin("MultiPV", 1, 1, MAX_LINES),
-            spin("Move Overhead", OVERHEAD_MILLISECONDS, 0, MAX_MILLISECONDS),
+            spin(
+                "Move Overhead",
+                DEFAULT_OVERHEAD_MILLISECONDS,
+                0,
+                MAX_OVERHEAD_MILLISECONDS,
+            ),
             "OwnBook type check default true".to_owned(),
             format!("BookFile type string default {EMPTY}"),
             format!("WeightsFile type string default {EMPTY}"),
@@ -59,8 +65,8 @@ impl Options {
         ]
     }
 
-    /// Obeys a `setoption` line, or tells why not.
-    pub fn set(&mut self, line: &str, player: &mut Player) -> Result<(), String> {
+    /// Applies a `setoption` line.
+    pub(super) fn set(&mut self, line: &str, player: &mut Player) -> Result<(), UciError> {
         let (name, value) = line.split_once(" value").unwrap_or((line, ""));
         let name = name
             .split_whitespace()
@@ -68,7 +74,11 @@ impl Options {
             .collect::<Vec<_>>()
             .join(" ");
         let value = value.trim();
-        let refuse = |form| format!("the option {name} cannot be `{value}`; give {form}");
+        let refuse = |expected| UciError::BadValue {
+            name: name.clone(),
+            value: value.to_owned(),
+            expected,
+        };
         let number = |least: usize, most| {
             value
                 .parse()
@@ -84,21 +94,19 @@ impl Options {
         let file = (!["", EMPTY].contains(&value)).then(|| Path::new(value.trim_matches('"')));
         let engine = &mut player.engine;
         match name.to_ascii_lowercase().as_str() {
-            "hash" => engine.table = Table::new(number(1, MAX_MEGABYTES)?),
+            "hash" => engine.table = TranspositionTable::new(number(1, MAX_MEGABYTES)?),
             "clear hash" => engine.clear(),
             "multipv" => self.lines = number(1, MAX_LINES)?,
             "move overhead" => {
-                self.overhead = Duration::from_millis(number(0, MAX_MILLISECONDS)? as u64)
+                self.overhead = Duration::from_millis(number(0, MAX_OVERHEAD_MILLISECONDS)? as u64)
             }
             "ownbook" => self.uses_book = either("true", "false")?,
             "bookfile" => {
-                let book = file.map(Book::open).transpose();
-                let book = book.map_err(|error| error.to_string())?;
+                let book = file.map(Book::open).transpose()?;
                 player.book = book.or_else(|| self.first_book.clone());
             }
             "weightsfile" => {
-                let network = file.map(Network::open).transpose();
-                let network = network.map_err(|error| error.to_string())?;
+                let network = file.map(Network::open).transpose()?;
                 let network = network.map_or_else(|| self.first_network.clone(), Arc::new);
                 let counts_material = engine.evaluator.counts_material;
                 engine.evaluator = Evaluator::new(Judge::new(network));
@@ -111,7 +119,7 @@ impl Options {
             }
             "uci_analysemode" => self.is_analysing = either("true", "false")?,
             "uci_chess960" => self.is_chess960 = either("true", "false")?,
-            _ => return Err(format!("there is no option `{name}`")),
+            _ => return Err(UciError::UnknownOption(name.clone())),
         }
         Ok(())
     }

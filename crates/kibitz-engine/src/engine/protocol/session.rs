@@ -6,8 +6,9 @@ use std::thread;
 use shakmaty::uci::UciMove;
 use shakmaty::{CastlingMode, Chess, Move, Position};
 
+use super::UciError;
 use super::options::Options;
-use super::{Say, go};
+use super::{WriteLine, go};
 use crate::engine::{Player, Report};
 use crate::{Score, read_fen};
 use kibitz_game::advance;
@@ -15,72 +16,72 @@ use kibitz_game::advance;
 /// A move from the book is searched this deep, only to give it a score.
 const BOOK_DEPTH: u32 = 4;
 
-pub(super) struct Session<'a> {
+pub(super) struct UciServer<'a> {
     player: Player,
     options: Options,
     /// The game so far. It is empty after a position that was refused.
     pub positions: Vec<Chess>,
-    say: Say<'a>,
+    write_line: WriteLine<'a>,
 }
 
-impl<'a> Session<'a> {
-    pub fn new(player: Player, say: Say<'a>) -> Self {
+impl<'a> UciServer<'a> {
+    pub fn new(player: Player, write_line: WriteLine<'a>) -> Self {
         Self {
             options: Options::new(&player),
             player,
             positions: vec![Chess::default()],
-            say,
+            write_line,
         }
     }
 
-    pub fn obey(&mut self, line: &str, stop: &AtomicBool) {
-        let say = self.say;
+    pub fn execute(&mut self, line: &str, stop: &AtomicBool) {
+        let write_line = self.write_line;
         let mut outcome = Ok(());
         match line.split_whitespace().next().unwrap_or_default() {
-            "uci" => self.introduce(),
-            "isready" => drop(say("readyok")),
+            "uci" => self.identify(),
+            "isready" => drop(write_line("readyok")),
             "ucinewgame" => self.player.engine.clear(),
             "setoption" => outcome = self.options.set(line, &mut self.player),
             "position" => outcome = self.set_up(line),
-            "go" => drop(say(&format!("bestmove {}", self.go(line, stop)))),
+            "go" => drop(write_line(&format!("bestmove {}", self.go(line, stop)))),
             _ => {}
         }
         if let Err(fault) = outcome {
-            say(&format!(
+            write_line(&format!(
                 "info string {}",
-                fault.replace(char::is_control, " ")
+                fault.to_string().replace(char::is_control, " ")
             ));
         }
     }
 
-    fn introduce(&self) {
-        let (say, version) = (self.say, env!("CARGO_PKG_VERSION"));
-        say(&format!("id name Kibitz {version}"));
-        say("id author the Kibitz project");
+    fn identify(&self) {
+        let (write_line, version) = (self.write_line, env!("CARGO_PKG_VERSION"));
+        write_line(&format!("id name Kibitz {version}"));
+        write_line("id author the Kibitz project");
         for option in Options::offered() {
-            say(&format!("option name {option}"));
+            write_line(&format!("option name {option}"));
         }
         let instructions = self.player.engine.evaluator.judge.instructions();
-        say(&format!(
+        write_line(&format!(
             "info string the network runs on {instructions} instructions"
         ));
-        say("uciok");
+        write_line("uciok");
     }
 
-    fn set_up(&mut self, line: &str) -> Result<(), String> {
+    fn set_up(&mut self, line: &str) -> Result<(), UciError> {
         self.positions.clear();
         let words: Vec<&str> = line.split_whitespace().skip(1).collect();
         let mut parts = words.splitn(2, |word| *word == "moves");
         let mut position = match parts.next().unwrap_or_default() {
             ["startpos", ..] => Chess::default(),
             ["fen", fen @ ..] => read_fen(&fen.join(" "))?,
-            _ => return Err("a position begins with `startpos` or `fen`".to_owned()),
+            _ => return Err(UciError::NoPosition),
         };
         self.positions.push(position.clone());
         for word in parts.next().unwrap_or_default() {
             let uci = word.to_ascii_lowercase().parse::<UciMove>().ok();
             uci.and_then(|uci| advance(&mut position, uci))
-                .ok_or_else(|| format!("{word} is illegal, so the moves stop before it"))?;
+                .ok_or_else(|| UciError::IllegalMove(word.to_string()))?;
             self.positions.push(position.clone());
         }
         Ok(())
@@ -88,7 +89,7 @@ impl<'a> Session<'a> {
 
     /// Searches, and gives the move to play.
     fn go(&mut self, line: &str, stop: &AtomicBool) -> UciMove {
-        let is_endless = go::is_endless(line);
+        let is_infinite = go::is_infinite(line);
         let best = self.positions.last().cloned().and_then(|position| {
             let mode = if self.options.is_chess960 {
                 CastlingMode::Chess960
@@ -97,7 +98,7 @@ impl<'a> Session<'a> {
             };
             Some(self.search(line, &position, mode, stop)?.to_uci(mode))
         });
-        while is_endless && !stop.load(Ordering::Relaxed) {
+        while is_infinite && !stop.load(Ordering::Relaxed) {
             thread::park();
         }
         best.unwrap_or(UciMove::Null)
@@ -110,9 +111,9 @@ impl<'a> Session<'a> {
         mode: CastlingMode,
         stop: &AtomicBool,
     ) -> Option<Move> {
-        let (say, options) = (self.say, &self.options);
+        let (write_line, options) = (self.write_line, &self.options);
         if let Some(score) = Score::of_finished(position) {
-            say(&format!(
+            write_line(&format!(
                 "info depth 0 score {}",
                 for_mover(score, position)
             ));
@@ -120,19 +121,19 @@ impl<'a> Session<'a> {
         }
         let mut limits = go::limits(line, position, options.overhead);
         limits.lines = options.lines;
-        let is_playing = !go::is_endless(line) && !options.is_analysing && options.lines == 1;
+        let is_playing = !go::is_infinite(line) && !options.is_analysing && options.lines == 1;
         if is_playing
             && options.uses_book
             && limits.among.is_empty()
-            && let Some(step) = self.player.book_move(&self.positions)
+            && let Some(mv) = self.player.book_move(&self.positions)
         {
-            say("info string book move");
-            limits.among = vec![step];
+            write_line("info string book move");
+            limits.among = vec![mv];
             limits.depth = limits.depth.or(Some(BOOK_DEPTH));
         }
         let mut told = Report::default();
         let mut tell = |report: &Report| {
-            if *report != told && !say(&info(report, position, mode)) {
+            if *report != told && !write_line(&info(report, position, mode)) {
                 stop.store(true, Ordering::Relaxed);
             }
             told = report.clone();
@@ -150,7 +151,7 @@ fn info(report: &Report, position: &Chess, mode: CastlingMode) -> String {
     let (depth, nodes, time) = (report.depth, report.nodes, report.elapsed.as_millis());
     let speed = u128::from(nodes) * 1_000_000 / report.elapsed.as_micros().max(1);
     let lines = (1..).zip(&report.lines).map(|(rank, line)| {
-        let moves = line.moves.iter().map(|step| step.to_uci(mode).to_string());
+        let moves = line.moves.iter().map(|mv| mv.to_uci(mode).to_string());
         format!(
             "info depth {depth} multipv {rank} score {} nodes {nodes} nps {speed} time {time} pv {}",
             for_mover(line.score, position),

@@ -7,7 +7,7 @@ use shakmaty::{Chess, EnPassantMode, Position};
 use super::{Limit, Query};
 use kibitz_game::{Game, advance};
 
-/// Names a position together with its counters, since a repeated one may be worth less.
+/// A position's hash with its move counters, because a repeated position may score differently.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct PositionKey(Zobrist64, u32, u32, bool);
 
@@ -24,14 +24,14 @@ impl PositionKey {
 
 /// The start and the position after each move.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Course {
+pub struct GameLine {
     pub positions: Vec<Chess>,
     pub keys: Vec<PositionKey>,
     moves: Vec<UciMove>,
 }
 
-impl Course {
-    /// Up to the first move that is illegal.
+impl GameLine {
+    /// Stops at the first illegal move.
     pub fn new(start: &Chess, line: impl IntoIterator<Item = UciMove>) -> Self {
         let mut position = start.clone();
         let (mut positions, mut moves) = (vec![start.clone()], Vec::new());
@@ -58,7 +58,7 @@ impl Course {
         self.moves.len()
     }
 
-    /// Asks about the position after so many moves.
+    /// The query for the position after `ply` moves.
     pub fn query(&self, ply: usize, limit: Limit) -> Query {
         // Nothing before the last capture or pawn move can be repeated.
         let first = ply.saturating_sub(self.positions[ply].halfmoves() as usize);
@@ -69,7 +69,7 @@ impl Course {
     }
 }
 
-impl Default for Course {
+impl Default for GameLine {
     fn default() -> Self {
         Self::new(&Chess::default(), [])
     }

@@ -1,4 +1,4 @@
-//! How near a network comes to the labels, beside two guesses that need no network.
+//! Metrics of a network, and of two baselines that need no network.
 
 use std::sync::Arc;
 
@@ -9,14 +9,14 @@ use crate::engine::exchange::material;
 use crate::network::Judge;
 use crate::{Network, Score, Verdict};
 
-/// So many samples measure an error to within a hundredth of itself.
-const MEASURED: usize = 30_000;
-/// Centipawns are compared up to this, past which all games are won alike.
-const COMPARED: i32 = 1000;
+/// This many samples give an error to within about 1%.
+const MAX_METRIC_SAMPLES: usize = 30_000;
+/// Scores are clamped to this many centipawns, since all larger ones mean a won game.
+const MAX_COMPARED_CENTIPAWNS: i32 = 1000;
 
-/// How one guess did on some samples.
+/// The metrics of one predictor on some samples.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub(crate) struct Measure {
+pub(crate) struct Metrics {
     /// The root of the mean squared error of the winning chances, in percentage points.
     pub error: f64,
     /// The mean absolute error.
@@ -29,28 +29,28 @@ pub(crate) struct Measure {
     pub(super) spread: f64,
 }
 
-/// The measures after one epoch.
+/// The metrics after one epoch.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Epoch {
-    pub learnt: Measure,
-    pub held_out: Measure,
+    pub learnt: Metrics,
+    pub held_out: Metrics,
 }
 
 impl Epoch {
-    /// Measures the network as it plays, with its first layer rounded.
+    /// Measures the network as the engine runs it, with its first layer quantised.
     pub(super) fn of(network: Arc<Network>, samples: &Samples) -> Self {
         let mut judge = Judge::new(network);
         let mut guess = |Sample { board, mover, .. }: &Sample| {
             (judge.score(board, *mover), judge.verdict(board, *mover))
         };
         Self {
-            learnt: Measure::of(&samples.learnt, &mut guess),
-            held_out: Measure::of(&samples.held_out, &mut guess),
+            learnt: Metrics::of(&samples.learnt, &mut guess),
+            held_out: Metrics::of(&samples.held_out, &mut guess),
         }
     }
 }
 
-/// Up to so many samples, from all over.
+/// At most `most` samples, evenly spread.
 pub(super) fn some(samples: &[Sample], most: usize) -> impl Iterator<Item = &Sample> {
     samples.iter().step_by(samples.len().div_ceil(most).max(1))
 }
@@ -59,8 +59,8 @@ fn verdict(sample: &Sample, centipawns: i32) -> Verdict {
     Score::for_mover(sample.mover, centipawns).verdict()
 }
 
-impl Measure {
-    /// The mean score and the commonest verdict of the learnt samples, for every one held out.
+impl Metrics {
+    /// The baseline that always predicts the training set's mean score and commonest verdict.
     pub(super) fn of_constant(samples: &Samples) -> Self {
         let learnt = || samples.learnt.iter();
         let mean = learnt().map(|s| i64::from(s.centipawns)).sum::<i64>() / learnt().len() as i64;
@@ -78,14 +78,21 @@ impl Measure {
 
     /// `guess` gives the mover's centipawns and the verdict.
     fn of(samples: &[Sample], guess: &mut dyn FnMut(&Sample) -> (i32, Verdict)) -> Self {
-        let guesses: Vec<_> = some(samples, MEASURED).map(|s| (s, guess(s))).collect();
+        let guesses: Vec<_> = some(samples, MAX_METRIC_SAMPLES)
+            .map(|s| (s, guess(s)))
+            .collect();
         let mean = |term: &dyn Fn(&Sample, i32, Verdict) -> f64| {
             let terms = guesses.iter().map(|(s, (cp, said))| term(s, *cp, *said));
             terms.sum::<f64>() / guesses.len() as f64
         };
         let percent = |centipawns| 100.0 * f64::from(chances(centipawns));
-        let white =
-            |s: &Sample, cp: i32| f64::from(s.mover.fold_wb(cp, -cp).clamp(-COMPARED, COMPARED));
+        let white = |s: &Sample, cp: i32| {
+            f64::from(
+                s.mover
+                    .fold_wb(cp, -cp)
+                    .clamp(-MAX_COMPARED_CENTIPAWNS, MAX_COMPARED_CENTIPAWNS),
+            )
+        };
         type Term<'a> = &'a dyn Fn(&Sample, i32) -> f64;
         let covariance = |a: Term, b: Term| {
             let (mean_a, mean_b) = (mean(&|s, cp, _| a(s, cp)), mean(&|s, cp, _| b(s, cp)));

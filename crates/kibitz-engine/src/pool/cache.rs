@@ -1,18 +1,18 @@
-//! What the engines have found, by position.
+//! The cache of analyses, by position.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use crate::{Analysis, PositionKey};
 
-/// Some six games. Past this, what no board has a use for is forgotten.
+/// About six games. Above this, positions that no board has requested are evicted.
 const MAX_POSITIONS: usize = 500;
 
 /// What a search is for, which decides its length.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Effort {
     /// The first lines for a position that is shown.
-    Glance,
+    Quick,
     /// A point of the graph.
     Graph,
     /// A position of a game that is being reviewed.
@@ -22,21 +22,21 @@ pub enum Effort {
 }
 
 impl Effort {
-    /// The lowest goes first.
-    pub(super) fn rank(self) -> u8 {
+    /// Lower numbers are searched first.
+    pub(super) fn priority(self) -> u8 {
         match self {
-            Self::Glance => 0,
+            Self::Quick => 0,
             Self::Graph | Self::Review => 1,
             Self::Deep => 2,
         }
     }
 
-    pub(super) fn is_one_of_many(self) -> bool {
+    pub(super) fn is_batch(self) -> bool {
         matches!(self, Self::Graph | Self::Review)
     }
 }
 
-struct Known {
+struct CachedAnalyses {
     /// That with the most lines, and of those the deepest.
     best: Arc<Analysis>,
     graph: Option<Arc<Analysis>>,
@@ -45,20 +45,20 @@ struct Known {
 }
 
 #[derive(Default)]
-pub struct Knowledge {
-    positions: HashMap<PositionKey, Known>,
-    /// How many were left when some were last forgotten.
+pub struct AnalysisCache {
+    positions: HashMap<PositionKey, CachedAnalyses>,
+    /// How many positions were left after the last eviction.
     kept: usize,
 }
 
-impl Knowledge {
+impl AnalysisCache {
     pub fn best(&self, key: &PositionKey) -> Option<&Arc<Analysis>> {
         Some(&self.positions.get(key)?.best)
     }
 
-    /// The answer to a search of the one length that all points of a graph get, whatever else is
-    /// known. Only such scores can be compared: between a glance and a deep look, any move may seem
-    /// a mistake.
+    /// The result of the fixed-length search that every point of a graph gets, even if a deeper one
+    /// is known. Only scores of equal effort can be compared: between a quick search and a deep
+    /// one, any move may look like a mistake.
     pub fn for_graph(&self, key: &PositionKey) -> Option<&Arc<Analysis>> {
         self.positions.get(key)?.graph.as_ref()
     }
@@ -67,33 +67,33 @@ impl Knowledge {
         self.positions.get(key)?.review.as_ref()
     }
 
-    pub(super) fn meets(&self, key: &PositionKey, effort: Effort) -> bool {
-        let known = self.positions.get(key);
-        known.is_some_and(|known| known.done.contains(&effort))
+    pub(super) fn satisfies(&self, key: &PositionKey, effort: Effort) -> bool {
+        let cached = self.positions.get(key);
+        cached.is_some_and(|cached| cached.done.contains(&effort))
     }
 
-    /// Keeps an analysis if it is the best so far. `done` is the effort that it completes.
+    /// Keeps an analysis if it is the best so far. `done` is the effort that it completes, if any.
     pub(super) fn add(&mut self, key: PositionKey, new: &Analysis, done: Option<Effort>) -> bool {
         let new = Arc::new(new.clone());
-        let known = self.positions.entry(key).or_insert_with(|| Known {
+        let cached = self.positions.entry(key).or_insert_with(|| CachedAnalyses {
             best: new.clone(),
             graph: None,
             review: None,
             done: Vec::new(),
         });
-        let worth = |analysis: &Analysis| (analysis.lines.len(), analysis.depth);
+        let quality = |analysis: &Analysis| (analysis.lines.len(), analysis.depth);
         // One engine's depth says nothing about another's.
-        let is_other = new.engine != known.best.engine && !new.lines.is_empty();
-        let is_better = worth(&new) >= worth(&known.best) || is_other;
+        let is_other = new.engine != cached.best.engine && !new.lines.is_empty();
+        let is_better = quality(&new) >= quality(&cached.best) || is_other;
         if is_better {
-            known.best = new.clone();
+            cached.best = new.clone();
         }
         match done {
-            Some(Effort::Graph) => known.graph = Some(new),
-            Some(Effort::Review) => known.review = Some(new),
+            Some(Effort::Graph) => cached.graph = Some(new),
+            Some(Effort::Review) => cached.review = Some(new),
             _ => {}
         }
-        known.done.extend(done);
+        cached.done.extend(done);
         is_better
     }
 

@@ -1,4 +1,4 @@
-//! Filling a CSV file with the positions of an engine's games, from wherever it was left off.
+//! Writes positions from an engine's games to a CSV file, and resumes a file that is incomplete.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -10,7 +10,7 @@ use std::thread;
 use shakmaty::EnPassantMode;
 use shakmaty::fen::Fen;
 
-use super::{Progress, TrainError, games, refuse_foreign};
+use super::{TrainError, TrainingProgress, games, refuse_foreign};
 use crate::{Book, EngineCommand, UciEngine};
 
 const HEADER: &str = "game,fen,score\n";
@@ -24,12 +24,12 @@ pub struct Labeller {
 }
 
 impl Labeller {
-    /// Plays until a file in the folder holds so many games. Gives it and the engine's name.
+    /// Plays until a file in the folder holds enough games. Returns its path and the engine's name.
     pub(super) fn fill(
         &self,
         folder: &Path,
         (wanted, depth, seed): (u64, u32, u64),
-        progress: &mut dyn FnMut(Progress),
+        progress: &mut dyn FnMut(TrainingProgress),
     ) -> Result<(PathBuf, String), TrainError> {
         let name = UciEngine::start(&self.command)?.name().to_owned();
         let stem = name
@@ -38,7 +38,7 @@ impl Labeller {
         let path = folder.join(format!("{stem}-depth{depth}-seed{seed}.csv"));
         refuse_foreign(&path, HEADER)?;
         let unwritable = |error| TrainError::unwritable(&path, &error);
-        let (mut file, mut done) = take_up(&path).map_err(unwritable)?;
+        let (mut file, mut done) = open_for_resume(&path).map_err(unwritable)?;
         let next = AtomicU64::new(done);
         let (sender, played) = crossbeam_channel::bounded(self.jobs);
         let work = |sender: &crossbeam_channel::Sender<_>| {
@@ -68,7 +68,7 @@ impl Labeller {
                     });
                     file.write_all(rows.collect::<String>().as_bytes())
                         .map_err(unwritable)?;
-                    progress(Progress::Labelled(done, wanted));
+                    progress(TrainingProgress::Labelled(done, wanted));
                 }
             }
             Ok((path.clone(), name))
@@ -76,9 +76,9 @@ impl Labeller {
     }
 }
 
-/// Opens the file at its end, less the last game, which may have been cut short. Gives the number
-/// of games before that.
-fn take_up(path: &Path) -> io::Result<(File, u64)> {
+/// Opens the file for appending, and drops its last game, which may be incomplete. Returns the
+/// number of games that remain.
+fn open_for_resume(path: &Path) -> io::Result<(File, u64)> {
     let mut options = File::options();
     let mut file = options.read(true).append(true).create(true).open(path)?;
     let (mut reader, mut line) = (BufReader::new(&file), Vec::new());

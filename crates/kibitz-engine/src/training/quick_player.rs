@@ -1,34 +1,35 @@
-//! A weak player that needs a few microseconds for a move: it takes what hangs, leaves nothing
-//! hanging if it can, and likes the centre.
+//! A weak player that needs a few microseconds for a move. It takes hanging pieces, avoids leaving
+//! its own hanging, and prefers the centre.
 
 use std::cmp::Reverse;
 
 use fastrand::Rng;
 use shakmaty::{Chess, Move, Position, Role, Square};
 
-use crate::engine::exchange::{can_win_material, gains, spoils};
+use crate::engine::exchange::{can_win_material, material_gain, see_at_least};
 
-/// A move's appeal is counted in steps towards the centre, and chance adds up to so many.
-const WHIM: i32 = 8;
+/// Moves are scored in steps towards the centre, with random noise of up to this much.
+const NOISE: i32 = 8;
 const CASTLING: i32 = 8;
 const TRADE: i32 = 2;
 const PAWN_MOVE: i32 = 1;
-/// For stirring the king or its pawns while the opponent has a queen.
+/// For moving the king or its pawns while the opponent has a queen.
 const EXPOSURE: i32 = -3;
-/// Puts a gain of material above all the rest.
+/// Ranks a gain of material above everything else.
 const GAIN: i32 = 100;
-/// So many of the most appealing moves are checked for what they leave hanging.
+/// How many of the best-scored moves are checked for leaving a piece hanging.
 const CHECKED: usize = 12;
 
 /// Plays so many plies, unless the game ends first.
-pub(super) fn play(position: &mut Chess, plies: usize, chance: &mut Rng) {
+pub(super) fn play(position: &mut Chess, plies: usize, rng: &mut Rng) {
     for _ in 0..plies {
         let mut moves = position.legal_moves();
-        moves.sort_by_cached_key(|step| Reverse(appeal(position, *step) + chance.i32(0..=WHIM)));
+        moves.sort_by_cached_key(|step| Reverse(move_score(position, *step) + rng.i32(0..=NOISE)));
         let is_sound = |step: &&Move| {
             let mut after = position.clone();
             after.play_unchecked(**step);
-            spoils(**step) > 0 && gains(position, **step, 0) || !can_win_material(&after)
+            material_gain(**step) > 0 && see_at_least(position, **step, 0)
+                || !can_win_material(&after)
         };
         match moves.iter().take(CHECKED).find(is_sound).or(moves.first()) {
             Some(step) => position.play_unchecked(*step),
@@ -37,7 +38,7 @@ pub(super) fn play(position: &mut Chess, plies: usize, chance: &mut Rng) {
     }
 }
 
-fn appeal(position: &Chess, step: Move) -> i32 {
+fn move_score(position: &Chess, step: Move) -> i32 {
     let Move::Normal { role, from, to, .. } = step else {
         return if step.is_castle() { CASTLING } else { TRADE };
     };
@@ -45,8 +46,10 @@ fn appeal(position: &Chess, step: Move) -> i32 {
     let is_exposing = position.their(Role::Queen).any()
         && position.our(Role::King).first().is_some_and(is_beside);
     match role {
-        _ if spoils(step) > 0 && gains(position, step, 1) => GAIN + spoils(step),
-        _ if !gains(position, step, 0) => -GAIN,
+        _ if material_gain(step) > 0 && see_at_least(position, step, 1) => {
+            GAIN + material_gain(step)
+        }
+        _ if !see_at_least(position, step, 0) => -GAIN,
         _ if step.is_capture() => TRADE,
         Role::King | Role::Pawn if is_exposing => EXPOSURE,
         Role::Pawn => PAWN_MOVE,

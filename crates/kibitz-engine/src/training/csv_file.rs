@@ -3,7 +3,7 @@
 use csv::{ReaderBuilder, StringRecord, Trim};
 use shakmaty::{Chess, Color, Position};
 
-use super::samples::Gathering;
+use super::samples::SampleCollector;
 use crate::{Score, read_fen};
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
@@ -12,9 +12,22 @@ const FEN_NAMES: [&str; 2] = ["fen", "position"];
 const SCORE_NAMES: [&str; 6] = ["score", "eval", "evaluation", "cp", "centipawns", "scorecp"];
 const GAME_NAMES: [&str; 3] = ["game", "gameid", "gamenumber"];
 /// The header is looked for in so many rows, below any title.
-const OPENING_ROWS: usize = 20;
+const MAX_HEADER_ROWS: usize = 20;
 
-struct Columns {
+/// What is wrong with a row, or with the whole file.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum CsvError {
+    #[error("no columns of FEN and score were found; begin the file with the line `fen,score`")]
+    NoColumns,
+    #[error("{bad} of {total} rows are bad; correct them")]
+    MostlyBad { bad: usize, total: usize },
+    #[error("`{0}` is no score; write White's whole centipawns like -35, or a mate like #-4")]
+    Score(String),
+    #[error(transparent)]
+    Fen(#[from] crate::FenError),
+}
+
+struct CsvColumns {
     separator: u8,
     /// The rows up to the header.
     skipped: usize,
@@ -23,23 +36,25 @@ struct Columns {
     game: Option<usize>,
 }
 
-/// Gathers the first so many games, and tells each bad row's line and fault.
+/// Collects at most `most_games` games, and reports each bad row with its line number.
 pub(super) fn read(
     text: &str,
     most_games: u64,
-    gathering: &mut Gathering,
-    complain: &mut dyn FnMut(usize, String),
-) -> Result<(), String> {
-    let columns = (SEPARATORS.into_iter().find_map(|s| Columns::find(text, s))).ok_or(
-        "no columns of FEN and score were found; begin the file with the line `fen,score`",
-    )?;
+    collector: &mut SampleCollector,
+    report: &mut dyn FnMut(usize, CsvError),
+) -> Result<(), CsvError> {
+    let columns = (SEPARATORS
+        .into_iter()
+        .find_map(|s| CsvColumns::find(text, s)))
+    .ok_or(CsvError::NoColumns)?;
     let (mut games, mut good, mut bad) = (0, 0, 0);
     let mut previous = (String::new(), u64::MAX);
     for (line, row) in rows(text, columns.separator).skip(columns.skipped) {
         let cell = |column| row.get(column).unwrap_or_default();
         let labelled = read_fen(cell(columns.fen))
+            .map_err(CsvError::from)
             .and_then(|position| Ok((position, read_score(cell(columns.score))?)));
-        let Ok((position, score)) = labelled.map_err(|fault| complain(line, fault)) else {
+        let Ok((position, score)) = labelled.map_err(|fault| report(line, fault)) else {
             bad += 1;
             continue;
         };
@@ -47,20 +62,20 @@ pub(super) fn read(
         // Without names, a game is a run of rows whose move numbers rise.
         if name != previous.0 || name.is_empty() && ply <= previous.1 {
             games += 1;
-            gathering.begin_game(name);
+            collector.begin_game(name);
             previous.0 = name.to_owned();
         }
         if games > most_games {
             break;
         }
         (previous.1, good) = (ply, good + 1);
-        gathering.add(&position, score);
+        collector.add(&position, score);
     }
     if bad > good {
-        Err(format!(
-            "{bad} of {} rows are bad; correct them",
-            bad + good
-        ))
+        Err(CsvError::MostlyBad {
+            bad,
+            total: bad + good,
+        })
     } else {
         Ok(())
     }
@@ -84,10 +99,10 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = (usize, StringRecord)
         .filter(|(_, row)| row.iter().any(|cell| !cell.is_empty()))
 }
 
-impl Columns {
+impl CsvColumns {
     /// By the header. Without one, the only two columns are told apart by what they hold.
     fn find(text: &str, separator: u8) -> Option<Self> {
-        let opening = || rows(text, separator).take(OPENING_ROWS).enumerate();
+        let opening = || rows(text, separator).take(MAX_HEADER_ROWS).enumerate();
         let columns = |skipped, fen, score, game| Self {
             separator,
             skipped,
@@ -105,7 +120,7 @@ impl Columns {
             Some(columns(index + 1, fen, score, named(&GAME_NAMES)))
         });
         by_header.or_else(|| {
-            // Under a header with no score in it, a number could be anything.
+            // If a header names no score column, a column of numbers could be anything.
             let is_header = |row: &StringRecord| row.iter().any(|c| c.eq_ignore_ascii_case("fen"));
             if opening().any(|(_, (_, row))| is_header(&row)) {
                 return None;
@@ -125,7 +140,7 @@ fn ply(position: &Chess) -> u64 {
 }
 
 /// White's centipawns, or a mate. A fraction is refused, since it probably counts pawns.
-fn read_score(cell: &str) -> Result<Score, String> {
+fn read_score(cell: &str) -> Result<Score, CsvError> {
     let text = cell
         .replace(['−', '–'], "-")
         .replace(char::is_whitespace, "");
@@ -140,7 +155,5 @@ fn read_score(cell: &str) -> Result<Score, String> {
             .parse()
             .map(|cp| Score::for_mover(Color::White, cp)),
     };
-    score.map_err(|_| {
-        format!("`{cell}` is no score; write White's whole centipawns like -35, or a mate like #-4")
-    })
+    score.map_err(|_| CsvError::Score(cell.to_owned()))
 }
