@@ -138,7 +138,7 @@ impl Archive {
         };
         older
             .iter_mut()
-            .for_each(|(_, old)| old.evidence.lighten(&new.evidence));
+            .for_each(|(_, old)| old.evidence.drop_outlines(&new.evidence));
         let room = (MAX_BYTES / new.evidence.bytes()).min(MAX_PICTURES);
         if self.pictures.len() > room {
             let cited = Cited::by(game);

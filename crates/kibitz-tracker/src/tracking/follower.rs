@@ -17,7 +17,7 @@ use super::thumbnails::MovePictures;
 use crate::decoder::{
     Activity, Beam, Hypothesis, Limits, MAX_RESTING_ARM, Observation, STRAINED, Setup, firm_part,
 };
-use crate::vision::{Evidence, Finder, Glance, Grid, Masks, Observer, Survey};
+use crate::vision::{Calibration, Evidence, Finder, FrameResult, Grid, Masks, Observer};
 
 /// The least change, in squares, that is worth decoding: a corner of a hidden pawn.
 const MIN_CHANGE: f32 = 0.03;
@@ -80,20 +80,20 @@ struct Timing {
 
 impl Follower {
     /// `setups` come likeliest first.
-    pub fn new(survey: Survey, start: &Start, setups: Vec<Setup>, frame: &Frame) -> Self {
+    pub fn new(calibration: Calibration, start: &Start, setups: Vec<Setup>, frame: &Frame) -> Self {
         let setup = setups
             .first()
             .cloned()
             .unwrap_or_else(|| Setup::plain(start.position()));
         let beam = Beam::new(Hypothesis::new(&setup, setup.start.clone(), 0), setups);
         let mut follower = Self::with(
-            survey.observer,
-            Archive::new(survey.evidence.hidden),
+            calibration.observer,
+            Archive::new(calibration.evidence.hidden),
             beam,
-            &survey.evidence,
+            &calibration.evidence,
             frame,
         );
-        follower.keep(survey.evidence);
+        follower.keep(calibration.evidence);
         follower.illustrate(frame);
         follower
     }
@@ -147,16 +147,16 @@ impl Follower {
         let Some(before) = self.archive.get(self.beam.best().picture) else {
             return Outcome::Nothing;
         };
-        let glance = self.observer.glance(frame, &before.evidence, finder);
-        if matches!(glance, Glance::NoBoard) {
+        let result = self.observer.observe(frame, &before.evidence, finder);
+        if matches!(result, FrameResult::NoBoard) {
             timing.unseen_since.get_or_insert(frame.at);
             return Outcome::NoBoard;
         }
         timing.unseen_since = None;
-        let Glance::Read {
+        let FrameResult::Read {
             evidence,
             follows_arm,
-        } = glance
+        } = result
         else {
             return Outcome::Nothing;
         };
@@ -188,7 +188,7 @@ impl Follower {
             .get(self.archive.latest())
             .is_none_or(|latest| {
                 !latest.evidence.hidden.is_subset(evidence.hidden)
-                    || evidence.traffic_since(&latest.evidence) > 2.0 * CHANGE_OF_A_MOVE
+                    || evidence.occupancy_change_since(&latest.evidence) > 2.0 * CHANGE_OF_A_MOVE
                     || evidence.change_since(&latest.evidence) > MIN_CHANGE
             })
     }
@@ -200,7 +200,7 @@ impl Follower {
             .get(self.archive.latest())
             .is_some_and(|latest| {
                 latest.evidence.hidden.is_subset(evidence.hidden)
-                    && evidence.traffic_since(&latest.evidence) < CHANGE_OF_A_MOVE
+                    && evidence.occupancy_change_since(&latest.evidence) < CHANGE_OF_A_MOVE
             });
         let hand = self.archive.hand_in(&evidence);
         let is_moving = self.video_time().is_some() && !self.observer.is_still();
@@ -384,7 +384,7 @@ impl Follower {
     /// Does the work that was put off so that a move could be told first.
     pub fn reflect(&mut self) {
         self.archive.thumbnails.shrink();
-        self.observer.reflect();
+        self.observer.apply_pending_update();
     }
 
     /// Lets go of all that no correction will need, once another game has begun.

@@ -5,7 +5,7 @@ use shakmaty::{Bitboard, Board, ByRole, Position, Role, Square, attacks};
 use super::archive::{Archive, StoredObservation};
 use crate::decoder::{Beam, DOUBTFUL, Event, Line};
 use crate::orientation::Orientation;
-use crate::vision::{Shape, Specimen};
+use crate::vision::{PieceCrop, PieceShape};
 
 /// How much better than any other a queen's shape has to fit to leave no doubt.
 const IS_A_QUEEN: f32 = 3.0;
@@ -47,7 +47,7 @@ impl Sight {
 struct Promoted {
     /// The line that ends in its promotion.
     line: Line,
-    shapes: ByRole<Shape>,
+    shapes: ByRole<PieceShape>,
     sights: Vec<Sight>,
     /// What the hypotheses have been charged for each piece that it may be.
     charged: ByRole<f32>,
@@ -138,12 +138,12 @@ impl Promoted {
         let Some(sight) = self.sights.iter_mut().find(is_open) else {
             return;
         };
-        let specimen = Specimen::new(
+        let crop = PieceCrop::new(
             &picture.evidence,
             &orientation.board(board),
             orientation.square(square),
         );
-        let fits = ByRole::new_with(|role| specimen.fit(self.shapes[role]));
+        let fits = ByRole::new_with(|role| crop.fit(self.shapes[role]));
         sight.looks.push(fits.map(|fit| fit - fits.queen));
         // The same sight again repeats its own error, so only different ones add up.
         let total = |role| self.sights.iter().map(|sight| sight.fit(role)).sum::<f32>();
@@ -153,7 +153,7 @@ impl Promoted {
 }
 
 /// The kinds of piece as the pictures of a line have shown them.
-fn learn(archive: &Archive, line: &Line, orientation: Orientation) -> ByRole<Shape> {
+fn learn(archive: &Archive, line: &Line, orientation: Orientation) -> ByRole<PieceShape> {
     // The last move read from a picture leads to the placement that it shows.
     let mut pictures: Vec<(usize, &Board)> = line
         .ancestry()
@@ -184,7 +184,7 @@ fn learn(archive: &Archive, line: &Line, orientation: Orientation) -> ByRole<Sha
             for square in board.by_role(role) {
                 if examples.len() < MAX_EXAMPLES && !seen.contains(&square) {
                     seen.push(square);
-                    examples.push(Specimen::new(
+                    examples.push(PieceCrop::new(
                         &stored.evidence,
                         &orientation.board(board),
                         orientation.square(square),
@@ -192,7 +192,7 @@ fn learn(archive: &Archive, line: &Line, orientation: Orientation) -> ByRole<Sha
                 }
             }
         }
-        Shape::learn(role, examples)
+        PieceShape::learn(role, examples)
     })
 }
 

@@ -8,7 +8,7 @@ use super::TrackerOptions;
 use super::follower::Follower;
 use crate::decoder::{Event, Setup};
 use crate::placement::PlacementScorer;
-use crate::vision::{Comparison, Evidence, Grid, ImageScorer, Survey, Turns, find_boards};
+use crate::vision::{Calibration, Comparison, Evidence, Grid, ImageScorer, Turns, find_boards};
 use kibitz_capture::{Frame, Picture};
 use kibitz_game::Start;
 
@@ -24,7 +24,7 @@ pub fn locate(picture: &Picture, options: &TrackerOptions) -> Option<Grid> {
         return Some(Grid::from_corners(corners));
     }
     let grid = *boards(picture, options).first()?;
-    Some(Survey::orient(
+    Some(Calibration::orient(
         picture,
         &grid,
         options.start.position().board(),
@@ -79,13 +79,16 @@ impl Beginning {
         is_oriented: bool,
     ) -> Option<Self> {
         let placement = start.position().board();
-        let survey = Survey::new(&frame.picture, grid, placement, turns)?;
-        let (misfit, support) = (misfit(&survey.evidence, placement), survey.support);
+        let calibration = Calibration::new(&frame.picture, grid, placement, turns)?;
+        let (misfit, support) = (
+            misfit(&calibration.evidence, placement),
+            calibration.support,
+        );
         let setups = Setup::all(
             start.position(),
-            !is_oriented && survey.evidence.is_a1_light(),
+            !is_oriented && calibration.evidence.is_a1_light(),
         );
-        let follower = Follower::new(survey, start, setups, frame);
+        let follower = Follower::new(calibration, start, setups, frame);
         Some(Self {
             follower,
             misfit,

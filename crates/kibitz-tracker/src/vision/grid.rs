@@ -6,8 +6,8 @@ use super::geometry::{project, quad_from_unit_square};
 use super::{BoardPoint, Corners, CornersError, ImagePoint};
 use crate::orientation::Orientation;
 
-/// The bend of a wide lens, by the division model: a pixel at distance `r` from the centre would
-/// lie at `r / (1 + bend · r²)` behind a perfect lens. Barrel distortion has a negative bend.
+/// Radial distortion, by the division model: a pixel at distance `r` from the centre would lie at
+/// `r / (1 + bend · r²)` without it. Barrel distortion has a negative `bend`.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub(crate) struct Lens {
     pub centre: DVec2,
@@ -30,7 +30,7 @@ impl Lens {
     }
 }
 
-/// The map between the board's plane and a picture of it, with the bend of the lens.
+/// The map between the board's plane and a picture of it, including lens distortion.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Grid {
     /// From squares to the pixels of a perfect lens.
@@ -73,7 +73,7 @@ impl Grid {
         (0..quarters % 4).fold(*self, |grid, _| grid.after(quarter))
     }
 
-    /// The same squares, mirrored if need be to run round the way that `other`'s do.
+    /// The same squares, mirrored if necessary to have the same winding order as `other`.
     pub(crate) fn wound_like(&self, other: &Self) -> Self {
         let winding = |[a, b, c, _]: [DVec2; 4]| (b - a).perp_dot(c - b) > 0.0;
         if winding(self.outline()) == winding(other.outline()) {
@@ -97,7 +97,7 @@ impl Grid {
         )
     }
 
-    /// The same squares with a1 where an orientation has it. Doing so twice undoes it.
+    /// The same squares with a1 where an orientation puts it. Applying it twice undoes it.
     pub(crate) fn oriented(&self, orientation: Orientation) -> Self {
         let grid = self.turned(2 * usize::from(orientation.has_colours_swapped));
         if orientation.is_mirrored {

@@ -29,7 +29,7 @@ pub(super) fn splat<S: Simd>(simd: S, value: f32) -> f32x8<S> {
 
 /// 0, 1, 2 and so on.
 #[inline(always)]
-pub(super) fn counting<S: Simd>(simd: S) -> f32x8<S> {
+pub(super) fn lane_indices<S: Simd>(simd: S) -> f32x8<S> {
     f32x8::load_array(simd, [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0])
 }
 
@@ -73,13 +73,13 @@ pub(super) fn store_flags<S: Simd>(flags: mask32x8<S>, plane: &mut [bool], at: u
 }
 
 #[inline(always)]
-pub(super) fn load_steps<S: Simd>(simd: S, plane: &[i8], at: usize) -> f32x8<S> {
+pub(super) fn load_quantised<S: Simd>(simd: S, plane: &[i8], at: usize) -> f32x8<S> {
     load_small(simd, plane, at).to_float()
 }
 
 /// Rounds to the nearest that a byte holds.
 #[inline(always)]
-pub(super) fn store_steps<S: Simd>(values: f32x8<S>, plane: &mut [i8], at: usize) {
+pub(super) fn store_quantised<S: Simd>(values: f32x8<S>, plane: &mut [i8], at: usize) {
     let whole = whole(values.max(-128.0).min(127.0).round_ties_even());
     for (step, lane) in plane[at..at + LANES].iter_mut().zip(whole.to_array()) {
         *step = lane as i8;

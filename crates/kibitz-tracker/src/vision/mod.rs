@@ -1,4 +1,4 @@
-//! Finding the board, and judging placements of pieces against pictures. Knows no rules of chess.
+//! Finds the board, and scores placements of pieces against pictures. Knows no rules of chess.
 
 mod colour;
 mod corners;
@@ -26,7 +26,8 @@ pub use overview::{Expected, Overview, reading_order};
 pub(crate) use probes::Probes;
 pub use reading::Blobs;
 pub(crate) use reading::{
-    Comparison, Evidence, Framing, Glance, ImageScorer, Observer, Shape, Specimen, Survey, Turns,
+    Calibration, Comparison, Evidence, FrameResult, Framing, ImageScorer, Observer, PieceCrop,
+    PieceShape, Turns,
 };
 pub use warp::warp;
 pub use warp::warp_board;

@@ -1,4 +1,4 @@
-//! A few pixels of a frame, which tell cheaply that nothing has changed.
+//! A sparse sample of a frame's pixels, for a cheap test that nothing has changed.
 
 use glam::{DMat3, DVec2};
 use kibitz_capture::Picture;
@@ -8,7 +8,7 @@ use super::grid::Lens;
 use super::scanner::Scanner;
 
 /// Along the board and a square on either side of it: four to a square, so several hit any piece.
-const PROBES_A_SIDE: usize = 40;
+const PROBES_PER_SIDE: usize = 40;
 /// A probe has changed if it differs by this share of the mean brightness, within these limits.
 const CONTRAST: f32 = 0.1;
 const CONTRAST_LIMITS: (f32, f32) = (3.0, 14.0);
@@ -19,7 +19,7 @@ pub(crate) struct Probes(Vec<f32>);
 impl Probes {
     pub fn of_board(picture: &Picture, grid: &Grid) -> Self {
         let board_from_cells = DMat3::from_translation(DVec2::NEG_ONE)
-            * DMat3::from_scale(DVec2::splat(10.0 / PROBES_A_SIDE as f64));
+            * DMat3::from_scale(DVec2::splat(10.0 / PROBES_PER_SIDE as f64));
         Self::new(
             picture,
             (grid.straight_from_board * board_from_cells, grid.lens),
@@ -31,16 +31,16 @@ impl Probes {
         Self::new(
             picture,
             (
-                DMat3::from_scale(size / PROBES_A_SIDE as f64),
+                DMat3::from_scale(size / PROBES_PER_SIDE as f64),
                 Lens::default(),
             ),
         )
     }
 
     fn new(picture: &Picture, optics: (DMat3, Lens)) -> Self {
-        let mut scanner = Scanner::new(picture, optics, (PROBES_A_SIDE, PROBES_A_SIDE), 1);
-        let mut values = Vec::with_capacity(3 * PROBES_A_SIDE * PROBES_A_SIDE);
-        for row in 0..PROBES_A_SIDE {
+        let mut scanner = Scanner::new(picture, optics, (PROBES_PER_SIDE, PROBES_PER_SIDE), 1);
+        let mut values = Vec::with_capacity(3 * PROBES_PER_SIDE * PROBES_PER_SIDE);
+        for row in 0..PROBES_PER_SIDE {
             scanner
                 .row(row)
                 .bgr

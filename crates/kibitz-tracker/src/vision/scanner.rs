@@ -9,13 +9,13 @@ use super::taps::{Gatherer, Taps};
 use kibitz_capture::{Picture, Planar, Plane, Turn};
 
 /// One row of cells, padded to whole blocks of lanes.
-pub(super) struct Row {
+pub(super) struct ScanRow {
     /// Blue, green and red, from 0 to 255. A cell beyond the picture has the nearest pixels'.
     pub bgr: [Vec<f32>; 3],
     pub inside: Vec<bool>,
 }
 
-enum Source<'a> {
+enum PixelSource<'a> {
     /// The picture is too small to read.
     Nothing,
     Packed(Plane<'a>, Gatherer),
@@ -28,7 +28,7 @@ enum Source<'a> {
 }
 
 pub(super) struct Scanner<'a> {
-    source: Source<'a>,
+    source: PixelSource<'a>,
     size: Vec2,
     /// The columns and rows that it reads.
     cells: (usize, usize),
@@ -40,7 +40,7 @@ pub(super) struct Scanner<'a> {
     reach: f32,
     /// Where the row's cells lie in the picture as it is stored.
     points: [Vec<f32>; 2],
-    row: Row,
+    row: ScanRow,
 }
 
 impl<'a> Scanner<'a> {
@@ -49,22 +49,22 @@ impl<'a> Scanner<'a> {
         picture: &'a Picture,
         (straight_from_cells, lens): (DMat3, Lens),
         (width, height): (usize, usize),
-        most_taps_a_side: usize,
+        max_taps_per_side: usize,
     ) -> Self {
         let middle = DVec2::new(width as f64, height as f64) / 2.0;
         let [here, beside] =
             [middle, middle + DVec2::X].map(|at| project(&straight_from_cells, at));
         let pixels_a_cell = here.distance(beside);
-        let taps = Taps::covering(pixels_a_cell, most_taps_a_side);
+        let taps = Taps::covering(pixels_a_cell, max_taps_per_side);
         let padded = width.next_multiple_of(LANES);
         let source = match picture.planar() {
-            Some(planar) => Source::of_planar(planar, taps, pixels_a_cell, padded),
-            None => Source::of_packed(picture, taps, padded),
+            Some(planar) => PixelSource::of_planar(planar, taps, pixels_a_cell, padded),
+            None => PixelSource::of_packed(picture, taps, padded),
         };
         let (right, bottom) = (picture.width() as f32, picture.height() as f32);
         Self {
             cells: (width, height),
-            source: source.unwrap_or(Source::Nothing),
+            source: source.unwrap_or(PixelSource::Nothing),
             size: Vec2::new(right, bottom),
             straight_from_cells: straight_from_cells.as_mat3(),
             lens,
@@ -79,22 +79,22 @@ impl<'a> Scanner<'a> {
             }),
             reach: taps.reach(),
             points: [(); 2].map(|()| vec![0.0; padded]),
-            row: Row {
+            row: ScanRow {
                 bgr: [(); 3].map(|()| vec![0.0; padded]),
                 inside: vec![false; padded],
             },
         }
     }
 
-    pub fn row(&mut self, row: usize) -> &Row {
+    pub fn row(&mut self, row: usize) -> &ScanRow {
         self.locate(row);
         match &mut self.source {
-            Source::Nothing => self.row.inside.fill(false),
-            Source::Packed(plane, gatherer) => {
+            PixelSource::Nothing => self.row.inside.fill(false),
+            PixelSource::Packed(plane, gatherer) => {
                 gatherer.aim(plane, 3, &self.points, [1.0; 2]);
                 gatherer.of_packed(plane, &mut self.row.bgr);
             }
-            Source::Planar {
+            PixelSource::Planar {
                 planes,
                 gatherers,
                 is_full_range,
@@ -129,7 +129,7 @@ impl<'a> Scanner<'a> {
         let ([xs, ys], inside) = (&mut self.points, &mut self.row.inside[..]);
         let (xs, ys) = (&mut xs[..], &mut ys[..]);
         vectorised!(|simd| for at in blocks(inside.len()) {
-            let steps = counting(simd) + at as i32 as f32;
+            let steps = lane_indices(simd) + at as i32 as f32;
             let depth = 1.0 / (start.z + steps * step.z);
             let (mut x, mut y) = (
                 (start.x + steps * step.x) * depth,
@@ -178,7 +178,7 @@ impl<'a> Scanner<'a> {
     }
 }
 
-impl<'a> Source<'a> {
+impl<'a> PixelSource<'a> {
     fn of_packed(picture: &'a Picture, taps: Taps, points: usize) -> Option<Self> {
         let plane = Plane {
             bytes: picture.bgr(),

@@ -6,7 +6,7 @@ use kibitz_capture::Plane;
 /// A square of taps, each of which mixes two pixels each way.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Taps {
-    /// From 1 to 3: more than nine would cost more than they tell.
+    /// From 1 to 3. More than nine taps are not worth their cost.
     side: usize,
     /// The pixels from one to the next.
     stride: usize,
@@ -14,8 +14,8 @@ pub(super) struct Taps {
 
 impl Taps {
     /// Those that cover a square of so many pixels a side.
-    pub fn covering(pixels: f64, most_a_side: usize) -> Self {
-        let side = ((pixels / 2.0).round() as usize).clamp(1, most_a_side.clamp(1, 3));
+    pub fn covering(pixels: f64, max_per_side: usize) -> Self {
+        let side = ((pixels / 2.0).round() as usize).clamp(1, max_per_side.clamp(1, 3));
         let stride = ((pixels / side as f64).round() as usize).clamp(1, 64);
         Self { side, stride }
     }
@@ -58,7 +58,8 @@ impl Gatherer {
         })
     }
 
-    /// Aims at points, scaled, in a plane of so many bytes a pixel. One beyond it gets the nearest.
+    /// Sets the points to sample, scaled, in a plane of `depth` bytes a pixel. Points outside are
+    /// clamped.
     pub fn aim(&mut self, plane: &Plane, depth: i32, [xs, ys]: &[Vec<f32>; 2], scale: [f32; 2]) {
         let [right, bottom] =
             [plane.width, plane.height].map(|size| (16 * (size - self.taps.span() - 1) - 1) as f32);
@@ -198,7 +199,7 @@ fn half<S: Simd>(sums: i32x8<S>, bit: u32) -> f32x8<S> {
     (sums >> bit & 0xffff).to_float()
 }
 
-/// What lies so many sixteenths of the way between two such sums.
+/// Interpolates between two such sums, in sixteenths.
 #[inline(always)]
 fn mix<S: Simd>(from: i32x8<S>, to: i32x8<S>, sixteenths: i32x8<S>, bit: u32) -> f32x8<S> {
     lerp(

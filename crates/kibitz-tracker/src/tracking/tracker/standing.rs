@@ -8,7 +8,7 @@ use super::Tracker;
 use crate::decoder::rearranged;
 use crate::placement::{PlacementScorer, differing_sides, sides};
 use crate::tracking::follower::Follower;
-use crate::vision::{Comparison, Evidence, Glance, ImageScorer};
+use crate::vision::{Comparison, Evidence, FrameResult, ImageScorer};
 
 /// A picture in which a hand hides more squares shows the pieces on their way.
 const MAX_HAND_SQUARES: usize = 6;
@@ -125,8 +125,10 @@ impl Tracker {
             .archive
             .get(follower.beam.best().settled.0)?
             .evidence;
-        if let Glance::Read { evidence, .. } =
-            follower.observer.glance(frame, before, self.options.finder)
+        if let FrameResult::Read { evidence, .. } =
+            follower
+                .observer
+                .observe(frame, before, self.options.finder)
             && follower.archive.hand_in(&evidence).count() <= MAX_HAND_SQUARES
         {
             // The light is measured on the bare squares, and pieces that are astray must not pass for those.

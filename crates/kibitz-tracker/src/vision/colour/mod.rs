@@ -51,7 +51,7 @@ impl Default for Colours {
         Self {
             white: None,
             black: None,
-            // A fifth of a pawn seen from above, so that one that is mostly hidden still counts.
+            // A fifth of a pawn's area from above, so that a mostly hidden pawn still counts.
             least_blob: 4,
         }
     }
@@ -67,7 +67,7 @@ pub(crate) struct Palette {
 }
 
 impl Colours {
-    /// Fills in what is missing from the ranges that were `found` in a picture.
+    /// Fills in the missing ranges from those that were `found` in a picture.
     pub(crate) fn or(
         &self,
         found: Result<[ColourRange; 2], NotColoured>,

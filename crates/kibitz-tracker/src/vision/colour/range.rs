@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::vision::ImagePoint;
 use kibitz_capture::Picture;
 
-/// Degrees either way from a clicked hue. Shading changes the hue of paint by less.
+/// The hue range on each side of a clicked colour, in degrees. Shading shifts a hue by less.
 const CLICK_HUES: f32 = 14.0;
 /// The shares of a clicked saturation and value that a highlight and a shaded side still have.
 const CLICK_SHARES: (f32, f32) = (0.65, 0.35);
@@ -41,7 +41,7 @@ impl Hsv {
     }
 }
 
-/// The colours that count as one side's paint. Each pair is the first and the last that do.
+/// The colours that count as one side's paint. Each pair is an inclusive range.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ColourRange {

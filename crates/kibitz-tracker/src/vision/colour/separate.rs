@@ -8,15 +8,15 @@ use super::{ColourRange, Hsv};
 const MIN_CHROMA: f32 = 15.0;
 /// Degrees between the sides' hues. Light and dark wood are closer.
 const MIN_HUE_GAP: f32 = 30.0;
-/// A range takes in no hue further than this from its paint's, in degrees.
-const WIDEST_HUES: f32 = 40.0;
-/// What a cell wrongly taken in costs, in cells rightly taken in: it makes a piece of nothing,
-/// where one that is missed only makes a piece smaller.
-const FALSE_COST: f32 = 3.0;
-/// The least merit of a range: the share of the paint that it holds, less that cost.
-const MIN_MERIT: f32 = 0.5;
-/// Limits within this much merit of the best are as good, and the middle one is safest.
-const AS_GOOD: f32 = 0.02;
+/// A range includes no hue further than this from its paint's, in degrees.
+const MAX_HUE_DISTANCE: f32 = 40.0;
+/// The cost of a false positive cell, relative to a true positive. A false one invents a piece,
+/// while a missed one only makes a piece smaller.
+const FALSE_POSITIVE_COST: f32 = 3.0;
+/// The lowest acceptable score of a range: the share of the paint that it holds, minus that cost.
+const MIN_SCORE: f32 = 0.5;
+/// Limits that score within this of the best count as equal, and the middle one is chosen.
+const SCORE_TOLERANCE: f32 = 0.02;
 const STEPS: u8 = 20;
 
 /// The pieces have no two colours that ranges can tell apart.
@@ -33,7 +33,7 @@ pub(crate) fn separate(
     sides: &[Vec<Hsv>; 2],
     ground: &[Hsv],
 ) -> Result<[ColourRange; 2], NotColoured> {
-    let [Some(white), Some(black)] = sides.each_ref().map(|side| usual(side)) else {
+    let [Some(white), Some(black)] = sides.each_ref().map(|side| mean_colour(side)) else {
         return Err(NotColoured);
     };
     let gap = 180.0 - ((white.hue - black.hue).abs() - 180.0).abs();
@@ -42,7 +42,7 @@ pub(crate) fn separate(
         return Err(NotColoured);
     }
     // Stopping half way keeps the two ranges apart.
-    let reach = WIDEST_HUES.min(gap / 2.0 - 1.0);
+    let reach = MAX_HUE_DISTANCE.min(gap / 2.0 - 1.0);
     Ok([
         best_range(white, reach, &sides[0], ground)?,
         best_range(black, reach, &sides[1], ground)?,
@@ -50,7 +50,7 @@ pub(crate) fn separate(
 }
 
 /// The mean colour, taken round the colour wheel so that the two ends of red agree.
-fn usual(samples: &[Hsv]) -> Option<Hsv> {
+fn mean_colour(samples: &[Hsv]) -> Option<Hsv> {
     let count = (!samples.is_empty()).then_some(samples.len() as f32)?;
     let on_wheel = |colour: &Hsv| Vec2::from_angle(colour.hue.to_radians()) * colour.saturation;
     let mean = samples.iter().map(on_wheel).sum::<Vec2>() / count;
@@ -81,24 +81,27 @@ fn best_range(
         .copied()
         .filter(|colour| widest.holds(*colour))
         .collect();
-    let merit = |limits: [f32; 4]| {
+    let score = |limits: [f32; 4]| {
         let range = range(limits);
         let held = |samples: &[Hsv]| samples.iter().filter(|c| range.holds(**c)).count() as f32;
-        (held(own) - FALSE_COST * held(&rivals)) / own.len() as f32
+        (held(own) - FALSE_POSITIVE_COST * held(&rivals)) / own.len() as f32
     };
     let mut limits = [0.4; 4];
     for limit in (0..4).cycle().take(12) {
         let tried: Vec<(f32, f32)> = (1..=STEPS)
             .map(|step| {
                 limits[limit] = f32::from(step) / f32::from(STEPS);
-                (limits[limit], merit(limits))
+                (limits[limit], score(limits))
             })
             .collect();
         let best = tried.iter().map(|tried| tried.1).fold(f32::MIN, f32::max);
-        let good: Vec<_> = tried.iter().filter(|t| t.1 >= best - AS_GOOD).collect();
+        let good: Vec<_> = tried
+            .iter()
+            .filter(|t| t.1 >= best - SCORE_TOLERANCE)
+            .collect();
         limits[limit] = good[good.len() / 2].0;
     }
-    (merit(limits) >= MIN_MERIT)
+    (score(limits) >= MIN_SCORE)
         .then(|| range(limits))
         .ok_or(NotColoured)
 }

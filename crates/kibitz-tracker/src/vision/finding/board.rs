@@ -1,43 +1,44 @@
-//! The one test that every proposed lattice must pass, and the ranking of those that do.
+//! Verifies that a proposed lattice is a board, and ranks those that are.
 
 use glam::{DMat3, DVec2, IVec2};
 
-use super::fit::{self, Bend, Mark};
+use super::fit::{self, Bend, LinePoint};
 use super::lattice::Lattice;
-use super::patch::{Patch, block, parity};
-use super::pyramid::{Colour, Pyramid};
-use super::window::{self, Window};
+use super::patch::{AffinePatch, block, parity};
+use super::pyramid::{Bgr, Pyramid};
+use super::window::{self, BoardWindow};
 use crate::vision::Grid;
 
-/// Of 49. A full set seen from table height leaves about half; chance makes up to a dozen.
+/// Out of 49. A full set seen from table height leaves about half visible, and clutter gives up to
+/// 12.
 const MIN_CROSSINGS: usize = 14;
-/// The lowest [`Window::score`] of a board, after its contrary edges have been taken off twice.
-const LOWEST_SCORE: f32 = 0.45;
-/// The lowest [`Window::weaker_half`]. An arm leaves more of a half than this.
-const LOWEST_HALF: f32 = 0.2;
-/// The lowest [`Window::margin`] at which a slip of one square is ruled out.
-const LOWEST_MARGIN: f32 = 0.1;
-/// The highest [`Window::beyond`], as a share of the score: more is a larger chequered plane.
+/// The lowest [`BoardWindow::score`] of a board, after subtracting twice its share of contrary edges.
+const MIN_SCORE: f32 = 0.45;
+/// The lowest [`BoardWindow::weaker_half`]. A half with an arm over it still scores more.
+const MIN_HALF_SCORE: f32 = 0.2;
+/// The lowest [`BoardWindow::margin`] that rules out an offset of one square.
+const MIN_MARGIN: f32 = 0.1;
+/// The highest [`BoardWindow::beyond`], as a share of the score: more is a larger chequered plane.
 const MAX_BEYOND: f32 = 0.6;
-/// A bend is kept if it cuts the miss by as much as this many perfect marks would: the fewer the
-/// crossings, the more of their scatter it can explain away.
-const BEND_WORTH_MARKS: f64 = 14.0;
-/// It must also cut the miss by this many squares.
-const BEND_LEAST_GAIN: f64 = 0.002;
+/// Lens distortion is kept only if it cuts the residual as much as this many perfect points would.
+/// With few crossings, it could otherwise just fit their noise.
+const BEND_PENALTY_POINTS: f64 = 14.0;
+/// It must also cut the residual by this many squares.
+const MIN_BEND_GAIN: f64 = 0.002;
 /// The share of the board's contrast by which a piece makes its square uneven.
 const PIECE_CONTRAST: f32 = 0.25;
 /// A board with this many pieces or more is in use.
 const PIECES_IN_USE: usize = 12;
 
 /// A verified board.
-pub(super) struct Board {
+pub(super) struct FoundBoard {
     pub grid: Grid,
     /// Higher for a larger and clearer board, and for one with pieces on it.
     pub merit: f64,
 }
 
-impl Board {
-    /// Cuts the board out of a lattice and fits it closely. `None` if it is not surely one.
+impl FoundBoard {
+    /// Cuts the board out of a lattice and refines the fit. `None` unless it is clearly a board.
     pub fn verify(pyramid: &Pyramid, lattice: &Lattice) -> Option<Self> {
         if lattice.crossings.len() < MIN_CROSSINGS / 2 {
             return None;
@@ -51,14 +52,14 @@ impl Board {
         }
         let sure = window.origin == IVec2::ZERO
             && lattice.crossings.len() >= MIN_CROSSINGS
-            && window.score - 2.0 * window.contrary >= LOWEST_SCORE
-            && window.weaker_half >= LOWEST_HALF
-            && window.margin >= LOWEST_MARGIN
+            && window.score - 2.0 * window.contrary >= MIN_SCORE
+            && window.weaker_half >= MIN_HALF_SCORE
+            && window.margin >= MIN_MARGIN
             && window.beyond <= MAX_BEYOND * window.score;
         if !sure {
             return None;
         }
-        let grid = simplest_fit(&lattice.grid, &Mark::of_crossings(&lattice.crossings))?;
+        let grid = simplest_fit(&lattice.grid, &LinePoint::of_crossings(&lattice.crossings))?;
         grid.corners().ok()?;
         let [a, b, c, d] = grid.outline();
         let side = ((c - a).perp_dot(d - b).abs() / 2.0).sqrt();
@@ -77,8 +78,8 @@ impl Board {
 }
 
 /// The lattice of the window's 49 inner crossings, with its origin at the window's.
-fn cut_out(pyramid: &Pyramid, lattice: &Lattice, window: Window) -> Option<Lattice> {
-    if window.score < LOWEST_SCORE / 2.0 {
+fn cut_out(pyramid: &Pyramid, lattice: &Lattice, window: BoardWindow) -> Option<Lattice> {
+    if window.score < MIN_SCORE / 2.0 {
         return None;
     }
     let mut board = Lattice {
@@ -92,14 +93,14 @@ fn cut_out(pyramid: &Pyramid, lattice: &Lattice, window: Window) -> Option<Latti
     Some(board)
 }
 
-/// The fit through a perfect lens, unless a bent one is clearly better.
-fn simplest_fit(grid: &Grid, marks: &[Mark]) -> Option<Grid> {
-    let bent = fit::fit(grid, marks, Bend::Fitted)?;
+/// The fit without lens distortion, unless the one with it is clearly better.
+fn simplest_fit(grid: &Grid, line_points: &[LinePoint]) -> Option<Grid> {
+    let bent = fit::fit(grid, line_points, Bend::Fitted)?;
     let mut straight = bent;
     straight.lens.bend = 0.0;
-    let straight = fit::fit(&straight, marks, Bend::Kept)?;
-    let [bent_miss, straight_miss] = [bent, straight].map(|grid| fit::miss(&grid, marks));
-    let needed = BEND_LEAST_GAIN.max(straight_miss * BEND_WORTH_MARKS / marks.len() as f64);
+    let straight = fit::fit(&straight, line_points, Bend::Kept)?;
+    let [bent_miss, straight_miss] = [bent, straight].map(|grid| fit::residual(&grid, line_points));
+    let needed = MIN_BEND_GAIN.max(straight_miss * BEND_PENALTY_POINTS / line_points.len() as f64);
     let clear = straight_miss - bent_miss > needed;
     Some(if clear { bent } else { straight })
 }
@@ -107,11 +108,11 @@ fn simplest_fit(grid: &Grid, marks: &[Mark]) -> Option<Grid> {
 /// Roughly how many squares have something standing on them.
 fn pieces(pyramid: &Pyramid, board: &Lattice) -> usize {
     let unevenness = |square: IVec2| {
-        let patch = Patch::new(pyramid, &board.grid, square.as_dvec2() + 0.5)?;
-        let colours: Vec<Colour> = block(IVec2::NEG_ONE, IVec2::ONE)
+        let patch = AffinePatch::new(pyramid, &board.grid, square.as_dvec2() + 0.5)?;
+        let colours: Vec<Bgr> = block(IVec2::NEG_ONE, IVec2::ONE)
             .filter_map(|at| patch.colour(at.as_dvec2() * 0.3))
             .collect();
-        let mean = colours.iter().sum::<Colour>() / colours.len() as f32;
+        let mean = colours.iter().sum::<Bgr>() / colours.len() as f32;
         colours
             .iter()
             .map(|colour| colour.distance(mean))

@@ -2,8 +2,8 @@
 
 use glam::{DVec2, IVec2};
 
-use super::patch::{Patch, block, parity};
-use super::pyramid::{Colour, Pyramid};
+use super::patch::{AffinePatch, block, parity};
+use super::pyramid::{Bgr, Pyramid};
 use crate::vision::Grid;
 
 /// Samples across the one square that is searched.
@@ -11,9 +11,9 @@ const SAMPLES: usize = 16;
 /// Samples along each of the four quadrants: a quarter of a square, which pieces leave clear.
 const QUADRANT: usize = 4;
 /// The share of the board's contrast that a crossing keeps in glare or shade.
-const FAINTEST: f32 = 0.15;
-/// The share of a crossing's contrast that parts even its two most alike neighbouring quadrants.
-const CLEANEST_GAP: f32 = 0.5;
+const MIN_CONTRAST_SHARE: f32 = 0.15;
+/// The least difference between neighbouring quadrants, as a share of the crossing's contrast.
+const MIN_QUADRANT_GAP: f32 = 0.5;
 
 /// A point of the lattice, and where it was seen.
 #[derive(Debug, Clone, Copy)]
@@ -27,29 +27,29 @@ pub(super) fn contrast_at(
     pyramid: &Pyramid,
     grid: &Grid,
     nodes: impl Iterator<Item = IVec2>,
-) -> Option<Colour> {
+) -> Option<Bgr> {
     let at_node = |node: IVec2| {
-        let patch = Patch::new(pyramid, grid, node.as_dvec2())?;
+        let patch = AffinePatch::new(pyramid, grid, node.as_dvec2())?;
         let signed = |quadrant: IVec2| {
             let colour = patch.colour((quadrant.as_dvec2() + 0.5) * 0.4)?;
             Some(colour * parity(node + quadrant) / 2.0)
         };
         block(IVec2::NEG_ONE, IVec2::ZERO)
             .map(signed)
-            .sum::<Option<Colour>>()
+            .sum::<Option<Bgr>>()
     };
-    let seen: Vec<Colour> = nodes.filter_map(at_node).collect();
-    (!seen.is_empty()).then(|| seen.iter().sum::<Colour>() / seen.len() as f32)
+    let seen: Vec<Bgr> = nodes.filter_map(at_node).collect();
+    (!seen.is_empty()).then(|| seen.iter().sum::<Bgr>() / seen.len() as f32)
 }
 
 /// Looks within a quarter of a square of `node` for four quadrants chequered by `contrast`.
 pub(super) fn measure(
     pyramid: &Pyramid,
     grid: &Grid,
-    contrast: Colour,
+    contrast: Bgr,
     node: IVec2,
 ) -> Option<Crossing> {
-    let patch = Patch::new(pyramid, grid, node.as_dvec2())?;
+    let patch = AffinePatch::new(pyramid, grid, node.as_dvec2())?;
     let shade = contrast * parity(node) / contrast.length_squared();
     let offset = |samples: DVec2| samples / SAMPLES as f64 - 0.5;
 
@@ -82,7 +82,7 @@ pub(super) fn measure(
         .max_by(|a, b| a.0.total_cmp(&b.0))?;
     let [a, b, c, d] = quadrants(x, y);
     let on_rim = [x, y].iter().any(|&k| k == first || k == last);
-    if on_rim || !(peak > FAINTEST && a.min(b) - c.max(d) > CLEANEST_GAP * peak) {
+    if on_rim || !(peak > MIN_CONTRAST_SHARE && a.min(b) - c.max(d) > MIN_QUADRANT_GAP * peak) {
         return None;
     }
     let summit = DVec2::new(
@@ -95,7 +95,7 @@ pub(super) fn measure(
     })
 }
 
-/// Where a roof through three evenly spaced values has its ridge, in steps from the middle one.
+/// The peak of a triangle through three evenly spaced values, in steps from the middle one.
 pub(super) fn ridge(before: f32, peak: f32, after: f32) -> f64 {
     f64::from(0.5 * (after - before) / (peak - before.min(after)).max(f32::EPSILON))
 }

@@ -1,4 +1,4 @@
-//! Fitting a grid, and the bend of the lens, to points seen on its lines.
+//! Fits a grid, and the lens distortion, to points seen on its lines.
 
 use glam::{DMat3, DVec2};
 use opencv::core::{self, Mat};
@@ -8,19 +8,20 @@ use super::crossing::Crossing;
 use crate::vision::Grid;
 use crate::vision::geometry::project;
 
-/// Eight numbers of a homography, then the bend.
+/// Eight parameters of the homography, and one of the lens distortion.
 const UNKNOWNS: usize = 9;
 const STEPS: usize = 5;
-/// The miss, in squares, at which a mark counts half: a piece has probably pulled it aside.
-const DOUBTFUL_MISS: f64 = 0.04;
-/// Holds still whatever the marks leave open, such as the perspective of three points.
+/// The residual, in squares, at which a point's weight is halved: a piece has probably displaced
+/// it.
+const OUTLIER_RESIDUAL: f64 = 0.04;
+/// Regularises what the points leave undetermined, such as the perspective of three points.
 const DAMPING: f64 = 1e-3;
 /// The bend times the squared half diagonal of the picture, for the widest lens.
-const WIDEST_LENS: f64 = -0.7;
+const WIDEST_LENS_BEND: f64 = -0.7;
 
 /// A pixel that shows a place on one of the grid's lines.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Mark {
+pub(super) struct LinePoint {
     pub pixel: DVec2,
     /// Which coordinate of the board is known: 0 for the file, 1 for the rank.
     pub axis: usize,
@@ -28,7 +29,7 @@ pub(super) struct Mark {
     pub line: f64,
 }
 
-impl Mark {
+impl LinePoint {
     /// Each crossing lies on two lines.
     pub fn of_crossings(crossings: &[Crossing]) -> Vec<Self> {
         let both = |crossing: &Crossing| {
@@ -55,49 +56,49 @@ pub(super) fn board_from_pixel(grid: &Grid) -> impl Fn(DVec2) -> DVec2 + use<> {
     move |pixel| project(&inverse, lens.straighten(pixel))
 }
 
-/// The typical distance of the marks from their lines, in squares, with strays capped.
-pub(super) fn miss(grid: &Grid, marks: &[Mark]) -> f64 {
+/// The typical distance of the points from their lines, in squares, with outliers capped.
+pub(super) fn residual(grid: &Grid, line_points: &[LinePoint]) -> f64 {
     let place = board_from_pixel(grid);
-    let capped = |mark: &Mark| {
-        (place(mark.pixel)[mark.axis] - mark.line)
+    let capped = |line_point: &LinePoint| {
+        (place(line_point.pixel)[line_point.axis] - line_point.line)
             .abs()
-            .min(2.0 * DOUBTFUL_MISS)
+            .min(2.0 * OUTLIER_RESIDUAL)
     };
-    marks.iter().map(capped).sum::<f64>() / marks.len() as f64
+    line_points.iter().map(capped).sum::<f64>() / line_points.len() as f64
 }
 
-/// Moves a grid onto the marks by reweighted Gauss-Newton steps.
-pub(super) fn fit(grid: &Grid, marks: &[Mark], bend: Bend) -> Option<Grid> {
-    // The first step trusts every mark, since the grid may be further off than they are.
+/// Fits a grid to the points by iteratively reweighted Gauss-Newton steps.
+pub(super) fn fit(grid: &Grid, line_points: &[LinePoint], bend: Bend) -> Option<Grid> {
+    // The first step weighs all points equally, since the initial grid may be far off.
     (0..STEPS).try_fold(*grid, |grid, done| {
-        let doubtful = if done == 0 { 1.0 } else { DOUBTFUL_MISS };
-        step(&grid, marks, bend, doubtful)
+        let outlier_residual = if done == 0 { 1.0 } else { OUTLIER_RESIDUAL };
+        step(&grid, line_points, bend, outlier_residual)
     })
 }
 
-fn step(grid: &Grid, marks: &[Mark], bend: Bend, doubtful: f64) -> Option<Grid> {
-    const NUDGE: f64 = 1e-4;
+fn step(grid: &Grid, line_points: &[LinePoint], bend: Bend, outlier_residual: f64) -> Option<Grid> {
+    const DERIVATIVE_STEP: f64 = 1e-4;
     let bend_unit = 1.0 / grid.lens.centre.length_squared();
     let mut nudged = *grid;
     if bend == Bend::Fitted {
-        nudged.lens.bend += NUDGE * bend_unit;
+        nudged.lens.bend += DERIVATIVE_STEP * bend_unit;
     }
     let (place, nudged_place) = (board_from_pixel(grid), board_from_pixel(&nudged));
 
     let mut normal = [[0.0; UNKNOWNS]; UNKNOWNS];
     let mut pull = [[0.0]; UNKNOWNS];
-    for mark in marks {
-        let at = place(mark.pixel);
-        let value = at[mark.axis];
+    for line_point in line_points {
+        let at = place(line_point.pixel);
+        let value = at[line_point.axis];
         let mut slope = [0.0; UNKNOWNS];
-        slope[3 * mark.axis..][..3].copy_from_slice(&[at.x, at.y, 1.0]);
+        slope[3 * line_point.axis..][..3].copy_from_slice(&[at.x, at.y, 1.0]);
         slope[6] = -value * at.x;
         slope[7] = -value * at.y;
-        slope[8] = (nudged_place(mark.pixel)[mark.axis] - value) / NUDGE;
-        let miss = mark.line - value;
-        let weight = 1.0 / (1.0 + (miss / doubtful).powi(2));
+        slope[8] = (nudged_place(line_point.pixel)[line_point.axis] - value) / DERIVATIVE_STEP;
+        let residual = line_point.line - value;
+        let weight = 1.0 / (1.0 + (residual / outlier_residual).powi(2));
         for i in 0..UNKNOWNS {
-            pull[i][0] += weight * slope[i] * miss;
+            pull[i][0] += weight * slope[i] * residual;
             for j in 0..UNKNOWNS {
                 normal[i][j] += weight * slope[i] * slope[j];
             }
@@ -111,9 +112,9 @@ fn step(grid: &Grid, marks: &[Mark], bend: Bend, doubtful: f64) -> Option<Grid> 
     let mut moved = grid.after((DMat3::IDENTITY + change).inverse());
     if bend == Bend::Fitted {
         let wanted = grid.lens.bend / bend_unit + d[8];
-        if !(WIDEST_LENS..=0.0).contains(&wanted) {
-            // The homography's step was made for that bend, so it is taken again without it.
-            return step(grid, marks, Bend::Kept, doubtful);
+        if !(WIDEST_LENS_BEND..=0.0).contains(&wanted) {
+            // The homography's step assumed that distortion, so repeat it with the lens fixed.
+            return step(grid, line_points, Bend::Kept, outlier_residual);
         }
         moved.lens.bend = wanted * bend_unit;
     }

@@ -1,30 +1,30 @@
-//! Growing a guess at one square into all the crossings that continue it.
+//! Grows a guess at one square into a lattice of all the crossings that continue it.
 
 use glam::IVec2;
 
 use super::crossing::{self, Crossing};
-use super::fit::{self, Bend, Mark};
+use super::fit::{self, Bend, LinePoint};
 use super::patch::block;
-use super::pyramid::{Colour, Pyramid};
+use super::pyramid::{Bgr, Pyramid};
 use crate::vision::Grid;
 
 /// The faintest difference between light and dark squares, as a distance between colours.
-const FAINTEST_BOARD: f32 = 5.0;
-/// Nodes from the seed to the furthest one sought: the far side of any board that holds the seed.
+const MIN_BOARD_CONTRAST: f32 = 5.0;
+/// The search radius in nodes, which reaches the far side of any board that contains the seed.
 const REACH: i32 = 7;
-/// A node is sought again once, when the grid has become better near it.
-const TRIES: u8 = 2;
-/// Crossings from which the bend of the lens can be told from their scatter.
+/// A node is tried a second time, after the grid has improved near it.
+const MAX_TRIES: u8 = 2;
+/// The fewest crossings from which lens distortion can be told from noise.
 const CROSSINGS_FOR_BEND: usize = 14;
 /// Squares by which a crossing may miss the fitted grid. Roll-up boards are not quite flat.
-const STRAY: f64 = 0.13;
+const MAX_RESIDUAL: f64 = 0.13;
 
 /// A chequered plane of unknown extent.
 pub(super) struct Lattice {
-    /// Its whole coordinates are crossings; its origin is any of them.
+    /// Crossings have integer coordinates. The origin is any of them.
     pub grid: Grid,
     /// The colour of the even squares less that of the odd ones.
-    pub contrast: Colour,
+    pub contrast: Bgr,
     pub crossings: Vec<Crossing>,
 }
 
@@ -51,7 +51,7 @@ impl Lattice {
                     let steps = |crossing: &Crossing| (crossing.node - node).abs().max_element();
                     let tried = &mut tries[(node.y + REACH) as usize][(node.x + REACH) as usize];
                     let due =
-                        *tried < TRIES && lattice.crossings.iter().map(steps).min() == Some(1);
+                        *tried < MAX_TRIES && lattice.crossings.iter().map(steps).min() == Some(1);
                     *tried += u8::from(due);
                     due
                 })
@@ -59,9 +59,9 @@ impl Lattice {
         }
     }
 
-    /// Measures these nodes, refits the grid, and drops the crossings that it then misses.
+    /// Measures these nodes, refits the grid, and drops the crossings that are then outliers.
     pub fn adopt(&mut self, pyramid: &Pyramid, nodes: impl Iterator<Item = IVec2>) -> Option<()> {
-        if self.contrast.length() < FAINTEST_BOARD {
+        if self.contrast.length() < MIN_BOARD_CONTRAST {
             return None;
         }
         let (grid, contrast) = (self.grid, self.contrast);
@@ -72,10 +72,11 @@ impl Lattice {
             3..CROSSINGS_FOR_BEND => Bend::Kept,
             _ => Bend::Fitted,
         };
-        self.grid = fit::fit(&grid, &Mark::of_crossings(&self.crossings), bend)?;
+        self.grid = fit::fit(&grid, &LinePoint::of_crossings(&self.crossings), bend)?;
         let place = fit::board_from_pixel(&self.grid);
-        self.crossings
-            .retain(|crossing| place(crossing.pixel).distance(crossing.node.as_dvec2()) < STRAY);
+        self.crossings.retain(|crossing| {
+            place(crossing.pixel).distance(crossing.node.as_dvec2()) < MAX_RESIDUAL
+        });
         let nodes = self.crossings.iter().map(|crossing| crossing.node);
         self.contrast = crossing::contrast_at(pyramid, &self.grid, nodes)?;
         Some(())

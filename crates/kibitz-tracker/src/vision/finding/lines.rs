@@ -16,14 +16,14 @@ const MIN_VOTES: i32 = 30;
 /// A board has 14 inner lines; the rest is room for the clutter round it.
 const MAX_LINES: usize = 160;
 /// The sine of the sharpest angle at which a file and a rank are taken to cross.
-const SHARPEST_CROSSING: f64 = 0.3;
+const MIN_CROSSING_SINE: f64 = 0.3;
 /// How far along both lines a crossing's four colours are read, in pixels.
 const SECTOR_REACH: f64 = 3.0;
 /// Lines nearer than this many pixels and radians are one line.
 const SAME_LINE: (f64, f64) = (4.0, 0.05);
 
-/// The points whose product with `normal` is `offset`, counted from the middle of the level.
-struct Line {
+/// The points whose dot product with `normal` is `offset`, measured from the middle of the level.
+struct HoughLine {
     normal: DVec2,
     offset: f64,
 }
@@ -41,7 +41,7 @@ pub(super) fn junctions(level: &Level) -> opencv::Result<Vec<Junction>> {
         .collect())
 }
 
-fn strongest_lines(level: &Level, centre: DVec2) -> opencv::Result<Vec<Line>> {
+fn strongest_lines(level: &Level, centre: DVec2) -> opencv::Result<Vec<HoughLine>> {
     let (mut blurred, mut edges) = (Mat::default(), Mat::default());
     imgproc::gaussian_blur_def(&level.picture.as_mat()?, &mut blurred, Size::new(5, 5), 1.0)?;
     let (mut mean, mut deviation) = (Scalar::default(), Scalar::default());
@@ -51,16 +51,16 @@ fn strongest_lines(level: &Level, centre: DVec2) -> opencv::Result<Vec<Line>> {
     let mut by_votes = Vector::<Vec2f>::new();
     imgproc::hough_lines_def(&edges, &mut by_votes, 1.0, PI / 180.0, MIN_VOTES)?;
 
-    let mut lines: Vec<Line> = Vec::new();
+    let mut lines: Vec<HoughLine> = Vec::new();
     for polar in by_votes {
         let normal = DVec2::from_angle(polar[1].into());
         let offset = f64::from(polar[0]) - normal.dot(centre - 0.5);
-        let repeats = |line: &Line| {
+        let repeats = |line: &HoughLine| {
             (line.offset * line.normal.dot(normal) - offset).abs() < SAME_LINE.0
                 && line.normal.perp_dot(normal).abs() < SAME_LINE.1
         };
         if !lines.iter().any(repeats) {
-            lines.push(Line { normal, offset });
+            lines.push(HoughLine { normal, offset });
         }
         if lines.len() == MAX_LINES {
             break;
@@ -69,9 +69,14 @@ fn strongest_lines(level: &Level, centre: DVec2) -> opencv::Result<Vec<Line>> {
     Ok(lines)
 }
 
-fn chequered_crossing(level: &Level, centre: DVec2, a: &Line, b: &Line) -> Option<Junction> {
+fn chequered_crossing(
+    level: &Level,
+    centre: DVec2,
+    a: &HoughLine,
+    b: &HoughLine,
+) -> Option<Junction> {
     let sine = a.normal.perp_dot(b.normal);
-    if sine.abs() < SHARPEST_CROSSING {
+    if sine.abs() < MIN_CROSSING_SINE {
         return None;
     }
     let [along_a, along_b] = [a, b].map(|line| line.normal.perp() / sine);

@@ -22,7 +22,7 @@ pub(crate) use search::{find_board_near, find_boards};
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Finder {
-    /// Saddle points, with lines as the second opinion.
+    /// Saddle points, with lines as a fallback.
     #[default]
     Both,
     /// The points where four squares meet.

@@ -1,31 +1,31 @@
-//! The picture round one place on the board, with the perspective taken out.
+//! The picture around one place on the board, with the perspective removed.
 
 use glam::{DMat2, DVec2, IVec2};
 
-use super::pyramid::{Colour, Level, Pyramid};
+use super::pyramid::{Bgr, Level, Pyramid};
 use crate::vision::Grid;
 
 /// Pixels across a square below which nothing can be measured on it.
-const THINNEST_SQUARE: f64 = 3.0;
+const MIN_SQUARE_PIXELS: f64 = 3.0;
 /// Pixels across a square that a patch is read at, or up to twice as many.
-const PIXELS_A_SQUARE: f64 = 12.0;
+const PIXELS_PER_SQUARE: f64 = 12.0;
 
-/// A view of less than a square each way, over which the grid is as good as affine.
-pub(super) struct Patch<'a> {
+/// A region of less than a square each way, over which the grid is nearly affine.
+pub(super) struct AffinePatch<'a> {
     level: &'a Level<'a>,
     centre: DVec2,
     pixels_from_squares: DMat2,
 }
 
-impl<'a> Patch<'a> {
+impl<'a> AffinePatch<'a> {
     /// `None` where the board's plane is out of sight or seen edge on.
     pub fn new(pyramid: &'a Pyramid, grid: &Grid, place: DVec2) -> Option<Self> {
         let in_front = (grid.straight_from_board * place.extend(1.0)).z > 0.0;
         let [file, rank] = DVec2::AXES
             .map(|axis| 2.0 * (grid.pixel(place + axis / 4.0) - grid.pixel(place - axis / 4.0)));
         let thickness = file.perp_dot(rank).abs() / file.length().max(rank.length());
-        (in_front && thickness >= THINNEST_SQUARE).then(|| Self {
-            level: pyramid.resolving(thickness / PIXELS_A_SQUARE),
+        (in_front && thickness >= MIN_SQUARE_PIXELS).then(|| Self {
+            level: pyramid.resolving(thickness / PIXELS_PER_SQUARE),
             centre: grid.pixel(place),
             pixels_from_squares: DMat2::from_cols(file, rank),
         })
@@ -37,7 +37,7 @@ impl<'a> Patch<'a> {
     }
 
     /// The colour at an offset in squares.
-    pub fn colour(&self, offset: DVec2) -> Option<Colour> {
+    pub fn colour(&self, offset: DVec2) -> Option<Bgr> {
         self.level.colour(self.pixel(offset))
     }
 }

@@ -1,4 +1,4 @@
-//! A picture at halving sizes, read between its pixels.
+//! An image pyramid, with bilinear sampling.
 
 use std::borrow::Cow;
 
@@ -7,7 +7,7 @@ use glam::{DVec2, Vec3A};
 use kibitz_capture::Picture;
 
 /// Blue, green and red, from 0 to 255.
-pub(super) type Colour = Vec3A;
+pub(super) type Bgr = Vec3A;
 
 /// Pixels on the short side below which a picture cannot show eight squares.
 const MIN_SIDE: usize = 40;
@@ -22,7 +22,7 @@ pub(super) struct Level<'a> {
 impl Level<'_> {
     /// The colour at a place given in pixels of the full picture. `None` outside it.
     #[inline]
-    pub fn colour(&self, pixel: DVec2) -> Option<Colour> {
+    pub fn colour(&self, pixel: DVec2) -> Option<Bgr> {
         let (width, height) = (self.picture.width(), self.picture.height());
         let DVec2 { x, y } = pixel / self.scale - 0.5;
         if !(x >= 0.0 && y >= 0.0 && x < (width - 1) as f64 && y < (height - 1) as f64) {
@@ -33,7 +33,7 @@ impl Level<'_> {
         let pixels = self.picture.bgr().as_chunks::<3>().0;
         let at = |index: usize| {
             let [blue, green, red] = pixels[index];
-            Colour::new(blue.into(), green.into(), red.into())
+            Bgr::new(blue.into(), green.into(), red.into())
         };
         let along = |index: usize| at(index).lerp(at(index + 1), right);
         let first = row as usize * width + column as usize;
@@ -96,7 +96,7 @@ impl<'a> Pyramid<'a> {
         DVec2::new(full.width() as f64, full.height() as f64) / 2.0
     }
 
-    /// The smallest level that still tells apart places `step` pixels from each other.
+    /// The smallest level that still resolves places `step` pixels apart.
     pub fn resolving(&self, step: f64) -> &Level<'a> {
         let fine_enough = self.levels.iter().rfind(|level| level.scale <= step);
         fine_enough.unwrap_or(&self.levels[0])

@@ -7,18 +7,18 @@ use opencv::core::{Mat, Size};
 use opencv::imgproc;
 use opencv::prelude::*;
 
-use super::pyramid::{Colour, Level};
+use super::pyramid::{Bgr, Level};
 use super::seeds::Junction;
 
 /// The blur, in pixels: enough to close the gap that print or a thin line leaves at a crossing.
 const BLUR: f64 = 1.3;
-/// The reach of the second differences, in pixels.
+/// The step of the second differences, in pixels.
 const REACH: usize = 2;
 /// The weakest saddle, in grey levels. Rounding alone makes weaker ones.
-const WEAKEST: f32 = 2.0;
+const MIN_RESPONSE: f32 = 2.0;
 /// The radius of the ring round a saddle, in pixels.
 const RING_RADIUS: f64 = 3.5;
-/// How much of the ring's variance may break its point symmetry, against the part that keeps it.
+/// The largest ratio of the ring's asymmetric variance to its point-symmetric variance.
 const MAX_ASYMMETRY: f32 = 0.35;
 
 /// The saddles of one level whose surroundings are point-symmetric.
@@ -41,7 +41,7 @@ pub(super) fn junctions(level: &Level) -> opencv::Result<Vec<Junction>> {
             let peak = response[index];
             let beats =
                 |step: usize| peak > response[index - step] && peak >= response[index + step];
-            if peak < 3.0 * WEAKEST * WEAKEST
+            if peak < 3.0 * MIN_RESPONSE * MIN_RESPONSE
                 || ![1, width, width - 1, width + 1].into_iter().all(beats)
             {
                 continue;
@@ -87,14 +87,14 @@ fn saddle_response(bgr: &[u8], width: usize, height: usize) -> Vec<f32> {
 
 /// Four squares look the same after half a turn; an edge, a corner or a T does not.
 fn symmetric_junction(level: &Level, pixel: DVec2, ring: &[DVec2; 8]) -> Option<Junction> {
-    let mut even = [Colour::ZERO; 8];
+    let mut even = [Bgr::ZERO; 8];
     let mut asymmetry = 0.0;
     for (mean, &offset) in even.iter_mut().zip(ring) {
         let (here, opposite) = (level.colour(pixel + offset)?, level.colour(pixel - offset)?);
         *mean = (here + opposite) / 2.0;
         asymmetry += (here - *mean).length_squared();
     }
-    let mean = even.iter().sum::<Colour>() / 8.0;
+    let mean = even.iter().sum::<Bgr>() / 8.0;
     let symmetry: f32 = even.iter().map(|c| c.distance_squared(mean)).sum();
     (asymmetry < MAX_ASYMMETRY * symmetry).then(|| Junction {
         pixel,

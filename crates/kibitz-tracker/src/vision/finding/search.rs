@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use glam::{DMat3, DVec2, IVec2};
 
-use super::board::Board;
+use super::board::FoundBoard;
 use super::lattice::Lattice;
 use super::patch::block;
 use super::pyramid::{Level, Pyramid};
@@ -14,12 +14,12 @@ use crate::vision::Grid;
 use crate::vision::grid::Lens;
 use kibitz_capture::Picture;
 
-/// Guesses of one level that may come to nothing before the rest are given up.
+/// How many guesses of one level may fail before the rest are skipped.
 const MAX_FAILURES: usize = 30;
-/// Refused lattices that may pass through a place before no more are started from it.
+/// After this many rejected lattices have covered a place, no more are started from it.
 const MAX_REFUSALS: usize = 2;
-/// Squares that a board's middle may move and still be the board that was there.
-const FURTHEST_MOVE: f64 = 3.5;
+/// How many squares a board's middle may move for it still to count as the same board.
+const MAX_MOVE: f64 = 3.5;
 /// Squares spread over the board, so that an arm leaves some clear. The emptiest come first.
 const ANCHORS: [(f64, f64); 7] = [
     (3.0, 3.0),
@@ -61,7 +61,7 @@ pub(crate) fn find_boards(picture: &Picture, finder: Finder) -> Vec<Grid> {
             .rev()
             .filter(|level| sizes.contains(&level.long_side()))
         {
-            // OpenCV fails here only when memory runs out, and another level may still do.
+            // OpenCV fails here only when memory runs out, and another level may still work.
             let junctions = detect(level).unwrap_or_default();
             try_squares(&pyramid, seeds::squares(level, junctions), &mut boards);
         }
@@ -71,7 +71,7 @@ pub(crate) fn find_boards(picture: &Picture, finder: Finder) -> Vec<Grid> {
 }
 
 /// Adds the boards that grow from these guesses.
-fn try_squares(pyramid: &Pyramid, squares: Vec<DMat3>, boards: &mut Vec<Board>) {
+fn try_squares(pyramid: &Pyramid, squares: Vec<DMat3>, boards: &mut Vec<FoundBoard>) {
     let lens = Lens {
         centre: pyramid.centre(),
         bend: 0.0,
@@ -93,11 +93,11 @@ fn try_squares(pyramid: &Pyramid, squares: Vec<DMat3>, boards: &mut Vec<Board>) 
             continue;
         }
         if let Some(lattice) = Lattice::grow(pyramid, seed) {
-            if let Some(board) = Board::verify(pyramid, &lattice) {
+            if let Some(board) = FoundBoard::verify(pyramid, &lattice) {
                 keep_better(boards, board);
                 continue;
             }
-            // One with more crossings than a board has is a floor, and needs no second try.
+            // A lattice with more crossings than a board is a tiled floor, and needs no second try.
             let times = if lattice.crossings.len() > 9 * 9 {
                 MAX_REFUSALS
             } else {
@@ -118,8 +118,8 @@ fn try_squares(pyramid: &Pyramid, squares: Vec<DMat3>, boards: &mut Vec<Board>) 
     }
 }
 
-/// Two readings of the same place cannot both be right.
-fn keep_better(boards: &mut Vec<Board>, new: Board) {
+/// Of two boards in the same place, keeps the better one.
+fn keep_better(boards: &mut Vec<FoundBoard>, new: FoundBoard) {
     let middle = new.grid.pixel(DVec2::splat(4.0));
     match boards.iter_mut().find(|old| old.covers(middle)) {
         Some(old) if old.merit < new.merit => *old = new,
@@ -141,7 +141,7 @@ pub(crate) fn find_board_near(picture: &Picture, near: &Grid) -> Option<Grid> {
     let middle = DVec2::splat(4.0);
     near.straight_from_board /= (near.straight_from_board * middle.extend(1.0)).z;
 
-    // A crossing is caught from a sixth of a square away, so thirds of a square miss none.
+    // A crossing is found from a sixth of a square away, so steps of a third miss none.
     let shifts = |anchor| {
         block(IVec2::ZERO, IVec2::splat(2))
             .map(move |thirds| DVec2::from(anchor) + thirds.as_dvec2() / 3.0)
@@ -156,7 +156,7 @@ pub(crate) fn find_board_near(picture: &Picture, near: &Grid) -> Option<Grid> {
                 .find(|lattice| lattice.crossings.len() > 4)
         })
         .take(MAX_NEAR_REFUSALS)
-        .find_map(|lattice| Board::verify(&pyramid, &lattice))?;
+        .find_map(|lattice| FoundBoard::verify(&pyramid, &lattice))?;
     let moved = fit::board_from_pixel(&near)(board.grid.pixel(middle)).distance(middle);
-    (moved <= FURTHEST_MOVE).then_some(board.grid)
+    (moved <= MAX_MOVE).then_some(board.grid)
 }

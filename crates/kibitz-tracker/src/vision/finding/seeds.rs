@@ -1,10 +1,10 @@
-//! From loose junctions to guesses at single squares.
+//! Makes guesses at single squares from unconnected junctions.
 
 use glam::{DMat3, DVec2};
 
-use super::pyramid::{Colour, Level};
+use super::pyramid::{Bgr, Level};
 
-/// Junctions kept of a level: enough for a hall's boards.
+/// The most junctions that are kept of a level: enough for a hall's boards.
 const MAX_JUNCTIONS: usize = 600;
 /// Pixels within which two junctions are the same one.
 const SAME_JUNCTION: f64 = 4.0;
@@ -15,7 +15,7 @@ const EDGE_REACH: f64 = 2.5;
 /// The share of a junction's contrast that an edge from it keeps all along.
 const EDGE_CONTRAST: f32 = 0.5;
 /// The sine of the sharpest corner that perspective gives a square.
-const SHARPEST_CORNER: f64 = 0.3;
+const MIN_CORNER_SINE: f64 = 0.3;
 
 /// A place where four squares seem to meet.
 #[derive(Debug, Clone, Copy)]
@@ -26,11 +26,11 @@ pub(super) struct Junction {
 }
 
 /// An edge between two colours, from one junction to another.
-struct Link {
+struct JunctionEdge {
     to: usize,
     span: DVec2,
-    /// The colour on one hand less that on the other.
-    step: Colour,
+    /// The colour on one side minus that on the other.
+    step: Bgr,
 }
 
 /// Affine maps from the unit square to likely squares of a board, the likeliest first.
@@ -46,9 +46,9 @@ pub(super) fn squares(level: &Level, junctions: Vec<Junction>) -> Vec<DMat3> {
         let pairs = own.iter().flat_map(|a| own.iter().map(move |b| (a, b)));
         let corners = pairs.filter(|(a, b)| {
             let sine = b.span.normalize().perp_dot(a.span.normalize());
-            sine > SHARPEST_CORNER && a.step.dot(b.step) < 0.0
+            sine > MIN_CORNER_SINE && a.step.dot(b.step) < 0.0
         });
-        let support = |(a, b): &(&Link, &Link)| {
+        let support = |(a, b): &(&JunctionEdge, &JunctionEdge)| {
             let closed = links[a.to].iter().any(|x| {
                 links[b.to]
                     .iter()
@@ -90,7 +90,7 @@ fn strongest(mut junctions: Vec<Junction>, apart: f64) -> Vec<Junction> {
 }
 
 /// The edges that lead from a junction to its neighbours, the shortest in each direction.
-fn links(level: &Level, junctions: &[Junction], from: usize) -> Vec<Link> {
+fn links(level: &Level, junctions: &[Junction], from: usize) -> Vec<JunctionEdge> {
     let start = junctions[from];
     let alike = |to: usize| (0.4..2.5).contains(&(junctions[to].contrast / start.contrast));
     let mut nearest: Vec<(f64, usize)> = (0..junctions.len())
@@ -102,19 +102,23 @@ fn links(level: &Level, junctions: &[Junction], from: usize) -> Vec<Link> {
         nearest.truncate(NEIGHBOURS);
     }
     nearest.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let mut links: Vec<Link> = Vec::new();
+    let mut links: Vec<JunctionEdge> = Vec::new();
     for (_, to) in nearest {
         let span = junctions[to].pixel - start.pixel;
-        let repeats = |link: &Link| link.span.angle_to(span).abs() < SHARPEST_CORNER;
+        let repeats = |link: &JunctionEdge| link.span.angle_to(span).abs() < MIN_CORNER_SINE;
         if !links.iter().any(repeats) {
-            links.extend(steady_step(level, start, span).map(|step| Link { to, span, step }));
+            links.extend(steady_step(level, start, span).map(|step| JunctionEdge {
+                to,
+                span,
+                step,
+            }));
         }
     }
     links
 }
 
 /// The step in colour across a stretch, if it is the same all along.
-fn steady_step(level: &Level, start: Junction, span: DVec2) -> Option<Colour> {
+fn steady_step(level: &Level, start: Junction, span: DVec2) -> Option<Bgr> {
     let across = span.perp().normalize() * EDGE_REACH * level.scale;
     let step = |share: f64| {
         let pixel = start.pixel + span * share;

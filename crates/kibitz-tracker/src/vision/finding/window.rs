@@ -1,14 +1,14 @@
-//! Which 8×8 squares of a lattice are the board, and how well they pass for one.
+//! Finds which 8×8 squares of a lattice are the board, and scores them.
 
 use glam::{DVec2, IVec2};
 
 use super::lattice::Lattice;
-use super::patch::{Patch, block, parity};
+use super::patch::{AffinePatch, block, parity};
 use super::pyramid::Pyramid;
 
 /// Where along an edge the step across it is read, in squares from its middle.
 const ALONG_EDGE: [f64; 6] = [-0.42, -0.3, -0.1, 0.1, 0.3, 0.42];
-/// How far to each side, in squares: beyond a drawn line, short of a piece's base.
+/// How far to each side, in squares: more than a printed line's width, less than to a piece's base.
 const ACROSS_EDGE: f64 = 0.1;
 /// The share of the board's contrast at which a step counts in full.
 const FULL_STEP: f32 = 0.5;
@@ -17,17 +17,17 @@ const CONTRARY_EDGE: f32 = -0.5;
 
 /// The best place for a board on a lattice.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Window {
+pub(super) struct BoardWindow {
     /// The node at the board's first corner.
     pub origin: IVec2,
     /// The mean evidence of the 112 inner edges: 1 for a bare board, 0 for anything unchequered.
     pub score: f32,
-    /// By how much the faintest outer row is more chequered than the row that would replace it if
-    /// the window slid by one. An endless floor and a part of a board both have none.
+    /// How much more chequered the faintest outer row is than the row that would replace it if the
+    /// window slid by one. It is zero for an endless floor and for a part of a board.
     pub margin: f32,
     /// The evidence of the most chequered row just outside.
     pub beyond: f32,
-    /// The score of the less chequered half, which a folded board lacks.
+    /// The score of the less chequered half. It is low for a folded board.
     pub weaker_half: f32,
     /// The share of the inner edges that step the wrong way, as they do in a random mosaic.
     pub contrary: f32,
@@ -53,8 +53,8 @@ impl Edges {
         (1..8).map(edge).sum::<f32>() / 7.0
     }
 
-    fn window(&self, origin: IVec2) -> Window {
-        let mut window = Window {
+    fn window(&self, origin: IVec2) -> BoardWindow {
+        let mut window = BoardWindow {
             origin,
             score: 0.0,
             margin: f32::INFINITY,
@@ -79,7 +79,7 @@ impl Edges {
 }
 
 /// Slides a board over the lattice, keeping the middle of its crossings inside.
-pub(super) fn best(pyramid: &Pyramid, lattice: &Lattice) -> Option<Window> {
+pub(super) fn best(pyramid: &Pyramid, lattice: &Lattice) -> Option<BoardWindow> {
     let nodes = lattice.crossings.iter().map(|crossing| crossing.node);
     let middle = nodes.sum::<IVec2>() / lattice.crossings.len().max(1) as i32;
     let (lowest, highest) = (middle - 7, middle - 1);
@@ -90,14 +90,15 @@ pub(super) fn best(pyramid: &Pyramid, lattice: &Lattice) -> Option<Window> {
         columns: last.x - first.x + 1,
         evidence: block(first, last).map(both).collect(),
     };
-    let windows: Vec<Window> = block(lowest, highest)
+    let windows: Vec<BoardWindow> = block(lowest, highest)
         .map(|origin| edges.window(origin))
         .collect();
     let rough = windows
         .iter()
         .max_by(|a, b| a.score.total_cmp(&b.score))?
         .origin;
-    // A frame of a middle tone steps like a row of squares towards the board, but never along itself.
+    // A frame of a middle tone has edges towards the board like a row of squares, but none along
+    // itself.
     windows
         .into_iter()
         .filter(|window| (window.origin - rough).abs().max_element() <= 1)
@@ -107,14 +108,14 @@ pub(super) fn best(pyramid: &Pyramid, lattice: &Lattice) -> Option<Window> {
 /// From -1 to 1: how far the colour steps across an edge as the chequer pattern says it should.
 fn evidence(pyramid: &Pyramid, lattice: &Lattice, square: IVec2, axis: usize) -> Option<f32> {
     let (across, along) = (DVec2::AXES[axis], DVec2::AXES[1 - axis]);
-    let patch = Patch::new(pyramid, &lattice.grid, square.as_dvec2() + along / 2.0)?;
+    let patch = AffinePatch::new(pyramid, &lattice.grid, square.as_dvec2() + along / 2.0)?;
     let expected = lattice.contrast * parity(square);
     let at = |offset: f64| {
         let side = |sign: f64| patch.colour(along * offset + across * sign * ACROSS_EDGE);
         let step = side(1.0)? - side(-1.0)?;
         let share = step.dot(expected) / expected.length_squared();
-        let likeness = step.try_normalize()?.dot(expected.normalize()).powi(2);
-        Some((share / FULL_STEP).clamp(-1.0, 1.0) * likeness)
+        let similarity = step.try_normalize()?.dot(expected.normalize()).powi(2);
+        Some((share / FULL_STEP).clamp(-1.0, 1.0) * similarity)
     };
     Some(ALONG_EDGE.into_iter().filter_map(at).sum::<f32>() / ALONG_EDGE.len() as f32)
 }

@@ -1,8 +1,8 @@
-//! Following small movements of the board or the camera.
+//! Follows small movements of the board or the camera.
 //!
-//! The picture is fitted to the remembered bare board, one patch around each point where squares
-//! meet. Each patch has its own brightness and contrast, and one that does not match has no say,
-//! so neither light nor an arm pulls the fit.
+//! The picture is aligned with the learnt empty board, using one patch around each point where
+//! squares meet. Each patch has its own brightness and contrast, and one that does not match is
+//! ignored, so neither light nor an arm biases the fit.
 
 use glam::{DMat3, DVec2, Vec2};
 use opencv::core::{DECOMP_CHOLESKY, Mat, solve};
@@ -11,7 +11,7 @@ use opencv::prelude::*;
 use super::appearance::Appearance;
 use super::nodes::NODES;
 use super::plane::{Colour, Fit, Fits, ramp};
-use super::sampling::Sample;
+use super::sample::Sample;
 use super::silhouettes::Cover;
 use super::view::{View, centre_of};
 use crate::vision::geometry::project;
@@ -20,13 +20,13 @@ use crate::vision::lanes::*;
 /// The fewest cells that make a patch.
 const MIN_CELLS: f32 = 12.0;
 /// The correlation from which a patch counts as found.
-const MATCH: f32 = 0.7;
+const MIN_CORRELATION: f32 = 0.7;
 /// The fewest patches that fix a homography well.
 const MIN_PATCHES: usize = 8;
-/// A step under this many cells is the last.
-const SETTLED: f64 = 0.02;
-/// A first step under this many cells is too small to act on, or to look again for.
-const UNMOVED: f64 = 0.1;
+/// The fit has converged when a step is under this many cells.
+const CONVERGED_STEP: f64 = 0.02;
+/// If the first step is under this many cells, the board has not moved and the fit ends.
+const MIN_FIRST_STEP: f64 = 0.1;
 const MAX_STEPS: usize = 14;
 
 /// Where the board was found in a sample.
@@ -45,8 +45,8 @@ impl Alignment {
         self.found() as f32 / self.matches.iter().flatten().count().max(1) as f32
     }
 
-    /// Whether enough of the board shows to trust the fit.
-    pub fn holds(&self) -> bool {
+    /// Whether enough of the board is visible to trust the fit.
+    pub fn is_reliable(&self) -> bool {
         self.found() >= MIN_PATCHES && self.quality() > 0.35
     }
 
@@ -54,12 +54,12 @@ impl Alignment {
         self.matches
             .iter()
             .flatten()
-            .filter(|m| **m > MATCH)
+            .filter(|m| **m > MIN_CORRELATION)
             .count()
     }
 }
 
-/// Eight bare cells at the seams around one node, as remembered. Spare ones lie outside the view.
+/// Eight learnt cells at the seams around one node. Unused lanes lie outside the view.
 #[derive(Clone)]
 struct Batch {
     xs: [f32; LANES],
@@ -156,11 +156,11 @@ impl Landmarks {
                 break;
             };
             warp *= step;
-            if taken == 0 && corner_shift(view, &step) < UNMOVED {
+            if taken == 0 && corner_shift(view, &step) < MIN_FIRST_STEP {
                 break;
             }
             (seen, patches) = self.look(view, greys, &warp);
-            if corner_shift(view, &step) < SETTLED {
+            if corner_shift(view, &step) < CONVERGED_STEP {
                 break;
             }
         }
@@ -174,7 +174,8 @@ impl Landmarks {
         }
     }
 
-    /// The grey seen at each landmark under a warp, and each patch's fit to what is remembered.
+    /// The grey seen at each landmark under a warp, and each patch's regression on the learnt
+    /// greys.
     fn look(&self, view: &View, greys: &[f32], warp: &DMat3) -> (Vec<[f32; LANES]>, Vec<Fit>) {
         let [a, b, c] = warp.as_mat3().to_cols_array_2d();
         let (mut seen, mut patches) = (Vec::new(), Vec::with_capacity(NODES));
@@ -249,7 +250,7 @@ impl Landmarks {
                 }
             }
         });
-        // Damping keeps the parts of the board that no patch holds where they are.
+        // Damping keeps the parts of the board that no patch constrains where they are.
         for (index, row) in normal.iter_mut().enumerate() {
             row[index] += 0.3;
         }
@@ -288,7 +289,7 @@ fn corner_shift(view: &View, warp: &DMat3) -> f64 {
         .fold(0.0, f64::max)
 }
 
-/// The greys between cells; not a number outside the view.
+/// Bilinear samples of the greys. NaN outside the view.
 #[inline(always)]
 fn greys_at<S: Simd>(view: &View, greys: &[f32], [x, y]: [f32x8<S>; 2]) -> f32x8<S> {
     let (simd, width) = (x.simd, view.width);

@@ -1,41 +1,42 @@
-//! What this board and these pieces look like.
+//! The appearance model of this board and these pieces.
 
 use super::cell::{GROUNDS, Ground};
+use super::colour_planes::{Block, ColourPlanes};
 use super::histogram::{Bins, Histogram};
 use super::median::median_colour;
 use super::plane::{Colour, Mean};
-use super::sampling::Sample;
+use super::sample::Sample;
 use super::silhouettes::Cover;
-use super::tones::{Block, Tones};
 use super::view::View;
 use crate::vision::lanes::*;
 
-/// The most that one cell's colour may say, as log odds: no cell decides alone.
-pub(super) const SUREST: f32 = 3.5;
-/// The density of a colour that nothing learnt explains. Such a colour counts for neither side.
-const STRANGE: f32 = 0.1;
-/// The share of what is learnt that outlives a move.
-const MEMORY: f32 = 0.85;
-/// How much of the way a cell's remembered colour moves to a new sight of it.
-const FRESHNESS: f32 = 0.35;
+/// The cap on one cell's log odds, so that no single cell decides.
+pub(super) const MAX_LOG_ODDS: f32 = 3.5;
+/// The density of an outlier colour. A colour that no model explains counts for neither side.
+const OUTLIER_DENSITY: f32 = 0.1;
+/// The share of the histograms' counts that is kept at each update.
+const HISTOGRAM_DECAY: f32 = 0.85;
+/// The learning rate of a cell's background colour.
+const BACKGROUND_LEARNING_RATE: f32 = 0.35;
 /// The share of bare cells assumed to lie in a shadow that has not been seen yet.
 const SHADOW_SHARE: f32 = 0.06;
 
-/// For White and for Black, the log odds at each cell of a piece of that side against the bare ground.
-pub(super) type Odds = [Vec<f32>; 2];
+/// For White and for Black, the log odds at each cell of a piece of that side against the empty
+/// board.
+pub(super) type LogOdds = [Vec<f32>; 2];
 
-/// A picture in the light of the first one, ready to be compared with what is learnt.
+/// A picture, normalised to the light of the first one, as the appearance model takes it.
 #[derive(Clone)]
-pub(super) struct Sight {
-    pub colours: Tones,
+pub(super) struct Features {
+    pub colours: ColourPlanes,
     /// How steeply the brightness changes at each cell.
     pub textures: Vec<f32>,
     /// Inside the picture and under no hand.
     pub visible: Vec<bool>,
 }
 
-impl Sight {
-    pub fn new(view: &View, colours: Tones, visible: Vec<bool>) -> Self {
+impl Features {
+    pub fn new(view: &View, colours: ColourPlanes, visible: Vec<bool>) -> Self {
         Self {
             textures: colours.textures(view.width),
             colours,
@@ -51,12 +52,12 @@ pub(super) struct Appearance {
     /// The usual colour beside the board.
     pub beside: Colour,
     /// Each cell as an ideal board would show it.
-    pub ideal: Tones,
+    pub ideal: ColourPlanes,
     /// Each cell as it was last seen bare, or else as the ideal.
-    pub bare: Tones,
+    pub bare: ColourPlanes,
     pub seen_bare: Vec<bool>,
-    /// For each side and ground, the share of an outline's cells that show the piece. It is low
-    /// where a piece is hard to tell from its square, and then a bare look proves little.
+    /// For each side and ground, the share of an outline's cells in which the piece is visible. It
+    /// is low where a piece resembles its square, and then an empty-looking cell is weak evidence.
     pub fill: [[f32; GROUNDS]; 2],
     around_ideal: [Histogram; GROUNDS],
     around_bare: [Histogram; GROUNDS],
@@ -73,7 +74,7 @@ impl Appearance {
             median_colour(cells.map(|i| sample.colours.at(i)))
         };
         let [even, odd, off] = [Ground::Even, Ground::Odd, Ground::Off].map(usual);
-        let ideal: Tones = view
+        let ideal: ColourPlanes = view
             .cells
             .iter()
             .map(|cell| match cell.ground {
@@ -97,7 +98,7 @@ impl Appearance {
         }
     }
 
-    /// A blank slate that keeps what `earlier` found about how far pieces fill their outlines.
+    /// A new model that keeps only `earlier`'s estimate of how much pieces fill their outlines.
     pub fn with_fill_of(&self, earlier: &Self) -> Self {
         Self {
             fill: earlier.fill,
@@ -110,16 +111,16 @@ impl Appearance {
         self.piece_colours = colours;
     }
 
-    /// The odds of a piece at each cell; even where nothing is visible.
-    pub fn odds(&self, view: &View, sight: &Sight) -> Odds {
+    /// The log odds of a piece at each cell. They are zero where nothing is visible.
+    pub fn odds(&self, view: &View, features: &Features) -> LogOdds {
         let mut odds = [vec![0.0; view.len()], vec![0.0; view.len()]];
-        let least = (-SUREST).exp();
+        let least = (-MAX_LOG_ODDS).exp();
         vectorised!(|simd| for at in blocks(view.len()) {
-            let visible = load_flags(simd, &sight.visible, at);
+            let visible = load_flags(simd, &features.visible, at);
             if visible.all_false() {
                 continue;
             }
-            let [ideal, last, white, black] = self.bins(simd, sight, at);
+            let [ideal, last, white, black] = self.bins(simd, features, at);
             let mut densities = [[0.0; LANES]; 4];
             for (lane, ground) in view.grounds[at..at + LANES].iter().enumerate() {
                 densities[0][lane] = self.around_ideal[*ground as usize].density(&ideal, lane);
@@ -131,10 +132,13 @@ impl Appearance {
             let pieces = [load(simd, &densities[2], 0), load(simd, &densities[3], 0)];
             let bare = load_flags(simd, &self.seen_bare, at).select((ideal + last) * 0.5, ideal);
             // Outlines are rough, so a little of each piece falls on cells that count as bare.
-            let per_bare = 1.0 / (bare + (pieces[0] + pieces[1]) * least + STRANGE);
+            let per_bare = 1.0 / (bare + (pieces[0] + pieces[1]) * least + OUTLIER_DENSITY);
             for (odds, piece) in odds.iter_mut().zip(pieces) {
                 store(
-                    only(visible, ln((piece + STRANGE) * per_bare).max(-SUREST)),
+                    only(
+                        visible,
+                        ln((piece + OUTLIER_DENSITY) * per_bare).max(-MAX_LOG_ODDS),
+                    ),
                     odds,
                     at,
                 );
@@ -145,10 +149,10 @@ impl Appearance {
 
     /// A block's bins around the ideal board, the board as last seen, White's and Black's colour.
     #[inline(always)]
-    fn bins<S: Simd>(&self, simd: S, sight: &Sight, at: usize) -> [Bins; 4] {
+    fn bins<S: Simd>(&self, simd: S, features: &Features, at: usize) -> [Bins; 4] {
         let (colours, textures) = (
-            sight.colours.load(simd, at),
-            load(simd, &sight.textures, at),
+            features.colours.load(simd, at),
+            load(simd, &features.textures, at),
         );
         [
             Bins::of(colours - self.ideal.load(simd, at), textures),
@@ -164,19 +168,19 @@ impl Appearance {
         ]
     }
 
-    /// Learns from a picture of a known placement, given the odds that were read from it.
-    pub fn learn(&mut self, view: &View, sight: &Sight, odds: &Odds, cover: &Cover) {
+    /// Updates the model from a picture of a known placement, given the log odds computed from it.
+    pub fn learn(&mut self, view: &View, features: &Features, odds: &LogOdds, cover: &Cover) {
         let mut fills = [[Mean::default(); GROUNDS]; 2];
         vectorised!(|simd| for at in blocks(view.len()) {
             let (visible, grounds) = (
-                load_flags(simd, &sight.visible, at),
+                load_flags(simd, &features.visible, at),
                 view.grounds_at(simd, at),
             );
             let odds = [load(simd, &odds[0], at), load(simd, &odds[1], at)];
             let is_bare = cover.are_bare(simd, at);
             // Beside the board, what looks like a piece is its frame or a captured one.
             let looks_bare = odds[0].max(odds[1]).simd_lt(0.0) | grounds.are(Ground::Off);
-            self.learn_bare(view, sight, at, visible & is_bare, looks_bare);
+            self.learn_bare(view, features, at, visible & is_bare, looks_bare);
             for (side, shares) in [&cover.white, &cover.black].into_iter().enumerate() {
                 let shares = load(simd, shares, at);
                 let counts = visible & shares.simd_gt(0.3);
@@ -187,8 +191,8 @@ impl Appearance {
                 let piece = fill * exp(odds[side]);
                 let is_piece = piece / (piece + 1.0 - fill);
                 let offsets =
-                    sight.colours.load(simd, at) - Block::splat(simd, self.piece_colours[side]);
-                let bins = Bins::of(offsets, load(simd, &sight.textures, at));
+                    features.colours.load(simd, at) - Block::splat(simd, self.piece_colours[side]);
+                let bins = Bins::of(offsets, load(simd, &features.textures, at));
                 for lane in lanes_of(counts) {
                     fills[side][view.grounds[at + lane] as usize].add(is_piece[lane], shares[lane]);
                     self.pieces[side].add(&bins, lane, shares[lane] * is_piece[lane]);
@@ -205,7 +209,7 @@ impl Appearance {
         }
         let grounds = self.around_ideal.iter_mut().chain(&mut self.around_bare);
         for histogram in grounds.chain(&mut self.pieces) {
-            histogram.settle(MEMORY);
+            histogram.update_density(HISTOGRAM_DECAY);
         }
     }
 
@@ -214,19 +218,19 @@ impl Appearance {
     fn learn_bare<S: Simd>(
         &mut self,
         view: &View,
-        sight: &Sight,
+        features: &Features,
         at: usize,
         counts: mask32x8<S>,
         looks_bare: mask32x8<S>,
     ) {
         let simd = counts.token();
         let (colours, textures) = (
-            sight.colours.load(simd, at),
-            load(simd, &sight.textures, at),
+            features.colours.load(simd, at),
+            load(simd, &features.textures, at),
         );
         let weights = looks_bare.select(splat(simd, 1.0), splat(simd, 0.3));
         // Each lane stands for a shadow of another depth.
-        let shadows = 0.08 + counting(simd) * 0.06;
+        let shadows = 0.08 + lane_indices(simd) * 0.06;
         let (last, was_seen) = (
             self.bare.load(simd, at),
             load_flags(simd, &self.seen_bare, at),
@@ -247,7 +251,7 @@ impl Appearance {
                 histogram.add(&shaded, lane, weights[lane] * SHADOW_SHARE);
             }
         }
-        let steps = was_seen.select(splat(simd, FRESHNESS), splat(simd, 1.0));
+        let steps = was_seen.select(splat(simd, BACKGROUND_LEARNING_RATE), splat(simd, 1.0));
         self.bare
             .store(last.lerp(colours, only(counts & looks_bare, steps)), at);
         store_flags(was_seen | (counts & looks_bare), &mut self.seen_bare, at);

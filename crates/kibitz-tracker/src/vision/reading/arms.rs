@@ -1,16 +1,17 @@
-//! Telling arms from pieces in a glimpse, quickly and roughly. `hands` does it well, in a reading.
+//! Tells arms from pieces in a motion sample, quickly and roughly. `hands` does it accurately in a
+//! full reading.
 
 use super::view::View;
 
-/// The area, in squares, that a piece and its shadow stay under.
+/// The largest area of a piece with its shadow, in squares.
 const MAX_PIECE_AREA: f32 = 1.5;
-/// The same for all that castling changes.
+/// The largest area that a move changes, which is castling's.
 const MAX_MOVE_AREA: f32 = 3.5;
 /// Cells this far apart belong to one blob, as fingers do to their hand.
 const REACH: usize = 2;
 
-/// Those of the `new` cells whose blob reaches in from outside the view, or is a hand that moves on
-/// from an arm of the frame before.
+/// The `new` cells whose blob reaches in from outside the view, or continues an arm of the previous
+/// frame.
 pub(super) fn arm_cells(
     view: &View,
     new: &[bool],

@@ -2,7 +2,7 @@
 
 use glam::{DMat2, DMat3, DVec2, Vec2};
 
-use super::nodes::NODES_A_SIDE;
+use super::nodes::NODES_PER_SIDE;
 use crate::vision::lanes::*;
 
 /// What a cell shows when no piece is in the way.
@@ -53,7 +53,7 @@ impl<S: Simd> Grounds<S> {
 
 /// What is fixed about one cell.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Cell {
+pub(super) struct ViewCell {
     pub ground: Ground,
     /// Whether a piece can show there: on the squares or, from the side, above the far ones.
     pub is_in_play: bool,
@@ -65,11 +65,11 @@ pub(super) struct Cell {
     pub node: u8,
     /// Cells along the width of a square there, which is also the scale of a piece.
     pub scale: f32,
-    /// Its area in squares, were it upright: by this a far piece counts as much as a near one.
+    /// Its area in squares on an upright surface, so that a far piece counts as much as a near one.
     pub area: f32,
 }
 
-/// How a small step on the board moves a point of the view, given in homogeneous form.
+/// The Jacobian of the map from the board to the view, at a point in homogeneous form.
 pub(super) fn stretch(view_from_board: &DMat3, seen: glam::DVec3) -> DMat2 {
     let point = seen.truncate() / seen.z;
     let step = |axis: glam::DVec3| (axis.truncate() - point * axis.z) / seen.z;
@@ -77,7 +77,11 @@ pub(super) fn stretch(view_from_board: &DMat3, seen: glam::DVec3) -> DMat2 {
 }
 
 /// The cell with this centre.
-pub(super) fn describe(centre: DVec2, view_from_board: &DMat3, board_from_view: &DMat3) -> Cell {
+pub(super) fn describe(
+    centre: DVec2,
+    view_from_board: &DMat3,
+    board_from_view: &DMat3,
+) -> ViewCell {
     // Beyond the horizon the plane would wrap round to behind the camera.
     let place_at = |point: DVec2| {
         let place = *board_from_view * point.extend(1.0);
@@ -89,12 +93,12 @@ pub(super) fn describe(centre: DVec2, view_from_board: &DMat3, board_from_view: 
     let mean_square = (steps.x_axis.length_squared() + steps.y_axis.length_squared()) / 2.0;
     let spread = (mean_square.powi(2) - steps.determinant().powi(2)).max(0.0);
     let scale = (mean_square + spread.sqrt()).sqrt() as f32;
-    Cell {
+    ViewCell {
         ground,
         is_in_play: ground != Ground::Off,
         even_share,
         place: place.as_vec2(),
-        node: (place.y + 0.5) as u8 * NODES_A_SIDE as u8 + (place.x + 0.5) as u8,
+        node: (place.y + 0.5) as u8 * NODES_PER_SIDE as u8 + (place.x + 0.5) as u8,
         scale,
         area: scale.powi(-2),
     }
@@ -110,7 +114,7 @@ fn ground_at(place_at: impl Fn(DVec2) -> DVec2) -> (Ground, f32) {
             .then_some((place.x as u8, place.y as u8))
     };
     let is_even = |(file, rank): (u8, u8)| file % 2 == rank % 2;
-    // Squares and the board are convex, so the outer taps speak for most cells.
+    // Squares and the board are convex, so the corner taps decide most cells.
     let Some(first) = square(0) else {
         return (Ground::Off, 0.0);
     };

@@ -1,28 +1,33 @@
 //! Which cells differ between two pictures by more than their noise.
 
+use super::colour_planes::{Block, ColourPlanes};
 use super::median::noise_of;
 use super::plane::{Colour, Mean};
-use super::tones::{Block, Tones};
 use super::view::View;
 use crate::vision::lanes::*;
 
-/// The least noise assumed in each channel. Below it lie compression and the faintest shadows.
+/// The least noise assumed in each channel. It hides compression and the faintest shadows.
 const MIN_NOISE: Colour = Colour::new(0.018, 0.012, 0.012);
-/// How many cells two aligned pictures may still be out by.
-const SLACK: f32 = 0.3;
+/// The misalignment that is allowed for between two pictures, in cells.
+const MAX_MISALIGNMENT: f32 = 0.3;
 /// The distances, in standard deviations, between which a difference turns from noise into change.
 const NOISE_ENDS: f32 = 3.0;
 const CHANGE_BEGINS: f32 = 6.0;
 
-/// The noise between two pictures. In logarithms it is larger in the dark, so it is measured apart
-/// on the two kinds of square.
+/// The noise between two pictures. In log space it is larger in the dark, so it is measured
+/// separately on light and dark squares.
 pub(super) struct Noise {
     /// The brightness and the noise of the darker kind, then of the lighter.
     kinds: [(f32, Colour); 2],
 }
 
 impl Noise {
-    pub fn between(view: &View, first: &Tones, second: &Tones, usable: &[bool]) -> Self {
+    pub fn between(
+        view: &View,
+        first: &ColourPlanes,
+        second: &ColourPlanes,
+        usable: &[bool],
+    ) -> Self {
         let mut kinds = view.probes.each_ref().map(|probes| {
             let mut brightness = Mean::default();
             let sizes = probes
@@ -38,14 +43,15 @@ impl Noise {
         Self { kinds }
     }
 
-    /// The noise in brightness on the quieter kind of square, as a multiple of the least.
+    /// The brightness noise on the less noisy kind of square, as a multiple of [`MIN_NOISE`].
     pub fn level(&self) -> f32 {
         self.kinds[0].1.x.min(self.kinds[1].1.x) / MIN_NOISE.x
     }
 
-    /// How surely two colours differ, from 0 to 1, where both pictures have at least this slope.
+    /// The confidence that two colours differ, from 0 to 1, where both pictures have at least this
+    /// slope.
     #[inline(always)]
-    pub fn tells_apart<S: Simd>(
+    pub fn change_confidence<S: Simd>(
         &self,
         first: Block<S>,
         second: Block<S>,
@@ -58,24 +64,30 @@ impl Noise {
         // Black pieces can be darker still than the dark squares.
         let noise = noise * (1.0 + (dark - brightness).max(0.0).min(1.5));
         let size = (first - second).abs();
-        let excess = size - size.min(slope * splat(simd, SLACK));
+        let excess = size - size.min(slope * splat(simd, MAX_MISALIGNMENT));
         ramps(excess.squared_in(noise).sqrt(), NOISE_ENDS, CHANGE_BEGINS)
     }
 
-    /// How surely each cell has changed; zero where it is not usable.
-    pub fn changes(&self, view: &View, first: &Tones, second: &Tones, usable: &[bool]) -> Vec<f32> {
+    /// The confidence that each cell has changed. It is zero where the cell is not usable.
+    pub fn changes(
+        &self,
+        view: &View,
+        first: &ColourPlanes,
+        second: &ColourPlanes,
+        usable: &[bool],
+    ) -> Vec<f32> {
         let per_noise = self.kinds[0].1.min(self.kinds[1].1).powf(-2.0);
         let mut changes = vec![0.0; view.len()];
         vectorised!(|simd| for at in blocks(view.len()) {
             let (old, new) = (first.load(simd, at), second.load(simd, at));
-            // Most cells are within the noise of either kind, which is far cheaper to tell.
+            // A cheap test first: most cells are within the noise of both kinds of square.
             let Block(x, y, z) = old - new;
             let size = Block(x * x, y * y, z * z).dot(per_noise);
             if size.simd_gt(NOISE_ENDS * NOISE_ENDS).any_true() {
                 let slope = first
                     .slopes(simd, at, view.width)
                     .min(second.slopes(simd, at, view.width));
-                let change = self.tells_apart(old, new, slope);
+                let change = self.change_confidence(old, new, slope);
                 store(only(load_flags(simd, usable, at), change), &mut changes, at);
             }
         });
@@ -88,7 +100,7 @@ pub(super) fn changed(changes: &[f32]) -> Vec<bool> {
     changes.iter().map(|change| *change > 0.5).collect()
 }
 
-/// Leaves only the marks that fill a block of two by two cells: the rest is noise.
+/// Keeps only the marked cells that fill a two-by-two block. The rest is noise.
 pub(super) fn solid(view: &View, marked: &[bool]) -> Vec<bool> {
     let offsets = [0, 1, view.width, view.width + 1];
     let mut corners = vec![true; marked.len() - view.width - 1];

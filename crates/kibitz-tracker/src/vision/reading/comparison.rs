@@ -1,47 +1,47 @@
-//! What each cell of a picture says for or against a piece having come or gone.
+//! Each cell's evidence for or against a piece having arrived or left.
 
 use std::sync::Arc;
 
 use shakmaty::Board;
 
 use super::cell::{GROUNDS, Ground, Grounds};
+use super::colour_planes::Block;
 use super::evidence::{Difference, Evidence, LOG_ODDS_SCALE};
 use super::plane::{Colour, Means};
 use super::silhouettes::{Cover, Silhouettes};
-use super::tones::Block;
 use crate::vision::lanes::*;
 
-/// The score of a square's area of cells that each give odds of e to 1. Cells err together, since
-/// outlines are rough, so a piece counts as a few observations however many pixels it has.
-const WORTH_OF_A_SQUARE: f32 = 20.0;
-/// What a cell off the board counts for: anything may stand or move there.
-const OFF_BOARD: f32 = 0.4;
-/// What the colour of an unchanged cell counts for in choosing among lines. It is no news, and a
-/// piece that is hard to see would otherwise be argued away picture by picture.
+/// The score of one square's area of cells with log odds of 1. Neighbouring cells have correlated
+/// errors, so a piece counts as a few observations however many pixels it has.
+const SCORE_PER_SQUARE: f32 = 20.0;
+/// The weight of a cell off the board, where anything may stand or move.
+const OFF_BOARD_WEIGHT: f32 = 0.4;
+/// The weight of an unchanged cell's colour when lines are compared. It repeats old evidence, which
+/// would otherwise add up against a piece that is hard to see.
 const UNCHANGED_CELL_WEIGHT: f32 = 0.05;
-/// What it counts for in judging a move.
+/// The same weight when one move is scored.
 const UNCHANGED_CELL_WEIGHT_IN_MOVE: f32 = 0.6;
 
 /// One side's scores at each cell, for a cell that is wholly covered.
-pub(super) struct Scores {
+pub(super) struct CellScores {
     /// For a piece that stood here in the earlier picture.
     pub stood: Vec<f32>,
-    /// On top of that, for one that has come.
-    pub came: Vec<f32>,
-    /// On top of that, for one that has gone.
-    pub went: Vec<f32>,
+    /// Added to that for a piece that has arrived.
+    pub arrived: Vec<f32>,
+    /// Added to that for a piece that has left.
+    pub departed: Vec<f32>,
 }
 
-/// A picture, set against an earlier one or taken alone.
+/// A picture's cell scores, relative to an earlier picture or on its own.
 pub(crate) struct Comparison {
     pub(super) silhouettes: Arc<Silhouettes>,
-    pub(super) sides: [Scores; 2],
-    /// How surely each cell has changed; empty for a picture taken alone.
+    pub(super) sides: [CellScores; 2],
+    /// The confidence that each cell has changed. Empty if there is no earlier picture.
     pub(super) changes: Vec<f32>,
 }
 
 impl Comparison {
-    /// Judges by colour alone.
+    /// Scores by colour alone.
     pub fn alone(now: &Evidence) -> Self {
         Self {
             silhouettes: now.silhouettes.clone(),
@@ -50,11 +50,11 @@ impl Comparison {
         }
     }
 
-    /// Judges by colour and by change since `before`, which showed about `placement`.
+    /// Scores by colour and by change since `before`, which showed roughly `placement`.
     pub fn since(before: &Evidence, now: &Evidence, placement: &Board) -> Self {
         let difference = now.difference_from(before);
         let cover = now.silhouettes.cover(placement);
-        let [on_pieces, beside, on_board] = restlessness(now, &difference, &cover);
+        let [on_pieces, beside, on_board] = background_change_rates(now, &difference, &cover);
         let sides = [0, 1].map(|side| {
             let contrasts = contrasts(now, &difference, &cover, side);
             let bare = [on_board, on_board, on_board, beside];
@@ -74,7 +74,7 @@ impl Comparison {
         }
     }
 
-    /// How well what a placement covers fits, if nothing has moved.
+    /// The score of a placement's cover, assuming that nothing has moved.
     pub(super) fn fit_of_cover(&self, cover: &Cover) -> f32 {
         vectorised!(|simd| {
             let mut sum = splat(simd, 0.0);
@@ -104,7 +104,7 @@ struct ChangeOdds {
 }
 
 impl ChangeOdds {
-    /// From the shares of cells that a piece changes, and that change anyway.
+    /// From the share of cells that a piece would change, and the share that changes anyway.
     fn new(contrasts: [f32; GROUNDS], anyway: [f32; GROUNDS]) -> Self {
         let with_move =
             |ground: usize| anyway[ground] + (1.0 - anyway[ground]) * 0.8 * contrasts[ground];
@@ -129,13 +129,13 @@ impl ChangeOdds {
     }
 }
 
-fn scores(now: &Evidence, earlier: Option<&Earlier>, side: usize) -> Scores {
+fn scores(now: &Evidence, earlier: Option<&Earlier>, side: usize) -> CellScores {
     let view = now.view();
-    let [mut stood, mut came, mut went] = [(); 3].map(|()| vec![0.0; view.len()]);
-    let worths = [1.0, 1.0, 1.0, OFF_BOARD].map(|trust| WORTH_OF_A_SQUARE * trust);
+    let [mut stood, mut arrived, mut departed] = [(); 3].map(|()| vec![0.0; view.len()]);
+    let worths = [1.0, 1.0, 1.0, OFF_BOARD_WEIGHT].map(|trust| SCORE_PER_SQUARE * trust);
     vectorised!(|simd| for at in blocks(view.len()) {
         let grounds = view.grounds_at(simd, at);
-        let piece = load_steps(simd, &now.odds[side], at) * LOG_ODDS_SCALE.recip();
+        let piece = load_quantised(simd, &now.odds[side], at) * LOG_ODDS_SCALE.recip();
         // The odds of an outline here, which the piece fills only in part.
         let fill = grounds.choose(now.fill[side]);
         let outline = ln(fill * (exp(piece) - 1.0) + 1.0);
@@ -143,7 +143,7 @@ fn scores(now: &Evidence, earlier: Option<&Earlier>, side: usize) -> Scores {
         let (mut standing, mut colour, mut altered) = (outline, outline, splat(simd, 0.0));
         if let Some(earlier) = earlier {
             let was_in_glare = earlier.evidence.glare.at(simd, view, at).1;
-            // What glare hid is news once the glare has gone.
+            // A cell that was in glare is new evidence once the glare has gone.
             let compares =
                 load_flags(simd, &earlier.difference.usable, at) & (is_in_glare | !was_in_glare);
             let changed = load(simd, &earlier.difference.changes, at);
@@ -169,17 +169,21 @@ fn scores(now: &Evidence, earlier: Option<&Earlier>, side: usize) -> Scores {
         }
         let weight = grounds.choose(worths) * load(simd, &view.areas, at) * clarity;
         store(weight * standing, &mut stood, at);
-        store(weight * (altered + colour), &mut came, at);
-        store(weight * (altered - colour), &mut went, at);
+        store(weight * (altered + colour), &mut arrived, at);
+        store(weight * (altered - colour), &mut departed, at);
     });
-    Scores { stood, came, went }
+    CellScores {
+        stood,
+        arrived,
+        departed,
+    }
 }
 
-/// The shares that have changed of the pieces, of what lies beside the board, and of the bare board.
+/// The share of cells that have changed on the pieces, beside the board, and on the empty squares.
 ///
-/// Most pieces have not moved, so what changes anyway shows how far change can be trusted: fully on
-/// a tripod, hardly at all on the pieces of a hand-held picture.
-fn restlessness(now: &Evidence, difference: &Difference, cover: &Cover) -> [f32; 3] {
+/// Most pieces have not moved, so this shows how far change can be trusted: fully on a tripod, and
+/// hardly at all on the pieces in a hand-held picture.
+fn background_change_rates(now: &Evidence, difference: &Difference, cover: &Cover) -> [f32; 3] {
     let view = now.view();
     let means = vectorised!(|simd| {
         let mut means = [Means::new(simd); 3];
@@ -205,8 +209,8 @@ fn restlessness(now: &Evidence, difference: &Difference, cover: &Cover) -> [f32;
     means.map(|mean| mean.with_prior(0.0, 2.0).clamp(0.03, 0.9))
 }
 
-/// For each ground, the share of a side's outlines that would stand out from it above this pair of
-/// pictures' noise. Black on black hardly does, so there no change proves nothing.
+/// For each ground, the share of a side's outlines that would differ from it by more than the
+/// noise. It is low for black on black, where a lack of change then proves nothing.
 fn contrasts(
     now: &Evidence,
     difference: &Difference,
@@ -223,14 +227,14 @@ fn contrasts(
                 continue;
             }
             let is_piece = is_covered
-                & load_steps(simd, &now.odds[side], at).simd_gt(-LOG_ODDS_SCALE)
+                & load_quantised(simd, &now.odds[side], at).simd_gt(-LOG_ODDS_SCALE)
                 & load_flags(simd, &difference.usable, at);
             let colours = difference.colours.load(simd, at);
             for (mean, ground) in means.iter_mut().zip(now.grounds) {
                 let stands_out =
                     difference
                         .noise
-                        .tells_apart(colours, Block::splat(simd, ground), flat);
+                        .change_confidence(colours, Block::splat(simd, ground), flat);
                 mean.add(stands_out, only(is_piece, splat(simd, 1.0)));
             }
         }

@@ -1,46 +1,46 @@
-//! What is kept of one picture.
+//! The compact form in which a picture is kept.
 
 use std::sync::Arc;
 
 use shakmaty::{Bitboard, ByColor, Role, Square};
 
-use super::appearance::{Appearance, Odds, SUREST, Sight};
+use super::appearance::{Appearance, Features, LogOdds, MAX_LOG_ODDS};
 use super::cell::{GROUNDS, Ground};
 use super::change::{Noise, area, changed, solid};
+use super::colour_planes::{Block, ColourPlanes};
 use super::glare::Glare;
 use super::light::in_light_of;
 use super::plane::{Colour, ramp};
 use super::silhouettes::Silhouettes;
-use super::tones::{Block, Tones};
 use super::view::View;
 use crate::orientation::Orientation;
 use crate::vision::Masks;
 use crate::vision::lanes::*;
 use crate::vision::warp::place_of;
 
-/// Stored colours are whole steps from this one.
+/// Colours are quantised as offsets from this one.
 const MIDDLE: Colour = Colour::new(4.2, 0.0, 0.0);
 const COLOUR_SCALE: f32 = 64.0;
-/// Stored odds are whole steps from even.
+/// Log odds are quantised to this many steps per unit.
 pub(super) const LOG_ODDS_SCALE: f32 = 32.0;
 /// The share of a piece that a hand has to hide for its square to count as hidden.
-const HIDING_SHARE: f32 = 0.3;
+const MIN_OCCLUDED_SHARE: f32 = 0.3;
 /// The logarithm of the ratio of brightness below which two kinds of square differ only in hue.
 const MIN_SQUARE_CONTRAST: f32 = 0.1;
 const MASK_SIDE: usize = 128;
 
-/// What is known of one cell.
+/// When a cell was last visible.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Seen {
+pub(super) enum Visibility {
     Now,
-    /// It is hidden, and holds what it showed before.
+    /// It is occluded, and holds what it showed before.
     Earlier,
     Never,
 }
 
-impl From<Seen> for i32 {
+impl From<Visibility> for i32 {
     #[inline(always)]
-    fn from(seen: Seen) -> Self {
+    fn from(seen: Visibility) -> Self {
         seen as Self
     }
 }
@@ -48,11 +48,11 @@ impl From<Seen> for i32 {
 /// How a picture differs from an earlier one.
 pub(super) struct Difference {
     /// The later picture's.
-    pub colours: Tones,
+    pub colours: ColourPlanes,
     pub noise: Noise,
-    /// How surely each cell has changed.
+    /// The confidence that each cell has changed.
     pub changes: Vec<f32>,
-    /// Whether that can be told.
+    /// Whether each cell can be compared.
     pub usable: Vec<bool>,
 }
 
@@ -63,7 +63,7 @@ pub(crate) struct Evidence {
     colours: [Vec<i8>; 3],
     /// White's and Black's.
     pub(super) odds: [Vec<i8>; 2],
-    pub(super) seen: Vec<Seen>,
+    pub(super) seen: Vec<Visibility>,
     pub(super) fill: [[f32; GROUNDS]; 2],
     /// The usual colours of the two kinds of square, and beside the board.
     pub(super) grounds: [Colour; 3],
@@ -77,24 +77,24 @@ pub(crate) struct Evidence {
 impl Evidence {
     pub(super) fn new(
         silhouettes: Arc<Silhouettes>,
-        sight: &Sight,
-        odds: &Odds,
+        features: &Features,
+        odds: &LogOdds,
         appearance: &Appearance,
         before: Option<&Self>,
     ) -> Self {
         let view = &silhouettes.view;
         let mut colours = [0, 1, 2]
-            .map(|channel| in_steps(&sight.colours.0[channel], MIDDLE[channel], COLOUR_SCALE));
-        let mut seen = vec![Seen::Now; view.len()];
-        for (index, _) in sight
+            .map(|channel| quantise(&features.colours.0[channel], MIDDLE[channel], COLOUR_SCALE));
+        let mut seen = vec![Visibility::Now; view.len()];
+        for (index, _) in features
             .visible
             .iter()
             .enumerate()
             .filter(|(_, visible)| !**visible)
         {
-            let before = before.filter(|before| before.seen[index] != Seen::Never);
-            seen[index] = before.map_or(Seen::Never, |_| Seen::Earlier);
-            // Beside the board, what stays where it is becomes part of the room.
+            let before = before.filter(|before| before.seen[index] != Visibility::Never);
+            seen[index] = before.map_or(Visibility::Never, |_| Visibility::Earlier);
+            // Beside the board, whatever stays still becomes background.
             if before.is_none() || view.grounds[index] != Ground::Off {
                 for (channel, plane) in colours.iter_mut().enumerate() {
                     plane[index] = before.map_or(0, |before| before.colours[channel][index]);
@@ -104,9 +104,9 @@ impl Evidence {
         let is_hidden = |square: &Square| {
             let outline = silhouettes.outline(*square, Role::Pawn);
             let hidden = outline.mean(view.width, |at| {
-                std::array::from_fn(|lane| f32::from(!sight.visible[at..at + LANES][lane]))
+                std::array::from_fn(|lane| f32::from(!features.visible[at..at + LANES][lane]))
             });
-            hidden.with_prior(1.0, 0.01) > HIDING_SHARE
+            hidden.with_prior(1.0, 0.01) > MIN_OCCLUDED_SHARE
         };
         Self {
             glare: Glare::default(),
@@ -115,7 +115,7 @@ impl Evidence {
             colours,
             odds: odds
                 .each_ref()
-                .map(|odds| in_steps(odds, 0.0, LOG_ODDS_SCALE)),
+                .map(|odds| quantise(odds, 0.0, LOG_ODDS_SCALE)),
             seen,
             fill: appearance.fill,
             painted: None,
@@ -141,16 +141,15 @@ impl Evidence {
         self.seen.len() * (self.colours.len() + self.odds.len() + 1)
     }
 
-    /// Lets go of its pieces' outlines, unless a later picture has them too. They are drawn again
-    /// if they are needed.
-    pub fn lighten(&mut self, later: &Self) {
+    /// Drops the cached outlines, unless a later picture shares them. They are redrawn when needed.
+    pub fn drop_outlines(&mut self, later: &Self) {
         let own = &self.silhouettes;
         if !Arc::ptr_eq(own, &later.silhouettes) && !own.is_blank() {
             self.silhouettes = Arc::new(Silhouettes::new(own.view.clone(), own.pose));
         }
     }
 
-    /// White's and Black's odds at one cell, in steps.
+    /// White's and Black's quantised log odds at one cell.
     pub(super) fn odds_at(&self, index: usize) -> [i8; 2] {
         [self.odds[0][index], self.odds[1][index]]
     }
@@ -159,9 +158,9 @@ impl Evidence {
     pub(super) fn colours_at<S: Simd>(&self, simd: S, at: usize) -> Block<S> {
         let [x, y, z] = &self.colours;
         let steps = Block(
-            load_steps(simd, x, at),
-            load_steps(simd, y, at),
-            load_steps(simd, z, at),
+            load_quantised(simd, x, at),
+            load_quantised(simd, y, at),
+            load_quantised(simd, z, at),
         );
         steps * splat(simd, COLOUR_SCALE.recip()) + Block::splat(simd, MIDDLE)
     }
@@ -169,11 +168,11 @@ impl Evidence {
     /// Which of a block's cells have been seen, now or earlier.
     #[inline(always)]
     pub(super) fn was_seen<S: Simd>(&self, simd: S, at: usize) -> mask32x8<S> {
-        load_small(simd, &self.seen, at).simd_ne(Seen::Never as i32)
+        load_small(simd, &self.seen, at).simd_ne(Visibility::Never as i32)
     }
 
-    pub(super) fn colours(&self) -> Tones {
-        let mut colours = Tones::black(self.seen.len());
+    pub(super) fn colours(&self) -> ColourPlanes {
+        let mut colours = ColourPlanes::black(self.seen.len());
         vectorised!(|simd| for at in blocks(self.seen.len()) {
             colours.store(self.colours_at(simd, at), at);
         });
@@ -186,7 +185,7 @@ impl Evidence {
             .seen
             .iter()
             .zip(&before.seen)
-            .map(|(now, before)| (*now == Seen::Now) & (*before != Seen::Never))
+            .map(|(now, before)| (*now == Visibility::Now) & (*before != Visibility::Never))
             .collect();
         let colours = self.colours();
         let old = in_light_of(view, before.colours(), &colours, &usable);
@@ -204,9 +203,9 @@ impl Evidence {
         self.solid_area(&changed(&self.difference_from(before).changes))
     }
 
-    /// The area of the board that has begun or ceased to look like a piece, in squares.
-    pub fn traffic_since(&self, before: &Self) -> f32 {
-        const TURN: u8 = (SUREST * LOG_ODDS_SCALE) as u8;
+    /// The area of the board that has started or stopped looking like a piece, in squares.
+    pub fn occupancy_change_since(&self, before: &Self) -> f32 {
+        const TURN: u8 = (MAX_LOG_ODDS * LOG_ODDS_SCALE) as u8;
         let mut turned = vec![false; self.seen.len()];
         for (now, before) in self.odds.iter().zip(&before.odds) {
             for (turned, (now, before)) in turned.iter_mut().zip(now.iter().zip(before)) {
@@ -214,7 +213,7 @@ impl Evidence {
             }
         }
         for (turned, (now, before)) in turned.iter_mut().zip(self.seen.iter().zip(&before.seen)) {
-            *turned &= (*now == Seen::Now) & (*before == Seen::Now);
+            *turned &= (*now == Visibility::Now) & (*before == Visibility::Now);
         }
         self.solid_area(&turned)
     }
@@ -236,7 +235,7 @@ impl Evidence {
             (ramp(
                 f32::from(steps as u8 as i8) / LOG_ODDS_SCALE,
                 0.0,
-                SUREST * 0.8,
+                MAX_LOG_ODDS * 0.8,
             ) * 255.0) as u8
         });
         let [white, black] = self.odds.each_ref().map(|odds| {
@@ -255,12 +254,12 @@ impl Evidence {
     }
 }
 
-/// A plane as whole steps from a middle value.
-fn in_steps(plane: &[f32], middle: f32, steps_a_unit: f32) -> Vec<i8> {
+/// Quantises a plane around a middle value.
+fn quantise(plane: &[f32], middle: f32, steps_per_unit: f32) -> Vec<i8> {
     let mut steps = vec![0; plane.len()];
     vectorised!(|simd| for at in blocks(plane.len()) {
-        store_steps(
-            (load(simd, plane, at) - middle) * steps_a_unit,
+        store_quantised(
+            (load(simd, plane, at) - middle) * steps_per_unit,
             &mut steps,
             at,
         );

@@ -1,21 +1,21 @@
-//! Finding glare that was not there when the board was learnt.
+//! Finds glare that was not there when the board was learnt.
 //!
-//! It lifts black to grey and is patchier than the nodes, so dividing out the light leaves things
-//! that look like pieces. What a cell in it says therefore counts for little.
+//! Glare lifts black to grey and varies between the nodes, so correcting the light leaves patches
+//! that look like pieces. Cells in glare therefore get a low weight.
 
 use super::appearance::Appearance;
 use super::light::Shift;
 use super::median::median;
-use super::nodes::{NODES, NODES_A_SIDE, spread};
+use super::nodes::{NODES, NODES_PER_SIDE, spread};
 use super::plane::Colour;
 use super::view::View;
 use crate::vision::lanes::*;
 
-/// What a cell in glare counts for: a move still shows, and a phantom no longer pays for one.
-const WORTH_IN_GLARE: f32 = 0.2;
-/// A piece can upset a node or two; glare is wider.
+/// The weight of a cell in glare: enough for a real move to show, too little for a false one.
+const GLARE_WEIGHT: f32 = 0.2;
+/// A piece can disturb a node or two, but glare is wider.
 const MIN_NODES: usize = 3;
-/// The logarithm by which glare brightens even a light square, which is near white already.
+/// The least rise in log brightness that glare causes, even on a light square.
 const MIN_BRIGHTENING: f32 = 0.02;
 
 /// Where glare lies in one picture.
@@ -26,15 +26,15 @@ pub(super) struct Glare {
 }
 
 impl Glare {
-    /// Finds it in how far the light has shifted at each node.
+    /// Finds glare from the shift of the light at each node.
     pub fn find(measured: &[Option<Shift>], appearance: &Appearance) -> Self {
         let washed = washed_nodes(measured, appearance);
         if washed.len() < MIN_NODES {
             return Self::default();
         }
         let steps = |a: usize, b: usize| {
-            let across = (a % NODES_A_SIDE).abs_diff(b % NODES_A_SIDE);
-            across.max((a / NODES_A_SIDE).abs_diff(b / NODES_A_SIDE))
+            let across = (a % NODES_PER_SIDE).abs_diff(b % NODES_PER_SIDE);
+            across.max((a / NODES_PER_SIDE).abs_diff(b / NODES_PER_SIDE))
         };
         // A node that pieces cover is like its neighbours.
         let is_lit = |node: usize| {
@@ -47,14 +47,14 @@ impl Glare {
         }
     }
 
-    /// What each of a block of cells counts for, up to 1, and whether glare covers it.
+    /// The weight of each cell in a block, up to 1, and whether glare covers it.
     #[inline(always)]
     pub fn at<S: Simd>(&self, simd: S, view: &View, at: usize) -> (f32x8<S>, mask32x8<S>) {
         let share = match &self.lit {
             Some(lit) => (spread(simd, lit, view.block_ends[at / LANES]).0 * 2.0).min(1.0),
             None => splat(simd, 0.0),
         };
-        (1.0 + share * (WORTH_IN_GLARE - 1.0), share.simd_gt(0.5))
+        (1.0 + share * (GLARE_WEIGHT - 1.0), share.simd_gt(0.5))
     }
 
     /// Takes the cells that it covers out of a set.

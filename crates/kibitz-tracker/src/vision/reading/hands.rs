@@ -1,7 +1,7 @@
-//! Finding what reaches in over the board.
+//! Finds the hands and arms that occlude the board.
 //!
 //! Skin can have the colour of the white pieces and a sleeve that of the black ones, so an arm is
-//! told by its shape: it is new, thicker than any piece, and comes from outside the board.
+//! recognised by its shape: it is new, thicker than any piece, and comes from outside the board.
 
 use opencv::core::{CV_32F, CV_32S, Mat};
 use opencv::imgproc::{DIST_L2, connected_components, distance_transform};
@@ -13,11 +13,11 @@ use super::view::View;
 
 /// Half the width of a wrist, in squares. A king's foot is narrower.
 const HALF_WRIST: f32 = 0.43;
-/// The area, in squares, that the pieces of one move and their shadows stay under.
+/// A hand is larger than this many squares, and one move's pieces with their shadows are smaller.
 const MIN_AREA: f32 = 2.0;
-/// The area, in squares, that one piece and its shadow stay under.
+/// One piece with its shadow is smaller than this many squares.
 const MORE_THAN_A_PIECE: f32 = 1.2;
-/// When this share of the surroundings is new, the board has moved among them.
+/// If this share of the surroundings has changed, it is the board that has moved.
 const NEW_SURROUNDINGS: f32 = 0.4;
 /// Gaps of up to twice this many squares are closed, as between fingers.
 const GAP: f32 = 0.1;
@@ -36,34 +36,35 @@ struct Blob {
     moves: bool,
 }
 
-/// The cells hidden by hands, given those that are new and no part of the board, and those that move.
-/// `is_expected` tells the cells that look like the piece that should stand there. Empty if there is none.
+/// The cells that hands occlude, given the cells that are new foreground and those that move.
+/// `is_expected` says whether a cell looks like the piece that should be there. Empty if there is
+/// no hand.
 pub(super) fn hidden_cells(
     view: &View,
-    foreign: &[bool],
+    foreground: &[bool],
     moving: Option<&[bool]>,
     inside: &[bool],
     is_expected: impl Fn(usize) -> bool,
 ) -> opencv::Result<Vec<bool>> {
     let moves = |index: usize| moving.is_some_and(|moving| moving[index]);
-    // Most calm pictures have too little that is new for a hand.
-    if moving.is_none() && area(&view.areas, foreign) <= MIN_AREA {
+    // Most still pictures have too little new foreground for a hand.
+    if moving.is_none() && area(&view.areas, foreground) <= MIN_AREA {
         return Ok(Vec::new());
     }
     let (mut surroundings, mut new) = (1u32, 0u32);
-    for ((ground, inside), foreign) in view.grounds.iter().zip(inside).zip(foreign) {
+    for ((ground, inside), foreground) in view.grounds.iter().zip(inside).zip(foreground) {
         let counts = (*ground == Ground::Off) & inside;
         (surroundings, new) = (
             surroundings + u32::from(counts),
-            new + u32::from(counts & foreign),
+            new + u32::from(counts & foreground),
         );
     }
     let has_moved = new as f32 / surroundings as f32 > NEW_SURROUNDINGS;
     let mut marked: Vec<bool> = view
         .grounds
         .iter()
-        .zip(foreign)
-        .map(|(ground, foreign)| foreign & !(has_moved & (*ground == Ground::Off)))
+        .zip(foreground)
+        .map(|(ground, foreground)| foreground & !(has_moved & (*ground == Ground::Off)))
         .collect();
     marked
         .iter_mut()
@@ -114,7 +115,8 @@ pub(super) fn hidden_cells(
         // From the side, an arm can pass above the far squares with only its fingers on them.
         let reaches_in =
             blob.is_thick_on_board || (blob.is_thick && blob.area_on_board > MORE_THAN_A_PIECE);
-        // A row of pieces is thick too, and is new after a picture in which the light was misjudged.
+        // A row of pieces is thick too, and looks new after a picture whose light was estimated
+        // wrongly.
         let is_pieces = blob.expected_area > 0.6 * blob.area_on_board;
         blob.moves || (!is_pieces && reaches_in && blob.is_outside && blob.area > MIN_AREA)
     };

@@ -1,7 +1,7 @@
 //! A learnt density of colours and of texture.
 
+use super::colour_planes::Block;
 use super::plane::Colour;
-use super::tones::Block;
 use crate::vision::lanes::*;
 
 const SIDE: usize = 24;
@@ -34,7 +34,7 @@ impl Bins {
         }
     }
 
-    /// One observation's two bins. What is no number lands in the last ones.
+    /// One observation's two bins. NaN falls in the last ones.
     #[inline(always)]
     fn of_lane(&self, lane: usize) -> (usize, usize) {
         (
@@ -76,21 +76,22 @@ impl Histogram {
         self.textures[texture] += weight;
     }
 
-    /// The density at one of eight, as of the last [`Self::settle`]; zero before the first.
+    /// The density at one of eight observations, as of the last [`Self::update_density`]. Zero
+    /// before the first.
     #[inline(always)]
     pub fn density(&self, bins: &Bins, lane: usize) -> f32 {
         let (colour, texture) = bins.of_lane(lane);
         self.colour_density[colour] * self.texture_density[texture]
     }
 
-    /// Makes the densities follow the counts, and then keeps that share of the counts.
-    pub fn settle(&mut self, kept: f32) {
+    /// Recomputes the densities from the counts, and then scales the counts by `kept`.
+    pub fn update_density(&mut self, kept: f32) {
         let total: f32 = self.textures.iter().sum();
         if total <= 0.0 {
             return;
         }
         let narrow = blur(self.colours.clone());
-        // The wide part stands for the shades that few cells have shown so far.
+        // The wide kernel covers shades that few cells have shown so far.
         let wide = blur(blur(narrow.clone()));
         let per_unit: [f32; SIDE] = std::array::from_fn(|bin| {
             let squeezed = (bin as f32 + 0.5) / SIDE as f32 * 2.0 - 1.0;
@@ -106,13 +107,13 @@ impl Histogram {
                 *density = (0.7 * narrow + 0.3 * wide) * scale * per_unit;
             }
         }
-        // Focus and noise change texture more than they do colour, so it is given less say.
+        // Focus and noise change texture more than colour, so it gets less weight.
         self.texture_density = self
             .textures
             .map(|count| 0.15 + 0.85 * count / total * TEXTURE_BINS as f32);
         for counts in [&mut self.colours[..], &mut self.textures] {
             for count in counts {
-                // Counts that fade for ever would end as denormals, which are slow.
+                // Counts that decay for ever would become denormals, which are slow.
                 *count = if *count > 1e-6 { *count * kept } else { 0.0 };
             }
         }

@@ -1,18 +1,19 @@
-//! Choosing the frames of a video that are worth reading.
+//! Chooses the frames of a video that get a full reading.
 //!
-//! A frame is skipped only if all that has changed since the last one read is an arm, or what moves
-//! with it. Stamps can add readings and never prevent one, so stop motion and time-lapses lose nothing.
+//! A frame is skipped only if all that has changed since the last reading is an arm, or moves with
+//! one. Timestamps can add readings but never prevent one, so stop motion and time-lapses lose
+//! nothing.
 
 use kibitz_capture::Picture;
 
 use super::arms::arm_cells;
 use super::cell::Ground;
 use super::change::{Noise, area, changed, solid};
-use super::evidence::{Evidence, Seen};
+use super::evidence::{Evidence, Visibility};
 use super::median::median_colour;
 use super::nodes::NODES;
 use super::plane::Colour;
-use super::sampling::Sample;
+use super::sample::Sample;
 use super::view::View;
 use crate::vision::{Grid, Probes};
 
@@ -20,28 +21,30 @@ use crate::vision::{Grid, Probes};
 const MIN_AREA: f32 = 0.08;
 /// No arm covers or uncovers this many squares from one frame to the next, unless frames are missing.
 const SUDDEN_AREA: f32 = 8.0;
-/// Movement over this many squares takes more than one frame to die down.
+/// A movement over this many squares takes more than one frame to end.
 const ABRUPT_AREA: f32 = 1.5;
-/// A reading finds any arm that covers this many squares. A smaller one may only touch a piece's top.
-const PLAIN_ARM_AREA: f32 = 4.0;
+/// A full reading finds any arm that covers this many squares. A smaller one may only touch a
+/// piece's top.
+const CLEAR_ARM_AREA: f32 = 4.0;
 /// Movement around this many of the 81 nodes is more than two arms make: the whole picture moves.
-const NODES_OF_A_SHAKE: usize = 36;
-/// Noise does not rise so many times over from one frame to the next. It is another picture, whose
-/// differences would all pass for noise.
-const NOISE_OF_A_CUT: f32 = 3.0;
+const MIN_SHAKE_NODES: usize = 36;
+/// Noise does not grow by this factor from one frame to the next. That is a cut to another picture,
+/// whose differences would all be taken for noise.
+const CUT_NOISE_FACTOR: f32 = 3.0;
 /// The share of the probes that noise may change.
 const PROBE_NOISE: f32 = 0.0007;
 /// Seconds without movement after which the board is still.
 const STILL_AFTER: f64 = 0.09;
 /// Seconds after which an arm that does not move is resting, or is a shadow.
 const RESTING_AFTER: f64 = 1.5;
-/// Seconds between readings while something keeps moving, in case it only passes for an arm.
+/// Seconds between readings while something keeps moving, in case it is not really an arm.
 const MOVING_INTERVAL: f64 = 0.49;
-/// Seconds between looks while the probes show no change, in case it is too faint for them.
+/// Seconds between motion samples while the probes show no change, in case it is too faint for
+/// them.
 const STILL_INTERVAL: f64 = 0.39;
 
-/// A frame in cells twice as wide as a reading's, and what has changed in it.
-pub(super) struct Glimpse {
+/// A frame at half a reading's resolution, and what has changed in it.
+pub(super) struct MotionSample {
     sample: Sample,
     /// The cells that have moved since the frame before. `None` if too few have.
     moving: Option<Vec<bool>>,
@@ -49,7 +52,7 @@ pub(super) struct Glimpse {
     /// The level of noise against the frame before.
     noise: f32,
     is_sudden: bool,
-    /// Whether the board has to be found again before movement on it can be told.
+    /// Whether the whole picture has moved, so that the board must be found again first.
     pub is_shaken: bool,
     pub is_worth_reading: bool,
 }
@@ -59,11 +62,12 @@ pub(super) struct Keyframes {
     view: std::sync::Arc<View>,
     /// The width and height of a reading's view.
     fine: (usize, usize),
-    /// Those of the last frame that was looked at, and its stamp.
+    /// The probes of the last frame that was sampled, and its stamp.
     probes: Option<(Probes, f64)>,
-    /// The last frame in which anything moved, and its arms. Slow changes add up against it.
+    /// The last frame in which anything moved, and its arms. Comparing with it lets slow changes
+    /// add up.
     previous: Option<(Sample, Vec<bool>)>,
-    /// The last frame that was read, and the same with what hands hid as it was before.
+    /// The last frame that was read, and a copy in which occluded cells keep their earlier colours.
     read: Option<(Sample, Sample)>,
     /// The usual level of noise between frames.
     noise: f32,
@@ -71,11 +75,11 @@ pub(super) struct Keyframes {
     /// Whether that movement was too large to end in the next frame, unless frames are missing.
     was_abrupt: bool,
     last_read: f64,
-    /// Whether an arm is at work over the board, and whether one has been since the last reading.
+    /// Whether an arm is moving over the board, and whether one has been since the last reading.
     has_arm: bool,
     has_had_arm: bool,
     /// Whether the last reading was dropped.
-    is_reading_owed: bool,
+    is_reading_pending: bool,
     is_still: bool,
     force_next_read: bool,
 }
@@ -90,7 +94,8 @@ impl Keyframes {
         }
     }
 
-    /// Whether a still board is plainly as it was, which is far cheaper to tell than a glimpse.
+    /// Whether the probes show that a still board is unchanged. This is far cheaper than a motion
+    /// sample.
     pub fn is_unchanged(&mut self, picture: &Picture, grid: &Grid, at: f64) -> bool {
         if !self.is_still || self.force_next_read {
             self.probes = None;
@@ -107,9 +112,9 @@ impl Keyframes {
         is_unchanged
     }
 
-    pub fn glimpse(&self, picture: &Picture, grid: &Grid, at: f64) -> Glimpse {
+    pub fn motion_sample(&self, picture: &Picture, grid: &Grid, at: f64) -> MotionSample {
         let (view, sample) = (&*self.view, self.view.sample(picture, grid));
-        let mut glimpse = Glimpse {
+        let mut motion_sample = MotionSample {
             sample,
             moving: None,
             arms: vec![false; view.len()],
@@ -120,29 +125,30 @@ impl Keyframes {
         };
         let (Some((previous, old_arms)), Some((read, background))) = (&self.previous, &self.read)
         else {
-            return glimpse;
+            return motion_sample;
         };
         let is_large = |cells: &[bool]| area(&view.areas_in_play, cells) > MIN_AREA;
-        let since = |old: &Sample| solid(view, &self.differing(old, &glimpse.sample).0);
-        let (stirred, noise) = self.differing(previous, &glimpse.sample);
-        glimpse.noise = noise;
-        if noise > NOISE_OF_A_CUT * self.noise {
-            return glimpse;
+        let since = |old: &Sample| solid(view, &self.differing(old, &motion_sample.sample).0);
+        let (stirred, noise) = self.differing(previous, &motion_sample.sample);
+        motion_sample.noise = noise;
+        if noise > CUT_NOISE_FACTOR * self.noise {
+            return motion_sample;
         }
         let moving = solid(view, &stirred);
         if !is_large(&moving) {
             let has_stopped = !self.is_still && self.has_stopped(at);
-            // A black piece on black squares may move and change too little, so an arm is news itself.
-            glimpse.is_worth_reading = self.force_next_read
+            // A black piece on black squares may change too little, so an arm is itself a reason to
+            // read.
+            motion_sample.is_worth_reading = self.force_next_read
                 || (has_stopped
-                    && (self.has_had_arm || self.is_reading_owed || is_large(&since(read))));
+                    && (self.has_had_arm || self.is_reading_pending || is_large(&since(read))));
             let has_come_to_rest = self.has_arm && at - self.last_moved >= RESTING_AFTER;
-            glimpse.is_worth_reading |= has_come_to_rest;
+            motion_sample.is_worth_reading |= has_come_to_rest;
             if self.has_arm && !has_come_to_rest {
-                glimpse.arms.clone_from(old_arms);
+                motion_sample.arms.clone_from(old_arms);
             }
-            (glimpse.is_sudden, glimpse.is_shaken) = (false, false);
-            return glimpse;
+            (motion_sample.is_sudden, motion_sample.is_shaken) = (false, false);
+            return motion_sample;
         }
         let mut nodes = [false; NODES];
         for (cell, _) in view
@@ -153,9 +159,9 @@ impl Keyframes {
         {
             nodes[usize::from(cell.node)] |= cell.ground != Ground::Off;
         }
-        let is_shaken = nodes.iter().filter(|node| **node).count() >= NODES_OF_A_SHAKE;
+        let is_shaken = nodes.iter().filter(|node| **node).count() >= MIN_SHAKE_NODES;
         let new = since(background);
-        let arms = arm_cells(view, &new, &glimpse.sample.inside, old_arms, &moving);
+        let arms = arm_cells(view, &new, &motion_sample.sample.inside, old_arms, &moving);
         let without = |cells: &[bool], others: &[bool]| -> Vec<bool> {
             cells
                 .iter()
@@ -170,8 +176,8 @@ impl Keyframes {
         if self.has_arm || is_large(&arms) {
             clear = solid(view, &without(&clear, &stirred));
         }
-        // What a hand hid from the last reading is no news unless it has changed since.
-        let is_news = || {
+        // Cells that a hand hid from the last reading matter only if they have changed since.
+        let has_new_change = || {
             is_large(&clear)
                 && is_large(
                     &since(read)
@@ -183,24 +189,31 @@ impl Keyframes {
         };
         let has_left = self.has_had_arm && !is_large(&arms);
         let is_due = !self.is_still && at - self.last_read >= MOVING_INTERVAL;
-        let is_worth_reading =
-            self.force_next_read || is_sudden || has_vanished || has_left || is_due || is_news();
-        Glimpse {
+        let is_worth_reading = self.force_next_read
+            || is_sudden
+            || has_vanished
+            || has_left
+            || is_due
+            || has_new_change();
+        MotionSample {
             moving: Some(moving),
             arms,
             is_sudden,
             is_shaken,
             is_worth_reading,
-            ..glimpse
+            ..motion_sample
         }
     }
 
     /// The cells of a reading's view that show an arm in motion, if any do.
-    pub fn moving_arms(&self, glimpse: &Glimpse) -> Option<Vec<bool>> {
-        let moving = glimpse.moving.as_ref().filter(|_| !glimpse.is_sudden)?;
+    pub fn moving_arms(&self, motion_sample: &MotionSample) -> Option<Vec<bool>> {
+        let moving = motion_sample
+            .moving
+            .as_ref()
+            .filter(|_| !motion_sample.is_sudden)?;
         let cells: Vec<bool> = moving
             .iter()
-            .zip(&glimpse.arms)
+            .zip(&motion_sample.arms)
             .map(|(a, b)| a & b)
             .collect();
         let (width, height) = self.fine;
@@ -210,11 +223,12 @@ impl Keyframes {
         })
     }
 
-    /// Takes note of a frame, with its evidence if it was read.
-    pub fn note(&mut self, mut glimpse: Glimpse, evidence: Option<&Evidence>, at: f64) {
-        let has_moved = glimpse.moving.is_some() || glimpse.is_sudden;
-        // A slow drift must not pass for rising noise, so only a frame that is read can raise it.
-        self.noise = glimpse
+    /// Records a frame, with its evidence if it was read.
+    pub fn note(&mut self, mut motion_sample: MotionSample, evidence: Option<&Evidence>, at: f64) {
+        let has_moved = motion_sample.moving.is_some() || motion_sample.is_sudden;
+        // A slow drift must not be taken for rising noise, so only a frame that is read can raise
+        // it.
+        self.noise = motion_sample
             .noise
             .min(self.noise * if evidence.is_some() { 2.0 } else { 1.0 });
         if has_moved && self.is_still {
@@ -222,29 +236,34 @@ impl Keyframes {
         }
         if has_moved {
             self.last_moved = at;
-            self.was_abrupt = glimpse
+            self.was_abrupt = motion_sample
                 .moving
                 .as_ref()
                 .is_none_or(|moving| area(&self.view.areas_in_play, moving) > ABRUPT_AREA);
         }
         self.is_still = !has_moved && (self.is_still || self.has_stopped(at));
         // A cut changes much of the picture at once, and then only a reading can tell an arm.
-        let is_cut = glimpse.is_sudden && glimpse.is_shaken;
-        self.has_arm = !is_cut && area(&self.view.areas_in_play, &glimpse.arms) > MIN_AREA;
+        let is_cut = motion_sample.is_sudden && motion_sample.is_shaken;
+        self.has_arm = !is_cut && area(&self.view.areas_in_play, &motion_sample.arms) > MIN_AREA;
         self.has_had_arm = self.has_arm || (self.has_had_arm && evidence.is_none());
         if let Some(evidence) = evidence {
             let (width, height) = self.fine;
-            // What a reading does not hide and what does not move is a change of light, and stays.
-            let is_small = area(&self.view.areas_in_play, &glimpse.arms) < PLAIN_ARM_AREA;
+            // Cells that do not move, and that the reading does not find occluded, are a lasting
+            // change of light.
+            let is_small = area(&self.view.areas_in_play, &motion_sample.arms) < CLEAR_ARM_AREA;
             let is_hidden = |index: usize| {
                 let (x, y) = (2 * (index % self.view.width), 2 * (index / self.view.width));
                 (self.has_arm
-                    && glimpse.arms[index]
-                    && (is_small || glimpse.moving.as_ref().is_some_and(|moving| moving[index])))
-                    || (x < width && y < height && evidence.seen[y * width + x] != Seen::Now)
+                    && motion_sample.arms[index]
+                    && (is_small
+                        || motion_sample
+                            .moving
+                            .as_ref()
+                            .is_some_and(|moving| moving[index])))
+                    || (x < width && y < height && evidence.seen[y * width + x] != Visibility::Now)
             };
             let hidden: Vec<bool> = (0..self.view.len()).map(is_hidden).collect();
-            let mut background = glimpse.sample.clone();
+            let mut background = motion_sample.sample.clone();
             if let Some((_, old)) = &self.read {
                 let light = self.light(old, &background);
                 for index in (0..self.view.len()).filter(|index| hidden[*index]) {
@@ -253,30 +272,35 @@ impl Keyframes {
                     }
                 }
             }
-            glimpse.arms = hidden
+            motion_sample.arms = hidden
                 .iter()
-                .zip(&glimpse.sample.inside)
+                .zip(&motion_sample.sample.inside)
                 .map(|(hidden, inside)| hidden & inside)
                 .collect();
-            self.read = Some((glimpse.sample.clone(), background));
-            (self.last_read, self.force_next_read, self.is_reading_owed) = (at, false, false);
+            self.read = Some((motion_sample.sample.clone(), background));
+            (
+                self.last_read,
+                self.force_next_read,
+                self.is_reading_pending,
+            ) = (at, false, false);
         }
         if has_moved || evidence.is_some() {
-            self.previous = Some((glimpse.sample, glimpse.arms));
+            self.previous = Some((motion_sample.sample, motion_sample.arms));
         }
     }
 
-    /// Whether the next reading matters even if it seems to show nothing new.
+    /// Whether an arm has been over the board, so that the next reading matters even if it looks
+    /// the same.
     pub fn follows_arm(&self) -> bool {
-        self.has_had_arm || self.is_reading_owed || self.force_next_read
+        self.has_had_arm || self.is_reading_pending || self.force_next_read
     }
 
-    /// Has the board read again once nothing moves.
+    /// Requests a reading once nothing moves.
     pub fn read_when_still(&mut self) {
-        self.is_reading_owed = !self.is_still;
+        self.is_reading_pending = !self.is_still;
     }
 
-    /// Has the next frame read, even if nothing has moved.
+    /// Requests a reading of the next frame, even if nothing has moved.
     pub fn force_next_read(&mut self) {
         self.force_next_read = true;
     }
@@ -295,7 +319,7 @@ impl Keyframes {
         }
     }
 
-    /// Whether an arm was at work in the last frame.
+    /// Whether an arm was moving over the board in the last frame.
     pub fn has_arm(&self) -> bool {
         self.has_arm
     }
@@ -317,7 +341,7 @@ impl Keyframes {
         median_colour(some.map(|index| new.colours.at(index) - old.colours.at(index)))
     }
 
-    /// The cells that differ, whatever the exposure has done, and the level of noise.
+    /// The cells that differ after correcting for exposure, and the level of noise.
     fn differing(&self, old: &Sample, new: &Sample) -> (Vec<bool>, f32) {
         let usable: Vec<bool> = old
             .inside
@@ -325,12 +349,12 @@ impl Keyframes {
             .zip(&new.inside)
             .map(|(a, b)| a & b)
             .collect();
-        let mut relit = old.colours.clone();
-        for (plane, light) in relit.0.iter_mut().zip(self.light(old, new).to_array()) {
+        let mut normalised = old.colours.clone();
+        for (plane, light) in normalised.0.iter_mut().zip(self.light(old, new).to_array()) {
             plane.iter_mut().for_each(|cell| *cell += light);
         }
-        let noise = Noise::between(&self.view, &relit, &new.colours, &usable);
-        let changes = noise.changes(&self.view, &relit, &new.colours, &usable);
+        let noise = Noise::between(&self.view, &normalised, &new.colours, &usable);
+        let changes = noise.changes(&self.view, &normalised, &new.colours, &usable);
         (changed(&changes), noise.level())
     }
 }

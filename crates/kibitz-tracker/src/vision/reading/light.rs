@@ -1,26 +1,26 @@
-//! Dividing out the light, by the squares that are bare.
+//! Normalises the light, using the empty squares.
 
 use super::appearance::Appearance;
-use super::grain::without_grain;
+use super::colour_planes::{Block, ColourPlanes};
+use super::denoise::denoise;
 use super::median::{Medians, median_colour};
-use super::nodes::{NODES, NODES_A_SIDE, smooth, spread};
+use super::nodes::{NODES, NODES_PER_SIDE, smooth, spread};
 use super::plane::Colour;
-use super::sampling::Sample;
+use super::sample::Sample;
 use super::silhouettes::Cover;
-use super::tones::{Block, Tones};
 use super::view::View;
 use crate::vision::lanes::*;
 
-/// The fewest cells of each colour around a node whose median means something.
+/// The fewest cells of each colour around a node that give a reliable median.
 const MIN_CELLS: usize = 5;
 /// How far the squares like a1, and the others, are from their remembered colours. The two differ
 /// under glare, and when the camera changes its contrast.
 pub(super) type Shift = [Colour; 2];
 
-/// A picture with the light divided out.
-pub(super) struct Relit {
-    /// As the first light would have shown it, without its grain.
-    pub colours: Tones,
+/// A picture with its light normalised.
+pub(super) struct Normalised {
+    /// The colours as they would be in the first picture's light, denoised.
+    pub colours: ColourPlanes,
     /// The shift at each node that has enough bare cells.
     pub measured: Vec<Option<Shift>>,
 }
@@ -30,16 +30,16 @@ pub(super) fn in_first_light(
     sample: &Sample,
     appearance: &Appearance,
     cover: &Cover,
-) -> Relit {
+) -> Normalised {
     let measured = measure(view, sample, appearance, cover);
     let trusted = where_chequer_shows(&measured, appearance);
-    // From above, no piece covers half of a node's squares, so each node can speak for itself, and
-    // a spot of glare is followed closely.
-    // A node on the rim has too few cells for that, and its light is carried on beyond the board.
+    // From above, no piece covers half of a node's squares, so each node is measured on its own,
+    // which follows a spot of glare closely. A node on the rim has too few cells for that, and its
+    // light is extrapolated beyond the board.
     let is_inner = |node: usize| {
-        [node % NODES_A_SIDE, node / NODES_A_SIDE]
+        [node % NODES_PER_SIDE, node / NODES_PER_SIDE]
             .iter()
-            .all(|along| (1..NODES_A_SIDE - 1).contains(along))
+            .all(|along| (1..NODES_PER_SIDE - 1).contains(along))
     };
     let own = |node: usize| trusted[node].filter(|_| view.is_steep && is_inner(node));
     let shifts: [Shift; NODES] =
@@ -47,7 +47,7 @@ pub(super) fn in_first_light(
     let [even_shifts, odd_shifts] = [0, 1].map(|kind| shifts.map(|shift| shift[kind]));
     let [even, odd] = appearance.squares;
     let axis = (even - odd) / (even - odd).length_squared().max(1e-4);
-    let mut colours = without_grain(view, &sample.colours);
+    let mut colours = denoise(view, &sample.colours);
     vectorised!(
         |simd| for (at, ends) in blocks(view.len()).zip(&view.block_ends) {
             let (even_shift, odd_shift) = (
@@ -63,17 +63,17 @@ pub(super) fn in_first_light(
             );
         }
     );
-    Relit { colours, measured }
+    Normalised { colours, measured }
 }
 
-/// Puts an earlier picture in the local light of a later one. Unlike the bare squares, this tells
-/// the light among the pieces too, since most of them have not moved.
+/// Matches an earlier picture to the local light of a later one. This works among the pieces too,
+/// since most of them have not moved.
 pub(super) fn in_light_of(
     view: &View,
-    mut earlier: Tones,
-    later: &Tones,
+    mut earlier: ColourPlanes,
+    later: &ColourPlanes,
     usable: &[bool],
-) -> Tones {
+) -> ColourPlanes {
     let mut medians = Medians::default();
     let measured: Vec<Option<[Colour; 1]>> = view
         .patches

@@ -1,13 +1,13 @@
-//! Middle values, which a moved piece or an arm cannot sway.
+//! Medians, which are robust against a moved piece or an arm.
 
+use super::colour_planes::ColourPlanes;
 use super::plane::Colour;
-use super::tones::Tones;
 use crate::vision::lanes::*;
 
-/// Halving the range this often leaves an error far below a stored colour's step.
+/// This many bisections leave an error far below a stored colour's step.
 const HALVINGS: usize = 13;
 
-/// The middle value; zero if there is none. Reorders the values.
+/// The median, or zero if there are no values. Reorders the values.
 pub(super) fn median(values: &mut [f32]) -> f32 {
     if values.is_empty() {
         return 0.0;
@@ -17,17 +17,17 @@ pub(super) fn median(values: &mut [f32]) -> f32 {
         .1
 }
 
-/// Finds the middle of many colours. It is kept for its memory.
-pub(super) struct Medians(Tones);
+/// A reusable buffer for finding the median of many colours.
+pub(super) struct Medians(ColourPlanes);
 
 impl Default for Medians {
     fn default() -> Self {
-        Self(Tones::black(0))
+        Self(ColourPlanes::black(0))
     }
 }
 
 impl Medians {
-    /// The middle value of each channel, if there are that many colours at least.
+    /// The median of each channel, if there are at least `fewest` colours.
     #[inline]
     pub fn of(&mut self, colours: impl Iterator<Item = Colour>, fewest: usize) -> Option<Colour> {
         let mut count = 0;
@@ -50,10 +50,12 @@ impl Medians {
         }
     }
 
-    /// Counting what lies below a guess has no branch to mispredict, which selecting has.
+    /// Bisects by counting the values below a guess. Unlike selection, this has no branch to
+    /// mispredict.
     fn middle(&mut self, count: usize) -> Colour {
         let padded = count.next_multiple_of(LANES);
-        // Copies of the first colour widen no range, and are taken off each count.
+        // Pad with copies of the first colour. They widen no range, and are subtracted from each
+        // count.
         let first = self.0.at(0);
         (count..padded).for_each(|index| self.0.set(index, first));
         let planes = self
@@ -98,7 +100,7 @@ impl Medians {
     }
 }
 
-/// The middle value of each channel; zero if there is none.
+/// The median of each channel, or zero if there are no colours.
 pub(super) fn median_colour(colours: impl Iterator<Item = Colour>) -> Colour {
     Medians::default().of(colours, 1).unwrap_or_default()
 }

@@ -1,17 +1,18 @@
-//! Judging placements of pieces against the pictures of a board that has been found.
+//! Scores placements of pieces against the pictures of a board that has been found.
 //!
-//! Scores are logarithms of odds, scaled so that a pawn in plain sight is worth about 20.
+//! Scores are log odds, scaled so that a clearly visible pawn scores about 20.
 
 mod align;
 mod appearance;
 mod arms;
+mod calibration;
 mod cell;
 mod change;
+mod colour_planes;
 mod comparison;
+mod denoise;
 mod evidence;
-mod fitting;
 mod glare;
-mod grain;
 mod hands;
 mod histogram;
 mod keyframes;
@@ -23,21 +24,20 @@ mod outline;
 mod paint;
 mod plane;
 mod pose;
+mod pose_fit;
 mod relocate;
-mod sampling;
+mod sample;
 mod scorer;
 mod shape;
 mod silhouettes;
 mod stored;
-mod survey;
-mod tones;
 mod view;
 
+pub(crate) use calibration::{Calibration, Turns};
 pub(crate) use comparison::Comparison;
 pub(crate) use evidence::Evidence;
-pub(crate) use observer::{Glance, Observer};
+pub(crate) use observer::{FrameResult, Observer};
 pub use paint::Blobs;
 pub(crate) use scorer::ImageScorer;
-pub(crate) use shape::{Shape, Specimen};
+pub(crate) use shape::{PieceCrop, PieceShape};
 pub(crate) use stored::Framing;
-pub(crate) use survey::{Survey, Turns};

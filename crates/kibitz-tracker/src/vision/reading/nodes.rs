@@ -4,23 +4,23 @@ use std::sync::LazyLock;
 
 use glam::Vec2;
 
+use super::colour_planes::Block;
 use super::plane::Colour;
-use super::tones::Block;
 use crate::vision::lanes::*;
 
 /// The points where squares meet, the rim included, on each side of the board.
-pub(super) const NODES_A_SIDE: usize = 9;
-pub(super) const NODES: usize = NODES_A_SIDE * NODES_A_SIDE;
+pub(super) const NODES_PER_SIDE: usize = 9;
+pub(super) const NODES: usize = NODES_PER_SIDE * NODES_PER_SIDE;
 
-/// The fewest nodes in a median: with five, a moved piece or two cannot sway it.
+/// The fewest nodes in a median. With five, one or two moved pieces cannot change it.
 const MIN_NODES: usize = 5;
 
 /// For each node, all nodes by their squared distance from it.
 static NEAREST_FIRST: LazyLock<[[(usize, usize); NODES]; NODES]> = LazyLock::new(|| {
     std::array::from_fn(|node| {
         let mut others = std::array::from_fn(|other| {
-            let across = (other % NODES_A_SIDE).abs_diff(node % NODES_A_SIDE);
-            let up = (other / NODES_A_SIDE).abs_diff(node / NODES_A_SIDE);
+            let across = (other % NODES_PER_SIDE).abs_diff(node % NODES_PER_SIDE);
+            let up = (other / NODES_PER_SIDE).abs_diff(node / NODES_PER_SIDE);
             (across.pow(2) + up.pow(2), other)
         });
         others.sort_unstable();
@@ -54,41 +54,41 @@ pub(super) fn smooth<const N: usize>(measured: &[Option<[Colour; N]>], node: usi
         .unwrap_or([Colour::ZERO; N])
 }
 
-/// The values at a block of cells, given where its ends are. Those between lie on a straight line.
+/// Interpolates linearly between the values at the two ends of a block of cells.
 #[inline(always)]
 pub(super) fn spread<S: Simd>(
     simd: S,
     values: &[Colour; NODES],
-    [first, last]: [Between; 2],
+    [first, last]: [NodeOffset; 2],
 ) -> Block<S> {
     let (first, last) = (between_nodes(values, first), between_nodes(values, last));
-    let along = counting(simd) * (1.0 / (LANES - 1) as f32);
+    let along = lane_indices(simd) * (1.0 / (LANES - 1) as f32);
     Block::splat(simd, first) + Block::splat(simd, last - first) * along
 }
 
-/// A place on the board, as the node below and to the left of it and the way on from there.
+/// A place on the board, as the node below and to the left of it and the offset from there.
 #[derive(Clone, Copy)]
-pub(super) struct Between {
+pub(super) struct NodeOffset {
     node: usize,
     way: Vec2,
 }
 
-impl Between {
+impl NodeOffset {
     pub fn new(place: Vec2) -> Self {
         let corner = place.floor().clamp(Vec2::ZERO, Vec2::splat(7.0));
         Self {
-            node: corner.y as usize * NODES_A_SIDE + corner.x as usize,
+            node: corner.y as usize * NODES_PER_SIDE + corner.x as usize,
             way: place - corner,
         }
     }
 }
 
 #[inline(always)]
-fn between_nodes(values: &[Colour; NODES], Between { node, way }: Between) -> Colour {
-    let square = &values[node..][..NODES_A_SIDE + 2];
+fn between_nodes(values: &[Colour; NODES], NodeOffset { node, way }: NodeOffset) -> Colour {
+    let square = &values[node..][..NODES_PER_SIDE + 2];
     let near = square[0].lerp(square[1], way.x);
     near.lerp(
-        square[NODES_A_SIDE].lerp(square[NODES_A_SIDE + 1], way.x),
+        square[NODES_PER_SIDE].lerp(square[NODES_PER_SIDE + 1], way.x),
         way.y,
     )
 }

@@ -1,37 +1,37 @@
 //! Turning the frames of one game into evidence.
 
-mod following;
-mod weighing;
+mod follow;
+mod measure;
 
 use std::sync::Arc;
 
 use shakmaty::Board;
 
 use super::align::{Alignment, Landmarks};
-use super::appearance::{Appearance, Odds, Sight};
+use super::appearance::{Appearance, Features, LogOdds};
 use super::evidence::Evidence;
-use super::fitting::Target;
-use super::keyframes::{Glimpse, Keyframes};
-use super::light::{Relit, in_first_light};
+use super::keyframes::{Keyframes, MotionSample};
+use super::light::{Normalised, in_first_light};
 use super::pose::Pose;
-use super::relocate::likeness;
-use super::sampling::Sample;
+use super::pose_fit::PoseTarget;
+use super::relocate::similarity;
+use super::sample::Sample;
 use super::silhouettes::{Cover, Silhouettes};
 use super::view::View;
 use crate::vision::{Finder, Grid};
 use kibitz_capture::{Frame, FrameKind, Picture};
 
-/// The likeness from which a picture surely shows the same pieces in the same place.
+/// At this similarity, a picture certainly shows the same pieces in the same place.
 const SAME_PIECES: f32 = 0.6;
-/// Seconds between searches while the board seems to be in place, but unlike before.
+/// Seconds between searches while the board seems to be in place, but looks different.
 const RECHECK_INTERVAL: f64 = 2.98;
 
-/// The pose is fitted again after each of this many first moves, and then after so many more.
-const EAGER_LESSONS: u32 = 8;
+/// The pose is refitted at each of this many first updates, and then once in this many.
+const POSE_REFIT_INTERVAL: u32 = 8;
 
-/// What came of one frame.
-pub(crate) enum Glance {
-    /// The board is not to be seen.
+/// The result of processing one frame.
+pub(crate) enum FrameResult {
+    /// The board is not visible.
     NoBoard,
     /// Nothing has changed, or only where an arm is.
     Nothing,
@@ -43,7 +43,7 @@ pub(crate) enum Glance {
 }
 
 /// A picture with the board found in it.
-struct Placed {
+struct Aligned {
     grid: Grid,
     sample: Sample,
     alignment: Alignment,
@@ -56,22 +56,23 @@ pub(crate) struct Observer {
     pub neighbours: Vec<Grid>,
     grid: Grid,
     silhouettes: Arc<Silhouettes>,
-    /// The camera's own pose when the silhouettes were drawn.
+    /// The pose estimated from the grid alone, when the silhouettes were drawn.
     camera: Pose,
     appearance: Appearance,
     placement: Board,
     cover: Cover,
     landmarks: Landmarks,
     keyframes: Keyframes,
-    /// The stamps at which a search, and a look at where the board was, last found nothing.
+    /// When a full search, and a check of the board's last place, last failed.
     last_search: f64,
     last_miss: f64,
-    lessons: u32,
+    updates: u32,
     /// The last picture read, in full precision, in case it is to be learnt from.
-    latest: Option<(Sight, Odds)>,
-    /// The same once it is to be, and where it shows pieces if the pose is to be fitted again.
-    lesson: Option<(Sight, Odds, Option<Target>)>,
-    /// Whether the cover and the landmarks are of another placement.
+    latest: Option<(Features, LogOdds)>,
+    /// That picture once it is to be learnt from, with its piece masks if the pose is to be
+    /// refitted.
+    pending_update: Option<(Features, LogOdds, Option<PoseTarget>)>,
+    /// Whether the cover and the landmarks are for an earlier placement.
     is_stale: bool,
 }
 
@@ -97,9 +98,9 @@ impl Observer {
             keyframes,
             last_search: f64::NEG_INFINITY,
             last_miss: f64::NEG_INFINITY,
-            lessons: 0,
+            updates: 0,
             latest: None,
-            lesson: None,
+            pending_update: None,
             is_stale: false,
         }
     }
@@ -109,46 +110,50 @@ impl Observer {
         self.grid
     }
 
-    /// Takes a person's word on where the board lies now.
+    /// Moves the board to where the user says that it is.
     pub fn move_to(&mut self, grid: Grid) {
         self.grid = grid;
         self.keyframes.interrupt();
     }
 
-    /// Looks at a frame. `before` is the last picture that was understood.
-    pub fn glance(&mut self, frame: &Frame, before: &Evidence, finder: Finder) -> Glance {
-        self.reflect();
+    /// Processes a frame. `before` is the last picture that was explained.
+    pub fn observe(&mut self, frame: &Frame, before: &Evidence, finder: Finder) -> FrameResult {
+        self.apply_pending_update();
         let (picture, at) = (&*frame.picture, frame.at);
         let is_photo = frame.kind == FrameKind::Photo;
         if !is_photo && self.keyframes.is_unchanged(picture, &self.grid, at) {
-            return Glance::Nothing;
+            return FrameResult::Nothing;
         }
         let old_grid = self.grid;
-        let glimpse = (!is_photo).then(|| self.keyframes.glimpse(picture, &old_grid, at));
-        let mut glimpse = match glimpse {
-            Some(glimpse) if !glimpse.is_worth_reading && !glimpse.is_shaken => {
-                return self.skip(glimpse, at);
+        let motion_sample =
+            (!is_photo).then(|| self.keyframes.motion_sample(picture, &old_grid, at));
+        let mut motion_sample = match motion_sample {
+            Some(motion_sample) if !motion_sample.is_worth_reading && !motion_sample.is_shaken => {
+                return self.skip(motion_sample, at);
             }
-            glimpse => glimpse,
+            motion_sample => motion_sample,
         };
         let Some(mut placed) = self.follow(frame, before, finder) else {
-            return Glance::NoBoard;
+            return FrameResult::NoBoard;
         };
         // What seemed to be a change may have been the camera's sway.
         if self.grid != old_grid {
-            glimpse = glimpse.map(|_| self.keyframes.glimpse(picture, &self.grid, at));
+            motion_sample =
+                motion_sample.map(|_| self.keyframes.motion_sample(picture, &self.grid, at));
         }
-        if let Some(glimpse) = glimpse.take_if(|glimpse| !glimpse.is_worth_reading) {
-            return self.skip(glimpse, at);
+        if let Some(motion_sample) =
+            motion_sample.take_if(|motion_sample| !motion_sample.is_worth_reading)
+        {
+            return self.skip(motion_sample, at);
         }
-        let moving = glimpse
+        let moving = motion_sample
             .as_ref()
-            .and_then(|glimpse| self.keyframes.moving_arms(glimpse));
-        let mut relit = self.relight(&placed.sample);
+            .and_then(|motion_sample| self.keyframes.moving_arms(motion_sample));
+        let mut normalised = self.normalise_light(&placed.sample);
         if moving.is_none() && (is_photo || at - self.last_search >= RECHECK_INTERVAL) {
-            let alike = likeness(
+            let alike = similarity(
                 &self.appearance,
-                &relit.colours,
+                &normalised.colours,
                 &placed.sample.inside,
                 before,
             );
@@ -157,33 +162,33 @@ impl Observer {
             {
                 placed = found;
                 self.grid = placed.grid;
-                relit = self.relight(&placed.sample);
+                normalised = self.normalise_light(&placed.sample);
                 self.keyframes.interrupt();
-                glimpse = None;
+                motion_sample = None;
             }
         }
-        let evidence = Box::new(self.read(picture, &placed, relit, moving.as_deref(), before));
+        let evidence = Box::new(self.read(picture, &placed, normalised, moving.as_deref(), before));
         let follows_arm = self.keyframes.follows_arm();
-        if let Some(glimpse) = glimpse {
-            self.keyframes.note(glimpse, Some(&evidence), at);
+        if let Some(motion_sample) = motion_sample {
+            self.keyframes.note(motion_sample, Some(&evidence), at);
         }
-        Glance::Read {
+        FrameResult::Read {
             evidence,
             follows_arm,
         }
     }
 
-    fn skip(&mut self, glimpse: Glimpse, at: f64) -> Glance {
-        self.keyframes.note(glimpse, None, at);
-        Glance::Nothing
+    fn skip(&mut self, motion_sample: MotionSample, at: f64) -> FrameResult {
+        self.keyframes.note(motion_sample, None, at);
+        FrameResult::Nothing
     }
 
-    /// Has the board read again once it is still.
+    /// Requests a reading once the board is still.
     pub fn read_when_still(&mut self) {
         self.keyframes.read_when_still();
     }
 
-    /// Has the next frame read, whatever has changed in it.
+    /// Requests a reading of the next frame, even if nothing has changed.
     pub fn force_next_read(&mut self) {
         self.keyframes.force_next_read();
         (self.last_search, self.last_miss) = (f64::NEG_INFINITY, f64::NEG_INFINITY);
@@ -191,11 +196,11 @@ impl Observer {
 
     /// Reads a saved picture, in which the board lay on `grid`.
     pub fn recall(&mut self, picture: &Picture, grid: Grid, before: &Evidence) -> Evidence {
-        self.reflect();
+        self.apply_pending_update();
         let placed = self.place(picture, grid);
         self.grid = placed.grid;
-        let relit = self.relight(&placed.sample);
-        self.read(picture, &placed, relit, None, before)
+        let normalised = self.normalise_light(&placed.sample);
+        self.read(picture, &placed, normalised, None, before)
     }
 
     /// Whether nothing in a video has moved since the last picture was read.
@@ -208,38 +213,43 @@ impl Observer {
         self.keyframes.still_for(at)
     }
 
-    /// Whether an arm was at work in the last frame of a video. It may hide no square.
+    /// Whether an arm was moving in the last frame of a video, even if it hid no square.
     pub fn has_arm(&self) -> bool {
         self.keyframes.has_arm()
     }
 
-    /// Says what stands on the board now.
+    /// Sets the placement that is now on the board.
     pub fn expect(&mut self, placement: &Board) {
         if *placement != self.placement {
-            if self.lesson.is_some() {
-                self.reflect();
+            if self.pending_update.is_some() {
+                self.apply_pending_update();
             }
             (self.placement, self.is_stale) = (placement.clone(), true);
         }
     }
 
-    /// Has the last picture read, which showed the expected placement, learnt from.
+    /// Queues the last picture read for learning. It must have shown the expected placement.
     pub fn learn(&mut self, evidence: &Evidence) {
-        if let Some((sight, odds)) = self.latest.take() {
-            self.lessons += 1;
+        if let Some((features, odds)) = self.latest.take() {
+            self.updates += 1;
             // Pieces that stand alone show their lean better than the rows of the start do.
-            let refits =
-                self.lessons <= EAGER_LESSONS || self.lessons.is_multiple_of(EAGER_LESSONS);
-            self.lesson = Some((sight, odds, refits.then(|| Target::of_evidence(evidence))));
+            let refits = self.updates <= POSE_REFIT_INTERVAL
+                || self.updates.is_multiple_of(POSE_REFIT_INTERVAL);
+            self.pending_update = Some((
+                features,
+                odds,
+                refits.then(|| PoseTarget::of_evidence(evidence)),
+            ));
         }
     }
 
-    /// Does the learning that was put off so that a move could be told first.
-    pub fn reflect(&mut self) {
-        if let Some((sight, odds, target)) = self.lesson.take() {
+    /// Updates the model from the queued picture. This is deferred so that the move is reported
+    /// first.
+    pub fn apply_pending_update(&mut self) {
+        if let Some((features, odds, target)) = self.pending_update.take() {
             let cover = self.silhouettes.cover(&self.placement);
             self.appearance
-                .learn(&self.silhouettes.view, &sight, &odds, &cover);
+                .learn(&self.silhouettes.view, &features, &odds, &cover);
             if let Some(target) = target {
                 self.adopt(target.refine(
                     &self.placement,
@@ -257,11 +267,11 @@ impl Observer {
         }
     }
 
-    /// Frees the megabytes that were learnt. It can look at no more frames after that.
+    /// Frees the learnt model, which takes megabytes. No more frames can be processed after that.
     pub fn release(&mut self) {
         self.silhouettes = Arc::new(Silhouettes::new(Arc::default(), self.silhouettes.pose));
         (self.appearance, self.cover, self.landmarks, self.keyframes) = Default::default();
-        (self.latest, self.lesson, self.is_stale) = (None, None, false);
+        (self.latest, self.pending_update, self.is_stale) = (None, None, false);
     }
 
     fn view(&self) -> &View {
@@ -274,7 +284,7 @@ impl Observer {
         }
     }
 
-    fn relight(&self, sample: &Sample) -> Relit {
+    fn normalise_light(&self, sample: &Sample) -> Normalised {
         in_first_light(self.view(), sample, &self.appearance, &self.cover)
     }
 }

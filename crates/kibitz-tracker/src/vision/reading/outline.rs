@@ -65,7 +65,7 @@ fn profile(role: Role) -> &'static [(f64, f64)] {
 
 /// A knight above its foot, for when its heading is known: the height of each disc, how far forward
 /// it lies and its radius. They are the back and the chest, the neck, and then the head and muzzle.
-const HORSE: [(f64, f64, f64); 15] = [
+const KNIGHT_DISCS: [(f64, f64, f64); 15] = [
     (0.3, -0.08, 0.16),
     (0.3, 0.09, 0.16),
     (0.4, -0.1, 0.15),
@@ -83,15 +83,15 @@ const HORSE: [(f64, f64, f64); 15] = [
     (1.08, -0.02, 0.07),
 ];
 
-/// How one kind of piece in a set differs from the plain shape, in multiples of it.
+/// A kind of piece's proportions in one set, as multiples of the plain shape's.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Build {
+pub(super) struct Proportions {
     pub height: f64,
     pub stem: f64,
     pub head: f64,
 }
 
-impl Build {
+impl Proportions {
     pub const USUAL: Self = Self {
         height: 1.0,
         stem: 1.0,
@@ -108,13 +108,13 @@ impl Build {
         self
     }
 
-    pub fn oddness(self) -> f32 {
+    pub fn deviation(self) -> f32 {
         ((self.height - 1.0).powi(2)
             + 0.25 * ((self.stem - 1.0).powi(2) + (self.head - 1.0).powi(2))) as f32
     }
 
     /// The multiple of the radius at a share of the height. The foot is the set's.
-    fn girth_at(self, share: f64) -> f64 {
+    fn radius_scale_at(self, share: f64) -> f64 {
         let towards = |from: f64, to: f64, low: f64, high: f64| {
             from + (to - from) * ((share - low) / (high - low)).clamp(0.0, 1.0)
         };
@@ -124,9 +124,9 @@ impl Build {
 
 /// One piece, and where it stands.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Figure {
+pub(super) struct PieceModel {
     pub role: Role,
-    pub build: Build,
+    pub proportions: Proportions,
     pub place: DVec2,
     /// Which way a knight faces. Without it, a knight is a turned shape like the others.
     pub heading: Option<DVec2>,
@@ -134,12 +134,12 @@ pub(super) struct Figure {
     pub softness: f64,
 }
 
-impl Figure {
+impl PieceModel {
     /// A piece of the usual build that may stand anywhere near the middle of a square.
     pub fn new(role: Role, square: Square) -> Self {
         Self {
             role,
-            build: Build::USUAL,
+            proportions: Proportions::USUAL,
             place: middle_of(square),
             heading: None,
             softness: 0.11,
@@ -148,26 +148,27 @@ impl Figure {
 }
 
 /// How much of each cell in a box one piece covers.
-pub(super) struct Outline {
+pub(super) struct PieceOutline {
     pub rect: Rect,
     /// For the box when it is [widened](Rect::widened).
     pub shares: Vec<f32>,
 }
 
-impl Outline {
-    pub fn new(view: &View, pose: &Pose, figure: Figure) -> Self {
-        let profile = profile(figure.role);
+impl PieceOutline {
+    pub fn new(view: &View, pose: &Pose, model: PieceModel) -> Self {
+        let profile = profile(model.role);
         let top = profile.last().map_or(1.0, |top| top.0);
-        let heading = figure.heading.filter(|_| figure.role == Role::Knight);
-        let mut discs = Vec::with_capacity(2 * HORSE.len());
+        let heading = model.heading.filter(|_| model.role == Role::Knight);
+        let mut discs = Vec::with_capacity(2 * KNIGHT_DISCS.len());
         let mut add_disc = |height: f64, forward: f64, radius: f64| {
-            let radius = radius * pose.girth * figure.build.girth_at(height / top);
-            let place = figure.place + heading.unwrap_or_default() * forward * pose.girth;
+            let radius =
+                radius * pose.width_scale * model.proportions.radius_scale_at(height / top);
+            let place = model.place + heading.unwrap_or_default() * forward * pose.width_scale;
             discs.extend(Disc::new(
                 view,
                 pose,
-                Figure { place, ..figure },
-                height * figure.build.height,
+                PieceModel { place, ..model },
+                height * model.proportions.height,
                 radius,
             ));
         };
@@ -177,12 +178,12 @@ impl Outline {
             for disc in 0..count {
                 let along = (f64::from(disc) + 0.5) / f64::from(count);
                 let height = low + (high - low) * along;
-                if heading.is_none() || height < HORSE[0].0 {
+                if heading.is_none() || height < KNIGHT_DISCS[0].0 {
                     add_disc(height, 0.0, low_radius + (high_radius - low_radius) * along);
                 }
             }
         }
-        for (height, forward, radius) in heading.iter().flat_map(|_| HORSE) {
+        for (height, forward, radius) in heading.iter().flat_map(|_| KNIGHT_DISCS) {
             add_disc(height, forward, radius);
         }
         let rect = discs
@@ -191,13 +192,13 @@ impl Outline {
             .fold(Rect::default(), Rect::union);
         let span = rect.widened();
         let mut shares = vec![0.0f32; span.width() * span.height()];
-        let steepness = 0.5 / figure.softness as f32;
+        let steepness = 0.5 / model.softness as f32;
         vectorised!(|simd| for disc in &discs {
             let [xx, xy, _, yy] = disc.metric.as_mat2().to_cols_array();
             let (centre, radius) = (disc.centre.as_vec2() - 0.5, disc.radius as f32);
             let Rect { left, right, .. } = disc.rect.widened();
             for x in (left..right).step_by(LANES) {
-                let dx = counting(simd) + (x as f32 - centre.x);
+                let dx = lane_indices(simd) + (x as f32 - centre.x);
                 let (square, cross) = (dx * dx * xx, dx * (2.0 * xy));
                 for y in disc.rect.top..disc.rect.bottom {
                     let (at, dy) = (
@@ -258,8 +259,8 @@ struct Disc {
 }
 
 impl Disc {
-    fn new(view: &View, pose: &Pose, figure: Figure, height: f64, radius: f64) -> Option<Self> {
-        let seen_at = |height| view.view_from_board * pose.raise(figure.place, height);
+    fn new(view: &View, pose: &Pose, model: PieceModel, height: f64, radius: f64) -> Option<Self> {
+        let seen_at = |height| view.view_from_board * pose.raise(model.place, height);
         let (seen, above) = (seen_at(height), seen_at(height + DISC_STEP));
         if seen.z.min(above.z) < 0.05 {
             return None;
@@ -270,7 +271,7 @@ impl Disc {
         let steps = stretch(&view.view_from_board, seen);
         let shape = steps * steps.transpose() + DMat2::from_cols(rise * rise.x, rise * rise.y);
         let reach =
-            DVec2::new(shape.x_axis.x.sqrt(), shape.y_axis.y.sqrt()) * (radius + figure.softness);
+            DVec2::new(shape.x_axis.x.sqrt(), shape.y_axis.y.sqrt()) * (radius + model.softness);
         let (low, high) = (centre - reach + 0.5, centre + reach + 0.5);
         let rect = view.rect().intersection(Rect {
             left: low.x as usize,

@@ -1,4 +1,5 @@
-//! Colour mode on one picture: ranges give masks, their contours boxes, and the boxes squares.
+//! Colour mode for one picture: colour ranges give masks, the masks' contours give boxes, and the
+//! boxes give squares.
 
 use std::sync::OnceLock;
 
@@ -7,24 +8,24 @@ use opencv::core::{Mat, Point, Vector};
 use opencv::imgproc;
 use shakmaty::{Bitboard, Board, ByColor, Color, Role, Square};
 
-use super::appearance::SUREST;
-use super::evidence::{Evidence, LOG_ODDS_SCALE, Seen};
+use super::appearance::MAX_LOG_ODDS;
+use super::evidence::{Evidence, LOG_ODDS_SCALE, Visibility};
 use super::plane::{Colour, Mean, Rect};
-use super::sampling::BLACK_LEVEL;
+use super::sample::BLACK_LEVEL;
 use crate::orientation::Orientation;
 use crate::vision::colour::{Hsv, Palette, separate};
 use crate::vision::geometry::project;
 use crate::vision::{BoardPoint, ColourRange, NotColoured};
 
-/// The odds of a cell in a mask, in stored steps. Outside it they are as strong against.
-const IN_MASK: i8 = (SUREST * LOG_ODDS_SCALE) as i8;
+/// The quantised log odds of a cell in a mask. A cell outside it gets the negative of this.
+const IN_MASK: i8 = (MAX_LOG_ODDS * LOG_ODDS_SCALE) as i8;
 /// The area, in squares, by which a piece must explain a blob better than none: a third of a pawn.
 const MIN_GAIN: f32 = 0.06;
-/// What a cell of an outline costs where the mask is empty, against 1 where it is not. Outlines
-/// are rough, and pieces stand off centre.
+/// The cost of an outline's cell outside the mask, where a cell inside gains 1. It is lower because
+/// outlines are rough, and pieces stand off centre.
 const EMPTY_COST: f32 = 0.6;
 
-/// What the contours of one side's mask say.
+/// The contours of one side's mask, and the squares that they stand for.
 #[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Blobs {
@@ -63,7 +64,8 @@ impl Blobs {
 }
 
 impl Evidence {
-    /// The ranges of the two sides' paint, if this picture shows `placement`. Ask before painting.
+    /// The ranges of the two sides' paint, if this picture shows `placement`. Call it before
+    /// `paint`.
     pub fn find_ranges(&self, placement: &Board) -> Result<[ColourRange; 2], NotColoured> {
         let (mut sides, mut ground) = ([Vec::new(), Vec::new()], Vec::new());
         for (colour, side) in self.labelled_cells(placement) {
@@ -90,7 +92,8 @@ impl Evidence {
             let (colour, odds) = (colours.at(index), self.odds_at(index));
             let side = (0..2).find(|&side| cover.sides(index)[side] > 0.7 && odds[side] > 0);
             let is_bare = cover.is_bare(index) && odds[0].max(odds[1]) <= 0;
-            (self.seen[index] == Seen::Now && (side.is_some() || is_bare)).then_some((colour, side))
+            (self.seen[index] == Visibility::Now && (side.is_some() || is_bare))
+                .then_some((colour, side))
         })
     }
 
@@ -103,7 +106,7 @@ impl Evidence {
             let mut mask: Vec<u8> = colours
                 .iter()
                 .zip(&self.seen)
-                .map(|(colour, seen)| u8::from(*seen == Seen::Now && range.holds(*colour)))
+                .map(|(colour, seen)| u8::from(*seen == Visibility::Now && range.holds(*colour)))
                 .collect();
             for rect in boxes(&mask, view.width) {
                 let cells = rect.indices(view.width).filter(|&index| mask[index] > 0);
@@ -113,8 +116,8 @@ impl Evidence {
             }
             for ((odds, seen), is_in) in self.odds[side].iter_mut().zip(&self.seen).zip(mask) {
                 *odds = match seen {
-                    Seen::Now if is_in > 0 => IN_MASK,
-                    Seen::Now => -IN_MASK,
+                    Visibility::Now if is_in > 0 => IN_MASK,
+                    Visibility::Now => -IN_MASK,
                     _ => 0,
                 };
             }
@@ -134,7 +137,7 @@ impl Evidence {
             .iter()
             .map(|odds| u8::from(*odds > 0))
             .collect();
-        // Where the other side or a hand is, a piece may be behind it.
+        // A piece may be hidden behind a hand or a piece of the other side.
         let mut worth: Vec<f32> = ((0..view.len())
             .map(|index| self.odds_at(index))
             .zip(&view.cells))
@@ -159,8 +162,8 @@ impl Evidence {
         blobs
     }
 
-    /// The squares whose pieces fill a box: one from above, several where pieces overlap. Each
-    /// takes the cells that it explains out of `worth`.
+    /// The squares whose pieces fill a box: one from above, several where pieces overlap. The cells
+    /// that each piece explains are removed from `worth`.
     fn squares_in(&self, rect: Rect, worth: &mut [f32]) -> Bitboard {
         let width = self.view().width;
         let outline = |square, role| self.silhouettes.outline(square, role);

@@ -5,7 +5,7 @@ use glam::{DMat3, DVec2, DVec3};
 use crate::vision::Grid;
 use kibitz_capture::Picture;
 
-/// All that the camera's place and the set's size do to a piece's outline.
+/// How the camera's position and the set's size affect a piece's outline.
 ///
 /// It needs no focal length, so it also fits a picture that was cropped or warped.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -16,7 +16,7 @@ pub(super) struct Pose {
     /// One over the camera's height in squares: how much more the outer pieces lean.
     pub spread: f64,
     /// The width of the pieces, as a multiple of a tournament set's.
-    pub girth: f64,
+    pub width_scale: f64,
 }
 
 impl Pose {
@@ -48,7 +48,7 @@ impl Pose {
         Self {
             lean: (DVec2::splat(4.0) - camera.truncate()) * spread,
             spread,
-            girth: 1.0,
+            width_scale: 1.0,
         }
     }
 
@@ -71,8 +71,9 @@ impl Pose {
         }
     }
 
-    /// The best pose near this one, by steps that start at `step` squares and halve `halvings` times.
-    pub fn climb(self, step: f64, halvings: i32, score: impl Fn(&Self) -> f32) -> Self {
+    /// Hill-climbs to the best pose nearby, by steps that start at `step` squares and halve
+    /// `halvings` times.
+    pub fn hill_climb(self, step: f64, halvings: i32, score: impl Fn(&Self) -> f32) -> Self {
         /// Bounds the time taken; a pose that is further off gets there over several pictures.
         const MAX_ROUNDS: usize = 4;
         let mut best = (self, score(&self));
@@ -100,7 +101,7 @@ impl Pose {
             0 => self.lean.x += step,
             1 => self.lean.y += step,
             2 => self.spread = (self.spread + step / 5.0).clamp(0.0, 0.5),
-            3 => self.girth = (self.girth + step / 2.0).clamp(0.55, 1.35),
+            3 => self.width_scale = (self.width_scale + step / 2.0).clamp(0.55, 1.35),
             // A taller or shorter set.
             _ => {
                 self.lean *= 1.0 + step / 2.0;

@@ -2,19 +2,19 @@
 
 use super::appearance::Appearance;
 use super::cell::Ground;
+use super::colour_planes::ColourPlanes;
 use super::evidence::Evidence;
 use super::plane::Fits;
-use super::tones::Tones;
 use crate::vision::lanes::*;
 use crate::vision::{Finder, Grid, find_board_near, find_boards};
 use kibitz_capture::Picture;
 
-/// How much the pieces in a picture are like those in an earlier one, up to 1.
+/// The similarity of the pieces in a picture to those in an earlier one, up to 1.
 ///
-/// The chequer itself fits as well a diagonal step away, or turned half round; the pieces do not.
-pub(super) fn likeness(
+/// The chequer pattern also matches after a diagonal step or a half turn, but the pieces do not.
+pub(super) fn similarity(
     appearance: &Appearance,
-    colours: &Tones,
+    colours: &ColourPlanes,
     inside: &[bool],
     before: &Evidence,
 ) -> f32 {

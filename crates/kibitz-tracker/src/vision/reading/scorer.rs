@@ -73,7 +73,8 @@ impl ImageScorer {
         *self.swaps[usize::from(square)][index_of(piece)].insert(gain)
     }
 
-    /// The squares on which a placement differs from the earlier one, and the cells that each alters.
+    /// The squares on which a placement differs from the earlier one, each with the cells that it
+    /// affects.
     fn reaches(&self, board: &Board) -> Vec<(Square, Rect)> {
         (differing(&self.before, board).into_iter())
             .map(|square| {
@@ -96,7 +97,7 @@ impl ImageScorer {
             .fold(Rect::default(), Rect::union)
     }
 
-    /// The gain in the cells of a box, and in those that widen it.
+    /// The gain in the cells of a box, widened to whole blocks.
     fn gain_within(&mut self, board: &Board, rect: Rect) -> f32 {
         let (silhouettes, span) = (&self.comparison.silhouettes, rect.widened());
         let near = self.rects.iter().filter(|(_, own)| own.meets(span));
@@ -116,8 +117,8 @@ impl ImageScorer {
                     for row in 0..span.height() {
                         let at = (span.top + row) * stride + span.left + x;
                         let more = load(simd, now, row * width + x) - load(simd, before, at);
-                        gain += more.max(0.0) * load(simd, &scores.came, at)
-                            - more.min(0.0) * load(simd, &scores.went, at);
+                        gain += more.max(0.0) * load(simd, &scores.arrived, at)
+                            - more.min(0.0) * load(simd, &scores.departed, at);
                     }
                 }
             }
@@ -154,7 +155,7 @@ impl PlacementScorer for ImageScorer {
         let mut groups: Vec<(Bitboard, Rect)> = Vec::new();
         for (square, mut rect) in self.reaches(board) {
             let mut squares = Bitboard::from(square);
-            // Outlines that overlap have to be judged together.
+            // Outlines that overlap must be scored together.
             while let Some(index) = groups.iter().position(|group| group.1.meets(rect)) {
                 let group = groups.swap_remove(index);
                 (squares, rect) = (squares | group.0, rect.union(group.1));

@@ -1,26 +1,26 @@
-//! Telling one kind of piece from another by its outline, as this set's own pieces show it.
+//! Classifies a piece by its outline, using this set's own pieces as examples.
 
 use glam::DVec2;
 use shakmaty::{Board, Color, Role, Square};
 
 use super::cell::Ground;
-use super::evidence::{Evidence, LOG_ODDS_SCALE, Seen};
-use super::outline::{Build, Figure, Outline};
+use super::evidence::{Evidence, LOG_ODDS_SCALE, Visibility};
+use super::outline::{PieceModel, PieceOutline, Proportions};
 use super::plane::{Mean, ramp};
 use super::view::middle_of;
 use crate::placement::with_piece;
 use crate::vision::lanes::*;
 
 /// The score of a square's area of squared error.
-const WORTH_OF_A_SQUARE: f32 = 150.0;
+const SCORE_PER_SQUARE: f32 = 150.0;
 /// An outline that is put exactly on its piece needs hardly any soft rim.
 const SOFTNESS: f64 = 0.06;
-/// The most examples that one kind of piece is learnt from.
+/// The most examples from which one kind of piece is learnt.
 const MAX_EXAMPLES: usize = 5;
-/// What a piece a whole square off centre costs, in squares of overlap.
-const CENTRING: f32 = 0.3;
-/// What a build twice the usual costs, likewise.
-const USUALNESS: f32 = 0.15;
+/// The penalty for a piece that is a whole square off centre, in squares of overlap.
+const OFF_CENTRE_PENALTY: f32 = 0.3;
+/// The penalty for proportions that are twice the usual, in the same unit.
+const PROPORTION_PENALTY: f32 = 0.15;
 
 /// How a piece stands on its square.
 #[derive(Clone, Copy)]
@@ -30,16 +30,16 @@ struct Stance {
 }
 
 /// One piece in one picture.
-pub(crate) struct Specimen<'a> {
+pub(crate) struct PieceCrop<'a> {
     evidence: &'a Evidence,
     square: Square,
-    /// What each cell counts for.
+    /// The weight of each cell.
     weights: Vec<f32>,
-    /// How surely each shows a piece of this side.
+    /// The confidence that each cell shows a piece of this side.
     chances: Vec<f32>,
 }
 
-impl<'a> Specimen<'a> {
+impl<'a> PieceCrop<'a> {
     /// The piece on one square of the placement that a picture shows.
     pub fn new(evidence: &'a Evidence, board: &Board, square: Square) -> Self {
         let (silhouettes, view) = (&evidence.silhouettes, evidence.view());
@@ -55,15 +55,15 @@ impl<'a> Specimen<'a> {
         });
         let others = silhouettes.cover(&others);
         let (mut weights, mut chances) = (vec![0.0; view.len()], vec![0.0; view.len()]);
-        let room = Figure {
+        let room = PieceModel {
             softness: 0.4,
-            build: Build {
+            proportions: Proportions {
                 height: 1.2,
-                ..Build::USUAL
+                ..Proportions::USUAL
             },
-            ..Figure::new(Role::King, square)
+            ..PieceModel::new(Role::King, square)
         };
-        for (index, _) in Outline::new(view, &silhouettes.pose, room).cells(view.width) {
+        for (index, _) in PieceOutline::new(view, &silhouettes.pose, room).cells(view.width) {
             let cell = &view.cells[index];
             // Where another piece may be, nothing is known of this one.
             let is_free = (1.0 - 4.0 * others.any(index)).max(0.0);
@@ -71,7 +71,7 @@ impl<'a> Specimen<'a> {
             let odds = evidence
                 .odds_at(index)
                 .map(|steps| (f32::from(steps) / LOG_ODDS_SCALE).exp());
-            if evidence.seen[index] == Seen::Now {
+            if evidence.seen[index] == Visibility::Now {
                 weights[index] = cell.area * is_free * trust;
                 chances[index] = odds[side] / (1.0 + odds[0] + odds[1]);
             }
@@ -84,7 +84,7 @@ impl<'a> Specimen<'a> {
         }
     }
 
-    /// How much of it is in plain sight, in squares.
+    /// How much of it is clearly visible, in squares.
     fn exposure(&self, role: Role) -> f32 {
         let outline = self.evidence.silhouettes.outline(self.square, role);
         let mut exposed = Mean::default();
@@ -97,16 +97,21 @@ impl<'a> Specimen<'a> {
         exposed.with_prior(0.0, 1.0)
     }
 
-    fn overlap(&self, role: Role, build: Build, Stance { offset, heading }: Stance) -> f32 {
+    fn overlap(
+        &self,
+        role: Role,
+        proportions: Proportions,
+        Stance { offset, heading }: Stance,
+    ) -> f32 {
         let view = self.evidence.view();
-        let figure = Figure {
+        let model = PieceModel {
             role,
-            build,
+            proportions,
             place: middle_of(self.square) + offset,
             heading: Some(heading),
             softness: SOFTNESS,
         };
-        let outline = Outline::new(view, &self.evidence.silhouettes.pose, figure);
+        let outline = PieceOutline::new(view, &self.evidence.silhouettes.pose, model);
         let overlap = vectorised!(|simd| {
             let mut sum = splat(simd, 0.0);
             for (at, shares) in outline.blocks(view.width) {
@@ -117,12 +122,12 @@ impl<'a> Specimen<'a> {
             }
             sum.reduce_sum()
         });
-        overlap - CENTRING * offset.length_squared() as f32
+        overlap - OFF_CENTRE_PENALTY * offset.length_squared() as f32
     }
 
-    /// How such a piece stands best on its square, and how well it then fits.
-    fn placed(&self, role: Role, build: Build) -> (Stance, f32) {
-        let tried = |stance: Stance| (stance, self.overlap(role, build, stance));
+    /// The best position of such a piece on its square, and its score there.
+    fn placed(&self, role: Role, proportions: Proportions) -> (Stance, f32) {
+        let tried = |stance: Stance| (stance, self.overlap(role, proportions, stance));
         let better = |a: (Stance, f32), b: (Stance, f32)| if b.1 > a.1 { b } else { a };
         let headings = if role == Role::Knight { 8 } else { 1 };
         let turned = |best: (Stance, f32)| {
@@ -159,10 +164,10 @@ impl<'a> Specimen<'a> {
     }
 
     /// How well it fits a kind of piece. Only differences between kinds mean anything.
-    pub fn fit(&self, shape: Shape) -> f32 {
-        // Being free to turn, a knight fits a little of anything.
+    pub fn fit(&self, shape: PieceShape) -> f32 {
+        // A knight can also turn, so it fits anything a little better and gets a penalty.
         let freedom = if shape.role == Role::Knight { 1.0 } else { 0.0 };
-        // From above, heights do not show, and one round thing is much like another.
+        // From above, heights do not show, and all round pieces look alike.
         let lean = self
             .evidence
             .silhouettes
@@ -170,46 +175,46 @@ impl<'a> Specimen<'a> {
             .depth(middle_of(self.square))
             .sqrt();
         ramp(lean as f32, 0.3, 0.65)
-            * (WORTH_OF_A_SQUARE * self.placed(shape.role, shape.build).1 - freedom)
+            * (SCORE_PER_SQUARE * self.placed(shape.role, shape.proportions).1 - freedom)
     }
 }
 
 /// One kind of piece in one set.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Shape {
+pub(crate) struct PieceShape {
     role: Role,
-    build: Build,
+    proportions: Proportions,
 }
 
-impl Shape {
-    /// Learns from the examples that are in plainest sight. With none, the usual shape stands.
-    pub fn learn(role: Role, examples: Vec<Specimen>) -> Self {
-        let mut examples: Vec<(f32, Specimen)> = examples
+impl PieceShape {
+    /// Learns from the most clearly visible examples. With none, the shape is the usual one.
+    pub fn learn(role: Role, examples: Vec<PieceCrop>) -> Self {
+        let mut examples: Vec<(f32, PieceCrop)> = examples
             .into_iter()
             .map(|example| (example.exposure(role), example))
             .collect();
         examples.sort_by(|a, b| b.0.total_cmp(&a.0));
         examples.truncate(MAX_EXAMPLES);
-        let mut build = Build::USUAL;
+        let mut proportions = Proportions::USUAL;
         for step in [0.12, 0.08, 0.04] {
             let stances: Vec<Stance> = examples
                 .iter()
-                .map(|(_, example)| example.placed(role, build).0)
+                .map(|(_, example)| example.placed(role, proportions).0)
                 .collect();
-            let merit = |build: Build| {
+            let merit = |proportions: Proportions| {
                 let overlaps = examples
                     .iter()
                     .zip(&stances)
-                    .map(|((_, example), stance)| example.overlap(role, build, *stance));
-                overlaps.sum::<f32>() - USUALNESS * build.oddness()
+                    .map(|((_, example), stance)| example.overlap(role, proportions, *stance));
+                overlaps.sum::<f32>() - PROPORTION_PENALTY * proportions.deviation()
             };
-            let mut best = (build, merit(build));
+            let mut best = (proportions, merit(proportions));
             for (part, step) in (0..3).flat_map(|part| [(part, step), (part, -step)]) {
                 let tried = best.0.nudged(part, step);
                 best = std::cmp::max_by(best, (tried, merit(tried)), |a, b| a.1.total_cmp(&b.1));
             }
-            build = best.0;
+            proportions = best.0;
         }
-        Self { role, build }
+        Self { role, proportions }
     }
 }

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use shakmaty::{Bitboard, Board, Color, Role, Square};
 
-use super::outline::{Figure, Outline};
+use super::outline::{PieceModel, PieceOutline};
 use super::plane::Rect;
 use super::pose::Pose;
 use super::view::{View, middle_of};
@@ -47,7 +47,7 @@ pub(super) struct Silhouettes {
     pub pose: Pose,
     far_to_near: Vec<Square>,
     /// Drawn when first needed: fitting a pose asks for few of them.
-    outlines: OnceLock<Vec<OnceLock<Outline>>>,
+    outlines: OnceLock<Vec<OnceLock<PieceOutline>>>,
 }
 
 impl Silhouettes {
@@ -63,12 +63,13 @@ impl Silhouettes {
         }
     }
 
-    pub fn outline(&self, square: Square, role: Role) -> &Outline {
+    pub fn outline(&self, square: Square, role: Role) -> &PieceOutline {
         let outlines = self
             .outlines
             .get_or_init(|| (0..64 * 6).map(|_| OnceLock::new()).collect());
-        outlines[usize::from(square) * 6 + usize::from(role) - 1]
-            .get_or_init(|| Outline::new(&self.view, &self.pose, Figure::new(role, square)))
+        outlines[usize::from(square) * 6 + usize::from(role) - 1].get_or_init(|| {
+            PieceOutline::new(&self.view, &self.pose, PieceModel::new(role, square))
+        })
     }
 
     /// Whether no outline has been drawn.

@@ -17,15 +17,15 @@ use crate::vision::scanner::Scanner;
 use kibitz_capture::{Picture, VIDEO_MEGAPIXELS};
 
 /// Pixels along a cell: JPEG keeps colour for every other one. That is about 32 to a square.
-const PIXELS_A_CELL: f64 = 2.0;
+const PIXELS_PER_CELL: f64 = 2.0;
 /// Bounds a file's size where the board is seen almost edge on.
 const MAX_PIXELS: f64 = 250_000.0;
-/// Four times that, so a saved picture that claims more is forged.
+/// Four times `MAX_PIXELS`. Kibitz never saves a larger picture, so one is rejected.
 const MAX_STORED_MEGAPIXELS: u64 = 1;
 /// At this quality JPEG's errors are no larger than a good camera's noise.
 const QUALITY: i32 = 85;
-/// A frame is made whole again from a few kilobytes, so a journal must not claim one of any size.
-const MAX_FRAME: usize = VIDEO_MEGAPIXELS as usize * 1_000_000;
+/// A few kilobytes are expanded to a whole frame, so the size that a journal gives must be limited.
+const MAX_FRAME_PIXELS: usize = VIDEO_MEGAPIXELS as usize * 1_000_000;
 
 /// Where a saved picture lay in its frame, and the board in that. All is in the frame's pixels.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -58,7 +58,7 @@ impl Framing {
         let span = high - low;
         let low = low.floor().max(DVec2::ZERO);
         let extent = high.ceil().min(size) - low;
-        let scale = (PIXELS_A_CELL * (cells.element_product() / span.element_product()).sqrt())
+        let scale = (PIXELS_PER_CELL * (cells.element_product() / span.element_product()).sqrt())
             .min((MAX_PIXELS / extent.element_product()).sqrt())
             .min(1.0);
         let whole = |value: f64| u16::try_from(value as i64).ok();
@@ -87,7 +87,7 @@ impl Framing {
     pub fn paste(&self, jpeg: &[u8]) -> Option<Picture> {
         let [width, height] = self.frame.map(usize::from);
         let [left, top, across, down] = self.crop.map(usize::from);
-        if width * height > MAX_FRAME || left + across > width || top + down > height {
+        if width * height > MAX_FRAME_PIXELS || left + across > width || top + down > height {
             return None;
         }
         let small = Picture::decoded(jpeg, MAX_STORED_MEGAPIXELS)

@@ -1,15 +1,15 @@
 //! The small picture that all reading works on.
 //!
-//! It is the first picture, straightened and shrunk, and later pictures are warped onto it. Unlike
-//! a view from straight above, it holds the tops of the pieces and no made-up detail.
+//! It is the first picture, undistorted and scaled down, and later pictures are warped onto it.
+//! Unlike a top-down warp, it keeps the tops of the pieces and invents no detail.
 
 use std::sync::OnceLock;
 
 use glam::{DMat3, DVec2};
 use shakmaty::Square;
 
-use super::cell::{Cell, Ground, Grounds, describe};
-use super::nodes::{Between, NODES};
+use super::cell::{Ground, Grounds, ViewCell, describe};
+use super::nodes::{NODES, NodeOffset};
 use super::plane::Rect;
 use super::pose::Pose;
 use crate::vision::Grid;
@@ -17,19 +17,19 @@ use crate::vision::geometry::project;
 use crate::vision::lanes::*;
 
 /// Cells along an average square: enough for the outline of a pawn.
-const CELLS_A_SQUARE: f64 = 16.0;
+const CELLS_PER_SQUARE: f64 = 16.0;
 /// Squares shown around the board, where arms come from and pieces lean out.
 const MARGIN: f64 = 0.8;
 /// The height, in squares, up to which most pieces reach.
-const DEFAULT_HEIGHT: f64 = 1.1;
+const TYPICAL_HEIGHT: f64 = 1.1;
 /// The most cells along a side, which only a board seen almost edge on reaches.
 const MAX_SIDE: f64 = 480.0;
-/// Every so many cells are enough to measure noise and light by.
+/// One cell in this many is enough to measure noise and light.
 const PROBE_STEP: usize = 5;
 
 /// The cells nearest to one node.
 #[derive(Default, Clone)]
-pub(super) struct Patch {
+pub(super) struct NodeCells {
     /// Those that lie wholly in a square like a1, and in one of the others.
     pub plain: [Vec<usize>; 2],
     /// Those on the board at or beside a seam.
@@ -44,27 +44,27 @@ pub(super) struct View {
     pub width: usize,
     pub height: usize,
     pub view_from_board: DMat3,
-    pub cells: Vec<Cell>,
+    pub cells: Vec<ViewCell>,
     /// The cells' grounds and areas again, for vector code, and their areas where they are in play.
     pub grounds: Vec<Ground>,
     pub areas: Vec<f32>,
     pub areas_in_play: Vec<f32>,
     /// The places of the first and the last cell of each block.
-    pub block_ends: Vec<[Between; 2]>,
+    pub block_ends: Vec<[NodeOffset; 2]>,
     /// One for each node.
-    pub patches: Vec<Patch>,
+    pub patches: Vec<NodeCells>,
     /// A few cells of the squares like a1, and of the others.
     pub probes: [Vec<usize>; 2],
     /// For each pixel of a mask, the cell that it shows.
     pub mask_cells: OnceLock<Vec<Option<u32>>>,
     /// Bounds the pixels that are averaged into a cell.
-    pub most_taps_a_side: usize,
+    pub max_taps_per_side: usize,
     /// Whether the camera is so high that a piece hides little more than its own square.
     pub is_steep: bool,
 }
 
 impl View {
-    /// The view of a board in a picture. `None` if the grid is no sane picture of a board.
+    /// The view of a board in a picture. `None` if the grid cannot be a picture of a board.
     pub fn new(grid: &Grid, pose: &Pose) -> Option<Self> {
         let centre = grid.straight_from_board * DVec2::splat(4.0).extend(1.0);
         let straight_from_board = grid.straight_from_board / centre.z;
@@ -83,7 +83,7 @@ impl View {
             let seen = seen.truncate() / seen.z.max(0.3);
             (low, high) = (low.min(seen), high.max(seen));
         }
-        let zoom = (CELLS_A_SQUARE / square).min(MAX_SIDE / (high - low).max_element());
+        let zoom = (CELLS_PER_SQUARE / square).min(MAX_SIDE / (high - low).max_element());
         let size = ((high - low) * zoom).ceil();
         if !(size.is_finite() && size.min_element() >= 16.0) {
             return None;
@@ -92,7 +92,7 @@ impl View {
             * DMat3::from_translation(-low)
             * straight_from_board;
         let [origin, x, y] =
-            [DVec2::ZERO, DVec2::X, DVec2::Y].map(|place| pose.raise(place, DEFAULT_HEIGHT));
+            [DVec2::ZERO, DVec2::X, DVec2::Y].map(|place| pose.raise(place, TYPICAL_HEIGHT));
         let tops_from_view =
             (view_from_board * DMat3::from_cols(x - origin, y - origin, origin)).inverse();
         let shows_tops = |centre| {
@@ -124,15 +124,16 @@ impl View {
         )
     }
 
-    /// `is_in_play` tells by their centres which cells are so besides those of the squares.
+    /// `is_in_play` says, by a cell's centre, whether a piece can show in a cell outside the
+    /// squares.
     fn of_size(
         (width, height): (usize, usize),
         view_from_board: DMat3,
-        most_taps_a_side: usize,
+        max_taps_per_side: usize,
         is_in_play: impl Fn(DVec2) -> bool,
     ) -> Self {
         let (width, board_from_view) = (width.next_multiple_of(LANES), view_from_board.inverse());
-        let cells: Vec<Cell> = (0..width * height)
+        let cells: Vec<ViewCell> = (0..width * height)
             .map(|index| {
                 let centre = centre_of(index, width);
                 let mut cell = describe(centre, &view_from_board, &board_from_view);
@@ -157,14 +158,14 @@ impl View {
                 .map(|cell| cell.area * f32::from(cell.is_in_play))
                 .collect(),
             block_ends: (cells.as_chunks::<LANES>().0.iter())
-                .map(|[first, .., last]| [first, last].map(|cell| Between::new(cell.place)))
+                .map(|[first, .., last]| [first, last].map(|cell| NodeOffset::new(cell.place)))
                 .collect(),
             patches: patches(&cells, width),
             probes,
             mask_cells: OnceLock::new(),
             grounds,
             cells,
-            most_taps_a_side,
+            max_taps_per_side,
             is_steep: false,
         }
     }
@@ -196,8 +197,8 @@ impl View {
     }
 }
 
-fn patches(cells: &[Cell], width: usize) -> Vec<Patch> {
-    let mut patches = vec![Patch::default(); NODES];
+fn patches(cells: &[ViewCell], width: usize) -> Vec<NodeCells> {
+    let mut patches = vec![NodeCells::default(); NODES];
     for (index, cell) in cells
         .iter()
         .enumerate()

@@ -6,30 +6,30 @@ use glam::DVec2;
 use shakmaty::Board;
 
 use super::cell::Ground;
-use super::evidence::{Evidence, LOG_ODDS_SCALE, Seen};
+use super::evidence::{Evidence, LOG_ODDS_SCALE, Visibility};
 use super::pose::Pose;
 use super::silhouettes::Silhouettes;
 use super::view::View;
 use crate::vision::lanes::*;
 
-/// What it costs a pose to lean a whole square otherwise than expected, in squares of overlap.
-/// Pieces in a row cover each other whichever way they lean along it, so something has to decide.
-const STIFFNESS: f32 = 0.5;
+/// The penalty for a lean that is one square from the expected one, in squares of overlap. Pieces
+/// in a row cover each other whichever way they lean along it, so the fit needs a prior.
+const LEAN_PENALTY: f32 = 0.5;
 
 /// Where a picture shows pieces.
 #[derive(Clone)]
-pub(super) struct Target {
+pub(super) struct PoseTarget {
     view: Arc<View>,
-    /// For White and Black, how surely each cell shows a piece of that side.
+    /// For White and Black, the confidence that each cell shows a piece of that side.
     pieces: [Vec<f32>; 2],
     weights: Vec<f32>,
 }
 
-impl Target {
-    /// From how surely each cell is not the bare board, when the sides cannot be told yet.
-    pub fn of_foreign(view: &Arc<View>, foreign: &[f32], visible: &[bool]) -> Self {
+impl PoseTarget {
+    /// From the confidence that each cell is foreground, before the sides can be told apart.
+    pub fn of_foreground(view: &Arc<View>, foreground: &[f32], visible: &[bool]) -> Self {
         let is_used = |index: usize| visible[index] && view.grounds[index] != Ground::Off;
-        Self::new(view, [foreign.to_vec(), foreign.to_vec()], is_used)
+        Self::new(view, [foreground.to_vec(), foreground.to_vec()], is_used)
     }
 
     pub fn of_evidence(evidence: &Evidence) -> Self {
@@ -37,7 +37,7 @@ impl Target {
             let mut chances = vec![0.0; odds.len()];
             vectorised!(|simd| for at in blocks(odds.len()) {
                 store(
-                    1.0 / (1.0 + exp(load_steps(simd, odds, at) * -LOG_ODDS_SCALE.recip())),
+                    1.0 / (1.0 + exp(load_quantised(simd, odds, at) * -LOG_ODDS_SCALE.recip())),
                     &mut chances,
                     at,
                 );
@@ -46,7 +46,7 @@ impl Target {
         });
         let view = &evidence.silhouettes.view;
         Self::new(view, pieces, |index| {
-            evidence.seen[index] == Seen::Now && view.grounds[index] != Ground::Off
+            evidence.seen[index] == Visibility::Now && view.grounds[index] != Ground::Off
         })
     }
 
@@ -65,7 +65,8 @@ impl Target {
         }
     }
 
-    /// How well the outlines of a placement match, in squares: the less their squared error, the more.
+    /// How well the outlines of a placement match, in squares. It rises as their squared error
+    /// falls.
     pub fn overlap(&self, placement: &Board, pose: &Pose) -> f32 {
         let cover = Silhouettes::new(self.view.clone(), *pose).cover(placement);
         vectorised!(|simd| {
@@ -80,8 +81,8 @@ impl Target {
         })
     }
 
-    /// The best of the expected pose and those that lean half a square otherwise, as the pieces
-    /// do in a picture that was cropped or warped; and how well it fits.
+    /// Tries the expected pose, and poses that lean half a square differently, as in a cropped or
+    /// warped picture. Returns the best, with its score.
     pub fn rough_pose(&self, placement: &Board, expected: &Pose) -> (Pose, f32) {
         let leans = (0..8)
             .map(|eighth| DVec2::from_angle(f64::from(eighth) * std::f64::consts::FRAC_PI_4) * 0.5);
@@ -105,16 +106,16 @@ impl Target {
         step: f64,
         halvings: i32,
     ) -> Pose {
-        start.climb(step, halvings, |pose| self.merit(placement, pose, expected))
+        start.hill_climb(step, halvings, |pose| self.merit(placement, pose, expected))
     }
 
     fn merit(&self, placement: &Board, pose: &Pose, expected: &Pose) -> f32 {
         // A long lean is known less well than a short one, since sets differ in height.
         let lean = pose.lean.distance_squared(expected.lean)
             / (1.0 + 0.5 * expected.lean.length_squared());
-        let oddness = lean
+        let deviation = lean
             + (4.0 * (pose.spread - expected.spread)).powi(2)
-            + (2.0 * (pose.girth - 1.0)).powi(2);
-        self.overlap(placement, pose) - STIFFNESS * oddness as f32
+            + (2.0 * (pose.width_scale - 1.0)).powi(2);
+        self.overlap(placement, pose) - LEAN_PENALTY * deviation as f32
     }
 }

@@ -1,20 +1,20 @@
-//! From a picture with the board placed in it to evidence: the odds of pieces, hands and glare.
+//! Turns an aligned picture into evidence: the log odds of pieces, with occlusion and glare.
 
-use super::{Observer, Placed};
+use super::{Aligned, Observer};
 use crate::vision::lanes::*;
 use crate::vision::reading::align::Alignment;
-use crate::vision::reading::appearance::Sight;
+use crate::vision::reading::appearance::Features;
 use crate::vision::reading::cell::Ground;
 use crate::vision::reading::change::{Noise, changed, solid};
-use crate::vision::reading::evidence::{Evidence, Seen};
-use crate::vision::reading::fitting::Target;
+use crate::vision::reading::evidence::{Evidence, Visibility};
 use crate::vision::reading::glare::Glare;
 use crate::vision::reading::hands::hidden_cells;
-use crate::vision::reading::light::Relit;
+use crate::vision::reading::light::Normalised;
 use crate::vision::reading::pose::Pose;
+use crate::vision::reading::pose_fit::PoseTarget;
 use kibitz_capture::Picture;
 
-/// The match from which the chequer shows through whatever has changed: light, and no arm.
+/// If a patch still matches the chequer this well, what has changed is the light and not an arm.
 const CHEQUER_SHOWS: f32 = 0.92;
 /// A camera that has moved less than this, in squares of lean, changes no outline.
 const MIN_LEAN: f64 = 0.05;
@@ -23,40 +23,40 @@ impl Observer {
     pub(super) fn read(
         &mut self,
         picture: &Picture,
-        placed: &Placed,
-        relit: Relit,
+        placed: &Aligned,
+        normalised: Normalised,
         moving: Option<&[bool]>,
         before: &Evidence,
     ) -> Evidence {
         let view = self.silhouettes.view.clone();
-        let mut sight = Sight::new(&view, relit.colours, placed.sample.inside.clone());
-        let foreign = self.foreign(&sight, &placed.alignment, before);
-        let mut odds = self.appearance.odds(&view, &sight);
+        let mut features = Features::new(&view, normalised.colours, placed.sample.inside.clone());
+        let foreground = self.foreground(&features, &placed.alignment, before);
+        let mut odds = self.appearance.odds(&view, &features);
         let is_expected = |index: usize| {
             (0..2).any(|side| self.cover.sides(index)[side] > 0.3 && odds[side][index] > 1.0)
         };
-        // OpenCV refuses only planes of the wrong shape; were it to, no square would be hidden.
-        let hidden =
-            hidden_cells(&view, &foreign, moving, &sight.visible, is_expected).unwrap_or_default();
+        // OpenCV fails only on planes of the wrong shape. If it does, no square counts as occluded.
+        let hidden = hidden_cells(&view, &foreground, moving, &features.visible, is_expected)
+            .unwrap_or_default();
         for (index, _) in hidden.iter().enumerate().filter(|(_, hidden)| **hidden) {
-            (sight.visible[index], odds[0][index], odds[1][index]) = (false, 0.0, 0.0);
+            (features.visible[index], odds[0][index], odds[1][index]) = (false, 0.0, 0.0);
         }
         let mut evidence = Evidence::new(
             self.silhouettes.clone(),
-            &sight,
+            &features,
             &odds,
             &self.appearance,
             Some(before),
         );
 
-        evidence.glare = Glare::find(&relit.measured, &self.appearance);
-        // Nothing is learnt from it.
-        evidence.glare.leave_out(&view, &mut sight.visible);
+        evidence.glare = Glare::find(&normalised.measured, &self.appearance);
+        // Nothing is learnt from cells in glare.
+        evidence.glare.leave_out(&view, &mut features.visible);
 
         if moving.is_none() {
             self.follow_camera(picture, &mut evidence);
         }
-        self.latest = Some((sight, odds));
+        self.latest = Some((features, odds));
         evidence
     }
 
@@ -66,13 +66,13 @@ impl Observer {
         if camera.lean.distance(self.camera.lean) <= MIN_LEAN {
             return;
         }
-        let target = Target::of_evidence(evidence);
+        let target = PoseTarget::of_evidence(evidence);
         let fit = |pose: &Pose| target.overlap(&self.placement, pose);
         let (old, followed) = (
             self.silhouettes.pose,
             self.silhouettes.pose.following(&self.camera, &camera),
         );
-        // A picture that was shifted, with no camera moved, leans as before.
+        // If the picture was only shifted and the camera did not move, the pieces lean as before.
         let start = if fit(&followed) > fit(&old) {
             followed
         } else {
@@ -86,30 +86,38 @@ impl Observer {
     }
 
     /// The cells that neither the earlier picture nor the bare board explains.
-    fn foreign(&self, sight: &Sight, alignment: &Alignment, before: &Evidence) -> Vec<bool> {
+    fn foreground(
+        &self,
+        features: &Features,
+        alignment: &Alignment,
+        before: &Evidence,
+    ) -> Vec<bool> {
         let view = self.view();
         let old = before.colours();
-        let known: Vec<bool> = sight
+        let known: Vec<bool> = features
             .visible
             .iter()
             .zip(&before.seen)
-            .map(|(visible, seen)| visible & (*seen != Seen::Never))
+            .map(|(visible, seen)| visible & (*seen != Visibility::Never))
             .collect();
-        let noise = Noise::between(view, &old, &sight.colours, &known);
-        let mut changes = noise.changes(view, &old, &sight.colours, &known);
+        let noise = Noise::between(view, &old, &features.colours, &known);
+        let mut changes = noise.changes(view, &old, &features.colours, &known);
         vectorised!(|simd| for at in blocks(view.len()) {
             let change = load(simd, &changes, at);
             if change.simd_gt(0.5).all_false() {
                 continue;
             }
             let (colours, slopes) = (
-                sight.colours.load(simd, at),
-                sight.colours.slopes(simd, at, view.width),
+                features.colours.load(simd, at),
+                features.colours.slopes(simd, at, view.width),
             );
-            let change =
-                change.min(noise.tells_apart(colours, self.appearance.bare.load(simd, at), slopes));
+            let change = change.min(noise.change_confidence(
+                colours,
+                self.appearance.bare.load(simd, at),
+                slopes,
+            ));
             let unlike_ideal =
-                noise.tells_apart(colours, self.appearance.ideal.load(simd, at), slopes);
+                noise.change_confidence(colours, self.appearance.ideal.load(simd, at), slopes);
             let mut chequers = [0.0; LANES];
             for (chequer, cell) in chequers.iter_mut().zip(&view.cells[at..]) {
                 *chequer = alignment.matches[usize::from(cell.node)].unwrap_or(0.0);

@@ -5,30 +5,31 @@ use glam::DVec2;
 use crate::vision::Grid;
 use kibitz_capture::Picture;
 
-/// Squares round the board that are looked at too: a clock or a sheet tells boards apart.
+/// The margin around the board that is included, in squares. A clock or a scoresheet there helps to
+/// tell boards apart.
 const RIM: usize = 1;
 /// Two samples to a square each way.
-const SAMPLES_A_SIDE: usize = 2 * (8 + 2 * RIM);
-/// Grey levels of noise, added to each spread so that two blank pictures are not alike by chance.
+const SAMPLES_PER_SIDE: usize = 2 * (8 + 2 * RIM);
+/// Added to each standard deviation, so that two blank pictures do not correlate by chance.
 const NOISE: f32 = 2.0;
 
-/// Grey levels in the board's own frame, less their means.
+/// Grey levels in the board's coordinates, minus their means.
 #[derive(Clone)]
-pub(super) struct Look {
+pub(super) struct BoardThumbnail {
     /// Of the 64 squares.
     squares: Vec<f32>,
-    /// Of the squares and the rim, with the chequer taken out, which all boards share.
+    /// Of the squares and the rim, minus the chequer pattern that all boards share.
     pieces: Vec<f32>,
 }
 
-impl Look {
+impl BoardThumbnail {
     pub fn of(picture: &Picture, grid: &Grid) -> Self {
         // The rim, and the squares of each colour.
         let mut kinds: [Vec<f32>; 3] = Default::default();
-        for index in 0..SAMPLES_A_SIDE * SAMPLES_A_SIDE {
+        for index in 0..SAMPLES_PER_SIDE * SAMPLES_PER_SIDE {
             let step = DVec2::new(
-                (index % SAMPLES_A_SIDE) as f64,
-                (index / SAMPLES_A_SIDE) as f64,
+                (index % SAMPLES_PER_SIDE) as f64,
+                (index / SAMPLES_PER_SIDE) as f64,
             );
             let place = (step + 0.5) / 2.0 - RIM as f64;
             let kind = if (place - 4.0).abs().max_element() < 4.0 {
@@ -44,13 +45,13 @@ impl Look {
         }
     }
 
-    /// Up to 1, for a board that lies as it did.
-    pub fn likeness(&self, other: &Self) -> f32 {
+    /// At most 1. It is high if the board lies in the same place.
+    pub fn similarity(&self, other: &Self) -> f32 {
         correlation(&self.squares, &other.squares)
     }
 
-    /// Up to 1, for the same things on and round it.
-    pub fn likeness_of_pieces(&self, other: &Self) -> f32 {
+    /// At most 1. It is high if the same things are on and around the board.
+    pub fn similarity_of_pieces(&self, other: &Self) -> f32 {
         correlation(&self.pieces, &other.pieces)
     }
 }

@@ -1,4 +1,4 @@
-//! One board's part of a picture.
+//! Crops one board's part out of a picture.
 
 use std::ops::Range;
 
@@ -10,16 +10,17 @@ use kibitz_capture::Picture;
 
 /// Squares kept round a board: room for tall pieces, and for a nudge that the tracker follows alone.
 const MARGIN: f64 = 3.0;
-/// Squares round a board that stay as they are, whatever board lies there.
+/// The margin around a board, in squares, that is never painted out, even if another board is
+/// there.
 const OWN_RIM: f64 = 1.2;
-/// Squares that a board may move before its window goes after it. A window that stays keeps a
-/// still camera's pictures exactly comparable.
-const SLACK: f64 = 1.0;
-/// What covers other boards.
+/// How many squares a board may move before its crop follows. A fixed crop keeps a still camera's
+/// pictures exactly comparable.
+const MAX_DRIFT: f64 = 1.0;
+/// The grey with which other boards are painted out.
 const GREY: u8 = 128;
 
 /// A rectangle of the picture. Its size never changes.
-pub(super) struct Window {
+pub(super) struct Crop {
     origin: DVec2,
     size: DVec2,
     /// Where the board's middle is when the window is in its right place.
@@ -28,7 +29,7 @@ pub(super) struct Window {
     has_moved: bool,
 }
 
-impl Window {
+impl Crop {
     pub fn round(grid: &Grid) -> Self {
         let margin = MARGIN * side(grid) / 8.0;
         let [a, b, c, d] = grid.outline();
@@ -47,7 +48,7 @@ impl Window {
 
     pub fn follow(&mut self, grid: &Grid) {
         let shift = grid.middle() - self.middle;
-        if shift.length() > SLACK * side(grid) / 8.0 {
+        if shift.length() > MAX_DRIFT * side(grid) / 8.0 {
             let [a, b, c, d] = grid.outline();
             let centre = (a.min(b).min(c).min(d) + a.max(b).max(c).max(d)) / 2.0;
             self.origin = (centre - self.size / 2.0).round();
@@ -55,8 +56,8 @@ impl Window {
         }
     }
 
-    /// Its columns and rows in a picture. One that has moved is pushed back inside, and one that
-    /// has not is cut short, so that corners that a person gave mean what they did.
+    /// Its columns and rows in a picture. A crop that has moved is pushed back inside. One that has
+    /// not is clipped, so that corners given by the user stay valid.
     fn within(&self, picture: &Picture) -> [Range<usize>; 2] {
         let limits = [picture.width(), picture.height()];
         [0, 1].map(|axis| {
@@ -67,7 +68,7 @@ impl Window {
         })
     }
 
-    /// What a covered lens would show.
+    /// A blank picture of its size, as if the lens were covered.
     pub fn blank(&self, picture: &Picture) -> Option<Picture> {
         let [width, height] = self.within(picture).map(|range| range.len());
         Picture::from_bgr(width, height, vec![GREY; width * height * 3])

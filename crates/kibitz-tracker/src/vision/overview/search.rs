@@ -6,17 +6,18 @@ use super::side;
 use crate::vision::{Finder, Grid, find_boards};
 use kibitz_capture::Picture;
 
-/// Pixels on the long side up to which the finder looks at every pixel of a picture.
-const SEEN_WHOLE: usize = 1400;
+/// The longest side, in pixels, at which the finder still uses every pixel of a picture.
+const MAX_FULL_RESOLUTION_SIDE: usize = 1400;
 /// The junctions that the finder keeps of one picture are enough for this many boards.
-const BOARDS_AT_ONCE: usize = 6;
+const BOARDS_PER_SEARCH: usize = 6;
 
-/// The boards of a picture, best first. While there are fewer than `least`, it is searched again
-/// in nine overlapping quarters, where small boards are larger and have fewer rivals.
+/// The boards of a picture, best first. If there are fewer than `least`, nine overlapping quarters
+/// are searched too, where small boards are larger and compete with fewer junctions.
 pub(super) fn all_boards(picture: &Picture, finder: Finder, least: usize) -> Vec<Grid> {
     let mut boards = find_boards(picture, finder);
     let (width, height) = (picture.width(), picture.height());
-    let is_worth_it = width.max(height) > SEEN_WHOLE || boards.len() >= BOARDS_AT_ONCE;
+    let is_worth_it =
+        width.max(height) > MAX_FULL_RESOLUTION_SIDE || boards.len() >= BOARDS_PER_SEARCH;
     for quarter in (0..9).filter(|_| is_worth_it) {
         if boards.len() >= least {
             break;

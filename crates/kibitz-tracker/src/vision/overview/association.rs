@@ -1,55 +1,55 @@
-//! Which of the boards that a search has found is which.
+//! Matches the boards that a search has found to those that were known.
 //!
-//! A bump moves all boards alike, so the motion is chosen that takes most of them to a board that
-//! looks as they did. Nearness alone would hand each number to its neighbour.
+//! A bump moves all boards alike, so this picks the motion that maps most of them onto a board that
+//! looks the same. Matching by distance alone could give each board its neighbour's number.
 
 use glam::{DMat3, DVec2};
 
-use super::likeness::Look;
-use super::{Place, side};
+use super::thumbnail::BoardThumbnail;
+use super::{TrackedBoard, side};
 use crate::vision::Grid;
 use kibitz_capture::Picture;
 
-/// How far from where a motion takes it a board may be found, in sides: less than half way to a
-/// board that touches it.
+/// How far a board may be from where a motion predicts it, in board sides: less than half way to an
+/// adjacent board.
 const REACH: f64 = 0.45;
-/// How far a board may be pushed by itself and still be known by its place, in sides.
-const FURTHEST_PUSH: f64 = 1.0;
-/// The likeness of its pieces by which a board is known anywhere.
+/// How far a single board may be pushed and still be matched by position, in board sides.
+const MAX_PUSH: f64 = 1.0;
+/// At this similarity of its pieces, a board is matched wherever it is.
 const SAME_PIECES: f32 = 0.7;
 /// The most that a bump enlarges or shrinks a board.
 const MAX_ZOOM: f64 = 1.6;
-/// What speaks against any motion, against each side's length of it and against each radian, where
-/// a board that is found counts 1 and the sameness of its pieces up to 1 more.
+/// Penalties for any motion, for each board side of its length, and for each radian. For scale, a
+/// matched board scores 1, and up to 1 more for similar pieces.
 const COST_OF_MOVING: f64 = 0.15;
-const COST_A_SIDE: f64 = 0.02;
-const COST_A_RADIAN: f64 = 0.2;
+const COST_PER_SIDE: f64 = 0.02;
+const COST_PER_RADIAN: f64 = 0.2;
 
-/// What has become of a place's board.
-pub(super) enum Fate {
+/// The result of matching one known board.
+pub(super) enum MatchResult {
     /// It is here, turned as it was.
     Found(Grid),
     /// It was not found, but the camera's motion takes it here.
-    Carried(Grid),
+    Predicted(Grid),
     Unseen,
 }
 
 pub(super) struct Matched {
     /// One for each place.
-    pub fates: Vec<Fate>,
+    pub results: Vec<MatchResult>,
     /// The boards that are new, in the order in which they were found.
-    pub strangers: Vec<Grid>,
+    pub new_boards: Vec<Grid>,
 }
 
-/// A turn, a zoom and a shift of the whole picture.
+/// A similarity transform of the whole picture: rotation, scale and translation.
 #[derive(Clone, Copy)]
-struct Motion {
+struct CameraMotion {
     /// As a complex number.
     turn: DVec2,
     shift: DVec2,
 }
 
-impl Motion {
+impl CameraMotion {
     const NONE: Self = Self {
         turn: DVec2::X,
         shift: DVec2::ZERO,
@@ -83,22 +83,22 @@ impl Motion {
 }
 
 /// A place, the board found for it, and that board turned as the place's was.
-type Pair = (usize, usize, Grid);
+type MatchedPair = (usize, usize, Grid);
 
 /// `is_anchored` says that some board has stayed in its place, so the camera has not moved.
 pub(super) fn matched(
     picture: &Picture,
-    places: &[Place],
+    places: &[TrackedBoard],
     found: &[Grid],
     is_anchored: bool,
 ) -> Matched {
-    let likeness = |place: usize, grid: &Grid| {
-        let looks = places[place].looks.as_ref()?;
-        let look = Look::of(picture, grid);
-        let each = looks.iter().map(|old| look.likeness_of_pieces(old));
+    let similarity = |place: usize, grid: &Grid| {
+        let thumbnails = places[place].thumbnails.as_ref()?;
+        let look = BoardThumbnail::of(picture, grid);
+        let each = thumbnails.iter().map(|old| look.similarity_of_pieces(old));
         each.reduce(f32::max)
     };
-    let mut motions = vec![(Motion::NONE, 0.0)];
+    let mut motions = vec![(CameraMotion::NONE, 0.0)];
     if !is_anchored {
         motions.extend(possible_motions(places, found));
     }
@@ -106,61 +106,63 @@ pub(super) fn matched(
         .into_iter()
         .map(|(motion, cost)| (motion, cost, pairs(places, found, motion)))
         .collect();
-    // Looks cost more than places, and cannot make up for half of the boards.
+    // Comparing thumbnails is slow, and cannot outweigh matching only half as many boards.
     let most = tried.iter().map(|tried| tried.2.len()).max().unwrap_or(0);
     tried.retain(|tried| 2 * tried.2.len() >= most);
     let scored = tried.into_iter().map(|(motion, cost, pairs)| {
-        let worth = |(place, _, grid): &Pair| 1.0 + sameness(likeness(*place, grid).unwrap_or(0.0));
+        let worth = |(place, _, grid): &MatchedPair| {
+            1.0 + match_score(similarity(*place, grid).unwrap_or(0.0))
+        };
         let score = f64::from(pairs.iter().map(worth).sum::<f32>()) - cost;
         (score, motion, pairs)
     });
     let best = scored.max_by(|a, b| a.0.total_cmp(&b.0));
-    let (_, motion, mut pairs) = best.unwrap_or((0.0, Motion::NONE, Vec::new()));
+    let (_, motion, mut pairs) = best.unwrap_or((0.0, CameraMotion::NONE, Vec::new()));
 
-    // What is left has been pushed by itself.
+    // The remaining boards have been pushed individually.
     let mut pushes = Vec::new();
     for (index, place) in places.iter().enumerate() {
         let expected = motion.carry(&place.grid);
         for (board, grid) in found.iter().enumerate() {
             let grid = grid.facing_like(&expected);
             let push = grid.middle().distance(expected.middle()) / side(&expected);
-            let is_known = || likeness(index, &grid).is_some_and(|alike| alike >= SAME_PIECES);
+            let is_known = || similarity(index, &grid).is_some_and(|alike| alike >= SAME_PIECES);
             let is_there = motion.shift == DVec2::ZERO && place.is_in_place;
-            if !is_there && is_free(&pairs, index, board) && (push < FURTHEST_PUSH || is_known()) {
+            if !is_there && is_free(&pairs, index, board) && (push < MAX_PUSH || is_known()) {
                 pushes.push((push, (index, board, grid)));
             }
         }
     }
     take_nearest(&mut pairs, pushes);
 
-    let fate = |(index, place): (usize, &Place)| {
+    let result = |(index, place): (usize, &TrackedBoard)| {
         let carried = motion.carry(&place.grid);
         match pairs.iter().find(|pair| pair.0 == index) {
-            Some((.., grid)) => Fate::Found(*grid),
-            None if motion.shift == DVec2::ZERO => Fate::Unseen,
-            None => Fate::Carried(carried),
+            Some((.., grid)) => MatchResult::Found(*grid),
+            None if motion.shift == DVec2::ZERO => MatchResult::Unseen,
+            None => MatchResult::Predicted(carried),
         }
     };
     let is_new = |(board, _): &(usize, &Grid)| pairs.iter().all(|pair| pair.1 != *board);
-    let strangers = found.iter().enumerate().filter(is_new);
+    let new_boards = found.iter().enumerate().filter(is_new);
     Matched {
-        fates: places.iter().enumerate().map(fate).collect(),
-        strangers: strangers.map(|(_, grid)| *grid).collect(),
+        results: places.iter().enumerate().map(result).collect(),
+        new_boards: new_boards.map(|(_, grid)| *grid).collect(),
     }
 }
 
-/// From 0 to 1. Two games of one set that are a few moves apart are very alike, so it is the last
-/// few hundredths of a likeness that tell.
-fn sameness(likeness: f32) -> f32 {
-    /// What noise alone takes from the likeness of a board to itself.
-    const MIN_UNLIKENESS: f32 = 0.01;
-    (1.0 - likeness)
-        .clamp(MIN_UNLIKENESS, 1.0)
-        .log(MIN_UNLIKENESS)
+/// Maps a similarity to a score from 0 to 1. Two games with the same set look very alike, so only
+/// the last few hundredths tell them apart.
+fn match_score(similarity: f32) -> f32 {
+    /// How far noise alone lowers a board's similarity to itself.
+    const MIN_DISSIMILARITY: f32 = 0.01;
+    (1.0 - similarity)
+        .clamp(MIN_DISSIMILARITY, 1.0)
+        .log(MIN_DISSIMILARITY)
 }
 
 /// Each motion that takes a place to a board, with its cost.
-fn possible_motions(places: &[Place], found: &[Grid]) -> Vec<(Motion, f64)> {
+fn possible_motions(places: &[TrackedBoard], found: &[Grid]) -> Vec<(CameraMotion, f64)> {
     let mut motions = Vec::new();
     for (place, grid) in places
         .iter()
@@ -169,10 +171,10 @@ fn possible_motions(places: &[Place], found: &[Grid]) -> Vec<(Motion, f64)> {
         let sides = place.grid.middle().distance(grid.middle()) / side(&place.grid);
         for quarters in 0..4 {
             let motion =
-                Motion::between(&place.grid, &grid.wound_like(&place.grid).turned(quarters));
+                CameraMotion::between(&place.grid, &grid.wound_like(&place.grid).turned(quarters));
             if (1.0 / MAX_ZOOM..MAX_ZOOM).contains(&motion.turn.length()) {
-                let turning = COST_A_RADIAN * motion.turn.to_angle().abs();
-                motions.push((motion, COST_OF_MOVING + COST_A_SIDE * sides + turning));
+                let turning = COST_PER_RADIAN * motion.turn.to_angle().abs();
+                motions.push((motion, COST_OF_MOVING + COST_PER_SIDE * sides + turning));
             }
         }
     }
@@ -180,7 +182,7 @@ fn possible_motions(places: &[Place], found: &[Grid]) -> Vec<(Motion, f64)> {
 }
 
 /// The places that a motion takes to a board.
-fn pairs(places: &[Place], found: &[Grid], motion: Motion) -> Vec<Pair> {
+fn pairs(places: &[TrackedBoard], found: &[Grid], motion: CameraMotion) -> Vec<MatchedPair> {
     let mut near = Vec::new();
     for (index, place) in places.iter().enumerate() {
         let expected = motion.carry(&place.grid);
@@ -197,11 +199,11 @@ fn pairs(places: &[Place], found: &[Grid], motion: Motion) -> Vec<Pair> {
     pairs
 }
 
-fn is_free(pairs: &[Pair], place: usize, board: usize) -> bool {
+fn is_free(pairs: &[MatchedPair], place: usize, board: usize) -> bool {
     pairs.iter().all(|pair| pair.0 != place && pair.1 != board)
 }
 
-fn take_nearest(pairs: &mut Vec<Pair>, mut candidates: Vec<(f64, Pair)>) {
+fn take_nearest(pairs: &mut Vec<MatchedPair>, mut candidates: Vec<(f64, MatchedPair)>) {
     candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
     for (_, pair) in candidates {
         if is_free(pairs, pair.0, pair.1) {

@@ -7,9 +7,9 @@ use crate::vision::lanes::*;
 
 /// A [`Colour`] for each cell, in a plane for each channel.
 #[derive(Clone, Default)]
-pub(super) struct Tones(pub [Vec<f32>; 3]);
+pub(super) struct ColourPlanes(pub [Vec<f32>; 3]);
 
-impl Tones {
+impl ColourPlanes {
     pub fn black(len: usize) -> Self {
         Self([vec![0.0; len], vec![0.0; len], vec![0.0; len]])
     }
@@ -62,7 +62,7 @@ impl Tones {
     }
 }
 
-impl FromIterator<Colour> for Tones {
+impl FromIterator<Colour> for ColourPlanes {
     fn from_iter<I: IntoIterator<Item = Colour>>(colours: I) -> Self {
         let colours = colours.into_iter();
         let room = colours.size_hint().1.unwrap_or(0);

@@ -1,21 +1,21 @@
-//! Learning a board from one picture of a known placement.
+//! Calibration: learns a board and its pieces from one picture of a known placement.
 
 use std::sync::Arc;
 
 use shakmaty::{Bitboard, Board, Color, File, Rank, Role, Square};
 
 use super::align::Landmarks;
-use super::appearance::{Appearance, Odds, Sight};
+use super::appearance::{Appearance, Features, LogOdds};
 use super::cell::Ground;
 use super::comparison::Comparison;
 use super::evidence::Evidence;
-use super::fitting::Target;
 use super::light::in_first_light;
 use super::median::{Medians, noise_of};
 use super::observer::Observer;
 use super::plane::{Colour, Mean, ramp};
 use super::pose::Pose;
-use super::sampling::Sample;
+use super::pose_fit::PoseTarget;
+use super::sample::Sample;
 use super::scorer::ImageScorer;
 use super::silhouettes::{Cover, Silhouettes};
 use super::view::View;
@@ -27,9 +27,9 @@ use kibitz_capture::Picture;
 const MIN_SUPPORT: f32 = 3.0;
 
 /// The share of its outline in which a piece has to differ from the board to stand out.
-const STANDING_OUT: f32 = 0.35;
+const MIN_VISIBLE_SHARE: f32 = 0.35;
 
-/// With more pieces missing than a few early moves explain, the board is still being set up.
+/// If more pieces are missing than a few early moves explain, the board is still being set up.
 const MAX_ABSENT: usize = 3;
 
 /// Which corner of a grid may be a1.
@@ -41,41 +41,41 @@ pub(crate) enum Turns {
     Any,
 }
 
-/// What one picture taught.
-pub(crate) struct Survey {
+/// What was learnt from the first picture.
+pub(crate) struct Calibration {
     pub observer: Observer,
     pub evidence: Evidence,
     /// The mean score of a piece.
     pub support: f32,
 }
 
-/// A picture of which only the squares are known.
-struct FirstLook {
+/// The first picture, in which only the squares are known so far.
+struct FirstPicture {
     view: Arc<View>,
     grid: Grid,
     appearance: Appearance,
     sample: Sample,
-    sight: Sight,
-    /// How surely each cell is not the bare board, from 0 to 1.
-    foreign: Vec<f32>,
-    target: Target,
+    features: Features,
+    /// The confidence that each cell is foreground, from 0 to 1.
+    foreground: Vec<f32>,
+    target: PoseTarget,
 }
 
-impl Survey {
-    /// The grid turned so that a1 is where the pieces put it: White's are the brighter ones.
+impl Calibration {
+    /// Turns the grid so that a1 matches the pieces. The brighter ones are taken to be White's.
     pub fn orient(picture: &Picture, grid: &Grid, placement: &Board) -> Grid {
-        FirstLook::new(picture, grid).map_or(*grid, |look| {
+        FirstPicture::new(picture, grid).map_or(*grid, |look| {
             grid.turned(look.best_turn(picture, placement))
         })
     }
 
-    /// Learns the board, supposing that it shows about `placement`. `None` if it plainly does not.
+    /// Learns the board, assuming that it shows roughly `placement`. `None` if it clearly does not.
     pub fn new(picture: &Picture, grid: &Grid, placement: &Board, turns: Turns) -> Option<Self> {
-        let mut look = FirstLook::new(picture, grid)?;
+        let mut look = FirstPicture::new(picture, grid)?;
         if turns == Turns::Any {
             let turn = look.best_turn(picture, placement);
             if turn != 0 {
-                look = FirstLook::new(picture, &look.grid.turned(turn))?;
+                look = FirstPicture::new(picture, &look.grid.turned(turn))?;
             }
         }
         let camera = Pose::of_camera(&look.grid, picture);
@@ -83,10 +83,11 @@ impl Survey {
         let pose = look.target.refine(placement, rough, &camera, 0.15, 0);
         look.absent_pieces(placement, pose)
             .filter(|absent| *absent <= MAX_ABSENT)?;
-        // Colours tell a piece from its shadow, so they give a better pose, and that better colours.
-        let (_, evidence) = look.teach(picture, placement, pose)?;
-        let pose = Target::of_evidence(&evidence).refine(placement, pose, &camera, 0.1, 1);
-        let (observer, evidence) = look.teach(picture, placement, pose)?;
+        // Colours tell a piece from its shadow, so they give a better pose, which gives better
+        // colours.
+        let (_, evidence) = look.learn_appearance(picture, placement, pose)?;
+        let pose = PoseTarget::of_evidence(&evidence).refine(placement, pose, &camera, 0.1, 1);
+        let (observer, evidence) = look.learn_appearance(picture, placement, pose)?;
         let support = ImageScorer::new(Comparison::alone(&evidence), placement).unmoved()
             / placement.occupied().count() as f32;
         (support > MIN_SUPPORT).then_some(Self {
@@ -97,7 +98,7 @@ impl Survey {
     }
 }
 
-impl FirstLook {
+impl FirstPicture {
     fn new(picture: &Picture, grid: &Grid) -> Option<Self> {
         let view = Arc::new(View::new(grid, &Pose::of_camera(grid, picture))?);
         let nothing = Cover {
@@ -108,23 +109,23 @@ impl FirstLook {
         let mut sample = view.sample(picture, &grid);
         let mut appearance = Appearance::of_ground(&view, &sample);
         let alignment = Landmarks::new(&view, &appearance, &nothing).align(&view, &sample);
-        if alignment.holds() {
+        if alignment.is_reliable() {
             grid = grid.after(alignment.warp);
             sample = view.sample(picture, &grid);
             appearance = Appearance::of_ground(&view, &sample);
         }
         let colours = in_first_light(&view, &sample, &appearance, &nothing).colours;
-        let sight = Sight::new(&view, colours, sample.inside.clone());
-        let foreign = foreignness(&view, &appearance, &sight);
-        let target = Target::of_foreign(&view, &foreign, &sight.visible);
+        let features = Features::new(&view, colours, sample.inside.clone());
+        let foreground = foreground_confidence(&view, &appearance, &features);
+        let target = PoseTarget::of_foreground(&view, &foreground, &features.visible);
         Some(Self {
             target,
             view,
             grid,
             appearance,
             sample,
-            sight,
-            foreign,
+            features,
+            foreground,
         })
     }
 
@@ -138,12 +139,15 @@ impl FirstLook {
             let [white, black] = [0, 1].map(|side| {
                 let mut brightness = Mean::default();
                 for index in self.piece_cells(&cover, side) {
-                    brightness.add(self.sight.colours.at(index).x, self.view.cells[index].area);
+                    brightness.add(
+                        self.features.colours.at(index).x,
+                        self.view.cells[index].area,
+                    );
                 }
                 brightness.with_prior(0.0, 1e-6)
             });
             turned = quarter_turn(&turned);
-            // The sides of most placements cover alike, and then brightness decides.
+            // In most placements both sides cover the same area, and then brightness decides.
             overlap + 0.25 * overlap.abs().max(0.1) * (white - black).signum()
         });
         (0..4)
@@ -151,21 +155,22 @@ impl FirstLook {
             .unwrap_or(0)
     }
 
-    /// How many pieces do not stand out, though others of their side on squares of their colour do.
-    /// `None` if a side has none that does: the board's own grain would be learnt as its colour.
+    /// How many pieces are not visible, though others of their side on squares of the same colour
+    /// are. `None` if a side has no visible piece, since the board's texture would be learnt as its
+    /// colour.
     fn absent_pieces(&self, placement: &Board, pose: Pose) -> Option<usize> {
         let silhouettes = Silhouettes::new(self.view.clone(), pose);
         let foreign_share = |square: Square| {
-            let mut foreign = Mean::default();
+            let mut foreground = Mean::default();
             for (index, share) in silhouettes
                 .outline(square, Role::Pawn)
                 .cells(self.view.width)
             {
-                if self.sight.visible[index] && self.view.cells[index].ground != Ground::Off {
-                    foreign.add(self.foreign[index], share * share);
+                if self.features.visible[index] && self.view.cells[index].ground != Ground::Off {
+                    foreground.add(self.foreground[index], share * share);
                 }
             }
-            foreign.with_prior(STANDING_OUT, 2.0)
+            foreground.with_prior(MIN_VISIBLE_SHARE, 2.0)
         };
         let of_side = |side: Color| {
             let kinds = [Bitboard::LIGHT_SQUARES, Bitboard::DARK_SQUARES].map(|kind| {
@@ -177,7 +182,7 @@ impl FirstLook {
                 let usual = shares
                     .get(shares.len() / 4)
                     .copied()
-                    .filter(|usual| *usual > STANDING_OUT)?;
+                    .filter(|usual| *usual > MIN_VISIBLE_SHARE)?;
                 Some(shares.iter().filter(|share| **share < 0.25 * usual).count())
             });
             kinds.into_iter().flatten().reduce(|a, b| a + b)
@@ -188,26 +193,27 @@ impl FirstLook {
     /// The cells that surely show a piece of one side.
     fn piece_cells(&self, cover: &Cover, side: usize) -> impl Iterator<Item = usize> {
         (0..self.view.len())
-            .filter(move |&index| cover.sides(index)[side] > 0.7 && self.foreign[index] > 0.7)
+            .filter(move |&index| cover.sides(index)[side] > 0.7 && self.foreground[index] > 0.7)
     }
 
-    fn teach(
+    fn learn_appearance(
         &self,
         picture: &Picture,
         placement: &Board,
         pose: Pose,
     ) -> Option<(Observer, Evidence)> {
-        /// Each round shares the cells of the outlines out better between pieces and squares.
+        /// Each round assigns the outlines' cells to pieces and squares more accurately.
         const ROUNDS: usize = 3;
         let view = &self.view;
         let silhouettes = Arc::new(Silhouettes::new(view.clone(), pose));
         let cover = silhouettes.cover(placement);
         let mut appearance = self.appearance.clone();
         let colours = in_first_light(view, &self.sample, &appearance, &cover).colours;
-        let sight = Sight::new(view, colours, self.sample.inside.clone());
+        let features = Features::new(view, colours, self.sample.inside.clone());
         let [white, black] = [0, 1].map(|side| {
             Medians::default().of(
-                self.piece_cells(&cover, side).map(|i| sight.colours.at(i)),
+                self.piece_cells(&cover, side)
+                    .map(|i| features.colours.at(i)),
                 1,
             )
         });
@@ -216,39 +222,40 @@ impl FirstLook {
         let first_odds: Vec<f32> = view
             .grounds
             .iter()
-            .zip(&self.foreign)
-            .map(|(ground, foreign)| match ground {
+            .zip(&self.foreground)
+            .map(|(ground, foreground)| match ground {
                 Ground::Off => -2.0,
-                _ => 6.0 * foreign - 3.0,
+                _ => 6.0 * foreground - 3.0,
             })
             .collect();
-        let mut odds: Odds = [first_odds.clone(), first_odds];
+        let mut odds: LogOdds = [first_odds.clone(), first_odds];
         for _ in 0..ROUNDS {
             appearance = blank.with_fill_of(&appearance);
-            appearance.learn(view, &sight, &odds, &cover);
-            odds = appearance.odds(view, &sight);
+            appearance.learn(view, &features, &odds, &cover);
+            odds = appearance.odds(view, &features);
         }
         // Once more, now that there are remembered colours to compare with.
-        appearance.learn(view, &sight, &odds, &cover);
-        let odds = appearance.odds(view, &sight);
-        let evidence = Evidence::new(silhouettes.clone(), &sight, &odds, &appearance, None);
+        appearance.learn(view, &features, &odds, &cover);
+        let odds = appearance.odds(view, &features);
+        let evidence = Evidence::new(silhouettes.clone(), &features, &odds, &appearance, None);
         let observer = Observer::new(picture, self.grid, silhouettes, appearance, placement);
         Some((observer, evidence))
     }
 }
 
-fn foreignness(view: &View, appearance: &Appearance, sight: &Sight) -> Vec<f32> {
+fn foreground_confidence(view: &View, appearance: &Appearance, features: &Features) -> Vec<f32> {
     /// Squares differ from each other by about this much even on a printed board.
     const MIN_SPREAD: Colour = Colour::new(0.035, 0.015, 0.015);
-    let offset = |index: usize| sight.colours.at(index) - appearance.ideal.at(index);
+    let offset = |index: usize| features.colours.at(index) - appearance.ideal.at(index);
     let spreads = [Ground::Even, Ground::Odd, Ground::Seam].map(|ground| {
-        let cells = (0..view.len()).filter(|&i| sight.visible[i] && view.cells[i].ground == ground);
+        let cells =
+            (0..view.len()).filter(|&i| features.visible[i] && view.cells[i].ground == ground);
         noise_of(cells.map(|i| offset(i).abs())).max(MIN_SPREAD)
     });
     (0..view.len())
         .map(
             |index| match spreads.get(view.cells[index].ground as usize) {
-                Some(spread) if sight.visible[index] => {
+                Some(spread) if features.visible[index] => {
                     ramp((offset(index) / spread).length(), 2.0, 4.5)
                 }
                 _ => 0.0,

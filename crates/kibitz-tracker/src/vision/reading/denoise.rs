@@ -1,17 +1,17 @@
-//! Smoothing away a sensor's grain, which is what hides a black piece on a black square.
+//! Removes sensor noise, which hides a black piece on a black square.
 
+use super::colour_planes::{Block, ColourPlanes};
 use super::median::noise_of;
 use super::plane::{Colour, Mean};
-use super::tones::{Block, Tones};
 use super::view::View;
 use crate::vision::lanes::*;
 
 /// Neighbours within this many standard deviations of a cell are taken to show the same surface.
 const SAME_SURFACE: f32 = 3.0;
 
-/// Averages each cell with those of its eight neighbours that differ from it only by the grain.
-pub(super) fn without_grain(view: &View, colours: &Tones) -> Tones {
-    // In logarithms the grain is coarser in the dark, so it is measured on both kinds of square.
+/// Averages each cell with those of its eight neighbours that differ from it only by noise.
+pub(super) fn denoise(view: &View, colours: &ColourPlanes) -> ColourPlanes {
+    // In log space the noise is larger in the dark, so it is measured on both kinds of square.
     let mut kinds = view.probes.each_ref().map(|probes| {
         let mut brightness = Mean::default();
         let steps = probes

@@ -1,7 +1,7 @@
 //! Warping a picture onto the cells of a view. This is most of the work on an ordinary frame.
 
+use super::colour_planes::{Block, ColourPlanes};
 use super::plane::Colour;
-use super::tones::{Block, Tones};
 use super::view::View;
 use crate::vision::Grid;
 use crate::vision::lanes::*;
@@ -14,7 +14,7 @@ pub(super) const BLACK_LEVEL: f32 = 14.0;
 /// A picture as cells.
 #[derive(Clone)]
 pub(super) struct Sample {
-    pub colours: Tones,
+    pub colours: ColourPlanes,
     /// Whether each cell lies inside the picture.
     pub inside: Vec<bool>,
 }
@@ -24,8 +24,11 @@ impl View {
     pub fn sample(&self, picture: &Picture, grid: &Grid) -> Sample {
         let straight_from_view = grid.straight_from_board * self.view_from_board.inverse();
         let (optics, size) = ((straight_from_view, grid.lens), (self.width, self.height));
-        let mut scanner = Scanner::new(picture, optics, size, self.most_taps_a_side);
-        let (mut colours, mut inside) = (Tones::black(self.len()), Vec::with_capacity(self.len()));
+        let mut scanner = Scanner::new(picture, optics, size, self.max_taps_per_side);
+        let (mut colours, mut inside) = (
+            ColourPlanes::black(self.len()),
+            Vec::with_capacity(self.len()),
+        );
         let black = Colour::X * BLACK_LEVEL.ln();
         for y in 0..self.height {
             let row = scanner.row(y);
