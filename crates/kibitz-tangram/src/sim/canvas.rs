@@ -1,20 +1,20 @@
-//! Painting soft-edged shapes, and what a lens and a sensor make of them.
+//! Draws soft-edged shapes, and simulates the lens and the sensor.
 
 use fastrand::Rng;
 use glam::{Vec2, Vec3, vec2};
 
-use super::tile::{fences, past};
+use super::tile::{distance_outside, half_planes};
 use kibitz_capture::Picture;
 
 /// Red, green and blue, from 0 to 255.
 #[derive(Clone)]
-pub(super) struct Canvas {
+pub(super) struct FloatCanvas {
     pub width: usize,
     pub height: usize,
     pub pixels: Vec<Vec3>,
 }
 
-/// A colour, how much of what is below it covers, and over how many pixels its edge fades.
+/// A colour, its opacity, and the number of pixels over which its edge fades.
 #[derive(Clone, Copy)]
 pub(super) struct Ink {
     pub colour: Vec3,
@@ -40,7 +40,7 @@ impl Ink {
     }
 }
 
-impl Canvas {
+impl FloatCanvas {
     pub fn from_fn(width: usize, height: usize, mut colour: impl FnMut(Vec2) -> Vec3) -> Self {
         let mut pixels = Vec::with_capacity(width * height);
         for y in 0..height {
@@ -55,9 +55,9 @@ impl Canvas {
 
     /// Paints a convex shape, with its sides moved in by `inset` pixels.
     pub fn polygon(&mut self, corners: &[Vec2], inset: f32, ink: Ink) {
-        let fences = fences(corners);
+        let half_planes = half_planes(corners);
         self.fill(corners, 0.0, ink, |point| {
-            (past(&fences, point) + inset, 1.0)
+            (distance_outside(&half_planes, point) + inset, 1.0)
         });
     }
 
@@ -104,7 +104,8 @@ impl Canvas {
                 + at(x, y + 1);
             let colour =
                 (at(x, y) * (1.0 - 4.0 * blur) + round * blur) * light.pixels[y * self.width + x];
-            // Two bytes apart make a triangular spread of 104 levels. Most grain is grey.
+            // The difference of two bytes has a triangular distribution with a deviation of 104
+            // levels. Most of the noise is grey.
             let [a, b, c, d, e, f, g, h] = rng.u64(..).to_le_bytes().map(f32::from);
             let grain = (Vec3::new(c - d, e - f, g - h) * 0.6 + (a - b) * 0.8) * (noise / 104.0);
             let Vec3 { x, y, z } = colour + grain + 0.5;

@@ -1,4 +1,4 @@
-//! Ways for one team's pieces to lie.
+//! Arrangements of one team's pieces.
 
 use std::f32::consts::{FRAC_PI_4, PI, TAU};
 
@@ -6,21 +6,21 @@ use fastrand::Rng;
 use glam::{Affine2, Vec2, vec2};
 use serde::Deserialize;
 
-use super::tile::{Cut, SET, Tile, fences, past};
-use super::{any_way, between};
+use super::tile::{SET, Tile, TileShape, distance_outside, half_planes};
+use super::{between, random_step};
 
 /// The pieces of one set that are on the table.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Layout(pub(super) Vec<Tile>);
 
 #[derive(Deserialize)]
-struct File {
-    pieces: Vec<Entry>,
+struct LayoutFile {
+    pieces: Vec<LayoutPiece>,
 }
 
 #[derive(Deserialize)]
-struct Entry {
-    shape: Cut,
+struct LayoutPiece {
+    shape: TileShape,
     at: (f32, f32),
     turn: f32,
     #[serde(default)]
@@ -30,9 +30,9 @@ struct Entry {
 impl Layout {
     /// The figure in a file, round the origin.
     pub fn read(text: &str) -> Option<Self> {
-        let mut entries = ron::from_str::<File>(text).ok()?.pieces;
+        let mut entries = ron::from_str::<LayoutFile>(text).ok()?.pieces;
         entries.sort_by_key(|entry| entry.shape);
-        let tile = |(number, entry): (usize, &Entry)| Tile {
+        let tile = |(number, entry): (usize, &LayoutPiece)| Tile {
             cut: entry.shape,
             number,
             pose: Affine2::from_scale_angle_translation(
@@ -71,7 +71,10 @@ impl Layout {
         for (number, cut) in SET.into_iter().enumerate() {
             let pose = Affine2::from_scale(vec2(1.0, if rng.bool() { 1.0 } else { -1.0 }));
             let tries = std::iter::repeat_with(|| place(rng, Tile { cut, number, pose }, &laid));
-            let is_free = |tile: &Tile| laid.iter().all(|t| tile.way_out_of(t, -0.001).is_none());
+            let is_free = |tile: &Tile| {
+                laid.iter()
+                    .all(|t| tile.separation_from(t, -0.001).is_none())
+            };
             let tile = tries.take(10_000).find(is_free);
             laid.extend(tile);
         }
@@ -96,24 +99,24 @@ impl Layout {
         self.0.iter().map(Tile::middle).collect()
     }
 
-    /// With only so many pieces, chosen by chance.
+    /// Keeps only `count` pieces, chosen at random.
     pub fn keeping(mut self, count: usize, rng: &mut Rng) -> Self {
         rng.shuffle(&mut self.0);
         self.0.truncate(count);
         self
     }
 
-    /// As a hand lays it: each piece off by up to this length, turned by about as much, and none on
-    /// another.
+    /// As a person would lay it: each piece is shifted by up to `slop` and turned by about as much,
+    /// with no overlaps.
     pub fn by_hand(mut self, slop: f32, rng: &mut Rng) -> Self {
         for tile in &mut self.0 {
-            let push = any_way(rng, slop) * rng.f32();
+            let push = random_step(rng, slop) * rng.f32();
             *tile = tile.nudged(between(rng, -slop, slop) * 0.7, push);
         }
         let count = self.0.len();
         let pairs = (0..count).flat_map(|one| (0..one).map(move |two| (one, two)));
         for (one, two) in pairs.cycle().take(300) {
-            if let Some(push) = self.0[one].way_out_of(&self.0[two], 0.0) {
+            if let Some(push) = self.0[one].separation_from(&self.0[two], 0.0) {
                 self.0[one].pose.translation += push / 2.0;
                 self.0[two].pose.translation -= push / 2.0;
             }
@@ -126,15 +129,20 @@ impl Layout {
         let taken = self.0.swap_remove(rng.usize(..self.0.len()));
         let tries = std::iter::repeat_with(|| {
             let distance = between(rng, 0.6, 3.0);
-            taken.nudged(rng.f32() * TAU, any_way(rng, distance))
+            taken.nudged(rng.f32() * TAU, random_step(rng, distance))
         });
-        let is_free = |tile: &Tile| self.0.iter().all(|t| tile.way_out_of(t, 0.0).is_none());
+        let is_free = |tile: &Tile| {
+            self.0
+                .iter()
+                .all(|t| tile.separation_from(t, 0.0).is_none())
+        };
         let tile = tries.take(10_000).find(is_free);
         self.0.extend(tile);
         self
     }
 
-    /// The same outline with the pieces lying otherwise, if a symmetric part can be turned over.
+    /// The same outline with the pieces arranged differently, if a symmetric part can be turned
+    /// over.
     pub fn another_way(&self, rng: &mut Rng) -> Option<Self> {
         let mut layout = self.clone();
         for _ in 0..400 {
@@ -154,7 +162,7 @@ impl Layout {
         (!layout.0.iter().all(has_stayed)).then_some(layout)
     }
 
-    /// With the pieces whose bits are set turned about their middle, if they then cover the same.
+    /// Turns the pieces whose bits are set about their middle, if they then cover the same area.
     fn with_part_turned(&self, part: u8, turn: Affine2) -> Option<Self> {
         let is_in = |tile: &Tile| part & (1 << tile.number) != 0;
         let members = || self.0.iter().filter(|tile| is_in(tile));
@@ -162,8 +170,12 @@ impl Layout {
         let middle = members().map(|t| t.middle() * weight(t)).sum::<Vec2>()
             / members().map(weight).sum::<f32>();
         let motion = Affine2::from_translation(middle) * turn * Affine2::from_translation(-middle);
-        let before: Vec<_> = members().map(|tile| fences(&tile.corners())).collect();
-        let is_covered = |point: Vec2| before.iter().any(|tile| past(tile, point) < 0.001);
+        let before: Vec<_> = members().map(|tile| half_planes(&tile.corners())).collect();
+        let is_covered = |point: Vec2| {
+            before
+                .iter()
+                .any(|tile| distance_outside(tile, point) < 0.001)
+        };
         let stays_within = |tile: &Tile| {
             let corners = tile.moved(motion).corners();
             corners

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use glam::{Vec2, Vec3, vec2, vec3};
 
-use super::{any_way, between};
+use super::{between, random_step};
 
 /// The colours that sets are sold in.
 const PAINTS: [Vec3; 9] = [
@@ -26,14 +26,14 @@ const TABLES: [(Vec3, f32); 4] = [
     (vec3(40.0, 48.0, 52.0), 0.04),
 ];
 
-/// All about a table but what is played on it.
+/// Everything about a table except the pieces' places.
 #[derive(Debug, Clone)]
 pub struct Look {
     /// The picture's width and height.
     pub size: (usize, usize),
     /// The side of the square piece in the middle of the picture, in pixels.
     pub unit: f32,
-    /// The direction in which the camera leans, as long as the angle in radians.
+    /// The direction in which the camera tilts. Its length is the angle in radians.
     pub(super) lean: Vec2,
     pub(super) table: (Vec3, f32),
     pub(super) paints: [Vec3; 7],
@@ -41,7 +41,7 @@ pub struct Look {
     pub(super) rim: f32,
     /// Where the pieces' shadows fall.
     pub(super) shadow: Vec2,
-    pub(super) light: Light,
+    pub(super) light: Lighting,
     pub(super) blur: f32,
     /// In grey levels.
     pub(super) noise: f32,
@@ -50,9 +50,9 @@ pub struct Look {
 }
 
 #[derive(Debug, Clone)]
-pub(super) struct Light {
+pub(super) struct Lighting {
     pub colour: Vec3,
-    /// By what share it grows for each unit, and which way.
+    /// The gradient of the brightness, as a share for each unit.
     pub slope: Vec2,
     /// A band of shade across the table: its normal, its place, and the share of light that it takes.
     pub shade: (Vec2, f32, f32),
@@ -71,7 +71,7 @@ impl Default for Look {
             paints: std::array::from_fn(|number| PAINTS[number]),
             rim: 0.0,
             shadow: vec2(0.04, 0.05),
-            light: Light {
+            light: Lighting {
                 colour: Vec3::ONE,
                 slope: vec2(0.002, -0.006),
                 shade: (Vec2::X, 0.0, 0.0),
@@ -89,7 +89,7 @@ impl Look {
     pub fn random(is_coloured: bool, rng: &mut Rng) -> Self {
         let mut paints = PAINTS;
         rng.shuffle(&mut paints);
-        // One coloured set in five paints its twins alike.
+        // One coloured set in five has the same colour for both pieces of a kind.
         if rng.u8(..5) == 0 {
             (paints[1], paints[4]) = (paints[0], paints[3]);
         }
@@ -104,7 +104,8 @@ impl Look {
             }
         });
         let colour = spread(0.9, 1.05);
-        let [lean, shadow, slope] = [0.3, 0.1, 0.015].map(|most| any_way(rng, most) * rng.f32());
+        let [lean, shadow, slope] =
+            [0.3, 0.1, 0.015].map(|most| random_step(rng, most) * rng.f32());
         Self {
             unit: between(rng, 32.0, 54.0),
             lean,
@@ -116,7 +117,7 @@ impl Look {
                 between(rng, 0.035, 0.07)
             },
             shadow,
-            light: Light {
+            light: Lighting {
                 colour: colour * between(rng, 0.75, 1.05),
                 slope,
                 ..Self::default().light
@@ -137,12 +138,12 @@ impl Look {
                 self.noise = between(rng, 2.5, 5.0);
             }
             1 => {
-                let normal = (Vec2::Y + any_way(rng, 0.25)).normalize();
+                let normal = (Vec2::Y + random_step(rng, 0.25)).normalize();
                 light.shade = (normal, normal.dot(near), between(rng, 0.4, 0.7));
             }
             _ => {
-                light.spot = (near + any_way(rng, 1.5), between(rng, 0.8, 2.0));
-                light.slope = any_way(rng, 0.04);
+                light.spot = (near + random_step(rng, 1.5), between(rng, 0.8, 2.0));
+                light.slope = random_step(rng, 0.04);
             }
         }
         self
@@ -154,7 +155,7 @@ impl Look {
     }
 }
 
-impl Light {
+impl Lighting {
     pub fn at(&self, place: Vec2) -> Vec3 {
         /// The half width of the band of shade, and the width of its edge.
         const BAND: (f32, f32) = (2.0, 0.08);

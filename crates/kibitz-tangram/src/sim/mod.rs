@@ -1,7 +1,8 @@
-//! A made-up tangram table, for the demo, the tests and the benchmark. It has its own shapes, its own
-//! reader of figure files and its own camera, so that it can tell when the vision's are wrong.
+//! A simulated tangram table, for the demo, the tests and the benchmark. It has its own shapes,
+//! figure reader and camera, so that it does not share the vision code's mistakes.
 //!
-//! Lengths are in sides of the square piece, from the middle of the table. y runs towards the viewer.
+//! Lengths are in sides of the square piece, from the middle of the table. y runs towards the
+//! viewer.
 
 mod canvas;
 mod hand;
@@ -21,12 +22,12 @@ pub use studio::Studio;
 #[cfg(feature = "trials")]
 pub use trial::{Condition, Trial};
 
-/// A value between two others.
+/// A random value between two others.
 fn between(rng: &mut fastrand::Rng, low: f32, high: f32) -> f32 {
     low + (high - low) * rng.f32()
 }
 
-/// A step of this length in any direction.
-fn any_way(rng: &mut fastrand::Rng, length: f32) -> glam::Vec2 {
+/// A step of this length in a random direction.
+fn random_step(rng: &mut fastrand::Rng, length: f32) -> glam::Vec2 {
     glam::Vec2::from_angle(rng.f32() * std::f32::consts::TAU) * length
 }

@@ -1,4 +1,4 @@
-//! Two made-up teams, who lay the figure that they are asked for and break it up again.
+//! Two simulated teams, who lay the figure that they are asked for and break it up again.
 
 use std::collections::VecDeque;
 use std::f32::consts::PI;
@@ -11,8 +11,8 @@ use super::tile::Tile;
 use super::{Hand, Layout, Look, Studio, between};
 use kibitz_capture::{Frame, FrameKind};
 
-/// Enough for hands to look alive, and cheap beside a renderer without a GPU.
-const FRAMES_A_SECOND: f64 = 12.0;
+/// Enough for hands to move smoothly, and cheap enough to run beside a software renderer.
+const FRAME_RATE: f64 = 12.0;
 
 /// The picture's width and height, and the side of the square in it.
 const SIZE: (usize, usize) = (800, 450);
@@ -30,32 +30,34 @@ const WAITING: [Vec2; 7] = [
     vec2(4.7, 3.4),
 ];
 
-/// An endless film of a table. Before each frame it asks what the teams are to build.
+/// An endless video of a table. Before each frame it asks which figure the teams should build.
 pub struct Players<W> {
-    wish: W,
-    wished: Option<Layout>,
+    goal_at: W,
+    last_goal: Option<Layout>,
     studio: Studio,
-    teams: [Team; 2],
+    teams: [SimulatedTeam; 2],
     frames: u32,
     rng: Rng,
 }
 
-struct Team {
+struct SimulatedTeam {
     middle: Vec2,
     layout: Layout,
     hand: Hand,
-    /// The pieces yet to be moved, as they are to lie.
+    /// The pieces still to be moved, in their final places.
     plan: VecDeque<Tile>,
-    /// How far the first of those is: the hand reaches until 1, and carries until 2.
+    /// Progress with the first of those: the hand reaches for it from 0 to 1, and carries it from 1
+    /// to 2.
     phase: f32,
     /// Where the hand and the piece were when that began.
     start: Option<(Vec2, Tile)>,
-    seconds_a_piece: f32,
+    seconds_per_piece: f32,
 }
 
 impl<W: FnMut(f64) -> Option<Layout>> Players<W> {
-    /// `wish` is given the time in seconds. While it gives no figure, the teams clear the table.
-    pub fn new(seed: u64, wish: W) -> Self {
+    /// `goal_at` is given the time in seconds. While it returns no figure, the teams clear the
+    /// table.
+    pub fn new(seed: u64, goal_at: W) -> Self {
         let mut rng = Rng::with_seed(seed);
         let look = Look {
             size: SIZE,
@@ -64,7 +66,7 @@ impl<W: FnMut(f64) -> Option<Layout>> Players<W> {
         };
         let teams = [(-1.0, 0.15), (1.0, 0.8)].map(|(side, tone)| {
             let middle = MIDDLE * vec2(side, 1.0);
-            Team {
+            SimulatedTeam {
                 middle,
                 layout: waiting(middle, &mut rng),
                 hand: Hand {
@@ -75,12 +77,12 @@ impl<W: FnMut(f64) -> Option<Layout>> Players<W> {
                 plan: VecDeque::new(),
                 phase: 0.0,
                 start: None,
-                seconds_a_piece: 1.0,
+                seconds_per_piece: 1.0,
             }
         });
         Self {
-            wish,
-            wished: None,
+            goal_at,
+            last_goal: None,
             studio: Studio::new(look, &[], rng.fork()),
             teams,
             frames: 0,
@@ -93,16 +95,16 @@ impl<W: FnMut(f64) -> Option<Layout>> Iterator for Players<W> {
     type Item = Frame;
 
     fn next(&mut self) -> Option<Frame> {
-        let at = f64::from(self.frames) / FRAMES_A_SECOND;
+        let at = f64::from(self.frames) / FRAME_RATE;
         self.frames = self.frames.checked_add(1)?;
-        let wish = (self.wish)(at);
+        let goal_at = (self.goal_at)(at);
         for team in &mut self.teams {
-            if wish != self.wished {
-                team.plan_for(wish.as_ref(), &mut self.rng);
+            if goal_at != self.last_goal {
+                team.plan_for(goal_at.as_ref(), &mut self.rng);
             }
-            team.act(FRAMES_A_SECOND.recip() as f32);
+            team.act(FRAME_RATE.recip() as f32);
         }
-        self.wished = wish;
+        self.last_goal = goal_at;
         let layouts = self.teams.each_ref().map(|team| team.layout.clone());
         let hands = self.teams.each_ref().map(|team| team.hand);
         Some(Frame {
@@ -125,7 +127,7 @@ fn waiting(middle: Vec2, rng: &mut Rng) -> Layout {
     layout
 }
 
-impl Team {
+impl SimulatedTeam {
     fn plan_for(&mut self, figure: Option<&Layout>, rng: &mut Rng) {
         let turn = Affine2::from_angle_translation(between(rng, -0.12, 0.12), self.middle);
         let mut goal = match figure {
@@ -139,7 +141,7 @@ impl Team {
                 .distance(first)
                 .total_cmp(&b.middle().distance(first))
         });
-        self.seconds_a_piece = figure.map_or(0.6, |_| between(rng, 1.9, 2.9));
+        self.seconds_per_piece = figure.map_or(0.6, |_| between(rng, 1.9, 2.9));
         (self.plan, self.phase, self.start) = (goal.0.into(), 0.0, None);
     }
 
@@ -160,7 +162,7 @@ impl Team {
             return;
         };
         let (from, lifted) = *self.start.get_or_insert((self.hand.tip, *tile));
-        self.phase += 2.0 * seconds / self.seconds_a_piece;
+        self.phase += 2.0 * seconds / self.seconds_per_piece;
         let eased = |phase: f32| 0.5 - 0.5 * (phase.clamp(0.0, 1.0) * PI).cos();
         let carried = eased(self.phase - 1.0);
         if carried > 0.0 {
@@ -169,7 +171,7 @@ impl Team {
                 .matrix2
                 .x_axis
                 .angle_to(lifted.pose.matrix2.x_axis);
-            // A piece that must be turned over is, as it is lifted.
+            // A piece that must be turned over is flipped as it is lifted.
             let way = lifted.middle() - goal.middle();
             *tile = goal.nudged(angle * (1.0 - carried), way * (1.0 - carried));
         }

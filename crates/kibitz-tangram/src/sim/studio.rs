@@ -1,10 +1,10 @@
-//! Photographing the table.
+//! Renders the table.
 
 use fastrand::Rng;
 use glam::{Affine2, Mat3, Quat, Vec2, Vec3, vec2, vec3};
 
-use super::canvas::{Canvas, Ink};
-use super::{Hand, Layout, Look, any_way, between};
+use super::canvas::{FloatCanvas, Ink};
+use super::{Hand, Layout, Look, between, random_step};
 use kibitz_capture::Picture;
 
 /// How high the camera hangs, in units.
@@ -16,13 +16,13 @@ const RIM: Vec3 = vec3(226.0, 218.0, 208.0);
 pub struct Studio {
     look: Look,
     picture_from_table: Mat3,
-    table: Canvas,
-    light: Canvas,
+    table: FloatCanvas,
+    light: FloatCanvas,
     rng: Rng,
 }
 
 impl Studio {
-    /// Sets a table up. Its clutter keeps off these places.
+    /// Sets up a table, with no clutter near the `keep_clear` places.
     pub fn new(look: Look, keep_clear: &[Vec2], mut rng: Rng) -> Self {
         let (width, height) = look.size;
         let turn = Mat3::from_quat(Quat::from_scaled_axis(look.lean.extend(0.0)));
@@ -32,8 +32,8 @@ impl Studio {
             * Mat3::from_cols(turn.x_axis, turn.y_axis, Vec3::Z * HEIGHT);
         let back = picture_from_table.inverse();
         let streaks: [f32; 256] = std::array::from_fn(|_| between(&mut rng, -1.0, 1.0));
-        let (across, (colour, grain)) = (any_way(&mut rng, 5.0), look.table);
-        let table = Canvas::from_fn(width, height, |pixel| {
+        let (across, (colour, grain)) = (random_step(&mut rng, 5.0), look.table);
+        let table = FloatCanvas::from_fn(width, height, |pixel| {
             let place = project(back, pixel);
             let streak = across.dot(place) + 0.02 * place.x * place.y + 512.0;
             let (at, part) = (streak as u16, streak - f32::from(streak as u16));
@@ -44,13 +44,13 @@ impl Studio {
                             + streaks[(usize::from(at) + 1) % 256] * part))
         });
         let mut studio = Self {
-            light: Canvas::from_fn(width, height, |pixel| look.light.at(project(back, pixel))),
+            light: FloatCanvas::from_fn(width, height, |pixel| look.light.at(project(back, pixel))),
             look,
             picture_from_table,
             table,
             rng,
         };
-        studio.strew(keep_clear);
+        studio.add_clutter(keep_clear);
         studio
     }
 
@@ -64,7 +64,7 @@ impl Studio {
     }
 
     /// Leaves coins, pens, notes and cards with small tangrams on them lying about.
-    fn strew(&mut self, keep_clear: &[Vec2]) {
+    fn add_clutter(&mut self, keep_clear: &[Vec2]) {
         let (unit, mut rng) = (self.look.unit, self.rng.fork());
         for _ in 0..self.look.clutter {
             let tries = std::iter::repeat_with(|| {
@@ -75,7 +75,7 @@ impl Studio {
                 continue;
             };
             let ink = Ink::solid(vec3(rng.f32(), rng.f32(), rng.f32()) * 255.0 * rng.f32());
-            let along = any_way(&mut rng, 1.0);
+            let along = random_step(&mut rng, 1.0);
             let sheet = |half: Vec2| {
                 let corners = [half, vec2(-half.x, half.y), -half, vec2(half.x, -half.y)];
                 self.pixels(corners.map(|corner| place + along.rotate(corner)))

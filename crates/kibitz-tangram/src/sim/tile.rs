@@ -4,7 +4,7 @@ use glam::{Affine2, Vec2, vec2};
 use serde::Deserialize;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-pub(super) enum Cut {
+pub(super) enum TileShape {
     Large,
     Medium,
     Small,
@@ -12,14 +12,14 @@ pub(super) enum Cut {
     Parallelogram,
 }
 
-pub(super) const SET: [Cut; 7] = {
-    use Cut::*;
+pub(super) const SET: [TileShape; 7] = {
+    use TileShape::*;
     [Large, Large, Medium, Small, Small, Square, Parallelogram]
 };
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) struct Tile {
-    pub cut: Cut,
+    pub cut: TileShape,
     /// Which of the set's seven it is, for its colour.
     pub number: usize,
     pub pose: Affine2,
@@ -30,11 +30,11 @@ impl Tile {
     pub fn corners(&self) -> Vec<Vec2> {
         let leg = 2_f32.sqrt();
         let corners: &[(f32, f32)] = match self.cut {
-            Cut::Large => &[(0.0, 0.0), (0.0, 2.0), (2.0, 0.0)],
-            Cut::Medium => &[(0.0, 0.0), (0.0, leg), (leg, 0.0)],
-            Cut::Small => &[(0.0, 0.0), (0.0, 1.0), (1.0, 0.0)],
-            Cut::Square => &[(0.0, 0.0), (0.0, 1.0), (1.0, 1.0), (1.0, 0.0)],
-            Cut::Parallelogram => &[(0.0, 0.0), (1.0, 1.0), (2.0, 1.0), (1.0, 0.0)],
+            TileShape::Large => &[(0.0, 0.0), (0.0, 2.0), (2.0, 0.0)],
+            TileShape::Medium => &[(0.0, 0.0), (0.0, leg), (leg, 0.0)],
+            TileShape::Small => &[(0.0, 0.0), (0.0, 1.0), (1.0, 0.0)],
+            TileShape::Square => &[(0.0, 0.0), (0.0, 1.0), (1.0, 1.0), (1.0, 0.0)],
+            TileShape::Parallelogram => &[(0.0, 0.0), (1.0, 1.0), (2.0, 1.0), (1.0, 0.0)],
         };
         let place = |&(x, y): &(f32, f32)| self.pose.transform_point2(vec2(x, y));
         corners.iter().map(place).collect()
@@ -59,11 +59,11 @@ impl Tile {
         self.moved(back * Affine2::from_translation(-middle))
     }
 
-    /// The shortest push that takes this out of another, if they are nearer than `gap`.
-    pub fn way_out_of(&self, other: &Self, gap: f32) -> Option<Vec2> {
+    /// The shortest push that separates this piece from another, if they are nearer than `gap`.
+    pub fn separation_from(&self, other: &Self, gap: f32) -> Option<Vec2> {
         let (mine, theirs) = (self.corners(), other.corners());
-        let pushes = fences(&mine).into_iter().map(|(normal, _)| -normal);
-        let pushes = pushes.chain(fences(&theirs).into_iter().map(|(normal, _)| normal));
+        let pushes = half_planes(&mine).into_iter().map(|(normal, _)| -normal);
+        let pushes = pushes.chain(half_planes(&theirs).into_iter().map(|(normal, _)| normal));
         let reach = |corners: &[Vec2], way: Vec2| {
             corners.iter().map(|c| c.dot(way)).fold(f32::MIN, f32::max)
         };
@@ -74,7 +74,7 @@ impl Tile {
 }
 
 /// For each side of a convex shape, its outward normal and how far along that it lies.
-pub(super) fn fences(corners: &[Vec2]) -> Vec<(Vec2, f32)> {
+pub(super) fn half_planes(corners: &[Vec2]) -> Vec<(Vec2, f32)> {
     let middle = corners.iter().sum::<Vec2>() / corners.len() as f32;
     let fence = |at: usize| {
         let normal = (corners[(at + 1) % corners.len()] - corners[at])
@@ -86,8 +86,10 @@ pub(super) fn fences(corners: &[Vec2]) -> Vec<(Vec2, f32)> {
     (0..corners.len()).map(fence).collect()
 }
 
-/// How far outside the fences a point is.
-pub(super) fn past(fences: &[(Vec2, f32)], point: Vec2) -> f32 {
-    let distances = fences.iter().map(|(normal, far)| normal.dot(point) - far);
+/// How far outside the half-planes a point is.
+pub(super) fn distance_outside(half_planes: &[(Vec2, f32)], point: Vec2) -> f32 {
+    let distances = half_planes
+        .iter()
+        .map(|(normal, far)| normal.dot(point) - far);
     distances.fold(f32::MIN, f32::max)
 }

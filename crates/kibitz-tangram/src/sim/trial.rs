@@ -1,14 +1,14 @@
-//! One table with two teams, and what each has truly made.
+//! One table with two teams, and the ground truth for each.
 
 use std::f32::consts::TAU;
 
 use fastrand::Rng;
 use glam::{Affine2, Vec2, vec2};
 
-use super::{Hand, Layout, Look, Studio, any_way, between};
+use super::{Hand, Layout, Look, Studio, between, random_step};
 use kibitz_capture::Picture;
 
-/// What is the matter with a table.
+/// What makes a table hard to read.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Condition {
     /// Nothing.
@@ -47,7 +47,7 @@ impl Trial {
         let mut rng = Rng::with_seed(seed);
         let mut look = Look::random(seed % 2 == 1, &mut rng);
         let reach = look.reach();
-        let places = [-0.5, 0.5].map(|side| vec2(side * reach.x, 0.0) + any_way(&mut rng, 1.0));
+        let places = [-0.5, 0.5].map(|side| vec2(side * reach.x, 0.0) + random_step(&mut rng, 1.0));
         let [(left, one), (right, two)] = places.map(|place| {
             let (figure, layout) = lay(condition, figures, &mut rng);
             let mirror = vec2(if rng.bool() { 1.0 } else { -1.0 }, 1.0);
@@ -59,8 +59,9 @@ impl Trial {
             look = look.in_bad_light(places[rng.usize(..2)], &mut rng);
         }
         let reach_for = |(layout, place): (&Layout, Vec2)| {
-            let tip = rng.choice(layout.middles())? + any_way(&mut rng, 0.4);
-            let back = ((tip - place).normalize_or(Vec2::Y) + any_way(&mut rng, 0.8)).normalize();
+            let tip = rng.choice(layout.middles())? + random_step(&mut rng, 0.4);
+            let back =
+                ((tip - place).normalize_or(Vec2::Y) + random_step(&mut rng, 0.8)).normalize();
             let tone = rng.f32();
             (condition == Condition::Hand).then_some(Hand { tip, back, tone })
         };

@@ -11,7 +11,7 @@ use bevy_egui::egui::{
 
 use super::paint::Easel;
 use super::team::Team;
-use crate::vision::{Area, Sight};
+use crate::vision::{Area, Detection};
 use kibitz_capture::Picture;
 use kibitz_shell::shrunk;
 
@@ -64,7 +64,13 @@ impl CameraPicture {
     }
 
     /// Light lines on dark ones, which show on any table.
-    pub fn outline(&self, painter: &Painter, screen: &RectTransform, sight: &Sight, width: f32) {
+    pub fn outline(
+        &self,
+        painter: &Painter,
+        screen: &RectTransform,
+        sight: &Detection,
+        width: f32,
+    ) {
         let Some((picture, _)) = &self.0 else {
             return;
         };

@@ -11,11 +11,11 @@ use super::piece::{PIECES, Piece, Shape};
 /// The newest form of the file that this release reads.
 const VERSION: u32 = 1;
 
-/// How far two pieces may reach into each other, in units. It allows for two decimals.
-pub(super) const ROUNDING: f32 = 0.02;
+/// How far two pieces may overlap, in units. It allows for coordinates rounded to two decimals.
+pub(super) const MAX_OVERLAP: f32 = 0.02;
 
 /// The seven pieces end to end are 14 units long, so a wider figure has a mistyped number.
-const WIDEST: f32 = 20.0;
+const MAX_WIDTH: f32 = 20.0;
 
 macro_rules! built_in {
     ($($name:literal)*) => {
@@ -53,12 +53,12 @@ pub struct FigureFile {
     version: Option<u32>,
     english: Option<String>,
     french: Option<String>,
-    pieces: Vec<Line>,
+    pieces: Vec<PieceEntry>,
 }
 
 #[derive(Debug, Deserialize)]
 #[serde(rename = "Piece", deny_unknown_fields)]
-struct Line {
+struct PieceEntry {
     shape: Shape,
     at: (f32, f32),
     #[serde(default)]
@@ -76,7 +76,7 @@ impl FigureFile {
             )));
         }
         let place =
-            |line: &Line| Piece::placed(line.shape, line.at.into(), line.turn, line.flipped);
+            |line: &PieceEntry| Piece::placed(line.shape, line.at.into(), line.turn, line.flipped);
         let pieces: Vec<Piece> = self.pieces.iter().map(place).collect();
         let mut figure = Figure::new(name, &pieces)?;
         figure.english = self.english.unwrap_or(figure.english);
@@ -164,14 +164,14 @@ fn whole_set(pieces: &[Piece]) -> Result<[Piece; PIECES], FigureError> {
 fn check_places(pieces: &[Piece]) -> Result<(), FigureError> {
     let title = |at: usize| format!("piece {} (a {})", at + 1, pieces[at].shape);
     for (at, piece) in pieces.iter().enumerate() {
-        let is_near = piece.centre.distance(pieces[0].centre) < WIDEST;
+        let is_near = piece.centre.distance(pieces[0].centre) < MAX_WIDTH;
         if !is_near {
             return Err(FigureError(format!(
                 "{} lies far from the rest; give `at` in sides of the square",
                 title(at)
             )));
         }
-        let overlaps = |other: &Piece| piece.corners().overlap(&other.corners()) > ROUNDING;
+        let overlaps = |other: &Piece| piece.corners().overlap(&other.corners()) > MAX_OVERLAP;
         if let Some(other) = pieces[..at].iter().position(overlaps) {
             return Err(FigureError(format!(
                 "{} overlaps {}; move or turn one of them",

@@ -6,8 +6,8 @@ use std::fmt;
 use glam::{Vec2, vec2};
 use serde::Deserialize;
 
-use super::motion::{Motion, flip};
 use super::polygon::Polygon;
+use super::transform::{Similarity, flip};
 
 /// How many pieces a set has.
 pub const PIECES: usize = 7;
@@ -126,7 +126,7 @@ impl Piece {
             flipped: false,
             colour: [0; 3],
         };
-        lying.moved(&Motion {
+        lying.moved(&Similarity {
             mirrored: flipped,
             turn: Vec2::from_angle(degrees.to_radians()),
             shift: at,
@@ -147,31 +147,31 @@ impl Piece {
     }
 
     /// Its place after a motion. It keeps its size.
-    pub(super) fn moved(&self, motion: &Motion) -> Self {
+    pub(super) fn moved(&self, transform: &Similarity) -> Self {
         let is_slanted = self.shape == Shape::Parallelogram;
-        let turn = match (motion.mirrored, is_slanted) {
+        let turn = match (transform.mirrored, is_slanted) {
             (false, _) => self.turn,
             (true, true) => flip(self.turn),
             // Mirroring swaps the two sides that leave the first corner.
             (true, false) => -flip(self.turn).perp(),
         };
         Self {
-            centre: motion.apply(self.centre),
-            turn: motion.turn.normalize_or(Vec2::X).rotate(turn),
-            flipped: self.flipped != (motion.mirrored && is_slanted),
+            centre: transform.apply(self.centre),
+            turn: transform.turn.normalize_or(Vec2::X).rotate(turn),
+            flipped: self.flipped != (transform.mirrored && is_slanted),
             ..*self
         }
     }
 
     pub(super) fn mirrored(&self) -> Self {
-        self.moved(&Motion {
+        self.moved(&Similarity {
             mirrored: true,
             turn: Vec2::X,
             shift: Vec2::ZERO,
         })
     }
 
-    /// This share of the way to where another of its kind lies, turning the shortest way.
+    /// Interpolates by `share` towards another piece of its kind, turning the shortest way.
     pub fn towards(&self, goal: &Self, share: f32) -> Self {
         let turns = self.shape.symmetries().iter();
         let angles = turns.map(|same| self.turn.angle_to(same.rotate(goal.turn)));
@@ -196,7 +196,7 @@ pub(super) fn corner_error(one: &Polygon, other: &Polygon) -> (f32, Polygon) {
     super::polygon::least_by(errors, |(error, _)| *error).unwrap_or((f32::INFINITY, *other))
 }
 
-/// How many more of a kind these pieces lack to be a set.
+/// How many pieces of a kind are missing from a whole set.
 pub(super) fn lacking(shape: Shape, pieces: impl IntoIterator<Item = Shape>) -> usize {
     let present = pieces.into_iter().filter(|&other| other == shape).count();
     shape.in_a_set().saturating_sub(present)

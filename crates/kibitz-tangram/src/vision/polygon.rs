@@ -31,7 +31,7 @@ impl Deref for Polygon {
 }
 
 impl Polygon {
-    /// The polygon whose corners are these, each changed.
+    /// The polygon with `change` applied to each corner.
     pub fn map(&self, mut change: impl FnMut(Vec2) -> Vec2) -> Self {
         let mut changed = *self;
         for corner in &mut changed.corners[..self.count] {
@@ -78,7 +78,7 @@ impl Polygon {
         least_by(sides(self).map(on_side), |p| p.distance_squared(point)).unwrap_or(point)
     }
 
-    /// The shortest move that parts the two. It is negative when there is a gap between them.
+    /// The shortest move that separates the two. It is negative if there is a gap between them.
     pub(super) fn overlap(&self, other: &Self) -> f32 {
         let intrusion = |one: &Self, two: &Self| {
             let past_side = |(from, to)| {
@@ -116,7 +116,7 @@ pub(super) fn crossing((a, b): (Vec2, Vec2), (c, d): (Vec2, Vec2)) -> Option<Vec
     point.is_finite().then_some(point)
 }
 
-/// The item that measures least.
+/// The item with the smallest measure.
 pub(super) fn least_by<T>(
     items: impl IntoIterator<Item = T>,
     mut measure: impl FnMut(&T) -> f32,

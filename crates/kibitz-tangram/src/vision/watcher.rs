@@ -1,36 +1,37 @@
-//! Following a table over time, so that a hand passing over it changes nothing.
+//! Tracks a table over time, so that a hand passing over it changes nothing.
 
 use std::sync::Arc;
 
 use glam::{Affine2, Vec2};
 
+use super::detection::{Detection, see_with_sizes};
 use super::field::Field;
 use super::figure::Figure;
 use super::matching::{Method, Odds};
 use super::piece::{Piece, corner_error, lacking};
 use super::polygon::least_by;
-use super::seeing::{Sight, see_again};
 use kibitz_capture::{Frame, FrameKind, Picture};
 
-/// How long a piece must be seen in a new place to be believed, in seconds.
+/// How long a piece must be seen in a new place before it is confirmed, in seconds.
 const ARRIVING_SECONDS: f64 = 0.15;
 
-/// How long it must be seen a little way off to have been slid there, and not misread by a finger.
+/// How long a piece must be seen slightly displaced to count as slid, and not as misread because of
+/// a finger.
 const SLIDING_SECONDS: f64 = 0.25;
 
 /// A piece that has been followed for this long was not just being carried past.
 const RESTING_SECONDS: f64 = 1.5;
 
-/// How long the table must show where a piece was for it to be gone.
+/// How long the bare table must show in a piece's place before the piece counts as gone.
 const LEAVING_SECONDS: f64 = 0.6;
 
-/// How long a piece is remembered under something else.
+/// How long an occluded piece is remembered.
 const HIDDEN_SECONDS: f64 = 15.0;
 
 /// How long another figure must lead before it is named.
 const LEADING_SECONDS: f64 = 0.4;
 
-/// The time in which the odds and a resting piece go most of the way to what is seen.
+/// The time constant for smoothing the probabilities and a resting piece's place.
 const SMOOTHING_SECONDS: f64 = 0.25;
 
 /// A piece that is seen within so many units of where it was is the same piece.
@@ -43,7 +44,7 @@ const MOVED: f32 = 0.15;
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Reading {
     /// The pieces, with those that are hidden for now.
-    pub sight: Sight,
+    pub sight: Detection,
     /// The probability of each figure.
     pub odds: Odds,
     /// The figure that is being made.
@@ -56,21 +57,21 @@ pub struct Reading {
 pub struct Watcher {
     field: Field,
     figures: Arc<[Figure]>,
-    sides: Vec<Memory>,
+    sides: Vec<SideTracker>,
     /// The stamp and the width of the last frame.
     last: Option<(f64, usize)>,
 }
 
 #[derive(Clone, Default)]
-struct Memory {
+struct SideTracker {
     reading: Reading,
-    tracks: Vec<Track>,
+    tracks: Vec<PieceTrack>,
     /// When the figure that is named last led.
     led_at: f64,
 }
 
 #[derive(Clone)]
-struct Track {
+struct PieceTrack {
     piece: Piece,
     first_seen: f64,
     last_seen: f64,
@@ -80,8 +81,8 @@ struct Track {
     last_still: f64,
 }
 
-impl Track {
-    fn is_believed(&self) -> bool {
+impl PieceTrack {
+    fn is_confirmed(&self) -> bool {
         self.last_seen - self.first_seen >= ARRIVING_SECONDS
     }
 }
@@ -90,7 +91,7 @@ impl Watcher {
     /// A watcher that has seen nothing.
     pub fn new(field: Field, figures: Arc<[Figure]>) -> Self {
         Self {
-            sides: vec![Memory::default(); field.sides.len()],
+            sides: vec![SideTracker::default(); field.sides.len()],
             field,
             figures,
             last: None,
@@ -102,9 +103,9 @@ impl Watcher {
         let width = frame.picture.width();
         let before = self.last.replace((frame.at, width));
         let before = before.filter(|last| frame.kind == FrameKind::Video && last.1 == width);
-        let usual = |side: &Memory| before.and(side.reading.sight.unit());
+        let usual = |side: &SideTracker| before.and(side.reading.sight.unit());
         let units: Vec<_> = self.sides.iter().map(usual).collect();
-        let sights = see_again(&frame.picture, &self.field, &units);
+        let sights = see_with_sizes(&frame.picture, &self.field, &units);
         for (side, sight) in self.sides.iter_mut().zip(sights) {
             let share = before.map_or(1.0, |(at, _)| {
                 -((at - frame.at) / SMOOTHING_SECONDS).exp_m1()
@@ -120,9 +121,9 @@ impl Watcher {
     }
 }
 
-impl Memory {
-    fn begin(&mut self, sight: Sight, now: f64) {
-        let track = |&piece| Track {
+impl SideTracker {
+    fn begin(&mut self, sight: Detection, now: f64) {
+        let track = |&piece| PieceTrack {
             piece,
             first_seen: f64::NEG_INFINITY,
             last_seen: now,
@@ -134,11 +135,12 @@ impl Memory {
         self.reading.changes += 1;
     }
 
-    fn follow(&mut self, sight: Sight, frame: &Frame, before: f64, share: f32) {
+    fn follow(&mut self, sight: Detection, frame: &Frame, before: f64, share: f32) {
         let (picture, now) = (&*frame.picture, frame.at);
         let mut has_changed = false;
         for piece in self.adopt(&sight, share) {
-            let error = |track: &Track| corner_error(&track.piece.corners(), &piece.corners()).0;
+            let error =
+                |track: &PieceTrack| corner_error(&track.piece.corners(), &piece.corners()).0;
             let alike = self
                 .tracks
                 .iter_mut()
@@ -149,15 +151,16 @@ impl Memory {
                         track.piece = track.piece.towards(&piece, share);
                         track.last_still = now;
                     } else if track.last_seen < before {
-                        // Coming out from under a hand, it may be seen askew at first.
+                        // When it comes out from under a hand, its first detections may be
+                        // inaccurate.
                         track.last_still = now;
                     } else if now - track.last_still >= SLIDING_SECONDS {
-                        has_changed |= track.is_believed();
+                        has_changed |= track.is_confirmed();
                         track.piece = piece;
                     }
                     (track.last_seen, track.last_covered) = (now, now);
                 }
-                None => self.tracks.push(Track {
+                None => self.tracks.push(PieceTrack {
                     piece,
                     first_seen: now,
                     last_seen: now,
@@ -167,7 +170,7 @@ impl Memory {
             }
         }
         self.forget(picture, now);
-        let believed = self.tracks.iter().filter(|track| track.is_believed());
+        let believed = self.tracks.iter().filter(|track| track.is_confirmed());
         let mut pieces: Vec<Piece> = believed.map(|track| track.piece).collect();
         pieces.sort_by_key(|piece| piece.shape);
         let before = std::mem::replace(&mut self.reading.sight.pieces, pieces);
@@ -179,15 +182,15 @@ impl Memory {
         self.reading.changes += u64::from(has_changed);
     }
 
-    /// Takes on the size and the table's colour from a sight that is at least as good as what is
-    /// remembered, and gives its pieces in the units that then hold.
-    fn adopt(&mut self, sight: &Sight, share: f32) -> Vec<Piece> {
+    /// Updates the size and the table's colour from a detection that is at least as good as the
+    /// remembered one, and returns its pieces in the resulting units.
+    fn adopt(&mut self, sight: &Detection, share: f32) -> Vec<Piece> {
         let known = &mut self.reading.sight;
         if !sight.pieces.is_empty() && sight.pieces.len() >= known.pieces.len() {
             let (old, new) = (known.picture_from_table, sight.picture_from_table);
             let share = if known.pieces.is_empty() { 1.0 } else { share };
             let matrix = old.matrix2 * (1.0 - share) + new.matrix2 * share;
-            // The change is about the pieces themselves, so that they do not drift with it.
+            // Scale about the pieces' centre, so that they do not drift.
             let centres = known.pieces.iter().map(|piece| piece.centre);
             let middle = centres.sum::<Vec2>() / known.pieces.len().max(1) as f32;
             let shift = old.transform_point2(middle) - matrix * middle;
@@ -221,8 +224,9 @@ impl Memory {
     /// Drops the pieces that are gone, that have turned up elsewhere, or that others have replaced.
     fn forget(&mut self, picture: &Picture, now: f64) {
         let mut surest_first: Vec<_> = self.tracks.drain(..).enumerate().collect();
-        // Of hidden twins, one that lay still outranks a glimpse of one on its way.
-        let rank = |track: &Track| {
+        // Of two identical hidden pieces, prefer one that lay still to one that was briefly seen
+        // moving.
+        let rank = |track: &PieceTrack| {
             let has_rested = track.last_seen - track.first_seen >= RESTING_SECONDS;
             (
                 track.last_seen == now,
@@ -231,19 +235,19 @@ impl Memory {
             )
         };
         surest_first.sort_by_key(|(_, track)| std::cmp::Reverse(rank(track)));
-        let mut kept: Vec<(usize, Track)> = Vec::new();
+        let mut kept: Vec<(usize, PieceTrack)> = Vec::new();
         for (age, mut track) in surest_first {
             if track.last_seen < now && !self.reading.sight.is_bare(&track.piece, picture) {
                 track.last_covered = now;
             }
             let believed = || {
                 kept.iter()
-                    .filter(|(_, t)| t.is_believed())
+                    .filter(|(_, t)| t.is_confirmed())
                     .map(|(_, t)| t.piece)
             };
             let is_under =
                 |other: Piece| other.corners().overlap(&track.piece.corners()) > SAME_PIECE / 2.0;
-            let stays = if !track.is_believed() {
+            let stays = if !track.is_confirmed() {
                 track.last_seen == now
             } else {
                 now - track.last_covered < LEAVING_SECONDS
@@ -255,7 +259,7 @@ impl Memory {
                 kept.push((age, track));
             }
         }
-        // Twins keep their order, so that what is chosen among equals does not waver.
+        // Identical pieces keep their order, so that ties are decided the same way in each frame.
         kept.sort_by_key(|(age, _)| *age);
         self.tracks.extend(kept.into_iter().map(|(_, track)| track));
     }

@@ -1,13 +1,13 @@
 //! The 21 distances between the pieces' centres.
 
-use super::{LAYOUT_SCALES, SLOPPINESS, log_odds};
+use super::{LAYOUT_SCALES, PLACEMENT_ERROR, log_odds};
 use crate::vision::piece::{PIECES, Piece};
 
-/// The error, in units, that pieces pushed together at random reach with their best figure.
+/// The error, in units, of a random heap of pieces against its best figure.
 const CHANCE_ERROR: f32 = 0.62;
 
-/// What the log odds lose for each piece that is left out as misplaced.
-const LEFT_OUT: f32 = 1.5;
+/// The penalty in log odds for each piece that is left out as misplaced.
+const LEFT_OUT_PENALTY: f32 = 1.5;
 
 /// For each two pieces, the distance between their centres.
 pub(super) type Distances = [[f32; PIECES]; PIECES];
@@ -22,8 +22,8 @@ pub(super) fn distances(pieces: &[Piece]) -> Distances {
     table
 }
 
-/// The log odds of a figure against a scatter, by the root mean square error over the pairs that
-/// are there. Twins are tried both ways, and the worst pieces are left out one by one.
+/// The log odds of a figure against a random scatter, from the RMS error over the pairs that are
+/// present. Identical pieces are tried both ways, and the worst pieces are left out one by one.
 pub(super) fn evidence(seen: &[Piece], figure: &[Piece], ideal: &Distances) -> f32 {
     let measured = distances(seen);
     let mut best = f32::NEG_INFINITY;
@@ -31,10 +31,10 @@ pub(super) fn evidence(seen: &[Piece], figure: &[Piece], ideal: &Distances) -> f
         let error = |kept: u8| rms_error(kept, &measured, ideal, &slots);
         let mut kept = (1_u8 << seen.len()) - 1;
         for count in (3..=seen.len()).rev() {
-            // Of a layout's numbers, a shift and a turn take three.
+            // Translation and rotation use up three degrees of freedom.
             let freedoms = (2 * count - 3) as f32;
-            let odds = log_odds(error(kept), SLOPPINESS, CHANCE_ERROR, freedoms);
-            best = best.max(odds - LEFT_OUT * (seen.len() - count) as f32);
+            let odds = log_odds(error(kept), PLACEMENT_ERROR, CHANCE_ERROR, freedoms);
+            best = best.max(odds - LEFT_OUT_PENALTY * (seen.len() - count) as f32);
             let fewer = (0..seen.len())
                 .map(|at| kept & !(1 << at))
                 .filter(|&k| k != kept);

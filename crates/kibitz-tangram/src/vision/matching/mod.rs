@@ -1,5 +1,6 @@
-//! Which figure some pieces make. Each kind of evidence is the log odds of a figure against a
-//! scatter, and none depends on position, turn, size, mirroring or which twin is which.
+//! Classifies the figure that some pieces make. Each kind of evidence is the log odds of a figure
+//! against a random scatter. None depends on position, rotation, size, mirroring or the order of
+//! identical pieces.
 
 mod distances;
 mod moments;
@@ -7,29 +8,29 @@ mod outline;
 mod placement;
 mod progress;
 
-pub(super) use outline::grain_of;
+pub(super) use outline::edge_angle_of;
 pub use progress::Progress;
 
 use super::figure::Figure;
 use super::piece::{PIECES, Piece};
 use super::polygon::least_by;
 
-/// Two pieces lie as they do in most figures.
+/// Any two pieces match most figures, so more are needed.
 const MIN_PIECES: usize = 3;
 
 /// How large a layout may be for the size of its pieces. Gaps make it larger.
 const LAYOUT_SCALES: (f32, f32) = (0.95, 1.15);
 
 /// How far from its place a careful child puts a piece, in units.
-const SLOPPINESS: f32 = 0.1;
+const PLACEMENT_ERROR: f32 = 0.1;
 
-/// The log odds of any one figure against a scatter, before a look at the table.
+/// The prior log odds of any one figure against a scatter.
 const PRIOR: f32 = -3.5;
 
-/// The log odds that a figure is laid another way than in its file.
+/// The log odds that a figure's pieces are arranged differently than in its file.
 const ANOTHER_WAY: f32 = -2.0;
 
-/// The evidence that figures are told by.
+/// The evidence by which figures are classified.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Method {
     /// The distances between the pieces' centres.
@@ -46,7 +47,7 @@ pub enum Method {
 pub(super) struct Pattern {
     distances: distances::Distances,
     moments: moments::Moments,
-    outline: outline::Outline,
+    outline: outline::FigureOutline,
 }
 
 impl Pattern {
@@ -54,17 +55,17 @@ impl Pattern {
         Self {
             distances: distances::distances(pieces),
             moments: moments::moments(pieces),
-            outline: outline::Outline::of(pieces),
+            outline: outline::FigureOutline::of(pieces),
         }
     }
 }
 
-/// The probability of each figure. What they leave of 1 is that of none.
+/// The probability of each figure. The remainder to 1 is the probability of no figure.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Odds(pub Vec<f32>);
 
 impl Odds {
-    /// Weighs the pieces of one set against each figure.
+    /// Scores the pieces of one set against each figure.
     pub fn of(pieces: &[Piece], figures: &[Figure], method: Method) -> Self {
         if !(MIN_PIECES..=PIECES).contains(&pieces.len()) {
             return Self(vec![0.0; figures.len()]);
@@ -119,8 +120,9 @@ fn evidence(seen: &[Piece], moments: &moments::Moments, figure: &Figure, method:
     }
 }
 
-/// The log odds that an error over so many numbers comes of trying for a figure, and not of chance.
-/// How careful the child is stays open, so the odds fall as a power and not as a bell curve.
+/// The log odds that an error with these degrees of freedom comes from an attempt at a figure, and
+/// not from chance. The child's care is unknown, so the odds fall by a power law and not a
+/// Gaussian.
 fn log_odds(error: f32, usual: f32, chance: f32, freedoms: f32) -> f32 {
     freedoms * (chance / error.hypot(usual)).ln()
 }

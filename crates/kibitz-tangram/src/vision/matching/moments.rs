@@ -6,14 +6,15 @@ use super::log_odds;
 use crate::vision::piece::Piece;
 use crate::vision::polygon::{area, sides};
 
-/// The distance between a figure's moments and those of a careful copy, and of a chance heap.
-const DEFAULT_ERROR: f32 = 0.02;
+/// The distance of a figure's moments from those of a careful copy, and from those of a random
+/// heap.
+const TYPICAL_ERROR: f32 = 0.02;
 const CHANCE_ERROR: f32 = 0.12;
 
-/// The seven invariants depend on each other, and are worth about so many numbers.
+/// The seven invariants are correlated, and have about this many degrees of freedom.
 const FREEDOMS: f32 = 4.0;
 
-/// Hu's seven invariants, each brought to the first power of a moment so that they compare.
+/// Hu's seven invariants, each scaled to the first power of a moment so that they are comparable.
 pub(super) type Moments = [f32; 7];
 
 pub(super) fn moments(pieces: &[Piece]) -> Moments {
@@ -61,7 +62,7 @@ pub(super) fn moments(pieces: &[Piece]) -> Moments {
 /// The log odds of a figure against a scatter.
 pub(super) fn evidence(seen: &Moments, ideal: &Moments) -> f32 {
     let squares = seen.iter().zip(ideal).map(|(a, b)| (a - b).powi(2));
-    // Moments grow with how far a figure sprawls, and so do their errors.
+    // Moments grow with a figure's spread, and so do their errors.
     let error = squares.sum::<f32>().sqrt() / (ideal[0] / 0.25);
-    log_odds(error, DEFAULT_ERROR, CHANCE_ERROR, FREEDOMS)
+    log_odds(error, TYPICAL_ERROR, CHANCE_ERROR, FREEDOMS)
 }

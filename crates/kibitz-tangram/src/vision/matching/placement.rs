@@ -1,19 +1,20 @@
-//! Laying a figure over the pieces, corner on corner. Unlike distances, this sees how each is turned.
+//! Aligns a figure with the pieces, corner to corner. Unlike distances, this sees each piece's
+//! rotation.
 
 use glam::Vec2;
 
 use super::{LAYOUT_SCALES, least_by};
-use crate::vision::motion::{Motion, flip};
 use crate::vision::piece::{PIECES, Piece, Shape, corner_error};
 use crate::vision::polygon::Polygon;
+use crate::vision::transform::{Similarity, flip};
 
 /// The log odds that a piece exactly in its place gives.
 const IN_PLACE: f32 = 4.5;
 
-/// The error of the corners, in units, at which a piece begins to tell less.
+/// The error of the corners, in units, at which a piece's evidence starts to fall.
 const TOLERANCE: f32 = 0.36;
 
-/// From this error on a piece is somewhere else.
+/// From this error on, a piece counts as not in its place.
 const ELSEWHERE: f32 = 0.75;
 
 /// The log odds of a piece that waits beside the figure, and of one built in where it does not belong.
@@ -26,27 +27,27 @@ const TOUCHING: f32 = 0.15;
 /// A figure laid over the pieces.
 #[derive(Clone, Copy)]
 pub(super) struct Placement {
-    /// Takes the figure to the table.
-    pub motion: Motion,
+    /// Maps the figure to the table.
+    pub transform: Similarity,
     /// For each piece seen, its place in the figure and the error of its corners.
     pub places: [Option<(usize, f32)>; PIECES],
     /// The log odds against a scatter.
     pub evidence: f32,
 }
 
-/// The best of the ways to lay a figure so that it shares one piece with the table, among those that
-/// bring at least `fewest` pieces near to a place.
+/// The best alignment in which the figure shares one piece with the table, among those that bring
+/// at least `fewest` pieces near to a place.
 pub(super) fn best(seen: &[Piece], figure: &[Piece; PIECES], fewest: usize) -> Option<Placement> {
     let outlines: Vec<Polygon> = seen.iter().map(Piece::corners).collect();
     let mut tries = Vec::new();
     for mirrored in [false, true] {
         let slots = figure.map(|slot| if mirrored { slot.mirrored() } else { slot });
-        let trial = Trial {
+        let trial = Aligner {
             seen,
             outlines: &outlines,
             slots: slots.map(|slot| (slot, slot.corners())),
         };
-        // A square fits in four ways and a wrong way in each, so the others anchor the figure.
+        // A square fits in too many ways, so the other pieces anchor the figure.
         let anchors = seen
             .iter()
             .filter(|p| p.shape != Shape::Square || seen.len() == 1);
@@ -56,31 +57,32 @@ pub(super) fn best(seen: &[Piece], figure: &[Piece; PIECES], fewest: usize) -> O
             }
             for same in piece.shape.symmetries() {
                 let turn = same.rotate(piece.turn).rotate(flip(slot.turn));
-                let motion = Motion::about(slot.centre, turn, piece.centre);
-                if trial.count_near(&motion) < fewest {
+                let transform = Similarity::about(slot.centre, turn, piece.centre);
+                if trial.count_near(&transform) < fewest {
                     continue;
                 }
-                let mut placement = trial.settle(motion);
-                placement.motion.mirrored = mirrored;
+                let mut placement = trial.settle(transform);
+                placement.transform.mirrored = mirrored;
                 tries.push(placement);
             }
         }
     }
-    // Of equals the first wins, whatever the rounding, so that the choice holds from frame to frame.
+    // The first wins a tie, regardless of rounding, so that the choice is stable from frame to
+    // frame.
     let rank = |(at, placement): &(usize, Placement)| *at as f32 * 1e-3 - placement.evidence;
     least_by(tries.into_iter().enumerate(), rank).map(|(_, placement)| placement)
 }
 
-struct Trial<'a> {
+struct Aligner<'a> {
     seen: &'a [Piece],
     outlines: &'a [Polygon],
     slots: [(Piece, Polygon); PIECES],
 }
 
-impl Trial<'_> {
-    fn count_near(&self, motion: &Motion) -> usize {
+impl Aligner<'_> {
+    fn count_near(&self, transform: &Similarity) -> usize {
         let is_met = |(slot, _): &&(Piece, Polygon)| {
-            let centre = motion.apply(slot.centre);
+            let centre = transform.apply(slot.centre);
             self.seen
                 .iter()
                 .any(|piece| is_near(piece, slot.shape, centre))
@@ -88,9 +90,9 @@ impl Trial<'_> {
         self.slots.iter().filter(is_met).count()
     }
 
-    /// Pairs pieces with places and fits the figure to them, in turn.
-    fn settle(&self, mut motion: Motion) -> Placement {
-        let mut pairs = self.pair(&motion);
+    /// Alternates between pairing pieces with places and fitting the figure to them.
+    fn settle(&self, mut transform: Similarity) -> Placement {
+        let mut pairs = self.pair(&transform);
         let mut fitted = 1;
         while pairs.iter().flatten().count() > fitted {
             fitted = pairs.iter().flatten().count();
@@ -101,28 +103,28 @@ impl Trial<'_> {
                     .copied()
                     .zip(corners.iter().copied())
             });
-            motion = Motion::fitting(corners, LAYOUT_SCALES);
-            pairs = self.pair(&motion);
+            transform = Similarity::fitting(corners, LAYOUT_SCALES);
+            pairs = self.pair(&transform);
         }
         let places = pairs.map(|pair| pair.map(|(slot, error, _)| (slot, error)));
         Placement {
-            motion,
+            transform,
             places,
             evidence: self.weigh(&places),
         }
     }
 
     /// For each piece its place, its error, and its corners in the order of the place's.
-    fn pair(&self, motion: &Motion) -> [Option<(usize, f32, Polygon)>; PIECES] {
+    fn pair(&self, transform: &Similarity) -> [Option<(usize, f32, Polygon)>; PIECES] {
         let mut pairs = [None; PIECES];
         for (slot, (ideal, corners)) in self.slots.iter().enumerate() {
-            let centre = motion.apply(ideal.centre);
+            let centre = transform.apply(ideal.centre);
             let near =
                 self.seen.iter().enumerate().filter(|(at, piece)| {
                     is_near(piece, ideal.shape, centre) && pairs[*at].is_none()
                 });
             let error =
-                |at: usize| corner_error(&corners.map(|c| motion.apply(c)), &self.outlines[at]);
+                |at: usize| corner_error(&corners.map(|c| transform.apply(c)), &self.outlines[at]);
             let best = least_by(near.map(|(at, _)| (at, error(at))), |(_, (error, _))| {
                 *error
             });
@@ -143,14 +145,14 @@ impl Trial<'_> {
         let count = placed().count();
         let odds = |(outline, place): (&Polygon, &Option<(usize, f32)>)| match place {
             Some((_, error)) => IN_PLACE - 4.0 * (error / TOLERANCE).powi(2).ln_1p(),
-            // Fewer than three tell too little for the rest to be worth a look.
+            // With fewer than three in place, the distance test is not worth its cost.
             None if count < 3 => BUILT_IN_WRONGLY,
             None if placed().any(|(other, _)| other.overlap(outline) > -TOUCHING) => {
                 BUILT_IN_WRONGLY
             }
             None => WAITING,
         };
-        // The first piece is in place whatever the figure.
+        // The anchor piece is in place for any figure, so it is no evidence.
         self.outlines.iter().zip(places).map(odds).sum::<f32>() - IN_PLACE
     }
 }

@@ -12,7 +12,7 @@ const PLACED: f32 = 0.38;
 const FILLED: f32 = 0.075;
 const WORST_CORNER: f32 = 0.3;
 
-/// A team's pieces, held against one figure.
+/// A team's pieces, compared with one figure.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Progress {
     /// For each piece on the table, whether it is where it belongs.
@@ -24,7 +24,7 @@ pub struct Progress {
 }
 
 impl Progress {
-    /// Holds the pieces of one set against a figure.
+    /// Compares the pieces of one set with a figure.
     pub fn of(pieces: &[Piece], figure: &Figure) -> Self {
         let pieces = &pieces[..pieces.len().min(PIECES)];
         if let Some(filled) = Self::filled(pieces, figure) {
@@ -36,14 +36,14 @@ impl Progress {
         let mut taken = best
             .places
             .map(|p| p.filter(|(_, error)| *error < PLACED).map(|(slot, _)| slot));
-        // Two that do not touch lie right by chance too often, and count as one.
+        // Two pieces that do not touch match by chance too often, so they count as one.
         let paired: Vec<usize> = (0..PIECES).filter(|&at| taken[at].is_some()).collect();
         if let [one, two] = paired[..]
             && pieces[one].corners().overlap(&pieces[two].corners()) < -PLACED
         {
             taken[two] = None;
         }
-        let places = figure.pieces().map(|slot| slot.moved(&best.motion));
+        let places = figure.pieces().map(|slot| slot.moved(&best.transform));
         let is_placed: Vec<bool> = taken[..pieces.len()].iter().map(Option::is_some).collect();
         let placed = || pieces.iter().zip(&is_placed).filter(|(_, is)| **is);
         let gap = |place: &Piece| {
@@ -56,7 +56,8 @@ impl Progress {
             let nearest = least_by(alike, |&at| pieces[at].centre.distance(places[slot].centre));
             Some((nearest?, places[slot]))
         };
-        // The first in the figure's order that touches what is built, so that it does not waver.
+        // Take the first in the figure's order that touches what is built, so that the hint is
+        // stable.
         let hints = (0..PIECES)
             .filter(|&slot| !taken.contains(&Some(slot)))
             .filter_map(loose_for);
@@ -70,13 +71,18 @@ impl Progress {
     fn filled(pieces: &[Piece], figure: &Figure) -> Option<Self> {
         let outline = &figure.pattern.outline;
         let filling = (pieces.len() == PIECES).then(|| outline.fill(pieces))??;
-        let is_inside =
-            |&corner: &_| outline.way_in(filling.motion.apply(corner)).length() < WORST_CORNER;
+        let is_inside = |&corner: &_| {
+            outline
+                .offset_to_figure(filling.transform.apply(corner))
+                .length()
+                < WORST_CORNER
+        };
         let all_inside = pieces
             .iter()
             .all(|piece| piece.corners().iter().all(is_inside));
-        let back = filling.motion.inverse();
-        // Shrunk a little, one figure may fit into another, but it leaves that one's corners bare.
+        let back = filling.transform.inverse();
+        // Shrunk a little, one figure may fit into another, but it then does not reach that one's
+        // corners.
         let is_reached = |&corner: &_| {
             let corner = back.apply(corner);
             let gap = |piece: &Piece| piece.corners().nearest_to(corner).distance(corner);
@@ -97,7 +103,8 @@ impl Progress {
         })
     }
 
-    /// How many pieces are where they belong. One alone is so wherever it lies, and does not count.
+    /// How many pieces are where they belong. A single piece matches anywhere, so it counts as
+    /// none.
     pub fn placed(&self) -> usize {
         let count = self.is_placed.iter().filter(|is| **is).count();
         if count < 2 { 0 } else { count }

@@ -2,9 +2,9 @@
 
 use glam::{Vec2, vec2};
 
-use super::planes::STRENGTH_OF_A_LEVEL;
+use super::working_image::STRENGTH_PER_LEVEL;
 
-/// A region of fewer working pixels has no shape to speak of.
+/// A region with fewer working pixels is too small to have a shape.
 const MIN_PIXELS: u32 = 14;
 
 /// No piece covers more than this share of the picture.
@@ -15,30 +15,30 @@ const MAX_LEVELS: usize = 5;
 
 /// Pixels side by side in a row, from `start` up to but without `end`.
 #[derive(Clone, Copy)]
-pub(super) struct Run {
+pub(super) struct PixelRun {
     pub y: u32,
     pub start: u32,
     pub end: u32,
 }
 
-/// Pixels that no edge parts, clear of the picture's border.
+/// Connected pixels with no edge between them, which do not touch the picture's border.
 pub(super) struct Region {
     /// From the top, and from the left within a row.
-    pub runs: Vec<Run>,
+    pub runs: Vec<PixelRun>,
     pub area: f32,
     pub centre: Vec2,
 }
 
-/// The strengths from which a pixel counts as an edge, weakest first. They run from just above this
-/// picture's noise to a third of its strongest edges, so no one of them has to suit every piece.
+/// The edge thresholds, weakest first. They run from just above this picture's noise to a third of
+/// its strongest edges, so no single one has to suit every piece.
 pub(super) fn levels(edges: &[i16]) -> Vec<i16> {
     let mut sample: Vec<i16> = edges.iter().copied().step_by(101).collect();
     let mut quantile = |share: f32| {
         let at = (sample.len() as f32 * share) as usize;
         f32::from(*sample.select_nth_unstable(at).1)
     };
-    // A picture without noise still has the steps of its eight bits.
-    let weakest = (2.0 * quantile(0.5)).max(2.5 * STRENGTH_OF_A_LEVEL);
+    // Even a picture without noise has eight-bit quantisation steps.
+    let weakest = (2.0 * quantile(0.5)).max(2.5 * STRENGTH_PER_LEVEL);
     let span = (quantile(0.997) / 3.0 / weakest).max(1.5);
     let steps = ((span.ln() / 1.5_f32.ln()).round() as usize).clamp(1, MAX_LEVELS - 1);
     let level = |step| (weakest * span.powf(step as f32 / steps as f32)) as i16;
@@ -85,8 +85,8 @@ pub(super) fn regions(edges: &[i16], width: usize, level: i16) -> Vec<Region> {
 }
 
 /// The runs below a level, and for each the first run of its region.
-fn joined_runs(edges: &[i16], width: usize, level: i16) -> (Vec<Run>, Vec<u32>) {
-    let (mut runs, mut parents) = (Vec::<Run>::new(), Vec::<u32>::new());
+fn joined_runs(edges: &[i16], width: usize, level: i16) -> (Vec<PixelRun>, Vec<u32>) {
+    let (mut runs, mut parents) = (Vec::<PixelRun>::new(), Vec::<u32>::new());
     let mut above = 0..0;
     for (y, row) in edges.chunks_exact(width).enumerate() {
         let first = runs.len();
@@ -129,7 +129,7 @@ fn flat_bits(pixels: &[i16], level: i16) -> u64 {
     })
 }
 
-fn add_runs(row: &[i16], level: i16, y: u32, runs: &mut Vec<Run>) {
+fn add_runs(row: &[i16], level: i16, y: u32, runs: &mut Vec<PixelRun>) {
     let (mut start, mut before) = (0, 0);
     // An empty block follows, which closes the last run.
     for (block, pixels) in row.chunks(64).chain([&row[..0]]).enumerate() {
@@ -140,7 +140,7 @@ fn add_runs(row: &[i16], level: i16, y: u32, runs: &mut Vec<Run>) {
             let x = block as u32 * 64 + bit;
             match (bits >> bit) & 1 {
                 1 => start = x,
-                _ => runs.push(Run { y, start, end: x }),
+                _ => runs.push(PixelRun { y, start, end: x }),
             }
             changes &= changes - 1;
         }

@@ -2,18 +2,18 @@
 
 use glam::{Mat2, Vec2, Vec3};
 
-use super::planes::{Planes, median_colour};
 use super::regions::Region;
 use super::sides::straight_edge;
-use crate::vision::motion::Motion;
+use super::working_image::{WorkingImage, median_colour};
 use crate::vision::piece::{Piece, Shape};
 use crate::vision::polygon::{Polygon, area, crossing, least_by, perimeter, sides};
+use crate::vision::transform::Similarity;
 
-/// The least share of its hull that a face fills. Noise frays the rest.
-const CONVEXITY: f32 = 0.8;
+/// The least share of its hull that a face fills. Noise makes its edges ragged.
+const MIN_CONVEXITY: f32 = 0.8;
 
-/// How much larger than its hull a face's polygon may be, for edges blunt the corners.
-const BLUNTNESS: f32 = 1.35;
+/// How much larger than its hull a face's polygon may be, since edge pixels round off the corners.
+const MAX_AREA_RATIO: f32 = 1.35;
 
 /// How far the corners may be from a piece's, as a share of their distance from the centre. A
 /// camera tilted by 40° gives this much, and a playing card more.
@@ -26,33 +26,34 @@ pub(super) struct Face {
     pub corners: Polygon,
     /// The kind that it looks like, lying round the origin. Every triangle is `Small` here.
     pub model: Piece,
-    /// How it is drawn out from the model: along half this vector's angle, by its length.
+    /// Its stretch relative to the model: the direction is half this vector's angle, and the amount
+    /// its length.
     pub stretch: Vec2,
     pub colour: Vec3,
 }
 
 impl Face {
-    pub fn of(region: &Region, planes: &Planes) -> Option<Self> {
+    pub fn of(region: &Region, image: &WorkingImage) -> Option<Self> {
         let outline = region.row_ends();
         let mut corners = hull(&outline);
         let hull_area = area(&corners);
-        if area(&outline) < CONVEXITY * hull_area || region.area < hull_area / 2.0 {
+        if area(&outline) < MIN_CONVEXITY * hull_area || region.area < hull_area / 2.0 {
             return None;
         }
         let mut rough = None;
         for count in [4, 3] {
             while corners.len() > count && drop_a_side(&mut corners).is_some() {}
-            if corners.len() == count && area(&corners) < BLUNTNESS * hull_area {
+            if corners.len() == count && area(&corners) < MAX_AREA_RATIO * hull_area {
                 rough = Some(corners.iter().copied().collect::<Polygon>());
             }
         }
-        let rough = rough.filter(|rough| likeness(rough).2 < 2.0 * MAX_MISFIT)?;
-        let lines = sides(&rough).map(|side| straight_edge(planes, side));
+        let rough = rough.filter(|rough| best_model(rough).2 < 2.0 * MAX_MISFIT)?;
+        let lines = sides(&rough).map(|side| straight_edge(image, side));
         let lines = lines.collect::<Option<Vec<_>>>()?;
         let corner = |at: usize| crossing(lines[at], lines[(at + 1) % lines.len()]);
         let exact = (0..lines.len()).map(corner).collect::<Option<Polygon>>()?;
-        let (model, corners, misfit) = likeness(&exact);
-        let colour = median_colour(region.samples().map(|point| planes.colour(point)))?;
+        let (model, corners, misfit) = best_model(&exact);
+        let colour = median_colour(region.samples().map(|point| image.colour(point)))?;
         (misfit < MAX_MISFIT && area(&corners) > region.area).then_some(Self {
             corners,
             model,
@@ -72,8 +73,9 @@ impl Face {
     }
 }
 
-/// Twice the area by the perimeter. A rim takes its own width off this, whatever the shape.
-pub(super) fn girth(corners: &Polygon) -> f32 {
+/// Twice the area divided by the perimeter. A rim reduces this by its own width, whatever the
+/// shape.
+pub(super) fn inradius(corners: &Polygon) -> f32 {
     2.0 * area(corners) / perimeter(corners)
 }
 
@@ -82,7 +84,7 @@ fn stretch(ideal: &Polygon, corners: &Polygon) -> Vec2 {
     let (pairs, centre) = (ideal.iter().zip(corners.iter()), corners.centre());
     let map = pairs.map(|(&m, &c)| outer(c - centre, m)).sum::<Mat2>()
         * ideal.iter().map(|&m| outer(m, m)).sum::<Mat2>().inverse();
-    // A linear map is a turn plus a mirrored turn, and their ratio is its stretch.
+    // A linear map is the sum of a rotation and a reflection, and their ratio is its stretch.
     let (turn, mirrored) = (
         map.x_axis - map.y_axis.perp(),
         map.x_axis + map.y_axis.perp(),
@@ -91,7 +93,7 @@ fn stretch(ideal: &Polygon, corners: &Polygon) -> Vec2 {
 }
 
 /// The piece that a polygon is most like, the corners in that piece's order, and the misfit.
-fn likeness(corners: &Polygon) -> (Piece, Polygon, f32) {
+fn best_model(corners: &Polygon) -> (Piece, Polygon, f32) {
     let shapes: &[Shape] = match corners.len() {
         3 => &[Shape::Small],
         _ => &[Shape::Square, Shape::Parallelogram],
@@ -101,9 +103,9 @@ fn likeness(corners: &Polygon) -> (Piece, Polygon, f32) {
     let fit = |model: Piece, corners: Polygon| {
         let ideal = model.corners();
         let pairs = ideal.iter().copied().zip(corners.iter().copied());
-        let motion = Motion::fitting(pairs.clone(), (0.0, f32::MAX));
+        let transform = Similarity::fitting(pairs.clone(), (0.0, f32::MAX));
         let error: f32 = pairs
-            .map(|(a, b)| motion.apply(a).distance_squared(b))
+            .map(|(a, b)| transform.apply(a).distance_squared(b))
             .sum();
         (model, corners, (error / spread.max(f32::EPSILON)).sqrt())
     };
@@ -129,7 +131,7 @@ fn hull(outline: &[Vec2]) -> Vec<Vec2> {
     hull
 }
 
-/// Takes out the side whose neighbours, drawn on until they meet, add least area.
+/// Removes the side whose neighbours, extended until they meet, add the least area.
 fn drop_a_side(corners: &mut Vec<Vec2>) -> Option<()> {
     let count = corners.len();
     let replacement = |at: usize| {

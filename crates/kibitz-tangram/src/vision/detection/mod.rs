@@ -1,17 +1,17 @@
-//! Finding the pieces in a picture. It knows no figures.
+//! Detects the pieces in a picture. It knows no figures.
 
 mod face;
 mod fragments;
-mod planes;
 mod regions;
 mod set;
 mod sides;
+mod working_image;
 
 use glam::{Affine2, UVec2, Vec2, Vec3};
 
 use self::face::Face;
-use self::planes::{Planes, STRENGTH_OF_A_LEVEL, is_same_paint};
-use self::set::{SHADE, Set};
+use self::set::{FaceSet, SHADE};
+use self::working_image::{STRENGTH_PER_LEVEL, WorkingImage, is_same_paint};
 use super::piece::{PIECES, Piece};
 use super::polygon::{Polygon, area};
 use super::{Area, Field};
@@ -20,21 +20,21 @@ use kibitz_capture::Picture;
 /// The most pixels that are worked on: a little over a quarter of 720p.
 const WORKING_PIXELS: f32 = 310_000.0;
 
-/// With a square of fewer working pixels a side, the small triangles are mostly edge.
+/// If the square has fewer working pixels a side, the small triangles are mostly edge.
 const MIN_UNIT: f32 = 14.0;
 
 /// The pieces on one side of the table.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Sight {
+pub struct Detection {
     /// In units, as if seen from straight above.
     pub pieces: Vec<Piece>,
-    /// Takes those units to the picture's pixels.
+    /// Maps those units to the picture's pixels.
     pub picture_from_table: Affine2,
     /// The table's blue, green and red round the pieces.
     pub(super) ground: Vec3,
 }
 
-impl Sight {
+impl Detection {
     /// A piece's corners in the picture.
     pub fn outline(&self, piece: &Piece) -> Polygon {
         piece
@@ -53,7 +53,7 @@ impl Sight {
         let shows_table = |&point: &Vec2| {
             let corner = (point - 1.0).as_uvec2();
             let is_inside = (corner + 3).cmple(size_of(picture)).all();
-            let patch = is_inside.then(|| Planes::of(picture, corner, UVec2::splat(3), 1));
+            let patch = is_inside.then(|| WorkingImage::of(picture, corner, UVec2::splat(3), 1));
             patch
                 .flatten()
                 .is_none_or(|p| is_same_paint(p.colour(Vec2::splat(0.5)), self.ground, SHADE))
@@ -66,27 +66,32 @@ impl Sight {
 }
 
 /// The pieces on each of the field's sides.
-pub fn see(picture: &Picture, field: &Field) -> Vec<Sight> {
-    see_again(picture, field, &[])
+pub fn see(picture: &Picture, field: &Field) -> Vec<Detection> {
+    see_with_sizes(picture, field, &[])
 }
 
-/// The same, with the size that each side's pieces had before, which settles what few pieces are.
-pub(super) fn see_again(picture: &Picture, field: &Field, units: &[Option<f32>]) -> Vec<Sight> {
+/// The same, given the size that each side's pieces had before, which helps when only a few are
+/// visible.
+pub(super) fn see_with_sizes(
+    picture: &Picture,
+    field: &Field,
+    units: &[Option<f32>],
+) -> Vec<Detection> {
     let size = size_of(picture).as_vec2();
     let bounds = |area: Area| (area.min * size, area.max * size);
     let table = bounds(field.area);
-    let survey = Survey::of(picture, table);
+    let segmentation = Segmentation::of(picture, table);
     let look = |(at, &side)| {
         let (side, usual) = (
             bounds(field.area_of(side)),
             units.get(at).copied().flatten(),
         );
-        let survey = survey.as_ref()?;
-        let sight = survey.sight(side, usual)?;
+        let segmentation = segmentation.as_ref()?;
+        let sight = segmentation.sight(side, usual)?;
         let closer = || {
             let unit = sight.unit()?;
-            let is_coarse =
-                survey.planes.factor > 1 && unit / (survey.planes.factor as f32) < MIN_UNIT;
+            let is_coarse = segmentation.image.factor > 1
+                && unit / (segmentation.image.factor as f32) < MIN_UNIT;
             if !is_coarse || !(2..PIECES).contains(&sight.pieces.len()) {
                 return None;
             }
@@ -98,7 +103,7 @@ pub(super) fn see_again(picture: &Picture, field: &Field, units: &[Option<f32>])
             };
             let min = (centres().reduce(Vec2::min)? - 4.0 * unit).max(table.0);
             let max = (centres().reduce(Vec2::max)? + 4.0 * unit).min(table.1);
-            let part = Survey::of(picture, (min, max))?;
+            let part = Segmentation::of(picture, (min, max))?;
             part.sight(side, usual)
                 .filter(|s| s.pieces.len() > sight.pieces.len())
         };
@@ -112,75 +117,71 @@ fn size_of(picture: &Picture) -> UVec2 {
     UVec2::new(picture.width() as u32, picture.height() as u32)
 }
 
-/// All that edges enclose in a part of a picture.
-struct Survey {
-    planes: Planes,
+/// All regions that edges enclose in a part of a picture.
+struct Segmentation {
+    image: WorkingImage,
     faces: Vec<Face>,
     regions: Vec<regions::Region>,
     /// The weakest edge that is not noise, in grey levels.
     faintest: f32,
 }
 
-impl Survey {
+impl Segmentation {
     fn of(picture: &Picture, (min, max): (Vec2, Vec2)) -> Option<Self> {
         let origin = min.as_uvec2();
         let size = max.as_uvec2().min(size_of(picture)).saturating_sub(origin);
         let factor = (size.as_vec2().element_product() / WORKING_PIXELS)
             .sqrt()
             .ceil();
-        let planes = Planes::of(picture, origin, size, (factor as usize).max(1))?;
-        let edges = planes.edges();
+        let image = WorkingImage::of(picture, origin, size, (factor as usize).max(1))?;
+        let edges = image.edges();
         let levels = regions::levels(&edges);
         let (mut faces, mut all) = (Vec::<Face>::new(), Vec::new());
         for &level in &levels {
             let earlier = faces.len();
-            for region in regions::regions(&edges, planes.width, level) {
+            for region in regions::regions(&edges, image.width, level) {
                 let is_known = |face: &Face| {
                     face.corners.centre().distance_squared(region.centre) < region.area / 4.0
                         && region.area < area(&face.corners)
                 };
                 if !faces[..earlier].iter().any(is_known) {
-                    faces.extend(Face::of(&region, &planes));
+                    faces.extend(Face::of(&region, &image));
                     all.push(region);
                 }
             }
         }
         Some(Self {
-            faintest: f32::from(*levels.first()?) / STRENGTH_OF_A_LEVEL,
-            planes,
+            faintest: f32::from(*levels.first()?) / STRENGTH_PER_LEVEL,
+            image,
             faces,
             regions: all,
         })
     }
 
     /// The set whose centres lie within these bounds of the picture.
-    fn sight(&self, (min, max): (Vec2, Vec2), usual_unit: Option<f32>) -> Option<Sight> {
-        let planes = &self.planes;
+    fn sight(&self, (min, max): (Vec2, Vec2), usual_unit: Option<f32>) -> Option<Detection> {
+        let image = &self.image;
         let is_here = |point: Vec2| {
-            let point = planes.in_picture(point);
+            let point = image.in_picture(point);
             point.cmpge(min).all() && point.cmplt(max).all()
         };
         let faces = self
             .faces
             .iter()
             .filter(|face| is_here(face.corners.centre()));
-        let factor = planes.factor as f32;
-        let mut set = Set::among(
-            faces.collect(),
-            planes,
-            usual_unit.map(|unit| unit / factor),
-        )?;
+        let factor = image.factor as f32;
+        let mut set = FaceSet::among(faces.collect(), image, usual_unit.map(|unit| unit / factor))?;
         if (2..PIECES).contains(&set.faces.len()) {
             let regions: Vec<_> = self.regions.iter().filter(|r| is_here(r.centre)).collect();
-            fragments::complete(&mut set, &regions, planes, self.faintest);
+            fragments::complete(&mut set, &regions, image, self.faintest);
         }
         let mut pieces: Vec<Piece> = set.faces.iter().map(|face| set.piece(face)).collect();
         pieces.sort_by_key(|piece| piece.shape);
-        Some(Sight {
+        Some(Detection {
             pieces,
             picture_from_table: Affine2::from_mat2_translation(
                 set.pixels_from_units * factor,
-                planes.in_picture(Vec2::ZERO),
+                image.in_picture(Vec2::ZERO),
             ),
             ground: set.ground,
         })

@@ -4,14 +4,15 @@ use glam::{UVec2, Vec2, Vec3, Vec3A};
 
 use kibitz_capture::Picture;
 
-/// Working values for each grey level, which keeps what averaging gains in dim light.
-const FINENESS: u32 = 4;
+/// Working values per grey level. The extra bits keep the precision that averaging gains in dim
+/// light.
+const STEPS_PER_LEVEL: u32 = 4;
 
 /// The edge strength of a step of one grey level: three channels through Sobel's four weights.
-pub(super) const STRENGTH_OF_A_LEVEL: f32 = (3 * 4 * FINENESS) as f32;
+pub(super) const STRENGTH_PER_LEVEL: f32 = (3 * 4 * STEPS_PER_LEVEL) as f32;
 
 /// A part of a picture, shrunk by a whole factor. Pixel centres have whole coordinates.
-pub(super) struct Planes {
+pub(super) struct WorkingImage {
     pub width: usize,
     pub height: usize,
     pub factor: usize,
@@ -21,7 +22,7 @@ pub(super) struct Planes {
     values: Vec<i16>,
 }
 
-impl Planes {
+impl WorkingImage {
     /// `None` if the part is too small to have an edge.
     pub fn of(picture: &Picture, origin: UVec2, size: UVec2, factor: usize) -> Option<Self> {
         let (width, height) = (size.x as usize / factor, size.y as usize / factor);
@@ -30,7 +31,7 @@ impl Planes {
         }
         let mut values = Vec::with_capacity(width * height * 3);
         let mut sums = vec![0_u16; width * factor * 3];
-        let share = (FINENESS << 20) / (factor * factor) as u32;
+        let share = (STEPS_PER_LEVEL << 20) / (factor * factor) as u32;
         let row = |y: usize| {
             let start = (origin.y as usize + y) * picture.width() + origin.x as usize;
             &picture.bgr()[start * 3..][..width * factor * 3]
@@ -50,7 +51,7 @@ impl Planes {
             let columns = sums.as_chunks::<3>().0;
             // The usual factors have loops of their own, which the compiler unrolls.
             match factor {
-                1 => values.extend(sums.iter().map(|&sum| sum as i16 * FINENESS as i16)),
+                1 => values.extend(sums.iter().map(|&sum| sum as i16 * STEPS_PER_LEVEL as i16)),
                 2 => values.extend(columns.as_chunks().0.iter().flat_map(|[one, two]| {
                     [one[0] + two[0], one[1] + two[1], one[2] + two[2]].map(|sum| sum as i16)
                 })),
@@ -83,7 +84,7 @@ impl Planes {
             let pixel = |p: &[i16]| Vec3A::new(p[0].into(), p[1].into(), p[2].into());
             pixel(pair).lerp(pixel(&pair[3..]), part.x)
         };
-        (row(corner.y).lerp(row(corner.y + 1), part.y) / FINENESS as f32).into()
+        (row(corner.y).lerp(row(corner.y + 1), part.y) / STEPS_PER_LEVEL as f32).into()
     }
 
     /// Sobel's gradient, summed over the channels, so that a change of hue alone is an edge too.
@@ -127,7 +128,7 @@ pub(super) fn is_same_paint(one: Vec3, other: Vec3, light: f32) -> bool {
     contrast(one, lit) < NOISE + TINT * one.element_sum() / 3.0
 }
 
-/// The middle of some values, of which there must be one.
+/// The median of some values. There must be at least one.
 pub(super) fn median(values: &mut [f32]) -> f32 {
     *values
         .select_nth_unstable_by(values.len() / 2, f32::total_cmp)

@@ -1,32 +1,32 @@
-//! Choosing, among all that looks like a piece, the faces that belong to one set.
+//! Chooses, from everything that looks like a piece, the faces that belong to one set.
 
 use glam::{Mat2, Vec2, Vec3, vec2};
 
-use super::face::{Face, girth};
-use super::planes::{Planes, is_same_paint, median_colour};
-use crate::vision::motion::Motion;
+use super::face::{Face, inradius};
+use super::working_image::{WorkingImage, is_same_paint, median_colour};
 use crate::vision::piece::{Piece, Shape, lacking};
 use crate::vision::polygon::{Polygon, least_by, outward, sides};
+use crate::vision::transform::Similarity;
 
 /// The widths of rim that are tried, in units.
 const RIMS: [f32; 3] = [0.0, 0.04, 0.08];
 
 /// How far a face's size may be off, as a logarithm: half the step from a triangle to the next.
-const SIZE_SLACK: f32 = 0.17;
+const SIZE_TOLERANCE: f32 = 0.17;
 
 /// How far the stretches of two faces of one set differ at most. A card differs by more.
-const STRETCH_SLACK: f32 = 0.12;
+const STRETCH_TOLERANCE: f32 = 0.12;
 
 /// The ratio by which the shade of the pieces may dim the table between them.
 pub(super) const SHADE: f32 = 1.6;
 
-/// No table has more faces worth trying. A patterned cloth may show thousands.
+/// The most faces that are tried. A patterned cloth may show thousands.
 const MAX_FACES: usize = 40;
 
 /// Faces of one size and no more of a kind than a tangram has.
-pub(super) struct Set {
+pub(super) struct FaceSet {
     pub faces: Vec<(Shape, Face)>,
-    /// Takes units on the table to working pixels, with the squeeze of a tilted camera.
+    /// Maps units on the table to working pixels, including the foreshortening of a tilted camera.
     pub pixels_from_units: Mat2,
     /// The width of the border that is no part of a face, in units.
     pub rim: f32,
@@ -34,12 +34,16 @@ pub(super) struct Set {
     pub ground: Vec3,
 }
 
-impl Set {
+impl FaceSet {
     /// The best set. `usual_unit` is the size that the pieces had before, in working pixels.
-    pub fn among(mut faces: Vec<&Face>, planes: &Planes, usual_unit: Option<f32>) -> Option<Self> {
-        faces.sort_by(|a, b| girth(&b.corners).total_cmp(&girth(&a.corners)));
+    pub fn among(
+        mut faces: Vec<&Face>,
+        image: &WorkingImage,
+        usual_unit: Option<f32>,
+    ) -> Option<Self> {
+        faces.sort_by(|a, b| inradius(&b.corners).total_cmp(&inradius(&a.corners)));
         faces.truncate(MAX_FACES);
-        let ground = ground_round(&choose(&faces, usual_unit)?, planes)?;
+        let ground = ground_round(&choose(&faces, usual_unit)?, image)?;
         let all = faces.clone();
         faces.retain(|face| !is_same_paint(face.colour, ground, SHADE) || !is_enclosed(face, &all));
         let chosen = choose(&faces, usual_unit)?;
@@ -72,52 +76,54 @@ impl Set {
         };
         let ideal = model.corners();
         let pairs = ideal.iter().copied().zip(corners.iter().copied());
-        model.moved(&Motion::fitting(pairs, (1.0, 1.0)))
+        model.moved(&Similarity::fitting(pairs, (1.0, 1.0)))
     }
 }
 
-type Choice<'a> = Vec<(Shape, &'a Face)>;
+type ChosenFaces<'a> = Vec<(Shape, &'a Face)>;
 
-fn ideal_girths() -> [f32; 5] {
+fn ideal_inradii() -> [f32; 5] {
     Shape::ALL.map(|shape| {
         shape
             .faces()
-            .map(|p| girth(&p.corners()))
+            .map(|p| inradius(&p.corners()))
             .fold(0.0, f32::max)
     })
 }
 
-/// Lets each face in turn give the size, and gathers those that agree, nearest first.
-fn choose<'a>(faces: &[&'a Face], usual_unit: Option<f32>) -> Option<Choice<'a>> {
-    let ideal = ideal_girths();
-    let log_girths = RIMS.map(|rim| ideal.map(|girth| (girth - rim).ln()));
-    let mut tries: Vec<(f32, Choice)> = Vec::new();
+/// Tries each face's size in turn, and collects the faces that agree with it, nearest first.
+fn choose<'a>(faces: &[&'a Face], usual_unit: Option<f32>) -> Option<ChosenFaces<'a>> {
+    let ideal = ideal_inradii();
+    let log_girths = RIMS.map(|rim| ideal.map(|inradius| (inradius - rim).ln()));
+    let mut tries: Vec<(f32, ChosenFaces)> = Vec::new();
     for seed in faces {
         let measured = |&face: &&'a Face| {
             let distance = face.corners.centre().distance(seed.corners.centre());
-            (face, girth(&face.corners).ln(), distance)
+            (face, inradius(&face.corners).ln(), distance)
         };
         let mut others: Vec<_> = faces.iter().map(measured).collect();
         others.sort_by(|a, b| a.2.total_cmp(&b.2));
         let kinds = Shape::ALL.into_iter().filter(|&shape| seed.may_be(shape));
         for (kind, expected) in kinds.flat_map(|kind| log_girths.map(|rim| (kind, rim))) {
-            let log_unit = girth(&seed.corners).ln() - expected[kind as usize];
+            let log_unit = inradius(&seed.corners).ln() - expected[kind as usize];
             let unit = log_unit.exp();
-            let (mut score, mut chosen) = (0.0, Choice::new());
+            let (mut score, mut chosen) = (0.0, ChosenFaces::new());
             for &(face, log_girth, distance) in &others {
-                let error = |s: Shape| (log_girth - log_unit - expected[s as usize]) / SIZE_SLACK;
+                let error =
+                    |s: Shape| (log_girth - log_unit - expected[s as usize]) / SIZE_TOLERANCE;
                 let fits = |&shape: &Shape| face.may_be(shape) && error(shape).abs() < 1.0;
                 if let Some(shape) = Shape::ALL.into_iter().find(fits)
                     && lacking(shape, chosen.iter().map(|(shape, _)| *shape)) > 0
                     && !chosen.iter().any(|(_, other)| other.covers(face))
                 {
-                    let unlike = face.stretch.distance(seed.stretch) / STRETCH_SLACK;
+                    let unlike = face.stretch.distance(seed.stretch) / STRETCH_TOLERANCE;
                     let doubt = error(shape).powi(2) + unlike.powi(2);
                     score += 1.0 - 0.4 * doubt.min(2.0) - 0.02 * distance / unit;
                     chosen.push((shape, face));
                 }
             }
-            let is_usual = usual_unit.is_some_and(|usual| (usual / unit).ln().abs() < SIZE_SLACK);
+            let is_usual =
+                usual_unit.is_some_and(|usual| (usual / unit).ln().abs() < SIZE_TOLERANCE);
             // Size counts, so that most of a set beats a whole one that is printed on a card.
             let weight = unit.cbrt() * if is_usual { 1.5 } else { 1.0 };
             tries.push((score * weight, chosen));
@@ -126,17 +132,17 @@ fn choose<'a>(faces: &[&'a Face], usual_unit: Option<f32>) -> Option<Choice<'a>>
     least_by(tries, |(score, _)| -score).map(|(_, chosen)| chosen)
 }
 
-/// The unit in pixels and the rim in units, by a line through the faces' girths.
-fn measure(chosen: &Choice) -> (f32, f32) {
-    let ideal = ideal_girths();
+/// The unit in pixels and the rim in units, from a line fitted to the faces' inradii.
+fn measure(chosen: &ChosenFaces) -> (f32, f32) {
+    let ideal = ideal_inradii();
     let points = || {
         chosen
             .iter()
-            .map(|(s, face)| vec2(ideal[*s as usize], girth(&face.corners)))
+            .map(|(s, face)| vec2(ideal[*s as usize], inradius(&face.corners)))
     };
     let mean = points().sum::<Vec2>() / chosen.len() as f32;
     let moments: Vec2 = points().map(|p| (p - mean) * (p.x - mean.x)).sum();
-    // Faces of one size say nothing of a rim, and are taken to have a thin one.
+    // Faces of a single size do not determine the rim, so a thin one is assumed.
     let (doubt, thin) = (0.004, mean.y / (mean.x - 0.02));
     let slope = (moments.y + doubt * thin) / (moments.x + doubt);
     let rim = (mean.x - mean.y / slope.max(f32::EPSILON)).clamp(0.0, 0.1);
@@ -144,9 +150,9 @@ fn measure(chosen: &Choice) -> (f32, f32) {
 }
 
 /// The stretch that all the faces share. It keeps areas.
-fn squeeze(chosen: &Choice) -> Mat2 {
+fn squeeze(chosen: &ChosenFaces) -> Mat2 {
     let weighted =
-        |(_, face): &(Shape, &Face)| face.stretch.extend(1.0) * girth(&face.corners).powi(2);
+        |(_, face): &(Shape, &Face)| face.stretch.extend(1.0) * inradius(&face.corners).powi(2);
     let sum: Vec3 = chosen.iter().map(weighted).sum();
     let stretch = sum.truncate() / sum.z;
     let map = Mat2::from_cols(Vec2::X + stretch, Vec2::Y - stretch.perp());
@@ -160,7 +166,7 @@ fn points_round(corners: &Polygon, distance: f32) -> impl Iterator<Item = Vec2> 
     })
 }
 
-fn ground_round(chosen: &Choice, planes: &Planes) -> Option<Vec3> {
+fn ground_round(chosen: &ChosenFaces, image: &WorkingImage) -> Option<Vec3> {
     let unit = measure(chosen).0;
     let points = chosen
         .iter()
@@ -170,12 +176,12 @@ fn ground_round(chosen: &Choice, planes: &Planes) -> Option<Vec3> {
             .iter()
             .all(|(_, f)| f.corners.depth_of(p) < -0.2 * unit)
     };
-    median_colour(points.filter(is_clear).map(|point| planes.colour(point)))
+    median_colour(points.filter(is_clear).map(|point| image.colour(point)))
 }
 
 /// Whether other faces lie all round it, as they do round a gap where a piece is missing.
 fn is_enclosed(face: &Face, all: &[&Face]) -> bool {
-    let reach = 0.5 * girth(&face.corners);
+    let reach = 0.5 * inradius(&face.corners);
     let is_by_another = |&point: &Vec2| {
         let is_near = |other: &&Face| other.corners.depth_of(point) > -reach && !other.covers(face);
         all.iter().any(is_near)

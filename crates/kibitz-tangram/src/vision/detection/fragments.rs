@@ -1,24 +1,24 @@
-//! Pieces that no region shows whole: under a finger, across a shadow, or beside one of the same
-//! colour. Once the size is known, one corner is enough to say where the other sides must be.
+//! Finds pieces that no region shows whole: under a finger, across a shadow, or beside one of the
+//! same colour. Once the size is known, one corner gives the places of the other sides.
 
 use glam::{Vec2, Vec3, vec2};
 use opencv::core::{Mat, Point, Vector};
 use opencv::imgproc;
 
 use super::face::Face;
-use super::planes::{Planes, contrast, is_same_paint, median_colour};
 use super::regions::Region;
-use super::set::{SHADE, Set};
+use super::set::{FaceSet, SHADE};
 use super::sides::{PROBES, first_edge, probe_share, straight_edge};
-use crate::vision::motion::{Motion, flip};
+use super::working_image::{WorkingImage, contrast, is_same_paint, median_colour};
 use crate::vision::piece::{PIECES, Shape};
 use crate::vision::polygon::{Polygon, area, crossing, least_by, outward, perimeter, sides};
+use crate::vision::transform::{Similarity, flip};
 
 /// The areas of the regions that are tried, in square units, up to both large triangles together.
 const AREAS: std::ops::Range<f32> = 0.1..4.5;
 
 /// A fragment further from every piece than this, in units, is part of something else.
-const FARTHEST: f32 = 3.5;
+const MAX_DISTANCE: f32 = 3.5;
 
 /// How many regions are tried on a side, which bounds the time that clutter costs.
 const MAX_FRAGMENTS: usize = 8;
@@ -33,19 +33,25 @@ const SAME_ANGLE: f32 = 0.985;
 const MIN_SUPPORT: f32 = 0.6;
 
 /// A place where a missing piece may lie.
-struct Guess {
+struct PieceCandidate {
     shape: Shape,
     face: Face,
     /// The share of the outline that has an edge.
     support: f32,
-    /// Whether every side has some, so that the size is no guess.
+    /// Whether every side has some edge, so that the size is certain.
     is_closed: bool,
     /// Whether the inside is all of one colour.
     is_plain: bool,
 }
 
-/// Adds what can be found of the pieces that the set lacks. Edges count from `faintest` grey levels.
-pub(super) fn complete(set: &mut Set, regions: &[&Region], planes: &Planes, faintest: f32) {
+/// Adds those of the set's missing pieces that can be found. Edges count from `faintest` grey
+/// levels.
+pub(super) fn complete(
+    set: &mut FaceSet,
+    regions: &[&Region],
+    image: &WorkingImage,
+    faintest: f32,
+) {
     let unit = set.unit();
     let distance = |region: &Region| {
         let depths = set
@@ -58,17 +64,17 @@ pub(super) fn complete(set: &mut Set, regions: &[&Region], planes: &Planes, fain
         .iter()
         .filter(|region| AREAS.contains(&(region.area / (unit * unit))));
     let mut near: Vec<(f32, &Region)> = sized.map(|r| (distance(r), *r)).collect();
-    near.retain(|(distance, _)| (0.0..FARTHEST * unit).contains(distance));
-    // By whole units, so that the versions of one region are tried largest first.
+    near.retain(|(distance, _)| (0.0..MAX_DISTANCE * unit).contains(distance));
+    // Distances are rounded, so that the versions of one region are tried largest first.
     near.sort_by_key(|(distance, r)| ((distance / unit / 1.5) as u32, -r.area as i32));
     let mut tries = 0;
     for (distance, region) in near {
         if set.faces.len() == PIECES || tries == MAX_FRAGMENTS {
             return;
         }
-        let colour = median_colour(region.samples().map(|p| planes.colour(p))).unwrap_or_default();
+        let colour = median_colour(region.samples().map(|p| image.colour(p))).unwrap_or_default();
         let is_taken = |(_, face): &(Shape, Face)| face.corners.depth_of(region.centre) > 0.0;
-        // In a set of one colour, what has another is no piece.
+        // If the set has one colour, a region of another colour is not a piece.
         let is_alike =
             |(_, face): &(Shape, Face)| is_same_paint(face.colour, set.faces[0].1.colour, SHADOW);
         let is_foreign = set.faces.len() > 2
@@ -80,16 +86,16 @@ pub(super) fn complete(set: &mut Set, regions: &[&Region], planes: &Planes, fain
         }
         tries += 1;
         let outline = contour(region).unwrap_or_default();
-        let places = corners_of(&outline, planes, unit).into_iter();
-        let guesses: Vec<Guess> = places
+        let places = corners_of(&outline, image, unit).into_iter();
+        let candidates: Vec<PieceCandidate> = places
             .flat_map(|corner| fitting(corner, set, colour))
-            .filter_map(|(shape, face)| weigh(shape, face, set, planes, faintest))
+            .filter_map(|(shape, face)| weigh(shape, face, set, image, faintest))
             .collect();
         // Edges take about a pixel off a region all round.
         let whole = region.area + 1.2 * perimeter(&outline);
         // Far from the rest, two pieces that touch are less likely than a slip of paper.
-        let pair = pair_among(&guesses, set, whole).filter(|_| distance < 2.0 * unit);
-        let closed = guesses
+        let pair = pair_among(&candidates, set, whole).filter(|_| distance < 2.0 * unit);
+        let closed = candidates
             .iter()
             .filter(|g| g.is_closed && g.support >= MIN_SUPPORT);
         let found = pair.map_or_else(
@@ -102,8 +108,12 @@ pub(super) fn complete(set: &mut Set, regions: &[&Region], planes: &Planes, fain
 }
 
 /// Two pieces of one colour that together fill the region.
-fn pair_among<'a>(guesses: &'a [Guess], set: &Set, region_area: f32) -> Option<[&'a Guess; 2]> {
-    let plain = || guesses.iter().filter(|g| g.is_plain && g.support >= 0.4);
+fn pair_among<'a>(
+    candidates: &'a [PieceCandidate],
+    set: &FaceSet,
+    region_area: f32,
+) -> Option<[&'a PieceCandidate; 2]> {
+    let plain = || candidates.iter().filter(|g| g.is_plain && g.support >= 0.4);
     let pairs = plain().flat_map(|one| plain().map(move |two| [one, two]));
     let pairs = pairs.filter(|[one, two]| {
         let filled = (area(&one.face.corners) + area(&two.face.corners)) / region_area;
@@ -140,12 +150,11 @@ fn contour(region: &Region) -> Option<Vec<Vec2>> {
     )
 }
 
-/// Where two straight edges meet, with the way along the first to there and the second from there.
-fn corners_of(outline: &[Vec2], planes: &Planes, unit: f32) -> Vec<[Vec2; 3]> {
+/// Each corner where two straight edges meet, with the vectors of the edge that arrives and the one
+/// that leaves.
+fn corners_of(outline: &[Vec2], image: &WorkingImage, unit: f32) -> Vec<[Vec2; 3]> {
     let long = sides(outline).filter(|(from, to)| from.distance(*to) > (0.25 * unit).max(4.0));
-    let lines: Vec<_> = long
-        .filter_map(|side| straight_edge(planes, side))
-        .collect();
+    let lines: Vec<_> = long.filter_map(|side| straight_edge(image, side)).collect();
     let pairs = lines
         .iter()
         .flat_map(|one| lines.iter().map(move |two| (*one, *two)));
@@ -163,7 +172,11 @@ fn corners_of(outline: &[Vec2], planes: &Planes, unit: f32) -> Vec<[Vec2; 3]> {
 }
 
 /// Each way that a missing piece fits into a corner.
-fn fitting([point, arriving, leaving]: [Vec2; 3], set: &Set, colour: Vec3) -> Vec<(Shape, Face)> {
+fn fitting(
+    [point, arriving, leaving]: [Vec2; 3],
+    set: &FaceSet,
+    colour: Vec3,
+) -> Vec<(Shape, Face)> {
     let units_from_pixels = set.pixels_from_units.inverse();
     let [point, arriving, leaving] = [point, arriving, leaving].map(|v| units_from_pixels * v);
     let mut found = Vec::new();
@@ -177,9 +190,9 @@ fn fitting([point, arriving, leaving]: [Vec2; 3], set: &Set, colour: Vec3) -> Ve
             let by_first = flip((here - last).normalize()).rotate(arriving);
             let by_second = flip((next - here).normalize()).rotate(leaving);
             if by_first.normalize().dot(by_second.normalize()) > SAME_ANGLE {
-                let motion = Motion::about(here, (by_first + by_second).normalize(), point);
+                let transform = Similarity::about(here, (by_first + by_second).normalize(), point);
                 let face = Face {
-                    corners: top.map(|corner| set.pixels_from_units * motion.apply(corner)),
+                    corners: top.map(|corner| set.pixels_from_units * transform.apply(corner)),
                     model,
                     stretch: Vec2::ZERO,
                     colour,
@@ -191,15 +204,21 @@ fn fitting([point, arriving, leaving]: [Vec2; 3], set: &Set, colour: Vec3) -> Ve
     found
 }
 
-/// What the picture says of a guess. `None` if the table or another piece shows there.
-fn weigh(shape: Shape, face: Face, set: &Set, planes: &Planes, faintest: f32) -> Option<Guess> {
+/// Scores a candidate against the picture. `None` if the table or another piece shows there.
+fn weigh(
+    shape: Shape,
+    face: Face,
+    set: &FaceSet,
+    image: &WorkingImage,
+    faintest: f32,
+) -> Option<PieceCandidate> {
     let unit = set.unit();
     let collides = |(_, other): &(Shape, Face)| other.corners.overlap(&face.corners) > 0.15 * unit;
     if set.faces.iter().any(collides) {
         return None;
     }
     let inside: Vec<Vec3> = inner_points(&face.corners)
-        .map(|p| planes.colour(p))
+        .map(|p| image.colour(p))
         .collect();
     let shows_table = |&colour: &Vec3| is_same_paint(colour, set.ground, 1.2);
     if inside.iter().any(shows_table) {
@@ -210,17 +229,18 @@ fn weigh(shape: Shape, face: Face, set: &Set, planes: &Planes, faintest: f32) ->
         let normal = outward(from, to);
         let has_edge = |&probe: &usize| {
             let point = from.lerp(to, probe_share(probe));
-            let (offset, rise) = first_edge(planes, point, normal, -3.0);
-            let colour = |step: Vec2| planes.colour(point + normal * offset + step);
+            let (offset, rise) = first_edge(image, point, normal, -3.0);
+            let colour = |step: Vec2| image.colour(point + normal * offset + step);
             offset.abs() < 1.0 + 0.05 * unit
                 && rise > faintest
                 && contrast(colour(normal.perp() * 0.6), colour(normal.perp() * -0.6)) < 0.4 * rise
                 && is_same_paint(colour(normal * -2.0), face.colour, SHADOW)
         };
-        // Where a hand hides a side its colour shows. Where the face's own goes on, there is no side.
+        // A side that a hand hides shows the hand's colour. If the face's own colour continues,
+        // there is no side.
         let goes_on = |&probe: &usize| {
             let point = from.lerp(to, probe_share(probe));
-            let colour = |offset: f32| planes.colour(point + normal * offset);
+            let colour = |offset: f32| image.colour(point + normal * offset);
             [-2.0, 0.0, 2.0]
                 .iter()
                 .all(|&at| is_same_paint(colour(at), face.colour, 1.25))
@@ -230,7 +250,7 @@ fn weigh(shape: Shape, face: Face, set: &Set, planes: &Planes, faintest: f32) ->
         is_closed &= edges >= 2 && others.into_iter().filter(goes_on).count() <= 1;
         supported += from.distance(to) * edges as f32 / PROBES as f32;
     }
-    Some(Guess {
+    Some(PieceCandidate {
         shape,
         support: supported / perimeter(&face.corners),
         is_closed,

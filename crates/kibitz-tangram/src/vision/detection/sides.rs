@@ -2,13 +2,13 @@
 
 use glam::Vec2;
 
-use super::planes::{Planes, contrast, median};
+use super::working_image::{WorkingImage, contrast, median};
 use crate::vision::polygon::outward;
 
-/// How many places along a side are looked at.
+/// How many places along a side are sampled.
 pub(super) const PROBES: usize = 7;
 
-/// A probe looks at colours this many working pixels apart, and at so many of them.
+/// A probe samples colours this many working pixels apart, and takes this many samples.
 const STEP: f32 = 0.6;
 const STEPS: usize = 11;
 
@@ -18,10 +18,15 @@ pub(super) fn probe_share(probe: usize) -> f32 {
 }
 
 /// Going outwards from `start` pixels, how far the first clear edge is and how many grey levels.
-pub(super) fn first_edge(planes: &Planes, point: Vec2, normal: Vec2, start: f32) -> (f32, f32) {
+pub(super) fn first_edge(
+    image: &WorkingImage,
+    point: Vec2,
+    normal: Vec2,
+    start: f32,
+) -> (f32, f32) {
     let distance = |step: f32| start + step * STEP;
     let colours: [_; STEPS] =
-        std::array::from_fn(|step| planes.colour(point + normal * distance(step as f32)));
+        std::array::from_fn(|step| image.colour(point + normal * distance(step as f32)));
     let rises: [f32; STEPS - 2] = std::array::from_fn(|at| contrast(colours[at], colours[at + 2]));
     let strongest = rises.into_iter().fold(0.0, f32::max);
     let rise = |at: usize| rises.get(at).copied().unwrap_or(0.0);
@@ -34,12 +39,15 @@ pub(super) fn first_edge(planes: &Planes, point: Vec2, normal: Vec2, start: f32)
 }
 
 /// The straight edge just outside a side of a region, if most of the side has one.
-pub(super) fn straight_edge(planes: &Planes, (from, to): (Vec2, Vec2)) -> Option<(Vec2, Vec2)> {
+pub(super) fn straight_edge(
+    image: &WorkingImage,
+    (from, to): (Vec2, Vec2),
+) -> Option<(Vec2, Vec2)> {
     let normal = outward(from, to);
     let offsets: [f32; PROBES] = std::array::from_fn(|probe| {
-        first_edge(planes, from.lerp(to, probe_share(probe)), normal, -1.5).0
+        first_edge(image, from.lerp(to, probe_share(probe)), normal, -1.5).0
     });
-    // Theil and Sen's line, which a finger over a part of the side does not pull.
+    // A Theil-Sen fit, which is robust against a finger over part of the side.
     let mut slopes = Vec::with_capacity(PROBES * PROBES / 2);
     for one in 0..PROBES {
         for two in one + 2..PROBES {

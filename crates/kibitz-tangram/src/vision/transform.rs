@@ -1,10 +1,10 @@
-//! Turning, scaling, mirroring and moving, and the least-squares way to do so.
+//! Similarity transforms, and fitting them by least squares.
 
 use glam::Vec2;
 
 /// A similarity of the plane.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct Motion {
+pub(super) struct Similarity {
     /// Whether y is negated first.
     pub mirrored: bool,
     /// Where the x axis goes: its direction is the turn and its length the scale.
@@ -12,7 +12,7 @@ pub(super) struct Motion {
     pub shift: Vec2,
 }
 
-impl Motion {
+impl Similarity {
     /// The unmirrored motion that takes the first of each pair nearest to the second.
     pub fn fitting(pairs: impl Iterator<Item = (Vec2, Vec2)> + Clone, scales: (f32, f32)) -> Self {
         let (mut from, mut to, mut count) = (Vec2::ZERO, Vec2::ZERO, 0.0);
@@ -57,7 +57,7 @@ impl Motion {
     }
 }
 
-/// The mirror image in the x axis. Of a turn, it is the opposite turn.
+/// The mirror image in the x axis. For a rotation, this is the opposite rotation.
 pub(super) fn flip(point: Vec2) -> Vec2 {
     Vec2::new(point.x, -point.y)
 }
