@@ -1,8 +1,8 @@
-//! Failures of the system, in words.
+//! The text of an I/O error, for messages.
 
 use std::io;
 
-/// The system's words for a failure, without its number, to stand inside a sentence.
+/// The system's text for an error, without its code, for use inside a sentence.
 pub fn cause(error: &io::Error) -> String {
     let text = error.to_string();
     let words = text.split(" (os error").next().unwrap_or_default();

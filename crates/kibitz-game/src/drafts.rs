@@ -1,4 +1,4 @@
-//! Removing the drafts that kills have left among the saved games.
+//! Removes the unfinished files that a killed process left among the saved games.
 
 use std::path::Path;
 
@@ -6,8 +6,8 @@ use crate::journal::{JOURNAL, PGN, PICTURES, SHEET, is_picture_name};
 use crate::replacement::{remove_stale_drafts, target_of};
 use crate::{ROUND_FILE, journals_in};
 
-/// Removes the unfinished copies of Kibitz's own files from a folder of saved games. It spares those
-/// that are being written, and other people's files whose names also end in `.draft`.
+/// Removes the unfinished copies of Kibitz's own files from a folder of saved games. It keeps those
+/// that are being written, and other programs' files whose names also end in `.draft`.
 pub fn remove_drafts(games: &Path) {
     let sweep = |folder: &Path, is_ours: &dyn Fn(&str) -> bool| {
         remove_stale_drafts(folder, |name| target_of(name).is_some_and(is_ours));

@@ -60,7 +60,7 @@ pub fn entries(file: &Path) -> Box<dyn Iterator<Item = io::Result<PgnEntry>>> {
     Box::new(PgnReader::new(source))
 }
 
-/// As much of a journal's game as can be read, and then why that is not all.
+/// As much of a journal's game as can be read, followed by an error if that is not all of it.
 fn saved_game(journal: &Path) -> Vec<io::Result<PgnEntry>> {
     let (game, problem) = match SavedGame::read(journal) {
         Ok(saved) => (Some(saved.game), saved.problem),

@@ -5,7 +5,7 @@ use shakmaty::uci::UciMove;
 pub use super::journal::fuzz::{journal, saved};
 use super::{Clock, Game, Overlay, PgnReader, Shape, Start, TimeControl, prose};
 
-/// What holds for any game, wherever it came from. Gives the game as its PGN reads back.
+/// Checks the invariants of any game, and returns the game as its PGN reads back.
 pub fn check(game: &Game) -> Game {
     let pgn = game.to_pgn();
     let mut entries = PgnReader::new(pgn.as_bytes()).map(|entry| entry.expect("PGN is text"));
@@ -37,7 +37,8 @@ pub fn check(game: &Game) -> Game {
     again
 }
 
-/// Any text, as a file of games. Once written, a game is written the same ever after.
+/// Reads any text as a file of games. A game that is written, read and written again must not
+/// change.
 pub fn pgn(bytes: &[u8]) -> bool {
     let mut has_moves = false;
     for game in PgnReader::new(bytes).filter_map(|entry| entry.ok()?.game) {

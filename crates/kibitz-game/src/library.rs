@@ -16,20 +16,20 @@ use super::journal::{JOURNAL, Journal, JournalError, read_journal};
 use super::{Ending, Game, GameResult};
 
 /// As PGN's `Date` tag has it.
-const DAY: &str = "%Y.%m.%d";
+const DATE_FORMAT: &str = "%Y.%m.%d";
 
-/// How the id of a game begins that was opened from a file, and saved for the notes on it.
+/// The id prefix of a game that was opened from a file, and saved to keep its notes.
 pub const OPENED: &str = "opened-";
 
-/// Seconds from 1970 to 2020. An earlier date is that of a computer that had lost the time.
-const EARLIEST_TRUE_DATE: Duration = Duration::from_secs(1_577_836_800);
+/// Seconds from 1970 to 2020. An earlier date comes from a computer whose clock was not set.
+const MIN_PLAUSIBLE_DATE: Duration = Duration::from_secs(1_577_836_800);
 
-/// The games that are saved in one folder. Each call that names the disk waits for it, so a window
-/// makes those off its main thread.
+/// The games that are saved in one folder. The methods that use the disk block, so a window must
+/// call them off its main thread.
 #[derive(Debug, Clone)]
 pub struct Library {
     folder: PathBuf,
-    /// How many journals are read, of those that changed last.
+    /// The most journals that are read. The newest are chosen.
     most: usize,
     games: Vec<SavedGame>,
     problems: Vec<JournalError>,
@@ -48,11 +48,11 @@ pub struct SavedGame {
     /// Why the journal's last records were not read, if so.
     pub problem: Option<JournalError>,
     began: i64,
-    revision: Revision,
+    revision: FileVersion,
 }
 
 /// A file's length and the time of its last change.
-type Revision = Option<(u64, SystemTime)>;
+type FileVersion = Option<(u64, SystemTime)>;
 
 /// What to search for. An empty field allows any game.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -77,7 +77,7 @@ impl Library {
         }
     }
 
-    /// Holds only so many games, those that changed last, however many the folder gathers.
+    /// Limits the library to the `most` games that changed last.
     pub fn of_newest(self, most: usize) -> Self {
         Self { most, ..self }
     }
@@ -159,12 +159,12 @@ impl SavedGame {
             .game
             .tag("Date")
             .filter(|date| !numbers(date).is_empty());
-        tag.map_or_else(|| self.began_as(DAY), str::to_owned)
+        tag.map_or_else(|| self.began_as(DATE_FORMAT), str::to_owned)
     }
 
     /// When it began, as `19:30`, unless it is dated to another day.
     pub fn time_of_day(&self) -> Option<String> {
-        (self.date() == self.began_as(DAY)).then(|| self.began_as("%H:%M"))
+        (self.date() == self.began_as(DATE_FORMAT)).then(|| self.began_as("%H:%M"))
     }
 
     fn began_as(&self, form: &str) -> String {
@@ -221,11 +221,12 @@ pub fn journals_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(files.filter(is_ours).collect())
 }
 
-/// Deletes a folder's games that have not changed for so long, and gives their number. It spares
-/// those that a table has, notes on games from elsewhere, and whatever is not wholly a journal.
+/// Deletes a folder's games that have not changed for `age`, and returns their number. It keeps
+/// games that a table has open, notes on games from elsewhere, and files that are not valid
+/// journals.
 pub fn delete_older(folder: &Path, age: Duration) -> usize {
     let is_old = |changed: SystemTime| {
-        changed > SystemTime::UNIX_EPOCH + EARLIEST_TRUE_DATE
+        changed > SystemTime::UNIX_EPOCH + MIN_PLAUSIBLE_DATE
             && changed.elapsed().is_ok_and(|elapsed| elapsed > age)
     };
     let is_sound = |game: &SavedGame| game.problem.as_ref().is_none_or(JournalError::is_harmless);
@@ -248,7 +249,7 @@ pub fn last_change(path: &Path) -> Option<SystemTime> {
     revision(path).map(|(_, changed)| changed)
 }
 
-fn revision(path: &Path) -> Revision {
+fn revision(path: &Path) -> FileVersion {
     let found = fs::metadata(path).ok()?;
     Some((found.len(), found.modified().ok()?))
 }

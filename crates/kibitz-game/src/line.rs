@@ -27,7 +27,7 @@ pub fn sans(from: &Chess, line: impl IntoIterator<Item = UciMove>) -> Vec<SanPlu
         .collect()
 }
 
-/// What stands before a move: Black's number is written only after an interruption.
+/// The move number before a move. Black's is written only after an interruption.
 pub(super) fn number(before: &Chess, interrupted: bool) -> String {
     match (before.turn(), interrupted) {
         (Color::White, _) => format!("{}. ", before.fullmoves()),

@@ -46,7 +46,7 @@ pub struct PlyTime {
     pub left: Option<f64>,
     /// How long it took: `[%emt]`.
     pub spent: Option<f64>,
-    /// Whether they rest on the camera, and not on presses alone.
+    /// Whether they are estimated from the camera, and not from presses alone.
     pub is_estimate: bool,
 }
 

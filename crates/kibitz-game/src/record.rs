@@ -12,8 +12,8 @@ use super::{Ending, Ply, Start};
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Game {
-    /// PGN tags such as `White` and `Date`, in order. Where `Result`, `FEN`, `SetUp` or `Variant`
-    /// disagrees with the record, the record holds.
+    /// PGN tags such as `White` and `Date`, in order. If `Result`, `FEN`, `SetUp` or `Variant`
+    /// disagrees with the other fields, those fields win.
     pub tags: Vec<(String, String)>,
     /// The first position.
     pub start: Start,
@@ -139,7 +139,8 @@ impl Game {
         positions
     }
 
-    /// How many plies can be played. A record from outside is checked, since panels count on all.
+    /// How many plies are legal. A record from outside is checked with this, since panels assume
+    /// that all are.
     #[doc(hidden)]
     pub fn legal_plies(&self) -> usize {
         let mut position = self.start.position().clone();

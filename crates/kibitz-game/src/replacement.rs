@@ -1,4 +1,4 @@
-//! Writing a file so that it is whole at every moment, power cuts included.
+//! Replaces a file atomically, so that it is complete even after a power cut.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -20,8 +20,8 @@ pub struct Replacement {
 
 impl Replacement {
     /// For a file that others may write too. A link is followed, and an old file's permissions are
-    /// kept. The draft has the file's ending, by which an encoder chooses its format. Drafts that
-    /// kills have left in the folder are removed.
+    /// kept. The draft has the file's extension, from which an encoder chooses its format. Stale
+    /// drafts in the folder are removed.
     pub fn of(path: &Path) -> io::Result<Self> {
         let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
         if target.is_dir() {
@@ -38,7 +38,8 @@ impl Replacement {
         Ok(Self { draft, target })
     }
 
-    /// For a file that has one writer. Its draft always has one name, so kills heap none up.
+    /// For a file that has one writer. Its draft always has the same name, so stale ones do not
+    /// pile up.
     fn of_own(path: &Path) -> io::Result<Self> {
         let (draft, target) = (draft_of(path), path.to_owned());
         // Usually there is none. If one cannot be removed, making the new one fails and says why.
@@ -60,15 +61,15 @@ impl Replacement {
             // Some disks have no permissions.
             let _ = self.draft.as_file().set_permissions(old.permissions());
         }
-        self.settle(|draft, target| draft.persist(target))
+        self.commit(|draft, target| draft.persist(target))
     }
 
     /// Like [`Self::finish`], but fails if there is a file of that name.
     pub fn finish_as_new(self) -> io::Result<()> {
-        self.settle(|draft, target| draft.persist_noclobber(target))
+        self.commit(|draft, target| draft.persist_noclobber(target))
     }
 
-    fn settle(
+    fn commit(
         self,
         rename: fn(NamedTempFile, &Path) -> Result<File, tempfile::PersistError>,
     ) -> io::Result<()> {
@@ -79,7 +80,7 @@ impl Replacement {
     }
 }
 
-// Straight to the file, whose errors do not name the draft.
+// Writes straight to the file, so that errors do not name the draft.
 impl Write for Replacement {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.draft.as_file().write(bytes)
@@ -99,7 +100,7 @@ pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<(), JournalError> {
     written.map_err(|error| JournalError::unwritable(path, &error))
 }
 
-/// Where a kill may have left a draft of [`replace_file`].
+/// The path of the draft that [`replace_file`] uses for a file.
 pub(super) fn draft_of(path: &Path) -> PathBuf {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     path.with_file_name(format!(".{name}.draft"))
@@ -110,12 +111,12 @@ pub(super) fn target_of(draft: &str) -> Option<&str> {
     draft.strip_prefix('.')?.strip_suffix(".draft")
 }
 
-/// A draft is locked while it is written, which tells it from one that a kill has left. On Windows
-/// a lock would keep out the encoder that writes it, so there drafts are neither locked nor swept.
+/// A draft is locked while it is written, which tells it from a stale one. On Windows a lock would
+/// keep out the encoder that writes it, so there drafts are neither locked nor cleaned up.
 fn create_draft(path: &Path) -> io::Result<File> {
     loop {
         let file = File::create_new(path)?;
-        // A sweep may have removed it before it was locked.
+        // Another process's clean-up may have removed it before it was locked.
         if !cfg!(unix) || file.lock().is_err() || path.exists() {
             return Ok(file);
         }
@@ -137,7 +138,7 @@ pub(super) fn remove_stale_drafts(folder: &Path, is_draft: impl Fn(&str) -> bool
     }
 }
 
-/// Renames a file that Kibitz did not write as it now stands, so that its name is free.
+/// Renames a file that Kibitz did not write, or that was edited since, so that its name is free.
 pub fn set_aside(path: &Path) -> Result<(), JournalError> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let (_, kept) = new_file(folder_of(path), &name, "old")
@@ -151,7 +152,7 @@ pub fn set_aside(path: &Path) -> Result<(), JournalError> {
     Ok(())
 }
 
-/// Makes a new name outlast a power cut, on the systems that can sync a folder.
+/// Syncs the folder, where the system can, so that a new name survives a power cut.
 pub(super) fn sync_name(path: &Path) {
     let _ = File::open(folder_of(path)).and_then(|folder| folder.sync_all());
 }

@@ -2,8 +2,8 @@
 
 use shakmaty::{Bitboard, Board, ByColor, Color, Piece, Role, Square};
 
-/// The board as the last clear picture showed it. A picture tells sides; a piece's kind is known
-/// only for as long as it has been followed from square to square.
+/// The board as the last clear picture showed it. A picture shows only each piece's colour, so its
+/// kind is known only while it has been followed from square to square.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Standing {
@@ -40,7 +40,7 @@ impl Standing {
                     .map(|square| self.named.role_at(square))
                     .collect()
             } else {
-                // They come from beside the board.
+                // These pieces were brought from beside the board.
                 let is_short = |role: &Role| {
                     let piece = role.of(side);
                     named.by_piece(piece).count() < set.by_piece(piece).count()

@@ -2,19 +2,20 @@
 
 use super::control::{Bonus, Period};
 
-/// A side's time under its periods. `used` is always the running time of the present turn.
-pub(super) struct Account<P> {
+/// A side's time under its periods. In the methods, `used` is the time that the current turn has
+/// taken.
+pub(super) struct SideClock<P> {
     later: P,
     period: Period,
     /// The moves made in this period.
     moves: u32,
-    /// The time at the start of the turn. It is negative once it has been overstepped.
+    /// The time left at the start of the turn. It is negative after the time has run out.
     seconds: f64,
     /// Whether a camera's estimate went into `seconds`.
     pub is_estimate: bool,
 }
 
-impl<P: Iterator<Item = Period>> Account<P> {
+impl<P: Iterator<Item = Period>> SideClock<P> {
     pub fn open(mut periods: P) -> Option<Self> {
         let period = periods.next()?;
         Some(Self {

@@ -10,10 +10,10 @@ pub(super) struct Completion {
     pub is_exact: bool,
 }
 
-/// One for each ply, in order of time. `None` stands for those before the clock's first stamp.
+/// One for each ply, in order of time. Plies before the clock's first stamp get `None`.
 ///
-/// Plies that have no stamp of their own share the time between their neighbours equally. That
-/// includes all but the last of several plies that were read from one picture.
+/// Plies with no stamp of their own share the time between their neighbours equally. When several
+/// plies were read from one picture, only the last has a stamp.
 pub(super) fn completions(plies: &[Ply], started: Option<f64>) -> Vec<Option<Completion>> {
     let mut stamps = stamps(plies);
     let mut previous = started;
@@ -42,7 +42,7 @@ pub(super) fn completions(plies: &[Ply], started: Option<f64>) -> Vec<Option<Com
     stamps
 }
 
-/// Each ply's own stamp, less the camera's stamps that do not come before the next ply's.
+/// Each ply's own stamp. A camera's stamp is dropped unless it is earlier than the next ply's.
 fn stamps(plies: &[Ply]) -> Vec<Option<Completion>> {
     let mut next = f64::INFINITY;
     let mut stamps: Vec<_> = plies

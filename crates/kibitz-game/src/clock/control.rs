@@ -8,7 +8,8 @@ use shakmaty::{ByColor, Color};
 
 /// A year, in seconds. Correspondence games allow days.
 const MAX_SECONDS: f64 = 366.0 * 24.0 * 3600.0;
-/// A typed time of this much or more is seconds: few games last three hours, and many three minutes.
+/// A typed time of at least this is in seconds: few games last three hours, but many last three
+/// minutes.
 const MIN_TYPED_SECONDS: f64 = 180.0;
 
 /// The time that each side has.
@@ -44,7 +45,25 @@ pub(super) enum Bonus {
     "the time control cannot be read: {0}; write it like 5+3 or 40/120:30+30 in minutes, or like \
      5400+30 or 60s+1 in seconds"
 )]
-pub struct TimeControlError(String);
+pub struct TimeControlError(SyntaxError);
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+enum SyntaxError {
+    #[error("each period but the last needs a number of moves")]
+    UnboundedPeriod,
+    #[error("it gives no time")]
+    NoTime,
+    #[error("{0:?} is not a number of moves")]
+    BadMoves(String),
+    #[error("a Bronstein delay needs some time to start from")]
+    BronsteinWithoutTime,
+    #[error("a time is missing")]
+    MissingTime,
+    #[error("{0:?} is not a time")]
+    BadTime(String),
+    #[error("{0:?} is more than a year")]
+    TooLong(String),
+}
 
 impl TimeControl {
     /// Reads a control as players write it. If all of its times without a unit are under 180, they
@@ -61,7 +80,7 @@ impl TimeControl {
         Self::read(text, &mut |bare| bare * 60.0)
     }
 
-    /// A text that [`Self::from_typed`] reads as this control, in minutes where that can be.
+    /// A text that [`Self::from_typed`] reads as this control, in minutes where possible.
     pub fn to_typed(&self) -> String {
         let is_in_minutes = self.0.iter().flatten().all(|period| {
             period.seconds % 60.0 == 0.0 && period.seconds < MIN_TYPED_SECONDS * 60.0
@@ -73,8 +92,8 @@ impl TimeControl {
         })
     }
 
-    /// `bare` gives the seconds of a period's time that has no unit.
-    fn read(text: &str, bare: Bare) -> Result<Self, TimeControlError> {
+    /// `bare` converts a period's time that has no unit to seconds.
+    fn read(text: &str, bare: ToSeconds) -> Result<Self, TimeControlError> {
         let text = text
             .trim_matches(|c: char| c.is_whitespace() || "\u{feff}\"'“”".contains(c))
             .to_lowercase();
@@ -129,7 +148,7 @@ impl TimeControl {
         0.0
     }
 
-    /// A side's periods without end, since the last one repeats.
+    /// An endless iterator of a side's periods, since the last one repeats.
     pub(super) fn periods(&self, side: Color) -> impl Iterator<Item = Period> + use<'_> {
         let periods = &self.0[side];
         periods
@@ -147,27 +166,27 @@ impl FromStr for TimeControl {
     }
 }
 
-type Bare<'a> = &'a mut dyn FnMut(f64) -> f64;
+type ToSeconds<'a> = &'a mut dyn FnMut(f64) -> f64;
 
-fn periods(text: &str, bare: Bare) -> Result<Vec<Period>, String> {
+fn periods(text: &str, bare: ToSeconds) -> Result<Vec<Period>, SyntaxError> {
     let periods = text.split(':').map(|text| period(text, bare));
     let periods: Vec<Period> = periods.collect::<Result<_, _>>()?;
     if periods.iter().rev().skip(1).any(|p| p.moves.is_none()) {
-        return Err("each period but the last needs a number of moves".to_owned());
+        return Err(SyntaxError::UnboundedPeriod);
     }
     let is_empty = |first: &Period| first.seconds == 0.0 && first.bonus == Bonus::None;
     if periods.first().is_none_or(is_empty) {
-        return Err("it gives no time".to_owned());
+        return Err(SyntaxError::NoTime);
     }
     Ok(periods)
 }
 
-fn period(text: &str, bare: Bare) -> Result<Period, String> {
+fn period(text: &str, bare: ToSeconds) -> Result<Period, SyntaxError> {
     let (moves, time) = match text.split_once('/') {
         None => (None, text),
         Some((moves, time)) => match moves.trim().parse() {
             Ok(moves @ 1..) => (Some(moves), time),
-            _ => return Err(format!("{:?} is not a number of moves", moves.trim())),
+            _ => return Err(SyntaxError::BadMoves(moves.trim().to_owned())),
         },
     };
     let (time, bonus) = match time.find(['+', 'd', 'b']) {
@@ -184,7 +203,7 @@ fn period(text: &str, bare: Bare) -> Result<Period, String> {
     };
     let seconds = seconds(time, bare)?;
     if seconds == 0.0 && matches!(bonus, Bonus::Bronstein(_)) {
-        return Err("a Bronstein delay needs some time to start from".to_owned());
+        return Err(SyntaxError::BronsteinWithoutTime);
     }
     Ok(Period {
         moves,
@@ -194,10 +213,10 @@ fn period(text: &str, bare: Bare) -> Result<Period, String> {
 }
 
 /// The seconds of a bare number, or of one with a unit: `90m`, `1.5h`.
-fn seconds(text: &str, bare: Bare) -> Result<f64, String> {
+fn seconds(text: &str, bare: ToSeconds) -> Result<f64, SyntaxError> {
     let text = text.trim();
     if text.is_empty() {
-        return Err("a time is missing".to_owned());
+        return Err(SyntaxError::MissingTime);
     }
     let (number, unit) = text.split_at(text.trim_end_matches(char::is_alphabetic).len());
     let number = number.trim_end();
@@ -207,10 +226,10 @@ fn seconds(text: &str, bare: Bare) -> Result<f64, String> {
         (Some(number), "s" | "sec") => number,
         (Some(number), "m" | "min") => number * 60.0,
         (Some(number), "h") => number * 3600.0,
-        _ => return Err(format!("{text:?} is not a time")),
+        _ => return Err(SyntaxError::BadTime(text.to_owned())),
     };
     if seconds > MAX_SECONDS {
-        return Err(format!("{text:?} is more than a year"));
+        return Err(SyntaxError::TooLong(text.to_owned()));
     }
     Ok((seconds * 1000.0).round() / 1000.0)
 }

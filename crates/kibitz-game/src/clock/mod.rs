@@ -16,9 +16,10 @@ use super::Game;
 
 /// The clock of one game.
 ///
-/// It stores only what people did to it. All times are worked out afresh from the stamps of the
-/// plies that stand ([`Ply::pressed`](super::Ply::pressed), else [`Ply::at`](super::Ply::at)), so
-/// a revised game has the right times without the clock being told.
+/// It stores only the actions that people took on it. All times are recomputed from the stamps of
+/// the game's current plies ([`Ply::pressed`](super::Ply::pressed), else
+/// [`Ply::at`](super::Ply::at)), so a revised game gets the right times with no update to the
+/// clock.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Clock {
     control: Option<TimeControl>,
@@ -48,7 +49,7 @@ pub struct ClockReading {
     pub running: Option<Color>,
     /// Whether it is paused.
     pub is_paused: bool,
-    /// Whether a side's time rests on a move that had no press.
+    /// Whether a side's time depends on a move that had no press.
     pub is_estimate: ByColor<bool>,
     /// The first flag that fell.
     pub flag: Option<Flag>,
@@ -62,7 +63,7 @@ pub struct Flag {
     pub side: Color,
     /// How many plies had been completed.
     pub after: usize,
-    /// Whether that rests on a move that had no press.
+    /// Whether that depends on a move that had no press.
     pub is_estimate: bool,
 }
 
@@ -105,9 +106,9 @@ impl Clock {
         }
     }
 
-    /// Gives back the time since the last ply that stands, because the players took moves back.
+    /// Gives back the time since the last remaining ply, because the players took moves back.
     ///
-    /// A misread move that is revised needs no such call.
+    /// Do not call this when a misread move is revised.
     pub fn take_back(&mut self, at: f64) {
         self.intervene(at, Intervention::TakeBack);
     }

@@ -2,20 +2,20 @@
 
 use shakmaty::{ByColor, Color, Position};
 
-use super::account::Account;
+use super::account::SideClock;
 use super::completion::{Completion, completions};
 use super::control::Period;
 use super::{Clock, ClockReading, Flag, Intervention};
 use crate::{Game, PlyTime};
 
-/// The times of the first `plies` of a game, and the clock's face at `now`.
+/// The times of the first `plies` of a game, and the clock's reading at `now`.
 pub(super) fn replay(
     clock: &Clock,
     game: &Game,
     plies: usize,
     now: f64,
 ) -> (Vec<PlyTime>, Option<ClockReading>) {
-    let open = |side| Account::open(clock.control.as_ref()?.periods(side));
+    let open = |side| SideClock::open(clock.control.as_ref()?.periods(side));
     let mut replay = Replay {
         interventions: &clock.interventions,
         accounts: ByColor::new_with(open),
@@ -37,13 +37,13 @@ pub(super) fn replay(
     if !is_over {
         replay.run_to(now);
     }
-    (times, replay.face(is_over))
+    (times, replay.reading(is_over))
 }
 
 struct Replay<'a, P> {
     /// Those still to come.
     interventions: &'a [(f64, Intervention)],
-    accounts: ByColor<Option<Account<P>>>,
+    accounts: ByColor<Option<SideClock<P>>>,
     side: Color,
     /// The stamp up to which the turn has been counted, once the clock has started.
     since: Option<f64>,
@@ -126,7 +126,8 @@ impl<P: Iterator<Item = Period>> Replay<'_, P> {
         let is_estimate = self.is_estimate(self.side);
         let left = self.accounts[self.side].as_mut().map(|account| {
             account.complete_turn(self.used);
-            // A turn before the clock started cost nothing, however it was stamped.
+            // A turn before the clock started cost no time, so its stamp's accuracy does not
+            // matter.
             account.is_estimate |= is_estimate && was_running;
             account.left(0.0)
         });
@@ -143,7 +144,7 @@ impl<P: Iterator<Item = Period>> Replay<'_, P> {
         time
     }
 
-    fn face(mut self, is_over: bool) -> Option<ClockReading> {
+    fn reading(mut self, is_over: bool) -> Option<ClockReading> {
         self.note_flag();
         let is_running = self.since.is_some() && !is_over;
         let used = |side| if side == self.side { self.used } else { 0.0 };

@@ -10,19 +10,19 @@ use super::fonts::Fonts;
 use crate::typeset::{Line, Typeface};
 
 /// How far text shrinks to fit its box, as a share of its size, before it is cut.
-const MIN_SHARE: f32 = 0.6;
+const MIN_TEXT_SCALE: f32 = 0.6;
 /// The height of DejaVu's capitals, in ems.
 const CAPITAL_HEIGHT: f32 = 0.73;
 
 #[derive(Clone, Copy)]
-pub(super) struct Area {
+pub(super) struct PageRect {
     pub x: f32,
     pub y: f32,
     pub width: f32,
     pub height: f32,
 }
 
-impl Area {
+impl PageRect {
     /// Removes a strip from the top, and returns it.
     pub fn cut_top(&mut self, height: f32) -> Self {
         let strip = Self { height, ..*self };
@@ -87,7 +87,7 @@ impl Style {
     }
 }
 
-pub(super) struct Canvas<'a> {
+pub(super) struct PdfCanvas<'a> {
     content: Content,
     fonts: &'a mut Fonts,
     height: f32,
@@ -95,7 +95,7 @@ pub(super) struct Canvas<'a> {
     pub missing: BTreeSet<char>,
 }
 
-impl<'a> Canvas<'a> {
+impl<'a> PdfCanvas<'a> {
     pub fn new(fonts: &'a mut Fonts, height: f32) -> Self {
         Self {
             content: Content::new(),
@@ -110,25 +110,25 @@ impl<'a> Canvas<'a> {
     }
 
     /// Fills areas as one shape, so that no seams show between them.
-    pub fn fill(&mut self, areas: impl IntoIterator<Item = Area>, grey: f32) {
+    pub fn fill(&mut self, areas: impl IntoIterator<Item = PageRect>, grey: f32) {
         self.content.set_fill_gray(grey);
         areas.into_iter().for_each(|area| self.trace(area));
         self.content.fill_nonzero();
     }
 
-    pub fn frame(&mut self, area: Area, weight: f32) {
+    pub fn frame(&mut self, area: PageRect, weight: f32) {
         self.content.set_line_width(weight);
         self.trace(area);
         self.content.stroke();
     }
 
-    fn trace(&mut self, area: Area) {
+    fn trace(&mut self, area: PageRect) {
         let bottom = self.height - area.y - area.height;
         self.content.rect(area.x, bottom, area.width, area.height);
     }
 
     /// One line, in the middle of the area's height, made to fit its width.
-    pub fn text(&mut self, area: Area, text: &str, style: Style) {
+    pub fn text(&mut self, area: PageRect, text: &str, style: Style) {
         if text.is_empty() {
             return;
         }
@@ -138,7 +138,7 @@ impl<'a> Canvas<'a> {
             Typeface::Sans
         };
         let mut line = self.fonts.line(text, typeface);
-        let size = (area.width / line.width).clamp(MIN_SHARE * style.size, style.size);
+        let size = (area.width / line.width).clamp(MIN_TEXT_SCALE * style.size, style.size);
         if size * line.width > area.width + 0.01 {
             line = Rc::new(shortened(text, typeface, area.width / size));
         }

@@ -21,7 +21,7 @@ const IDENTITY: SystemInfo = SystemInfo {
 #[derive(Default)]
 pub(super) struct Fonts {
     subsets: Vec<Subset>,
-    /// Most text comes again and again, and shaping is slow.
+    /// A cache, because most text repeats and shaping is slow.
     lines: HashMap<(String, Typeface), Rc<Line>>,
 }
 
@@ -169,8 +169,8 @@ impl Subset {
 }
 
 fn pack(bytes: &[u8]) -> Vec<u8> {
-    const DEFAULT_EFFORT: u8 = 6;
-    compress_to_vec_zlib(bytes, DEFAULT_EFFORT)
+    const COMPRESSION_LEVEL: u8 = 6;
+    compress_to_vec_zlib(bytes, COMPRESSION_LEVEL)
 }
 
 pub(super) fn write_packed(pdf: &mut Pdf, id: Ref, bytes: &[u8]) {

@@ -7,7 +7,7 @@ use crate::{Game, Start, pgn};
 
 const ANALYSIS: &str = "https://lichess.org/analysis";
 /// Lichess reads no more characters than this.
-const MAX_LINK: usize = 5000;
+const MAX_LINK_LENGTH: usize = 5000;
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
 
 /// A link to a game on Lichess's analysis board.
@@ -23,12 +23,12 @@ pub struct LichessLink {
 impl Game {
     /// The link to the moves of the game, or to its position if it has none.
     pub fn lichess_link(&self) -> LichessLink {
-        self.lichess_link_within(MAX_LINK)
+        self.lichess_link_within(MAX_LINK_LENGTH)
     }
 
     #[doc(hidden)]
     pub fn lichess_link_within(&self, longest: usize) -> LichessLink {
-        // Lichess reads a plus as a space, and a browser keeps what follows a hash to itself.
+        // Lichess reads a plus as a space, and a browser does not send what follows a hash.
         let moves: Vec<String> = self
             .sans()
             .iter()

@@ -1,4 +1,4 @@
-//! A game in the forms that people take away: scoresheets, a position and a link.
+//! Exports of a game: scoresheets, a FEN and a link.
 
 mod canvas;
 mod fonts;

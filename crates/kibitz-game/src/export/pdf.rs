@@ -6,7 +6,7 @@ use pdf_writer::{Finish, Pdf, Rect, Ref, TextStr};
 use serde::{Deserialize, Serialize};
 use shakmaty::{Color, Position};
 
-use super::canvas::{Area, Canvas, Style};
+use super::canvas::{PageRect, PdfCanvas, Style};
 use super::fonts::{Fonts, write_packed};
 use super::pictures::{diagram, qr_code};
 use super::sheet::{self, Cell, Row, field};
@@ -57,7 +57,7 @@ pub fn scoresheets_pdf(games: &[Game], paper: Paper) -> Vec<u8> {
         Paper::Letter => (612.0, 792.0),
     };
     let (x, y) = (0.0, 0.0);
-    let area = Area {
+    let area = PageRect {
         x,
         y,
         width,
@@ -71,7 +71,7 @@ pub fn scoresheets_pdf(games: &[Game], paper: Paper) -> Vec<u8> {
         let rows = sheet::rows(game);
         let count = rows.len().div_ceil(2 * ROWS_IN_COLUMN).max(1);
         for index in 0..count {
-            let mut canvas = Canvas::new(&mut fonts, height);
+            let mut canvas = PdfCanvas::new(&mut fonts, height);
             draw_page(&mut canvas, area, game, &rows, index, count);
             missing.extend(&canvas.missing);
             let (id, content) = (ids.bump(), ids.bump());
@@ -100,14 +100,14 @@ pub fn scoresheets_pdf(games: &[Game], paper: Paper) -> Vec<u8> {
 }
 
 fn draw_page(
-    canvas: &mut Canvas,
-    mut area: Area,
+    canvas: &mut PdfCanvas,
+    mut area: PageRect,
     game: &Game,
     rows: &[Row],
     index: usize,
     count: usize,
 ) {
-    let below = Area {
+    let below = PageRect {
         y: area.y + area.height,
         height: NOTE_HEIGHT,
         ..area
@@ -146,7 +146,7 @@ fn draw_page(
         area.cut_top(GAP - 3.0);
         draw_foot(canvas, area, game);
     }
-    // Whoever prints from the window sees no terminal.
+    // Put the warning on the page, since someone who prints from the window sees no terminal.
     if let Some(advice) = font_advice(&canvas.missing) {
         canvas.text(below, &format!("On this computer {advice}."), LABEL);
     }
@@ -164,7 +164,7 @@ fn notes(game: &Game) -> Vec<String> {
     notes
 }
 
-fn draw_heading(canvas: &mut Canvas, area: &mut Area, game: &Game) {
+fn draw_heading(canvas: &mut PdfCanvas, area: &mut PageRect, game: &Game) {
     // A label, a tag and a share of the width.
     let lines: [&[(&str, &str, f32)]; 3] = [
         &[
@@ -185,7 +185,7 @@ fn draw_heading(canvas: &mut Canvas, area: &mut Area, game: &Game) {
         ],
     ];
     let height = lines.len() as f32 * FIELD_HEIGHT;
-    canvas.frame(Area { height, ..*area }, THICK);
+    canvas.frame(PageRect { height, ..*area }, THICK);
     for fields in lines {
         let mut line = area.cut_top(FIELD_HEIGHT);
         for (label, tag, share) in fields {
@@ -197,7 +197,7 @@ fn draw_heading(canvas: &mut Canvas, area: &mut Area, game: &Game) {
     }
 }
 
-fn draw_field(canvas: &mut Canvas, area: Area, label: &str, value: &str, style: Style) {
+fn draw_field(canvas: &mut PdfCanvas, area: PageRect, label: &str, value: &str, style: Style) {
     canvas.frame(area, THIN);
     let mut inside = area.inset(4.0, 2.0);
     canvas.text(inside.cut_top(7.0), label, LABEL);
@@ -205,7 +205,7 @@ fn draw_field(canvas: &mut Canvas, area: Area, label: &str, value: &str, style: 
 }
 
 /// Draws the rows from `first` on. Those past the game's end are left to be filled in by hand.
-fn draw_column(canvas: &mut Canvas, area: Area, game: &Game, rows: &[Row], first: usize) {
+fn draw_column(canvas: &mut PdfCanvas, area: PageRect, game: &Game, rows: &[Row], first: usize) {
     let height = area.height / (ROWS_IN_COLUMN + 1) as f32;
     let mut lines = area;
     let mut head = lines.cut_top(height);
@@ -251,7 +251,7 @@ fn draw_column(canvas: &mut Canvas, area: Area, game: &Game, rows: &[Row], first
     canvas.frame(area, THICK);
 }
 
-fn draw_cell(canvas: &mut Canvas, area: Area, cell: &Cell, mut style: Style) {
+fn draw_cell(canvas: &mut PdfCanvas, area: PageRect, cell: &Cell, mut style: Style) {
     if cell.is_doubtful {
         canvas.fill([area], SHADE);
         style = style.bold();
@@ -265,7 +265,7 @@ fn draw_cell(canvas: &mut Canvas, area: Area, cell: &Cell, mut style: Style) {
     canvas.text(inside, &cell.left, time);
 }
 
-fn draw_foot(canvas: &mut Canvas, mut area: Area, game: &Game) {
+fn draw_foot(canvas: &mut PdfCanvas, mut area: PageRect, game: &Game) {
     let mut pictures = area.cut_top(PICTURE);
     area.cut_top(CAPTION_GAP);
     diagram(canvas, pictures.cut_left(PICTURE), game.position().board());

@@ -3,7 +3,7 @@
 use qrcodegen::{QrCode, QrCodeEcc};
 use shakmaty::{Board, Square};
 
-use super::canvas::{Area, Canvas, Style};
+use super::canvas::{PageRect, PdfCanvas, Style};
 
 const DARK_SQUARE_GREY: f32 = 0.78;
 /// The strip for the names of the files and ranks, in points.
@@ -11,13 +11,13 @@ const COORDINATES: f32 = 8.0;
 /// In points. The margin that the sheet leaves must be four modules wide.
 const MAX_MODULE: f32 = 3.0;
 
-pub(super) fn diagram(canvas: &mut Canvas, area: Area, board: &Board) {
+pub(super) fn diagram(canvas: &mut PdfCanvas, area: PageRect, board: &Board) {
     let mut frame = area;
     let mut ranks = frame.cut_left(COORDINATES);
     let mut files = frame;
     let frame = files.cut_top(frame.width);
     let side = frame.width / 8.0;
-    let place = |square: Square| Area {
+    let place = |square: Square| PageRect {
         x: frame.x + side * square.file().to_u32() as f32,
         y: frame.y + side * (7.0 - square.rank().to_u32() as f32),
         width: side,
@@ -45,7 +45,7 @@ pub(super) fn diagram(canvas: &mut Canvas, area: Area, board: &Board) {
 }
 
 /// Draws in a square area, round which the caller leaves a blank margin.
-pub(super) fn qr_code(canvas: &mut Canvas, area: Area, text: &str) {
+pub(super) fn qr_code(canvas: &mut PdfCanvas, area: PageRect, text: &str) {
     let Ok(code) = QrCode::encode_text(text, QrCodeEcc::Low) else {
         return;
     };
@@ -54,7 +54,7 @@ pub(super) fn qr_code(canvas: &mut Canvas, area: Area, text: &str) {
     let area = area.inset(spare, spare);
     let modules = (0..code.size()).flat_map(|y| (0..code.size()).map(move |x| (x, y)));
     let dark = modules.filter(|(x, y)| code.get_module(*x, *y));
-    let place = |(x, y)| Area {
+    let place = |(x, y)| PageRect {
         x: area.x + side * x as f32,
         y: area.y + side * y as f32,
         width: side,

@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use super::sheet::one_line;
 
-/// A spooler takes a job at once. One that takes this long waits for a server that is gone.
+/// A spooler accepts a job at once. One that takes this long is waiting for an unreachable server.
 const MAX_WAIT: Duration = Duration::from_secs(30);
-const PAUSE: Duration = Duration::from_millis(20);
-/// How many bytes of the command's complaint are quoted.
-const MAX_COMPLAINT: u64 = 300;
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
+/// How many bytes of the command's error output are quoted.
+const MAX_STDERR_BYTES: u64 = 300;
 
 /// Why nothing was printed.
 #[derive(Debug, thiserror::Error)]
@@ -39,7 +39,7 @@ pub fn print_pdf(pdf: &[u8], command: &[String]) -> Result<(), PrintError> {
         .split_first()
         .map_or(("lp", &[][..]), |(first, rest)| (first, rest));
     let failed = |error: io::Error| PrintError::Failed(format!("`{program}`: {error}"));
-    // Files, since a pipe would block on a command that stops reading or says too much.
+    // Use files, since a pipe would block if the command stops reading or writes too much.
     let mut input = tempfile::tempfile().map_err(failed)?;
     let mut complaints = tempfile::tempfile().map_err(failed)?;
     input
@@ -56,15 +56,15 @@ pub fn print_pdf(pdf: &[u8], command: &[String]) -> Result<(), PrintError> {
             io::ErrorKind::NotFound => PrintError::NoCommand(program.to_owned()),
             _ => failed(error),
         })?;
-    for _ in 0..MAX_WAIT.as_millis() / PAUSE.as_millis() {
+    for _ in 0..MAX_WAIT.as_millis() / POLL_INTERVAL.as_millis() {
         match child.try_wait().map_err(failed)? {
-            None => std::thread::sleep(PAUSE),
+            None => std::thread::sleep(POLL_INTERVAL),
             Some(status) if status.success() => return Ok(()),
             Some(status) => {
                 let mut said = Vec::new();
                 complaints.rewind().map_err(failed)?;
                 complaints
-                    .take(MAX_COMPLAINT)
+                    .take(MAX_STDERR_BYTES)
                     .read_to_end(&mut said)
                     .map_err(failed)?;
                 let said = one_line(&String::from_utf8_lossy(&said));

@@ -61,7 +61,7 @@ fn time(seconds: Option<f64>, of: PlyTime) -> String {
     }
 }
 
-/// On one line, with nothing that a terminal would obey.
+/// The text on one line, without control characters.
 pub(super) fn one_line(text: &str) -> String {
     let words = text.split(|c: char| c.is_whitespace() || c.is_control());
     words
@@ -70,7 +70,7 @@ pub(super) fn one_line(text: &str) -> String {
         .join(" ")
 }
 
-/// A tag's value as people read it, or nothing if PGN's signs say that it is unknown.
+/// A tag's value for display. Empty if it is PGN's placeholder for an unknown value.
 pub fn field(game: &Game, name: &str) -> String {
     let value = game.tag(name).unwrap_or_default();
     if value.chars().all(|c| "?.-".contains(c)) {

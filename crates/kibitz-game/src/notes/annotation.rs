@@ -1,4 +1,4 @@
-//! The changes that leave a game as it was played.
+//! Changes to a game's notes, which leave its moves as they were played.
 
 use std::collections::HashSet;
 use std::hash::Hash;
@@ -11,11 +11,11 @@ use super::tree::add_missing;
 use super::{MoveTree, Shape};
 use crate::{Game, IllegalMove, Variation};
 
-/// Variations within variations that a journal can hold: JSON is read only so deep.
-const DEEPEST: usize = 40;
+/// The deepest nesting of variations that a journal can hold, since the JSON reader limits depth.
+const MAX_DEPTH: usize = 40;
 
-/// A change to what is said about a game. Each names its place by the moves that lead there from
-/// the game's start, and those of them that the game lacks become a variation.
+/// A change to a game's notes. Each names its place by the moves from the game's start. Those of
+/// the moves that the game lacks become a variation.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Annotation {
@@ -33,8 +33,8 @@ pub enum Annotation {
     Shapes(Vec<UciMove>, Vec<Shape>),
     /// Draws an arrow or a ring in a position, or rubs it out if it is there in that colour.
     Draw(Vec<UciMove>, Shape),
-    /// Makes the changes by which two copies of the game differ, so that whatever else has been
-    /// played or noted since `before` stays.
+    /// Applies the difference between two copies of the game, and keeps whatever else was played or
+    /// noted since `before`.
     Review {
         /// The game as it was taken.
         before: Arc<Game>,
@@ -51,7 +51,7 @@ pub enum AnnotationError {
     #[error(transparent)]
     Illegal(#[from] IllegalMove),
     /// Too many variations lie within each other.
-    #[error("variations may lie only {DEEPEST} deep; move this one up, or delete some")]
+    #[error("variations may lie only {MAX_DEPTH} deep; move this one up, or delete some")]
     TooDeep,
 }
 
@@ -104,20 +104,20 @@ impl MoveTree {
                 shape.toggle(&mut self[node].ply.comments);
             }
             Annotation::Review { before, after } => {
-                self.change_like(&Self::of(before), &Self::of(after));
+                self.apply_difference(&Self::of(before), &Self::of(after));
             }
         }
         let mut written = Game::default();
         self.write_into(&mut written);
-        if depth(&written.variations) > DEEPEST {
+        if depth(&written.variations) > MAX_DEPTH {
             Err(AnnotationError::TooDeep)
         } else {
             Ok(self)
         }
     }
 
-    /// A line that this tree no longer has is passed over.
-    fn change_like(&mut self, before: &Self, after: &Self) {
+    /// A line that this tree no longer has is skipped.
+    fn apply_difference(&mut self, before: &Self, after: &Self) {
         let mut due = vec![(0, 0, 0)];
         while let Some((own, old, new)) = due.pop() {
             let (ply, was, is) = (&mut self[own].ply, &before[old].ply, &after[new].ply);

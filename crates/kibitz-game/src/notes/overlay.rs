@@ -1,4 +1,4 @@
-//! Notes on a game whose moves are still being written and revised by someone else.
+//! Notes on a game whose moves the tracker is still adding and revising.
 
 use shakmaty::uci::UciMove;
 
@@ -6,13 +6,13 @@ use super::text::remove_commands;
 use super::{Annotation, AnnotationError, MoveTree, Shape, is_setup_note, prose};
 use crate::Game;
 
-/// What people have said of a game, kept apart from what was read from the board.
+/// People's notes on a game, kept apart from what was read from the board.
 #[derive(Debug, Clone)]
 pub struct Overlay {
-    /// The game as it last was, with their variations alone.
+    /// The game as it last was, with only the variations that people added.
     tree: MoveTree,
-    /// The lines that they removed, which may be ones that were played on the board.
-    struck: Vec<Vec<UciMove>>,
+    /// The lines that people removed, which may include ones that were played on the board.
+    removed: Vec<Vec<UciMove>>,
 }
 
 impl Overlay {
@@ -20,7 +20,7 @@ impl Overlay {
     pub fn new(game: &Game) -> Self {
         Self {
             tree: moves_of(game),
-            struck: Vec::new(),
+            removed: Vec::new(),
         }
     }
 
@@ -28,7 +28,7 @@ impl Overlay {
     pub fn of(game: &Game) -> Self {
         Self {
             tree: MoveTree::of(game),
-            struck: Vec::new(),
+            removed: Vec::new(),
         }
     }
 
@@ -36,7 +36,7 @@ impl Overlay {
     pub fn annotate(&mut self, annotation: &Annotation) -> Result<(), AnnotationError> {
         self.tree = self.tree.clone().annotated(annotation)?;
         if let Annotation::RemoveLine(line) = annotation {
-            self.struck.push(line.clone());
+            self.removed.push(line.clone());
         }
         Ok(())
     }
@@ -45,12 +45,13 @@ impl Overlay {
     pub fn lay_over(&mut self, game: &mut Game) {
         self.tree = carried(&self.tree, moves_of(game));
         let (mut shown, mut read) = (self.tree.clone(), MoveTree::of(game));
-        // A tracker that has reopened a game may not know its note, so the saved one stands until then.
+        // A tracker that has reopened a game may not have its set-up note yet, so keep the saved
+        // one.
         let has_note = game.comments.iter().any(|comment| is_setup_note(comment));
         let comments = &mut shown[0].ply.comments;
         comments.retain(|own| !(game.comments.contains(own) || (has_note && is_setup_note(own))));
         comments.splice(..0, game.comments.iter().cloned());
-        for line in &self.struck {
+        for line in &self.removed {
             read.remove(read.find(line).unwrap_or(0));
         }
         for ply in 0..=read.played() {
@@ -62,7 +63,7 @@ impl Overlay {
     }
 }
 
-/// A game's main line without the comments before it, which its writer may yet withdraw.
+/// A game's main line without the comments before it, which the tracker may still withdraw.
 fn moves_of(game: &Game) -> MoveTree {
     let mut tree = MoveTree::of_main_line(game);
     tree[0].ply.comments.clear();
@@ -86,7 +87,7 @@ fn carried(old: &MoveTree, mut new: MoveTree) -> MoveTree {
         if let Some(home) = place.or_else(|| says_something.then(|| rescue(&mut new))?) {
             new[home].adopt_notes(&notes);
         }
-        // A variation is as much an answer to the move that it replaces as to the one before.
+        // A variation can be anchored by the move that it replaces, as well as by the one before.
         let place = place.or_else(|| Some((*places.get(ply + 1)?)? - 1));
         for &fork in old.forks(ply) {
             let fits = |&at: &usize| MoveTree::bare(new[at].position.clone()).graft(0, old, fork);
@@ -98,8 +99,8 @@ fn carried(old: &MoveTree, mut new: MoveTree) -> MoveTree {
     new
 }
 
-/// For the start and each ply of the old game, its place in the new one: the longest run of moves
-/// that both have in the same order.
+/// For the start and each ply of the old game, its place in the new one, by the longest common
+/// subsequence of their moves.
 fn aligned(old: &MoveTree, new: &MoveTree) -> Vec<Option<usize>> {
     let is_same = |a: usize, b: usize| a % 2 == b % 2 && old[a].ply.uci == new[b].ply.uci;
     let shared = (1..=old.played().min(new.played()))

@@ -41,7 +41,7 @@ impl ShapeColour {
 }
 
 impl Shape {
-    /// The shapes in a move's comments. One that cannot be read is passed over.
+    /// The shapes in a move's comments. One that cannot be read is skipped.
     #[doc(hidden)]
     pub fn all_in(comments: &[String]) -> Vec<Self> {
         let lists = [RINGS, ARROWS].map(|name| arguments(comments, name));
@@ -60,7 +60,7 @@ impl Shape {
         Some(Self { from, to, colour })
     }
 
-    /// Two squares have only one shape between them.
+    /// There is at most one shape between two squares.
     pub(super) fn toggle(self, comments: &mut Vec<String>) {
         let mut shapes = Self::all_in(comments);
         let was_there = shapes.contains(&self);

@@ -16,7 +16,7 @@ fn split(mut comment: &str) -> (String, Vec<&str>) {
     (words.join(" "), commands)
 }
 
-/// What comments say to a reader.
+/// The text of some comments, without their commands.
 pub fn prose(comments: &[String]) -> String {
     let words = comments.iter().map(|comment| split(comment).0);
     let words: Vec<String> = words.filter(|words| !words.is_empty()).collect();
@@ -74,7 +74,7 @@ pub(super) fn set_opening_prose(comments: &mut Vec<String>, text: &str) {
 pub(super) fn set_prose(comments: &mut Vec<String>, text: &str) {
     let commands = comments.iter().map(|comment| split(comment).1.join(" "));
     let mut words = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    // As it stands, it would be read back from PGN as a doubt or a loss.
+    // Unchanged, it would be read back from PGN as an `unsure:` or `lost:` remark.
     if is_remark(&words) {
         words[..1].make_ascii_uppercase();
     }

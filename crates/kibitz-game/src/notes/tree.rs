@@ -11,7 +11,7 @@ use shakmaty::{Chess, Position};
 use crate::line::advance;
 use crate::{Game, Ply, Variation};
 
-/// Nodes go by number: 0 is the start, and the plies of the game come next, each under its own.
+/// Nodes are named by index: 0 is the start, and ply `n` of the game is node `n`.
 #[derive(Debug, Clone)]
 pub struct MoveTree {
     nodes: Vec<Node>,
@@ -91,7 +91,7 @@ impl MoveTree {
             return Some(known);
         }
         let mut position = self[parent].position.clone();
-        let uci = usual_form(&position, ply.uci);
+        let uci = normalised(&position, ply.uci);
         let san = Some(advance(&mut position, uci)?);
         let node = self.nodes.len();
         self[parent].children.push(node);
@@ -111,8 +111,8 @@ impl MoveTree {
             .try_fold(0, |node, &uci| self.add(node, &Ply::new(uci)).ok_or(uci))
     }
 
-    /// Copies a node of another tree, with all that follows it, to after `parent`. Says whether
-    /// all of it was legal there.
+    /// Copies a node of another tree, with its subtree, under `parent`. Returns whether all of it
+    /// was legal there.
     pub(super) fn graft(&mut self, parent: usize, other: &Self, node: usize) -> bool {
         let (mut due, mut is_whole) = (vec![(parent, node)], true);
         while let Some((parent, node)) = due.pop() {
@@ -133,7 +133,7 @@ impl MoveTree {
                 .copied()
                 .find(|&c| self[c].ply.uci == uci)
         };
-        named(uci).or_else(|| named(usual_form(&self[node].position, uci)))
+        named(uci).or_else(|| named(normalised(&self[node].position, uci)))
     }
 
     /// The node at the end of a line from the start.
@@ -177,7 +177,8 @@ impl MoveTree {
         }
     }
 
-    /// Puts each move on the way to a node before its rivals, but not before the game's.
+    /// Makes each move on the way to a node the first of its siblings, but never ahead of the
+    /// game's own.
     pub(super) fn promote(&mut self, node: usize) {
         let tried = self.ancestry(node).take_while(|&node| node > self.played);
         for node in tried.collect::<Vec<_>>() {
@@ -197,7 +198,7 @@ impl MoveTree {
         game.variations = self.leaving((0..=self.played).enumerate());
     }
 
-    /// The variations that leave some nodes, each of which comes after so many plies of its line.
+    /// The variations that branch from some nodes. Each node comes with its ply number in its line.
     fn leaving(&self, nodes: impl Iterator<Item = (usize, usize)>) -> Vec<Variation> {
         let variation = |after, first| {
             let line = || std::iter::successors(Some(first), |&node| self.next(node));
@@ -216,7 +217,7 @@ impl MoveTree {
 }
 
 /// Castling may be written as the king going to its square or to its rook.
-fn usual_form(position: &Chess, uci: UciMove) -> UciMove {
+fn normalised(position: &Chess, uci: UciMove) -> UciMove {
     uci.to_move(position)
         .map_or(uci, |legal| legal.to_uci(position.castles().mode()))
 }

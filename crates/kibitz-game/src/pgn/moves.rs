@@ -9,7 +9,7 @@ use super::problem::BadMove;
 pub(super) const DASHES: [char; 7] = ['-', '‐', '‑', '‒', '–', '—', '−'];
 
 /// Whether a word only repeats what the move before it shows.
-pub(super) fn is_ornament(word: &str) -> bool {
+pub(super) fn is_redundant(word: &str) -> bool {
     let word = word.trim_end_matches(['+', '#']);
     matches!(word, "" | "e.p." | "e.p" | "ep" | "ep." | "mate")
 }
@@ -20,7 +20,7 @@ pub(super) fn read(word: &str, position: &Chess) -> Result<UciMove, BadMove> {
     let legal = match strict.and_then(|strict| strict.san.to_move(position).ok()) {
         Some(legal) => legal,
         None if matches!(word, "--" | "Z0" | "0000") => return Ok(UciMove::Null),
-        None => loosely(&plain(word), position)?,
+        None => read_loosely(&plain(word), position)?,
     };
     Ok(legal.to_uci(position.castles().mode()))
 }
@@ -44,7 +44,7 @@ fn plain(word: &str) -> String {
         .collect()
 }
 
-fn loosely(word: &str, position: &Chess) -> Result<Move, BadMove> {
+fn read_loosely(word: &str, position: &Chess) -> Result<Move, BadMove> {
     let castle = |side| (San::Castle(side).to_move(position)).map_err(|_| BadMove::Illegal);
     match word {
         "OO" => return castle(CastlingSide::KingSide),
@@ -75,7 +75,7 @@ fn loosely(word: &str, position: &Chess) -> Result<Move, BadMove> {
     }
 }
 
-/// The one legal move of a piece that fits some of its square, its goal and any promotion.
+/// The only legal move of a role that fits a partial origin, a destination and any promotion.
 fn matching(role: Role, squares: &str, may_take: bool, position: &Chess) -> Result<Move, BadMove> {
     let promotion = squares.chars().last().and_then(Role::from_char);
     let squares = &squares.as_bytes()[..squares.len() - usize::from(promotion.is_some())];

@@ -10,7 +10,7 @@ pub struct PgnProblem {
     pub game: usize,
     /// The line's number in the file, from 1.
     pub line: u64,
-    pub(super) fault: Fault,
+    pub(super) fault: ProblemKind,
 }
 
 impl PgnProblem {
@@ -18,17 +18,17 @@ impl PgnProblem {
     pub fn is_warning(&self) -> bool {
         !matches!(
             self.fault,
-            Fault::Move { .. }
-                | Fault::Variant(_)
-                | Fault::Start(_)
-                | Fault::TooLarge(..)
-                | Fault::OpenComment
+            ProblemKind::Move { .. }
+                | ProblemKind::Variant(_)
+                | ProblemKind::Start(_)
+                | ProblemKind::TooLarge(..)
+                | ProblemKind::OpenComment
         )
     }
 }
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
-pub(super) enum Fault {
+pub(super) enum ProblemKind {
     #[error("{written} {why}; the moves before it are kept, so correct it to read the rest")]
     Move { written: String, why: BadMove },
     #[error("the variant {0:?} is not supported; only standard chess and Chess960 are read")]

@@ -5,10 +5,10 @@ use std::io::{self, Read};
 
 use shakmaty::Chess;
 
-use super::draft::Draft;
-use super::problem::{BadMove, Fault, PgnProblem};
-use super::tokens::{Kind, Token, Tokens};
-use super::tree::Tree;
+use super::draft::GameBuilder;
+use super::problem::{BadMove, PgnProblem, ProblemKind};
+use super::tokens::{Token, TokenKind, Tokens};
+use super::tree::MovetextBuilder;
 use super::{limits, moves, results};
 use crate::{Ending, Game};
 
@@ -33,8 +33,8 @@ pub struct PgnReader<R> {
     tokens: Tokens<R>,
     /// The tokens that were read ahead.
     held: VecDeque<Token>,
-    draft: Draft,
-    /// How many games have been given out.
+    draft: GameBuilder,
+    /// How many games have been returned.
     games: usize,
 }
 
@@ -63,14 +63,14 @@ impl PgnEntry {
 }
 
 /// What a token does to the game that is being read.
-enum Step {
-    GoesOn,
+enum TokenEffect {
+    Continues,
     /// It is the result.
     Ends,
     /// It belongs to the next game.
     Left(Token),
     /// It has begun this next game.
-    Began(Box<Draft>),
+    Began(Box<GameBuilder>),
 }
 
 impl<R: Read> PgnReader<R> {
@@ -79,13 +79,13 @@ impl<R: Read> PgnReader<R> {
         Self {
             tokens: Tokens::new(source),
             held: VecDeque::new(),
-            draft: Draft::new(1),
+            draft: GameBuilder::new(1),
             games: 0,
         }
     }
 
     /// Reads to the end of a game. Returns the next one, if it had to be begun.
-    fn read_game(&mut self) -> Option<Box<Draft>> {
+    fn read_game(&mut self) -> Option<Box<GameBuilder>> {
         let mut start = self.tokens.text.passed;
         let mut has_result = false;
         loop {
@@ -93,26 +93,27 @@ impl<R: Read> PgnReader<R> {
                 start = self.tokens.text.passed;
             }
             let token = self.held.pop_front().or_else(|| self.tokens.next())?;
-            let is_afterword = matches!(token.kind, Kind::Comment(_)) && !token.follows_blank_line;
+            let is_afterword =
+                matches!(token.kind, TokenKind::Comment(_)) && !token.follows_blank_line;
             let step = match has_result && !is_afterword {
                 true if is_prose(&token.kind, true, false) => {
-                    self.pass_over_line(token.kind, token.line)
+                    self.skip_line(token.kind, token.line)
                 }
-                true => Step::Left(token),
+                true => TokenEffect::Left(token),
                 false => self.step(token),
             };
             match step {
-                Step::GoesOn => {}
-                Step::Ends => has_result = true,
-                Step::Left(token) => {
+                TokenEffect::Continues => {}
+                TokenEffect::Ends => has_result = true,
+                TokenEffect::Left(token) => {
                     self.held.push_front(token);
                     return None;
                 }
-                Step::Began(next) => return Some(next),
+                TokenEffect::Began(next) => return Some(next),
             }
-            if self.tokens.text.passed - start > limits::GAME_BYTES {
+            if self.tokens.text.passed - start > limits::MAX_GAME_BYTES {
                 self.draft
-                    .report(Fault::TooLarge(limits::GAME_BYTES, "bytes"));
+                    .report(ProblemKind::TooLarge(limits::MAX_GAME_BYTES, "bytes"));
             }
             if self.draft.is_refused {
                 self.held.retain(begins_game);
@@ -124,16 +125,17 @@ impl<R: Read> PgnReader<R> {
         }
     }
 
-    fn pass_over_line(&mut self, first: Kind, line: u64) -> Step {
+    fn skip_line(&mut self, first: TokenKind, line: u64) -> TokenEffect {
         let rest = self.tokens.rest_of_line();
         let text = match first {
-            Kind::Word(word) | Kind::Number(word) => word + &rest,
+            TokenKind::Word(word) | TokenKind::Number(word) => word + &rest,
             _ => rest,
         };
         self.draft.line = line;
-        self.draft
-            .report(Fault::Stray(text.chars().take(QUOTED_LETTERS).collect()));
-        Step::GoesOn
+        self.draft.report(ProblemKind::Stray(
+            text.chars().take(QUOTED_LETTERS).collect(),
+        ));
+        TokenEffect::Continues
     }
 
     /// Whether nothing but comments is left of the game.
@@ -142,7 +144,7 @@ impl<R: Read> PgnReader<R> {
             let Some(token) = self.tokens.next() else {
                 return true;
             };
-            let is_comment = matches!(token.kind, Kind::Comment(_));
+            let is_comment = matches!(token.kind, TokenKind::Comment(_));
             let is_next_game = begins_game(&token);
             self.held.push_back(token);
             if !is_comment {
@@ -152,28 +154,31 @@ impl<R: Read> PgnReader<R> {
         false
     }
 
-    fn step(&mut self, token: Token) -> Step {
-        let has_movetext =
-            |tree: &Tree| matches!(token.kind, Kind::Tag(..)) || tree.is_past_first_move();
+    fn step(&mut self, token: Token) -> TokenEffect {
+        let has_movetext = |tree: &MovetextBuilder| {
+            matches!(token.kind, TokenKind::Tag(..)) || tree.is_past_first_move()
+        };
         if begins_game(&token) && self.draft.tree.as_ref().is_some_and(has_movetext) {
-            return Step::Left(token);
+            return TokenEffect::Left(token);
         }
         self.draft.line = token.line;
         if self.draft.may_repeat_result(&token.kind) && self.is_at_end() {
-            return Step::Ends;
+            return TokenEffect::Ends;
         }
         let draft = &mut self.draft;
-        draft.follows_number = matches!(token.kind, Kind::Number(_));
+        draft.follows_number = matches!(token.kind, TokenKind::Number(_));
         if let Some(fault) = token.fault {
             draft.report(fault);
         }
         let done = match token.kind {
-            Kind::Tag(name, value) => {
+            TokenKind::Tag(name, value) => {
                 let next = draft.tag(name, value, token.follows_blank_line);
-                return next.map_or(Step::GoesOn, |next| Step::Began(Box::new(next)));
+                return next.map_or(TokenEffect::Continues, |next| {
+                    TokenEffect::Began(Box::new(next))
+                });
             }
-            Kind::TooLarge(fault) => Err(fault),
-            Kind::Comment(text) if draft.tree.is_none() => {
+            TokenKind::TooLarge(fault) => Err(fault),
+            TokenKind::Comment(text) if draft.tree.is_none() => {
                 draft
                     .game
                     .comments
@@ -183,44 +188,44 @@ impl<R: Read> PgnReader<R> {
             kind if draft.tree.is_none()
                 && is_prose(&kind, draft.is_blank(), !token.follows_blank_line) =>
             {
-                return self.pass_over_line(kind, token.line);
+                return self.skip_line(kind, token.line);
             }
-            Kind::Word(word) => match marker(&word) {
+            TokenKind::Word(word) => match marker(&word) {
                 Some(result) if !draft.tree().is_in_variation() => {
                     draft.result = result;
-                    return Step::Ends;
+                    return TokenEffect::Ends;
                 }
                 Some(_) => {
                     draft.tree().comment(word);
                     Ok(())
                 }
-                None if word.starts_with(['}', ']', '$']) => Err(Fault::Stray(word)),
+                None if word.starts_with(['}', ']', '$']) => Err(ProblemKind::Stray(word)),
                 None => draft.tree().play(&word),
             },
-            Kind::Number(number) => {
-                draft.tree().passes_over(&number);
+            TokenKind::Number(number) => {
+                draft.tree().keep_if_unread(&number);
                 Ok(())
             }
-            Kind::Comment(text) => {
+            TokenKind::Comment(text) => {
                 draft.tree().comment(text);
                 Ok(())
             }
-            Kind::Glyph(glyph) => draft.tree().glyph(glyph),
-            Kind::Open => draft.tree().open(),
-            Kind::Close => draft.tree().close(),
+            TokenKind::Glyph(glyph) => draft.tree().glyph(glyph),
+            TokenKind::Open => draft.tree().open(),
+            TokenKind::Close => draft.tree().close(),
         };
         if let Err(fault) = done {
             draft.report(fault);
         }
-        Step::GoesOn
+        TokenEffect::Continues
     }
 }
 
 /// Whether a token can only begin a game. Some are typed with neither tags nor results.
 fn begins_game(token: &Token) -> bool {
     match &token.kind {
-        Kind::Tag(..) => true,
-        Kind::Number(number) => number == "1." && token.follows_blank_line,
+        TokenKind::Tag(..) => true,
+        TokenKind::Number(number) => number == "1." && token.follows_blank_line,
         _ => false,
     }
 }
@@ -234,16 +239,16 @@ fn marker(word: &str) -> Option<Option<Ending>> {
 const QUOTED_LETTERS: usize = 40;
 
 /// Whether a token outside the moves begins a line of other text, such as a title.
-fn is_prose(kind: &Kind, has_no_tags: bool, adjoins_tags: bool) -> bool {
+fn is_prose(kind: &TokenKind, has_no_tags: bool, adjoins_tags: bool) -> bool {
     match kind {
-        Kind::Word(word) if marker(word).is_some() => has_no_tags,
-        Kind::Word(word) => {
+        TokenKind::Word(word) if marker(word).is_some() => has_no_tags,
+        TokenKind::Word(word) => {
             let is_unreadable = moves::read(word, &Chess::default()) == Err(BadMove::Unreadable);
             is_unreadable && (has_no_tags || adjoins_tags || word.starts_with('['))
         }
-        Kind::Number(number) => has_no_tags && number.trim_end_matches('.') != "1",
-        Kind::Open | Kind::Close | Kind::Glyph(_) => has_no_tags,
-        Kind::Tag(..) | Kind::Comment(_) | Kind::TooLarge(_) => false,
+        TokenKind::Number(number) => has_no_tags && number.trim_end_matches('.') != "1",
+        TokenKind::Open | TokenKind::Close | TokenKind::Glyph(_) => has_no_tags,
+        TokenKind::Tag(..) | TokenKind::Comment(_) | TokenKind::TooLarge(_) => false,
     }
 }
 
@@ -256,7 +261,7 @@ impl<R: Read> Iterator for PgnReader<R> {
             return self.tokens.text.error.take().map(Err);
         }
         self.games += 1;
-        let next = next.map_or_else(|| Draft::new(self.games + 1), |next| *next);
+        let next = next.map_or_else(|| GameBuilder::new(self.games + 1), |next| *next);
         Some(Ok(std::mem::replace(&mut self.draft, next).finish()))
     }
 }

@@ -1,4 +1,4 @@
-//! The comments that carry what the record knows: times, doubts, a flag and loss.
+//! The comments that store times, doubts, a fallen flag and lost tracking in PGN.
 
 use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Color};
@@ -17,11 +17,11 @@ pub(crate) const UNREAD: &str = "unread:";
 /// Marks one ply's times in a game where others are exact.
 const ESTIMATE: &str = "[%times estimated]";
 /// The confidence of a doubtful move that was read from PGN, which gives none.
-const EVEN_ODDS: f32 = 0.5;
+const DOUBT_CONFIDENCE: f32 = 0.5;
 /// The letters in `1000:00:00.000000`.
-const MAX_TIME: usize = 17;
+const MAX_TIME_LENGTH: usize = 17;
 
-/// Whether a comment would be read back as a doubt, a flag or a loss.
+/// Whether a comment would be read back as a doubt, a fallen flag or lost tracking.
 pub(crate) fn is_remark(comment: &str) -> bool {
     comment.starts_with(UNSURE)
         || comment.starts_with(LOST)
@@ -79,8 +79,9 @@ pub(crate) fn unsure(doubt: &Doubt, before: &Chess) -> String {
     text
 }
 
-/// Gives a ply a comment that follows it: its times and its doubt as such, and the rest as text.
-pub(super) fn absorb(ply: &mut Ply, before: &Chess, mut comment: String) {
+/// Adds a following comment to a ply: times and a doubt go to their fields, and the rest stays
+/// text.
+pub(super) fn attach_comment(ply: &mut Ply, before: &Chess, mut comment: String) {
     let length = comment.len();
     ply.time.left = take_time(&mut comment, "[%clk").or(ply.time.left);
     ply.time.spent = take_time(&mut comment, "[%emt").or(ply.time.spent);
@@ -94,7 +95,7 @@ pub(super) fn absorb(ply: &mut Ply, before: &Chess, mut comment: String) {
     match comment.strip_prefix(UNSURE) {
         Some(text) if ply.doubt.is_none() => {
             ply.doubt = Some(doubt(text, before));
-            ply.confidence = EVEN_ODDS;
+            ply.confidence = DOUBT_CONFIDENCE;
         }
         _ if comment.is_empty() => {}
         _ => ply.comments.push(comment),
@@ -111,7 +112,7 @@ fn take_time(comment: &mut String, opening: &str) -> Option<f64> {
     let is_plain = time
         .bytes()
         .all(|c| c.is_ascii_digit() || b":.".contains(&c));
-    if !is_plain || time.len() > MAX_TIME || time.split(':').count() > 3 {
+    if !is_plain || time.len() > MAX_TIME_LENGTH || time.split(':').count() > 3 {
         return None;
     }
     let add = |sum: f64, part: &str| Some(sum * 60.0 + part.parse::<f64>().ok()?);

@@ -31,7 +31,7 @@ const KNOWN_TAGS: [&str; 13] = [
 ];
 
 /// The most tags that a game is written with besides its own: the roster, and those added.
-const MAX_ADDED: usize = 12;
+const MAX_ADDED_TAGS: usize = 12;
 /// The standard's limit for a tag's name.
 const MAX_NAME: usize = 255;
 
@@ -40,12 +40,12 @@ pub(super) const ESTIMATED: (&str, &str) = ("MoveTimes", "estimated");
 pub(super) const TERMINATION: &str = "Termination";
 
 #[derive(PartialEq)]
-pub(super) enum Rules {
+pub(super) enum RuleSet {
     Standard,
     Chess960,
 }
 
-pub(super) fn usual_spelling(name: &str) -> &str {
+pub(super) fn canonical_name(name: &str) -> &str {
     let known = KNOWN_TAGS
         .iter()
         .find(|known| known.eq_ignore_ascii_case(name));
@@ -53,15 +53,15 @@ pub(super) fn usual_spelling(name: &str) -> &str {
 }
 
 /// The rules that a `Variant` tag names, if Kibitz knows them.
-pub(super) fn rules(variant: &str) -> Option<Rules> {
+pub(super) fn rules(variant: &str) -> Option<RuleSet> {
     let name = variant
         .to_lowercase()
         .replace(|c: char| !c.is_alphanumeric(), "");
     match &*name {
         "" | "standard" | "chess" | "normal" | "classical" | "orthodox" | "fromposition"
-        | "oddschess" | "odds" => Some(Rules::Standard),
+        | "oddschess" | "odds" => Some(RuleSet::Standard),
         "chess960" | "960" | "frc" | "dfrc" | "fischerandom" | "fischerrandom"
-        | "fischerrandomchess" | "freestyle" | "freestylechess" => Some(Rules::Chess960),
+        | "fischerrandomchess" | "freestyle" | "freestylechess" => Some(RuleSet::Chess960),
         _ => None,
     }
 }
@@ -74,7 +74,7 @@ pub(super) fn section(game: &Game, is_all_estimated: bool) -> String {
         .to_vec();
     tags.push(("Result", &result));
 
-    // A given tag that the record bears out keeps its place and its spelling.
+    // A given tag that agrees with the record keeps its place and its spelling.
     let has_fen = game
         .tag("FEN")
         .is_some_and(|fen| is_fen_of(fen, &game.start));
@@ -83,13 +83,13 @@ pub(super) fn section(game: &Game, is_all_estimated: bool) -> String {
         "FEN" => has_fen && game.tag(name) == Some(value),
         "SetUp" => value == if is_set_up { "1" } else { "0" },
         "Variant" => {
-            rules(value).is_some_and(|r| r == Rules::Chess960 || !game.start.is_chess960())
+            rules(value).is_some_and(|r| r == RuleSet::Chess960 || !game.start.is_chess960())
         }
         _ if (name, value) == ESTIMATED => is_all_estimated,
         _ => is_symbol(name),
     };
-    let given = game.tags.iter().take(limits::TAGS - MAX_ADDED);
-    let given = given.map(|(name, value)| (usual_spelling(name), &**value));
+    let given = game.tags.iter().take(limits::MAX_TAGS - MAX_ADDED_TAGS);
+    let given = given.map(|(name, value)| (canonical_name(name), &**value));
     let termination = game.ending.and_then(results::termination);
     let added = [
         game.start.is_chess960().then_some(("Variant", "Chess960")),
@@ -120,7 +120,7 @@ pub(crate) fn tag(name: &str, value: &str) -> String {
     const END: &str = "\"]\n";
     let mut line = format!("[{name} \"");
     for letter in value.chars() {
-        if line.len() + 1 + letter.len_utf8() + END.len() > limits::TAG_BYTES {
+        if line.len() + 1 + letter.len_utf8() + END.len() > limits::MAX_TAG_BYTES {
             break;
         }
         match letter {

@@ -5,14 +5,14 @@ use std::io::Read;
 use pgn_reader::{Nag, RawTag};
 
 use super::limits;
-use super::problem::Fault;
+use super::problem::ProblemKind;
 use crate::text::Text;
 
 /// How many bytes are searched at a time, and how far a nested comment's end may lie.
 const STRIDE: usize = 4096;
 /// No move or result has this many bytes.
 const MAX_WORD: usize = 64;
-/// Results that would otherwise split into several words. None comes after its own beginning.
+/// Results that would otherwise split into several words. None is listed after a prefix of itself.
 const LOOSE_RESULTS: [&str; 14] = [
     "1 - 0",
     "0 - 1/2",
@@ -32,7 +32,7 @@ const LOOSE_RESULTS: [&str; 14] = [
 const QUOTES: [char; 4] = ['"', '“', '”', '„'];
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum TokenKind {
     Tag(String, String),
     Comment(String),
     Open,
@@ -42,20 +42,20 @@ pub(super) enum Kind {
     Number(String),
     Word(String),
     /// The text has more than a limit allows.
-    TooLarge(Fault),
+    TooLarge(ProblemKind),
 }
 
 pub(super) struct Token {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub line: u64,
     pub follows_blank_line: bool,
     /// What was wrong with it, if it could be read all the same.
-    pub fault: Option<Fault>,
+    pub fault: Option<ProblemKind>,
 }
 
 pub(super) struct Tokens<R> {
     pub text: Text<R>,
-    fault: Option<Fault>,
+    fault: Option<ProblemKind>,
 }
 
 impl<R: Read> Tokens<R> {
@@ -84,12 +84,12 @@ impl<R: Read> Tokens<R> {
         let kind = match first {
             '[' => self.tag(),
             '{' => self.comment(),
-            ';' => Kind::Comment(tidy(&self.rest_of_line()[1..])),
+            ';' => TokenKind::Comment(tidy(&self.rest_of_line()[1..])),
             // The mark of a draw offer on a scoresheet.
-            '(' if self.text.ahead(3) == "(=)" => Kind::Comment(self.text.take(3).to_owned()),
+            '(' if self.text.ahead(3) == "(=)" => TokenKind::Comment(self.text.take(3).to_owned()),
             '(' | ')' => match self.text.take(1) {
-                "(" => Kind::Open,
-                _ => Kind::Close,
+                "(" => TokenKind::Open,
+                _ => TokenKind::Close,
             },
             _ => self.word(first),
         };
@@ -101,20 +101,20 @@ impl<R: Read> Tokens<R> {
         })
     }
 
-    /// Passes the rest of the line, and returns as much of it as a game may hold.
+    /// Skips the rest of the line, and returns as much of it as a game may hold.
     pub fn rest_of_line(&mut self) -> String {
         let mut line = String::new();
         loop {
             let ahead = self.text.ahead(STRIDE);
             match ahead.find('\n').unwrap_or(ahead.len()) {
                 0 => return line,
-                length if line.len() as u64 > limits::GAME_BYTES => _ = self.text.take(length),
+                length if line.len() as u64 > limits::MAX_GAME_BYTES => _ = self.text.take(length),
                 length => line += self.text.take(length),
             }
         }
     }
 
-    /// Passes everything up to the next game's tags.
+    /// Skips everything up to the next game's tags.
     pub fn skip_game(&mut self) {
         loop {
             let ahead = self.text.ahead(STRIDE);
@@ -128,45 +128,49 @@ impl<R: Read> Tokens<R> {
         }
     }
 
-    fn tag(&mut self) -> Kind {
-        let ahead = self.text.ahead(limits::TAG_BYTES + 4);
+    fn tag(&mut self) -> TokenKind {
+        let ahead = self.text.ahead(limits::MAX_TAG_BYTES + 4);
         let line = ahead.split('\n').next().unwrap_or_default();
         let (kind, length) = match (parse_tag(line), line.find(']')) {
-            (Some((name, value, length)), _) => (Kind::Tag(name, value), length),
+            (Some((name, value, length)), _) => (TokenKind::Tag(name, value), length),
             // A command such as `[%clk 1:00:00]` that has lost its braces.
             (None, Some(end)) if line.starts_with("[%") => {
-                (Kind::Comment(line[..=end].to_owned()), end + 1)
+                (TokenKind::Comment(line[..=end].to_owned()), end + 1)
             }
             (None, end) => {
                 let length = end.map_or(line.len(), |end| end + 1);
                 let word = &line[..line.floor_char_boundary(length.min(MAX_WORD))];
-                (Kind::Word(word.to_owned()), length)
+                (TokenKind::Word(word.to_owned()), length)
             }
         };
         self.text.take(length);
-        if length > limits::TAG_BYTES {
-            return Kind::TooLarge(Fault::TooLarge(limits::TAG_BYTES as u64, "bytes in a tag"));
+        if length > limits::MAX_TAG_BYTES {
+            return TokenKind::TooLarge(ProblemKind::TooLarge(
+                limits::MAX_TAG_BYTES as u64,
+                "bytes in a tag",
+            ));
         }
         kind
     }
 
-    fn comment(&mut self) -> Kind {
+    fn comment(&mut self) -> TokenKind {
         self.text.take(1);
         let mut comment = String::new();
         let mut inner = 0_usize;
-        while comment.len() as u64 <= limits::GAME_BYTES {
+        while comment.len() as u64 <= limits::MAX_GAME_BYTES {
             let ahead = self.text.ahead(STRIDE);
             let length = match ahead.bytes().position(|byte| b"{}\n".contains(&byte)) {
                 None => ahead.len(),
                 Some(0) if begins_game(ahead) => 0,
                 Some(0) if ahead.starts_with('}') => {
-                    // PGN ends a comment at the first brace, so only a brace to spare proves nesting.
+                    // PGN ends a comment at the first closing brace, so only an unmatched one after
+                    // it proves nesting.
                     if inner == 0 || ahead[1..].matches(['{', '}']).next() != Some("}") {
                         self.text.take(1);
                         break;
                     }
                     inner -= 1;
-                    self.fault = Some(Fault::NestedBrace);
+                    self.fault = Some(ProblemKind::NestedBrace);
                     1
                 }
                 Some(length) => {
@@ -175,15 +179,15 @@ impl<R: Read> Tokens<R> {
                 }
             };
             if length == 0 {
-                self.fault = Some(Fault::OpenComment);
+                self.fault = Some(ProblemKind::OpenComment);
                 break;
             }
             comment += self.text.take(length);
         }
-        Kind::Comment(tidy(&comment))
+        TokenKind::Comment(tidy(&comment))
     }
 
-    fn word(&mut self, first: char) -> Kind {
+    fn word(&mut self, first: char) -> TokenKind {
         let ahead = self.text.ahead(MAX_WORD);
         let until = |from: usize, is_end: &dyn Fn(char) -> bool| {
             ahead[from..]
@@ -197,7 +201,7 @@ impl<R: Read> Tokens<R> {
             .iter()
             .find(|result| ahead.starts_with(**result))
         {
-            return Kind::Word(self.text.take(result.len()).to_owned());
+            return TokenKind::Word(self.text.take(result.len()).to_owned());
         }
         let is_number =
             ahead[digits..].starts_with(is_dot) || (digits > 0 && until(0, &is_end) == digits);
@@ -221,9 +225,9 @@ impl<R: Read> Tokens<R> {
         };
         let word = self.text.take(length);
         match glyph(word) {
-            _ if is_number => Kind::Number(word.to_owned()),
-            Some(glyph) => Kind::Glyph(glyph),
-            None => Kind::Word(word.to_owned()),
+            _ if is_number => TokenKind::Number(word.to_owned()),
+            Some(glyph) => TokenKind::Glyph(glyph),
+            None => TokenKind::Word(word.to_owned()),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use shakmaty::Chess;
 
-use super::problem::{BadMove, Fault};
+use super::problem::{BadMove, ProblemKind};
 use super::{limits, moves, remarks};
 use crate::line::{advance, number};
 use crate::{Game, Ply, Variation};
@@ -36,7 +36,7 @@ impl Branch {
         }
     }
 
-    /// The line, and the comments that found no ply in it.
+    /// The line, and the comments that had no ply to attach to.
     fn finish(mut self) -> (Variation, Vec<String>) {
         self.leading.extend(
             self.unread
@@ -63,13 +63,13 @@ impl Branch {
     }
 }
 
-pub(super) struct Tree {
+pub(super) struct MovetextBuilder {
     current: Branch,
     parents: Vec<Branch>,
     plies: usize,
 }
 
-impl Tree {
+impl MovetextBuilder {
     pub fn new(start: &Chess) -> Self {
         Self {
             current: Branch::new(0, start.clone()),
@@ -86,19 +86,19 @@ impl Tree {
         !self.is_in_variation() && !self.current.line.plies.is_empty()
     }
 
-    /// Keeps a word as text if it follows a bad move, and tells whether it did.
-    pub fn passes_over(&mut self, word: &str) -> bool {
+    /// Keeps a word as text if it follows a bad move, and returns whether it did.
+    pub fn keep_if_unread(&mut self, word: &str) -> bool {
         let unread = self.current.unread.as_mut();
         unread.map(|words| words.extend([" ", word])).is_some()
     }
 
-    pub fn play(&mut self, word: &str) -> Result<(), Fault> {
-        if self.passes_over(word) || moves::is_ornament(word) {
+    pub fn play(&mut self, word: &str) -> Result<(), ProblemKind> {
+        if self.keep_if_unread(word) || moves::is_redundant(word) {
             return Ok(());
         }
         self.plies += 1;
-        if self.plies > limits::PLIES {
-            return Err(Fault::TooLarge(limits::PLIES as u64, "plies"));
+        if self.plies > limits::MAX_PLIES {
+            return Err(ProblemKind::TooLarge(limits::MAX_PLIES as u64, "plies"));
         }
         let branch = &mut self.current;
         let before = branch.position.clone();
@@ -109,7 +109,7 @@ impl Tree {
         let uci = played.map_err(|why| {
             let written = format!("{}{word}", number(&before, true));
             branch.unread = Some(written.clone());
-            Fault::Move { written, why }
+            ProblemKind::Move { written, why }
         })?;
         branch.line.plies.push(Ply {
             comments_before: std::mem::take(&mut branch.leading),
@@ -122,35 +122,35 @@ impl Tree {
     pub fn comment(&mut self, comment: String) {
         // The commands of unread moves must not be taken for those of the last move that was read.
         let is_unread = self.current.unread.is_some();
-        if comment.is_empty() || (is_unread && self.passes_over(&comment.replace("[%", "["))) {
+        if comment.is_empty() || (is_unread && self.keep_if_unread(&comment.replace("[%", "["))) {
             return;
         }
         let branch = &mut self.current;
         match branch.line.plies.last_mut() {
             Some(ply) if !branch.follows_variation || comment.starts_with("[%") => {
-                remarks::absorb(ply, &branch.before, comment);
+                remarks::attach_comment(ply, &branch.before, comment);
             }
             _ => branch.leading.push(comment),
         }
     }
 
-    pub fn glyph(&mut self, glyph: u8) -> Result<(), Fault> {
+    pub fn glyph(&mut self, glyph: u8) -> Result<(), ProblemKind> {
         let written = format!("${glyph}");
-        if !self.passes_over(&written) {
+        if !self.keep_if_unread(&written) {
             let ply = self.current.line.plies.last_mut();
-            ply.ok_or(Fault::Stray(written))?.glyphs.push(glyph);
+            ply.ok_or(ProblemKind::Stray(written))?.glyphs.push(glyph);
         }
         Ok(())
     }
 
-    pub fn open(&mut self) -> Result<(), Fault> {
-        if self.parents.len() + self.current.unread_depth >= limits::DEPTH {
-            return Err(Fault::TooLarge(
-                limits::DEPTH as u64,
+    pub fn open(&mut self) -> Result<(), ProblemKind> {
+        if self.parents.len() + self.current.unread_depth >= limits::MAX_DEPTH {
+            return Err(ProblemKind::TooLarge(
+                limits::MAX_DEPTH as u64,
                 "levels of variations",
             ));
         }
-        if self.passes_over("(") {
+        if self.keep_if_unread("(") {
             self.current.unread_depth += 1;
             return Ok(());
         }
@@ -161,16 +161,16 @@ impl Tree {
         Ok(())
     }
 
-    pub fn close(&mut self) -> Result<(), Fault> {
+    pub fn close(&mut self) -> Result<(), ProblemKind> {
         if self.current.unread_depth > 0 {
             self.current.unread_depth -= 1;
-            self.passes_over(")");
+            self.keep_if_unread(")");
             return Ok(());
         }
         let parent = self
             .parents
             .pop()
-            .ok_or_else(|| Fault::Stray(")".to_owned()))?;
+            .ok_or_else(|| ProblemKind::Stray(")".to_owned()))?;
         let (variation, comments) = std::mem::replace(&mut self.current, parent).finish();
         comments.into_iter().for_each(|text| self.comment(text));
         if !variation.plies.is_empty() {

@@ -138,8 +138,8 @@ impl Movetext {
     }
 }
 
-/// At the start of a line a per cent sign would hide the line, and a bracket would pass for a tag.
-/// Some programs miss a command such as `[%eval 0.3]` that is broken.
+/// At the start of a line, a per cent sign would hide the line, and a bracket would be read as a
+/// tag. Some programs also miss a command such as `[%eval 0.3]` that is split over two lines.
 fn must_follow(last: &str, word: &str) -> bool {
     let is_in_command = last.starts_with("[%") && !last.contains([']', ' ']);
     is_in_command || word.starts_with('%') || (word.starts_with('[') && !word.starts_with("[%"))

@@ -77,9 +77,10 @@ impl Typeface {
         &FONTS[self as usize]
     }
 
-    /// This font if it has every letter of the text, or else the nearest that has.
+    /// This font if it has every letter of the text, or else the most similar one that has.
     pub(super) fn font_for(self, text: &str) -> Option<&'static Font> {
-        static SYSTEM: LazyLock<Mutex<SystemFonts>> = LazyLock::new(|| SystemFonts::new().into());
+        static SYSTEM: LazyLock<Mutex<FallbackFonts>> =
+            LazyLock::new(|| FallbackFonts::new().into());
         let (sans, weight) = match self {
             Self::Sans | Self::Serif => (Self::Sans, Weight::NORMAL),
             Self::SansBold | Self::SerifBold => (Self::SansBold, Weight::BOLD),
@@ -94,7 +95,7 @@ impl Typeface {
     }
 }
 
-struct SystemFonts {
+struct FallbackFonts {
     database: Database,
     /// The faces that have been loaded, each with the weight that it was chosen for.
     loaded: Vec<(ID, Weight, &'static Font)>,
@@ -102,7 +103,7 @@ struct SystemFonts {
     missing: HashSet<char>,
 }
 
-impl SystemFonts {
+impl FallbackFonts {
     fn new() -> Self {
         let mut database = Database::new();
         database.load_system_fonts();

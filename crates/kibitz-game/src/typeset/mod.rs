@@ -44,7 +44,7 @@ pub struct Glyph {
 }
 
 /// Text that is shaped in one go: of one font, and of one script with its punctuation.
-struct Run {
+struct TextRun {
     font: &'static Font,
     script: Option<Script>,
     text: String,
@@ -72,7 +72,7 @@ impl Line {
         line
     }
 
-    fn append(&mut self, Run { font, text, .. }: &Run, is_right_to_left: bool) {
+    fn append(&mut self, TextRun { font, text, .. }: &TextRun, is_right_to_left: bool) {
         let mut buffer = UnicodeBuffer::new();
         buffer.push_str(text);
         buffer.set_direction(if is_right_to_left {
@@ -113,8 +113,8 @@ impl Line {
 }
 
 /// Cuts text of one direction wherever its font or its script changes.
-fn runs(text: &str, typeface: Typeface, missing: &mut BTreeSet<char>) -> Vec<Run> {
-    let mut runs: Vec<Run> = Vec::new();
+fn runs(text: &str, typeface: Typeface, missing: &mut BTreeSet<char>) -> Vec<TextRun> {
+    let mut runs: Vec<TextRun> = Vec::new();
     let mut push = |font: &'static Font, text: &str| {
         let script = script_of(text);
         match runs.last_mut() {
@@ -122,7 +122,7 @@ fn runs(text: &str, typeface: Typeface, missing: &mut BTreeSet<char>) -> Vec<Run
                 run.text += text;
                 run.script = run.script.or(script);
             }
-            _ => runs.push(Run {
+            _ => runs.push(TextRun {
                 font,
                 script,
                 text: text.to_owned(),
