@@ -1,4 +1,4 @@
-//! Three numbers that change with time.
+//! Animation curves of three numbers.
 
 use std::f32::consts::PI;
 
@@ -11,7 +11,7 @@ pub(super) fn ease(share: f32) -> f32 {
 }
 
 #[derive(Debug, Clone)]
-struct Glide {
+struct Transition {
     from: f64,
     until: f64,
     to: Vec3,
@@ -19,24 +19,27 @@ struct Glide {
     arc: f32,
 }
 
-/// A value that rests, glides to another, and rests again.
+/// A value that is constant between eased transitions.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Curve {
     first: Vec3,
-    glides: Vec<Glide>,
+    transitions: Vec<Transition>,
 }
 
 impl Curve {
     pub fn new(first: Vec3) -> Self {
-        let glides = Vec::new();
-        Self { first, glides }
+        let transitions = Vec::new();
+        Self { first, transitions }
     }
 
-    /// Adds a glide. One that would overlap the last waits for it.
-    pub fn glide(&mut self, from: f64, seconds: f64, to: Vec3, arc: f32) {
-        let from = self.glides.last().map_or(from, |last| last.until.max(from));
+    /// Adds a transition. If it would overlap the last one, it starts when that ends.
+    pub fn transition(&mut self, from: f64, seconds: f64, to: Vec3, arc: f32) {
+        let from = self
+            .transitions
+            .last()
+            .map_or(from, |last| last.until.max(from));
         let until = from + seconds;
-        self.glides.push(Glide {
+        self.transitions.push(Transition {
             from,
             until,
             to,
@@ -44,30 +47,36 @@ impl Curve {
         });
     }
 
-    /// Where the last glide ends.
+    /// The value after the last transition.
     pub fn last(&self) -> Vec3 {
-        self.glides.last().map_or(self.first, |glide| glide.to)
+        self.transitions
+            .last()
+            .map_or(self.first, |transition| transition.to)
     }
 
     pub fn at(&self, time: f64) -> Vec3 {
-        let (rest, glide) = self.around(time);
-        glide.map_or(rest, |glide| {
-            let share = ((time - glide.from) / (glide.until - glide.from)) as f32;
-            let lift = glide.arc * (share * PI).sin().max(0.0).powf(0.7);
-            rest.lerp(glide.to, ease(share)) + Vec3::Z * lift
+        let (rest, transition) = self.around(time);
+        transition.map_or(rest, |transition| {
+            let share = ((time - transition.from) / (transition.until - transition.from)) as f32;
+            let lift = transition.arc * (share * PI).sin().max(0.0).powf(0.7);
+            rest.lerp(transition.to, ease(share)) + Vec3::Z * lift
         })
     }
 
-    pub fn is_gliding(&self, time: f64) -> bool {
+    pub fn is_moving(&self, time: f64) -> bool {
         self.around(time).1.is_some()
     }
 
-    /// The latest resting value, and the glide that is under way.
-    fn around(&self, time: f64) -> (Vec3, Option<&Glide>) {
-        let (done, ahead) = self
-            .glides
-            .split_at(self.glides.partition_point(|glide| glide.until <= time));
-        let rest = done.last().map_or(self.first, |glide| glide.to);
-        (rest, ahead.first().filter(|glide| glide.from < time))
+    /// The latest resting value, and the transition that is under way.
+    fn around(&self, time: f64) -> (Vec3, Option<&Transition>) {
+        let (done, ahead) = self.transitions.split_at(
+            self.transitions
+                .partition_point(|transition| transition.until <= time),
+        );
+        let rest = done.last().map_or(self.first, |transition| transition.to);
+        (
+            rest,
+            ahead.first().filter(|transition| transition.from < time),
+        )
     }
 }

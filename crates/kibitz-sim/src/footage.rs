@@ -4,26 +4,26 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 
-use super::draw::Studio;
+use super::draw::SceneRenderer;
 use super::{Look, Script};
 use kibitz_capture::{Frame, FrameKind};
 
 /// When a frame is stamped, and the moment that it shows.
 #[derive(Debug, Clone, Copy)]
-struct Shot {
+struct FrameTiming {
     at: f64,
     shows: f64,
 }
 
-/// What a camera sees of a script. The same script and look give the same frames; `len` tells
-/// how many are left, and those that `nth` or `skip` pass over cost nothing.
+/// What a camera sees of a script. The same script and look give the same frames. `len` gives the
+/// number that are left, and frames that `nth` or `skip` jump over are not drawn.
 #[derive(Debug)]
 pub struct Footage {
     script: Script,
-    studio: Studio,
+    studio: SceneRenderer,
     seed: u64,
     kind: FrameKind,
-    shots: Vec<Shot>,
+    shots: Vec<FrameTiming>,
     next: usize,
 }
 
@@ -32,7 +32,7 @@ impl Footage {
     pub fn new(script: &Script, look: &Look) -> Self {
         Self {
             script: script.clone(),
-            studio: Studio::new(look, script.is_hand_held()),
+            studio: SceneRenderer::new(look, script.is_hand_held()),
             seed: look.seed,
             kind: FrameKind::Video,
             shots: Vec::new(),
@@ -42,14 +42,14 @@ impl Footage {
     }
 
     /// A video of this many frames a second, from the beginning.
-    pub fn at_rate(self, frames_a_second: f64) -> Self {
-        let shots = (0..=(self.script.seconds() * frames_a_second) as usize)
+    pub fn at_rate(self, frames_per_second: f64) -> Self {
+        let shots = (0..=(self.script.seconds() * frames_per_second) as usize)
             .filter_map(|index| {
-                let at = index as f64 / frames_a_second;
+                let at = index as f64 / frames_per_second;
                 let shows = self
                     .script
-                    .shown_at(at..(index + 1) as f64 / frames_a_second)?;
-                Some(Shot { at, shows })
+                    .shown_at(at..(index + 1) as f64 / frames_per_second)?;
+                Some(FrameTiming { at, shows })
             })
             .collect();
         Self {
@@ -64,7 +64,7 @@ impl Footage {
     pub fn photos(self) -> Self {
         let shots = (0..)
             .zip(self.script.calm_times())
-            .map(|(number, &shows)| Shot {
+            .map(|(number, &shows)| FrameTiming {
                 at: f64::from(number),
                 shows,
             })
@@ -89,7 +89,7 @@ impl Iterator for Footage {
     type Item = Frame;
 
     fn next(&mut self) -> Option<Frame> {
-        let Shot { at, shows } = *self.shots.get(self.next)?;
+        let FrameTiming { at, shows } = *self.shots.get(self.next)?;
         self.next += 1;
         let rng = &mut Rng::with_seed(self.seed ^ at.to_bits());
         let picture = Arc::new(self.studio.picture(&self.script.moment(shows), rng)?);

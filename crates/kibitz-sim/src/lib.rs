@@ -1,4 +1,4 @@
-//! A made-up camera, for the demo, the tests and the benchmark.
+//! A simulated camera, for the demo, the tests and the benchmark.
 //!
 //! A [`Script`] says what happens, a [`Look`] says what it looks like, and [`Footage`] draws the
 //! two a frame at a time. Lengths are in squares, from the middle of the board: x runs towards the
@@ -6,7 +6,6 @@
 
 #![warn(clippy::dbg_macro, clippy::print_stderr, clippy::print_stdout)]
 
-mod chance;
 mod curve;
 mod demo;
 mod draw;
@@ -15,8 +14,7 @@ mod look;
 mod materials;
 #[cfg(any(test, feature = "trials"))]
 mod mishap;
-#[cfg(any(test, feature = "trials"))]
-mod plot;
+mod random;
 #[cfg(any(test, feature = "trials"))]
 mod random_game;
 mod script;
@@ -24,6 +22,8 @@ mod script;
 mod tests;
 #[cfg(any(test, feature = "trials"))]
 mod trial;
+#[cfg(any(test, feature = "trials"))]
+mod trial_script;
 #[cfg(any(test, feature = "trials"))]
 mod verdict;
 

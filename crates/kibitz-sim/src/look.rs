@@ -1,15 +1,15 @@
-//! What the set, the room and the camera are like.
+//! The appearance of the set, the room and the camera.
 
 use fastrand::Rng;
 use glam::{Vec2, Vec3};
 use shakmaty::ByColor;
 
-use super::chance::Chance;
-use super::draw::Camera;
-use super::materials::{self, Set, rgb};
+use super::draw::PinholeCamera;
+use super::materials::{self, SetColours, rgb};
+use super::random::RngExt;
 
 /// The shortest side of a square, in pixels, at which a person still reads the board with ease.
-const LEGIBLE_PIXELS: f32 = 14.0;
+const MIN_SQUARE_PIXELS: f32 = 14.0;
 
 /// A player's arm.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -43,15 +43,15 @@ pub struct Look {
     pub(super) mirrored: bool,
     pub(super) a1_light: bool,
     pub(super) second_board: bool,
-    pub(super) set: Set,
+    pub(super) set: SetColours,
     /// The width of the board's border, in squares.
     pub(super) border: f32,
-    /// How stout the pieces are; 1 is a club set.
+    /// The width of the pieces, where 1 is a club set.
     pub(super) girth: f32,
     pub(super) table: Vec3,
     /// How far a shadow falls for each square of height.
     pub(super) shadow_fall: Vec2,
-    /// The share of the light that a shadow takes.
+    /// The share of the light that a shadow removes.
     pub(super) shadow_depth: f32,
     /// The gain of red, green and blue.
     pub(super) tint: Vec3,
@@ -233,7 +233,9 @@ impl Look {
 
     /// Raises the camera until the farthest squares can be read.
     fn legible(mut self) -> Self {
-        while self.elevation < 85.0 && Camera::new(&self).smallest_square() < LEGIBLE_PIXELS {
+        while self.elevation < 85.0
+            && PinholeCamera::new(&self).smallest_square() < MIN_SQUARE_PIXELS
+        {
             self.elevation += 2.0;
         }
         self

@@ -10,7 +10,7 @@ pub(super) const fn rgb(hex: u32) -> Vec3 {
 
 /// A board with its pieces.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct Set {
+pub(super) struct SetColours {
     pub light: Vec3,
     pub dark: Vec3,
     pub border: Vec3,
@@ -21,8 +21,8 @@ pub(super) struct Set {
 }
 
 /// Takes light squares, dark squares, border, white pieces and black pieces.
-const fn set(colours: [u32; 5], grain: f32) -> Set {
-    Set {
+const fn set(colours: [u32; 5], grain: f32) -> SetColours {
+    SetColours {
         light: rgb(colours[0]),
         dark: rgb(colours[1]),
         border: rgb(colours[2]),
@@ -32,11 +32,12 @@ const fn set(colours: [u32; 5], grain: f32) -> Set {
     }
 }
 
-pub(super) const WALNUT: Set = set([0xd9bd8f, 0x8f5f3c, 0x4d2f1e, 0xfcf0d4, 0x2b2523], 0.13);
-pub(super) const WOOD_ON_WOOD: Set = set([0xd8b47c, 0x6e4428, 0x5d3920, 0xe6be82, 0x5e3820], 0.2);
-pub(super) const BLACK_ON_BLACK: Set =
+pub(super) const WALNUT: SetColours = set([0xd9bd8f, 0x8f5f3c, 0x4d2f1e, 0xfcf0d4, 0x2b2523], 0.13);
+pub(super) const WOOD_ON_WOOD: SetColours =
+    set([0xd8b47c, 0x6e4428, 0x5d3920, 0xe6be82, 0x5e3820], 0.2);
+pub(super) const BLACK_ON_BLACK: SetColours =
     set([0xdddcd6, 0x242427, 0x7c2c30, 0xeeece4, 0x222225], 0.03);
-pub(super) const CLUB_SETS: [Set; 5] = [
+pub(super) const CLUB_SETS: [SetColours; 5] = [
     WALNUT,
     set([0xdfdfd2, 0x3c7450, 0xd8d8cc, 0xf2e6c0, 0x222122], 0.02),
     set([0xd6dde2, 0x4a6fa2, 0x2b3850, 0xf4e8cc, 0x282426], 0.03),

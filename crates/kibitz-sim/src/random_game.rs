@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use shakmaty::{Bitboard, Chess, Move, Position, Rank, Role};
 
-use super::chance::Chance;
+use super::random::RngExt;
 use kibitz_game::Start;
 
 /// Positions with room to castle and pawns on their way.
@@ -52,8 +52,8 @@ fn invites_en_passant(position: &Chess, candidate: Move) -> bool {
     after.legal_ep_square().is_some()
 }
 
-/// How keen the players are on a move; an ordinary one is 1.
-fn appeal(position: &Chess, candidate: Move, promotion: Role) -> f32 {
+/// A move's weight in the random choice. An ordinary move has 1.
+fn move_weight(position: &Chess, candidate: Move, promotion: Role) -> f32 {
     let turn = position.turn();
     let advance = turn.relative_rank(candidate.to().rank()).to_u32() as f32;
     let develops = candidate
@@ -62,7 +62,7 @@ fn appeal(position: &Chess, candidate: Move, promotion: Role) -> f32 {
     let kind = match (candidate, candidate.role()) {
         (Move::Castle { .. } | Move::EnPassant { .. }, _) => 80.0,
         _ if candidate.is_promotion() => 80.0 * f32::from(candidate.promotion() == Some(promotion)),
-        // A king that walks to the centre could be telling a result.
+        // A king that moves to the centre could be signalling a result.
         (_, Role::King) if Bitboard::CENTER.contains(candidate.to()) => 0.0,
         (_, Role::King | Role::Rook) => 0.3,
         (_, Role::Pawn) if invites_en_passant(position, candidate) => 12.0,
@@ -78,17 +78,20 @@ pub(super) fn next_move(position: &Chess, promotion: Role, rng: &mut Rng) -> Opt
     let legal = position.legal_moves();
     let weighed = legal
         .iter()
-        .map(|&candidate| (candidate, appeal(position, candidate, promotion)));
-    let mut left = rng.between(0.0, weighed.clone().map(|(_, appeal)| appeal).sum());
-    let mut wanted =
-        weighed.filter(|&(_, appeal)| appeal > 0.0 && !position.is_insufficient_material());
-    wanted.find_map(|(candidate, appeal)| {
-        left -= appeal;
+        .map(|&candidate| (candidate, move_weight(position, candidate, promotion)));
+    let mut left = rng.between(
+        0.0,
+        weighed.clone().map(|(_, move_weight)| move_weight).sum(),
+    );
+    let mut wanted = weighed
+        .filter(|&(_, move_weight)| move_weight > 0.0 && !position.is_insufficient_material());
+    wanted.find_map(|(candidate, move_weight)| {
+        left -= move_weight;
         (left <= 0.0).then_some(candidate)
     })
 }
 
-/// So many plies, or `None` if the game was over before then.
+/// A line of this many plies, or `None` if the game ended sooner.
 pub(super) fn line(
     from: &Chess,
     plies: usize,

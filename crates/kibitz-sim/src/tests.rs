@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3Swizzles};
 use shakmaty::{Board, Position, Square};
 
-use super::draw::Camera;
+use super::draw::PinholeCamera;
 use super::script::middle_of;
 use super::*;
 use kibitz_capture::{Frame, FrameKind};
@@ -345,7 +345,10 @@ fn random_looks_show_the_whole_board_legibly() {
         for corner in Footage::new(&opening(), &look).corners().map(Vec2::from) {
             assert!(corner.min(size - corner).min_element() > 8.0, "{look:?}");
         }
-        assert!(Camera::new(&look).smallest_square() >= 14.0, "{look:?}");
+        assert!(
+            PinholeCamera::new(&look).smallest_square() >= 14.0,
+            "{look:?}"
+        );
         assert!(look.set.white.element_sum() > look.set.black.element_sum());
     }
 }

@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 
-use super::chance::Chance;
-use super::{Footage, Look, Mishap, Script, plot, random_game};
+use super::random::RngExt;
+use super::{Footage, Look, Mishap, Script, random_game, trial_script};
 use kibitz_game::Start;
 
 /// A game, what goes wrong in it, and how it looks. A tracker may be told `start` and whether the
@@ -26,7 +26,7 @@ impl Trial {
         let rng = &mut Rng::with_seed(seed ^ 0x7a1a);
         let mut candidates = Mishap::ALL.to_vec();
         rng.shuffle(&mut candidates);
-        // Seeds in a row take turns over who is drawn first, so that no kind is rare by chance.
+        // Consecutive seeds put each kind of mishap first in turn, so that none is rare by chance.
         candidates.insert(0, Mishap::ALL[(seed % Mishap::ALL.len() as u64) as usize]);
         // How many events and how many looks are still to be drawn.
         let mut wanted = [5, rng.u8(1..=2)];
@@ -59,7 +59,8 @@ impl Trial {
         let (start, script) = loop {
             let start = draw_start(&mishaps, rng);
             // Most games lack something that the mishaps need, such as castling.
-            if let Some(script) = (0..100).find_map(|_| plot::write(&start, &mishaps, rng)) {
+            if let Some(script) = (0..100).find_map(|_| trial_script::write(&start, &mishaps, rng))
+            {
                 break (start, script);
             }
         };

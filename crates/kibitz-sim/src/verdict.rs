@@ -1,4 +1,4 @@
-//! Holding the games that were read against those that were played.
+//! Compares the games that were read with those that were played.
 
 use shakmaty::Position;
 
@@ -29,7 +29,8 @@ impl Verdict {
         let count = format!("{} games read, {} played", read.len(), truth.len());
         let is_lost = read.last().is_some_and(|last| last.lost.is_some());
         let verdicts = verdicts.chain((read.len() != truth.len()).then(|| {
-            // A game that is unread is said to be by the one before it, and a sequel by its own start.
+            // A missing game must be flagged by the game before it, and a continuation by its own
+            // start.
             let says_so = is_lost
                 || read.len() > truth.len()
                     && read[..truth.len()]
@@ -84,7 +85,7 @@ fn of_game(read: &Game, truth: &TrueGame) -> Verdict {
         _ if result != truth.result => {
             Verdict::Silent(format!("result {result:?}, not {:?}", truth.result))
         }
-        // The game itself is right, which is what a warning would be about.
+        // The moves are right, and a warning would be about those, so this error is silent.
         _ if read.variations != truth.variations => {
             Verdict::Flagged("the variations differ".to_owned())
         }

@@ -2,12 +2,12 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::camera::Camera;
-use super::canvas::{Canvas, Lamp, Rod, blend, pixel};
+use super::camera::PinholeCamera;
+use super::canvas::{DepthCanvas, Lamp, Rod, blend, pixel};
 use crate::look::Outfit;
 
-/// A part nearer to the lens than this many squares has passed beside the camera.
-const NEAREST: f32 = 2.5;
+/// A part nearer to the lens than this many squares is beside the camera, and is not drawn.
+const NEAR_PLANE: f32 = 2.5;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Limb {
@@ -89,9 +89,9 @@ pub(super) fn limbs(grip: Vec3, seat: f32, outfit: Outfit) -> Vec<Limb> {
 }
 
 impl Limb {
-    pub fn draw(&self, lamp: Lamp, camera: &Camera, canvas: &mut Canvas) {
+    pub fn draw(&self, lamp: Lamp, camera: &PinholeCamera, canvas: &mut DepthCanvas) {
         let [from, to] = self.rod.ends.map(|end| camera.project(end));
-        if from.z.min(to.z) < NEAREST {
+        if from.z.min(to.z) < NEAR_PLANE {
             return;
         }
         let [thick, thicker] = self.rod.radii;

@@ -1,4 +1,4 @@
-//! Where a point of the room falls in the picture, and the reverse.
+//! Projects points of the room into the picture, and back.
 
 use glam::{Affine3A, Mat3, Quat, Vec2, Vec3, Vec3Swizzles};
 
@@ -14,7 +14,7 @@ pub(super) const CORNERS: [Vec2; 4] = [
 
 /// A pinhole behind a lens. The middle of the first pixel is at (0.5, 0.5).
 #[derive(Debug, Clone)]
-pub(crate) struct Camera {
+pub(crate) struct PinholeCamera {
     pub eye: Vec3,
     /// Right, down and ahead.
     axes: Mat3,
@@ -24,7 +24,7 @@ pub(crate) struct Camera {
     bend: f32,
 }
 
-impl Camera {
+impl PinholeCamera {
     /// Aims and zooms so that the board fills the frame as the look asks.
     pub fn new(look: &Look) -> Self {
         let (sin, cos) = look.azimuth.to_radians().sin_cos();
@@ -70,7 +70,8 @@ impl Camera {
         self
     }
 
-    /// After a knock that pans, tilts and rolls it by these radians, on a stand that gives a little.
+    /// The camera after a knock that pans, tilts and rolls it by these radians, and shifts it a
+    /// little.
     pub(super) fn knocked(mut self, turn: Vec3) -> Self {
         self.eye += self.axes.x_axis * turn.z * 8.0;
         self.axes *= Mat3::from_quat(Quat::from_scaled_axis(turn.yxz()));
@@ -97,7 +98,7 @@ impl Camera {
         self.focal / depth.max(0.5)
     }
 
-    /// The way that a pixel looks, scaled to one square of depth.
+    /// The direction of a pixel's ray, scaled to one square of depth.
     pub(super) fn ray(&self, pixel: Vec2) -> Vec3 {
         let bent = pixel - self.middle;
         let stretch = (1.0 - self.bend * bent.length_squared()).max(0.1);

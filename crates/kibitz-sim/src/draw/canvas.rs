@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::camera::{CORNERS, Camera};
+use super::camera::{CORNERS, PinholeCamera};
 
 /// Blue, green and red.
 pub(super) type Pixel = [u8; 3];
@@ -28,7 +28,7 @@ pub(super) struct Rod {
 }
 
 #[derive(Debug, Clone, Default)]
-pub(super) struct Canvas {
+pub(super) struct DepthCanvas {
     pub width: usize,
     pub height: usize,
     pub pixels: Vec<Pixel>,
@@ -36,7 +36,7 @@ pub(super) struct Canvas {
     pub depths: Vec<f32>,
 }
 
-impl Canvas {
+impl DepthCanvas {
     /// Becomes a copy without allocating.
     pub fn copy(&mut self, other: &Self) {
         (self.width, self.height) = (other.width, other.height);
@@ -62,7 +62,7 @@ impl Canvas {
 pub(super) struct Lamp {
     /// How far a shadow falls for each square of height.
     pub fall: Vec2,
-    /// The share of the light that a shadow takes.
+    /// The share of the light that a shadow removes.
     pub depth: f32,
 }
 
@@ -72,9 +72,9 @@ impl Lamp {
     }
 }
 
-/// Gathers shadows, so that two which overlap are no darker than one.
+/// Accumulates shadows, so that two which overlap are no darker than one.
 #[derive(Debug, Default)]
-pub(super) struct Shadows {
+pub(super) struct ShadowMap {
     /// The point of the table that each pixel shows.
     pub spots: Vec<Vec2>,
     shade: Vec<f32>,
@@ -82,8 +82,8 @@ pub(super) struct Shadows {
     touched: Vec<Range<usize>>,
 }
 
-impl Shadows {
-    pub fn cast(&mut self, rod: Rod, lamp: Lamp, camera: &Camera, canvas: &Canvas) {
+impl ShadowMap {
+    pub fn cast(&mut self, rod: Rod, lamp: Lamp, camera: &PinholeCamera, canvas: &DepthCanvas) {
         self.shade.resize(canvas.pixels.len(), 0.0);
         self.touched.resize(canvas.height, 0..0);
         let [from, to] = rod.ends.map(|end| end.xy() + lamp.fall * end.z);
@@ -116,8 +116,8 @@ impl Shadows {
         }
     }
 
-    /// Darkens the canvas by all that was cast, and forgets it.
-    pub fn lay(&mut self, canvas: &mut Canvas) {
+    /// Darkens the canvas by all shadows that were cast, and clears them.
+    pub fn lay(&mut self, canvas: &mut DepthCanvas) {
         for (row, columns) in self.touched.drain(..).enumerate() {
             let span = row * canvas.width + columns.start..row * canvas.width + columns.end;
             for (pixel, shade) in canvas.pixels[span.clone()]

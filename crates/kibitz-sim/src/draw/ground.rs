@@ -2,8 +2,8 @@
 
 use glam::{Affine3A, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles};
 
-use super::camera::Camera;
-use super::canvas::{Canvas, pixel};
+use super::camera::PinholeCamera;
+use super::canvas::{DepthCanvas, pixel};
 use crate::Look;
 use crate::curve::ease;
 
@@ -14,7 +14,7 @@ const TABLE: Vec2 = Vec2::new(19.0, 8.2);
 /// Over how many pixels the lens spreads an edge.
 const EDGE_PIXELS: f32 = 1.4;
 
-/// The whole part and the rest of a number, counted from far enough down to be positive.
+/// The integer and fractional parts of a number, offset so that the integer is positive.
 fn split(value: f32) -> (u32, f32) {
     let shifted = value + 1024.0;
     let whole = shifted as i32;
@@ -22,24 +22,24 @@ fn split(value: f32) -> (u32, f32) {
 }
 
 /// A fixed value from -0.5 to 0.5 for each cell of a grid.
-fn speck(column: u32, row: u32) -> f32 {
+fn cell_noise(column: u32, row: u32) -> f32 {
     let mixed = column.wrapping_mul(0x9e37_79b1) ^ row.wrapping_mul(0x85eb_ca6b);
     ((mixed ^ mixed >> 15).wrapping_mul(0x2c1b_3c6d) >> 16) as f32 / 65536.0 - 0.5
 }
 
 /// Specks blended into blotches one unit wide.
-fn mottle(at: Vec2) -> f32 {
+fn value_noise(at: Vec2) -> f32 {
     let ((column, across), (row, down)) = (split(at.x), split(at.y));
     let [top, bottom] = [row, row.wrapping_add(1)].map(|row| {
-        let left = speck(column, row);
-        left + (speck(column.wrapping_add(1), row) - left) * across
+        let left = cell_noise(column, row);
+        left + (cell_noise(column.wrapping_add(1), row) - left) * across
     });
     top + (bottom - top) * down
 }
 
 /// Streaks that run along x.
 fn grain(at: Vec2) -> f32 {
-    mottle(at * Vec2::new(0.7, 7.0)) + 0.6 * mottle(at * Vec2::new(1.9, 17.0))
+    value_noise(at * Vec2::new(0.7, 7.0)) + 0.6 * value_noise(at * Vec2::new(1.9, 17.0))
 }
 
 /// How much of a pixel of this `size` lies in a box about the origin.
@@ -75,8 +75,8 @@ fn board(look: &Look, at: Vec2, size: Vec2, table: Vec3) -> Vec3 {
         } else {
             (-sure, at.yx())
         };
-        // Each square is its own slip of veneer.
-        let slip = speck(file, rank);
+        // Each square is a separate piece of veneer.
+        let slip = cell_noise(file, rank);
         let figure = 1.0 + set.grain * (grain(along + slip * 40.0) + 0.5 * slip);
         colour = colour.lerp(
             set.dark.lerp(set.light, 0.5 + lightness / 2.0) * figure,
@@ -89,10 +89,10 @@ fn board(look: &Look, at: Vec2, size: Vec2, table: Vec3) -> Vec3 {
 /// Paints all that is flat, and returns it with the point of the table under each pixel.
 pub(super) fn paint(
     look: &Look,
-    camera: &Camera,
+    camera: &PinholeCamera,
     table_from_board: Affine3A,
     (width, height): (usize, usize),
-) -> (Canvas, Vec<Vec2>) {
+) -> (DepthCanvas, Vec<Vec2>) {
     let spot = |index: usize| {
         let ray = camera.ray(Vec2::new((index % width) as f32, (index / width) as f32) + 0.5);
         let far = camera.eye.xy() + ray.xy() * camera.eye.z / (-ray.z).max(1e-3);
@@ -114,10 +114,11 @@ pub(super) fn paint(
         let on_table = table_from_board.transform_point3(at.extend(0.0)).xy();
         let mut colour = look.table;
         if at.abs().max_element() > 4.0 {
-            colour *= 1.0 + 0.11 * grain(on_table * 0.5 + offset) + 0.08 * mottle(on_table * 0.3);
+            colour *=
+                1.0 + 0.11 * grain(on_table * 0.5 + offset) + 0.08 * value_noise(on_table * 0.3);
             let table = inside(on_table, TABLE, size);
             if table < 1.0 {
-                let things = ease(mottle(on_table * 0.25 + offset) * 4.0 + 0.5);
+                let things = ease(value_noise(on_table * 0.25 + offset) * 4.0 + 0.5);
                 let room = Vec3::new(58.0, 54.0, 54.0).lerp(Vec3::new(104.0, 96.0, 86.0), things);
                 colour = room.lerp(colour, table);
             }
@@ -130,7 +131,7 @@ pub(super) fn paint(
     let pixels = (0..width * height).map(colour).collect();
     let depths = vec![f32::MAX; width * height];
     (
-        Canvas {
+        DepthCanvas {
             width,
             height,
             pixels,

@@ -9,5 +9,5 @@ mod shapes;
 mod sprite;
 mod studio;
 
-pub(super) use camera::Camera;
-pub(super) use studio::Studio;
+pub(super) use camera::PinholeCamera;
+pub(super) use studio::SceneRenderer;

@@ -1,14 +1,15 @@
-//! What comes between the scene and the frame: shake, glare, exposure and noise.
+//! Camera effects: shake, glare, exposure and noise.
 
 use fastrand::Rng;
 use glam::{Affine2, Vec2, Vec3};
 
-use super::canvas::{Canvas, Pixel, blend};
+use super::canvas::{DepthCanvas, Pixel, blend};
 use crate::Look;
-use crate::chance::Chance;
 use crate::curve::ease;
+use crate::random::RngExt;
 
-/// Pixels of noise that are drawn once; each row of a frame reads them from another place.
+/// How many pixels of noise are generated, once. Each row of a frame starts at another offset in
+/// them.
 const NOISE_PIXELS: usize = 1 << 14;
 /// The share of the light that the lens loses at the middle of each edge.
 const VIGNETTE: f32 = 0.09;
@@ -33,7 +34,11 @@ pub(super) fn shake(look: &Look, time: f64, margin: usize) -> Affine2 {
 }
 
 /// Cuts a frame out of a larger canvas.
-pub(super) fn resample(canvas: &Canvas, canvas_from_frame: Affine2, look: &Look) -> Vec<Pixel> {
+pub(super) fn resample(
+    canvas: &DepthCanvas,
+    canvas_from_frame: Affine2,
+    look: &Look,
+) -> Vec<Pixel> {
     // Three channels side by side in one word, with room to be weighted twice.
     let spread =
         |[blue, green, red]: Pixel| u64::from(blue) | u64::from(green) << 20 | u64::from(red) << 40;
@@ -64,7 +69,7 @@ pub(super) fn resample(canvas: &Canvas, canvas_from_frame: Affine2, look: &Look)
 
 /// A soft round patch of one colour over the picture: a shadow, glare or a thumb on the lens.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Veil {
+pub(super) struct SoftPatch {
     pub middle: Vec2,
     pub radius: f32,
     /// The share of the radius over which it fades out.
@@ -73,10 +78,10 @@ pub(super) struct Veil {
     pub strength: f32,
 }
 
-impl Veil {
-    pub fn draw(&self, canvas: &mut Canvas) {
+impl SoftPatch {
+    pub fn draw(&self, canvas: &mut DepthCanvas) {
         let (columns, rows) = canvas.clip(self.middle - self.radius, self.middle + self.radius);
-        // By squared distance, which spares a root for each pixel.
+        // Index by squared distance, which saves a square root for each pixel.
         let covers: [u16; 1024] = std::array::from_fn(|index| {
             let out = (index as f32 / 1023.0).sqrt();
             (ease((1.0 - out) / self.softness) * self.strength * 256.0) as u16

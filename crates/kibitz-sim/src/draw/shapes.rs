@@ -27,7 +27,7 @@ pub(super) struct Mesh {
 }
 
 impl Mesh {
-    /// Skins a row of ellipses, each given by its middle and its two half axes.
+    /// Joins a row of ellipses into a tube. Each is given by its middle and its two half axes.
     fn tube(&mut self, sides: usize, rings: impl IntoIterator<Item = [Vec3; 3]>) {
         for (ring, [middle, long, wide]) in rings.into_iter().enumerate() {
             let first = self.points.len();
@@ -43,7 +43,7 @@ impl Mesh {
         }
     }
 
-    /// Turns an outline of radii and heights about an upright through `at`.
+    /// Revolves an outline of radii and heights about a vertical axis through `at`.
     fn turn(&mut self, sides: usize, at: Vec2, outline: impl IntoIterator<Item = (f32, f32)>) {
         let ring = |(radius, z)| [at.extend(z), Vec3::X * radius, Vec3::Y * radius];
         self.tube(sides, outline.into_iter().map(ring));
@@ -94,7 +94,7 @@ fn ring_of(count: usize, radius: f32) -> impl Iterator<Item = Vec2> {
 }
 
 #[rustfmt::skip]
-fn carve(role: Role) -> Mesh {
+fn build_mesh(role: Role) -> Mesh {
     let mut mesh = Mesh::default();
     match role {
         Role::Pawn => {
@@ -164,6 +164,6 @@ fn carve(role: Role) -> Mesh {
 }
 
 pub(super) fn mesh(role: Role) -> &'static Mesh {
-    static MESHES: LazyLock<ByRole<Mesh>> = LazyLock::new(|| ByRole::new_with(carve));
+    static MESHES: LazyLock<ByRole<Mesh>> = LazyLock::new(|| ByRole::new_with(build_mesh));
     MESHES.get(role)
 }

@@ -2,14 +2,14 @@
 
 use glam::{Affine3A, IVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 
-use super::camera::Camera;
-use super::canvas::{Canvas, Lamp, Pixel, blend, pixel};
+use super::camera::PinholeCamera;
+use super::canvas::{DepthCanvas, Lamp, Pixel, blend, pixel};
 use super::shapes::Mesh;
 
 /// Samples along a pixel's side, for smooth outlines.
-const FINE: usize = 3;
+const SUPERSAMPLING: usize = 3;
 /// A piece nearer to the lens than this many squares is out of the picture.
-const NEAREST: f32 = 3.0;
+const NEAR_PLANE: f32 = 3.0;
 
 /// The colour of a varnished surface that faces `normal`.
 fn varnished(colour: Vec3, normal: Vec3, to_lamp: Vec3, to_eye: Vec3) -> Vec3 {
@@ -32,16 +32,16 @@ struct Dot {
 
 /// The pixels that a piece covers.
 #[derive(Debug, Default)]
-pub(super) struct Sprite(Vec<Dot>);
+pub(super) struct PieceSprite(Vec<Dot>);
 
-impl Sprite {
+impl PieceSprite {
     pub fn new(
         mesh: &Mesh,
         pose: Affine3A,
         colour: Vec3,
         lamp: Lamp,
-        camera: &Camera,
-        canvas: &Canvas,
+        camera: &PinholeCamera,
+        canvas: &DepthCanvas,
     ) -> Self {
         let points: Vec<Vec3> = mesh
             .points
@@ -54,7 +54,7 @@ impl Sprite {
                 (low.min(point), high.max(point))
             });
         let (columns, rows) = canvas.clip(low.xy(), high.xy());
-        if columns.is_empty() || rows.is_empty() || low.z < NEAREST {
+        if columns.is_empty() || rows.is_empty() || low.z < NEAR_PLANE {
             return Self::default();
         }
         let origin = Vec2::new(columns.start as f32, rows.start as f32);
@@ -68,13 +68,13 @@ impl Sprite {
                 to_eye,
             );
             (
-                (point.xy() - origin) * FINE as f32 - 0.5,
+                (point.xy() - origin) * SUPERSAMPLING as f32 - 0.5,
                 lit.extend(point.z),
             )
         };
         let vertices: Vec<(Vec2, Vec4)> = points.iter().zip(&mesh.normals).map(vertex).collect();
-        let stride = columns.len() * FINE;
-        let mut samples = vec![Vec4::MAX; stride * rows.len() * FINE];
+        let stride = columns.len() * SUPERSAMPLING;
+        let mut samples = vec![Vec4::MAX; stride * rows.len() * SUPERSAMPLING];
         let outward = camera.handedness();
         for triangle in &mesh.triangles {
             fill(
@@ -88,8 +88,12 @@ impl Sprite {
         let mut dots = Vec::new();
         for (y, row) in rows.enumerate() {
             for (x, column) in columns.clone().enumerate() {
-                let (sum, count) = (0..FINE * FINE)
-                    .map(|part| samples[(y * FINE + part / FINE) * stride + x * FINE + part % FINE])
+                let (sum, count) = (0..SUPERSAMPLING * SUPERSAMPLING)
+                    .map(|part| {
+                        samples[(y * SUPERSAMPLING + part / SUPERSAMPLING) * stride
+                            + x * SUPERSAMPLING
+                            + part % SUPERSAMPLING]
+                    })
                     .filter(|sample| sample.w < f32::MAX)
                     .fold((Vec4::ZERO, 0), |(sum, count), sample| {
                         (sum + sample, count + 1)
@@ -99,7 +103,7 @@ impl Sprite {
                     dots.push(Dot {
                         index: row * canvas.width + column,
                         colour: pixel(mean.truncate()),
-                        cover: (count * 256 / (FINE * FINE)) as u16,
+                        cover: (count * 256 / (SUPERSAMPLING * SUPERSAMPLING)) as u16,
                         depth: mean.w,
                     });
                 }
@@ -108,7 +112,7 @@ impl Sprite {
         Self(dots)
     }
 
-    pub fn draw(&self, canvas: &mut Canvas) {
+    pub fn draw(&self, canvas: &mut DepthCanvas) {
         for dot in &self.0 {
             if dot.depth < canvas.depths[dot.index] {
                 blend(&mut canvas.pixels[dot.index], dot.colour, dot.cover);

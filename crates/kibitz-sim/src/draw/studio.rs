@@ -6,24 +6,24 @@ use fastrand::Rng;
 use glam::{Affine2, Affine3A, Quat, Vec2, Vec3, Vec3Swizzles};
 use shakmaty::{Board, Piece};
 
-use super::camera::{CORNERS, Camera};
-use super::canvas::{Canvas, Lamp, Rod, Shadows};
-use super::sensor::{self, Sensor, Veil};
-use super::sprite::Sprite;
+use super::camera::{CORNERS, PinholeCamera};
+use super::canvas::{DepthCanvas, Lamp, Rod, ShadowMap};
+use super::sensor::{self, Sensor, SoftPatch};
+use super::sprite::PieceSprite;
 use super::{arm, ground, shapes};
 use crate::Look;
-use crate::script::{Figure, Moment, height, middle_of};
+use crate::script::{PiecePose, SceneState, height, middle_of};
 use kibitz_capture::Picture;
 
-/// What the still scene was drawn for, the pieces aside.
+/// The state, other than the pieces, for which the still scene was drawn.
 #[derive(Debug, Clone, Copy, PartialEq)]
-struct Setting {
+struct StillState {
     camera_knock: Vec3,
     board_shift: Vec3,
 }
 
-impl Setting {
-    fn of(moment: &Moment) -> Self {
+impl StillState {
+    fn of(moment: &SceneState) -> Self {
         Self {
             camera_knock: moment.camera_knock,
             board_shift: moment.board_shift,
@@ -37,25 +37,25 @@ impl Setting {
 }
 
 #[derive(Debug)]
-pub(crate) struct Studio {
+pub(crate) struct SceneRenderer {
     look: Look,
     /// Pixels drawn beyond each side of the frame, for a hand-held camera to sway into.
     margin: usize,
     sensor: Sensor,
-    setting: Option<Setting>,
-    camera: Camera,
+    setting: Option<StillState>,
+    camera: PinholeCamera,
     lamp: Lamp,
-    shadows: Shadows,
-    ground: Canvas,
+    shadows: ShadowMap,
+    ground: DepthCanvas,
     /// The pieces that stand still, from far to near.
-    standing: Vec<(Figure, Sprite)>,
+    standing: Vec<(PiecePose, PieceSprite)>,
     /// The ground with those pieces, unless it is out of date.
-    still: Canvas,
+    still: DepthCanvas,
     still_is_stale: bool,
-    scratch: Canvas,
+    scratch: DepthCanvas,
 }
 
-impl Studio {
+impl SceneRenderer {
     pub fn new(look: &Look, hand_held: bool) -> Self {
         let mut look = look.clone();
         (look.width, look.height) = (look.width.max(2), look.height.max(2));
@@ -67,24 +67,24 @@ impl Studio {
             },
             sensor: Sensor::new(&look),
             setting: None,
-            camera: Camera::new(&look),
+            camera: PinholeCamera::new(&look),
             lamp: Lamp {
                 fall: look.shadow_fall,
                 depth: look.shadow_depth,
             },
-            shadows: Shadows::default(),
-            ground: Canvas::default(),
+            shadows: ShadowMap::default(),
+            ground: DepthCanvas::default(),
             standing: Vec::new(),
-            still: Canvas::default(),
+            still: DepthCanvas::default(),
             still_is_stale: true,
-            scratch: Canvas::default(),
+            scratch: DepthCanvas::default(),
             look,
         }
     }
 
     /// The outer corners of a1, h1, h8 and a8, with the middle of the first pixel at zero.
-    pub fn corners(&self, moment: &Moment) -> [[f32; 2]; 4] {
-        let camera = self.camera_for(Setting::of(moment));
+    pub fn corners(&self, moment: &SceneState) -> [[f32; 2]; 4] {
+        let camera = self.camera_for(StillState::of(moment));
         let frame_from_canvas = self.shake(moment).unwrap_or_default().inverse();
         CORNERS.map(|corner| {
             let pixel = camera.project((corner * 4.0).extend(0.0)).xy();
@@ -92,14 +92,17 @@ impl Studio {
         })
     }
 
-    pub fn picture(&mut self, moment: &Moment, rng: &mut Rng) -> Option<Picture> {
+    pub fn picture(&mut self, moment: &SceneState, rng: &mut Rng) -> Option<Picture> {
         self.prepare(moment);
-        let veils = self.veils(moment);
-        let is_still = moment.moving.is_empty() && moment.hands.is_empty() && veils.is_empty();
+        let soft_patches = self.soft_patches(moment);
+        let is_still =
+            moment.moving.is_empty() && moment.hands.is_empty() && soft_patches.is_empty();
         if !is_still {
             self.scratch.copy(&self.still);
             self.draw_action(moment);
-            veils.iter().for_each(|veil| veil.draw(&mut self.scratch));
+            soft_patches
+                .iter()
+                .for_each(|soft_patch| soft_patch.draw(&mut self.scratch));
         }
         let canvas = if is_still { &self.still } else { &self.scratch };
         let shaken = self
@@ -113,20 +116,20 @@ impl Studio {
         Picture::from_bgr(self.look.width, self.look.height, bytes)
     }
 
-    fn shake(&self, moment: &Moment) -> Option<Affine2> {
+    fn shake(&self, moment: &SceneState) -> Option<Affine2> {
         (self.margin > 0).then(|| sensor::shake(&self.look, moment.time, self.margin))
     }
 
-    fn camera_for(&self, setting: Setting) -> Camera {
-        Camera::new(&self.look)
+    fn camera_for(&self, setting: StillState) -> PinholeCamera {
+        PinholeCamera::new(&self.look)
             .widened(self.margin)
             .knocked(setting.camera_knock)
             .transformed(setting.table_from_board().inverse())
     }
 
     /// Brings the still scene up to date.
-    fn prepare(&mut self, moment: &Moment) {
-        let setting = Setting::of(moment);
+    fn prepare(&mut self, moment: &SceneState) {
+        let setting = StillState::of(moment);
         let fall = Vec2::from_angle(moment.lamp_turn).rotate(self.look.shadow_fall);
         let moved = self.setting.replace(setting) != Some(setting);
         if moved {
@@ -146,7 +149,7 @@ impl Studio {
 
         let mut wanted = moment.standing.clone();
         if self.look.second_board {
-            wanted.extend(Board::new().into_iter().map(|(square, piece)| Figure {
+            wanted.extend(Board::new().into_iter().map(|(square, piece)| PiecePose {
                 piece,
                 at: (middle_of(square) + ground::SECOND_BOARD).extend(0.0),
                 facing: piece.color.fold_wb(FRAC_PI_2, -FRAC_PI_2),
@@ -170,7 +173,7 @@ impl Studio {
                 self.standing.push((figure, self.sprite(figure)));
             }
         }
-        let distance = |figure: &Figure| figure.at.distance(self.camera.eye);
+        let distance = |figure: &PiecePose| figure.at.distance(self.camera.eye);
         self.standing
             .sort_by(|a, b| distance(&b.0).total_cmp(&distance(&a.0)));
         self.still.copy(&self.ground);
@@ -180,7 +183,7 @@ impl Studio {
         }
     }
 
-    fn draw_action(&mut self, moment: &Moment) {
+    fn draw_action(&mut self, moment: &SceneState) {
         let limbs: Vec<arm::Limb> = moment
             .hands
             .iter()
@@ -208,13 +211,13 @@ impl Studio {
         }
     }
 
-    fn sprite(&self, Figure { piece, at, facing }: Figure) -> Sprite {
+    fn sprite(&self, PiecePose { piece, at, facing }: PiecePose) -> PieceSprite {
         let Piece { color, role } = piece;
         let scale = Vec2::splat(self.look.girth).extend(1.0);
         let pose =
             Affine3A::from_scale_rotation_translation(scale, Quat::from_rotation_z(facing), at);
         let colour = color.fold_wb(self.look.set.white, self.look.set.black);
-        Sprite::new(
+        PieceSprite::new(
             shapes::mesh(role),
             pose,
             colour,
@@ -224,7 +227,7 @@ impl Studio {
         )
     }
 
-    fn cast_shadow(&mut self, figure: Figure) {
+    fn cast_shadow(&mut self, figure: PiecePose) {
         let role = figure.piece.role;
         let foot = shapes::foot_radius(role) * self.look.girth;
         // Shares of the piece's height, and radii: its foot, then its stem and head.
@@ -238,11 +241,11 @@ impl Studio {
         }
     }
 
-    fn veils(&self, moment: &Moment) -> Vec<Veil> {
+    fn soft_patches(&self, moment: &SceneState) -> Vec<SoftPatch> {
         let on_board = |spot: Vec3, squares: f32, softness: f32, colour| {
             let seen = self.camera.project(spot.with_z(0.0));
             let radius = squares * self.camera.scale_at(seen.z);
-            Veil {
+            SoftPatch {
                 middle: seen.xy(),
                 radius,
                 softness,
@@ -251,7 +254,7 @@ impl Studio {
             }
         };
         let size = Vec2::new(self.still.width as f32, self.still.height as f32);
-        let thumb = Veil {
+        let thumb = SoftPatch {
             middle: size / 2.0
                 + Vec2::new(0.8, 0.6) * size.length() * (1.5 - 1.26 * moment.blocked),
             radius: size.length(),
@@ -259,14 +262,14 @@ impl Studio {
             colour: [20, 24, 46],
             strength: if moment.blocked > 0.0 { 1.0 } else { 0.0 },
         };
-        let veils = [
+        let soft_patches = [
             on_board(moment.shadow, 5.0, 0.5, [4, 1, 0]),
             on_board(moment.glare, 2.8, 0.9, [250, 253, 255]),
             thumb,
         ];
-        veils
+        soft_patches
             .into_iter()
-            .filter(|veil| veil.strength > 0.0)
+            .filter(|soft_patch| soft_patch.strength > 0.0)
             .collect()
     }
 }

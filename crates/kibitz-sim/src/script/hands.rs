@@ -1,10 +1,10 @@
-//! What hands do that is no move.
+//! Hand actions that are not moves.
 
 use glam::Vec3;
 use shakmaty::{Position, Square};
 
 use super::{CALM_SECONDS, OPENING_SECONDS, Script};
-use crate::chance::Chance;
+use crate::random::RngExt;
 use kibitz_game::Start;
 
 impl Script {

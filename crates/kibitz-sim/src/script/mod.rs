@@ -1,6 +1,6 @@
 //! What happens in front of the camera, and when.
 
-mod evening;
+mod between_games;
 mod hands;
 mod moves;
 mod room;
@@ -13,8 +13,8 @@ use shakmaty::{Chess, Position};
 
 pub use moves::Manner;
 use room::Room;
-use stage::Stage;
-pub(super) use stage::{Figure, Hand, height, middle_of};
+use stage::Choreography;
+pub(super) use stage::{HandPose, PiecePose, height, middle_of};
 pub use truth::{Seen, Slip, TrueGame, TruePly};
 
 use kibitz_game::Start;
@@ -26,11 +26,11 @@ const CALM_SECONDS: f64 = 0.8;
 
 /// Everything that the camera needs to know of one instant.
 #[derive(Debug)]
-pub(super) struct Moment {
+pub(super) struct SceneState {
     pub time: f64,
-    pub standing: Vec<Figure>,
-    pub moving: Vec<Figure>,
-    pub hands: Vec<Hand>,
+    pub standing: Vec<PiecePose>,
+    pub moving: Vec<PiecePose>,
+    pub hands: Vec<HandPose>,
     /// Of red, green and blue.
     pub gain: Vec3,
     /// Radians by which the shadows have turned.
@@ -62,7 +62,7 @@ pub(super) struct Moment {
 /// A step panics on a move that cannot be made: that is a mistake in the test that wrote it.
 #[derive(Debug, Clone)]
 pub struct Script {
-    stage: Stage,
+    stage: Choreography,
     room: Room,
     position: Chess,
     /// Never empty.
@@ -77,7 +77,8 @@ impl Script {
         Self::seeded(start, 0)
     }
 
-    /// The same, with another draw of all small chances, such as where on its square a piece lands.
+    /// The same, with another seed for the random details, such as where on its square a piece
+    /// lands.
     pub fn seeded(start: &Start, seed: u64) -> Self {
         Self::begin(start, true, seed)
             .settle()
@@ -111,7 +112,7 @@ impl Script {
 
     fn begin(start: &Start, on_board: bool, seed: u64) -> Self {
         Self {
-            stage: Stage::new(start.position().board(), on_board, seed),
+            stage: Choreography::new(start.position().board(), on_board, seed),
             room: Room::default(),
             position: start.position().clone(),
             games: vec![TrueGame {
@@ -128,7 +129,7 @@ impl Script {
     }
 
     /// The stage, with the hand of the side to move at work.
-    fn mover(&mut self) -> &mut Stage {
+    fn mover(&mut self) -> &mut Choreography {
         self.stage.player = self.position.turn();
         &mut self.stage
     }

@@ -5,10 +5,10 @@ use shakmaty::uci::UciMove;
 use shakmaty::{CastlingSide, Color, Move, Position, Square, attacks};
 
 use super::{Script, Seen, Slip, TruePly};
-use crate::chance::Chance;
+use crate::random::RngExt;
 use kibitz_game::Ending;
 
-/// How a move is made. A manner that does not fit the move is plain.
+/// How a move is made. A manner that does not apply to the move counts as `Plain`.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Manner {
     /// In one go.
@@ -38,7 +38,7 @@ impl Script {
         let legal = self.legal(uci);
         let begun = self.stage.now;
         if manner == Manner::AnsweredAtOnce {
-            self.poise_reply();
+            self.ready_other_hand();
             self.stage.now = begun;
         }
         self.perform(legal, manner);
@@ -154,7 +154,7 @@ impl Script {
     }
 
     /// The other player's hand comes over the board to wait for its turn.
-    fn poise_reply(&mut self) {
+    fn ready_other_hand(&mut self) {
         let stage = &mut self.stage;
         stage.player = !self.position.turn();
         let at = Vec3::new(stage.rng.within(2.5), -2.0, 2.0);

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use super::{CALM_SECONDS, Moment, Script};
-use crate::chance::Chance;
+use super::{CALM_SECONDS, SceneState, Script};
 use crate::curve::Curve;
+use crate::random::RngExt;
 
 /// Seconds that a knock takes.
 const KNOCK_SECONDS: f64 = 0.2;
@@ -45,8 +45,8 @@ impl Script {
             lamps = Vec3::new(1.0, 0.0, -1.3) * rng.within(0.16) - rng.between(0.25, 0.6);
             turn.x = rng.between(1.0, 5.0);
         }
-        room.lamps.glide(now, 0.0, lamps, 0.0);
-        room.lamp_turn.glide(now, 0.0, turn, 0.0);
+        room.lamps.transition(now, 0.0, lamps, 0.0);
+        room.lamp_turn.transition(now, 0.0, turn, 0.0);
         self.think(CALM_SECONDS)
     }
 
@@ -55,11 +55,11 @@ impl Script {
         let (room, now) = (&mut self.room, self.stage.now);
         let from = self.stage.rng.step(9.0, 10.0).extend(0.0);
         let strength = Vec3::Z * self.stage.rng.between(0.3, 0.5);
-        room.shadow_place.glide(now, 0.0, from, 0.0);
-        room.shadow_place.glide(now, seconds, -from, 0.0);
+        room.shadow_place.transition(now, 0.0, from, 0.0);
+        room.shadow_place.transition(now, seconds, -from, 0.0);
         for (share, strength) in [(0.2, strength), (0.6, strength), (0.2, Vec3::ZERO)] {
             room.shadow_strength
-                .glide(now, seconds * share, strength, 0.0);
+                .transition(now, seconds * share, strength, 0.0);
         }
         self
     }
@@ -69,7 +69,7 @@ impl Script {
         let rng = &mut self.stage.rng;
         let warmth = rng.between(0.07, 0.16) * rng.pick(&[-1.0, 1.0]);
         let to = Vec3::new(warmth, rng.within(0.03), -warmth) + rng.between(-0.3, 0.08);
-        self.room.drift.glide(self.stage.now, seconds, to, 0.0);
+        self.room.drift.transition(self.stage.now, seconds, to, 0.0);
         self
     }
 
@@ -80,7 +80,7 @@ impl Script {
         for (seconds, strength) in [(0.0, 0.0), (0.6, strength), (seconds, strength), (0.6, 0.0)] {
             self.room
                 .glare
-                .glide(self.stage.now, seconds, place.extend(strength), 0.0);
+                .transition(self.stage.now, seconds, place.extend(strength), 0.0);
         }
         self
     }
@@ -97,7 +97,7 @@ impl Script {
     pub fn bump_board(mut self) -> Self {
         let (rng, shift) = (&mut self.stage.rng, &mut self.room.board_shift);
         let to = bumped(shift.last(), rng.step(0.2, 0.5).extend(rng.within(0.06)));
-        shift.glide(self.stage.now, KNOCK_SECONDS, to, 0.0);
+        shift.transition(self.stage.now, KNOCK_SECONDS, to, 0.0);
         self.stage.jostle(KNOCK_SECONDS);
         self.think(KNOCK_SECONDS + CALM_SECONDS)
     }
@@ -119,7 +119,7 @@ impl Script {
         for (seconds, blocked) in [(0.4, Vec3::X), (seconds, Vec3::X), (0.4, Vec3::ZERO)] {
             self.room
                 .blocked
-                .glide(self.stage.now, seconds, blocked, 0.0);
+                .transition(self.stage.now, seconds, blocked, 0.0);
             self.stage.now += seconds;
         }
         self.think(CALM_SECONDS)
@@ -152,7 +152,7 @@ impl Script {
             knock.last(),
             rng.step(0.01, 0.022).extend(rng.within(0.035)) * force,
         );
-        knock.glide(self.stage.now, KNOCK_SECONDS, to, 0.0);
+        knock.transition(self.stage.now, KNOCK_SECONDS, to, 0.0);
     }
 
     pub(crate) fn is_hand_held(&self) -> bool {
@@ -168,11 +168,11 @@ impl Script {
         Some(stray.map_or(frame.start, |&(_, shows)| shows))
     }
 
-    pub(crate) fn moment(&self, time: f64) -> Moment {
+    pub(crate) fn moment(&self, time: f64) -> SceneState {
         let room = &self.room;
         let [standing, moving] = self.stage.figures(time);
         let is_dark = room.dark.iter().any(|dark| dark.contains(&time));
-        Moment {
+        SceneState {
             time,
             standing,
             moving,
@@ -189,7 +189,8 @@ impl Script {
     }
 }
 
-/// Adds a push in whichever sense leads back, so that many never take the board out of view.
+/// Adds a push in whichever direction leads back, so that many pushes never take the board out of
+/// view.
 fn bumped(from: Vec3, push: Vec3) -> Vec3 {
     if from.dot(push) > 0.0 {
         from - push

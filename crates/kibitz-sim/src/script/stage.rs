@@ -1,6 +1,6 @@
 //! Where every piece and hand is at every moment. It knows no rules.
 
-mod handling;
+mod grip;
 
 use std::collections::BTreeMap;
 use std::f32::consts::FRAC_PI_2;
@@ -9,8 +9,8 @@ use fastrand::Rng;
 use glam::{Vec2, Vec3};
 use shakmaty::{Board, ByColor, Color, Piece, Role, Square};
 
-use crate::chance::Chance;
 use crate::curve::Curve;
+use crate::random::RngExt;
 
 /// How far from the middle of a square a piece may be put down, in squares.
 const OFF_CENTRE: f32 = 0.15;
@@ -35,14 +35,15 @@ pub(crate) fn middle_of(square: Square) -> Vec2 {
     Vec2::new(square.file().to_u32() as f32, square.rank().to_u32() as f32) - 3.5
 }
 
-/// Where a hand is while it is out of the picture. A seat is named for who first sat there.
+/// Where a hand is while it is out of the picture. A seat is named after the colour that first sat
+/// there.
 fn lap(seat: Color) -> Vec3 {
     Vec3::new(2.5, -14.0, 0.0) * seat.fold_wb(1.0, -1.0) + Vec3::Z * 2.2
 }
 
 /// A piece at one moment.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) struct Figure {
+pub(crate) struct PiecePose {
     pub piece: Piece,
     /// The middle of its foot.
     pub at: Vec3,
@@ -52,14 +53,14 @@ pub(crate) struct Figure {
 
 /// A hand at one moment.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Hand {
+pub(crate) struct HandPose {
     pub seat: Color,
     /// Where its fingertips meet.
     pub grip: Vec3,
 }
 
 #[derive(Debug, Clone)]
-struct Actor {
+struct PieceTimeline {
     piece: Piece,
     facing: f32,
     path: Curve,
@@ -69,7 +70,7 @@ struct Actor {
 
 /// The pieces and the two hands. Each action starts `now` and moves `now` to its end.
 #[derive(Debug, Clone)]
-pub(super) struct Stage {
+pub(super) struct Choreography {
     pub now: f64,
     pub rng: Rng,
     /// Whose hand acts.
@@ -78,14 +79,14 @@ pub(super) struct Stage {
     pub swapped: bool,
     /// How long actions take; 1 is an unhurried move.
     pub pace: f64,
-    actors: Vec<Actor>,
+    actors: Vec<PieceTimeline>,
     squares: BTreeMap<Square, usize>,
     /// The places beside the board, by each seat.
     trays: ByColor<Vec<Option<usize>>>,
     hands: ByColor<Curve>,
 }
 
-impl Stage {
+impl Choreography {
     /// Pieces that stand ready, on their squares or all beside the board.
     pub fn new(board: &Board, on_board: bool, seed: u64) -> Self {
         let mut stage = Self {
@@ -109,30 +110,30 @@ impl Stage {
     }
 
     /// The pieces that stand still, and those on the move.
-    pub fn figures(&self, time: f64) -> [Vec<Figure>; 2] {
+    pub fn figures(&self, time: f64) -> [Vec<PiecePose>; 2] {
         let mut figures = [Vec::new(), Vec::new()];
         for actor in self.actors.iter().filter(|actor| actor.since <= time) {
-            let figure = Figure {
+            let figure = PiecePose {
                 piece: actor.piece,
                 at: actor.path.at(time),
                 facing: actor.facing,
             };
-            figures[usize::from(actor.path.is_gliding(time))].push(figure);
+            figures[usize::from(actor.path.is_moving(time))].push(figure);
         }
         figures
     }
 
     /// The hands that are out of their laps.
-    pub fn hands(&self, time: f64) -> Vec<Hand> {
+    pub fn hands(&self, time: f64) -> Vec<HandPose> {
         let tremor = Vec3::from([2.3, 3.1, 1.7].map(|pace| (time * pace).sin() as f32)) * TREMOR;
-        let hands = Color::ALL.map(|seat| Hand {
+        let hands = Color::ALL.map(|seat| HandPose {
             seat,
             grip: self.hands[seat].at(time),
         });
         hands
             .into_iter()
             .filter(|hand| hand.grip != lap(hand.seat))
-            .map(|hand| Hand {
+            .map(|hand| HandPose {
                 grip: hand.grip + tremor,
                 ..hand
             })
@@ -160,11 +161,11 @@ impl Stage {
     /// Moves the empty hand.
     pub fn reach(&mut self, to: Vec3, seconds: f64, arc: f32) {
         let (seat, seconds) = (self.seat(), seconds * self.pace);
-        self.hands[seat].glide(self.now, seconds, to, arc);
+        self.hands[seat].transition(self.now, seconds, to, arc);
         self.now += seconds;
     }
 
-    /// Takes the hand away, and tells when it was clear of the board.
+    /// Takes the hand away, and returns the time at which it was clear of the board.
     pub fn withdraw(&mut self) -> f64 {
         let (seat, from) = (self.seat(), self.now);
         self.reach(lap(seat), REACH_SECONDS, 0.8);
@@ -174,11 +175,11 @@ impl Stage {
             .unwrap_or(self.now)
     }
 
-    /// Has every piece on the board slide a hair's breadth.
+    /// Slides every piece on the board very slightly.
     pub fn jostle(&mut self, seconds: f64) {
         for &actor in self.squares.values() {
             let path = &mut self.actors[actor].path;
-            path.glide(
+            path.transition(
                 self.now,
                 seconds,
                 path.last() + self.rng.step(0.0, 0.04).extend(0.0),
@@ -197,7 +198,7 @@ impl Stage {
             .collect();
     }
 
-    /// Has the hand at a point from the very beginning.
+    /// Puts the hand at a point from the very beginning.
     pub fn begin_with_hand(&mut self, at: Vec3) {
         let seat = self.seat();
         self.hands[seat] = Curve::new(at);
@@ -209,7 +210,7 @@ impl Stage {
 
     fn bring_out(&mut self, piece: Piece) -> usize {
         let forward = (piece.color ^ self.swapped).fold_wb(FRAC_PI_2, -FRAC_PI_2);
-        self.actors.push(Actor {
+        self.actors.push(PieceTimeline {
             piece,
             facing: forward + self.rng.within(1.2) * self.rng.f32(),
             path: Curve::new(lap(self.seat()).with_z(1.0)),
@@ -218,7 +219,7 @@ impl Stage {
         self.actors.len() - 1
     }
 
-    /// Books a square, or a place beside the h-file, and tells where the piece will stand.
+    /// Reserves a square, or a place beside the h-file, and returns where the piece will stand.
     fn place(&mut self, actor: usize, square: Option<Square>) -> Vec3 {
         let careless = self.rng.step(0.0, OFF_CENTRE).extend(0.0);
         if let Some(square) = square {

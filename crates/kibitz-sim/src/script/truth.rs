@@ -1,4 +1,4 @@
-//! What really happened, for tests to hold a reading against.
+//! The ground truth, for tests to compare a reading with.
 
 use shakmaty::Chess;
 use shakmaty::uci::UciMove;
@@ -41,7 +41,7 @@ pub struct TrueGame {
     pub start: Start,
     /// Whether White sits at the far side from the first game's White.
     pub colours_swapped: bool,
-    /// The moves that stand.
+    /// The moves that were not taken back.
     pub plies: Vec<TruePly>,
     /// The result, if the Laws or the kings gave one.
     pub result: Option<GameResult>,
@@ -54,7 +54,7 @@ pub struct TrueGame {
 }
 
 impl TrueGame {
-    /// The moves that stand.
+    /// The moves that were not taken back.
     pub fn moves(&self) -> Vec<UciMove> {
         self.plies.iter().map(|ply| ply.uci).collect()
     }

@@ -1,4 +1,4 @@
-//! What people do who are not playing chess.
+//! Actions of visitors who are not playing chess.
 
 use shakmaty::{Board, Square};
 

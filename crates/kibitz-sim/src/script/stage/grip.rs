@@ -3,9 +3,9 @@
 use glam::Vec3;
 use shakmaty::{Board, Color, Piece, Square};
 
-use super::{REACH_SECONDS, Stage, height};
+use super::{Choreography, REACH_SECONDS, height};
 
-impl Stage {
+impl Choreography {
     /// Takes hold of the piece on a square, which then counts as empty.
     pub fn pick_up(&mut self, square: Square) -> Option<usize> {
         let actor = self.squares.remove(&square)?;
@@ -32,7 +32,7 @@ impl Stage {
     pub fn carry(&mut self, actor: usize, to: Vec3, seconds: f64, arc: f32) {
         self.actors[actor]
             .path
-            .glide(self.now, seconds * self.pace, to, arc);
+            .transition(self.now, seconds * self.pace, to, arc);
         self.reach(to + self.grip_of(actor), seconds, arc);
     }
 
@@ -55,7 +55,7 @@ impl Stage {
             );
             self.actors[ousted]
                 .path
-                .glide(self.now - seconds, seconds, to + aside, 0.0);
+                .transition(self.now - seconds, seconds, to + aside, 0.0);
             self.grasp(ousted);
         }
         self.now += 0.08 * self.pace;

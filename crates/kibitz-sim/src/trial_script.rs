@@ -4,7 +4,7 @@ use fastrand::Rng;
 use shakmaty::{Bitboard, Chess, Move, Position, Role, Square, attacks};
 
 use super::Mishap::{self, *};
-use super::chance::Chance;
+use super::random::RngExt;
 use super::{Manner, Script, random_game};
 use kibitz_game::{GameResult, Start};
 
@@ -36,13 +36,13 @@ const DURING_PLAY: [Mishap; 24] = [
     Dropout,
 ];
 
-/// Some plies in a row, and the mishap that they suffer.
-struct Passage<'a> {
+/// Some consecutive plies, and the mishap that happens during them.
+struct Segment<'a> {
     mishap: Option<Mishap>,
     moves: &'a [Move],
 }
 
-/// One try at a script; `None` if the game drawn has no place for one of the mishaps.
+/// One attempt at a script. `None` if the random game has no place for one of the mishaps.
 pub(super) fn write(start: &Start, mishaps: &[Mishap], rng: &mut Rng) -> Option<Script> {
     let has = |mishap| mishaps.contains(&mishap);
     let lesser = rng.pick(&[Role::Knight, Role::Bishop, Role::Rook]);
@@ -85,7 +85,7 @@ fn seconds(rng: &mut Rng, least: f32, most: f32) -> f64 {
 }
 
 /// Moves as UCI with spaces between.
-fn spell(position: &Chess, moves: &[Move]) -> String {
+fn to_uci_text(position: &Chess, moves: &[Move]) -> String {
     let mode = position.castles().mode();
     moves
         .iter()
@@ -99,7 +99,7 @@ fn divide<'a>(
     mishaps: &[Mishap],
     start: &Chess,
     rng: &mut Rng,
-) -> Option<Vec<Passage<'a>>> {
+) -> Option<Vec<Segment<'a>>> {
     let mut placed = vec![None; moves.len()];
     for mishap in DURING_PLAY
         .into_iter()
@@ -122,7 +122,7 @@ fn divide<'a>(
     let passages = placed.chunk_by(|a, b| a.is_some() && a == b).map(|run| {
         let moves;
         (moves, left) = left.split_at(run.len());
-        Passage {
+        Segment {
             mishap: run[0],
             moves,
         }
@@ -147,15 +147,15 @@ fn suits(mishap: Mishap, moves: &[Move], ply: usize, start: &Chess) -> bool {
         // Nobody can tell what a pawn became if it is taken before it is seen.
         Unseen | QuickReply => !made.is_promotion() && ply + 1 < moves.len(),
         StrayFrame => ply >= 3,
-        // These last for some plies, and need some to spoil.
+        // These last for some plies, so some must follow.
         Drift | Glare | Shadow | Lamp | BumpedBoard | BumpedCamera => ply + 3 < moves.len(),
         _ => true,
     }
 }
 
-fn act(script: Script, passage: &Passage, rng: &mut Rng) -> Option<Script> {
+fn act(script: Script, passage: &Segment, rng: &mut Rng) -> Option<Script> {
     let position = script.position().clone();
-    let moves = spell(&position, passage.moves);
+    let moves = to_uci_text(&position, passage.moves);
     let (first, rest) = moves.split_once(' ').unwrap_or((&moves, ""));
     let own = any_of(position.us(), rng)?;
     let before = match passage.mishap {
@@ -234,7 +234,7 @@ fn conclude(mut script: Script, mishaps: &[Mishap], rng: &mut Rng) -> Option<Scr
         } else {
             script.new_game_with_colours_swapped(&start)
         };
-        script = script.play(&spell(start.position(), &opening));
+        script = script.play(&to_uci_text(start.position(), &opening));
     }
     Some(script)
 }
@@ -244,10 +244,10 @@ fn other_line(position: &Chess, played: Move, plies: usize, rng: &mut Rng) -> Op
     let line = (0..8).find_map(|_| {
         random_game::line(position, plies, Role::Queen, rng).filter(|line| line[0] != played)
     })?;
-    (!line.iter().any(|made| made.is_promotion())).then(|| spell(position, &line))
+    (!line.iter().any(|made| made.is_promotion())).then(|| to_uci_text(position, &line))
 }
 
-/// Has a piece go to an empty square nearby that it cannot reach.
+/// Moves a piece to a nearby empty square that it cannot legally reach.
 fn illegal(script: Script, rng: &mut Rng) -> Option<Script> {
     let board = script.position().board();
     let from = any_of(

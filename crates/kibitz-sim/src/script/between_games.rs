@@ -6,9 +6,9 @@ use super::{CALM_SECONDS, Manner, OPENING_SECONDS, Script, TrueGame};
 use kibitz_game::{GameResult, Start, Variation};
 
 /// How much of a move's time it takes to set up or clear away a piece.
-const BRISK: f64 = 0.45;
+const SETUP_PACE: f64 = 0.45;
 
-/// Where the two kings may stand to tell a result: both on light squares if White won, both on
+/// Where the two kings may stand to signal a result: both on light squares if White won, both on
 /// dark if Black did, and one on each for a draw.
 fn signals(result: GameResult) -> Vec<[Square; 2]> {
     use Square::{D4, D5, E4, E5};
@@ -55,8 +55,8 @@ impl Script {
         self
     }
 
-    /// Tells the result by the kings, one at a time, clearing their squares first if need be. The
-    /// king of the side to move goes first, by a legal step if it has one.
+    /// Signals the result with the kings, one at a time, clearing their squares first if necessary.
+    /// The king of the side to move goes first, by a legal step if it has one.
     pub fn kings_to_centre(mut self, result: GameResult) -> Self {
         let (turn, board) = (self.position.turn(), self.stage.board());
         let steps = self.position.legal_moves();
@@ -111,7 +111,7 @@ impl Script {
 
     fn set_out(mut self, target: &Board) -> Self {
         let stage = &mut self.stage;
-        stage.pace = BRISK;
+        stage.pace = SETUP_PACE;
         if target.occupied().is_empty() || stage.board().occupied().is_empty() {
             // Neither player needs a square that the other has to free, so both work at once.
             let (from, mut until) = (stage.now, stage.now);

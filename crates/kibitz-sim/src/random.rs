@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use fastrand::Rng;
 use glam::Vec2;
 
-pub(super) trait Chance {
+pub(super) trait RngExt {
     fn between(&mut self, low: f32, high: f32) -> f32;
 
     /// A value no further than `reach` from zero.
@@ -13,7 +13,7 @@ pub(super) trait Chance {
         self.between(-reach, reach)
     }
 
-    /// True this share of the time.
+    /// True with probability `share`.
     #[cfg(any(test, feature = "trials"))]
     fn happens(&mut self, share: f32) -> bool {
         self.between(0.0, 1.0) < share
@@ -30,7 +30,7 @@ pub(super) trait Chance {
     }
 }
 
-impl Chance for Rng {
+impl RngExt for Rng {
     fn between(&mut self, low: f32, high: f32) -> f32 {
         low + (high - low) * self.f32()
     }
