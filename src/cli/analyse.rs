@@ -7,10 +7,11 @@ use clap::Args;
 use shakmaty::Color;
 
 use super::engine_flags::{EngineFlags, thinking_seconds};
-use super::games::{GameFlags, Taken};
+use super::games::{GameFlags, Handled};
 use super::outcome::{Failure, Outcome};
 use super::progress::Progress;
 use super::terminal;
+use super::value_error::ValueError;
 use kibitz_ecs::settings::Settings;
 use kibitz_engine::{Analysis, Analyst, GameLine, Limit, Opening, Review};
 use kibitz_game::Game;
@@ -29,9 +30,9 @@ pub(super) struct AnalyseFlags {
     depth: Option<u32>,
 }
 
-fn depth(text: &str) -> Result<u32, &'static str> {
+fn depth(text: &str) -> Result<u32, ValueError> {
     let plies = text.trim().parse().ok().filter(|n| (1..=99).contains(n));
-    plies.ok_or("that is no depth; give plies from 1 to 99")
+    plies.ok_or(ValueError::Depth)
 }
 
 pub(super) fn run(flags: &AnalyseFlags, mut settings: Settings) -> Result<Outcome, Failure> {
@@ -59,14 +60,15 @@ pub(super) fn run(flags: &AnalyseFlags, mut settings: Settings) -> Result<Outcom
         }
         let pgn = format!("{}{}", mem::replace(&mut gap, "\n"), game.to_pgn());
         Ok(if terminal::offer(&pgn)? {
-            Taken::Well
+            Handled::Done
         } else {
-            Taken::Last
+            Handled::Stop
         })
     })
 }
 
-/// From the game's end, where the hash table learns what is to come.
+/// Searches backwards from the game's end, so that the hash table already holds the later
+/// positions.
 fn search(analyst: &mut Analyst, game: &Game, number: usize, limit: Limit) -> Vec<Analysis> {
     let game_line = GameLine::of(game);
     if game_line.end() == 0 {

@@ -1,4 +1,4 @@
-//! The subcommands, and what is wrong with the words that were typed.
+//! The subcommands, and the messages for usage errors.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -135,9 +135,9 @@ impl Arguments {
                 ))
             }
             Ok(arguments) => Ok(Some(arguments)),
-            Err(error) if error.use_stderr() => Err(Failure::usage(complaint(&error, &words))),
+            Err(error) if error.use_stderr() => Err(Failure::usage(usage_message(&error, &words))),
             Err(help) => {
-                // Whoever closed the pipe has read enough.
+                // A closed pipe only means that the reader has stopped.
                 let _ = help.print();
                 Ok(None)
             }
@@ -145,8 +145,8 @@ impl Arguments {
     }
 }
 
-/// Clap's complaint in one line, and without the password of an address that it quotes.
-fn complaint(error: &clap::Error, words: &[OsString]) -> String {
+/// Clap's error on one line, with the password removed from any address that it quotes.
+fn usage_message(error: &clap::Error, words: &[OsString]) -> String {
     let argument = error.get(ContextKind::InvalidArg).map(ToString::to_string);
     if let (ErrorKind::ValueValidation, Some(argument), Some(cause)) =
         (error.kind(), argument, std::error::Error::source(error))

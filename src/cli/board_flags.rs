@@ -42,8 +42,8 @@ impl BoardFlags {
         self.corners.is_some()
     }
 
-    /// A set-up overlaid by these flags, for a source that begins with this picture.
-    pub fn overrule(&self, setup: Setup, first: Option<&Picture>) -> Result<Setup, Failure> {
+    /// Applies these flags to a set-up. `first` is the source's first picture.
+    pub fn apply(&self, setup: Setup, first: Option<&Picture>) -> Result<Setup, Failure> {
         if let Some((corners, first)) = self.corners.zip(first)
             && !are_in_view(corners, first)
         {

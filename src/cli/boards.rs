@@ -8,6 +8,7 @@ use clap::Args;
 use super::board_flags::BoardFlags;
 use super::cameras::{Board, Camera, Cameras, open_source};
 use super::outcome::Failure;
+use super::value_error::ValueError;
 use kibitz_capture::{Address, Capture, chapter_advice};
 use kibitz_ecs::feed::{KeyDevice, Supply};
 use kibitz_ecs::settings::{HallBoard, HallFile, Presses, Profiles, Settings, WrittenControl};
@@ -55,15 +56,16 @@ pub(super) struct BoardsFlags {
 }
 
 impl BoardsFlags {
-    /// Whether anything is said of the boards, besides their sources.
+    /// Whether any flag about the boards is given, other than their sources.
     pub fn are_given(&self) -> bool {
         let has_keys = !self.clock_device.is_empty() || self.presses.is_some();
         let is_counted = !self.boards.is_empty() || self.first_board != 1;
         has_keys || is_counted || self.time_control.is_some() || self.each.are_given()
     }
 
-    /// Opens one source at once, so that a mistake in it ends the program unless that `waits`.
-    /// Several are opened on their own threads, where one that fails holds up no other.
+    /// Opens a single source at once, so that a mistake in it ends the program unless `waits` is
+    /// set. Several sources are opened on their own threads, so that one that fails delays no
+    /// other.
     pub fn open(&self, settings: &Settings, waits: bool) -> Result<Cameras, Failure> {
         if let Some(control) = self.time_control.as_ref().filter(|c| c.is_in_minutes()) {
             tracing::info!("the time control is {}", control.typed.in_words());
@@ -153,15 +155,14 @@ impl BoardsFlags {
         let is_shared = listed.len() > 1;
         let mut boards = Vec::new();
         for (board, keys) in listed.iter().zip(keys) {
-            // What is remembered for a camera is about its one board.
+            // A camera's remembered set-up is for a single board, so a shared camera does not use
+            // it.
             let setup = if is_shared {
                 Setup::default()
             } else {
                 Setup::remembered(&Profiles::usual(), &address)
             };
-            let setup = self
-                .each
-                .overrule(setup, first.map(|frame| &*frame.picture))?;
+            let setup = self.each.apply(setup, first.map(|frame| &*frame.picture))?;
             let setup = setup.overruled(|profile| {
                 if let Some(control) = &self.time_control {
                     profile.time_control = Some(control.typed.clone());
@@ -196,15 +197,13 @@ impl BoardsFlags {
     }
 }
 
-fn number(text: &str, most: u16) -> Result<u16, String> {
+fn number(text: &str, most: u16) -> Result<u16, ValueError> {
     let number = text
         .trim()
         .parse()
         .ok()
         .filter(|number| (1..=most).contains(number));
-    number.ok_or_else(|| {
-        format!("that is no number of a board or of boards; give one from 1 to {most}")
-    })
+    number.ok_or(ValueError::BoardNumber(most))
 }
 
 fn by_source(boards: Vec<HallBoard>) -> Vec<(Address, Vec<HallBoard>)> {
@@ -225,7 +224,7 @@ fn by_source(boards: Vec<HallBoard>) -> Vec<(Address, Vec<HallBoard>)> {
     cameras
 }
 
-/// In a hall a clock that is not there costs its board the presses, and the others nothing.
+/// In a hall, a missing clock device is only a warning, so that the other boards go on.
 fn keys(
     board: &HallBoard,
     is_alone: bool,

@@ -1,4 +1,4 @@
-//! The flags for the public outputs and for MQTT, and seeing those outputs to their end.
+//! The flags for the public outputs and for MQTT, and waiting for those outputs at exit.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -12,12 +12,14 @@ use super::outcome::Failure;
 use super::public_folder::PublicFolder;
 use super::send::Destinations;
 use super::stopping::is_interrupted;
+use super::value_error::ValueError;
 use kibitz_capture::without_secrets;
 use kibitz_ecs::settings::{AdviceMode, MAX_DELAY_SECONDS, Scores, Settings, games_folder};
 use kibitz_game::cause;
 use kibitz_hall::broadcast::{Broadcast, BroadcastError};
 
-/// How long the end of `track` waits for an output that fails: past the minute of a 429.
+/// How long `track` waits at exit for an output that fails. It is longer than the minute after a
+/// 429.
 const MAX_OUTAGE: Duration = Duration::from_secs(90);
 
 #[derive(Args)]
@@ -44,15 +46,15 @@ pub(super) struct BroadcastFlags {
     scores: Option<Scores>,
 }
 
-/// What a broadcast has to know of the rest of the command.
+/// What a broadcast needs to know about the rest of the command.
 pub(super) struct Occasion<'a> {
     /// The sources' names, without passwords.
     pub sources: Vec<String>,
     /// Their names in Kibitz 0.1.
     pub former_sources: Vec<String>,
-    /// The source in their place, as it was typed.
+    /// The broker that is the source instead, as it was typed.
     pub broker: Option<&'a str>,
-    /// Whether they go on while Kibitz is restarted.
+    /// Whether the sources are live, and so continue while Kibitz is restarted.
     pub is_live: bool,
     pub is_hall: bool,
     /// Whether only the games of a round go out.
@@ -60,12 +62,12 @@ pub(super) struct Occasion<'a> {
     pub out: Option<&'a Path>,
 }
 
-fn delay(text: &str) -> Result<Duration, String> {
+fn delay(text: &str) -> Result<Duration, ValueError> {
     let seconds = text.trim().parse().ok();
     let seconds = seconds.filter(|seconds| (0.0..=MAX_DELAY_SECONDS).contains(seconds));
-    seconds.map(Duration::from_secs_f64).ok_or_else(|| {
-        format!("that is no delay; give seconds from 0 to {MAX_DELAY_SECONDS}, like 900")
-    })
+    seconds
+        .map(Duration::from_secs_f64)
+        .ok_or(ValueError::Delay)
 }
 
 impl BroadcastFlags {
@@ -123,8 +125,8 @@ impl BroadcastFlags {
             is_public && broadcast.is_delayed()
         };
         if let Some(games) = games.as_ref().filter(|_| is_kept) {
-            let file = games.join(self.memory_name(&occasion.sources));
-            let former = games.join(self.memory_name(&occasion.former_sources));
+            let file = games.join(self.store_name(&occasion.sources));
+            let former = games.join(self.store_name(&occasion.former_sources));
             if occasion.broker.is_none()
                 && (former.exists() && !file.exists())
                 && let Err(error) = fs::rename(&former, &file)
@@ -163,8 +165,9 @@ impl BroadcastFlags {
         Ok((broadcast, destinations))
     }
 
-    /// The same command finds its file again, and two that run side by side have one each.
-    fn memory_name(&self, sources: &[String]) -> String {
+    /// The store's file name. The same command finds its file again, and different commands get
+    /// different files.
+    fn store_name(&self, sources: &[String]) -> String {
         let folder = self
             .folder
             .as_ref()

@@ -15,11 +15,11 @@ use kibitz_tracker::vision::Expected;
 /// A source that is ready to be tracked, and the boards that it sees.
 pub(super) struct Camera {
     pub supply: Supply,
-    /// Whether it plays in its own time, so that a key pressed now means something.
+    /// Whether it plays in real time, so that a key pressed now can be given a stamp.
     pub is_live: bool,
-    /// What it is known by after a restart.
+    /// The name that identifies it after a restart.
     pub key: String,
-    /// What Kibitz 0.1 knew it by.
+    /// That name in Kibitz 0.1.
     pub former_key: String,
     pub boards: Vec<Board>,
 }
@@ -43,7 +43,7 @@ pub(super) struct Cameras {
     pub has_hall_file: bool,
 }
 
-/// Opens a source. A command that `waits` gets `None` for a camera or a stream that may yet come.
+/// Opens a source. With `waits`, a camera or a stream that may still appear gives `None`.
 pub(super) fn open_source(
     address: &Address,
     settings: &Settings,
@@ -94,7 +94,7 @@ impl Cameras {
         self.list = self.list.drain(..).map(changed).collect();
     }
 
-    /// What a restart has kept of these boards. They are expected where they were.
+    /// Loads the saved hall of these boards, and expects each board where it was.
     pub fn recall(&mut self, games: &Path) -> HallStore {
         let known = |camera: &Camera| {
             camera

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, value_parser};
-use finding::{Finding, Mark};
+use finding::{CheckStatus, Finding};
 
 use super::outcome::{Failure, Outcome};
 use super::terminal;
@@ -35,7 +35,7 @@ pub(super) struct DoctorFlags {
 }
 
 impl DoctorFlags {
-    /// Each once, since a camera that is open is busy.
+    /// The addresses without duplicates, since a camera cannot be opened twice.
     fn addresses(&self) -> Result<Vec<Address>, Failure> {
         let load = |file: &PathBuf| HallFile::load(file, 1);
         let hall = self.hall.as_ref().map(load).transpose()?;
@@ -51,7 +51,7 @@ impl DoctorFlags {
     }
 }
 
-/// Prints each part once it is known, so that a check that hangs can be told.
+/// Prints each section as soon as it is ready, so that the user can see which check hangs.
 pub(super) fn run(flags: &DoctorFlags, config: Option<&Path>) -> Result<Outcome, Failure> {
     let addresses = flags.addresses()?;
     let (settings, settings_file) = files::settings(config);
@@ -86,7 +86,7 @@ pub(super) fn run(flags: &DoctorFlags, config: Option<&Path>) -> Result<Outcome,
         }
         for finding in examine() {
             terminal::print(&finding.to_string())?;
-            if finding.mark == Mark::Fault {
+            if finding.mark == CheckStatus::Fault {
                 outcome = Outcome::Failed;
             }
         }

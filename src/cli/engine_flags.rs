@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::outcome::Failure;
+use super::value_error::ValueError;
 use kibitz_ecs::settings::{EngineSettings, MAX_SEARCH_SECONDS};
 
 #[derive(Args)]
@@ -17,24 +18,25 @@ pub(super) struct EngineFlags {
     engine_option: Vec<(String, String)>,
 }
 
-fn option(text: &str) -> Result<(String, String), &'static str> {
+fn option(text: &str) -> Result<(String, String), ValueError> {
     let parts = text
         .split_once('=')
         .filter(|(name, _)| !name.trim().is_empty());
-    let (name, value) = parts.ok_or("that is no option; write it like Threads=2")?;
+    let (name, value) = parts.ok_or(ValueError::EngineOption)?;
     Ok((name.trim().to_owned(), value.trim().to_owned()))
 }
 
 /// Reads a flag that gives an engine time to think.
-pub(super) fn thinking_seconds(text: &str) -> Result<f32, &'static str> {
+pub(super) fn thinking_seconds(text: &str) -> Result<f32, ValueError> {
     let seconds = text.trim().replace(',', ".").parse().ok();
     seconds
         .filter(|seconds| *seconds > 0.0 && *seconds <= MAX_SEARCH_SECONDS)
-        .ok_or("that is no time to think; give seconds above 0 and up to 3600, like 0.5")
+        .ok_or(ValueError::ThinkingTime)
 }
 
 impl EngineFlags {
-    /// Lays the flags over the settings. Another program's arguments and options are dropped.
+    /// Applies the flags to the settings. If the program changes, the old one's arguments and
+    /// options are dropped.
     pub fn apply(&self, engine: &mut EngineSettings) -> Result<(), Failure> {
         if let Some(program) = self.engine.as_ref().filter(|p| **p != engine.program) {
             engine.program.clone_from(program);

@@ -56,10 +56,10 @@ pub(super) fn run(flags: &EvalFlags, settings: &EngineSettings) -> Result<Outcom
     while let Some(text) = next_lines(&mut input, number == 0).map_err(unreadable)? {
         for line in text.lines() {
             number += 1;
-            // Every line gets one in answer, so that the two can be laid side by side.
+            // Every input line gets one output line, so that the two can be read side by side.
             let mut answer = String::new();
             match read_fen(line) {
-                Ok(position) => answer = judge(&mut engine, position, flags),
+                Ok(position) => answer = evaluate(&mut engine, position, flags),
                 Err(_) if line.trim().is_empty() => {}
                 Err(fault) => {
                     terminal::say(&format!("{name}, line {number}: {fault}"));
@@ -74,8 +74,8 @@ pub(super) fn run(flags: &EvalFlags, settings: &EngineSettings) -> Result<Outcom
     Ok(outcome)
 }
 
-/// One line, so that a program can ask and wait for the answer. UTF-16, which the zeros in a first
-/// line give away, cannot be cut at a byte and is read whole.
+/// Reads one line, so that a program can ask and wait for the answer. UTF-16, recognised by zeros
+/// in the first line, cannot be split at a byte and is read whole.
 fn next_lines(input: &mut dyn BufRead, is_first: bool) -> io::Result<Option<String>> {
     let mut bytes = Vec::new();
     if input.read_until(b'\n', &mut bytes)? == 0 {
@@ -90,7 +90,7 @@ fn next_lines(input: &mut dyn BufRead, is_first: bool) -> io::Result<Option<Stri
     whole_text(&bytes).map(Some)
 }
 
-fn judge(engine: &mut Engine, position: Chess, flags: &EvalFlags) -> String {
+fn evaluate(engine: &mut Engine, position: Chess, flags: &EvalFlags) -> String {
     let searched = (flags.depth > 0).then(|| {
         engine.clear();
         let (game, never) = ([position.clone()], AtomicBool::new(false));

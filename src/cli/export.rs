@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use output::Export;
 
-use super::games::{GameFlags, Taken, ply_count};
+use super::games::{GameFlags, Handled, ply_count};
 use super::outcome::{Failure, Outcome};
 
 #[derive(Args)]
@@ -16,7 +16,7 @@ pub(super) struct ExportFlags {
     games: GameFlags,
     /// What to make [default: what the name of --out ends in, or else pgn]
     #[arg(long, ignore_case = true)]
-    format: Option<Format>,
+    format: Option<ExportFormat>,
     /// Write to this file, or to a new file for each game in this folder
     #[arg(long, value_name = "PATH")]
     out: Option<PathBuf>,
@@ -29,7 +29,7 @@ pub(super) struct ExportFlags {
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Format {
+enum ExportFormat {
     Pgn,
     Fen,
     #[value(alias = "txt")]
@@ -49,7 +49,7 @@ pub(super) fn run(flags: &ExportFlags) -> Result<Outcome, Failure> {
     let outcome = flags.games.each(|game, number| {
         match flags.ply {
             Some(ply) if ply > game.plies.len() => {
-                return Ok(Taken::Refused(format!(
+                return Ok(Handled::Refused(format!(
                     "--ply: game {number} has only {} plies; give no more than that",
                     game.plies.len()
                 )));
@@ -57,10 +57,10 @@ pub(super) fn run(flags: &ExportFlags) -> Result<Outcome, Failure> {
             Some(ply) => export.add(game.until(ply), number)?,
             None => export.add(game, number)?,
         }
-        Ok(if export.is_unread {
-            Taken::Last
+        Ok(if export.is_pipe_closed {
+            Handled::Stop
         } else {
-            Taken::Well
+            Handled::Done
         })
     })?;
     export.finish()?;

@@ -1,4 +1,4 @@
-//! Going through the games of a file or a folder, and saying what is wrong with them.
+//! Iterates over the games of a file or a folder, and reports their problems.
 
 use std::path::{Path, PathBuf};
 
@@ -6,6 +6,7 @@ use clap::Args;
 
 use super::outcome::{Failure, Outcome};
 use super::terminal;
+use super::value_error::ValueError;
 use kibitz_game::{Game, entries, game_files, unreadable};
 
 #[derive(Args)]
@@ -17,24 +18,22 @@ pub(super) struct GameFlags {
     pub game: Option<usize>,
 }
 
-/// What became of one game.
-pub(super) enum Taken {
-    Well,
-    /// It was not of use, for this reason. The rest go on.
+/// The result of handling one game.
+pub(super) enum Handled {
+    Done,
+    /// It was refused for this reason. The other games are still handled.
     Refused(String),
     /// Nobody reads the output any more.
-    Last,
+    Stop,
 }
 
-pub(super) fn game_number(text: &str) -> Result<usize, &'static str> {
+pub(super) fn game_number(text: &str) -> Result<usize, ValueError> {
     let number = text.trim().parse().ok().filter(|number| *number > 0);
-    number.ok_or("that is not a game's number; the first game is 1")
+    number.ok_or(ValueError::GameNumber)
 }
 
-pub(super) fn ply_count(text: &str) -> Result<usize, &'static str> {
-    text.trim()
-        .parse()
-        .map_err(|_| "that is not a number of plies; 0 is the starting position")
+pub(super) fn ply_count(text: &str) -> Result<usize, ValueError> {
+    text.trim().parse().map_err(|_| ValueError::PlyCount)
 }
 
 impl GameFlags {
@@ -42,10 +41,10 @@ impl GameFlags {
         game_files(&self.file).map_err(|error| Failure::new(unreadable(&self.file, &error)))
     }
 
-    /// Hands over each game that is wanted, with its number.
+    /// Calls back with each selected game and its number.
     pub fn each(
         &self,
-        mut take: impl FnMut(Game, usize) -> Result<Taken, Failure>,
+        mut take: impl FnMut(Game, usize) -> Result<Handled, Failure>,
     ) -> Result<Outcome, Failure> {
         let files = self.files()?;
         let (mut number, mut outcome) = (0, Outcome::Done);
@@ -77,9 +76,9 @@ impl GameFlags {
                     }
                 }
                 match entry.game.map(|game| take(game, number)).transpose()? {
-                    Some(Taken::Refused(message)) => fail(&message),
-                    Some(Taken::Last) => break 'files,
-                    Some(Taken::Well) | None => {}
+                    Some(Handled::Refused(message)) => fail(&message),
+                    Some(Handled::Stop) => break 'files,
+                    Some(Handled::Done) | None => {}
                 }
                 if self.game.is_some() {
                     break 'files;

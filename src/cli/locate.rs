@@ -13,6 +13,7 @@ use super::arguments::protect;
 use super::board_flags::BoardFlags;
 use super::outcome::{Failure, Outcome};
 use super::terminal;
+use super::value_error::ValueError;
 use kibitz_capture::{Address, Picture, read_photo};
 use kibitz_ecs::settings::Settings;
 use kibitz_ecs::table::{OutputError, Setup};
@@ -37,17 +38,17 @@ pub(super) struct LocateFlags {
     warped: Option<PathBuf>,
 }
 
-fn picture_file(name: &str) -> Result<PathBuf, &'static str> {
+fn picture_file(name: &str) -> Result<PathBuf, ValueError> {
     match ImageFormat::from_path(name) {
         Ok(format) if format.writing_enabled() => Ok(name.into()),
-        _ => Err("the name does not say what kind of picture to write; end it in .png or .jpg"),
+        _ => Err(ValueError::PictureName),
     }
 }
 
 pub(super) fn run(flags: &LocateFlags, settings: &Settings) -> Result<Outcome, Failure> {
     let address = Address::new(&flags.image);
     let photo = read_photo(address.path().unwrap_or(&flags.image))?;
-    let setup = flags.board.overrule(Setup::default(), Some(&photo))?;
+    let setup = flags.board.apply(Setup::default(), Some(&photo))?;
     let options = setup.tracker_options(settings);
     let found = locate(&photo, &options).and_then(|grid| Some((grid, grid.corners().ok()?)));
     let (grid, corners) = found.ok_or_else(|| Failure::no_board(&address))?;

@@ -11,7 +11,7 @@ use super::arguments::Arguments;
 use super::outcome::{Failure, Outcome};
 use kibitz_ecs::table::OutputError;
 
-/// What the main page says besides: each section with its terms.
+/// The main page's extra sections, each with its terms.
 const SECTIONS: [(&str, &[(&str, &str)]); 2] = [
     (
         "EXIT STATUS",
@@ -77,7 +77,7 @@ fn write(command: &Command, is_main: bool, folder: &Path) -> Result<(), OutputEr
     let man = Man::new(command.clone().after_help(None))
         .source(concat!("Kibitz ", env!("CARGO_PKG_VERSION")));
     let (mut page, file) = (Vec::new(), folder.join(man.get_filename()));
-    // Expect, too, has a program called kibitz. Our pages name their source in their title line.
+    // Expect also has a program called kibitz. Our pages are recognised by their title line.
     let is_ours = |line: &str| line.starts_with(".TH") && line.contains("\"Kibitz ");
     if file.exists() && !fs::read_to_string(&file).is_ok_and(|old| old.lines().any(is_ours)) {
         return Err(OutputError::foreign(&file));

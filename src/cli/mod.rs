@@ -41,6 +41,7 @@ mod track;
 #[cfg(feature = "train")]
 mod train;
 mod uci;
+mod value_error;
 #[cfg(test)]
 mod vision_faults;
 mod watch;

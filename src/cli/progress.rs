@@ -1,4 +1,4 @@
-//! A bar for long work, which leaves the terminal when it is dropped.
+//! A progress bar, which is cleared from the terminal when it is dropped.
 
 use std::time::{Duration, Instant};
 
@@ -7,7 +7,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use super::terminal::{self, BARS};
 
 const STEPS: u64 = 1000;
-/// Where stderr is no terminal, and has no bar, progress is a line this often.
+/// If stderr is not a terminal, progress is printed as a line at this interval.
 const LINE_INTERVAL: Duration = Duration::from_secs(30);
 
 pub(super) struct Progress {
@@ -35,7 +35,7 @@ impl Progress {
         }
     }
 
-    /// The same, for work so long that a log should hear of it too.
+    /// Like [`Self::show`], but also prints a line now and then if there is no terminal.
     pub fn tell(&mut self, task: &str, share: f64) {
         self.show(task, share);
         if self.bar.is_hidden() && self.told.elapsed() >= LINE_INTERVAL {

@@ -39,7 +39,7 @@ pub(super) struct PublicFolder<'a> {
 }
 
 impl PublicFolder<'_> {
-    /// Takes this folder or none.
+    /// Opens exactly this folder, or fails.
     pub fn open(&self, folder: &Path) -> Result<Folder, FolderError> {
         if self.holds_back {
             fs::create_dir_all(folder).map_err(|error| OutputError::new(folder, &error))?;
@@ -70,7 +70,8 @@ impl PublicFolder<'_> {
                     return Err(error.into());
                 }
                 Err(FolderError::HoldsSavedGames(_)) => {
-                    // One from an earlier run would lead the broadcaster to the saved games.
+                    // A `games.pgn` from an earlier run would lead the broadcaster to the saved
+                    // games.
                     Folder::withdraw(&path).map_err(|error| OutputError::new(&path, &error))?;
                     number += 1;
                 }

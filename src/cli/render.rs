@@ -6,10 +6,11 @@ use std::sync::atomic::Ordering;
 use clap::{Args, ValueEnum};
 
 use super::arguments::protect;
-use super::games::{GameFlags, Taken, ply_count};
+use super::games::{GameFlags, Handled, ply_count};
 use super::outcome::{Failure, Outcome};
 use super::progress::Progress;
 use super::stopping::flag_interruption;
+use super::value_error::ValueError;
 use kibitz_board::{Film, FilmKind, Script};
 use kibitz_capture::Address;
 use kibitz_ecs::settings::{Settings, View, read_text};
@@ -57,7 +58,7 @@ enum ViewFlag {
     Solid,
 }
 
-fn size(text: &str) -> Result<(u32, u32), &'static str> {
+fn size(text: &str) -> Result<(u32, u32), ValueError> {
     let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
     let side = |text: &str| {
         text.trim()
@@ -65,12 +66,11 @@ fn size(text: &str) -> Result<(u32, u32), &'static str> {
             .ok()
             .filter(|side| Film::SIDES.contains(side))
     };
-    (side(width).zip(side(height)))
-        .ok_or("that is no size; write it like 1280x720, with sides from 64 to 4096")
+    (side(width).zip(side(height))).ok_or(ValueError::Size)
 }
 
 impl RenderFlags {
-    /// Whether neither Mesa nor FFmpeg will be met.
+    /// Whether the output is a 2D picture, which needs neither Mesa nor FFmpeg.
     pub fn is_diagram(&self) -> bool {
         let is_video = matches!(FilmKind::of(&self.out), Ok(FilmKind::Mp4));
         matches!(self.view, Some(ViewFlag::Flat)) && !is_video
@@ -119,7 +119,7 @@ pub(super) fn run(flags: &RenderFlags, mut settings: Settings) -> Result<Outcome
     Ok(outcome)
 }
 
-/// Shows how far a replay has come, and says whether to go on. Ctrl-C then leaves no draft behind.
+/// Shows a replay's progress, and returns whether to go on. Ctrl-C then leaves no draft behind.
 fn progress_bar() -> impl FnMut(f32) -> bool {
     let is_stopped = flag_interruption();
     let progress = Progress::new();
@@ -147,14 +147,14 @@ fn chosen_game(flags: &GameFlags) -> Result<(Option<Game>, Outcome), Failure> {
             );
             let outcome = games.each(|game, _| {
                 chosen = Some(game);
-                Ok(Taken::Last)
+                Ok(Handled::Stop)
             })?;
             Ok((chosen, outcome))
         }
     }
 }
 
-/// The argument itself if it has the look of a FEN, or else the first line of a file that has.
+/// The argument itself if it looks like a FEN, or else the file's first line if that does.
 fn fen_in(path: &Path) -> Option<String> {
     let text = if path.exists() {
         read_text(Some(path).filter(|path| path.is_file())?, "the FEN").ok()?

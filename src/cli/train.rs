@@ -97,7 +97,7 @@ fn labeller(flags: &TrainFlags, mut settings: EngineSettings) -> Result<Labeller
     })?;
     // Nothing else in this process needs the processor.
     command.yields = false;
-    // The table is cleared for each game, and a large one takes longer than the game.
+    // The hash table is cleared for each game, and clearing a large one takes longer than the game.
     command.options.insert(0, ("Hash".into(), "1".into()));
     Ok(Labeller {
         command,

@@ -1,6 +1,6 @@
-//! Telling systemd that Kibitz is up, and again and again that it does not hang.
+//! Tells systemd that Kibitz has started, and feeds its watchdog.
 //!
-//! The word comes from the app's own loop, and only while every source's frames are being read.
+//! The pings come from the app's own loop, and only while every source's frames are being read.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -13,7 +13,8 @@ use sd_notify::NotifyState;
 use super::stopping::is_interrupted;
 use kibitz_ecs::feed::{CameraFeed, ReaderWaits, Waker};
 
-/// Pings within systemd's limit, so that a few slow updates are not taken for a hang.
+/// How many pings are sent within systemd's limit, so that a few slow updates do not look like a
+/// hang.
 const PINGS: u32 = 4;
 
 #[derive(Resource)]
@@ -42,7 +43,7 @@ pub(super) fn plugin(app: &mut App) {
         app.world().resource::<Waker>().clone(),
     );
     let shared = Arc::downgrade(&is_due);
-    // A still window sleeps until it is woken.
+    // An idle window sleeps until it is woken.
     let remind = move || {
         while shared
             .upgrade()

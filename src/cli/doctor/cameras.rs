@@ -1,4 +1,4 @@
-//! Opening all cameras together, since those that share a bus or a network slow each other.
+//! Opens all cameras together, since those that share a bus or a network slow each other down.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -7,30 +7,35 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Sender, bounded};
 
-use super::finding::{Finding, Mark};
+use super::finding::{CheckStatus, Finding};
 use kibitz_capture::{Address, CameraSettings, Capture, cameras};
 use kibitz_ecs::feed::lock;
 
 /// A stream begins with a burst of what FFmpeg has buffered, and a camera with its exposure unset.
-const SETTLING: Duration = Duration::from_secs(1);
-/// A source with less than this share of its own rate is held back. Counting alone is off by less.
+const WARM_UP: Duration = Duration::from_secs(1);
+/// A source below this share of its own frame rate is reported as slow. The measuring error is
+/// smaller.
 const SLOW_SHARE: f64 = 0.75;
 
 /// What a source has given so far.
 #[derive(Clone, Copy, Default)]
-struct Tally {
+struct FrameCount {
     frames: u32,
     /// The newest frame's stamp.
     at: f64,
 }
 
 /// A source that has opened.
-struct Opened {
+struct OpenedSource {
     size: (usize, usize),
     is_live: bool,
 }
 
-pub(super) fn examine(named: &[Address], mut wish: CameraSettings, span: Duration) -> Vec<Finding> {
+pub(super) fn examine(
+    named: &[Address],
+    mut camera_settings: CameraSettings,
+    span: Duration,
+) -> Vec<Finding> {
     let mut sources: Vec<_> = named.iter().map(|a| (a.to_string(), a.clone())).collect();
     if named.is_empty() {
         sources.extend(cameras().into_iter().map(|camera| {
@@ -43,14 +48,14 @@ pub(super) fn examine(named: &[Address], mut wish: CameraSettings, span: Duratio
             "no camera was found; plug one in, or name a camera or a stream after `kibitz doctor`",
         )];
     }
-    // A lock would outlast a Ctrl-C.
-    (wish.lock_focus, wish.lock_exposure) = (false, false);
-    let tallies = Vec::from_iter(sources.iter().map(|_| Mutex::new(Tally::default())));
+    // A focus or exposure lock would stay set after a Ctrl-C.
+    (camera_settings.lock_focus, camera_settings.lock_exposure) = (false, false);
+    let tallies = Vec::from_iter(sources.iter().map(|_| Mutex::new(FrameCount::default())));
     let is_over = &AtomicBool::new(false);
     thread::scope(|scope| {
         let answers = sources.iter().zip(&tallies).map(|((_, address), tally)| {
             let (tell, answer) = bounded(1);
-            scope.spawn(move || read(address, wish, &tell, tally, is_over));
+            scope.spawn(move || read(address, camera_settings, &tell, tally, is_over));
             answer
         });
         // All are started before any is waited for.
@@ -68,29 +73,29 @@ pub(super) fn examine(named: &[Address], mut wish: CameraSettings, span: Duratio
                 Instant::now(),
             )
         };
-        let ((before, began), (after, ended)) = (count_after(SETTLING), count_after(span));
+        let ((before, began), (after, ended)) = (count_after(WARM_UP), count_after(span));
         is_over.store(true, Ordering::Relaxed);
         let seconds = (ended - began).as_secs_f64();
 
         let finding = |(index, opened)| {
             let (name, address): &(String, Address) = &sources[index];
-            let (before, after): (Tally, Tally) = (before[index], after[index]);
+            let (before, after): (FrameCount, FrameCount) = (before[index], after[index]);
             match opened {
-                Ok(Ok(Opened {
+                Ok(Ok(OpenedSource {
                     size: (width, height),
                     is_live,
                 })) => {
                     let seen = format!("{name}: {width}×{height}");
                     if !is_live {
-                        return Finding::well(format!("{seen}, a recording"));
+                        return Finding::ok(format!("{seen}, a recording"));
                     }
                     let frames = f64::from(after.frames - before.frames);
                     let own_rate = if address.is_stream() {
                         frames / (after.at - before.at)
                     } else {
-                        wish.rate.into()
+                        camera_settings.rate.into()
                     };
-                    judge(&seen, frames / seconds, own_rate, address.is_stream())
+                    rate_finding(&seen, frames / seconds, own_rate, address.is_stream())
                 }
                 Ok(Err(fault)) => fault,
                 Err(_) => Finding::fault(format!("{name}: it could not be tried; try it alone")),
@@ -100,15 +105,15 @@ pub(super) fn examine(named: &[Address], mut wish: CameraSettings, span: Duratio
     })
 }
 
-/// Opens a source, tells how that went, and counts the frames of a live one.
+/// Opens a source, reports the result, and counts the frames of a live one.
 fn read(
     address: &Address,
-    wish: CameraSettings,
-    tell: &Sender<Result<Opened, Finding>>,
-    tally: &Mutex<Tally>,
+    camera_settings: CameraSettings,
+    tell: &Sender<Result<OpenedSource, Finding>>,
+    tally: &Mutex<FrameCount>,
     is_over: &AtomicBool,
 ) {
-    let capture = match Capture::open_with(address, wish) {
+    let capture = match Capture::open_with(address, camera_settings) {
         Ok(capture) => capture,
         Err(error) => return drop(tell.send(Err(Finding::fault(error)))),
     };
@@ -116,7 +121,7 @@ fn read(
         .first()
         .map(|f| (f.picture.width(), f.picture.height()));
     let (size, is_live) = (size.unwrap_or_default(), capture.live_slack().is_some());
-    let _ = tell.send(Ok(Opened { size, is_live }));
+    let _ = tell.send(Ok(OpenedSource { size, is_live }));
     for frame in capture.take_while(|_| is_live && !is_over.load(Ordering::Relaxed)) {
         let mut tally = lock(tally);
         (tally.frames, tally.at) = (tally.frames + 1, frame.at);
@@ -124,7 +129,7 @@ fn read(
 }
 
 /// `own_rate` is what a camera was asked for, or what a stream's stamps say.
-fn judge(seen: &str, rate: f64, own_rate: f64, is_stream: bool) -> Finding {
+fn rate_finding(seen: &str, rate: f64, own_rate: f64, is_stream: bool) -> Finding {
     let seen_at = format!("{seen} at {rate:.1} frames a second");
     let way_out = if is_stream {
         "check the network, or have the camera send smaller pictures"
@@ -137,10 +142,10 @@ fn judge(seen: &str, rate: f64, own_rate: f64, is_stream: bool) -> Finding {
         ))
     } else if rate < SLOW_SHARE * own_rate {
         Finding::new(
-            Mark::Slow,
+            CheckStatus::Slow,
             format!("{seen_at}, of {own_rate:.0}; {way_out}"),
         )
     } else {
-        Finding::well(seen_at)
+        Finding::ok(seen_at)
     }
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::finding::Finding;
 
 /// A kind of device, and the group that Linux systems give it to.
-struct Kind {
+struct DeviceKind {
     /// How the paths of its files begin.
     stem: &'static str,
     group: &'static str,
@@ -15,21 +15,21 @@ struct Kind {
     is_written: bool,
 }
 
-const KINDS: &[Kind] = &[
-    Kind {
+const KINDS: &[DeviceKind] = &[
+    DeviceKind {
         stem: "/dev/video",
         group: "video",
         needed_for: "cameras",
         is_written: true,
     },
-    Kind {
+    DeviceKind {
         stem: "/dev/input/event",
         group: "input",
         needed_for: "--clock-device",
         is_written: false,
     },
     #[cfg(feature = "display")]
-    Kind {
+    DeviceKind {
         stem: "/dev/dri/renderD",
         group: "render",
         needed_for: "the GPU",
@@ -39,8 +39,8 @@ const KINDS: &[Kind] = &[
 
 /// Opens the files, because a desktop grants some of them without any group.
 pub(super) fn examine() -> Vec<Finding> {
-    let judge = |kind: &Kind| {
-        let Kind {
+    let judge = |kind: &DeviceKind| {
+        let DeviceKind {
             stem,
             group,
             needed_for,
@@ -56,16 +56,16 @@ pub(super) fn examine() -> Vec<Finding> {
                 "{needed_for}: {} may not be opened; run `sudo adduser $USER {group}` and log in again",
                 file.display()
             )),
-            None if files.is_empty() => Finding::well(format!(
+            None if files.is_empty() => Finding::ok(format!(
                 "{needed_for}: there is no {stem}* to try; it would belong to the group `{group}`"
             )),
-            None => Finding::well(format!("{needed_for}: {stem}* may be opened")),
+            None => Finding::ok(format!("{needed_for}: {stem}* may be opened")),
         }
     };
     if cfg!(target_os = "linux") {
         KINDS.iter().map(judge).collect()
     } else {
-        vec![Finding::well(
+        vec![Finding::ok(
             "this system asks when a camera is first opened",
         )]
     }

@@ -16,15 +16,15 @@ pub(super) fn examine(settings: &EngineSettings) -> Vec<Finding> {
         None => Vec::new(),
     };
     findings.push(match WeightsFlag::default().engine(settings) {
-        Ok(_) if settings.weights.as_os_str().is_empty() => Finding::well("the built-in engine"),
-        Ok(_) => Finding::well(format!(
+        Ok(_) if settings.weights.as_os_str().is_empty() => Finding::ok("the built-in engine"),
+        Ok(_) => Finding::ok(format!(
             "the built-in engine, with {}",
             settings.weights.display()
         )),
         Err(failure) => Finding::fault(failure.message),
     });
     findings.push(match BookFlags::default().open(settings) {
-        Ok(Some(book)) => Finding::well(format!(
+        Ok(Some(book)) => Finding::ok(format!(
             "the opening book, with {} first moves",
             book.moves(&Chess::default()).len()
         )),
@@ -41,7 +41,7 @@ fn started(command: &EngineCommand) -> Vec<Finding> {
     match UciEngine::start(command) {
         Ok(mut engine) => {
             let program = command.program.display();
-            let answer = Finding::well(format!("{} ({program})", engine.name()));
+            let answer = Finding::ok(format!("{} ({program})", engine.name()));
             let notices = engine.take_notices().into_iter().map(Finding::fault);
             [answer].into_iter().chain(notices).collect()
         }

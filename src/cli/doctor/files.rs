@@ -21,7 +21,7 @@ pub(super) fn settings(named: Option<&Path>) -> (Settings, Finding) {
     } else {
         format!("the built-in ones; change them in {}", file.display())
     };
-    (settings, Finding::well(text))
+    (settings, Finding::ok(text))
 }
 
 pub(super) fn examine(settings: &Settings) -> Vec<Finding> {
@@ -40,14 +40,14 @@ pub(super) fn examine(settings: &Settings) -> Vec<Finding> {
     findings
 }
 
-/// A folder that is not there yet is not made, but tried where it would be.
+/// A folder that does not exist yet is not created. Its nearest existing parent is tried instead.
 fn writable(content: &str, folder: &Path) -> Finding {
     let nearest = folder.ancestors().find(|folder| folder.exists());
     let (nearest, name) = (nearest.unwrap_or(folder), folder.display());
-    // A full disk still takes an empty file.
+    // Write a byte, since a full disk still accepts an empty file.
     let tried = tempfile::tempfile_in(nearest).and_then(|mut file| file.write_all(b"?"));
     match tried {
-        Ok(()) => Finding::well(format!("{content}: {name}")),
+        Ok(()) => Finding::ok(format!("{content}: {name}")),
         Err(error) => Finding::fault(format!(
             "{content}: {name} cannot be written ({}); check the permissions and the free space \
              of {}",

@@ -3,8 +3,8 @@
 use std::fmt::{self, Display};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Mark {
-    Well,
+pub(super) enum CheckStatus {
+    Ok,
     /// Kibitz runs without it.
     Missing,
     /// It works, at less than its rate.
@@ -13,39 +13,39 @@ pub(super) enum Mark {
     Fault,
 }
 
-/// Unless all is well, its text has the cause and then the way out.
+/// Unless the status is `Ok`, the text gives the cause and then what to do.
 #[derive(Debug, Clone)]
 pub(super) struct Finding {
-    pub mark: Mark,
+    pub mark: CheckStatus,
     text: String,
 }
 
 impl Finding {
-    pub fn new(mark: Mark, text: impl Display) -> Self {
+    pub fn new(mark: CheckStatus, text: impl Display) -> Self {
         let text = text.to_string().replace(char::is_control, " ");
         Self { mark, text }
     }
 
-    pub fn well(text: impl Display) -> Self {
-        Self::new(Mark::Well, text)
+    pub fn ok(text: impl Display) -> Self {
+        Self::new(CheckStatus::Ok, text)
     }
 
     pub fn missing(text: impl Display) -> Self {
-        Self::new(Mark::Missing, text)
+        Self::new(CheckStatus::Missing, text)
     }
 
     pub fn fault(text: impl Display) -> Self {
-        Self::new(Mark::Fault, text)
+        Self::new(CheckStatus::Fault, text)
     }
 }
 
 impl Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mark = match self.mark {
-            Mark::Well => "ok",
-            Mark::Missing => "missing",
-            Mark::Slow => "slow",
-            Mark::Fault => "FAULT",
+            CheckStatus::Ok => "ok",
+            CheckStatus::Missing => "missing",
+            CheckStatus::Slow => "slow",
+            CheckStatus::Fault => "FAULT",
         };
         writeln!(f, "  {mark:<8} {}", self.text)
     }

@@ -1,4 +1,4 @@
-//! What draws, and the monitors that it draws on.
+//! The renderer and the monitors.
 
 use std::sync::{Arc, Mutex};
 
@@ -42,7 +42,7 @@ fn renderer() -> Finding {
     };
     let name = adapter.name.clone();
     match Quality::from_world(app.world_mut()) {
-        Quality::Full => Finding::well(format!("GPU: {name}")),
+        Quality::Full => Finding::ok(format!("GPU: {name}")),
         _ => Finding::missing(format!(
             "a GPU: the processor draws, with {name}; install your GPU's Vulkan driver, or set \
              `view: Flat`"
@@ -71,7 +71,7 @@ fn screen() -> Vec<Finding> {
     let finding = |(number, monitor): (usize, &Monitor)| {
         let (width, height) = (monitor.physical_width, monitor.physical_height);
         let name = monitor.name.as_deref().unwrap_or("unnamed");
-        Finding::well(format!("monitor {number} ({name}): {width}×{height}"))
+        Finding::ok(format!("monitor {number} ({name}): {width}×{height}"))
     };
     (1..).zip(&monitors).map(finding).collect()
 }

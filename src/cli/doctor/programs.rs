@@ -10,12 +10,12 @@ use kibitz_ecs::settings::Settings;
 use kibitz_ecs::table::DEFAULT_BROWSER;
 
 pub(super) fn examine(settings: &Settings) -> Vec<Finding> {
-    let printer = Helper {
+    let printer = ExternalProgram {
         task: "printing scoresheets",
         usual: ("lp", "cups-client"),
         setting: ("print_command", &settings.print_command),
     };
-    let browser = Helper {
+    let browser = ExternalProgram {
         task: "opening links",
         usual: (DEFAULT_BROWSER, "xdg-utils"),
         setting: ("browser_command", &settings.browser_command),
@@ -35,7 +35,7 @@ fn decoders() -> Finding {
         .join(" or ")
         .as_str()
     {
-        "" => Finding::well("videos and streams: FFmpeg's libraries, with H.264, H.265 and MJPEG"),
+        "" => Finding::ok("videos and streams: FFmpeg's libraries, with H.264, H.265 and MJPEG"),
         names => Finding::missing(format!(
             "videos and streams: FFmpeg's libraries cannot read {names}; install a full build of \
              them, such as Debian's package ffmpeg has"
@@ -44,7 +44,7 @@ fn decoders() -> Finding {
 }
 
 /// A program that a key starts.
-struct Helper<'a> {
+struct ExternalProgram<'a> {
     task: &'a str,
     /// Its usual name, and the Debian package of that.
     usual: (&'a str, &'a str),
@@ -52,7 +52,7 @@ struct Helper<'a> {
     setting: (&'a str, &'a [String]),
 }
 
-impl Helper<'_> {
+impl ExternalProgram<'_> {
     fn examine(&self) -> Finding {
         let Self {
             task,
@@ -62,7 +62,7 @@ impl Helper<'_> {
         let program = command.first().map_or(usual, |name| name);
         let lack = format!("{task}: there is no `{program}`");
         match find(program) {
-            Some(file) => Finding::well(format!("{task}: {}", file.display())),
+            Some(file) => Finding::ok(format!("{task}: {}", file.display())),
             None if command.is_empty() => {
                 Finding::missing(format!("{lack}; install the package {package}"))
             }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
-use super::{ExportFlags, Format, PaperFlag};
+use super::{ExportFlags, ExportFormat, PaperFlag};
 use crate::cli::arguments::protect;
 use crate::cli::outcome::Failure;
 use kibitz_capture::Address;
@@ -17,7 +17,7 @@ use kibitz_game::{Game, Paper, Replacement, new_file, scoresheets_pdf};
 const MAX_GAMES_IN_PDF: usize = 5000;
 
 /// Where the games go.
-enum Target {
+enum Destination {
     /// Standard output, a pipe or a device.
     Stream(BufWriter<Box<dyn Write>>),
     File(BufWriter<Replacement>),
@@ -26,32 +26,32 @@ enum Target {
 
 pub(super) struct Export<'a> {
     out: Option<&'a Path>,
-    format: Format,
+    format: ExportFormat,
     paper: Paper,
-    target: Target,
+    target: Destination,
     games: usize,
     /// The games that wait to become one PDF.
     sheets: Vec<Game>,
-    /// Whether the reader of the output has left.
-    pub is_unread: bool,
+    /// Whether the output's reader has closed the pipe.
+    pub is_pipe_closed: bool,
 }
 
 impl<'a> Export<'a> {
     pub fn new(flags: &'a ExportFlags, inputs: &[PathBuf]) -> Result<Self, Failure> {
         let out = flags.out.as_deref().filter(|out| *out != Path::new("-"));
-        let named = || Format::from_str(out?.extension()?.to_str()?, true).ok();
-        let format = flags.format.or_else(named).unwrap_or(Format::Pgn);
+        let named = || ExportFormat::from_str(out?.extension()?.to_str()?, true).ok();
+        let format = flags.format.or_else(named).unwrap_or(ExportFormat::Pgn);
         let target = match out {
-            None if format == Format::Pdf && io::stdout().is_terminal() => {
+            None if format == ExportFormat::Pdf && io::stdout().is_terminal() => {
                 let message = "a PDF cannot be shown in a terminal; add --out sheet.pdf";
                 return Err(Failure::usage(message.to_owned()));
             }
-            None => Target::Stream(BufWriter::new(Box::new(io::stdout()))),
+            None => Destination::Stream(BufWriter::new(Box::new(io::stdout()))),
             Some(out) => {
                 for input in inputs {
                     protect(&Address::new(input), "--out", out)?;
                 }
-                Target::at(out).map_err(|error| OutputError::new(out, &error))?
+                Destination::at(out).map_err(|error| OutputError::new(out, &error))?
             }
         };
         let paper = match flags.paper {
@@ -65,12 +65,12 @@ impl<'a> Export<'a> {
             target,
             games: 0,
             sheets: Vec::new(),
-            is_unread: false,
+            is_pipe_closed: false,
         })
     }
 
     pub fn add(&mut self, game: Game, number: usize) -> Result<(), Failure> {
-        let is_alone = matches!(self.target, Target::Folder(_));
+        let is_alone = matches!(self.target, Destination::Folder(_));
         let gap = if is_alone || self.games == 0 {
             ""
         } else {
@@ -78,35 +78,35 @@ impl<'a> Export<'a> {
         };
         self.games += 1;
         let (bytes, extension) = match self.format {
-            Format::Pgn => (format!("{gap}{}", game.to_pgn()).into_bytes(), "pgn"),
-            Format::Text => (format!("{gap}{}", game.to_text()).into_bytes(), "txt"),
-            Format::Fen => (format!("{}\n", game.to_fen()).into_bytes(), "fen"),
-            Format::Lichess => (format!("{}\n", link(&game, number)).into_bytes(), "txt"),
-            Format::Pdf if is_alone => (game.to_pdf(self.paper), "pdf"),
-            Format::Pdf if self.games > MAX_GAMES_IN_PDF => {
+            ExportFormat::Pgn => (format!("{gap}{}", game.to_pgn()).into_bytes(), "pgn"),
+            ExportFormat::Text => (format!("{gap}{}", game.to_text()).into_bytes(), "txt"),
+            ExportFormat::Fen => (format!("{}\n", game.to_fen()).into_bytes(), "fen"),
+            ExportFormat::Lichess => (format!("{}\n", link(&game, number)).into_bytes(), "txt"),
+            ExportFormat::Pdf if is_alone => (game.to_pdf(self.paper), "pdf"),
+            ExportFormat::Pdf if self.games > MAX_GAMES_IN_PDF => {
                 return Err(Failure::new(format!(
                     "one PDF holds at most {MAX_GAMES_IN_PDF} games; choose one with --game, or \
                      give --out a folder"
                 )));
             }
-            Format::Pdf => {
+            ExportFormat::Pdf => {
                 self.sheets.push(game);
                 return Ok(());
             }
         };
         let written = self.target.write(&bytes, || (game.file_stem(), extension));
-        self.is_unread = is_unread(written, self.out)?;
+        self.is_pipe_closed = is_pipe_closed(written, self.out)?;
         Ok(())
     }
 
-    /// With no game to show for it, an old file is left as it is.
+    /// If no game was exported, an old file is left as it is.
     pub fn finish(mut self) -> Result<(), Failure> {
         if !self.sheets.is_empty() {
             let pdf = scoresheets_pdf(&self.sheets, self.paper);
-            is_unread(self.target.write(&pdf, Default::default), self.out)?;
+            is_pipe_closed(self.target.write(&pdf, Default::default), self.out)?;
         }
         if self.games > 0 {
-            is_unread(self.target.close(), self.out)?;
+            is_pipe_closed(self.target.close(), self.out)?;
         }
         Ok(())
     }
@@ -121,8 +121,8 @@ fn link(game: &Game, number: usize) -> String {
     link.url
 }
 
-/// Tells a reader that has left, which is no failure, from a write that failed.
-fn is_unread(written: io::Result<()>, out: Option<&Path>) -> Result<bool, Failure> {
+/// Returns whether the reader closed the pipe, which is not a failure. Other errors are.
+fn is_pipe_closed(written: io::Result<()>, out: Option<&Path>) -> Result<bool, Failure> {
     match written {
         Ok(()) => Ok(false),
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(true),
@@ -130,7 +130,7 @@ fn is_unread(written: io::Result<()>, out: Option<&Path>) -> Result<bool, Failur
     }
 }
 
-impl Target {
+impl Destination {
     fn at(out: &Path) -> io::Result<Self> {
         if out.is_dir() || out.to_string_lossy().ends_with(std::path::is_separator) {
             return fs::create_dir_all(out).map(|()| Self::Folder(out.to_owned()));
