@@ -9,7 +9,7 @@ use std::time::Instant;
 
 use kibitz_capture::{Picture, read_photo};
 use kibitz_tangram::sim::Condition::{self, *};
-use kibitz_tangram::sim::{Layout, Trial};
+use kibitz_tangram::sim::{Layout, TableTrial};
 use kibitz_tangram::vision::{BUILT_IN, Field, Figure, Method, Odds, Progress, Side, see};
 
 const METHODS: [Method; 3] = [Method::Distances, Method::Moments, Method::Combined];
@@ -66,7 +66,7 @@ fn main() -> ExitCode {
         for &condition in conditions {
             let first = sides.len();
             for seed in seeds.by_ref().take(count as usize) {
-                let trial = Trial::new(seed, condition, &layouts);
+                let trial = TableTrial::new(seed, condition, &layouts);
                 for (sight, truth) in see(&trial.picture, &field).iter().zip(trial.figures) {
                     sides.push(
                         METHODS.map(|m| Odds::of(&sight.pieces, &figures, m).likeliest() == truth),

@@ -23,7 +23,7 @@ use node::{INFINITE, SearchNode, to_score};
 use ordering::History;
 #[doc(hidden)]
 pub use player::Player;
-use search::Search;
+use search::Searcher;
 use transposition::TranspositionTable;
 
 use super::network::Judge;
@@ -156,7 +156,7 @@ impl Engine {
             .map(|p| SearchNode::new(p.clone()).key)
             .collect();
         self.table.begin_search();
-        Search::new(self, keys).deepen(&SearchNode::new(position.clone()), limits, stop, on_depth)
+        Searcher::new(self, keys).deepen(&SearchNode::new(position.clone()), limits, stop, on_depth)
     }
 
     /// The network's score once the pending captures are played out.
@@ -180,7 +180,7 @@ impl Engine {
         let (node, mut quiet) = (SearchNode::new(position.clone()), position.clone());
         // An empty table keeps earlier searches from changing the score.
         let table = std::mem::replace(&mut self.table, TranspositionTable::none());
-        let mut search = Search::new(self, Vec::new());
+        let mut search = Searcher::new(self, Vec::new());
         search.max_nodes = MAX_QUIESCENCE_NODES;
         let mut value = search.quiesce(&node, 0, (-INFINITE, INFINITE));
         if search.is_stopped {

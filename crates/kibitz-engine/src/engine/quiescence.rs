@@ -5,13 +5,13 @@ use shakmaty::{Position, Role};
 use super::exchange::material_gain;
 use super::node::{MATE_THRESHOLD, MAX_PLIES, SearchNode, code, is_quiet, mated_in};
 use super::ordering::{BAD_CAPTURE, MoveContext, MovePicker};
-use super::search::{AlphaBeta, Search};
+use super::search::{AlphaBeta, Searcher};
 use super::transposition::Bound;
 
 /// The margin of delta pruning: the centipawns that a capture may gain beyond its victim.
 const DELTA_MARGIN: i32 = 200;
 
-impl Search<'_> {
+impl Searcher<'_> {
     /// The score for the side to move, after the good captures, promotions and check evasions.
     pub fn quiesce(&mut self, node: &SearchNode, ply: usize, (mut alpha, beta): AlphaBeta) -> i32 {
         if self.visit(ply) {

@@ -8,7 +8,7 @@ use shakmaty::{Move, Position};
 
 use super::node::{INFINITE, MATE, MAX_PLIES, SearchNode, to_score};
 use super::ordering::{MoveContext, MovePicker};
-use super::search::{AlphaBeta, Search};
+use super::search::{AlphaBeta, Searcher};
 use super::{Limits, Report, Variant};
 
 const MAX_DEPTH: u32 = MAX_PLIES as u32 - 28;
@@ -27,7 +27,7 @@ struct RootMove {
     value: i32,
 }
 
-impl<'a> Search<'a> {
+impl<'a> Searcher<'a> {
     pub fn deepen(
         &mut self,
         root: &SearchNode,

@@ -25,7 +25,7 @@ const CAPTURE_SEE_MARGIN: i32 = 100;
 const FIFTY_MOVES: u32 = 100;
 
 /// One search of one position.
-pub(super) struct Search<'a> {
+pub(super) struct Searcher<'a> {
     pub engine: &'a mut Engine,
     /// The keys of the game's positions, and of those on the way to the node. A null move adds 0.
     keys: Vec<u64>,
@@ -46,7 +46,7 @@ pub(super) struct Search<'a> {
 /// Alpha and beta.
 pub(super) type AlphaBeta = (i32, i32);
 
-impl<'a> Search<'a> {
+impl<'a> Searcher<'a> {
     /// A search with no limit, after a game whose positions had these keys.
     pub fn new(engine: &'a mut Engine, keys: Vec<u64>) -> Self {
         Self {

@@ -4,7 +4,7 @@ use candle_core::{Device, Result, Tensor};
 use candle_nn::{AdamW, Optimizer, ParamsAdamW, loss};
 
 use super::model::{ForwardPass, Model};
-use super::samples::{Sample, chances};
+use super::samples::{TrainingSample, chances};
 use super::{Recipe, TrainingProgress};
 use crate::Score;
 use crate::network::shape::Output;
@@ -20,12 +20,12 @@ const ADAM_EPSILON: f64 = 1e-6;
 /// Trains on every sample once. Epochs count from 1.
 pub(super) fn train_epoch(
     model: &Model,
-    samples: &[Sample],
+    samples: &[TrainingSample],
     recipe: &Recipe,
     epoch: usize,
     progress: &mut dyn FnMut(TrainingProgress),
 ) -> Result<()> {
-    let mut order: Vec<&Sample> = samples.iter().collect();
+    let mut order: Vec<&TrainingSample> = samples.iter().collect();
     fastrand::Rng::with_seed(recipe.seed.wrapping_add(epoch as u64)).shuffle(&mut order);
     let adam = |variables, weight_decay| {
         let settings = ParamsAdamW {
@@ -54,7 +54,7 @@ pub(super) fn train_epoch(
     Ok(())
 }
 
-fn loss(pass: &ForwardPass, batch: &[&Sample], output: Output) -> Result<Tensor> {
+fn loss(pass: &ForwardPass, batch: &[&TrainingSample], output: Output) -> Result<Tensor> {
     let labels = || batch.iter().map(|sample| sample.centipawns);
     let score = || {
         // The cross-entropy of the chances, written so that no logit overflows it.

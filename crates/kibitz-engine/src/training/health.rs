@@ -2,7 +2,7 @@
 
 use super::metrics::{Epoch, some};
 use super::model::Model;
-use super::samples::{Sample, Samples};
+use super::samples::{Samples, TrainingSample};
 use super::{Recipe, TrainError};
 
 /// The number of positions on which the layers are checked.
@@ -28,7 +28,7 @@ pub(super) fn check(
             return stop(format!("the weights grew without bound; {SLOWER}"));
         }
     }
-    let probe: Vec<&Sample> = some(&samples.learnt, PROBE_POSITIONS).collect();
+    let probe: Vec<&TrainingSample> = some(&samples.learnt, PROBE_POSITIONS).collect();
     for (layer, outputs) in model.run(&probe)?.hidden.iter().enumerate() {
         let spans: Vec<f32> = (outputs.max(0)? - outputs.min(0)?)?.to_vec1()?;
         let (living, all) = (spans.iter().filter(|s| **s > MIN_SPAN).count(), spans.len());

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::samples::{Sample, Samples, chances};
+use super::samples::{Samples, TrainingSample, chances};
 use crate::engine::exchange::material;
 use crate::network::Judge;
 use crate::{Network, Score, Verdict};
@@ -40,7 +40,7 @@ impl Epoch {
     /// Measures the network as the engine runs it, with its first layer quantised.
     pub(super) fn of(network: Arc<Network>, samples: &Samples) -> Self {
         let mut judge = Judge::new(network);
-        let mut guess = |Sample { board, mover, .. }: &Sample| {
+        let mut guess = |TrainingSample { board, mover, .. }: &TrainingSample| {
             (judge.score(board, *mover), judge.verdict(board, *mover))
         };
         Self {
@@ -51,11 +51,14 @@ impl Epoch {
 }
 
 /// At most `most` samples, evenly spread.
-pub(super) fn some(samples: &[Sample], most: usize) -> impl Iterator<Item = &Sample> {
+pub(super) fn some(
+    samples: &[TrainingSample],
+    most: usize,
+) -> impl Iterator<Item = &TrainingSample> {
     samples.iter().step_by(samples.len().div_ceil(most).max(1))
 }
 
-fn verdict(sample: &Sample, centipawns: i32) -> Verdict {
+fn verdict(sample: &TrainingSample, centipawns: i32) -> Verdict {
     Score::for_mover(sample.mover, centipawns).verdict()
 }
 
@@ -77,23 +80,26 @@ impl Metrics {
     }
 
     /// `guess` gives the mover's centipawns and the verdict.
-    fn of(samples: &[Sample], guess: &mut dyn FnMut(&Sample) -> (i32, Verdict)) -> Self {
+    fn of(
+        samples: &[TrainingSample],
+        guess: &mut dyn FnMut(&TrainingSample) -> (i32, Verdict),
+    ) -> Self {
         let guesses: Vec<_> = some(samples, MAX_METRIC_SAMPLES)
             .map(|s| (s, guess(s)))
             .collect();
-        let mean = |term: &dyn Fn(&Sample, i32, Verdict) -> f64| {
+        let mean = |term: &dyn Fn(&TrainingSample, i32, Verdict) -> f64| {
             let terms = guesses.iter().map(|(s, (cp, said))| term(s, *cp, *said));
             terms.sum::<f64>() / guesses.len() as f64
         };
         let percent = |centipawns| 100.0 * f64::from(chances(centipawns));
-        let white = |s: &Sample, cp: i32| {
+        let white = |s: &TrainingSample, cp: i32| {
             f64::from(
                 s.mover
                     .fold_wb(cp, -cp)
                     .clamp(-MAX_COMPARED_CENTIPAWNS, MAX_COMPARED_CENTIPAWNS),
             )
         };
-        type Term<'a> = &'a dyn Fn(&Sample, i32) -> f64;
+        type Term<'a> = &'a dyn Fn(&TrainingSample, i32) -> f64;
         let covariance = |a: Term, b: Term| {
             let (mean_a, mean_b) = (mean(&|s, cp, _| a(s, cp)), mean(&|s, cp, _| b(s, cp)));
             mean(&|s, cp, _| (a(s, cp) - mean_a) * (b(s, cp) - mean_b))

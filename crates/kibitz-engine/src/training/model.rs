@@ -10,7 +10,7 @@ use shakmaty::Role;
 use super::Recipe;
 use super::operations::{BiasRelu, FirstConvolution};
 use super::recipe::Input;
-use super::samples::Sample;
+use super::samples::TrainingSample;
 use crate::engine::exchange::piece_value;
 use crate::network::planes::*;
 use crate::network::shape::{Shape, WHOLE_BOARD};
@@ -147,7 +147,7 @@ impl Model {
         weights.index_select(&indices(sources)?, 0)
     }
 
-    pub fn run(&self, batch: &[&Sample]) -> Result<ForwardPass> {
+    pub fn run(&self, batch: &[&TrainingSample]) -> Result<ForwardPass> {
         let planes: Vec<Planes> = batch
             .iter()
             .map(|s| Planes::new(&s.board, s.mover))

@@ -12,7 +12,7 @@ use crate::engine::exchange::can_win_material;
 /// Labels, including mates, are clamped to this many centipawns, where a game is 99.6% won.
 const MAX_LABEL: i32 = 1500;
 
-pub(super) struct Sample {
+pub(super) struct TrainingSample {
     pub board: Board,
     pub mover: Color,
     /// As the mover sees it.
@@ -28,7 +28,7 @@ pub(super) fn chances(centipawns: i32) -> f32 {
 /// Collects quiet positions without duplicates, so that none is in both sets.
 #[derive(Default)]
 pub(super) struct SampleCollector {
-    samples: Vec<Sample>,
+    samples: Vec<TrainingSample>,
     seen: HashSet<Zobrist64>,
     /// The games that gave a sample.
     games: u32,
@@ -40,8 +40,8 @@ pub(super) struct SampleCollector {
 }
 
 pub(super) struct Samples {
-    pub learnt: Vec<Sample>,
-    pub held_out: Vec<Sample>,
+    pub learnt: Vec<TrainingSample>,
+    pub held_out: Vec<TrainingSample>,
     pub games: u32,
     /// Tells one set of samples from another.
     pub checksum: u32,
@@ -68,7 +68,7 @@ impl SampleCollector {
         let white = score.centipawns().clamp(-MAX_LABEL, MAX_LABEL);
         self.checksum.update(&key.0.to_le_bytes());
         self.checksum.update(&white.to_le_bytes());
-        self.samples.push(Sample {
+        self.samples.push(TrainingSample {
             board: position.board().clone(),
             mover: position.turn(),
             centipawns: position.turn().fold_wb(white, -white),

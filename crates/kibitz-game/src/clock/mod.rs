@@ -1,9 +1,9 @@
 //! The rules of the chess clock. Nothing here reads a clock: every moment is a stamp in seconds.
 
-mod account;
 mod completion;
 mod control;
 mod replay;
+mod side_clock;
 mod words;
 
 use serde::{Deserialize, Serialize};

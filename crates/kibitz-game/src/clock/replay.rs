@@ -2,9 +2,9 @@
 
 use shakmaty::{ByColor, Color, Position};
 
-use super::account::SideClock;
 use super::completion::{Completion, completions};
 use super::control::Period;
+use super::side_clock::SideClock;
 use super::{Clock, ClockReading, Flag, Intervention};
 use crate::{Game, PlyTime};
 
@@ -18,7 +18,7 @@ pub(super) fn replay(
     let open = |side| SideClock::open(clock.control.as_ref()?.periods(side));
     let mut replay = Replay {
         interventions: &clock.interventions,
-        accounts: ByColor::new_with(open),
+        side_clocks: ByColor::new_with(open),
         side: game.start.position().turn(),
         since: None,
         is_exact: true,
@@ -43,7 +43,7 @@ pub(super) fn replay(
 struct Replay<'a, P> {
     /// Those still to come.
     interventions: &'a [(f64, Intervention)],
-    accounts: ByColor<Option<SideClock<P>>>,
+    side_clocks: ByColor<Option<SideClock<P>>>,
     side: Color,
     /// The stamp up to which the turn has been counted, once the clock has started.
     since: Option<f64>,
@@ -58,8 +58,8 @@ struct Replay<'a, P> {
 impl<P: Iterator<Item = Period>> Replay<'_, P> {
     fn begin_turn(&mut self, at: Option<f64>, is_exact: bool) {
         (self.since, self.is_exact, self.used) = (at, is_exact, 0.0);
-        if let Some(account) = &mut self.accounts[self.side] {
-            account.begin_turn();
+        if let Some(side_clock) = &mut self.side_clocks[self.side] {
+            side_clock.begin_turn();
         }
     }
 
@@ -91,22 +91,25 @@ impl<P: Iterator<Item = Period>> Replay<'_, P> {
 
     fn correct(&mut self, side: Color, left: f64) {
         let is_running = side == self.side;
-        if let Some(account) = &mut self.accounts[side] {
-            account.correct(left, if is_running { self.used } else { 0.0 });
-            account.is_estimate = false;
+        if let Some(side_clock) = &mut self.side_clocks[side] {
+            side_clock.correct(left, if is_running { self.used } else { 0.0 });
+            side_clock.is_estimate = false;
             self.is_exact |= is_running;
             self.flag = self.flag.filter(|flag| flag.side != side);
         }
     }
 
     fn is_estimate(&self, side: Color) -> bool {
-        let account = self.accounts[side].as_ref();
-        account.is_some_and(|account| account.is_estimate) || (side == self.side && !self.is_exact)
+        let side_clock = self.side_clocks[side].as_ref();
+        side_clock.is_some_and(|side_clock| side_clock.is_estimate)
+            || (side == self.side && !self.is_exact)
     }
 
     fn note_flag(&mut self) {
-        let account = self.accounts[self.side].as_ref();
-        if self.flag.is_none() && account.is_some_and(|account| account.has_run_out(self.used)) {
+        let side_clock = self.side_clocks[self.side].as_ref();
+        if self.flag.is_none()
+            && side_clock.is_some_and(|side_clock| side_clock.has_run_out(self.used))
+        {
             self.flag = Some(Flag {
                 side: self.side,
                 after: self.plies,
@@ -124,12 +127,12 @@ impl<P: Iterator<Item = Period>> Replay<'_, P> {
         self.is_exact &= is_exact;
         self.note_flag();
         let is_estimate = self.is_estimate(self.side);
-        let left = self.accounts[self.side].as_mut().map(|account| {
-            account.complete_turn(self.used);
+        let left = self.side_clocks[self.side].as_mut().map(|side_clock| {
+            side_clock.complete_turn(self.used);
             // A turn before the clock started cost no time, so its stamp's accuracy does not
             // matter.
-            account.is_estimate |= is_estimate && was_running;
-            account.left(0.0)
+            side_clock.is_estimate |= is_estimate && was_running;
+            side_clock.left(0.0)
         });
         let time = match (completion, left, was_running) {
             (None, ..) | (_, None, false) => PlyTime::default(),
@@ -148,13 +151,13 @@ impl<P: Iterator<Item = Period>> Replay<'_, P> {
         self.note_flag();
         let is_running = self.since.is_some() && !is_over;
         let used = |side| if side == self.side { self.used } else { 0.0 };
-        let left = |side| Some(self.accounts[side].as_ref()?.left(used(side)));
+        let left = |side| Some(self.side_clocks[side].as_ref()?.left(used(side)));
         Some(ClockReading {
             left: ByColor {
                 white: left(Color::White)?,
                 black: left(Color::Black)?,
             },
-            delay_left: self.accounts[self.side].as_ref()?.delay_left(self.used),
+            delay_left: self.side_clocks[self.side].as_ref()?.delay_left(self.used),
             running: (is_running && !self.is_paused).then_some(self.side),
             is_paused: self.is_paused,
             is_estimate: ByColor::new_with(|side| self.is_estimate(side)),

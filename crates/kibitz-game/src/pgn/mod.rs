@@ -3,7 +3,7 @@
 //! `pgn_reader::Reader` does not split the text: it knows no lines, ends a game at a blank one,
 //! and silently drops `;` comments and any word that is not a move, which hides a mistyped move.
 
-mod draft;
+mod builder;
 mod limits;
 mod moves;
 mod problem;

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 
 use shakmaty::Chess;
 
-use super::draft::GameBuilder;
+use super::builder::GameBuilder;
 use super::problem::{BadMove, PgnProblem, ProblemKind};
 use super::tokens::{Token, TokenKind, Tokens};
 use super::tree::MovetextBuilder;
@@ -33,7 +33,7 @@ pub struct PgnReader<R> {
     tokens: Tokens<R>,
     /// The tokens that were read ahead.
     held: VecDeque<Token>,
-    draft: GameBuilder,
+    builder: GameBuilder,
     /// How many games have been returned.
     games: usize,
 }
@@ -79,7 +79,7 @@ impl<R: Read> PgnReader<R> {
         Self {
             tokens: Tokens::new(source),
             held: VecDeque::new(),
-            draft: GameBuilder::new(1),
+            builder: GameBuilder::new(1),
             games: 0,
         }
     }
@@ -89,7 +89,7 @@ impl<R: Read> PgnReader<R> {
         let mut start = self.tokens.text.passed;
         let mut has_result = false;
         loop {
-            if self.draft.is_blank() && self.draft.game.comments.is_empty() {
+            if self.builder.is_blank() && self.builder.game.comments.is_empty() {
                 start = self.tokens.text.passed;
             }
             let token = self.held.pop_front().or_else(|| self.tokens.next())?;
@@ -112,10 +112,10 @@ impl<R: Read> PgnReader<R> {
                 TokenEffect::Began(next) => return Some(next),
             }
             if self.tokens.text.passed - start > limits::MAX_GAME_BYTES {
-                self.draft
+                self.builder
                     .report(ProblemKind::TooLarge(limits::MAX_GAME_BYTES, "bytes"));
             }
-            if self.draft.is_refused {
+            if self.builder.is_refused {
                 self.held.retain(begins_game);
                 if self.held.is_empty() {
                     self.tokens.skip_game();
@@ -131,8 +131,8 @@ impl<R: Read> PgnReader<R> {
             TokenKind::Word(word) | TokenKind::Number(word) => word + &rest,
             _ => rest,
         };
-        self.draft.line = line;
-        self.draft.report(ProblemKind::Stray(
+        self.builder.line = line;
+        self.builder.report(ProblemKind::Stray(
             text.chars().take(QUOTED_LETTERS).collect(),
         ));
         TokenEffect::Continues
@@ -158,64 +158,64 @@ impl<R: Read> PgnReader<R> {
         let has_movetext = |tree: &MovetextBuilder| {
             matches!(token.kind, TokenKind::Tag(..)) || tree.is_past_first_move()
         };
-        if begins_game(&token) && self.draft.tree.as_ref().is_some_and(has_movetext) {
+        if begins_game(&token) && self.builder.tree.as_ref().is_some_and(has_movetext) {
             return TokenEffect::Left(token);
         }
-        self.draft.line = token.line;
-        if self.draft.may_repeat_result(&token.kind) && self.is_at_end() {
+        self.builder.line = token.line;
+        if self.builder.may_repeat_result(&token.kind) && self.is_at_end() {
             return TokenEffect::Ends;
         }
-        let draft = &mut self.draft;
-        draft.follows_number = matches!(token.kind, TokenKind::Number(_));
+        let builder = &mut self.builder;
+        builder.follows_number = matches!(token.kind, TokenKind::Number(_));
         if let Some(fault) = token.fault {
-            draft.report(fault);
+            builder.report(fault);
         }
         let done = match token.kind {
             TokenKind::Tag(name, value) => {
-                let next = draft.tag(name, value, token.follows_blank_line);
+                let next = builder.tag(name, value, token.follows_blank_line);
                 return next.map_or(TokenEffect::Continues, |next| {
                     TokenEffect::Began(Box::new(next))
                 });
             }
             TokenKind::TooLarge(fault) => Err(fault),
-            TokenKind::Comment(text) if draft.tree.is_none() => {
-                draft
+            TokenKind::Comment(text) if builder.tree.is_none() => {
+                builder
                     .game
                     .comments
                     .extend((!text.is_empty()).then_some(text));
                 Ok(())
             }
-            kind if draft.tree.is_none()
-                && is_prose(&kind, draft.is_blank(), !token.follows_blank_line) =>
+            kind if builder.tree.is_none()
+                && is_prose(&kind, builder.is_blank(), !token.follows_blank_line) =>
             {
                 return self.skip_line(kind, token.line);
             }
             TokenKind::Word(word) => match marker(&word) {
-                Some(result) if !draft.tree().is_in_variation() => {
-                    draft.result = result;
+                Some(result) if !builder.tree().is_in_variation() => {
+                    builder.result = result;
                     return TokenEffect::Ends;
                 }
                 Some(_) => {
-                    draft.tree().comment(word);
+                    builder.tree().comment(word);
                     Ok(())
                 }
                 None if word.starts_with(['}', ']', '$']) => Err(ProblemKind::Stray(word)),
-                None => draft.tree().play(&word),
+                None => builder.tree().play(&word),
             },
             TokenKind::Number(number) => {
-                draft.tree().keep_if_unread(&number);
+                builder.tree().keep_if_unread(&number);
                 Ok(())
             }
             TokenKind::Comment(text) => {
-                draft.tree().comment(text);
+                builder.tree().comment(text);
                 Ok(())
             }
-            TokenKind::Glyph(glyph) => draft.tree().glyph(glyph),
-            TokenKind::Open => draft.tree().open(),
-            TokenKind::Close => draft.tree().close(),
+            TokenKind::Glyph(glyph) => builder.tree().glyph(glyph),
+            TokenKind::Open => builder.tree().open(),
+            TokenKind::Close => builder.tree().close(),
         };
         if let Err(fault) = done {
-            draft.report(fault);
+            builder.report(fault);
         }
         TokenEffect::Continues
     }
@@ -257,11 +257,11 @@ impl<R: Read> Iterator for PgnReader<R> {
 
     fn next(&mut self) -> Option<Self::Item> {
         let next = self.read_game();
-        if self.draft.is_blank() {
+        if self.builder.is_blank() {
             return self.tokens.text.error.take().map(Err);
         }
         self.games += 1;
         let next = next.map_or_else(|| GameBuilder::new(self.games + 1), |next| *next);
-        Some(Ok(std::mem::replace(&mut self.draft, next).finish()))
+        Some(Ok(std::mem::replace(&mut self.builder, next).finish()))
     }
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use axum::body::Bytes;
 
 use super::error::{FaultLog, WriteError};
-use super::relay::{Delivery, Sink};
+use super::relay::{Sink, SinkStatus};
 use super::snapshot::Snapshot;
 use kibitz_ecs::table::OutputError;
 use kibitz_game::{ROUND_FILE, is_from_a_broadcast, replace_file, set_aside};
@@ -130,20 +130,20 @@ fn existing_file(folder: &Path, written: Option<&Bytes>) -> ExistingFile {
 }
 
 impl Sink for Folder {
-    fn deliver(&mut self, snapshot: &Snapshot) -> Delivery {
+    fn deliver(&mut self, snapshot: &Snapshot) -> SinkStatus {
         if self.written.as_ref() == Some(snapshot.pgn()) {
-            return Delivery::Done;
+            return SinkStatus::Done;
         }
         match self.write(snapshot.pgn()) {
             Ok(()) => {
                 let file = self.folder.join(ROUND_FILE);
                 self.fault_log
                     .end(format_args!("{} is current again", file.display()));
-                Delivery::Rest(PAUSE)
+                SinkStatus::Rest(PAUSE)
             }
             Err(error) => {
                 self.fault_log.report(error);
-                Delivery::Rest(RETRY_INTERVAL)
+                SinkStatus::Rest(RETRY_INTERVAL)
             }
         }
     }

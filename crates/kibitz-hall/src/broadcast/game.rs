@@ -25,7 +25,7 @@ pub(super) struct BroadcastGame {
 pub(super) struct ClockTimes {
     pub white: f64,
     pub black: f64,
-    pub running: Option<Side>,
+    pub running: Option<RunningSide>,
     /// The simple delay that runs out before the running side's time starts to fall.
     pub grace: f64,
     /// Whether there is no time control. The times are then the time used, not the time left.
@@ -42,8 +42,8 @@ impl ClockTimes {
         };
         let used = (at - self.at - self.grace).max(0.0);
         let time = match side {
-            Side::White => &mut self.white,
-            Side::Black => &mut self.black,
+            RunningSide::White => &mut self.white,
+            RunningSide::Black => &mut self.black,
         };
         *time = (*time + if self.counts_up { used } else { -used }).max(0.0);
         (self.grace, self.at) = (0.0, at);
@@ -53,7 +53,7 @@ impl ClockTimes {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Side {
+pub(super) enum RunningSide {
     White,
     Black,
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 use shakmaty::{ByColor, Color, Position};
 
-use super::game::{BroadcastGame, ClockTimes, Side, now};
+use super::game::{BroadcastGame, ClockTimes, RunningSide, now};
 use super::relay::Relay;
 use super::snapshot::Snapshot;
 use kibitz_ecs::settings::Scores;
@@ -99,7 +99,7 @@ impl ClockTimes {
             black: reading.left.black,
             running: reading
                 .running
-                .map(|side| side.fold_wb(Side::White, Side::Black)),
+                .map(|side| side.fold_wb(RunningSide::White, RunningSide::Black)),
             grace: reading.delay_left,
             counts_up: clock.state()?.control().is_none(),
             at: now(),
@@ -114,7 +114,7 @@ impl ClockTimes {
         };
         let running = self
             .running
-            .map(|side| Color::from_white(side == Side::White));
+            .map(|side| Color::from_white(side == RunningSide::White));
         let state = ClockState::showing(control.filter(|_| !self.counts_up), left, running);
         GameClock::from_snapshot(Arc::new(state), now() - self.at, true)
     }

@@ -32,7 +32,7 @@ pub(super) struct RelayUpdate {
 /// An output that has a thread of its own.
 pub(super) trait Sink: Send + 'static {
     /// Brings the output up to date with a snapshot, or partly so.
-    fn deliver(&mut self, snapshot: &Snapshot) -> Delivery;
+    fn deliver(&mut self, snapshot: &Snapshot) -> SinkStatus;
 
     /// Whether it is failing in a way that only the operator can fix.
     fn is_stuck(&self) -> bool {
@@ -40,7 +40,7 @@ pub(super) trait Sink: Send + 'static {
     }
 }
 
-pub(super) enum Delivery {
+pub(super) enum SinkStatus {
     Done,
     /// Ask again after this long, and no sooner.
     Rest(Duration),
@@ -250,15 +250,15 @@ fn run_sink(
         let delivery = sink.deliver(&snapshot);
         lock(taken).1 = sink.is_stuck();
         let wait = match delivery {
-            Delivery::Done => {
+            SinkStatus::Done => {
                 lock(taken).0 = snapshot.number;
                 Duration::MAX
             }
-            Delivery::Rest(rest) => {
+            SinkStatus::Rest(rest) => {
                 thread::sleep(rest);
                 Duration::ZERO
             }
-            Delivery::Partial(wait) => wait,
+            SinkStatus::Partial(wait) => wait,
         };
         if wake_ups.recv_timeout(wait) == Err(RecvTimeoutError::Disconnected) {
             return;

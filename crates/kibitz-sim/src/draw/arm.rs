@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::camera::PinholeCamera;
-use super::canvas::{DepthCanvas, Lamp, Rod, blend, pixel};
+use super::canvas::{DepthCanvas, KeyLight, Rod, blend, pixel};
 use crate::look::Outfit;
 
 /// A part nearer to the lens than this many squares is beside the camera, and is not drawn.
@@ -89,7 +89,7 @@ pub(super) fn limbs(grip: Vec3, seat: f32, outfit: Outfit) -> Vec<Limb> {
 }
 
 impl Limb {
-    pub fn draw(&self, lamp: Lamp, camera: &PinholeCamera, canvas: &mut DepthCanvas) {
+    pub fn draw(&self, lamp: KeyLight, camera: &PinholeCamera, canvas: &mut DepthCanvas) {
         let [from, to] = self.rod.ends.map(|end| camera.project(end));
         if from.z.min(to.z) < NEAR_PLANE {
             return;

@@ -59,14 +59,14 @@ impl DepthCanvas {
 
 /// The one light that casts shadows.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct Lamp {
+pub(super) struct KeyLight {
     /// How far a shadow falls for each square of height.
     pub fall: Vec2,
     /// The share of the light that a shadow removes.
     pub depth: f32,
 }
 
-impl Lamp {
+impl KeyLight {
     pub fn direction(&self) -> Vec3 {
         (-self.fall).extend(1.0).normalize()
     }
@@ -83,7 +83,7 @@ pub(super) struct ShadowMap {
 }
 
 impl ShadowMap {
-    pub fn cast(&mut self, rod: Rod, lamp: Lamp, camera: &PinholeCamera, canvas: &DepthCanvas) {
+    pub fn cast(&mut self, rod: Rod, lamp: KeyLight, camera: &PinholeCamera, canvas: &DepthCanvas) {
         self.shade.resize(canvas.pixels.len(), 0.0);
         self.touched.resize(canvas.height, 0..0);
         let [from, to] = rod.ends.map(|end| end.xy() + lamp.fall * end.z);

@@ -3,7 +3,7 @@
 use glam::{Affine3A, IVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use super::camera::PinholeCamera;
-use super::canvas::{DepthCanvas, Lamp, Pixel, blend, pixel};
+use super::canvas::{DepthCanvas, KeyLight, Pixel, blend, pixel};
 use super::shapes::Mesh;
 
 /// Samples along a pixel's side, for smooth outlines.
@@ -39,7 +39,7 @@ impl PieceSprite {
         mesh: &Mesh,
         pose: Affine3A,
         colour: Vec3,
-        lamp: Lamp,
+        lamp: KeyLight,
         camera: &PinholeCamera,
         canvas: &DepthCanvas,
     ) -> Self {

@@ -7,7 +7,7 @@ use glam::{Affine2, Affine3A, Quat, Vec2, Vec3, Vec3Swizzles};
 use shakmaty::{Board, Piece};
 
 use super::camera::{CORNERS, PinholeCamera};
-use super::canvas::{DepthCanvas, Lamp, Rod, ShadowMap};
+use super::canvas::{DepthCanvas, KeyLight, Rod, ShadowMap};
 use super::sensor::{self, Sensor, SoftPatch};
 use super::sprite::PieceSprite;
 use super::{arm, ground, shapes};
@@ -44,7 +44,7 @@ pub(crate) struct SceneRenderer {
     sensor: Sensor,
     setting: Option<StillState>,
     camera: PinholeCamera,
-    lamp: Lamp,
+    lamp: KeyLight,
     shadows: ShadowMap,
     ground: DepthCanvas,
     /// The pieces that stand still, from far to near.
@@ -68,7 +68,7 @@ impl SceneRenderer {
             sensor: Sensor::new(&look),
             setting: None,
             camera: PinholeCamera::new(&look),
-            lamp: Lamp {
+            lamp: KeyLight {
                 fall: look.shadow_fall,
                 depth: look.shadow_depth,
             },

@@ -16,13 +16,13 @@ pub(super) struct FloatCanvas {
 
 /// A colour, its opacity, and the number of pixels over which its edge fades.
 #[derive(Clone, Copy)]
-pub(super) struct Ink {
+pub(super) struct Brush {
     pub colour: Vec3,
     pub opacity: f32,
     pub softness: f32,
 }
 
-impl Ink {
+impl Brush {
     pub fn solid(colour: Vec3) -> Self {
         Self {
             colour,
@@ -54,7 +54,7 @@ impl FloatCanvas {
     }
 
     /// Paints a convex shape, with its sides moved in by `inset` pixels.
-    pub fn polygon(&mut self, corners: &[Vec2], inset: f32, ink: Ink) {
+    pub fn polygon(&mut self, corners: &[Vec2], inset: f32, ink: Brush) {
         let half_planes = half_planes(corners);
         self.fill(corners, 0.0, ink, |point| {
             (distance_outside(&half_planes, point) + inset, 1.0)
@@ -62,7 +62,7 @@ impl FloatCanvas {
     }
 
     /// Paints a rod with round ends, shaded by `roundness` towards its sides.
-    pub fn rod(&mut self, ends: [Vec2; 2], radius: f32, roundness: f32, ink: Ink) {
+    pub fn rod(&mut self, ends: [Vec2; 2], radius: f32, roundness: f32, ink: Brush) {
         let along = ends[1] - ends[0];
         self.fill(&ends, radius, ink, |point| {
             let share = (point - ends[0]).dot(along) / along.length_squared().max(1e-6);
@@ -75,7 +75,13 @@ impl FloatCanvas {
     }
 
     /// `shape` gives how far outside a point is, and how brightly it is lit.
-    fn fill(&mut self, points: &[Vec2], reach: f32, ink: Ink, shape: impl Fn(Vec2) -> (f32, f32)) {
+    fn fill(
+        &mut self,
+        points: &[Vec2],
+        reach: f32,
+        ink: Brush,
+        shape: impl Fn(Vec2) -> (f32, f32),
+    ) {
         let reach = reach + ink.softness + 1.0;
         let min = points.iter().copied().fold(Vec2::MAX, Vec2::min) - reach;
         let max = points.iter().copied().fold(Vec2::MIN, Vec2::max) + reach;

@@ -6,12 +6,12 @@ use fastrand::Rng;
 use glam::{Affine2, Vec2, vec2};
 use serde::Deserialize;
 
-use super::tile::{SET, Tile, TileShape, distance_outside, half_planes};
+use super::tile::{SET, SimulatedPiece, TileShape, distance_outside, half_planes};
 use super::{between, random_step};
 
 /// The pieces of one set that are on the table.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Layout(pub(super) Vec<Tile>);
+pub struct Layout(pub(super) Vec<SimulatedPiece>);
 
 #[derive(Deserialize)]
 struct LayoutFile {
@@ -32,7 +32,7 @@ impl Layout {
     pub fn read(text: &str) -> Option<Self> {
         let mut entries = ron::from_str::<LayoutFile>(text).ok()?.pieces;
         entries.sort_by_key(|entry| entry.shape);
-        let tile = |(number, entry): (usize, &LayoutPiece)| Tile {
+        let tile = |(number, entry): (usize, &LayoutPiece)| SimulatedPiece {
             cut: entry.shape,
             number,
             pose: Affine2::from_scale_angle_translation(
@@ -66,12 +66,16 @@ impl Layout {
         heap.centred()
     }
 
-    fn one_by_one(rng: &mut Rng, place: impl Fn(&mut Rng, Tile, &[Tile]) -> Tile) -> Self {
-        let mut laid: Vec<Tile> = Vec::new();
+    fn one_by_one(
+        rng: &mut Rng,
+        place: impl Fn(&mut Rng, SimulatedPiece, &[SimulatedPiece]) -> SimulatedPiece,
+    ) -> Self {
+        let mut laid: Vec<SimulatedPiece> = Vec::new();
         for (number, cut) in SET.into_iter().enumerate() {
             let pose = Affine2::from_scale(vec2(1.0, if rng.bool() { 1.0 } else { -1.0 }));
-            let tries = std::iter::repeat_with(|| place(rng, Tile { cut, number, pose }, &laid));
-            let is_free = |tile: &Tile| {
+            let tries =
+                std::iter::repeat_with(|| place(rng, SimulatedPiece { cut, number, pose }, &laid));
+            let is_free = |tile: &SimulatedPiece| {
                 laid.iter()
                     .all(|t| tile.separation_from(t, -0.001).is_none())
             };
@@ -82,7 +86,7 @@ impl Layout {
     }
 
     fn centred(self) -> Self {
-        let corners = || self.0.iter().flat_map(Tile::corners);
+        let corners = || self.0.iter().flat_map(SimulatedPiece::corners);
         let middle = corners()
             .fold(Vec2::MAX, Vec2::min)
             .midpoint(corners().fold(Vec2::MIN, Vec2::max));
@@ -96,7 +100,7 @@ impl Layout {
 
     /// The middle of each piece.
     pub fn middles(&self) -> Vec<Vec2> {
-        self.0.iter().map(Tile::middle).collect()
+        self.0.iter().map(SimulatedPiece::middle).collect()
     }
 
     /// Keeps only `count` pieces, chosen at random.
@@ -131,7 +135,7 @@ impl Layout {
             let distance = between(rng, 0.6, 3.0);
             taken.nudged(rng.f32() * TAU, random_step(rng, distance))
         });
-        let is_free = |tile: &Tile| {
+        let is_free = |tile: &SimulatedPiece| {
             self.0
                 .iter()
                 .all(|t| tile.separation_from(t, 0.0).is_none())
@@ -154,7 +158,7 @@ impl Layout {
             };
             layout = layout.with_part_turned(part, over).unwrap_or(layout);
         }
-        let has_stayed = |tile: &Tile| {
+        let has_stayed = |tile: &SimulatedPiece| {
             self.0
                 .iter()
                 .any(|t| t.cut == tile.cut && t.middle().distance(tile.middle()) < 0.1)
@@ -164,9 +168,9 @@ impl Layout {
 
     /// Turns the pieces whose bits are set about their middle, if they then cover the same area.
     fn with_part_turned(&self, part: u8, turn: Affine2) -> Option<Self> {
-        let is_in = |tile: &Tile| part & (1 << tile.number) != 0;
+        let is_in = |tile: &SimulatedPiece| part & (1 << tile.number) != 0;
         let members = || self.0.iter().filter(|tile| is_in(tile));
-        let weight = |tile: &Tile| [4.0, 2.0, 1.0, 2.0, 2.0][tile.cut as usize];
+        let weight = |tile: &SimulatedPiece| [4.0, 2.0, 1.0, 2.0, 2.0][tile.cut as usize];
         let middle = members().map(|t| t.middle() * weight(t)).sum::<Vec2>()
             / members().map(weight).sum::<f32>();
         let motion = Affine2::from_translation(middle) * turn * Affine2::from_translation(-middle);
@@ -176,13 +180,13 @@ impl Layout {
                 .iter()
                 .any(|tile| distance_outside(tile, point) < 0.001)
         };
-        let stays_within = |tile: &Tile| {
+        let stays_within = |tile: &SimulatedPiece| {
             let corners = tile.moved(motion).corners();
             corners
                 .iter()
                 .all(|a| corners.iter().all(|b| is_covered(a.lerp(*b, 0.3))))
         };
-        let turned = |tile: &Tile| {
+        let turned = |tile: &SimulatedPiece| {
             if is_in(tile) {
                 tile.moved(motion)
             } else {

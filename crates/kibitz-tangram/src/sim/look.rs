@@ -28,7 +28,7 @@ const TABLES: [(Vec3, f32); 4] = [
 
 /// Everything about a table except the pieces' places.
 #[derive(Debug, Clone)]
-pub struct Look {
+pub struct TableLook {
     /// The picture's width and height.
     pub size: (usize, usize),
     /// The side of the square piece in the middle of the picture, in pixels.
@@ -60,7 +60,7 @@ pub(super) struct Lighting {
     pub spot: (Vec2, f32),
 }
 
-impl Default for Look {
+impl Default for TableLook {
     /// Bright pieces on a white table, in good light.
     fn default() -> Self {
         Self {
@@ -84,7 +84,7 @@ impl Default for Look {
     }
 }
 
-impl Look {
+impl TableLook {
     /// A 720p table in fair light, with black faces on pale rims or with bare coloured pieces.
     pub fn random(is_coloured: bool, rng: &mut Rng) -> Self {
         let mut paints = PAINTS;

@@ -16,11 +16,11 @@ mod trial;
 
 pub use hand::Hand;
 pub use layout::Layout;
-pub use look::Look;
+pub use look::TableLook;
 pub use players::Players;
-pub use studio::Studio;
+pub use studio::TableRenderer;
 #[cfg(feature = "trials")]
-pub use trial::{Condition, Trial};
+pub use trial::{Condition, TableTrial};
 
 /// A random value between two others.
 fn between(rng: &mut fastrand::Rng, low: f32, high: f32) -> f32 {

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use fastrand::Rng;
 use glam::{Affine2, Vec2, vec2};
 
-use super::tile::Tile;
-use super::{Hand, Layout, Look, Studio, between};
+use super::tile::SimulatedPiece;
+use super::{Hand, Layout, TableLook, TableRenderer, between};
 use kibitz_capture::{Frame, FrameKind};
 
 /// Enough for hands to move smoothly, and cheap enough to run beside a software renderer.
@@ -34,7 +34,7 @@ const WAITING: [Vec2; 7] = [
 pub struct Players<W> {
     goal_at: W,
     last_goal: Option<Layout>,
-    studio: Studio,
+    studio: TableRenderer,
     teams: [SimulatedTeam; 2],
     frames: u32,
     rng: Rng,
@@ -45,12 +45,12 @@ struct SimulatedTeam {
     layout: Layout,
     hand: Hand,
     /// The pieces still to be moved, in their final places.
-    plan: VecDeque<Tile>,
+    plan: VecDeque<SimulatedPiece>,
     /// Progress with the first of those: the hand reaches for it from 0 to 1, and carries it from 1
     /// to 2.
     phase: f32,
     /// Where the hand and the piece were when that began.
-    start: Option<(Vec2, Tile)>,
+    start: Option<(Vec2, SimulatedPiece)>,
     seconds_per_piece: f32,
 }
 
@@ -59,10 +59,10 @@ impl<W: FnMut(f64) -> Option<Layout>> Players<W> {
     /// table.
     pub fn new(seed: u64, goal_at: W) -> Self {
         let mut rng = Rng::with_seed(seed);
-        let look = Look {
+        let look = TableLook {
             size: SIZE,
             unit: UNIT,
-            ..Look::default()
+            ..TableLook::default()
         };
         let teams = [(-1.0, 0.15), (1.0, 0.8)].map(|(side, tone)| {
             let middle = MIDDLE * vec2(side, 1.0);
@@ -83,7 +83,7 @@ impl<W: FnMut(f64) -> Option<Layout>> Players<W> {
         Self {
             goal_at,
             last_goal: None,
-            studio: Studio::new(look, &[], rng.fork()),
+            studio: TableRenderer::new(look, &[], rng.fork()),
             teams,
             frames: 0,
             rng,

@@ -3,8 +3,8 @@
 use fastrand::Rng;
 use glam::{Affine2, Mat3, Quat, Vec2, Vec3, vec2, vec3};
 
-use super::canvas::{FloatCanvas, Ink};
-use super::{Hand, Layout, Look, between, random_step};
+use super::canvas::{Brush, FloatCanvas};
+use super::{Hand, Layout, TableLook, between, random_step};
 use kibitz_capture::Picture;
 
 /// How high the camera hangs, in units.
@@ -13,17 +13,17 @@ const HEIGHT: f32 = 28.0;
 const RIM: Vec3 = vec3(226.0, 218.0, 208.0);
 
 /// A table with its light and its camera, on which pieces and hands come and go.
-pub struct Studio {
-    look: Look,
+pub struct TableRenderer {
+    look: TableLook,
     picture_from_table: Mat3,
     table: FloatCanvas,
     light: FloatCanvas,
     rng: Rng,
 }
 
-impl Studio {
+impl TableRenderer {
     /// Sets up a table, with no clutter near the `keep_clear` places.
-    pub fn new(look: Look, keep_clear: &[Vec2], mut rng: Rng) -> Self {
+    pub fn new(look: TableLook, keep_clear: &[Vec2], mut rng: Rng) -> Self {
         let (width, height) = look.size;
         let turn = Mat3::from_quat(Quat::from_scaled_axis(look.lean.extend(0.0)));
         let focal = look.unit * HEIGHT;
@@ -74,7 +74,7 @@ impl Studio {
             let Some(place) = tries.take(50).find(is_clear) else {
                 continue;
             };
-            let ink = Ink::solid(vec3(rng.f32(), rng.f32(), rng.f32()) * 255.0 * rng.f32());
+            let ink = Brush::solid(vec3(rng.f32(), rng.f32(), rng.f32()) * 255.0 * rng.f32());
             let along = random_step(&mut rng, 1.0);
             let sheet = |half: Vec2| {
                 let corners = [half, vec2(-half.x, half.y), -half, vec2(half.x, -half.y)];
@@ -99,7 +99,7 @@ impl Studio {
                 _ => {
                     let card = sheet(vec2(1.5, 1.1));
                     self.table
-                        .polygon(&card, 0.0, Ink::solid(Vec3::splat(244.0)));
+                        .polygon(&card, 0.0, Brush::solid(Vec3::splat(244.0)));
                     let small = Affine2::from_scale_angle_translation(
                         Vec2::splat(0.33),
                         along.to_angle(),
@@ -119,12 +119,12 @@ impl Studio {
         let tiles = || layouts.iter().flat_map(|layout| &layout.0);
         for tile in tiles() {
             let shadow = self.pixels(tile.corners().into_iter().map(|c| c + look.shadow));
-            canvas.polygon(&shadow, 0.0, Ink::shadow(0.3, 0.1 * look.unit));
+            canvas.polygon(&shadow, 0.0, Brush::shadow(0.3, 0.1 * look.unit));
         }
         for tile in tiles() {
             let corners = self.pixels(tile.corners());
             if look.rim > 0.0 {
-                canvas.polygon(&corners, 0.0, Ink::solid(RIM));
+                canvas.polygon(&corners, 0.0, Brush::solid(RIM));
             }
             // Bare pieces are drawn a little large, so that no table shows between two that touch.
             let inset = if look.rim > 0.0 {
@@ -132,11 +132,12 @@ impl Studio {
             } else {
                 -0.4
             };
-            canvas.polygon(&corners, inset, Ink::solid(look.paints[tile.number]));
+            canvas.polygon(&corners, inset, Brush::solid(look.paints[tile.number]));
         }
         for hand in hands {
-            let shadow = (look.shadow * 5.0, 0.0, Ink::shadow(0.16, 0.4 * look.unit));
-            for (offset, roundness, ink) in [shadow, (Vec2::ZERO, 0.22, Ink::solid(hand.skin()))] {
+            let shadow = (look.shadow * 5.0, 0.0, Brush::shadow(0.16, 0.4 * look.unit));
+            for (offset, roundness, ink) in [shadow, (Vec2::ZERO, 0.22, Brush::solid(hand.skin()))]
+            {
                 for (ends, radius) in hand.rods() {
                     let ends = ends.map(|end| self.pixel(end + offset));
                     canvas.rod(ends, radius * look.unit, roundness, ink);

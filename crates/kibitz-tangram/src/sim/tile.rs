@@ -18,14 +18,14 @@ pub(super) const SET: [TileShape; 7] = {
 };
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct Tile {
+pub(super) struct SimulatedPiece {
     pub cut: TileShape,
     /// Which of the set's seven it is, for its colour.
     pub number: usize,
     pub pose: Affine2,
 }
 
-impl Tile {
+impl SimulatedPiece {
     /// The corners, in either direction.
     pub fn corners(&self) -> Vec<Vec2> {
         let leg = 2_f32.sqrt();

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use fastrand::Rng;
 use glam::{Affine2, Vec2, vec2};
 
-use super::{Hand, Layout, Look, Studio, between, random_step};
+use super::{Hand, Layout, TableLook, TableRenderer, between, random_step};
 use kibitz_capture::Picture;
 
 /// What makes a table hard to read.
@@ -32,7 +32,7 @@ pub enum Condition {
 }
 
 /// A picture of a table.
-pub struct Trial {
+pub struct TableTrial {
     /// The picture, in 720p.
     pub picture: Picture,
     /// The figure on the left and the one on the right, by its place in the list given.
@@ -41,11 +41,11 @@ pub struct Trial {
     pub middles: [Vec<Vec2>; 2],
 }
 
-impl Trial {
+impl TableTrial {
     /// The table of this seed. Odd seeds have coloured pieces with no rim.
     pub fn new(seed: u64, condition: Condition, figures: &[Layout]) -> Self {
         let mut rng = Rng::with_seed(seed);
-        let mut look = Look::random(seed % 2 == 1, &mut rng);
+        let mut look = TableLook::random(seed % 2 == 1, &mut rng);
         let reach = look.reach();
         let places = [-0.5, 0.5].map(|side| vec2(side * reach.x, 0.0) + random_step(&mut rng, 1.0));
         let [(left, one), (right, two)] = places.map(|place| {
@@ -67,7 +67,7 @@ impl Trial {
         };
         let hands: Vec<Hand> = layouts.iter().zip(places).filter_map(reach_for).collect();
         let taken: Vec<Vec2> = layouts.iter().flat_map(Layout::middles).collect();
-        let mut studio = Studio::new(look, &taken, rng);
+        let mut studio = TableRenderer::new(look, &taken, rng);
         Self {
             picture: studio.photograph(&layouts, &hands),
             figures: [left, right],

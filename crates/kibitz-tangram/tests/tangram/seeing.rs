@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use glam::{Affine2, Vec2, vec2};
 use kibitz_capture::Picture;
-use kibitz_tangram::sim::{Condition, Hand, Layout, Trial};
+use kibitz_tangram::sim::{Condition, Hand, Layout, TableTrial};
 use kibitz_tangram::vision::{Field, Figure, Method, Odds, Piece, Progress, Side, Watcher, see};
 
 use crate::support::{SIDES, apart, both_sides, layout, number, scatter, studio, video_frame};
@@ -51,7 +51,7 @@ fn random_tables_are_read_in_every_condition() {
     for (conditions, most_wrong) in groups {
         let mut wrong = Vec::new();
         for (&condition, seed) in conditions.iter().flat_map(|c| [c; 6]).zip(&mut seeds) {
-            let trial = Trial::new(seed, condition, &layouts);
+            let trial = TableTrial::new(seed, condition, &layouts);
             for (side, sight) in see(&trial.picture, &both_sides()).iter().enumerate() {
                 if Odds::of(&sight.pieces, &figures, Method::Combined).likeliest()
                     != trial.figures[side]

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine2, Vec2, vec2};
 use kibitz_capture::{Frame, FrameKind, Picture};
-use kibitz_tangram::sim::{Layout, Look, Studio};
+use kibitz_tangram::sim::{Layout, TableLook, TableRenderer};
 use kibitz_tangram::vision::{BUILT_IN, Field, Side};
 
 /// The middles of the two sides of [`studio`]'s table.
@@ -32,10 +32,10 @@ pub fn apart(layouts: [Layout; 2]) -> [Layout; 2] {
 }
 
 /// A small plain table.
-pub fn studio() -> Studio {
-    let mut look = Look::default();
+pub fn studio() -> TableRenderer {
+    let mut look = TableLook::default();
     (look.size, look.unit) = ((560, 320), 25.0);
-    Studio::new(look, &[], fastrand::Rng::with_seed(1))
+    TableRenderer::new(look, &[], fastrand::Rng::with_seed(1))
 }
 
 pub fn video_frame(picture: Picture, at: f64) -> Frame {

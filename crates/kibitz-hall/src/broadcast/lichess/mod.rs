@@ -15,7 +15,7 @@ use ureq::Agent;
 
 pub(super) use self::round::RoundUrl;
 use super::error::FaultLog;
-use super::relay::{Delivery, Sink};
+use super::relay::{Sink, SinkStatus};
 use super::secret::Secret;
 use super::snapshot::{EncodedGame, Snapshot};
 use super::{BroadcastError, install_cryptography};
@@ -226,7 +226,7 @@ impl Sink for Pusher {
         self.refusals >= MAX_REFUSALS
     }
 
-    fn deliver(&mut self, snapshot: &Snapshot) -> Delivery {
+    fn deliver(&mut self, snapshot: &Snapshot) -> SinkStatus {
         let keys: HashSet<&str> = snapshot.keys().collect();
         self.sent_games.retain(|key, _| keys.contains(&**key));
         // A game whose moves were all taken back is vacant, but must still be sent.
@@ -240,11 +240,11 @@ impl Sink for Pusher {
             due.truncate(MAX_GAMES);
         }
         if !due.is_empty() {
-            Delivery::Rest(self.push(&due))
+            SinkStatus::Rest(self.push(&due))
         } else if snapshot.keys().any(|key| self.is_refused(key)) {
-            Delivery::Partial(PAUSE)
+            SinkStatus::Partial(PAUSE)
         } else {
-            Delivery::Done
+            SinkStatus::Done
         }
     }
 }

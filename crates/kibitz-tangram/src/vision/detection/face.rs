@@ -21,7 +21,7 @@ const MAX_MISFIT: f32 = 0.14;
 
 /// Something that has the shape of a piece, of whatever size.
 #[derive(Debug, Clone)]
-pub(super) struct Face {
+pub(super) struct PieceFace {
     /// In working pixels, in the order of the model's.
     pub corners: Polygon,
     /// The kind that it looks like, lying round the origin. Every triangle is `Small` here.
@@ -32,7 +32,7 @@ pub(super) struct Face {
     pub colour: Vec3,
 }
 
-impl Face {
+impl PieceFace {
     pub fn of(region: &Region, image: &WorkingImage) -> Option<Self> {
         let outline = region.row_ends();
         let mut corners = hull(&outline);

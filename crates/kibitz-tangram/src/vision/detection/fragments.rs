@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3, vec2};
 use opencv::core::{Mat, Point, Vector};
 use opencv::imgproc;
 
-use super::face::Face;
+use super::face::PieceFace;
 use super::regions::Region;
 use super::set::{FaceSet, SHADE};
 use super::sides::{PROBES, first_edge, probe_share, straight_edge};
@@ -35,7 +35,7 @@ const MIN_SUPPORT: f32 = 0.6;
 /// A place where a missing piece may lie.
 struct PieceCandidate {
     shape: Shape,
-    face: Face,
+    face: PieceFace,
     /// The share of the outline that has an edge.
     support: f32,
     /// Whether every side has some edge, so that the size is certain.
@@ -73,10 +73,11 @@ pub(super) fn complete(
             return;
         }
         let colour = median_colour(region.samples().map(|p| image.colour(p))).unwrap_or_default();
-        let is_taken = |(_, face): &(Shape, Face)| face.corners.depth_of(region.centre) > 0.0;
+        let is_taken = |(_, face): &(Shape, PieceFace)| face.corners.depth_of(region.centre) > 0.0;
         // If the set has one colour, a region of another colour is not a piece.
-        let is_alike =
-            |(_, face): &(Shape, Face)| is_same_paint(face.colour, set.faces[0].1.colour, SHADOW);
+        let is_alike = |(_, face): &(Shape, PieceFace)| {
+            is_same_paint(face.colour, set.faces[0].1.colour, SHADOW)
+        };
         let is_foreign = set.faces.len() > 2
             && set.faces.iter().all(is_alike)
             && !is_same_paint(colour, set.faces[0].1.colour, SHADOW);
@@ -176,7 +177,7 @@ fn fitting(
     [point, arriving, leaving]: [Vec2; 3],
     set: &FaceSet,
     colour: Vec3,
-) -> Vec<(Shape, Face)> {
+) -> Vec<(Shape, PieceFace)> {
     let units_from_pixels = set.pixels_from_units.inverse();
     let [point, arriving, leaving] = [point, arriving, leaving].map(|v| units_from_pixels * v);
     let mut found = Vec::new();
@@ -191,7 +192,7 @@ fn fitting(
             let by_second = flip((next - here).normalize()).rotate(leaving);
             if by_first.normalize().dot(by_second.normalize()) > SAME_ANGLE {
                 let transform = Similarity::about(here, (by_first + by_second).normalize(), point);
-                let face = Face {
+                let face = PieceFace {
                     corners: top.map(|corner| set.pixels_from_units * transform.apply(corner)),
                     model,
                     stretch: Vec2::ZERO,
@@ -207,13 +208,14 @@ fn fitting(
 /// Scores a candidate against the picture. `None` if the table or another piece shows there.
 fn weigh(
     shape: Shape,
-    face: Face,
+    face: PieceFace,
     set: &FaceSet,
     image: &WorkingImage,
     faintest: f32,
 ) -> Option<PieceCandidate> {
     let unit = set.unit();
-    let collides = |(_, other): &(Shape, Face)| other.corners.overlap(&face.corners) > 0.15 * unit;
+    let collides =
+        |(_, other): &(Shape, PieceFace)| other.corners.overlap(&face.corners) > 0.15 * unit;
     if set.faces.iter().any(collides) {
         return None;
     }

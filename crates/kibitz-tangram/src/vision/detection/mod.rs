@@ -9,7 +9,7 @@ mod working_image;
 
 use glam::{Affine2, UVec2, Vec2, Vec3};
 
-use self::face::Face;
+use self::face::PieceFace;
 use self::set::{FaceSet, SHADE};
 use self::working_image::{STRENGTH_PER_LEVEL, WorkingImage, is_same_paint};
 use super::piece::{PIECES, Piece};
@@ -120,7 +120,7 @@ fn size_of(picture: &Picture) -> UVec2 {
 /// All regions that edges enclose in a part of a picture.
 struct Segmentation {
     image: WorkingImage,
-    faces: Vec<Face>,
+    faces: Vec<PieceFace>,
     regions: Vec<regions::Region>,
     /// The weakest edge that is not noise, in grey levels.
     faintest: f32,
@@ -136,16 +136,16 @@ impl Segmentation {
         let image = WorkingImage::of(picture, origin, size, (factor as usize).max(1))?;
         let edges = image.edges();
         let levels = regions::levels(&edges);
-        let (mut faces, mut all) = (Vec::<Face>::new(), Vec::new());
+        let (mut faces, mut all) = (Vec::<PieceFace>::new(), Vec::new());
         for &level in &levels {
             let earlier = faces.len();
             for region in regions::regions(&edges, image.width, level) {
-                let is_known = |face: &Face| {
+                let is_known = |face: &PieceFace| {
                     face.corners.centre().distance_squared(region.centre) < region.area / 4.0
                         && region.area < area(&face.corners)
                 };
                 if !faces[..earlier].iter().any(is_known) {
-                    faces.extend(Face::of(&region, &image));
+                    faces.extend(PieceFace::of(&region, &image));
                     all.push(region);
                 }
             }

@@ -2,7 +2,7 @@
 
 use glam::{Mat2, Vec2, Vec3, vec2};
 
-use super::face::{Face, inradius};
+use super::face::{PieceFace, inradius};
 use super::working_image::{WorkingImage, is_same_paint, median_colour};
 use crate::vision::piece::{Piece, Shape, lacking};
 use crate::vision::polygon::{Polygon, least_by, outward, sides};
@@ -25,7 +25,7 @@ const MAX_FACES: usize = 40;
 
 /// Faces of one size and no more of a kind than a tangram has.
 pub(super) struct FaceSet {
-    pub faces: Vec<(Shape, Face)>,
+    pub faces: Vec<(Shape, PieceFace)>,
     /// Maps units on the table to working pixels, including the foreshortening of a tilted camera.
     pub pixels_from_units: Mat2,
     /// The width of the border that is no part of a face, in units.
@@ -37,7 +37,7 @@ pub(super) struct FaceSet {
 impl FaceSet {
     /// The best set. `usual_unit` is the size that the pieces had before, in working pixels.
     pub fn among(
-        mut faces: Vec<&Face>,
+        mut faces: Vec<&PieceFace>,
         image: &WorkingImage,
         usual_unit: Option<f32>,
     ) -> Option<Self> {
@@ -66,7 +66,7 @@ impl FaceSet {
     }
 
     /// The whole piece under a face, in units.
-    pub fn piece(&self, (shape, face): &(Shape, Face)) -> Piece {
+    pub fn piece(&self, (shape, face): &(Shape, PieceFace)) -> Piece {
         let units_from_pixels = self.pixels_from_units.inverse();
         let corners = face.corners.map(|c| units_from_pixels * c).grown(self.rim);
         let model = Piece {
@@ -80,7 +80,7 @@ impl FaceSet {
     }
 }
 
-type ChosenFaces<'a> = Vec<(Shape, &'a Face)>;
+type ChosenFaces<'a> = Vec<(Shape, &'a PieceFace)>;
 
 fn ideal_inradii() -> [f32; 5] {
     Shape::ALL.map(|shape| {
@@ -92,12 +92,12 @@ fn ideal_inradii() -> [f32; 5] {
 }
 
 /// Tries each face's size in turn, and collects the faces that agree with it, nearest first.
-fn choose<'a>(faces: &[&'a Face], usual_unit: Option<f32>) -> Option<ChosenFaces<'a>> {
+fn choose<'a>(faces: &[&'a PieceFace], usual_unit: Option<f32>) -> Option<ChosenFaces<'a>> {
     let ideal = ideal_inradii();
     let log_girths = RIMS.map(|rim| ideal.map(|inradius| (inradius - rim).ln()));
     let mut tries: Vec<(f32, ChosenFaces)> = Vec::new();
     for seed in faces {
-        let measured = |&face: &&'a Face| {
+        let measured = |&face: &&'a PieceFace| {
             let distance = face.corners.centre().distance(seed.corners.centre());
             (face, inradius(&face.corners).ln(), distance)
         };
@@ -151,8 +151,9 @@ fn measure(chosen: &ChosenFaces) -> (f32, f32) {
 
 /// The stretch that all the faces share. It keeps areas.
 fn squeeze(chosen: &ChosenFaces) -> Mat2 {
-    let weighted =
-        |(_, face): &(Shape, &Face)| face.stretch.extend(1.0) * inradius(&face.corners).powi(2);
+    let weighted = |(_, face): &(Shape, &PieceFace)| {
+        face.stretch.extend(1.0) * inradius(&face.corners).powi(2)
+    };
     let sum: Vec3 = chosen.iter().map(weighted).sum();
     let stretch = sum.truncate() / sum.z;
     let map = Mat2::from_cols(Vec2::X + stretch, Vec2::Y - stretch.perp());
@@ -180,10 +181,11 @@ fn ground_round(chosen: &ChosenFaces, image: &WorkingImage) -> Option<Vec3> {
 }
 
 /// Whether other faces lie all round it, as they do round a gap where a piece is missing.
-fn is_enclosed(face: &Face, all: &[&Face]) -> bool {
+fn is_enclosed(face: &PieceFace, all: &[&PieceFace]) -> bool {
     let reach = 0.5 * inradius(&face.corners);
     let is_by_another = |&point: &Vec2| {
-        let is_near = |other: &&Face| other.corners.depth_of(point) > -reach && !other.covers(face);
+        let is_near =
+            |other: &&PieceFace| other.corners.depth_of(point) > -reach && !other.covers(face);
         all.iter().any(is_near)
     };
     let bordered = points_round(&face.corners, reach).filter(is_by_another);

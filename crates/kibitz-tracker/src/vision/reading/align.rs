@@ -10,7 +10,7 @@ use opencv::prelude::*;
 
 use super::appearance::Appearance;
 use super::nodes::NODES;
-use super::plane::{Colour, Fit, Fits, ramp};
+use super::plane::{Fit, Fits, LogColour, ramp};
 use super::sample::Sample;
 use super::silhouettes::Cover;
 use super::view::{View, centre_of};
@@ -75,12 +75,12 @@ pub(super) struct Landmarks {
     /// Those of each node.
     patches: Vec<Vec<Batch>>,
     /// The mix of channels in which the two kinds of square differ most.
-    axis: Colour,
+    axis: LogColour,
 }
 
 impl Landmarks {
     pub fn new(view: &View, appearance: &Appearance, cover: &Cover) -> Self {
-        let axis = (appearance.squares[0] - appearance.squares[1]).normalize_or(Colour::X);
+        let axis = (appearance.squares[0] - appearance.squares[1]).normalize_or(LogColour::X);
         let grey = |index: usize| appearance.bare.at(index).dot(axis);
         let width = view.width;
         let batch_of = |cells: &[usize]| {

@@ -4,7 +4,7 @@ use super::cell::{GROUNDS, Ground};
 use super::colour_planes::{Block, ColourPlanes};
 use super::histogram::{Bins, Histogram};
 use super::median::median_colour;
-use super::plane::{Colour, Mean};
+use super::plane::{LogColour, Mean};
 use super::sample::Sample;
 use super::silhouettes::Cover;
 use super::view::View;
@@ -48,9 +48,9 @@ impl Features {
 #[derive(Clone, Default)]
 pub(super) struct Appearance {
     /// The usual colours of the squares like a1 and of the others.
-    pub squares: [Colour; 2],
+    pub squares: [LogColour; 2],
     /// The usual colour beside the board.
-    pub beside: Colour,
+    pub beside: LogColour,
     /// Each cell as an ideal board would show it.
     pub ideal: ColourPlanes,
     /// Each cell as it was last seen bare, or else as the ideal.
@@ -61,7 +61,7 @@ pub(super) struct Appearance {
     pub fill: [[f32; GROUNDS]; 2],
     around_ideal: [Histogram; GROUNDS],
     around_bare: [Histogram; GROUNDS],
-    piece_colours: [Colour; 2],
+    piece_colours: [LogColour; 2],
     pieces: [Histogram; 2],
 }
 
@@ -107,7 +107,7 @@ impl Appearance {
     }
 
     /// Centres each side's histogram. Call it before anything is learnt.
-    pub fn set_piece_colours(&mut self, colours: [Colour; 2]) {
+    pub fn set_piece_colours(&mut self, colours: [LogColour; 2]) {
         self.piece_colours = colours;
     }
 
@@ -259,7 +259,7 @@ impl Appearance {
 }
 
 /// The colour of a cell that shows a share of one colour and the rest of another.
-fn mix(first: Colour, second: Colour, first_share: f32) -> Colour {
+fn mix(first: LogColour, second: LogColour, first_share: f32) -> LogColour {
     let lights = (
         first.x.exp() * first_share,
         second.x.exp() * (1.0 - first_share),

@@ -12,7 +12,7 @@ use super::evidence::Evidence;
 use super::light::in_first_light;
 use super::median::{Medians, noise_of};
 use super::observer::Observer;
-use super::plane::{Colour, Mean, ramp};
+use super::plane::{LogColour, Mean, ramp};
 use super::pose::Pose;
 use super::pose_fit::PoseTarget;
 use super::sample::Sample;
@@ -245,7 +245,7 @@ impl FirstPicture {
 
 fn foreground_confidence(view: &View, appearance: &Appearance, features: &Features) -> Vec<f32> {
     /// Squares differ from each other by about this much even on a printed board.
-    const MIN_SPREAD: Colour = Colour::new(0.035, 0.015, 0.015);
+    const MIN_SPREAD: LogColour = LogColour::new(0.035, 0.015, 0.015);
     let offset = |index: usize| features.colours.at(index) - appearance.ideal.at(index);
     let spreads = [Ground::Even, Ground::Odd, Ground::Seam].map(|ground| {
         let cells =

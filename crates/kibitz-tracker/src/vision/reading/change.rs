@@ -2,12 +2,12 @@
 
 use super::colour_planes::{Block, ColourPlanes};
 use super::median::noise_of;
-use super::plane::{Colour, Mean};
+use super::plane::{LogColour, Mean};
 use super::view::View;
 use crate::vision::lanes::*;
 
 /// The least noise assumed in each channel. It hides compression and the faintest shadows.
-const MIN_NOISE: Colour = Colour::new(0.018, 0.012, 0.012);
+const MIN_NOISE: LogColour = LogColour::new(0.018, 0.012, 0.012);
 /// The misalignment that is allowed for between two pictures, in cells.
 const MAX_MISALIGNMENT: f32 = 0.3;
 /// The distances, in standard deviations, between which a difference turns from noise into change.
@@ -18,7 +18,7 @@ const CHANGE_BEGINS: f32 = 6.0;
 /// separately on light and dark squares.
 pub(super) struct Noise {
     /// The brightness and the noise of the darker kind, then of the lighter.
-    kinds: [(f32, Colour); 2],
+    kinds: [(f32, LogColour); 2],
 }
 
 impl Noise {

@@ -2,10 +2,10 @@
 
 use std::ops::{Add, Mul, Sub};
 
-use super::plane::Colour;
+use super::plane::LogColour;
 use crate::vision::lanes::*;
 
-/// A [`Colour`] for each cell, in a plane for each channel.
+/// A [`LogColour`] for each cell, in a plane for each channel.
 #[derive(Clone, Default)]
 pub(super) struct ColourPlanes(pub [Vec<f32>; 3]);
 
@@ -19,12 +19,12 @@ impl ColourPlanes {
     }
 
     #[inline(always)]
-    pub fn at(&self, index: usize) -> Colour {
-        Colour::new(self.0[0][index], self.0[1][index], self.0[2][index])
+    pub fn at(&self, index: usize) -> LogColour {
+        LogColour::new(self.0[0][index], self.0[1][index], self.0[2][index])
     }
 
     #[inline(always)]
-    pub fn set(&mut self, index: usize, colour: Colour) {
+    pub fn set(&mut self, index: usize, colour: LogColour) {
         [self.0[0][index], self.0[1][index], self.0[2][index]] = colour.to_array();
     }
 
@@ -62,8 +62,8 @@ impl ColourPlanes {
     }
 }
 
-impl FromIterator<Colour> for ColourPlanes {
-    fn from_iter<I: IntoIterator<Item = Colour>>(colours: I) -> Self {
+impl FromIterator<LogColour> for ColourPlanes {
+    fn from_iter<I: IntoIterator<Item = LogColour>>(colours: I) -> Self {
         let colours = colours.into_iter();
         let room = colours.size_hint().1.unwrap_or(0);
         let [mut x, mut y, mut z] = [(); 3].map(|()| Vec::with_capacity(room));
@@ -95,7 +95,7 @@ pub(super) struct Block<S: Simd>(pub f32x8<S>, pub f32x8<S>, pub f32x8<S>);
 
 impl<S: Simd> Block<S> {
     #[inline(always)]
-    pub fn splat(simd: S, colour: Colour) -> Self {
+    pub fn splat(simd: S, colour: LogColour) -> Self {
         Self(
             splat(simd, colour.x),
             splat(simd, colour.y),
@@ -123,7 +123,7 @@ impl<S: Simd> Block<S> {
     }
 
     #[inline(always)]
-    pub fn dot(self, axis: Colour) -> f32x8<S> {
+    pub fn dot(self, axis: LogColour) -> f32x8<S> {
         self.0 * axis.x + self.1 * axis.y + self.2 * axis.z
     }
 

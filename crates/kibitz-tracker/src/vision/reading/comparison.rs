@@ -7,7 +7,7 @@ use shakmaty::Board;
 use super::cell::{GROUNDS, Ground, Grounds};
 use super::colour_planes::Block;
 use super::evidence::{Difference, Evidence, LOG_ODDS_SCALE};
-use super::plane::{Colour, Means};
+use super::plane::{LogColour, Means};
 use super::silhouettes::{Cover, Silhouettes};
 use crate::vision::lanes::*;
 
@@ -220,7 +220,7 @@ fn contrasts(
     let shares = [&cover.white, &cover.black][side];
     let means = vectorised!(|simd| {
         let mut means = [Means::new(simd); 3];
-        let flat = Block::splat(simd, Colour::ZERO);
+        let flat = Block::splat(simd, LogColour::ZERO);
         for at in blocks(shares.len()) {
             let is_covered = load(simd, shares, at).simd_gt(0.7);
             if is_covered.all_false() {

@@ -2,7 +2,7 @@
 
 use super::colour_planes::{Block, ColourPlanes};
 use super::median::noise_of;
-use super::plane::{Colour, Mean};
+use super::plane::{LogColour, Mean};
 use super::view::View;
 use crate::vision::lanes::*;
 
@@ -20,7 +20,7 @@ pub(super) fn denoise(view: &View, colours: &ColourPlanes) -> ColourPlanes {
             .filter(|index| view.grounds.get(index + 1) == Some(&view.grounds[*index]))
             .inspect(|index| brightness.add(colours.0[0][*index], 1.0))
             .map(|index| (colours.at(index + 1) - colours.at(index)).abs());
-        let grain = noise_of(steps).max(Colour::splat(0.002));
+        let grain = noise_of(steps).max(LogColour::splat(0.002));
         (brightness.with_prior(0.0, 1e-6), grain * SAME_SURFACE)
     });
     kinds.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -34,7 +34,7 @@ pub(super) fn denoise(view: &View, colours: &ColourPlanes) -> ColourPlanes {
             let reach =
                 Block::splat(simd, dark_reach).lerp(Block::splat(simd, light_reach), lightness);
             // The cell itself counts twice.
-            let (mut sum, mut count) = (Block::splat(simd, Colour::ZERO), splat(simd, 2.0));
+            let (mut sum, mut count) = (Block::splat(simd, LogColour::ZERO), splat(simd, 2.0));
             let (above, below) = (at - width, at + width);
             for other in [
                 above - 1,

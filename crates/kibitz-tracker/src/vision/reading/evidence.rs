@@ -10,7 +10,7 @@ use super::change::{Noise, area, changed, solid};
 use super::colour_planes::{Block, ColourPlanes};
 use super::glare::Glare;
 use super::light::in_light_of;
-use super::plane::{Colour, ramp};
+use super::plane::{LogColour, ramp};
 use super::silhouettes::Silhouettes;
 use super::view::View;
 use crate::orientation::Orientation;
@@ -19,7 +19,7 @@ use crate::vision::lanes::*;
 use crate::vision::warp::place_of;
 
 /// Colours are quantised as offsets from this one.
-const MIDDLE: Colour = Colour::new(4.2, 0.0, 0.0);
+const MIDDLE: LogColour = LogColour::new(4.2, 0.0, 0.0);
 const COLOUR_SCALE: f32 = 64.0;
 /// Log odds are quantised to this many steps per unit.
 pub(super) const LOG_ODDS_SCALE: f32 = 32.0;
@@ -66,7 +66,7 @@ pub(crate) struct Evidence {
     pub(super) seen: Vec<Visibility>,
     pub(super) fill: [[f32; GROUNDS]; 2],
     /// The usual colours of the two kinds of square, and beside the board.
-    pub(super) grounds: [Colour; 3],
+    pub(super) grounds: [LogColour; 3],
     /// Set when the odds come from colour mode.
     pub(super) painted: Option<super::paint::Painted>,
     /// The squares under a hand or outside the picture.

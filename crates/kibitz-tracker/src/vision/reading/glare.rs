@@ -7,7 +7,7 @@ use super::appearance::Appearance;
 use super::light::Shift;
 use super::median::median;
 use super::nodes::{NODES, NODES_PER_SIDE, spread};
-use super::plane::Colour;
+use super::plane::LogColour;
 use super::view::View;
 use crate::vision::lanes::*;
 
@@ -22,7 +22,7 @@ const MIN_BRIGHTENING: f32 = 0.02;
 #[derive(Clone, Default)]
 pub(super) struct Glare {
     /// 1 at each node that it lies on; `None` without glare.
-    lit: Option<Box<[Colour; NODES]>>,
+    lit: Option<Box<[LogColour; NODES]>>,
 }
 
 impl Glare {
@@ -41,7 +41,7 @@ impl Glare {
             let reach = usize::from(measured[node].is_none());
             washed.iter().any(|other| steps(node, *other) <= reach)
         };
-        let lit = std::array::from_fn(|node| Colour::splat(f32::from(is_lit(node))));
+        let lit = std::array::from_fn(|node| LogColour::splat(f32::from(is_lit(node))));
         Self {
             lit: Some(Box::new(lit)),
         }

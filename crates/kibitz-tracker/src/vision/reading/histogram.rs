@@ -1,7 +1,7 @@
 //! A learnt density of colours and of texture.
 
 use super::colour_planes::Block;
-use super::plane::Colour;
+use super::plane::LogColour;
 use crate::vision::lanes::*;
 
 const SIDE: usize = 24;
@@ -9,7 +9,7 @@ const COLOUR_BINS: usize = SIDE.pow(3);
 const TEXTURE_BINS: usize = 12;
 /// The offsets within which half of the bins lie. Bins are fine near the centre, where wood has to
 /// be told from wood, and coarse far from it.
-const HALF_RANGE: Colour = Colour::new(0.4, 0.2, 0.2);
+const HALF_RANGE: LogColour = LogColour::new(0.4, 0.2, 0.2);
 /// The slope of brightness below which half of the texture bins lie.
 const TEXTURE_HALF_RANGE: f32 = 0.15;
 

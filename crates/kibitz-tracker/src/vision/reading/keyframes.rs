@@ -12,7 +12,7 @@ use super::change::{Noise, area, changed, solid};
 use super::evidence::{Evidence, Visibility};
 use super::median::median_colour;
 use super::nodes::NODES;
-use super::plane::Colour;
+use super::plane::LogColour;
 use super::sample::Sample;
 use super::view::View;
 use crate::vision::{Grid, Probes};
@@ -334,7 +334,7 @@ impl Keyframes {
     }
 
     /// How far the exposure has shifted.
-    fn light(&self, old: &Sample, new: &Sample) -> Colour {
+    fn light(&self, old: &Sample, new: &Sample) -> LogColour {
         let some = (0..self.view.len())
             .step_by(13)
             .filter(|&index| old.inside[index] & new.inside[index]);

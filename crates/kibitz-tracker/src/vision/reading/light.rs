@@ -5,7 +5,7 @@ use super::colour_planes::{Block, ColourPlanes};
 use super::denoise::denoise;
 use super::median::{Medians, median_colour};
 use super::nodes::{NODES, NODES_PER_SIDE, smooth, spread};
-use super::plane::Colour;
+use super::plane::LogColour;
 use super::sample::Sample;
 use super::silhouettes::Cover;
 use super::view::View;
@@ -15,7 +15,7 @@ use crate::vision::lanes::*;
 const MIN_CELLS: usize = 5;
 /// How far the squares like a1, and the others, are from their remembered colours. The two differ
 /// under glare, and when the camera changes its contrast.
-pub(super) type Shift = [Colour; 2];
+pub(super) type Shift = [LogColour; 2];
 
 /// A picture with its light normalised.
 pub(super) struct Normalised {
@@ -75,7 +75,7 @@ pub(super) fn in_light_of(
     usable: &[bool],
 ) -> ColourPlanes {
     let mut medians = Medians::default();
-    let measured: Vec<Option<[Colour; 1]>> = view
+    let measured: Vec<Option<[LogColour; 1]>> = view
         .patches
         .iter()
         .map(|patch| {

@@ -1,7 +1,7 @@
 //! Medians, which are robust against a moved piece or an arm.
 
 use super::colour_planes::ColourPlanes;
-use super::plane::Colour;
+use super::plane::LogColour;
 use crate::vision::lanes::*;
 
 /// This many bisections leave an error far below a stored colour's step.
@@ -29,7 +29,11 @@ impl Default for Medians {
 impl Medians {
     /// The median of each channel, if there are at least `fewest` colours.
     #[inline]
-    pub fn of(&mut self, colours: impl Iterator<Item = Colour>, fewest: usize) -> Option<Colour> {
+    pub fn of(
+        &mut self,
+        colours: impl Iterator<Item = LogColour>,
+        fewest: usize,
+    ) -> Option<LogColour> {
         let mut count = 0;
         for colour in colours {
             self.make_room(count + 1);
@@ -52,7 +56,7 @@ impl Medians {
 
     /// Bisects by counting the values below a guess. Unlike selection, this has no branch to
     /// mispredict.
-    fn middle(&mut self, count: usize) -> Colour {
+    fn middle(&mut self, count: usize) -> LogColour {
         let padded = count.next_multiple_of(LANES);
         // Pad with copies of the first colour. They widen no range, and are subtracted from each
         // count.
@@ -73,7 +77,7 @@ impl Medians {
                 }
                 (low[channel], high[channel]) = (least.reduce_min(), most.reduce_max());
             }
-            let (mut low, mut high) = (Colour::from(low), Colour::from(high));
+            let (mut low, mut high) = (LogColour::from(low), LogColour::from(high));
             for _ in 0..HALVINGS {
                 let guess = low.midpoint(high);
                 let mut below = [0; 3];
@@ -83,16 +87,16 @@ impl Medians {
                         below[channel] += is_below.to_bitmask().count_ones() as i32;
                     }
                 }
-                let copies = Colour::select(
+                let copies = LogColour::select(
                     first.cmplt(guess),
-                    Colour::splat((padded - count) as f32),
-                    Colour::ZERO,
+                    LogColour::splat((padded - count) as f32),
+                    LogColour::ZERO,
                 );
                 let below = glam::IVec3::from(below).as_vec3a() - copies;
-                let is_high = below.cmpgt(Colour::splat((count / 2) as f32));
+                let is_high = below.cmpgt(LogColour::splat((count / 2) as f32));
                 (low, high) = (
-                    Colour::select(is_high, low, guess),
-                    Colour::select(is_high, guess, high),
+                    LogColour::select(is_high, low, guess),
+                    LogColour::select(is_high, guess, high),
                 );
             }
             low.midpoint(high)
@@ -101,12 +105,12 @@ impl Medians {
 }
 
 /// The median of each channel, or zero if there are no colours.
-pub(super) fn median_colour(colours: impl Iterator<Item = Colour>) -> Colour {
+pub(super) fn median_colour(colours: impl Iterator<Item = LogColour>) -> LogColour {
     Medians::default().of(colours, 1).unwrap_or_default()
 }
 
 /// The standard deviation of noise around zero, from magnitudes of which some are outliers.
-pub(super) fn noise_of(magnitudes: impl Iterator<Item = Colour>) -> Colour {
+pub(super) fn noise_of(magnitudes: impl Iterator<Item = LogColour>) -> LogColour {
     median_colour(magnitudes) * 1.48
 }
 
@@ -118,8 +122,9 @@ mod tests {
     fn halving_finds_what_selecting_does() {
         let mut chance = fastrand::Rng::with_seed(1);
         for count in [1, 2, 5, 8, 9, 70, 1001] {
-            let mut draw = || Colour::new(chance.f32() * 4.0, -chance.f32(), chance.u8(..3).into());
-            let colours: Vec<Colour> = (0..count).map(|_| draw()).collect();
+            let mut draw =
+                || LogColour::new(chance.f32() * 4.0, -chance.f32(), chance.u8(..3).into());
+            let colours: Vec<LogColour> = (0..count).map(|_| draw()).collect();
             let selected = [0, 1, 2]
                 .map(|channel| median(&mut Vec::from_iter(colours.iter().map(|c| c[channel]))));
             let halved = median_colour(colours.into_iter());

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use glam::Vec2;
 
 use super::colour_planes::Block;
-use super::plane::Colour;
+use super::plane::LogColour;
 use crate::vision::lanes::*;
 
 /// The points where squares meet, the rim included, on each side of the board.
@@ -29,7 +29,10 @@ static NEAREST_FIRST: LazyLock<[[(usize, usize); NODES]; NODES]> = LazyLock::new
 });
 
 /// The median of the measured nodes nearest to one node.
-pub(super) fn smooth<const N: usize>(measured: &[Option<[Colour; N]>], node: usize) -> [Colour; N] {
+pub(super) fn smooth<const N: usize>(
+    measured: &[Option<[LogColour; N]>],
+    node: usize,
+) -> [LogColour; N] {
     let (mut near, mut reach) = (Vec::with_capacity(4 * MIN_NODES), usize::MAX);
     for &(distance, other) in &NEAREST_FIRST[node] {
         if distance > reach {
@@ -51,14 +54,14 @@ pub(super) fn smooth<const N: usize>(measured: &[Option<[Colour; N]>], node: usi
     }
     near.get(near.len() / 2)
         .copied()
-        .unwrap_or([Colour::ZERO; N])
+        .unwrap_or([LogColour::ZERO; N])
 }
 
 /// Interpolates linearly between the values at the two ends of a block of cells.
 #[inline(always)]
 pub(super) fn spread<S: Simd>(
     simd: S,
-    values: &[Colour; NODES],
+    values: &[LogColour; NODES],
     [first, last]: [NodeOffset; 2],
 ) -> Block<S> {
     let (first, last) = (between_nodes(values, first), between_nodes(values, last));
@@ -84,7 +87,7 @@ impl NodeOffset {
 }
 
 #[inline(always)]
-fn between_nodes(values: &[Colour; NODES], NodeOffset { node, way }: NodeOffset) -> Colour {
+fn between_nodes(values: &[LogColour; NODES], NodeOffset { node, way }: NodeOffset) -> LogColour {
     let square = &values[node..][..NODES_PER_SIDE + 2];
     let near = square[0].lerp(square[1], way.x);
     near.lerp(

@@ -43,7 +43,7 @@ pub(crate) enum FrameResult {
 }
 
 /// A picture with the board found in it.
-struct Aligned {
+struct AlignedPicture {
     grid: Grid,
     sample: Sample,
     alignment: Alignment,

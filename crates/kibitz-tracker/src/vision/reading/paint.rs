@@ -10,7 +10,7 @@ use shakmaty::{Bitboard, Board, ByColor, Color, Role, Square};
 
 use super::appearance::MAX_LOG_ODDS;
 use super::evidence::{Evidence, LOG_ODDS_SCALE, Visibility};
-use super::plane::{Colour, Mean, Rect};
+use super::plane::{LogColour, Mean, Rect};
 use super::sample::BLACK_LEVEL;
 use crate::orientation::Orientation;
 use crate::vision::colour::{Hsv, Palette, separate};
@@ -85,7 +85,10 @@ impl Evidence {
     }
 
     /// The cells on which outlines and masks agree, each with the side that it shows, if any.
-    fn labelled_cells(&self, placement: &Board) -> impl Iterator<Item = (Colour, Option<usize>)> {
+    fn labelled_cells(
+        &self,
+        placement: &Board,
+    ) -> impl Iterator<Item = (LogColour, Option<usize>)> {
         let cover = self.silhouettes.cover(placement);
         let colours = self.colours();
         (0..colours.len()).filter_map(move |index| {
@@ -223,7 +226,7 @@ fn boxes(mask: &[u8], width: usize) -> Vec<Rect> {
 }
 
 /// Undoes the logarithms of sampling.
-fn hsv(colour: Colour) -> Hsv {
+fn hsv(colour: LogColour) -> Hsv {
     let ratios = Vec3A::new(colour.z.exp(), 1.0, colour.y.exp());
     let green = colour.x.exp() * 16.0 / ratios.dot(Vec3A::new(3.0, 8.0, 5.0));
     Hsv::of(ratios * green - BLACK_LEVEL)

@@ -6,7 +6,7 @@ use crate::vision::lanes::*;
 
 /// Logarithms of brightness, of red over green and of blue over green. A change of light adds to
 /// them, where it would multiply the pixel values.
-pub(super) type Colour = Vec3A;
+pub(super) type LogColour = Vec3A;
 
 /// A box of cells; `right` and `bottom` are past its end.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]

@@ -1,7 +1,7 @@
 //! Warping a picture onto the cells of a view. This is most of the work on an ordinary frame.
 
 use super::colour_planes::{Block, ColourPlanes};
-use super::plane::Colour;
+use super::plane::LogColour;
 use super::view::View;
 use crate::vision::Grid;
 use crate::vision::lanes::*;
@@ -29,7 +29,7 @@ impl View {
             ColourPlanes::black(self.len()),
             Vec::with_capacity(self.len()),
         );
-        let black = Colour::X * BLACK_LEVEL.ln();
+        let black = LogColour::X * BLACK_LEVEL.ln();
         for y in 0..self.height {
             let row = scanner.row(y);
             inside.extend(&row.inside);

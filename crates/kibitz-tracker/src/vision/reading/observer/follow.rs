@@ -1,6 +1,6 @@
 //! Follows the board when it or the camera moves.
 
-use super::{Aligned, Observer, SAME_PIECES};
+use super::{AlignedPicture, Observer, SAME_PIECES};
 use crate::vision::reading::evidence::Evidence;
 use crate::vision::reading::relocate::{candidates, similarity};
 use crate::vision::{Finder, Grid};
@@ -22,7 +22,7 @@ impl Observer {
         frame: &Frame,
         before: &Evidence,
         finder: Finder,
-    ) -> Option<Aligned> {
+    ) -> Option<AlignedPicture> {
         let is_due = |since: f64, interval: f64| {
             frame.kind == FrameKind::Photo || frame.at - since >= interval
         };
@@ -45,14 +45,14 @@ impl Observer {
     }
 
     /// Fits the board in a picture, starting from a grid.
-    pub(super) fn place(&self, picture: &Picture, mut grid: Grid) -> Aligned {
+    pub(super) fn place(&self, picture: &Picture, mut grid: Grid) -> AlignedPicture {
         let mut sample = self.view().sample(picture, &grid);
         let alignment = self.landmarks.align(self.view(), &sample);
         if alignment.is_reliable() && alignment.shift > MIN_SHIFT {
             grid = grid.after(alignment.warp);
             sample = self.view().sample(picture, &grid);
         }
-        Aligned {
+        AlignedPicture {
             grid,
             sample,
             alignment,
@@ -66,7 +66,7 @@ impl Observer {
         before: &Evidence,
         finder: Finder,
         mut alike: f32,
-    ) -> Option<Aligned> {
+    ) -> Option<AlignedPicture> {
         let mut best = None;
         for grid in candidates(&frame.picture, &self.grid, &self.neighbours, finder) {
             let placed = self.place(&frame.picture, grid);

@@ -1,6 +1,6 @@
 //! Turns an aligned picture into evidence: the log odds of pieces, with occlusion and glare.
 
-use super::{Aligned, Observer};
+use super::{AlignedPicture, Observer};
 use crate::vision::lanes::*;
 use crate::vision::reading::align::Alignment;
 use crate::vision::reading::appearance::Features;
@@ -23,7 +23,7 @@ impl Observer {
     pub(super) fn read(
         &mut self,
         picture: &Picture,
-        placed: &Aligned,
+        placed: &AlignedPicture,
         normalised: Normalised,
         moving: Option<&[bool]>,
         before: &Evidence,
