@@ -11,32 +11,17 @@ use nix::sys::termios::{
     LocalFlags, SetArg, SpecialCharacterIndices, Termios, tcgetattr, tcsetattr,
 };
 use nix::unistd::{getpgrp, read, tcgetpgrp};
+use terminput::{Event, KeyCode, KeyModifiers};
 
 use kibitz_ecs::feed::lock;
 use kibitz_ecs::settings::Key;
 
-/// Milliseconds between looks at who has the terminal, which Ctrl-Z and `fg` change.
-const LOOK_INTERVAL: u8 = 200;
-
-/// What follows the escape character for F1 to F12 in xterm and its kind, and on Linux's console.
-const FUNCTION_KEYS: [&str; 12] = [
-    "OP [11~ [[A",
-    "OQ [12~ [[B",
-    "OR [13~ [[C",
-    "OS [14~ [[D",
-    "[15~ [[E",
-    "[17~",
-    "[18~",
-    "[19~",
-    "[20~",
-    "[21~",
-    "[23~",
-    "[24~",
-];
+/// How often to check that Kibitz is in the foreground, which Ctrl-Z and `fg` change.
+const POLL_MILLISECONDS: u8 = 200;
 
 enum Mode {
     Untouched,
-    /// It has been changed from this.
+    /// With the settings to restore.
     Changed(Termios),
     Restored,
 }
@@ -47,18 +32,20 @@ static MODE: Mutex<Mode> = Mutex::new(Mode::Untouched);
 pub(super) struct Keyboard(());
 
 impl Keyboard {
-    /// Tells each key typed, if stdin is a terminal.
-    pub fn listen(tell: impl Fn(&Key) + Send + 'static) -> Option<Self> {
+    /// Calls `on_key` for each key that is typed, if stdin is a terminal.
+    pub fn listen(on_key: impl Fn(&Key) + Send + 'static) -> Option<Self> {
         let stdin = Some(io::stdin()).filter(IsTerminal::is_terminal)?;
         let follow = move || {
             let mut typed = [0; 4096];
-            while let Some(is_ours) = claim() {
+            while let Some(is_ours) = enter_key_mode() {
                 let waiting = &mut [PollFd::new(stdin.as_fd(), PollFlags::POLLIN)];
                 if !is_ours {
-                    thread::sleep(Duration::from_millis(LOOK_INTERVAL.into()));
-                } else if poll(waiting, LOOK_INTERVAL) == Ok(1) && claim() == Some(true) {
+                    thread::sleep(Duration::from_millis(POLL_MILLISECONDS.into()));
+                } else if poll(waiting, POLL_MILLISECONDS) == Ok(1)
+                    && enter_key_mode() == Some(true)
+                {
                     match read(&stdin, &mut typed) {
-                        Ok(count @ 1..) => keys(&typed[..count]).iter().for_each(&tell),
+                        Ok(count @ 1..) => keys(&typed[..count]).iter().for_each(&on_key),
                         Err(nix::Error::EINTR | nix::Error::EAGAIN) => {}
                         _ => return,
                     }
@@ -81,8 +68,9 @@ fn is_in_foreground() -> bool {
     tcgetpgrp(io::stdin()) == Ok(getpgrp())
 }
 
-/// Has keys come one by one, and says whether the terminal is ours. `None` once it is given back.
-fn claim() -> Option<bool> {
+/// Turns off line buffering and echo, and says whether Kibitz is in the foreground. `None` after
+/// [`restore`].
+fn enter_key_mode() -> Option<bool> {
     let mut mode = lock(&MODE);
     if matches!(*mode, Mode::Restored) {
         return None;
@@ -90,65 +78,65 @@ fn claim() -> Option<bool> {
     if !is_in_foreground() {
         return Some(false);
     }
-    let usual = tcgetattr(io::stdin()).ok()?;
-    let mut raw = usual.clone();
+    let original = tcgetattr(io::stdin()).ok()?;
+    let mut raw = original.clone();
     raw.local_flags -= LocalFlags::ICANON | LocalFlags::ECHO;
     raw.control_chars[SpecialCharacterIndices::VMIN as usize] = 1;
     // Ctrl-\ would end the program with no chance to undo this.
     raw.control_chars[SpecialCharacterIndices::VQUIT as usize] = nix::libc::_POSIX_VDISABLE;
-    if raw != usual {
+    if raw != original {
         tcsetattr(io::stdin(), SetArg::TCSANOW, &raw).ok()?;
-        *mode = Mode::Changed(usual);
+        *mode = Mode::Changed(original);
     }
     Some(true)
 }
 
-/// Gives the terminal back for good. An exit that drops nothing has to call it.
+/// Restores the terminal's settings. Call it before an exit that runs no destructors.
 pub(super) fn restore() {
-    if let Mode::Changed(usual) = std::mem::replace(&mut *lock(&MODE), Mode::Restored)
+    if let Mode::Changed(original) = std::mem::replace(&mut *lock(&MODE), Mode::Restored)
         && is_in_foreground()
     {
-        // Presses that nobody has read are not for the shell. A terminal that has gone needs nothing.
-        let _ = tcsetattr(io::stdin(), SetArg::TCSAFLUSH, &usual);
+        // Unread keys are discarded, so that they do not reach the shell.
+        let _ = tcsetattr(io::stdin(), SetArg::TCSAFLUSH, &original);
     }
 }
 
-/// The keys in what a terminal sent. The letters in an arrow's or another key's sequence are none.
+/// The keys in the bytes that a terminal sent.
 fn keys(typed: &[u8]) -> Vec<Key> {
-    let mut names = Vec::new();
-    let mut rest = typed;
-    while let [byte, later @ ..] = rest {
-        rest = later;
-        names.push(match byte {
-            b' ' => "space".to_owned(),
-            b'\r' | b'\n' => "enter".to_owned(),
-            b'\t' => "tab".to_owned(),
-            0x08 | 0x7f => "backspace".to_owned(),
-            0x1b => {
-                let sequence;
-                (sequence, rest) = rest.split_at(sequence_length(rest));
-                let is_it = |forms: &&str| forms.split(' ').any(|f| f.as_bytes() == sequence);
-                let index = FUNCTION_KEYS.iter().position(is_it);
-                index.map_or_else(String::new, |index| format!("f{}", index + 1))
+    const ESCAPE: u8 = 0x1b;
+    let mut keys = Vec::new();
+    // Each escape character begins a new sequence.
+    for mut rest in typed.chunk_by(|_, next| *next != ESCAPE) {
+        // The parser takes one event's bytes, so it is given more until it has enough.
+        let mut length = 1 + usize::from(rest[0] == ESCAPE);
+        while let Some(bytes) = rest.get(..length) {
+            match Event::parse_from(bytes) {
+                Ok(None) => length += 1,
+                event => {
+                    keys.extend(event.ok().flatten().and_then(key_of));
+                    (rest, length) = (&rest[length..], 1);
+                }
             }
-            other => char::from(*other).to_string(),
-        });
+        }
     }
-    names.iter().filter_map(|name| name.parse().ok()).collect()
+    keys
 }
 
-/// How many of the bytes after an escape character belong to it.
-fn sequence_length(bytes: &[u8]) -> usize {
-    match bytes {
-        [] | [0x1b, ..] => 0,
-        [b'[', b'[', _, ..] => 3,
-        [b'[' | b'O', rest @ ..] => {
-            let last = rest.iter().position(|byte| (b'@'..=b'~').contains(byte));
-            last.map_or(bytes.len(), |last| last + 2)
+fn key_of(event: Event) -> Option<Key> {
+    let Event::Key(key) = event else { return None };
+    let name = match (key.code, key.modifiers) {
+        // Enter and Backspace may arrive as Ctrl-J and Ctrl-H.
+        (KeyCode::Enter, KeyModifiers::NONE) | (KeyCode::Char('j'), KeyModifiers::CTRL) => "enter",
+        (KeyCode::Backspace, KeyModifiers::NONE) | (KeyCode::Char('h'), KeyModifiers::CTRL) => {
+            "backspace"
         }
-        // A letter with Alt.
-        _ => 1,
-    }
+        (KeyCode::Tab, KeyModifiers::NONE) => "tab",
+        (KeyCode::Char(' '), KeyModifiers::NONE) => "space",
+        (KeyCode::Char(letter), KeyModifiers::NONE | KeyModifiers::SHIFT) => &letter.to_string(),
+        (KeyCode::F(number), KeyModifiers::NONE) => &format!("f{number}"),
+        _ => return None,
+    };
+    name.parse().ok()
 }
 
 #[cfg(test)]
@@ -160,5 +148,12 @@ mod tests {
         let typed = "pR \x1b[B\x1bOQ\x1b[19~\x1bp\x1b[1;5Q\x1b[[Bé\r\x1b";
         let names: Vec<String> = keys(typed.as_bytes()).iter().map(Key::to_string).collect();
         assert_eq!(names.join(" "), "p r space f2 f8 f2 enter");
+    }
+
+    #[test]
+    fn enter_and_backspace_are_read_in_both_forms_and_other_control_keys_are_not() {
+        let names = keys(b"\n\r\x08\x7f\t\x10\0\x1b[Z\x1b\x1b[24~");
+        let names: Vec<String> = names.iter().map(Key::to_string).collect();
+        assert_eq!(names.join(" "), "enter enter backspace backspace tab f12");
     }
 }

@@ -1,11 +1,10 @@
 //! The log: `tracing` events and panics, a line each on stderr.
 
-use std::fmt::{self, Write};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::{env, panic};
 
-use tracing::field::Field;
 use tracing::{Event, Level, Subscriber};
+use tracing_subscriber::fmt::format::{DefaultFields, FormatFields, Writer};
 use tracing_subscriber::layer::{Context, SubscriberExt};
 use tracing_subscriber::{EnvFilter, Layer};
 
@@ -31,7 +30,7 @@ pub(super) fn start() {
     }
 }
 
-/// One that comes with every frame is logged ever more seldom.
+/// Logs only the 1st, 2nd, 4th, 8th and so on, since a panic may come with every frame.
 fn log_panic(panic: &panic::PanicHookInfo) {
     static PANICS: AtomicU64 = AtomicU64::new(1);
     if PANICS.fetch_add(1, Ordering::Relaxed).is_power_of_two() {
@@ -39,6 +38,7 @@ fn log_panic(panic: &panic::PanicHookInfo) {
     }
 }
 
+/// Writes each event as `kibitz: warning: ...`, above the progress bar.
 struct Lines;
 
 impl<S: Subscriber> Layer<S> for Lines {
@@ -49,12 +49,7 @@ impl<S: Subscriber> Layer<S> for Lines {
             Level::INFO => String::new(),
             _ => format!("{}: ", event.metadata().target()),
         };
-        event.record(&mut |field: &Field, value: &dyn fmt::Debug| {
-            let _ = match field.name() {
-                "message" => write!(line, "{value:?}"),
-                name => write!(line, " {name}={value:?}"),
-            };
-        });
+        let _ = DefaultFields::new().format_fields(Writer::new(&mut line), event);
         say(&line);
     }
 }

@@ -11,6 +11,8 @@ mod completions;
 mod demo;
 mod doctor;
 mod engine_flags;
+#[cfg(all(target_os = "linux", feature = "display"))]
+mod environment;
 mod eval;
 mod export;
 mod games;
@@ -68,25 +70,12 @@ pub fn run() -> ExitCode {
     }
 }
 
-/// Whether a command may start the renderer.
-#[cfg(all(target_os = "linux", feature = "display"))]
-fn may_draw(command: Option<&Command>) -> bool {
-    use Command::{Doctor, Play, Render, Replay, Tangram, Watch};
-    match command {
-        Some(Render(flags)) => !flags.is_diagram(),
-        None | Some(Watch { .. } | Replay(_) | Play(_) | Tangram(_) | Doctor(_)) => true,
-        Some(_) => false,
-    }
-}
-
 fn run_command() -> Result<Outcome, Failure> {
     let Some(arguments) = Arguments::read()? else {
         return Ok(Outcome::Done);
     };
     #[cfg(all(target_os = "linux", feature = "display"))]
-    if may_draw(arguments.command.as_ref()) {
-        terminal::restart_with_quiet_mesa();
-    }
+    environment::restart_if_incomplete(arguments.command.as_ref());
     #[cfg(target_os = "linux")]
     stopping::respect_nohup();
     logging::start();

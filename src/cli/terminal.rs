@@ -1,4 +1,4 @@
-//! All that is written to stdout and stderr, and keeping the libraries from writing there.
+//! All that is written to stdout and stderr.
 
 use std::io::{self, Write};
 use std::sync::LazyLock;
@@ -10,24 +10,6 @@ use kibitz_game::cause;
 
 /// Holds the progress bar, so that messages can be written above it. It draws only on a terminal.
 pub(super) static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
-
-/// Mesa looks for Wayland in `XDG_RUNTIME_DIR` even under X11, and complains when that is not set.
-/// The one safe way to set it is to replace this process by itself. Returns if it is set already,
-/// or if that fails and the complaint must be borne.
-#[cfg(all(target_os = "linux", feature = "display"))]
-pub(super) fn restart_with_quiet_mesa() {
-    use std::os::unix::process::CommandExt;
-
-    const FOLDER: &str = "XDG_RUNTIME_DIR";
-    if std::env::var_os(FOLDER).is_none()
-        && let Ok(program) = std::env::current_exe()
-    {
-        let _ = std::process::Command::new(program)
-            .args(std::env::args_os().skip(1))
-            .env(FOLDER, "/nonexistent")
-            .exec();
-    }
-}
 
 /// Writes one line to stderr, whatever a file's name in it holds.
 pub(super) fn say(message: &str) {

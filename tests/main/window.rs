@@ -34,6 +34,24 @@ fn watch_writes_the_same_moves_as_track_and_closes_on_sigterm() {
 }
 
 #[test]
+fn a_window_tunes_the_allocator_unless_the_user_has() {
+    let (home, screen) = (Home::new(), Screen::new());
+    let watch = Running::new(
+        home.command(&[])
+            .env("DISPLAY", &screen.display)
+            .env("MALLOC_ARENA_MAX", "2")
+            .env_remove("MALLOC_MMAP_THRESHOLD_"),
+    );
+    let has = |variable: &str| {
+        let all = std::fs::read(format!("/proc/{}/environ", watch.0.id())).unwrap_or_default();
+        all.split(|byte| *byte == 0)
+            .any(|set| set == variable.as_bytes())
+    };
+    wait_until("the threshold", 20, || has("MALLOC_MMAP_THRESHOLD_=32768"));
+    assert!(has("MALLOC_ARENA_MAX=2"));
+}
+
+#[test]
 fn a_screen_that_does_not_answer_is_one_line() {
     let home = Home::with_video();
     let mut command = home.command(&["watch", "game.mp4"]);

@@ -8,7 +8,7 @@ use image::buffer::ConvertBuffer;
 use image::codecs::jpeg::JpegEncoder;
 use image::{ImageFormat, RgbImage, RgbaImage};
 
-use super::gif::Gif;
+use super::gif::GifWriter;
 use super::{Film, FilmError, Kind};
 use kibitz_ecs::table::OutputError;
 use kibitz_game::Replacement;

@@ -42,6 +42,17 @@ fn a_file_changes_only_what_it_names() {
 }
 
 #[test]
+fn the_first_wait_alone_sets_both() {
+    let in_game = |text| load(text).unwrap().stream_wait_in_game_seconds;
+    assert_eq!(in_game("Settings(stream_wait_seconds: 5)"), 5.0);
+    assert_eq!(
+        in_game("(stream_wait_in_game_seconds: 9, stream_wait_seconds: 5)"),
+        9.0
+    );
+    assert_eq!(in_game("(view: Flat)"), 120.0);
+}
+
+#[test]
 fn a_file_reads_the_same_however_it_was_saved() {
     let marked = format!("\u{feff}{}", VERSION_1.replace('\n', "\r\n"));
     let utf16 =

@@ -3,12 +3,12 @@
 use std::mem;
 use std::sync::Arc;
 
+use fearless_simd::Level;
 use shakmaty::{Board, Color};
 
 use super::planes::{HOMES, Mark, PLANES, Planes};
 use super::shape::{OUTPUTS, Output};
-use super::vector::Instructions;
-use super::{Network, STEP};
+use super::{Network, STEP, vector};
 use crate::score::CHANCES_SLOPE;
 use crate::{Score, Verdict};
 
@@ -23,32 +23,32 @@ pub(super) const HIGHEST: f32 = 5000.0;
 pub(crate) struct Judge {
     pub network: Arc<Network>,
     matrices: Vec<(usize, usize)>,
-    instructions: Instructions,
+    level: Level,
     inputs: Vec<f32>,
     outputs: Vec<f32>,
 }
 
 impl Judge {
-    /// With `KIBITZ_PORTABLE` set it passes over the processor's vector extensions.
+    /// With `KIBITZ_PORTABLE` set it uses only the instructions that every processor of its kind has.
     pub fn new(network: Arc<Network>) -> Self {
         match std::env::var_os("KIBITZ_PORTABLE") {
-            Some(_) => Self::on(network, Instructions::PORTABLE),
-            None => Self::on(network, Instructions::best()),
+            Some(_) => Self::on(network, Level::baseline()),
+            None => Self::on(network, Level::new()),
         }
     }
 
-    pub(super) fn on(network: Arc<Network>, instructions: Instructions) -> Self {
+    pub(super) fn on(network: Arc<Network>, level: Level) -> Self {
         Self {
             matrices: network.header.shape.matrices(),
             network,
-            instructions,
+            level,
             inputs: Vec::new(),
             outputs: Vec::new(),
         }
     }
 
     pub fn instructions(&self) -> &'static str {
-        self.instructions.name()
+        vector::name(self.level)
     }
 
     /// The mover's centipawns.
@@ -84,7 +84,7 @@ impl Judge {
 
     /// The logits of the mover's chances, and of each verdict from the mover's worst to the best.
     fn run(&mut self, planes: &Planes) -> (f32, [f32; 5]) {
-        let (marks, vector) = (planes.marks(), self.instructions);
+        let (marks, level) = (planes.marks(), self.level);
         let (inputs, outputs) = (&mut self.inputs, &mut self.outputs);
         let (direct, mut weights) = self.network.rest.get().split_at(PLANES * HOMES);
         let mut layers = self.matrices.iter().map(|(inputs, outputs)| {
@@ -97,10 +97,16 @@ impl Judge {
         let mut width = convolutions[0].width;
         inputs.resize(marks.len() * width, 0.0);
         for (mark, output) in marks.iter().zip(inputs.chunks_exact_mut(width)) {
-            vector.convolve(self.network.first.get(), planes.field(*mark), STEP, output);
+            vector::convolve(
+                level,
+                self.network.first.get(),
+                planes.field(*mark),
+                STEP,
+                output,
+            );
         }
         for (convolution, layer) in convolutions[1..].iter().zip(&mut layers) {
-            convolve(vector, marks, convolution.size, layer, inputs, outputs);
+            convolve(level, marks, convolution.size, layer, inputs, outputs);
             rectify(outputs);
             mem::swap(inputs, outputs);
             width = convolution.width;
@@ -115,12 +121,12 @@ impl Judge {
                 .for_each(|(sum, channel)| *sum += channel);
         }
         for (matrix, biases) in layers {
-            // The sums that the first dense layer reads are not negative, and lose nothing by it.
+            // The first dense layer's inputs are never negative, so rectifying does not change them.
             rectify(outputs);
             mem::swap(inputs, outputs);
             outputs.clear();
             outputs.extend_from_slice(biases);
-            vector.accumulate(inputs, matrix, outputs);
+            vector::accumulate(level, inputs, matrix, outputs);
         }
         debug_assert_eq!(outputs.len(), OUTPUTS);
 
@@ -132,7 +138,7 @@ impl Judge {
 
 /// A convolution after the first, from one row of channels for each piece to another.
 fn convolve(
-    vector: Instructions,
+    level: Level,
     marks: &[Mark],
     size: usize,
     (kernel, biases): (&[f32], &[f32]),
@@ -146,12 +152,17 @@ fn convolve(
         let start = outputs.len();
         outputs.extend_from_slice(biases);
         if size == 1 {
-            vector.accumulate(own, kernel, &mut outputs[start..]);
+            vector::accumulate(level, own, kernel, &mut outputs[start..]);
             continue;
         }
         for (other, row) in marks.iter().zip(rows.clone()) {
             if let Some(tap) = mark.tap(*other, size) {
-                vector.accumulate(row, &kernel[tap * tap_weights..], &mut outputs[start..]);
+                vector::accumulate(
+                    level,
+                    row,
+                    &kernel[tap * tap_weights..],
+                    &mut outputs[start..],
+                );
             }
         }
     }

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use fearless_simd::Level;
 use shakmaty::{Board, Color};
 
 use super::forward::HIGHEST;
-use super::vector::Instructions;
 use super::{FORMAT, Header, Judge, Network};
 
 /// A larger network only takes longer.
@@ -21,8 +21,8 @@ pub fn weights(bytes: &[u8]) -> bool {
     else {
         return false;
     };
-    for instructions in [Instructions::best(), Instructions::PORTABLE] {
-        let mut judge = Judge::on(network.clone(), instructions);
+    for level in [Level::new(), Level::baseline()] {
+        let mut judge = Judge::on(network.clone(), level);
         assert!(judge.score(&Board::default(), Color::White).abs() as f32 <= HIGHEST);
         judge.verdict(&Board::default(), Color::Black);
     }

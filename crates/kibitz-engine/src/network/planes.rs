@@ -83,6 +83,7 @@ pub(crate) struct Field<'a> {
     pub rows: &'a [u16],
 }
 
+#[cfg(feature = "train")]
 impl Field<'_> {
     pub fn all_rows(self) -> impl Iterator<Item = usize> {
         let shifted = move |row: &u16| self.shift + usize::from(*row);

@@ -1,6 +1,6 @@
+use fearless_simd::Level;
 use shakmaty::Position;
 
-use super::vector::Instructions;
 use super::*;
 use crate::read_fen;
 
@@ -25,8 +25,8 @@ fn the_shipped_weights_come_from_the_shipped_recipe() {
 
 #[test]
 fn vector_and_portable_instructions_give_the_same_score() {
-    let mut judges = [Instructions::best(), Instructions::PORTABLE]
-        .map(|instructions| Judge::on(Network::shipped(), instructions));
+    let mut judges =
+        [Level::new(), Level::baseline()].map(|level| Judge::on(Network::shipped(), level));
     for position in FENS.map(|fen| read_fen(fen).unwrap()) {
         let [best, portable] = judges
             .each_mut()

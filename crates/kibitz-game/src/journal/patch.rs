@@ -1,77 +1,29 @@
-//! The difference of two JSON documents, in a subset of JSON Patch (RFC 6902).
+//! The part of JSON Patch (RFC 6902) that a journal may use.
 
-use serde::{Deserialize, Serialize};
+use json_patch::{AddOperation, PatchOperation, ReplaceOperation};
 use serde_json::Value;
 
-/// As deep as JSON is read in one piece. Changes could build deeper, until the stack overflows.
-const DEEPEST: usize = 127;
+/// The depth to which `serde_json` reads. Patches could nest deeper, until the stack overflows.
+const MAX_DEPTH: usize = 127;
 
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "op", rename_all = "lowercase")]
-pub(super) enum Change {
-    Add { path: String, value: Value },
-    Replace { path: String, value: Value },
-    Remove { path: String },
-}
-
-/// Adds the changes that turn `old` into `new`, both of which lie at `path`.
-pub(super) fn compare(path: &str, old: &Value, new: &Value, changes: &mut Vec<Change>) {
-    let mut part = |key: &dyn std::fmt::Display, old: Option<&Value>, new: Option<&Value>| {
-        if old != new {
-            let path = format!("{path}/{key}");
-            match (old, new.cloned()) {
-                (Some(old), Some(new)) => compare(&path, old, &new, changes),
-                (None, Some(value)) => changes.push(Change::Add { path, value }),
-                (_, None) => changes.push(Change::Remove { path }),
-            }
-        }
-    };
-    match (old, new) {
-        (Value::Object(old), Value::Object(new)) => {
-            let added = new.keys().filter(|key| !old.contains_key(*key));
-            for key in old.keys().chain(added) {
-                let step = key.replace('~', "~0").replace('/', "~1");
-                part(&step, old.get(key), new.get(key));
-            }
-        }
-        (Value::Array(old), Value::Array(new)) => {
-            for index in (new.len()..old.len()).rev().chain(0..new.len()) {
-                part(&index, old.get(index), new.get(index));
-            }
-        }
-        _ if old == new => {}
-        _ => changes.push(Change::Replace {
-            path: path.to_owned(),
-            value: new.clone(),
-        }),
+/// `None` if a change is not allowed or does not fit. The document may then be partly changed.
+pub(super) fn apply(document: &mut Value, changes: &[PatchOperation]) -> Option<()> {
+    if !changes.iter().all(is_allowed) {
+        return None;
     }
+    // "Unsafe" here only means that a failed patch is not rolled back.
+    json_patch::patch_unsafe(document, changes).ok()
 }
 
-impl Change {
-    /// `None` if it does not fit the document.
-    pub fn apply(self, document: &mut Value) -> Option<()> {
-        if let Self::Add { path, value } | Self::Replace { path, value } = &self
-            && path.matches('/').count() + depth(value) > DEEPEST
-        {
-            return None;
+/// Kibitz never writes `copy` or `move`, with which a short file could build a huge document.
+fn is_allowed(change: &PatchOperation) -> bool {
+    match change {
+        PatchOperation::Add(AddOperation { path, value })
+        | PatchOperation::Replace(ReplaceOperation { path, value }) => {
+            path.count() + depth(value) <= MAX_DEPTH
         }
-        let (path, value) = match self {
-            Self::Replace { path, value } => {
-                return document.pointer_mut(&path).map(|place| *place = value);
-            }
-            Self::Add { path, value } => (path, Some(value)),
-            Self::Remove { path } => (path, None),
-        };
-        let (parent, key) = path.rsplit_once('/')?;
-        let key = key.replace("~1", "/").replace("~0", "~");
-        match (document.pointer_mut(parent)?, value, key.parse::<usize>()) {
-            (Value::Object(map), Some(value), _) => drop(map.insert(key, value)),
-            (Value::Object(map), None, _) => drop(map.remove(&key)?),
-            (Value::Array(list), Some(value), Ok(at)) if at <= list.len() => list.insert(at, value),
-            (Value::Array(list), None, Ok(at)) if at < list.len() => drop(list.remove(at)),
-            _ => return None,
-        }
-        Some(())
+        PatchOperation::Remove(_) => true,
+        _ => false,
     }
 }
 
@@ -102,14 +54,26 @@ mod tests {
         ];
         for old in &documents {
             for new in &documents {
-                let (mut changes, mut patched) = (Vec::new(), old.clone());
-                compare("", old, new, &mut changes);
+                let (changes, mut patched) = (json_patch::diff(old, new), old.clone());
                 assert_eq!(changes.is_empty(), old == new);
-                for change in changes {
-                    change.apply(&mut patched).unwrap();
-                }
+                apply(&mut patched, &changes).unwrap();
                 assert_eq!(&patched, new);
             }
         }
+    }
+
+    #[test]
+    fn a_change_that_copies_or_nests_too_deeply_is_refused() {
+        let is_applied = |change: Value| {
+            let change = serde_json::from_value(change).unwrap();
+            apply(&mut json!({"a": 1}), &[change]).is_some()
+        };
+        let nested = |depth| (0..depth).fold(json!(1), |inner, _| json!([inner]));
+        let add = |depth| json!({"op": "add", "path": "/b", "value": nested(depth)});
+        assert!(is_applied(add(MAX_DEPTH - 1)));
+        assert!(!is_applied(add(MAX_DEPTH)));
+        assert!(!is_applied(
+            json!({"op": "copy", "from": "/a", "path": "/b"})
+        ));
     }
 }

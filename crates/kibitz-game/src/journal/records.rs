@@ -7,8 +7,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::patch::{Change, compare};
-use super::{Fault, JournalError, Saved};
+use super::{Fault, JournalError, Saved, patch};
 
 /// The newest form that this release reads.
 const VERSION: u64 = 1;
@@ -43,8 +42,7 @@ pub(super) struct Contents {
 
 /// The line that turns one document into another; none if they are the same.
 pub(super) fn line(old: &Value, new: &Value) -> io::Result<Option<String>> {
-    let mut changes = Vec::new();
-    compare("", old, new, &mut changes);
+    let changes = json_patch::diff(old, new);
     if changes.is_empty() {
         return Ok(None);
     }
@@ -122,12 +120,8 @@ impl Contents {
                 other => return Err(other.map_or(Fault::Foreign, Fault::Newer)),
             }
         }
-        let record: Record<Vec<Change>> = serde_json::from_slice(text).map_err(damaged)?;
-        record
-            .changes
-            .into_iter()
-            .try_for_each(|change| change.apply(&mut self.document))
-            .ok_or(Fault::Damaged(number))
+        let record: Record<json_patch::Patch> = serde_json::from_slice(text).map_err(damaged)?;
+        patch::apply(&mut self.document, &record.changes).ok_or(Fault::Damaged(number))
     }
 
     pub fn saved(&self) -> Result<Saved, Fault> {

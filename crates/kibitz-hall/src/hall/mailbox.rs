@@ -1,19 +1,21 @@
-//! How `kibitz round` reaches a running hall: letters in a folder among its saved games.
+//! How `kibitz round` reaches a running hall: request files in a folder among its saved games.
 //!
-//! Whoever may write there may change the games anyway, so it needs no port and no password.
+//! Whoever may write there may change the games anyway, so it needs no port and no password. Unlike
+//! a socket, a file also works on a FAT disk and under a long path.
 
 use std::fs::{self, File, TryLockError};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
-use std::{io, mem, thread};
 
+use crossbeam_channel::Receiver;
+use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
 use super::store::ROUNDS;
 use super::{Round, RoundCommand};
-use kibitz_ecs::feed::{Waker, lock};
+use kibitz_ecs::feed::Waker;
 use kibitz_game::replace_file;
 
 const VERSION: u32 = 1;
@@ -22,8 +24,6 @@ const PREFIX: &str = ".mailbox-";
 const LOCK: &str = "lock";
 const REQUEST: &str = "request";
 const REPLY: &str = "reply";
-/// Between looks into the folder: too short for a person to notice.
-const LOOK_INTERVAL: Duration = Duration::from_millis(100);
 /// Even a window without a GPU has drawn many frames by then.
 const MAX_WAIT: Duration = Duration::from_secs(30);
 
@@ -56,7 +56,8 @@ fn post(path: &Path, content: &impl Serialize) -> Result<(), String> {
 
 /// A running hall's folder. Dropping it removes that.
 pub struct Mailbox {
-    letters: Arc<Mutex<Vec<Letter>>>,
+    letters: Receiver<Letter>,
+    _watcher: RecommendedWatcher,
     _lock: File,
     _folder: TempDir,
 }
@@ -70,37 +71,44 @@ impl Mailbox {
             let _ = fs::remove_dir_all(folder);
         }
         let folder = tempfile::Builder::new().prefix(PREFIX).tempdir_in(rounds)?;
-        // It gets its name only when it is locked, so that it never looks abandoned.
+        let (sender, letters) = crossbeam_channel::unbounded();
+        let path = folder.path().to_owned();
+        let watcher = watch(folder.path(), move || {
+            for letter in collect(&path) {
+                let _ = sender.send(letter);
+                waker.wake();
+            }
+        })?;
+        // The file gets its name only when it is locked, so that the mailbox never looks abandoned.
         let draft = folder.path().join("draft");
         let file = File::create(&draft)?;
         file.lock()?;
         fs::rename(draft, folder.path().join(LOCK))?;
-
-        let letters = Arc::new(Mutex::new(Vec::new()));
-        let (shared, path) = (Arc::downgrade(&letters), folder.path().to_owned());
-        thread::Builder::new()
-            .name("mailbox".to_owned())
-            .spawn(move || {
-                while let Some(letters) = shared.upgrade() {
-                    let new = collect(&path);
-                    if !new.is_empty() {
-                        lock(&letters).extend(new);
-                        waker.wake();
-                    }
-                    drop(letters);
-                    thread::sleep(LOOK_INTERVAL);
-                }
-            })?;
         Ok(Self {
             letters,
+            _watcher: watcher,
             _lock: file,
             _folder: folder,
         })
     }
 
     pub fn take(&self) -> Vec<Letter> {
-        mem::take(&mut lock(&self.letters))
+        self.letters.try_iter().collect()
     }
+}
+
+/// Calls `on_change` after each change in a folder, until the watcher is dropped.
+fn watch(folder: &Path, on_change: impl Fn() + Send + 'static) -> io::Result<RecommendedWatcher> {
+    let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+        if !event.is_ok_and(|event| event.kind.is_access()) {
+            on_change();
+        }
+    });
+    let mut watcher = watcher.map_err(io::Error::other)?;
+    watcher
+        .watch(folder, RecursiveMode::NonRecursive)
+        .map_err(io::Error::other)?;
+    Ok(watcher)
 }
 
 fn collect(folder: &Path) -> Vec<Letter> {
@@ -153,10 +161,13 @@ pub fn ask_running_halls(games: &Path, command: Option<&RoundCommand>) -> Vec<Re
     };
     let ask = |folder: PathBuf| {
         let path = folder.join(format!("{:016x}.{REQUEST}", fastrand::u64(..)));
+        let (sender, changes) = crossbeam_channel::unbounded();
+        let _watcher = watch(&folder, move || _ = sender.send(())).map_err(|error| {
+            format!("the reply cannot be waited for ({error}); close some programs, and try again")
+        })?;
         post(&path, &request)?;
-        let (began, reply) = (Instant::now(), path.with_extension(REPLY));
-        while began.elapsed() < MAX_WAIT && folder.exists() {
-            thread::sleep(LOOK_INTERVAL / 4);
+        let (deadline, reply) = (Instant::now() + MAX_WAIT, path.with_extension(REPLY));
+        while folder.exists() && changes.recv_deadline(deadline).is_ok() {
             if let Ok(bytes) = fs::read(&reply) {
                 let _ = fs::remove_file(&reply);
                 return serde_json::from_slice(&bytes).map_err(|_| {

@@ -7,6 +7,7 @@ use percent_encoding::percent_decode_str;
 use rumqttc::{MqttOptions, TlsConfiguration, Transport};
 use rustls::pki_types::CertificateDer;
 use rustls::pki_types::pem::PemObject;
+use url::Url;
 
 use crate::broadcast::secret::Secret;
 use crate::broadcast::{BroadcastError, install_cryptography};
@@ -65,28 +66,30 @@ impl Broker {
 
     fn read(typed: &str) -> Option<Self> {
         let (is_secure, rest) = split_scheme(typed)?;
-        // A password is typed with `/` and `@` unescaped.
+        // The login is cut off first, because a password is typed with `/` and `@` unescaped.
         let (login, place) = rest.rsplit_once('@').unwrap_or(("", rest));
         let (user, password) = login.split_once(':').unwrap_or((login, ""));
-        let (server, prefix) = place.split_once('/').unwrap_or((place, ""));
-        let (host, port) = match server.rsplit_once(':').filter(|_| !server.ends_with(']')) {
-            Some((host, port)) => (host, port.parse().ok()?),
-            None if is_secure => (server, DEFAULT_TLS_PORT),
-            None => (server, DEFAULT_PORT),
+        let url = Url::parse(&format!("mqtt://{place}")).ok()?;
+        let default_port = if is_secure {
+            DEFAULT_TLS_PORT
+        } else {
+            DEFAULT_PORT
         };
         let given = |text: &str| {
             (!text.is_empty()).then(|| percent_decode_str(text).decode_utf8_lossy().into_owned())
         };
-        let prefix = given(prefix.trim_matches('/')).unwrap_or_else(|| DEFAULT_PREFIX.to_owned());
+        let prefix =
+            given(url.path().trim_matches('/')).unwrap_or_else(|| DEFAULT_PREFIX.to_owned());
         let is_plain = |text: &str| !text.contains(|c: char| "+#?$=".contains(c) || c.is_control());
-        (!host.is_empty() && is_plain(host) && is_plain(&prefix)).then(|| Self {
+        let broker = Self {
             is_secure,
             user: given(user),
             password: given(password).map(Secret),
-            host: host.to_owned(),
-            port,
+            host: url.host_str()?.to_owned(),
+            port: url.port().unwrap_or(default_port),
             prefix,
-        })
+        };
+        (is_plain(place) && is_plain(&broker.prefix)).then_some(broker)
     }
 
     pub fn options(
