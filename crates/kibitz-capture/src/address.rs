@@ -8,10 +8,10 @@ use super::secrets::{split_scheme, without_secrets};
 
 /// Where pictures come from. Neither `Display` nor `Debug` shows a password or a key.
 #[derive(Clone, PartialEq, Eq)]
-pub struct Address(pub(super) Place);
+pub struct Address(pub(super) Location);
 
 #[derive(Clone, PartialEq, Eq)]
-pub(super) enum Place {
+pub(super) enum Location {
     Camera(u16),
     Path(PathBuf),
     Url { scheme: String, rest: String },
@@ -24,25 +24,25 @@ impl Address {
     pub fn new(typed: impl AsRef<OsStr>) -> Self {
         let path = Path::new(typed.as_ref());
         let Some(text) = path.to_str().filter(|_| !path.exists()) else {
-            return Self(Place::Path(path.into()));
+            return Self(Location::Path(path.into()));
         };
         let text = text.trim_matches(|c: char| c.is_whitespace() || "\"'“”‘’".contains(c));
         let home = || Some(std::env::home_dir()?.join(text.strip_prefix("~/")?));
         Self(match (text.parse(), split_scheme(text)) {
-            (Ok(number), _) => Place::Camera(number),
-            (_, Some((scheme, rest))) if scheme == "file" => Place::Path(rest.into()),
-            (_, Some((scheme, rest))) => Place::Url {
+            (Ok(number), _) => Location::Camera(number),
+            (_, Some((scheme, rest))) if scheme == "file" => Location::Path(rest.into()),
+            (_, Some((scheme, rest))) => Location::Url {
                 scheme,
                 rest: rest.into(),
             },
-            _ => Place::Path(home().unwrap_or_else(|| text.into())),
+            _ => Location::Path(home().unwrap_or_else(|| text.into())),
         })
     }
 
     /// The file, folder or device, if the address is a path.
     pub fn path(&self) -> Option<&Path> {
         match &self.0 {
-            Place::Path(path) => Some(path),
+            Location::Path(path) => Some(path),
             _ => None,
         }
     }
@@ -50,25 +50,25 @@ impl Address {
     /// Whether it names a camera, a stream or a pipe, as far as can be told without opening it.
     pub fn seems_live(&self) -> bool {
         match &self.0 {
-            Place::Path(path) if path.exists() => !path.is_file() && !path.is_dir(),
-            Place::Path(path) => path.starts_with("/dev"),
-            Place::Camera(_) | Place::Url { .. } => true,
+            Location::Path(path) if path.exists() => !path.is_file() && !path.is_dir(),
+            Location::Path(path) => path.starts_with("/dev"),
+            Location::Camera(_) | Location::Url { .. } => true,
         }
     }
 
     /// Whether it comes over a network.
     pub fn is_stream(&self) -> bool {
-        matches!(self.0, Place::Url { .. })
+        matches!(self.0, Location::Url { .. })
     }
 }
 
 impl fmt::Display for Address {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
-            Place::Camera(number) => write!(f, "camera {number}"),
-            Place::Path(path) if path.exists() => path.display().fmt(f),
-            Place::Path(path) => f.write_str(&without_secrets(&path.to_string_lossy())),
-            Place::Url { scheme, rest } => {
+            Location::Camera(number) => write!(f, "camera {number}"),
+            Location::Path(path) if path.exists() => path.display().fmt(f),
+            Location::Path(path) => f.write_str(&without_secrets(&path.to_string_lossy())),
+            Location::Url { scheme, rest } => {
                 f.write_str(&without_secrets(&format!("{scheme}://{rest}")))
             }
         }

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use super::error::Fault;
+use super::error::CaptureFault;
 
 /// A camera that is plugged in.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -56,20 +56,20 @@ pub fn lasting_name_in(folder: &str, device: &Path) -> PathBuf {
 }
 
 /// Why a device would not give a picture.
-pub(super) fn diagnose(device: &Path) -> Fault {
+pub(super) fn diagnose(device: &Path) -> CaptureFault {
     let opened = fs::File::options().read(true).write(true).open(device);
     match opened.map_err(|error| error.kind()) {
         Err(ErrorKind::NotFound) => {
             let describe = |camera: &CameraInfo| format!("{} ({})", camera.number, camera.name);
             let present: Vec<_> = cameras().iter().map(describe).collect();
-            Fault::NoCamera(if present.is_empty() {
+            CaptureFault::NoCamera(if present.is_empty() {
                 "plug one in, or give a video or a folder of photos".to_owned()
             } else {
                 format!("choose from {}", present.join(", "))
             })
         }
-        Err(ErrorKind::PermissionDenied) => Fault::CameraForbidden,
-        _ => Fault::CameraBusy,
+        Err(ErrorKind::PermissionDenied) => CaptureFault::CameraForbidden,
+        _ => CaptureFault::CameraBusy,
     }
 }
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{self, Path, PathBuf};
 
 use super::decoder::recording_times;
-use super::error::Fault;
+use super::error::CaptureFault;
 use super::listing::is_video;
 use super::order::{gopro_chapter, in_order};
 use super::quiet::silence_libraries;
@@ -28,15 +28,15 @@ pub(super) struct Chapters {
 
 impl Chapters {
     /// The videos of a folder, and their first frame.
-    pub fn new(paths: Vec<PathBuf>) -> Result<(Self, Frame), Fault> {
+    pub fn new(paths: Vec<PathBuf>) -> Result<(Self, Frame), CaptureFault> {
         let paths = in_order(paths, |path| Some(recording_times(path)?.0));
         let size = |path: &Path| fs::metadata(path).map_or(0, |file| file.len());
         let files = Vec::from_iter(paths.iter().map(|path| (path.clone(), size(path))));
         // Damage is reported only once there is a good video, so that a failure stays one line.
         let mut damaged = Vec::new();
         let opened = first_good(&files, 0, |error| damaged.push(error));
-        let (current, video, first) = opened.ok_or(Fault::OnlyDamagedVideos)?;
-        damaged.into_iter().for_each(CaptureError::pass_over);
+        let (current, video, first) = opened.ok_or(CaptureFault::OnlyDamagedVideos)?;
+        damaged.into_iter().for_each(CaptureError::warn_skipped);
         let chapters = Self {
             files,
             current,
@@ -58,7 +58,7 @@ impl Chapters {
         let (ended, _) = self.files.get(self.current)?;
         self.video.warn_of_losses(&Address::new(ended).to_string());
         self.offset += self.video.seconds_read();
-        let next = first_good(&self.files, self.current + 1, CaptureError::pass_over);
+        let next = first_good(&self.files, self.current + 1, CaptureError::warn_skipped);
         self.current = self.files.len();
         let first;
         (self.current, self.video, first) = next?;

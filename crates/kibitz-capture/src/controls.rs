@@ -9,11 +9,11 @@ use serde::Deserialize;
 use super::Picture;
 
 /// Seconds that a camera gets to find its focus and exposure, and to show what a lock did.
-const SETTLING: f64 = 2.0;
-const LOCKING: f64 = 0.7;
+const SETTLE_SECONDS: f64 = 2.0;
+const LOCK_SECONDS: f64 = 0.7;
 /// Some cameras jump to a stale value when they are locked. That changes brightness or sharpness
 /// by more than this factor, which noise does not.
-const JUMP: f32 = 1.3;
+const MAX_JUMP_FACTOR: f32 = 1.3;
 
 /// What a camera is asked for. It gives the nearest that it has.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -44,14 +44,14 @@ impl Default for CameraSettings {
     }
 }
 
-/// An OpenCV property and its value.
-pub(super) type Wish = (i32, i32);
+/// The number of an OpenCV property, and its value.
+pub(super) type Property = (i32, i32);
 
 /// Something that a camera adjusts by itself.
 #[derive(Clone, Copy)]
 struct Control {
-    automatic: Wish,
-    locked: Wish,
+    automatic: Property,
+    locked: Property,
     /// What it changes in a picture.
     measure: fn(&Picture) -> f32,
 }
@@ -71,28 +71,28 @@ const EXPOSURE: Control = Control {
 
 impl CameraSettings {
     /// The format, in the order in which drivers need it.
-    pub(super) fn format(&self) -> Vec<Wish> {
+    pub(super) fn format(&self) -> Vec<Property> {
         let mjpeg = (CAP_PROP_FOURCC, i32::from_le_bytes(*b"MJPG"));
-        let mut wishes = Vec::from_iter(self.mjpeg.then_some(mjpeg));
-        wishes.extend([
+        let mut properties = Vec::from_iter(self.mjpeg.then_some(mjpeg));
+        properties.extend([
             (CAP_PROP_FRAME_WIDTH, self.size.0.into()),
             (CAP_PROP_FRAME_HEIGHT, self.size.1.into()),
             (CAP_PROP_FPS, self.rate.into()),
         ]);
-        wishes
+        properties
     }
 }
 
 /// The controls that are to be locked. One that a person has set by hand is left alone.
 #[derive(Default)]
-pub(super) struct Locks {
+pub(super) struct ControlLocks {
     /// Each with its measure just before it was locked.
     controls: Vec<(Control, Option<f32>)>,
     /// When the next step is due, in seconds since the first picture.
     due: Option<f64>,
 }
 
-impl Locks {
+impl ControlLocks {
     /// `value` gives a property as the camera has it now.
     pub fn new(settings: &CameraSettings, value: impl Fn(i32) -> i32) -> Self {
         let wanted = [
@@ -106,33 +106,33 @@ impl Locks {
                 .filter(|(is_wanted, control)| *is_wanted && is_automatic(control))
                 .map(|(_, control)| (control, None))
                 .collect(),
-            due: Some(SETTLING),
+            due: Some(SETTLE_SECONDS),
         }
     }
 
     /// What to ask of the camera after a picture that came at this time.
-    pub fn after(&mut self, picture: &Picture, seconds: f64) -> Vec<Wish> {
-        let mut wishes = Vec::new();
+    pub fn after(&mut self, picture: &Picture, seconds: f64) -> Vec<Property> {
+        let mut properties = Vec::new();
         if self.due.take_if(|due| seconds >= *due).is_some() {
             for (control, before) in &mut self.controls {
                 let now = (control.measure)(picture);
                 match before.replace(now) {
                     None => {
-                        wishes.push(control.locked);
-                        self.due = Some(seconds + LOCKING);
+                        properties.push(control.locked);
+                        self.due = Some(seconds + LOCK_SECONDS);
                     }
-                    Some(before) if now.max(before) > JUMP * now.min(before) => {
-                        wishes.push(control.automatic);
+                    Some(before) if now.max(before) > MAX_JUMP_FACTOR * now.min(before) => {
+                        properties.push(control.automatic);
                     }
                     Some(_) => {}
                 }
             }
         }
-        wishes
+        properties
     }
 
-    /// What leaves the camera as it was found.
-    pub fn undone(&self) -> Vec<Wish> {
+    /// The properties that put the camera back as it was.
+    pub fn original_properties(&self) -> Vec<Property> {
         self.controls.iter().map(|c| c.0.automatic).collect()
     }
 }
@@ -166,29 +166,31 @@ mod tests {
     }
 
     /// What a camera is asked for in its first seconds, if after a lock it shows `locked`.
-    fn asked(settings: CameraSettings, focus: i32, locked: &Picture) -> Vec<(u8, Wish)> {
+    fn asked(settings: CameraSettings, focus: i32, locked: &Picture) -> Vec<(u8, Property)> {
         let value = |property| if property == FOCUS.locked.0 { focus } else { 3 };
-        let (mut locks, settled) = (Locks::new(&settings, value), stripes(200, true));
+        let (mut locks, settled) = (ControlLocks::new(&settings, value), stripes(200, true));
         (0..8)
             .flat_map(|second| {
                 let picture = if second > 2 { locked } else { &settled };
-                let wishes = locks.after(picture, second.into());
-                wishes.into_iter().map(move |wish| (second, wish))
+                let properties = locks.after(picture, second.into());
+                properties
+                    .into_iter()
+                    .map(move |property| (second, property))
             })
             .collect()
     }
 
     #[test]
     fn focus_and_exposure_are_locked_once_they_have_settled() {
-        let wishes = asked(CameraSettings::default(), 1, &stripes(196, true));
-        assert_eq!(wishes, [(2, FOCUS.locked), (2, EXPOSURE.locked)]);
+        let properties = asked(CameraSettings::default(), 1, &stripes(196, true));
+        assert_eq!(properties, [(2, FOCUS.locked), (2, EXPOSURE.locked)]);
     }
 
     #[test]
     fn a_lock_that_spoils_the_picture_is_undone() {
-        let wishes = |locked| asked(CameraSettings::default(), 1, &locked).split_off(2);
-        assert_eq!(wishes(stripes(80, true)), [(3, EXPOSURE.automatic)]);
-        assert_eq!(wishes(stripes(200, false)), [(3, FOCUS.automatic)]);
+        let properties = |locked| asked(CameraSettings::default(), 1, &locked).split_off(2);
+        assert_eq!(properties(stripes(80, true)), [(3, EXPOSURE.automatic)]);
+        assert_eq!(properties(stripes(200, false)), [(3, FOCUS.automatic)]);
     }
 
     #[test]

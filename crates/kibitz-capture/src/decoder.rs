@@ -13,10 +13,10 @@ use ffmpeg_next::{Dictionary, Error, Packet, Stream, decoder, format, frame, med
 use jiff::Timestamp;
 
 use super::Picture;
-use super::claim::{VIDEO_MEGAPIXELS, check_size};
-use super::error::Fault;
+use super::error::CaptureFault;
 use super::planar::{Planar, Turn};
-use super::trust::{Check, certificate_file, warn_unchecked};
+use super::size_limits::{VIDEO_MEGAPIXELS, check_size};
+use super::trust::{CertificateCheck, certificate_file, warn_unchecked};
 
 /// FFmpeg looks at up to five seconds of a stream before it gives the first frame.
 const OPEN_TIMEOUT: Duration = Duration::from_secs(15);
@@ -27,7 +27,7 @@ const READ_TIMEOUT: Duration = Duration::from_secs(5);
 /// One thread keeps up with frames of up to this many pixels, at less cost and delay than several.
 const PIXELS_FOR_ONE_THREAD: u64 = 1920 * 1200;
 
-/// More unreadable packets in a row than lie between any two key frames are the end.
+/// After this many unreadable packets in a row the video has ended. Key frames lie closer together.
 const MAX_DAMAGED_PACKETS: usize = 1000;
 
 /// Until when FFmpeg may wait for a stream.
@@ -64,25 +64,25 @@ pub(super) struct Decoder {
 
 impl Decoder {
     /// Opens a file or a pipe, which is waited for as long as it takes.
-    pub fn file(path: &Path) -> Result<Self, Fault> {
+    pub fn file(path: &Path) -> Result<Self, CaptureFault> {
         let input = match path.to_str() {
             Some(name) if !name.contains('\0') => format::input(name),
             // The bindings take only names in UTF-8.
             _ => StreamIo::from_read_seek(File::open(path)?)
                 .and_then(|file| format::input_from_stream(file, None, None)),
         };
-        Self::new(input, None, Fault::NoVideo)
+        Self::new(input, None, CaptureFault::NoVideo)
     }
 
-    pub fn stream(url: &str) -> Result<Self, Fault> {
+    pub fn stream(url: &str) -> Result<Self, CaptureFault> {
         if url.contains('\0') {
-            return Err(Fault::NoStream);
+            return Err(CaptureFault::NoStream);
         }
         if url.starts_with("rtsps:") {
             warn_unchecked(url, "an rtsps stream");
         }
         let deadline = Deadline(Arc::new(Mutex::new(Instant::now())));
-        let open = |check: &Check| {
+        let open = |check: &CertificateCheck| {
             deadline.allow(OPEN_TIMEOUT);
             let (watched, mut options) = (deadline.clone(), Dictionary::new());
             // Over UDP, a busy network smears the pictures.
@@ -97,24 +97,26 @@ impl Decoder {
         let is_refused = |input: &Result<Input, Error>| {
             url.starts_with("https:") && matches!(input, Err(Error::Other { errno: EIO }))
         };
-        let checks = Check::all_for(url);
+        let checks = CertificateCheck::all_for(url);
         let Some(input) = checks.iter().map(open).find(|input| !is_refused(input)) else {
-            return Err(certificate_file(url).map_or(Fault::NoStream, Fault::Untrusted));
+            return Err(
+                certificate_file(url).map_or(CaptureFault::NoStream, CaptureFault::Untrusted)
+            );
         };
         let is_playlist = |input: &Input| matches!(input.format().name(), "hls" | "dash");
         if url.starts_with("https:") && input.as_ref().is_ok_and(is_playlist) {
             warn_unchecked(url, "the videos in a playlist");
         }
-        Self::new(input, Some(deadline), Fault::NoStream)
+        Self::new(input, Some(deadline), CaptureFault::NoStream)
     }
 
     fn new(
         input: Result<Input, Error>,
         deadline: Option<Deadline>,
-        unreadable: Fault,
-    ) -> Result<Self, Fault> {
+        unreadable: CaptureFault,
+    ) -> Result<Self, CaptureFault> {
         let input = input.map_err(|_| unreadable.clone())?;
-        // FFmpeg plays a text file as a film of its letters.
+        // FFmpeg would render a text file as a video.
         let is_text = |id| matches!(id, Id::ANSI | Id::BINTEXT | Id::XBIN | Id::IDF);
         let stream = input
             .streams()
@@ -123,7 +125,7 @@ impl Decoder {
             .ok_or_else(|| unreadable.clone())?;
         let context =
             || codec::Context::from_parameters(stream.parameters()).map_err(|_| unreadable.clone());
-        // The bindings tell the size only of a codec that they take to be open.
+        // The bindings give the size only for an opened codec, so it is wrapped as one.
         let claim = decoder::Video(decoder::Opened(context()?.decoder()));
         check_size(claim.width(), claim.height(), VIDEO_MEGAPIXELS)?;
         let is_large = u64::from(claim.width()) * u64::from(claim.height()) > PIXELS_FOR_ONE_THREAD;

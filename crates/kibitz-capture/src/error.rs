@@ -10,11 +10,11 @@ use std::path::PathBuf;
 #[error("{name}: {fault}")]
 pub struct CaptureError {
     name: String,
-    pub(super) fault: Fault,
+    pub(super) fault: CaptureFault,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-pub(super) enum Fault {
+pub(super) enum CaptureFault {
     #[error("no such file or folder; check the name")]
     Missing,
     #[error("cannot be read ({0}); check the name and its permissions")]
@@ -38,7 +38,7 @@ pub(super) enum Fault {
     #[error("damaged, or not a photo; give a whole JPEG, HEIC, PNG, WebP, BMP or TIFF file")]
     NoPhoto,
     #[error(transparent)]
-    Oversize(#[from] super::claim::Oversize),
+    Oversize(#[from] super::size_limits::Oversize),
     #[error("no such camera; {0}")]
     NoCamera(String),
     #[error("no permission to use the camera; join the group `video` and log in again")]
@@ -61,18 +61,18 @@ pub(super) enum Fault {
 }
 
 impl CaptureError {
-    /// Whether a camera or a stream that fails so may yet work.
+    /// Whether a later attempt to open the camera or the stream may succeed.
     pub fn may_pass(&self) -> bool {
-        self.fault != Fault::UnknownScheme
+        self.fault != CaptureFault::UnknownScheme
     }
 
     /// Warns that one file of a folder is left out.
-    pub(super) fn pass_over(self) {
+    pub(super) fn warn_skipped(self) {
         tracing::warn!("passed over {self}");
     }
 }
 
-impl Fault {
+impl CaptureFault {
     pub fn of(self, name: impl ToString) -> CaptureError {
         CaptureError {
             name: name.to_string(),
@@ -81,7 +81,7 @@ impl Fault {
     }
 }
 
-impl From<io::Error> for Fault {
+impl From<io::Error> for CaptureFault {
     fn from(error: io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::NotFound => Self::Missing,

@@ -1,4 +1,4 @@
-//! A picture with its moment.
+//! A picture with its timestamp.
 
 use std::sync::Arc;
 

@@ -1,10 +1,10 @@
-//! Names for cameras that outlast their numbers, which swap on a restart.
+//! Stable names for cameras, whose numbers may change on a restart.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::Address;
-use super::address::Place;
+use super::address::Location;
 use super::cameras::{entries, listed_in};
 use super::secrets::without_login_or_parameters;
 use super::stream_key::stream_key;
@@ -14,17 +14,19 @@ impl Address {
     /// with a hash in place of what may be secret. `None` for a recording, or a camera that is not plugged in.
     pub fn camera_key(&self) -> Option<String> {
         match &self.0 {
-            Place::Camera(number) if cfg!(target_os = "linux") => key_in(Path::new("/"), *number),
-            Place::Camera(_) => Some(self.to_string()),
-            Place::Path(path) => key_in(Path::new("/"), number_of(Path::new("/"), path)?),
-            Place::Url { scheme, rest } => stream_key(scheme, rest),
+            Location::Camera(number) if cfg!(target_os = "linux") => {
+                key_in(Path::new("/"), *number)
+            }
+            Location::Camera(_) => Some(self.to_string()),
+            Location::Path(path) => key_in(Path::new("/"), number_of(Path::new("/"), path)?),
+            Location::Url { scheme, rest } => stream_key(scheme, rest),
         }
     }
 
     /// What Kibitz 0.1 named a source by. It may hold a key, so it is only for finding old files.
     pub fn former_key(&self) -> String {
         match &self.0 {
-            Place::Url { scheme, rest } => {
+            Location::Url { scheme, rest } => {
                 without_login_or_parameters(&format!("{scheme}://{rest}"))
             }
             _ => self.camera_key().unwrap_or_else(|| self.to_string()),

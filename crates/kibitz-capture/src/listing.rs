@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::error::Fault;
+use super::error::CaptureFault;
 use super::photo::is_photo;
 
 /// Cameras keep small copies of these as `.LRV` and `.LRF`, which are left out.
@@ -21,14 +21,14 @@ const UNREAD_PICTURE_EXTENSIONS: [&str; 22] = [
 ];
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum FolderKind {
     Photos,
     Videos,
 }
 
 /// What a folder holds.
 pub(super) struct Listing {
-    pub kind: Kind,
+    pub kind: FolderKind,
     /// The files to read, in no order.
     pub paths: Vec<PathBuf>,
     /// A warning for each picture or video that is not among them.
@@ -36,7 +36,7 @@ pub(super) struct Listing {
 }
 
 impl Listing {
-    pub fn of(folder: &Path) -> Result<Self, Fault> {
+    pub fn of(folder: &Path) -> Result<Self, CaptureFault> {
         let mut files = files_in(folder)?;
         files.sort();
         let visible = |is_kind: fn(&Path) -> bool| {
@@ -48,14 +48,14 @@ impl Listing {
         let (photos, videos) = (visible(is_photo), visible(is_video));
         // A phone keeps a short video beside each live photo. One photo shows no move.
         let (kind, paths) = if videos.is_empty() || photos.len() >= videos.len().max(2) {
-            (Kind::Photos, photos)
+            (FolderKind::Photos, photos)
         } else {
-            (Kind::Videos, videos)
+            (FolderKind::Videos, videos)
         };
         if paths.is_empty() {
             let unread = files.iter().find(|path| is_unread_picture(path));
-            return Err(unread.map_or(Fault::EmptyFolder, |path| {
-                Fault::OnlyUnreadPictures(name(path).display().to_string())
+            return Err(unread.map_or(CaptureFault::EmptyFolder, |path| {
+                CaptureFault::OnlyUnreadPictures(name(path).display().to_string())
             }));
         }
         // A file with the name of one that is read is its raw form, its thumbnail or its motion.
@@ -74,7 +74,7 @@ impl Listing {
 }
 
 /// The files of a folder, and of the folders that a camera makes on its card.
-fn files_in(folder: &Path) -> Result<Vec<PathBuf>, Fault> {
+fn files_in(folder: &Path) -> Result<Vec<PathBuf>, CaptureFault> {
     let (mut files, mut folders) = (Vec::new(), Vec::new());
     for entry in fs::read_dir(folder)? {
         let path = entry?.path();

@@ -12,15 +12,15 @@ use jiff::civil::DateTime;
 use opencv::core::Vector;
 use opencv::imgcodecs::{IMREAD_COLOR, IMWRITE_JPEG_QUALITY, imdecode, imencode};
 
-use super::claim::{self, PHOTO_MEGAPIXELS, check_file};
-use super::error::Fault;
+use super::error::CaptureFault;
 use super::quiet::silence_libraries;
+use super::size_limits::{self, MAX_PHOTO_MEGAPIXELS, check_file};
 use super::{Address, CaptureError, Picture, heif};
 
-/// Enough for the largest photo uncompressed, and an end to a file that has none.
-const MAX_BYTES: u64 = PHOTO_MEGAPIXELS * 4_000_000;
+/// Enough for the largest photo uncompressed. It also stops the reading of an endless file.
+const MAX_BYTES: u64 = MAX_PHOTO_MEGAPIXELS * 4_000_000;
 
-/// So much of a file tells whether it is a picture at all.
+/// This many bytes at the start of a file show whether it is a picture.
 const SIGNATURE_BYTES: u64 = 32;
 
 /// A 4K frame of a GIF, twice over.
@@ -69,7 +69,7 @@ pub fn read_photo(path: &Path) -> Result<Picture, CaptureError> {
         if is_heif {
             heif::decode(&bytes)
         } else {
-            decode(&bytes, PHOTO_MEGAPIXELS)
+            decode(&bytes, MAX_PHOTO_MEGAPIXELS)
         }
     };
     read().map_err(|fault| fault.of(Address::new(path)))
@@ -92,42 +92,42 @@ impl Picture {
     }
 
     /// The picture in a file's bytes from anywhere, unless it claims more megapixels than these.
-    pub fn decoded(bytes: &[u8], most_megapixels: u64) -> Result<Self, String> {
-        decode(bytes, most_megapixels).map_err(|fault| fault.to_string())
+    pub fn decoded(bytes: &[u8], max_megapixels: u64) -> Result<Self, String> {
+        decode(bytes, max_megapixels).map_err(|fault| fault.to_string())
     }
 }
 
-impl From<ImageError> for Fault {
+impl From<ImageError> for CaptureFault {
     fn from(_: ImageError) -> Self {
         Self::NoPhoto
     }
 }
 
-fn decode(bytes: &[u8], most_megapixels: u64) -> Result<Picture, Fault> {
-    let check = |size| check_file(size, most_megapixels, bytes.len());
+fn decode(bytes: &[u8], max_megapixels: u64) -> Result<Picture, CaptureFault> {
+    let check = |size| check_file(size, max_megapixels, bytes.len());
     // OpenCV knows more formats than these two, but cannot be asked for a size without decoding.
     let size = match image::guess_format(bytes)? {
-        ImageFormat::Tiff => claim::of_tiff(bytes),
-        ImageFormat::Pnm => claim::of_ppm(bytes),
+        ImageFormat::Tiff => size_limits::tiff_size(bytes),
+        ImageFormat::Pnm => size_limits::ppm_size(bytes),
         format => {
             let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
             reader.limits(limits(bytes.len() as u64));
             let decoder = reader.into_decoder()?;
             check(decoder.dimensions())?;
             return match format {
-                ImageFormat::Jpeg if !jpeg_is_whole(bytes) => Err(Fault::NoPhoto),
+                ImageFormat::Jpeg if !jpeg_is_whole(bytes) => Err(CaptureFault::NoPhoto),
                 _ => upright(decoder),
             };
         }
     };
-    check(size.ok_or(Fault::NoPhoto)?)?;
+    check(size.ok_or(CaptureFault::NoPhoto)?)?;
     silence_libraries();
     let mat = imdecode(&bytes, IMREAD_COLOR).ok();
     mat.and_then(|mat| Picture::from_mat(&mat))
-        .ok_or(Fault::NoPhoto)
+        .ok_or(CaptureFault::NoPhoto)
 }
 
-/// What a decoder may set aside besides the picture: for a colour profile, say, or for a GIF's
+/// What a decoder may allocate besides the picture: for a colour profile, say, or for a GIF's
 /// frame, which has a size of its own.
 fn limits(file_bytes: u64) -> Limits {
     let mut limits = Limits::default();
@@ -135,7 +135,7 @@ fn limits(file_bytes: u64) -> Limits {
     limits
 }
 
-fn upright(mut decoder: impl ImageDecoder) -> Result<Picture, Fault> {
+fn upright(mut decoder: impl ImageDecoder) -> Result<Picture, CaptureFault> {
     let orientation = decoder.orientation();
     let mut photo = DynamicImage::from_decoder(decoder)?;
     if let Ok(orientation) = orientation {
@@ -146,10 +146,10 @@ fn upright(mut decoder: impl ImageDecoder) -> Result<Picture, Fault> {
     for pixel in pixels.as_chunks_mut::<3>().0 {
         *pixel = [pixel[2], pixel[1], pixel[0]];
     }
-    Picture::from_bgr(width, height, pixels).ok_or(Fault::NoPhoto)
+    Picture::from_bgr(width, height, pixels).ok_or(CaptureFault::NoPhoto)
 }
 
-/// Whether the picture's data reaches its end marker. Decoders fill a cut one with grey in silence.
+/// Whether the picture's data reaches its end marker. Decoders silently fill a cut one with grey.
 fn jpeg_is_whole(bytes: &[u8]) -> bool {
     const START_OF_SCAN: u8 = 0xda;
     const END_OF_IMAGE: [u8; 2] = [0xff, 0xd9];

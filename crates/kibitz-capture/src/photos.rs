@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::error::Fault;
+use super::error::CaptureFault;
 use super::order::in_order;
 use super::photo::time_taken;
 use super::{CaptureError, Frame, FrameKind, read_photo};
@@ -16,36 +16,36 @@ pub(super) struct Photos {
 
 impl Photos {
     /// The photos of a folder, and the first that can be read.
-    pub fn new(paths: Vec<PathBuf>) -> Result<(Self, Frame), Fault> {
+    pub fn new(paths: Vec<PathBuf>) -> Result<(Self, Frame), CaptureFault> {
         let paths = in_order(paths, time_taken);
         Self { paths, tried: 0 }
-            .begun()
+            .read_first()
             .map_err(|fault| match fault {
-                Fault::Oversize(_) => fault,
-                _ => Fault::OnlyDamagedPhotos,
+                CaptureFault::Oversize(_) => fault,
+                _ => CaptureFault::OnlyDamagedPhotos,
             })
     }
 
     /// One photo.
-    pub fn single(path: &Path) -> Result<(Self, Frame), Fault> {
+    pub fn single(path: &Path) -> Result<(Self, Frame), CaptureFault> {
         let paths = vec![path.to_owned()];
-        Self { paths, tried: 0 }.begun()
+        Self { paths, tried: 0 }.read_first()
     }
 
     /// Warns of damaged photos only once there is a good one, so that a failure stays one line.
-    fn begun(mut self) -> Result<(Self, Frame), Fault> {
+    fn read_first(mut self) -> Result<(Self, Frame), CaptureFault> {
         let mut damaged = Vec::new();
         let Some(first) = self.next_good(|error| damaged.push(error)) else {
             return Err(damaged
                 .pop()
-                .map_or(Fault::EmptyFolder, |error| error.fault));
+                .map_or(CaptureFault::EmptyFolder, |error| error.fault));
         };
-        damaged.into_iter().for_each(CaptureError::pass_over);
+        damaged.into_iter().for_each(CaptureError::warn_skipped);
         Ok((self, first))
     }
 
     pub fn next(&mut self) -> Option<Frame> {
-        self.next_good(CaptureError::pass_over)
+        self.next_good(CaptureError::warn_skipped)
     }
 
     fn next_good(&mut self, mut on_damage: impl FnMut(CaptureError)) -> Option<Frame> {

@@ -86,7 +86,7 @@ impl Planar {
         }
     }
 
-    /// Brightness, blueness and redness, not yet turned. The last two may be smaller.
+    /// Y, Cb and Cr, not yet turned. The last two may be smaller.
     pub fn planes(&self) -> [Plane<'_>; 3] {
         [0, 1, 2].map(|index| Plane {
             bytes: self.frame.data(index),
@@ -103,7 +103,7 @@ impl Planar {
             || self.frame.color_range() == Range::JPEG
     }
 
-    /// All pixels, upright. They are black should FFmpeg refuse a format that it has itself made.
+    /// All pixels, upright. They are black if FFmpeg cannot convert the frame.
     pub(super) fn bgr(&self) -> &[u8] {
         let (width, height) = self.size();
         self.bgr.get_or_init(|| {

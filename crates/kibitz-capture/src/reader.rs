@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::address::Place;
+use super::address::Location;
 use super::cameras::lasting_name;
 use super::chapters::Chapters;
-use super::error::Fault;
-use super::listing::{Kind, Listing};
+use super::error::CaptureFault;
+use super::listing::{FolderKind, Listing};
 use super::photo::is_photo;
 use super::photos::Photos;
 use super::quiet::silence_libraries;
@@ -23,7 +23,7 @@ const STREAM_SCHEMES: [&str; 8] = [
 pub struct Capture {
     label: String,
     pub address: Address,
-    /// What a camera or a stream is known by on another day.
+    /// The name of a camera or a stream that stays the same between runs.
     pub key: Option<String>,
     reader: Reader,
     /// A frame that has been read and not yet handed out.
@@ -71,7 +71,7 @@ impl Capture {
         }
     }
 
-    /// For a source that shows the present, how long a frame may wait past its moment.
+    /// For a live source, how late a frame may be read.
     pub fn live_slack(&self) -> Option<Duration> {
         self.video().filter(|v| v.is_live()).map(Video::slack)
     }
@@ -109,34 +109,34 @@ impl Iterator for Capture {
     }
 }
 
-fn open(place: &Place, camera: CameraSettings) -> Result<(Reader, Frame), Fault> {
+fn open(place: &Location, camera: CameraSettings) -> Result<(Reader, Frame), CaptureFault> {
     silence_libraries();
     let photos = |(photos, first)| (Reader::Photos(photos), first);
     let medium = match place {
-        Place::Url { scheme, rest } if STREAM_SCHEMES.contains(&scheme.as_str()) => {
+        Location::Url { scheme, rest } if STREAM_SCHEMES.contains(&scheme.as_str()) => {
             Medium::Stream(format!("{scheme}://{rest}"))
         }
-        Place::Url { .. } => return Err(Fault::UnknownScheme),
-        Place::Camera(number) if cfg!(target_os = "linux") => Medium::Device(
+        Location::Url { .. } => return Err(CaptureFault::UnknownScheme),
+        Location::Camera(number) if cfg!(target_os = "linux") => Medium::Device(
             lasting_name(&PathBuf::from(format!("/dev/video{number}"))),
             camera,
         ),
-        Place::Camera(number) => Medium::Camera(*number, camera),
-        Place::Path(path) if is_camera(path) => Medium::Device(lasting_name(path), camera),
-        Place::Path(path) if path.is_dir() => return open_folder(path),
-        Place::Path(path) if is_photo(path) => return Photos::single(path).map(photos),
-        Place::Path(path) => Medium::file(path)?,
+        Location::Camera(number) => Medium::Camera(*number, camera),
+        Location::Path(path) if is_camera(path) => Medium::Device(lasting_name(path), camera),
+        Location::Path(path) if path.is_dir() => return open_folder(path),
+        Location::Path(path) if is_photo(path) => return Photos::single(path).map(photos),
+        Location::Path(path) => Medium::file(path)?,
     };
     Video::open(medium).map(|(video, first)| (Reader::Video(Box::new(video)), first))
 }
 
-fn open_folder(folder: &Path) -> Result<(Reader, Frame), Fault> {
+fn open_folder(folder: &Path) -> Result<(Reader, Frame), CaptureFault> {
     let listing = Listing::of(folder)?;
     let opened = match listing.kind {
-        Kind::Photos => {
+        FolderKind::Photos => {
             Photos::new(listing.paths).map(|(photos, first)| (Reader::Photos(photos), first))
         }
-        Kind::Videos => Chapters::new(listing.paths)
+        FolderKind::Videos => Chapters::new(listing.paths)
             .map(|(chapters, first)| (Reader::Chapters(Box::new(chapters)), first)),
     }?;
     for warning in listing.warnings {

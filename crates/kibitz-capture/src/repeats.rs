@@ -13,19 +13,19 @@ const SAMPLED_ROWS: usize = 24;
 /// A server may give a file with no length, which looks like a stream that has dropped. Each new
 /// connection then starts it again, and the game must not be played twice.
 #[derive(Default)]
-pub(super) struct Repeats {
+pub(super) struct RepeatFilter {
     /// A fingerprint of each picture since the start of the connection, or of an earlier one.
     fingerprints: Vec<u32>,
     /// How many pictures this connection has given.
     given: usize,
 }
 
-impl Repeats {
+impl RepeatFilter {
     pub fn start_again(&mut self) {
         self.given = 0;
     }
 
-    /// Whether this picture, like all before it on this connection, came in its place before.
+    /// Whether this connection has so far given the same pictures as an earlier one.
     pub fn is_repeat(&mut self, picture: &Picture) -> bool {
         let mut hasher = DefaultHasher::new();
         if let Some([brightness, ..]) = picture.planar().map(Planar::planes) {

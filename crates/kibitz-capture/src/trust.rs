@@ -16,14 +16,14 @@ use super::secrets::{split_host, split_scheme, without_secrets};
 
 /// One way for FFmpeg to check a server's certificate.
 #[derive(Default)]
-pub(super) struct Check {
+pub(super) struct CertificateCheck {
     /// The certificates to trust in place of the system's authorities.
     file: Option<PathBuf>,
     /// The name that the certificate must have, in place of the address's host.
     name: Option<String>,
 }
 
-impl Check {
+impl CertificateCheck {
     /// The checks for a stream, of which its server must pass one.
     pub fn all_for(url: &str) -> Vec<Self> {
         let Some(own) = certificate_file(url).filter(|file| file.is_file()) else {

@@ -7,21 +7,21 @@ use std::time::{Duration, Instant};
 
 use super::cameras::diagnose;
 use super::decoder::Decoder;
-use super::error::Fault;
-use super::repeats::Repeats;
-use super::stamps::Stamps;
+use super::error::CaptureFault;
+use super::repeats::RepeatFilter;
+use super::timestamps::Timestamps;
 use super::webcam::Webcam;
 use super::{CameraSettings, Frame, FrameKind, Picture};
 
 /// Seconds between frames where a source does not say.
 const DEFAULT_INTERVAL: f64 = 1.0 / 30.0;
 
-/// Seconds. A stream cannot pause for longer without dropping, so such a step is its clock's.
+/// Seconds. A stream that pauses for longer is dropped, so a longer step means that its clock jumped.
 const MAX_STREAM_STEP: f64 = 10.0;
 
-/// Stamps are whole milliseconds, which every container can hold, so that the same frames have the
+/// Timestamps are whole milliseconds, which every container can hold, so that the same frames have the
 /// same stamps as a file of any kind and as a stream.
-const TICKS_A_SECOND: f64 = 1000.0;
+const TICKS_PER_SECOND: f64 = 1000.0;
 
 /// Seconds by which a whole video may miss the length that it announces, as when its sound runs on.
 const LENGTH_TOLERANCE: f64 = 1.0;
@@ -40,7 +40,7 @@ pub(super) enum Medium {
 }
 
 impl Medium {
-    pub fn file(path: &Path) -> Result<Self, Fault> {
+    pub fn file(path: &Path) -> Result<Self, CaptureFault> {
         // The system gives plainer reasons than FFmpeg. A pipe is not tried, since that would end its writer.
         if fs::metadata(path)?.is_file() {
             fs::File::open(path)?;
@@ -49,20 +49,20 @@ impl Medium {
         Ok(Self::File(path::absolute(path)?))
     }
 
-    fn fault(&self) -> Fault {
+    fn fault(&self) -> CaptureFault {
         match self {
-            Self::File(_) => Fault::NoVideo,
-            Self::Stream(_) => Fault::NoStream,
+            Self::File(_) => CaptureFault::NoVideo,
+            Self::Stream(_) => CaptureFault::NoStream,
             Self::Device(path, _) => diagnose(path),
-            Self::Camera(..) => Fault::CameraBusy,
+            Self::Camera(..) => CaptureFault::CameraBusy,
         }
     }
 }
 
 /// Where the pictures come from, and their stamps.
-enum Source {
+enum FrameSource {
     /// With its own timing.
-    Timed(Decoder, Stamps),
+    Timed(Decoder, Timestamps),
     /// Stamped on arrival, and at least the usual interval after the frame before.
     Untimed(Decoder),
     /// Stamped on arrival.
@@ -71,7 +71,7 @@ enum Source {
 
 /// One unbroken run of frames.
 struct Connection {
-    source: Source,
+    source: FrameSource,
     /// The seconds that a frame usually lasts.
     interval: f64,
     /// The seconds that it says it lasts.
@@ -81,14 +81,14 @@ struct Connection {
 }
 
 impl Connection {
-    fn open(medium: &Medium) -> Result<Self, Fault> {
+    fn open(medium: &Medium) -> Result<Self, CaptureFault> {
         let interval_of = |rate: f64| match rate {
             0.001..=1000.0 => 1.0 / rate,
             _ => DEFAULT_INTERVAL,
         };
-        let timed = |decoder: Decoder, longest_step| {
-            let stamps = Stamps::new(interval_of(decoder.rate()), longest_step);
-            Source::Timed(decoder, stamps)
+        let timed = |decoder: Decoder, max_step| {
+            let stamps = Timestamps::new(interval_of(decoder.rate()), max_step);
+            FrameSource::Timed(decoder, stamps)
         };
         let camera = |found: Option<Webcam>| found.ok_or_else(|| medium.fault());
         let source = match medium {
@@ -96,22 +96,22 @@ impl Connection {
             Medium::Stream(url) => match Decoder::stream(url)? {
                 // FFmpeg would make up 25 frames a second.
                 decoder if url.starts_with("http") && decoder.is_bare_jpegs() => {
-                    Source::Untimed(decoder)
+                    FrameSource::Untimed(decoder)
                 }
                 decoder => timed(decoder, MAX_STREAM_STEP),
             },
             Medium::Device(path, settings) => {
-                Source::Camera(camera(Webcam::device(path, settings))?)
+                FrameSource::Camera(camera(Webcam::device(path, settings))?)
             }
             Medium::Camera(number, settings) => {
-                Source::Camera(camera(Webcam::numbered(*number, settings))?)
+                FrameSource::Camera(camera(Webcam::numbered(*number, settings))?)
             }
         };
         let (rate, length) = match &source {
-            Source::Timed(decoder, _) | Source::Untimed(decoder) => {
+            FrameSource::Timed(decoder, _) | FrameSource::Untimed(decoder) => {
                 (decoder.rate(), decoder.length())
             }
-            Source::Camera(camera) => (camera.rate(), None),
+            FrameSource::Camera(camera) => (camera.rate(), None),
         };
         Ok(Self {
             source,
@@ -124,8 +124,8 @@ impl Connection {
     /// The next picture, with the seconds that the source gives for it.
     fn next(&mut self) -> Option<(Picture, Option<f64>)> {
         match &mut self.source {
-            Source::Timed(decoder, _) | Source::Untimed(decoder) => decoder.next(),
-            Source::Camera(camera) => Some((camera.next()?, None)),
+            FrameSource::Timed(decoder, _) | FrameSource::Untimed(decoder) => decoder.next(),
+            FrameSource::Camera(camera) => Some((camera.next()?, None)),
         }
     }
 }
@@ -139,21 +139,21 @@ pub(super) struct Video {
     last: Option<(f64, Instant)>,
     /// The seconds that a frame usually lasts.
     interval: f64,
-    repeats: Repeats,
+    repeats: RepeatFilter,
     /// The stamp of the last frame before the first damage.
     damaged_at: Option<f64>,
 }
 
 impl Video {
     /// Opens the medium and reads its first frame.
-    pub fn open(medium: Medium) -> Result<(Self, Frame), Fault> {
+    pub fn open(medium: Medium) -> Result<(Self, Frame), CaptureFault> {
         let mut video = Self {
             medium,
             connection: None,
             length: None,
             last: None,
             interval: DEFAULT_INTERVAL,
-            repeats: Repeats::default(),
+            repeats: RepeatFilter::default(),
             damaged_at: None,
         };
         let first = video.connect()?;
@@ -161,7 +161,7 @@ impl Video {
     }
 
     /// Opens the medium, or opens it again, and reads a frame. The stamps go on.
-    pub fn connect(&mut self) -> Result<Frame, Fault> {
+    pub fn connect(&mut self) -> Result<Frame, CaptureFault> {
         let connection = Connection::open(&self.medium)?;
         if self.last.is_none() {
             (self.length, self.interval) = (connection.length, connection.interval);
@@ -171,7 +171,7 @@ impl Video {
         self.next().ok_or_else(|| self.medium.fault())
     }
 
-    /// The next frame. With `None` the medium is let go, so that a camera can return as itself.
+    /// The next frame. At the end the medium is closed, so that a replugged camera gets the same device.
     pub fn next(&mut self) -> Option<Frame> {
         let mut connection = self.connection.take()?;
         let mut pictures = std::iter::from_fn(|| connection.next());
@@ -182,14 +182,14 @@ impl Video {
         let start = (self.last.map_or(0.0, after_the_gap), now);
         let began = *connection.began.get_or_insert(start);
         let at = match &mut connection.source {
-            Source::Timed(_, stamps) => began.0 + stamps.next(reported),
-            Source::Untimed(_) => {
+            FrameSource::Timed(_, stamps) => began.0 + stamps.next(reported),
+            FrameSource::Untimed(_) => {
                 after_the_gap(began).max(self.last.map_or(0.0, |(at, _)| at + DEFAULT_INTERVAL))
             }
-            Source::Camera(_) => after_the_gap(began),
+            FrameSource::Camera(_) => after_the_gap(began),
         };
         let before = self.last.map(|(at, _)| at);
-        if let Source::Timed(decoder, _) = &mut connection.source
+        if let FrameSource::Timed(decoder, _) = &mut connection.source
             && decoder.take_damage()
         {
             // Damage before the first frame is only a recording that begins between key frames.
@@ -221,14 +221,14 @@ impl Video {
         matches!(self.medium, Medium::Stream(_))
     }
 
-    /// How long a live frame may wait past its moment.
+    /// How late a live frame may be read.
     pub fn slack(&self) -> Duration {
         match self
             .connection
             .as_ref()
             .map(|connection| &connection.source)
         {
-            Some(Source::Timed(..)) => STREAM_SLACK,
+            Some(FrameSource::Timed(..)) => STREAM_SLACK,
             _ => Duration::ZERO,
         }
     }
@@ -263,7 +263,7 @@ impl Video {
 
 /// The seconds as a whole number of ticks, at least one tick after the stamp before.
 pub(super) fn next_stamp(before: Option<f64>, seconds: f64) -> f64 {
-    let ticks = |seconds: f64| (seconds * TICKS_A_SECOND).round();
+    let ticks = |seconds: f64| (seconds * TICKS_PER_SECOND).round();
     let earliest = before.map_or(0.0, |at| ticks(at) + 1.0);
-    ticks(seconds).max(earliest) / TICKS_A_SECOND
+    ticks(seconds).max(earliest) / TICKS_PER_SECOND
 }

@@ -7,11 +7,11 @@ use opencv::core::{Mat, Size, Vec3b};
 use opencv::prelude::*;
 use opencv::videoio::{self, VideoCapture};
 
-use super::controls::{Locks, Wish};
+use super::controls::{ControlLocks, Property};
 use super::{CameraSettings, Picture};
 
-/// OpenCV reports a damaged frame as it does a camera that has gone. So it is asked again, this
-/// often, unless the answers are slow to come.
+/// OpenCV reports a damaged frame as it does a camera that has gone. So a read is tried this many
+/// times, but for no longer than this.
 const MAX_DAMAGED_FRAMES: usize = 250;
 const MAX_TIME_ON_DAMAGE: Duration = Duration::from_secs(1);
 
@@ -19,7 +19,7 @@ pub(super) struct Webcam {
     capture: VideoCapture,
     /// The size of the last picture.
     size: Size,
-    locks: Locks,
+    locks: ControlLocks,
     /// When the first picture came.
     began: Option<Instant>,
 }
@@ -39,17 +39,17 @@ impl Webcam {
         let mut camera = Self {
             capture: capture.ok().filter(|c| c.is_opened().unwrap_or(false))?,
             size: Size::new(1, 1),
-            locks: Locks::default(),
+            locks: ControlLocks::default(),
             began: None,
         };
-        camera.wish(settings.format());
-        camera.locks = Locks::new(settings, |property| camera.get(property) as i32);
+        camera.set_properties(settings.format());
+        camera.locks = ControlLocks::new(settings, |property| camera.get(property) as i32);
         Some(camera)
     }
 
-    /// A camera that refuses a wish is used as it is.
-    fn wish(&mut self, wishes: Vec<Wish>) {
-        for (property, value) in wishes {
+    /// A camera that refuses a property is used as it is.
+    fn set_properties(&mut self, properties: Vec<Property>) {
+        for (property, value) in properties {
             let _ = self.capture.set(property, value.into());
         }
     }
@@ -71,8 +71,8 @@ impl Webcam {
             .find_map(|_| self.read())?;
         self.size = Size::new(picture.width() as i32, picture.height() as i32);
         let seconds = self.began.get_or_insert_with(Instant::now).elapsed();
-        let wishes = self.locks.after(&picture, seconds.as_secs_f64());
-        self.wish(wishes);
+        let properties = self.locks.after(&picture, seconds.as_secs_f64());
+        self.set_properties(properties);
         Some(picture)
     }
 
@@ -92,8 +92,8 @@ impl Webcam {
 }
 
 impl Drop for Webcam {
-    /// A camera keeps its controls for the next program.
+    /// Unlocks the controls, since a camera would keep them locked for the next program.
     fn drop(&mut self) {
-        self.wish(self.locks.undone());
+        self.set_properties(self.locks.original_properties());
     }
 }

@@ -3,7 +3,7 @@
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, WINDOWS_1250, WINDOWS_1252};
 
-/// The detector is slow, and sure long before it has seen this much.
+/// The detector is slow, and needs far less than this to be sure.
 const MAX_SAMPLE_BYTES: usize = 1 << 16;
 
 /// Another Latin code page is believed if it changes this many letters. On fewer, the detector
@@ -38,7 +38,7 @@ fn western_if_unsure(guess: &'static Encoding, sample: &[u8]) -> &'static Encodi
         [WINDOWS_1252, guess].map(|encoding| encoding.decode_without_bom_handling(sample).0);
     let pairs = western.chars().zip(guessed.chars());
     let changes = Vec::from_iter(pairs.filter(|(was, is)| was != is));
-    // Nobody is called `Rados³aw`.
+    // One change is enough if it is to another script, or from a symbol as in `Rados³aw`.
     let is_sure = |&(was, is): &(char, char)| {
         is > LAST_LATIN_LETTER || (guess == WINDOWS_1250 && !was.is_alphabetic())
     };

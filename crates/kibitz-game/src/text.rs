@@ -24,7 +24,7 @@ pub(super) struct Text<R> {
     /// Why the text ended early.
     pub error: Option<io::Error>,
     pub line: u64,
-    /// The bytes of text that have been passed.
+    /// The bytes of text that have been consumed.
     pub passed: u64,
 }
 
@@ -59,7 +59,7 @@ impl<R: Read> Text<R> {
         self.ahead(4).chars().next()
     }
 
-    /// Passes so many bytes of what `ahead` gave, and returns them.
+    /// Consumes this many bytes of what `ahead` gave, and returns them.
     pub fn take(&mut self, bytes: usize) -> &str {
         let taken = &self.decoded[self.place..self.place + bytes];
         self.line += taken.bytes().filter(|byte| *byte == b'\n').count() as u64;

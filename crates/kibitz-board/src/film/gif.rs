@@ -15,7 +15,7 @@ const BITS: u32 = 7;
 /// A change in a pixel that is no larger, summed over its channels, is not worth storing.
 const MAX_IGNORED_CHANGE: u32 = 4;
 
-pub(super) struct Gif<W: Write> {
+pub(super) struct GifWriter<W: Write> {
     encoder: gif::Encoder<W>,
     palette: NeuQuant,
     /// A cache of the palette index of each colour.
@@ -26,7 +26,7 @@ pub(super) struct Gif<W: Write> {
     waiting: Option<(gif::Frame<'static>, f64)>,
 }
 
-impl<W: Write> Gif<W> {
+impl<W: Write> GifWriter<W> {
     pub fn new(out: W, first: &RgbaImage, theme: &Theme) -> io::Result<Self> {
         let palette = palette(first, theme);
         let bytes = palette.color_map_rgb();

@@ -2,10 +2,10 @@
 
 mod band;
 mod gif;
-mod saving;
+mod output;
+mod renderer;
+mod replay;
 mod script;
-mod shooting;
-mod studio;
 #[cfg(feature = "video")]
 mod video;
 
@@ -22,7 +22,7 @@ use kibitz_ecs::settings::{Settings, Theme, View};
 use kibitz_game::Game;
 
 /// In frames a second. Browsers slow a faster GIF down to ten.
-const FASTEST_GIF: u32 = 50;
+const MAX_GIF_RATE: u32 = 50;
 
 /// Why a picture or a replay could not be made: one line with the cause and the way out.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -173,14 +173,14 @@ impl Film {
     /// Draws the game's last position. [`Game::until`] gives an earlier one.
     pub fn picture(mut self) -> Result<RgbaImage, FilmError> {
         let size = self.size_for(Kind::Png)?;
-        let mut studio = studio::Studio::open(&mut self, size, true)?;
-        studio.begin()?;
-        Ok(shooting::picture(size, &[&studio.pixels]))
+        let mut renderer = renderer::FilmRenderer::open(&mut self, size, true)?;
+        renderer.begin()?;
+        Ok(replay::picture(size, &[&renderer.pixels]))
     }
 
     /// Draws the replay, and hands over each frame in turn.
     pub fn frames(self, mut take: impl FnMut(&RgbaImage)) -> Result<(), FilmError> {
-        self.shoot(Kind::Mp4, &mut |frame| {
+        self.draw_replay(Kind::Mp4, &mut |frame| {
             take(frame);
             Ok(())
         })
@@ -193,7 +193,7 @@ impl Film {
 
     fn rate_for(&self, kind: Kind) -> u32 {
         match kind {
-            Kind::Gif => self.rate.unwrap_or(20).min(FASTEST_GIF),
+            Kind::Gif => self.rate.unwrap_or(20).min(MAX_GIF_RATE),
             _ => self.rate.unwrap_or(30),
         }
     }

@@ -16,7 +16,7 @@ const FORM: &str = "write a script like `(steps: [Caption(\"A trap\"), Play(4), 
 
 /// From one move to the next unless a script says otherwise, in seconds.
 const DEFAULT_PACE: f32 = 1.0;
-/// A longer pause, pace or camera move is a slip, and would take hours to draw.
+/// A longer pause, pace or camera move is a mistake, and would take hours to draw.
 const MAX_SECONDS: f32 = 600.0;
 
 /// Directs a replay: its moves, pauses, captions, arrows and camera. `docs/export.md` lists the steps.
@@ -46,7 +46,7 @@ enum Step {
         #[serde(default = "no_zoom", deserialize_with = "zoom")]
         zoom: f32,
         focus: Option<Named>,
-        #[serde(default = "usual_shot_seconds", deserialize_with = "seconds")]
+        #[serde(default = "default_shot_seconds", deserialize_with = "seconds")]
         seconds: f32,
     },
     Arrow {
@@ -182,7 +182,7 @@ fn no_zoom() -> f32 {
     1.0
 }
 
-fn usual_shot_seconds() -> f32 {
+fn default_shot_seconds() -> f32 {
     Shot::default().seconds
 }
 

@@ -28,7 +28,7 @@ impl Film {
                 .filter(|video| video.is_opened().unwrap_or(false))
         };
         let mut video = open(b"avc1").or_else(|| open(b"mp4v")).ok_or_else(failed)?;
-        self.shoot(Kind::Mp4, &mut |frame| {
+        self.draw_replay(Kind::Mp4, &mut |frame| {
             let pixels = Vec::from_iter(frame.pixels().map(|p| Vec3b::from([p[2], p[1], p[0]])));
             let frame = Mat::new_rows_cols_with_data(size.height, size.width, &pixels);
             frame

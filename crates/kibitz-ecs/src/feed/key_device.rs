@@ -1,4 +1,7 @@
 //! A Linux input device as a source of keys, whichever window has the focus.
+//!
+//! The events are read as plain bytes, so that a pipe or a file can stand in for a device. The
+//! `evdev` crate opens only real devices.
 
 use std::ffi::c_ulong;
 use std::fs::{self, File};
@@ -16,7 +19,7 @@ const TIME_BYTES: usize = 2 * size_of::<c_ulong>();
 const EV_KEY: u16 = 1;
 /// The value of a key that goes down. One that comes up has 0, and one that is held repeats 2.
 const DOWN: i32 = 1;
-/// The pause before a device that has gone is tried again: less than it takes to reach for it.
+/// The pause before an unplugged device is tried again. It is too short for a player to miss a press.
 const RETRY_PAUSE: Duration = Duration::from_millis(100);
 
 /// Runs of key codes, by the first code of each, with the names that a US keyboard has on them.
@@ -72,12 +75,12 @@ impl KeyDevice {
         Self(path.to_owned())
     }
 
-    /// Tells each key that goes down, on a thread of its own, until `is_wanted` says no.
+    /// Calls `on_key` for each key that goes down, on a thread of its own, while `is_wanted`.
     #[doc(hidden)]
     pub fn listen(
         self,
         is_wanted: impl Fn() -> bool + Send + 'static,
-        tell: impl Fn(&Key) + Send + 'static,
+        on_key: impl Fn(&Key) + Send + 'static,
     ) -> io::Result<()> {
         let follow = move || {
             let (name, mut is_gone) = (self.0.display(), false);
@@ -86,7 +89,7 @@ impl KeyDevice {
                     if std::mem::take(&mut is_gone) {
                         tracing::info!("{name}: the clock is back");
                     }
-                    read_keys(file, &is_wanted, &tell)
+                    read_keys(file, &is_wanted, &on_key)
                 });
                 if read.is_err() && !std::mem::replace(&mut is_gone, true) {
                     tracing::warn!(
@@ -110,7 +113,11 @@ fn is_pipe(metadata: &fs::Metadata) -> bool {
 }
 
 /// Reads until the device goes, or a pipe's writer does. A plain file is followed as it grows.
-fn read_keys(mut file: File, is_wanted: impl Fn() -> bool, tell: impl Fn(&Key)) -> io::Result<()> {
+fn read_keys(
+    mut file: File,
+    is_wanted: impl Fn() -> bool,
+    on_key: impl Fn(&Key),
+) -> io::Result<()> {
     let is_plain = file.metadata()?.is_file();
     let (mut event, mut filled) = ([0; TIME_BYTES + 8], 0);
     while is_wanted() {
@@ -123,7 +130,7 @@ fn read_keys(mut file: File, is_wanted: impl Fn() -> bool, tell: impl Fn(&Key)) 
         }
         if filled == event.len() {
             filled = 0;
-            key_down(&event).iter().for_each(&tell);
+            key_down(&event).iter().for_each(&on_key);
         }
     }
     Ok(())

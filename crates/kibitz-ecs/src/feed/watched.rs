@@ -8,34 +8,34 @@ use std::{fs, thread};
 
 use super::Waker;
 
-/// Between two looks. A change counts once it has stood for this long, so a half-written file is not read.
-const PAUSE: Duration = Duration::from_millis(250);
+/// A change counts once the file has stayed the same for this long, so a half-written one is not read.
+const POLL_INTERVAL: Duration = Duration::from_millis(250);
 
-/// Watches files for as long as it lives. It looks at their dates, which also works for a file
-/// that does not exist yet and for an editor that replaces it.
+/// Watches files for as long as it lives. It polls their dates, because `notify` cannot watch a
+/// file whose folder does not exist yet, and most users have no folder for themes or stages at first.
 pub struct FileWatch(Arc<AtomicBool>);
 
 impl FileWatch {
     pub fn start(files: Vec<PathBuf>, waker: Waker) -> Self {
-        let look = move || -> Vec<_> {
-            let facts = files.iter().map(|file| fs::metadata(file).ok());
-            facts
-                .map(|facts| facts.map(|facts| (facts.modified().ok(), facts.len())))
+        let read_stamps = move || -> Vec<_> {
+            let metadata = files.iter().map(|file| fs::metadata(file).ok());
+            metadata
+                .map(|metadata| metadata.map(|metadata| (metadata.modified().ok(), metadata.len())))
                 .collect()
         };
         let saved = Arc::new(AtomicBool::new(false));
-        let (flag, mut reported) = (Arc::downgrade(&saved), look());
+        let (flag, mut reported) = (Arc::downgrade(&saved), read_stamps());
         let watch = move || {
             let mut before = reported.clone();
             while let Some(flag) = flag.upgrade() {
-                let now = look();
+                let now = read_stamps();
                 if now == before && now != reported {
                     reported.clone_from(&now);
                     flag.store(true, Ordering::Relaxed);
                     waker.wake();
                 }
                 before = now;
-                thread::sleep(PAUSE);
+                thread::sleep(POLL_INTERVAL);
             }
         };
         if let Err(error) = thread::Builder::new().name("files".to_owned()).spawn(watch) {

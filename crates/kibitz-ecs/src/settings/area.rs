@@ -6,7 +6,7 @@ use glam::{Vec2, vec2};
 use serde::Deserialize;
 
 /// The least width or height of the table, as a share of the picture's. Less holds no pieces.
-const NARROWEST: f32 = 0.05;
+const MIN_SIDE: f32 = 0.05;
 
 /// A rectangle, in shares of the picture's width and height.
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
@@ -36,7 +36,7 @@ impl TryFrom<(f32, f32, f32, f32)> for Area {
     fn try_from((left, top, right, bottom): (f32, f32, f32, f32)) -> Result<Self, String> {
         let (min, max) = (vec2(left, top), vec2(right, bottom));
         let is_inside = min.cmpge(Vec2::ZERO).all() && max.cmple(Vec2::ONE).all();
-        if is_inside && (max - min).min_element() >= NARROWEST {
+        if is_inside && (max - min).min_element() >= MIN_SIDE {
             Ok(Self { min, max })
         } else {
             Err(format!("that is no area within the picture; {AREA_FORM}"))

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer};
 
-/// A day. No tournament asks for more than half an hour, so more is a slip of the finger.
+/// A day. No tournament asks for more than half an hour, so more is a typing mistake.
 pub const MAX_DELAY_SECONDS: f64 = 86_400.0;
 
 /// What the public is shown, and how other machines are reached.

@@ -1,4 +1,4 @@
-//! Checks on a value as it is read, so that a complaint has its line.
+//! Checks on a value as it is read, so that an error has its line.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
-/// A number within a range. `unit` follows "give" in the complaint.
+/// A number within a range. `unit` follows "give" in the message.
 pub fn within<'de, D: Deserializer<'de>, T: Deserialize<'de> + PartialOrd + Display>(
     range: RangeInclusive<T>,
     unit: &str,

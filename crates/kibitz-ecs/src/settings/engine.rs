@@ -15,7 +15,7 @@ const BUILT_IN_ENGINE: &str = "built-in";
 /// An hour.
 pub const MAX_SEARCH_SECONDS: f32 = 3600.0;
 /// By default one engine runs for each so many cores, which leaves the rest to the cameras.
-const CORES_AN_ENGINE: usize = 4;
+const CORES_PER_ENGINE: usize = 4;
 const MAX_ENGINES: usize = 64;
 
 /// Whether a screen shows scores, lines and arrows.
@@ -127,7 +127,7 @@ impl EngineSettings {
 
     pub(crate) fn pool(&self) -> PoolOptions {
         let engines = match self.processes {
-            0 => bevy::tasks::available_parallelism() / CORES_AN_ENGINE,
+            0 => bevy::tasks::available_parallelism() / CORES_PER_ENGINE,
             so_many => so_many,
         };
         PoolOptions {

@@ -96,7 +96,7 @@ impl Settings {
     }
 }
 
-/// What a RON file holds. `what` names it in a complaint, and `form` tells how to write it.
+/// What a RON file holds. `what` names it in an error message, and `form` tells how to write it.
 pub fn read_ron<T: Default + DeserializeOwned>(
     path: &Path,
     what: &str,
@@ -106,7 +106,7 @@ pub fn read_ron<T: Default + DeserializeOwned>(
         .map_err(|(line, fault)| SettingsError(format!("{}:{line}: {fault}", path.display())))
 }
 
-/// A small text file, however it was saved. `what` names it in a complaint.
+/// A small text file, however it was saved. `what` names it in an error message.
 pub fn read_text(path: &Path, what: &str) -> Result<String, SettingsError> {
     read_plain(path).map_err(|error| {
         let (name, cause) = (path.display(), cause(&error));
@@ -152,7 +152,7 @@ pub(super) fn parse<T: Default + DeserializeOwned>(
     form: &str,
 ) -> Result<T, (usize, String)> {
     let ron = dialect();
-    // A file of nothing but comments is the only one that this completes.
+    // With `()` added, only a file that has nothing but comments parses as `()`.
     if ron.from_str::<()>(&format!("{text}\n()")).is_ok() {
         return Ok(T::default());
     }
@@ -160,7 +160,8 @@ pub(super) fn parse<T: Default + DeserializeOwned>(
         .map_err(|error| (line_of(&error, text), describe(&error.code, form)))
 }
 
-/// What is missing is noticed only at the next word or at the end, which may be lines further on.
+/// RON reports something missing at the next token or at the end, which may be lines further on.
+/// So this gives the last line before it that has more than a comment.
 fn line_of(error: &SpannedError, text: &str) -> usize {
     let place = error.span.end;
     let mut lines: Vec<String> = text.lines().take(place.line).map(Into::into).collect();

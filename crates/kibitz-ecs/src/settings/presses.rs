@@ -41,7 +41,7 @@ impl Presses {
         let mut presses = Vec::new();
         let mut heading = None;
         for (number, line) in (1..).zip(text.lines()) {
-            let line: String = line.chars().map(narrowed).collect();
+            let line: String = line.chars().map(to_half_width).collect();
             // A spreadsheet's `#N/A` is no comment.
             let line = line
                 .split("# ")
@@ -60,7 +60,7 @@ impl Presses {
                 },
             }
         }
-        // A heading alone is a game without a press. More than that is some other file.
+        // A heading alone is a game without a press. More lines without a press mean the wrong file.
         if let Some(fault) = heading
             && presses.is_empty()
             && text.trim().lines().count() > 1
@@ -91,7 +91,7 @@ fn is_meant_as_a_row(line: &str, keys: &Keys) -> bool {
 }
 
 /// Keyboards for East Asian scripts type digits and letters in full width.
-fn narrowed(letter: char) -> char {
+fn to_half_width(letter: char) -> char {
     match letter {
         '！'..='～' => char::from_u32(u32::from(letter) - 0xfee0).unwrap_or(letter),
         _ => letter,

@@ -15,7 +15,7 @@ use kibitz_game::cause;
 
 const VERSION: u32 = 1;
 /// The most letters of a camera's key in a file's name. A checksum tells the rest apart.
-const NAME_LETTERS: usize = 60;
+const MAX_NAME_LENGTH: usize = 60;
 const FORM: &str = "write the profile like `(version: 1, profile: (event: \"Club night\"))`";
 
 /// Where profiles are kept, one file for each camera. The default keeps none.
@@ -57,7 +57,7 @@ impl Profiles {
     pub fn file(&self, camera: &str) -> Option<PathBuf> {
         let words = camera.split(|c: char| !c.is_ascii_alphanumeric());
         let mut name = Vec::from_iter(words.filter(|word| !word.is_empty())).join("-");
-        name.truncate(NAME_LETTERS);
+        name.truncate(MAX_NAME_LENGTH);
         // FNV-1a, since the names must stay the same in every release.
         let step = |sum: u32, byte| (sum ^ u32::from(byte)).wrapping_mul(0x0100_0193);
         let checksum = camera.bytes().fold(0x811c_9dc5, step);
@@ -70,7 +70,7 @@ impl Profiles {
             return Ok(Profile::default());
         };
         if !path.exists()
-            && let Some(profile) = self.take_over(camera)
+            && let Some(profile) = self.migrate(camera)
         {
             return Ok(profile);
         }
@@ -84,7 +84,7 @@ impl Profiles {
 
     /// The profile of a stream that Kibitz 0.1 saved under its address. That may hold a key, so
     /// the file gets the stream's name, unless other streams may share it.
-    fn take_over(&self, camera: &str) -> Option<Profile> {
+    fn migrate(&self, camera: &str) -> Option<Profile> {
         let files = fs::read_dir(self.0.as_ref()?).ok()?.flatten();
         let (path, stored) = files
             .map(|file| file.path())

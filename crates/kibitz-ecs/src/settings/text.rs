@@ -6,7 +6,7 @@ use std::path::Path;
 
 use kibitz_game::whole_text;
 
-/// Two hundred times the built-in settings. A longer file is some other, and is not read whole.
+/// Two hundred times the built-in settings. A longer file is the wrong file, and is refused.
 const MAX_BYTES: u64 = 1 << 20;
 
 /// A file's text, with `\n` for line ends.

@@ -12,12 +12,12 @@ use super::{Network, STEP, vector};
 use crate::score::CHANCES_SLOPE;
 use crate::{Score, Verdict};
 
-/// The network's score is the logit of the mover's winning chances. One is so many centipawns.
+/// The network's score is the logit of the mover's winning chances. This is one logit in centipawns.
 pub(crate) const LOGIT_CENTIPAWNS: f32 = 1.0 / CHANCES_SLOPE;
 /// A typical score under each verdict, for a network that gives only verdicts.
-const TYPICAL: [f32; 5] = [-500.0, -115.0, 0.0, 115.0, 500.0];
+const VERDICT_CENTIPAWNS: [f32; 5] = [-500.0, -115.0, 0.0, 115.0, 500.0];
 /// Far below any mate, whatever the weights.
-pub(super) const HIGHEST: f32 = 5000.0;
+pub(super) const MAX_CENTIPAWNS: f32 = 5000.0;
 
 /// A network, with the memory that it works in.
 pub(crate) struct Judge {
@@ -59,11 +59,14 @@ impl Judge {
             Output::Verdict => {
                 let highest = verdicts.into_iter().fold(f32::MIN, f32::max);
                 let odds = verdicts.map(|logit| (logit - highest).exp());
-                let weighted = odds.iter().zip(TYPICAL).map(|(odds, score)| odds * score);
+                let weighted = odds
+                    .iter()
+                    .zip(VERDICT_CENTIPAWNS)
+                    .map(|(odds, score)| odds * score);
                 weighted.sum::<f32>() / odds.iter().sum::<f32>()
             }
         };
-        centipawns.clamp(-HIGHEST, HIGHEST).round() as i32
+        centipawns.clamp(-MAX_CENTIPAWNS, MAX_CENTIPAWNS).round() as i32
     }
 
     /// The likeliest verdict.

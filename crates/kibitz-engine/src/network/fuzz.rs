@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fearless_simd::Level;
 use shakmaty::{Board, Color};
 
-use super::forward::HIGHEST;
+use super::forward::MAX_CENTIPAWNS;
 use super::{FORMAT, Header, Judge, Network};
 
 /// A larger network only takes longer.
@@ -23,7 +23,7 @@ pub fn weights(bytes: &[u8]) -> bool {
     };
     for level in [Level::new(), Level::baseline()] {
         let mut judge = Judge::on(network.clone(), level);
-        assert!(judge.score(&Board::default(), Color::White).abs() as f32 <= HIGHEST);
+        assert!(judge.score(&Board::default(), Color::White).abs() as f32 <= MAX_CENTIPAWNS);
         judge.verdict(&Board::default(), Color::Black);
     }
     true

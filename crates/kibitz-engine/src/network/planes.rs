@@ -24,7 +24,7 @@ pub(crate) const KERNEL_ROWS: usize = ROLES * PLANES * TAPS;
 pub(crate) const ROWS: usize = KERNEL_ROWS + ROLES * HOMES;
 const SQUARES: usize = 64;
 
-/// A one in the planes.
+/// A piece, which is a 1 in its plane.
 #[derive(Clone, Copy, Default)]
 pub struct Mark {
     /// The mover's roles come first.

@@ -7,7 +7,7 @@ pub(crate) use super::vector::LANES;
 
 /// The kernel that covers the board from any square.
 pub(crate) const WHOLE_BOARD: usize = 15;
-const WIDEST: usize = 512;
+const MAX_WIDTH: usize = 512;
 const MAX_LAYERS: usize = 8;
 /// The score, the five verdicts, and padding up to a whole register.
 pub(crate) const OUTPUTS: usize = LANES;
@@ -55,10 +55,10 @@ impl Shape {
         let widths = self.convolutions.iter().map(|layer| &layer.width);
         match widths
             .chain(&self.dense)
-            .find(|w| *w % LANES != 0 || !(1..=WIDEST).contains(*w))
+            .find(|w| *w % LANES != 0 || !(1..=MAX_WIDTH).contains(*w))
         {
             Some(width) => Err(format!(
-                "a width is a multiple of {LANES} up to {WIDEST}, and {width} is not"
+                "a width is a multiple of {LANES} up to {MAX_WIDTH}, and {width} is not"
             )),
             None => Ok(()),
         }

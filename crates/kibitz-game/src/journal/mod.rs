@@ -33,7 +33,7 @@ const MAX_PICTURE_BYTES: u64 = 4 << 20;
 /// A picture's file name, and what the file holds.
 pub type PictureFile = (String, Vec<u8>);
 
-/// What a journal's records add up to.
+/// What a journal holds, once all its records are applied.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Saved {
     /// When the game was first seen, in seconds since 1970.
@@ -52,7 +52,7 @@ pub struct Saved {
     pub evidence: Value,
 }
 
-/// What it takes to go on with a game in another process.
+/// What another process needs to resume a game.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Live {
     /// A camera's serial number or port, or a stream's address without any password.
@@ -83,11 +83,11 @@ pub enum Stage {
 #[error("{}: {fault}", .path.display())]
 pub struct JournalError {
     path: PathBuf,
-    fault: Fault,
+    fault: JournalFault,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-enum Fault {
+enum JournalFault {
     #[error("cannot be read ({0}); check the name and its permissions")]
     Unreadable(String),
     #[error("cannot be written ({0}); check the folder, its permissions and its free space")]
@@ -109,7 +109,7 @@ enum Fault {
     InUse,
 }
 
-impl Fault {
+impl JournalFault {
     fn of(self, path: &Path) -> JournalError {
         JournalError {
             path: path.to_owned(),
@@ -121,25 +121,25 @@ impl Fault {
 impl JournalError {
     #[doc(hidden)]
     pub fn unreadable(path: &Path, error: &io::Error) -> Self {
-        Fault::Unreadable(cause(error)).of(path)
+        JournalFault::Unreadable(cause(error)).of(path)
     }
 
     pub(super) fn unwritable(path: &Path, error: &io::Error) -> Self {
-        Fault::Unwritable(cause(error)).of(path)
+        JournalFault::Unwritable(cause(error)).of(path)
     }
 
     /// Whether a table has the game, in this process or in another.
     pub fn is_in_use(&self) -> bool {
-        self.fault == Fault::InUse
+        self.fault == JournalFault::InUse
     }
 
-    /// Whether all is there that was ever announced: only the record being written was lost.
+    /// Whether only the record being written was lost, which had not been announced yet.
     pub fn is_harmless(&self) -> bool {
-        matches!(self.fault, Fault::Torn | Fault::Empty)
+        matches!(self.fault, JournalFault::Torn | JournalFault::Empty)
     }
 }
 
-/// What one of a game's pictures holds. A name that leads out of their folder is none of ours.
+/// What one of a game's pictures holds. Any folder in the name is ignored.
 pub fn load_picture(journal: &Path, name: &str) -> Option<Vec<u8>> {
     let path = journal
         .with_extension(PICTURES)

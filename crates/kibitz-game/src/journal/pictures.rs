@@ -8,32 +8,35 @@ use super::{PICTURES, PictureFile};
 use crate::replacement::target_of;
 
 /// A file takes whole blocks of the disk, which are seldom larger than this many bytes.
-const BLOCK: u64 = 4096;
+const BLOCK_BYTES: u64 = 4096;
 
-/// The folder is counted again each time that this part of the cap has been added. Twice as much
-/// is left free, so that a second Kibitz with the same folder does not overstep it.
-const STRIDES: u64 = 20;
+/// The folder is measured again after each twentieth of the cap is added. Two twentieths are left
+/// free, so that a second Kibitz with the same folder does not exceed the cap.
+const RECOUNTS_PER_CAP: u64 = 20;
 
-/// The most bytes that the pictures of a folder's games may take. The oldest games' make way.
+/// The most bytes that the pictures of a folder's games may take. Those of the oldest games go first.
 pub struct PictureCap {
-    most: u64,
+    max_bytes: u64,
     /// What may be added before the folder is counted again.
     room: u64,
 }
 
 impl PictureCap {
     /// Allows this many bytes of pictures.
-    pub fn new(most: u64) -> Self {
-        Self { most, room: 0 }
+    pub fn new(max_bytes: u64) -> Self {
+        Self { max_bytes, room: 0 }
     }
 
     /// Makes room for more pictures of a journal's game, and says whether they fit.
     pub fn admit(&mut self, journal: &Path, pictures: &[PictureFile]) -> bool {
         let needed = pictures.iter().map(|(_, jpeg)| on_disk(jpeg.len() as u64));
-        let (needed, stride) = (needed.sum::<u64>(), self.most / STRIDES);
+        let (needed, stride) = (needed.sum::<u64>(), self.max_bytes / RECOUNTS_PER_CAP);
         if needed > self.room {
-            let taken = thin_out(journal, (self.most - 2 * stride).saturating_sub(needed));
-            self.room = self.most.saturating_sub(taken).min(stride.max(needed));
+            let taken = remove_oldest(
+                journal,
+                (self.max_bytes - 2 * stride).saturating_sub(needed),
+            );
+            self.room = self.max_bytes.saturating_sub(taken).min(stride.max(needed));
         }
         let left = self.room.checked_sub(needed);
         self.room = left.unwrap_or(self.room);
@@ -42,13 +45,13 @@ impl PictureCap {
 }
 
 fn on_disk(bytes: u64) -> u64 {
-    bytes.next_multiple_of(BLOCK)
+    bytes.next_multiple_of(BLOCK_BYTES)
 }
 
 /// Removes the pictures of the games beside a journal, oldest first, until all take no more than
-/// `most` bytes. Gives what they take then.
-fn thin_out(journal: &Path, most: u64) -> u64 {
-    let album = |entry: DirEntry| {
+/// `max_bytes`. Gives what they take then.
+fn remove_oldest(journal: &Path, max_bytes: u64) -> u64 {
+    let folder = |entry: DirEntry| {
         let path = Some(entry.path()).filter(|path| path.extension() == Some(PICTURES.as_ref()))?;
         Some((
             entry.metadata().ok()?.modified().ok()?,
@@ -57,13 +60,16 @@ fn thin_out(journal: &Path, most: u64) -> u64 {
         ))
     };
     let entries = journal.parent().into_iter().flat_map(entries);
-    let mut albums: Vec<_> = entries.filter_map(album).collect();
-    albums.sort();
-    let mut taken = albums.iter().map(|(_, size, _)| size).sum();
+    let mut folders: Vec<_> = entries.filter_map(folder).collect();
+    folders.sort();
+    let mut taken = folders.iter().map(|(_, size, _)| size).sum();
     let own = journal.with_extension(PICTURES);
-    for (_, size, album) in albums.iter().filter(|album| album.1 > 0 && album.2 != own) {
-        if taken > most && remove_pictures(album).is_ok() {
-            tracing::debug!("{}: removed to make room", album.display());
+    for (_, size, folder) in folders
+        .iter()
+        .filter(|folder| folder.1 > 0 && folder.2 != own)
+    {
+        if taken > max_bytes && remove_pictures(folder).is_ok() {
+            tracing::debug!("{}: removed to make room", folder.display());
             taken -= size;
         }
     }
@@ -85,23 +91,23 @@ pub(crate) fn is_picture_name(name: &str) -> bool {
 }
 
 /// The files in a game's folder of pictures that we wrote, or began to write.
-fn pictures_in(album: &Path) -> impl Iterator<Item = PathBuf> {
+fn pictures_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
     let is_ours = |entry: &DirEntry| {
         let name = entry.file_name();
         let name = name.to_string_lossy();
         is_picture_name(target_of(&name).unwrap_or(&name))
     };
-    entries(album).filter(is_ours).map(|entry| entry.path())
+    entries(folder).filter(is_ours).map(|entry| entry.path())
 }
 
-fn size_of_all(album: &Path) -> u64 {
-    let files = pictures_in(album).filter_map(|file| fs::metadata(file).ok());
+fn size_of_all(folder: &Path) -> u64 {
+    let files = pictures_in(folder).filter_map(|file| fs::metadata(file).ok());
     files.map(|file| on_disk(file.len())).sum()
 }
 
 /// Removes a game's pictures, and their folder unless somebody has put other files there.
-pub(super) fn remove_pictures(album: &Path) -> io::Result<()> {
-    pictures_in(album).try_for_each(fs::remove_file)?;
-    let _ = fs::remove_dir(album);
+pub(super) fn remove_pictures(folder: &Path) -> io::Result<()> {
+    pictures_in(folder).try_for_each(fs::remove_file)?;
+    let _ = fs::remove_dir(folder);
     Ok(())
 }

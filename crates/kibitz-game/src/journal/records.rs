@@ -7,7 +7,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Fault, JournalError, Saved, patch};
+use super::{JournalError, JournalFault, Saved, patch};
 
 /// The newest form that this release reads.
 const VERSION: u64 = 1;
@@ -27,7 +27,7 @@ struct Record<C> {
     changes: C,
 }
 
-/// What the sound records at the start of a journal say.
+/// The document that the valid records at the start of a journal build.
 #[derive(Default)]
 pub(super) struct Contents {
     /// Null if there are none.
@@ -37,7 +37,7 @@ pub(super) struct Contents {
     /// Whether the last of them lacks only its line end.
     pub is_open_ended: bool,
     /// Why the rest was not read.
-    pub fault: Option<Fault>,
+    pub fault: Option<JournalFault>,
 }
 
 /// The line that turns one document into another; none if they are the same.
@@ -74,18 +74,18 @@ fn may_be_first(bytes: &[u8]) -> bool {
 }
 
 impl Contents {
-    pub fn of(file: &File) -> Result<Self, Fault> {
+    pub fn of(file: &File) -> Result<Self, JournalFault> {
         let mut bytes = Vec::new();
         file.take(MAX_BYTES + 1)
             .read_to_end(&mut bytes)
-            .map_err(|error| Fault::Unreadable(super::cause(&error)))?;
+            .map_err(|error| JournalFault::Unreadable(super::cause(&error)))?;
         Self::parse(&bytes)
     }
 
-    pub fn parse(bytes: &[u8]) -> Result<Self, Fault> {
+    pub fn parse(bytes: &[u8]) -> Result<Self, JournalFault> {
         let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
         if !may_be_first(text) || bytes.len() as u64 > MAX_BYTES {
-            return Err(Fault::Foreign);
+            return Err(JournalFault::Foreign);
         }
         let mut contents = Self::default();
         let mut end = bytes.len() - text.len();
@@ -98,9 +98,9 @@ impl Contents {
             let Some(text) = checked(line) else {
                 let is_last = lines.all(|(_, line)| line.trim_ascii().is_empty());
                 contents.fault = Some(if is_last {
-                    Fault::Torn
+                    JournalFault::Torn
                 } else {
-                    Fault::Damaged(number)
+                    JournalFault::Damaged(number)
                 });
                 break;
             };
@@ -110,27 +110,29 @@ impl Contents {
         Ok(contents)
     }
 
-    fn apply(&mut self, text: &[u8], number: usize) -> Result<(), Fault> {
-        let damaged = |_| Fault::Damaged(number);
+    fn apply(&mut self, text: &[u8], number: usize) -> Result<(), JournalFault> {
+        let damaged = |_| JournalFault::Damaged(number);
         if self.document.is_null() {
             let first: Record<Option<serde::de::IgnoredAny>> =
                 serde_json::from_slice(text).map_err(damaged)?;
             match first.kibitz_journal {
                 Some(1..=VERSION) => {}
-                other => return Err(other.map_or(Fault::Foreign, Fault::Newer)),
+                other => return Err(other.map_or(JournalFault::Foreign, JournalFault::Newer)),
             }
         }
         let record: Record<json_patch::Patch> = serde_json::from_slice(text).map_err(damaged)?;
-        patch::apply(&mut self.document, &record.changes).ok_or(Fault::Damaged(number))
+        patch::apply(&mut self.document, &record.changes).ok_or(JournalFault::Damaged(number))
     }
 
-    pub fn saved(&self) -> Result<Saved, Fault> {
+    pub fn saved(&self) -> Result<Saved, JournalFault> {
         match (&self.document, &self.fault) {
-            (Value::Null, Some(Fault::Damaged(number))) => Err(Fault::Damaged(*number)),
-            (Value::Null, _) => Err(Fault::Empty),
+            (Value::Null, Some(JournalFault::Damaged(number))) => {
+                Err(JournalFault::Damaged(*number))
+            }
+            (Value::Null, _) => Err(JournalFault::Empty),
             (document, _) => (Saved::deserialize(document).ok())
                 .filter(|saved| saved.game.legal_plies() == saved.game.plies.len())
-                .ok_or(Fault::Foreign),
+                .ok_or(JournalFault::Foreign),
         }
     }
 }

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::pictures::remove_pictures;
 use super::records::{Contents, line};
-use super::{Fault, JournalError, PGN, PICTURES, PictureFile, SHEET, Saved, read_journal};
+use super::{JournalError, JournalFault, PGN, PICTURES, PictureFile, SHEET, Saved, read_journal};
 use crate::Game;
 use crate::replacement::{draft_of, replace_file, set_aside, sync_name};
 
@@ -41,16 +41,16 @@ impl Journal {
         let unwritable = |error| JournalError::unwritable(path, &error);
         let file = options.read(true).open(path).map_err(unwritable)?;
         match file.try_lock() {
-            Err(TryLockError::WouldBlock) => return Err(Fault::InUse.of(path)),
+            Err(TryLockError::WouldBlock) => return Err(JournalFault::InUse.of(path)),
             // Some network disks have no locks, and saving matters more.
             Ok(()) | Err(TryLockError::Error(_)) => {}
         }
         let contents = Contents::of(&file).map_err(|fault| fault.of(path))?;
         match &contents.fault {
             None => {}
-            Some(Fault::Torn) => {
+            Some(JournalFault::Torn) => {
                 file.set_len(contents.length).map_err(unwritable)?;
-                tracing::warn!("{}", Fault::Torn.of(path));
+                tracing::warn!("{}", JournalFault::Torn.of(path));
             }
             Some(fault) => return Err(fault.clone().of(path)),
         }
@@ -83,7 +83,7 @@ impl Journal {
             .all(|found| found.as_ref().is_ok_and(|found| found.len() == self.length))
     }
 
-    /// Brings the disk up to date, the most precious first. What fails is done by the next call.
+    /// Brings the disk up to date, the journal first. The next call tries again whatever fails.
     pub fn save(&mut self, saved: &Saved, pictures: &[PictureFile]) -> Result<(), JournalError> {
         self.append(saved)
             .map_err(|error| JournalError::unwritable(&self.path, &error))?;
@@ -146,15 +146,15 @@ impl Journal {
     pub fn delete(path: &Path) -> Result<(), JournalError> {
         let lock = File::open(path).map_err(|error| JournalError::unreadable(path, &error))?;
         if matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) {
-            return Err(Fault::InUse.of(path));
+            return Err(JournalFault::InUse.of(path));
         }
         let texts = [PGN, SHEET].map(|ending| path.with_extension(ending));
         let drafts = texts.each_ref().map(|text| draft_of(text));
         let own = read_journal(path).map(|(saved, _)| own_texts(path, &saved.game));
         let texts = texts.iter().zip(own.unwrap_or_default());
         let texts = texts.filter_map(|(file, own)| own.and(Some(file)));
-        let album = path.with_extension(PICTURES);
-        remove_pictures(&album).map_err(|error| JournalError::unwritable(&album, &error))?;
+        let pictures = path.with_extension(PICTURES);
+        remove_pictures(&pictures).map_err(|error| JournalError::unwritable(&pictures, &error))?;
         for file in texts.chain(&drafts).chain([&path.to_owned()]) {
             let removed = fs::remove_file(file);
             if let Some(error) = removed
@@ -177,7 +177,7 @@ fn read_text(file: &Path) -> Option<String> {
 fn own_texts(journal: &Path, game: &Game) -> [Option<String>; 2] {
     let [pgn, sheet] = [PGN, SHEET].map(|ending| read_text(&journal.with_extension(ending)));
     let pgn = pgn.filter(|pgn| *pgn == game.to_pgn());
-    // The sheet's layout is not the same in every release, so the PGN speaks for both.
+    // The sheet's layout is not the same in every release, so a sheet is ours if the PGN is.
     let sheet = sheet.filter(|sheet| pgn.is_some() || *sheet == game.to_text());
     [pgn, sheet]
 }

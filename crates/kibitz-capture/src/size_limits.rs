@@ -1,16 +1,16 @@
-//! The size that a picture's header claims, which is checked before memory is set aside for it.
+//! The size that a picture's header claims, which is checked before memory is allocated for it.
 
 /// Above any phone's photo.
-pub(super) const PHOTO_MEGAPIXELS: u64 = 250;
+pub(super) const MAX_PHOTO_MEGAPIXELS: u64 = 250;
 
 /// Twice an 8K frame, and above the largest camera module for a Raspberry Pi.
 pub const VIDEO_MEGAPIXELS: u64 = 70;
 
 /// Even a blank JPEG is no denser. A photo of the worst quality has about a hundred.
-const MAX_PIXELS_A_BYTE: u64 = 512;
+const MAX_PIXELS_PER_BYTE: u64 = 512;
 
 /// A 4K drawing may be denser, and costs little to decode.
-const HARMLESS_PIXELS: u64 = 10_000_000;
+const MAX_UNCHECKED_PIXELS: u64 = 10_000_000;
 
 /// Why a picture is not decoded, with the width and height that it claims.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -24,9 +24,9 @@ pub(super) enum Oversize {
 }
 
 /// Refuses a picture of more than so many megapixels.
-pub(super) fn check_size(width: u32, height: u32, most_megapixels: u64) -> Result<(), Oversize> {
-    if u64::from(width) * u64::from(height) > most_megapixels * 1_000_000 {
-        Err(Oversize::Huge(width, height, most_megapixels))
+pub(super) fn check_size(width: u32, height: u32, max_megapixels: u64) -> Result<(), Oversize> {
+    if u64::from(width) * u64::from(height) > max_megapixels * 1_000_000 {
+        Err(Oversize::Huge(width, height, max_megapixels))
     } else {
         Ok(())
     }
@@ -35,11 +35,11 @@ pub(super) fn check_size(width: u32, height: u32, most_megapixels: u64) -> Resul
 /// Also refuses a large one whose file is too short for it.
 pub(super) fn check_file(
     (width, height): (u32, u32),
-    most_megapixels: u64,
+    max_megapixels: u64,
     bytes: usize,
 ) -> Result<(), Oversize> {
-    check_size(width, height, most_megapixels)?;
-    let room = HARMLESS_PIXELS.max(bytes as u64 * MAX_PIXELS_A_BYTE);
+    check_size(width, height, max_megapixels)?;
+    let room = MAX_UNCHECKED_PIXELS.max(bytes as u64 * MAX_PIXELS_PER_BYTE);
     if u64::from(width) * u64::from(height) > room {
         Err(Oversize::Forged(width, height))
     } else {
@@ -49,8 +49,9 @@ pub(super) fn check_file(
 
 /// The width and height of a TIFF's first picture, or of its tiles if they are larger.
 ///
-/// A forged file may give each twice, and readers differ on which counts, so the largest does.
-pub(super) fn of_tiff(bytes: &[u8]) -> Option<(u32, u32)> {
+/// A forged file may give each twice, and readers differ on which counts, so the largest is taken.
+/// `imagesize` would take the first and ignore the tiles, and so let such a file through.
+pub(super) fn tiff_size(bytes: &[u8]) -> Option<(u32, u32)> {
     const WIDTHS: [u32; 2] = [256, 322];
     const HEIGHTS: [u32; 2] = [257, 323];
     const SHORT: u32 = 3;
@@ -83,8 +84,8 @@ pub(super) fn of_tiff(bytes: &[u8]) -> Option<(u32, u32)> {
     Some(size)
 }
 
-/// The width and height of a PPM, PGM or PBM.
-pub(super) fn of_ppm(bytes: &[u8]) -> Option<(u32, u32)> {
+/// The width and height of a PPM, PGM or PBM. `imagesize` skips the line after a one-word comment.
+pub(super) fn ppm_size(bytes: &[u8]) -> Option<(u32, u32)> {
     let [b'P', b'1'..=b'6', header @ ..] = bytes else {
         return None;
     };

@@ -1,4 +1,4 @@
-//! An app with no window, whose time goes on only when it is told to.
+//! An app with no window, whose time is advanced by hand.
 
 use std::time::Duration;
 
@@ -29,14 +29,14 @@ use kibitz_ecs::table::{GameState, ReplayCursor, Table};
 use kibitz_shell::{add_drawing_plugins, drawing_plugins};
 
 /// The picture's size while shaders are made ready, in pixels.
-const REHEARSAL_SIDE: u32 = 16;
-/// Shaders are ready within a few updates, and an app's own effects may never rest.
-const MAX_REHEARSALS: usize = 60;
+const WARM_UP_SIDE: u32 = 16;
+/// Shaders are ready within a few updates, but an app's own effects may keep the picture changing.
+const MAX_WARM_UP_UPDATES: usize = 60;
 
 /// All that the 2D board's picture depends on.
 type FlatScene = (Diagram, Vec<Sprite>, Aim);
 
-pub(super) struct Studio {
+pub(super) struct FilmRenderer {
     pub app: App,
     table: Entity,
     size: UVec2,
@@ -46,7 +46,7 @@ pub(super) struct Studio {
     pub pixels: Vec<u8>,
 }
 
-impl Studio {
+impl FilmRenderer {
     pub fn open(film: &mut Film, size: UVec2, is_still: bool) -> Result<Self, FilmError> {
         let theme = film.chosen_theme()?;
         let mut app = App::new();
@@ -97,8 +97,8 @@ impl Studio {
         if self.flat.is_none() {
             self.app
                 .world_mut()
-                .write_message(ChangeView::Resize(UVec2::splat(REHEARSAL_SIDE)));
-            (0..MAX_REHEARSALS).find(|_| !self.update(Duration::ZERO));
+                .write_message(ChangeView::Resize(UVec2::splat(WARM_UP_SIDE)));
+            (0..MAX_WARM_UP_UPDATES).find(|_| !self.update(Duration::ZERO));
             self.app
                 .world_mut()
                 .write_message(ChangeView::Resize(self.size));

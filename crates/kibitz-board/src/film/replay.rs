@@ -6,8 +6,8 @@ use bevy::prelude::*;
 use image::RgbaImage;
 
 use super::band::band;
+use super::renderer::FilmRenderer;
 use super::script::Cue;
-use super::studio::Studio;
 use super::{Film, FilmError, Kind};
 use crate::{ChangeView, DrawOnBoard};
 use kibitz_ecs::settings::Theme;
@@ -15,19 +15,19 @@ use kibitz_ecs::settings::Theme;
 /// The band under the board is this part of a frame's height.
 const BAND_PARTS: u32 = 10;
 /// A cue this near to a frame's time, in seconds, is not left for the next by a rounding error.
-const SLACK: f32 = 0.001;
+const CUE_TOLERANCE: f32 = 0.001;
 
 /// What the cues so far have asked for.
 #[derive(Default)]
-struct Direction {
+struct ScriptState {
     ply: usize,
     caption: String,
     drawing: DrawOnBoard,
 }
 
-impl Direction {
-    fn follow(&mut self, cue: Cue, studio: &mut Studio) {
-        let world = studio.app.world_mut();
+impl ScriptState {
+    fn follow(&mut self, cue: Cue, renderer: &mut FilmRenderer) {
+        let world = renderer.app.world_mut();
         match cue {
             Cue::Show(ply) => (self.ply, self.drawing.arrows) = (ply, Vec::new()),
             Cue::Caption(text) => self.caption = text,
@@ -40,12 +40,12 @@ impl Direction {
             layer: "script",
             ..self.drawing.clone()
         });
-        studio.show(self.ply);
+        renderer.show(self.ply);
     }
 }
 
 impl Film {
-    pub(super) fn shoot(
+    pub(super) fn draw_replay(
         mut self,
         kind: Kind,
         take: &mut dyn FnMut(&RgbaImage) -> Result<(), FilmError>,
@@ -56,39 +56,32 @@ impl Film {
             .map_err(FilmError)?;
         let (size, rate) = (self.size_for(kind)?, self.rate_for(kind));
         let band_size = size.with_y(size.y / BAND_PARTS);
-        let mut studio = Studio::open(&mut self, size.with_y(size.y - band_size.y), false)?;
-        let (mut direction, mut cues) =
-            (Direction::default(), timeline.cues.into_iter().peekable());
-        direction.follow(Cue::Show(timeline.first_ply), &mut studio);
-        // What takes no time at the very start is simply there.
-        let is_there = |(at, cue): &(f32, Cue)| match cue {
+        let mut renderer = FilmRenderer::open(&mut self, size.with_y(size.y - band_size.y), false)?;
+        let (mut state, mut cues) = (ScriptState::default(), timeline.cues.into_iter().peekable());
+        state.follow(Cue::Show(timeline.first_ply), &mut renderer);
+        // Cues that take no time at the very start are applied before the first frame.
+        let is_initial = |(at, cue): &(f32, Cue)| match cue {
             Cue::Show(_) => false,
             Cue::Camera(shot) => at + shot.seconds == 0.0,
             _ => *at == 0.0,
         };
-        while let Some((_, cue)) = cues.next_if(is_there) {
-            direction.follow(cue, &mut studio);
+        while let Some((_, cue)) = cues.next_if(is_initial) {
+            state.follow(cue, &mut renderer);
         }
-        studio.begin()?;
+        renderer.begin()?;
 
         let mut frame = RgbaImage::default();
         for number in 0_u32.. {
-            let (now, mut is_cued) = (number as f32 / rate as f32 + SLACK, number == 0);
+            let (now, mut is_cued) = (number as f32 / rate as f32 + CUE_TOLERANCE, number == 0);
             while let Some((_, cue)) = cues.next_if(|(at, _)| *at <= now) {
-                direction.follow(cue, &mut studio);
+                state.follow(cue, &mut renderer);
                 is_cued = true;
             }
             let step = Duration::from_secs(u64::from(number > 0)) / rate;
-            if studio.advance(step)? || is_cued {
-                let colours = &studio.app.world().resource::<Theme>().panels;
-                let band = band(
-                    band_size,
-                    &self.game,
-                    direction.ply,
-                    &direction.caption,
-                    colours,
-                );
-                frame = picture(size, &[&studio.pixels, band.data()]);
+            if renderer.advance(step)? || is_cued {
+                let colours = &renderer.app.world().resource::<Theme>().panels;
+                let band = band(band_size, &self.game, state.ply, &state.caption, colours);
+                frame = picture(size, &[&renderer.pixels, band.data()]);
             }
             take(&frame)?;
             if !(self.progress)((now / timeline.seconds).min(1.0)) {
@@ -97,7 +90,7 @@ impl Film {
                 ));
             }
             let is_last = now + 1.0 / rate as f32 >= timeline.seconds && cues.peek().is_none();
-            if is_last && !studio.is_anything_moving() {
+            if is_last && !renderer.is_anything_moving() {
                 break;
             }
         }

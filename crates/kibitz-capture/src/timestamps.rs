@@ -1,20 +1,20 @@
-//! Stamps that always increase, from timing that does not.
+//! Timestamps that always increase, even if the source's clock jumps.
 
 /// Follows a source's own timing by its steps, so that a restart of its clock does no harm.
-pub(super) struct Stamps {
+pub(super) struct Timestamps {
     /// The step, in seconds, where the source's own is of no use.
     interval: f64,
     /// A longer step than this is a jump of the source's clock.
-    longest_step: f64,
-    /// The last stamp, and what the source called that moment.
+    max_step: f64,
+    /// The last stamp, and the source's own time for that frame.
     last: Option<(f64, f64)>,
 }
 
-impl Stamps {
-    pub fn new(interval: f64, longest_step: f64) -> Self {
+impl Timestamps {
+    pub fn new(interval: f64, max_step: f64) -> Self {
         Self {
             interval,
-            longest_step,
+            max_step,
             last: None,
         }
     }
@@ -24,7 +24,7 @@ impl Stamps {
         let next = match (self.last, reported) {
             (None, _) => (0.0, reported.unwrap_or(0.0)),
             (Some((at, was)), None) => (at + self.interval, was + self.interval),
-            (Some((at, was)), Some(now)) if now > was && now - was <= self.longest_step => {
+            (Some((at, was)), Some(now)) if now > was && now - was <= self.max_step => {
                 (at + (now - was), now)
             }
             (Some((at, _)), Some(now)) => (at + self.interval, now),
@@ -38,7 +38,7 @@ mod tests {
     use super::*;
 
     fn stamped<const N: usize>(reported: [f64; N]) -> [f64; N] {
-        let mut stamps = Stamps::new(0.25, 10.0);
+        let mut stamps = Timestamps::new(0.25, 10.0);
         reported.map(|seconds| stamps.next(Some(seconds)))
     }
 
@@ -49,7 +49,7 @@ mod tests {
 
     #[test]
     fn frames_without_a_time_follow_at_the_usual_rate() {
-        let mut stamps = Stamps::new(0.25, 10.0);
+        let mut stamps = Timestamps::new(0.25, 10.0);
         assert_eq!(
             [Some(0.0), Some(1.0), None, None, Some(2.0)].map(|seconds| stamps.next(seconds)),
             [0.0, 1.0, 1.25, 1.5, 2.0]

@@ -33,10 +33,12 @@ impl Film {
             Kind::Gif => {
                 let (theme, rate) = (self.chosen_theme()?, f64::from(self.rate_for(kind)));
                 let (mut gif, mut count) = (None, 0.0);
-                self.shoot(kind, &mut |frame| {
+                self.draw_replay(kind, &mut |frame| {
                     let gif = match &mut gif {
                         Some(gif) => gif,
-                        None => gif.insert(Gif::new(out(), frame, &theme).map_err(unwritable)?),
+                        None => {
+                            gif.insert(GifWriter::new(out(), frame, &theme).map_err(unwritable)?)
+                        }
                     };
                     count += 1.0;
                     gif.add(frame, (count - 1.0) / rate).map_err(unwritable)
