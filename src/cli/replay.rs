@@ -30,16 +30,17 @@ pub(super) fn run(flags: &ReplayFlags, mut settings: Settings) -> Result<Outcome
     use super::recording::games_output;
     use super::stopping::close_on_interruption;
     use super::window::{Window, require_screen};
-    use crate::ui::{Opener, Opening};
+    use crate::ui::{Document, DocumentLoader};
     use kibitz_ecs::table::KibitzPlugins;
 
     flags.engine.apply(&mut settings.engine)?;
-    let opening = Opening::of_path(&flags.file, flags.game).map_err(Failure::new)?;
+    let document = Document::of_path(&flags.file, flags.game)
+        .map_err(|error| Failure::new(error.to_string()))?;
     require_screen("kibitz render")?;
     let mut app = App::new();
     app.insert_resource(settings)
         .insert_resource(games_output(flags.out.as_deref())?)
-        .insert_resource(Opener::with(opening))
+        .insert_resource(DocumentLoader::with(document))
         .add_plugins(KibitzPlugins);
     close_on_interruption(&mut app);
     Window::of(app)?.run()

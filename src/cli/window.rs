@@ -13,14 +13,14 @@ use super::shutdown::Shutdown;
 use super::stopping::is_interrupted;
 use kibitz_ecs::feed::lock;
 use kibitz_ecs::table::{GameState, KibitzSet, SeenBy, Status, VisionTask};
-use kibitz_shell::{Kiosk, OutlivesRenderer, RendererStopped, Server};
+use kibitz_shell::{DisplayServer, Kiosk, OutlivesRenderer, RendererStopped};
 
 /// How often an exhibition tries a screen that does not answer.
 const TRY_AGAIN: Duration = Duration::from_millis(500);
 
 /// Whether the environment names a screen. Other systems than Linux always have one.
 pub(super) fn has_screen() -> bool {
-    !cfg!(target_os = "linux") || Server::named().is_some()
+    !cfg!(target_os = "linux") || DisplayServer::named().is_some()
 }
 
 /// Fails without a screen. Here and below, `instead` is a command that needs none.
@@ -32,14 +32,14 @@ pub(super) fn require_screen(instead: &str) -> Result<(), Failure> {
     })
 }
 
-/// Adds the plugins that reach for the screen and the renderer.
+/// Adds the plugins that connect to the screen and start the renderer.
 pub(super) fn add_window(
     app: &mut App,
     plugins: impl PluginGroup,
     instead: &str,
 ) -> Result<(), Failure> {
     let is_unattended = app.world().contains_resource::<Kiosk>();
-    let server = Server::named().filter(|_| is_unattended);
+    let server = DisplayServer::named().filter(|_| is_unattended);
     let _connection = server.map(wait_for).transpose()?;
     let is_open = kibitz_shell::add_drawing_plugins(app, plugins);
     is_open.then_some(()).ok_or_else(|| {
@@ -51,7 +51,7 @@ pub(super) fn add_window(
 }
 
 /// After a power cut, Kibitz may well be up before the screen is.
-fn wait_for(server: Server) -> Result<Box<dyn Any>, Failure> {
+fn wait_for(server: DisplayServer) -> Result<Box<dyn Any>, Failure> {
     let mut has_warned = false;
     while !is_interrupted() {
         match server.connect() {
@@ -59,7 +59,7 @@ fn wait_for(server: Server) -> Result<Box<dyn Any>, Failure> {
             Err(_) if std::mem::replace(&mut has_warned, true) => {}
             Err(cause) => tracing::warn!("the screen does not answer ({cause}); waiting for it"),
         }
-        // Or systemd would take the wait for a start that hangs.
+        // Otherwise systemd would time the start out.
         #[cfg(unix)]
         let _ = sd_notify::notify(&[sd_notify::NotifyState::ExtendTimeoutUsec(60_000_000)]);
         std::thread::sleep(TRY_AGAIN);
@@ -79,7 +79,8 @@ pub(super) fn run_window(mut app: App, instead: &str) -> Result<(), Failure> {
     })
 }
 
-/// Lets systemd restart an exhibition that cannot draw, at a moment when that costs no move.
+/// Exits between games, so that systemd restarts an exhibition that cannot draw and no move is
+/// lost.
 fn end_between_games(tables: Query<&GameState, With<SeenBy>>, mut exit: MessageWriter<AppExit>) {
     let is_on = |state: &GameState| {
         !state.game.plies.is_empty()
@@ -91,7 +92,7 @@ fn end_between_games(tables: Query<&GameState, With<SeenBy>>, mut exit: MessageW
     }
 }
 
-/// An app that has reached its screen and its renderer.
+/// An app that is connected to its screen and has a renderer.
 pub(super) struct Window(App);
 
 impl Window {

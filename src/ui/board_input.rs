@@ -1,4 +1,4 @@
-//! The pointer on the board: carrying pieces, drawing arrows, turning the view and the wheel.
+//! The pointer on the board: dragging pieces, drawing arrows, turning the view and scrolling.
 //!
 //! It reads the events one by one, because a slow frame can bring a whole drag at once.
 
@@ -6,7 +6,7 @@ use bevy_egui::egui::{Event, Modifiers, MouseWheelUnit, Order, PointerButton, Po
 use bevy_egui::egui::{Vec2, vec2};
 use shakmaty::Square;
 
-use super::desk::Desk;
+use super::game_view::GameView;
 use super::splitters::GRIP;
 use kibitz_game::{Annotation, Shape, ShapeColour};
 
@@ -16,7 +16,7 @@ const MIN_DRAG: f32 = 5.0;
 const WHEEL_STEP: f32 = 40.0;
 
 /// A board on the screen.
-pub(super) trait Surface {
+pub(super) trait BoardSurface {
     /// The pieces under a point, nearest first, and then the square under it.
     fn squares_under(&self, point: Pos2) -> Vec<Square>;
     /// The square under a point, whatever stands in the way.
@@ -42,8 +42,14 @@ pub(super) struct BoardInput {
 }
 
 impl BoardInput {
-    /// Takes this frame's events, and says how far the view was dragged.
-    pub fn follow(&mut self, ui: &Ui, area: Rect, board: &dyn Surface, desk: &mut Desk) -> Vec2 {
+    /// Handles this frame's events, and returns how far the view was dragged.
+    pub fn follow(
+        &mut self,
+        ui: &Ui,
+        area: Rect,
+        board: &dyn BoardSurface,
+        view: &mut GameView,
+    ) -> Vec2 {
         let is_on_board = |point: Pos2| {
             let layer = ui.ctx().layer_id_at(point);
             area.shrink(GRIP).contains(point) && layer.is_none_or(|l| l.order == Order::Background)
@@ -64,50 +70,56 @@ impl BoardInput {
                     pressed: true,
                     modifiers,
                     ..
-                } if is_on_board(self.pointer) => self.press(button, modifiers, board, desk),
+                } if is_on_board(self.pointer) => self.press(button, modifiers, board, view),
                 Event::PointerButton {
                     button,
                     pressed: false,
                     ..
-                } => self.release(button, board, desk),
+                } => self.release(button, board, view),
                 Event::MouseWheel {
                     unit,
                     delta,
                     modifiers,
                     ..
                 } if is_on_board(self.pointer) && !modifiers.command => {
-                    self.turn_wheel(unit, delta, desk);
+                    self.turn_wheel(unit, delta, view);
                 }
                 _ => {}
             }
         }
-        // The position may have changed under the hand.
+        // The position may have changed during the drag.
         let is_lost = |(gesture, ..): &mut (Gesture, _, _)| match *gesture {
-            Gesture::Carrying(from, _) => desk.draft.picked != Some(from),
+            Gesture::Carrying(from, _) => view.memory.picked != Some(from),
             _ => !ui.input(|input| input.pointer.any_down()),
         };
         self.gesture.take_if(is_lost);
         orbit
     }
 
-    fn press(&mut self, button: PointerButton, held: Modifiers, on: &dyn Surface, desk: &mut Desk) {
+    fn press(
+        &mut self,
+        button: PointerButton,
+        held: Modifiers,
+        on: &dyn BoardSurface,
+        view: &mut GameView,
+    ) {
         let at = self.pointer;
-        // A second button calls the first one's gesture off.
+        // A second button cancels the gesture of the first.
         if self.gesture.take().is_some() {
-            desk.draft.picked = None;
+            view.memory.picked = None;
             return;
         }
         let gesture = match button {
             PointerButton::Primary => {
-                let before = desk.draft.picked;
-                match (desk.press(&on.squares_under(at)), desk.draft.picked) {
+                let before = view.memory.picked;
+                match (view.press(&on.squares_under(at)), view.memory.picked) {
                     (_, Some(from)) => Some(Gesture::Carrying(from, before == Some(from))),
                     (false, None) => Some(Gesture::Orbiting),
                     (true, None) => None,
                 }
             }
             PointerButton::Secondary => {
-                desk.draft.picked = None;
+                view.memory.picked = None;
                 on.square_at(at)
                     .map(|from| Gesture::Drawing(from, colour(held)))
             }
@@ -116,7 +128,7 @@ impl BoardInput {
         (self.gesture, self.has_dragged) = (gesture.map(|gesture| (gesture, button, at)), false);
     }
 
-    fn release(&mut self, button: PointerButton, on: &dyn Surface, desk: &mut Desk) {
+    fn release(&mut self, button: PointerButton, on: &dyn BoardSurface, view: &mut GameView) {
         let shape = self.shape(on);
         let Some((gesture, ..)) = self.gesture.take_if(|gesture| gesture.1 == button) else {
             return;
@@ -128,22 +140,22 @@ impl BoardInput {
                 Some(from)
             };
             if to != Some(from) || was_picked {
-                desk.draft.picked = None;
-                to.map(|to| desk.move_piece(from, to));
+                view.memory.picked = None;
+                to.map(|to| view.move_piece(from, to));
             }
         }
-        if let Some(shape) = shape.filter(|_| !desk.draft.is_correcting) {
-            desk.annotate(Annotation::Draw(desk.place.line(), shape));
+        if let Some(shape) = shape.filter(|_| !view.memory.is_correcting) {
+            view.annotate(Annotation::Draw(view.place.line(), shape));
         }
     }
 
-    fn turn_wheel(&mut self, unit: MouseWheelUnit, delta: Vec2, desk: &mut Desk) {
+    fn turn_wheel(&mut self, unit: MouseWheelUnit, delta: Vec2, view: &mut GameView) {
         self.wheel += match unit {
             MouseWheelUnit::Point => delta / WHEEL_STEP,
             _ => delta,
         }
         .dot(vec2(0.0, -1.0));
-        (0..self.wheel.abs() as usize).for_each(|_| desk.step(self.wheel > 0.0));
+        (0..self.wheel.abs() as usize).for_each(|_| view.step(self.wheel > 0.0));
         self.wheel = self.wheel.fract();
     }
 
@@ -156,7 +168,7 @@ impl BoardInput {
     }
 
     /// The arrow or the ring that is being drawn.
-    pub fn shape(&self, on: &dyn Surface) -> Option<Shape> {
+    pub fn shape(&self, on: &dyn BoardSurface) -> Option<Shape> {
         let (Gesture::Drawing(from, colour), ..) = self.gesture? else {
             return None;
         };

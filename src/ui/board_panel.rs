@@ -1,13 +1,15 @@
-//! The board in the middle of the window, and what the pointer does to its picture.
+//! The board in the middle of the window, with the evaluation bar.
 
 use bevy::ecs::system::SystemParam;
-use bevy::prelude::{Local, MessageWriter, Res, Vec2, uvec2};
+use bevy::prelude::{Local, MessageWriter, Res, ResMut, Resource, Vec2, uvec2};
 use bevy_egui::egui::{self, Align2, Pos2, Rect, Sense, StrokeKind, Ui, vec2};
 use shakmaty::{Position, Square};
 
-use super::board_input::{BoardInput, Surface};
-use super::desk::Desk;
+use super::advice::{AdvicePanel, bar_ui};
+use super::board_input::{BoardInput, BoardSurface};
+use super::game_view::GameView;
 use super::move_card::PROMOTIONS;
+use super::panel::PanelContext;
 use super::theme;
 use kibitz_board::{
     Arrow, BoardPainter, ChangeView, Diagram, DrawOnBoard, HoldPiece, Mark, Picker, Sketch,
@@ -19,91 +21,131 @@ use kibitz_shell::Kiosk;
 
 /// Degrees of orbit for a point of dragging.
 const ORBIT_RATE: f32 = 0.35;
-/// The side of each piece that a pawn may become, in points.
-const CHOICE: f32 = 60.0;
+/// The side of a cell in the promotion menu, in points.
+const PROMOTION_CELL: f32 = 60.0;
+/// The width of the evaluation bar with its margins, in points.
+const BAR_WIDTH: f32 = 32.0;
+const BAR_MARGIN: i8 = 5;
 
-/// The scene's board, or a still diagram while a public screen has the scene.
+/// Whether the diagram that replaces the scene is seen from Black's side.
+#[derive(Resource, Default)]
+pub(super) struct DiagramFlipped(bool);
+
+/// How the board is viewed. While a public screen uses the scene, the window has a diagram instead.
 #[derive(SystemParam)]
-pub(super) struct BoardPanel<'w, 's> {
-    painter: BoardPainter<'w, 's>,
-    picker: Picker<'w, 's>,
+pub(super) struct BoardView<'w> {
     viewing: Res<'w, Viewing>,
-    theme: Res<'w, Theme>,
     kiosk: Option<Res<'w, Kiosk>>,
-    views: MessageWriter<'w, ChangeView>,
-    sketches: MessageWriter<'w, Sketch>,
-    holds: MessageWriter<'w, HoldPiece>,
-    drawings: MessageWriter<'w, DrawOnBoard>,
-    input: Local<'s, BoardInput>,
-    is_diagram_flipped: Local<'s, bool>,
+    changes: MessageWriter<'w, ChangeView>,
+    diagram_flipped: ResMut<'w, DiagramFlipped>,
 }
 
-impl BoardPanel<'_, '_> {
+impl BoardView<'_> {
     pub fn is_flat(&self) -> bool {
         self.kiosk.is_some() || self.viewing.view == View::Flat
     }
 
-    pub fn is_flipped(&self) -> bool {
+    fn is_flipped(&self) -> bool {
         match self.kiosk {
-            Some(_) => *self.is_diagram_flipped,
+            Some(_) => self.diagram_flipped.0,
             None => self.viewing.flipped,
         }
     }
 
-    pub fn change_view(&mut self, change: ChangeView) {
+    pub fn change(&mut self, change: ChangeView) {
         match self.kiosk {
-            Some(_) => *self.is_diagram_flipped ^= matches!(change, ChangeView::Flip),
-            None => drop(self.views.write(change)),
+            Some(_) => self.diagram_flipped.0 ^= matches!(change, ChangeView::Flip),
+            None => drop(self.changes.write(change)),
         }
     }
+}
 
+#[derive(SystemParam)]
+pub(super) struct BoardPanel<'w, 's> {
+    board: BoardView<'w>,
+    painter: BoardPainter<'w, 's>,
+    picker: Picker<'w, 's>,
+    theme: Res<'w, Theme>,
+    sketches: MessageWriter<'w, Sketch>,
+    holds: MessageWriter<'w, HoldPiece>,
+    drawings: MessageWriter<'w, DrawOnBoard>,
+    input: Local<'s, BoardInput>,
+}
+
+pub(super) fn show_board(mut context: PanelContext, mut own: BoardPanel, advice: AdvicePanel) {
+    let Some(mut panel) = context.panel() else {
+        return;
+    };
+    if let Some(evaluation) = advice.evaluation(panel.table.entity) {
+        let frame = egui::Frame::new()
+            .fill(theme::colours(panel.ui).panel)
+            .inner_margin(BAR_MARGIN);
+        let bar = theme::bare(egui::Panel::left("bar")).frame(frame);
+        bar.exact_size(BAR_WIDTH).show(panel.ui, |ui| {
+            bar_ui(
+                ui,
+                ui.max_rect(),
+                evaluation.score(),
+                !own.board.is_flipped(),
+            );
+        });
+    }
+    own.ui(panel.ui, &mut panel.view);
+}
+
+impl BoardPanel<'_, '_> {
     /// Fills the room that is left.
-    pub fn ui(&mut self, ui: &mut Ui, desk: &mut Desk) {
+    fn ui(&mut self, ui: &mut Ui, view: &mut GameView) {
         let area = ui.available_rect_before_wrap();
         let response = ui.allocate_rect(area, Sense::CLICK | Sense::DRAG);
-        let promotion = match self.kiosk {
-            Some(_) => self.diagram_ui(ui, area, desk),
-            None => self.scene_ui(ui, &response, desk),
+        let promotion = match self.board.kiosk {
+            Some(_) => self.diagram_ui(ui, area, view),
+            None => self.scene_ui(ui, &response, view),
         };
         if let Some(centre) = promotion {
-            promotion_ui(ui, area, centre, desk);
+            promotion_ui(ui, area, centre, view);
         }
-        if desk.draft.is_correcting {
+        if view.memory.is_correcting {
             let stroke = (3.0, theme::colours(ui).unsure);
             ui.painter()
                 .rect_stroke(area, 0, stroke, StrokeKind::Inside);
         }
     }
 
-    /// Gives the place of a pawn that waits for its piece.
-    fn scene_ui(&mut self, ui: &Ui, response: &egui::Response, desk: &mut Desk) -> Option<Pos2> {
+    /// Returns where to show the promotion menu, if a promotion is pending.
+    fn scene_ui(
+        &mut self,
+        ui: &Ui,
+        response: &egui::Response,
+        view: &mut GameView,
+    ) -> Option<Pos2> {
         let (area, picker) = (response.rect, &self.picker);
         let pixels = (area.size() * ui.pixels_per_point()).round();
-        self.views
-            .write(ChangeView::Resize(uvec2(pixels.x as u32, pixels.y as u32)));
+        self.board
+            .change(ChangeView::Resize(uvec2(pixels.x as u32, pixels.y as u32)));
         self.painter.paint(&ui.painter_at(area), area);
 
-        let surface = Scene { area, picker };
-        let drag = self.input.follow(ui, area, &surface, desk) * ORBIT_RATE;
-        if !self.is_flat() && response.hovered() {
-            self.views
-                .write(ChangeView::Zoom(ui.input(|input| input.zoom_delta())));
+        let surface = SceneSurface { area, picker };
+        let drag = self.input.follow(ui, area, &surface, view) * ORBIT_RATE;
+        if !self.board.is_flat() && response.hovered() {
+            self.board
+                .change(ChangeView::Zoom(ui.input(|input| input.zoom_delta())));
         }
-        if !self.is_flat() {
-            self.views
-                .write(ChangeView::Orbit(Vec2::new(-drag.x, drag.y)));
+        if !self.board.is_flat() {
+            self.board
+                .change(ChangeView::Orbit(Vec2::new(-drag.x, drag.y)));
         }
-        let promoting = desk.draft.promoting;
+        let promoting = view.memory.promoting;
         let promotion = promoting.map(|(from, to)| (from, surface.centre_of(to)));
         let held = self.input.carried().or(promotion);
         self.holds
             .write(HoldPiece(held.map(|(from, at)| (from, surface.point(at)))));
-        let picked = desk.draft.picked;
+        let picked = view.memory.picked;
         self.sketches.write(Sketch {
             picked,
-            is_correcting: desk.draft.is_correcting,
+            is_correcting: view.memory.is_correcting,
         });
-        let (arrows, marks) = drawn(self.input.shape(&surface));
+        let (arrows, marks) = arrows_and_rings(self.input.shape(&surface));
         let layer = "drawing";
         self.drawings.write(DrawOnBoard {
             layer,
@@ -113,34 +155,34 @@ impl BoardPanel<'_, '_> {
         promotion.map(|(_, centre)| centre)
     }
 
-    fn diagram_ui(&mut self, ui: &Ui, area: Rect, desk: &mut Desk) -> Option<Pos2> {
-        let mut diagram = Diagram::of(desk.place.position(), desk.place.last_move());
-        (diagram.flipped, diagram.coordinates) = (self.is_flipped(), true);
-        let mut surface = Still(diagram, area.shrink(10.0));
-        self.input.follow(ui, area, &surface, desk);
-        let shapes = desk.place.shapes().into_iter();
-        let (arrows, marks) = drawn(shapes.chain(self.input.shape(&surface)));
-        let Still(diagram, room) = &mut surface;
+    fn diagram_ui(&mut self, ui: &Ui, area: Rect, view: &mut GameView) -> Option<Pos2> {
+        let mut diagram = Diagram::of(view.place.position(), view.place.last_move());
+        (diagram.flipped, diagram.coordinates) = (self.board.is_flipped(), true);
+        let mut surface = DiagramSurface(diagram, area.shrink(10.0));
+        self.input.follow(ui, area, &surface, view);
+        let shapes = view.place.shapes().into_iter();
+        let (arrows, marks) = arrows_and_rings(shapes.chain(self.input.shape(&surface)));
+        let DiagramSurface(diagram, room) = &mut surface;
         diagram.arrows = arrows;
         diagram.marks.extend(
             marks
                 .into_iter()
-                .chain(desk.draft.picked.map(|s| (s, Mark::Picked))),
+                .chain(view.memory.picked.map(|s| (s, Mark::Picked))),
         );
         let carried = self.input.carried();
         let piece = carried.and_then(|(from, _)| diagram.board.remove_piece_at(from));
         let painter = ui.painter_at(area);
-        painter.rect_filled(area, 0, theme::colours(ui).well);
+        painter.rect_filled(area, 0, theme::colours(ui).background);
         diagram.paint(&painter, *room, &self.theme);
         if let Some(((from, at), piece)) = carried.zip(piece) {
             let size = diagram.square_rect(*room, from).size();
             paint_piece(&painter, Rect::from_center_size(at, size), piece, 1.0);
         }
-        desk.draft.promoting.map(|(_, to)| surface.centre_of(to))
+        view.memory.promoting.map(|(_, to)| surface.centre_of(to))
     }
 }
 
-fn drawn(shapes: impl IntoIterator<Item = Shape>) -> (Vec<Arrow>, Vec<(Square, Mark)>) {
+fn arrows_and_rings(shapes: impl IntoIterator<Item = Shape>) -> (Vec<Arrow>, Vec<(Square, Mark)>) {
     let (mut arrows, mut rings) = (Vec::new(), Vec::new());
     for Shape { from, to, colour } in shapes {
         let pen = colour.into();
@@ -153,19 +195,19 @@ fn drawn(shapes: impl IntoIterator<Item = Shape>) -> (Vec<Arrow>, Vec<(Square, M
     (arrows, rings)
 }
 
-struct Scene<'a, 'w, 's> {
+struct SceneSurface<'a, 'w, 's> {
     area: Rect,
     picker: &'a Picker<'w, 's>,
 }
 
-impl Scene<'_, '_, '_> {
+impl SceneSurface<'_, '_, '_> {
     fn point(&self, at: Pos2) -> Vec2 {
         let share = (at - self.area.min) / self.area.size();
         Vec2::new(share.x, share.y)
     }
 }
 
-impl Surface for Scene<'_, '_, '_> {
+impl BoardSurface for SceneSurface<'_, '_, '_> {
     fn squares_under(&self, point: Pos2) -> Vec<Square> {
         self.picker.squares_under(self.point(point))
     }
@@ -180,9 +222,9 @@ impl Surface for Scene<'_, '_, '_> {
     }
 }
 
-struct Still(Diagram, Rect);
+struct DiagramSurface(Diagram, Rect);
 
-impl Surface for Still {
+impl BoardSurface for DiagramSurface {
     fn squares_under(&self, point: Pos2) -> Vec<Square> {
         self.square_at(point).into_iter().collect()
     }
@@ -197,13 +239,13 @@ impl Surface for Still {
 }
 
 /// A column of pieces that starts on the pawn's square, with the queen under the pointer.
-fn promotion_ui(ui: &Ui, area: Rect, square: Pos2, desk: &mut Desk) {
-    let (colours, side) = (theme::colours(ui), desk.place.position().turn());
+fn promotion_ui(ui: &Ui, area: Rect, square: Pos2, view: &mut GameView) {
+    let (colours, side) = (theme::colours(ui), view.place.position().turn());
     let (mut roles, hangs) = (PROMOTIONS, square.y < area.center().y);
     let (pivot, rise) = if hangs {
-        (Align2::CENTER_TOP, -CHOICE / 2.0)
+        (Align2::CENTER_TOP, -PROMOTION_CELL / 2.0)
     } else {
-        (Align2::CENTER_BOTTOM, CHOICE / 2.0)
+        (Align2::CENTER_BOTTOM, PROMOTION_CELL / 2.0)
     };
     if !hangs {
         roles.reverse();
@@ -218,7 +260,7 @@ fn promotion_ui(ui: &Ui, area: Rect, square: Pos2, desk: &mut Desk) {
             theme::floating(ui).inner_margin(2).show(ui, |ui| {
                 for role in roles {
                     let (place, response) =
-                        ui.allocate_exact_size(vec2(CHOICE, CHOICE), Sense::CLICK);
+                        ui.allocate_exact_size(vec2(PROMOTION_CELL, PROMOTION_CELL), Sense::CLICK);
                     let ground = if response.hovered() {
                         colours.accent
                     } else {
@@ -230,7 +272,7 @@ fn promotion_ui(ui: &Ui, area: Rect, square: Pos2, desk: &mut Desk) {
                         .on_hover_text(format!("Key {}", role.upper_char()))
                         .clicked()
                     {
-                        desk.promote(role);
+                        view.promote(role);
                     }
                 }
             });

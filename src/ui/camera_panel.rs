@@ -1,15 +1,15 @@
-//! The camera's picture with the grid on it, and its trouble.
+//! The camera's picture with the grid on it, and the state of its source.
 
 use bevy_egui::egui::{self, Ui, vec2};
 
 use super::grid_overlay::GridOverlay;
-use super::setup::Watched;
+use super::setup::CameraTable;
 use super::theme;
 use super::thumbnail::{Thumbnail, no_picture_ui};
 use kibitz_ecs::feed::{CameraFeed, FeedState};
 use kibitz_tracker::tracking::Status;
 
-/// The most of the panel's height that the picture takes, which leaves room for a doubtful move.
+/// The picture's largest share of the panel's height. It leaves room for a doubtful move.
 const PICTURE_SHARE: f32 = 0.38;
 
 #[derive(Default)]
@@ -18,7 +18,7 @@ pub(super) struct CameraPanel {
 }
 
 impl CameraPanel {
-    pub fn picture_ui(&mut self, ui: &mut Ui, table: &Watched) {
+    pub fn picture_ui(&mut self, ui: &mut Ui, table: &CameraTable) {
         let room = vec2(ui.available_width(), ui.max_rect().height() * PICTURE_SHARE);
         let Some(picture) = table.picture else {
             no_picture_ui(

@@ -23,7 +23,7 @@ pub(super) struct ClockPanel {
 }
 
 impl ClockPanel {
-    /// Shows nothing for a table with no clock. Returns what is to be done to it.
+    /// Shows nothing for a table with no clock. Returns the user's input to the clock.
     pub fn ui(&mut self, ui: &mut Ui, clock: &GameClock, game: &Game) -> Option<ClockInput> {
         let (state, reading) = (clock.state()?, clock.reading()?);
         let title = format!("Move {}", game.position().fullmoves());
@@ -80,7 +80,7 @@ impl ClockPanel {
             let hint = RichText::new("Write a time like 4:30 or 1:05:00");
             ui.label(hint.small().color(theme::colours(ui).wrong));
         }
-        // Enter takes the focus away, and what is typed next would press the clock.
+        // Keep the focus after Enter on a bad time, or the next keys would press the clock.
         self.wants_focus = is_done && left.is_none();
         let input = left
             .filter(|_| is_done)
@@ -97,10 +97,12 @@ fn side_name(side: Color) -> &'static str {
 fn face_ui(ui: &mut Ui, state: &ClockState, reading: &ClockReading, side: Color) -> egui::Response {
     let colours = theme::colours(ui);
     let has_fallen = reading.flag.is_some_and(|flag| flag.side == side);
-    let (fill, ink) = match reading.running == Some(side) {
-        _ if has_fallen => (colours.well, colours.wrong),
-        true => (colours.accent, colours.on_accent),
-        false => (colours.well, colours.faint),
+    let (fill, colour) = if has_fallen {
+        (colours.background, colours.wrong)
+    } else if reading.running == Some(side) {
+        (colours.accent, colours.on_accent)
+    } else {
+        (colours.background, colours.faint)
     };
     let mark = if reading.is_estimate[side] { "~" } else { "" };
     let time = face_text(reading.left[side], state.control().is_none());
@@ -111,11 +113,11 @@ fn face_ui(ui: &mut Ui, state: &ClockState, reading: &ClockReading, side: Color)
     let face = frame.show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         ui.vertical_centered(|ui| {
-            ui.label(RichText::new(side_name(side)).small().color(ink));
+            ui.label(RichText::new(side_name(side)).small().color(colour));
             let digits = RichText::new(format!("{mark}{time}"))
                 .monospace()
                 .size(21.0);
-            ui.add(egui::Label::new(digits.color(ink)).extend());
+            ui.add(egui::Label::new(digits.color(colour)).extend());
         });
     });
     face.response.interact(Sense::click())

@@ -5,7 +5,7 @@ use std::time::Duration;
 use bevy_egui::egui::{Key, TextEdit, Ui};
 use shakmaty::uci::UciMove;
 
-use super::desk::Desk;
+use super::game_view::GameView;
 use kibitz_game::{Annotation, is_tracker_comment, prose};
 use kibitz_shell::Alarm;
 
@@ -27,9 +27,9 @@ pub(super) struct CommentField {
 }
 
 impl CommentField {
-    pub fn ui(&mut self, ui: &mut Ui, desk: &mut Desk, alarm: &Alarm) {
-        let place = (desk.place.number, desk.place.line());
-        let stored = desk.notes().map(|ply| {
+    pub fn ui(&mut self, ui: &mut Ui, view: &mut GameView, alarm: &Alarm) {
+        let place = (view.place.number, view.place.line());
+        let stored = view.notes().map(|ply| {
             let mut comments = ply.comments.clone();
             comments.retain(|comment| !(place.1.is_empty() && is_tracker_comment(comment)));
             prose(&comments)
@@ -37,7 +37,7 @@ impl CommentField {
         let (id, stored) = (ui.id().with("comment"), stored.unwrap_or_default());
         let has_focus = ui.memory(|memory| memory.has_focus(id));
         if place != self.place || (stored != self.stored && !has_focus) {
-            self.save(desk);
+            self.save(view);
             (self.place, self.text) = (place, stored.clone());
         }
         self.stored = stored;
@@ -48,7 +48,7 @@ impl CommentField {
             .return_key(None)
             .char_limit(MAX_LETTERS)
             .desired_width(f32::INFINITY);
-        let is_wanted = std::mem::take(&mut desk.draft.wants_to_comment);
+        let is_wanted = std::mem::take(&mut view.memory.wants_to_comment);
         if is_wanted {
             ui.memory_mut(|memory| memory.request_focus(id));
         }
@@ -66,24 +66,24 @@ impl CommentField {
         let is_writing = ui.memory(|memory| memory.has_focus(id));
         let was_writing = std::mem::replace(&mut self.is_writing, is_writing);
         if is_writing && !was_writing {
-            desk.hold_still();
-        } else if was_writing && !is_writing && desk.place.live {
-            desk.look_at(desk.place.ply);
+            view.stop_following();
+        } else if was_writing && !is_writing && view.place.live {
+            view.go_to_ply(view.place.ply);
         }
         match self.typed.map(|typed| typed + PAUSE - now) {
             Some(wait) if wait > 0.0 && is_writing => alarm.within(Duration::from_secs_f64(wait)),
-            _ => self.save(desk),
+            _ => self.save(view),
         }
     }
 
-    fn save(&mut self, desk: &mut Desk) {
+    fn save(&mut self, view: &mut GameView) {
         if self.typed.take().is_some() {
             let (number, line) = self.place.clone();
             let comment = Annotation::Comment(line, self.text.clone());
-            if number == desk.place.number {
-                desk.annotate(comment)
+            if number == view.place.number {
+                view.annotate(comment)
             } else {
-                desk.annotations.push((number, comment))
+                view.memory.annotations.push((number, comment))
             }
         }
     }

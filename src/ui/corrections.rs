@@ -1,37 +1,53 @@
-//! Putting the record right, which is a mode of its own so that trying a move can never do it.
+//! Correcting the record. It is a separate mode, so that trying a move never changes the game.
 
+use bevy::prelude::ResMut;
 use bevy_egui::egui::{self, RichText, Ui};
 
-use super::desk::Desk;
+use super::game_view::GameView;
+use super::labels;
+use super::panel::PanelContext;
 use super::position_editor::PositionEditor;
 use super::theme::{self, wide_button};
-use super::words;
 use kibitz_tracker::tracking::Correction;
 
-pub(super) fn corrections_ui(ui: &mut Ui, desk: &mut Desk, editor: &mut PositionEditor) {
+pub(super) fn show_position_dialog(mut context: PanelContext, mut editor: ResMut<PositionEditor>) {
+    let Some(mut panel) = context.panel() else {
+        return;
+    };
+    let texts = (
+        "What stands on the board now?",
+        "If a few moves lead there, the game goes on; if not, a new record starts.",
+    );
+    if let Some(position) = editor.ui(panel.ui.ctx(), texts) {
+        panel.view.correct(Correction::SetPosition(position));
+        panel.view.go_to_ply(panel.view.place.end());
+    }
+}
+
+pub(super) fn corrections_ui(ui: &mut Ui, view: &mut GameView, editor: &mut PositionEditor) {
     let colours = theme::colours(ui);
     let frame = egui::Frame::new().stroke((1.5, colours.unsure));
     frame.corner_radius(8).inner_margin(8).show(ui, |ui| {
         let title = theme::caption("Correcting the record").color(colours.unsure);
         theme::title_row_ui(ui, title, |ui| {
             if ui.button("Done").on_hover_text("Key C").clicked() {
-                desk.toggle_correcting();
+                view.toggle_correcting();
             }
         });
-        if desk.place.path.is_empty() {
-            buttons_ui(ui, desk, editor)
+        if view.place.path.is_empty() {
+            buttons_ui(ui, view, editor)
         } else {
-            path_ui(ui, desk)
+            path_ui(ui, view)
         }
     });
 }
 
-/// What can be made of the moves that have been played on the board.
-fn path_ui(ui: &mut Ui, desk: &mut Desk) {
-    let from = desk.place.positions[desk.place.ply].clone();
-    ui.add(egui::Label::new(words::line(&from, &desk.place.path)).wrap());
-    let next = desk.place.game.plies.get(desk.place.ply);
-    let choices = match next.map(|next| words::line(&from, &[next.uci])) {
+/// The buttons that enter the moves played on the board into the record.
+fn path_ui(ui: &mut Ui, view: &mut GameView) {
+    let from = view.place.positions[view.place.ply].clone();
+    ui.add(egui::Label::new(labels::line(&from, &view.place.path)).wrap());
+    let next = view.place.game.plies.get(view.place.ply);
+    let choices = match next.map(|next| labels::line(&from, &[next.uci])) {
         Some(next) => vec![
             (format!("Replace {next}"), "Key Enter", true),
             (format!("Insert before {next}"), "Keys Shift+Enter", false),
@@ -43,59 +59,59 @@ fn path_ui(ui: &mut Ui, desk: &mut Desk) {
         for (name, hint, replaces) in choices {
             let button = ui.add(theme::main_button(name));
             if button.on_hover_text(hint).clicked() {
-                desk.enter_path(replaces);
+                view.enter_path(replaces);
             }
         }
         let hint = "The game's later moves become a variation";
         if next.is_some()
-            && desk.variation().is_some()
+            && view.variation().is_some()
             && ui.button("Make it the game").on_hover_text(hint).clicked()
         {
-            desk.make_it_the_game();
+            view.promote_variation();
         }
         if ui.button("Cancel").on_hover_text("Key Esc").clicked() {
-            desk.look_at(desk.place.ply);
+            view.go_to_ply(view.place.ply);
         }
     });
 }
 
-fn buttons_ui(ui: &mut Ui, desk: &mut Desk, editor: &mut PositionEditor) {
-    let advice = if desk.place.ply == desk.place.end() {
+fn buttons_ui(ui: &mut Ui, view: &mut GameView, editor: &mut PositionEditor) {
+    let advice = if view.place.ply == view.place.end() {
         "A move on the board is added to the game. To change one, step back before it."
     } else {
         "Play the right move, or the missed ones, on the board."
     };
     ui.add(egui::Label::new(RichText::new(advice).small().weak()).wrap());
     ui.columns_const(|[left, right]| {
-        let has_moves = desk.place.end() > 0;
+        let has_moves = view.place.end() > 0;
         if wide_button(left, has_moves, "Take back", "Remove the game's last move").clicked() {
-            desk.correct(Correction::TakeBack);
-            desk.look_at(desk.place.end());
+            view.correct(Correction::TakeBack);
+            view.go_to_ply(view.place.end());
         }
         if wide_button(left, true, "Position…", "Say what stands on the board now").clicked() {
-            editor.open(desk.place.position());
+            editor.open(view.place.position());
         }
         let result = wide_button(right, true, "Result…", "Set the game's result");
         theme::menu(&result).show(|ui| {
-            for (name, result) in words::RESULTS {
-                let set = desk.place.game.ending.map(|ending| ending.result) == result;
+            for (name, result) in labels::RESULTS {
+                let set = view.place.game.ending.map(|ending| ending.result) == result;
                 if ui.selectable_label(set, name).clicked() {
-                    desk.correct(Correction::SetResult(result));
+                    view.correct(Correction::SetResult(result));
                 }
             }
         });
         let new_game = wide_button(
             right,
-            desk.can.is_live,
+            view.can.is_live,
             "New game…",
             "Close the current game",
         );
         theme::menu(&new_game).show(|ui| {
-            let current = desk.state.number();
+            let current = view.state.number();
             let name = format!("Close game {current} and wait for the next");
             if ui.button(name).clicked() {
-                desk.corrections.push((current, Correction::NewGame));
-                desk.return_to_live();
+                view.memory.corrections.push((current, Correction::NewGame));
+                view.return_to_live();
             }
         });
     });

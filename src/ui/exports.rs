@@ -1,4 +1,4 @@
-//! The buttons that take a game away: copied, saved, printed or opened on Lichess.
+//! The buttons that export a game: copy, save, print, or open on Lichess.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -11,10 +11,10 @@ use super::theme;
 use kibitz_ecs::feed::Waker;
 use kibitz_ecs::settings::{Settings, exports_folder};
 use kibitz_game::cause;
-use kibitz_game::{Game, Paper, Start, new_file, print_pdf};
+use kibitz_game::{Game, Paper, PrintError, Start, new_file, print_pdf};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Format {
+enum ExportFormat {
     Pgn,
     Fen,
     Text,
@@ -22,10 +22,10 @@ enum Format {
     Link,
 }
 
-impl Format {
+impl ExportFormat {
     const ALL: [Self; 5] = [Self::Pgn, Self::Fen, Self::Text, Self::Pdf, Self::Link];
 
-    /// Its name, and the ending of its files.
+    /// Its name and its file extension.
     fn names(self) -> (&'static str, &'static str) {
         match self {
             Self::Pgn => ("PGN", "pgn"),
@@ -36,7 +36,7 @@ impl Format {
         }
     }
 
-    /// `None` for the one that is no text.
+    /// `None` for PDF, which is binary.
     fn text(self, game: &Game) -> Option<String> {
         match self {
             Self::Pgn => Some(game.to_pgn()),
@@ -48,17 +48,25 @@ impl Format {
     }
 }
 
-/// What was done and where it went, or why not.
-type Outcome = Result<String, String>;
+#[derive(Debug, thiserror::Error)]
+enum ExportError {
+    #[error(transparent)]
+    Print(#[from] PrintError),
+    #[error("Nothing was saved in {} ({}); make room there, or copy the game", .0.display(), cause(.1))]
+    Save(PathBuf, io::Error),
+}
+
+/// On success, a message that says where the game went.
+type ExportResult = Result<String, ExportError>;
 
 #[derive(Default)]
 pub(super) struct Exports {
-    job: Job<Outcome>,
-    outcome: Option<Outcome>,
+    job: Job<ExportResult>,
+    outcome: Option<ExportResult>,
 }
 
 impl Exports {
-    /// The FEN is that of `position`. Says whether Lichess is to be opened.
+    /// The FEN is that of `position`. Returns whether Lichess is to be opened.
     pub fn ui(
         &mut self,
         ui: &mut Ui,
@@ -74,16 +82,14 @@ impl Exports {
                 let (game, paper, command) =
                     (game.clone(), settings.paper, settings.print_command.clone());
                 self.start(waker, move || {
-                    match print_pdf(&game.to_pdf(paper), &command) {
-                        Ok(()) => Ok("The scoresheet has gone to the printer".to_owned()),
-                        Err(error) => Err(error.to_string()),
-                    }
+                    print_pdf(&game.to_pdf(paper), &command)?;
+                    Ok("The scoresheet has gone to the printer".to_owned())
                 });
             }
-            for format in Format::ALL {
+            for format in ExportFormat::ALL {
                 let (name, _) = format.names();
                 let part = || match format {
-                    Format::Fen => {
+                    ExportFormat::Fen => {
                         let mut part = Game::new(Start::new(position.clone()));
                         part.tags.clone_from(&game.tags);
                         part
@@ -91,10 +97,10 @@ impl Exports {
                     _ => game.clone(),
                 };
                 theme::menu(&ui.button(format!("{name}…"))).show(|ui| {
-                    if format == Format::Link && ui.button("Open in the browser").clicked() {
+                    if format == ExportFormat::Link && ui.button("Open in the browser").clicked() {
                         (opens_lichess, self.outcome) = (true, None);
                     }
-                    if format != Format::Pdf && ui.button("Copy").clicked() {
+                    if format != ExportFormat::Pdf && ui.button("Copy").clicked() {
                         ui.ctx().copy_text(format.text(&part()).unwrap_or_default());
                         self.outcome = Some(Ok(format!("Copied to the clipboard: {name}")));
                     }
@@ -113,19 +119,19 @@ impl Exports {
         let words = match &self.outcome {
             _ if self.job.is_running() => RichText::new("Working…").weak(),
             Some(Ok(done)) => RichText::new(done).color(theme::colours(ui).sure),
-            Some(Err(why)) => RichText::new(why).color(theme::colours(ui).wrong),
+            Some(Err(why)) => RichText::new(why.to_string()).color(theme::colours(ui).wrong),
             None => RichText::new("The FEN is that of the position shown in the notation").weak(),
         };
         ui.add(egui::Label::new(words.small()).wrap());
         opens_lichess
     }
 
-    fn start(&mut self, waker: &Waker, work: impl FnOnce() -> Outcome + Send + 'static) {
+    fn start(&mut self, waker: &Waker, work: impl FnOnce() -> ExportResult + Send + 'static) {
         (self.job, self.outcome) = (Job::start(waker, work), None);
     }
 }
 
-fn save_in(folder: &Path, game: &Game, format: Format, paper: Paper) -> Outcome {
+fn save_in(folder: &Path, game: &Game, format: ExportFormat, paper: Paper) -> ExportResult {
     let text = format
         .text(game)
         .map(|text| format!("{}\n", text.trim_end()));
@@ -133,19 +139,13 @@ fn save_in(folder: &Path, game: &Game, format: Format, paper: Paper) -> Outcome 
     let write = || -> io::Result<PathBuf> {
         std::fs::create_dir_all(folder)?;
         let (mut file, path) = new_file(folder, &game.file_stem(), format.names().1)?;
-        // Half a file would pass for the game.
+        // Remove a partly written file, which would look like a shorter game.
         file.write_all(&bytes)
             .inspect_err(|_| drop(std::fs::remove_file(&path)))?;
         Ok(path)
     };
-    match write() {
-        Ok(path) => Ok(format!("Saved as {}", path.display())),
-        Err(error) => Err(format!(
-            "Nothing was saved in {} ({}); make room there, or copy the game",
-            folder.display(),
-            cause(&error)
-        )),
-    }
+    let path = write().map_err(|error| ExportError::Save(folder.to_owned(), error))?;
+    Ok(format!("Saved as {}", path.display()))
 }
 
 #[cfg(test)]
@@ -158,14 +158,16 @@ mod tests {
         let mut game = Game::default();
         game.play("e2e4".parse().unwrap()).unwrap();
         let signs = ["1. e4 *", "4P3", "e4", "%PDF", "lichess.org"];
-        for (format, sign) in Format::ALL.into_iter().zip(signs) {
+        for (format, sign) in ExportFormat::ALL.into_iter().zip(signs) {
             let said = save_in(folder.path(), &game, format, Paper::A4).unwrap();
             let bytes = std::fs::read(said.strip_prefix("Saved as ").unwrap()).unwrap();
             assert!(String::from_utf8_lossy(&bytes).contains(sign), "{format:?}");
         }
         assert_eq!(folder.path().read_dir().unwrap().count(), 5);
         let under_a_file = folder.path().join("game.pgn/more");
-        let refusal = save_in(&under_a_file, &game, Format::Pgn, Paper::A4).unwrap_err();
+        let refusal = save_in(&under_a_file, &game, ExportFormat::Pgn, Paper::A4)
+            .unwrap_err()
+            .to_string();
         assert!(refusal.starts_with("Nothing was saved"), "{refusal}");
     }
 }

@@ -2,17 +2,17 @@
 
 use bevy_egui::egui::{self, Align2, FontId, RichText, Sense, Ui, vec2};
 
-use super::desk::Desk;
+use super::game_view::GameView;
 use super::opened::Opened;
-use super::{theme, words};
+use super::{labels, theme};
 use kibitz_ecs::table::ReplayCursor;
 use kibitz_game::{Game, sheet};
 
 const ROW_HEIGHT: f32 = 40.0;
-/// The most of the panel's height that the list takes.
-const SHARE: f32 = 0.4;
+/// The list's largest share of the panel's height.
+const HEIGHT_SHARE: f32 = 0.4;
 /// A list of more games than this can be searched.
-const FEW: usize = 6;
+const MAX_WITHOUT_SEARCH: usize = 6;
 
 #[derive(Default)]
 pub(super) struct GameList {
@@ -24,22 +24,22 @@ pub(super) struct GameList {
 }
 
 impl GameList {
-    pub fn ui(&mut self, ui: &mut Ui, desk: &mut Desk, opened: &Opened) {
-        let count = desk.state.number();
+    pub fn ui(&mut self, ui: &mut Ui, view: &mut GameView, opened: &Opened) {
+        let count = view.state.number();
         let sides = egui::Sides::new().height(18.0).shrink_left().truncate();
-        let (name, total) = (theme::caption(&opened.name), words::count(count, "game"));
+        let (name, total) = (theme::caption(&opened.name), labels::count(count, "game"));
         sides.show(
             ui,
             |ui| ui.label(name),
             |ui| ui.label(RichText::new(total).small().weak()),
         );
-        if count > FEW {
+        if count > MAX_WITHOUT_SEARCH {
             theme::field_ui(ui, &mut self.search, "Player, event or year", f32::INFINITY);
         }
         self.found
             .take_if(|found| found.0 != self.search || opened.is_tracking);
         let (_, found) = self.found.get_or_insert_with(|| {
-            let numbered = desk.state.numbered_games();
+            let numbered = view.state.numbered_games();
             let fitting = numbered.filter(|(.., game)| game.mentions(&self.search));
             (
                 self.search.clone(),
@@ -49,11 +49,11 @@ impl GameList {
         if found.is_empty() {
             ui.weak("No game fits this search.");
         }
-        let height = ui.max_rect().height() * SHARE;
+        let height = ui.max_rect().height() * HEIGHT_SHARE;
         let mut scroll = egui::ScrollArea::vertical()
             .id_salt("games")
             .max_height(height);
-        let shown = desk.place.number;
+        let shown = view.place.number;
         if std::mem::replace(&mut self.followed, shown) != shown
             && let Ok(row) = found.binary_search(&shown)
         {
@@ -64,9 +64,9 @@ impl GameList {
             ui.spacing_mut().item_spacing.y = 0.0;
             scroll.show_rows(ui, ROW_HEIGHT, found.len(), |ui, rows| {
                 for &number in &found[rows] {
-                    let game = desk.state.numbered(number).unwrap_or(desk.place.game);
-                    if row_ui(ui, opened.passed + number, game, number == shown) {
-                        desk.look(ReplayCursor::at(number, 0));
+                    let game = view.state.numbered(number).unwrap_or(view.place.game);
+                    if row_ui(ui, opened.skipped + number, game, number == shown) {
+                        view.go_to(ReplayCursor::at(number, 0));
                         self.followed = number;
                     }
                 }
@@ -76,7 +76,7 @@ impl GameList {
     }
 }
 
-/// Says whether it was clicked.
+/// Returns whether it was clicked.
 fn row_ui(ui: &mut Ui, number: usize, game: &Game, is_shown: bool) -> bool {
     let colours = theme::colours(ui);
     let (row, response) =
@@ -104,9 +104,9 @@ fn row_ui(ui: &mut Ui, number: usize, game: &Game, is_shown: bool) -> bool {
         font,
         faint,
     );
-    let players = format!("{number}. {}", words::players(game));
+    let players = format!("{number}. {}", labels::players(game));
     let details = ["Event", "Date"].map(|tag| sheet::field(game, tag));
-    let moves = words::length(game);
+    let moves = labels::length(game);
     let details = details
         .into_iter()
         .chain([moves])

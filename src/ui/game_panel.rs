@@ -1,51 +1,97 @@
-//! The right panel's lower part: the choice of game, its notation, and the buttons under that.
+//! The right panel: the clock, the advice, the notation and the buttons under it.
 
+use bevy::prelude::{Local, MessageWriter, ResMut};
 use bevy_egui::egui::{self, Button, Ui};
 
+use super::advice::AdvicePanel;
+use super::clock_panel::ClockPanel;
 use super::corrections::corrections_ui;
-use super::desk::Desk;
+use super::game_view::GameView;
+use super::labels;
 use super::notation::notation_ui;
+use super::panel::{Panel, PanelContext};
 use super::playback::{pace_ui, play_button_ui};
 use super::position_editor::PositionEditor;
+use super::result_buttons::result_buttons_ui;
+use super::splitters::{Edge, Splitters};
 use super::theme::{self, wide_button};
-use super::words;
+use kibitz_ecs::table::ClockEvent;
+
+pub(super) fn show_right_panel(
+    mut context: PanelContext,
+    mut splitters: ResMut<Splitters>,
+    mut advice: AdvicePanel,
+    mut editor: ResMut<PositionEditor>,
+    mut clock_events: MessageWriter<ClockEvent>,
+    mut clock_panel: Local<ClockPanel>,
+) {
+    let Some(Panel {
+        ui,
+        mut view,
+        table,
+        queries,
+        ..
+    }) = context.panel()
+    else {
+        return;
+    };
+    let has_list = table.opened.is_some_and(|opened| !opened.is_tracking);
+    let (table, state, clock) = (table.entity, table.state, table.clock);
+    splitters.panel_ui(ui, Edge::Right, |ui| {
+        if view.can.is_live && clock.state().is_some() {
+            if let Some(input) = clock_panel.ui(ui, clock, &state.game) {
+                clock_events.write(ClockEvent { table, input });
+            }
+            if view.can.takes_corrections
+                && !view.memory.is_correcting
+                && let Some(result) =
+                    result_buttons_ui(ui, &state.game, clock, &queries.settings.keys)
+            {
+                view.memory.corrections.push((state.number(), result));
+            }
+            ui.separator();
+        }
+        // A correction needs the room.
+        if !view.memory.is_correcting
+            && let Some(click) = advice.ui(ui, table)
+        {
+            click.apply(&mut view);
+        }
+        game_panel_ui(ui, &mut view, &mut editor, has_list);
+    });
+}
 
 /// `has_list` says that the games are listed elsewhere.
-pub(super) fn game_panel_ui(
-    ui: &mut Ui,
-    desk: &mut Desk,
-    editor: &mut PositionEditor,
-    has_list: bool,
-) {
-    if !has_list && desk.state.number() > 1 {
+fn game_panel_ui(ui: &mut Ui, view: &mut GameView, editor: &mut PositionEditor, has_list: bool) {
+    if !has_list && view.state.number() > 1 {
         theme::title_row_ui(ui, theme::caption("Notation"), |ui| {
-            game_switch_ui(ui, desk)
+            game_switch_ui(ui, view)
         });
     }
     theme::bare(egui::Panel::bottom("game controls")).show(ui, |ui| {
         ui.add_space(8.0);
-        steps_ui(ui, desk);
-        if desk.draft.is_correcting {
-            return corrections_ui(ui, desk, editor);
+        steps_ui(ui, view);
+        if view.memory.is_correcting {
+            return corrections_ui(ui, view, editor);
         }
         ui.columns_const(|[left, right]| {
-            pace_ui(left, &mut desk.draft.playback);
+            pace_ui(left, &mut view.memory.playback);
             let hint = "Change the record itself, where it is wrong (C)";
-            if desk.can.takes_corrections && wide_button(right, true, "Correct…", hint).clicked()
+            if view.can.takes_corrections && wide_button(right, true, "Correct…", hint).clicked()
             {
-                desk.toggle_correcting();
+                view.toggle_correcting();
             }
         });
     });
     egui::Frame::new()
-        .fill(theme::colours(ui).well)
+        .fill(theme::colours(ui).background)
         .corner_radius(8)
         .inner_margin(6)
-        .show(ui, |ui| notation_ui(ui, desk));
+        .show(ui, |ui| notation_ui(ui, view));
 }
 
-fn game_switch_ui(ui: &mut Ui, desk: &mut Desk) {
-    let (state, shown) = (desk.state, desk.place.number);
+fn game_switch_ui(ui: &mut Ui, view: &mut GameView) {
+    let (state, shown) = (view.state, view.place.number);
     let title = format!("Game {shown} of {}", state.number());
     egui::ComboBox::from_id_salt("game")
         .selected_text(title)
@@ -53,34 +99,34 @@ fn game_switch_ui(ui: &mut Ui, desk: &mut Desk) {
             for number in (state.retired + 1..=state.number()).rev() {
                 let summary = state
                     .numbered(number)
-                    .map(words::summary)
+                    .map(labels::summary)
                     .unwrap_or_default();
                 let entry = Button::selectable(number == shown, format!("Game {number}"))
                     .right_text(summary);
                 if ui.add(entry).clicked() {
-                    desk.look_at_game(number);
+                    view.go_to_game(number);
                 }
             }
         });
 }
 
-fn steps_ui(ui: &mut Ui, desk: &mut Desk) {
-    let is_in_game = desk.place.path.is_empty();
-    let back = desk.place.ply > 0 || !is_in_game;
-    let to_the_end = desk.place.ply < desk.place.end() || !is_in_game;
+fn steps_ui(ui: &mut Ui, view: &mut GameView) {
+    let is_in_game = view.place.path.is_empty();
+    let back = view.place.ply > 0 || !is_in_game;
+    let to_the_end = view.place.ply < view.place.end() || !is_in_game;
     ui.columns_const(|[first, previous, play, next, last]| {
         if wide_button(first, back, "⏮", "The starting position (Home)").clicked() {
-            desk.look_at(0);
+            view.go_to_ply(0);
         }
         if wide_button(previous, back, "⏴", "One move back (Left)").clicked() {
-            desk.step(false);
+            view.step(false);
         }
-        play_button_ui(play, desk);
-        if wide_button(next, desk.next().is_some(), "⏵", "One move on (Right)").clicked() {
-            desk.step(true);
+        play_button_ui(play, view);
+        if wide_button(next, view.next().is_some(), "⏵", "One move on (Right)").clicked() {
+            view.step(true);
         }
         if wide_button(last, to_the_end, "⏭", "The last move (End)").clicked() {
-            desk.look_at(desk.place.end());
+            view.go_to_ply(view.place.end());
         }
     });
 }

@@ -1,64 +1,100 @@
-//! Above the board: how the game stands, the way back to it, and the warnings.
+//! The top panel: the game's status, the tabs of the pages, and warnings.
 
+use bevy::prelude::{MessageWriter, NextState, Res, ResMut, State};
 use bevy_egui::egui::{self, Align, Color32, Label, Layout, RichText, Ui, vec2};
 
-use super::desk::Desk;
-use super::keys::Wish;
-use super::setup::Watched;
-use super::{theme, words};
+use super::actions::UiAction;
+use super::board_panel::BoardView;
+use super::game_view::GameView;
+use super::opened::DocumentLoader;
+use super::pages::{Page, tabs_ui};
+use super::panel::{Panel, PanelContext};
+use super::setup::CameraTable;
+use super::{labels, theme};
 use kibitz_ecs::table::{GameState, SavingFault};
+use kibitz_hall::hall::{Round, RoundStage};
 use kibitz_tracker::tracking::Status;
 
-/// What is done in the header's first row, besides looking.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum HeaderClick {
-    Wish(Wish),
-    ResetView,
-    /// Closes what was opened.
-    Close,
+pub(super) fn show_header(
+    mut context: PanelContext,
+    (board, round, loader): (BoardView, Res<Round>, Res<DocumentLoader>),
+    (page, mut next_page): (Res<State<Page>>, ResMut<NextState<Page>>),
+    mut actions: MessageWriter<UiAction>,
+) {
+    let Some(Panel {
+        ui,
+        mut view,
+        queries,
+        table,
+        live,
+    }) = context.panel()
+    else {
+        return;
+    };
+    let camera = queries.camera(&live);
+    let has_camera = live.opened.is_none() && camera.is_some();
+    let can_close = table.opened.is_some() && queries.tables.iter().count() > 1;
+    let close_label = if has_camera {
+        "Back to the camera"
+    } else {
+        "Close"
+    };
+    let boards = queries.tables.iter().filter(|data| data.table.board > 0);
+    let is_hall = round.stage != RoundStage::Free || boards.count() > 1;
+    let mut tabs = Page::NAMES.to_vec();
+    tabs.retain(|(page, _)| match page {
+        Page::Inspector | Page::SetUp => has_camera,
+        Page::Round => is_hall,
+        _ => true,
+    });
+    let top = egui::Panel::top("status").frame(theme::panel(ui));
+    top.resizable(false).show(ui, |ui| {
+        let close_label = can_close.then_some(close_label);
+        actions.write_batch(status_row_ui(ui, &mut view, board.is_flat(), close_label));
+        let mut open = *page.get();
+        if tabs_ui(ui, &mut open, &tabs) {
+            next_page.set(open);
+        }
+        warnings_ui(ui, live.fault.or(table.fault), camera);
+        if loader.is_busy() {
+            ui.weak("Opening…");
+        }
+    });
 }
 
-/// `way_back` names the button that closes what was opened, if there is to be one.
-pub(super) fn header_ui(
+/// With a `close_label` it has a button that closes what was opened.
+fn status_row_ui(
     ui: &mut Ui,
-    desk: &mut Desk,
+    view: &mut GameView,
     is_flat: bool,
-    way_back: Option<&str>,
-) -> Option<HeaderClick> {
+    close_label: Option<&str>,
+) -> Option<UiAction> {
     let mut click = None;
     let row = vec2(ui.available_width(), 30.0);
     ui.allocate_ui_with_layout(row, Layout::right_to_left(Align::Center), |ui| {
         let other_view = if is_flat { "3D" } else { "2D" };
         for (name, hint, then) in [
-            ("?", "The keys (?)", HeaderClick::Wish(Wish::ToggleHelp)),
-            (
-                other_view,
-                "The other board (V)",
-                HeaderClick::Wish(Wish::SwitchView),
-            ),
-            (
-                "Flip",
-                "Look from the other side (F)",
-                HeaderClick::Wish(Wish::Flip),
-            ),
-            ("⟲", "Reset the view", HeaderClick::ResetView),
+            ("?", "The keys (?)", UiAction::ShowHelp),
+            (other_view, "The other board (V)", UiAction::SwitchView),
+            ("Flip", "Look from the other side (F)", UiAction::Flip),
+            ("⟲", "Reset the view", UiAction::ResetView),
         ] {
-            let is_of_use = !(is_flat && then == HeaderClick::ResetView);
-            if is_of_use && ui.button(name).on_hover_text(hint).clicked() {
+            let is_useful = !(is_flat && then == UiAction::ResetView);
+            if is_useful && ui.button(name).on_hover_text(hint).clicked() {
                 click = Some(then);
             }
         }
-        if way_back.is_some_and(|name| ui.button(name).clicked()) {
-            click = Some(HeaderClick::Close);
+        if close_label.is_some_and(|name| ui.button(name).clicked()) {
+            click = Some(UiAction::CloseOpened);
         }
-        if desk.can.is_live && !desk.place.live {
-            badge_ui(ui, desk);
+        if view.can.is_live && !view.place.live {
+            badge_ui(ui, view);
         }
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-            let title = if desk.can.is_live {
-                lamp_ui(ui, desk.state)
+            let title = if view.can.is_live {
+                status_light_ui(ui, view.state)
             } else {
-                words::players(desk.place.game)
+                labels::players(view.place.game)
             };
             ui.add(Label::new(RichText::new(title).heading()).truncate());
         });
@@ -66,10 +102,10 @@ pub(super) fn header_ui(
     click
 }
 
-/// Gives the words that go with it.
-fn lamp_ui(ui: &mut Ui, state: &GameState) -> String {
+/// Draws the status light, and returns the status as text.
+fn status_light_ui(ui: &mut Ui, state: &GameState) -> String {
     let colours = theme::colours(ui);
-    let lamp = match state.status {
+    let light = match state.status {
         _ if state.is_out_of_step() => colours.wrong,
         Status::WhiteToMove => Color32::WHITE,
         Status::BlackToMove => Color32::BLACK,
@@ -78,30 +114,30 @@ fn lamp_ui(ui: &mut Ui, state: &GameState) -> String {
     };
     let (_, place) = ui.allocate_space(vec2(20.0, 28.0));
     ui.painter()
-        .circle(place.center(), 7.0, lamp, (1.0, colours.faint));
+        .circle(place.center(), 7.0, light, (1.0, colours.faint));
     match state.status {
         Status::Ended(_) if state.is_out_of_step() => format!("Out of step · {}", state.status),
         _ => state.status.to_string(),
     }
 }
 
-/// Counts the moves that were played meanwhile, and leads back to them.
-fn badge_ui(ui: &mut Ui, desk: &mut Desk) {
-    let button = match desk.new_moves() {
+/// The button that returns to the live position, and counts the moves played meanwhile.
+fn badge_ui(ui: &mut Ui, view: &mut GameView) {
+    let button = match view.new_moves() {
         0 => theme::main_button("Back to live"),
         count => {
             let colours = theme::colours(ui);
-            let text = RichText::new(format!("{} ⏭", words::count(count, "new move")));
-            egui::Button::new(text.color(colours.well)).fill(colours.unsure)
+            let text = RichText::new(format!("{} ⏭", labels::count(count, "new move")));
+            egui::Button::new(text.color(colours.background)).fill(colours.unsure)
         }
     };
     if ui.add(button).on_hover_text("Back to live (L)").clicked() {
-        desk.return_to_live();
+        view.return_to_live();
     }
 }
 
-/// What must be seen on every page, for as long as it lasts.
-pub(super) fn warnings_ui(ui: &mut Ui, fault: Option<&SavingFault>, table: Option<Watched>) {
+/// Warnings that show on every page until their cause is gone.
+fn warnings_ui(ui: &mut Ui, fault: Option<&SavingFault>, table: Option<CameraTable>) {
     let colours = theme::colours(ui);
     if let Some(SavingFault(Some(fault))) = fault {
         theme::notice_ui(ui, colours.wrong, &format!("Not saved yet: {fault}"));
@@ -116,24 +152,24 @@ pub(super) fn warnings_ui(ui: &mut Ui, fault: Option<&SavingFault>, table: Optio
     }
 }
 
-/// The window's title, which tells from behind other windows where the game has got to.
-pub(super) fn window_title(desk: &Desk) -> String {
-    let place = &desk.place;
+/// The window's title. It shows the game's progress while other windows cover this one.
+pub(super) fn window_title(view: &GameView) -> String {
+    let place = &view.place;
     let fork = &place.positions[place.ply];
     let position = match place.game.plies[..place.ply].last() {
-        _ if !place.path.is_empty() => format!("trying {}", words::line(fork, &place.path)),
+        _ if !place.path.is_empty() => format!("trying {}", labels::line(fork, &place.path)),
         Some(last) => format!(
             "after {}",
-            words::line(&place.positions[place.ply - 1], &[last.uci])
+            labels::line(&place.positions[place.ply - 1], &[last.uci])
         ),
         None => "at the start".to_owned(),
     };
-    let news = Some(desk.new_moves()).filter(|&count| desk.can.is_live && count > 0);
+    let news = Some(view.new_moves()).filter(|&count| view.can.is_live && count > 0);
     let parts = [
-        (!desk.can.is_live).then(|| words::players(place.game)),
-        desk.draft.is_correcting.then(|| "correcting".to_owned()),
-        (!desk.can.is_live || !place.live).then_some(position),
-        news.map(|count| words::count(count, "new move")),
+        (!view.can.is_live).then(|| labels::players(place.game)),
+        view.memory.is_correcting.then(|| "correcting".to_owned()),
+        (!view.can.is_live || !place.live).then_some(position),
+        news.map(|count| labels::count(count, "new move")),
     ];
     match Vec::from_iter(parts.into_iter().flatten()).join(", ") {
         parts if parts.is_empty() => "Kibitz".to_owned(),

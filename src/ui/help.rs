@@ -1,8 +1,10 @@
 //! The list of keys.
 
+use bevy::prelude::{Local, ResMut, Resource};
 use bevy_egui::egui::{self, Context, Event, RichText, Ui};
 
-use super::{theme, words};
+use super::panel::PanelContext;
+use super::{labels, theme};
 use kibitz_ecs::settings::{KeyAction, Keys};
 
 type Section = (&'static str, &'static [(&'static str, &'static str)]);
@@ -81,8 +83,26 @@ const CLOCK: [(KeyAction, &str); 16] = [
     (KeyAction::Lichess, "Open on Lichess"),
 ];
 
-/// Says whether the list stays open. `was_open` is false in the frame of the key that opens it.
-pub(super) fn help_ui(context: &Context, keys: &Keys, was_open: bool) -> bool {
+#[derive(Resource, Default)]
+pub(super) struct HelpDialog {
+    pub is_open: bool,
+}
+
+pub(super) fn show_help(
+    mut context: PanelContext,
+    mut help: ResMut<HelpDialog>,
+    mut was_open: Local<bool>,
+) {
+    if help.is_open
+        && let Some(panel) = context.panel()
+    {
+        help.is_open = help_ui(panel.ui.ctx(), &panel.queries.settings.keys, *was_open);
+    }
+    *was_open = help.is_open;
+}
+
+/// Returns whether the list stays open. `was_open` is false in the frame of the key that opens it.
+fn help_ui(context: &Context, keys: &Keys, was_open: bool) -> bool {
     let frame = theme::floating(context).inner_margin(18);
     let dialog = egui::Modal::new("keys".into()).frame(frame);
     let dialog = dialog.show(context, |ui| {
@@ -112,11 +132,11 @@ pub(super) fn help_ui(context: &Context, keys: &Keys, was_open: bool) -> bool {
     !dialog.should_close() && !is_asked_again
 }
 
-/// With the user's own keys.
+/// The clock's keys, as the settings bind them.
 fn clock_rows(keys: &Keys) -> Vec<(String, &'static str)> {
     let rows = CLOCK
         .into_iter()
-        .map(|(action, what)| (words::key_names(keys, action), what));
+        .map(|(action, what)| (labels::key_names(keys, action), what));
     rows.filter(|(names, _)| !names.is_empty()).collect()
 }
 

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use bevy::prelude::Local;
 use bevy_egui::egui::{self, Align2, Color32, FontId, Pos2, Rect, Shape, Stroke, Ui, Vec2, vec2};
 use shakmaty::{Bitboard, Color, Square};
 
-use super::setup::Watched;
+use super::panel::PanelContext;
+use super::setup::{CameraTable, NO_CAMERA};
 use super::theme;
 use super::thumbnail::{Thumbnail, no_picture_ui};
 use kibitz_capture::Picture;
@@ -37,8 +39,16 @@ struct StillView {
     mask_views: [Thumbnail; 2],
 }
 
+pub(super) fn show_inspector(mut context: PanelContext, mut inspector: Local<Inspector>) {
+    let Some(panel) = context.panel() else { return };
+    theme::page_ui(panel.ui, |ui| match panel.queries.camera(&panel.live) {
+        Some(table) => inspector.ui(ui, &table),
+        None => drop(ui.weak(NO_CAMERA)),
+    });
+}
+
 impl Inspector {
-    pub fn ui(&mut self, ui: &mut Ui, table: &Watched) {
+    fn ui(&mut self, ui: &mut Ui, table: &CameraTable) {
         let (room, gap) = (ui.available_size(), ui.spacing().item_spacing.x);
         let side = ((room.y - 3.0 * 30.0) / 3.0).min(room.x * 0.28).floor();
         let rest = room.x - 2.0 * (side + gap) - 8.0;
@@ -47,30 +57,35 @@ impl Inspector {
                 ui.set_width(rest);
                 self.board_ui(ui, table, rest.min(room.y * 0.55));
                 egui::ScrollArea::vertical().show(ui, |ui| match table.inspection {
-                    Some(seen) => findings_ui(ui, seen),
+                    Some(inspection) => findings_ui(ui, inspection),
                     None => drop(ui.weak("No game is being followed yet.")),
                 });
             });
             ui.add_space(8.0);
-            let Some(seen) = table.inspection else { return };
+            let Some(inspection) = table.inspection else {
+                return;
+            };
             let stills = [
-                ("Before", seen.before.as_ref()),
-                ("After", Some(&seen.after)),
+                ("Before", inspection.before.as_ref()),
+                ("After", Some(&inspection.after)),
             ];
             for (view, (title, still)) in self.stills.iter_mut().zip(stills) {
-                let title = if seen.before.is_some() {
+                let title = if inspection.before.is_some() {
                     title
                 } else {
                     "At rest"
                 };
                 if let Some(still) = still {
-                    ui.vertical(|ui| view.ui(ui, title, still, seen, side));
+                    // Until there is a move to explain, the masks are those of the latest picture.
+                    let latest = table.masks.filter(|_| inspection.before.is_none());
+                    let masks = latest.unwrap_or(&still.masks);
+                    ui.vertical(|ui| view.ui(ui, title, (still, masks), inspection, side));
                 }
             }
         });
     }
 
-    fn board_ui(&mut self, ui: &mut Ui, table: &Watched, side: f32) {
+    fn board_ui(&mut self, ui: &mut Ui, table: &CameraTable, side: f32) {
         ui.label(theme::caption("The board from above"));
         let Some((picture, grid)) = table.picture.zip(table.grid) else {
             no_picture_ui(ui, Vec2::splat(side), "No board");
@@ -99,25 +114,32 @@ impl Inspector {
 }
 
 impl StillView {
-    fn ui(&mut self, ui: &mut Ui, title: &str, still: &Still, seen: &Inspection, side: f32) {
+    fn ui(
+        &mut self,
+        ui: &mut Ui,
+        title: &str,
+        (still, masks): (&Still, &Masks),
+        inspection: &Inspection,
+        side: f32,
+    ) {
         let size = Vec2::splat(side);
         ui.set_width(side);
         ui.label(theme::caption(title));
         match &still.picture {
             Some(picture) => {
                 let board = self.picture.ui(ui, picture, size).shrink(side * MARGIN);
-                paint_traffic(ui, board, seen, Color::Black);
-                paint_traffic(ui, board, seen, Color::White);
+                paint_traffic(ui, board, inspection, Color::Black);
+                paint_traffic(ui, board, inspection, Color::White);
             }
             None => drop(no_picture_ui(ui, size, "Not kept")),
         }
-        self.masks.take_if(|made| made.0 != still.masks);
+        self.masks.take_if(|made| made.0 != *masks);
         let (_, pictures) = self.masks.get_or_insert_with(|| {
-            let Masks { width, height, .. } = still.masks;
+            let Masks { width, height, .. } = *masks;
             let grey =
                 |mask: &[u8]| Picture::from_fn(width, height, |x, y| [mask[y * width + x]; 3]);
-            let pictures = [grey(&still.masks.white), grey(&still.masks.black)];
-            (still.masks.clone(), pictures.map(Arc::new))
+            let pictures = [grey(&masks.white), grey(&masks.black)];
+            (masks.clone(), pictures.map(Arc::new))
         });
         for (index, side) in [Color::White, Color::Black].into_iter().enumerate() {
             ui.label(theme::caption(side.fold_wb("White mask", "Black mask")));
@@ -132,19 +154,19 @@ impl StillView {
                     painter.circle_filled(cell(board, square).center(), 3.0, HELD);
                 }
             }
-            paint_traffic(ui, board, seen, side);
+            paint_traffic(ui, board, inspection, side);
         }
     }
 }
 
-fn findings_ui(ui: &mut Ui, seen: &Inspection) {
+fn findings_ui(ui: &mut Ui, inspection: &Inspection) {
     ui.spacing_mut().item_spacing.y = 3.0;
     ui.spacing_mut().interact_size.y = 16.0;
     ui.add_space(4.0);
-    let blobs = seen.after.blobs.as_ref();
+    let blobs = inspection.after.blobs.as_ref();
     for side in [Color::White, Color::Black] {
         ui.label(theme::caption(side.fold_wb("White", "Black")));
-        let traffic = seen.traffic[side];
+        let traffic = inspection.traffic[side];
         ui.horizontal_wrapped(|ui| {
             ui.colored_label(LEFT, format!("left {}", names(traffic.left)));
             ui.colored_label(ENTERED, format!("entered {}", names(traffic.entered)));
@@ -156,9 +178,9 @@ fn findings_ui(ui: &mut Ui, seen: &Inspection) {
         }
         ui.add_space(4.0);
     }
-    ui.weak(match (seen.named, blobs, seen.ranges) {
+    ui.weak(match (inspection.named, blobs, inspection.ranges) {
         (.., Some(Err(_))) => "The set is not in two strong colours; the masks are learnt.".into(),
-        _ if seen.before.is_none() => "No move has been read yet.".into(),
+        _ if inspection.before.is_none() => "No move has been read yet.".into(),
         (Some(named), ..) => format!("The difference names {named}."),
         (None, Some(_), _) => "The difference is no legal move, so the scores decided.".into(),
         (None, None, _) => "The squares are those of the move read on these learnt masks.".into(),
@@ -178,8 +200,8 @@ fn names(squares: Bitboard) -> String {
     }
 }
 
-fn paint_traffic(ui: &Ui, board: Rect, seen: &Inspection, side: Color) {
-    let traffic = seen.traffic[side];
+fn paint_traffic(ui: &Ui, board: Rect, inspection: &Inspection, side: Color) {
+    let traffic = inspection.traffic[side];
     for (squares, colour) in [(traffic.left, LEFT), (traffic.entered, ENTERED)] {
         for square in squares {
             let (cell, inside) = (cell(board, square), egui::StrokeKind::Inside);

@@ -1,12 +1,25 @@
 //! Work that waits for a disk, a camera or a printer, done while the window goes on.
 
-use std::thread;
+use std::sync::LazyLock;
 
+use bevy::tasks::{TaskPool, TaskPoolBuilder};
 use crossbeam_channel::{Receiver, TryRecvError};
 
 use kibitz_ecs::feed::Waker;
 
-/// At most one piece of work. Starting another drops the answer of the last.
+/// Enough to preview several cameras at once, with threads to spare if one of them hangs.
+const THREADS: usize = 8;
+
+/// Jobs block, so they cannot share Bevy's global pools: one tracks games, and the other loads
+/// assets on as little as one thread.
+static POOL: LazyLock<TaskPool> = LazyLock::new(|| {
+    TaskPoolBuilder::new()
+        .num_threads(THREADS)
+        .thread_name("jobs".to_owned())
+        .build()
+});
+
+/// The answer to one piece of work. If it is dropped, the work is still done.
 pub(super) struct Job<T>(Option<Receiver<T>>);
 
 impl<T> Default for Job<T> {
@@ -18,19 +31,17 @@ impl<T> Default for Job<T> {
 impl<T: Send + 'static> Job<T> {
     pub fn start(waker: &Waker, work: impl FnOnce() -> T + Send + 'static) -> Self {
         let ((done, answer), waker) = (crossbeam_channel::bounded(1), waker.clone());
-        let thread = thread::Builder::new().name("panel".to_owned());
-        let started = thread.spawn(move || {
-            // Nobody may be waiting any more.
+        // The answer goes through a channel, so that it is there before the window wakes.
+        let task = POOL.spawn(async move {
+            // The job may have been dropped meanwhile.
             let _ = done.send(work());
             waker.wake();
         });
-        if let Err(error) = started {
-            tracing::warn!("a button did nothing ({error}); close other programs");
-        }
+        task.detach();
         Self(Some(answer))
     }
 
-    /// Work that needs no doing.
+    /// A job that already has its answer.
     pub fn done(answer: T) -> Self {
         let (done, received) = crossbeam_channel::bounded(1);
         let _ = done.send(answer);
@@ -41,7 +52,7 @@ impl<T: Send + 'static> Job<T> {
         self.0.is_some()
     }
 
-    /// The answer, once.
+    /// Returns the answer when it is ready, and only once.
     pub fn take(&mut self) -> Option<T> {
         let answer = self.0.as_ref()?.try_recv();
         self.0

@@ -1,43 +1,66 @@
 //! The keyboard.
 
+use bevy::prelude::MessageWriter;
 use bevy_egui::egui::{Context, Event, Key, Modifiers, Popup};
 
-use super::desk::Desk;
+use super::actions::UiAction;
+use super::game_view::GameView;
+use super::panel::{Panel, PanelContext};
 use kibitz_ecs::settings::{KeyAction, Keys};
-use kibitz_ecs::table::promoted_piece;
+use kibitz_ecs::table::{KeyPressed, promoted_piece};
 use kibitz_game::{Annotation, Start};
 
-/// What a key asks for that is beyond the desk.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Wish {
-    Flip,
-    SwitchView,
-    ToggleHelp,
-    /// Says this, which has been done.
-    Tell(&'static str),
-    Paste,
+pub(super) fn handle_shortcuts(mut context: PanelContext, mut actions: MessageWriter<UiAction>) {
+    let Some(mut panel) = context.panel() else {
+        return;
+    };
+    let no_keys = Keys::default();
+    let bound = match panel.queries.live() {
+        Some(_) => &panel.queries.settings.keys,
+        None => &no_keys,
+    };
+    actions.write_batch(apply_shortcuts(panel.ui.ctx(), &mut panel.view, bound));
 }
 
-/// Acts on the keys pressed, unless they are meant for a text field, a menu or a dialog. A key in
-/// `bound` is the clock's. Call it before the panels, which may close those on the very same key.
-pub(super) fn obey_keys(context: &Context, desk: &mut Desk, bound: &Keys) -> Vec<Wish> {
+pub(super) fn send_clock_keys(mut context: PanelContext, mut presses: MessageWriter<KeyPressed>) {
+    let was_typing = context.frame.was_typing;
+    let Some(Panel {
+        ui,
+        mut view,
+        queries,
+        ..
+    }) = context.panel()
+    else {
+        return;
+    };
+    for action in bound_keys(ui.ctx(), was_typing, &queries.settings.keys, &mut view) {
+        let table = queries.live().map(|live| live.entity);
+        presses.write_batch(table.map(|table| KeyPressed { table, action }));
+        ui.ctx().request_repaint();
+    }
+}
+
+/// Applies the window's shortcuts, unless a text field, a menu or a dialog has the keyboard. Keys
+/// in `bound` belong to the clock and are skipped. Call it before the panels, which may close a
+/// dialog on the same key.
+fn apply_shortcuts(context: &Context, view: &mut GameView, bound: &Keys) -> Vec<UiAction> {
     let in_dialog = context.memory(|memory| memory.top_modal_layer().is_some());
-    let mut wishes = Vec::new();
+    let mut actions = Vec::new();
     if context.text_edit_focused() || Popup::is_any_open(context) || in_dialog {
-        return wishes;
+        return actions;
     }
     let events = context.input(|input| input.events.clone());
     for (index, event) in events.into_iter().enumerate() {
         match event {
             // A slow frame can bring a click on a text field together with what was then typed.
             Event::PointerButton { pressed: true, .. } => break,
-            // Each keyboard has these signs on other keys.
+            // Match these by text, since their keys differ between keyboard layouts.
             Event::Text(text) => match text.as_str() {
-                "?" => wishes.push(Wish::ToggleHelp),
-                "+" | "=" => desk.draft.playback.change_pace(1),
-                "-" => desk.draft.playback.change_pace(-1),
-                "[" => look_at_start_of(desk, desk.place.number - 1),
-                "]" => look_at_start_of(desk, desk.place.number + 1),
+                "?" => actions.push(UiAction::ShowHelp),
+                "+" | "=" => view.memory.playback.change_pace(1),
+                "-" => view.memory.playback.change_pace(-1),
+                "[" => go_to_start_of(view, view.place.number - 1),
+                "]" => go_to_start_of(view, view.place.number + 1),
                 _ => {}
             },
             Event::Key {
@@ -46,12 +69,12 @@ pub(super) fn obey_keys(context: &Context, desk: &mut Desk, bound: &Keys) -> Vec
                 modifiers,
                 ..
             } if action(bound, key, modifiers).is_none() => {
-                wishes.extend(obey(context, desk, key, modifiers));
+                actions.extend(apply_shortcut(context, view, key, modifiers));
             }
             _ => {}
         }
-        if desk.draft.wants_to_comment {
-            // What follows the key is for the field, and what went before it is not.
+        if view.memory.wants_to_comment {
+            // The comment field gets only the text that was typed after this key.
             let mut indices = 0..;
             let is_text = |event: &Event| matches!(event, Event::Text(_));
             context.input_mut(|input| {
@@ -62,53 +85,58 @@ pub(super) fn obey_keys(context: &Context, desk: &mut Desk, bound: &Keys) -> Vec
             break;
         }
     }
-    wishes
+    actions
 }
 
-fn look_at_start_of(desk: &mut Desk, game: usize) {
-    if desk.state.numbered(game).is_some() {
-        desk.look_at_game(game);
-        desk.look_at(0);
+fn go_to_start_of(view: &mut GameView, game: usize) {
+    if view.state.numbered(game).is_some() {
+        view.go_to_game(game);
+        view.go_to_ply(0);
     }
 }
 
-fn obey(context: &Context, desk: &mut Desk, key: Key, modifiers: Modifiers) -> Option<Wish> {
+fn apply_shortcut(
+    context: &Context,
+    view: &mut GameView,
+    key: Key,
+    modifiers: Modifiers,
+) -> Option<UiAction> {
     let shift = modifiers.shift;
     match key {
         Key::C if modifiers.command && shift => {
-            context.copy_text(desk.place.game.to_pgn());
-            return Some(Wish::Tell("The game is copied, as PGN"));
+            context.copy_text(view.place.game.to_pgn());
+            return Some(UiAction::Notify("The game is copied, as PGN"));
         }
         Key::C if modifiers.command => {
-            context.copy_text(Start::new(desk.place.position().clone()).to_string());
-            return Some(Wish::Tell("The position is copied, as a FEN"));
+            context.copy_text(Start::new(view.place.position().clone()).to_string());
+            return Some(UiAction::Notify("The position is copied, as a FEN"));
         }
-        Key::V if modifiers.command => return Some(Wish::Paste),
-        Key::Z if modifiers.command => desk.undo(),
+        Key::V if modifiers.command => return Some(UiAction::Paste),
+        Key::Z if modifiers.command => view.undo(),
         _ if is_chord(modifiers) => {}
-        Key::ArrowLeft | Key::K if shift => desk.leave_variation(),
-        Key::ArrowRight | Key::J if shift => desk.enter_variation(),
-        Key::ArrowUp | Key::ArrowDown if shift => desk.switch_variation(key == Key::ArrowDown),
-        Key::ArrowLeft | Key::K => desk.step(false),
-        Key::ArrowRight | Key::J => desk.step(true),
-        Key::Home | Key::ArrowUp => desk.look_at(0),
-        Key::End | Key::ArrowDown => desk.look_at(desk.place.end()),
-        Key::Escape if desk.draft.picked.is_some() || desk.draft.promoting.is_some() => {
-            (desk.draft.picked, desk.draft.promoting) = (None, None);
+        Key::ArrowLeft | Key::K if shift => view.leave_variation(),
+        Key::ArrowRight | Key::J if shift => view.enter_variation(),
+        Key::ArrowUp | Key::ArrowDown if shift => view.switch_variation(key == Key::ArrowDown),
+        Key::ArrowLeft | Key::K => view.step(false),
+        Key::ArrowRight | Key::J => view.step(true),
+        Key::Home | Key::ArrowUp => view.go_to_ply(0),
+        Key::End | Key::ArrowDown => view.go_to_ply(view.place.end()),
+        Key::Escape if view.memory.picked.is_some() || view.memory.promoting.is_some() => {
+            (view.memory.picked, view.memory.promoting) = (None, None);
         }
-        Key::Escape if !desk.place.path.is_empty() => desk.look_at(desk.place.ply),
-        Key::Escape | Key::L => desk.return_to_live(),
-        Key::A | Key::Space => desk.toggle_playback(context.input(|input| input.time)),
-        Key::U => desk.jump_among(&desk.unsure(), !shift),
-        Key::M => desk.jump_among(&desk.mistakes(), !shift),
-        Key::T => desk.draft.wants_to_comment = desk.node().is_some(),
-        Key::X => desk.annotate(Annotation::Shapes(desk.tree.line(desk.node()?), Vec::new())),
-        Key::Delete => desk.remove(desk.node()?),
-        Key::C => desk.toggle_correcting(),
-        Key::Enter if desk.draft.is_correcting => desk.enter_path(!shift),
-        Key::F => return Some(Wish::Flip),
-        Key::V => return Some(Wish::SwitchView),
-        Key::F1 => return Some(Wish::ToggleHelp),
+        Key::Escape if !view.place.path.is_empty() => view.go_to_ply(view.place.ply),
+        Key::Escape | Key::L => view.return_to_live(),
+        Key::A | Key::Space => view.toggle_playback(context.input(|input| input.time)),
+        Key::U => view.jump_among(&view.unsure(), !shift),
+        Key::M => view.jump_among(&view.mistakes(), !shift),
+        Key::T => view.memory.wants_to_comment = view.node().is_some(),
+        Key::X => view.annotate(Annotation::Shapes(view.tree.line(view.node()?), Vec::new())),
+        Key::Delete => view.remove(view.node()?),
+        Key::C => view.toggle_correcting(),
+        Key::Enter if view.memory.is_correcting => view.enter_path(!shift),
+        Key::F => return Some(UiAction::Flip),
+        Key::V => return Some(UiAction::SwitchView),
+        Key::F1 => return Some(UiAction::ShowHelp),
         _ => {}
     }
     None
@@ -123,13 +151,13 @@ pub(super) fn action(keys: &Keys, key: Key, modifiers: Modifiers) -> Option<KeyA
         .filter(|_| !is_chord(modifiers))
 }
 
-/// The bound keys of this frame that are for the table. Call it after the panels, with whether a
-/// text field had the focus before them. A menu does not stop them, since the game goes on.
-pub(super) fn bound_keys(
+/// The clock's keys that were pressed in this frame. Call it after the panels, with whether a text
+/// field had the focus before them. They work while a menu is open, since the game goes on.
+fn bound_keys(
     context: &Context,
     was_typing: bool,
     keys: &Keys,
-    desk: &mut Desk,
+    view: &mut GameView,
 ) -> Vec<KeyAction> {
     if was_typing || context.text_edit_focused() {
         return Vec::new();
@@ -146,11 +174,11 @@ pub(super) fn bound_keys(
     };
     let mut actions: Vec<_> =
         context.input(|input| input.events.iter().filter_map(bound).collect());
-    // A piece's key is the clock's, unless it is for a move that is being entered or looked back at.
-    if desk.draft.promoting.is_some() || !desk.place.live || !desk.can.is_live {
+    // Q, R, B and N go to the clock, unless the user is entering a move or viewing an earlier one.
+    if view.memory.promoting.is_some() || !view.place.live || !view.can.is_live {
         actions.retain(|action| {
             promoted_piece(*action)
-                .map(|role| desk.promote(role))
+                .map(|role| view.promote(role))
                 .is_none()
         });
     }
@@ -162,7 +190,7 @@ mod tests {
     use bevy_egui::egui::RawInput;
 
     use super::*;
-    use crate::ui::desk::{Abilities, Draft};
+    use crate::ui::game_view::{Capabilities, ViewMemory};
     use kibitz_ecs::settings::Settings;
     use kibitz_ecs::table::{GameState, ReplayCursor};
 
@@ -171,8 +199,8 @@ mod tests {
     fn acts(key: Key, typing: bool) -> (bool, bool) {
         let mut state = GameState::default();
         state.game.play("e2e4".parse().unwrap()).unwrap();
-        let (mut draft, live) = (Draft::default(), ReplayCursor::default());
-        let mut desk = Desk::new(&state, &live, Abilities::default(), &mut draft);
+        let (mut memory, live) = (ViewMemory::default(), ReplayCursor::default());
+        let mut view = GameView::new(&state, &live, Capabilities::default(), &mut memory);
         let press = Event::Key {
             key,
             physical_key: None,
@@ -190,17 +218,17 @@ mod tests {
                 },
                 |ui| {
                     let was_typing = ui.ctx().text_edit_focused();
-                    obey_keys(ui.ctx(), &mut desk, &keys);
+                    apply_shortcuts(ui.ctx(), &mut view, &keys);
                     let field = ui.text_edit_singleline(&mut String::new());
                     if typing {
                         field.request_focus();
                     }
-                    actions.extend(bound_keys(ui.ctx(), was_typing, &keys, &mut desk));
+                    actions.extend(bound_keys(ui.ctx(), was_typing, &keys, &mut view));
                 },
             );
             output.textures_delta.clear();
         }
-        (desk.cursor.is_some(), !actions.is_empty())
+        (view.memory.cursor.is_some(), !actions.is_empty())
     }
 
     #[test]

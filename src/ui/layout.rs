@@ -1,155 +1,166 @@
-//! Lays the panels out for the selected table.
+//! The operator's window: the order of its panels, each of which is a system.
 
-mod parts;
-
-use bevy::ecs::system::SystemParam;
+use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
-use bevy_egui::EguiContexts;
-use bevy_egui::egui::{self, Ui};
+use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 
-use self::parts::{Focus, Parts};
-use super::boards::Overview;
-use super::desk::{Desk, Draft};
-use super::header::window_title;
-use super::keys::{bound_keys, obey_keys};
-use super::pages::Page;
-use super::sights::Sights;
-use super::splitters::{Edge, Splitters};
-use super::theme;
-use kibitz_ecs::settings::Keys;
-use kibitz_ecs::table::{KeyPressed, SetUpRequested};
+use super::actions::{self, UiAction};
+use super::advice::AdvicePanel;
+use super::board_panel::{self, DiagramFlipped};
+use super::game_view::ViewMemory;
+use super::help::{self, HelpDialog};
+use super::library::{self, LibraryPage};
+use super::pages::{self, Page};
+use super::panel::{PanelContext, UiFrame};
+use super::position_editor::PositionEditor;
+use super::queries::UiQueries;
+use super::setup::{self, SetupPage};
+use super::splitters::{self, Splitters};
+use super::{
+    boards, corrections, game_panel, hall, header, inspector, keys, left_panel, notices, playback,
+    scoresheet, theme, timeline,
+};
+use kibitz_ecs::feed::PluginSet;
+use kibitz_ecs::table::{Annotate, GameCommand, MoveCursor};
 
-/// The operator's window, for any egui context.
-#[derive(SystemParam)]
-pub(super) struct Layout<'w, 's> {
-    sights: Sights<'w, 's>,
-    parts: Parts<'w, 's>,
-    overview: Overview<'w, 's>,
-    set_ups: MessageReader<'w, 's, SetUpRequested>,
-    splitters: Local<'s, Splitters>,
-    /// With the table that it is for.
-    draft: Local<'s, (Option<Entity>, Draft)>,
+pub(super) fn plugin(app: &mut App) {
+    // Each panel takes its room from what the earlier ones have left.
+    let edges = (
+        left_panel::show_left_panel,
+        game_panel::show_right_panel,
+        header::show_header,
+        actions::apply_actions,
+        notices::show_notice,
+    );
+    let middle = (
+        timeline::show_timeline.run_if(in_state(Page::Board)),
+        board_panel::show_board.run_if(in_state(Page::Board)),
+        scoresheet::show_scoresheet.run_if(in_state(Page::Scoresheet)),
+        inspector::show_inspector.run_if(in_state(Page::Inspector)),
+        library::show_library.run_if(in_state(Page::Library)),
+        setup::show_setup.run_if(in_state(Page::SetUp)),
+        hall::show_round.run_if(in_state(Page::Round)),
+    );
+    let overlays = (
+        splitters::show_grips,
+        corrections::show_position_dialog,
+        help::show_help,
+    );
+    let frame = (
+        begin_frame,
+        boards::show_overview,
+        prepare_view,
+        keys::handle_shortcuts,
+        edges.chain_ignore_deferred(),
+        middle.chain_ignore_deferred(),
+        overlays.chain_ignore_deferred(),
+        keys::send_clock_keys,
+        playback::advance_playback,
+        setup::send_setup,
+        send_requests,
+        end_frame,
+    );
+    app.init_state::<Page>()
+        .init_resource::<UiFrame>()
+        .init_resource::<ViewMemory>()
+        .init_resource::<Splitters>()
+        .init_resource::<DiagramFlipped>()
+        .init_resource::<HelpDialog>()
+        .init_resource::<PositionEditor>()
+        .init_resource::<LibraryPage>()
+        .init_resource::<SetupPage>()
+        .add_message::<UiAction>()
+        .add_systems(OnEnter(Page::Library), library::refresh_library)
+        .add_systems(Update, pages::toggle_setup.in_set(PluginSet::Panels))
+        // Commands wait for the end of the frame, so that no table is despawned between two panels.
+        .add_systems(EguiPrimaryContextPass, frame.chain_ignore_deferred())
+        .edit_schedule(EguiPrimaryContextPass, |schedule| {
+            schedule.set_executor(SingleThreadedExecutor::new());
+        });
 }
 
-pub(super) fn show_panels(
-    mut contexts: EguiContexts,
-    mut layout: Layout,
-    mut window: Single<&mut Window, With<PrimaryWindow>>,
-) {
-    let title = contexts.ctx_mut().ok().map(|context| layout.show(context));
-    if let Some(title) = title.filter(|title| *title != window.title) {
-        window.title = title;
+fn begin_frame(mut contexts: EguiContexts, mut frame: ResMut<UiFrame>) {
+    if let Ok(context) = contexts.ctx_mut() {
+        *frame = UiFrame::new(context);
     }
 }
 
-impl Layout<'_, '_> {
-    /// Fills the context's whole screen, and gives a title for its window.
-    pub fn show(&mut self, context: &egui::Context) -> String {
-        let whole = egui::UiBuilder::new().layer_id(egui::LayerId::background());
-        let whole = whole.max_rect(context.viewport_rect());
-        let ui = &mut Ui::new(context.clone(), "window".into(), whole);
-        if self.overview.ui(ui) {
-            self.parts.notice.ui(ui, &self.sights.alarm);
-            return "Kibitz: all boards".to_owned();
-        }
-        let (sights, parts) = (&self.sights, &mut self.parts);
-        let Some(table) = &sights.shown() else {
-            let page = egui::CentralPanel::default().frame(theme::panel(ui));
-            page.show(ui, |ui| {
-                parts.notice.ui(ui, &sights.alarm);
-                ui.centered_and_justified(|ui| ui.weak("Waiting for a board…"));
-            });
-            return "Kibitz".to_owned();
-        };
-        let live = sights.live();
-        let (live, has_clock_keys) = (live.as_ref().unwrap_or(table), live.is_some());
-        let focus = Focus {
-            sights,
+/// Brings the panels' shared memory up to date with the selected table.
+fn prepare_view(
+    mut frame: ResMut<UiFrame>,
+    mut memory: ResMut<ViewMemory>,
+    (queries, advice): (UiQueries, AdvicePanel),
+    mut last_table: Local<Option<Entity>>,
+) {
+    let Some(ui) = frame.free_ui() else { return };
+    let Some(table) = queries.shown().map(|table| table.entity) else {
+        return theme::page_ui(ui, |ui| {
+            ui.centered_and_justified(|ui| ui.weak("Waiting for a board…"));
+        });
+    };
+    if last_table.replace(table) != Some(table) {
+        *memory = default();
+    }
+    let evaluation = advice.evaluation(table).into_iter();
+    let mistakes = evaluation.flat_map(|evaluation| &evaluation.review().mistakes);
+    memory.found_mistakes = mistakes.map(|mistake| mistake.ply).collect();
+    memory.hides_advice = !advice.shows_moves(table);
+}
+
+/// Sends what the panels have requested for the shown table in this frame.
+fn send_requests(
+    mut context: PanelContext,
+    mut commands: MessageWriter<GameCommand>,
+    mut annotations: MessageWriter<Annotate>,
+    mut cursors: MessageWriter<MoveCursor>,
+) {
+    let Some(panel) = context.panel() else { return };
+    let (table, has_notes) = (panel.table.entity, panel.view.node().is_some());
+    let memory = panel.view.memory;
+    // The moves of a correction have no comment field to take the focus.
+    memory.wants_to_comment &= has_notes;
+    // Requests are handled in the next update, and an idle window would have none.
+    if memory.cursor.is_some() || !memory.corrections.is_empty() || !memory.annotations.is_empty() {
+        panel.ui.ctx().request_repaint();
+    }
+    for (game, correction) in memory.corrections.drain(..) {
+        commands.write(GameCommand {
             table,
-            live,
-        };
-        if self.draft.0.replace(table.entity) != Some(table.entity) {
-            self.draft.1 = default();
-            parts.panels.forget_table();
-        }
-        self.set_ups
-            .read()
-            .for_each(|_| parts.panels.middle.toggle_setup());
-        let (page_before, was_help_open) = (parts.panels.middle.page, parts.panels.shows_help);
+            game,
+            correction,
+        });
+    }
+    for (game, annotation) in memory.annotations.drain(..) {
+        annotations.write(Annotate {
+            table,
+            game,
+            annotation,
+        });
+    }
+    cursors.write_batch(memory.cursor.take().map(|to| MoveCursor { table, to }));
+}
 
-        let desk = &mut Desk::new(
-            table.state,
-            table.cursor,
-            table.abilities(),
-            &mut self.draft.1,
-        );
-        if !parts.advice.shows_moves(table.entity) {
-            desk.hide_advice();
-        }
-        desk.found_mistakes = parts
-            .advice
-            .evaluation(table.entity)
-            .iter()
-            .flat_map(|evaluation| &evaluation.review().mistakes)
-            .map(|mistake| mistake.ply)
-            .collect();
-        let no_keys = Keys::default();
-        let keys = if has_clock_keys {
-            &sights.settings.keys
-        } else {
-            &no_keys
-        };
-        let was_typing = context.text_edit_focused();
-        for wish in obey_keys(context, desk, keys) {
-            parts.grant(wish, context, sights);
-        }
-
-        let splitters = &mut self.splitters;
-        splitters.panel_ui(ui, Edge::Left, |ui| parts.left_ui(ui, desk, &focus));
-        splitters.panel_ui(ui, Edge::Right, |ui| parts.right_ui(ui, desk, &focus));
-        let top = egui::Panel::top("status").frame(theme::panel(ui));
-        top.resizable(false)
-            .show(ui, |ui| parts.top_ui(ui, desk, &focus));
-        parts.notice.ui(ui, &sights.alarm);
-        if parts.panels.middle.page == Page::Board {
-            splitters.panel_ui(ui, Edge::Bottom, |ui| parts.bottom_ui(ui, desk, &focus));
-            parts.board_ui(ui, desk, &focus);
-        } else {
-            let page = egui::CentralPanel::default().frame(theme::panel(ui));
-            page.show(ui, |ui| match parts.panels.middle.page {
-                Page::Round => parts.round.ui(ui),
-                _ => parts
-                    .panels
-                    .middle
-                    .ui(ui, sights, live, desk, &mut parts.requests),
-            });
-        }
-        // A correction has no comment's field to take the wish.
-        desk.draft.wants_to_comment &= desk.node().is_some();
-        splitters.grips_ui(ui, &sights.waker);
-        parts.dialogs_ui(context, desk, &sights.settings.keys, was_help_open);
-
-        let keys = &sights.settings.keys;
-        for action in bound_keys(context, was_typing, keys, desk) {
-            let pressed = has_clock_keys.then_some(KeyPressed {
-                table: live.entity,
-                action,
-            });
-            parts.requests.keys.write_batch(pressed);
-            context.request_repaint();
-        }
-        if let Some(wait) = desk.play_back(context.input(|input| input.time)) {
-            sights.alarm.within(wait);
-        }
-        parts
-            .panels
-            .middle
-            .send_setup(context, live.entity, &mut parts.requests);
-        // What was asked is done in the next update, which a still window would not have.
-        if parts.requests.send(table.entity, desk) || parts.panels.middle.page != page_before {
-            context.request_repaint();
-        }
-        window_title(desk)
+fn end_frame(
+    mut context: PanelContext,
+    next_page: Res<NextState<Page>>,
+    mut windows: Query<&mut Window, With<PrimaryWindow>>,
+) {
+    let title = context
+        .panel()
+        .map(|panel| header::window_title(&panel.view));
+    let title = match title {
+        Some(title) => title,
+        None if context.frame.shows_all_boards => "Kibitz: all boards".to_owned(),
+        None => "Kibitz".to_owned(),
+    };
+    for window in &mut windows {
+        let mut own = window.map_unchanged(|window| &mut window.title);
+        own.set_if_neq(title.clone());
+    }
+    // egui learns the size of a `Ui` when it is dropped, which must be within the pass.
+    let ui = context.frame.ui.take();
+    if let Some(ui) = ui.filter(|_| !matches!(*next_page, NextState::Unchanged)) {
+        ui.ctx().request_repaint();
     }
 }

@@ -5,14 +5,18 @@ mod entry;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use bevy::prelude::{Commands, NextState, ResMut, Resource};
 use bevy_egui::egui::{self, Button, RichText, Ui, vec2};
 
-use self::entry::{Change, Entry};
+use self::entry::{SavedGameChange, SavedGameEditor};
 use super::job::Job;
+use super::labels;
+use super::opened::DocumentLoader;
+use super::pages::Page;
+use super::panel::{Panel, PanelContext};
 use super::theme::{self, field_ui};
-use super::words;
 use kibitz_ecs::feed::Waker;
-use kibitz_ecs::table::GameState;
+use kibitz_ecs::table::{GameCommand, GameState, MoveCursor, ReplayCursor, SelectTable, SetTags};
 use kibitz_game::{JournalError, Library, SavedGame, Search, sheet};
 use kibitz_tracker::tracking::Correction;
 
@@ -20,7 +24,7 @@ const ROW_HEIGHT: f32 = 30.0;
 
 /// What the library asks of the tables.
 #[derive(Debug, PartialEq)]
-pub(super) enum LibraryRequest {
+enum LibraryRequest {
     /// Show the game in this journal.
     Open(PathBuf),
     /// Show the game with this id, which is on a table.
@@ -29,28 +33,81 @@ pub(super) enum LibraryRequest {
     Edit(String, Vec<(String, String)>, Option<Correction>),
 }
 
-#[derive(Default)]
+#[derive(Resource, Default)]
 pub(super) struct LibraryPage {
     library: Option<Arc<Library>>,
-    /// Gives the library as it is on the disk, after any change that was asked for.
+    /// Makes any requested change, and then reads the library from the disk.
     job: Job<(Library, Option<JournalError>)>,
-    /// The tables' games when the disk was last read. `None` asks for a reading.
+    /// The tables' games when the disk was last read. `None` makes the page read it again.
     read_with: Option<Vec<GameState>>,
     search: Search,
     /// The games that the search finds, until it or the library changes.
     found: Option<(Search, Vec<SavedGame>)>,
-    selected: Option<Entry>,
-    refusal: Option<JournalError>,
+    selected: Option<SavedGameEditor>,
+    error: Option<JournalError>,
+}
+
+/// Makes the page read the disk again.
+pub(super) fn refresh_library(mut library: ResMut<LibraryPage>) {
+    (library.read_with, library.error) = (None, None);
+}
+
+pub(super) fn show_library(
+    mut context: PanelContext,
+    mut library: ResMut<LibraryPage>,
+    mut page: ResMut<NextState<Page>>,
+    mut loader: ResMut<DocumentLoader>,
+    mut commands: Commands,
+) {
+    let Some(Panel { ui, queries, .. }) = context.panel() else {
+        return;
+    };
+    let (tables, folder) = (queries.tracked(), queries.folder.0.as_deref());
+    let states = Vec::from_iter(tables.iter().map(|table| table.state));
+    let find = |id: &str| {
+        let mut tables = tables.iter();
+        tables.find_map(|table| Some((table.entity, table.state.number_of(id)?, table.opened)))
+    };
+    theme::page_ui(ui, |ui| {
+        match library.ui(ui, folder, &states, &queries.waker) {
+            None => {}
+            Some(LibraryRequest::Open(journal)) => {
+                page.set(Page::Board);
+                loader.open(journal, &queries.waker);
+            }
+            Some(LibraryRequest::Show(id)) => {
+                let Some((table, game, opened)) = find(&id) else {
+                    return;
+                };
+                if opened.is_none() {
+                    queries.close_opened(&mut commands);
+                }
+                page.set(Page::Board);
+                let to = ReplayCursor::at(game, 0);
+                commands.write_message(MoveCursor { table, to });
+                commands.write_message(SelectTable(table));
+            }
+            Some(LibraryRequest::Edit(id, tags, correction)) => {
+                let Some((table, game, _)) = find(&id) else {
+                    return;
+                };
+                if let Some(correction) = correction {
+                    commands.write_message(GameCommand {
+                        table,
+                        game,
+                        correction,
+                    });
+                }
+                let game = Some(game);
+                commands.write_message(SetTags { table, game, tags });
+            }
+        }
+    });
 }
 
 impl LibraryPage {
-    /// Reads the disk again when the page is next shown.
-    pub fn refresh(&mut self) {
-        (self.read_with, self.refusal) = (None, None);
-    }
-
-    /// `states` are those of the tables whose games only they may change.
-    pub fn ui(
+    /// `states` are those of the tracked tables, whose games may be changed only through them.
+    fn ui(
         &mut self,
         ui: &mut Ui,
         folder: Option<&Path>,
@@ -61,9 +118,9 @@ impl LibraryPage {
             ui.weak("Games are not being saved; start Kibitz with --out and a folder.");
             return None;
         };
-        if let Some((library, refusal)) = self.job.take() {
+        if let Some((library, error)) = self.job.take() {
             (self.library, self.found) = (Some(Arc::new(library)), None);
-            self.refusal = refusal.or(self.refusal.take());
+            self.error = error.or(self.error.take());
         }
         let is_current = |known: &Vec<GameState>| known.iter().eq(states.iter().copied());
         if !self.job.is_running() && !self.read_with.as_ref().is_some_and(is_current) {
@@ -73,14 +130,14 @@ impl LibraryPage {
         self.search_ui(ui);
         let mut request = None;
         theme::bare(egui::Panel::bottom("saved game")).show(ui, |ui| {
-            self.trouble_ui(ui);
+            self.error_ui(ui);
             let is_free = !self.job.is_running();
             let change = self.selected.as_mut().and_then(|entry| {
                 let is_on_table = is_on_a_table(&entry.saved, states);
                 ui.add_enabled_ui(is_free, |ui| entry.ui(ui, is_on_table))
                     .inner
             });
-            request = change.and_then(|change| self.carry_out(change, folder, states, waker));
+            request = change.and_then(|change| self.apply(change, folder, states, waker));
             let place = RichText::new(format!("Saved in {}", folder.display()));
             ui.add(egui::Label::new(place.small().weak()).truncate());
         });
@@ -97,29 +154,29 @@ impl LibraryPage {
         let known = self.library.clone();
         let known = known.unwrap_or_else(|| Arc::new(Library::new(folder)));
         self.job = Job::start(waker, move || {
-            let (refusal, mut library) = (work().err(), Library::clone(&known));
+            let (error, mut library) = (work().err(), Library::clone(&known));
             library.refresh();
-            (library, refusal)
+            (library, error)
         });
     }
 
-    fn carry_out(
+    fn apply(
         &mut self,
-        change: Change,
+        change: SavedGameChange,
         folder: &Path,
         states: &[&GameState],
         waker: &Waker,
     ) -> Option<LibraryRequest> {
         let saved = self.selected.take()?.saved;
-        self.refusal = None;
+        self.error = None;
         match (change, is_on_a_table(&saved, states)) {
-            (Change::Open, true) => return Some(LibraryRequest::Show(saved.id)),
-            (Change::Open, false) => return Some(LibraryRequest::Open(saved.journal)),
-            (Change::Edit(tags, result), true) => {
+            (SavedGameChange::Open, true) => return Some(LibraryRequest::Show(saved.id)),
+            (SavedGameChange::Open, false) => return Some(LibraryRequest::Open(saved.journal)),
+            (SavedGameChange::Edit(tags, result), true) => {
                 let result = result.map(Correction::SetResult);
                 return Some(LibraryRequest::Edit(saved.id, tags, result));
             }
-            (Change::Edit(tags, result), false) => {
+            (SavedGameChange::Edit(tags, result), false) => {
                 let edit = move || {
                     saved.set_tags(&tags)?;
                     result.map_or(Ok(()), |result| {
@@ -128,7 +185,7 @@ impl LibraryPage {
                 };
                 self.read_after(edit, folder, waker);
             }
-            (Change::Delete, _) => self.read_after(move || saved.delete(), folder, waker),
+            (SavedGameChange::Delete, _) => self.read_after(move || saved.delete(), folder, waker),
         }
         None
     }
@@ -142,9 +199,9 @@ impl LibraryPage {
         });
     }
 
-    fn trouble_ui(&self, ui: &mut Ui) {
+    fn error_ui(&self, ui: &mut Ui) {
         let problems = self.library.as_ref().map_or(&[][..], |l| l.problems());
-        let trouble = match (&self.refusal, problems) {
+        let trouble = match (&self.error, problems) {
             (Some(error), _) | (None, [error]) => error.to_string(),
             (None, [first, more @ ..]) => format!("{first} (and {} more files)", more.len()),
             (None, []) => return,
@@ -178,10 +235,10 @@ impl LibraryPage {
                     .as_ref()
                     .is_some_and(|e| e.saved.id == saved.id);
                 let row = Button::selectable(is_selected, title(saved))
-                    .right_text(words::summary(&saved.game))
+                    .right_text(labels::summary(&saved.game))
                     .min_size(vec2(ui.available_width(), ROW_HEIGHT));
                 if ui.add(row.truncate()).clicked() {
-                    self.selected = Some(Entry::new(saved.clone()));
+                    self.selected = Some(SavedGameEditor::new(saved.clone()));
                 }
             }
         });
@@ -198,7 +255,7 @@ fn is_on_a_table(saved: &SavedGame, states: &[&GameState]) -> bool {
 fn title(saved: &SavedGame) -> String {
     let time = saved.time_of_day().map(|time| format!(" {time}"));
     let (players, event) = (
-        words::players(&saved.game),
+        labels::players(&saved.game),
         sheet::field(&saved.game, "Event"),
     );
     let event = (!event.is_empty() && event != players).then(|| format!("  ·  {event}"));
@@ -233,12 +290,12 @@ mod tests {
             .unwrap()
             .save(&saved, &[])
             .unwrap();
-        let change = |change: Change, state: &GameState| {
+        let change = |change: SavedGameChange, state: &GameState| {
             let mut page = LibraryPage {
-                selected: Some(Entry::new(SavedGame::read(&path).unwrap())),
+                selected: Some(SavedGameEditor::new(SavedGame::read(&path).unwrap())),
                 ..LibraryPage::default()
             };
-            let request = page.carry_out(change, folder.path(), &[state], &Waker::default());
+            let request = page.apply(change, folder.path(), &[state], &Waker::default());
             while page.job.is_running() {
                 page.job.take().inspect(|done| assert_eq!(done.1, None));
                 std::thread::yield_now();
@@ -246,7 +303,7 @@ mod tests {
             request
         };
         let tags = vec![("White".to_owned(), "Vera".to_owned())];
-        let edit = || Change::Edit(tags.clone(), Some(Some(GameResult::Draw)));
+        let edit = || SavedGameChange::Edit(tags.clone(), Some(Some(GameResult::Draw)));
         let mut on_table = GameState::default();
         on_table.id = "one".to_owned();
         let draw = Correction::SetResult(Some(GameResult::Draw));
@@ -258,7 +315,7 @@ mod tests {
         let game = SavedGame::read(&path).unwrap().game;
         assert_eq!(game.tag("White"), Some("Vera"));
         assert_eq!(game.ending.unwrap().result, GameResult::Draw);
-        change(Change::Delete, &GameState::default());
+        change(SavedGameChange::Delete, &GameState::default());
         assert!(!path.exists());
     }
 }

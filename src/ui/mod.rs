@@ -1,5 +1,6 @@
 //! The window and its panels. Panels read components and send messages.
 
+mod actions;
 mod advice;
 mod board_input;
 mod board_panel;
@@ -8,11 +9,12 @@ mod camera_panel;
 mod clock_panel;
 mod comment_field;
 mod corrections;
-mod desk;
+mod document;
 mod exhibition;
 mod exports;
 mod game_list;
 mod game_panel;
+mod game_view;
 mod grid_overlay;
 mod hall;
 mod header;
@@ -20,45 +22,43 @@ mod help;
 mod inspector;
 mod job;
 mod keys;
+mod labels;
 mod layout;
+mod left_panel;
 mod library;
-mod middle;
 mod move_card;
 mod notation;
 mod notices;
 mod opened;
-mod opening;
 mod pages;
+mod panel;
 mod playback;
 mod position_editor;
+mod queries;
 mod result_buttons;
 mod scoresheet;
 mod setup;
-mod sights;
 mod splitters;
 mod system_fonts;
 mod theme;
 mod thumbnail;
 mod timeline;
 mod window;
-mod words;
 
 use bevy::prelude::*;
-use bevy_egui::EguiPrimaryContextPass;
 
-pub(crate) use opened::Opener;
-pub(crate) use opening::Opening;
+pub(crate) use document::Document;
+pub(crate) use opened::DocumentLoader;
 pub use window::WindowPlugins;
 
-use kibitz_ecs::feed::KibitzSet;
+use kibitz_ecs::feed::PluginSet;
 use kibitz_ecs::table::{CursorPictures, Inspected, SeenBy, VisionTask};
 
 fn plugin(app: &mut App) {
-    app.add_plugins((advice::plugin, hall::plugin, opened::plugin))
+    app.add_plugins((advice::plugin, hall::plugin, layout::plugin, opened::plugin))
         .init_resource::<notices::Notice>()
         .add_systems(PreUpdate, (inspect_new_tables, illustrate_new_tables))
-        .add_systems(Update, notices::collect_notices.in_set(KibitzSet::Present))
-        .add_systems(EguiPrimaryContextPass, layout::show_panels);
+        .add_systems(Update, notices::collect_notices.in_set(PluginSet::Panels));
 }
 
 fn inspect_new_tables(tables: Query<Entity, Added<SeenBy>>, mut commands: Commands) {

@@ -6,10 +6,10 @@ use bevy_egui::egui::{self, Button, Color32, RichText, Ui, Vec2};
 use shakmaty::Role;
 
 use super::comment_field::CommentField;
-use super::desk::Desk;
+use super::game_view::GameView;
 use super::notation::{marks_ui, variation_buttons_ui};
 use super::thumbnail::{Thumbnail, no_picture_ui};
-use super::{theme, words};
+use super::{labels, theme};
 use kibitz_game::{Doubt, Ply};
 use kibitz_shell::Alarm;
 use kibitz_tracker::tracking::MovePictures;
@@ -26,25 +26,25 @@ pub(super) struct MoveCard {
 }
 
 impl MoveCard {
-    /// `pictures` are those of the game's ply that the desk is at.
+    /// `pictures` are those of the shown ply.
     pub fn ui(
         &mut self,
         ui: &mut Ui,
-        desk: &mut Desk,
+        view: &mut GameView,
         pictures: Poll<Option<MovePictures>>,
         alarm: &Alarm,
     ) {
-        jumps_ui(ui, desk);
-        let (tree, is_in_game) = (desk.tree.clone(), desk.place.path.is_empty());
-        match desk.node() {
-            None if desk.draft.is_correcting => return,
+        jumps_ui(ui, view);
+        let (tree, is_in_game) = (view.tree.clone(), view.place.path.is_empty());
+        match view.node() {
+            None if view.memory.is_correcting => return,
             None => {}
-            Some(0) => start_ui(ui, desk),
+            Some(0) => start_ui(ui, view),
             Some(node) => {
-                let title = RichText::new(words::named(&tree, node)).heading();
+                let title = RichText::new(labels::named(&tree, node)).heading();
                 theme::title_row_ui(ui, title, |ui| {
                     if is_in_game {
-                        facts_ui(ui, desk, &tree[node].ply)
+                        facts_ui(ui, view, &tree[node].ply)
                     } else {
                         drop(ui.weak("A variation"))
                     }
@@ -53,7 +53,7 @@ impl MoveCard {
                     _ if !is_in_game => {}
                     Poll::Ready(None) => self.had_pictures = false,
                     Poll::Ready(Some(pictures)) => self.pictures_ui(ui, &pictures),
-                    // Their room is kept, so that what is below does not jump at each move.
+                    // Reserve their room while they load, so that the widgets below do not jump.
                     Poll::Pending if self.had_pictures => ui.columns_const(|both: &mut [Ui; 2]| {
                         for ui in both {
                             no_picture_ui(ui, Vec2::splat(ui.available_width()), "");
@@ -61,15 +61,15 @@ impl MoveCard {
                     }),
                     Poll::Pending => {}
                 }
-                if is_in_game && desk.can.takes_corrections {
-                    reading_ui(ui, desk, &tree[node].ply);
+                if is_in_game && view.can.takes_corrections {
+                    doubt_ui(ui, view, &tree[node].ply);
                 }
-                marks_ui(ui, desk, node);
+                marks_ui(ui, view, node);
             }
         }
-        self.comment.ui(ui, desk, alarm);
-        if let Some(node) = desk.node() {
-            ui.horizontal_wrapped(|ui| variation_buttons_ui(ui, desk, node));
+        self.comment.ui(ui, view, alarm);
+        if let Some(node) = view.node() {
+            ui.horizontal_wrapped(|ui| variation_buttons_ui(ui, view, node));
         }
     }
 
@@ -94,33 +94,33 @@ impl MoveCard {
 }
 
 /// The buttons that lead to the next unsure move and the next mistake.
-fn jumps_ui(ui: &mut Ui, desk: &mut Desk) {
+fn jumps_ui(ui: &mut Ui, view: &mut GameView) {
     let colours = theme::colours(ui);
     theme::title_row_ui(ui, theme::caption("Move"), |ui| {
         ui.spacing_mut().button_padding.x = 6.0;
-        let mut jump_ui = |desk: &mut Desk, plies: Vec<usize>, name, colour: Color32, hint| {
+        let mut jump_ui = |view: &mut GameView, plies: Vec<usize>, name, colour: Color32, hint| {
             let button = Button::new(RichText::new(format!("{name} ⏵")).size(13.5).color(colour));
             if !plies.is_empty() && ui.add(button).on_hover_text(hint).clicked() {
-                desk.jump_among(&plies, true);
+                view.jump_among(&plies, true);
             }
         };
-        let (unsure, mistakes) = (desk.unsure(), desk.mistakes());
+        let (unsure, mistakes) = (view.unsure(), view.mistakes());
         let name = format!("{} unsure", unsure.len());
         jump_ui(
-            desk,
+            view,
             unsure,
             name,
             colours.unsure,
             "The next unsure move (U)",
         );
-        let name = words::count(mistakes.len(), "mistake");
-        jump_ui(desk, mistakes, name, colours.wrong, "The next mistake (M)");
+        let name = labels::count(mistakes.len(), "mistake");
+        jump_ui(view, mistakes, name, colours.wrong, "The next mistake (M)");
     });
 }
 
-fn start_ui(ui: &mut Ui, desk: &Desk) {
+fn start_ui(ui: &mut Ui, view: &GameView) {
     ui.heading("The start");
-    let game = desk.place.game;
+    let game = view.place.game;
     for tag in ["Event", "Site", "Date", "Round", "TimeControl"] {
         let value = kibitz_game::sheet::field(game, tag);
         let name = if tag == "TimeControl" { "Time" } else { tag };
@@ -133,18 +133,18 @@ fn start_ui(ui: &mut Ui, desk: &Desk) {
 }
 
 /// From right to left: the time that it took, and how sure it is.
-fn facts_ui(ui: &mut Ui, desk: &Desk, ply: &Ply) {
-    let spent = desk.place.game.seconds_spent()[desk.place.ply - 1];
+fn facts_ui(ui: &mut Ui, view: &GameView, ply: &Ply) {
+    let spent = view.place.game.seconds_spent()[view.place.ply - 1];
     if let Some(seconds) = spent {
         let mark = if ply.time.is_estimate { "~" } else { "" };
         let left = ply
             .time
             .left
-            .map(|left| format!(", with {} left", words::duration(left)));
-        ui.label(format!("{mark}{}", words::duration(seconds)))
+            .map(|left| format!(", with {} left", labels::duration(left)));
+        ui.label(format!("{mark}{}", labels::duration(seconds)))
             .on_hover_text(format!("The time spent on it{}", left.unwrap_or_default()));
     }
-    if desk.can.takes_corrections {
+    if view.can.takes_corrections {
         let colours = theme::colours(ui);
         let colour = ply.doubt.as_ref().map_or(colours.sure, |_| colours.unsure);
         // Rounded down, so that 100% is never claimed for less.
@@ -153,12 +153,12 @@ fn facts_ui(ui: &mut Ui, desk: &Desk, ply: &Ply) {
     }
 }
 
-/// The ways to settle what the camera could not tell.
-fn reading_ui(ui: &mut Ui, desk: &mut Desk, ply: &Ply) {
+/// The buttons that settle a doubtful move or choose a promotion piece.
+fn doubt_ui(ui: &mut Ui, view: &mut GameView, ply: &Ply) {
     if let Some(doubt) = &ply.doubt {
         let unsure = theme::colours(ui).unsure;
         ui.colored_label(unsure, format!("Unsure: {}", doubt.reason));
-        ui.horizontal_wrapped(|ui| readings_ui(ui, desk, ply, doubt));
+        ui.horizontal_wrapped(|ui| readings_ui(ui, view, ply, doubt));
     }
     let Some(chosen) = ply.uci.promotion() else {
         return;
@@ -169,7 +169,7 @@ fn reading_ui(ui: &mut Ui, desk: &mut Desk, ply: &Ply) {
             let button = Button::new(format!("{role:?}")).selected(role == chosen);
             let hint = format!("This is what the pawn became ({})", role.upper_char());
             if ui.add(button).on_hover_text(hint).clicked() {
-                desk.promote(role);
+                view.promote(role);
             }
         }
     });
@@ -178,24 +178,24 @@ fn reading_ui(ui: &mut Ui, desk: &mut Desk, ply: &Ply) {
 /// What a pawn may become.
 pub(super) const PROMOTIONS: [Role; 4] = [Role::Queen, Role::Knight, Role::Rook, Role::Bishop];
 
-fn readings_ui(ui: &mut Ui, desk: &mut Desk, ply: &Ply, doubt: &Doubt) {
-    let number = desk.place.ply;
-    let before = desk.place.positions[number - 1].clone();
-    let own = theme::main_button(format!("✔ {}", words::line(&before, &[ply.uci])));
+fn readings_ui(ui: &mut Ui, view: &mut GameView, ply: &Ply, doubt: &Doubt) {
+    let number = view.place.ply;
+    let before = view.place.positions[number - 1].clone();
+    let own = theme::main_button(format!("✔ {}", labels::line(&before, &[ply.uci])));
     if ui.add(own).on_hover_text("Confirm this move").clicked() {
-        desk.replace(number, vec![ply.uci]);
+        view.replace(number, vec![ply.uci]);
     }
     for reading in &doubt.readings {
         let name = match reading[..] {
             [] => "No move".to_owned(),
-            _ => words::line(&before, reading),
+            _ => labels::line(&before, reading),
         };
         if ui
             .button(name)
             .on_hover_text("This is what happened")
             .clicked()
         {
-            desk.replace(number, reading.clone());
+            view.replace(number, reading.clone());
         }
     }
 }

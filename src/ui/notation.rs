@@ -6,37 +6,37 @@ mod variations;
 use bevy_egui::egui::{self, Align2, Color32, FontId, Rect, Response, RichText, Sense, Ui, vec2};
 use shakmaty::Position;
 
-use super::desk::Desk;
+use super::game_view::GameView;
+use super::labels;
 use super::theme::{self, Colours};
-use super::words;
 use kibitz_game::{Ply, prose, sheet};
 pub(super) use menu::{marks_ui, variation_buttons_ui};
 
 const ROW_HEIGHT: f32 = 26.0;
 const NUMBER_WIDTH: f32 = 36.0;
 
-/// What all the moves of one frame share.
-struct Sheet<'a, 'b> {
-    desk: &'a mut Desk<'b>,
+/// The list of moves while it is drawn.
+struct NotationList<'a, 'b> {
+    view: &'a mut GameView<'b>,
     colours: Colours,
     shown: Option<usize>,
     /// Whether to bring the move that is shown into view.
     follows: bool,
 }
 
-pub(super) fn notation_ui(ui: &mut Ui, desk: &mut Desk) {
+pub(super) fn notation_ui(ui: &mut Ui, view: &mut GameView) {
     // The list follows the selection only when that changes, so that it can be scrolled by hand.
-    let (game, shown) = (desk.place.game, desk.node());
+    let (game, shown) = (view.place.game, view.node());
     let is_closed = (game.ending.is_some(), game.lost.is_some(), game.flag_after);
     let room = ui.available_height() as u32;
-    let selection = (desk.place.number, desk.place.ply, shown, is_closed, room);
+    let selection = (view.place.number, view.place.ply, shown, is_closed, room);
     let before = ui.data_mut(|data| {
         let before = data.get_temp(ui.id());
         data.insert_temp(ui.id(), selection);
         before
     });
-    let mut sheet = Sheet {
-        desk,
+    let mut sheet = NotationList {
+        view,
         colours: theme::colours(ui),
         shown,
         follows: before != Some(selection),
@@ -45,9 +45,9 @@ pub(super) fn notation_ui(ui: &mut Ui, desk: &mut Desk) {
     scroll.min_scrolled_height(0.0).show(ui, |ui| sheet.ui(ui));
 }
 
-impl Sheet<'_, '_> {
+impl NotationList<'_, '_> {
     fn ui(&mut self, ui: &mut Ui) {
-        let (game, tree) = (self.desk.place.game, self.desk.tree.clone());
+        let (game, tree) = (self.view.place.game, self.view.tree.clone());
         ui.spacing_mut().item_spacing.y = 1.0;
         if self.follows && self.shown == Some(0) {
             ui.scroll_to_cursor(None);
@@ -94,7 +94,7 @@ impl Sheet<'_, '_> {
         });
         if self.follows
             && self.shown == Some(tree.played())
-            && self.desk.notes().is_some_and(is_plain)
+            && self.view.notes().is_some_and(is_plain)
         {
             ui.scroll_to_cursor(None);
         }
@@ -129,18 +129,18 @@ impl Sheet<'_, '_> {
             return;
         }
         let painter = ui.painter();
-        let name = words::marked(&self.desk.tree[node]);
+        let name = labels::marked(&self.view.tree[node]);
         let (at, font) = (
             cell.left_center() + vec2(8.0, 0.0),
             FontId::proportional(16.0),
         );
         let name = painter.text(at, Align2::LEFT_CENTER, name, font, colour);
         let is_shown = self.shown == Some(node);
-        let (note, colour) = match self.desk.tree[node].ply.doubt {
-            // In words, because a question mark would call the move a bad one.
+        let (note, colour) = match self.view.tree[node].ply.doubt {
+            // Use a word, because a question mark means a bad move in chess.
             Some(_) => (Some("unsure".to_owned()), colour),
-            None if is_shown => (spent.map(words::duration), colour),
-            None => (spent.map(words::duration), self.colours.faint),
+            None if is_shown => (spent.map(labels::duration), colour),
+            None => (spent.map(labels::duration), self.colours.faint),
         };
         if let Some(note) = note {
             let note = painter.layout_no_wrap(note, FontId::proportional(11.0), colour);
@@ -151,7 +151,7 @@ impl Sheet<'_, '_> {
         }
     }
 
-    /// Paints the ground of a move, takes clicks on it, and gives the colour of its name.
+    /// Paints a move's background, handles clicks on it, and returns its text colour.
     fn highlight(&mut self, ui: &mut Ui, response: &Response, node: usize) -> Color32 {
         let is_shown = self.shown == Some(node);
         if is_shown {
@@ -164,7 +164,7 @@ impl Sheet<'_, '_> {
             ui.painter()
                 .rect_filled(response.rect, 4, self.colours.raised);
         }
-        let colour = match &self.desk.tree[node].ply {
+        let colour = match &self.view.tree[node].ply {
             _ if is_shown => self.colours.on_accent,
             Ply { doubt: Some(_), .. } => self.colours.unsure,
             ply => self
@@ -173,13 +173,13 @@ impl Sheet<'_, '_> {
                 .unwrap_or(self.colours.text),
         };
         if response.clicked() {
-            self.desk.look_at_node(node);
+            self.view.go_to_node(node);
         }
-        response.context_menu(|ui| menu::menu_ui(ui, self.desk, node));
+        response.context_menu(|ui| menu::menu_ui(ui, self.view, node));
         colour
     }
 
-    /// A comment and variations between the rows. Says whether there was anything.
+    /// A comment and variations between the rows. Returns whether there was anything.
     fn aside_ui(&mut self, ui: &mut Ui, comments: &[String], forks: &[usize]) -> bool {
         let comment = prose(comments);
         if comment.is_empty() && forks.is_empty() {

@@ -5,20 +5,21 @@ use std::time::Duration;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, RichText, Ui};
 
+use super::panel::UiFrame;
 use super::theme;
 use kibitz_ecs::settings::FileRefused;
 use kibitz_ecs::table::{CommandRefused, EngineNotice};
 use kibitz_shell::Alarm;
 
-/// A notice stays for a moment to be noticed, and then for a slow reader.
+/// A notice stays for this long, plus the time that a slow reader needs.
 const SECONDS_TO_NOTICE: f64 = 2.0;
-const SECONDS_A_LETTER: f64 = 0.07;
+const SECONDS_PER_LETTER: f64 = 0.07;
 
 #[derive(Resource, Default)]
 pub(super) struct Notice {
     text: Option<String>,
     is_warning: bool,
-    /// When it goes, on egui's clock, once it has been shown.
+    /// When it disappears, on egui's clock. It is set when the notice is first drawn.
     until: Option<f64>,
 }
 
@@ -32,10 +33,10 @@ impl Notice {
     }
 
     /// Floats it over the top of the room that is left.
-    pub fn ui(&mut self, ui: &mut Ui, alarm: &Alarm) {
+    fn ui(&mut self, ui: &mut Ui, alarm: &Alarm) {
         let Some(text) = &self.text else { return };
         let now = ui.input(|input| input.time);
-        let lasts = SECONDS_TO_NOTICE + SECONDS_A_LETTER * text.len() as f64;
+        let lasts = SECONDS_TO_NOTICE + SECONDS_PER_LETTER * text.len() as f64;
         let Ok(left) = Duration::try_from_secs_f64(*self.until.get_or_insert(now + lasts) - now)
         else {
             return *self = Self::default();
@@ -57,6 +58,16 @@ impl Notice {
             let label = egui::Label::new(RichText::new(text).color(colour)).wrap();
             theme::floating(ui).show(ui, |ui| ui.add(label));
         });
+    }
+}
+
+pub(super) fn show_notice(
+    mut frame: ResMut<UiFrame>,
+    mut notice: ResMut<Notice>,
+    alarm: Res<Alarm>,
+) {
+    if let Some(ui) = &mut frame.ui {
+        notice.ui(ui, &alarm);
     }
 }
 

@@ -1,51 +1,51 @@
-//! The table of whatever was opened for review. The cameras' tables go on behind it.
+//! The table for a file or text that was opened for review. The cameras' tables keep running.
 
 use std::path::PathBuf;
 
 use bevy::prelude::*;
 use bevy::window::{FileDragAndDrop, RequestRedraw};
 
+use super::document::{Document, DocumentContents, LoadError};
 use super::job::Job;
 use super::notices::Notice;
-use super::opening::{Contents, Opening};
-use kibitz_ecs::feed::{KibitzSet, Supply, Waker};
+use kibitz_ecs::feed::{PluginSet, Supply, Waker};
 use kibitz_ecs::table::{
     CommandRefused, GameState, KeepsNotes, MoveCursor, OpenSavedGame, ReplayCursor, ReviewGame,
     SeenBy, SelectTable, Table, VisionTask, is_worth_keeping,
 };
 
-/// There is at most one.
+/// Marks that table. There is at most one.
 #[derive(Component)]
 #[require(Table { board: 0 })]
 pub(super) struct Opened {
     pub name: String,
-    /// How many of its file's games come before its own.
-    pub passed: usize,
+    /// How many games of the file were skipped before the first one on the table.
+    pub skipped: usize,
     /// Whether its footage is still being tracked.
     pub is_tracking: bool,
 }
 
-/// A saved game whose journal its table has yet to take. Until then its state has no id, and this
-/// holds the one that a copy would be saved under.
+/// A saved game whose journal the table has not opened yet. Until then its `GameState` has no id.
+/// This holds the id to use if the journal cannot be opened.
 #[derive(Component)]
 struct Reopening(String);
 
-/// Reads what is to be opened while the window goes on.
+/// Loads a [`Document`] in the background.
 #[derive(Resource, Default)]
-pub(crate) struct Opener(Job<Result<Opening, String>>);
+pub(crate) struct DocumentLoader(Job<Result<Document, LoadError>>);
 
-impl Opener {
+impl DocumentLoader {
     /// Shows this as soon as the window is there.
-    pub(crate) fn with(opening: Opening) -> Self {
-        Self(Job::done(Ok(opening)))
+    pub(crate) fn with(document: Document) -> Self {
+        Self(Job::done(Ok(document)))
     }
 
     pub(super) fn open(&mut self, path: PathBuf, waker: &Waker) {
-        self.0 = Job::start(waker, move || Opening::of_path(&path, 1));
+        self.0 = Job::start(waker, move || Document::of_path(&path, 1));
     }
 
     pub(super) fn paste(&mut self, text: String, waker: &Waker) {
-        self.0 = Job::start(waker, move || Opening::of_text(&text));
+        self.0 = Job::start(waker, move || Document::of_text(&text));
     }
 
     pub(super) fn is_busy(&self) -> bool {
@@ -54,63 +54,65 @@ impl Opener {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Opener>().add_systems(
+    app.init_resource::<DocumentLoader>().add_systems(
         Update,
         (
-            (take_dropped_files, set_the_table)
+            (take_dropped_files, spawn_opened_table)
                 .chain()
-                .before(KibitzSet::Input),
-            (settle_saved_games, review_tracked_footage).in_set(KibitzSet::Present),
+                .in_set(PluginSet::WindowInput),
+            (settle_saved_games, review_tracked_footage)
+                .chain()
+                .in_set(PluginSet::OpenedTable),
         ),
     );
 }
 
 fn take_dropped_files(
     mut drops: MessageReader<FileDragAndDrop>,
-    mut opener: ResMut<Opener>,
+    mut loader: ResMut<DocumentLoader>,
     waker: Res<Waker>,
 ) {
     for drop in drops.read() {
         if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
-            opener.open(path_buf.clone(), &waker);
+            loader.open(path_buf.clone(), &waker);
         }
     }
 }
 
-fn set_the_table(
-    mut opener: ResMut<Opener>,
+fn spawn_opened_table(
+    mut loader: ResMut<DocumentLoader>,
     tables: Query<Entity, With<Opened>>,
     mut notice: ResMut<Notice>,
     mut commands: Commands,
 ) {
-    let opening = match opener.0.take() {
+    let document = match loader.0.take() {
         None => return,
-        Some(Ok(opening)) => opening,
-        Some(Err(refusal)) => return notice.warn(refusal),
+        Some(Ok(document)) => document,
+        Some(Err(error)) => return notice.warn(error.to_string()),
     };
-    if let Some(remark) = opening.remark {
-        notice.warn(remark);
+    if let Some(warning) = document.warning {
+        notice.warn(warning);
     }
-    // This lets go of its journal, which may be the one to open.
+    // Despawning the old table closes its journal, which may be the one to open.
     tables
         .iter()
         .for_each(|table| commands.entity(table).despawn());
     let mut opened = Opened {
-        name: opening.name,
-        passed: 0,
+        name: document.name,
+        skipped: 0,
         is_tracking: false,
     };
     let table = commands.spawn_empty().id();
-    match opening.contents {
-        Contents::Games(games, passed, shown) => {
-            opened.passed = passed;
+    match document.contents {
+        DocumentContents::Games(games, skipped, shown) => {
+            opened.skipped = skipped;
             let state = GameState::from_games(games);
             let cursor = ReplayCursor::at(shown, 0);
             commands
                 .entity(table)
                 .insert((state, cursor, KeepsNotes::default()));
         }
-        Contents::Saved(saved) => {
+        DocumentContents::Saved(saved) => {
             let (mut state, journal) = (GameState::from_games([saved.game]), saved.journal);
             let reopening = Reopening(std::mem::take(&mut state.id));
             commands
@@ -118,7 +120,7 @@ fn set_the_table(
                 .insert((state, ReplayCursor::at(1, 0), reopening));
             commands.write_message(OpenSavedGame { table, journal });
         }
-        Contents::Footage(capture) => {
+        DocumentContents::Footage(capture) => {
             opened.is_tracking = true;
             let source = commands.spawn((Supply::from(*capture).flat_out(), ChildOf(table)));
             let source = source.id();
@@ -142,7 +144,9 @@ fn settle_saved_games(
             entity.remove::<Reopening>();
         } else if refused.contains(&table) {
             state.id.clone_from(id);
-            (entity.remove::<(Reopening, VisionTask)>()).insert(KeepsNotes::default());
+            entity
+                .remove::<(Reopening, VisionTask)>()
+                .insert(KeepsNotes::default());
         }
     }
 }

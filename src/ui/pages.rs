@@ -1,8 +1,11 @@
 //! The pages that share the middle of the window.
 
+use bevy::prelude::*;
 use bevy_egui::egui::{self, Ui};
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+use kibitz_ecs::table::SetUpRequested;
+
+#[derive(States, Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(super) enum Page {
     #[default]
     Board,
@@ -24,7 +27,19 @@ impl Page {
     ];
 }
 
-/// A row of tabs. Says whether one was clicked.
+pub(super) fn toggle_setup(
+    mut requests: MessageReader<SetUpRequested>,
+    page: Res<State<Page>>,
+    mut next_page: ResMut<NextState<Page>>,
+) {
+    let mut is_open = *page == Page::SetUp;
+    for _ in requests.read() {
+        is_open = !is_open;
+        next_page.set(if is_open { Page::SetUp } else { Page::Board });
+    }
+}
+
+/// A row of tabs. Returns whether one was clicked.
 pub(super) fn tabs_ui<T: Copy + PartialEq>(ui: &mut Ui, open: &mut T, tabs: &[(T, &str)]) -> bool {
     let row = ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;

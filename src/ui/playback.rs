@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use bevy_egui::egui::{self, Ui};
 
-use super::desk::Desk;
+use super::game_view::GameView;
+use super::panel::PanelContext;
 use super::theme;
 
 /// How long a move is shown whose real time is not known, and the usual pace.
@@ -14,9 +15,9 @@ const MIN_SECONDS: f64 = 0.25;
 
 #[derive(Clone, Copy)]
 enum Pace {
-    /// So many times as fast as the game was played.
+    /// A multiple of the speed at which the game was played.
     Real(f64),
-    /// So many seconds a move.
+    /// Seconds per move.
     Even(f64),
 }
 
@@ -57,23 +58,23 @@ impl Playback {
     }
 }
 
-impl Desk<'_> {
+impl GameView<'_> {
     /// At the end of a line, it starts from the beginning.
     pub fn toggle_playback(&mut self, now: f64) {
-        if self.draft.playback.since.take().is_none() {
+        if self.memory.playback.since.take().is_none() {
             if self.next().is_none() {
-                self.look_at(0);
+                self.go_to_ply(0);
             }
-            self.draft.playback.since = Some(now);
+            self.memory.playback.since = Some(now);
         }
     }
 
-    /// Makes the moves that are due, and says how long it is until the next.
+    /// Makes the moves that are due, and returns how long it is until the next.
     pub fn play_back(&mut self, now: f64) -> Option<Duration> {
         loop {
-            let since = self.draft.playback.since.take()?;
+            let since = self.memory.playback.since.take()?;
             let next = self.next()?;
-            let seconds = match PACES[self.draft.playback.pace].0 {
+            let seconds = match PACES[self.memory.playback.pace].0 {
                 Pace::Even(seconds) => seconds,
                 Pace::Real(speed) => {
                     let spent = self.place.game.seconds_spent().get(next - 1).copied();
@@ -84,22 +85,31 @@ impl Desk<'_> {
             };
             let due = since + seconds.max(MIN_SECONDS);
             if now < due {
-                self.draft.playback.since = Some(since);
+                self.memory.playback.since = Some(since);
                 return Duration::try_from_secs_f64(due - now).ok();
             }
             self.step(true);
-            // A late frame must not slow the game down, nor a change of pace rush it.
-            self.draft.playback.since = Some(due.max(now - MIN_SECONDS));
+            // Count from when the move was due, so that late frames do not slow the playback. Limit
+            // the catching up, so that a change of pace skips no moves.
+            self.memory.playback.since = Some(due.max(now - MIN_SECONDS));
         }
     }
 }
 
-pub(super) fn play_button_ui(ui: &mut Ui, desk: &mut Desk) {
-    let is_playing = desk.draft.playback.since.is_some();
+pub(super) fn advance_playback(mut context: PanelContext) {
+    if let Some(mut panel) = context.panel()
+        && let Some(wait) = panel.view.play_back(panel.ui.input(|input| input.time))
+    {
+        panel.queries.alarm.within(wait);
+    }
+}
+
+pub(super) fn play_button_ui(ui: &mut Ui, view: &mut GameView) {
+    let is_playing = view.memory.playback.since.is_some();
     let name = if is_playing { "⏸" } else { "Play" };
-    let may = desk.place.end() > 0 || desk.next().is_some();
+    let may = view.place.end() > 0 || view.next().is_some();
     if theme::wide_button(ui, may, name, "Play the game back, or pause (A)").clicked() {
-        desk.toggle_playback(ui.input(|input| input.time));
+        view.toggle_playback(ui.input(|input| input.time));
     }
 }
 

@@ -1,5 +1,6 @@
 //! The dialog that sets the position: a small board and the FEN, which always agree.
 
+use bevy::prelude::Resource;
 use bevy_egui::egui::{self, Color32, FontId, Rect, Sense, Ui, Vec2, vec2};
 use shakmaty::fen::Fen;
 use shakmaty::{Bitboard, Chess, Color, Piece, Role, Setup, Square};
@@ -12,7 +13,8 @@ const SQUARE: f32 = 40.0;
 const LIGHT: Color32 = Color32::from_rgb(214, 184, 138);
 const DARK: Color32 = Color32::from_rgb(156, 110, 74);
 
-#[derive(Default)]
+/// The resource is the dialog for corrections. The set-up page has an editor of its own.
+#[derive(Resource, Default)]
 pub(super) struct PositionEditor {
     /// The text being edited, while the dialog is open.
     fen: Option<String>,
@@ -20,7 +22,7 @@ pub(super) struct PositionEditor {
     setup: Setup,
     /// The piece that a click puts down.
     brush: Option<Piece>,
-    /// Whether the dialog has yet to be seen.
+    /// Whether the dialog has not been drawn yet.
     is_new: bool,
 }
 
@@ -30,7 +32,8 @@ impl PositionEditor {
         (self.brush, self.is_new) = (None, true);
     }
 
-    /// Shows the dialog under a question and a hint, if it is open. Gives the position once it is set.
+    /// Shows the dialog under a question and a hint, if it is open. Returns the position once it is
+    /// set.
     pub fn ui(&mut self, context: &egui::Context, (question, hint): (&str, &str)) -> Option<Start> {
         let (mut fen, mut chosen) = (self.fen.take()?, None);
         let dialog =
@@ -85,7 +88,7 @@ impl PositionEditor {
     }
 
     fn board_and_palette_ui(&mut self, ui: &mut Ui, fen: &mut String) {
-        // `Start` forgives more in a text, and `Fen` more in a position.
+        // `Start` accepts sloppier text, and `Fen` accepts impossible positions, so use both.
         let tidied = fen
             .parse::<Start>()
             .map_or_else(|_| fen.trim().to_owned(), String::from);

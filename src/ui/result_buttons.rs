@@ -3,8 +3,8 @@
 use bevy_egui::egui::{Response, Ui};
 use shakmaty::Color;
 
+use super::labels::key_names;
 use super::theme::wide_button;
-use super::words::key_names;
 use kibitz_ecs::settings::{KeyAction, Keys};
 use kibitz_ecs::table::GameClock;
 use kibitz_game::{Ending, Game};
@@ -64,7 +64,7 @@ pub(super) fn result_buttons_ui(
     chosen.map(Correction::End)
 }
 
-/// A click puts another button in this one's place, which the second of a double click would hit.
+/// Ignores the second click of a double click, which would hit the button that replaced this one.
 fn is_first_click(button: &Response) -> bool {
     button.clicked() && !button.double_clicked() && !button.triple_clicked()
 }

@@ -1,8 +1,13 @@
 //! The scoresheet as it would be printed, kept up with the game.
 
+use bevy::prelude::{Local, MessageWriter};
 use bevy_egui::egui::{self, Align2, Color32, FontId, Rect, RichText, Stroke, Ui, pos2, vec2};
 use shakmaty::Color;
 
+use super::exports::Exports;
+use super::panel::{Panel, PanelContext};
+use super::theme;
+use kibitz_ecs::table::{AppAction, RunAppAction};
 use kibitz_game::Game;
 use kibitz_game::sheet::{self, Row};
 
@@ -18,7 +23,37 @@ const NUMBER_WIDTH: f32 = 28.0;
 /// A narrower column has no room for times beside the moves.
 const MIN_COLUMN: f32 = 270.0;
 
-pub(super) fn scoresheet_ui(ui: &mut Ui, game: &Game) {
+pub(super) fn show_scoresheet(
+    mut context: PanelContext,
+    mut app_actions: MessageWriter<RunAppAction>,
+    mut exports: Local<Exports>,
+) {
+    let Some(Panel {
+        ui,
+        view,
+        queries,
+        live,
+        ..
+    }) = context.panel()
+    else {
+        return;
+    };
+    let (game, position) = (view.place.game, view.place.position());
+    theme::page_ui(ui, |ui| {
+        theme::bare(egui::Panel::bottom("exports")).show(ui, |ui| {
+            ui.add_space(8.0);
+            if exports.ui(ui, (game, position), &queries.settings, &queries.waker) {
+                app_actions.write(RunAppAction(
+                    live.entity,
+                    AppAction::Lichess(game.clone().into()),
+                ));
+            }
+        });
+        scoresheet_ui(ui, game);
+    });
+}
+
+fn scoresheet_ui(ui: &mut Ui, game: &Game) {
     let paper = egui::Frame::new()
         .fill(PAPER)
         .corner_radius(4)

@@ -1,8 +1,10 @@
 //! The panels that can be resized, and the memory of their sizes.
 
+use bevy::prelude::{ResMut, Resource};
 use bevy_egui::egui::{self, CursorIcon, Rangef, Rect, Sense, Ui};
 
 use super::job::Job;
+use super::panel::PanelContext;
 use super::theme;
 use kibitz_ecs::feed::Waker;
 use kibitz_ecs::settings::PanelSizes;
@@ -17,7 +19,8 @@ pub(super) enum Edge {
     Bottom,
 }
 
-/// egui's own resizing lets a panel's contents widen it for good, so each has an exact size here.
+/// Each panel has an exact size, because with egui's resizing wide contents widen it permanently.
+#[derive(Resource)]
 pub(super) struct Splitters {
     sizes: PanelSizes,
     saved: PanelSizes,
@@ -42,6 +45,13 @@ impl Default for Splitters {
     }
 }
 
+/// Runs after all panels, so that the grips lie on top.
+pub(super) fn show_grips(mut context: PanelContext, mut splitters: ResMut<Splitters>) {
+    if let Some(panel) = context.panel() {
+        splitters.grips_ui(panel.ui, &panel.queries.waker);
+    }
+}
+
 impl Splitters {
     fn size(&mut self, edge: Edge) -> &mut Option<f32> {
         match edge {
@@ -53,7 +63,7 @@ impl Splitters {
 
     pub fn panel_ui(&mut self, ui: &mut Ui, edge: Edge, contents: impl FnOnce(&mut Ui)) {
         let window = ui.ctx().viewport_rect().size();
-        // The usual size, the least, and the most, which leaves room for the board.
+        // The default, minimum and maximum size. The maximum leaves room for the board.
         let (panel, usual, least, most) = match edge {
             Edge::Left => (egui::Panel::left("left"), 0.235, 260.0, window.x * 0.34),
             Edge::Right => (egui::Panel::right("right"), 0.24, 272.0, window.x * 0.38),
@@ -68,8 +78,8 @@ impl Splitters {
         self.shown.push((edge, place, range));
     }
 
-    /// Call it after all panels, so that the grips lie on top. A double click restores a size.
-    pub fn grips_ui(&mut self, ui: &mut Ui, waker: &Waker) {
+    /// A double click restores the default size.
+    fn grips_ui(&mut self, ui: &mut Ui, waker: &Waker) {
         for (edge, panel, range) in std::mem::take(&mut self.shown) {
             let (line, icon) = match edge {
                 Edge::Left => (panel.with_min_x(panel.max.x), CursorIcon::ResizeColumn),

@@ -3,17 +3,13 @@
 use std::collections::HashSet;
 
 use bevy::prelude::*;
+use bevy_egui::EguiContext;
 use bevy_egui::egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
 use bevy_egui::egui::{self, Context, FontData, FullOutput, Shape};
-use bevy_egui::{EguiContext, EguiPreUpdateSet};
 
 use kibitz_game::typeset::{Line, Typeface, font_advice};
 
-pub(super) fn plugin(app: &mut App) {
-    app.add_systems(PreUpdate, watch_text.before(EguiPreUpdateSet::BeginPass));
-}
-
-fn watch_text(mut contexts: Query<&mut EguiContext, Added<EguiContext>>) {
+pub(super) fn watch_text(mut contexts: Query<&mut EguiContext, Added<EguiContext>>) {
     for mut context in &mut contexts {
         context.get_mut().add_plugin(SystemFonts::default());
     }
@@ -26,7 +22,7 @@ struct SystemFonts {
     /// The names of the fonts that have been added.
     added: HashSet<&'static str>,
     /// The advice that has been given.
-    said: HashSet<String>,
+    warned: HashSet<String>,
 }
 
 impl egui::Plugin for SystemFonts {
@@ -36,15 +32,15 @@ impl egui::Plugin for SystemFonts {
 
     fn output_hook(&mut self, context: &Context, output: &mut FullOutput) {
         for clipped in &output.shapes {
-            self.look_at(context, &clipped.shape);
+            self.scan(context, &clipped.shape);
         }
     }
 }
 
 impl SystemFonts {
-    fn look_at(&mut self, context: &Context, shape: &Shape) {
+    fn scan(&mut self, context: &Context, shape: &Shape) {
         match shape {
-            Shape::Vec(shapes) => shapes.iter().for_each(|shape| self.look_at(context, shape)),
+            Shape::Vec(shapes) => shapes.iter().for_each(|shape| self.scan(context, shape)),
             Shape::Text(text) if !text.galley.text().is_ascii() => {
                 for letter in text.galley.text().chars() {
                     if letter.is_alphabetic() && self.seen.insert(letter) {
@@ -59,7 +55,7 @@ impl SystemFonts {
     fn add_font_for(&mut self, context: &Context, letter: char) {
         let line = Line::new(&letter.to_string(), Typeface::Sans);
         if let Some(advice) = font_advice(&line.missing)
-            && self.said.insert(advice.clone())
+            && self.warned.insert(advice.clone())
         {
             tracing::warn!("in the window {advice}");
         }

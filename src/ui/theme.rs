@@ -20,7 +20,7 @@ pub(super) mod on_picture {
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Colours {
     pub panel: Color32,
-    pub well: Color32,
+    pub background: Color32,
     pub raised: Color32,
     pub text: Color32,
     pub faint: Color32,
@@ -40,7 +40,7 @@ impl Colours {
         let (text, accent) = (panels.text.egui(), panels.accent.egui());
         Self {
             panel: panels.panel.egui(),
-            well: panels.background.egui(),
+            background: panels.background.egui(),
             raised: panels.raised.egui(),
             text,
             faint: panels.faint.egui(),
@@ -124,7 +124,7 @@ pub(super) fn apply(context: &Context, theme: &Theme, quality: Quality) {
             visuals.panel_fill,
             visuals.window_fill,
             visuals.extreme_bg_color,
-        ) = (colours.panel, colours.panel, colours.well);
+        ) = (colours.panel, colours.panel, colours.background);
         (visuals.window_corner_radius, visuals.menu_corner_radius) = (10.into(), 8.into());
         visuals.weak_text_color = Some(colours.faint);
         visuals.selection.bg_fill = colours.accent;
@@ -156,7 +156,7 @@ pub(super) fn caption(text: &str) -> RichText {
         .weak()
 }
 
-/// The button that most people will want.
+/// The highlighted default button.
 pub(super) fn main_button(text: impl Into<String>) -> egui::Button<'static> {
     egui::Button::new(text.into()).selected(true)
 }
@@ -177,6 +177,20 @@ pub(super) fn panel(context: &Context) -> egui::Frame {
     frame.inner_margin(egui::Margin::symmetric(14, 10))
 }
 
+/// Fills the room that the panels at the edges have left.
+pub(super) fn page_ui(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    let page = egui::CentralPanel::default().frame(panel(ui));
+    page.show(ui, contents);
+}
+
+/// A `Ui` that covers a whole window.
+pub(super) fn root_ui(context: &Context, id: &'static str) -> Ui {
+    let whole = egui::UiBuilder::new()
+        .layer_id(egui::LayerId::background())
+        .max_rect(context.viewport_rect());
+    Ui::new(context.clone(), id.into(), whole)
+}
+
 /// The menu that a button opens.
 pub(super) fn menu(button: &egui::Response) -> egui::Popup<'static> {
     egui::Popup::menu(button).style(|style: &mut egui::Style| {
@@ -194,7 +208,7 @@ pub(super) fn floating(context: &Context) -> egui::Frame {
         .inner_margin(10)
 }
 
-/// Words on a tinted ground, for what must not be overlooked.
+/// Text on a tinted background, for warnings and errors.
 pub(super) fn notice_ui(ui: &mut Ui, colour: Color32, text: &str) {
     let frame = egui::Frame::new()
         .fill(colours(ui).panel.lerp_to_gamma(colour, 0.14))
@@ -214,7 +228,7 @@ pub(super) fn title_row_ui(ui: &mut Ui, title: RichText, controls: impl FnOnce(&
     });
 }
 
-/// A panel that only keeps room at an edge of another.
+/// A panel without a frame, which reserves room at an edge of another panel.
 pub(super) fn bare(panel: egui::Panel) -> egui::Panel {
     panel
         .frame(egui::Frame::new())

@@ -14,7 +14,7 @@ use kibitz_tracker::vision::ImagePoint;
 pub(super) struct Thumbnail(Option<(Arc<Picture>, TextureHandle)>);
 
 impl Thumbnail {
-    /// Shows a picture whole, as large as fits in `room` and centred across it. Gives its place.
+    /// Shows a picture whole, as large as fits in `room` and centred across it. Returns its place.
     pub fn ui(&mut self, ui: &mut Ui, picture: &Arc<Picture>, room: Vec2) -> Rect {
         self.live_ui(ui, picture, room, false).place
     }
@@ -31,7 +31,8 @@ impl Thumbnail {
         let size = full * (room / full).min_elem();
         let (_, row) = ui.allocate_space(vec2(room.x, size.y));
         let place = Rect::from_center_size(row.center(), size);
-        ui.painter().rect_filled(row, 6, theme::colours(ui).well);
+        ui.painter()
+            .rect_filled(row, 6, theme::colours(ui).background);
 
         let pixels = (size * ui.pixels_per_point())
             .round()
@@ -98,14 +99,15 @@ impl OnScreen {
     }
 }
 
-/// A word in the place of a picture.
+/// A placeholder with a text, for a picture that is missing.
 pub(super) fn no_picture_ui(ui: &mut Ui, size: Vec2, words: &str) -> egui::Response {
     let (place, response) = ui.allocate_exact_size(size, egui::Sense::hover());
     let (font, centred) = (
         egui::FontId::proportional(15.0),
         egui::Align2::CENTER_CENTER,
     );
-    ui.painter().rect_filled(place, 6, theme::colours(ui).well);
+    ui.painter()
+        .rect_filled(place, 6, theme::colours(ui).background);
     ui.painter().text(
         place.center(),
         centred,

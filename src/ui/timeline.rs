@@ -1,21 +1,45 @@
 //! The game from left to right, with a bar for the time that each move took.
 
+use bevy::prelude::ResMut;
 use bevy_egui::egui::{Align2, FontId, Rangef, Rect, Sense, Ui, pos2, vec2};
 use shakmaty::Position;
 
-use super::advice::MIN_PLIES;
-use super::desk::Desk;
-use super::{theme, words};
+use super::advice::{AdvicePanel, MIN_PLIES};
+use super::game_view::GameView;
+use super::panel::PanelContext;
+use super::splitters::{Edge, Splitters};
+use super::{labels, theme};
 
 /// Keeps the bars of a short game slim. In points.
-const WIDEST_BAR: f32 = 14.0;
+const MAX_BAR_WIDTH: f32 = 14.0;
+/// The evaluation graph's share of the panel's height.
+const GRAPH_SHARE: f32 = 0.52;
+
+/// The panel under the board.
+pub(super) fn show_timeline(
+    mut context: PanelContext,
+    mut splitters: ResMut<Splitters>,
+    advice: AdvicePanel,
+) {
+    let Some(mut panel) = context.panel() else {
+        return;
+    };
+    splitters.panel_ui(panel.ui, Edge::Bottom, |ui| {
+        ui.spacing_mut().item_spacing.y = 4.0;
+        let height = (ui.available_height() * GRAPH_SHARE).round();
+        if let Some(click) = advice.graph_ui(ui, panel.table.entity, height) {
+            click.apply(&mut panel.view);
+        }
+        timeline_ui(ui, &mut panel.view);
+    });
+}
 
 /// Fills the room that is left. White's moves stand on the middle line and Black's hang from it.
-pub(super) fn timeline_ui(ui: &mut Ui, desk: &mut Desk) {
+fn timeline_ui(ui: &mut Ui, view: &mut GameView) {
     let colours = theme::colours(ui);
     let (strip, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
-    let (painter, tree) = (ui.painter_at(strip), desk.tree.clone());
-    painter.rect_filled(strip, 6, colours.well);
+    let (painter, tree) = (ui.painter_at(strip), view.tree.clone());
+    painter.rect_filled(strip, 6, colours.background);
     let (track, plies) = (strip.shrink2(vec2(4.0, 4.0)), tree.played());
     let (middle, step) = (
         track.center().y,
@@ -24,15 +48,15 @@ pub(super) fn timeline_ui(ui: &mut Ui, desk: &mut Desk) {
     let x = |ply: usize| track.left() + ply as f32 * step;
     painter.hline(track.x_range(), middle, (1.0, colours.raised));
 
-    let spent = desk.place.game.seconds_spent();
+    let spent = view.place.game.seconds_spent();
     let longest = spent.iter().flatten().copied().fold(0.0, f64::max);
-    let mistakes = desk.mistakes();
+    let mistakes = view.mistakes();
     for (ply, seconds) in (1..=plies).zip(&spent) {
-        // By its root, so that one long thought does not flatten the rest.
+        // Scale by the square root, so that one long move does not flatten the other bars.
         let share = seconds.map_or(0.0, |seconds| (seconds / longest.max(1.0)).sqrt() as f32);
         let is_whites = tree[ply].position.turn().is_black();
         let height = (share * track.height() / 2.0).max(3.0) * if is_whites { -1.0 } else { 1.0 };
-        let half = (step * 0.7).clamp(0.5, WIDEST_BAR / 2.0);
+        let half = (step * 0.7).clamp(0.5, MAX_BAR_WIDTH / 2.0);
         let bar = Rect::from_two_pos(
             pos2(x(ply) - half, middle),
             pos2(x(ply) + half, middle + height),
@@ -54,7 +78,7 @@ pub(super) fn timeline_ui(ui: &mut Ui, desk: &mut Desk) {
         );
         painter.text(at, Align2::LEFT_BOTTOM, "Time", font, colours.faint);
     }
-    let here = x(desk.place.ply);
+    let here = x(view.place.ply);
     painter.vline(
         here,
         Rangef::new(strip.top(), strip.bottom()),
@@ -64,17 +88,17 @@ pub(super) fn timeline_ui(ui: &mut Ui, desk: &mut Desk) {
 
     let ply_at = |x: f32| (((x - track.left()) / step).round() as usize).min(plies);
     if let Some(pointer) = response.interact_pointer_pos()
-        && (ply_at(pointer.x) != desk.place.ply || !desk.place.path.is_empty())
+        && (ply_at(pointer.x) != view.place.ply || !view.place.path.is_empty())
     {
-        desk.look_at(ply_at(pointer.x));
+        view.go_to_ply(ply_at(pointer.x));
     }
     if let Some(ply) = response
         .hover_pos()
         .map(|at| ply_at(at.x))
         .filter(|&ply| ply > 0)
     {
-        let time = spent[ply - 1].map(|seconds| format!("  ·  {}", words::duration(seconds)));
-        let name = words::named(&tree, ply);
+        let time = spent[ply - 1].map(|seconds| format!("  ·  {}", labels::duration(seconds)));
+        let name = labels::named(&tree, ply);
         response.on_hover_text_at_pointer(name + &time.unwrap_or_default());
     }
 }

@@ -7,14 +7,14 @@ use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
 use bevy_egui::{EguiContext, EguiPreUpdateSet, PrimaryEguiContext};
 
-use super::theme;
+use super::{system_fonts, theme};
 use kibitz_board::BoardPlugins;
-use kibitz_ecs::feed::KibitzSet;
+use kibitz_ecs::feed::PluginSet;
 use kibitz_ecs::settings::Theme;
 use kibitz_ecs::table::GameClock;
 use kibitz_shell::{Alarm, Quality, ShellPlugins};
 
-/// Short enough for a running clock's seconds to look even.
+/// How often a running clock is redrawn: often enough for its seconds to change evenly.
 const CLOCK_TICK: Duration = Duration::from_millis(200);
 
 /// The window, with the 3D board and the panels. Add it after
@@ -30,14 +30,18 @@ impl PluginGroup for WindowPlugins {
             .add_group(BoardPlugins)
             .add(super::plugin)
             .add(super::exhibition::plugin)
-            .add(super::system_fonts::plugin)
             .add(plugin)
     }
 }
 
 fn plugin(app: &mut App) {
-    app.add_systems(PreUpdate, style_windows.before(EguiPreUpdateSet::BeginPass))
-        .add_systems(Update, wake_while_a_clock_runs.in_set(KibitzSet::Present));
+    app.add_systems(
+        PreUpdate,
+        (style_windows, system_fonts::watch_text)
+            .chain()
+            .before(EguiPreUpdateSet::ProcessInput),
+    )
+    .add_systems(Update, wake_while_a_clock_runs.in_set(PluginSet::Panels));
 }
 
 fn style_windows(

@@ -49,6 +49,8 @@ mod soak_gauges;
 mod stopping;
 mod streams;
 mod support;
+#[cfg(feature = "display")]
+mod system_order;
 mod tangram;
 #[cfg(feature = "train")]
 mod training;

@@ -13,14 +13,14 @@ use kibitz_ecs::settings::{Settings, View};
 const FLIP_SECONDS: f32 = 0.8;
 /// How far the camera drifts each way, in degrees of azimuth and elevation.
 pub(super) const DRIFT: Vec2 = vec2(6.0, 2.0);
-/// The seconds of a whole sway in each. They have no common measure, so the path does not repeat.
+/// The drift's period in each angle, in seconds. They are coprime, so the path rarely repeats.
 const DRIFT_PERIODS: [f64; 2] = [47.0, 29.0];
-/// How long a drift takes to set in or die away, in seconds.
+/// How long a drift takes to fade in or out, in seconds.
 const DRIFT_ONSET: f32 = 3.0;
 
-/// Where the camera is at this moment, told from the stage's own viewpoint.
+/// The camera's current offset from the stage's viewpoint.
 #[derive(Resource, Debug, Clone, Copy, PartialEq)]
-pub(super) struct Aim {
+pub(super) struct CameraAim {
     /// Degrees of azimuth and elevation.
     pub angles: Vec2,
     /// The degrees that the board has turned to face the other player. The lamps stay behind the viewer.
@@ -32,7 +32,7 @@ pub(super) struct Aim {
     pub drift: (f32, Vec2),
 }
 
-impl Default for Aim {
+impl Default for CameraAim {
     fn default() -> Self {
         Self {
             angles: Vec2::ZERO,
@@ -44,7 +44,7 @@ impl Default for Aim {
     }
 }
 
-/// A value on its way to another. A new goal replaces the old one from where the value is.
+/// A value that eases towards a goal. A new goal starts from the current value.
 #[derive(Default)]
 struct Eased {
     from: Vec3,
@@ -59,11 +59,11 @@ impl Eased {
             (self.from, self.to, self.began) = (self.now, goal, time);
         }
         let spent = time.saturating_sub(self.began).as_secs_f32();
-        self.now = match spent < seconds {
-            true => self
-                .from
-                .lerp(self.to, SmootherStepCurve.sample_clamped(spent / seconds)),
-            false => self.to,
+        self.now = if spent < seconds {
+            self.from
+                .lerp(self.to, SmootherStepCurve.sample_clamped(spent / seconds))
+        } else {
+            self.to
         };
         self.now
     }
@@ -89,7 +89,7 @@ pub(super) fn aim_camera(
     viewing: Res<Viewing>,
     (settings, quality): (Res<Settings>, Option<Res<Quality>>),
     time: Res<Time<Real>>,
-    mut aim: ResMut<Aim>,
+    mut aim: ResMut<CameraAim>,
     mut redraws: MessageWriter<bevy::window::RequestRedraw>,
     mut easings: Local<Easings>,
 ) {
@@ -124,7 +124,7 @@ pub(super) fn aim_camera(
     let drift = Vec3::X * f32::from(viewing.drifts && is_fluid);
     let drift = ease(&mut easings.drift, drift, DRIFT_ONSET, is_fluid).x;
     let sway = DRIFT_PERIODS.map(|period| (time.elapsed_secs_f64() * TAU / period).sin() as f32);
-    aim.set_if_neq(Aim {
+    aim.set_if_neq(CameraAim {
         angles: shot.xy() + viewing.orbit,
         side,
         zoom: (shot.z.exp() * viewing.zoom).clamp(*ZOOMS.start(), *ZOOMS.end()),

@@ -1,4 +1,4 @@
-//! Text in pictures that no panel draws.
+//! Draws text into a picture, without egui.
 
 use std::sync::Once;
 
@@ -65,7 +65,7 @@ pub(super) fn paint(colour: Colour) -> Paint<'static> {
     paint
 }
 
-/// A clear sheet of at least one pixel.
+/// A transparent picture of at least one pixel.
 pub(super) fn sheet(width: u32, height: u32) -> Pixmap {
     Pixmap::new(width.max(1), height.max(1)).expect("no side is longer than a picture's")
 }

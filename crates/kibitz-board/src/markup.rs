@@ -89,12 +89,14 @@ impl Mark {
             marks.extend([(from, Self::LastMove), (to, Self::LastMove)]);
         }
         let king = position.board().king_of(position.turn());
-        marks.extend(king.filter(|_| position.is_check()).map(
-            |king| match position.is_checkmate() {
-                true => (king, Self::Mate),
-                false => (king, Self::Check),
-            },
-        ));
+        if let Some(king) = king.filter(|_| position.is_check()) {
+            let mark = if position.is_checkmate() {
+                Self::Mate
+            } else {
+                Self::Check
+            };
+            marks.push((king, mark));
+        }
         marks
     }
 }

@@ -4,7 +4,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_egui::{EguiTextureHandle, EguiUserTextures, egui};
 
-use super::shown::Marked;
+use super::shown::MarkedDiagram;
 use super::{BoardPicture, Figure, Viewing};
 use kibitz_ecs::settings::{Theme, View};
 
@@ -32,7 +32,7 @@ pub struct BoardPainter<'w, 's> {
     figures: Query<'w, 's, &'static Figure>,
     texture: Option<Res<'w, PanelTexture>>,
     viewing: Res<'w, Viewing>,
-    marked: Res<'w, Marked>,
+    marked: Res<'w, MarkedDiagram>,
     theme: Res<'w, Theme>,
 }
 

@@ -1,5 +1,5 @@
-//! Marks and arrows as flat patches of colour, which each way of drawing a board fills in its own manner.
-//! Points are x and z in squares, so White is at the bottom when z runs down a picture.
+//! Marks and arrows as flat coloured shapes, which the 2D and the 3D board both draw. Points are x
+//! and z in squares, so White is at the bottom when z runs down a picture.
 
 use bevy::prelude::*;
 use shakmaty::Square;

@@ -10,12 +10,11 @@ use super::motion::Carried;
 use super::painter::FLAT_FILL;
 use super::set::dimensions;
 use super::shown::Shown;
-use super::stage::Lens;
+use super::stage::CameraRig;
 use super::{Viewing, centre};
 use kibitz_ecs::settings::View;
 
-/// Lets the piece of a square follow a point of the picture. With `None` it is let go, and goes
-/// to wherever the position has it.
+/// Makes the piece on a square follow a point of the picture. With `None` it returns to its square.
 #[derive(Message, Debug, Clone, Copy, PartialEq)]
 pub struct HoldPiece(pub Option<(Square, Vec2)>);
 
@@ -25,7 +24,7 @@ pub(super) struct Held(pub Option<(Square, Vec2)>);
 /// Tells what lies under the pointer.
 #[derive(SystemParam)]
 pub struct Picker<'w, 's> {
-    lens: Query<'w, 's, &'static Lens>,
+    rig: Query<'w, 's, &'static CameraRig>,
     viewing: Res<'w, Viewing>,
     shown: Res<'w, Shown>,
 }
@@ -34,7 +33,7 @@ impl Picker<'_, '_> {
     /// The squares of the pieces under a point, nearest first, and then the square under it.
     pub fn squares_under(&self, point: Vec2) -> Vec<Square> {
         let board = &self.shown.diagram.board;
-        let pieces = self.lens().map(|lens| pieces_along(lens.ray(point), board));
+        let pieces = self.rig().map(|rig| pieces_along(rig.ray(point), board));
         let pieces = pieces.into_iter().flatten();
         pieces.chain(self.square_at(point)).collect()
     }
@@ -46,23 +45,23 @@ impl Picker<'_, '_> {
 
     /// Where a square's centre is in the picture.
     pub fn point_of(&self, square: Square) -> Vec2 {
-        match self.lens() {
-            Some(lens) => lens.point_of(centre(square)),
+        match self.rig() {
+            Some(rig) => rig.point_of(centre(square)),
             None => centre(square).xz() / self.flat_span() + 0.5,
         }
     }
 
     /// The x and z of the board's plane under a point.
     fn ground(&self, point: Vec2) -> Option<Vec2> {
-        match self.lens() {
-            Some(lens) => Some(at_height(lens.ray(point), 0.0)?.xz()),
+        match self.rig() {
+            Some(rig) => Some(at_height(rig.ray(point), 0.0)?.xz()),
             None => Some((point - 0.5) * self.flat_span()),
         }
     }
 
     /// The camera, unless the board is the flat one.
-    fn lens(&self) -> Option<&Lens> {
-        self.lens
+    fn rig(&self) -> Option<&CameraRig> {
+        self.rig
             .single()
             .ok()
             .filter(|_| self.viewing.view == View::Solid)
@@ -93,7 +92,7 @@ fn at_height(ray: Ray3d, height: f32) -> Option<Vec3> {
 }
 
 fn pieces_along(ray: Ray3d, board: &Board) -> Vec<Square> {
-    /// A piece is taken for this many discs, which narrow to half its foot's radius.
+    /// A piece is approximated by this many discs, which narrow to half its foot's radius.
     const DISCS: usize = 16;
     let mut hits: Vec<(f32, Square)> = board
         .iter()
@@ -116,17 +115,17 @@ fn pieces_along(ray: Ray3d, board: &Board) -> Vec<Square> {
 mod tests {
     use bevy::ecs::system::RunSystemOnce;
 
-    use super::super::aim::Aim;
+    use super::super::aim::CameraAim;
     use super::super::stage::Stage;
     use super::super::{ChangeView, StageName};
     use super::*;
 
-    fn lens(angles: Vec2, size: UVec2) -> Lens {
-        let aim = Aim {
+    fn rig(angles: Vec2, size: UVec2) -> CameraRig {
+        let aim = CameraAim {
             angles,
             ..default()
         };
-        Lens::new(&Stage::built_in(StageName::Review), &aim, size)
+        CameraRig::new(&Stage::built_in(StageName::Review), &aim, size)
     }
 
     #[test]
@@ -142,7 +141,7 @@ mod tests {
                     .fold(Viewing::from_world(&mut world), Viewing::changed);
                 world.insert_resource(viewing);
                 world.get_resource_or_init::<Shown>().diagram.flipped = angles.x > 90.0;
-                world.spawn(lens(angles, size));
+                world.spawn(rig(angles, size));
                 let click = move |picker: Picker| {
                     for square in Square::ALL {
                         let point = picker.point_of(square);
@@ -160,8 +159,8 @@ mod tests {
 
     #[test]
     fn a_click_on_the_kings_head_means_the_king_and_not_the_square_behind() {
-        let lens = lens(Vec2::ZERO, uvec2(700, 640));
-        let ray = lens.ray(lens.point_of(centre(Square::E1).with_y(1.3)));
+        let rig = rig(Vec2::ZERO, uvec2(700, 640));
+        let ray = rig.ray(rig.point_of(centre(Square::E1).with_y(1.3)));
         assert_eq!(pieces_along(ray, &Board::new())[0], Square::E1);
     }
 }

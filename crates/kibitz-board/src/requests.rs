@@ -1,19 +1,19 @@
-//! Takes what others ask of the board.
+//! Applies the messages that other plugins send to the board.
 //!
-//! Panels send their requests after `Update`, so they are taken at the end of a frame as well: one
-//! that changes something then gets the further frame that it needs.
+//! Panels send theirs after `Update`, so they are also applied at the end of a frame. A request
+//! that changes something then triggers another frame.
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy::window::RequestRedraw;
 
 use super::picking::Held;
-use super::shown::Additions;
+use super::shown::Overlays;
 use super::stage::{ELEVATIONS, Stage};
 use super::{BoardSet, ChangeView, DrawOnBoard, HoldPiece, Sketch, Viewing};
 
 #[derive(SystemParam)]
-pub(super) struct Requests<'w> {
+pub(super) struct BoardRequests<'w> {
     views: ResMut<'w, Messages<ChangeView>>,
     drawings: ResMut<'w, Messages<DrawOnBoard>>,
     sketches: ResMut<'w, Messages<Sketch>>,
@@ -27,22 +27,24 @@ pub(super) fn plugin(app: &mut App) {
         .add_message::<HoldPiece>()
         .add_message::<RequestRedraw>()
         .init_resource::<Viewing>()
-        .init_resource::<Additions>()
+        .init_resource::<Overlays>()
         .init_resource::<Held>()
         .add_systems(
             Update,
-            take_requests.in_set(BoardSet::Choose).before(Following),
+            apply_requests
+                .in_set(BoardSet::Choose)
+                .before(AfterRequests),
         )
-        .add_systems(Last, take_requests);
+        .add_systems(Last, apply_requests);
 }
 
-/// The systems that act on what has been asked.
+/// The systems that run after the requests have been applied.
 #[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Following;
+pub(super) struct AfterRequests;
 
-fn take_requests(
-    mut requests: Requests,
-    (mut viewing, mut additions, mut held): (ResMut<Viewing>, ResMut<Additions>, ResMut<Held>),
+fn apply_requests(
+    mut requests: BoardRequests,
+    (mut viewing, mut overlays, mut held): (ResMut<Viewing>, ResMut<Overlays>, ResMut<Held>),
     stage: Option<Res<Stage>>,
     mut redraws: MessageWriter<RequestRedraw>,
 ) {
@@ -60,13 +62,13 @@ fn take_requests(
         .sketches
         .drain()
         .last()
-        .filter(|s| *s != additions.sketch)
+        .filter(|s| *s != overlays.sketch)
     {
-        (additions.sketch, changed) = (sketch, true);
+        (overlays.sketch, changed) = (sketch, true);
     }
     for drawing in requests.drawings.drain() {
-        if additions.layers.get(drawing.layer) != Some(&drawing) {
-            additions.layers.insert(drawing.layer, drawing);
+        if overlays.layers.get(drawing.layer) != Some(&drawing) {
+            overlays.layers.insert(drawing.layer, drawing);
             changed = true;
         }
     }

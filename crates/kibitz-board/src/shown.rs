@@ -14,7 +14,8 @@ use kibitz_game::{Standing, Status};
 #[derive(Resource, Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct ShownTable(pub Option<Entity>);
 
-/// What a person is trying on the board. It is no part of the game, and stands until the next.
+/// What the user is doing on the board. It is not part of the game, and holds until the next
+/// message.
 #[derive(Message, Debug, Clone, Default, PartialEq)]
 pub struct Sketch {
     /// The square of the piece that is about to be moved.
@@ -25,7 +26,7 @@ pub struct Sketch {
 
 /// What others have asked to be drawn on the position.
 #[derive(Resource, Default)]
-pub(super) struct Additions {
+pub(super) struct Overlays {
     pub sketch: Sketch,
     pub layers: BTreeMap<&'static str, DrawOnBoard>,
 }
@@ -38,23 +39,23 @@ pub(super) struct Shown {
     pub captured: Vec<Piece>,
 }
 
-/// What the board shows meanwhile: a check or a mate is not marked before its piece has landed.
+/// [`Shown`] as it is drawn now: a check or a mate is not marked before its piece has landed.
 #[derive(Resource, Debug, Default, PartialEq, Deref)]
-pub(super) struct Marked(Diagram);
+pub(super) struct MarkedDiagram(Diagram);
 
-pub(super) fn hold_back_checks(
+pub(super) fn delay_check_marks(
     shown: Res<Shown>,
     figures: Query<&Figure>,
-    mut marked: ResMut<Marked>,
+    mut marked: ResMut<MarkedDiagram>,
     mut was_early: Local<bool>,
 ) {
-    let is_early = figures.iter().any(Figure::is_yet_to_land);
+    let is_early = figures.iter().any(Figure::is_landing);
     if std::mem::replace(&mut *was_early, is_early) != is_early || shown.is_changed() {
         let mut diagram = shown.diagram.clone();
         diagram
             .marks
             .retain(|(_, mark)| !(is_early && matches!(mark, Mark::Check | Mark::Mate)));
-        marked.set_if_neq(Marked(diagram));
+        marked.set_if_neq(MarkedDiagram(diagram));
     }
 }
 
@@ -70,17 +71,17 @@ impl Default for Shown {
     }
 }
 
-pub(super) fn choose_what_to_show(
+pub(super) fn update_shown(
     tables: Query<(Entity, &Table, Ref<GameState>, Ref<ReplayCursor>)>,
     pieces: Query<Ref<PiecesSeen>>,
     (wanted, selected): (Res<ShownTable>, Option<Res<SelectedTable>>),
-    (additions, viewing): (Res<Additions>, Res<Viewing>),
+    (overlays, viewing): (Res<Overlays>, Res<Viewing>),
     mut shown: ResMut<Shown>,
     mut last: Local<Option<Entity>>,
 ) {
     let chosen = [wanted.0, selected.and_then(|selected| selected.0)];
     let chosen = chosen.into_iter().find_map(|table| tables.get(table?).ok());
-    // Board 0 is no real board.
+    // Board 0 is an opened file or a replay, so it comes last.
     let first = || {
         tables
             .iter()
@@ -90,12 +91,12 @@ pub(super) fn choose_what_to_show(
         return;
     };
     let is_another = last.replace(table) != Some(table);
-    let is_asked = additions.is_changed() || viewing.flipped != shown.diagram.flipped;
+    let is_asked = overlays.is_changed() || viewing.flipped != shown.diagram.flipped;
     let pieces = pieces.get(table).ok().filter(|_| state.is_out_of_step());
     let have_moved = pieces.as_ref().is_some_and(Ref::is_changed);
     if is_another || is_asked || have_moved || state.is_changed() || cursor.is_changed() {
         let standing = pieces.as_ref().and_then(|pieces| pieces.0.as_ref());
-        let mut new = show(&state, standing, &cursor, &additions);
+        let mut new = show(&state, standing, &cursor, &overlays);
         new.diagram.flipped = viewing.flipped;
         shown.set_if_neq(new);
     }
@@ -106,7 +107,7 @@ fn show(
     state: &GameState,
     standing: Option<&Standing>,
     cursor: &ReplayCursor,
-    additions: &Additions,
+    overlays: &Overlays,
 ) -> Shown {
     let place = cursor.place(state);
     let mut diagram = Diagram::of(place.position(), place.last_move());
@@ -115,16 +116,16 @@ fn show(
     {
         diagram.mark_disagreement(squares);
     }
-    let is_entering = additions.sketch.is_correcting || additions.sketch.picked.is_some();
+    let is_entering = overlays.sketch.is_correcting || overlays.sketch.picked.is_some();
     if let Some(standing) = standing.filter(|_| place.live && !is_entering) {
         diagram.follow(standing);
     }
     let Diagram { marks, arrows, .. } = &mut diagram;
-    if let Some(picked) = additions.sketch.picked {
+    if let Some(picked) = overlays.sketch.picked {
         marks.push((picked, Mark::Picked));
         marks.extend(targets(place.position(), picked).map(|to| (to, Mark::Target)));
     }
-    for layer in additions.layers.values() {
+    for layer in overlays.layers.values() {
         marks.extend(&layer.marks);
         arrows.extend(&layer.arrows);
     }
@@ -199,13 +200,13 @@ mod tests {
         astray.set_piece_at(H6, Black.bishop());
         let mut world = World::new();
         world.init_resource::<ShownTable>();
-        world.init_resource::<Additions>();
+        world.init_resource::<Overlays>();
         world.init_resource::<Viewing>();
         world.init_resource::<Shown>();
         let seen = |board| PiecesSeen(Some(Standing::of(board)));
         let table = (Table { board: 1 }, state.clone(), seen(&astray));
         let table = world.spawn(table).id();
-        let system = world.register_system(choose_what_to_show);
+        let system = world.register_system(update_shown);
         let shown = |world: &mut World| {
             world.run_system(system).unwrap();
             world.resource::<Shown>().diagram.clone()
@@ -221,9 +222,9 @@ mod tests {
         let marks = [H6, F8].map(|square| (square, Mark::Disagrees));
         assert_eq!(diagram.marks[2..], marks);
 
-        world.resource_mut::<Additions>().sketch.is_correcting = true;
+        world.resource_mut::<Overlays>().sketch.is_correcting = true;
         assert_eq!(shown(&mut world).board, own);
-        world.insert_resource(Additions::default());
+        world.insert_resource(Overlays::default());
         world.entity_mut(table).insert(ReplayCursor::at(1, 0));
         assert_eq!(shown(&mut world).board, Board::new());
     }

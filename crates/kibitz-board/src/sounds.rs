@@ -1,4 +1,4 @@
-//! The sounds of the pieces, each a sum of dying tones.
+//! The sounds of the pieces, each a sum of decaying sine tones.
 
 use std::f32::consts::TAU;
 
@@ -9,7 +9,7 @@ use super::shown::Shown;
 use super::{BoardSet, Mark, PieceCaptured, PieceLanded};
 use kibitz_ecs::settings::Settings;
 
-const SAMPLES_A_SECOND: u32 = 44_100;
+const SAMPLE_RATE: u32 = 44_100;
 
 /// A tone's delay in seconds, pitch in hertz, loudness, and the seconds in which it falls to a third.
 type Tone = (f32, f32, f32, f32);
@@ -76,7 +76,7 @@ fn play_sounds(
     ];
     for kind in (0..due.len()).filter(|kind| due[*kind]) {
         let player = commands.spawn(AudioPlayer(sounds.0[kind].clone())).id();
-        // Without a sound device no player ever finishes, so each makes way for the next.
+        // Without a sound device a player never finishes, so each one replaces the last.
         if let Some(last) = playing[kind].replace(player) {
             commands.entity(last).despawn();
         }
@@ -85,27 +85,21 @@ fn play_sounds(
 
 /// 16-bit mono.
 fn wave_file(tones: &[Tone]) -> Vec<u8> {
-    /// After so many of its falls a tone cannot be heard.
+    /// A tone is inaudible after this many decay times.
     const FALLS: f32 = 7.0;
     let seconds = tones
         .iter()
         .map(|tone| tone.0 + FALLS * tone.3)
         .fold(0.0, f32::max);
-    let count = (seconds * SAMPLES_A_SECOND as f32) as u32;
+    let count = (seconds * SAMPLE_RATE as f32) as u32;
     let samples = (0..count).flat_map(|index| {
         let levels = tones.iter().map(|(delay, pitch, loudness, fall)| {
-            let time = (index as f32 / SAMPLES_A_SECOND as f32 - delay).max(0.0);
+            let time = (index as f32 / SAMPLE_RATE as f32 - delay).max(0.0);
             loudness * (time * pitch * TAU).sin() * (-time / fall).exp()
         });
         ((levels.sum::<f32>() * f32::from(i16::MAX)) as i16).to_le_bytes()
     });
-    let format = [
-        16,
-        0x0001_0001,
-        SAMPLES_A_SECOND,
-        2 * SAMPLES_A_SECOND,
-        0x0010_0002,
-    ];
+    let format = [16, 0x0001_0001, SAMPLE_RATE, 2 * SAMPLE_RATE, 0x0010_0002];
     let mut file = [b"RIFF", &(36 + 2 * count).to_le_bytes(), b"WAVE", b"fmt "]
         .map(|word| *word)
         .concat();

@@ -12,7 +12,7 @@ pub(super) const ZOOMS: RangeInclusive<f32> = 0.6..=2.5;
 /// No side of the picture is longer, in pixels; every renderer can make a texture this large.
 pub(super) const MAX_SIDE: u32 = 4096;
 
-/// Asks for another view of the board. Asking for the view that there is costs nothing.
+/// Asks for another view of the board. A request that changes nothing causes no redraw.
 #[derive(Message, Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub enum ChangeView {
@@ -40,7 +40,7 @@ pub enum ChangeView {
     Stage(StageName),
 }
 
-/// A place for the camera, told from the stage's own. The default is the stage's own.
+/// A place for the camera, relative to the stage's viewpoint. The default is that viewpoint.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Shot {

@@ -8,15 +8,16 @@ use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
 
 use kibitz_ecs::feed::Waker;
 
-/// bevy_egui takes a wish to draw later for one to draw at once, so such wishes go here.
+/// Schedules a later redraw. bevy_egui treats egui's delayed repaints as immediate ones.
 #[derive(Resource)]
 pub struct Alarm(Sender<Instant>);
 
 impl Alarm {
-    /// Asks for a frame no later than this. Ask in every frame: the earliest wish ends them all.
+    /// Requests a frame within this time. Call it in every frame, since the earliest deadline
+    /// cancels all others.
     pub fn within(&self, wait: Duration) {
         if let Some(time) = Instant::now().checked_add(wait) {
-            // Without its thread the window only sleeps longer.
+            // If the thread is gone, the window only wakes later.
             let _ = self.0.send(time);
         }
     }
@@ -30,19 +31,19 @@ impl Alarm {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    let (wishes, received) = crossbeam_channel::unbounded();
+    let (deadlines, received) = crossbeam_channel::unbounded();
     let waker = app.world_mut().get_resource_or_init::<Waker>().clone();
     let builder = thread::Builder::new().name("alarm".to_owned());
-    if let Err(error) = builder.spawn(move || ring(&received, &waker)) {
+    if let Err(error) = builder.spawn(move || wake_at_deadlines(&received, &waker)) {
         tracing::warn!("the screen may lag behind, since no thread can be started: {error}");
     }
-    app.insert_resource(Alarm(wishes));
+    app.insert_resource(Alarm(deadlines));
 }
 
-fn ring(wishes: &Receiver<Instant>, waker: &Waker) {
-    while let Ok(mut earliest) = wishes.recv() {
+fn wake_at_deadlines(deadlines: &Receiver<Instant>, waker: &Waker) {
+    while let Ok(mut earliest) = deadlines.recv() {
         loop {
-            match wishes.recv_deadline(earliest) {
+            match deadlines.recv_deadline(earliest) {
                 Ok(time) => earliest = earliest.min(time),
                 Err(RecvTimeoutError::Timeout) => break waker.wake(),
                 Err(RecvTimeoutError::Disconnected) => return,

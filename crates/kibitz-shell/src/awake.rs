@@ -7,17 +7,18 @@ use std::time::Duration;
 
 use x11rb::protocol::xproto::{ConnectionExt, ScreenSaver};
 
-use super::Server;
+use super::DisplayServer;
 use kibitz_ecs::feed::Inhibit;
 
-/// Seconds between two signs of life. No desktop offers to blank sooner than after a minute.
+/// The longest time between two resets of the idle timer, in seconds. No desktop blanks sooner than
+/// after a minute.
 const MAX_PAUSE: u16 = 20;
 
-/// It ends only when it fails.
-type Vigil = Result<Infallible, Box<dyn Error>>;
+/// Keeping the screen awake never ends, unless it fails.
+type KeepAwakeResult = Result<Infallible, Box<dyn Error>>;
 
 pub(super) fn keep_the_screen_awake() {
-    let Some(server) = Server::named() else {
+    let Some(server) = DisplayServer::named() else {
         return;
     };
     let warn = |cause: &dyn Error| {
@@ -25,8 +26,8 @@ pub(super) fn keep_the_screen_awake() {
     };
     let watch = move || {
         let Err(cause) = match server {
-            Server::X11 => reset_the_idle_time(),
-            Server::Wayland => Inhibit::Blanking.hold().map_err(Into::into),
+            DisplayServer::X11 => reset_the_idle_time(),
+            DisplayServer::Wayland => Inhibit::Blanking.hold().map_err(Into::into),
         };
         warn(&*cause);
     };
@@ -36,7 +37,7 @@ pub(super) fn keep_the_screen_awake() {
 }
 
 /// The X server's own screen saver, its power saving and the desktops all go by that time.
-fn reset_the_idle_time() -> Vigil {
+fn reset_the_idle_time() -> KeepAwakeResult {
     let (server, _) = x11rb::connect(None)?;
     loop {
         server.force_screen_saver(ScreenSaver::RESET)?.check()?;

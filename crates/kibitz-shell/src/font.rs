@@ -1,12 +1,12 @@
-//! The type of a public screen: Inter in three cuts, with DejaVu for what Inter lacks.
+//! The fonts of a public screen: Inter in three styles, with DejaVu for what Inter lacks.
 
 use std::sync::Arc;
 
 use bevy_egui::egui::epaint::text::VariationCoords;
 use bevy_egui::egui::{FontData, FontDefinitions, FontFamily, FontId, FontTweak};
 
-/// Each cut's name, weight and optical size.
-const CUTS: [(&str, f32, f32); 3] = [
+/// Each style's name, weight and optical size.
+const STYLES: [(&str, f32, f32); 3] = [
     ("text", 450.0, 20.0),
     ("strong", 620.0, 28.0),
     ("title", 740.0, 32.0),
@@ -14,29 +14,29 @@ const CUTS: [(&str, f32, f32); 3] = [
 
 /// For sentences.
 pub fn text(size: f32) -> FontId {
-    cut(0, size)
+    style(0, size)
 }
 
 /// For names, moves and captions.
 pub fn strong(size: f32) -> FontId {
-    cut(1, size)
+    style(1, size)
 }
 
 /// For headlines and clocks.
 pub fn title(size: f32) -> FontId {
-    cut(2, size)
+    style(2, size)
 }
 
-fn cut(index: usize, size: f32) -> FontId {
-    FontId::new(size, FontFamily::Name(CUTS[index].0.into()))
+fn style(index: usize, size: f32) -> FontId {
+    FontId::new(size, FontFamily::Name(STYLES[index].0.into()))
 }
 
-/// egui's own fonts and the three cuts.
+/// egui's own fonts and the three styles.
 pub fn definitions() -> FontDefinitions {
     let mut fonts = FontDefinitions::default();
     let spare = FontData::from_static(dejavu::sans::regular());
     fonts.font_data.insert("spare".to_owned(), Arc::new(spare));
-    for (name, weight, optical_size) in CUTS {
+    for (name, weight, optical_size) in STYLES {
         let inter = FontData::from_static(damascene_fonts_inter::INTER_VARIABLE).tweak(FontTweak {
             coords: VariationCoords::new([(b"wght", weight), (b"opsz", optical_size)]),
             // At these sizes neither shows, and each would fill the atlas with copies.

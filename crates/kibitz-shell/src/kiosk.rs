@@ -10,8 +10,8 @@ use bevy::window::{Monitor, PrimaryWindow};
 use bevy_egui::{EguiContext, EguiInput, egui};
 
 use super::lock::{self, Lock};
-use super::window::MendInput;
-use super::{Alarm, awake, chords, font, monitors};
+use super::window::AdjustInput;
+use super::{Alarm, awake, font, monitors};
 use kibitz_ecs::feed::Waker;
 use kibitz_ecs::settings::{KeyAction, Settings};
 
@@ -33,6 +33,10 @@ pub struct Kiosk {
 #[derive(ScheduleLabel, Debug, Clone, PartialEq, Eq, Hash)]
 pub struct KioskPass;
 
+/// The systems in [`KioskPass`] that handle the operator's keys and the lock.
+#[derive(SystemSet, Debug, Clone, PartialEq, Eq, Hash)]
+pub struct KioskControls;
+
 #[derive(Component)]
 pub(super) struct PublicWindow;
 
@@ -42,11 +46,11 @@ pub(crate) struct PublicCamera(pub(super) Entity);
 
 /// What a system in [`KioskPass`] draws on.
 #[derive(SystemParam)]
-pub struct Canvas<'w, 's> {
+pub struct KioskContext<'w, 's> {
     contexts: Query<'w, 's, &'static mut EguiContext, With<PublicCamera>>,
 }
 
-impl Canvas<'_, '_> {
+impl KioskContext<'_, '_> {
     pub fn context(&mut self) -> Option<egui::Context> {
         Some(self.contexts.single_mut().ok()?.get_mut().clone())
     }
@@ -63,25 +67,38 @@ pub(super) fn plugin(app: &mut App) {
         world.despawn(window);
     }
     // A browser would open over the exhibition.
-    (world.get_resource_or_init::<Settings>().keys).unbind(KeyAction::Lichess);
-    let guard_the_keys = lock::guard_the_keys.after(chords::time_modifiers);
+    world
+        .get_resource_or_init::<Settings>()
+        .keys
+        .unbind(KeyAction::Lichess);
     app.init_resource::<Lock>()
-        // Bevy notes a monitor's coming and going, but sleeps on.
+        // Bevy sees a monitor being plugged in or out, but does not wake for it.
         .add_observer(|_: On<Add, Monitor>, waker: Res<Waker>| waker.wake())
         .add_observer(|_: On<Remove, Monitor>, waker: Res<Waker>| waker.wake())
         .add_systems(Startup, awake::keep_the_screen_awake)
         .add_systems(
             First,
-            (monitors::keep_the_screen_filled, monitors::go_full_screen).chain(),
+            (monitors::sync_public_window, monitors::go_full_screen).chain(),
         )
         .add_systems(
             PreUpdate,
-            (scale_to_the_screen, guard_the_keys, lock::guard_the_window).in_set(MendInput),
+            (
+                scale_to_screen,
+                lock::filter_keys,
+                lock::filter_close_requests,
+            )
+                .chain()
+                .in_set(AdjustInput::Kiosk),
         )
-        .add_systems(KioskPass, (obey_the_operator, show_the_lock).chain());
+        .add_systems(
+            KioskPass,
+            (handle_operator_keys, show_lock_hint)
+                .chain()
+                .in_set(KioskControls),
+        );
 }
 
-fn scale_to_the_screen(
+fn scale_to_screen(
     camera: Single<(&Camera, &mut EguiContext, &mut EguiInput), With<PublicCamera>>,
     window: Single<&Window, With<PublicWindow>>,
 ) {
@@ -97,13 +114,13 @@ fn scale_to_the_screen(
     input.max_texture_side = Some(ATLAS_SIDE);
 }
 
-/// Neither key gets here while the screen is locked.
-fn obey_the_operator(
-    mut canvas: Canvas,
-    mut windows: monitors::Windows,
+/// The lock filters both keys out while the screen is locked.
+fn handle_operator_keys(
+    mut kiosk: KioskContext,
+    mut windows: monitors::KioskWindows,
     mut exit: MessageWriter<AppExit>,
 ) {
-    let Some(context) = canvas.context() else {
+    let Some(context) = kiosk.context() else {
         return;
     };
     let is_pressed = |key| context.input_mut(|input| input.consume_key(egui::Modifiers::CTRL, key));
@@ -116,17 +133,22 @@ fn obey_the_operator(
     }
 }
 
-fn show_the_lock(mut canvas: Canvas, lock: Res<Lock>, time: Res<Time<Real>>, alarm: Res<Alarm>) {
-    let (Some(context), Some((words, until))) = (canvas.context(), lock.notice()) else {
+fn show_lock_hint(
+    mut kiosk: KioskContext,
+    lock: Res<Lock>,
+    time: Res<Time<Real>>,
+    alarm: Res<Alarm>,
+) {
+    let (Some(context), Some((words, until))) = (kiosk.context(), lock.notice()) else {
         return;
     };
     alarm.at(until, time.elapsed_secs_f64());
     let painter = context.layer_painter(egui::LayerId::new(egui::Order::Tooltip, "lock".into()));
-    let ink = egui::Color32::WHITE;
-    let galley = painter.layout_no_wrap(words, font::text(15.0), ink);
+    let colour = egui::Color32::WHITE;
+    let galley = painter.layout_no_wrap(words, font::text(15.0), colour);
     let top = context.viewport_rect().center_top() + egui::vec2(0.0, 14.0);
     let place = egui::Align2::CENTER_TOP.anchor_size(top, galley.size());
     let ground = egui::Color32::from_black_alpha(220);
     painter.rect_filled(place.expand2(egui::vec2(14.0, 7.0)), 16.0, ground);
-    painter.galley(place.min, galley, ink);
+    painter.galley(place.min, galley, colour);
 }

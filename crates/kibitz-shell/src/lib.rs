@@ -1,16 +1,16 @@
-//! What every screen of Kibitz stands on: Bevy and egui in a window that sleeps until something
-//! happens, or on a whole monitor for the public. It knows no chess.
+//! The base of every Kibitz screen: Bevy and egui in a window that sleeps until something happens,
+//! or on a whole monitor for the public. It knows no chess.
 
 #![warn(clippy::dbg_macro, clippy::print_stderr, clippy::print_stdout)]
 
 mod alarm;
 mod awake;
-mod chords;
 pub mod font;
+mod frame_rate;
 mod kiosk;
 mod lock;
+mod modifiers;
 mod monitors;
-mod pacing;
 #[cfg(feature = "cameras")]
 mod picture;
 mod quality;
@@ -30,13 +30,13 @@ use bevy::window::ExitCondition;
 use bevy_egui::EguiPlugin;
 
 pub use alarm::Alarm;
-pub use kiosk::{Canvas, Kiosk, KioskPass};
+pub use kiosk::{Kiosk, KioskContext, KioskControls, KioskPass};
 pub use lock::KeyGuard;
 #[cfg(feature = "cameras")]
 pub use picture::shrunk;
 pub use quality::Quality;
 pub use recovery::{OutlivesRenderer, RendererStopped};
-pub use server::Server;
+pub use server::DisplayServer;
 
 /// An empty window for egui, or with a [`Kiosk`] an empty screen.
 pub struct ShellPlugins;
@@ -52,10 +52,10 @@ impl PluginGroup for ShellPlugins {
             .add(EguiPlugin::default())
             .add(window::PanelWindow)
             .add(sleep::plugin)
-            .add(pacing::plugin)
+            .add(frame_rate::plugin)
             .add(recovery::RecoveryPlugin)
             .add(alarm::plugin)
-            .add(chords::plugin)
+            .add(modifiers::plugin)
             .add(kiosk::plugin)
     }
 }
@@ -75,7 +75,7 @@ pub fn drawing_plugins() -> PluginGroupBuilder {
         .disable::<PipelinedRenderingPlugin>()
 }
 
-/// Adds plugins that reach for the screen or the renderer, and says whether they got there.
+/// Adds plugins that connect to the screen or start the renderer, and returns whether that worked.
 pub fn add_drawing_plugins(app: &mut App, plugins: impl PluginGroup) -> bool {
     // Bevy can only panic when the screen does not answer or nothing can draw.
     let usual_hook = panic::take_hook();

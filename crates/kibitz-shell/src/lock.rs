@@ -1,4 +1,4 @@
-//! Keeps visitors from the operator's keys. A keyboard that serves as a clock is in their reach.
+//! Locks the operator's shortcuts, since visitors can reach a keyboard that serves as a clock.
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
@@ -9,7 +9,8 @@ use bevy_egui::egui::{Event, Key, Modifiers};
 use super::kiosk::{PublicCamera, PublicWindow};
 use kibitz_ecs::settings::Settings;
 
-/// Seconds for which a screen says how to unlock it: when it is new, and after a key that it ignores.
+/// Seconds for which a screen returns how to unlock it: when it is new, and after a key that it
+/// ignores.
 const HINT_SECONDS: f64 = 6.0;
 /// Seconds in which the code has to be typed.
 const ASKING_SECONDS: f64 = 15.0;
@@ -17,9 +18,9 @@ const ASKING_SECONDS: f64 = 15.0;
 const OPEN_SECONDS: f64 = 60.0;
 
 #[derive(Debug, Clone, PartialEq)]
-enum State {
+enum LockState {
     Locked,
-    /// Locked, and saying so.
+    /// Locked, with a hint on how to unlock it.
     Hinting,
     /// With the digits so far.
     Asking(String),
@@ -29,15 +30,15 @@ enum State {
 /// Times are those of `Time<Real>`.
 #[derive(Resource, Debug)]
 pub(super) struct Lock {
-    state: State,
-    /// When the state gives way to [`State::Locked`].
+    state: LockState,
+    /// When the state returns to [`LockState::Locked`].
     until: f64,
 }
 
 impl Default for Lock {
     fn default() -> Self {
         Self {
-            state: State::Hinting,
+            state: LockState::Hinting,
             until: HINT_SECONDS,
         }
     }
@@ -45,45 +46,49 @@ impl Default for Lock {
 
 impl Lock {
     pub fn is_open(&self) -> bool {
-        self.state == State::Open
+        self.state == LockState::Open
     }
 
-    /// What the screen says of it, and until when.
+    /// The hint to show, and until when.
     pub fn notice(&self) -> Option<(String, f64)> {
         let words = match &self.state {
-            State::Locked => return None,
-            State::Hinting => "Ctrl+Alt+U  unlocks the keys".to_owned(),
-            State::Asking(typed) => format!("Type the code  {}", "•".repeat(typed.len())),
-            State::Open => "Ctrl+O  controls      Ctrl+Q  quit      Ctrl+Alt+U  lock".to_owned(),
+            LockState::Locked => return None,
+            LockState::Hinting => "Ctrl+Alt+U  unlocks the keys".to_owned(),
+            LockState::Asking(typed) => format!("Type the code  {}", "•".repeat(typed.len())),
+            LockState::Open => {
+                "Ctrl+O  controls      Ctrl+Q  quit      Ctrl+Alt+U  lock".to_owned()
+            }
         };
         Some((words, self.until))
     }
 
     fn pass_time(&mut self, now: f64) {
         if now >= self.until {
-            self.state = State::Locked;
+            self.state = LockState::Locked;
         }
     }
 
-    /// Takes a key, and says whether the screen gets it too. The clock's keys are never chords.
+    /// Handles a key, and returns whether it is passed on. The clock's keys never use Ctrl or Alt.
     fn press(&mut self, key: Key, held: Modifiers, code: &str, now: f64) -> bool {
         let is_toggle = key == Key::U && held.ctrl && held.alt;
         let is_digit = matches!(key.name().as_bytes(), [b'0'..=b'9']);
         let (state, seconds) = match &mut self.state {
-            State::Open | State::Asking(_) if is_toggle => (State::Locked, 0.0),
-            _ if is_toggle && code.is_empty() => (State::Open, OPEN_SECONDS),
-            _ if is_toggle => (State::Asking(String::new()), ASKING_SECONDS),
-            State::Open => return true,
-            State::Asking(typed) if is_digit => {
+            LockState::Open | LockState::Asking(_) if is_toggle => (LockState::Locked, 0.0),
+            _ if is_toggle && code.is_empty() => (LockState::Open, OPEN_SECONDS),
+            _ if is_toggle => (LockState::Asking(String::new()), ASKING_SECONDS),
+            LockState::Open => return true,
+            LockState::Asking(typed) if is_digit => {
                 typed.push_str(key.name());
-                match typed.len() < code.len() {
-                    true => return false,
-                    false if typed == code => (State::Open, OPEN_SECONDS),
-                    false => (State::Hinting, HINT_SECONDS),
+                if typed.len() < code.len() {
+                    return false;
+                } else if typed == code {
+                    (LockState::Open, OPEN_SECONDS)
+                } else {
+                    (LockState::Hinting, HINT_SECONDS)
                 }
             }
-            State::Locked if held.ctrl && matches!(key, Key::O | Key::Q) => {
-                (State::Hinting, HINT_SECONDS)
+            LockState::Locked if held.ctrl && matches!(key, Key::O | Key::Q) => {
+                (LockState::Hinting, HINT_SECONDS)
             }
             _ => return !(held.ctrl || held.alt),
         };
@@ -92,8 +97,8 @@ impl Lock {
     }
 }
 
-/// Takes from the public screen's input what the lock does not let through.
-pub(super) fn guard_the_keys(
+/// Removes the keys that the lock blocks from the public screen's input.
+pub(super) fn filter_keys(
     mut lock: ResMut<Lock>,
     mut input: Single<&mut EguiInput, With<PublicCamera>>,
     (settings, time): (Res<Settings>, Res<Time<Real>>),
@@ -112,8 +117,8 @@ pub(super) fn guard_the_keys(
     });
 }
 
-/// Alt+F4 is a key too.
-pub(super) fn guard_the_window(
+/// Keeps Alt+F4 from closing the public window while it is locked.
+pub(super) fn filter_close_requests(
     lock: Res<Lock>,
     mut requests: ResMut<Messages<WindowCloseRequested>>,
     public: Query<(), With<PublicWindow>>,
@@ -183,14 +188,14 @@ mod tests {
 
     #[test]
     fn the_public_window_closes_only_once_it_is_unlocked() {
-        for (state, exits) in [(State::Locked, 0), (State::Open, 1)] {
+        for (state, exits) in [(LockState::Locked, 0), (LockState::Open, 1)] {
             let mut world = World::new();
             world.insert_resource(Lock { state, until: 0.0 });
             world.init_resource::<Messages<AppExit>>();
             world.init_resource::<Messages<WindowCloseRequested>>();
             let window = world.spawn(PublicWindow).id();
             world.write_message(WindowCloseRequested { window });
-            world.run_system_once(guard_the_window).unwrap();
+            world.run_system_once(filter_close_requests).unwrap();
             let requests = world.resource::<Messages<WindowCloseRequested>>();
             assert!(requests.is_empty(), "Bevy would close the window");
             assert_eq!(world.resource::<Messages<AppExit>>().len(), exits);

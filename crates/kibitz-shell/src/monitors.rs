@@ -17,17 +17,17 @@ use super::window::{flat_camera, operators_window};
 
 /// The monitor that a public window was made for, and its size in pixels then.
 #[derive(Component, Clone, Copy, PartialEq)]
-pub(super) struct Fills(Entity, UVec2);
+pub(super) struct TargetMonitor(Entity, UVec2);
 
 #[derive(SystemParam)]
-pub(super) struct Windows<'w, 's> {
+pub(super) struct KioskWindows<'w, 's> {
     kiosk: Res<'w, Kiosk>,
     monitors: Query<'w, 's, (Entity, &'static Monitor, Has<PrimaryMonitor>)>,
     operators: Query<'w, 's, Entity, With<PrimaryWindow>>,
     commands: Commands<'w, 's>,
 }
 
-impl Windows<'_, '_> {
+impl KioskWindows<'_, '_> {
     fn public_monitor(&self) -> Option<(Entity, &Monitor)> {
         let all = self.monitors.iter();
         let all =
@@ -35,14 +35,14 @@ impl Windows<'_, '_> {
         choose(all.collect(), self.kiosk.monitor)
     }
 
-    fn open_public(&mut self, fills: Fills, corner: IVec2) {
+    fn open_public(&mut self, target: TargetMonitor, corner: IVec2) {
         let window = Window {
             title: "Kibitz exhibition".to_owned(),
             name: Some("kibitz".to_owned()),
             decorations: false,
-            present_mode: super::pacing::present_mode(),
+            present_mode: super::frame_rate::present_mode(),
             position: WindowPosition::At(corner),
-            resolution: WindowResolution::from(fills.1).with_scale_factor_override(1.0),
+            resolution: WindowResolution::from(target.1).with_scale_factor_override(1.0),
             ..default()
         };
         let cursor = CursorOptions {
@@ -51,7 +51,7 @@ impl Windows<'_, '_> {
         };
         let window = self
             .commands
-            .spawn((window, cursor, PublicWindow, fills))
+            .spawn((window, cursor, PublicWindow, target))
             .id();
         let mut context = EguiContext::default();
         context.get_mut().set_fonts(font::definitions());
@@ -83,22 +83,22 @@ impl Windows<'_, '_> {
 }
 
 /// Opens the public window once there is a monitor, and again whenever its own goes or comes back.
-pub(super) fn keep_the_screen_filled(
-    mut windows: Windows,
-    public: Query<&Fills>,
+pub(super) fn sync_public_window(
+    mut windows: KioskWindows,
+    public: Query<&TargetMonitor>,
     cameras: Query<(Entity, &PublicCamera)>,
     mut counted: Local<Option<usize>>,
 ) {
     let wanted = windows
         .public_monitor()
-        .map(|(id, it)| (Fills(id, it.physical_size()), it.physical_position));
-    if !wanted.is_some_and(|(wanted, _)| public.iter().any(|fills| *fills == wanted)) {
+        .map(|(id, it)| (TargetMonitor(id, it.physical_size()), it.physical_position));
+    if !wanted.is_some_and(|(wanted, _)| public.iter().any(|target| *target == wanted)) {
         for (camera, &PublicCamera(window)) in &cameras {
             windows.commands.entity(camera).despawn();
             windows.commands.entity(window).try_despawn();
         }
-        if let Some((fills, corner)) = wanted {
-            windows.open_public(fills, corner);
+        if let Some((target, corner)) = wanted {
+            windows.open_public(target, corner);
         }
     }
     let count = windows.monitors.iter().len();
@@ -117,10 +117,12 @@ pub(super) fn keep_the_screen_filled(
     }
 }
 
-/// A window that is made full screen from the start gets no size or place, and with no window
-/// manager, as on a bare kiosk, those are all that count. So it is made first, and fills later.
-pub(super) fn go_full_screen(mut windows: Query<(&mut Window, &Fills), Added<RawHandleWrapper>>) {
-    for (mut window, &Fills(monitor, _)) in &mut windows {
+/// Goes full screen only after the window exists. A window that is created full screen gets no size
+/// or position, and without a window manager only those count.
+pub(super) fn go_full_screen(
+    mut windows: Query<(&mut Window, &TargetMonitor), Added<RawHandleWrapper>>,
+) {
+    for (mut window, &TargetMonitor(monitor, _)) in &mut windows {
         window.mode = WindowMode::BorderlessFullscreen(MonitorSelection::Entity(monitor));
     }
 }

@@ -7,15 +7,15 @@ use bevy::render::renderer::RenderAdapterInfo;
 pub enum Quality {
     /// Fine meshes, multisampling, and pieces that shade each other.
     Full,
-    /// The processor draws a film: it has time for multisampling, but many frames to draw.
+    /// A film without a GPU: there is time for multisampling, but there are many frames to draw.
     Fair,
-    /// The processor draws a window, and the tracker needs it more.
+    /// A window without a GPU: the tracker needs most of the processor.
     Plain,
 }
 
 impl FromWorld for Quality {
     fn from_world(world: &mut World) -> Self {
-        // Bevy does not export the type of a device, so it is told by its name.
+        // Bevy does not export `DeviceType`, so compare its debug name.
         match world.get_resource::<RenderAdapterInfo>() {
             Some(adapter) if format!("{:?}", adapter.device_type) != "Cpu" => Self::Full,
             _ => Self::Plain,

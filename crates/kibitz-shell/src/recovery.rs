@@ -14,7 +14,8 @@ use bevy_egui::EguiPostUpdateSet;
 use bevy_egui::render::EguiPipeline;
 use bevy_egui::render::systems::{EguiRenderData, EguiTransforms};
 
-/// An error that comes back this often will not pass, and more restarts would only flash the screen.
+/// After this many restarts within the period the error is permanent, and more would only flash the
+/// screen.
 const MAX_RESTARTS: usize = 5;
 const RESTART_PERIOD: Duration = Duration::from_mins(10);
 
@@ -42,10 +43,10 @@ impl Plugin for RecoveryPlugin {
         let has_stopped = resource_exists::<RendererStopped>;
         app.init_resource::<Restarts>()
             .insert_resource(RenderErrorHandler(restart_or_stop))
-            .add_systems(Last, draw_after_a_restart)
+            .add_systems(Last, draw_after_restart)
             .add_systems(
                 PostUpdate,
-                say_so_in_the_title
+                show_failure_in_title
                     .run_if(has_stopped)
                     .after(EguiPostUpdateSet::PostProcessOutput),
             );
@@ -77,7 +78,7 @@ impl Plugin for RecoveryPlugin {
                 render.run_schedule(schedule);
             }));
             if drawn.is_err() {
-                // The main world is on loan to the renderer while it is extracted.
+                // The renderer holds the main world during extraction, so take it back.
                 if let Some(mut lent) = render.remove_resource::<MainWorld>() {
                     mem::swap(main, &mut lent);
                 }
@@ -125,7 +126,7 @@ fn stop(main: &mut World, cause: &str) {
     }
 }
 
-fn draw_after_a_restart(mut restarts: ResMut<Restarts>, mut redraws: MessageWriter<RequestRedraw>) {
+fn draw_after_restart(mut restarts: ResMut<Restarts>, mut redraws: MessageWriter<RequestRedraw>) {
     if restarts.frames_left > 0 {
         restarts.frames_left -= 1;
         redraws.write(RequestRedraw);
@@ -133,7 +134,7 @@ fn draw_after_a_restart(mut restarts: ResMut<Restarts>, mut redraws: MessageWrit
 }
 
 /// The title is the one part of the window that does not need the GPU.
-fn say_so_in_the_title(mut windows: Query<&mut Window>) {
+fn show_failure_in_title(mut windows: Query<&mut Window>) {
     for window in &mut windows {
         let mut title = window.map_unchanged(|window| &mut window.title);
         title.set_if_neq("Kibitz: drawing has failed, and recording goes on".to_owned());

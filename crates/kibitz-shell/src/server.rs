@@ -1,4 +1,4 @@
-//! The display server that the environment names. Other systems than Linux have none to name.
+//! The display server that the environment names. Only Linux has one.
 
 use std::any::Any;
 use std::env;
@@ -8,12 +8,12 @@ use x11rb::connection::Connection;
 use x11rb::protocol::randr::ConnectionExt;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Server {
+pub enum DisplayServer {
     Wayland,
     X11,
 }
 
-impl Server {
+impl DisplayServer {
     /// The one that a window opens on.
     pub fn named() -> Option<Self> {
         let names = [
@@ -26,8 +26,8 @@ impl Server {
         found.filter(|_| cfg!(target_os = "linux")).map(|it| it.1)
     }
 
-    /// Finds out whether it answers, which winit can try only once in a process. Keep what this
-    /// gives until the window is open: an X server starts afresh when its last client leaves.
+    /// Tests whether it answers, which winit can try only once in a process. Keep the returned
+    /// connection until the window is open: an X server resets when its last client leaves.
     pub fn connect(self) -> Result<Box<dyn Any>, Box<dyn Error>> {
         if self == Self::X11 {
             let (server, screen) = x11rb::connect(None)?;

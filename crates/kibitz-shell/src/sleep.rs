@@ -5,14 +5,15 @@ use std::{mem, thread};
 
 use bevy::prelude::*;
 use bevy::time::TimeReceiver;
+use bevy::window::RequestRedraw;
 use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
 use bevy_egui::{EguiContext, EguiInput, egui};
 
 use super::Quality;
-use super::window::MendInput;
+use super::window::AdjustInput;
 use kibitz_ecs::feed::Waker;
 
-/// Bevy spins if it cannot add the wait to the present, so it is long and not endless.
+/// Long but finite, because Bevy busy-waits if the deadline overflows.
 const MAX_SLEEP: Duration = Duration::from_hours(1);
 
 pub(super) fn plugin(app: &mut App) {
@@ -21,9 +22,15 @@ pub(super) fn plugin(app: &mut App) {
         focused_mode: mode,
         unfocused_mode: mode,
     })
-    .add_systems(Startup, wake_on_news)
-    .add_systems(PreUpdate, drop_repeated_modifiers.in_set(MendInput));
-    // Time would be that of the last frame drawn, and a glide after a sleep over before it began.
+    // Redraw requests mean the same in any order.
+    .allow_ambiguous_resource::<Messages<RequestRedraw>>()
+    .add_systems(Startup, start_waker_thread)
+    .add_systems(
+        PreUpdate,
+        drop_repeated_modifiers.in_set(AdjustInput::Repeats),
+    );
+    // Otherwise `Time` would be that of the last frame drawn, and an animation that starts after a
+    // sleep would be skipped.
     app.world_mut().remove_resource::<TimeReceiver>();
 }
 
@@ -39,7 +46,7 @@ fn drop_repeated_modifiers(mut contexts: Query<(&mut EguiInput, &mut EguiContext
 }
 
 /// Lets frames and events wake the window, but no more often than the computer can afford.
-fn wake_on_news(
+fn start_waker_thread(
     waker: Res<Waker>,
     proxy: Res<EventLoopProxyWrapper>,
     quality: Res<Quality>,

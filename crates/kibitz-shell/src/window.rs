@@ -15,7 +15,7 @@ pub(super) fn operators_window() -> Window {
     Window {
         title: "Kibitz".to_owned(),
         name: Some("kibitz".to_owned()),
-        present_mode: super::pacing::present_mode(),
+        present_mode: super::frame_rate::present_mode(),
         resolution: (1280, 720).into(),
         resize_constraints: WindowResizeConstraints {
             min_width: 960.0,
@@ -26,9 +26,14 @@ pub(super) fn operators_window() -> Window {
     }
 }
 
-/// Where egui's input is put right, before egui reads it.
+/// The systems that adjust egui's input before egui reads it, in this order.
 #[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct MendInput;
+pub(super) enum AdjustInput {
+    Size,
+    Repeats,
+    Modifiers,
+    Kiosk,
+}
 
 pub(super) struct PanelWindow;
 
@@ -42,12 +47,18 @@ impl Plugin for PanelWindow {
         )
         .configure_sets(
             PreUpdate,
-            MendInput
+            (
+                AdjustInput::Size,
+                AdjustInput::Repeats,
+                AdjustInput::Modifiers,
+                AdjustInput::Kiosk,
+            )
+                .chain()
                 .after(EguiPreUpdateSet::ProcessInput)
                 .before(EguiPreUpdateSet::BeginPass),
         )
-        .add_systems(First, keep_a_panel_camera)
-        .add_systems(PreUpdate, size_the_first_frame.in_set(MendInput))
+        .add_systems(First, sync_panel_camera)
+        .add_systems(PreUpdate, size_first_frame.in_set(AdjustInput::Size))
         .add_systems(
             Last,
             exit_on_all_closed.run_if(is_ordinary).in_set(ExitSystems),
@@ -56,15 +67,15 @@ impl Plugin for PanelWindow {
         settings.auto_create_primary_context = false;
     }
 
-    /// Only now is it known what kind of device draws.
+    /// The graphics adapter is not known before this.
     fn finish(&self, app: &mut App) {
         app.init_resource::<Quality>();
     }
 }
 
-/// The panels have a camera of their own, so that they can be drawn while the scene rests. It
-/// comes and goes with their window.
-fn keep_a_panel_camera(
+/// The panels have their own camera, so that they can be drawn while the scene's is off. It is
+/// spawned and despawned with their window.
+fn sync_panel_camera(
     windows: Query<(), With<PrimaryWindow>>,
     camera: Query<Entity, With<PrimaryEguiContext>>,
     mut commands: Commands,
@@ -79,7 +90,7 @@ fn keep_a_panel_camera(
 }
 
 /// A new camera does not know its size yet, and egui would lay the panels out for a huge window.
-fn size_the_first_frame(
+fn size_first_frame(
     mut input: Single<&mut EguiInput, Added<PrimaryEguiContext>>,
     window: Single<&Window, With<PrimaryWindow>>,
 ) {

@@ -7,7 +7,7 @@ use kibitz_board::{Arrow, DrawOnBoard, Pen};
 use kibitz_ecs::table::{Evaluation, SelectedTable};
 use kibitz_shell::Kiosk;
 
-/// A public screen gets none, since players walk past it.
+/// A public screen shows no arrow, since the players could see it.
 pub(super) fn draw_best_move(
     (selected, evaluations): (Res<SelectedTable>, Query<&Evaluation>),
     (advice, kiosk): (AdviceVisibility, Option<Res<Kiosk>>),

@@ -6,11 +6,11 @@ use kibitz_engine::Score;
 
 pub(super) const WHITE: Color32 = Color32::from_rgb(238, 238, 234);
 pub(super) const BLACK: Color32 = Color32::from_rgb(58, 60, 66);
-/// The share of the bar that a side keeps until it is mated by force.
+/// A side's smallest share of the bar, unless it faces a forced mate.
 const MIN_SHARE: f32 = 0.04;
 const GLIDE_SECONDS: f32 = 0.5;
 /// A thinner bar, in points, has no room for its score.
-const THINNEST_LABELLED: f32 = 20.0;
+const MIN_LABELLED_THICKNESS: f32 = 20.0;
 
 /// How much of the bar or of the graph's height is White's.
 pub(super) fn share(score: Score) -> f32 {
@@ -82,7 +82,7 @@ pub(in crate::ui) fn bar_ui(ui: &Ui, rect: Rect, score: Option<Score>, white_fir
         StrokeKind::Inside,
     );
 
-    if let Some(score) = score.filter(|_| thickness >= THINNEST_LABELLED) {
+    if let Some(score) = score.filter(|_| thickness >= MIN_LABELLED_THICKNESS) {
         let inset = thickness * if is_upright { 0.5 } else { 1.0 } / rect.size().max_elem();
         let (end, colour) = if white >= 0.5 {
             (inset, BLACK)
@@ -100,7 +100,7 @@ pub(in crate::ui) fn bar_ui(ui: &Ui, rect: Rect, score: Option<Score>, white_fir
     }
 }
 
-/// At most three signs, since the end of the bar says whose it is.
+/// At most three characters. It has no sign, since the end of the bar shows who leads.
 fn brief(score: Score) -> String {
     match score {
         Score::Mate { moves: 0, .. } => "#".to_owned(),

@@ -6,10 +6,10 @@ use super::bar::{BLACK, WHITE, share};
 use kibitz_ecs::table::Evaluation;
 use kibitz_engine::Mark;
 
-/// A shorter game does not fill the width, so that the graph keeps still as it begins.
+/// The graph is at least this many plies wide, so that its scale is steady in the opening.
 pub(in crate::ui) const MIN_PLIES: usize = 20;
 
-/// White's chances rise from the bottom. Gives the ply that is clicked or dragged to.
+/// White's chances rise from the bottom. Returns the ply that is clicked or dragged to.
 pub(super) fn graph_ui(
     ui: &mut Ui,
     size: Vec2,
@@ -47,7 +47,7 @@ pub(super) fn graph_ui(
     let cursor = Stroke::new(2.0 * unit, ui.visuals().selection.bg_fill);
     painter.vline(x(shown_ply.min(end)), whole.y_range(), cursor);
     for mistake in &evaluation.review().mistakes {
-        // Size tells them apart where colour does not.
+        // Worse mistakes are larger, for users who cannot tell the colours apart.
         let radius = unit * (2.2 + 0.8 * mistake.mark as u8 as f32);
         if let Some(centre) = point(mistake.ply) {
             let rim = Stroke::new(unit, Color32::from_black_alpha(200));

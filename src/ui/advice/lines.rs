@@ -5,7 +5,7 @@ use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Position};
 
 use super::bar::{BLACK, WHITE};
-use crate::ui::words::numbered;
+use crate::ui::labels::numbered;
 use kibitz_ecs::table::Evaluation;
 use kibitz_engine::{Line, Score};
 
@@ -61,7 +61,7 @@ pub(super) fn score_ui(ui: &mut Ui, evaluation: &Evaluation, text_size: f32) {
     );
 }
 
-/// Three rows, each a score and as many moves as fit. Gives the moves up to one that is clicked.
+/// Three rows, each a score and as many moves as fit. Returns the moves up to one that is clicked.
 pub(super) fn lines_ui(ui: &mut Ui, evaluation: &Evaluation) -> Option<Vec<UciMove>> {
     let height = TextStyle::Body.resolve(ui.style()).size * 1.45;
     let size = vec2(ui.available_width(), height * ROWS as f32);
@@ -80,7 +80,7 @@ pub(super) fn lines_ui(ui: &mut Ui, evaluation: &Evaluation) -> Option<Vec<UciMo
 fn line_ui(ui: &Ui, rect: Rect, row: usize, from: &Chess, line: &Line) -> Option<usize> {
     let (painter, visuals, height) = (ui.painter(), ui.visuals(), rect.height());
     let chip = Rect::from_min_size(rect.min, vec2(height * 2.1, height)).shrink2(vec2(0.0, 2.0));
-    let (ground, ink) = if line.score.centipawns() >= 0 {
+    let (ground, colour) = if line.score.centipawns() >= 0 {
         (WHITE, BLACK)
     } else {
         (BLACK, WHITE)
@@ -92,7 +92,7 @@ fn line_ui(ui: &Ui, rect: Rect, row: usize, from: &Chess, line: &Line) -> Option
         Align2::CENTER_CENTER,
         line.score,
         font(0.57),
-        ink,
+        colour,
     );
 
     let gap = height * 0.2;

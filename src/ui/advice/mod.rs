@@ -16,10 +16,12 @@ use bevy_egui::EguiContext;
 
 pub(super) use bar::bar_ui;
 pub(super) use graph::MIN_PLIES;
-pub(super) use panel::{AdviceClick, AdvicePanel};
+pub(super) use panel::AdvicePanel;
 
 use self::visibility::{RevealedGame, StepAdvice, hide_advice_from_player, step_advice};
+use super::job::Job;
 use kibitz_board::BoardSet;
+use kibitz_ecs::feed::PluginSet;
 use kibitz_ecs::settings::{AdviceMode, Settings};
 use kibitz_ecs::table::{Advice, KibitzSet, ToggleAdvice, Waker};
 use kibitz_engine::Opening;
@@ -33,11 +35,11 @@ pub(super) fn plugin(app: &mut App) {
             Update,
             (hide_advice_from_player, step_advice)
                 .chain()
-                .in_set(KibitzSet::Input),
+                .in_set(PluginSet::WindowInput),
         )
         .add_systems(
             Update,
-            (arrow::draw_best_move, play::seat_user)
+            (arrow::draw_best_move, play::face_user_side)
                 .in_set(KibitzSet::Present)
                 .before(BoardSet::Choose),
         )
@@ -49,11 +51,11 @@ fn show_advice(settings: Res<Settings>, mut advice: ResMut<Advice>) {
 }
 
 /// The first look-up reads the whole list, which no frame should wait for.
-fn load_opening_names() {
-    let _ = std::thread::Builder::new().spawn(|| Opening::of(&[default()]));
+fn load_opening_names(waker: Res<Waker>) {
+    Job::start(&waker, || Opening::of(&[default()]).is_some());
 }
 
-/// It runs after the panels, since a slow frame can bring a click on a field with what was typed.
+/// Runs after the panels: one slow frame may hold both a click on a text field and the typed text.
 fn step_on_key(
     (mut presses, held): (MessageReader<KeyboardInput>, Res<ButtonInput<Key>>),
     mut contexts: Query<&mut EguiContext>,
@@ -73,7 +75,7 @@ fn step_on_key(
             && guard.admits(press.window)
             && matches!(&press.logical_key, Key::Character(key) if key.eq_ignore_ascii_case("h"))
         {
-            // A public screen never has lines to reveal.
+            // A public screen never shows lines, so there the key only toggles the score.
             if operators.contains(press.window) {
                 steps.write(StepAdvice);
             } else {

@@ -1,4 +1,4 @@
-//! The widgets put together for a side panel, and hidden together.
+//! The advice widgets in the side panel.
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
@@ -10,6 +10,7 @@ use super::lines::{lines_ui, score_ui};
 use super::play::{game_buttons_ui, play_menu_ui};
 use super::review::{accuracy_ui, progress_ui};
 use super::visibility::{AdviceVisibility, StepAdvice};
+use crate::ui::game_view::GameView;
 use crate::ui::theme;
 use kibitz_ecs::settings::{AdviceMode, Settings};
 use kibitz_ecs::table::{
@@ -19,13 +20,22 @@ use kibitz_engine::{Review, Score};
 
 /// Where a click on the advice leads.
 pub(in crate::ui) enum AdviceClick {
-    /// To the position after so many plies of the shown game.
+    /// To the position after this ply of the shown game.
     Ply(usize),
     /// These moves on from the shown position.
     Line(Vec<UciMove>),
 }
 
-type Parts = (
+impl AdviceClick {
+    pub fn apply(self, view: &mut GameView) {
+        match self {
+            Self::Ply(ply) => view.go_to_ply(ply),
+            Self::Line(moves) => view.try_moves(&moves),
+        }
+    }
+}
+
+type AdviceData = (
     &'static Evaluation,
     &'static GameState,
     &'static ReplayCursor,
@@ -34,7 +44,7 @@ type Parts = (
 
 #[derive(SystemParam)]
 pub(in crate::ui) struct AdvicePanel<'w, 's> {
-    tables: Query<'w, 's, Parts>,
+    tables: Query<'w, 's, AdviceData>,
     opponents: Query<'w, 's, &'static Opponent>,
     advice: AdviceVisibility<'w, 's>,
     settings: Res<'w, Settings>,
@@ -119,7 +129,8 @@ impl AdvicePanel<'_, '_> {
             .game
             .and_then(|n| state.numbered(n))
             .unwrap_or(&state.game);
-        // The graph's quick scores would give a figure that a review then changes.
+        // Show accuracy only after a review, since the graph's quick scores would give another
+        // figure.
         let is_reviewed = game.plies.first().and_then(Score::of_ply).is_some();
         match progress {
             Some(progress) => progress_ui(ui, progress),
@@ -148,7 +159,7 @@ fn shown_ply(evaluation: &Evaluation, cursor: &ReplayCursor) -> usize {
     cursor.ply.map_or(end, |ply| ply.min(end))
 }
 
-/// The message is read in the next update, which a still window would not have.
+/// Also requests an update, in which the message is read.
 pub(super) fn send(commands: &mut Commands, ui: &Ui, message: impl Message) {
     commands.write_message(message);
     ui.ctx().request_repaint();

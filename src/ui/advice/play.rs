@@ -91,7 +91,7 @@ pub(super) fn game_buttons_ui(
     });
 }
 
-pub(super) fn seat_user(
+pub(super) fn face_user_side(
     mut games: MessageReader<PlayEngine>,
     mut views: MessageWriter<ChangeView>,
 ) {

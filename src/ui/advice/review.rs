@@ -18,7 +18,7 @@ pub(super) fn progress_ui(ui: &mut Ui, progress: &ReviewProgress) {
     );
 }
 
-/// A row for each side. A click on a count gives the ply of the next such move, round and round.
+/// A row for each side. A click on a count returns the ply of the next such move, wrapping around.
 pub(super) fn accuracy_ui(ui: &mut Ui, review: &Review, shown_ply: usize) -> Option<usize> {
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 2.0 * ROW), Sense::hover());
     let (font, cell) = (

@@ -17,7 +17,7 @@ pub(super) struct StepAdvice;
 #[derive(Resource, Default)]
 pub(super) struct RevealedGame(Option<String>);
 
-type CameraTable = (
+type LiveGameData = (
     &'static Table,
     &'static GameState,
     &'static ReplayCursor,
@@ -26,7 +26,7 @@ type CameraTable = (
 
 #[derive(SystemParam)]
 pub(super) struct LiveGames<'w, 's> {
-    tables: Query<'w, 's, CameraTable, With<Setup>>,
+    tables: Query<'w, 's, LiveGameData, With<Setup>>,
     feeds: Query<'w, 's, &'static CameraFeed>,
 }
 

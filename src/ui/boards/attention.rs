@@ -14,7 +14,7 @@ pub(super) enum Attention {
     OutOfSight,
     /// A flag has fallen, and nobody has claimed it.
     Flag,
-    /// So many moves of the current game are unsure.
+    /// This many moves of the current game are unsure.
     Unsure(usize),
 }
 
@@ -49,7 +49,7 @@ impl Attention {
             .find_map(|(trouble, is_so)| is_so.then_some(trouble))
     }
 
-    /// Whether moves are being missed, and not only doubted.
+    /// Whether moves may be missed, and are not merely doubtful.
     pub fn is_urgent(self) -> bool {
         !matches!(self, Self::Flag | Self::Unsure(_))
     }

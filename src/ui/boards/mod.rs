@@ -1,14 +1,14 @@
 //! Many boards at once: the tiles that both screens draw, and the operator's overview.
 
 mod attention;
-pub(super) mod ink;
 mod overview;
+pub(super) mod painter;
 pub(super) mod players;
 pub(super) mod tile;
 
 use shakmaty::{Color, Position};
 
-pub(super) use overview::Overview;
+pub(super) use overview::show_overview;
 
 use kibitz_board::Diagram;
 use kibitz_ecs::table::GameState;

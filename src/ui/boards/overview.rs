@@ -6,11 +6,12 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, RichText, Sense, StrokeKind, Ui};
 
 use super::attention::Attention;
-use super::ink::Ink;
+use super::painter::ThemedPainter;
 use super::players::time_left;
 use super::tile::{GAP, Tile, arrange, tile_size};
 use super::{miniature, turn};
-use crate::ui::exhibition::Wishes;
+use crate::ui::exhibition::PublicLayout;
+use crate::ui::panel::UiFrame;
 use kibitz_ecs::feed::CameraFeed;
 use kibitz_ecs::settings::{Boards, Theme};
 use kibitz_ecs::table::exhibit::{BoardCandidate, Director};
@@ -25,7 +26,7 @@ const SMALL: f32 = 80.0;
 const MIN_IN_GRID: f32 = 110.0;
 
 #[derive(QueryData)]
-pub(in crate::ui) struct Parts {
+pub(in crate::ui) struct BoardData {
     entity: Entity,
     table: &'static Table,
     state: &'static GameState,
@@ -38,7 +39,7 @@ pub(in crate::ui) struct Parts {
 
 /// What the operator has chosen.
 #[derive(Default)]
-pub(in crate::ui) struct Choices {
+pub(in crate::ui) struct OverviewState {
     shows_grid: bool,
     /// Present while the window follows the action.
     director: Option<Director>,
@@ -47,47 +48,51 @@ pub(in crate::ui) struct Choices {
 /// Shows all the boards, once there are several.
 #[derive(SystemParam)]
 pub(in crate::ui) struct Overview<'w, 's> {
-    tables: Query<'w, 's, Parts>,
+    tables: Query<'w, 's, BoardData>,
     feeds: Query<'w, 's, &'static CameraFeed>,
     selected: Res<'w, SelectedTable>,
     theme: Res<'w, Theme>,
     time: Res<'w, Time<Real>>,
     alarm: Res<'w, Alarm>,
-    wishes: Option<ResMut<'w, Wishes>>,
+    layout: Option<ResMut<'w, PublicLayout>>,
     commands: Commands<'w, 's>,
-    choices: Local<'s, Choices>,
+    state: Local<'s, OverviewState>,
 }
 
-/// A board, and what is wrong at it.
-type Listed<'w, 's> = (PartsItem<'w, 's>, Option<Attention>);
+/// A board, and why it needs attention.
+type ListedBoard<'w, 's> = (BoardDataItem<'w, 's>, Option<Attention>);
+
+pub(in crate::ui) fn show_overview(mut frame: ResMut<UiFrame>, mut overview: Overview) {
+    frame.shows_all_boards = frame.ui.as_mut().is_some_and(|ui| overview.ui(ui));
+}
 
 impl Overview<'_, '_> {
-    /// Takes a strip of the window, or all of it for the grid. Says whether it took all.
-    pub fn ui(&mut self, ui: &mut Ui) -> bool {
-        let tables = self.tables.iter().filter(|parts| parts.table.board > 0);
-        let mut boards: Vec<Listed> = tables
-            .map(|parts| {
+    /// Takes a strip of the window, or all of it for the grid. Returns whether it took all.
+    fn ui(&mut self, ui: &mut Ui) -> bool {
+        let tables = self.tables.iter().filter(|data| data.table.board > 0);
+        let mut boards: Vec<ListedBoard> = tables
+            .map(|data| {
                 let feed = self
                     .feeds
-                    .get(parts.seen_by.map_or(parts.entity, |source| source.0));
-                let attention = Attention::of(parts.state, feed.ok(), parts.fault, parts.remote);
-                (parts, attention)
+                    .get(data.seen_by.map_or(data.entity, |source| source.0));
+                let attention = Attention::of(data.state, feed.ok(), data.fault, data.remote);
+                (data, attention)
             })
             .collect();
         if boards.len() < 2 {
             return false;
         }
-        boards.sort_by_key(|(parts, _)| parts.table.board);
-        let (choices, theme, selected) = (&mut *self.choices, &*self.theme, self.selected.0);
-        let (shows_grid, mut clicked) = (choices.shows_grid, None);
+        boards.sort_by_key(|(data, _)| data.table.board);
+        let (state, theme, selected) = (&mut *self.state, &*self.theme, self.selected.0);
+        let (shows_grid, mut clicked) = (state.shows_grid, None);
         let contents = |ui: &mut Ui| {
             ui.horizontal(|ui| {
-                choices.ui(ui);
-                if let Some(wishes) = &mut self.wishes {
+                state.ui(ui);
+                if let Some(layout) = &mut self.layout {
                     ui.separator();
-                    wishes_ui(ui, wishes, selected);
+                    public_layout_ui(ui, layout, selected);
                 }
-                clicked = troubles_ui(ui, &boards, selected, theme);
+                clicked = attention_ui(ui, &boards, selected, theme);
             });
             let places = if shows_grid { grid_ui } else { strip_ui };
             places(ui, boards.len(), &mut |ui, index, rect| {
@@ -104,12 +109,15 @@ impl Overview<'_, '_> {
                 .frame(frame)
                 .show(ui, contents)
         } else {
-            (egui::Panel::bottom("boards").frame(frame).resizable(false)).show(ui, contents)
+            egui::Panel::bottom("boards")
+                .frame(frame)
+                .resizable(false)
+                .show(ui, contents)
         };
         if clicked.is_some() {
-            *choices = Choices::default();
+            *state = OverviewState::default();
         }
-        let followed = choices.follow(self.time.elapsed_secs_f64(), &boards, selected);
+        let followed = state.follow(self.time.elapsed_secs_f64(), &boards, selected);
         if followed.is_some() {
             self.alarm.within(std::time::Duration::from_secs(2));
         }
@@ -121,7 +129,7 @@ impl Overview<'_, '_> {
     }
 }
 
-impl Choices {
+impl OverviewState {
     fn ui(&mut self, ui: &mut Ui) {
         ui.selectable_value(&mut self.shows_grid, false, "One board");
         ui.selectable_value(&mut self.shows_grid, true, "All boards");
@@ -131,26 +139,31 @@ impl Choices {
         }
     }
 
-    /// The table to turn to. None is while the operator looks back or has a file open.
-    fn follow(&mut self, now: f64, boards: &[Listed], selected: Option<Entity>) -> Option<Entity> {
-        let tables = || boards.iter().map(|(parts, _)| parts);
-        let shown = tables().find(|parts| Some(parts.entity) == selected)?;
+    /// The table to select. `None` while the operator views an earlier move or an opened file.
+    fn follow(
+        &mut self,
+        now: f64,
+        boards: &[ListedBoard],
+        selected: Option<Entity>,
+    ) -> Option<Entity> {
+        let tables = || boards.iter().map(|(data, _)| data);
+        let shown = tables().find(|data| Some(data.entity) == selected)?;
         let director = self
             .director
             .as_mut()
             .filter(|_| *shown.cursor == ReplayCursor::default())?;
-        let rivals = tables().map(|parts| BoardCandidate {
-            board: parts.table.board,
-            game: &parts.state.game,
-            is_playing: turn(parts.state).is_some(),
-            time_left: time_left(parts.clock),
+        let rivals = tables().map(|data| BoardCandidate {
+            board: data.table.board,
+            game: &data.state.game,
+            is_playing: turn(data.state).is_some(),
+            time_left: time_left(data.clock),
         });
         let board = director.choose(now, &rivals.collect::<Vec<_>>(), false)?;
-        Some(tables().find(|parts| parts.table.board == board)?.entity)
+        Some(tables().find(|data| data.table.board == board)?.entity)
     }
 }
 
-fn wishes_ui(ui: &mut Ui, wishes: &mut Wishes, selected: Option<Entity>) {
+fn public_layout_ui(ui: &mut Ui, layout: &mut PublicLayout, selected: Option<Entity>) {
     ui.weak("Public screen");
     let pinned = selected.map(|table| (Boards::Feature, Some(table), "This board"));
     let choices = [
@@ -160,7 +173,7 @@ fn wishes_ui(ui: &mut Ui, wishes: &mut Wishes, selected: Option<Entity>) {
     ];
     for (boards, pinned, words) in choices.into_iter().chain(pinned) {
         if ui
-            .selectable_value(wishes, Wishes { boards, pinned }, words)
+            .selectable_value(layout, PublicLayout { boards, pinned }, words)
             .changed()
         {
             ui.ctx().request_repaint();
@@ -168,16 +181,16 @@ fn wishes_ui(ui: &mut Ui, wishes: &mut Wishes, selected: Option<Entity>) {
     }
 }
 
-/// Counts the boards in trouble, for those that have scrolled away. A click goes to the next.
-fn troubles_ui(
+/// A button that counts the boards that need attention. A click selects the next of them.
+fn attention_ui(
     ui: &mut Ui,
-    boards: &[Listed],
+    boards: &[ListedBoard],
     selected: Option<Entity>,
     theme: &Theme,
 ) -> Option<Entity> {
     let troubled = boards
         .iter()
-        .filter_map(|(parts, trouble)| Some(((*trouble)?, parts.entity)));
+        .filter_map(|(data, trouble)| Some(((*trouble)?, data.entity)));
     let mut troubled: Vec<_> = troubled.collect();
     troubled.sort_by_key(|(trouble, _)| *trouble);
     let words = match troubled.len() {
@@ -246,32 +259,36 @@ fn flow_ui(ui: &mut Ui, count: usize, side: f32, tile_ui: TileUi) {
     }
 }
 
-/// Says whether it was clicked.
+/// Returns whether it was clicked.
 fn tile_ui(
     ui: &mut Ui,
     rect: egui::Rect,
-    board: &Listed,
+    board: &ListedBoard,
     is_selected: bool,
     theme: &Theme,
 ) -> bool {
-    let ((parts, attention), ink) = (board, Ink::new(ui.painter().clone(), theme));
+    let ((data, attention), canvas) = (board, ThemedPainter::new(ui.painter().clone(), theme));
     let flag = attention.map(|trouble| (trouble.words(), colour(trouble, theme)));
     let tile = Tile {
-        board: parts.table.board,
-        game: &parts.state.game,
-        diagram: &miniature(&parts.state.game),
-        clock: parts.clock,
-        turn: turn(parts.state),
+        board: data.table.board,
+        game: &data.state.game,
+        diagram: &miniature(&data.state.game),
+        clock: data.clock,
+        turn: turn(data.state),
         flag: flag
             .as_ref()
             .map(|(words, colour)| (words.as_str(), *colour)),
     };
-    tile.paint(&ink, rect);
+    tile.paint(&canvas, rect);
     if is_selected {
-        ink.painter
-            .rect_stroke(rect.expand(3.0), 6.0, (2.0, ink.text), StrokeKind::Outside);
+        canvas.painter.rect_stroke(
+            rect.expand(3.0),
+            6.0,
+            (2.0, canvas.text),
+            StrokeKind::Outside,
+        );
     }
-    let response = ui.interact(rect, ui.id().with(parts.entity), Sense::CLICK);
+    let response = ui.interact(rect, ui.id().with(data.entity), Sense::CLICK);
     response
         .on_hover_cursor(egui::CursorIcon::PointingHand)
         .clicked()

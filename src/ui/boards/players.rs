@@ -8,7 +8,7 @@ use crate::ui::clock_panel::face_text;
 use kibitz_ecs::table::GameClock;
 use kibitz_game::Game;
 
-/// Seconds on a clock from which it is shown as a warning.
+/// With fewer seconds left, a clock is shown in the warning colour.
 const SHORT_OF_TIME: f64 = 30.0;
 
 /// A tag, unless it is empty or PGN's mark for the unknown.
@@ -44,9 +44,9 @@ pub(in crate::ui) fn points(game: &Game, side: Color) -> Option<&'static str> {
 }
 
 /// One side's clock at this moment.
-pub(in crate::ui) struct Face {
+pub(in crate::ui) struct ClockFace {
     pub time: String,
-    /// Whether it shows the time used, for want of a time control.
+    /// Whether it shows the time used, because there is no time control.
     pub counts_up: bool,
     pub is_short: bool,
     pub is_paused: bool,
@@ -54,17 +54,19 @@ pub(in crate::ui) struct Face {
     pub changes_in: Option<Duration>,
 }
 
-impl Face {
+impl ClockFace {
     pub fn of(clock: &GameClock, side: Color) -> Option<Self> {
         let (reading, counts_up) = (clock.reading()?, clock.state()?.control().is_none());
         let seconds = reading.left[side];
         let time = face_text(seconds, counts_up);
-        let wait = match counts_up {
-            true => 1.0 - seconds.fract(),
-            false if time.contains('.') => 0.1,
-            false => seconds.fract() + reading.delay_left,
+        let wait = if counts_up {
+            1.0 - seconds.fract()
+        } else if time.contains('.') {
+            0.1
+        } else {
+            seconds.fract() + reading.delay_left
         };
-        // A little late, so that the frame that it wakes does show the next second.
+        // Wake a little late, so that the next frame is sure to show the next second.
         let wait = Duration::try_from_secs_f64(wait + 0.01).ok();
         Some(Self {
             time,

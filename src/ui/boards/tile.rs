@@ -1,10 +1,10 @@
-//! One board among many: a diagram between two names. And how many such fit in a room.
+//! A tile, which is a small diagram between the players' names, and the layout of many tiles.
 
 use bevy_egui::egui::{Align2, Color32, Rect, Stroke, StrokeKind, Vec2, vec2};
 use shakmaty::Color;
 
-use super::ink::{Cut, Ink};
-use super::players::{Face, points, short_name};
+use super::painter::{Cut, ThemedPainter};
+use super::players::{ClockFace, points, short_name};
 use kibitz_board::Diagram;
 use kibitz_ecs::table::GameClock;
 use kibitz_game::Game;
@@ -29,26 +29,26 @@ pub(in crate::ui) struct Tile<'a> {
 }
 
 impl Tile<'_> {
-    pub fn paint(&self, ink: &Ink, rect: Rect) {
+    pub fn paint(&self, canvas: &ThemedPainter, rect: Rect) {
         let (mut rest, row) = (rect, (rect.height() - rect.width()) / 2.0);
-        ink.painter.rect_filled(rect, row * 0.2, ink.raised);
+        canvas.painter.rect_filled(rect, row * 0.2, canvas.raised);
         let rows = [rest.cut_bottom(row, 0.0), rest.cut_top(row, 0.0)];
-        self.diagram.paint(&ink.painter, rest, ink.theme);
+        self.diagram.paint(&canvas.painter, rest, canvas.theme);
         for (side, row) in Color::ALL.into_iter().zip(rows) {
-            self.paint_row(ink, row, side);
+            self.paint_row(canvas, row, side);
         }
         if let Some((words, colour)) = self.flag {
             let band = Rect::from_center_size(rest.center(), vec2(rest.width(), row.max(20.0)));
-            ink.painter.rect_filled(band, 0.0, colour);
+            canvas.painter.rect_filled(band, 0.0, colour);
             let (room, size) = (band.shrink2(vec2(3.0, 0.0)), (band.height() * 0.68).round());
-            ink.write(
+            canvas.write(
                 room,
                 Align2::CENTER_CENTER,
                 words,
                 font::strong(size),
-                ink.on(colour),
+                canvas.on(colour),
             );
-            ink.painter.rect_stroke(
+            canvas.painter.rect_stroke(
                 rect,
                 row * 0.2,
                 Stroke::new(3.0, colour),
@@ -57,30 +57,30 @@ impl Tile<'_> {
         }
     }
 
-    fn paint_row(&self, ink: &Ink, mut row: Rect, side: Color) {
+    fn paint_row(&self, canvas: &ThemedPainter, mut row: Rect, side: Color) {
         let (height, is_wide) = (row.height(), row.width() >= MIN_WITH_CLOCKS);
         let size = (height * 0.62).round().max(11.0).min(height);
         if side == Color::Black {
             let (number, digits) = (self.board.to_string(), self.board.max(1).ilog10() + 1);
             let patch = row.cut_left(size * (0.7 + 0.65 * digits as f32), 0.0);
-            ink.painter.rect_filled(patch, height * 0.2, ink.text);
-            ink.write(
+            canvas.painter.rect_filled(patch, height * 0.2, canvas.text);
+            canvas.write(
                 patch,
                 Align2::CENTER_CENTER,
                 &number,
                 font::title(size),
-                ink.background,
+                canvas.background,
             );
         }
-        let (points, face) = (points(self.game, side), Face::of(self.clock, side));
+        let (points, face) = (points(self.game, side), ClockFace::of(self.clock, side));
         if let Some(points) = points {
             let colour = if points == "0" {
-                ink.faint
+                canvas.faint
             } else {
-                ink.warning
+                canvas.warning
             };
             let room = row.cut_right(height, 0.0);
-            ink.write(
+            canvas.write(
                 room,
                 Align2::CENTER_CENTER,
                 points,
@@ -89,32 +89,36 @@ impl Tile<'_> {
             );
         } else if let Some(face) = face.filter(|_| is_wide) {
             let patch = row.cut_right(size * (0.6 + 0.52 * face.time.len() as f32), 0.0);
-            let fill = match self.turn == Some(side) {
-                true if face.is_short => ink.bad,
-                true => ink.accent,
-                false => ink.raised,
+            let fill = if self.turn != Some(side) {
+                canvas.raised
+            } else if face.is_short {
+                canvas.bad
+            } else {
+                canvas.accent
             };
-            ink.painter.rect_filled(patch, height * 0.2, fill);
-            ink.digits(
+            canvas.painter.rect_filled(patch, height * 0.2, fill);
+            canvas.digits(
                 patch.shrink2(vec2(size * 0.3, 0.0)),
                 &face.time,
                 size,
-                ink.on(fill),
+                canvas.on(fill),
             );
         } else if self.turn == Some(side) {
             let middle = row.cut_right(height * 0.8, 0.0).center();
-            ink.painter.circle_filled(middle, height * 0.17, ink.good);
+            canvas
+                .painter
+                .circle_filled(middle, height * 0.17, canvas.good);
         }
         let (room, name) = (
             row.shrink2(vec2(height * 0.25, 0.0)),
             short_name(self.game, side),
         );
-        ink.write(
+        canvas.write(
             room,
             Align2::LEFT_CENTER,
             name,
             font::strong(size),
-            ink.text,
+            canvas.text,
         );
     }
 }
@@ -124,8 +128,8 @@ pub(in crate::ui) fn tile_size(side: f32) -> Vec2 {
     vec2(side, side + 2.0 * (side * ROW).round())
 }
 
-/// Places for so many tiles, as large as they fit and in the middle of the room. There are fewer
-/// if their diagrams would otherwise be smaller than `least`, but never none.
+/// Rectangles for `count` tiles, as large as fit and centred in `room`. It returns fewer, but at
+/// least one, if the diagrams would be smaller than `least`.
 pub(in crate::ui) fn arrange(room: Rect, count: usize, least: f32) -> Vec<Rect> {
     let fit = |count: usize| {
         let side = |columns: usize| {
@@ -133,7 +137,7 @@ pub(in crate::ui) fn arrange(room: Rect, count: usize, least: f32) -> Vec<Rect> 
             let cell = (room.size() + Vec2::splat(GAP)) / cells - Vec2::splat(GAP);
             cell.x.min((cell.y - 1.0) / (1.0 + 2.0 * ROW)).floor()
         };
-        // Of equals, the fewest columns leave the fewest holes.
+        // If the sizes are equal, fewer columns leave fewer empty cells.
         let columns = (1..=count)
             .rev()
             .max_by(|a, b| side(*a).total_cmp(&side(*b)));

@@ -1,10 +1,10 @@
-//! The stage and its camera, which drifts, and closes in on big moments.
+//! The exhibition's camera, which drifts, and zooms in on important moves.
 
 use bevy::prelude::*;
 use shakmaty::uci::UciMove;
 use shakmaty::{Position, Square};
 
-use super::show::{Show, Stage};
+use super::state::{ExhibitionState, ExhibitionTable};
 use kibitz_board::{Arrow, ChangeView, DrawOnBoard, Pen, Shot, ShownTable, StageName};
 use kibitz_ecs::settings::Settings;
 use kibitz_ecs::table::exhibit::{Act, Moment};
@@ -12,36 +12,36 @@ use kibitz_ecs::table::{GameState, Table};
 use kibitz_game::Game;
 use kibitz_shell::Alarm;
 
-/// Seconds for which the camera stays close to a big move in a game that goes on.
+/// How long the camera stays zoomed in on an important move of a game in progress, in seconds.
 const CLOSE_SECONDS: f64 = 4.0;
-/// How far it closes in on a check, on more, and on the end. The rest of the board stays in sight
-/// for as long as it matters.
+/// The zoom for a check, for another important move, and for checkmate. Only the last one hides
+/// part of the board.
 const ZOOMS: [f32; 3] = [1.12, 1.3, 1.6];
 
-pub(super) fn set_the_stage(
+pub(super) fn spawn_exhibition_table(
     mut shown: ResMut<ShownTable>,
     mut views: MessageWriter<ChangeView>,
     mut commands: Commands,
 ) {
-    shown.0 = Some(commands.spawn((Table { board: 0 }, Stage)).id());
+    shown.0 = Some(commands.spawn((Table { board: 0 }, ExhibitionTable)).id());
     views.write_batch([
         ChangeView::Stage(StageName::Exhibition),
         ChangeView::Drift(true),
     ]);
 }
 
-pub(super) fn direct_the_camera(
-    (show, settings): (Res<Show>, Res<Settings>),
-    stage: Single<&GameState, With<Stage>>,
+pub(super) fn direct_camera(
+    (exhibition, settings): (Res<ExhibitionState>, Res<Settings>),
+    shown: Single<&GameState, With<ExhibitionTable>>,
     (time, alarm): (Res<Time<Real>>, Res<Alarm>),
     mut views: MessageWriter<ChangeView>,
     mut drawings: MessageWriter<DrawOnBoard>,
 ) {
-    let (now, act) = (time.elapsed_secs_f64(), show.programme.act());
-    let is_fresh = now < show.moved_at + CLOSE_SECONDS;
-    let close = close_up(act, &stage.game, is_fresh).filter(|_| !settings.reduced_motion);
+    let (now, act) = (time.elapsed_secs_f64(), exhibition.programme.act());
+    let is_fresh = now < exhibition.moved_at + CLOSE_SECONDS;
+    let close = close_up(act, &shown.game, is_fresh).filter(|_| !settings.reduced_motion);
     if close.is_some() && is_fresh {
-        alarm.at(show.moved_at + CLOSE_SECONDS, now);
+        alarm.at(exhibition.moved_at + CLOSE_SECONDS, now);
     }
     let shot = |(square, zoom)| {
         let mut shot = Shot::close_on(square);

@@ -3,9 +3,9 @@
 use bevy_egui::egui::{Align2, Color32, Rect, vec2};
 use shakmaty::Position;
 
-use crate::ui::boards::ink::{Cut, Ink};
+use crate::ui::boards::painter::{Cut, ThemedPainter};
 use crate::ui::boards::players::{known, points};
-use crate::ui::words;
+use crate::ui::labels;
 use kibitz_ecs::table::exhibit::{Act, Highlight, Moment};
 use kibitz_engine::Opening;
 use kibitz_game::{Game, prose};
@@ -14,7 +14,7 @@ use kibitz_tracker::tracking::Status;
 
 const MISSING: &str = "Moves are missing";
 
-/// The line at the top: a badge, a title, and a word to the visitor.
+/// The line at the top: a badge, a title, and a hint for visitors.
 pub(super) struct Header {
     pub badge: (&'static str, Color32),
     pub title: String,
@@ -22,30 +22,30 @@ pub(super) struct Header {
 }
 
 impl Header {
-    pub fn paint(&self, ink: &Ink, mut rect: Rect) {
+    pub fn paint(&self, canvas: &ThemedPainter, mut rect: Rect) {
         let (words, fill) = self.badge;
-        rect.min.x = ink.badge(rect, Align2::LEFT_CENTER, words, fill).right() + 16.0;
+        rect.min.x = canvas.badge(rect, Align2::LEFT_CENTER, words, fill).right() + 16.0;
         let room = rect.with_min_x(rect.left() + rect.width() * 0.45);
-        let aside = ink.write(
+        let aside = canvas.write(
             room,
             Align2::RIGHT_CENTER,
             &self.aside,
             font::strong(24.0),
-            ink.warning,
+            canvas.warning,
         );
         let room = rect.with_max_x(aside.left() - 16.0);
-        ink.write(
+        canvas.write(
             room,
             Align2::LEFT_CENTER,
             &self.title,
             font::strong(26.0),
-            ink.text,
+            canvas.text,
         );
     }
 }
 
 /// A game's event, with its place and year if it is a replay.
-pub(super) fn billing(game: &Game, is_replay: bool) -> Option<String> {
+pub(super) fn event_title(game: &Game, is_replay: bool) -> Option<String> {
     let year = known(game, "Date").and_then(|date| date.get(..4));
     let year = year.filter(|year| year.parse::<u16>().is_ok());
     let place: Vec<&str> = known(game, "Site").into_iter().chain(year).collect();
@@ -67,7 +67,7 @@ pub(super) struct Caption {
 }
 
 impl Caption {
-    /// `game` is what the board shows of the act's game.
+    /// `game` is cut off at the shown position.
     pub fn of(act: &Act, game: &Game, status: &Status, shows_scores: bool) -> Self {
         let opening = Opening::of(&game.positions());
         // A whole name is too long to be read from afar, so its variation goes on the small line.
@@ -145,28 +145,28 @@ impl Caption {
         }
     }
 
-    pub fn paint(&self, ink: &Ink, rect: Rect) {
-        ink.painter.rect_filled(rect, 14.0, ink.panel);
+    pub fn paint(&self, canvas: &ThemedPainter, rect: Rect) {
+        canvas.painter.rect_filled(rect, 14.0, canvas.panel);
         let mut rest = rect;
         if let Some(score) = &self.score {
             let patch = rest.cut_left(156.0, 0.0);
-            ink.painter.rect_filled(patch, 14.0, ink.warning);
-            ink.write(
+            canvas.painter.rect_filled(patch, 14.0, canvas.warning);
+            canvas.write(
                 patch,
                 Align2::CENTER_CENTER,
                 score,
                 font::title(58.0),
-                ink.on(ink.warning),
+                canvas.on(canvas.warning),
             );
         }
         rest = rest.shrink2(vec2(22.0, 9.0));
         if !self.small.is_empty() {
-            ink.label(
+            canvas.label(
                 rest.cut_top(26.0, 0.0),
                 Align2::LEFT_CENTER,
                 &self.small,
                 17.0,
-                ink.warning,
+                canvas.warning,
             );
         }
         let is_sentence = self.small.is_empty() && self.large.len() > 36;
@@ -175,15 +175,15 @@ impl Caption {
         } else {
             font::title(36.0)
         };
-        ink.write(rest, Align2::LEFT_CENTER, &self.large, font, ink.text);
+        canvas.write(rest, Align2::LEFT_CENTER, &self.large, font, canvas.text);
     }
 }
 
-/// A highlight's move, and once it has been made, what is to be said of it.
+/// A highlight's move, with its verdict once it has been played.
 fn verdict(game: &Game, highlight: &Highlight, is_played: bool, shows_scores: bool) -> String {
     let before = game.until(highlight.ply - 1).position();
     let uci = game.plies[highlight.ply - 1].uci;
-    let name = words::line(&before, &[uci]);
+    let name = labels::line(&before, &[uci]);
     let said = match (
         highlight.mistake.as_ref().filter(|_| shows_scores),
         Moment::of(&before, uci),

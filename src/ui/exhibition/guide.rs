@@ -3,19 +3,19 @@
 use bevy_egui::egui::{Align2, Color32, Rect, Stroke, StrokeKind};
 use shakmaty::{Bitboard, Board, Square};
 
-use super::plan::GAP;
+use super::layout::GAP;
 use super::steps::{paint_step, paint_unknown, paint_wanted};
-use crate::ui::boards::ink::{Cut, Ink};
+use crate::ui::boards::painter::{Cut, ThemedPainter};
 use crate::ui::clock_panel::face_text;
 use kibitz_board::{Arrow, Diagram, Mark, Pen, paint_piece};
 use kibitz_ecs::table::exhibit::{Offence, RestorePlan, RestoreStep};
 use kibitz_game::Game;
 use kibitz_shell::font;
 
-/// More arrows than this are a tangle, and more steps do not fit: the pieces are counted instead.
+/// With more steps than this, the guide shows counts of pieces instead.
 const MAX_STEPS: usize = 3;
 /// How strongly a piece shows on the square that it should be on.
-const GHOST: f32 = 0.6;
+const GHOST_OPACITY: f32 = 0.6;
 
 /// A page that takes the place of the game.
 pub(super) struct Guide<'a> {
@@ -70,57 +70,57 @@ impl<'a> Guide<'a> {
         }
     }
 
-    pub fn paint(&self, ink: &Ink, mut rect: Rect) {
+    pub fn paint(&self, canvas: &ThemedPainter, mut rect: Rect) {
         let board = if rect.width() > rect.height() {
             rect.cut_left(rect.height().min(rect.width() - 380.0), 36.0)
         } else {
             rect.cut_top(rect.width().min(rect.height() - 440.0), 24.0)
         };
-        self.paint_board(ink, board);
+        self.paint_board(canvas, board);
         let title = rect.with_max_y(rect.top() + 132.0);
-        rect.min.y = ink
+        rect.min.y = canvas
             .write(
                 title,
                 Align2::LEFT_TOP,
                 self.title,
                 font::title(54.0),
-                ink.text,
+                canvas.text,
             )
             .bottom()
             + 10.0;
         let sentence = rect.with_max_y(rect.top() + 76.0);
-        rect.min.y = ink
+        rect.min.y = canvas
             .write(
                 sentence,
                 Align2::LEFT_TOP,
                 &self.sentence,
                 font::text(30.0),
-                ink.warning,
+                canvas.warning,
             )
             .bottom()
             + 24.0;
         let footnote = rect.cut_bottom(36.0, GAP);
-        ink.write(
+        canvas.write(
             footnote,
             Align2::LEFT_BOTTOM,
             &self.footnote,
             font::strong(28.0),
-            ink.faint,
+            canvas.faint,
         );
         match self.chores.list.len() {
             0 => {}
             count @ ..=MAX_STEPS => {
                 let height = ((rect.height() + GAP) / count as f32 - GAP).min(140.0);
                 for chore in &self.chores.list {
-                    paint_step(ink, rect.cut_top(height, GAP), *chore);
+                    paint_step(canvas, rect.cut_top(height, GAP), *chore);
                 }
             }
-            _ => paint_wanted(ink, rect, self.chores),
+            _ => paint_wanted(canvas, rect, self.chores),
         }
     }
 
     /// The board as it stands, with a ghost of each piece where it should be.
-    fn paint_board(&self, ink: &Ink, rect: Rect) {
+    fn paint_board(&self, canvas: &ThemedPainter, rect: Rect) {
         let list = &self.chores.list;
         let mut diagram = Diagram::default();
         (diagram.board, diagram.coordinates) = (as_it_stands(self.chores), true);
@@ -143,12 +143,12 @@ impl<'a> Guide<'a> {
                 });
             }
         }
-        diagram.paint(&ink.painter, rect, ink.theme);
+        diagram.paint(&canvas.painter, rect, canvas.theme);
         let lifted: Bitboard = list
             .iter()
             .filter_map(|chore| match *chore {
                 RestoreStep::Lift(side, square) => {
-                    paint_unknown(ink, diagram.square_rect(rect, square), side);
+                    paint_unknown(canvas, diagram.square_rect(rect, square), side);
                     Some(square)
                 }
                 _ => None,
@@ -157,18 +157,19 @@ impl<'a> Guide<'a> {
         for (piece, square) in self.chores.wanted() {
             let place = diagram.square_rect(rect, square);
             if !(lifted | diagram.board.occupied()).contains(square) {
-                let tint = ink
+                let tint = canvas
                     .theme
                     .marks
                     .green
                     .egui()
                     .to_opaque()
                     .lerp_to_gamma(Color32::WHITE, 0.55);
-                ink.painter
+                canvas
+                    .painter
                     .rect_filled(place.shrink(2.0), place.width() * 0.12, tint);
-                paint_piece(&ink.painter, place, piece, GHOST);
+                paint_piece(&canvas.painter, place, piece, GHOST_OPACITY);
             }
-            paint_home(ink, place);
+            paint_home(canvas, place);
         }
     }
 }
@@ -187,13 +188,13 @@ fn as_it_stands(chores: &RestorePlan) -> Board {
     board
 }
 
-/// The frame of a square that waits for its piece.
-fn paint_home(ink: &Ink, square: Rect) {
+/// Outlines a square whose piece is missing.
+fn paint_home(canvas: &ThemedPainter, square: Rect) {
     let stroke = Stroke::new(
         square.width() * 0.06,
-        ink.theme.marks.green.egui().to_opaque(),
+        canvas.theme.marks.green.egui().to_opaque(),
     );
-    ink.painter.rect_stroke(
+    canvas.painter.rect_stroke(
         square.shrink(2.0),
         square.width() * 0.12,
         stroke,

@@ -1,4 +1,4 @@
-//! A keyboard serves as a clock on the public screen too.
+//! Passes the clock's keys from the public screen to the selected table.
 
 use bevy::prelude::*;
 use bevy_egui::egui::Event;
@@ -6,14 +6,14 @@ use bevy_egui::egui::Event;
 use crate::ui::keys::action;
 use kibitz_ecs::settings::Settings;
 use kibitz_ecs::table::{KeyPressed, SelectedTable};
-use kibitz_shell::Canvas;
+use kibitz_shell::KioskContext;
 
 pub(super) fn pass_clock_keys(
-    mut canvas: Canvas,
+    mut kiosk: KioskContext,
     (settings, selected): (Res<Settings>, Res<SelectedTable>),
     mut presses: MessageWriter<KeyPressed>,
 ) {
-    let (Some(context), Some(table)) = (canvas.context(), selected.0) else {
+    let (Some(context), Some(table)) = (kiosk.context(), selected.0) else {
         return;
     };
     for event in context.input(|input| input.events.clone()) {

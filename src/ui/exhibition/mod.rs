@@ -1,30 +1,29 @@
-//! The public screen of `--exhibition`. What it shows when is decided in
-//! [`table::exhibit`](kibitz_ecs::table::exhibit); this runs that logic, and draws.
+//! The public screen of `--exhibition`. [`kibitz_ecs::table::exhibit`] decides what is shown when;
+//! this module runs that logic and draws the result.
 
 mod camera;
 mod caption;
 mod cards;
 mod guide;
 mod keys;
+mod layout;
 mod moves;
-mod plan;
-mod qr;
+mod public_table;
+mod qr_code;
 mod replays;
 mod screen;
-mod seats;
-mod show;
+mod state;
 mod steps;
 
 use bevy::prelude::*;
 
-use kibitz_board::BoardSet;
-use kibitz_ecs::feed::KibitzSet;
+use kibitz_ecs::feed::PluginSet;
 use kibitz_ecs::settings::{Boards, Settings};
-use kibitz_shell::{Kiosk, KioskPass};
+use kibitz_shell::{Kiosk, KioskControls, KioskPass};
 
 /// How the operator wants several boards shown.
 #[derive(Resource, Debug, Clone, Copy, PartialEq)]
-pub(super) struct Wishes {
+pub(super) struct PublicLayout {
     pub boards: Boards,
     /// The table that stays large, whatever happens at the others.
     pub pinned: Option<Entity>,
@@ -36,25 +35,24 @@ pub(super) fn plugin(app: &mut App) {
     }
     let boards = app.world().resource::<Settings>().exhibition.boards;
     let running = (
-        seats::take_seats,
-        seats::close_forsaken_games,
+        public_table::update_public_tables,
+        public_table::close_abandoned_games,
         replays::read_saved_games,
-        show::run_the_show,
-        camera::direct_the_camera,
+        state::update_exhibition,
+        camera::direct_camera,
     );
-    app.insert_resource(Wishes {
+    app.insert_resource(PublicLayout {
         boards,
         pinned: None,
     })
-    .init_resource::<replays::Replays>()
-    .init_resource::<show::Show>()
-    .add_systems(Startup, camera::set_the_stage)
+    .init_resource::<replays::ReplayLibrary>()
+    .init_resource::<state::ExhibitionState>()
+    .add_systems(Startup, camera::spawn_exhibition_table)
+    .add_systems(Update, running.chain().in_set(PluginSet::Exhibition))
     .add_systems(
-        Update,
-        running
+        KioskPass,
+        (keys::pass_clock_keys, screen::draw_screen)
             .chain()
-            .in_set(KibitzSet::Present)
-            .before(BoardSet::Choose),
-    )
-    .add_systems(KioskPass, (keys::pass_clock_keys, screen::draw_the_screen));
+            .after(KioskControls),
+    );
 }

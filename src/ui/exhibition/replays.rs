@@ -1,13 +1,13 @@
-//! Keeps the repertoire stocked, without the screen ever waiting for a disk.
+//! Loads the games for replays in the background.
 
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use bevy::tasks::futures::check_ready;
-use bevy::tasks::{IoTaskPool, Task};
 
-use super::seats::{TakenFrom, View};
-use super::show::Show;
+use super::public_table::{Exposure, LastExposure};
+use super::state::ExhibitionState;
+use crate::ui::job::Job;
+use kibitz_ecs::feed::Waker;
 use kibitz_ecs::settings::config_folder;
 use kibitz_ecs::table::GamesFolder;
 use kibitz_ecs::table::exhibit::{Act, Repertoire};
@@ -17,15 +17,15 @@ use kibitz_game::{Game, Library};
 const GAMES_READ: usize = 200;
 
 #[derive(Resource)]
-pub(super) struct Replays {
+pub(super) struct ReplayLibrary {
     pub repertoire: Repertoire,
     /// The library, unless a task is refreshing it.
     library: Option<Library>,
-    reading: Option<Task<(Library, Vec<Arc<Game>>)>>,
-    was_resting: bool,
+    reading: Job<(Library, Vec<Arc<Game>>)>,
+    was_idle: bool,
 }
 
-impl Default for Replays {
+impl Default for ReplayLibrary {
     fn default() -> Self {
         let mut repertoire = Repertoire::default();
         let own = config_folder().map(|folder| folder.join("classics.pgn"));
@@ -37,43 +37,47 @@ impl Default for Replays {
         Self {
             repertoire,
             library: None,
-            reading: None,
-            was_resting: false,
+            reading: Job::default(),
+            was_idle: false,
         }
     }
 }
 
-/// Reads the folder each time that the screen comes to rest, which is well before the next replay.
+/// Reads the folder whenever the screen becomes idle, which is well before the next replay.
 pub(super) fn read_saved_games(
-    mut replays: ResMut<Replays>,
-    (show, folder): (Res<Show>, Res<GamesFolder>),
-    views: Query<&TakenFrom>,
+    mut replays: ResMut<ReplayLibrary>,
+    (exhibition, folder, waker): (Res<ExhibitionState>, Res<GamesFolder>, Res<Waker>),
+    exposures: Query<&LastExposure>,
 ) {
     let replays = &mut *replays;
-    if let Some((library, games)) = replays.reading.as_mut().and_then(check_ready) {
+    if let Some((library, games)) = replays.reading.take() {
         replays.repertoire.set_saved(games);
-        (replays.library, replays.reading) = (Some(library), None);
+        replays.library = Some(library);
     }
     // The folder has games that a delay still holds back, and warm-ups that are not for the public.
-    if views.is_empty() || views.iter().any(|view| **view != View::Open) {
+    if exposures.is_empty()
+        || exposures
+            .iter()
+            .any(|exposure| **exposure != Exposure::Open)
+    {
         return replays.repertoire.set_saved(Vec::new());
     }
-    let is_resting = matches!(show.programme.act(), Act::Wait | Act::Tidy(_));
-    let has_come_to_rest = is_resting && !std::mem::replace(&mut replays.was_resting, true);
-    replays.was_resting = is_resting;
+    let is_idle = matches!(exhibition.programme.act(), Act::Wait | Act::Tidy(_));
+    let has_become_idle = is_idle && !std::mem::replace(&mut replays.was_idle, true);
+    replays.was_idle = is_idle;
     if let Some(folder) = folder
         .0
         .as_ref()
-        .filter(|_| has_come_to_rest && replays.reading.is_none())
+        .filter(|_| has_become_idle && !replays.reading.is_running())
     {
         let mut library = replays
             .library
             .take()
             .unwrap_or_else(|| Library::new(folder).of_newest(GAMES_READ));
-        replays.reading = Some(IoTaskPool::get().spawn(async move {
+        replays.reading = Job::start(&waker, move || {
             library.refresh();
             let games = Repertoire::worthy(&library);
             (library, games)
-        }));
+        });
     }
 }

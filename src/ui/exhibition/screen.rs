@@ -9,31 +9,32 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Rect};
 use shakmaty::{Color, Position};
 
-use super::caption::{Caption, Header, billing};
-use super::cards::Card;
+use super::caption::{Caption, Header, event_title};
+use super::cards::PlayerCard;
 use super::guide::Guide;
+use super::layout::ScreenLayout;
 use super::moves::paint_moves;
-use super::plan::Plan;
-use super::qr::{Codes, Link};
-use super::seats::{Seat, Seats};
-use super::show::{Show, Stage};
+use super::public_table::{PublicTable, PublicTables};
+use super::qr_code::{QrCache, QrLink};
+use super::state::{ExhibitionState, ExhibitionTable};
 use crate::ui::advice::bar_ui;
-use crate::ui::boards::ink::{Cut, Ink};
-use crate::ui::boards::players::Face;
+use crate::ui::boards::painter::{Cut, ThemedPainter};
+use crate::ui::boards::players::ClockFace;
+use crate::ui::theme;
 use kibitz_board::{BoardPainter, ChangeView, Viewing};
 use kibitz_ecs::settings::{Settings, Theme, View};
 use kibitz_ecs::table::exhibit::Act;
 use kibitz_ecs::table::{Advice, Evaluation, GameState};
 use kibitz_game::Game;
 use kibitz_hall::broadcast::Publicity;
-use kibitz_shell::{Alarm, Canvas, Quality, font};
+use kibitz_shell::{Alarm, KioskContext, Quality, font};
 use kibitz_tracker::tracking::Status;
 
 #[derive(SystemParam)]
-pub(super) struct Sights<'w, 's> {
-    show: Res<'w, Show>,
-    seats: Seats<'w, 's>,
-    stage: Single<'w, 's, (&'static GameState, &'static Evaluation), With<Stage>>,
+pub(super) struct ScreenQueries<'w, 's> {
+    exhibition: Res<'w, ExhibitionState>,
+    tables: PublicTables<'w, 's>,
+    shown: Single<'w, 's, (&'static GameState, &'static Evaluation), With<ExhibitionTable>>,
     publicity: Option<Res<'w, Publicity>>,
     advice: Res<'w, Advice>,
     settings: Res<'w, Settings>,
@@ -45,69 +46,69 @@ pub(super) struct Sights<'w, 's> {
     alarm: Res<'w, Alarm>,
 }
 
-pub(super) fn draw_the_screen(
-    mut canvas: Canvas,
-    sights: Sights,
+pub(super) fn draw_screen(
+    mut kiosk: KioskContext,
+    queries: ScreenQueries,
     mut views: MessageWriter<ChangeView>,
-    mut codes: Local<Codes>,
+    mut qr_cache: Local<QrCache>,
 ) {
-    let Some(context) = canvas.context() else {
+    let Some(context) = kiosk.context() else {
         return;
     };
     let screen = context.viewport_rect();
-    let whole = egui::UiBuilder::new()
-        .layer_id(egui::LayerId::background())
-        .max_rect(screen);
-    let ui = &mut egui::Ui::new(context.clone(), "exhibition".into(), whole);
-    if *sights.quality != Quality::Full || sights.settings.reduced_motion {
+    let ui = &mut theme::root_ui(&context, "exhibition");
+    if *queries.quality != Quality::Full || queries.settings.reduced_motion {
         ui.style_mut().animation_time = 0.0;
     }
-    let ink = &Ink::new(ui.painter().clone(), &sights.theme);
-    ink.painter.rect_filled(screen, 0.0, ink.background);
+    let canvas = &ThemedPainter::new(ui.painter().clone(), &queries.theme);
+    canvas.painter.rect_filled(screen, 0.0, canvas.background);
 
-    let mut plan = Plan::of(screen, sights.seats.iter().len().saturating_sub(1));
-    // A picture would leave a hole beside it, which a diagram on the bare screen does not.
-    if !sights.has_bar() && sights.viewing.view == View::Solid {
-        plan.board = plan.board.union(plan.bar);
+    let mut layout = ScreenLayout::of(screen, queries.tables.iter().len().saturating_sub(1));
+    // Without the bar, the 3D picture takes its room. The 2D board has no visible frame to widen.
+    if !queries.has_bar() && queries.viewing.view == View::Solid {
+        layout.board = layout.board.union(layout.bar);
     }
-    let pixels = (plan.board.size() * context.pixels_per_point()).round();
+    let pixels = (layout.board.size() * context.pixels_per_point()).round();
     views.write(ChangeView::Resize(uvec2(pixels.x as u32, pixels.y as u32)));
-    let (show, nobody) = (&*sights.show, Seat::default());
-    let featured = show.featured.and_then(|table| sights.seats.get(table).ok());
-    let seat = featured.map_or(&nobody, |(_, _, seat, _)| seat);
-    sights.header(ink, seat).paint(ink, plan.header);
-    if show.shows_grid {
-        return sights.paint_tiles(ink, plan.below, Some(&mut codes));
+    let (exhibition, empty) = (&*queries.exhibition, PublicTable::default());
+    let featured = exhibition
+        .featured
+        .and_then(|table| queries.tables.get(table).ok());
+    let public = featured.map_or(&empty, |(_, _, public, _)| public);
+    queries.header(canvas, public).paint(canvas, layout.header);
+    if exhibition.shows_grid {
+        return queries.paint_tiles(canvas, layout.below, Some(&mut qr_cache));
     }
-    if let Some(strip) = plan.strip {
-        sights.paint_tiles(ink, strip, None);
+    if let Some(strip) = layout.strip {
+        queries.paint_tiles(canvas, strip, None);
     }
-    match (show.programme.act(), &seat.state.status) {
+    match (exhibition.programme.act(), &public.state.status) {
         (Act::Undo(chores), Status::Lost { squares }) => {
-            let settings = &sights.settings.exhibition;
+            let settings = &queries.settings.exhibition;
             let closes =
                 featured.map_or(f64::INFINITY, |(.., steward)| steward.0.deadline(settings));
-            let closes_in = closes - sights.time.elapsed_secs_f64();
-            sights.alarm.within(Duration::from_secs(1));
-            Guide::to_undo(&seat.state.game, chores, squares, closes_in).paint(ink, plan.body);
+            let closes_in = closes - queries.time.elapsed_secs_f64();
+            queries.alarm.within(Duration::from_secs(1));
+            Guide::to_undo(&public.state.game, chores, squares, closes_in)
+                .paint(canvas, layout.body);
         }
-        (Act::Tidy(chores), _) => Guide::to_tidy(chores).paint(ink, plan.body),
-        _ => sights.paint_game(ink, ui, &plan, seat, &mut codes),
+        (Act::Tidy(chores), _) => Guide::to_tidy(chores).paint(canvas, layout.body),
+        _ => queries.paint_game(canvas, ui, &layout, public, &mut qr_cache),
     }
 }
 
-impl Sights<'_, '_> {
+impl ScreenQueries<'_, '_> {
     fn shows_scores(&self, game: &Game) -> bool {
         self.publicity
             .as_ref()
             .is_none_or(|publicity| publicity.shows_scores(game))
     }
 
-    /// The whole of the game that the board shows a part of.
+    /// The complete game, of which the board may show only the first moves.
     fn whole_game(&self) -> &Game {
-        match self.show.programme.act() {
+        match self.exhibition.programme.act() {
             Act::Replay { game, .. } | Act::Highlight { game, .. } => game,
-            _ => &self.stage.0.game,
+            _ => &self.shown.0.game,
         }
     }
 
@@ -115,34 +116,37 @@ impl Sights<'_, '_> {
         self.advice.is_shown && self.shows_scores(self.whole_game())
     }
 
-    fn header(&self, ink: &Ink, seat: &Seat) -> Header {
-        let (show, game) = (&*self.show, &self.stage.0.game);
+    fn header(&self, canvas: &ThemedPainter, public: &PublicTable) -> Header {
+        let (exhibition, game) = (&*self.exhibition, &self.shown.0.game);
         let delay = self
             .publicity
             .as_ref()
             .map_or(Duration::ZERO, |publicity| publicity.delay);
-        let live = (if delay.is_zero() { "Live" } else { "Delayed" }, ink.bad);
-        let is_replay = !show.shows_grid && matches!(show.programme.act(), Act::Replay { .. });
-        let badge = match show.programme.act() {
-            _ if show.shows_grid => live,
-            Act::Replay { .. } | Act::Highlight { .. } => ("Replay", ink.accent),
-            _ if seat.is_offline => ("Offline", ink.raised),
-            Act::Result(_) => ("Result", ink.warning),
-            _ if seat.is_over && !game.plies.is_empty() => ("Ended", ink.raised),
+        let live = (if delay.is_zero() { "Live" } else { "Delayed" }, canvas.bad);
+        let is_replay =
+            !exhibition.shows_grid && matches!(exhibition.programme.act(), Act::Replay { .. });
+        let badge = match exhibition.programme.act() {
+            _ if exhibition.shows_grid => live,
+            Act::Replay { .. } | Act::Highlight { .. } => ("Replay", canvas.accent),
+            _ if public.is_offline => ("Offline", canvas.raised),
+            Act::Result(_) => ("Result", canvas.warning),
+            _ if public.is_over && !game.plies.is_empty() => ("Ended", canvas.raised),
             _ => live,
         };
         let own = Some(self.settings.exhibition.title.clone()).filter(|title| !title.is_empty());
         let title = if is_replay {
-            billing(game, true).unwrap_or_else(|| "An earlier game".to_owned())
+            event_title(game, true).unwrap_or_else(|| "An earlier game".to_owned())
         } else {
-            own.or_else(|| billing(&seat.state.game, false))
+            own.or_else(|| event_title(&public.state.game, false))
                 .unwrap_or_else(|| "Kibitz".to_owned())
         };
-        let featured = show.featured.and_then(|table| self.seats.get(table).ok());
-        let aside = match (featured, self.seats.iter().len()) {
-            (_, boards) if show.shows_grid => format!("{boards} boards"),
-            _ if is_replay && (seat.is_over || seat.standing.is_none()) => String::new(),
-            _ if is_replay && show.programme.untidy().is_some() => {
+        let featured = exhibition
+            .featured
+            .and_then(|table| self.tables.get(table).ok());
+        let aside = match (featured, self.tables.iter().len()) {
+            (_, boards) if exhibition.shows_grid => format!("{boards} boards"),
+            _ if is_replay && (public.is_over || public.standing.is_none()) => String::new(),
+            _ if is_replay && exhibition.programme.untidy().is_some() => {
                 "Set up the pieces to play".to_owned()
             }
             _ if is_replay => "Make a move to play".to_owned(),
@@ -158,73 +162,82 @@ impl Sights<'_, '_> {
 
     fn paint_game(
         &self,
-        ink: &Ink,
+        canvas: &ThemedPainter,
         ui: &mut egui::Ui,
-        plan: &Plan,
-        seat: &Seat,
-        codes: &mut Codes,
+        layout: &ScreenLayout,
+        public: &PublicTable,
+        qr_cache: &mut QrCache,
     ) {
-        let (act, (GameState { game, .. }, evaluation)) = (self.show.programme.act(), *self.stage);
+        let (act, (GameState { game, .. }, evaluation)) =
+            (self.exhibition.programme.act(), *self.shown);
         let whole = self.whole_game();
         let (position, shows_scores) = (game.position(), self.shows_scores(whole));
-        self.board.paint(&ink.painter, plan.board);
+        self.board.paint(&canvas.painter, layout.board);
         if self.viewing.view == View::Solid {
-            // The picture gets the corners of the panels round it.
-            let (mask, outside) = ((6.0, ink.background), egui::StrokeKind::Outside);
-            ink.painter.rect_stroke(plan.board, 14.0, mask, outside);
+            // Round the picture's corners like those of the panels.
+            let (mask, outside) = ((6.0, canvas.background), egui::StrokeKind::Outside);
+            canvas
+                .painter
+                .rect_stroke(layout.board, 14.0, mask, outside);
         }
         if self.has_bar() {
-            bar_ui(ui, plan.bar, evaluation.score_of(&position), true);
+            bar_ui(ui, layout.bar, evaluation.score_of(&position), true);
         }
-        Caption::of(act, game, &seat.state.status, shows_scores).paint(ink, plan.caption);
+        Caption::of(act, game, &public.state.status, shows_scores).paint(canvas, layout.caption);
         let is_live = matches!(act, Act::Live | Act::Wait);
         for side in Color::ALL {
-            let face = Face::of(&seat.clock, side).filter(|_| is_live);
+            let face = ClockFace::of(&public.clock, side).filter(|_| is_live);
             self.tick(face.as_ref());
             let is_to_move = *act == Act::Live && position.turn() == side;
-            Card {
+            PlayerCard {
                 game,
                 side,
                 is_to_move,
                 face,
             }
-            .paint(ink, plan.cards[side]);
+            .paint(canvas, layout.cards[side]);
         }
 
-        let page =
-            Link::to_page(self.publicity.as_deref()).filter(|_| !matches!(act, Act::Replay { .. }));
-        let link = page.or_else(|| Link::to_game(whole).filter(|_| shows_scores));
+        let page = QrLink::to_page(self.publicity.as_deref())
+            .filter(|_| !matches!(act, Act::Replay { .. }));
+        let link = page.or_else(|| QrLink::to_game(whole).filter(|_| shows_scores));
         if let Some(link) = &link {
-            codes.paint(ink, plan.code, link);
+            qr_cache.paint(canvas, layout.code, link);
         }
         let room = if link.is_some() {
-            plan.moves
+            layout.moves
         } else {
-            plan.moves.union(plan.code)
+            layout.moves.union(layout.code)
         };
-        match seat.state.status {
+        match public.state.status {
             Status::WhiteToMove | Status::BlackToMove
-                if is_live && game.plies.is_empty() && seat.standing.is_some() && !seat.is_over =>
+                if is_live
+                    && game.plies.is_empty()
+                    && public.standing.is_some()
+                    && !public.is_over =>
             {
-                paint_invitation(ink, room, position.turn());
+                paint_invitation(canvas, room, position.turn());
             }
-            _ => paint_moves(ink, room, game),
+            _ => paint_moves(canvas, room, game),
         }
     }
 
     /// Wakes the screen when a clock has something else to show.
-    fn tick(&self, face: Option<&Face>) {
+    fn tick(&self, face: Option<&ClockFace>) {
         if let Some(wait) = face.and_then(|face| face.changes_in) {
             self.alarm.within(wait);
         }
     }
 }
 
-fn paint_invitation(ink: &Ink, rect: Rect, side: Color) {
-    ink.painter.rect_filled(rect, 14.0, ink.accent);
-    let (mut room, text) = (rect.shrink2(egui::vec2(24.0, 10.0)), ink.on(ink.accent));
+fn paint_invitation(canvas: &ThemedPainter, rect: Rect, side: Color) {
+    canvas.painter.rect_filled(rect, 14.0, canvas.accent);
+    let (mut room, text) = (
+        rect.shrink2(egui::vec2(24.0, 10.0)),
+        canvas.on(canvas.accent),
+    );
     let top = room.cut_top(room.height() * 0.48, 8.0);
-    ink.write(
+    canvas.write(
         top,
         Align2::CENTER_BOTTOM,
         "Your move",
@@ -235,5 +248,5 @@ fn paint_invitation(ink: &Ink, rect: Rect, side: Color) {
         "Move a {} piece on the board to begin.",
         side.fold_wb("white", "black")
     );
-    ink.write(room, Align2::CENTER_TOP, &words, font::text(28.0), text);
+    canvas.write(room, Align2::CENTER_TOP, &words, font::text(28.0), text);
 }

@@ -1,24 +1,25 @@
-//! The guide's chores as pictures: one by one, or counted by kind.
+//! The guide's steps as pictures: one by one, or counted by kind of piece.
 
 use bevy_egui::egui::{Align2, Color32, Rect, Shape, Stroke, Vec2, vec2};
 use shakmaty::{Color, Piece, Role};
 
-use super::plan::GAP;
-use crate::ui::boards::ink::{Cut, Ink};
+use super::layout::GAP;
+use crate::ui::boards::painter::{Cut, ThemedPainter};
 use kibitz_board::paint_piece;
 use kibitz_ecs::table::exhibit::{RestorePlan, RestoreStep};
 use kibitz_shell::font;
 
 /// A piece of which only the side is known.
-pub(super) fn paint_unknown(ink: &Ink, square: Rect, side: Color) {
+pub(super) fn paint_unknown(canvas: &ThemedPainter, square: Rect, side: Color) {
     let (fill, line) = side.fold_wb(
         (Color32::WHITE, Color32::BLACK),
         (Color32::BLACK, Color32::WHITE),
     );
     let radius = square.width() * 0.3;
-    ink.painter
+    canvas
+        .painter
         .circle(square.center(), radius, fill, (radius * 0.1, line));
-    ink.painter.text(
+    canvas.painter.text(
         square.center(),
         Align2::CENTER_CENTER,
         '?',
@@ -27,13 +28,14 @@ pub(super) fn paint_unknown(ink: &Ink, square: Rect, side: Color) {
     );
 }
 
-/// One chore as a row: the piece, where it is, an arrow, and where it goes.
-pub(super) fn paint_step(ink: &Ink, rect: Rect, chore: RestoreStep) {
-    ink.painter.rect_filled(rect, 14.0, ink.panel);
+/// One step as a row: the piece, where it is, an arrow, and where it goes.
+pub(super) fn paint_step(canvas: &ThemedPainter, rect: Rect, chore: RestoreStep) {
+    canvas.painter.rect_filled(rect, 14.0, canvas.panel);
     let mut rest = rect.shrink(12.0);
     let square = rest.cut_left(rest.height(), 12.0);
-    ink.painter
-        .rect_filled(square, 10.0, ink.theme.board.light.egui());
+    canvas
+        .painter
+        .rect_filled(square, 10.0, canvas.theme.board.light.egui());
     let (from, to) = match chore {
         RestoreStep::Carry { from, to, .. } => (Some(from), Some(to)),
         RestoreStep::Place(_, to) => (None, Some(to)),
@@ -41,38 +43,42 @@ pub(super) fn paint_step(ink: &Ink, rect: Rect, chore: RestoreStep) {
     };
     match chore {
         RestoreStep::Carry { piece, .. } | RestoreStep::Place(piece, _) => {
-            paint_piece(&ink.painter, square, piece, 1.0)
+            paint_piece(&canvas.painter, square, piece, 1.0)
         }
-        RestoreStep::Lift(side, _) => paint_unknown(ink, square, side),
+        RestoreStep::Lift(side, _) => paint_unknown(canvas, square, side),
     }
     let (third, size) = (rest.width() / 3.0, (rest.height() * 0.62).round());
     let rooms = [rest.cut_left(third, 0.0), rest.cut_right(third, 0.0)];
     // A piece that the camera does not see may be beside the board, or behind another on it.
-    let ends = [(from, "find it", ink.bad), (to, "off the board", ink.good)];
+    let ends = [
+        (from, "find it", canvas.bad),
+        (to, "off the board", canvas.good),
+    ];
     for ((square, otherwise, colour), room) in ends.into_iter().zip(rooms) {
         let (words, font) = match square {
             Some(square) => (square.to_string(), font::title(size)),
             None => (otherwise.to_owned(), font::strong((size * 0.42).round())),
         };
-        ink.write(room, Align2::CENTER_CENTER, &words, font, colour);
+        canvas.write(room, Align2::CENTER_CENTER, &words, font, colour);
     }
     let (middle, reach) = (rest.center(), third.min(size * 1.6) * 0.36);
     let (tip, stroke) = (
         middle + vec2(reach, 0.0),
-        Stroke::new(reach * 0.2, ink.text),
+        Stroke::new(reach * 0.2, canvas.text),
     );
-    ink.painter
+    canvas
+        .painter
         .line_segment([middle - vec2(reach, 0.0), tip], stroke);
     let head = [
         tip + vec2(-0.6, -0.6) * reach,
         tip,
         tip + vec2(-0.6, 0.6) * reach,
     ];
-    ink.painter.add(Shape::line(head.to_vec(), stroke));
+    canvas.painter.add(Shape::line(head.to_vec(), stroke));
 }
 
 /// The pieces that are not at home, a row for each side, with how many of each kind.
-pub(super) fn paint_wanted(ink: &Ink, mut rect: Rect, chores: &RestorePlan) {
+pub(super) fn paint_wanted(canvas: &ThemedPainter, mut rect: Rect, chores: &RestorePlan) {
     let count = |piece: Piece| {
         chores
             .wanted()
@@ -99,24 +105,25 @@ pub(super) fn paint_wanted(ink: &Ink, mut rect: Rect, chores: &RestorePlan) {
         .filter(|colour| kinds(*colour).count() > 0)
     {
         let row = rect.cut_top(side + 54.0, GAP);
-        ink.painter.rect_filled(row, 14.0, ink.panel);
+        canvas.painter.rect_filled(row, 14.0, canvas.panel);
         let mut rest = row.shrink(12.0);
         for piece in kinds(colour) {
             let cell = rest.cut_left(side, 12.0);
             let square = Rect::from_min_size(cell.min, Vec2::splat(side));
-            ink.painter
-                .rect_filled(square, 10.0, ink.theme.board.light.egui());
-            paint_piece(&ink.painter, square, piece, 1.0);
+            canvas
+                .painter
+                .rect_filled(square, 10.0, canvas.theme.board.light.egui());
+            paint_piece(&canvas.painter, square, piece, 1.0);
             let (room, words) = (
                 cell.with_min_y(square.bottom() + 6.0),
                 format!("×{}", count(piece)),
             );
-            ink.write(
+            canvas.write(
                 room,
                 Align2::CENTER_CENTER,
                 &words,
                 font::title(26.0),
-                ink.text,
+                canvas.text,
             );
         }
     }

@@ -10,27 +10,28 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Ui};
 
+use super::panel::PanelContext;
 use super::theme;
 use kibitz_capture::Address;
-use kibitz_ecs::feed::{CameraFeed, CameraFrame, KibitzSet, Waker};
+use kibitz_ecs::feed::{CameraFeed, CameraFrame, PluginSet, Waker};
 use kibitz_ecs::table::{GameState, SeenBy, SelectTable, Table};
 use kibitz_hall::hall::{Pairings, Round, RoundCommand, RoundRefused, RoundStage};
 
 /// Wider lines are hard to follow from a name to its button.
-const WIDEST: f32 = 900.0;
+const MAX_WIDTH: f32 = 900.0;
 
 /// What the page remembers between frames.
 #[derive(Resource, Default)]
 pub(super) struct RoundPage {
     file: String,
-    /// Why the last thing that was asked for was not done.
+    /// Why the last command was refused.
     refusal: Option<String>,
-    rows: rows::Rows,
-    numbers: numbers::Numbers,
+    rows: rows::PairingRows,
+    numbers: numbers::BoardNumbers,
 }
 
 /// One board, as the page shows it.
-struct Board<'a> {
+struct HallBoard<'a> {
     entity: Entity,
     number: usize,
     state: &'a GameState,
@@ -62,7 +63,7 @@ pub(super) fn plugin(app: &mut App) {
         .init_resource::<Round>()
         .add_message::<RoundCommand>()
         .add_message::<RoundRefused>()
-        .add_systems(Update, collect_refusals.in_set(KibitzSet::Present));
+        .add_systems(Update, collect_refusals.in_set(PluginSet::Panels));
 }
 
 fn collect_refusals(mut refusals: MessageReader<RoundRefused>, mut page: ResMut<RoundPage>) {
@@ -71,16 +72,17 @@ fn collect_refusals(mut refusals: MessageReader<RoundRefused>, mut page: ResMut<
     }
 }
 
-impl RoundPanel<'_, '_> {
-    pub fn is_of_use(&self) -> bool {
-        let boards = self.tables.iter().filter(|table| table.1.board > 0);
-        self.round.stage != RoundStage::Free || boards.count() > 1
+pub(super) fn show_round(mut context: PanelContext, mut round: RoundPanel) {
+    if let Some(panel) = context.panel() {
+        theme::page_ui(panel.ui, |ui| round.ui(ui));
     }
+}
 
-    pub fn ui(&mut self, ui: &mut Ui) {
+impl RoundPanel<'_, '_> {
+    fn ui(&mut self, ui: &mut Ui) {
         let tables = self.tables.iter().filter(|table| table.1.board > 0);
-        let mut boards: Vec<Board> = tables
-            .map(|(entity, table, state, seen_by)| Board {
+        let mut boards: Vec<HallBoard> = tables
+            .map(|(entity, table, state, seen_by)| HallBoard {
                 entity,
                 number: table.board,
                 state,
@@ -91,11 +93,11 @@ impl RoundPanel<'_, '_> {
             })
             .collect();
         boards.sort_by_key(|board| board.number);
-        let (round, page, mut asked) = (&*self.round, &mut *self.page, Vec::new());
-        ui.set_max_width(ui.available_width().min(WIDEST));
+        let (round, page, mut commands) = (&*self.round, &mut *self.page, Vec::new());
+        ui.set_max_width(ui.available_width().min(MAX_WIDTH));
         ui.heading(round.heading());
-        stage_ui(ui, round, &boards, &mut asked);
-        page.file_ui(ui, &mut asked);
+        stage_ui(ui, round, &boards, &mut commands);
+        page.file_ui(ui, &mut commands);
         if let Some(refusal) = &page.refusal {
             theme::notice_ui(
                 ui,
@@ -108,29 +110,29 @@ impl RoundPanel<'_, '_> {
             .show(ui, |ui| {
                 if round.stage != RoundStage::Free {
                     ui.add_space(6.0);
-                    page.rows.ui(ui, round, &boards, &mut asked);
+                    page.rows.ui(ui, round, &boards, &mut commands);
                 }
                 if boards.len() > 1 {
                     ui.add_space(10.0);
-                    page.numbers.ui(ui, &boards, &mut asked);
+                    page.numbers.ui(ui, &boards, &mut commands);
                 }
             });
         if let Some(table) = page.rows.chosen.take() {
             self.world.write_message(SelectTable(table));
             self.waker.wake();
         }
-        if !asked.is_empty() {
+        if !commands.is_empty() {
             page.refusal = None;
-            self.commands.write_batch(asked);
+            self.commands.write_batch(commands);
             self.waker.wake();
         }
     }
 }
 
-fn stage_ui(ui: &mut Ui, round: &Round, boards: &[Board], asked: &mut Vec<RoundCommand>) {
+fn stage_ui(ui: &mut Ui, round: &Round, boards: &[HallBoard], commands: &mut Vec<RoundCommand>) {
     use RoundCommand::{Close, Free, Next, Reopen, Start, StartLate, WarmUp};
     let is_in_progress =
-        |board: &Board| !board.state.game.plies.is_empty() && board.state.game.ending.is_none();
+        |board: &HallBoard| !board.state.game.plies.is_empty() && board.state.game.ending.is_none();
     let late = ("Start, counting the games in progress", StartLate);
     let (hint, mut buttons) = match round.stage {
         RoundStage::Free => (
@@ -165,13 +167,13 @@ fn stage_ui(ui: &mut Ui, round: &Round, boards: &[Board], asked: &mut Vec<RoundC
             } else {
                 egui::Button::new(name)
             };
-            asked.extend(ui.add(button).clicked().then_some(command));
+            commands.extend(ui.add(button).clicked().then_some(command));
         }
     });
 }
 
 impl RoundPage {
-    fn file_ui(&mut self, ui: &mut Ui, asked: &mut Vec<RoundCommand>) {
+    fn file_ui(&mut self, ui: &mut Ui, commands: &mut Vec<RoundCommand>) {
         /// Points kept for the button beside the field.
         const BUTTON: f32 = 140.0;
         ui.horizontal(|ui| {
@@ -185,7 +187,7 @@ impl RoundPage {
                 // A path is pasted like a source: in quotes, or from the home folder.
                 let typed = Address::new(&self.file);
                 match Pairings::load(typed.path().unwrap_or(Path::new(&self.file))) {
-                    Ok(pairings) => asked.push(RoundCommand::Pair(pairings)),
+                    Ok(pairings) => commands.push(RoundCommand::Pair(pairings)),
                     Err(error) => self.refusal = Some(error.to_string()),
                 }
             }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use bevy::prelude::Entity;
 use bevy_egui::egui::{self, Ui, Vec2, vec2};
 
-use super::Board;
+use super::HallBoard;
 use crate::ui::theme;
 use crate::ui::thumbnail::{Thumbnail, no_picture_ui};
 use kibitz_hall::hall::RoundCommand;
@@ -14,18 +14,18 @@ use kibitz_hall::hall::RoundCommand;
 const PICTURE: Vec2 = vec2(150.0, 112.0);
 
 #[derive(Default)]
-pub(super) struct Numbers(HashMap<Entity, Card>);
+pub(super) struct BoardNumbers(HashMap<Entity, NumberCard>);
 
 #[derive(Default)]
-struct Card {
+struct NumberCard {
     picture: Thumbnail,
     /// The board's number, and the one that is being typed for it.
     known: usize,
     typed: usize,
 }
 
-impl Numbers {
-    pub fn ui(&mut self, ui: &mut Ui, boards: &[Board], asked: &mut Vec<RoundCommand>) {
+impl BoardNumbers {
+    pub fn ui(&mut self, ui: &mut Ui, boards: &[HallBoard], commands: &mut Vec<RoundCommand>) {
         ui.label(theme::caption("Board numbers"));
         self.0
             .retain(|entity, _| boards.iter().any(|board| board.entity == *entity));
@@ -35,7 +35,7 @@ impl Numbers {
                 for board in row {
                     let card = self.0.entry(board.entity).or_default();
                     ui.push_id(board.entity, |ui| {
-                        ui.vertical(|ui| card.ui(ui, board, asked))
+                        ui.vertical(|ui| card.ui(ui, board, commands))
                     });
                 }
             });
@@ -43,8 +43,8 @@ impl Numbers {
     }
 }
 
-impl Card {
-    fn ui(&mut self, ui: &mut Ui, board: &Board, asked: &mut Vec<RoundCommand>) {
+impl NumberCard {
+    fn ui(&mut self, ui: &mut Ui, board: &HallBoard, commands: &mut Vec<RoundCommand>) {
         ui.set_width(PICTURE.x);
         if self.known != board.number {
             (self.known, self.typed) = (board.number, board.number);
@@ -59,7 +59,7 @@ impl Card {
                 .add_enabled(self.typed != self.known, egui::Button::new("Renumber"))
                 .clicked()
             {
-                asked.push(RoundCommand::Renumber {
+                commands.push(RoundCommand::Renumber {
                     board: self.known,
                     to: self.typed,
                 });

@@ -2,15 +2,15 @@
 
 use bevy_egui::egui::{self, Ui};
 
-use super::Board;
+use super::HallBoard;
 use crate::ui::theme;
 use kibitz_game::GameResult;
 use kibitz_hall::hall::{Absent, PairingKind, RoundCommand, RoundGame};
 
 /// Points for the word that begins each line.
-const LEAD: f32 = 58.0;
+const LABEL_WIDTH: f32 = 58.0;
 
-pub(super) struct Editor {
+pub(super) struct PairingEditor {
     id: String,
     /// The names as the round has them, and as they are being typed.
     known: [String; 2],
@@ -25,12 +25,12 @@ fn names(pairing: &RoundGame) -> [String; 2] {
 fn line_ui(ui: &mut Ui, lead: &str, rest: impl FnOnce(&mut Ui)) {
     ui.horizontal_wrapped(|ui| {
         let width = ui.weak(lead).rect.width();
-        ui.add_space((LEAD - width).max(0.0));
+        ui.add_space((LABEL_WIDTH - width).max(0.0));
         rest(ui);
     });
 }
 
-impl Editor {
+impl PairingEditor {
     pub fn new(pairing: &RoundGame) -> Self {
         Self {
             id: pairing.id.clone(),
@@ -48,8 +48,8 @@ impl Editor {
         &mut self,
         ui: &mut Ui,
         pairing: &RoundGame,
-        table: Option<&Board>,
-        asked: &mut Vec<RoundCommand>,
+        table: Option<&HallBoard>,
+        commands: &mut Vec<RoundCommand>,
     ) {
         if self.known != names(pairing) {
             *self = Self::new(pairing);
@@ -59,7 +59,7 @@ impl Editor {
         let (board, game) = (pairing.board, &pairing.game);
         let mut offer =
             |ui: &mut Ui, button: egui::Button, is_possible: bool, command: RoundCommand| {
-                asked.extend(
+                commands.extend(
                     ui.add_enabled(is_possible, button)
                         .clicked()
                         .then_some(command),

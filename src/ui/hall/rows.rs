@@ -3,8 +3,8 @@
 use bevy::prelude::Entity;
 use bevy_egui::egui::{self, RichText, Ui};
 
-use super::Board;
-use super::pairing::Editor;
+use super::HallBoard;
+use super::pairing::PairingEditor;
 use crate::ui::boards::unsure_moves;
 use crate::ui::theme;
 use kibitz_ecs::feed::FeedState;
@@ -13,31 +13,31 @@ use kibitz_hall::hall::{PairingKind, Points, Round, RoundCommand, RoundGame};
 use kibitz_tracker::tracking::Status;
 
 #[derive(Default)]
-pub(super) struct Rows {
+pub(super) struct PairingRows {
     /// The pairing that is being changed.
-    editor: Option<Editor>,
+    editor: Option<PairingEditor>,
     bye: String,
     /// The table whose players were clicked, for the window to show.
     pub chosen: Option<Entity>,
 }
 
-impl Rows {
+impl PairingRows {
     pub fn ui(
         &mut self,
         ui: &mut Ui,
         round: &Round,
-        boards: &[Board],
-        asked: &mut Vec<RoundCommand>,
+        boards: &[HallBoard],
+        commands: &mut Vec<RoundCommand>,
     ) {
         ui.label(theme::caption("Pairings"));
         for pairing in &round.games {
             let board = boards.iter().find(|board| board.number == pairing.board);
-            let frame = egui::Frame::new().fill(theme::colours(ui).well);
+            let frame = egui::Frame::new().fill(theme::colours(ui).background);
             let frame = frame
                 .corner_radius(6)
                 .inner_margin(egui::Margin::symmetric(10, 4));
             ui.push_id(&pairing.id, |ui| {
-                frame.show(ui, |ui| self.row_ui(ui, pairing, board, asked))
+                frame.show(ui, |ui| self.row_ui(ui, pairing, board, commands))
             });
         }
         ui.horizontal_wrapped(|ui| {
@@ -45,7 +45,7 @@ impl Rows {
                 let is_free = |number: &usize| round.games.iter().all(|one| one.board != *number);
                 let board = (1..).find(is_free).unwrap_or(1);
                 let (white, black) = Default::default();
-                asked.push(RoundCommand::Seat {
+                commands.push(RoundCommand::Seat {
                     board,
                     white,
                     black,
@@ -62,7 +62,7 @@ impl Rows {
                     .clicked()
                 {
                     let player = std::mem::take(&mut self.bye);
-                    asked.push(RoundCommand::Bye {
+                    commands.push(RoundCommand::Bye {
                         player,
                         points: Some(points),
                     });
@@ -75,8 +75,8 @@ impl Rows {
         &mut self,
         ui: &mut Ui,
         pairing: &RoundGame,
-        board: Option<&Board>,
-        asked: &mut Vec<RoundCommand>,
+        board: Option<&HallBoard>,
+        commands: &mut Vec<RoundCommand>,
     ) {
         let is_open = self
             .editor
@@ -110,26 +110,26 @@ impl Rows {
             .filter(|_| is_chosen)
             .map(|board| board.entity)
             .or(self.chosen);
-        if let Some(trouble) = trouble(pairing, board) {
-            ui.colored_label(theme::colours(ui).unsure, trouble);
+        if let Some(warning) = warning(pairing, board) {
+            ui.colored_label(theme::colours(ui).unsure, warning);
         }
         if is_clicked && is_bye {
             let player = pairing.game.tag("White").unwrap_or_default().to_owned();
-            asked.push(RoundCommand::Bye {
+            commands.push(RoundCommand::Bye {
                 player,
                 points: None,
             });
         } else if is_clicked {
-            self.editor = (!is_open).then(|| Editor::new(pairing));
+            self.editor = (!is_open).then(|| PairingEditor::new(pairing));
         }
         if let Some(editor) = self.editor.as_mut().filter(|editor| editor.is_for(pairing)) {
-            editor.ui(ui, pairing, board, asked);
+            editor.ui(ui, pairing, board, commands);
         }
     }
 }
 
 /// What the operator should know about a pairing that is still to be decided, or lacks moves.
-fn trouble(pairing: &RoundGame, board: Option<&Board>) -> Option<String> {
+fn warning(pairing: &RoundGame, board: Option<&HallBoard>) -> Option<String> {
     let lost = pairing.game.lost.as_ref();
     let lost = lost.map(|reason| format!("Moves are missing: {reason}"));
     if pairing.kind != PairingKind::Game || pairing.game.ending.is_some() {

@@ -2,21 +2,21 @@
 
 use bevy_egui::egui::{self, Button, Ui};
 
+use crate::ui::labels::{RESULTS, summary};
 use crate::ui::theme::{self, field_ui};
-use crate::ui::words::{RESULTS, summary};
 use kibitz_game::{GameResult, SavedGame, sheet};
 
 const TAGS: [&str; 3] = ["White", "Black", "Event"];
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Change {
+pub(super) enum SavedGameChange {
     Open,
     /// The tags that differ, and the result if it does.
     Edit(Vec<(String, String)>, Option<Option<GameResult>>),
     Delete,
 }
 
-pub(super) struct Entry {
+pub(super) struct SavedGameEditor {
     pub saved: SavedGame,
     /// As typed, in the order of [`TAGS`].
     values: [String; 3],
@@ -24,7 +24,7 @@ pub(super) struct Entry {
     is_asking: bool,
 }
 
-impl Entry {
+impl SavedGameEditor {
     pub fn new(saved: SavedGame) -> Self {
         Self {
             values: TAGS.map(|tag| sheet::field(&saved.game, tag)),
@@ -34,17 +34,19 @@ impl Entry {
         }
     }
 
-    fn edit(&self) -> Option<Change> {
+    fn edit(&self) -> Option<SavedGameChange> {
         let game = &self.saved.game;
-        let tags: Vec<_> = (TAGS.iter().zip(&self.values))
+        let tags: Vec<_> = TAGS
+            .iter()
+            .zip(&self.values)
             .filter(|(tag, value)| **value != sheet::field(game, tag))
             .map(|(tag, value)| (tag.to_string(), value.clone()))
             .collect();
         let result = Some(self.result).filter(|new| *new != game.ending.map(|e| e.result));
-        (!tags.is_empty() || result.is_some()).then_some(Change::Edit(tags, result))
+        (!tags.is_empty() || result.is_some()).then_some(SavedGameChange::Edit(tags, result))
     }
 
-    pub fn ui(&mut self, ui: &mut Ui, is_on_table: bool) -> Option<Change> {
+    pub fn ui(&mut self, ui: &mut Ui, is_on_table: bool) -> Option<SavedGameChange> {
         ui.separator();
         if let Some(problem) = &self.saved.problem {
             theme::notice_ui(ui, theme::colours(ui).unsure, &problem.to_string());
@@ -65,7 +67,7 @@ impl Entry {
             let edit = self.edit();
             let open = ui.add_enabled(edit.is_none(), theme::main_button("Open"));
             if open.on_hover_text("Replay, correct or export it").clicked() {
-                change = Some(Change::Open);
+                change = Some(SavedGameChange::Open);
             }
             if ui
                 .add_enabled(edit.is_some(), Button::new("Save the changes"))
@@ -83,7 +85,7 @@ impl Entry {
             .or(change)
     }
 
-    fn confirm_ui(&mut self, ui: &Ui) -> Option<Change> {
+    fn confirm_ui(&mut self, ui: &Ui) -> Option<SavedGameChange> {
         let dialog = egui::Modal::new("delete".into()).frame(theme::floating(ui).inner_margin(16));
         let dialog = dialog.show(ui.ctx(), |ui| {
             ui.set_width(420.0);
@@ -96,7 +98,9 @@ impl Entry {
                     ui.close();
                 }
                 let delete = egui::RichText::new("Delete").color(theme::colours(ui).wrong);
-                ui.button(delete).clicked().then_some(Change::Delete)
+                ui.button(delete)
+                    .clicked()
+                    .then_some(SavedGameChange::Delete)
             });
             buttons.inner
         });

@@ -1,20 +1,20 @@
-//! Variations as running text, each set in under the move that it replaces.
+//! Variations as running text, each indented under the move that it replaces.
 
 use bevy_egui::egui::{self, Color32, FontId, RichText, Sense, Ui, vec2};
 
-use super::Sheet;
-use crate::ui::words;
+use super::NotationList;
+use crate::ui::labels;
 use kibitz_game::prose;
 
 pub(super) const TEXT_SIZE: f32 = 13.5;
 const LINE_HEIGHT: f32 = 20.0;
 const INDENT: i8 = 9;
-/// Deeper variations are set in no further, so that they keep their room.
+/// Deeper variations are not indented further, so that they stay wide enough.
 const MAX_INDENTS: usize = 6;
 
-impl Sheet<'_, '_> {
+impl NotationList<'_, '_> {
     pub(super) fn variation_ui(&mut self, ui: &mut Ui, first: usize, depth: usize) {
-        let tree = self.desk.tree.clone();
+        let tree = self.view.tree.clone();
         let margin = egui::Margin {
             left: if depth < MAX_INDENTS { INDENT } else { 0 },
             ..egui::Margin::ZERO
@@ -48,9 +48,9 @@ impl Sheet<'_, '_> {
     }
 
     fn word_ui(&mut self, ui: &mut Ui, node: usize, needs_number: bool) {
-        let tree = &self.desk.tree;
-        let number = words::number(&tree[tree[node].parent].position, needs_number);
-        let (name, font) = (words::marked(&tree[node]), FontId::proportional(TEXT_SIZE));
+        let tree = &self.view.tree;
+        let number = labels::number(&tree[tree[node].parent].position, needs_number);
+        let (name, font) = (labels::marked(&tree[node]), FontId::proportional(TEXT_SIZE));
         let word = ui
             .painter()
             .layout_no_wrap(number + &name, font, Color32::PLACEHOLDER);
@@ -61,7 +61,7 @@ impl Sheet<'_, '_> {
             .galley(place.center() - word.size() / 2.0, word, colour);
     }
 
-    /// Says whether there was one.
+    /// Returns whether there was one.
     fn comment_ui(&self, ui: &mut Ui, comments: &[String]) -> bool {
         let comment = prose(comments);
         if !comment.is_empty() {

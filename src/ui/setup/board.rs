@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Align2, Button, Color32, FontId, Rect, Sense, Ui, Vec2, vec2};
 
-use super::Watched;
+use super::CameraTable;
 use crate::ui::grid_overlay::{GridOverlay, LINES};
 use crate::ui::position_editor::PositionEditor;
 use crate::ui::theme;
@@ -27,7 +27,7 @@ pub(super) struct BoardTab {
 }
 
 impl BoardTab {
-    pub fn ui(&mut self, ui: &mut Ui, profile: &mut Profile, table: &Watched, height: f32) {
+    pub fn ui(&mut self, ui: &mut Ui, profile: &mut Profile, table: &CameraTable, height: f32) {
         let room = vec2(ui.available_width(), (height - CONTROLS).max(200.0));
         let is_mirrored = table.is_mirrored();
         let shown = table.picture.and_then(|picture| {
@@ -73,7 +73,7 @@ impl BoardTab {
         }
     }
 
-    /// Gives the corners once one has been dropped.
+    /// Returns the corners once one has been dropped.
     fn corners_ui(&mut self, ui: &mut Ui, screen: OnScreen, shown: Corners) -> Option<Corners> {
         let painter = ui.painter_at(screen.place);
         let mut points = self.dragged.take().unwrap_or(shown.points());

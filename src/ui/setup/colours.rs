@@ -4,7 +4,7 @@ use bevy_egui::egui::ecolor::HsvaGamma;
 use bevy_egui::egui::{self, Button, Color32, CursorIcon, RichText, Sense, Ui, vec2};
 use shakmaty::Color;
 
-use super::Watched;
+use super::CameraTable;
 use super::live_mask::{LiveMask, MARKS};
 use super::range_slider::RangeSlider;
 use crate::ui::theme;
@@ -24,7 +24,7 @@ pub(super) struct ColoursTab {
 }
 
 impl ColoursTab {
-    pub fn ui(&mut self, ui: &mut Ui, profile: &mut Profile, table: &Watched, height: f32) {
+    pub fn ui(&mut self, ui: &mut Ui, profile: &mut Profile, table: &CameraTable, height: f32) {
         ui.horizontal_wrapped(|ui| {
             ui.radio_value(&mut profile.masks, MaskMode::Learnt, "Learn any set");
             ui.radio_value(&mut profile.masks, MaskMode::Colour, "Two strong colours");
@@ -71,7 +71,7 @@ impl ColoursTab {
         &mut self,
         ui: &mut Ui,
         room: egui::Vec2,
-        table: &Watched,
+        table: &CameraTable,
         colours: &mut Colours,
         ranges: [Option<ColourRange>; 2],
     ) {

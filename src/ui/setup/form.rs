@@ -1,23 +1,24 @@
 //! The short form: names, ratings, event and time control.
 
+use std::fmt::Display;
 use std::mem;
 
 use bevy_egui::egui::{Button, Ui, vec2};
 
 use crate::ui::theme::{self, field_ui};
 use kibitz_ecs::settings::Profile;
-use kibitz_game::TimeControl;
+use kibitz_game::{TimeControl, TimeControlError};
 
 const RATING_WIDTH: f32 = 80.0;
-/// Far above any player's, so that only a slip is refused.
-const HIGHEST_RATING: u16 = 4000;
+/// Far above any player's rating, so that only a typing error is refused.
+const MAX_RATING: u16 = 4000;
 const DEFAULT_CONTROLS: [&str; 6] = ["", "3+2", "5+3", "10+5", "15+10", "90+30"];
 
 /// The fields whose text may not be a value yet: White's rating, Black's, and the time control.
 #[derive(Default)]
-pub(super) struct Form(Option<[String; 3]>);
+pub(super) struct PlayersForm(Option<[String; 3]>);
 
-impl Form {
+impl PlayersForm {
     pub fn ui(&mut self, ui: &mut Ui, profile: &mut Profile, is_over: bool) {
         let [white, black, control] = self.0.get_or_insert_with(|| {
             let ratings = [&profile.white, &profile.black].map(|p| p.rating.map(|r| r.to_string()));
@@ -71,32 +72,34 @@ impl Form {
     }
 }
 
-/// Takes a value, or says why the old one stays.
-fn accept<T>(ui: &mut Ui, read: Result<T, String>, value: &mut T) {
+/// Stores a valid value, or else shows the error and keeps the old one.
+fn accept<T>(ui: &mut Ui, read: Result<T, impl Display>, value: &mut T) {
     match read {
         Ok(read) => *value = read,
-        Err(why) => theme::notice_ui(ui, theme::colours(ui).wrong, &why),
+        Err(why) => theme::notice_ui(ui, theme::colours(ui).wrong, &why.to_string()),
     }
 }
 
-fn rating(typed: &str) -> Result<Option<u16>, String> {
+#[derive(Debug, PartialEq, thiserror::Error)]
+#[error("A rating is a number up to {MAX_RATING}, or left empty")]
+struct RatingError;
+
+fn rating(typed: &str) -> Result<Option<u16>, RatingError> {
     match typed.trim() {
         "" | "-" | "?" => Ok(None),
         digits => digits
             .parse()
             .ok()
-            .filter(|r| *r <= HIGHEST_RATING)
+            .filter(|r| *r <= MAX_RATING)
             .map(Some)
-            .ok_or_else(|| format!("A rating is a number up to {HIGHEST_RATING}, or left empty")),
+            .ok_or(RatingError),
     }
 }
 
-fn time_control(typed: &str) -> Result<Option<TimeControl>, String> {
+fn time_control(typed: &str) -> Result<Option<TimeControl>, TimeControlError> {
     match typed.trim() {
         "" | "-" => Ok(None),
-        text => TimeControl::from_typed(text)
-            .map(Some)
-            .map_err(|why| format!("{why}")),
+        text => TimeControl::from_typed(text).map(Some),
     }
 }
 

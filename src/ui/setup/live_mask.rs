@@ -1,4 +1,4 @@
-//! The camera's picture, dimmed, with what each side's ranges take in marked.
+//! The camera's picture, dimmed, with the pixels in each side's colour range marked.
 
 use std::sync::Arc;
 
@@ -15,7 +15,7 @@ pub(super) const MARKS: [[u8; 3]; 2] = [[255, 255, 255], [230, 90, 255]];
 const SIDE: usize = 640;
 
 type Ranges = [Option<ColourRange>; 2];
-/// With the least area of a blob.
+/// The ranges, and the minimum area of a blob.
 type Limits = (Ranges, f64);
 
 /// The last mask, and what it was made from.

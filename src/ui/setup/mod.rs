@@ -9,23 +9,27 @@ mod sources;
 
 use std::sync::Arc;
 
+use bevy::prelude::{Commands, Entity, MessageWriter, ResMut, Resource};
 use bevy_egui::egui::{self, RichText, Ui};
 
 use self::board::BoardTab;
 use self::colours::ColoursTab;
-use self::form::Form;
+use self::form::PlayersForm;
 use self::sources::SourcesTab;
 use super::pages::tabs_ui;
+use super::panel::PanelContext;
 use super::theme;
 use kibitz_capture::Picture;
-use kibitz_ecs::feed::{CameraFeed, Origin, Waker};
+use kibitz_ecs::feed::{CameraFeed, OpenSource, Origin, Waker};
 use kibitz_ecs::settings::{Profile, Settings};
-use kibitz_ecs::table::{GameState, Setup};
+use kibitz_ecs::table::{ChangeSetup, GameState, Setup};
 use kibitz_tracker::tracking::Inspection;
-use kibitz_tracker::vision::Grid;
+use kibitz_tracker::vision::{Grid, Masks};
+
+pub(super) const NO_CAMERA: &str = "This board has no camera.";
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-enum Tab {
+enum SetupTab {
     Source,
     #[default]
     Players,
@@ -33,26 +37,28 @@ enum Tab {
     Colours,
 }
 
-const TABS: [(Tab, &str); 4] = [
-    (Tab::Source, "Source"),
-    (Tab::Players, "Players"),
-    (Tab::Board, "Corners and position"),
-    (Tab::Colours, "Colours"),
+const TABS: [(SetupTab, &str); 4] = [
+    (SetupTab::Source, "Source"),
+    (SetupTab::Players, "Players"),
+    (SetupTab::Board, "Corners and position"),
+    (SetupTab::Colours, "Colours"),
 ];
 
 /// What the set-up and the inspector see of a table that has a camera.
-pub(super) struct Watched<'a> {
+pub(super) struct CameraTable<'a> {
+    pub source: Entity,
     pub setup: &'a Setup,
     pub state: &'a GameState,
     pub feed: &'a CameraFeed,
     pub picture: Option<&'a Arc<Picture>>,
     pub grid: Option<Grid>,
+    pub masks: Option<&'a Masks>,
     pub inspection: Option<&'a Inspection>,
     pub settings: &'a Settings,
     pub waker: &'a Waker,
 }
 
-impl Watched<'_> {
+impl CameraTable<'_> {
     /// Whether the last game has been played, so that changes are for the next.
     fn is_over(&self) -> bool {
         let game = &self.state.game;
@@ -65,19 +71,19 @@ impl Watched<'_> {
     }
 }
 
-#[derive(Default)]
+#[derive(Resource, Default)]
 pub(super) struct SetupPage {
-    tab: Tab,
-    draft: Draft,
+    tab: SetupTab,
+    draft: ProfileDraft,
     sources: SourcesTab,
-    form: Form,
+    form: PlayersForm,
     board: BoardTab,
     colours: ColoursTab,
 }
 
 /// The set-up as it is being edited.
 #[derive(Default)]
-struct Draft {
+struct ProfileDraft {
     profile: Profile,
     /// The table's, as it was last seen.
     in_use: Profile,
@@ -85,16 +91,16 @@ struct Draft {
     sent: Profile,
 }
 
-impl Draft {
-    /// Follows a change that did not come from here, and says whether there was one.
+impl ProfileDraft {
+    /// Adopts a change that was made elsewhere, and returns whether there was one.
     fn follow(&mut self, in_use: &Profile) -> bool {
-        let is_news = *in_use != self.in_use && *in_use != self.sent;
-        if is_news {
+        let has_changed = *in_use != self.in_use && *in_use != self.sent;
+        if has_changed {
             self.profile.adopt_changes(&self.sent, in_use);
             self.sent.clone_from(in_use);
         }
         self.in_use.clone_from(in_use);
-        is_news
+        has_changed
     }
 
     fn unsent(&mut self) -> Option<Profile> {
@@ -105,17 +111,54 @@ impl Draft {
     }
 }
 
+pub(super) fn show_setup(
+    mut context: PanelContext,
+    mut page: ResMut<SetupPage>,
+    mut commands: Commands,
+    mut sources: MessageWriter<OpenSource>,
+) {
+    let Some(mut panel) = context.panel() else {
+        return;
+    };
+    theme::page_ui(panel.ui, |ui| {
+        let Some(table) = panel.queries.camera(&panel.live) else {
+            return drop(ui.weak(NO_CAMERA));
+        };
+        if let Some(origin) = page.ui(ui, &table) {
+            let source = table.source;
+            sources.write(OpenSource { source, origin });
+            panel.queries.close_opened(&mut commands);
+            panel.view.return_to_live();
+        }
+    });
+}
+
+/// Runs on every page, since the click that ends an edit may also have left the set-up.
+pub(super) fn send_setup(
+    mut context: PanelContext,
+    mut page: ResMut<SetupPage>,
+    mut changes: MessageWriter<ChangeSetup>,
+) {
+    if let Some(panel) = context.panel()
+        && let Some(profile) = page.finished_change(panel.ui.ctx())
+    {
+        let table = panel.live.entity;
+        changes.write(ChangeSetup { table, profile });
+        panel.ui.ctx().request_repaint();
+    }
+}
+
 impl SetupPage {
     pub fn show_sources(&mut self) {
-        (self.tab, self.sources) = (Tab::Source, self.sources.afresh());
+        (self.tab, self.sources) = (SetupTab::Source, self.sources.cleared());
     }
 
-    /// Gives the source that was chosen.
-    pub fn ui(&mut self, ui: &mut Ui, table: &Watched) -> Option<Origin> {
+    /// Returns the source that was chosen.
+    fn ui(&mut self, ui: &mut Ui, table: &CameraTable) -> Option<Origin> {
         if self.draft.follow(table.setup.profile()) {
-            self.form = Form::default();
+            self.form = PlayersForm::default();
         }
-        if tabs_ui(ui, &mut self.tab, &TABS) && self.tab == Tab::Source {
+        if tabs_ui(ui, &mut self.tab, &TABS) && self.tab == SetupTab::Source {
             self.show_sources();
         }
         let footnote = RichText::new(match table.setup.camera() {
@@ -129,17 +172,16 @@ impl SetupPage {
         let mut chosen = None;
         let scroll = egui::ScrollArea::vertical().id_salt(self.tab as u8);
         scroll.auto_shrink(false).show(ui, |ui| match self.tab {
-            Tab::Source => chosen = self.sources.ui(ui, table),
-            Tab::Players => self.form.ui(ui, profile, table.is_over()),
-            Tab::Board => self.board.ui(ui, profile, table, height),
-            Tab::Colours => self.colours.ui(ui, profile, table, height),
+            SetupTab::Source => chosen = self.sources.ui(ui, table),
+            SetupTab::Players => self.form.ui(ui, profile, table.is_over()),
+            SetupTab::Board => self.board.ui(ui, profile, table, height),
+            SetupTab::Colours => self.colours.ui(ui, profile, table, height),
         });
         chosen
     }
 
-    /// The changed set-up, once no slider is held and no field is being typed in. Call it in
-    /// every frame, since the page may have been left with a click.
-    pub fn finished_change(&mut self, context: &egui::Context) -> Option<Profile> {
+    /// The changed set-up, once no slider is held and no field is being typed in.
+    fn finished_change(&mut self, context: &egui::Context) -> Option<Profile> {
         self.sources.forget_when_hidden();
         let is_busy = context.text_edit_focused() || context.input(|i| i.pointer.any_down());
         (!is_busy).then(|| self.draft.unsent())?
@@ -152,7 +194,7 @@ mod tests {
 
     #[test]
     fn an_edit_is_sent_once_and_outlasts_the_tables_late_answer() {
-        let mut draft = Draft::default();
+        let mut draft = ProfileDraft::default();
         draft.profile.event = "Monday".to_owned();
         let first = draft.unsent().unwrap();
         assert!(!draft.follow(&Profile::default()));
@@ -164,7 +206,7 @@ mod tests {
 
     #[test]
     fn another_cameras_profile_is_shown_and_not_sent_back() {
-        let mut draft = Draft::default();
+        let mut draft = ProfileDraft::default();
         draft.profile.event = "Monday".to_owned();
         let sent = draft.unsent().unwrap();
         draft.follow(&sent);

@@ -40,7 +40,7 @@ impl<'a> RangeSlider<'a> {
         }
     }
 
-    /// Gives the range as it is after this frame.
+    /// Returns the range as it is after this frame.
     pub fn ui(&self, ui: &mut Ui, mut range: (u16, u16)) -> (u16, u16) {
         let (id, row) = ui.allocate_space(vec2(ui.available_width(), HEIGHT));
         let (left, width) = (row.left() + HANDLE.x, row.width() - 2.0 * HANDLE.x);

@@ -5,22 +5,23 @@ use std::sync::Arc;
 
 use bevy_egui::egui::{self, Button, Key, Ui, Vec2, vec2};
 
-use super::Watched;
+use super::CameraTable;
 use crate::ui::job::Job;
 use crate::ui::theme;
 use crate::ui::thumbnail::{Thumbnail, no_picture_ui};
 use kibitz_capture::cameras;
-use kibitz_capture::{Address, CameraSettings, Capture, Picture};
+use kibitz_capture::{Address, CameraSettings, Capture, CaptureError, Picture};
 use kibitz_ecs::feed::{FeedState, Origin};
 
 const PREVIEW: Vec2 = vec2(204.0, 115.0);
 /// A camera's first frames are dark, so the preview is this one.
 const PREVIEW_FRAME: usize = 8;
 
-type Preview = Result<Arc<Picture>, String>;
+/// `Ok(None)` is a source that opened and gave no frame.
+type Preview = Result<Option<Arc<Picture>>, CaptureError>;
 
 /// A source to choose.
-struct Card {
+struct SourceCard {
     name: String,
     origin: Origin,
     /// A camera's key.
@@ -33,7 +34,7 @@ struct Card {
 #[derive(Default)]
 pub(super) struct SourcesTab {
     /// As listed when the tab was opened.
-    cards: Option<Vec<Card>>,
+    cards: Option<Vec<SourceCard>>,
     typed: String,
     /// How often the field has been cleared. Each time has a text field of its own, because a
     /// field's undo history would bring a password back.
@@ -43,7 +44,7 @@ pub(super) struct SourcesTab {
 
 impl SourcesTab {
     /// The tab with nothing typed, and the cameras still to be listed.
-    pub fn afresh(&self) -> Self {
+    pub fn cleared(&self) -> Self {
         Self {
             clearings: self.clearings + 1,
             ..Self::default()
@@ -53,11 +54,11 @@ impl SourcesTab {
     /// Call it once in every frame.
     pub fn forget_when_hidden(&mut self) {
         if !mem::take(&mut self.was_shown) && self.cards.is_some() {
-            *self = self.afresh();
+            *self = self.cleared();
         }
     }
 
-    pub fn ui(&mut self, ui: &mut Ui, table: &Watched) -> Option<Origin> {
+    pub fn ui(&mut self, ui: &mut Ui, table: &CameraTable) -> Option<Origin> {
         self.was_shown = true;
         let cards = self.cards.get_or_insert_with(|| list(table));
         let mut chosen = None;
@@ -100,13 +101,13 @@ impl SourcesTab {
     }
 }
 
-fn list(table: &Watched) -> Vec<Card> {
+fn list(table: &CameraTable) -> Vec<SourceCard> {
     let cameras = cameras().into_iter().map(|camera| {
         let name = format!("Camera {}: {}", camera.number, camera.name);
         (name, Origin::Typed(camera.number.to_string()))
     });
     let all = cameras.chain([("The built-in demo".to_owned(), Origin::Demo)]);
-    all.map(|(name, origin)| Card {
+    all.map(|(name, origin)| SourceCard {
         key: match &origin {
             Origin::Typed(text) => Address::new(text).camera_key(),
             _ => None,
@@ -127,22 +128,21 @@ fn list(table: &Watched) -> Vec<Card> {
     .collect()
 }
 
-/// Opens a source for one picture, and lets go of it.
+/// Opens a source, takes one picture, and closes it.
 fn preview(origin: &Origin, mut camera: CameraSettings) -> Preview {
-    // A small picture leaves the bus to the camera that is in use.
+    // A small picture leaves enough USB bandwidth for the camera that is in use.
     (camera.size, camera.lock_focus, camera.lock_exposure) = ((320, 180), false, false);
     let frame = match origin {
-        Origin::Typed(text) => Capture::open_with(&Address::new(text), camera)
-            .map_err(|error| error.to_string())?
+        Origin::Typed(text) => Capture::open_with(&Address::new(text), camera)?
             .take(PREVIEW_FRAME)
             .last(),
         _ => kibitz_sim::demo().next(),
     };
-    frame.map(|frame| frame.picture).ok_or_else(String::new)
+    Ok(frame.map(|frame| frame.picture))
 }
 
-impl Card {
-    fn is_in_use(&self, table: &Watched) -> bool {
+impl SourceCard {
+    fn is_in_use(&self, table: &CameraTable) -> bool {
         let is_it = match self.origin {
             Origin::Demo => table.feed.is_demo,
             _ => self.key.is_some() && self.key.as_deref() == table.setup.camera(),
@@ -150,14 +150,20 @@ impl Card {
         is_it && !matches!(table.feed.state, FeedState::Ended | FeedState::Failed(_))
     }
 
-    fn ui(&mut self, ui: &mut Ui, table: &Watched) -> Option<Origin> {
+    fn ui(&mut self, ui: &mut Ui, table: &CameraTable) -> Option<Origin> {
         ui.set_width(PREVIEW.x);
         let is_in_use = self.is_in_use(table);
-        let live = table.picture.filter(|_| is_in_use).cloned().map(Ok);
+        let live = table
+            .picture
+            .filter(|_| is_in_use)
+            .map(|picture| Ok(Some(picture.clone())));
         self.preview = live.or(self.job.take()).or(self.preview.take());
         match &self.preview {
-            Some(Ok(picture)) => drop(self.thumbnail.ui(ui, picture, PREVIEW)),
-            Some(Err(why)) => drop(no_picture_ui(ui, PREVIEW, "No picture").on_hover_text(why)),
+            Some(Ok(Some(picture))) => drop(self.thumbnail.ui(ui, picture, PREVIEW)),
+            Some(Ok(None)) => drop(no_picture_ui(ui, PREVIEW, "No picture")),
+            Some(Err(why)) => {
+                drop(no_picture_ui(ui, PREVIEW, "No picture").on_hover_text(why.to_string()))
+            }
             None => drop(no_picture_ui(ui, PREVIEW, "Looking…")),
         }
         let button = Button::new(&self.name).selected(is_in_use).truncate();

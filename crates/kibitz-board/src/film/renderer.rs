@@ -15,11 +15,11 @@ use bevy::window::ExitCondition;
 use bevy::winit::WinitPlugin;
 
 use super::{Film, FilmError};
-use crate::aim::Aim;
+use crate::aim::CameraAim;
 use crate::flat::{Raster, Sprite};
 use crate::motion::Animations;
-use crate::shown::Marked;
-use crate::stage::Lens;
+use crate::shown::MarkedDiagram;
+use crate::stage::CameraRig;
 use crate::{
     BoardPicture, BoardPlugins, ChangeView, Diagram, Figure, MotionPlugin, Quality, SoundPlugin,
     StageName,
@@ -34,7 +34,7 @@ const WARM_UP_SIDE: u32 = 16;
 const MAX_WARM_UP_UPDATES: usize = 60;
 
 /// All that the 2D board's picture depends on.
-type FlatScene = (Diagram, Vec<Sprite>, Aim);
+type FlatScene = (Diagram, Vec<Sprite>, CameraAim);
 
 pub(super) struct FilmRenderer {
     pub app: App,
@@ -62,7 +62,10 @@ impl FilmRenderer {
         app.cleanup();
 
         let world = app.world_mut();
-        (world.resource_mut::<Animations>().choose(&theme.animation)).map_err(FilmError)?;
+        world
+            .resource_mut::<Animations>()
+            .choose(&theme.animation)
+            .map_err(|error| FilmError(error.to_string()))?;
         if is_still || world.get_resource() == Some(&Quality::Plain) {
             world.insert_resource(if is_still {
                 Quality::Full
@@ -124,7 +127,7 @@ impl FilmRenderer {
             .filter_map(Figure::sprite)
             .collect();
         let now: FlatScene = (
-            Diagram::clone(world.resource::<Marked>()),
+            Diagram::clone(world.resource::<MarkedDiagram>()),
             sprites,
             *world.resource(),
         );
@@ -147,7 +150,7 @@ impl FilmRenderer {
             .insert_resource(TimeUpdateStrategy::ManualDuration(step))
             .update();
         let world = self.app.world_mut();
-        let mut cameras = world.query_filtered::<&Camera, With<Lens>>();
+        let mut cameras = world.query_filtered::<&Camera, With<CameraRig>>();
         cameras.iter(world).any(|camera| camera.is_active)
     }
 }

@@ -9,7 +9,7 @@ use shakmaty::{ByColor, ByRole, Piece};
 use crate::lettering::sheet;
 use kibitz_ecs::settings::Asset;
 
-/// A larger piece is this one magnified. It is a square of a board 8,000 pixels wide.
+/// Larger pieces are scaled up from this size, which is a square of a board 8,000 pixels wide.
 const MAX_SIDE: u32 = 1024;
 
 static DRAWINGS: LazyLock<ByColor<ByRole<Tree>>> = LazyLock::new(|| {
@@ -25,7 +25,7 @@ fn read(asset: Asset) -> Tree {
     })
 }
 
-/// A piece on a clear square with a side of so many pixels.
+/// A piece on a transparent square, whose side is in pixels.
 pub(super) fn picture(piece: Piece, side: u32) -> Pixmap {
     let drawing = DRAWINGS.get(piece.color).get(piece.role);
     let side = side.min(MAX_SIDE);

@@ -64,13 +64,13 @@ impl Sprite {
 
 /// Where the board lies on a canvas, in the canvas's units.
 #[derive(Clone, Copy)]
-struct Layout {
+struct DiagramLayout {
     middle: Vec2,
     /// The side of a square; negative when the board is flipped.
     step: f32,
 }
 
-impl Layout {
+impl DiagramLayout {
     fn point(self, at: Vec2) -> Vec2 {
         self.middle + at * self.step
     }
@@ -102,7 +102,7 @@ impl Layout {
 }
 
 /// What a board can be drawn on. All is in the canvas's own units.
-trait Canvas {
+trait DiagramTarget {
     fn fill(&mut self, outline: Outline, colour: Colour);
     /// `side` is that of a square.
     fn piece(&mut self, sprite: Sprite, side: f32);
@@ -148,17 +148,17 @@ impl Diagram {
         if self.flipped { -1.0 } else { 1.0 }
     }
 
-    fn layout(&self, middle: Vec2, side: f32) -> Layout {
+    fn layout(&self, middle: Vec2, side: f32) -> DiagramLayout {
         let step = side / 8.0 * self.facing();
-        Layout { middle, step }
+        DiagramLayout { middle, step }
     }
 
     /// Draws the board with these sprites in place of its own pieces.
     fn draw(
         &self,
         mut sprites: Vec<Sprite>,
-        canvas: &mut impl Canvas,
-        layout: Layout,
+        canvas: &mut impl DiagramTarget,
+        layout: DiagramLayout,
         theme: &Theme,
     ) {
         let shade = |is_light| {

@@ -9,14 +9,14 @@ use bevy_egui::egui::emath::{GuiRounding, Rot2};
 use bevy_egui::egui::{self, Color32, Painter, Pos2, Rect, Shape};
 use shakmaty::{Piece, Square};
 
-use super::{Canvas, Diagram, Layout, Sprite, artwork};
+use super::{Diagram, DiagramLayout, DiagramTarget, Sprite, artwork};
 use crate::centre;
 use crate::geometry::square_at;
 use crate::patches::Outline;
 use kibitz_ecs::feed::lock;
 use kibitz_ecs::settings::{Colour, Theme};
 
-/// Four sizes of the whole set. Past this, as when a window is being resized, unused ones go.
+/// Enough for the whole set in four sizes. Beyond that, unused textures are dropped.
 const TEXTURES_KEPT: usize = 48;
 /// On a smaller board, in points, coordinates could not be read.
 const MIN_LETTER: f32 = 5.0;
@@ -25,7 +25,8 @@ const MIN_LETTER: f32 = 5.0;
 type Textures = Arc<Mutex<HashMap<(Piece, u32), (egui::TextureHandle, u64)>>>;
 
 impl Diagram {
-    /// Paints the board as large as it fits, in the middle of a rectangle. Gives the part that it fills.
+    /// Paints the board as large as it fits, in the middle of a rectangle. Returns the part that it
+    /// fills.
     pub fn paint(&self, painter: &Painter, rect: Rect, theme: &Theme) -> Rect {
         let pieces = self.board.iter();
         let sprites = pieces.map(|(square, piece)| Sprite::new(piece, centre(square).xz()));
@@ -40,7 +41,7 @@ impl Diagram {
 
     /// The square at a point when the board is painted in this rectangle.
     pub fn square_at(&self, rect: Rect, point: Pos2) -> Option<Square> {
-        let Layout { middle, step } = self.layout_in(rect);
+        let DiagramLayout { middle, step } = self.layout_in(rect);
         square_at((vec2(point.x, point.y) - middle) / step)
     }
 
@@ -58,7 +59,7 @@ impl Diagram {
         square_round(layout.middle, layout.length(8.0))
     }
 
-    fn layout_in(&self, rect: Rect) -> Layout {
+    fn layout_in(&self, rect: Rect) -> DiagramLayout {
         self.layout(
             vec2(rect.center().x, rect.center().y),
             rect.size().min_elem(),
@@ -102,7 +103,7 @@ fn texture(context: &egui::Context, piece: Piece, side: u32) -> egui::TextureId 
     texture.id()
 }
 
-impl Canvas for &Painter {
+impl DiagramTarget for &Painter {
     fn fill(&mut self, outline: Outline, colour: Colour) {
         let (colour, mut mesh) = (colour.egui(), egui::Mesh::default());
         self.add(match outline {

@@ -6,8 +6,8 @@ use bevy::prelude::*;
 use resvg::tiny_skia::{self as skia, FillRule, PathBuilder, Pixmap};
 use shakmaty::Piece;
 
-use super::{Canvas, Diagram, Sprite, artwork};
-use crate::aim::Aim;
+use super::{Diagram, DiagramTarget, Sprite, artwork};
+use crate::aim::CameraAim;
 use crate::lettering::{Lettering, ink, paint, sheet};
 use crate::patches::Outline;
 use kibitz_ecs::settings::{Colour, Theme};
@@ -27,8 +27,14 @@ impl Raster {
         }
     }
 
-    /// Of the camera's aim, a flat board shows the zoom and the focus.
-    pub fn draw(&mut self, diagram: &Diagram, sprites: Vec<Sprite>, aim: &Aim, theme: &Theme) {
+    /// The 2D board uses only the zoom and the focus of `aim`.
+    pub fn draw(
+        &mut self,
+        diagram: &Diagram,
+        sprites: Vec<Sprite>,
+        aim: &CameraAim,
+        theme: &Theme,
+    ) {
         self.sheet.fill(ink(theme.panels.background));
         let size = uvec2(self.sheet.width(), self.sheet.height()).as_vec2();
         let side = size.min_element() * aim.zoom;
@@ -43,7 +49,7 @@ impl Raster {
     }
 }
 
-impl Canvas for Raster {
+impl DiagramTarget for Raster {
     fn fill(&mut self, outline: Outline, colour: Colour) {
         let (mut path, mut paint) = (PathBuilder::new(), paint(colour));
         match outline {

@@ -35,10 +35,10 @@ impl Journey {
         self.from.lerp(self.to, share)
     }
 
-    /// A pose on the straight way, raised, and leaning forward by so many radians.
+    /// A pose on the straight line, raised by `height` and leaning forward by `lean` radians.
     fn carried(&self, share: f32, height: f32, lean: f32) -> Transform {
         let way = (self.to - self.from).with_y(0.0);
-        // A piece that is let go over its square has hardly any way, and must not hop.
+        // A piece that is dropped on its own square barely travels, and must not hop.
         let amount = way.length().min(1.0);
         let axis = Vec3::Y.cross(way).normalize_or(Vec3::X);
         Transform::from_translation(self.along(share) + Vec3::Y * height * amount)
@@ -99,7 +99,7 @@ impl AddMoveAnimation for App {
     }
 }
 
-/// As a hand does it: up, across and down.
+/// Up, across and down, as a hand moves a piece.
 struct Lift;
 
 impl MoveAnimation for Lift {
@@ -125,7 +125,7 @@ impl MoveAnimation for Slide {
     }
 }
 
-/// It rears as it rises, and dips as it lands.
+/// A knight's jump: it leans back as it rises, and forward as it lands.
 fn jump(journey: &Journey, progress: f32) -> Transform {
     let height = JUMP * 4.0 * progress * (1.0 - progress);
     journey.carried(
@@ -155,12 +155,22 @@ impl Default for Animations {
     }
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("the theme's `animation` is `{name}`, and there is none of that name; choose from {names}")]
+pub(crate) struct UnknownAnimation {
+    name: String,
+    names: String,
+}
+
 impl Animations {
-    /// An unknown name leaves the choice as it is, and gives a complaint.
-    pub fn choose(&mut self, name: &str) -> Result<(), String> {
+    /// An unknown name leaves the choice as it is.
+    pub fn choose(&mut self, name: &str) -> Result<(), UnknownAnimation> {
         let found = self.named.get(&name.trim().to_lowercase()).ok_or_else(|| {
             let names = Vec::from_iter(self.named.keys().map(String::as_str)).join(", ");
-            format!("the theme's `animation` is `{name}`, and there is none of that name; choose from {names}")
+            UnknownAnimation {
+                name: name.to_owned(),
+                names,
+            }
         })?;
         self.chosen = found.clone();
         Ok(())
@@ -172,6 +182,6 @@ pub(super) fn choose_animation(
     mut animations: ResMut<Animations>,
     mut refusals: MessageWriter<FileRefused>,
 ) {
-    let complaint = animations.choose(&theme.animation).err();
-    refusals.write_batch(complaint.map(FileRefused::logged));
+    let error = animations.choose(&theme.animation).err();
+    refusals.write_batch(error.map(|error| FileRefused::logged(error.to_string())));
 }

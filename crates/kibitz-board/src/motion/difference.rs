@@ -6,19 +6,19 @@ use super::spot::{Placed, Spot};
 
 /// What one piece does.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Change {
+pub(super) enum PieceChange {
     /// It goes to another spot.
     Moves { from: Spot, to: Spot },
     /// It goes there and becomes another piece: a promotion, or one taken back.
     Turns { from: Spot, to: Spot, into: Piece },
-    /// It dwindles to nothing.
+    /// It shrinks to nothing.
     Leaves(Spot),
     /// It grows from nothing.
     Arrives(Spot, Piece),
 }
 
 /// The changes from `old` to `new`. It knows no moves, so any two placements will do.
-pub(super) fn difference(old: &[Placed], new: &[Placed]) -> Vec<Change> {
+pub(super) fn difference(old: &[Placed], new: &[Placed]) -> Vec<PieceChange> {
     let only_in = |these: &[Placed], others: &[Placed]| -> Vec<Placed> {
         let differs = |placed: &Placed| !others.contains(placed);
         these.iter().copied().filter(differs).collect()
@@ -27,21 +27,21 @@ pub(super) fn difference(old: &[Placed], new: &[Placed]) -> Vec<Change> {
 
     let mut changes = Vec::new();
     while let Some((from, to, _)) = take_nearest(&mut gone, &mut come, |a, b| a.1 == b.1) {
-        changes.push(Change::Moves { from, to });
+        changes.push(PieceChange::Moves { from, to });
     }
     let either_way = |a, b| promotes(a, b) || promotes(b, a);
     while let Some((from, to, into)) = take_nearest(&mut gone, &mut come, either_way) {
-        changes.push(Change::Turns { from, to, into });
+        changes.push(PieceChange::Turns { from, to, into });
     }
-    changes.extend(gone.into_iter().map(|(from, _)| Change::Leaves(from)));
+    changes.extend(gone.into_iter().map(|(from, _)| PieceChange::Leaves(from)));
     changes.extend(
         come.into_iter()
-            .map(|(to, piece)| Change::Arrives(to, piece)),
+            .map(|(to, piece)| PieceChange::Arrives(to, piece)),
     );
     changes
 }
 
-/// Removes the closest pair that `fits`, and gives its spots and the piece that came.
+/// Removes the closest pair that `fits`, and returns both spots and the new piece.
 fn take_nearest(
     gone: &mut Vec<Placed>,
     come: &mut Vec<Placed>,
@@ -72,13 +72,13 @@ mod tests {
     use shakmaty::Square::*;
 
     use super::super::spot::placement;
-    use super::Change::*;
+    use super::PieceChange::*;
     use super::Spot::*;
     use super::*;
     use crate::shown::Shown;
 
     /// A placement is a FEN's first field, and then the letters of the captured pieces.
-    fn between(old: &str, new: &str) -> Vec<Change> {
+    fn between(old: &str, new: &str) -> Vec<PieceChange> {
         let [old, new] = [old, new].map(|text| {
             let (board, captured) = text.split_once(' ').unwrap_or((text, ""));
             let mut shown = Shown::default();
@@ -89,7 +89,7 @@ mod tests {
         difference(&old, &new)
     }
 
-    fn moves(from: Spot, to: Spot) -> Change {
+    fn moves(from: Spot, to: Spot) -> PieceChange {
         Moves { from, to }
     }
 

@@ -1,4 +1,4 @@
-//! Sends the figures on their way whenever they differ from the placement shown.
+//! Starts moving the figures whenever they differ from the shown placement.
 
 use std::collections::HashMap;
 
@@ -8,9 +8,9 @@ use bevy::window::RequestRedraw;
 use shakmaty::{Piece, Role, Square};
 
 use super::Animations;
-use super::difference::{Change, difference};
-use super::glide::{Glide, Timing};
+use super::difference::{PieceChange, difference};
 use super::spot::{Placed, Spot, placement};
+use super::tween::{Timing, Tween};
 use crate::flat::Sprite;
 use crate::shown::Shown;
 use kibitz_ecs::settings::Settings;
@@ -49,10 +49,10 @@ pub(crate) struct Carried(pub Option<(Square, Vec2)>);
 #[derive(Component, Debug)]
 pub struct Figure {
     piece: Piece,
-    /// Where it stands or is going, or `None` while it dwindles away.
+    /// Where it stands or is going, or `None` while it shrinks away.
     spot: Option<Spot>,
     pose: Transform,
-    glide: Option<Glide>,
+    tween: Option<Tween>,
     is_held: bool,
 }
 
@@ -74,31 +74,32 @@ impl Figure {
 
     /// Whether it is on its way.
     pub fn is_moving(&self) -> bool {
-        self.glide.is_some()
+        self.tween.is_some()
     }
 
     /// Whether its [`PieceLanded`] is still to come.
-    pub(crate) fn is_yet_to_land(&self) -> bool {
-        let is_bound = |glide: &Glide| self.square().is_some_and(|to| glide.left != Some(to));
-        self.glide
+    pub(crate) fn is_landing(&self) -> bool {
+        let is_bound = |tween: &Tween| self.square().is_some_and(|to| tween.left != Some(to));
+        self.tween
             .as_ref()
-            .is_some_and(|glide| is_bound(glide) && !glide.has_travelled())
+            .is_some_and(|tween| is_bound(tween) && !tween.has_travelled())
     }
 
-    /// How the flat board shows it. That has no room beside it, so captured pieces fade where they stood.
+    /// Its sprite on the 2D board. That has no room at its side, so captured pieces fade out in
+    /// place.
     pub(crate) fn sprite(&self) -> Option<Sprite> {
         let fading = |at: Vec3, opacity| Sprite {
             opacity,
             ..Sprite::new(self.piece, at.xz())
         };
-        match &self.glide {
-            Some(glide) if glide.to.square().is_none() => {
-                let opacity = (1.0 - 3.0 * glide.progress()).max(0.0);
-                glide.left.map(|left| fading(crate::centre(left), opacity))
+        match &self.tween {
+            Some(tween) if tween.to.square().is_none() => {
+                let opacity = (1.0 - 3.0 * tween.progress()).max(0.0);
+                tween.left.map(|left| fading(crate::centre(left), opacity))
             }
-            Some(glide) if glide.left.is_none() => Some(fading(glide.to.place(), glide.progress())),
+            Some(tween) if tween.left.is_none() => Some(fading(tween.to.place(), tween.progress())),
             None if self.square().is_none() => None,
-            glide => {
+            tween => {
                 let Transform {
                     translation,
                     rotation,
@@ -107,7 +108,7 @@ impl Figure {
                 Some(Sprite {
                     size: scale.x * (1.0 + 0.25 * translation.y.clamp(0.0, 1.5)),
                     turn: -2.0 * rotation.y.atan2(rotation.w),
-                    layer: 1 + u8::from(glide.is_some()) + 2 * u8::from(self.is_held),
+                    layer: 1 + u8::from(tween.is_some()) + 2 * u8::from(self.is_held),
                     ..Sprite::new(self.piece, translation.xz())
                 })
             }
@@ -119,7 +120,7 @@ impl Figure {
             piece,
             spot: Some(spot),
             pose: Transform::from_translation(spot.place()).with_scale(Vec3::splat(spot.size())),
-            glide: None,
+            tween: None,
             is_held: false,
         }
     }
@@ -134,7 +135,7 @@ impl Figure {
     }
 }
 
-pub(super) fn start_glides(
+pub(super) fn start_tweens(
     mut commands: Commands,
     (shown, time): (Res<Shown>, Res<Time<Real>>),
     mut figures: Query<(Entity, &mut Figure)>,
@@ -152,22 +153,22 @@ pub(super) fn start_glides(
     let (changes, now) = (difference(&old, &placement(&shown)), time.elapsed());
     let mut arrive = |piece, from: Spot, to, timing| {
         let mut figure = Figure::resting(piece, to);
-        // The first position is simply there.
+        // The first position appears without animation.
         if !old.is_empty() {
             figure.pose = Transform::from_translation(from.place()).with_scale(Vec3::ZERO);
-            figure.glide = Some(Glide::new(figure.pose, from, to, timing, now));
+            figure.tween = Some(Tween::new(figure.pose, from, to, timing, now));
         }
         commands.spawn(figure);
     };
     for &change in &changes {
         let (from, to, leaving) = match change {
-            Change::Moves { from, to } => (from, to, None),
-            Change::Leaves(from) => (from, from, Some(Timing::MOVE)),
-            Change::Turns { from, to, into } => {
+            PieceChange::Moves { from, to } => (from, to, None),
+            PieceChange::Leaves(from) => (from, from, Some(Timing::MOVE)),
+            PieceChange::Turns { from, to, into } => {
                 arrive(into, from, to, Timing::RISE);
                 (from, to, Some(Timing::SINK))
             }
-            Change::Arrives(to, piece) => {
+            PieceChange::Arrives(to, piece) => {
                 arrive(piece, to, to, Timing::MOVE);
                 continue;
             }
@@ -178,19 +179,19 @@ pub(super) fn start_glides(
         };
         figure.spot = figure.spot.filter(|_| leaving.is_none());
         let timing = leaving.unwrap_or_else(|| figure.timing_to(to));
-        let mut glide = Glide::new(figure.pose, from, to, timing, now);
+        let mut tween = Tween::new(figure.pose, from, to, timing, now);
         figure.spot = figure.spot.map(|_| to);
-        glide.size *= f32::from(figure.spot.is_some());
+        tween.size *= f32::from(figure.spot.is_some());
         if figure.piece.role == Role::Rook && is_castling(&changes, &old, figure.piece) {
-            glide.swerve = Vec3::Z * CASTLING_SWERVE.copysign(to.place().z);
+            tween.swerve = Vec3::Z * CASTLING_SWERVE.copysign(to.place().z);
         }
-        (figure.glide, figure.is_held) = (Some(glide), false);
+        (figure.tween, figure.is_held) = (Some(tween), false);
     }
 }
 
 /// Whether nothing moves but this rook and its king.
-fn is_castling(changes: &[Change], old: &[Placed], rook: Piece) -> bool {
-    let is_king = |change: &Change| matches!(change, Change::Moves { from, .. } if old.contains(&(*from, rook.color.king())));
+fn is_castling(changes: &[PieceChange], old: &[Placed], rook: Piece) -> bool {
+    let is_king = |change: &PieceChange| matches!(change, PieceChange::Moves { from, .. } if old.contains(&(*from, rook.color.king())));
     changes.len() == 2 && changes.iter().any(is_king)
 }
 
@@ -206,19 +207,19 @@ pub(super) fn carry_figures(
         match (carried.0, figure.spot) {
             (Some((square, at)), Some(Spot::On(own))) if square == own => {
                 figure.pose = Transform::from_xyz(at.x, HELD_HEIGHT, at.y);
-                (figure.glide, figure.is_held) = (None, true);
+                (figure.tween, figure.is_held) = (None, true);
             }
             (_, Some(spot)) if figure.is_held => {
                 let timing = figure.timing_to(spot);
-                let glide = Glide::new(figure.pose, spot, spot, timing, time.elapsed());
-                (figure.glide, figure.is_held) = (Some(glide), false);
+                let tween = Tween::new(figure.pose, spot, spot, timing, time.elapsed());
+                (figure.tween, figure.is_held) = (Some(tween), false);
             }
             _ => {}
         }
     }
 }
 
-pub(super) fn advance_glides(
+pub(super) fn advance_tweens(
     mut commands: Commands,
     (time, settings, animations): (Res<Time<Real>>, Res<Settings>, Res<Animations>),
     mut figures: Query<(Entity, &mut Figure)>,
@@ -226,16 +227,16 @@ pub(super) fn advance_glides(
     mut redraws: MessageWriter<RequestRedraw>,
     stepping: Res<TimeUpdateStrategy>,
 ) {
-    // A film's time is stepped by hand, and its moves must keep to it.
+    // A film sets its own time steps, and its moves must not lag behind them.
     let may_lag = matches!(*stepping, TimeUpdateStrategy::Automatic);
     let move_seconds = settings.move_seconds * f32::from(!settings.reduced_motion);
     for (entity, mut figure) in figures.iter_mut().filter(|(_, figure)| figure.is_moving()) {
-        let (piece, Some(mut glide)) = (figure.piece, figure.glide.take()) else {
+        let (piece, Some(mut tween)) = (figure.piece, figure.tween.take()) else {
             continue;
         };
-        let passed = glide.advance(time.elapsed(), move_seconds, may_lag);
-        let travel = &glide.timing.travel;
-        match (glide.left, figure.spot) {
+        let passed = tween.advance(time.elapsed(), move_seconds, may_lag);
+        let travel = &tween.timing.travel;
+        match (tween.left, figure.spot) {
             (Some(square), Some(Spot::Beside(..))) if passed.contains(&travel.start) => {
                 captures.write(PieceCaptured { piece, square });
             }
@@ -246,12 +247,12 @@ pub(super) fn advance_glides(
             }
             _ => {}
         }
-        match (glide.is_over(), figure.spot) {
+        match (tween.is_over(), figure.spot) {
             (true, Some(spot)) => *figure = Figure::resting(piece, spot),
             (true, None) => commands.entity(entity).despawn(),
             (false, _) => {
-                figure.pose = glide.pose(piece, &*animations.chosen);
-                figure.glide = Some(glide);
+                figure.pose = tween.pose(piece, &*animations.chosen);
+                figure.tween = Some(tween);
                 redraws.write(RequestRedraw);
             }
         }

@@ -1,10 +1,10 @@
-//! The pieces as entities, and the one mechanism that takes them to the placement shown.
+//! The pieces as entities, and their animation towards the shown placement.
 
 mod animation;
 mod difference;
 mod figures;
-mod glide;
 mod spot;
+mod tween;
 
 use bevy::prelude::*;
 
@@ -14,7 +14,7 @@ pub(super) use figures::Carried;
 pub use figures::{Figure, PieceCaptured, PieceLanded};
 pub(super) use spot::BESIDE;
 
-use super::requests::Following;
+use super::requests::AfterRequests;
 use super::{BoardSet, ShownTable, aim, requests, shown};
 use kibitz_ecs::feed::{KibitzSet, ThemePlugin};
 use kibitz_ecs::settings::Theme;
@@ -37,20 +37,20 @@ impl Plugin for MotionPlugin {
             .init_resource::<Carried>()
             .init_resource::<ShownTable>()
             .init_resource::<shown::Shown>()
-            .init_resource::<shown::Marked>()
-            .init_resource::<aim::Aim>()
+            .init_resource::<shown::MarkedDiagram>()
+            .init_resource::<aim::CameraAim>()
             .configure_sets(Update, steps.in_set(KibitzSet::Present))
-            .configure_sets(Update, Following.in_set(Choose))
+            .configure_sets(Update, AfterRequests.in_set(Choose))
             .add_systems(
                 Update,
                 (
-                    (shown::choose_what_to_show, aim::aim_camera).in_set(Following),
+                    (shown::update_shown, aim::aim_camera).in_set(AfterRequests),
                     (
                         animation::choose_animation.run_if(resource_changed::<Theme>),
-                        figures::start_glides,
+                        figures::start_tweens,
                         figures::carry_figures,
-                        figures::advance_glides,
-                        shown::hold_back_checks,
+                        figures::advance_tweens,
+                        shown::delay_check_marks,
                     )
                         .chain()
                         .in_set(Move),

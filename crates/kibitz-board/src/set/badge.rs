@@ -12,22 +12,22 @@ use crate::centre;
 /// until it is clear of every piece.
 const ASIDE: f32 = 0.42;
 const NEARER: f32 = 1.5;
-/// Against the flat board's, which is seen from nearer.
+/// Its size relative to the 2D board's badge, which is seen from nearer.
 const SIZE: f32 = 1.25;
 
-/// With the king's square. Its mesh lies flat round the origin, as a mark's does.
+/// Holds the king's square. Its mesh lies flat around the origin, like a mark's.
 #[derive(Component)]
-pub(super) struct Badge(pub Square);
+pub(super) struct MateBadge(pub Square);
 
-type Viewers = (With<Camera3d>, Without<Badge>);
+type CameraFilter = (With<Camera3d>, Without<MateBadge>);
 
-pub(super) fn face_the_viewer(
-    mut badges: Query<(&Badge, &mut Transform)>,
-    cameras: Query<&Transform, Viewers>,
-    anchor: Single<&Transform, (With<BoardAnchor>, Without<Badge>)>,
+pub(super) fn face_camera(
+    mut badges: Query<(&MateBadge, &mut Transform)>,
+    cameras: Query<&Transform, CameraFilter>,
+    anchor: Single<&Transform, (With<BoardAnchor>, Without<MateBadge>)>,
 ) {
     let board_from_world = anchor.compute_affine().inverse();
-    for ((Badge(king), mut place), camera) in badges.iter_mut().zip(&cameras) {
+    for ((MateBadge(king), mut place), camera) in badges.iter_mut().zip(&cameras) {
         let rotation = anchor.rotation.inverse() * camera.rotation;
         let head = centre(*king).with_y(0.8 * dimensions(Role::King).1);
         let beside = head + rotation * Vec3::X * ASIDE;

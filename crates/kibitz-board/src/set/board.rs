@@ -9,8 +9,8 @@ use bevy::time::TimeUpdateStrategy;
 use bevy::window::RequestRedraw;
 use crossbeam_channel::Receiver;
 
-use super::grain::{channels, figured, polish, random, split};
-use super::surface::Surface;
+use super::grain::{channels, random, split, substance_colour, substance_material};
+use super::mesh_builder::MeshBuilder;
 use super::{BoardAnchor, painted};
 use crate::Quality;
 use crate::geometry::{HALF_BOARD, HALF_TOP, THICKNESS, ramp};
@@ -24,26 +24,26 @@ const INLAY: (f32, f32) = (4.05, 0.013);
 const SIDES: [u32; 3] = [288, 1008, 2304];
 
 #[derive(Resource)]
-pub(super) struct BoardFinish {
+pub(super) struct BoardMaterials {
     top: Handle<StandardMaterial>,
     frame: Handle<StandardMaterial>,
-    /// The top's texture in full, which takes longer to paint than all else takes to start.
-    coming: Option<Receiver<Image>>,
+    /// The top's full-size texture, which takes longer to paint than the rest of the start-up.
+    pending_texture: Option<Receiver<Image>>,
 }
 
-impl FromWorld for BoardFinish {
+impl FromWorld for BoardMaterials {
     fn from_world(world: &mut World) -> Self {
         let materials = world.resource::<Assets<StandardMaterial>>();
         Self {
             top: materials.reserve_handle(),
             frame: materials.reserve_handle(),
-            coming: None,
+            pending_texture: None,
         }
     }
 }
 
-pub(super) fn finish_board(
-    (theme, quality, mut finish): (Res<Theme>, Res<Quality>, ResMut<BoardFinish>),
+pub(super) fn update_board_materials(
+    (theme, quality, mut finish): (Res<Theme>, Res<Quality>, ResMut<BoardMaterials>),
     (stepping, waker): (Res<TimeUpdateStrategy>, Res<Waker>),
     mut materials: ResMut<Assets<StandardMaterial>>,
     mut images: ResMut<Assets<Image>>,
@@ -54,11 +54,11 @@ pub(super) fn finish_board(
         return Ok(());
     }
     let side = SIDES[1 + usize::from(is_fine)];
-    // A film's time is stepped by hand, and its first frame has to be as good as the rest.
-    finish.coming = matches!(*stepping, TimeUpdateStrategy::Automatic)
-        .then(|| paint_aside(look.clone(), side, is_fine, waker.clone()))
+    // A film needs the full texture in its first frame.
+    finish.pending_texture = matches!(*stepping, TimeUpdateStrategy::Automatic)
+        .then(|| paint_in_background(look.clone(), side, is_fine, waker.clone()))
         .flatten();
-    let side = if finish.coming.is_some() {
+    let side = if finish.pending_texture.is_some() {
         SIDES[0]
     } else {
         side
@@ -67,34 +67,39 @@ pub(super) fn finish_board(
         // It faces the light squarely, and would otherwise outshine the white pieces.
         base_color: LinearRgba::gray(0.8).into(),
         base_color_texture: Some(images.add(veneered(look, side, is_fine))),
-        ..polish(look.material, true)
+        ..substance_material(look.material, true)
     };
     let frame = StandardMaterial {
         base_color: look.frame.bevy(),
-        ..polish(look.material, false)
+        ..substance_material(look.material, false)
     };
     materials.insert(&finish.top, top)?;
     Ok(materials.insert(&finish.frame, frame)?)
 }
 
-/// On a thread of its own, since the tracker's tasks must not wait for it.
-fn paint_aside(look: BoardLook, side: u32, is_fine: bool, waker: Waker) -> Option<Receiver<Image>> {
-    let (painter, coming) = crossbeam_channel::bounded(1);
+/// Uses its own thread, because this would hold up tracking or asset loading in their task pools.
+fn paint_in_background(
+    look: BoardLook,
+    side: u32,
+    is_fine: bool,
+    waker: Waker,
+) -> Option<Receiver<Image>> {
+    let (painter, pending_texture) = crossbeam_channel::bounded(1);
     let paint = move || {
         if painter.send(veneered(&look, side, is_fine)).is_ok() {
             waker.wake();
         }
     };
     let thread = thread::Builder::new().name("veneer".to_owned());
-    thread.spawn(paint).ok().map(|_| coming)
+    thread.spawn(paint).ok().map(|_| pending_texture)
 }
 
-pub(super) fn sharpen_board(
-    finish: Res<BoardFinish>,
+pub(super) fn use_full_texture(
+    finish: Res<BoardMaterials>,
     (mut materials, mut images): (ResMut<Assets<StandardMaterial>>, ResMut<Assets<Image>>),
     mut redraws: MessageWriter<RequestRedraw>,
 ) {
-    if let Some(Ok(texture)) = finish.coming.as_ref().map(Receiver::try_recv)
+    if let Some(Ok(texture)) = finish.pending_texture.as_ref().map(Receiver::try_recv)
         && let Some(mut top) = materials.get_mut(&finish.top)
     {
         top.base_color_texture = Some(images.add(texture));
@@ -105,7 +110,7 @@ pub(super) fn sharpen_board(
 pub(super) fn build_board(
     mut commands: Commands,
     anchor: Single<Entity, Added<BoardAnchor>>,
-    finish: Res<BoardFinish>,
+    finish: Res<BoardMaterials>,
     mut meshes: ResMut<Assets<Mesh>>,
 ) {
     let shapes = [
@@ -144,14 +149,15 @@ fn veneer(look: &BoardLook, [light, dark, frame, inlay]: [Vec3; 4], at: Vec2) ->
             INLAY.1 - 0.004,
             (from_centre - INLAY.0).abs(),
         );
-        return figured(look.material, frame, along_edge * vec2(1.0, 1.6)).lerp(inlay, inlaid);
+        return substance_colour(look.material, frame, along_edge * vec2(1.0, 1.6))
+            .lerp(inlay, inlaid);
     }
     // Each square is cut from another part of the block, and neighbours lie crosswise.
     let (square, within) = split(at);
     let cut = at + 50.0 * vec2(random(square), random(square + 9));
     let colour = match (square.x + square.y) % 2 {
-        0 => figured(look.material, light, cut),
-        _ => figured(look.material, dark, cut.yx()),
+        0 => substance_colour(look.material, light, cut),
+        _ => substance_colour(look.material, dark, cut.yx()),
     };
     let from_joint = 0.5 - (within - 0.5).abs().max_element();
     colour * (1.0 - 0.14 * ramp(0.012, 0.0, from_joint)) * (1.0 - 0.1 * ramp(1.5, 6.5, at.length()))
@@ -171,7 +177,7 @@ fn moulding() -> Mesh {
         (HALF_TOP + 0.026, -0.008),
         (HALF_TOP, 0.0),
     ];
-    let mut surface = Surface::default();
+    let mut surface = MeshBuilder::default();
     surface.turn(&profile.map(|(half, y)| vec2(half * SQRT_2, y)), 4);
     surface
         .into_mesh()

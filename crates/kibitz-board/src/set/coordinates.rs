@@ -4,7 +4,7 @@ use std::f32::consts::PI;
 
 use bevy::prelude::*;
 
-use super::{BoardAnchor, Layer, Wash, painted};
+use super::{BoardAnchor, Layer, UnlitMaterial, painted};
 use crate::lettering::{Lettering, sheet};
 use crate::{Quality, Viewing};
 use kibitz_ecs::settings::{Colour, Theme};
@@ -17,12 +17,12 @@ const CELL: (u32, f32) = (64, 0.42);
 const BORDER: f32 = 4.28;
 
 #[derive(Resource)]
-pub(super) struct Letters(Handle<Wash>);
+pub(super) struct CoordinateMaterial(Handle<UnlitMaterial>);
 
 #[derive(Component)]
 pub(super) struct Coordinates;
 
-impl FromWorld for Letters {
+impl FromWorld for CoordinateMaterial {
     fn from_world(world: &mut World) -> Self {
         let (size, cell) = (uvec2(NAMES.len() as u32, 1) * CELL.0, CELL.0 as f32);
         let mut names = sheet(size.x, size.y);
@@ -51,16 +51,16 @@ impl FromWorld for Letters {
             },
         );
         let texture = world.add_asset(texture);
-        Self(world.add_asset(Wash::new(Some(texture), Layer::Marks)))
+        Self(world.add_asset(UnlitMaterial::new(Some(texture), Layer::Marks)))
     }
 }
 
-pub(super) fn letter_board(
+pub(super) fn spawn_coordinates(
     mut commands: Commands,
     anchor: Single<(Entity, Ref<BoardAnchor>)>,
     old: Query<Entity, With<Coordinates>>,
-    (letters, theme, viewing): (Res<Letters>, Res<Theme>, Res<Viewing>),
-    (mut meshes, mut materials): (ResMut<Assets<Mesh>>, ResMut<Assets<Wash>>),
+    (letters, theme, viewing): (Res<CoordinateMaterial>, Res<Theme>, Res<Viewing>),
+    (mut meshes, mut materials): (ResMut<Assets<Mesh>>, ResMut<Assets<UnlitMaterial>>),
     mut flipped: Local<bool>,
 ) {
     if theme.is_changed()

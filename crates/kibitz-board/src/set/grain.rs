@@ -10,7 +10,7 @@ pub(super) fn channels(colour: Colour) -> Vec3 {
 }
 
 /// The colour of a substance at a place. Wood's fibres run along x.
-pub(super) fn figured(substance: Substance, colour: Vec3, at: Vec2) -> Vec3 {
+pub(super) fn substance_colour(substance: Substance, colour: Vec3, at: Vec2) -> Vec3 {
     match substance {
         Substance::Wood => wood(colour, at),
         Substance::Stone => stone(colour, at),
@@ -18,9 +18,9 @@ pub(super) fn figured(substance: Substance, colour: Vec3, at: Vec2) -> Vec3 {
     }
 }
 
-/// A substance's polish, to be given its texture. A board is duller than its pieces, so that no
-/// glare hides a square.
-pub(super) fn polish(substance: Substance, is_board: bool) -> StandardMaterial {
+/// A substance's material, without a texture. A board is duller than its pieces, so that no glare
+/// hides a square.
+pub(super) fn substance_material(substance: Substance, is_board: bool) -> StandardMaterial {
     let (perceptual_roughness, reflectance) = match (substance, is_board) {
         (Substance::Wood, false) => (0.3, 0.6),
         (Substance::Stone, false) => (0.24, 0.5),
@@ -38,11 +38,11 @@ pub(super) fn polish(substance: Substance, is_board: bool) -> StandardMaterial {
 fn wood(colour: Vec3, at: Vec2) -> Vec3 {
     let across = at.y + 0.3 * noise(at * vec2(0.45, 1.1)) + 0.02 * noise(at * vec2(3.0, 9.0));
     let streaks = |along: f32, density: f32| noise(vec2(at.x * along, across * density)) - 0.5;
-    // A year's growth darkens slowly and ends sharply, and no two years are as wide.
+    // A growth ring darkens slowly and ends sharply, and the rings vary in width.
     let year = fraction(across * 11.0 + 2.5 * streaks(0.1, 3.0));
     let late_wood = year * year * ramp(1.0, 0.8, year) - 0.25;
     let depth = 0.5 * late_wood + 0.55 * streaks(0.35, 4.0) + 0.4 * streaks(1.6, 42.0);
-    // Pale woods are figured less, and the dark of any is redder.
+    // Pale wood has a weaker grain, and dark streaks are redder.
     let strength = 0.34.lerp(0.085, ramp(0.45, 0.9, colour.max_element()));
     colour * (1.0 - depth * strength * vec3(0.85, 1.0, 1.2))
 }
@@ -60,9 +60,10 @@ fn stone(colour: Vec3, at: Vec2) -> Vec3 {
     let broad = at.dot(vec2(0.55, 0.75)) + 1.9 * warp;
     let fine = at.dot(vec2(1.1, -0.5)) + 1.3 * haze + warp;
     let veins = 0.35 * vein(broad, 0.2) + 0.6 * vein(broad, 0.035) + 0.4 * vein(fine, 0.03) * warp;
-    let vein_colour = match colour.max_element() > 0.65 {
-        true => colour * vec3(0.66, 0.66, 0.68),
-        false => colour.lerp(Vec3::ONE, 0.36),
+    let vein_colour = if colour.max_element() > 0.65 {
+        colour * vec3(0.66, 0.66, 0.68)
+    } else {
+        colour.lerp(Vec3::ONE, 0.36)
     };
     (colour * (0.91 + 0.15 * haze)).lerp(vein_colour, veins * (0.3 + haze))
 }

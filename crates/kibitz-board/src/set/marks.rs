@@ -6,32 +6,35 @@ use bevy::asset::RenderAssetUsages;
 use bevy::mesh::PrimitiveTopology;
 use bevy::prelude::*;
 
-use super::badge::Badge;
-use super::{BoardAnchor, Layer, Wash};
+use super::badge::MateBadge;
+use super::{BoardAnchor, Layer, UnlitMaterial};
 use crate::patches::{self, Outline, Patch};
-use crate::shown::Marked;
+use crate::shown::MarkedDiagram;
 use kibitz_ecs::settings::Theme;
 
 /// How far marks float above the board, in squares, so that they do not flicker into it.
-const FLOAT: f32 = 0.004;
-const SIDES_OF_A_CIRCLE: u32 = 48;
+const MARK_OFFSET: f32 = 0.004;
+const CIRCLE_SEGMENTS: u32 = 48;
 
 #[derive(Component)]
 pub(super) struct Marks;
 
 /// The materials of what lies under the pieces' shadows, and of what lies over them.
 #[derive(Resource)]
-pub(super) struct MarkInk([Handle<Wash>; 2]);
+pub(super) struct MarkMaterials([Handle<UnlitMaterial>; 2]);
 
-impl FromWorld for MarkInk {
+impl FromWorld for MarkMaterials {
     fn from_world(world: &mut World) -> Self {
-        Self([Layer::Marks, Layer::Arrows].map(|layer| world.add_asset(Wash::new(None, layer))))
+        Self(
+            [Layer::Marks, Layer::Arrows]
+                .map(|layer| world.add_asset(UnlitMaterial::new(None, layer))),
+        )
     }
 }
 
-pub(super) fn lay_marks(
+pub(super) fn spawn_marks(
     mut commands: Commands,
-    (marked, theme, ink): (Res<Marked>, Res<Theme>, Res<MarkInk>),
+    (marked, theme, ink): (Res<MarkedDiagram>, Res<Theme>, Res<MarkMaterials>),
     anchor: Single<(Entity, Ref<BoardAnchor>)>,
     old: Query<Entity, With<Marks>>,
     mut meshes: ResMut<Assets<Mesh>>,
@@ -40,7 +43,7 @@ pub(super) fn lay_marks(
         return;
     }
     old.iter().for_each(|old| commands.entity(old).despawn());
-    let mut laid = |patches: Vec<Patch>, ink: &Handle<Wash>| {
+    let mut laid = |patches: Vec<Patch>, ink: &Handle<UnlitMaterial>| {
         let shape = (!patches.is_empty()).then(|| Mesh3d(meshes.add(mesh(&patches))))?;
         Some((Marks, shape, MeshMaterial3d(ink.clone()), ChildOf(anchor.0)))
     };
@@ -53,22 +56,22 @@ pub(super) fn lay_marks(
     if let Some(king) = patches::mated(&marked)
         && let Some(badge) = laid(patches::mate_badge(Vec2::ZERO, colours), over)
     {
-        commands.spawn((badge, Badge(king)));
+        commands.spawn((badge, MateBadge(king)));
     }
 }
 
 fn mesh(patches: &[Patch]) -> Mesh {
     let corners = patches.iter().flat_map(|(outline, colour)| {
         let colour = colour.bevy().to_linear();
-        // Light is mixed here and not sRGB, in which the same opacity makes dark ink look thinner
-        // and pale ink thicker.
+        // Blending here is linear, not sRGB. Correct the opacity, or dark colours would look weaker
+        // and pale ones stronger than on the 2D board.
         let alpha = 1.0 - (1.0 - colour.alpha).powf(1.6 - 1.2 * colour.luminance());
         triangles(outline)
             .into_iter()
             .rev()
             .map(move |(at, cover)| {
                 (
-                    vec3(at.x, FLOAT, at.y),
+                    vec3(at.x, MARK_OFFSET, at.y),
                     colour.with_alpha(alpha * cover).to_f32_array(),
                 )
             })
@@ -83,12 +86,12 @@ fn mesh(patches: &[Patch]) -> Mesh {
     .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colours)
 }
 
-/// Corners in clockwise threes, each with how fully the colour covers there.
+/// The vertices of clockwise triangles, each with its opacity.
 fn triangles(outline: &Outline) -> Vec<(Vec2, f32)> {
     let band = |at: Vec2, inner: f32, outer: f32, outer_cover: f32| {
-        (0..SIDES_OF_A_CIRCLE).flat_map(move |side| {
+        (0..CIRCLE_SEGMENTS).flat_map(move |side| {
             let ways = [side, side + 1]
-                .map(|side| Vec2::from_angle(side as f32 * TAU / SIDES_OF_A_CIRCLE as f32));
+                .map(|side| Vec2::from_angle(side as f32 * TAU / CIRCLE_SEGMENTS as f32));
             let [a, b] = ways.map(|way| (at + way * inner, 1.0));
             let [c, d] = ways.map(|way| (at + way * outer, outer_cover));
             [a, c, d, a, d, b]
@@ -111,7 +114,9 @@ fn triangles(outline: &Outline) -> Vec<(Vec2, f32)> {
         Outline::Glow(at, inner, outer) => {
             // A piece's foot hides the middle, so the glow begins farther out than on the flat board.
             let (inner, outer) = (inner * 1.35, outer * 1.15);
-            (band(at, 0.0, inner, 1.0).chain(band(at, inner, outer, 0.0))).collect()
+            band(at, 0.0, inner, 1.0)
+                .chain(band(at, inner, outer, 0.0))
+                .collect()
         }
     }
 }

@@ -2,23 +2,23 @@
 
 mod badge;
 mod board;
-mod carvings;
 mod coordinates;
 mod grain;
 mod marks;
+mod mesh_builder;
 mod pieces;
-mod shade;
+mod sdf;
+mod shadows;
 mod staunton;
-mod surface;
 mod texture;
-mod wash;
+mod unlit;
 
 use bevy::prelude::*;
 
 pub(super) use grain::noise;
 pub(super) use staunton::dimensions;
 pub(super) use texture::painted;
-pub(super) use wash::{Layer, Wash};
+pub(super) use unlit::{Layer, UnlitMaterial};
 
 use super::{BoardSet, Quality};
 use kibitz_ecs::feed::Waker;
@@ -38,34 +38,37 @@ pub struct ChessSetPlugin;
 impl Plugin for ChessSetPlugin {
     fn build(&self, app: &mut App) {
         let systems = (
-            (board::finish_board, pieces::finish_pieces).run_if(resource_changed::<Theme>),
             (
-                board::build_board,
-                coordinates::letter_board,
-                marks::lay_marks,
-            ),
-            badge::face_the_viewer,
-            board::sharpen_board,
-            shade::follow_lamp,
-            pieces::dress_figures,
+                board::update_board_materials,
+                pieces::update_piece_materials,
+            )
+                .chain()
+                .run_if(resource_changed::<Theme>),
+            board::build_board,
+            coordinates::spawn_coordinates,
+            marks::spawn_marks,
+            badge::face_camera,
+            board::use_full_texture,
+            shadows::follow_lamp,
+            pieces::spawn_figure_meshes,
             pieces::pose_figures,
         );
-        app.add_plugins(wash::plugin)
+        app.add_plugins(unlit::plugin)
             .init_resource::<Waker>()
-            .add_systems(PreStartup, make_set)
+            .add_systems(PreStartup, init_set_assets)
             .add_systems(Update, systems.chain().in_set(BoardSet::Dress));
     }
 
-    /// Only now is it known what kind of device draws.
+    /// The graphics adapter is not known before this.
     fn finish(&self, app: &mut App) {
         app.init_resource::<Quality>();
     }
 }
 
-fn make_set(world: &mut World) {
-    world.init_resource::<board::BoardFinish>();
-    world.init_resource::<coordinates::Letters>();
-    world.init_resource::<marks::MarkInk>();
+fn init_set_assets(world: &mut World) {
+    world.init_resource::<board::BoardMaterials>();
+    world.init_resource::<coordinates::CoordinateMaterial>();
+    world.init_resource::<marks::MarkMaterials>();
     world.init_resource::<pieces::PieceSet>();
-    world.init_resource::<shade::Shades>();
+    world.init_resource::<shadows::PieceShadows>();
 }

@@ -4,8 +4,8 @@
 use bevy::prelude::*;
 use shakmaty::Role;
 
-use super::carvings;
-use super::surface::{Surface, rounded};
+use super::mesh_builder::{MeshBuilder, rounded};
+use super::sdf;
 use crate::Quality;
 
 type Profile = &'static [(f32, f32)];
@@ -80,7 +80,7 @@ pub(super) fn mesh(role: Role, quality: Quality) -> Mesh {
         Quality::Plain => (18, 1, 0.025),
     };
     let (radius, height) = as_drawn(role);
-    let mut surface = Surface::default();
+    let mut surface = MeshBuilder::default();
     let mut top = |field: &dyn Fn(Vec3) -> f32, from: f32, reach: Vec2| {
         let (low, high) = (
             vec3(-reach.x, from, -reach.y),
@@ -90,11 +90,11 @@ pub(super) fn mesh(role: Role, quality: Quality) -> Mesh {
     };
     match role {
         Role::Pawn => {}
-        Role::Knight => top(&carvings::horse(cell / 3.0), 0.22, vec2(0.47, 0.22)),
-        Role::Bishop => top(&carvings::mitre, 0.75, Vec2::splat(0.19)),
-        Role::Rook => top(&carvings::turret, 0.75, Vec2::splat(0.29)),
-        Role::Queen => top(&carvings::coronet, 1.01, Vec2::splat(0.28)),
-        Role::King => top(&carvings::cross, 1.45, vec2(0.14, 0.05)),
+        Role::Knight => top(&sdf::horse(cell / 3.0), 0.22, vec2(0.47, 0.22)),
+        Role::Bishop => top(&sdf::mitre, 0.75, Vec2::splat(0.19)),
+        Role::Rook => top(&sdf::turret, 0.75, Vec2::splat(0.29)),
+        Role::Queen => top(&sdf::coronet, 1.01, Vec2::splat(0.28)),
+        Role::King => top(&sdf::cross, 1.45, vec2(0.14, 0.05)),
     }
     let body = [PAWN, KNIGHT, BISHOP, ROOK, QUEEN, KING][usize::from(role) - 1];
     let foot = FOOT.iter().map(|&(x, y)| (x * radius, y * radius));

@@ -8,8 +8,8 @@ use image::{Rgba, RgbaImage, imageops};
 
 /// `paint` takes a point from (0, 0) to (1, 1), and gives sRGB and opacity from 0 to 1.
 ///
-/// A texture that is `filtered` stays calm when seen from afar and at a slant, which costs a
-/// software renderer dearly.
+/// A `filtered` texture has mipmaps and anisotropic filtering, which are slow in a software
+/// renderer.
 pub(crate) fn painted(size: UVec2, filtered: bool, paint: impl Fn(Vec2) -> Vec4) -> Image {
     let mut level = RgbaImage::from_fn(size.x, size.y, |x, y| {
         let colour = paint((uvec2(x, y).as_vec2() + 0.5) / size.as_vec2());

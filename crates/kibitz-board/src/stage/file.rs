@@ -1,7 +1,7 @@
 //! Reads a stage: the camera, lights and board anchor of a `.scn.ron` file.
 //!
-//! The file is a Bevy scene of Kibitz's own components only, so it outlasts Bevy's changes and
-//! can be checked whole before anything is spawned.
+//! The file is a Bevy scene with only Kibitz's own components. So it survives changes in Bevy, and
+//! can be checked before anything is spawned.
 
 use std::any::TypeId;
 use std::ops::RangeInclusive;
@@ -13,7 +13,7 @@ use bevy::reflect::TypeRegistry;
 use bevy::world_serialization::serde::WorldDeserializer;
 
 use crate::StageName;
-use kibitz_ecs::settings::read_text;
+use kibitz_ecs::settings::{SettingsError, read_text};
 
 /// From just above the table to straight down, in degrees.
 pub(crate) const ELEVATIONS: RangeInclusive<f32> = 10.0..=90.0;
@@ -80,8 +80,20 @@ pub(crate) struct Stage {
     pub lamps: Vec<Lamp>,
 }
 
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum StageError {
+    #[error(transparent)]
+    Unreadable(#[from] SettingsError),
+    #[error("{}: line {line}: {cause}; mend or remove the file", path.display())]
+    Invalid {
+        path: PathBuf,
+        line: usize,
+        cause: String,
+    },
+}
+
 /// What is wrong with a stage, and where.
-struct Fault {
+struct StagePartError {
     /// The path of a type, and which of its mentions in the file, from 0.
     part: (&'static str, usize),
     /// The field of that part, if one is at fault.
@@ -89,7 +101,7 @@ struct Fault {
     cause: String,
 }
 
-impl Fault {
+impl StagePartError {
     fn new<T: TypePath>(index: usize, field: &'static str, cause: String) -> Self {
         let part = (T::type_path(), index);
         Self { part, field, cause }
@@ -109,7 +121,7 @@ impl Fault {
 }
 
 impl StageName {
-    /// Where the user's stage may lie in a config folder, the first that exists counting.
+    /// The possible paths of the user's stage in a config folder. The first that exists is used.
     pub(super) fn files(self, config_folder: &Path) -> Vec<PathBuf> {
         let names: &[&str] = match self {
             Self::Review => &["review", "table"],
@@ -129,21 +141,16 @@ impl Stage {
         Self::parse(text).expect("a test reads the built-in stages")
     }
 
-    /// The user's stage if there is one, else the built-in one. A bad file gives a complaint.
-    pub fn load(name: StageName, config_folder: Option<&Path>) -> Result<Self, String> {
+    /// The user's stage if there is one, else the built-in one.
+    pub fn load(name: StageName, config_folder: Option<&Path>) -> Result<Self, StageError> {
         let mut files = config_folder
             .into_iter()
             .flat_map(|folder| name.files(folder));
         let Some(path) = files.find(|file| file.exists()) else {
             return Ok(Self::built_in(name));
         };
-        let text = read_text(&path, "the stage").map_err(|error| error.to_string())?;
-        Self::parse(&text).map_err(|(line, cause)| {
-            format!(
-                "{}: line {line}: {cause}; mend or remove the file",
-                path.display()
-            )
-        })
+        let text = read_text(&path, "the stage")?;
+        Self::parse(&text).map_err(|(line, cause)| StageError::Invalid { path, line, cause })
     }
 
     fn parse(text: &str) -> Result<Self, (usize, String)> {
@@ -164,12 +171,12 @@ impl Stage {
         Self::from_parts(&parts).map_err(|fault| (fault.line(text), fault.cause))
     }
 
-    fn from_parts(parts: &[Box<dyn PartialReflect>]) -> Result<Self, Fault> {
+    fn from_parts(parts: &[Box<dyn PartialReflect>]) -> Result<Self, StagePartError> {
         let Format { version } = one(parts)?;
         if version != VERSION {
             let cause =
                 format!("it has version {version}, and this Kibitz reads version {VERSION}");
-            return Err(Fault::new::<Format>(0, "version", cause));
+            return Err(StagePartError::new::<Format>(0, "version", cause));
         }
         let stage = Self {
             backdrop: one(parts)?,
@@ -180,7 +187,7 @@ impl Stage {
         stage.check().map(|()| stage)
     }
 
-    fn check(&self) -> Result<(), Fault> {
+    fn check(&self) -> Result<(), StagePartError> {
         const ANGLES: RangeInclusive<f32> = -360.0..=360.0;
         const BRIGHTNESSES: RangeInclusive<f32> = 0.0..=100_000.0;
         within::<Backdrop>(0, "daylight", self.backdrop.daylight, BRIGHTNESSES)?;
@@ -209,7 +216,7 @@ fn within<T: TypePath>(
     field: &'static str,
     value: f32,
     range: RangeInclusive<f32>,
-) -> Result<(), Fault> {
+) -> Result<(), StagePartError> {
     let cause = || {
         format!(
             "{field} is {value}, not from {} to {}",
@@ -220,20 +227,20 @@ fn within<T: TypePath>(
     range
         .contains(&value)
         .then_some(())
-        .ok_or_else(|| Fault::new::<T>(index, field, cause()))
+        .ok_or_else(|| StagePartError::new::<T>(index, field, cause()))
 }
 
 fn all<T: FromReflect + TypePath>(
     parts: &[Box<dyn PartialReflect>],
     most: usize,
-) -> Result<Vec<T>, Fault> {
+) -> Result<Vec<T>, StagePartError> {
     let name = T::type_path();
     let read = |(index, part): (usize, &dyn PartialReflect)| {
-        let fault = |cause| Fault::new::<T>(index, "", cause);
-        match index < most {
-            true => T::from_reflect(part).ok_or_else(|| fault(format!("a {name} lacks a field"))),
-            false => Err(fault(format!("this {name} is one too many"))),
+        let fault = |cause| StagePartError::new::<T>(index, "", cause);
+        if index >= most {
+            return Err(fault(format!("this {name} is one too many")));
         }
+        T::from_reflect(part).ok_or_else(|| fault(format!("a {name} lacks a field")))
     };
     let own = parts
         .iter()
@@ -242,8 +249,8 @@ fn all<T: FromReflect + TypePath>(
     own.enumerate().map(read).collect()
 }
 
-fn one<T: FromReflect + TypePath>(parts: &[Box<dyn PartialReflect>]) -> Result<T, Fault> {
-    let missing = || Fault::new::<T>(0, "", format!("it needs one {}", T::type_path()));
+fn one<T: FromReflect + TypePath>(parts: &[Box<dyn PartialReflect>]) -> Result<T, StagePartError> {
+    let missing = || StagePartError::new::<T>(0, "", format!("it needs one {}", T::type_path()));
     all(parts, 1)?.pop().ok_or_else(missing)
 }
 

@@ -1,8 +1,8 @@
 //! The stage: a camera that draws into a picture, lamps, and a place for the board.
 
+mod camera_rig;
+mod entities;
 mod file;
-mod lens;
-mod props;
 mod redraw;
 mod surroundings;
 
@@ -10,9 +10,9 @@ use std::path::PathBuf;
 
 use bevy::prelude::*;
 
+pub(super) use camera_rig::CameraRig;
+pub use entities::BoardPicture;
 pub(super) use file::{ELEVATIONS, Stage};
-pub(super) use lens::Lens;
-pub use props::BoardPicture;
 
 use super::{BoardSet, StageName, Viewing, painter, picking};
 use kibitz_ecs::feed::{FileWatch, Waker};
@@ -61,13 +61,13 @@ impl Plugin for StagePlugin {
             .insert_resource(Stage::built_in(StageName::default()))
             .init_resource::<BoardPicture>()
             .add_plugins(redraw::plugin)
-            .add_systems(Startup, (props::spawn_camera, painter::share_picture))
+            .add_systems(Startup, (entities::spawn_camera, painter::share_picture))
             .add_systems(
                 Update,
                 (
                     load_stage,
-                    props::arrange_stage.run_if(resource_changed::<Stage>),
-                    props::move_camera,
+                    entities::arrange_stage.run_if(resource_changed::<Stage>),
+                    entities::move_camera,
                     picking::carry_held_piece,
                 )
                     .chain()
@@ -88,8 +88,8 @@ fn load_stage(
     }
     match Stage::load(viewing.stage, files.folder.as_deref()) {
         Ok(new) => _ = stage.set_if_neq(new),
-        Err(complaint) => {
-            refusals.write(FileRefused::logged(complaint));
+        Err(error) => {
+            refusals.write(FileRefused::logged(error.to_string()));
             if is_another {
                 stage.set_if_neq(Stage::built_in(viewing.stage));
             }

@@ -11,7 +11,7 @@ use bevy::render::renderer::RenderDevice;
 use bevy::render::{Render, RenderApp, RenderSystems};
 use bevy::window::RequestRedraw;
 
-use super::{Lens, Stage};
+use super::{CameraRig, Stage};
 use crate::{Figure, Quality, Viewing};
 use kibitz_ecs::settings::{Theme, View};
 
@@ -23,7 +23,7 @@ pub(super) fn plugin(app: &mut App) {
     let pending = ShadersPending::default();
     let decide = draw_while_changing.before(CameraUpdateSystems);
     app.insert_resource(pending.clone())
-        .add_systems(First, report_the_first_picture)
+        .add_systems(First, log_first_picture)
         .add_systems(PostUpdate, decide.before(TransformSystems::Propagate));
     if let Some(renderer) = app.get_sub_app_mut(RenderApp) {
         let note_pending = move |cache: Res<PipelineCache>| {
@@ -35,7 +35,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// `scripts/launch` waits for this line. It runs before anything changes what the last frame drew.
-fn report_the_first_picture(
+fn log_first_picture(
     (viewing, pending): (Res<Viewing>, Res<ShadersPending>),
     figures: Query<(), With<Figure>>,
     (mut was_laid_out, mut is_reported): (Local<bool>, Local<bool>),
@@ -53,7 +53,7 @@ type Moved = Or<(Changed<Transform>, Changed<Mesh3d>, Changed<Visibility>)>;
 
 /// All that the scene's picture depends on, with whatever an app has added to it.
 #[derive(SystemParam)]
-struct Changes<'w, 's> {
+struct SceneChanges<'w, 's> {
     moved: Query<'w, 's, (), Moved>,
     gone: RemovedComponents<'w, 's, Mesh3d>,
     materials: Res<'w, Assets<StandardMaterial>>,
@@ -66,8 +66,8 @@ struct Changes<'w, 's> {
 }
 
 fn draw_while_changing(
-    mut camera: Single<&mut Camera, With<Lens>>,
-    mut changes: Changes,
+    mut camera: Single<&mut Camera, With<CameraRig>>,
+    mut changes: SceneChanges,
     mut redraws: MessageWriter<RequestRedraw>,
     (quality, viewing): (Res<Quality>, Res<Viewing>),
     (mut frames_left, mut size): (Local<u8>, Local<UVec2>),

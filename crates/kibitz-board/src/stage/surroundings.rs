@@ -1,4 +1,4 @@
-//! What surrounds the board: the cloth that it stands on, and the room that its polish reflects.
+//! What surrounds the board: the cloth that it stands on, and the room that it reflects.
 
 use bevy::asset::RenderAssetUsages;
 use bevy::image::ImageSampler;

@@ -42,7 +42,7 @@ pub use parts::{PartCorners, SourceParts};
 pub(crate) use queue::QueuedFrame;
 #[cfg(feature = "cameras")]
 pub use queue::{FrameQueue, Subscriber, Subscription};
-pub use sets::{FeedPlugin, KibitzSet};
+pub use sets::{FeedPlugin, KibitzSet, PluginSet};
 #[cfg(feature = "cameras")]
 pub(crate) use source::LateCamera;
 #[cfg(feature = "cameras")]

@@ -18,6 +18,29 @@ pub enum KibitzSet {
     Present,
 }
 
+/// Where Kibitz's other plugins run between the [`KibitzSet`]s. [`FeedPlugin`] has the order.
+#[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum PluginSet {
+    /// The window opens files and toggles advice.
+    WindowInput,
+    /// Commands arrive from the broker.
+    BrokerInput,
+    /// Commands go to remote tables, and their games arrive.
+    RemoteTables,
+    /// The round is updated.
+    Hall,
+    /// The public's view of each table is updated.
+    Broadcast,
+    /// Tables are published to the broker, and pictures are requested.
+    Outputs,
+    /// The table of an opened file is updated.
+    OpenedTable,
+    /// The public screen chooses its game.
+    Exhibition,
+    /// The panels collect this update's messages.
+    Panels,
+}
+
 /// Plays each [`Source`](super::Source) on a thread of its own, and chains the [`KibitzSet`]s.
 #[derive(Default)]
 pub struct FeedPlugin;
@@ -25,7 +48,24 @@ pub struct FeedPlugin;
 impl Plugin for FeedPlugin {
     fn build(&self, app: &mut App) {
         use KibitzSet::*;
-        app.configure_sets(Update, (Input, Perceive, Record, Analyse, Present).chain())
+        use PluginSet::*;
+        let order = (
+            WindowInput,
+            BrokerInput,
+            Input,
+            Perceive,
+            RemoteTables,
+            Record,
+            Hall,
+            Analyse,
+            Broadcast,
+            Outputs,
+            OpenedTable,
+            Exhibition,
+            Present,
+            Panels,
+        );
+        app.configure_sets(Update, order.chain())
             .init_resource::<super::Waker>();
         #[cfg(feature = "cameras")]
         app.add_plugins(super::systems::plugin);

@@ -30,7 +30,7 @@ impl Plugin for ThemePlugin {
         world.write_message_batch(complaint.map(FileRefused::logged));
         app.insert_resource(theme)
             .insert_resource(ThemeFile(watch))
-            .add_systems(PreUpdate, reload_theme);
+            .add_systems(First, reload_theme);
     }
 }
 

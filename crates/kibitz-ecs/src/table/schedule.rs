@@ -15,7 +15,7 @@ use super::{
     Annotate, ClockEvent, CommandRefused, DoubtRaised, GameCommand, GameEnded, GameRetired,
     KeyPressed, KibitzSet, LineRevised, MovePlayed, OpenSavedGame, SetTags, SetUpRequested,
 };
-use crate::feed::start_sources;
+use crate::feed::{PluginSet, start_sources};
 
 /// Gives tracking a thread for each table, up to one for each core, unless it has its threads already.
 /// Bevy's own share for this pool is a quarter of the cores. More threads than tables would take
@@ -33,7 +33,7 @@ pub(super) fn plugin(app: &mut App) {
     start_tracking_threads(usize::MAX);
     app.add_systems(
         Update,
-        super::cursor_pictures::ask_for_pictures.in_set(KibitzSet::Present),
+        super::cursor_pictures::ask_for_pictures.in_set(PluginSet::Outputs),
     );
     app.init_resource::<RunningActions>()
         .init_resource::<SavingStatus>()

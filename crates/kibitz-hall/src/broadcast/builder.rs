@@ -19,7 +19,7 @@ use super::store::TimelineStore;
 use super::timeline::Timeline;
 use super::{BroadcastError, Publicity, server};
 use crate::hall::{Round, RoundCommand, RoundRefused};
-use kibitz_ecs::feed::{KibitzSet, Waker};
+use kibitz_ecs::feed::{PluginSet, Waker};
 use kibitz_ecs::settings::{BroadcastSettings, Scores};
 use kibitz_ecs::table::{Advice, GameState, OnAir, Table};
 use kibitz_game::Game;
@@ -268,13 +268,10 @@ impl Broadcast {
             .insert_resource(relay.unsent.clone())
             .insert_resource(relay)
             .insert_resource(AskedDelay(delay))
-            // Here the round and the scores have been written, and no screen has read them yet.
-            .add_systems(
-                Update,
-                systems.after(KibitzSet::Analyse).before(KibitzSet::Present),
-            );
+            .add_systems(Update, systems.in_set(PluginSet::Broadcast));
         if let Some(bound) = bound.filter(|_| self.settings.page_address.trim().is_empty()) {
-            app.add_systems(Update, follow_address(bound).in_set(KibitzSet::Input));
+            let follow = follow_address(bound).before(tighten_rules);
+            app.add_systems(Update, follow.in_set(PluginSet::Broadcast));
         }
         self.recorder.into_iter().for_each(|r| r.install(app));
         self.display

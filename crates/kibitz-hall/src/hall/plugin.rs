@@ -15,10 +15,8 @@ use super::board_numbers::{self, NewNumbers, Numbered};
 use super::mailbox::Letter;
 use super::summary::{self, AppliedTags};
 use super::{HallStore, Mailbox, Pairings, Round, RoundCommand, RoundRefused, RoundStage};
-use kibitz_ecs::feed::{PartCorners, SourceParts};
-use kibitz_ecs::table::{
-    AiredGame, GameState, KibitzSet, OnAir, SeenBy, SetTags, Setup, Table, Waker,
-};
+use kibitz_ecs::feed::{PartCorners, PluginSet, SourceParts};
+use kibitz_ecs::table::{AiredGame, GameState, OnAir, SeenBy, SetTags, Setup, Table, Waker};
 
 /// How long a letter waits for its result to come back from a tracker, which may have refused it.
 const RESULT_TIMEOUT: Duration = Duration::from_secs(3);
@@ -45,7 +43,7 @@ impl Plugin for HallPlugin {
                 )
                     .chain()
                     .run_if(any_with_component::<SeenBy>)
-                    .in_set(KibitzSet::Analyse),
+                    .in_set(PluginSet::Hall),
             );
     }
 }

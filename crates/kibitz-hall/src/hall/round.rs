@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::Absent;
 use kibitz_game::{Game, sheet};
 
-/// The games that make up the round. It is written in
+/// The games that make up the round. It is written just before
 /// [`KibitzSet::Analyse`](kibitz_ecs::table::KibitzSet), and changed by a
 /// [`RoundCommand`](super::RoundCommand). Its `Display` is a table for a terminal.
 #[derive(Resource, Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

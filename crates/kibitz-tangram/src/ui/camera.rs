@@ -9,14 +9,14 @@ use bevy_egui::egui::{
     self, Color32, Painter, Pos2, Rect, Stroke, TextureHandle, TextureOptions, pos2, vec2,
 };
 
-use super::paint::Easel;
+use super::painter::ExhibitPainter;
 use super::team::Team;
 use crate::vision::{Area, Detection};
 use kibitz_capture::Picture;
 use kibitz_shell::shrunk;
 
 /// The picture is never shown wider than this many points.
-const WIDEST: f32 = 480.0;
+const MAX_WIDTH: f32 = 480.0;
 
 #[derive(Default)]
 pub(super) struct CameraPicture(Option<(Arc<Picture>, TextureHandle)>);
@@ -31,7 +31,8 @@ impl CameraPicture {
             return;
         }
         let full = size_of(picture);
-        let size = (full * (WIDEST * context.pixels_per_point() / full.max_elem()).min(1.0)).ceil();
+        let size =
+            (full * (MAX_WIDTH * context.pixels_per_point() / full.max_elem()).min(1.0)).ceil();
         let image = shrunk(picture, [size.x as usize, size.y as usize]).ok();
         let texture =
             image.map(|image| context.load_texture("table", image, TextureOptions::LINEAR));
@@ -39,9 +40,14 @@ impl CameraPicture {
     }
 
     /// A team's part of the picture, as large as fits.
-    pub fn draw_side(&self, easel: &Easel, room: Rect, rounding: f32, team: &Team) {
-        if let Some(screen) = self.draw(&easel.painter, room, rounding, team.area) {
-            self.outline(&easel.painter, &screen, &team.reading.sight, rounding / 8.0);
+    pub fn draw_side(&self, canvas: &ExhibitPainter, room: Rect, rounding: f32, team: &Team) {
+        if let Some(screen) = self.draw(&canvas.painter, room, rounding, team.area) {
+            self.outline(
+                &canvas.painter,
+                &screen,
+                &team.reading.sight,
+                rounding / 8.0,
+            );
         }
     }
 

@@ -5,13 +5,13 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Key, Rect, Sense, Slider, Stroke, StrokeKind, Ui};
 
 use super::camera::{CameraPicture, point};
-use super::paint::TEAMS;
+use super::painter::TEAM_COLOURS;
 use crate::plugin::{NextRound, OnShow, Play, Puzzle};
 use crate::vision::{Area, Field, Side};
 use kibitz_ecs::feed::{CameraFeed, FeedState};
 
-/// The least room that the sliders leave a side, as a share of the picture.
-const NARROWEST: f32 = 0.05;
+/// The minimum width that the sliders leave a side, as a share of the picture.
+const MIN_SIDE_SHARE: f32 = 0.05;
 
 #[derive(SystemParam)]
 pub(super) struct Controls<'w, 's> {
@@ -32,7 +32,7 @@ pub(super) struct Controls<'w, 's> {
 }
 
 impl Controls<'_, '_> {
-    /// Takes the keys, and shows the controls if they are asked for or have the window to themselves.
+    /// Handles the keys, and shows the controls if they are open or `is_alone` in the window.
     pub fn show(&mut self, context: &egui::Context, is_alone: bool) {
         let is_pressed = |key| context.input(|input| input.key_pressed(key));
         *self.is_open ^= is_pressed(Key::F2);
@@ -79,7 +79,7 @@ fn picture_ui(ui: &mut Ui, picture: &CameraPicture, play: &Play, field: &Field) 
     for (&side, reading) in field.sides.iter().zip(&play.readings) {
         let Area { min, max } = field.area_of(side);
         let rect = screen.transform_rect(Rect::from_min_max(point(min), point(max)));
-        let stroke = Stroke::new(2.0, TEAMS[usize::from(side == Side::Right)]);
+        let stroke = Stroke::new(2.0, TEAM_COLOURS[usize::from(side == Side::Right)]);
         ui.painter()
             .rect_stroke(rect, 0, stroke, StrokeKind::Inside);
         picture.outline(ui.painter(), &screen, &reading.sight, 1.5);
@@ -100,11 +100,11 @@ fn field_ui(ui: &mut Ui, field: &mut Field) {
         }
         is_changed
     };
-    slider(&mut min.x, 0.0, max.x - 2.0 * NARROWEST, "Left");
-    slider(&mut min.y, 0.0, max.y - 2.0 * NARROWEST, "Top");
-    slider(&mut max.x, min.x + 2.0 * NARROWEST, 1.0, "Right");
-    slider(&mut max.y, min.y + 2.0 * NARROWEST, 1.0, "Bottom");
-    let (least, most) = (min.x + NARROWEST, max.x - NARROWEST);
+    slider(&mut min.x, 0.0, max.x - 2.0 * MIN_SIDE_SHARE, "Left");
+    slider(&mut min.y, 0.0, max.y - 2.0 * MIN_SIDE_SHARE, "Top");
+    slider(&mut max.x, min.x + 2.0 * MIN_SIDE_SHARE, 1.0, "Right");
+    slider(&mut max.y, min.y + 2.0 * MIN_SIDE_SHARE, 1.0, "Bottom");
+    let (least, most) = (min.x + MIN_SIDE_SHARE, max.x - MIN_SIDE_SHARE);
     let mut line = field.divide.unwrap_or(min.x.midpoint(max.x));
     if slider(&mut line, least, most, "Dividing line") || !(min.x..max.x).contains(&line) {
         field.divide = Some(line.min(most).max(least));

@@ -4,9 +4,9 @@ use std::f32::consts::TAU;
 
 use bevy_egui::egui::{Color32, Pos2, Rect, Stroke, Vec2, vec2};
 
-use super::paint::{Easel, GOLD, PAINTS};
+use super::painter::{ExhibitPainter, GOLD, PIECE_COLOURS};
 
-pub(super) fn star(easel: &Easel, centre: Pos2, size: f32, colour: Color32) {
+pub(super) fn star(canvas: &ExhibitPainter, centre: Pos2, size: f32, colour: Color32) {
     let point = |at: usize| {
         let reach = if at.is_multiple_of(2) {
             size
@@ -16,29 +16,29 @@ pub(super) fn star(easel: &Easel, centre: Pos2, size: f32, colour: Color32) {
         centre + Vec2::angled((at as f32 / 10.0 - 0.25) * TAU) * reach
     };
     let arm = |at: usize| vec![point(2 * at + 9), point(2 * at), point(2 * at + 1), centre];
-    easel.union(&[0, 1, 2, 3, 4].map(arm), colour);
+    canvas.union(&[0, 1, 2, 3, 4].map(arm), colour);
 }
 
-pub(super) fn crown(easel: &Easel, centre: Pos2, size: f32) {
+pub(super) fn crown(canvas: &ExhibitPainter, centre: Pos2, size: f32) {
     let at = |x: f32, y: f32| centre + vec2(x, y) * size;
     let spikes = [(-1.0, -0.45, -0.3), (1.0, -0.45, 0.3), (0.0, -0.75, 0.0)];
     let spike =
         |(x, y, foot): (f32, f32, f32)| vec![at(x, y), at(foot + 0.5, 0.45), at(foot - 0.5, 0.45)];
     for (x, y, _) in spikes {
-        easel.painter.circle_filled(at(x, y), size * 0.15, GOLD);
+        canvas.painter.circle_filled(at(x, y), size * 0.15, GOLD);
     }
-    easel.union(&spikes.map(spike), GOLD);
+    canvas.union(&spikes.map(spike), GOLD);
     let band = Rect::from_min_max(at(-0.84, 0.36), at(0.84, 0.7));
-    easel
+    canvas
         .painter
-        .rect_filled(band, size * 0.1, GOLD.lerp_to_gamma(PAINTS[0], 0.35));
-    easel
+        .rect_filled(band, size * 0.1, GOLD.lerp_to_gamma(PIECE_COLOURS[0], 0.35));
+    canvas
         .painter
-        .circle_filled(at(0.0, 0.04), size * 0.14, PAINTS[0]);
+        .circle_filled(at(0.0, 0.04), size * 0.14, PIECE_COLOURS[0]);
 }
 
 /// An open hand, which asks for pieces. The colour must be opaque.
-pub(super) fn hand(easel: &Easel, centre: Pos2, size: f32, colour: Color32) {
+pub(super) fn hand(canvas: &ExhibitPainter, centre: Pos2, size: f32, colour: Color32) {
     let at = |x: f32, y: f32| centre + vec2(x, y) * size;
     let fingers = [
         (at(-0.85, 0.0), at(-0.3, 0.6)),
@@ -48,27 +48,27 @@ pub(super) fn hand(easel: &Easel, centre: Pos2, size: f32, colour: Color32) {
         (at(0.68, -0.48), at(0.44, 0.35)),
     ];
     for (tip, root) in fingers {
-        easel
+        canvas
             .painter
             .line_segment([tip, root], Stroke::new(size * 0.27, colour));
-        easel.painter.circle_filled(tip, size * 0.135, colour);
+        canvas.painter.circle_filled(tip, size * 0.135, colour);
     }
-    easel
+    canvas
         .painter
         .circle_filled(at(0.05, 0.38), size * 0.53, colour);
 }
 
 /// A camera that is struck through.
-pub(super) fn no_camera(easel: &Easel, centre: Pos2, size: f32, colour: Color32) {
+pub(super) fn no_camera(canvas: &ExhibitPainter, centre: Pos2, size: f32, colour: Color32) {
     let at = |x: f32, y: f32| centre + vec2(x, y) * size;
-    easel.painter.rect_filled(
+    canvas.painter.rect_filled(
         Rect::from_min_max(at(-1.0, -0.55), at(0.4, 0.55)),
         size * 0.2,
         colour,
     );
-    easel.fill(vec![at(0.3, 0.0), at(1.0, -0.5), at(1.0, 0.5)], colour);
-    let stroke = Stroke::new(size * 0.22, easel.colours.bad.egui());
-    easel
+    canvas.fill(vec![at(0.3, 0.0), at(1.0, -0.5), at(1.0, 0.5)], colour);
+    let stroke = Stroke::new(size * 0.22, canvas.colours.bad.egui());
+    canvas
         .painter
         .line_segment([at(-0.9, 0.9), at(0.7, -0.9)], stroke);
 }

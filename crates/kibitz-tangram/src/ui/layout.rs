@@ -1,16 +1,16 @@
-//! Where the parts of the screen go, for one team or two, lying or upright.
+//! The layout of the screen, for one team or two, in landscape or portrait.
 
 use bevy_egui::egui::Rect;
 
 /// The places of the scoreboard and of each team's panel.
-pub struct Layout {
+pub struct ExhibitLayout {
     pub scoreboard: Rect,
     pub teams: Vec<Rect>,
     /// The width of the gaps, from which all other sizes follow.
     pub gap: f32,
 }
 
-impl Layout {
+impl ExhibitLayout {
     pub fn of(whole: Rect, teams: usize) -> Self {
         let gap = whole.size().min_elem() / 56.0;
         let inner = whole.shrink(gap / 2.0);
@@ -62,7 +62,7 @@ mod tests {
         for size in [vec2(1280.0, 720.0), vec2(720.0, 1280.0), vec2(900.0, 720.0)] {
             for teams in [1, 2] {
                 let whole = Rect::from_min_size(Pos2::ZERO, size);
-                let layout = Layout::of(whole, teams);
+                let layout = ExhibitLayout::of(whole, teams);
                 let parts = [&layout.teams[..], &[layout.scoreboard]].concat();
                 assert_eq!(parts.len(), teams + 1);
                 for (at, part) in parts.iter().enumerate() {

@@ -7,7 +7,7 @@ mod controls;
 mod icons;
 mod layout;
 mod mat;
-mod paint;
+mod painter;
 mod scoreboard;
 mod screen;
 mod team;
@@ -20,12 +20,12 @@ use bevy::prelude::*;
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass, egui};
 
 use self::controls::Controls;
-use self::paint::Easel;
-use self::screen::Screen;
+use self::painter::ExhibitPainter;
+use self::screen::ExhibitScreen;
 use crate::plugin::{Figures, OnShow, Play};
 use kibitz_ecs::feed::{CameraFeed, ThemePlugin};
 use kibitz_ecs::settings::{Settings, Theme};
-use kibitz_shell::{Alarm, Canvas, Kiosk, KioskPass, Quality, ShellPlugins, font};
+use kibitz_shell::{Alarm, Kiosk, KioskContext, KioskPass, Quality, ShellPlugins, font};
 
 /// The window, or with a [`Kiosk`] the public screen. Add it after the `PuzzlePlugin`.
 pub struct PlayroomPlugins;
@@ -37,13 +37,13 @@ impl PluginGroup for PlayroomPlugins {
 }
 
 fn plugin(app: &mut App) {
-    app.add_systems(KioskPass, show_to_the_public)
-        .add_systems(EguiPrimaryContextPass, show_in_the_window);
+    app.add_systems(KioskPass, show_public_screen)
+        .add_systems(EguiPrimaryContextPass, show_window);
 }
 
 /// All that the exhibit is drawn from.
 #[derive(SystemParam)]
-struct Exhibit<'w, 's> {
+struct ExhibitQueries<'w, 's> {
     tables: Query<'w, 's, &'static Play>,
     feeds: Query<'w, 's, &'static CameraFeed>,
     on_show: Res<'w, OnShow>,
@@ -53,23 +53,23 @@ struct Exhibit<'w, 's> {
     quality: Res<'w, Quality>,
     alarm: Res<'w, Alarm>,
     time: Res<'w, Time<Real>>,
-    screen: Local<'s, Screen>,
+    screen: Local<'s, ExhibitScreen>,
 }
 
-impl Exhibit<'_, '_> {
+impl ExhibitQueries<'_, '_> {
     fn draw(&mut self, context: &egui::Context) {
-        let easel = Easel::new(
+        let canvas = ExhibitPainter::new(
             context.layer_painter(egui::LayerId::background()),
             &self.theme,
             &self.time,
             self.settings.reduced_motion,
         );
         let whole = context.viewport_rect();
-        easel
+        canvas
             .painter
-            .rect_filled(whole, 0, easel.colours.background.egui());
+            .rect_filled(whole, 0, canvas.colours.background.egui());
         if self.on_show.is_changed() {
-            *self.screen = Screen::default();
+            *self.screen = ExhibitScreen::default();
         }
         if let Some(play) = self
             .on_show
@@ -81,11 +81,11 @@ impl Exhibit<'_, '_> {
                 has_no_camera: self.feeds.iter().any(|feed| feed.state.is_failing()),
             };
             self.screen
-                .draw(&easel, whole, play, &self.figures, notices);
+                .draw(&canvas, whole, play, &self.figures, notices);
         }
-        // A still screen looks again now and then, to notice that the table has gone idle.
+        // An unchanged screen is still redrawn each second, to notice that the table has gone idle.
         self.alarm.within(Duration::from_millis(
-            match (easel.is_moving(), *self.quality) {
+            match (canvas.is_moving(), *self.quality) {
                 (false, _) => 1000,
                 (true, Quality::Plain) => 200,
                 (true, _) => 10,
@@ -94,16 +94,16 @@ impl Exhibit<'_, '_> {
     }
 }
 
-fn show_to_the_public(mut canvas: Canvas, mut exhibit: Exhibit) {
-    if let Some(context) = canvas.context() {
+fn show_public_screen(mut kiosk: KioskContext, mut exhibit: ExhibitQueries) {
+    if let Some(context) = kiosk.context() {
         exhibit.draw(&context);
     }
 }
 
 /// Beside a public screen the window holds the controls alone.
-fn show_in_the_window(
+fn show_window(
     mut contexts: EguiContexts,
-    mut exhibit: Exhibit,
+    mut exhibit: ExhibitQueries,
     mut controls: Controls,
     kiosk: Option<Res<Kiosk>>,
 ) {
@@ -112,7 +112,7 @@ fn show_in_the_window(
     };
     let family = font::text(1.0).family;
     if !context.fonts(|fonts| fonts.families().contains(&family)) {
-        // They are there from the next pass on.
+        // The fonts are available from the next pass on.
         context.set_fonts(font::definitions());
         context.set_theme(egui::Theme::Dark);
         return context.request_repaint();

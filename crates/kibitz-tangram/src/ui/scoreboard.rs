@@ -7,7 +7,7 @@ use bevy_egui::egui::{self, Color32, Pos2, Rect, Stroke, pos2, vec2};
 
 use super::icons;
 use super::layout::cut;
-use super::paint::{Easel, GOLD, View, step};
+use super::painter::{ExhibitPainter, GOLD, Projection, smoothstep};
 use super::screen::Notices;
 use super::team::Team;
 use crate::plugin::{Phase, Race};
@@ -15,7 +15,7 @@ use crate::vision::{Figure, PIECES};
 use kibitz_shell::font;
 
 /// With less than this share of the round left, the clock's ring changes colour.
-const LAST_STRETCH: f32 = 0.15;
+const WARNING_SHARE: f32 = 0.15;
 
 #[derive(Default)]
 pub(super) struct Scoreboard {
@@ -26,7 +26,7 @@ pub(super) struct Scoreboard {
 impl Scoreboard {
     pub fn draw(
         &mut self,
-        easel: &Easel,
+        canvas: &ExhibitPainter,
         rect: Rect,
         race: &Race,
         target: &Figure,
@@ -42,51 +42,51 @@ impl Scoreboard {
         );
         let (names, mut rest) = cut(rest, if is_upright { 0.19 } else { 0.42 }, short * 0.06);
         draw_dial(
-            easel,
+            canvas,
             dial.center(),
             dial.size().min_elem() / 2.0,
             race,
             target,
         );
-        easel.names(
+        canvas.names(
             target,
             Rect::from_center_size(names.center(), vec2(names.width(), short * 0.33)),
         );
         if notices.has_no_camera || notices.is_stand_in {
             let foot;
             (rest, foot) = rest.split_top_bottom_at_y(rest.bottom() - short * 0.27);
-            draw_notice(easel, foot.with_min_y(foot.top() + short * 0.04), notices);
+            draw_notice(canvas, foot.with_min_y(foot.top() + short * 0.04), notices);
         }
         if let (Phase::Countdown, Some((left, _))) = (race.phase(), race.time_left()) {
-            return draw_count(easel, rest, left);
+            return draw_count(canvas, rest, left);
         }
         let width = rest.width() / 2.0;
         for (at, (team, height)) in teams.iter().zip(&mut self.heights).enumerate() {
-            easel.ease(height, team.standing.score as f32, 0.25);
+            canvas.ease(height, team.standing.score as f32, 0.25);
             let x = rest.center().x + (at as f32 - (teams.len() - 1) as f32 / 2.0) * width * 0.9;
             let tower =
                 Rect::from_center_size(pos2(x, rest.center().y), vec2(width * 0.7, rest.height()));
-            draw_tower(easel, tower, *height, team);
+            draw_tower(canvas, tower, *height, team);
         }
     }
 }
 
-/// The target's outline. At the end it shows its pieces, and then how they are to be broken up.
-fn draw_dial(easel: &Easel, centre: Pos2, radius: f32, race: &Race, target: &Figure) {
-    let (colours, width) = (easel.colours, radius * 0.09);
+/// The target's outline. After the round it shows the solution, and then the pieces moving apart.
+fn draw_dial(canvas: &ExhibitPainter, centre: Pos2, radius: f32, race: &Race, target: &Figure) {
+    let (colours, width) = (canvas.colours, radius * 0.09);
     let ring = radius - width / 2.0;
     let is_over = !matches!(race.phase(), Phase::Countdown | Phase::Racing);
     let face = if is_over { colours.panel } else { colours.text };
-    easel
+    canvas
         .painter
         .circle_filled(centre, radius - 1.5 * width, face.egui());
-    easel.painter.circle_stroke(
+    canvas.painter.circle_stroke(
         centre,
         radius - width,
         Stroke::new(width, colours.raised.egui()),
     );
     let (share, colour) = match (race.phase(), race.time_left()) {
-        (Phase::Racing, Some((_, share))) if (share as f32) < LAST_STRETCH => {
+        (Phase::Racing, Some((_, share))) if (share as f32) < WARNING_SHARE => {
             (share as f32, colours.bad.egui())
         }
         (Phase::Racing, Some((_, share))) => (share as f32, colours.good.egui()),
@@ -96,34 +96,36 @@ fn draw_dial(easel: &Easel, centre: Pos2, radius: f32, race: &Race, target: &Fig
     };
     let along =
         |at: u8| centre + egui::Vec2::angled((0.75 - share * f32::from(at) / 96.0) * TAU) * ring;
-    easel
+    canvas
         .painter
         .line((0..=96).map(along).collect(), Stroke::new(width, colour));
     for end in [0, 96] {
-        easel.painter.circle_filled(along(end), width / 2.0, colour);
+        canvas
+            .painter
+            .circle_filled(along(end), width / 2.0, colour);
     }
-    let mut view = View::round(target, centre, radius * 0.78);
+    let mut projection = Projection::round(target, centre, radius * 0.78);
     let mut pieces = *target.pieces();
     if race.phase() == Phase::Clearing {
-        let apart = step(easel.cycle(2.0), 0.2, 0.7);
-        view.scale /= 1.0 + 0.65 * apart;
+        let apart = smoothstep(canvas.cycle(2.0), 0.2, 0.7);
+        projection.scale /= 1.0 + 0.65 * apart;
         for (at, piece) in pieces.iter_mut().enumerate() {
-            piece.centre += (piece.centre - view.middle) * apart * 0.9;
+            piece.centre += (piece.centre - projection.middle) * apart * 0.9;
             piece.turn = Vec2::from_angle(apart * (at as f32 - 3.3) * 0.3).rotate(piece.turn);
         }
     }
     if is_over {
-        easel.tiles(&pieces, view)
+        canvas.tiles(&pieces, projection)
     } else {
-        easel.silhouette(&pieces, view, colours.background.egui())
+        canvas.silhouette(&pieces, projection, colours.background.egui())
     }
 }
 
 /// The number, over as many dots for those who cannot read it.
-fn draw_count(easel: &Easel, rect: Rect, seconds_left: f64) {
+fn draw_count(canvas: &ExhibitPainter, rect: Rect, seconds_left: f64) {
     let (count, size) = (seconds_left.ceil().max(1.0), rect.size().min_elem());
     let font = font::title((size * 0.7).round());
-    easel.words(
+    canvas.text(
         &count.to_string(),
         rect.center() - vec2(0.0, size * 0.12),
         font,
@@ -134,46 +136,46 @@ fn draw_count(easel: &Easel, rect: Rect, seconds_left: f64) {
         let colour = if f64::from(dot) < count {
             GOLD
         } else {
-            easel.colours.raised.egui()
+            canvas.colours.raised.egui()
         };
         let centre = rect.center() + vec2((dot - 1) as f32 * 0.24, 0.36) * size;
-        easel.painter.circle_filled(centre, size * 0.08, colour);
+        canvas.painter.circle_filled(centre, size * 0.08, colour);
     }
 }
 
 /// A step for each piece that is in place, up to a star.
-fn draw_tower(easel: &Easel, rect: Rect, height: f32, team: &Team) {
-    let unlit = easel.colours.raised.egui();
+fn draw_tower(canvas: &ExhibitPainter, rect: Rect, height: f32, team: &Team) {
+    let unlit = canvas.colours.raised.egui();
     let row = rect.height() / (PIECES as f32 + 2.0);
     for at in 0..PIECES {
         let centre = rect.center_bottom() - vec2(0.0, (at as f32 + 0.5) * row);
         let size = vec2(rect.width() * (1.0 - 0.06 * at as f32), row * 0.8);
         let colour = unlit.lerp_to_gamma(team.colour, (height - at as f32).clamp(0.0, 1.0));
-        easel
+        canvas
             .painter
             .rect_filled(Rect::from_center_size(centre, size), row * 0.25, colour);
     }
     let colour: Color32 = if team.standing.has_won { GOLD } else { unlit };
     icons::star(
-        easel,
+        canvas,
         rect.center_top() + vec2(0.0, row * 1.05),
         row * 0.95,
         colour,
     );
 }
 
-fn draw_notice(easel: &Easel, rect: Rect, notices: Notices) {
-    let (height, ink) = (rect.height(), easel.colours.text.egui());
-    easel
+fn draw_notice(canvas: &ExhibitPainter, rect: Rect, notices: Notices) {
+    let (height, ink) = (rect.height(), canvas.colours.text.egui());
+    canvas
         .painter
-        .rect_filled(rect, height / 2.0, easel.colours.accent.egui());
+        .rect_filled(rect, height / 2.0, canvas.colours.accent.egui());
     let icon = rect.left_center() + vec2(height * 0.62, 0.0);
     let lines = if notices.has_no_camera {
-        icons::no_camera(easel, icon, height * 0.3, ink);
+        icons::no_camera(canvas, icon, height * 0.3, ink);
         ["No camera", "Pas de caméra"]
     } else {
-        let wave = (easel.cycle(1.4) * TAU).sin() * height * 0.06;
-        icons::hand(easel, icon + vec2(wave, 0.0), height * 0.34, ink);
+        let wave = (canvas.cycle(1.4) * TAU).sin() * height * 0.06;
+        icons::hand(canvas, icon + vec2(wave, 0.0), height * 0.34, ink);
         ["Come and play!", "Viens jouer\u{a0}!"]
     };
     let room = rect
@@ -181,7 +183,7 @@ fn draw_notice(easel: &Easel, rect: Rect, notices: Notices) {
         .shrink2(vec2(height * 0.2, 0.0));
     for (line, y) in lines.into_iter().zip([0.31, 0.69]) {
         let font = font::strong((height * 0.32).round());
-        easel.words(
+        canvas.text(
             line,
             room.lerp_inside(vec2(0.5, y)),
             font,

@@ -3,14 +3,14 @@
 use bevy_egui::egui::Rect;
 
 use super::camera::CameraPicture;
-use super::layout::Layout;
-use super::paint::{Easel, TEAMS};
+use super::layout::ExhibitLayout;
+use super::painter::{ExhibitPainter, TEAM_COLOURS};
 use super::scoreboard::Scoreboard;
 use super::team::{Team, TeamPanel};
 use crate::plugin::Play;
 use crate::vision::{Figure, Side};
 
-/// What the screen says besides the play.
+/// The notices that the screen shows besides the game.
 #[derive(Clone, Copy)]
 pub(super) struct Notices {
     pub is_stand_in: bool,
@@ -18,16 +18,16 @@ pub(super) struct Notices {
 }
 
 #[derive(Default)]
-pub(super) struct Screen {
+pub(super) struct ExhibitScreen {
     picture: CameraPicture,
     scoreboard: Scoreboard,
     panels: [TeamPanel; 2],
 }
 
-impl Screen {
+impl ExhibitScreen {
     pub fn draw(
         &mut self,
-        easel: &Easel,
+        canvas: &ExhibitPainter,
         whole: Rect,
         play: &Play,
         figures: &[Figure],
@@ -38,21 +38,21 @@ impl Screen {
             .zip(play.race.standings())
             .map(|((&side, reading), standing)| Team {
                 side,
-                colour: TEAMS[usize::from(side == Side::Right)],
+                colour: TEAM_COLOURS[usize::from(side == Side::Right)],
                 area: play.field.area_of(side),
                 reading,
                 standing,
             });
         let teams: Vec<Team> = teams.take(self.panels.len()).collect();
-        let layout = Layout::of(whole, teams.len());
+        let layout = ExhibitLayout::of(whole, teams.len());
         self.picture
-            .update(easel.painter.ctx(), &play.frame.picture);
+            .update(canvas.painter.ctx(), &play.frame.picture);
         for ((panel, team), &rect) in self.panels.iter_mut().zip(&teams).zip(&layout.teams) {
-            panel.draw(easel, rect, layout.gap, team, figures, &self.picture);
+            panel.draw(canvas, rect, layout.gap, team, figures, &self.picture);
         }
         if let Some(target) = figures.get(play.race.target()) {
             self.scoreboard.draw(
-                easel,
+                canvas,
                 layout.scoreboard,
                 &play.race,
                 target,

@@ -6,7 +6,7 @@ use super::bars::Bars;
 use super::camera::CameraPicture;
 use super::layout::cut;
 use super::mat::Mat;
-use super::paint::{Easel, View};
+use super::painter::{ExhibitPainter, Projection};
 use crate::plugin::Standing;
 use crate::vision::{Area, Figure, Reading, Side};
 use kibitz_shell::font;
@@ -29,19 +29,19 @@ pub(super) struct TeamPanel {
 impl TeamPanel {
     pub fn draw(
         &mut self,
-        easel: &Easel,
+        canvas: &ExhibitPainter,
         rect: Rect,
         gap: f32,
         team: &Team,
         figures: &[Figure],
         picture: &CameraPicture,
     ) {
-        let ground = easel.colours.panel.egui();
+        let ground = canvas.colours.panel.egui();
         let (fill, edge) = (
             ground.lerp_to_gamma(team.colour, 0.1),
             Stroke::new(gap / 4.0, team.colour),
         );
-        easel
+        canvas
             .painter
             .rect(rect, 2.0 * gap, fill, edge, StrokeKind::Inside);
         let inner = rect.shrink(gap);
@@ -59,28 +59,28 @@ impl TeamPanel {
         let (mat, rest) = cut(main, 0.73, gap * 0.75);
         let (camera, guess) = cut(rest, 0.5, gap * 0.75);
         for card in [mat, camera, guess] {
-            easel
+            canvas
                 .painter
-                .rect_filled(card, 1.2 * gap, easel.colours.background.egui());
+                .rect_filled(card, 1.2 * gap, canvas.colours.background.egui());
         }
-        self.bars.draw(easel, bars, team, figures);
-        picture.draw_side(easel, camera, 1.2 * gap, team);
-        draw_guess(easel, guess.shrink(gap), team, figures);
+        self.bars.draw(canvas, bars, team, figures);
+        picture.draw_side(canvas, camera, 1.2 * gap, team);
+        draw_guess(canvas, guess.shrink(gap), team, figures);
         self.mat
-            .draw(&easel.within(mat.shrink(gap / 3.0)), mat, team);
+            .draw(&canvas.within(mat.shrink(gap / 3.0)), mat, team);
     }
 }
 
 /// The figure that the team seems to be making, or a question mark.
-fn draw_guess(easel: &Easel, rect: Rect, team: &Team, figures: &[Figure]) {
+fn draw_guess(canvas: &ExhibitPainter, rect: Rect, team: &Team, figures: &[Figure]) {
     let Some(figure) = team.reading.figure.and_then(|figure| figures.get(figure)) else {
         let font = font::title((rect.size().min_elem() * 0.7).round());
-        return easel.words(
+        return canvas.text(
             "?",
             rect.center(),
             font,
             rect.width(),
-            easel.colours.raised.egui(),
+            canvas.colours.raised.egui(),
         );
     };
     let rect = Rect::from_center_size(
@@ -89,7 +89,7 @@ fn draw_guess(easel: &Easel, rect: Rect, team: &Team, figures: &[Figure]) {
             .min(vec2(1.4 * rect.height(), 1.2 * rect.width())),
     );
     let (picture, names) = rect.split_top_bottom_at_fraction(0.64);
-    let view = View::fitting(figure.pieces(), picture.shrink(picture.height() * 0.06));
-    easel.silhouette(figure.pieces(), view, team.colour);
-    easel.names(figure, names);
+    let projection = Projection::fitting(figure.pieces(), picture.shrink(picture.height() * 0.06));
+    canvas.silhouette(figure.pieces(), projection, team.colour);
+    canvas.names(figure, names);
 }

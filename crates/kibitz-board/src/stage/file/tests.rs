@@ -4,7 +4,7 @@ use super::*;
 
 const VERSION_1: &str = include_str!("../../../../../tests/samples/stage-1.scn.ron");
 
-fn load(file: &str, text: impl AsRef<[u8]>) -> Result<Stage, String> {
+fn load(file: &str, text: impl AsRef<[u8]>) -> Result<Stage, StageError> {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("scenes")).unwrap();
     fs::write(folder.path().join("scenes").join(file), text).unwrap();
@@ -60,7 +60,9 @@ fn a_broken_stage_names_the_line_and_the_cause() {
         ("(9, 9, 9)", "(9, 9)", 10, ""),
         ("1: (components", "0: (components", 7, ""),
     ] {
-        let complaint = load("review.scn.ron", VERSION_1.replace(good, bad)).unwrap_err();
+        let complaint = load("review.scn.ron", VERSION_1.replace(good, bad))
+            .unwrap_err()
+            .to_string();
         let place = format!("review.scn.ron: line {line}:");
         assert!(
             complaint.contains(&place) && complaint.contains(cause),

@@ -21,7 +21,7 @@ use crate::broadcast::collect::{AskedDelay, Inherited};
 use crate::broadcast::game::now;
 use crate::hall::{Mailbox, Round};
 use kibitz_capture::{Frame, FrameKind};
-use kibitz_ecs::feed::{CameraFeed, CameraFrame, FeedState, KibitzSet, Waker, lock};
+use kibitz_ecs::feed::{CameraFeed, CameraFrame, FeedState, PluginSet, Waker, lock};
 use kibitz_ecs::settings::{BroadcastSettings, MAX_DELAY_SECONDS};
 use kibitz_ecs::table::{
     BoardCorners, CommandRefused, DoubtPictures, Echo, GameClock, GameState, OnAir, Remote,
@@ -102,18 +102,18 @@ impl Display {
             for kind in [topic::DOUBTS, topic::VIEW] {
                 self.link.0.subscribe(kind, "+");
             }
-            app.add_systems(Update, watch_selected_camera.in_set(KibitzSet::Present));
+            app.add_systems(Update, watch_selected_camera.in_set(PluginSet::Outputs));
         }
         app.insert_resource(self).add_systems(
             Update,
             (
-                (forward_commands, forward_round_commands)
-                    .chain()
-                    .in_set(KibitzSet::Perceive),
-                (show_boards, show_pictures)
-                    .chain()
-                    .in_set(KibitzSet::Record),
-            ),
+                forward_commands,
+                forward_round_commands,
+                show_boards,
+                show_pictures,
+            )
+                .chain()
+                .in_set(PluginSet::RemoteTables),
         );
     }
 }

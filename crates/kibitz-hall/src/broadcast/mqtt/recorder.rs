@@ -17,7 +17,7 @@ use crate::broadcast::collect::Inherited;
 use crate::broadcast::game::now;
 use crate::broadcast::{BroadcastError, Publicity};
 use crate::hall::Round;
-use kibitz_ecs::feed::{CameraFeed, FeedState, KibitzSet};
+use kibitz_ecs::feed::{CameraFeed, FeedState, PluginSet};
 use kibitz_ecs::settings::BroadcastSettings;
 use kibitz_ecs::table::{
     BoardCorners, DoubtPictures, GameClock, GameState, OnAir, Remote, SavingFault, SeenBy, Setup,
@@ -80,10 +80,10 @@ impl Recorder {
         app.insert_resource(self).add_systems(
             Update,
             (
-                obey.in_set(KibitzSet::Input),
+                obey.in_set(PluginSet::BrokerInput),
                 (publish, return_refusals)
                     .chain()
-                    .in_set(KibitzSet::Present),
+                    .in_set(PluginSet::Outputs),
             ),
         );
     }

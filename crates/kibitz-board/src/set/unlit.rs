@@ -1,5 +1,5 @@
-//! A colour that takes no light: shadows, marks, letters and the cloth. These cover most of the
-//! picture, and Bevy's own material makes a software renderer slow even when it is unlit.
+//! An unlit material for shadows, marks, letters and the cloth. These cover most of the picture,
+//! and Bevy's own material makes a software renderer slow even when it is unlit.
 
 use bevy::asset::{load_internal_asset, uuid_handle};
 use bevy::prelude::*;
@@ -11,10 +11,10 @@ const SHADER: Handle<Shader> = uuid_handle!("6b1d7c52-93e4-4f0a-8a57-2c4e0d9b61f
 /// More than the board's depth at any likely scale, since Bevy sorts by depth plus bias.
 const LAYER_DEPTH: f32 = 50.0;
 
-/// Of two washes that overlap, the later layer is on top.
+/// Where two layers overlap, the later one is on top.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Layer {
-    /// Cannot be seen through.
+    /// Opaque.
     Ground,
     Marks,
     Shadows,
@@ -22,7 +22,7 @@ pub(crate) enum Layer {
 }
 
 #[derive(Asset, TypePath, AsBindGroup, Debug, Clone)]
-pub(crate) struct Wash {
+pub(crate) struct UnlitMaterial {
     #[uniform(0)]
     pub tint: LinearRgba,
     #[texture(1)]
@@ -31,7 +31,7 @@ pub(crate) struct Wash {
     layer: Layer,
 }
 
-impl Wash {
+impl UnlitMaterial {
     pub fn new(picture: Option<Handle<Image>>, layer: Layer) -> Self {
         let tint = LinearRgba::WHITE;
         Self {
@@ -42,7 +42,7 @@ impl Wash {
     }
 }
 
-impl Material for Wash {
+impl Material for UnlitMaterial {
     fn fragment_shader() -> ShaderRef {
         SHADER.into()
     }
@@ -54,7 +54,7 @@ impl Material for Wash {
         }
     }
 
-    /// Below zero, so that an app's own see-through things come after.
+    /// Negative, so that an app's own transparent objects are drawn later.
     fn depth_bias(&self) -> f32 {
         LAYER_DEPTH * (f32::from(self.layer as u8) - 4.0)
     }
@@ -70,9 +70,9 @@ impl Material for Wash {
 
 pub(super) fn plugin(app: &mut App) {
     if app.get_sub_app(RenderApp).is_none() {
-        app.init_resource::<Assets<Wash>>();
+        app.init_resource::<Assets<UnlitMaterial>>();
         return;
     }
-    load_internal_asset!(app, SHADER, "wash.wgsl", Shader::from_wgsl);
-    app.add_plugins(MaterialPlugin::<Wash>::default());
+    load_internal_asset!(app, SHADER, "unlit.wgsl", Shader::from_wgsl);
+    app.add_plugins(MaterialPlugin::<UnlitMaterial>::default());
 }

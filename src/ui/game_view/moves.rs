@@ -1,55 +1,55 @@
-//! Moving pieces: to try a variation or, while correcting, to put the record right.
+//! Moving pieces on the screen, to try a variation or to correct the record.
 
 use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Move, Position, Role, Square};
 
-use super::Desk;
+use super::GameView;
 use kibitz_game::Annotation;
 use kibitz_tracker::tracking::Correction;
 
-impl Desk<'_> {
-    /// Takes a press on the board, which picks a piece up or moves the one that is. `squares` are
-    /// those that it may mean, likeliest first. Says whether it did either.
+impl GameView<'_> {
+    /// Handles a click on the board, which picks a piece up or moves the picked one. `squares` are
+    /// the candidates, likeliest first. Returns whether it did either.
     pub fn press(&mut self, squares: &[Square]) -> bool {
-        let picked = self.draft.picked.take();
-        self.draft.promoting = None;
+        let picked = self.memory.picked.take();
+        self.memory.promoting = None;
         squares.iter().any(|&square| {
             if picked.is_some_and(|from| self.move_piece(from, square)) {
                 return true;
             }
-            self.draft.picked = self
+            self.memory.picked = self
                 .place
                 .position()
                 .us()
                 .contains(square)
                 .then_some(square);
-            self.draft.picked.is_some()
+            self.memory.picked.is_some()
         })
     }
 
-    /// Says whether the move is legal. A promotion waits for its piece.
+    /// Returns whether the move is legal. A promotion waits for its piece.
     pub fn move_piece(&mut self, from: Square, to: Square) -> bool {
         let position = self.place.position();
         let Some(legal) = move_between(position, from, to) else {
             return false;
         };
-        self.draft.picked = None;
+        self.memory.picked = None;
         if legal.is_promotion() {
-            self.draft.promoting = Some((from, to))
+            self.memory.promoting = Some((from, to))
         } else {
             self.play(legal.to_uci(position.castles().mode()))
         }
         true
     }
 
-    /// Names the piece of the promotion being played, or else corrects the latest one shown.
+    /// Chooses the piece of a pending promotion, or else corrects the latest promotion shown.
     pub fn promote(&mut self, role: Role) {
         let becoming = |from, to| UciMove::Normal {
             from,
             to,
             promotion: Some(role),
         };
-        if let Some((from, to)) = self.draft.promoting.take() {
+        if let Some((from, to)) = self.memory.promoting.take() {
             return self.play(becoming(from, to));
         }
         let played = &self.place.game.plies[..self.place.ply];
@@ -64,27 +64,27 @@ impl Desk<'_> {
 
     fn play(&mut self, uci: UciMove) {
         let is_at_end = self.place.ply == self.place.end() && self.place.path.is_empty();
-        if (self.draft.is_correcting && is_at_end) || (self.can.takes_moves && self.place.live) {
+        if (self.memory.is_correcting && is_at_end) || (self.can.takes_moves && self.place.live) {
             self.correct(Correction::Play(uci));
-            return self.look_at_game(self.place.number);
+            return self.go_to_game(self.place.number);
         }
         self.try_moves(&[uci]);
     }
 
-    /// Goes on from the position shown. Unless it is a correction, the line is kept.
+    /// Plays moves from the shown position. Except in a correction, they are kept as a variation.
     pub fn try_moves(&mut self, moves: &[UciMove]) {
         let line = [&self.place.line(), moves].concat();
-        if !self.draft.is_correcting && self.tree.find(&line).is_none() {
+        if !self.memory.is_correcting && self.tree.find(&line).is_none() {
             self.annotate(Annotation::AddLine(line.clone()));
         }
-        self.look_along(line);
+        self.go_along(line);
     }
 
     pub fn toggle_correcting(&mut self) {
-        if self.draft.is_correcting && self.node().is_none() {
-            self.look_at(self.place.ply);
+        if self.memory.is_correcting && self.node().is_none() {
+            self.go_to_ply(self.place.ply);
         }
-        self.draft.is_correcting = !self.draft.is_correcting && self.can.takes_corrections;
+        self.memory.is_correcting = !self.memory.is_correcting && self.can.takes_corrections;
     }
 
     /// Puts the moves that are shown in the record: in place of the game's next move, before it,
@@ -95,14 +95,16 @@ impl Desk<'_> {
             return;
         }
         let after_them = self.place.ply + moves.len();
-        match ply > self.place.end() {
-            true => moves
-                .into_iter()
-                .for_each(|uci| self.correct(Correction::Play(uci))),
-            false if replaces => self.replace(ply, moves),
-            false => self.correct(Correction::Insert { ply, moves }),
+        if ply > self.place.end() {
+            for uci in moves {
+                self.correct(Correction::Play(uci));
+            }
+        } else if replaces {
+            self.replace(ply, moves);
+        } else {
+            self.correct(Correction::Insert { ply, moves });
         }
-        self.look_at(after_them);
+        self.go_to_ply(after_them);
     }
 
     /// The number of the game's own variation that the position lies in.
@@ -114,10 +116,10 @@ impl Desk<'_> {
     }
 
     /// Makes that variation the game, and keeps the game's moves as a variation.
-    pub fn make_it_the_game(&mut self) {
+    pub fn promote_variation(&mut self) {
         if let Some(index) = self.variation() {
             self.correct(Correction::PromoteVariation(index));
-            self.look_at_game(self.place.number);
+            self.go_to_game(self.place.number);
         }
     }
 }

@@ -1,10 +1,10 @@
-//! The parts of the pieces that no lathe can make, as distance fields. Lengths are in squares.
+//! The parts of the pieces that are not round, as signed distance fields. Lengths are in squares.
 
 use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 
-use super::surface::{outline_distance, rounded, tabulated};
+use super::mesh_builder::{outline_distance, rounded, tabulated};
 use crate::geometry::ramp;
 
 /// The horse from the side, looking towards +x: up the chest, round the muzzle, down the neck.

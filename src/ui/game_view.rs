@@ -1,12 +1,13 @@
-//! What the panels see of a table in one frame, and what they ask of it. No drawing.
+//! The shown game as the panels see it, and the changes that they request. It draws nothing.
 
-mod looking;
-mod moving;
+mod moves;
+mod navigation;
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 
+use bevy::prelude::Resource;
 use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Square};
 
@@ -21,7 +22,7 @@ const MAX_UNDOS: usize = 100;
 
 /// What can be done at a table.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Abilities {
+pub(super) struct Capabilities {
     /// Whether moves may still arrive, so that there is a live position to return to.
     pub is_live: bool,
     /// Whether a tracker takes corrections.
@@ -30,48 +31,50 @@ pub(super) struct Abilities {
     pub takes_moves: bool,
 }
 
-/// What is remembered of the table shown from one frame to the next.
-#[derive(Default)]
-pub(super) struct Draft {
+/// What the panels share about the shown table. It is reset when another table is selected.
+#[derive(Resource, Default)]
+pub(super) struct ViewMemory {
     /// The square of the piece that is about to be moved.
     pub picked: Option<Square>,
-    /// A pawn's move that waits for the choice of a piece.
+    /// A pawn move that waits for the choice of a promotion piece.
     pub promoting: Option<(Square, Square)>,
     /// Whether moves made on the board are meant for the record, and not for a variation.
     pub is_correcting: bool,
     /// Whether the comment's field is to take the focus.
     pub wants_to_comment: bool,
     pub playback: Playback,
-    /// The game, the ply and the position there, and the moves on from it, in the last frame.
+    /// Whether the marks and lines of an engine's review are left out.
+    pub hides_advice: bool,
+    /// The plies that an engine calls mistakes, besides those that are marked so.
+    pub found_mistakes: Vec<usize>,
+    /// The position that the panels have requested in this frame.
+    pub cursor: Option<ReplayCursor>,
+    /// The corrections and notes that they have requested, each with its game's number.
+    pub corrections: Vec<(usize, Correction)>,
+    pub annotations: Vec<(usize, Annotation)>,
+    /// The shown place in the last frame: game number, ply, position, and variation from there.
     base: Option<(usize, usize, Chess, Vec<UciMove>)>,
     /// The current game's number and length when it was last seen live.
     seen: Option<(usize, usize)>,
-    /// The game shown, as it was when its tree was made.
+    /// The cached tree of the shown game, with the game that it was built from.
     tree: Option<(Arc<Game>, Arc<MoveTree>)>,
-    /// That tree, and the same without the engine's review.
-    unadvised: Option<(Arc<MoveTree>, Arc<MoveTree>)>,
+    /// The cached tree without the engine's review, after the tree that it was built from.
+    without_advice: Option<(Arc<MoveTree>, Arc<MoveTree>)>,
     /// What undoes each change to the notes, with its game's number.
     undos: Vec<(usize, Annotation)>,
 }
 
-pub(super) struct Desk<'a> {
+pub(super) struct GameView<'a> {
     pub state: &'a GameState,
-    pub can: Abilities,
-    /// It follows at once whatever is asked, since a slow frame may bring several keys.
+    pub can: Capabilities,
+    /// The shown position. It changes at once on a request, since one frame may bring several keys.
     pub place: Place<'a>,
-    /// The place's game.
+    /// The shown game, with its variations.
     pub tree: Arc<MoveTree>,
-    pub draft: &'a mut Draft,
-    /// The plies that an engine calls mistakes, besides those that are marked so.
-    pub found_mistakes: Vec<usize>,
-    /// Where the panels want to look next.
-    pub cursor: Option<ReplayCursor>,
-    /// What they want corrected and noted, with each game's number.
-    pub corrections: Vec<(usize, Correction)>,
-    pub annotations: Vec<(usize, Annotation)>,
+    pub memory: &'a mut ViewMemory,
 }
 
-impl Draft {
+impl ViewMemory {
     fn tree_of(&mut self, game: &Game) -> (Arc<Game>, Arc<MoveTree>) {
         self.tree.take_if(|(known, _)| **known != *game);
         let make = || (Arc::new(game.clone()), Arc::new(MoveTree::of(game)));
@@ -79,41 +82,44 @@ impl Draft {
     }
 }
 
-impl<'a> Desk<'a> {
-    /// Lets go of a piece if the position has changed under it, and drops a correction whose
-    /// starting position has.
+impl<'a> GameView<'a> {
+    /// If the position has changed since the last frame, it drops the picked piece and any
+    /// correction that started from that position.
     pub fn new(
         state: &'a GameState,
         cursor: &ReplayCursor,
-        can: Abilities,
-        draft: &'a mut Draft,
+        can: Capabilities,
+        memory: &'a mut ViewMemory,
     ) -> Self {
-        let place = cursor.place(state);
-        let mut desk = Self {
+        let place = memory.cursor.as_ref().unwrap_or(cursor).place(state);
+        let mut view = Self {
             state,
             can,
-            tree: draft.tree_of(place.game).1,
+            tree: memory.tree_of(place.game).1,
             place,
-            draft,
-            found_mistakes: Vec::new(),
-            cursor: None,
-            corrections: Vec::new(),
-            annotations: Vec::new(),
+            memory,
         };
-        let base = desk.base();
-        if let Some(before) = desk.draft.base.replace(base.clone()).filter(|b| *b != base) {
-            (desk.draft.picked, desk.draft.promoting) = (None, None);
-            if desk.draft.is_correcting && !base.3.is_empty() && before.3 == base.3 {
-                desk.look_at(desk.place.ply);
+        let base = view.base();
+        if let Some(before) = view
+            .memory
+            .base
+            .replace(base.clone())
+            .filter(|b| *b != base)
+        {
+            (view.memory.picked, view.memory.promoting) = (None, None);
+            if view.memory.is_correcting && !base.3.is_empty() && before.3 == base.3 {
+                view.go_to_ply(view.place.ply);
             }
         }
-        desk.note_what_is_seen();
-        desk
+        view.update_seen_moves();
+        if view.memory.hides_advice {
+            view.hide_advice();
+        }
+        view
     }
 
-    /// Leaves the marks and lines of an engine's review out of what the panels see.
-    pub fn hide_advice(&mut self) {
-        let kept = &mut self.draft.unadvised;
+    fn hide_advice(&mut self) {
+        let kept = &mut self.memory.without_advice;
         kept.take_if(|(whole, _)| !Arc::ptr_eq(whole, &self.tree));
         let plain = || Arc::new(MoveTree::of(&Review::erased_from(self.place.game)));
         self.tree = kept
@@ -128,7 +134,7 @@ impl<'a> Desk<'a> {
         (place.number, place.ply, fork, place.path.clone())
     }
 
-    /// The node of the position shown, unless it lies in moves that are not kept.
+    /// The node of the shown position. `None` during a correction, whose moves are not in the tree.
     pub fn node(&self) -> Option<usize> {
         if self.place.path.is_empty() {
             Some(self.place.ply)
@@ -137,20 +143,22 @@ impl<'a> Desk<'a> {
         }
     }
 
-    /// The move that leads to it, or at the start one that holds the game's own comments.
+    /// The move that leads to the shown position. At the start, a dummy with the game's comments.
     pub fn notes(&self) -> Option<&Ply> {
         Some(&self.tree[self.node()?].ply)
     }
 
     /// Whether a node may be removed or moved up.
-    pub fn is_tried(&self, node: usize) -> bool {
+    pub fn is_editable(&self, node: usize) -> bool {
         let is_study = self.place.game.is_study() && !self.can.takes_corrections;
         node > self.tree.played() || (node > 0 && is_study)
     }
 
     /// Corrects the game that is shown.
     pub fn correct(&mut self, correction: Correction) {
-        self.corrections.push((self.place.number, correction));
+        self.memory
+            .corrections
+            .push((self.place.number, correction));
     }
 
     /// Puts `moves` in place of one ply.
@@ -160,7 +168,7 @@ impl<'a> Desk<'a> {
 
     /// Changes the notes of the game that is shown.
     pub fn annotate(&mut self, annotation: Annotation) {
-        let (before, _) = self.draft.tree_of(self.place.game);
+        let (before, _) = self.memory.tree_of(self.place.game);
         let mut after = Game::clone(&before);
         let done = if before.is_study() && !self.can.takes_corrections {
             after.explore(&annotation)
@@ -170,44 +178,46 @@ impl<'a> Desk<'a> {
         let is_reordering = matches!(annotation, Annotation::PromoteLine(_));
         if done.is_ok() && after != *before && !is_reordering {
             let (before, after) = (Arc::new(after), before);
-            let undos = &mut self.draft.undos;
+            let undos = &mut self.memory.undos;
             undos.push((self.place.number, Annotation::Review { before, after }));
             undos.drain(..undos.len().saturating_sub(MAX_UNDOS));
         }
-        self.annotations.push((self.place.number, annotation));
+        self.memory
+            .annotations
+            .push((self.place.number, annotation));
     }
 
-    /// Undoes the last change to the notes, and leaves a line that goes with it.
+    /// Undoes the last change to the notes. If that removes the shown line, it steps out of it.
     pub fn undo(&mut self) {
-        let Some((number, undo)) = self.draft.undos.pop() else {
+        let Some((number, undo)) = self.memory.undos.pop() else {
             return;
         };
         if let Annotation::Review { after, .. } = &undo
             && number == self.place.number
         {
             let (restored, mut line) = (MoveTree::of(after), self.place.line());
-            while self.is_tried(self.tree.find(&line).unwrap_or(0))
+            while self.is_editable(self.tree.find(&line).unwrap_or(0))
                 && restored.find(&line).is_none()
             {
                 line.pop();
             }
-            self.look_along(line);
+            self.go_along(line);
         }
-        self.annotations.push((number, undo));
+        self.memory.annotations.push((number, undo));
     }
 
-    /// Removes a tried move with all that follows it, and steps out of them.
+    /// Removes a move of a variation and all that follow it, and steps out of them.
     pub fn remove(&mut self, node: usize) {
-        if self.is_tried(node) {
+        if self.is_editable(node) {
             let line = self.tree.line(node);
             if self.place.line().starts_with(&line) {
-                self.look_at_node(self.tree[node].parent);
+                self.go_to_node(self.tree[node].parent);
             }
             self.annotate(Annotation::RemoveLine(line));
         }
     }
 
-    /// Gives a move one of the six marks from `!` to `?!`, or takes it away if it has it.
+    /// Toggles one of the six marks from `!` to `?!` on a move.
     pub fn toggle_mark(&mut self, node: usize, mark: u8) {
         let mut glyphs = self.tree[node].ply.glyphs.clone();
         let had_it = glyphs.contains(&mark);

@@ -10,14 +10,14 @@ use kibitz_ecs::settings::{PanelColours, Theme};
 use kibitz_shell::font;
 
 /// Orange and blue, which every kind of colour vision tells apart.
-pub(super) const TEAMS: [Color32; 2] = [
+pub(super) const TEAM_COLOURS: [Color32; 2] = [
     Color32::from_rgb(255, 158, 64),
     Color32::from_rgb(72, 190, 255),
 ];
 pub(super) const GOLD: Color32 = Color32::from_rgb(255, 214, 84);
 
 /// A colour for each [`Shape`](crate::vision::Shape).
-pub(super) const PAINTS: [Color32; 5] = [
+pub(super) const PIECE_COLOURS: [Color32; 5] = [
     Color32::from_rgb(250, 92, 88),
     Color32::from_rgb(255, 208, 62),
     Color32::from_rgb(74, 208, 124),
@@ -26,13 +26,13 @@ pub(super) const PAINTS: [Color32; 5] = [
 ];
 
 /// The colour of one of a set's pieces: its own, made bright, unless the set is black or grey.
-pub(super) fn paint_of(pieces: &[Piece], at: usize) -> Color32 {
-    /// The gap between a colour's channels, in grey levels, that no tint of the light explains.
+pub(super) fn piece_colour(pieces: &[Piece], at: usize) -> Color32 {
+    /// A colour whose channels differ by more than this is not a tinted grey.
     const COLOURFUL: u8 = 36;
     let range = |[r, g, b]: [u8; 3]| (r.min(g).min(b), r.max(g).max(b));
     let ranges = pieces.iter().map(|piece| range(piece.colour));
     if ranges.filter(|(low, high)| high - low > COLOURFUL).count() * 2 <= pieces.len() {
-        return PAINTS[pieces[at].shape as usize];
+        return PIECE_COLOURS[pieces[at].shape as usize];
     }
     let gain = 240.0 / f32::from(range(pieces[at].colour).1.max(1));
     let [r, g, b] = pieces[at]
@@ -41,9 +41,9 @@ pub(super) fn paint_of(pieces: &[Piece], at: usize) -> Color32 {
     Color32::from_rgb(r, g, b)
 }
 
-/// Takes units on the table to points on the screen.
+/// Maps units on the table to points on the screen.
 #[derive(Clone, Copy)]
-pub(super) struct View {
+pub(super) struct Projection {
     /// The place on the table that is shown at `centre`.
     pub middle: Vec2,
     pub centre: Pos2,
@@ -51,10 +51,10 @@ pub(super) struct View {
     pub scale: f32,
 }
 
-impl View {
+impl Projection {
     /// The view in which these pieces just fit a rectangle.
     pub fn fitting<'a>(pieces: impl IntoIterator<Item = &'a Piece>, rect: Rect) -> Self {
-        let (min, max) = (corners(pieces)).fold((Vec2::MAX, Vec2::MIN), |(min, max), c| {
+        let (min, max) = corners(pieces).fold((Vec2::MAX, Vec2::MIN), |(min, max), c| {
             (min.min(c), max.max(c))
         });
         let size = (max - min).max(Vec2::ONE);
@@ -67,11 +67,11 @@ impl View {
 
     /// The view in which a figure just fits a circle.
     pub fn round(figure: &Figure, centre: Pos2, radius: f32) -> Self {
-        let view = Self::fitting(figure.pieces(), Rect::from_pos(centre));
-        let reach = corners(figure.pieces()).map(|c| c.distance(view.middle));
+        let projection = Self::fitting(figure.pieces(), Rect::from_pos(centre));
+        let reach = corners(figure.pieces()).map(|c| c.distance(projection.middle));
         Self {
             scale: radius / reach.fold(1.0, f32::max),
-            ..view
+            ..projection
         }
     }
 
@@ -91,24 +91,29 @@ fn corners<'a>(pieces: impl IntoIterator<Item = &'a Piece>) -> impl Iterator<Ite
         .flat_map(|piece| piece.corners().to_vec())
 }
 
-/// A painter for one frame, which notes whether anything that it drew is on the move.
-pub(super) struct Easel<'a> {
+/// A painter for one frame, which records whether anything that it drew is moving.
+pub(super) struct ExhibitPainter<'a> {
     pub painter: Painter,
     pub colours: &'a PanelColours,
-    pub is_calm: bool,
+    pub reduces_motion: bool,
     seconds: f64,
-    step: f32,
+    delta_seconds: f32,
     is_moving: std::rc::Rc<Cell<bool>>,
 }
 
-impl<'a> Easel<'a> {
-    pub fn new(painter: Painter, theme: &'a Theme, time: &Time<Real>, is_calm: bool) -> Self {
+impl<'a> ExhibitPainter<'a> {
+    pub fn new(
+        painter: Painter,
+        theme: &'a Theme,
+        time: &Time<Real>,
+        reduces_motion: bool,
+    ) -> Self {
         Self {
             painter,
             colours: &theme.panels,
-            is_calm,
+            reduces_motion,
             seconds: time.elapsed_secs_f64(),
-            step: time.delta_secs(),
+            delta_seconds: time.delta_secs(),
             is_moving: Default::default(),
         }
     }
@@ -126,27 +131,27 @@ impl<'a> Easel<'a> {
         self.is_moving.get()
     }
 
-    /// How far a motion that repeats after so many seconds is, from 0 to 1. With reduced motion it
-    /// stands still near its end.
+    /// The phase of a motion with this period, from 0 to 1. With reduced motion it is fixed near
+    /// the end.
     pub fn cycle(&self, seconds: f32) -> f32 {
-        if self.is_calm {
+        if self.reduces_motion {
             return 0.8;
         }
         self.is_moving.set(true);
         (self.seconds / f64::from(seconds)).fract() as f32
     }
 
-    /// The share of a gap that is closed in this frame, by something that takes about so many seconds.
-    pub fn closing(&self, gap: f32, seconds: f32) -> f32 {
-        if self.is_calm || gap.abs() < 0.004 {
+    /// The share of a gap to close in this frame, in an easing that takes about `seconds`.
+    pub fn easing_share(&self, gap: f32, seconds: f32) -> f32 {
+        if self.reduces_motion || gap.abs() < 0.004 {
             return 1.0;
         }
         self.is_moving.set(true);
-        -(-self.step / seconds).exp_m1()
+        -(-self.delta_seconds / seconds).exp_m1()
     }
 
     pub fn ease(&self, value: &mut f32, goal: f32, seconds: f32) {
-        *value += (goal - *value) * self.closing(goal - *value, seconds);
+        *value += (goal - *value) * self.easing_share(goal - *value, seconds);
     }
 
     pub fn fill(&self, points: Vec<Pos2>, colour: Color32) {
@@ -169,26 +174,31 @@ impl<'a> Easel<'a> {
     }
 
     /// The outline of some pieces, filled.
-    pub fn silhouette(&self, pieces: &[Piece], view: View, colour: Color32) {
-        let part = |piece: &Piece| view.points(&piece.corners().grown(0.1 / view.scale));
+    pub fn silhouette(&self, pieces: &[Piece], projection: Projection, colour: Color32) {
+        let part =
+            |piece: &Piece| projection.points(&piece.corners().grown(0.1 / projection.scale));
         self.union(&pieces.iter().map(part).collect::<Vec<_>>(), colour);
     }
 
     /// A set's pieces as painted wooden tiles, lit from the top left.
-    pub fn tiles(&self, pieces: &[Piece], view: View) {
+    pub fn tiles(&self, pieces: &[Piece], projection: Projection) {
         for (drop, darkness) in [(0.13, 40), (0.09, 50)] {
             for piece in pieces {
                 let shadow = piece.corners().map(|c| c + Vec2::new(0.4, 1.0) * drop);
-                self.fill(view.points(&shadow), Color32::from_black_alpha(darkness));
+                self.fill(
+                    projection.points(&shadow),
+                    Color32::from_black_alpha(darkness),
+                );
             }
         }
         for (at, piece) in pieces.iter().enumerate() {
-            self.tile(piece, view, paint_of(pieces, at));
+            self.tile(piece, projection, piece_colour(pieces, at));
         }
     }
 
-    pub fn tile(&self, piece: &Piece, view: View, colour: Color32) {
-        let [outer, inner] = [-0.012, -0.075].map(|by| view.points(&piece.corners().grown(by)));
+    pub fn tile(&self, piece: &Piece, projection: Projection, colour: Color32) {
+        let [outer, inner] =
+            [-0.012, -0.075].map(|by| projection.points(&piece.corners().grown(by)));
         self.fill(outer.clone(), colour);
         for at in 0..outer.len() {
             let next = (at + 1) % outer.len();
@@ -206,8 +216,8 @@ impl<'a> Easel<'a> {
         }
     }
 
-    /// Words centred on a point, made smaller if they are wider than the room.
-    pub fn words(&self, text: &str, centre: Pos2, mut font: FontId, room: f32, colour: Color32) {
+    /// Text centred on a point, made smaller if it is wider than `room`.
+    pub fn text(&self, text: &str, centre: Pos2, mut font: FontId, room: f32, colour: Color32) {
         let galley = self
             .painter
             .layout_no_wrap(text.to_owned(), font.clone(), colour);
@@ -223,7 +233,7 @@ impl<'a> Easel<'a> {
         let size = (rect.height() * 0.42).round();
         let line = |share: f32| pos2(rect.center().x, rect.lerp_inside(vec2(0.0, share)).y);
         let (text, faint) = (self.colours.text.egui(), self.colours.faint.egui());
-        self.words(
+        self.text(
             &figure.english,
             line(0.26),
             font::title(size),
@@ -232,12 +242,12 @@ impl<'a> Easel<'a> {
         );
         if figure.french != figure.english {
             let font = font::strong((size * 0.8).round());
-            self.words(&figure.french, line(0.76), font, rect.width(), faint);
+            self.text(&figure.french, line(0.76), font, rect.width(), faint);
         }
     }
 }
 
 /// A smooth step as a value goes from one bound to the other.
-pub(super) fn step(value: f32, from: f32, to: f32) -> f32 {
+pub(super) fn smoothstep(value: f32, from: f32, to: f32) -> f32 {
     SmoothStepCurve.sample_clamped(f32::inverse_lerp(from, to, value))
 }

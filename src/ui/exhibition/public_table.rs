@@ -17,28 +17,36 @@ use kibitz_tracker::tracking::{Correction, Standing, Status};
 
 /// All that the public screen knows of a table.
 #[derive(Component, Default)]
-#[require(Stewardship)]
-pub(super) struct Seat {
+#[require(IdleWatch)]
+pub(super) struct PublicTable {
     pub state: GameState,
     pub clock: GameClock,
     pub miniature: Diagram,
     /// What stands on the board, unless the public is not to be told.
     pub standing: Option<Standing>,
-    /// The same while it differs from the game shown, and also in a round.
-    pub astray: Option<Standing>,
+    /// What stands on the board, only while that differs from the game. It is also set in a round.
+    pub misplaced: Option<Standing>,
     /// Whether its game is no longer the one on the board, or its source has ended.
     pub is_over: bool,
     pub is_offline: bool,
 }
 
 #[derive(Component, Default)]
-pub(super) struct Stewardship(pub IdleMonitor);
+pub(super) struct IdleWatch(pub IdleMonitor);
 
-pub(super) type Seats<'w, 's> =
-    Query<'w, 's, (Entity, &'static Table, &'static Seat, &'static Stewardship)>;
+pub(super) type PublicTables<'w, 's> = Query<
+    'w,
+    's,
+    (
+        Entity,
+        &'static Table,
+        &'static PublicTable,
+        &'static IdleWatch,
+    ),
+>;
 
 #[derive(QueryData)]
-pub(super) struct Parts {
+pub(super) struct PrivateTable {
     table: &'static Table,
     state: Ref<'static, GameState>,
     clock: &'static GameClock,
@@ -51,102 +59,111 @@ pub(super) struct Parts {
 
 /// Where the public's view of a table comes from.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum View {
+pub(super) enum Exposure {
     Delayed,
-    /// Only the pairing's game, and none of the tracker's troubles.
+    /// Only the pairing's game, without the tracker's status.
     Round,
     Open,
 }
 
 #[derive(Component, Deref)]
-pub(super) struct TakenFrom(View);
+pub(super) struct LastExposure(Exposure);
 
-type Taken = (&'static mut Seat, &'static TakenFrom);
+type PublicData = (&'static mut PublicTable, &'static LastExposure);
 
-pub(super) fn take_seats(
-    mut tables: Query<(Entity, Parts, Option<Taken>)>,
+pub(super) fn update_public_tables(
+    mut tables: Query<(Entity, PrivateTable, Option<PublicData>)>,
     feeds: Query<&CameraFeed>,
     publicity: Option<Res<Publicity>>,
     mut commands: Commands,
 ) {
     let is_delayed = publicity.is_some_and(|publicity| !publicity.delay.is_zero());
-    for (entity, parts, seat) in &mut tables {
-        let view = match parts.on_air {
-            _ if is_delayed => View::Delayed,
-            Some(_) => View::Round,
-            None => View::Open,
+    for (entity, private, public) in &mut tables {
+        let exposure = match private.on_air {
+            _ if is_delayed => Exposure::Delayed,
+            Some(_) => Exposure::Round,
+            None => Exposure::Open,
         };
-        let feed = parts.seen_by.and_then(|source| feeds.get(source.0).ok());
+        let feed = private.seen_by.and_then(|source| feeds.get(source.0).ok());
         let has_ended = feed.is_some_and(|feed| feed.state.is_over());
-        match seat {
-            _ if parts.table.board == 0 => {}
-            Some((mut seat, from)) if **from == view => {
-                parts.fill(&mut seat, view, has_ended, parts.has_news());
+        match public {
+            _ if private.table.board == 0 => {}
+            Some((mut public, from)) if **from == exposure => {
+                private.fill(&mut public, exposure, has_ended, private.has_changed());
             }
             _ => {
-                let mut seat = Seat::default();
-                parts.fill(&mut seat, view, has_ended, true);
-                commands.entity(entity).try_insert((seat, TakenFrom(view)));
+                let mut public = PublicTable::default();
+                private.fill(&mut public, exposure, has_ended, true);
+                commands
+                    .entity(entity)
+                    .try_insert((public, LastExposure(exposure)));
             }
         }
     }
 }
 
-impl PartsItem<'_, '_> {
-    fn has_news(&self) -> bool {
+impl PrivateTableItem<'_, '_> {
+    fn has_changed(&self) -> bool {
         self.state.is_changed()
             || self.delayed.as_ref().is_some_and(Ref::is_changed)
             || self.on_air.as_ref().is_some_and(Ref::is_changed)
     }
 
-    fn fill(&self, seat: &mut Seat, view: View, has_ended: bool, has_news: bool) {
+    fn fill(
+        &self,
+        public: &mut PublicTable,
+        exposure: Exposure,
+        has_ended: bool,
+        has_changed: bool,
+    ) {
         let aired = self.on_air.as_ref().and_then(|on_air| on_air.0.last());
         let is_on_board = aired.is_some_and(|aired| aired.is_on_board);
         let delayed = self.delayed.as_deref();
-        let is_public = view == View::Open || (view == View::Round && is_on_board);
+        let is_public = exposure == Exposure::Open || (exposure == Exposure::Round && is_on_board);
         let seen = self
             .seen
             .filter(|_| is_public && self.state.is_out_of_step());
-        let astray = seen.and_then(|seen| seen.0.as_ref());
-        if has_news || astray != seat.astray.as_ref() {
-            seat.state = match view {
-                View::Delayed => delayed.map(|view| view.state.clone()).unwrap_or_default(),
-                View::Round => GameState::from_games(aired.map(|aired| (*aired.game).clone())),
-                View::Open => (*self.state).clone(),
+        let misplaced = seen.and_then(|seen| seen.0.as_ref());
+        if has_changed || misplaced != public.misplaced.as_ref() {
+            public.state = match exposure {
+                Exposure::Delayed => delayed.map(|view| view.state.clone()).unwrap_or_default(),
+                Exposure::Round => GameState::from_games(aired.map(|aired| (*aired.game).clone())),
+                Exposure::Open => (*self.state).clone(),
             };
-            if view == View::Delayed && seat.state.status == Status::LookingForBoard {
-                seat.state = GameState::from_games(None);
+            if exposure == Exposure::Delayed && public.state.status == Status::LookingForBoard {
+                public.state = GameState::from_games(None);
             }
             // The operator's comments can hold arrows, which the board would draw.
-            let game = &mut seat.state.game;
+            let game = &mut public.state.game;
             game.comments.clear();
             game.plies.iter_mut().for_each(|ply| ply.comments.clear());
-            seat.miniature = miniature(&seat.state.game);
-            if let Some(standing) = astray {
-                seat.miniature.follow(standing);
+            public.miniature = miniature(&public.state.game);
+            if let Some(standing) = misplaced {
+                public.miniature.follow(standing);
             }
-            seat.astray = astray.cloned();
+            public.misplaced = misplaced.cloned();
         }
-        seat.clock = match view {
-            View::Delayed => delayed.map(|view| view.clock.clone()).unwrap_or_default(),
-            View::Round if !is_on_board => GameClock::default(),
+        public.clock = match exposure {
+            Exposure::Delayed => delayed.map(|view| view.clock.clone()).unwrap_or_default(),
+            Exposure::Round if !is_on_board => GameClock::default(),
             _ => self.clock.clone(),
         };
-        let is_open = view == View::Open && !has_ended;
-        seat.standing = self
+        let is_open = exposure == Exposure::Open && !has_ended;
+        public.standing = self
             .seen
             .filter(|_| is_open)
             .and_then(|seen| seen.0.clone());
-        seat.is_over = match view {
-            View::Delayed => false,
-            View::Round => has_ended || !is_on_board,
-            View::Open => has_ended,
+        public.is_over = match exposure {
+            Exposure::Delayed => false,
+            Exposure::Round => has_ended || !is_on_board,
+            Exposure::Open => has_ended,
         };
-        seat.is_offline = self.remote.is_some_and(|remote| !remote.is_online);
+        public.is_offline = self.remote.is_some_and(|remote| !remote.is_online);
     }
 
-    /// Whether the game is a serious one, in which a long think must not pass for a walk-away.
-    fn is_in_earnest(&self) -> bool {
+    /// Whether the game is timed or broadcast, so that a long pause does not mean the players have
+    /// left.
+    fn is_serious(&self) -> bool {
         let timed = self
             .clock
             .state()
@@ -160,21 +177,21 @@ impl PartsItem<'_, '_> {
     }
 }
 
-pub(super) fn close_forsaken_games(
-    mut tables: Query<(Entity, Parts, &mut Stewardship)>,
+pub(super) fn close_abandoned_games(
+    mut tables: Query<(Entity, PrivateTable, &mut IdleWatch)>,
     (settings, time, alarm): (Res<Settings>, Res<Time<Real>>, Res<Alarm>),
     mut commands: MessageWriter<GameCommand>,
 ) {
     let (now, settings) = (time.elapsed_secs_f64(), &settings.exhibition);
-    for (table, parts, mut stewardship) in &mut tables {
-        let steward = &mut stewardship.0;
+    for (table, private, mut idle_watch) in &mut tables {
+        let steward = &mut idle_watch.0;
         // A game that is recorded elsewhere is not this screen's to close.
-        if parts.is_in_earnest() || parts.seen_by.is_none() {
+        if private.is_serious() || private.seen_by.is_none() {
             *steward = IdleMonitor::default();
-        } else if steward.watch(now, &parts.state, settings) {
+        } else if steward.watch(now, &private.state, settings) {
             commands.write(GameCommand {
                 table,
-                game: parts.state.number(),
+                game: private.state.number(),
                 correction: Correction::NewGame,
             });
             alarm.at(now, now);
@@ -197,29 +214,32 @@ mod tests {
             let mut world = World::new();
             let clock = GameClock::from_snapshot(state.clone().into(), at, false);
             world.spawn((Table { board: 1 }, clock));
-            let mut tables = world.query::<Parts>();
-            tables.single(&world).unwrap().is_in_earnest()
+            let mut tables = world.query::<PrivateTable>();
+            tables.single(&world).unwrap().is_serious()
         });
         assert_eq!(kept, [true, false]);
     }
 
     #[test]
     fn pieces_that_are_astray_show_in_a_round_but_never_under_a_delay() {
-        let mut astray = shakmaty::Board::new();
-        astray.discard_piece_at(shakmaty::Square::A1);
+        let mut misplaced = shakmaty::Board::new();
+        misplaced.discard_piece_at(shakmaty::Square::A1);
         let mut state = GameState::default();
         state.status = Status::Lost { squares: vec![] };
         let aired = kibitz_ecs::table::AiredGame::new("one", default(), true);
-        let seen = PiecesSeen(Some(Standing::of(&astray)));
+        let seen = PiecesSeen(Some(Standing::of(&misplaced)));
         let mut world = World::new();
         let public = (PublicView::default(), OnAir(vec![aired]));
         world.spawn((Table { board: 1 }, state, seen, public));
-        let mut tables = world.query::<Parts>();
-        let parts = tables.single(&world).unwrap();
-        let shown = [View::Open, View::Round, View::Delayed].map(|view| {
-            let mut seat = Seat::default();
-            parts.fill(&mut seat, view, false, true);
-            (seat.astray.is_some(), seat.miniature.board == astray)
+        let mut tables = world.query::<PrivateTable>();
+        let private = tables.single(&world).unwrap();
+        let shown = [Exposure::Open, Exposure::Round, Exposure::Delayed].map(|exposure| {
+            let mut public = PublicTable::default();
+            private.fill(&mut public, exposure, false, true);
+            (
+                public.misplaced.is_some(),
+                public.miniature.board == misplaced,
+            )
         });
         assert_eq!(shown, [(true, true), (true, true), (false, false)]);
     }
@@ -238,12 +258,12 @@ mod tests {
             PublicView::default(),
             OnAir::default(),
         ));
-        let mut tables = world.query::<Parts>();
-        let parts = tables.single(&world).unwrap();
-        let shown = [View::Open, View::Round, View::Delayed].map(|view| {
-            let mut seat = Seat::default();
-            parts.fill(&mut seat, view, false, true);
-            (seat.state.game.plies.len(), seat.standing.is_some())
+        let mut tables = world.query::<PrivateTable>();
+        let private = tables.single(&world).unwrap();
+        let shown = [Exposure::Open, Exposure::Round, Exposure::Delayed].map(|exposure| {
+            let mut public = PublicTable::default();
+            private.fill(&mut public, exposure, false, true);
+            (public.state.game.plies.len(), public.standing.is_some())
         });
         assert_eq!(shown, [(1, true), (0, false), (0, false)]);
     }

@@ -3,23 +3,23 @@
 use bevy_egui::egui::Rect;
 use shakmaty::ByColor;
 
-use crate::ui::boards::ink::Cut;
+use crate::ui::boards::painter::Cut;
 
 /// Televisions may crop this much at each edge.
 const MARGIN: f32 = 24.0;
 pub(super) const GAP: f32 = 14.0;
 /// The side of the QR code with its margin.
-pub(super) const CODE: f32 = 184.0;
+pub(super) const QR_CODE_SIDE: f32 = 184.0;
 /// A screen that is narrower than this for its height has no room for a column beside the board.
 const MIN_WIDE: f32 = 1.2;
 
 /// The places on the screen of one game.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Plan {
+pub(super) struct ScreenLayout {
     pub header: Rect,
     /// All below the header, for the grid.
     pub below: Rect,
-    /// That without the other boards, for the guide.
+    /// `below` without the strip of other boards, for the guide.
     pub body: Rect,
     /// The other boards, if there are any.
     pub strip: Option<Rect>,
@@ -31,7 +31,7 @@ pub(super) struct Plan {
     pub code: Rect,
 }
 
-impl Plan {
+impl ScreenLayout {
     /// `others` is how many more boards there are than the large one.
     pub fn of(screen: Rect, others: usize) -> Self {
         let mut rest = screen.shrink(MARGIN);
@@ -56,7 +56,7 @@ impl Plan {
             let mut column = rest.cut_right(width, GAP);
             black = column.cut_top(122.0, GAP);
             white = column.cut_bottom(122.0, GAP);
-            code = column.cut_bottom(CODE, GAP);
+            code = column.cut_bottom(QR_CODE_SIDE, GAP);
             moves = column;
             caption = rest.cut_bottom(92.0, GAP);
             bar = rest.cut_right(30.0, GAP);
@@ -66,11 +66,11 @@ impl Plan {
                 if is_long && strip.is_none() {
                     232.0
                 } else {
-                    CODE
+                    QR_CODE_SIDE
                 },
                 GAP,
             );
-            code = foot.cut_right(CODE, GAP);
+            code = foot.cut_right(QR_CODE_SIDE, GAP);
             moves = foot;
             caption = rest.cut_bottom(92.0, GAP);
             black = rest.cut_top(card, GAP);
@@ -104,15 +104,16 @@ mod tests {
             for size in [vec2(long, 720.0), vec2(720.0, long)] {
                 for others in [0, 2, 30] {
                     let screen = Rect::from_min_size(Pos2::ZERO, size);
-                    let plan = Plan::of(screen, others);
-                    let mut parts = vec![plan.header, plan.board, plan.bar, plan.caption];
+                    let layout = ScreenLayout::of(screen, others);
+                    let mut parts = vec![layout.header, layout.board, layout.bar, layout.caption];
                     parts.extend(
-                        plan.cards
+                        layout
+                            .cards
                             .into_iter()
-                            .chain([plan.moves, plan.code])
-                            .chain(plan.strip),
+                            .chain([layout.moves, layout.code])
+                            .chain(layout.strip),
                     );
-                    assert!(plan.board.size().min_elem() > 220.0, "{size:?} {others}");
+                    assert!(layout.board.size().min_elem() > 220.0, "{size:?} {others}");
                     for (index, part) in parts.iter().enumerate() {
                         assert!(part.is_positive() && screen.contains_rect(*part));
                         assert!(parts[..index].iter().all(|other| !other.intersects(*part)));

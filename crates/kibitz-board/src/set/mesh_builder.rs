@@ -12,14 +12,14 @@ const CREASE_REACH: f32 = 0.05;
 
 /// Triangles that are being collected into a mesh.
 #[derive(Default)]
-pub(super) struct Surface {
+pub(super) struct MeshBuilder {
     positions: Vec<Vec3>,
     normals: Vec<Vec3>,
     shades: Vec<[f32; 4]>,
     indices: Vec<u32>,
 }
 
-impl Surface {
+impl MeshBuilder {
     /// Adds a profile of radius and height, given from the bottom up, turned about the upright axis.
     pub fn turn(&mut self, profile: &[Vec2], sides: u32) {
         let mirrored = profile.iter().rev().map(|point| vec2(-point.x, point.y));
@@ -138,7 +138,7 @@ pub(super) fn rounded(points: &[(f32, f32)], passes: usize) -> Vec<Vec2> {
     })
 }
 
-/// A costly function, worked out once for every `step` within a rectangle and blended in between.
+/// Caches a costly function on a grid of this `step`, and interpolates between the samples.
 pub(super) fn tabulated<F: Fn(Vec2) -> f32>(
     exact: F,
     room: Rect,

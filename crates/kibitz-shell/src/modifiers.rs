@@ -1,7 +1,7 @@
-//! Gives each key press the modifiers that were held at its moment.
+//! Gives each key press the modifiers that were held when it happened.
 //!
-//! bevy_egui gives it those held at the end of the frame. In a slow frame Ctrl has been let go by
-//! then, and Ctrl+C would pass for C.
+//! bevy_egui uses those held at the end of the frame. In a slow frame Ctrl may be released by then,
+//! and Ctrl+C would be read as C.
 
 use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::prelude::*;
@@ -9,13 +9,13 @@ use bevy_egui::helpers::bevy_to_egui_physical_key;
 use bevy_egui::input::ModifierKeysState;
 use bevy_egui::{EguiInput, egui};
 
-use super::window::MendInput;
+use super::window::AdjustInput;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(PreUpdate, time_modifiers.in_set(MendInput));
+    app.add_systems(PreUpdate, restore_modifiers.in_set(AdjustInput::Modifiers));
 }
 
-pub(super) fn time_modifiers(
+fn restore_modifiers(
     mut strokes: MessageReader<KeyboardInput>,
     mut contexts: Query<&mut EguiInput>,
     at_the_end: Res<ModifierKeysState>,

@@ -2,72 +2,72 @@
 
 use shakmaty::uci::UciMove;
 
-use super::Desk;
+use super::GameView;
 use kibitz_ecs::table::ReplayCursor;
 
 /// The glyphs `?`, `??` and `?!`.
 const MISTAKES: [u8; 3] = [2, 4, 6];
 
-impl Desk<'_> {
-    /// Any other way of looking ends the playback.
-    pub fn look(&mut self, cursor: ReplayCursor) {
+impl GameView<'_> {
+    /// Shows another position, and stops the playback.
+    pub fn go_to(&mut self, cursor: ReplayCursor) {
         let number = self.place.number;
         self.place = cursor.place(self.state);
         if self.place.number != number {
-            self.tree = self.draft.tree_of(self.place.game).1;
-            self.found_mistakes.clear();
+            self.tree = self.memory.tree_of(self.place.game).1;
+            self.memory.found_mistakes.clear();
         }
-        self.cursor = Some(cursor);
-        self.draft.base = Some(self.base());
-        (self.draft.picked, self.draft.promoting) = (None, None);
-        self.draft.playback.stop();
+        self.memory.cursor = Some(cursor);
+        self.memory.base = Some(self.base());
+        (self.memory.picked, self.memory.promoting) = (None, None);
+        self.memory.playback.stop();
     }
 
-    /// Shows the position after a ply. The last one of the current game follows the game.
-    pub fn look_at(&mut self, ply: usize) {
+    /// Shows the position after a ply. At the current game's last ply, the view follows new moves.
+    pub fn go_to_ply(&mut self, ply: usize) {
         if ply < self.place.end() {
-            self.look(ReplayCursor::at(self.place.number, ply))
+            self.go_to(ReplayCursor::at(self.place.number, ply))
         } else {
-            self.look_at_game(self.place.number)
+            self.go_to_game(self.place.number)
         }
     }
 
     /// Shows the end of a game.
-    pub fn look_at_game(&mut self, number: usize) {
+    pub fn go_to_game(&mut self, number: usize) {
         let mut cursor = ReplayCursor::default();
         cursor.game = (number != self.state.number()).then_some(number);
-        self.look(cursor);
+        self.go_to(cursor);
     }
 
     /// Shows the end of a line from the game's start.
-    pub fn look_along(&mut self, line: Vec<UciMove>) {
+    pub fn go_along(&mut self, line: Vec<UciMove>) {
         let cursor = ReplayCursor::at(self.place.number, 0).along(line);
         let place = cursor.place(self.state);
         if place.path.is_empty() {
-            self.look_at(place.ply)
+            self.go_to_ply(place.ply)
         } else {
-            self.look(ReplayCursor::at(place.number, place.ply).along(place.path))
+            self.go_to(ReplayCursor::at(place.number, place.ply).along(place.path))
         }
     }
 
-    pub fn look_at_node(&mut self, node: usize) {
-        self.look_along(self.tree.line(node));
+    pub fn go_to_node(&mut self, node: usize) {
+        self.go_along(self.tree.line(node));
     }
 
-    /// Stays on this position even if it is the live one.
-    pub fn hold_still(&mut self) {
+    /// Stays on this position when a new move arrives.
+    pub fn stop_following(&mut self) {
         if self.place.live {
-            self.look(ReplayCursor::at(self.place.number, self.place.ply));
+            self.go_to(ReplayCursor::at(self.place.number, self.place.ply));
         }
     }
 
     /// At a table that gets no more moves, it only leaves the variation.
     pub fn return_to_live(&mut self) {
-        self.draft.is_correcting = false;
+        self.memory.is_correcting = false;
         if self.can.is_live {
-            self.look(ReplayCursor::default())
+            self.go_to(ReplayCursor::default())
         } else {
-            self.look_at(self.place.ply)
+            self.go_to_ply(self.place.ply)
         }
     }
 
@@ -84,13 +84,13 @@ impl Desk<'_> {
             Some(next) => line.push(self.tree[next].ply.uci),
             None => {}
         }
-        self.look_along(line);
+        self.go_along(line);
     }
 
     /// Goes into the first variation that leaves here.
     pub fn enter_variation(&mut self) {
         match self.node().and_then(|node| self.tree.forks(node).first()) {
-            Some(&fork) => self.look_at_node(fork),
+            Some(&fork) => self.go_to_node(fork),
             None => self.step(true),
         }
     }
@@ -100,8 +100,8 @@ impl Desk<'_> {
         let tree = self.tree.clone();
         let mut way_back = tree.ancestry(self.node().unwrap_or(0));
         match way_back.find(|&node| tree.next(tree[node].parent) != Some(node)) {
-            Some(first) => self.look_at_node(tree[first].parent),
-            None => self.look_at(self.place.ply),
+            Some(first) => self.go_to_node(tree[first].parent),
+            None => self.go_to_ply(self.place.ply),
         }
     }
 
@@ -110,10 +110,13 @@ impl Desk<'_> {
         let Some(node) = self.node().filter(|&node| node > 0) else {
             return;
         };
-        let rivals = &self.tree[self.tree[node].parent].children;
-        let own = rivals.iter().position(|&rival| rival == node).unwrap_or(0);
-        let by = if is_forward { 1 } else { rivals.len() - 1 };
-        self.look_at_node(rivals[(own + by) % rivals.len()]);
+        let siblings = &self.tree[self.tree[node].parent].children;
+        let own = siblings
+            .iter()
+            .position(|&sibling| sibling == node)
+            .unwrap_or(0);
+        let by = if is_forward { 1 } else { siblings.len() - 1 };
+        self.go_to_node(siblings[(own + by) % siblings.len()]);
     }
 
     /// The plies that are unsure, in order.
@@ -126,12 +129,12 @@ impl Desk<'_> {
     pub fn mistakes(&self) -> Vec<usize> {
         let is_mistake = |ply: &usize| {
             let glyphs = &self.tree[*ply].ply.glyphs;
-            glyphs.iter().any(|g| MISTAKES.contains(g)) || self.found_mistakes.contains(ply)
+            glyphs.iter().any(|g| MISTAKES.contains(g)) || self.memory.found_mistakes.contains(ply)
         };
         (1..=self.tree.played()).filter(is_mistake).collect()
     }
 
-    /// Shows the next or the previous of some plies, and goes round at either end.
+    /// Shows the next or the previous of these plies, and wraps around at either end.
     pub fn jump_among(&mut self, plies: &[usize], is_forward: bool) {
         let here = self.place.ply;
         let target = if is_forward {
@@ -140,20 +143,20 @@ impl Desk<'_> {
             plies.iter().rfind(|&&ply| ply < here).or(plies.last())
         };
         if let Some(&ply) = target {
-            self.look_at(ply);
+            self.go_to_ply(ply);
         }
     }
 
-    pub(super) fn note_what_is_seen(&mut self) {
+    pub(super) fn update_seen_moves(&mut self) {
         let newest = (self.state.number(), self.state.game.plies.len());
         // After a takeback, the move that replaces the old one is new.
-        let seen = self.draft.seen.filter(|_| !self.place.live);
-        self.draft.seen = Some(seen.map_or(newest, |seen| seen.min(newest)));
+        let seen = self.memory.seen.filter(|_| !self.place.live);
+        self.memory.seen = Some(seen.map_or(newest, |seen| seen.min(newest)));
     }
 
     /// How many moves have been played since the live position was last shown.
     pub fn new_moves(&self) -> usize {
-        let (number, plies) = self.draft.seen.unwrap_or_default();
+        let (number, plies) = self.memory.seen.unwrap_or_default();
         let since = self.state.numbered_games().filter(|game| game.0 >= number);
         let total: usize = since.map(|(.., game)| game.plies.len()).sum();
         total.saturating_sub(plies)

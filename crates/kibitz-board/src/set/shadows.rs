@@ -6,43 +6,43 @@ use bevy::prelude::*;
 use shakmaty::{ByRole, Role};
 
 use super::pieces::PieceSet;
-use super::{BoardAnchor, Layer, Wash, dimensions, painted};
+use super::{BoardAnchor, Layer, UnlitMaterial, dimensions, painted};
 use crate::geometry::ramp;
 use kibitz_ecs::settings::{Settings, Shadows};
 
-/// A piece is taken for this many discs.
+/// A piece is approximated by this many discs.
 const SLICES: usize = 36;
 /// How far a shadow's texture reaches round the piece's foot and head, in squares.
 const MARGIN: f32 = 0.7;
 /// The longest shadow for each square of height. A longer one would hang far over the board's edge.
 const MAX_REACH: f32 = 1.0;
 
-/// A shadow pales by one of these steps for each [`PALING_HEIGHT`] that its piece is lifted.
+/// A shadow fades by one of these steps for each [`FADE_STEP_HEIGHT`] that its piece is lifted.
 const STRENGTHS: [f32; 6] = [1.0, 0.8, 0.64, 0.52, 0.42, 0.34];
 /// In squares.
-const PALING_HEIGHT: f32 = 0.12;
+const FADE_STEP_HEIGHT: f32 = 0.12;
 
 #[derive(Resource)]
-pub(super) struct Shades {
+pub(super) struct PieceShadows {
     /// Each falls along +x from the origin.
-    pub looks: ByRole<(Handle<Mesh>, [Handle<Wash>; STRENGTHS.len()])>,
+    pub looks: ByRole<(Handle<Mesh>, [Handle<UnlitMaterial>; STRENGTHS.len()])>,
     /// The x and z of the shadow of a point one square above the board's centre.
     pub fall: Vec2,
     painted_reach: Option<f32>,
 }
 
-impl Shades {
-    /// For a piece that is lifted so many squares.
-    pub fn wash(&self, role: Role, height: f32) -> MeshMaterial3d<Wash> {
-        let step = ((height / PALING_HEIGHT) as usize).min(STRENGTHS.len() - 1);
+impl PieceShadows {
+    /// The shadow's material for a piece at this height, in squares.
+    pub fn material(&self, role: Role, height: f32) -> MeshMaterial3d<UnlitMaterial> {
+        let step = ((height / FADE_STEP_HEIGHT) as usize).min(STRENGTHS.len() - 1);
         MeshMaterial3d(self.looks.get(role).1[step].clone())
     }
 }
 
-impl FromWorld for Shades {
+impl FromWorld for PieceShadows {
     fn from_world(world: &mut World) -> Self {
         let meshes = world.resource::<Assets<Mesh>>();
-        let materials = world.resource::<Assets<Wash>>();
+        let materials = world.resource::<Assets<UnlitMaterial>>();
         Self {
             looks: ByRole::new_with(|_| {
                 (
@@ -60,9 +60,9 @@ impl FromWorld for Shades {
 pub(super) fn follow_lamp(
     lamps: Query<(&DirectionalLight, &Transform)>,
     anchor: Single<&Transform, With<BoardAnchor>>,
-    (settings, set, mut shades): (Res<Settings>, Res<PieceSet>, ResMut<Shades>),
+    (settings, set, mut shadows): (Res<Settings>, Res<PieceSet>, ResMut<PieceShadows>),
     mut meshes: ResMut<Assets<Mesh>>,
-    (mut materials, mut images): (ResMut<Assets<Wash>>, ResMut<Assets<Image>>),
+    (mut materials, mut images): (ResMut<Assets<UnlitMaterial>>, ResMut<Assets<Image>>),
 ) -> Result {
     let brightest = lamps
         .iter()
@@ -72,17 +72,17 @@ pub(super) fn follow_lamp(
         anchor.rotation.inverse() * *place.forward()
     });
     let fall = (way.xz() / (-way.y).max(0.01)).clamp_length_max(MAX_REACH);
-    if fall != shades.fall {
-        shades.fall = fall;
+    if fall != shadows.fall {
+        shadows.fall = fall;
     }
     let reach = fall.length();
-    if shades
+    if shadows
         .painted_reach
         .is_some_and(|painted| (painted - reach).abs() < 0.05)
     {
         return Ok(());
     }
-    shades.painted_reach = Some(reach);
+    shadows.painted_reach = Some(reach);
     for role in Role::ALL {
         let radii = meshes
             .get(set.shapes.get(role))
@@ -98,12 +98,12 @@ pub(super) fn follow_lamp(
             vec4(0.02, 0.01, 0.02, darkness)
         });
         let tile = Mesh::from(Plane3d::new(Vec3::Y, size / 2.0));
-        let (mesh, washes) = shades.looks.get(role);
+        let (mesh, shadow_materials) = shadows.looks.get(role);
         meshes.insert(mesh, tile.translated_by(Vec3::X * (size.x / 2.0 - MARGIN)))?;
-        let mut wash = Wash::new(Some(images.add(texture)), Layer::Shadows);
-        for (handle, strength) in washes.iter().zip(STRENGTHS) {
-            wash.tint.alpha = strength;
-            materials.insert(handle, wash.clone())?;
+        let mut material = UnlitMaterial::new(Some(images.add(texture)), Layer::Shadows);
+        for (handle, strength) in shadow_materials.iter().zip(STRENGTHS) {
+            material.tint.alpha = strength;
+            materials.insert(handle, material.clone())?;
         }
     }
     Ok(())
@@ -119,7 +119,7 @@ fn radii(shape: &Mesh, role: Role) -> [f32; SLICES] {
         let slice = ((y / dimensions(role).1 * SLICES as f32) as usize).min(SLICES - 1);
         reaches[slice] = reaches[slice].max(vec2(x, z).abs());
     }
-    // A long, plain stem has no corner in some slices.
+    // A long, plain stem has no vertex in some slices.
     let mut last = 0.0;
     reaches.map(|reach| {
         last = if reach == Vec2::ZERO {

@@ -1,4 +1,4 @@
-//! One figure's way from a pose to a spot. Times are in lengths of a plain move.
+//! The animation of one figure from a pose to a spot. Times are in units of one plain move.
 
 use std::f32::consts::PI;
 use std::ops::Range;
@@ -11,7 +11,7 @@ use super::spot::Spot;
 use super::{Journey, MoveAnimation};
 use crate::geometry::ramp;
 
-/// The most of a move that one frame covers, so that a slow computer still shows the way taken.
+/// The largest part of a move that one frame covers, so that a slow computer still shows the path.
 const MAX_STEP: f32 = 0.5;
 
 /// When a figure travels, and when it changes its size.
@@ -23,7 +23,7 @@ pub(super) struct Timing {
 
 impl Timing {
     pub const MOVE: Self = Self::new(0.0..1.0, 0.0..1.0);
-    /// A piece that is let go near its square.
+    /// A piece that is dropped near its square.
     pub const DROP: Self = Self::new(0.0..0.3, 0.0..0.3);
     /// A captured piece stays until its captor is near.
     pub const CAPTURE: Self = Self::new(0.55..2.0, 0.9..2.0);
@@ -36,9 +36,9 @@ impl Timing {
     }
 }
 
-/// A new glide replaces a running one, from the pose that it had reached.
+/// A new tween replaces a running one, and starts from the pose that it had reached.
 #[derive(Debug, Clone)]
-pub(super) struct Glide {
+pub(super) struct Tween {
     pub from: Transform,
     /// The square that it left, unless it came from beside the board.
     pub left: Option<shakmaty::Square>,
@@ -46,13 +46,13 @@ pub(super) struct Glide {
     /// The size that it ends with.
     pub size: f32,
     pub timing: Timing,
-    /// How far its way bows out at the middle, to pass another piece.
+    /// How far its path curves sideways at the middle, to pass another piece.
     pub swerve: Vec3,
     began: Duration,
     time: f32,
 }
 
-impl Glide {
+impl Tween {
     pub fn new(from: Transform, left: Spot, to: Spot, timing: Timing, began: Duration) -> Self {
         Self {
             from,
@@ -66,13 +66,18 @@ impl Glide {
         }
     }
 
-    /// Goes on to the present, and gives the stretch of time that it passed.
+    /// Advances to `now`, and returns the range of time that it covered.
     pub fn advance(&mut self, now: Duration, move_seconds: f32, may_lag: bool) -> Range<f32> {
         let (before, seconds) = (self.time, now.saturating_sub(self.began).as_secs_f32());
-        self.time = match move_seconds > 0.0 {
-            true if may_lag => (seconds / move_seconds).min(before + MAX_STEP),
-            true => seconds / move_seconds,
-            false => f32::MAX,
+        self.time = if move_seconds > 0.0 {
+            let limit = if may_lag {
+                before + MAX_STEP
+            } else {
+                f32::INFINITY
+            };
+            (seconds / move_seconds).min(limit)
+        } else {
+            f32::MAX
         };
         before..self.time
     }

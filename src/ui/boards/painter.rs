@@ -1,4 +1,4 @@
-//! Painting in the theme's colours, with words that fit their room.
+//! Painting in the theme's colours, with text that shrinks to fit.
 
 use std::sync::Arc;
 
@@ -8,13 +8,13 @@ use bevy_egui::egui::{Align, Align2, Color32, FontId, Galley, Painter, Rect, pos
 use kibitz_ecs::settings::Theme;
 use kibitz_shell::font;
 
-/// Words shrink to no less than this share of their size before they are cut short.
+/// Text shrinks to this share of its size at most, and is then cut short.
 const MIN_SHARE: f32 = 0.68;
-/// The width of a digit, as a share of the font's size. All get the same, so that a clock is still.
+/// The width of every digit, as a share of the font's size. Equal widths keep a clock steady.
 const DIGIT_WIDTH: f32 = 0.64;
 
-/// A painter with the theme's colours at hand.
-pub(in crate::ui) struct Ink<'a> {
+/// A painter, with the theme's colours converted for egui.
+pub(in crate::ui) struct ThemedPainter<'a> {
     pub painter: Painter,
     pub theme: &'a Theme,
     pub background: Color32,
@@ -28,7 +28,7 @@ pub(in crate::ui) struct Ink<'a> {
     pub bad: Color32,
 }
 
-impl<'a> Ink<'a> {
+impl<'a> ThemedPainter<'a> {
     pub fn new(painter: Painter, theme: &'a Theme) -> Self {
         let colours = &theme.panels;
         Self {
@@ -48,7 +48,7 @@ impl<'a> Ink<'a> {
 
     /// Whichever of the theme's text and background reads better on a fill.
     pub fn on(&self, fill: Color32) -> Color32 {
-        let contrast = |ink: Color32| (ink.intensity() - fill.intensity()).abs();
+        let contrast = |colour: Color32| (colour.intensity() - fill.intensity()).abs();
         if contrast(self.text) > contrast(self.background) {
             self.text
         } else {
@@ -56,11 +56,18 @@ impl<'a> Ink<'a> {
         }
     }
 
-    /// Writes in a rectangle, on as many rows as it holds. Words that are too long shrink, and
-    /// then end in an ellipsis. Gives the room that they took.
-    pub fn write(&self, room: Rect, at: Align2, words: &str, font: FontId, ink: Color32) -> Rect {
+    /// Writes in a rectangle, on as many rows as fit. Text that is too long shrinks, and then ends
+    /// in an ellipsis. Returns the rectangle that it took.
+    pub fn write(
+        &self,
+        room: Rect,
+        at: Align2,
+        words: &str,
+        font: FontId,
+        colour: Color32,
+    ) -> Rect {
         let least = font.size * MIN_SHARE;
-        let mut format = TextFormat::simple(font, ink);
+        let mut format = TextFormat::simple(font, colour);
         let galley = loop {
             let galley = self.lay_out(words, format.clone(), room, at.x());
             // Whole steps keep the number of sizes in the glyph atlas small.
@@ -73,8 +80,8 @@ impl<'a> Ink<'a> {
     }
 
     /// Writes one row of spaced capitals.
-    pub fn label(&self, room: Rect, at: Align2, words: &str, size: f32, ink: Color32) -> Rect {
-        let mut format = TextFormat::simple(font::strong(size), ink);
+    pub fn label(&self, room: Rect, at: Align2, words: &str, size: f32, colour: Color32) -> Rect {
+        let mut format = TextFormat::simple(font::strong(size), colour);
         format.extra_letter_spacing = size * 0.09;
         let row = Rect::from_min_size(room.min, vec2(room.width(), 0.0));
         self.place(
@@ -108,7 +115,7 @@ impl<'a> Ink<'a> {
     }
 
     /// Writes a time at the right of a rectangle, no larger than `size`.
-    pub fn digits(&self, room: Rect, time: &str, size: f32, ink: Color32) -> Rect {
+    pub fn digits(&self, room: Rect, time: &str, size: f32, colour: Color32) -> Rect {
         let width = |letter: char| {
             if letter.is_ascii_digit() {
                 DIGIT_WIDTH
@@ -131,7 +138,7 @@ impl<'a> Ink<'a> {
                 Align2::CENTER_CENTER,
                 letter,
                 font::title(size),
-                ink,
+                colour,
             );
         }
         room.with_min_x(left)
@@ -156,7 +163,7 @@ impl<'a> Ink<'a> {
     }
 }
 
-/// Cuts strips off a rectangle. Each call gives the strip, and leaves a gap before the rest.
+/// Cuts strips off a rectangle. Each call returns the strip, and leaves a gap before the rest.
 pub(in crate::ui) trait Cut {
     fn cut_top(&mut self, height: f32, gap: f32) -> Rect;
     fn cut_bottom(&mut self, height: f32, gap: f32) -> Rect;

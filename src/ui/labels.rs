@@ -1,4 +1,4 @@
-//! Moves, times and games as people read them.
+//! Moves, times and games as text for the screen.
 
 use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Position};
@@ -32,12 +32,14 @@ pub(super) fn line(from: &Chess, line: &[UciMove]) -> String {
     numbered(from, line).join(" ")
 }
 
-/// What stands before a move. Black's has its number only after an interruption.
+/// A move's number. Black's moves have one only after a comment or a variation.
 pub(super) fn number(before: &Chess, is_interrupted: bool) -> String {
-    match before.turn().is_white() {
-        true => format!("{}. ", before.fullmoves()),
-        false if is_interrupted => format!("{}… ", before.fullmoves()),
-        false => String::new(),
+    if before.turn().is_white() {
+        format!("{}. ", before.fullmoves())
+    } else if is_interrupted {
+        format!("{}… ", before.fullmoves())
+    } else {
+        String::new()
     }
 }
 
@@ -91,7 +93,7 @@ pub(super) fn count(count: usize, thing: &str) -> String {
     format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }
 
-/// Who played, or for want of names what the event is.
+/// The players' names, or the event if there are none.
 pub(super) fn players(game: &Game) -> String {
     let [white, black, event] = ["White", "Black", "Event"].map(|tag| sheet::field(game, tag));
     let or = |name: String, side: &str| if name.is_empty() { side.into() } else { name };

@@ -9,10 +9,10 @@ use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureFormat, TextureUsages};
 
 use super::surroundings::{CLOTH_WIDTH, cloth, room};
-use super::{Lens, Stage, colour};
-use crate::aim::Aim;
+use super::{CameraRig, Stage, colour};
+use crate::aim::CameraAim;
 use crate::geometry::{THICKNESS, looking_from};
-use crate::set::{Layer, Wash};
+use crate::set::{Layer, UnlitMaterial};
 use crate::{BoardAnchor, Quality, Viewing};
 use kibitz_ecs::settings::{Settings, Shadows};
 
@@ -33,13 +33,13 @@ impl FromWorld for BoardPicture {
     }
 }
 
-/// What a change of stage replaces.
+/// An entity that is replaced when the stage changes.
 #[derive(Component)]
-pub(super) struct Prop;
+pub(super) struct StageEntity;
 
 /// The place of the stage's board.
 #[derive(Component)]
-pub(super) struct Turntable;
+pub(super) struct StageAnchor;
 
 pub(super) fn spawn_camera(
     mut commands: Commands,
@@ -50,7 +50,7 @@ pub(super) fn spawn_camera(
     if let Some(mut clusters) = clusters {
         clusters.gpu_clustering = None;
     }
-    commands.spawn((BoardAnchor, Turntable));
+    commands.spawn((BoardAnchor, StageAnchor));
     let mut camera = commands.spawn((
         Camera3d::default(),
         Camera {
@@ -64,7 +64,7 @@ pub(super) fn spawn_camera(
             ..default()
         },
         ClusterConfig::Single,
-        Lens::default(),
+        CameraRig::default(),
     ));
     if *quality == Quality::Plain {
         camera.insert((Msaa::Off, Fxaa::default()));
@@ -76,7 +76,7 @@ pub(super) fn arrange_stage(world: &mut World) {
         world.resource::<Stage>().clone(),
         *world.resource::<Quality>(),
     );
-    for prop in entities::<Prop>(world) {
+    for prop in entities::<StageEntity>(world) {
         world.despawn(prop);
     }
     let shadows = match world.resource::<Settings>().shadows {
@@ -91,17 +91,19 @@ pub(super) fn arrange_stage(world: &mut World) {
             ..default()
         };
         let place = Transform::from_rotation(looking_from(lamp.azimuth, lamp.elevation));
-        world.spawn((Prop, light, place));
+        world.spawn((StageEntity, light, place));
     }
 
     let weave = world.add_asset(cloth(&stage.backdrop, quality));
     let cloth = (
         Mesh3d(world.add_asset(Plane3d::new(Vec3::Y, Vec2::splat(CLOTH_WIDTH / 2.0)))),
-        MeshMaterial3d::<Wash>(world.add_asset(Wash::new(Some(weave), Layer::Ground))),
+        MeshMaterial3d::<UnlitMaterial>(
+            world.add_asset(UnlitMaterial::new(Some(weave), Layer::Ground)),
+        ),
         Transform::from_xyz(0.0, -THICKNESS, 0.0),
     );
-    for turntable in entities::<Turntable>(world) {
-        world.spawn((Prop, cloth.clone(), ChildOf(turntable)));
+    for turntable in entities::<StageAnchor>(world) {
+        world.spawn((StageEntity, cloth.clone(), ChildOf(turntable)));
     }
 
     let room = room(&stage, &mut world.resource_mut::<Assets<Image>>());
@@ -109,7 +111,7 @@ pub(super) fn arrange_stage(world: &mut World) {
         fov: stage.viewpoint.field_of_view.to_radians(),
         ..default()
     });
-    for camera in entities::<Lens>(world) {
+    for camera in entities::<CameraRig>(world) {
         let mut camera = world.entity_mut(camera);
         camera.insert((room.clone(), projection.clone()));
         if let Some(mut camera) = camera.get_mut::<Camera>() {
@@ -126,13 +128,13 @@ fn entities<T: Component>(world: &mut World) -> Vec<Entity> {
 }
 
 pub(super) fn move_camera(
-    (stage, aim, viewing): (Res<Stage>, Res<Aim>, Res<Viewing>),
-    camera: Single<(&mut Lens, &mut Transform)>,
-    mut turntable: Single<&mut Transform, (With<Turntable>, Without<Lens>)>,
-    mut cascades: Query<&mut CascadeShadowConfig, With<Prop>>,
+    (stage, aim, viewing): (Res<Stage>, Res<CameraAim>, Res<Viewing>),
+    camera: Single<(&mut CameraRig, &mut Transform)>,
+    mut turntable: Single<&mut Transform, (With<StageAnchor>, Without<CameraRig>)>,
+    mut cascades: Query<&mut CascadeShadowConfig, With<StageEntity>>,
     (picture, mut images): (Res<BoardPicture>, ResMut<Assets<Image>>),
 ) {
-    let (mut lens, mut place) = camera.into_inner();
+    let (mut rig, mut place) = camera.into_inner();
     let is_resized = images
         .get(&picture.0)
         .is_some_and(|image| image.size() != viewing.size);
@@ -144,13 +146,15 @@ pub(super) fn move_camera(
             depth_or_array_layers: 1,
         });
     }
-    if !lens.set_if_neq(Lens::new(&stage, &aim, viewing.size)) && !is_resized && !stage.is_changed()
+    if !rig.set_if_neq(CameraRig::new(&stage, &aim, viewing.size))
+        && !is_resized
+        && !stage.is_changed()
     {
         return;
     }
-    (*place, **turntable) = (lens.camera, lens.board);
-    // One shadow map, spent on the depth at which the board lies.
-    let depth = (lens.board.translation - place.translation).dot(*place.forward());
+    (*place, **turntable) = (rig.camera, rig.board);
+    // Use a single shadow map, which covers only the board's range of depth.
+    let depth = (rig.board.translation - place.translation).dot(*place.forward());
     for mut cascade in &mut cascades {
         cascade.minimum_distance = (depth - PIECES_REACH).max(0.1);
         cascade.bounds = vec![depth.max(0.0) + PIECES_REACH];

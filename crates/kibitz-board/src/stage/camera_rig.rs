@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use shakmaty::Role;
 
 use super::{ELEVATIONS, Stage};
-use crate::aim::{Aim, DRIFT};
+use crate::aim::{CameraAim, DRIFT};
 use crate::geometry::{HALF_BOARD, THICKNESS, looking_from};
 use crate::motion::BESIDE;
 use crate::set::dimensions;
@@ -16,16 +16,16 @@ const CENTRING: f32 = 1.7;
 
 /// The camera's place and angle of view, and the board's place.
 #[derive(Component, Debug, Clone, Copy, Default, PartialEq)]
-pub(crate) struct Lens {
+pub(crate) struct CameraRig {
     pub camera: Transform,
     pub board: Transform,
     /// The tangents of half the angles of view, across and up.
     slopes: Vec2,
 }
 
-impl Lens {
+impl CameraRig {
     /// For a picture of this size in pixels.
-    pub fn new(stage: &Stage, aim: &Aim, size: UVec2) -> Self {
+    pub fn new(stage: &Stage, aim: &CameraAim, size: UVec2) -> Self {
         let turn = Quat::from_rotation_y((stage.anchor.turn + aim.side).to_radians());
         let up = (stage.viewpoint.field_of_view.to_radians() / 2.0).tan();
         let slopes = vec2(up * size.x as f32 / size.y as f32, up);

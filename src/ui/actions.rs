@@ -1,0 +1,59 @@
+//! What keys and buttons ask of the window itself, and not of a game.
+
+use bevy::prelude::*;
+use bevy_egui::EguiClipboard;
+
+use super::board_panel::BoardView;
+use super::help::HelpDialog;
+use super::notices::Notice;
+use super::opened::DocumentLoader;
+use super::pages::Page;
+use super::panel::PanelContext;
+use super::setup::SetupPage;
+use kibitz_board::ChangeView;
+
+#[derive(Message, Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum UiAction {
+    Flip,
+    SwitchView,
+    ResetView,
+    ShowHelp,
+    ChooseSource,
+    /// Closes the file or the game that was opened.
+    CloseOpened,
+    Paste,
+    Notify(&'static str),
+}
+
+pub(super) fn apply_actions(
+    mut context: PanelContext,
+    mut actions: MessageReader<UiAction>,
+    (mut board, mut help): (BoardView, ResMut<HelpDialog>),
+    (mut page, mut setup): (ResMut<NextState<Page>>, ResMut<SetupPage>),
+    (mut clipboard, mut loader): (ResMut<EguiClipboard>, ResMut<DocumentLoader>),
+    mut notice: ResMut<Notice>,
+    mut commands: Commands,
+) {
+    for action in actions.read() {
+        let Some(panel) = context.panel() else {
+            continue;
+        };
+        match action {
+            UiAction::Flip => board.change(ChangeView::Flip),
+            UiAction::SwitchView => board.change(ChangeView::Switch),
+            UiAction::ResetView => board.change(ChangeView::Reset),
+            UiAction::ShowHelp => help.is_open = true,
+            UiAction::ChooseSource => {
+                page.set(Page::SetUp);
+                setup.show_sources();
+            }
+            UiAction::CloseOpened => panel.queries.close_opened(&mut commands),
+            UiAction::Paste => {
+                let text = clipboard.get_text().unwrap_or_default();
+                loader.paste(text, &panel.queries.waker);
+            }
+            UiAction::Notify(text) => notice.tell(text),
+        }
+        panel.ui.ctx().request_repaint();
+    }
+}

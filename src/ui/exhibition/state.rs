@@ -1,0 +1,136 @@
+//! Chooses what the public screen shows, and copies that game to a table of its own. The operator's
+//! cursor and delayed moves never reach that table.
+
+use std::borrow::Cow;
+
+use bevy::prelude::*;
+use bevy::window::RequestRedraw;
+
+use super::PublicLayout;
+use super::public_table::{PublicTable, PublicTables};
+use super::replays::ReplayLibrary;
+use crate::ui::boards::players::time_left;
+use crate::ui::boards::turn;
+use kibitz_ecs::settings::{Boards, Settings};
+use kibitz_ecs::table::exhibit::{Act, BoardCandidate, Director, Programme, ProgrammeInput};
+use kibitz_ecs::table::{Evaluation, GameState, PiecesSeen};
+use kibitz_game::Game;
+use kibitz_shell::Alarm;
+use kibitz_tracker::tracking::Status;
+
+/// How often the featured board is chosen again while nothing happens, in seconds.
+const DIRECTOR_INTERVAL: f64 = 2.0;
+
+/// The table whose game the screen shows.
+#[derive(Component)]
+#[require(PiecesSeen)]
+pub(super) struct ExhibitionTable;
+
+#[derive(Resource, Default)]
+pub(super) struct ExhibitionState {
+    pub programme: Programme,
+    /// The table that is shown large.
+    pub featured: Option<Entity>,
+    pub shows_grid: bool,
+    /// When the shown position last changed.
+    pub moved_at: f64,
+    director: Director,
+}
+
+impl ExhibitionState {
+    fn direct(&mut self, now: f64, tables: &PublicTables, layout: PublicLayout) {
+        let rivals = tables
+            .iter()
+            .map(|(_, table, public, steward)| BoardCandidate {
+                board: table.board,
+                game: &public.state.game,
+                is_playing: turn(&public.state).is_some()
+                    && !(public.is_over || public.is_offline || steward.0.has_given_up()),
+                time_left: time_left(&public.clock),
+            });
+        let mut rivals: Vec<BoardCandidate> = rivals.collect();
+        rivals.sort_by_key(|rival| rival.board);
+        let fresh: Vec<usize> = self.director.fresh_results(now, &rivals);
+        let is_held = self.programme.is_celebrating();
+        let chosen = self.director.choose(now, &rivals, is_held);
+        let pinned = layout.pinned.and_then(|table| tables.get(table).ok());
+        let featured =
+            pinned.or_else(|| tables.iter().find(|public| Some(public.1.board) == chosen));
+        if let Some((entity, table, public, _)) = featured
+            && self
+                .featured
+                .replace(entity)
+                .is_some_and(|before| before != entity)
+        {
+            self.programme = Programme::default();
+            if !fresh.contains(&table.board) {
+                self.programme.pass_over(&public.state);
+            }
+        }
+        self.shows_grid = rivals.len() > 1
+            && match layout.boards {
+                Boards::Auto => self.director.shows_grid(now, is_held),
+                boards => boards == Boards::Grid,
+            };
+    }
+}
+
+pub(super) fn update_exhibition(
+    (mut exhibition, mut replays): (ResMut<ExhibitionState>, ResMut<ReplayLibrary>),
+    tables: PublicTables,
+    shown: Single<(&mut GameState, &mut PiecesSeen, &Evaluation), With<ExhibitionTable>>,
+    (settings, layout): (Res<Settings>, Res<PublicLayout>),
+    (time, alarm): (Res<Time<Real>>, Res<Alarm>),
+    mut redraws: MessageWriter<RequestRedraw>,
+) {
+    let (now, (mut state, mut pieces, evaluation)) = (time.elapsed_secs_f64(), shown.into_inner());
+    exhibition.direct(now, &tables, *layout);
+    let empty = PublicTable::default();
+    let featured = exhibition.featured.and_then(|table| tables.get(table).ok());
+    let public = featured.map_or(&empty, |(_, _, public, _)| public);
+    let glimpse = ProgrammeInput {
+        state: &public.state,
+        standing: public.standing.as_ref(),
+        is_left: public.is_over || featured.is_some_and(|(.., steward)| steward.0.has_given_up()),
+        scores: evaluation.history(),
+    };
+    exhibition
+        .programme
+        .update(now, glimpse, &mut replays.repertoire, &settings.exhibition);
+    alarm.at(exhibition.programme.deadline(), now);
+    if tables.iter().len() > 1 {
+        alarm.at(now + DIRECTOR_INTERVAL, now);
+    }
+
+    let exhibition = &mut *exhibition;
+    let game = shown_game(exhibition.programme.act(), &public.state.game);
+    let shows_the_table = matches!(exhibition.programme.act(), Act::Live | Act::Wait);
+    let misplaced = public.misplaced.clone().filter(|_| shows_the_table);
+    if pieces.set_if_neq(PiecesSeen(misplaced)) || state.game != *game {
+        if state.game.plies.len() != game.plies.len() {
+            exhibition.moved_at = now;
+        }
+        *state = GameState::from_games([game.into_owned()]);
+        if pieces.0.is_some() {
+            // The board works the squares out from the pieces.
+            state.status = Status::Lost { squares: vec![] };
+        }
+        // The engine gets the new position in the next update.
+        redraws.write(RequestRedraw);
+    }
+}
+
+/// The game as far as an act shows it.
+fn shown_game<'a>(act: &'a Act, live: &'a Game) -> Cow<'a, Game> {
+    match act {
+        Act::Result(game) => Cow::Borrowed(game),
+        Act::Replay { game, ply } => Cow::Owned(game.until(*ply)),
+        Act::Highlight {
+            game,
+            all,
+            index,
+            is_played,
+        } => Cow::Owned(game.until(all[*index].ply - usize::from(!is_played))),
+        _ => Cow::Borrowed(live),
+    }
+}

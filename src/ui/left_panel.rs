@@ -1,0 +1,65 @@
+//! The left panel: the camera or the list of games, and the selected move.
+
+use bevy::prelude::*;
+use bevy_egui::egui;
+
+use super::actions::UiAction;
+use super::camera_panel::{CameraPanel, feed_ui};
+use super::game_list::GameList;
+use super::move_card::MoveCard;
+use super::panel::{Panel, PanelContext};
+use super::splitters::{Edge, Splitters};
+use super::theme;
+
+#[derive(Default)]
+pub(super) struct LeftPanel {
+    camera: CameraPanel,
+    /// The table that the list and the card belong to.
+    table: Option<Entity>,
+    games: GameList,
+    card: MoveCard,
+}
+
+pub(super) fn show_left_panel(
+    mut context: PanelContext,
+    mut splitters: ResMut<Splitters>,
+    mut actions: MessageWriter<UiAction>,
+    mut own: Local<LeftPanel>,
+) {
+    let Some(Panel {
+        ui,
+        mut view,
+        table,
+        queries,
+        ..
+    }) = context.panel()
+    else {
+        return;
+    };
+    if own.table.replace(table.entity) != Some(table.entity) {
+        (own.games, own.card) = default();
+    }
+    splitters.panel_ui(ui, Edge::Left, |ui| {
+        if let Some(camera) = queries.camera(&table).filter(|_| view.can.is_live) {
+            theme::title_row_ui(ui, theme::caption("Camera"), |ui| {
+                // The source of a board on another machine is chosen there.
+                let is_ours = table.opened.is_none() && table.seen_by.is_some();
+                if is_ours && ui.button("Choose a source…").clicked() {
+                    actions.write(UiAction::ChooseSource);
+                }
+            });
+            own.camera.picture_ui(ui, &camera);
+            feed_ui(ui, camera.feed);
+            ui.separator();
+        } else if let Some(opened) = table.opened.filter(|_| table.state.number() > 1) {
+            own.games.ui(ui, &mut view, opened);
+        }
+        let pictures = table.pictures_of(view.place.number, view.place.ply);
+        egui::ScrollArea::vertical()
+            .id_salt("move")
+            .min_scrolled_height(0.0)
+            .show(ui, |ui| {
+                own.card.ui(ui, &mut view, pictures, &queries.alarm)
+            });
+    });
+}
