@@ -4,7 +4,7 @@ use shakmaty::{Bitboard, Move, Position, Role, Square, attacks};
 
 use super::costs::{Event, Tally};
 use super::hypothesis::{Activity, Hypothesis};
-use super::line::Line;
+use super::line::{Line, Origin};
 use super::observation::Facts;
 use super::proposals::{
     Kind, Proposal, events_of_move, halves, is_half_of_castling, swapped_by_castling,
@@ -105,10 +105,9 @@ pub(super) fn events<S: PlacementScorer>(
         Kind::KingsInCentre(_) => {
             claimed |= altered;
             replaced |= proposal.board.kings() & altered;
-            let is_step = |(last, _): (Move, _)| {
-                last.role() == Role::King
-                    && !last.is_capture()
-                    && Bitboard::CENTER.contains(last.to())
+            let is_step = |(last, origin): (Move, Origin)| {
+                let is_on_its_way = Bitboard::CENTER.contains(last.to()) || !origin.is_certain();
+                last.role() == Role::King && !last.is_capture() && is_on_its_way
             };
             let mut struck = from.line.after(proposal.kept).into_iter();
             tally.count(

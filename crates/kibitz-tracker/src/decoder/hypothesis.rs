@@ -8,7 +8,7 @@ use shakmaty::{Bitboard, Board, Position};
 
 use super::costs::{CONCEIVABLE, ONCE_READ, Tally};
 use super::excursion::{Excursion, disagreement};
-use super::line::{Line, MAX_ROUTINE_GAP};
+use super::line::{Line, MAX_ROUTINE_GAP, Origin};
 use super::setup::Setup;
 use crate::placement::differing_sides;
 
@@ -193,10 +193,18 @@ impl Hypothesis {
 
     /// Takes moves back until `len` are left.
     pub(super) fn take_back(&mut self, len: usize) {
-        let from = self
-            .rewound_from
-            .get_or_insert_with(|| self.line.clone())
-            .clone();
+        let begun = || match self.line.parent().zip(self.line.last()) {
+            // A move that is undone before it has stood may never have been made.
+            Some((before, (last, origin))) if !self.has_paused => before.then(
+                last,
+                Origin {
+                    is_held: true,
+                    ..origin
+                },
+            ),
+            _ => self.line.clone(),
+        };
+        let from = self.rewound_from.get_or_insert_with(begun).clone();
         // A long gap is one guess, and undoing it is no analysis.
         let mut undone = from.after(len);
         undone.dedup_by(|(_, later), (_, earlier)| {

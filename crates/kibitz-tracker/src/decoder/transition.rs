@@ -33,6 +33,13 @@ pub(super) fn successor<S>(
         // A move that has stood is no piece on its way back.
         next.rewound_from
             .take_if(|rewound_from| !from.line.leads_to(rewound_from));
+        // The board has stood without a move that itself never stood.
+        next.rewound_from.take_if(|rewound_from| {
+            rewound_from.len() == from.line.len() + 1
+                && rewound_from
+                    .last()
+                    .is_some_and(|(_, origin)| origin.is_held)
+        });
     }
     let mut excursion = from.excursion().cloned().map(|mut excursion| {
         excursion.has_stood |= facts.follows_pause && !excursion.is_setting_up();

@@ -107,6 +107,11 @@ fn a_last_move_that_fits_the_square_beside_it_as_well_is_unsure() {
 }
 
 #[test]
+fn winding_back_restores_no_move_that_never_stood() {
+    assert_not_silent(102_114_629);
+}
+
+#[test]
 fn a_move_that_a_hand_seems_to_alter_keeps_its_first_reading() {
     assert_not_silent(316_649_856);
 }
