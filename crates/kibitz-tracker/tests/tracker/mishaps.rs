@@ -112,6 +112,16 @@ fn winding_back_restores_no_move_that_never_stood() {
 }
 
 #[test]
+fn setting_up_changes_no_result() {
+    assert_whole(&[556_884_169]);
+}
+
+#[test]
+fn a_faint_move_made_from_beside_the_board_is_not_missed() {
+    assert_not_silent(556_884_186);
+}
+
+#[test]
 fn a_move_that_a_hand_seems_to_alter_keeps_its_first_reading() {
     assert_not_silent(316_649_856);
 }

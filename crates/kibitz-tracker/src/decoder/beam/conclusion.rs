@@ -26,9 +26,14 @@ impl Beam {
             && best.is_at_rest()
             && best.played.is_none()
             && best.misfit <= CLEAN;
+        let had_result = self
+            .last_played
+            .as_ref()
+            .is_some_and(|it| it[0].declared.is_some());
+        let has_new_result = best.declared.is_some() && !had_result;
         !best.is_tidied()
             && !self.most_recent().is_tidied()
-            && (next.follows_pause || best.declared.is_some() || (has_landed && is_away_from_home))
+            && (next.follows_pause || has_new_result || (has_landed && is_away_from_home))
     }
 
     /// Says that the pieces have been put away or set up again. What was read while that went on is
@@ -52,6 +57,13 @@ impl Beam {
         }
         if read.certain_part().len() > played.len() && played.leads_to(read) {
             then.remember(Alternative::once_read(read.certain_part(), None, played));
+        }
+        if self
+            .best()
+            .declared
+            .is_some_and(|it| Some(it) != then.declared)
+        {
+            then.remember(Alternative::once_read(played, self.best().declared, played));
         }
         let excursion = then
             .excursion()

@@ -19,6 +19,8 @@ use crate::vision::{Grid, Probes};
 
 /// The area, in squares, below which a change is noise: a third of a pawn from above.
 const MIN_AREA: f32 = 0.08;
+/// Fingers cover more squares than this.
+const MIN_HAND_AREA: f32 = 0.3;
 /// No arm covers or uncovers this many squares from one frame to the next, unless frames are missing.
 const SUDDEN_AREA: f32 = 8.0;
 /// A movement over this many squares takes more than one frame to end.
@@ -52,6 +54,8 @@ pub(super) struct MotionSample {
     /// The level of noise against the frame before.
     noise: f32,
     is_sudden: bool,
+    /// Whether something as large as a hand has appeared beside the board.
+    has_hand_beside: bool,
     /// Whether the whole picture has moved, so that the board must be found again first.
     pub is_shaken: bool,
     pub is_worth_reading: bool,
@@ -74,6 +78,7 @@ pub(super) struct Keyframes {
     last_moved: f64,
     /// Whether that movement was too large to end in the next frame, unless frames are missing.
     was_abrupt: bool,
+    had_hand_beside: bool,
     last_read: f64,
     /// Whether an arm is moving over the board, and whether one has been since the last reading.
     has_arm: bool,
@@ -120,6 +125,7 @@ impl Keyframes {
             arms: vec![false; view.len()],
             noise: self.noise,
             is_sudden: true,
+            has_hand_beside: false,
             is_shaken: true,
             is_worth_reading: true,
         };
@@ -143,7 +149,10 @@ impl Keyframes {
                 || (has_stopped
                     && (self.has_had_arm || self.is_reading_pending || is_large(&since(read))));
             let has_come_to_rest = self.has_arm && at - self.last_moved >= RESTING_AFTER;
-            motion_sample.is_worth_reading |= has_come_to_rest;
+            // A piece on the edge can be moved from beside the board.
+            motion_sample.has_hand_beside = area(&view.areas, &moving) > MIN_HAND_AREA;
+            let has_withdrawn = self.had_hand_beside && !motion_sample.has_hand_beside;
+            motion_sample.is_worth_reading |= has_come_to_rest || has_withdrawn;
             if self.has_arm && !has_come_to_rest {
                 motion_sample.arms.clone_from(old_arms);
             }
@@ -225,6 +234,7 @@ impl Keyframes {
 
     /// Records a frame, with its evidence if it was read.
     pub fn note(&mut self, mut motion_sample: MotionSample, evidence: Option<&Evidence>, at: f64) {
+        self.had_hand_beside = motion_sample.has_hand_beside;
         let has_moved = motion_sample.moving.is_some() || motion_sample.is_sudden;
         // A slow drift must not be taken for rising noise, so only a frame that is read can raise
         // it.
