@@ -16,6 +16,7 @@ mod environment;
 mod eval;
 mod export;
 mod games;
+mod headless;
 #[cfg(unix)]
 mod keyboard;
 mod locate;

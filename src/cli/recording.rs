@@ -73,7 +73,7 @@ pub(super) struct Recording {
     pub broadcast: Broadcast,
     send_command: SendCommand,
     settings: Settings,
-    /// Whether nobody attends it, so that it waits for what is not there.
+    /// Whether it runs unattended, and so waits for missing devices.
     pub waits: bool,
 }
 
@@ -162,7 +162,7 @@ impl Recording {
     }
 
     /// Plays recordings as fast as they are tracked, which leaves nobody time for a command.
-    pub fn hurry(&mut self) {
+    pub fn run_flat_out(&mut self) {
         self.cameras.play(Supply::flat_out);
         self.mail = self.mail.take().filter(|_| self.cameras.is_live());
     }

@@ -2,15 +2,15 @@
 
 use std::ffi::OsString;
 use std::sync::Arc;
-use std::thread;
 
 use bevy::prelude::*;
 
+use super::headless;
 use super::outcome::{Failure, Outcome};
 use super::recording::Recording;
 use super::retired::Retired;
 use super::stopping::is_interrupted;
-use super::track::{UPDATE_INTERVAL, print_pgns, without_a_window};
+use super::track::{print_pgns, start_app};
 use kibitz_ecs::table::{GameState, Table, is_worth_keeping};
 use kibitz_hall::broadcast::{Broadcast, is_broker};
 
@@ -28,11 +28,8 @@ pub(super) fn broker_in(sources: &[OsString]) -> Result<Option<&str>, Failure> {
 
 /// Keeps the outputs current until Ctrl-C or SIGTERM, and prints the games.
 pub(super) fn follow(recording: Recording) -> Result<Outcome, Failure> {
-    let mut app = without_a_window(recording);
-    while !is_interrupted() {
-        thread::sleep(UPDATE_INTERVAL);
-        app.update();
-    }
+    let mut app = start_app(recording);
+    headless::run_until(&mut app, |_| is_interrupted().then_some(()));
     let world = app.world_mut();
     let board = |world: &World, table| world.get::<Table>(table).map_or(0, |table| table.board);
     let retired = Retired::take(world).into_iter();

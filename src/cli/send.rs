@@ -7,11 +7,11 @@ use bevy::prelude::*;
 use clap::Args;
 
 use super::broadcasting::{announce_page, see_out};
+use super::headless::UPDATE_INTERVAL;
 use super::outcome::{Failure, Outcome};
 use super::public_folder::PublicFolder;
 use super::shutdown::close;
 use super::stopping::{close_on_interruption, is_interrupted, stay_alive};
-use super::track::UPDATE_INTERVAL;
 use kibitz_capture::without_secrets;
 use kibitz_ecs::settings::{Scores, Settings};
 use kibitz_hall::broadcast::Broadcast;

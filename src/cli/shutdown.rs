@@ -9,7 +9,7 @@ use kibitz_ecs::feed::lock;
 use kibitz_ecs::table::SavingStatus;
 use kibitz_hall::broadcast::{SharedUnsent, Unsent};
 
-/// Take it before the app closes, which is its last try at saving and sending, and ask it afterwards.
+/// Closing an app is its last try at saving and sending. Make this before, and read it afterwards.
 pub(super) struct Shutdown {
     saving: SavingStatus,
     remainder: SharedUnsent,
@@ -40,7 +40,7 @@ impl Shutdown {
         super::terminal::print(&pgns.join("\n"))
     }
 
-    /// Says all that went wrong. The last of it is the failure.
+    /// Prints each fault but the last, which is returned as the failure.
     pub fn report(self, mut outcome: Result<Outcome, Failure>) -> Result<Outcome, Failure> {
         let remainder = lock(&self.remainder.0);
         for held in &remainder.held {

@@ -42,13 +42,13 @@ fn quit() -> ! {
     std::process::exit(INTERRUPTED_EXIT_CODE);
 }
 
-/// For a command that looks at the flag, and winds its work up.
+/// For a command that checks the flag, and then finishes its work.
 pub(super) fn flag_interruption() -> &'static AtomicBool {
     listen(|| {});
     &IS_INTERRUPTED
 }
 
-/// For a command that saves as it goes: a signal ends it at once, with a word on what is kept.
+/// For a command that saves as it goes: a signal ends it at once, and prints what is kept.
 pub(super) fn quit_on_interruption(kept: &'static str) {
     listen(move || {
         terminal::say(&format!("stopped; {kept}"));
@@ -71,7 +71,7 @@ pub(super) fn close_on_interruption(app: &mut App) {
     app.add_plugins(super::watchdog::plugin);
 }
 
-/// Keeps systemd content while an app that has done its work waits for something.
+/// Pings systemd's watchdog while an app that is no longer updated waits for something.
 pub(super) fn stay_alive(app: &mut App) {
     // Where there is no systemd, an app may have nothing to run there.
     let _ = app.world_mut().try_run_schedule(Last);

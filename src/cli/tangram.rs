@@ -2,28 +2,25 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::thread;
 use std::time::Duration;
 
 use bevy::prelude::*;
 use clap::{Args, ValueEnum};
 
 use super::cameras::open_source;
+use super::headless;
 use super::outcome::{Failure, Outcome};
 use super::screen::ScreenFlags;
 use super::stopping::close_on_interruption;
 use super::terminal;
 use kibitz_capture::{Address, Capture, FrameKind};
-use kibitz_ecs::feed::{CameraFeed, FeedState, Supply, Waker};
+use kibitz_ecs::feed::{CameraFeed, FeedState, Supply, start_worker_threads};
 use kibitz_ecs::settings::Settings;
 use kibitz_tangram::plugin::{FigureSeen, Figures, Puzzle, PuzzlePlugin, short_demo};
 use kibitz_tangram::vision::{Area, Field, Figure, Method, Odds, PIECES, Side, see};
 
 /// How long a camera or a video is given to show all seven pieces to `--teach`.
 const TEACHING_SECONDS: f64 = 5.0;
-
-/// Without news, `--print` still updates this often.
-const MAX_SLEEP: Duration = Duration::from_millis(200);
 
 const WITHOUT_A_WINDOW: &str = "kibitz tangram --print";
 
@@ -132,6 +129,9 @@ pub(super) fn run(flags: &TangramFlags, settings: Settings) -> Result<Outcome, F
         let wait = Duration::from_secs_f32(settings.stream_wait_seconds);
         supply = supply.map(|supply| supply.giving_up_after(wait));
     }
+    if flags.print {
+        start_worker_threads(1);
+    }
     let mut app = App::new();
     app.insert_resource(settings)
         .insert_resource(figures)
@@ -190,28 +190,29 @@ fn print(mut app: App, supply: Option<Supply>, field: Field) -> Result<Outcome, 
     let figures = world.resource::<Figures>().clone();
     let supply = supply.unwrap_or_else(|| short_demo(&figures));
     let table = world.spawn((Puzzle::new(field), supply.flat_out())).id();
-    let main = thread::current();
-    world.resource::<Waker>().set(move || main.unpark());
-    app.add_plugins(MinimalPlugins).finish();
-    app.cleanup();
-    loop {
-        app.update();
-        let mut changes = app.world_mut().resource_mut::<Messages<FigureSeen>>();
-        for seen in changes.drain() {
-            let name = seen.figure.map_or("none", |figure| &figures[figure].name);
-            if !terminal::offer(&format!("{}\t{name}\t{:.2}\n", seen.side, seen.probability))? {
-                return Ok(Outcome::Done);
-            }
+    headless::start(&mut app);
+    headless::run_until(&mut app, |world| {
+        print_changes(world, table, &figures).transpose()
+    })
+}
+
+/// Gives the outcome once the source has ended, or stdout has been closed.
+fn print_changes(
+    world: &mut World,
+    table: Entity,
+    figures: &Figures,
+) -> Result<Option<Outcome>, Failure> {
+    for seen in world.resource_mut::<Messages<FigureSeen>>().drain() {
+        let name = seen.figure.map_or("none", |figure| &figures[figure].name);
+        if !terminal::offer(&format!("{}\t{name}\t{:.2}\n", seen.side, seen.probability))? {
+            return Ok(Some(Outcome::Done));
         }
-        let (puzzle, feed) = app
-            .world()
-            .entity(table)
-            .components::<(&Puzzle, &CameraFeed)>();
-        match &feed.state {
-            FeedState::Failed(why) if puzzle.is_finished() => return Err(Failure::new(why)),
-            FeedState::Ended if puzzle.is_finished() => return Ok(Outcome::Done),
-            _ => thread::park_timeout(MAX_SLEEP),
-        }
+    }
+    let (puzzle, feed) = world.entity(table).components::<(&Puzzle, &CameraFeed)>();
+    match &feed.state {
+        FeedState::Failed(why) if puzzle.is_finished() => Err(Failure::new(why)),
+        FeedState::Ended if puzzle.is_finished() => Ok(Some(Outcome::Done)),
+        _ => Ok(None),
     }
 }
 

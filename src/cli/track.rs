@@ -4,7 +4,6 @@ mod printing;
 mod progress;
 mod stream_wait;
 
-use std::thread;
 use std::time::Duration;
 
 use bevy::prelude::*;
@@ -14,15 +13,13 @@ use self::printing::print_games;
 pub(super) use self::printing::print_pgns;
 use self::progress::{BAR_STEPS, show_progress};
 use self::stream_wait::StreamWait;
+use super::headless;
 use super::outcome::{Failure, Outcome};
 use super::recording::{Recording, RecordingFlags};
 use super::terminal::BARS;
 use kibitz_ecs::feed::{CameraFeed, CameraFrame};
 use kibitz_ecs::settings::Settings;
 use kibitz_ecs::table::{GameState, SeenBy, Table, VisionTask};
-
-/// Updates only move the progress bar and notice the end; tracking does not wait for them.
-pub(super) const UPDATE_INTERVAL: Duration = Duration::from_millis(40);
 
 pub(super) fn run(flags: &RecordingFlags, settings: Settings) -> Result<Outcome, Failure> {
     let wait = Duration::from_secs_f32(settings.stream_wait_seconds);
@@ -76,9 +73,9 @@ impl Tracked<'_> {
     }
 }
 
-/// An app that is ready for its first update.
-pub(super) fn without_a_window(mut recording: Recording) -> App {
-    kibitz_ecs::table::start_tracking_threads(recording.cameras.count_boards());
+/// An app without a window, after its first update.
+pub(super) fn start_app(mut recording: Recording) -> App {
+    kibitz_ecs::feed::start_worker_threads(recording.cameras.count_boards());
     let stream_wait = StreamWait::default();
     if !recording.waits {
         let flag = &stream_wait.has_expired;
@@ -87,35 +84,31 @@ pub(super) fn without_a_window(mut recording: Recording) -> App {
             .play(|supply| supply.giving_up_on(flag.clone()));
     }
     let mut app = recording.into_app();
-    app.add_plugins((MinimalPlugins, super::retired::plugin, stream_wait))
-        .finish();
-    app.cleanup();
+    app.add_plugins((super::retired::plugin, stream_wait));
+    headless::start(&mut app);
     app
 }
 
 /// Tracks to the end and prints the games.
 pub(super) fn track(mut recording: Recording) -> Result<Outcome, Failure> {
-    recording.hurry();
+    recording.run_flat_out();
     // Among several boards, nothing says whose clock a key is for.
     let takes_keys = recording.cameras.is_live() && recording.cameras.count_boards() == 1;
     let waits = recording.waits;
-    let mut app = without_a_window(recording);
-    app.update();
+    let mut app = start_app(recording);
     #[cfg(unix)]
-    let _keyboard = (Tracked::all(app.world()).first().filter(|_| takes_keys))
+    let _keyboard = Tracked::all(app.world())
+        .first()
+        .filter(|_| takes_keys)
         .map(|only| listen_to_terminal(app.world(), only.table));
     let bar = BARS.add(ProgressBar::new(BAR_STEPS));
-    loop {
-        app.update();
-        let tables = Tracked::all(app.world());
-        if tables.iter().all(Tracked::is_finished) {
-            break;
-        }
+    headless::run_until(&mut app, |world| {
+        let tables = Tracked::all(world);
         if !bar.is_hidden() {
             show_progress(&bar, &tables);
         }
-        thread::sleep(UPDATE_INTERVAL);
-    }
+        tables.iter().all(Tracked::is_finished).then_some(())
+    });
     bar.finish_and_clear();
     // The round's last tags are on their way to the journals.
     app.update();

@@ -1,4 +1,4 @@
-//! A panic costs one frame in each kind of vision task. This is the one layer that may name all three.
+//! A panic costs one frame in each kind of vision task. Only this crate depends on all three.
 
 use std::sync::atomic::Ordering;
 use std::time::Duration;

@@ -11,7 +11,7 @@ use super::notices::Notice;
 use kibitz_ecs::feed::{PluginSet, Supply, Waker};
 use kibitz_ecs::table::{
     CommandRefused, GameState, KeepsNotes, MoveCursor, OpenSavedGame, ReplayCursor, ReviewGame,
-    SeenBy, SelectTable, Table, VisionTask, is_worth_keeping,
+    SeenBy, SelectTable, Table, TableUpdate, VisionTask, is_worth_keeping,
 };
 
 /// Marks that table. There is at most one.
@@ -134,17 +134,19 @@ fn spawn_opened_table(
 /// A journal that is in use or damaged is still shown, as a copy that takes no corrections.
 fn settle_saved_games(
     mut refusals: MessageReader<CommandRefused>,
-    mut tables: Query<(Entity, &mut GameState, &Reopening)>,
+    tables: Query<(Entity, &GameState, &Reopening)>,
     mut commands: Commands,
 ) {
     let refused: Vec<Entity> = refusals.read().map(|refusal| refusal.table).collect();
-    for (table, mut state, Reopening(id)) in &mut tables {
-        let mut entity = commands.entity(table);
+    for (table, state, Reopening(id)) in &tables {
         if !state.id.is_empty() {
-            entity.remove::<Reopening>();
+            commands.entity(table).remove::<Reopening>();
         } else if refused.contains(&table) {
-            state.id.clone_from(id);
-            entity
+            let mut copy = state.clone();
+            copy.id.clone_from(id);
+            TableUpdate::from(copy).apply(table, &mut commands);
+            commands
+                .entity(table)
                 .remove::<(Reopening, VisionTask)>()
                 .insert(KeepsNotes::default());
         }

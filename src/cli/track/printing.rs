@@ -14,7 +14,7 @@ use kibitz_hall::hall::{PairingKind, Round, RoundGame};
 
 impl Tracked<'_> {
     /// Why it has no games, or perhaps not all of them.
-    fn trouble(&self) -> Option<Failure> {
+    fn failure(&self) -> Option<Failure> {
         let label = &self.feed.label;
         match (&self.feed.state, self.task.detected()) {
             (FeedState::Failed(message), _) => Some(Failure::new(message)),
@@ -40,10 +40,10 @@ fn all_games(
     round: &Round,
 ) -> Vec<(usize, Game)> {
     // Forfeits, and what no table here has seen or still has.
-    let elsewhere = round.games.iter().filter(|one| {
+    let without_table = round.games.iter().filter(|one| {
         one.number.is_none() && (is_worth_keeping(&one.game) || one.kind != PairingKind::Game)
     });
-    let mut games: Vec<_> = elsewhere
+    let mut games: Vec<_> = without_table
         .map(|one| (one.board, Game::clone(&one.game)))
         .collect();
     let with_board = |mut game: Game, board: usize| {
@@ -69,10 +69,11 @@ fn all_games(
         ..
     } in tables
     {
-        let is_all = task.detected() == Detected::Game && !state.games().any(is_worth_keeping);
-        let is_bare = is_all && games.iter().all(|game| game.0 != *board);
+        let has_only_empty_games =
+            task.detected() == Detected::Game && !state.games().any(is_worth_keeping);
+        let prints_empty_game = has_only_empty_games && games.iter().all(|game| game.0 != *board);
         for (number, _, game) in state.numbered_games() {
-            if !(is_worth_keeping(game) || (is_bare && number == state.number())) {
+            if !(is_worth_keeping(game) || (prints_empty_game && number == state.number())) {
                 continue;
             }
             let mut game = game.clone();
@@ -104,13 +105,13 @@ pub(super) fn print_games(world: &mut World, waits: bool) -> Result<Outcome, Fai
     print_pgns(&games)?;
     let mut outcome = Outcome::of(tables.iter().map(|table| table.state));
     for table in tables.iter().filter(|_| !(waits && is_interrupted())) {
-        let Some(trouble) = table.trouble() else {
+        let Some(failure) = table.failure() else {
             continue;
         };
         if tables.len() == 1 {
-            return Err(trouble);
+            return Err(failure);
         }
-        terminal::say(&format!("board {}: {}", table.board, trouble.message));
+        terminal::say(&format!("board {}: {}", table.board, failure.message));
         // A spare board on which nobody played is no failure.
         let is_spare =
             table.task.detected() == Detected::Board && table.feed.state == FeedState::Ended;

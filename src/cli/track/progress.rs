@@ -19,24 +19,24 @@ pub(super) fn show_progress(bar: &ProgressBar, tables: &[Tracked]) {
         bar.set_style(style);
     }
     bar.set_position((progress.unwrap_or(0.0) / tables.len() as f32 * BAR_STEPS as f32) as u64);
-    let briefly = |Tracked {
+    let summary = |Tracked {
                        board, feed, state, ..
                    }: &Tracked| {
-        let news = match (&feed.state, &state.status) {
+        let status = match (&feed.state, &state.status) {
             (FeedState::Reconnecting | FeedState::Failed(_), _) => "no camera".to_owned(),
             (_, Status::LookingForBoard) => "no board".to_owned(),
             _ if state.game.lost.is_some() => "lost".to_owned(),
             (_, Status::Ended(ending)) => ending.result.to_string(),
             _ => format!("ply {}", state.game.plies.len()),
         };
-        format!("[{board}] {news}")
+        format!("[{board}] {status}")
     };
     bar.set_message(match tables {
         [Tracked { state, .. }] => match state.game.sans().last() {
             Some(san) => format!("ply {}, {san}: {}", state.game.plies.len(), state.status),
             None => state.status.to_string(),
         },
-        _ => tables.iter().map(briefly).collect::<Vec<_>>().join("  "),
+        _ => tables.iter().map(summary).collect::<Vec<_>>().join("  "),
     });
     bar.tick();
 }

@@ -11,7 +11,7 @@ use kibitz_ecs::settings::Settings;
 use kibitz_ecs::table::{GameState, SeenBy};
 use kibitz_tracker::tracking::Status;
 
-/// The flag that the sources obey, and since when only dropped streams have kept `track` running.
+/// The flag that makes the sources give up, and since when `track` has had only dropped streams.
 #[derive(Resource, Clone, Default)]
 pub(super) struct StreamWait {
     pub has_expired: Arc<AtomicBool>,

@@ -13,7 +13,7 @@ use crate::ui::boards::players::time_left;
 use crate::ui::boards::turn;
 use kibitz_ecs::settings::{Boards, Settings};
 use kibitz_ecs::table::exhibit::{Act, BoardCandidate, Director, Programme, ProgrammeInput};
-use kibitz_ecs::table::{Evaluation, GameState, PiecesSeen};
+use kibitz_ecs::table::{Evaluation, GameState, PiecesSeen, TableUpdate};
 use kibitz_game::Game;
 use kibitz_shell::Alarm;
 use kibitz_tracker::tracking::Status;
@@ -78,12 +78,13 @@ impl ExhibitionState {
 pub(super) fn update_exhibition(
     (mut exhibition, mut replays): (ResMut<ExhibitionState>, ResMut<ReplayLibrary>),
     tables: PublicTables,
-    shown: Single<(&mut GameState, &mut PiecesSeen, &Evaluation), With<ExhibitionTable>>,
+    shown: Single<(Entity, &GameState, &mut PiecesSeen, &Evaluation), With<ExhibitionTable>>,
     (settings, layout): (Res<Settings>, Res<PublicLayout>),
     (time, alarm): (Res<Time<Real>>, Res<Alarm>),
-    mut redraws: MessageWriter<RequestRedraw>,
+    mut commands: Commands,
 ) {
-    let (now, (mut state, mut pieces, evaluation)) = (time.elapsed_secs_f64(), shown.into_inner());
+    let (now, (table, state, mut pieces, evaluation)) =
+        (time.elapsed_secs_f64(), shown.into_inner());
     exhibition.direct(now, &tables, *layout);
     let empty = PublicTable::default();
     let featured = exhibition.featured.and_then(|table| tables.get(table).ok());
@@ -110,13 +111,14 @@ pub(super) fn update_exhibition(
         if state.game.plies.len() != game.plies.len() {
             exhibition.moved_at = now;
         }
-        *state = GameState::from_games([game.into_owned()]);
+        let mut state = GameState::from_games([game.into_owned()]);
         if pieces.0.is_some() {
             // The board works the squares out from the pieces.
             state.status = Status::Lost { squares: vec![] };
         }
+        TableUpdate::from(state).apply(table, &mut commands);
         // The engine gets the new position in the next update.
-        redraws.write(RequestRedraw);
+        commands.write_message(RequestRedraw);
     }
 }
 

@@ -18,9 +18,9 @@ const FIRST_PAUSE: Duration = Duration::from_millis(100);
 const MAX_PAUSE: Duration = Duration::from_secs(1);
 
 pub(super) struct CaptureLoop {
-    pub run: Arc<Playback>,
+    pub playback: Arc<Playback>,
     pub senders: Vec<FrameSender>,
-    /// What cuts the frames up for the run's parts, and the senders of each.
+    /// What cuts the frames up for the playback's parts, and the senders of each.
     pub parts: Option<(FrameSplitter, Vec<Vec<FrameSender>>)>,
     pub options: PlayOptions,
     /// While this is set, a stream that is away is given up.
@@ -32,7 +32,7 @@ pub(super) struct CaptureLoop {
 }
 
 impl CaptureLoop {
-    /// Plays the kind to its end, or until the run is ended.
+    /// Plays the supply to its end, or until the playback is ended.
     pub fn play(mut self, kind: SupplyKind) {
         let played = catch_unwind(AssertUnwindSafe(|| self.play_to_end(kind)));
         let state = match played {
@@ -40,7 +40,7 @@ impl CaptureLoop {
             Ok(Err(error)) => FeedState::Failed(error.to_string()),
             Err(_) => FeedState::Failed("reading the source failed; open it again".to_owned()),
         };
-        self.run.enter(state);
+        self.playback.set_state(state);
     }
 
     fn play_to_end(&mut self, kind: SupplyKind) -> Result<(), CaptureError> {
@@ -51,7 +51,7 @@ impl CaptureLoop {
                 let mut frames = make();
                 let length = frames.size_hint().1;
                 let mut read = 0;
-                while !self.run.is_over()
+                while !self.playback.is_over()
                     && let Some(frame) = frames.next()
                 {
                     read += 1;
@@ -65,14 +65,17 @@ impl CaptureLoop {
     fn open(&self, address: &Address) -> Result<Capture, CaptureError> {
         let open = || Capture::open_with(address, self.options.camera);
         match open() {
-            Err(error) if self.options.is_patient && address.seems_live() && error.may_pass() => {
+            Err(error)
+                if self.options.waits_for_source && address.seems_live() && error.may_pass() =>
+            {
                 tracing::warn!("{error} (it is tried again until it is there)");
-                self.run.enter(FeedState::Reconnecting);
+                self.playback.set_state(FeedState::Reconnecting);
                 let capture = self.retry(address, || open().ok()).ok_or(error)?;
                 tracing::info!("{address}: the pictures have come");
                 if let Some(key) = &capture.key {
                     lock(&self.key).clone_from(key);
-                    self.run.report(|news| news.late_camera = Some(key.clone()));
+                    self.playback
+                        .report(|update| update.late_camera = Some(key.clone()));
                 }
                 Ok(capture)
             }
@@ -81,8 +84,8 @@ impl CaptureLoop {
     }
 
     fn play_capture(&mut self, mut capture: Capture) {
-        while !self.run.is_over()
-            && let Some(frame) = capture.next().or_else(|| self.await_return(&mut capture))
+        while !self.playback.is_over()
+            && let Some(frame) = capture.next().or_else(|| self.reconnect(&mut capture))
         {
             self.deliver(frame, capture.live_slack(), capture.progress());
         }
@@ -96,49 +99,50 @@ impl CaptureLoop {
         let due = moment.checked_add(offset).unwrap_or(moment);
         let is_live = live_slack.is_some();
         if !is_live && !self.options.flat_out {
-            self.run.sleep_until(due);
+            self.playback.sleep_until(due);
         }
-        let arrival = QueuedFrame {
+        let queued = QueuedFrame {
             frame,
             moment: Instant::now(),
             is_live,
             is_read_ahead: !is_live && self.options.flat_out,
         };
-        let hand_on = |run: &Playback, senders: &[FrameSender], frame: Option<Frame>| {
+        let send = |playback: &Playback, senders: &[FrameSender], frame: Option<Frame>| {
             for (sender, frame) in senders.iter().zip(frame.iter().cycle()) {
-                let arrival = QueuedFrame {
+                let queued = QueuedFrame {
                     frame: frame.clone(),
-                    ..arrival.clone()
+                    ..queued.clone()
                 };
-                sender.send(arrival, live_slack.map(|slack| due + slack));
+                sender.send(queued, live_slack.map(|slack| due + slack));
             }
-            run.report(|news| {
-                news.feed.state = FeedState::Running;
-                news.feed.progress = progress;
-                news.frame = frame;
+            playback.report(|update| {
+                update.feed.state = FeedState::Running;
+                update.feed.progress = progress;
+                update.frame = frame;
             });
         };
         if let Some((splitter, senders)) = &mut self.parts {
-            let frames = splitter.split(&arrival.frame);
-            for ((run, senders), frame) in self.run.parts.iter().zip(senders).zip(frames) {
+            let frames = splitter.split(&queued.frame);
+            for ((playback, senders), frame) in self.playback.parts.iter().zip(senders).zip(frames)
+            {
                 // A part that has been given another source takes no more.
-                if !run.is_over() {
-                    hand_on(run, senders, frame);
+                if !playback.is_over() {
+                    send(playback, senders, frame);
                 }
             }
         }
-        hand_on(&self.run, &self.senders, Some(arrival.frame.clone()));
+        send(&self.playback, &self.senders, Some(queued.frame.clone()));
     }
 
     /// The first frame of a live source that has come back.
-    fn await_return(&mut self, capture: &mut Capture) -> Option<Frame> {
-        capture.live_slack().filter(|_| !self.run.is_over())?;
-        self.run.enter(FeedState::Reconnecting);
+    fn reconnect(&mut self, capture: &mut Capture) -> Option<Frame> {
+        capture.live_slack().filter(|_| !self.playback.is_over())?;
+        self.playback.set_state(FeedState::Reconnecting);
         let address = capture.address.clone();
         tracing::info!("{address}: the pictures have stopped; waiting for them to return");
         let gone = Instant::now();
         let Some(frame) = self.retry(&address, || capture.reconnect()) else {
-            if !self.run.is_over() {
+            if !self.playback.is_over() {
                 let seconds = gone.elapsed().as_secs();
                 tracing::warn!(
                     "{address}: gave up after {seconds} s without a picture; start Kibitz again \
@@ -152,16 +156,16 @@ impl CaptureLoop {
         Some(frame)
     }
 
-    /// Tries until it works, the run is over, or a stream has been waited for long enough.
+    /// Tries until it works, the playback is over, or a stream has been waited for long enough.
     fn retry<T>(&self, address: &Address, mut attempt: impl FnMut() -> Option<T>) -> Option<T> {
         let gone = Instant::now();
         let wait = self.options.stream_wait.filter(|_| address.is_stream());
         let mut pause = FIRST_PAUSE;
         while wait.is_none_or(|wait| gone.elapsed() < wait) {
-            self.run.sleep_until(Instant::now() + pause);
+            self.playback.sleep_until(Instant::now() + pause);
             pause = MAX_PAUSE.min(pause * 2);
             let is_given_up = address.is_stream() && self.gives_up.load(Ordering::Relaxed);
-            if is_given_up || self.run.is_over() {
+            if is_given_up || self.playback.is_over() {
                 break;
             }
             if let Some(done) = attempt() {

@@ -29,7 +29,7 @@ impl PanicGuard {
     }
 
     /// The same for the work on a frame.
-    pub fn look<T>(&mut self, frame: &Frame, work: impl FnOnce(&Frame) -> T) -> Option<T> {
+    pub fn run_on<T>(&mut self, frame: &Frame, work: impl FnOnce(&Frame) -> T) -> Option<T> {
         self.run(|| {
             #[cfg(feature = "faults")]
             trap::spring(frame);

@@ -25,6 +25,8 @@ mod theme;
 mod waits;
 mod waker;
 mod watched;
+#[cfg(feature = "cameras")]
+mod worker;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -39,9 +41,7 @@ pub use key_device::{KeyDevice, KeyDeviceError};
 #[cfg(feature = "cameras")]
 pub use parts::{PartCorners, SourceParts};
 #[cfg(feature = "cameras")]
-pub(crate) use queue::QueuedFrame;
-#[cfg(feature = "cameras")]
-pub use queue::{FrameQueue, Subscriber, Subscription};
+pub use queue::{FrameQueue, QueuedFrame, Subscriber, Subscription};
 pub use sets::{FeedPlugin, KibitzSet, PluginSet};
 #[cfg(feature = "cameras")]
 pub(crate) use source::LateCamera;
@@ -56,6 +56,8 @@ pub use theme::ThemePlugin;
 pub use waits::ReaderWaits;
 pub use waker::Waker;
 pub use watched::FileWatch;
+#[cfg(feature = "cameras")]
+pub use worker::{FrameHandler, FrameWorker, WorkerInput, start_worker_threads};
 
 #[cfg(feature = "cameras")]
 pub use kibitz_capture::{Frame, FrameKind, Picture};

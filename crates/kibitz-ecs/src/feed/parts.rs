@@ -23,7 +23,7 @@ pub struct SourceParts {
 #[derive(Component, Debug, Clone, Default, PartialEq)]
 pub struct PartCorners(pub Vec<Option<Corners>>);
 
-/// The capture thread's latest word on the [`PartCorners`].
+/// The capture thread's copy of the [`PartCorners`].
 #[derive(Component, Clone, Default)]
 pub(super) struct FoundCorners(Arc<Mutex<PartCorners>>);
 
@@ -48,7 +48,7 @@ impl FrameSplitter {
     /// A frame for each part whose board has been found. A panic costs them this one.
     pub fn split(&mut self, frame: &Frame) -> Vec<Option<Frame>> {
         self.wait.begin();
-        let pictures = self.guard.look(frame, |frame| {
+        let pictures = self.guard.run_on(frame, |frame| {
             let pictures = self.overview.see(frame);
             lock(&self.found.0).0 = self.overview.corners();
             pictures
@@ -66,8 +66,8 @@ impl FrameSplitter {
     }
 }
 
-pub(super) fn show_places(mut cameras: Query<(&FoundCorners, &mut PartCorners)>) {
-    for (found, mut places) in &mut cameras {
-        places.set_if_neq(lock(&found.0).clone());
+pub(super) fn show_corners(mut cameras: Query<(&FoundCorners, &mut PartCorners)>) {
+    for (found, mut corners) in &mut cameras {
+        corners.set_if_neq(lock(&found.0).clone());
     }
 }

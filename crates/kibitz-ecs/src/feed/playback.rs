@@ -7,11 +7,11 @@ use super::{CameraFeed, FeedState, Subscriber, Waker, lock};
 use kibitz_capture::Frame;
 
 pub(super) struct Playback {
-    news: Mutex<FeedUpdate>,
+    update: Mutex<FeedUpdate>,
     ended: Condvar,
     subscribers: Vec<Arc<dyn Subscriber>>,
     waker: Waker,
-    /// The runs of the sources that show its boards. They end when it does.
+    /// The playbacks of the sources that show its boards. They end when it does.
     pub parts: Vec<Arc<Playback>>,
 }
 
@@ -26,7 +26,7 @@ pub(super) struct FeedUpdate {
 impl Playback {
     pub fn new(feed: CameraFeed, subscribers: Vec<Arc<dyn Subscriber>>, waker: Waker) -> Self {
         Self {
-            news: Mutex::new(FeedUpdate {
+            update: Mutex::new(FeedUpdate {
                 feed,
                 frame: None,
                 late_camera: None,
@@ -38,54 +38,56 @@ impl Playback {
         }
     }
 
-    pub fn take_news(&self) -> FeedUpdate {
-        let mut news = lock(&self.news);
+    pub fn take_update(&self) -> FeedUpdate {
+        let mut update = lock(&self.update);
         FeedUpdate {
-            feed: news.feed.clone(),
-            frame: news.frame.take(),
-            late_camera: news.late_camera.take(),
+            feed: update.feed.clone(),
+            frame: update.frame.take(),
+            late_camera: update.late_camera.take(),
         }
     }
 
     pub fn is_over(&self) -> bool {
-        lock(&self.news).feed.state.is_over()
+        lock(&self.update).feed.state.is_over()
     }
 
-    /// Changes the news and says so to all, unless the run is over.
+    /// Changes the feed and notifies all subscribers, unless the playback is over.
     pub fn report(&self, change: impl FnOnce(&mut FeedUpdate)) {
-        let mut news = lock(&self.news);
-        if news.feed.state.is_over() {
+        let mut update = lock(&self.update);
+        if update.feed.state.is_over() {
             return;
         }
-        change(&mut news);
-        if news.feed.state.is_over() {
+        change(&mut update);
+        if update.feed.state.is_over() {
             self.ended.notify_all();
         }
-        drop(news);
+        drop(update);
         for subscriber in &self.subscribers {
             subscriber.notify();
         }
         self.waker.wake();
     }
 
-    /// Says how it is doing, and so how its parts are.
-    pub fn enter(&self, state: FeedState) {
-        self.parts.iter().for_each(|part| part.enter(state.clone()));
-        self.report(|news| news.feed.state = state);
+    /// Sets its state, and that of its parts.
+    pub fn set_state(&self, state: FeedState) {
+        self.parts
+            .iter()
+            .for_each(|part| part.set_state(state.clone()));
+        self.report(|update| update.feed.state = state);
     }
 
-    /// Ends the run at once. Its thread may still be waiting for a camera, and stops afterwards.
+    /// Ends the playback at once. Its thread may still be waiting for a camera, and stops afterwards.
     pub fn end(&self) {
-        self.enter(FeedState::Ended);
+        self.set_state(FeedState::Ended);
     }
 
-    /// Sleeps until then, or until the run is over.
+    /// Sleeps until then, or until the playback is over.
     pub fn sleep_until(&self, moment: Instant) {
         let time = moment.saturating_duration_since(Instant::now());
-        let goes_on = |news: &mut FeedUpdate| !news.feed.state.is_over();
+        let goes_on = |update: &mut FeedUpdate| !update.feed.state.is_over();
         drop(
             self.ended
-                .wait_timeout_while(lock(&self.news), time, goes_on),
+                .wait_timeout_while(lock(&self.update), time, goes_on),
         );
     }
 }

@@ -1,4 +1,4 @@
-//! The bounded way from a capture thread to whoever looks at its frames.
+//! The bounded queue from a capture thread to a subscriber.
 
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Instant;
@@ -44,21 +44,23 @@ pub struct Subscription {
 /// The frames of one supply, for one subscriber.
 pub struct FrameQueue {
     pub is_demo: bool,
-    /// What the source is known by on another day, and what tells a part from its camera.
+    /// The camera's lasting key, and the suffix of a part.
     pub(super) names: (Arc<Mutex<String>>, String),
     pub(super) wait: Arc<Wait>,
     frames: Arc<Receiver<QueuedFrame>>,
-    run: Weak<Playback>,
+    playback: Weak<Playback>,
 }
 
 impl FrameQueue {
     /// Whether no more frames will be added. Ask before finding the queue empty, not after.
     pub fn is_closed(&self) -> bool {
-        self.run.upgrade().is_none_or(|run| run.is_over())
+        self.playback
+            .upgrade()
+            .is_none_or(|playback| playback.is_over())
     }
 
-    /// What the source is known by on another day, without any password. A camera that comes late
-    /// has its name from its first frame on.
+    /// The key that identifies the source across runs, without any password. A camera that is
+    /// plugged in late has it from its first frame on.
     pub fn source(&self) -> String {
         format!("{}{}", lock(&self.names.0), self.names.1)
     }
@@ -78,7 +80,7 @@ pub(super) struct FrameSender {
     wait: Weak<Wait>,
 }
 
-pub(super) fn queue(run: Weak<Playback>, is_demo: bool) -> (FrameSender, FrameQueue) {
+pub(super) fn queue(playback: Weak<Playback>, is_demo: bool) -> (FrameSender, FrameQueue) {
     let (sender, receiver) = crossbeam_channel::bounded(QUEUED_FRAMES);
     let (frames, wait) = (Arc::new(receiver), Arc::<Wait>::default());
     let sender = FrameSender {
@@ -91,25 +93,23 @@ pub(super) fn queue(run: Weak<Playback>, is_demo: bool) -> (FrameSender, FrameQu
         names: default(),
         wait,
         frames,
-        run,
+        playback,
     };
     (sender, queue)
 }
 
 impl FrameSender {
-    /// Waits for room: without a deadline for as long as it takes, and with one until then, when
-    /// the oldest frame makes way.
-    pub fn send(&self, arrival: QueuedFrame, deadline: Option<Instant>) {
+    /// Waits for room in the queue. At the deadline, if there is one, the oldest frame is dropped.
+    pub fn send(&self, queued: QueuedFrame, deadline: Option<Instant>) {
         self.wait.upgrade().inspect(|wait| wait.begin());
         let Some(deadline) = deadline else {
-            return drop(self.frames.send(arrival));
+            return drop(self.frames.send(queued));
         };
-        if let Err(SendTimeoutError::Timeout(arrival)) =
-            self.frames.send_deadline(arrival, deadline)
+        if let Err(SendTimeoutError::Timeout(queued)) = self.frames.send_deadline(queued, deadline)
             && let Some(oldest) = self.oldest.upgrade()
         {
             drop(oldest.try_recv());
-            drop(self.frames.try_send(arrival));
+            drop(self.frames.try_send(queued));
         }
     }
 }
@@ -119,7 +119,7 @@ mod tests {
     use super::*;
     use kibitz_capture::{FrameKind, Picture};
 
-    fn arrival(number: usize) -> QueuedFrame {
+    fn numbered(number: usize) -> QueuedFrame {
         QueuedFrame {
             frame: Frame {
                 picture: Arc::new(Picture::from_fn(1, 1, |_, _| [0; 3])),
@@ -136,7 +136,7 @@ mod tests {
     fn a_late_live_frame_takes_the_place_of_the_oldest() {
         let (sender, queue) = queue(Weak::new(), false);
         for number in 0..10 {
-            sender.send(arrival(number), Some(Instant::now()));
+            sender.send(numbered(number), Some(Instant::now()));
         }
         let kept: Vec<f64> = std::iter::from_fn(|| Some(queue.take()?.frame.at)).collect();
         assert_eq!(kept, [8.0, 9.0]);
@@ -145,8 +145,8 @@ mod tests {
     #[test]
     fn a_recording_waits_for_its_reader_and_drops_nothing() {
         let (sender, queue) = queue(Weak::new(), false);
-        std::thread::spawn(move || (0..100).for_each(|number| sender.send(arrival(number), None)));
-        let stamps = queue.frames.iter().map(|arrival| arrival.frame.at as usize);
+        std::thread::spawn(move || (0..100).for_each(|number| sender.send(numbered(number), None)));
+        let stamps = queue.frames.iter().map(|queued| queued.frame.at as usize);
         assert!(stamps.eq(0..100));
     }
 }

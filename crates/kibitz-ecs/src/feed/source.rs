@@ -62,7 +62,7 @@ impl FeedState {
 #[derive(Component, Debug, Clone, Default)]
 pub struct CameraFrame(pub Option<Frame>);
 
-/// On a source whose camera was plugged in after it started: what that is known by on another day.
+/// On a source whose camera was plugged in after it started: that camera's lasting key.
 #[derive(Component, Debug)]
 pub(crate) struct LateCamera(pub String);
 

@@ -35,7 +35,7 @@ pub struct Supply {
 }
 
 impl SupplyKind {
-    /// What a camera or a stream is known by on another day.
+    /// The key that identifies a camera or a stream across runs.
     pub fn key(&self) -> Option<String> {
         match self {
             Self::Unopened(address) => address.camera_key(),
@@ -59,7 +59,7 @@ pub(super) struct PlayOptions {
     pub camera: CameraSettings,
     pub stream_wait: Option<Duration>,
     /// Whether a camera or a stream that cannot be opened at first is waited for.
-    pub is_patient: bool,
+    pub waits_for_source: bool,
 }
 
 impl Supply {
@@ -92,7 +92,7 @@ impl Supply {
     #[doc(hidden)]
     pub fn awaited(address: Address, camera: CameraSettings) -> Self {
         let mut supply = Self::new(address.to_string(), SupplyKind::Unopened(address));
-        (supply.options.camera, supply.options.is_patient) = (camera, true);
+        (supply.options.camera, supply.options.waits_for_source) = (camera, true);
         supply
     }
 

@@ -1,4 +1,4 @@
-//! Starting and ending sources, and turning their threads' news into components.
+//! Starting and ending sources, and turning their threads' updates into components.
 
 use std::sync::{Arc, Mutex};
 use std::thread;
@@ -6,7 +6,7 @@ use std::thread;
 use bevy::prelude::*;
 
 use super::capture_loop::CaptureLoop;
-use super::parts::{FoundCorners, FrameSplitter, SourceParts, show_places};
+use super::parts::{FoundCorners, FrameSplitter, SourceParts, show_corners};
 use super::playback::Playback;
 use super::queue::queue;
 use super::{
@@ -24,8 +24,8 @@ pub(super) fn plugin(app: &mut App) {
                 open_sources,
                 start_sources,
                 close_sources,
-                show_news,
-                show_places,
+                show_feeds,
+                show_corners,
             )
                 .chain()
                 .in_set(KibitzSet::Input),
@@ -82,26 +82,26 @@ pub fn start_sources(
                 is_stream: kind.is_stream(),
                 ..default()
             };
-            let mut run = Playback::new(feed, subscribers.clone(), waker.clone());
-            run.parts = parts;
-            let run = Arc::new(run);
+            let mut playback = Playback::new(feed, subscribers.clone(), waker.clone());
+            playback.parts = parts;
+            let playback = Arc::new(playback);
             let mut senders = Vec::new();
             for subscriber in subscribers {
-                let (sender, mut frames) = queue(Arc::downgrade(&run), supply.is_demo);
+                let (sender, mut frames) = queue(Arc::downgrade(&playback), supply.is_demo);
                 frames.names = (key.clone(), suffix.to_owned());
                 waits.add(&frames.wait);
                 subscriber.begin(frames);
                 senders.push(sender);
             }
-            let playing = (Playing(run.clone()), CameraFrame(None));
+            let playing = (Playing(playback.clone()), CameraFrame(None));
             commands.entity(source).insert(playing);
-            (run, senders)
+            (playback, senders)
         };
-        let (part_runs, part_senders) = (1..)
+        let (part_playbacks, part_senders) = (1..)
             .zip(parts.iter().flat_map(|parts| &parts.sources))
             .map(|(number, part)| begin(*part, &format!(", part {number}"), Vec::new()))
             .unzip();
-        let (run, senders) = begin(source, "", part_runs);
+        let (playback, senders) = begin(source, "", part_playbacks);
         let splitter = parts.map(|parts| {
             let finder = settings.as_ref().map(|s| s.finder).unwrap_or_default();
             let found = FoundCorners::default();
@@ -112,7 +112,7 @@ pub fn start_sources(
             .iter()
             .for_each(|splitter| waits.add(&splitter.wait));
         let capture_loop = CaptureLoop {
-            run: run.clone(),
+            playback: playback.clone(),
             senders,
             parts: splitter.zip(Some(part_senders)),
             options: supply.options,
@@ -123,29 +123,29 @@ pub fn start_sources(
         let thread = thread::Builder::new().name("capture".to_owned());
         if let Err(error) = thread.spawn(|| capture_loop.play(kind)) {
             let message = format!("the source cannot be started ({error}); close other programs");
-            run.enter(FeedState::Failed(message));
+            playback.set_state(FeedState::Failed(message));
         }
         commands.entity(source).insert(waits).remove::<Supply>();
     }
 }
 
 fn close_sources(mut requests: MessageReader<CloseSource>, playing: Query<&Playing>) {
-    for Playing(run) in playing.iter_many(requests.read().map(|request| request.source)) {
-        run.end();
+    for Playing(playback) in playing.iter_many(requests.read().map(|request| request.source)) {
+        playback.end();
     }
 }
 
-fn show_news(
+fn show_feeds(
     mut sources: Query<(Entity, &Playing, &mut CameraFeed, &mut CameraFrame)>,
     mut commands: Commands,
 ) {
-    for (source, Playing(run), mut feed, mut frame) in &mut sources {
-        let news = run.take_news();
-        feed.set_if_neq(news.feed);
-        if news.frame.is_some() {
-            frame.0 = news.frame;
+    for (source, Playing(playback), mut feed, mut frame) in &mut sources {
+        let update = playback.take_update();
+        feed.set_if_neq(update.feed);
+        if update.frame.is_some() {
+            frame.0 = update.frame;
         }
-        if let Some(key) = news.late_camera {
+        if let Some(key) = update.late_camera {
             commands.entity(source).try_insert(LateCamera(key));
         }
     }

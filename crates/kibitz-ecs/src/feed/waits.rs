@@ -1,4 +1,4 @@
-//! How long a source's frames have been kept waiting, which tells a reader that hangs.
+//! How long a source's frames have been kept waiting, to detect a reader that hangs.
 
 use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant};

@@ -83,7 +83,7 @@ fn in_background(work: impl FnOnce() + Send + 'static) -> Option<JoinHandle<()>>
     thread.inspect_err(warn).ok()
 }
 
-/// Starts a browser, and says the link too, since a computer with no screen has none.
+/// Starts a browser. The link is logged too, for a computer without a screen.
 fn open(link: &str, command: &[String], fail: impl Fn(String) + Send + 'static) {
     tracing::info!("the game on Lichess: {link}");
     let program = command

@@ -1,4 +1,4 @@
-//! Deleting the drafts that kills have left, and old games if the settings ask for that.
+//! Deletes the temporary files that a killed program has left, and old games if the settings ask for that.
 
 use std::path::PathBuf;
 use std::thread::{self, JoinHandle};
@@ -17,13 +17,13 @@ const DAY: Duration = Duration::from_hours(24);
 #[derive(Resource)]
 struct Cleaner(Option<(Sender<()>, JoinHandle<()>)>);
 
-/// Only an app that tracks sweeps: one that is opened on an old game must not delete it.
+/// Only an app that tracks cleans up. One that is opened on an old game must not delete that game.
 pub(super) fn plugin(app: &mut App) {
     let is_due = any_with_component::<SeenBy>.and_then(not(resource_exists::<Cleaner>));
-    app.add_systems(Last, start_sweeping.run_if(is_due));
+    app.add_systems(Last, start_cleaner.run_if(is_due));
 }
 
-fn start_sweeping(folder: Res<GamesFolder>, settings: Res<Settings>, mut commands: Commands) {
+fn start_cleaner(folder: Res<GamesFolder>, settings: Res<Settings>, mut commands: Commands) {
     commands.insert_resource(match folder.0.clone() {
         Some(folder) => Cleaner::start(folder, settings.keeps_games_for(), DAY),
         None => Cleaner(None),
@@ -42,7 +42,7 @@ impl Cleaner {
                 break;
             }
         };
-        let thread = thread::Builder::new().name("sweeper".to_owned());
+        let thread = thread::Builder::new().name("cleanup".to_owned());
         let warn = |error: &_| tracing::warn!("old games stay ({error}); close other programs");
         Self(Some(stop).zip(thread.spawn(sweep).inspect_err(warn).ok()))
     }

@@ -5,15 +5,14 @@ use std::task::Poll;
 
 use bevy::prelude::*;
 
-use super::worker::TableCommand;
-use super::{GameState, ReplayCursor, VisionTask, Waker};
+use super::{GameState, ReplayCursor, TableCommand, VisionTask, Waker};
 use crate::feed::lock;
 use kibitz_tracker::tracking::{MovePictures, Tracker};
 
 /// A game's number, a ply, and its pictures if they were kept.
 type Answer = Option<(usize, usize, Option<MovePictures>)>;
 
-pub(super) type Delivery = Box<dyn FnOnce(Option<MovePictures>) + Send>;
+pub(super) type PictureReply = Box<dyn FnOnce(Option<MovePictures>) + Send>;
 
 /// Asks for the pictures of each move that is looked at. The tracker has them all, and a component
 /// that held them all would have to be rebuilt with each move.
@@ -29,8 +28,7 @@ impl CursorPictures {
     }
 }
 
-/// The last picture before a move often has the hand that makes it, and the one on which the move
-/// before was read seldom has.
+/// The picture just before a move often shows the hand, so the one after the previous move is used.
 pub(super) fn pictures(tracker: &Tracker, game: usize, ply: usize) -> Option<MovePictures> {
     let own = tracker.pictures(game, ply)?;
     let earlier = tracker
@@ -54,13 +52,12 @@ pub(super) fn ask_for_pictures(
     waker: Res<Waker>,
 ) {
     for (state, cursor, task, CursorPictures(answer)) in &tables {
-        let Some(inbox) = &task.inbox else { continue };
         let place = cursor.place(state);
         let (game, ply, answer, waker) = (place.number, place.ply, answer.clone(), waker.clone());
-        let deliver = move |pictures: Option<MovePictures>| {
+        let reply = move |pictures: Option<MovePictures>| {
             *lock(&answer) = Some((game, ply, pictures));
             waker.wake();
         };
-        inbox.order(TableCommand::Illustrate(game, ply, Box::new(deliver)));
+        task.send(TableCommand::GetPictures(game, ply, Box::new(reply)));
     }
 }

@@ -40,20 +40,20 @@ struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
-    fn new(board: usize, notice: &'a TableEvent) -> Self {
+    fn new(board: usize, event: &'a TableEvent) -> Self {
         let thousandths = |value: f64| (value * 1000.0).round() / 1000.0;
-        let line = |event, ply: &usize, uci| Self {
-            event,
+        let line = |name, ply: &usize, uci| Self {
+            event: name,
             board,
-            game: notice.game,
+            game: event.game,
             ply: *ply,
             uci,
-            at: thousandths(notice.at),
-            compute_ms: thousandths(notice.compute_ms),
+            at: thousandths(event.at),
+            compute_ms: thousandths(event.compute_ms),
             version: VERSION,
             ..Self::default()
         };
-        match &notice.event {
+        match &event.event {
             TrackerEvent::Moved { ply, uci, .. } => line("move", ply, Some(uci)),
             TrackerEvent::Revised { ply, uci, .. } => line("revised", ply, Some(uci)),
             TrackerEvent::Doubted {
@@ -89,7 +89,7 @@ pub(super) struct EventsFile {
     file: File,
     /// The lines that the disk has not taken yet, and what is left of one that it cut short.
     pending: VecDeque<Vec<u8>>,
-    /// Why they are not written, which has been said.
+    /// Why they are not written, which has been logged.
     pub fault: Option<String>,
 }
 
@@ -119,15 +119,15 @@ impl EventsFile {
         })
     }
 
-    pub fn add(&mut self, board: usize, notices: &[TableEvent]) {
-        for notice in notices {
-            let mut line = serde_json::to_vec(&Line::new(board, notice)).unwrap_or_default();
+    pub fn add(&mut self, board: usize, events: &[TableEvent]) {
+        for event in events {
+            let mut line = serde_json::to_vec(&Line::new(board, event)).unwrap_or_default();
             line.push(b'\n');
             self.pending.push_back(line);
         }
     }
 
-    /// Writes the lines that wait. What fails is said once, and done by a later call.
+    /// Writes the lines that wait. What fails is logged once, and done by a later call.
     pub fn flush(&mut self) {
         let error = self.write_pending().err();
         let fault = error.map(|error| OutputError::new(&self.path, &error).to_string());
@@ -187,13 +187,13 @@ mod tests {
             },
         ]
         .map(|event| {
-            let notice = TableEvent {
+            let event = TableEvent {
                 game: 2,
                 event,
                 at: 5.33004,
                 compute_ms: 2.1,
             };
-            serde_json::to_string(&Line::new(3, &notice)).unwrap()
+            serde_json::to_string(&Line::new(3, &event)).unwrap()
         });
         let sample = include_str!("../../../../tests/samples/events-1.jsonl");
         assert_eq!(Vec::from_iter(sample.lines()), lines);

@@ -1,145 +1,111 @@
-//! The thread that writes things down before they are shown.
+//! The thread that saves a table's changes, and only then lets them be shown.
 
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
+use std::thread;
 use std::time::Duration;
-use std::{io, thread};
 
 use bevy::prelude::*;
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
 
-use super::OutputError;
-use super::events_file::EventsFile;
-use super::saved_games::{SaveRequest, SavedGames};
-use super::store::{LogLine, SaveOptions};
-use super::update::{TableEvent, TableUpdate};
+use super::saved_games::SaveRequest;
+use super::store::LogLine;
+use super::update::TableEvent;
+use super::{GamesFolder, Outputs, SavingStatus, TableUpdate};
 use crate::feed::{Waker, lock};
-use kibitz_game::{Game, PictureCap};
+use crate::settings::Settings;
 
 /// Hours of changes to a game, so that a slow disk never holds up tracking.
-const QUEUED_REPORTS: usize = 4096;
+const MAX_QUEUED_JOBS: usize = 4096;
 
-/// How soon a disk that has refused is tried again.
+/// How soon a failed write is tried again.
 const RETRY_INTERVAL: Duration = Duration::from_secs(1);
 
-/// Where the tables' games and events are written. Insert it before the first update; by default
-/// nothing is written.
-#[derive(Resource, Default)]
-pub struct Outputs {
-    events: Option<EventsFile>,
-    games: SavedGames,
-}
+/// How long a table that is being removed waits for its games to be saved, in case the disk hangs.
+const MAX_CLOSING_TIME: Duration = Duration::from_secs(30);
 
-/// What is not on the disk. A clone can still be read once the app has closed.
-#[derive(Resource, Clone, Default)]
-pub struct SavingStatus(pub Arc<Mutex<Unsaved>>);
+/// Holds what is saved and not yet shown.
+pub(super) type PendingUpdate = Arc<Mutex<Option<TableUpdate>>>;
 
+/// What one frame or command has changed.
 #[derive(Default)]
-pub struct Unsaved {
-    /// Why some game or event is not wholly saved.
-    pub fault: Option<String>,
-    /// The games that were not saved when the last table closed.
-    pub games: Vec<Game>,
-}
-
-impl Outputs {
-    /// Writes each event to this file as a line of JSON. An earlier events file is replaced, and
-    /// any other file is refused.
-    pub fn with_events(mut self, file: &Path) -> Result<Self, OutputError> {
-        self.events = Some(EventsFile::create(file)?);
-        Ok(self)
-    }
-
-    /// Saves each game in this folder, which is made and tried at once.
-    pub fn with_games(mut self, folder: &Path) -> Result<Self, OutputError> {
-        self.games = SavedGames::chosen(folder)?;
-        Ok(self)
-    }
-
-    /// Saves each game but the demo's in the user's data folder.
-    #[doc(hidden)]
-    pub fn with_games_in_data_folder(mut self) -> Self {
-        self.games = SavedGames::usual(crate::settings::games_folder());
-        self
-    }
-
-    fn fault(&self) -> Option<&String> {
-        let of_events = self
-            .events
-            .as_ref()
-            .and_then(|events| events.fault.as_ref());
-        self.games.fault.as_ref().or(of_events)
-    }
-
-    pub(super) fn cap_pictures(&mut self, megabytes: f32) {
-        let bytes = (f64::from(megabytes) * 1e6) as u64;
-        self.games.cap = (megabytes > 0.0).then(|| PictureCap::new(bytes));
-    }
-}
-
-/// What one step of a worker changed.
-#[derive(Default)]
-pub(super) struct Report {
-    pub record: TableUpdate,
-    /// The games that have changed.
-    pub drafts: Vec<SaveRequest>,
-    /// What is to be said of them on stderr.
-    pub news: Vec<LogLine>,
+pub(super) struct WriteJob {
+    pub board: usize,
+    pub saves: Vec<SaveRequest>,
+    pub log: Vec<LogLine>,
     /// The ids of games that no table has any more.
     pub released: Vec<String>,
-    /// Dropped once this report is on the disk.
+    /// Its events go to the events file. Then it is merged into `pending`, if there is one.
+    pub update: TableUpdate,
+    pub pending: Option<PendingUpdate>,
+    /// Dropped once this job is on the disk.
     pub saved: Option<Sender<()>>,
 }
 
-struct Job {
-    board: usize,
-    report: Report,
-    outbox: Arc<Mutex<TableUpdate>>,
-}
-
-/// The way to the thread, which ends with the last clone.
+/// A handle to the thread, which ends with the last clone.
 #[derive(Resource, Clone)]
-pub(super) struct JournalWriter {
-    jobs: Sender<Job>,
-    /// Where it puts new games.
-    pub options: SaveOptions,
+pub struct JournalWriter {
+    jobs: Sender<WriteJob>,
+    /// Where new games are saved, and whether the demo's are.
+    pub(super) folder: Option<PathBuf>,
+    pub(super) keeps_the_demo: bool,
 }
 
 impl JournalWriter {
-    pub fn start(outputs: Outputs, status: SavingStatus, waker: Waker) -> io::Result<Self> {
-        let (sender, jobs) = crossbeam_channel::bounded(QUEUED_REPORTS);
-        let writer = Self {
-            jobs: sender,
-            options: SaveOptions {
-                folder: outputs.games.folder.clone(),
-                keeps_the_demo: outputs.games.keeps_the_demo,
-                ..default()
-            },
-        };
-        thread::Builder::new()
-            .name("writer".to_owned())
-            .spawn(move || write_down(&jobs, outputs, &status.0, &waker))?;
-        Ok(writer)
+    pub(super) fn submit(&self, job: WriteJob) {
+        let update = &job.update;
+        let is_empty = update.state.is_none()
+            && update.events.is_empty()
+            && update.refusals.is_empty()
+            && update.finished == 0
+            && job.log.is_empty()
+            && job.saves.is_empty()
+            && job.saved.is_none();
+        if !is_empty {
+            let _ = self.jobs.send(job);
+        }
     }
 
-    pub fn submit(&self, board: usize, report: Report, outbox: &Arc<Mutex<TableUpdate>>) {
-        let record = &report.record;
-        let is_empty = record.state.is_none()
-            && record.notices.is_empty()
-            && record.refusals.is_empty()
-            && record.finished == 0
-            && report.news.is_empty();
-        if !is_empty || !report.drafts.is_empty() || report.saved.is_some() {
-            let _ = self.jobs.send(Job {
-                board,
-                report,
-                outbox: outbox.clone(),
-            });
-        }
+    /// Adds the events of a table that is saved elsewhere to the events file.
+    pub fn write_events(&self, board: usize, update: &TableUpdate) {
+        let mut job = WriteJob { board, ..default() };
+        job.update.events.clone_from(&update.events);
+        self.submit(job);
     }
 }
 
-fn write_down(jobs: &Receiver<Job>, mut outputs: Outputs, unsaved: &Mutex<Unsaved>, waker: &Waker) {
+/// Waits until the sender, which `submit` puts in a [`WriteJob`], has been dropped.
+pub(super) fn wait_until_saved(submit: impl FnOnce(Sender<()>)) {
+    let (saved, wait) = crossbeam_channel::bounded(0);
+    submit(saved);
+    let _ = wait.recv_timeout(MAX_CLOSING_TIME);
+}
+
+pub(super) fn start_journal_writer(world: &mut World) -> Result {
+    let mut outputs = world.remove_resource::<Outputs>().unwrap_or_default();
+    outputs.cap_pictures(world.resource::<Settings>().pictures_megabytes);
+    let waker = world.get_resource_or_init::<Waker>().clone();
+    let status = world.resource::<SavingStatus>().clone();
+    let (sender, jobs) = crossbeam_channel::bounded(MAX_QUEUED_JOBS);
+    let writer = JournalWriter {
+        jobs: sender,
+        folder: outputs.games.folder.clone(),
+        keeps_the_demo: outputs.games.keeps_the_demo,
+    };
+    thread::Builder::new()
+        .name("journal".to_owned())
+        .spawn(move || write_jobs(&jobs, outputs, &status, &waker))?;
+    world.insert_resource(GamesFolder(writer.folder.clone()));
+    world.insert_resource(writer);
+    Ok(())
+}
+
+fn write_jobs(
+    jobs: &Receiver<WriteJob>,
+    mut outputs: Outputs,
+    status: &SavingStatus,
+    waker: &Waker,
+) {
     loop {
         let first = match outputs.fault() {
             None => jobs.recv().map_err(RecvTimeoutError::from),
@@ -148,35 +114,36 @@ fn write_down(jobs: &Receiver<Job>, mut outputs: Outputs, unsaved: &Mutex<Unsave
         if matches!(first, Err(RecvTimeoutError::Disconnected)) {
             return;
         }
-        let mut batch: Vec<Job> = first.into_iter().chain(jobs.try_iter()).collect();
-        for draft in batch.iter_mut().flat_map(|job| job.report.drafts.drain(..)) {
-            outputs.games.take(draft);
+        let mut batch: Vec<WriteJob> = first.into_iter().chain(jobs.try_iter()).collect();
+        for request in batch.iter_mut().flat_map(|job| job.saves.drain(..)) {
+            outputs.games.queue(request);
         }
         outputs.games.save();
-        for id in batch.iter().flat_map(|job| &job.report.released) {
-            outputs.games.release(id);
-        }
-        for Job { board, report, .. } in &batch {
+        for job in &batch {
+            let (board, events) = (job.board, &job.update.events);
+            job.released.iter().for_each(|id| outputs.games.release(id));
             for TableEvent {
                 game, event, at, ..
-            } in &report.record.notices
+            } in events
             {
                 tracing::debug!("board {board}, game {game}, at {at:.2} s: {event:?}");
             }
-            report.news.iter().for_each(|news| news.log(*board));
-            if let Some(events) = &mut outputs.events {
-                events.add(*board, &report.record.notices);
+            job.log.iter().for_each(|line| line.log(board));
+            if let Some(file) = &mut outputs.events {
+                file.add(board, events);
             }
         }
-        if let Some(events) = &mut outputs.events {
-            events.flush();
+        if let Some(file) = &mut outputs.events {
+            file.flush();
         }
-        lock(unsaved).fault = outputs.fault().cloned();
-        if batch.iter().any(|job| job.report.saved.is_some()) {
-            lock(unsaved).games = outputs.games.unsaved().cloned().collect();
+        lock(&status.0).fault = outputs.fault().cloned();
+        if batch.iter().any(|job| job.saved.is_some()) {
+            lock(&status.0).games = outputs.games.unsaved().cloned().collect();
         }
         for job in batch {
-            lock(&job.outbox).absorb(job.report.record);
+            if let Some(pending) = job.pending {
+                lock(&pending).get_or_insert_default().merge(job.update);
+            }
         }
         waker.wake();
     }

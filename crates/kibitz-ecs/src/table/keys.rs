@@ -1,4 +1,4 @@
-//! The ways from keys to a table's inbox. Only those of the window wait for an update.
+//! Sends keys to a table's worker. Only the window's keys wait for an update.
 
 use std::mem;
 use std::sync::{Arc, Weak};
@@ -6,14 +6,10 @@ use std::sync::{Arc, Weak};
 use bevy::prelude::*;
 use shakmaty::Role;
 
-use super::task::Inbox;
-use super::worker::TableCommand;
-use super::{ClockEvent, CommandRefused, KeyPressed, VisionTask};
-use crate::feed::KeyDevice;
+use super::worker::TableWorker;
+use super::{CommandRefused, KeyPressed, Refusal, TableCommand, VisionTask};
+use crate::feed::{FrameWorker, KeyDevice};
 use crate::settings::{Key, KeyAction, Keys, Presses, Settings};
-
-const FOREIGN_CLOCK: &str =
-    "that key may have come from another table's clock; use the buttons under the clock";
 
 /// Where a table's keys come from besides the keyboard. Put it on the table before it starts.
 #[derive(Component, Debug, Clone, Default)]
@@ -40,31 +36,31 @@ pub fn promoted_piece(action: KeyAction) -> Option<Role> {
 /// Takes keys to a table from any thread, for as long as the table exists.
 #[derive(Clone)]
 pub struct Keypad {
-    inbox: Weak<Inbox>,
+    worker: Weak<FrameWorker<TableWorker>>,
     keys: Keys,
-    is_a_clock: bool,
+    presses_the_clock: bool,
 }
 
 impl Keypad {
     /// The computer's keyboard, for a table that is being tracked.
     pub fn keyboard(task: &VisionTask, own: Option<&ClockKeys>, keys: &Keys) -> Option<Self> {
         Some(Self {
-            inbox: Arc::downgrade(task.inbox.as_ref()?),
+            worker: Arc::downgrade(task.worker.as_ref()?),
             keys: keys.clone(),
-            is_a_clock: own.is_none_or(|own| own.devices.is_empty()),
+            presses_the_clock: own.is_none_or(|own| own.devices.is_empty()),
         })
     }
 
     pub fn press(&self, key: &Key) {
-        self.keys.action(key).into_iter().for_each(|a| self.act(a));
+        self.keys.action(key).into_iter().for_each(|a| self.send(a));
     }
 
-    fn act(&self, action: KeyAction) {
-        let is_a_clocks = action == KeyAction::Press || promoted_piece(action).is_some();
-        if let Some(inbox) = self.inbox.upgrade()
-            && (self.is_a_clock || !is_a_clocks)
+    fn send(&self, action: KeyAction) {
+        let is_clock_key = action == KeyAction::Press || promoted_piece(action).is_some();
+        if let Some(worker) = self.worker.upgrade()
+            && (self.presses_the_clock || !is_clock_key)
         {
-            inbox.order(TableCommand::Key(action));
+            worker.send(TableCommand::Key(action));
         }
     }
 }
@@ -74,14 +70,14 @@ pub(super) fn connect_keys(
     settings: Res<Settings>,
 ) {
     for (task, mut own) in &mut tables {
-        let (Some(inbox), Some(keypad)) =
-            (&task.inbox, Keypad::keyboard(task, None, &settings.keys))
+        let (Some(worker), Some(keypad)) =
+            (&task.worker, Keypad::keyboard(task, None, &settings.keys))
         else {
             continue;
         };
-        inbox.order(TableCommand::Presses(mem::take(&mut own.presses)));
+        worker.send(TableCommand::Presses(mem::take(&mut own.presses)));
         for device in own.devices.clone() {
-            let (table, keypad) = (Arc::downgrade(inbox), keypad.clone());
+            let (table, keypad) = (Arc::downgrade(worker), keypad.clone());
             let is_wanted = move || table.strong_count() > 0;
             if let Err(error) = device.listen(is_wanted, move |key| keypad.press(key)) {
                 tracing::warn!("a clock cannot be read ({error}); close other programs");
@@ -91,28 +87,22 @@ pub(super) fn connect_keys(
 }
 
 pub(super) fn pass_keys(
-    mut events: MessageReader<ClockEvent>,
     mut keys: MessageReader<KeyPressed>,
     tables: Query<(&VisionTask, Option<&ClockKeys>)>,
     clocks: Query<(Entity, &ClockKeys)>,
     settings: Res<Settings>,
     mut refusals: MessageWriter<CommandRefused>,
 ) {
-    for ClockEvent { table, input } in events.read() {
-        if let Some(inbox) = tables.get(*table).ok().and_then(|t| t.0.inbox.as_ref()) {
-            inbox.order(TableCommand::Clock(input.clone()));
-        }
-    }
     for &KeyPressed { table, action } in keys.read() {
-        let is_foreign =
+        let is_other_clock =
             |(other, keys): (Entity, &ClockKeys)| other != table && !keys.devices.is_empty();
-        if action.is_result() && clocks.iter().any(is_foreign) {
-            let reason = FOREIGN_CLOCK.to_owned();
+        if action.is_result() && clocks.iter().any(is_other_clock) {
+            let reason = Refusal::OtherTablesClock.to_string();
             refusals.write(CommandRefused { table, reason });
         } else if let Ok((task, own)) = tables.get(table)
             && let Some(keypad) = Keypad::keyboard(task, own, &settings.keys)
         {
-            keypad.act(action);
+            keypad.send(action);
         }
     }
 }
@@ -127,7 +117,6 @@ mod tests {
     fn another_tables_clock_cannot_resign_a_game() {
         let mut world = World::new();
         world.init_resource::<Settings>();
-        world.init_resource::<Messages<ClockEvent>>();
         world.init_resource::<Messages<KeyPressed>>();
         world.init_resource::<Messages<CommandRefused>>();
         let keys = ClockKeys {

@@ -1,11 +1,12 @@
 //! What a table is told, and what it reports. Games and plies count from 1.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use bevy::prelude::*;
 use shakmaty::uci::UciMove;
 
-use kibitz_game::{Doubt, Ending, Game};
+use kibitz_game::{Annotation, Doubt, Ending, Game};
 use kibitz_tracker::tracking::Correction;
 
 /// Asks for a correction of a game. It is never dropped, and works after the source has ended.
@@ -17,6 +18,39 @@ pub struct GameCommand {
     pub game: usize,
     /// What to change.
     pub correction: Correction,
+}
+
+/// Adds to what is said about a game, which stays as it was played. It is saved with the game,
+/// and keeps to its move when the tracker revises earlier ones.
+#[derive(Message, Debug, Clone, PartialEq)]
+pub struct Annotate {
+    /// The table.
+    pub table: Entity,
+    /// The game's number, as in [`GameState::number`](super::GameState::number).
+    pub game: usize,
+    /// What to change.
+    pub annotation: Annotation,
+}
+
+/// Makes a saved game a table's current one, to be looked at and corrected. The corrections go to
+/// its journal. The table needs no camera, and one that it has must not be playing.
+#[derive(Message, Debug, Clone, PartialEq, Eq)]
+pub struct OpenSavedGame {
+    /// The table.
+    pub table: Entity,
+    /// The game's journal, as in [`SavedGame::journal`](kibitz_game::SavedGame::journal).
+    pub journal: PathBuf,
+}
+
+/// Sets PGN tags such as `White`, `WhiteElo` and `Event`.
+#[derive(Message, Debug, Clone, PartialEq, Eq)]
+pub struct SetTags {
+    /// The table.
+    pub table: Entity,
+    /// One game's number, or `None` for the game being played and all that follow it.
+    pub game: Option<usize>,
+    /// Names and values. An empty value removes its tag, and tags that are not named stay.
+    pub tags: Vec<(String, String)>,
 }
 
 /// A [`GameCommand`] was refused, and the record is as it was.
@@ -32,11 +66,6 @@ pub struct CommandRefused {
 impl CommandRefused {
     #[doc(hidden)]
     pub fn new(table: Entity, reason: String) -> Self {
-        Self { table, reason }
-    }
-
-    pub(super) fn without_camera(table: Entity) -> Self {
-        let reason = "this board has no camera; choose one that is being tracked".to_owned();
         Self { table, reason }
     }
 }

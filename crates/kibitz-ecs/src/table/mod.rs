@@ -1,4 +1,14 @@
 //! Chess as components, messages and systems.
+//!
+//! ```text
+//! messages → TableCommand → worker, recorder elsewhere, or the table itself → TableUpdate → components, messages
+//! ```
+
+mod cursor;
+mod output_error;
+mod plugin;
+mod selection;
+mod state;
 
 #[cfg(feature = "cameras")]
 mod advice;
@@ -8,7 +18,8 @@ mod app_actions;
 mod cleanup;
 #[cfg(feature = "cameras")]
 mod clock;
-mod cursor;
+#[cfg(feature = "cameras")]
+mod command;
 #[cfg(feature = "cameras")]
 mod cursor_pictures;
 #[cfg(feature = "cameras")]
@@ -27,26 +38,22 @@ mod notes;
 mod on_air;
 #[cfg(feature = "cameras")]
 mod opponent;
-mod output_error;
 #[cfg(feature = "cameras")]
 mod outputs;
 #[cfg(feature = "cameras")]
 mod pictures;
-mod plugin;
+#[cfg(feature = "cameras")]
+mod refusal;
 #[cfg(feature = "cameras")]
 mod remote;
 #[cfg(feature = "cameras")]
 mod saved_games;
 #[cfg(feature = "cameras")]
 mod schedule;
-mod selection;
 #[cfg(feature = "cameras")]
 mod setup;
-mod state;
 #[cfg(feature = "cameras")]
 mod store;
-#[cfg(feature = "cameras")]
-mod systems;
 #[cfg(feature = "cameras")]
 mod task;
 #[cfg(feature = "cameras")]
@@ -54,63 +61,40 @@ mod update;
 #[cfg(feature = "cameras")]
 mod worker;
 
-#[cfg(feature = "cameras")]
-pub use advice::{
-    Advice, EngineNotice, Evaluation, ReviewGame, ReviewProgress, StopReview, ToggleAdvice,
-};
-#[cfg(feature = "cameras")]
-pub use app_actions::{AppAction, RunAppAction};
-#[cfg(feature = "cameras")]
-pub use clock::{ClockEvent, GameClock, KeyPressed, SetUpRequested};
-pub use cursor::{MoveCursor, Place, ReplayCursor};
-#[cfg(feature = "cameras")]
-pub use cursor_pictures::CursorPictures;
-#[cfg(feature = "cameras")]
-pub use journal_writer::Outputs;
-#[cfg(feature = "cameras")]
-pub use journal_writer::SavingStatus;
-#[cfg(feature = "cameras")]
-pub use keys::ClockKeys;
-#[cfg(feature = "cameras")]
-pub use keys::{Keypad, promoted_piece};
-#[cfg(feature = "cameras")]
-pub use messages::GameRetired;
-#[cfg(feature = "cameras")]
-pub use messages::{CommandRefused, DoubtRaised, GameCommand, GameEnded, LineRevised, MovePlayed};
-#[cfg(feature = "cameras")]
-pub use notes::{Annotate, KeepsNotes};
-#[cfg(feature = "cameras")]
-pub use on_air::{AiredGame, OnAir};
-#[cfg(feature = "cameras")]
-pub use opponent::{Opponent, PlayEngine};
-pub use output_error::OutputError;
-#[cfg(feature = "cameras")]
-pub use outputs::{GamesFolder, OpenSavedGame, SavingFault, SetTags};
-#[cfg(feature = "cameras")]
-pub use pictures::{BoardCorners, DoubtPictures, PieceMasks};
-pub use plugin::{KibitzPlugins, TablePlugin};
-#[cfg(feature = "cameras")]
-pub use remote::Echo;
-#[cfg(feature = "cameras")]
-pub use remote::Remote;
-#[cfg(feature = "cameras")]
-pub use schedule::start_tracking_threads;
-pub use selection::{SelectTable, SelectedTable};
-#[cfg(feature = "cameras")]
-pub use setup::Inspected;
-#[cfg(feature = "cameras")]
-pub use setup::{ChangeSetup, Setup};
-pub use state::{GameState, PiecesSeen, PlayedOnScreen, Table};
-#[cfg(feature = "cameras")]
-pub use store::{is_worth_keeping, set_saved_result};
-#[cfg(feature = "cameras")]
-pub use task::{SeenBy, VisionTask};
-#[cfg(feature = "cameras")]
-pub use {app_actions::DEFAULT_BROWSER, update::Detected};
-
 pub use crate::feed::{KibitzSet, Waker};
+pub use cursor::{MoveCursor, Place, ReplayCursor};
 pub use kibitz_game::{Standing, Status};
+pub use output_error::OutputError;
+pub use plugin::{KibitzPlugins, TablePlugin};
+pub use selection::{SelectTable, SelectedTable};
+pub use state::{GameState, PiecesSeen, PlayedOnScreen, Table};
+
 #[cfg(feature = "cameras")]
-pub use kibitz_tracker::tracking::{ClockInput, ClockState, Correction, MovePictures};
-#[cfg(feature = "cameras")]
-pub use kibitz_tracker::vision::{BoardPoint, Grid, Masks};
+pub use {
+    advice::{
+        Advice, EngineNotice, Evaluation, ReviewGame, ReviewProgress, StopReview, ToggleAdvice,
+    },
+    app_actions::{AppAction, DEFAULT_BROWSER, RunAppAction},
+    clock::{ClockEvent, GameClock, KeyPressed, SetUpRequested},
+    command::{TableCommand, TableRequests},
+    cursor_pictures::CursorPictures,
+    journal_writer::JournalWriter,
+    keys::{ClockKeys, Keypad, promoted_piece},
+    kibitz_tracker::tracking::{ClockInput, ClockState, Correction, MovePictures},
+    kibitz_tracker::vision::{BoardPoint, Grid, Masks},
+    messages::{
+        Annotate, CommandRefused, DoubtRaised, GameCommand, GameEnded, GameRetired, LineRevised,
+        MovePlayed, OpenSavedGame, SetTags,
+    },
+    notes::KeepsNotes,
+    on_air::{AiredGame, OnAir},
+    opponent::{Opponent, PlayEngine},
+    outputs::{GamesFolder, Outputs, SavingFault, SavingStatus},
+    pictures::{BoardCorners, DoubtPictures, PieceMasks},
+    refusal::Refusal,
+    remote::Remote,
+    setup::{ChangeSetup, Inspected, Setup},
+    store::{is_worth_keeping, set_saved_result},
+    task::{SeenBy, VisionTask},
+    update::{Detected, TableUpdate},
+};

@@ -1,4 +1,4 @@
-//! Storing comments, arrows and variations with a table's games.
+//! Comments, arrows and variations at a table without a worker.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -6,25 +6,11 @@ use std::path::PathBuf;
 use bevy::prelude::*;
 use jiff::Timestamp;
 
-use super::journal_writer::{JournalWriter, Report};
+use super::journal_writer::{WriteJob, wait_until_saved};
 use super::saved_games::SaveRequest;
-use super::task::MAX_CLOSING;
-use super::worker::TableCommand;
-use super::{CommandRefused, GameState, GamesFolder, SavingFault, VisionTask};
-use kibitz_game::{Annotation, Game, Saved, SavedGame, id_of, journals_in};
+use super::{GameState, GamesFolder, JournalWriter, Refusal, SavingFault, TableUpdate};
+use kibitz_game::{Annotation, Saved, SavedGame, id_of, journals_in};
 use kibitz_tracker::tracking::CommandError;
-
-/// Adds to what is said about a game, which stays as it was played. It is saved with the game,
-/// and keeps to its move when the tracker revises earlier ones.
-#[derive(Message, Debug, Clone, PartialEq)]
-pub struct Annotate {
-    /// The table.
-    pub table: Entity,
-    /// The game's number, as in [`GameState::number`].
-    pub game: usize,
-    /// What to change.
-    pub annotation: Annotation,
-}
 
 /// Makes a table without a camera save each game that is annotated, in the [`GamesFolder`]. A
 /// table that is later made from the same games gets those notes back.
@@ -33,8 +19,13 @@ pub struct Annotate {
 pub struct KeepsNotes(Option<JournalWriter>);
 
 impl KeepsNotes {
-    pub(super) fn save(&mut self, writer: &JournalWriter, id: &str, game: &Game) {
-        let draft = SaveRequest {
+    /// Saves a game, unless it has no id.
+    pub(super) fn save(&mut self, writer: &JournalWriter, state: &GameState, number: usize) {
+        let id = state.id_of(number).filter(|id| !id.is_empty());
+        let Some((id, game)) = id.zip(state.numbered(number)) else {
+            return;
+        };
+        let request = SaveRequest {
             id: id.to_owned(),
             saved: Saved {
                 began: Timestamp::now().as_second(),
@@ -45,83 +36,64 @@ impl KeepsNotes {
             journal: None,
             may_exist: true,
         };
-        let report = Report {
-            drafts: vec![draft],
+        self.0.insert(writer.clone()).submit(WriteJob {
+            saves: vec![request],
             released: vec![id.to_owned()],
             ..default()
-        };
-        self.0.insert(writer.clone()).submit(0, report, &default());
+        });
     }
 }
 
 impl Drop for KeepsNotes {
     fn drop(&mut self) {
         if let Some(writer) = &self.0 {
-            let (saved, wait) = crossbeam_channel::bounded(0);
-            let saved = Some(saved);
-            writer.submit(0, Report { saved, ..default() }, &default());
-            let _ = wait.recv_timeout(MAX_CLOSING);
+            wait_until_saved(|saved| {
+                let saved = Some(saved);
+                writer.submit(WriteJob { saved, ..default() });
+            });
         }
     }
 }
 
-pub(super) fn recall_notes(
-    mut tables: Query<&mut GameState, Added<KeepsNotes>>,
+pub(super) fn load_notes(
+    tables: Query<(Entity, &GameState), Added<KeepsNotes>>,
     folder: Res<GamesFolder>,
+    mut commands: Commands,
 ) {
-    for mut state in &mut tables {
+    for (table, shown) in &tables {
         let journals = folder.0.iter().flat_map(|folder| journals_in(folder).ok());
         let journals: HashMap<String, PathBuf> = journals
             .flatten()
             .map(|path| (id_of(&path), path))
             .collect();
-        for number in 1..=state.number() {
-            let journal = state.id_of(number).and_then(|id| journals.get(id));
-            match journal.map(|journal| SavedGame::read(journal)) {
-                Some(Ok(saved)) => drop(state.numbered_mut(number).map(|game| *game = saved.game)),
+        let mut state = None;
+        for (number, id, _) in shown.numbered_games() {
+            match journals.get(id).map(|journal| SavedGame::read(journal)) {
+                Some(Ok(saved)) => {
+                    let state = state.get_or_insert_with(|| shown.clone());
+                    if let Some(game) = state.numbered_mut(number) {
+                        *game = saved.game;
+                    }
+                }
                 Some(Err(error)) => tracing::warn!("the notes cannot be shown: {error}"),
                 None => {}
             }
         }
+        TableUpdate { state, ..default() }.apply(table, &mut commands);
     }
 }
 
-type Annotated<'a> = (
-    &'a mut GameState,
-    Option<&'a VisionTask>,
-    Option<&'a mut KeepsNotes>,
-);
-
-pub(super) fn annotate_games(
-    mut requests: MessageReader<Annotate>,
-    mut tables: Query<Annotated, Without<super::Remote>>,
-    writer: Res<JournalWriter>,
-    mut refusals: MessageWriter<CommandRefused>,
-) {
-    for request in requests.read() {
-        let (table, number, annotation) = (request.table, request.game, &request.annotation);
-        let Ok((mut state, task, keeper)) = tables.get_mut(table) else {
-            continue;
-        };
-        if let Some(inbox) = task.and_then(|task| task.inbox.as_ref()) {
-            inbox.order(TableCommand::Annotate(number, annotation.clone()));
-            continue;
-        }
-        let id = state.id_of(number).unwrap_or_default().to_owned();
-        let Some(game) = state.numbered_mut(number) else {
-            let reason = CommandError::NoSuchGame(number).to_string();
-            refusals.write(CommandRefused { table, reason });
-            continue;
-        };
-        let done = if game.is_study() {
-            game.explore(annotation)
-        } else {
-            game.annotate(annotation)
-        };
-        match (done.map_err(|error| error.to_string()), keeper) {
-            (Ok(()), Some(mut keeper)) if !id.is_empty() => keeper.save(&writer, &id, game),
-            (Ok(()), _) => {}
-            (Err(reason), _) => drop(refusals.write(CommandRefused { table, reason })),
-        }
+pub(super) fn annotate(
+    mut state: GameState,
+    number: usize,
+    annotation: &Annotation,
+) -> Result<GameState, Refusal> {
+    let game = state.numbered_mut(number);
+    let game = game.ok_or(CommandError::NoSuchGame(number))?;
+    if game.is_study() {
+        game.explore(annotation)?;
+    } else {
+        game.annotate(annotation)?;
     }
+    Ok(state)
 }

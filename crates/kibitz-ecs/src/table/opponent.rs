@@ -12,20 +12,20 @@ use shakmaty::uci::UciMove;
 use shakmaty::{Color, Position};
 
 use super::app_actions::run_app_actions;
-use super::journal_writer::JournalWriter;
+use super::update::TableEvent;
 use super::{
-    CommandRefused, EngineNotice, GameCommand, GameState, KeepsNotes, KibitzSet, MovePlayed,
-    PlayedOnScreen, ReplayCursor, SelectTable, Table, Waker,
+    EngineNotice, GameState, JournalWriter, KeepsNotes, KibitzSet, PlayedOnScreen, Refusal,
+    ReplayCursor, SelectTable, Table, TableUpdate, Waker,
 };
 use crate::settings::{EngineSettings, Settings};
 use kibitz_game::{Ending, Game, Start};
-use kibitz_tracker::tracking::{CommandError, Correction, Status};
+use kibitz_tracker::tracking::{CommandError, Correction, Status, TrackerEvent};
 
-/// A move from the book takes no thought, and would follow the last before that has been seen.
+/// Without a pause, a move from the book would come before the user has seen the previous move.
 const PAUSE: Duration = Duration::from_millis(300);
 
 /// Begins a game with an engine at a table of its own, and selects that table. The user's moves
-/// are [`GameCommand`]s with [`Correction::Play`].
+/// are [`GameCommand`](super::GameCommand)s with [`Correction::Play`].
 #[derive(Message, Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
 pub struct PlayEngine {
@@ -72,25 +72,31 @@ impl Opponent {
         }
     }
 
-    /// Does what the user asks, or says why not.
-    fn obey(&self, command: &GameCommand, state: &mut GameState) -> Result<(), String> {
-        if command.game != state.number() {
-            return Err("that game is over; go to the last one, or begin another".to_owned());
+    /// Applies the user's move or correction to the game with this number.
+    pub(super) fn correct(
+        &self,
+        mut state: GameState,
+        number: usize,
+        correction: &Correction,
+    ) -> Result<TableUpdate, Refusal> {
+        if number != state.number() {
+            return Err(Refusal::NotCurrentGame);
         }
         let game = &mut state.game;
-        match &command.correction {
-            Correction::Play(_) if game.ending.is_some() => {
-                return Err("the game is over; take a move back, or begin another".to_owned());
-            }
+        match correction {
+            Correction::Play(_) if game.ending.is_some() => return Err(Refusal::GameOver),
             Correction::Play(_) if self.user != Some(game.position().turn()) => {
-                return Err("it is the engine's turn; wait for its move".to_owned());
+                return Err(Refusal::EnginesTurn);
             }
-            Correction::Play(uci) => game.play(*uci).map_err(|error| error.to_string())?,
+            Correction::Play(uci) => {
+                game.play(*uci).map_err(CommandError::Illegal)?;
+                return Ok(Self::update(state, Some(*uci)));
+            }
             Correction::TakeBack => {
                 // The engine would only play its reply again.
                 let with_reply = self.user == Some(game.position().turn());
                 let kept = game.plies.len().checked_sub(1 + usize::from(with_reply));
-                let kept = kept.ok_or_else(|| CommandError::NoSuchPly.to_string())?;
+                let kept = kept.ok_or(CommandError::NoSuchPly)?;
                 game.plies.truncate(kept);
                 game.variations.retain(|line| line.after <= kept);
                 game.ending = None;
@@ -100,11 +106,29 @@ impl Opponent {
                 game.ending = entered.or_else(|| Ending::by_the_laws(&game.positions()));
             }
             Correction::End(ending) => game.ending = Some(*ending),
-            Correction::SetPosition(start) => self.new_game(start.clone(), state),
-            Correction::NewGame => self.new_game(Start::default(), state),
-            _ => return Err("the engine has answered that move; take moves back".to_owned()),
+            Correction::SetPosition(start) => self.new_game(start.clone(), &mut state),
+            Correction::NewGame => self.new_game(Start::default(), &mut state),
+            _ => return Err(Refusal::EngineHasReplied),
         }
-        Ok(())
+        Ok(Self::update(state, None))
+    }
+
+    /// Works out the result and the status of a changed game, which a tracker does at other tables.
+    pub(super) fn update(mut state: GameState, played: Option<UciMove>) -> TableUpdate {
+        let (game, ply) = (state.number(), state.game.plies.len());
+        let by_the_laws = || Ending::by_the_laws(&state.game.positions());
+        let ending = state.game.ending.or_else(by_the_laws);
+        let turn = state.game.position().turn();
+        let to_move = turn.fold_wb(Status::WhiteToMove, Status::BlackToMove);
+        (state.game.ending, state.status) = (ending, ending.map_or(to_move, Status::Ended));
+        let mut update = TableUpdate::from(state);
+        update.events.extend(played.map(|uci| TableEvent {
+            game,
+            event: TrackerEvent::Moved { game, ply, uci },
+            at: 0.0,
+            compute_ms: 0.0,
+        }));
+        update
     }
 }
 
@@ -113,7 +137,7 @@ fn name_tag(side: Color) -> &'static str {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    let systems = (begin_games, obey_user, play_moves, save_games).chain();
+    let systems = (begin_games, play_engine_moves, follow_games).chain();
     app.add_message::<PlayEngine>().add_systems(
         Update,
         systems.after(run_app_actions).in_set(KibitzSet::Record),
@@ -142,81 +166,48 @@ fn begin_games(
         None => (commands.spawn_empty().id(), GameState::default()),
     };
     opponent.new_game(request.start.clone(), &mut state);
-    let live = ReplayCursor::default();
-    let parts = (state, live, opponent);
-    commands.entity(table).insert(parts);
+    commands
+        .entity(table)
+        .insert((ReplayCursor::default(), opponent));
+    Opponent::update(state, None).apply(table, &mut commands);
     selections.write(SelectTable(table));
     waker.wake();
 }
 
-fn obey_user(
-    mut requests: MessageReader<GameCommand>,
-    mut tables: Query<(&Opponent, &mut GameState)>,
-    mut refusals: MessageWriter<CommandRefused>,
-    mut moves: MessageWriter<MovePlayed>,
+fn play_engine_moves(
+    mut tables: Query<(Entity, &mut Opponent, &GameState)>,
+    mut notices: MessageWriter<EngineNotice>,
+    mut commands: Commands,
 ) {
-    for command in requests.read() {
-        let table = command.table;
-        let Ok((opponent, mut state)) = tables.get_mut(table) else {
+    for (table, mut opponent, state) in &mut tables {
+        notices.write_batch(opponent.search.take_notices().map(EngineNotice::logged));
+        let Some((uci, engine)) = opponent.search.take_move(&state.game) else {
             continue;
         };
-        match (opponent.obey(command, &mut state), &command.correction) {
-            (Ok(()), Correction::Play(uci)) => drop(moves.write(played(table, &state, *uci))),
-            (Ok(()), _) => {}
-            (Err(reason), _) => drop(refusals.write(CommandRefused { table, reason })),
-        }
-    }
-}
-
-fn play_moves(
-    mut tables: Query<(Entity, &mut Opponent, &mut GameState)>,
-    mut moves: MessageWriter<MovePlayed>,
-    mut notices: MessageWriter<EngineNotice>,
-) {
-    for (table, mut opponent, mut state) in &mut tables {
-        let user = opponent.user;
-        let search = &mut opponent.search;
-        notices.write_batch(search.take_notices().map(EngineNotice::logged));
-        if let Some((uci, engine)) = search.take_move(&state.game)
-            && state.game.play(uci).is_ok()
-        {
-            for side in Color::ALL.into_iter().filter(|side| user != Some(*side)) {
+        let mut state = state.clone();
+        if state.game.play(uci).is_ok() {
+            for side in Color::ALL
+                .into_iter()
+                .filter(|side| opponent.user != Some(*side))
+            {
                 state.game.set_tag(name_tag(side), &*engine);
             }
-            moves.write(played(table, &state, uci));
-        }
-        if state.is_changed() {
-            let positions = state.game.positions();
-            let turn = positions[positions.len() - 1].turn();
-            let ending = state
-                .game
-                .ending
-                .or_else(|| Ending::by_the_laws(&positions));
-            let to_move = turn.fold_wb(Status::WhiteToMove, Status::BlackToMove);
-            (state.game.ending, state.status) = (ending, ending.map_or(to_move, Status::Ended));
-            search.think_about((ending.is_none() && user != Some(turn)).then_some(&state.game));
+            Opponent::update(state, Some(uci)).apply(table, &mut commands);
         }
     }
 }
 
-/// Each change is saved, as a tracked game's is.
-fn save_games(
-    mut tables: Query<(Ref<GameState>, &mut KeepsNotes), With<Opponent>>,
+/// Saves each change, and starts the search if it is the engine's turn.
+fn follow_games(
+    mut tables: Query<(&GameState, &mut Opponent, &mut KeepsNotes), Changed<GameState>>,
     writer: Res<JournalWriter>,
 ) {
-    for (state, mut keeper) in &mut tables {
-        if state.is_changed() && !state.game.plies.is_empty() {
-            keeper.save(&writer, &state.id, &state.game);
+    for (state, mut opponent, mut notes) in &mut tables {
+        let game = &state.game;
+        let is_its_turn = game.ending.is_none() && opponent.user != Some(game.position().turn());
+        opponent.search.set_game(is_its_turn.then_some(game));
+        if !game.plies.is_empty() {
+            notes.save(&writer, state, state.number());
         }
-    }
-}
-
-fn played(table: Entity, state: &GameState, uci: UciMove) -> MovePlayed {
-    MovePlayed {
-        table,
-        game: state.number(),
-        ply: state.game.plies.len(),
-        uci,
-        at: 0.0,
     }
 }

@@ -1,14 +1,55 @@
-//! Saved games in the ECS: opening one, naming the players, and the warning when a disk fails.
+//! Where games and events are saved, and the warning when that fails.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
 use bevy::prelude::*;
 
-use super::systems::Inboxes;
-use super::worker::TableCommand;
-use super::{CommandRefused, DoubtPictures, Table, VisionTask};
+use super::OutputError;
+use super::events_file::EventsFile;
+use super::saved_games::SavedGames;
 use crate::feed::lock;
-use crate::table::journal_writer::SavingStatus;
+use kibitz_game::{Game, PictureCap};
+
+/// Where the tables' games and events are written. Insert it before the first update; by default
+/// nothing is written.
+#[derive(Resource, Default)]
+pub struct Outputs {
+    pub(super) events: Option<EventsFile>,
+    pub(super) games: SavedGames,
+}
+
+impl Outputs {
+    /// Writes each event to this file as a line of JSON. An earlier events file is replaced, and
+    /// any other file is refused.
+    pub fn with_events(mut self, file: &Path) -> Result<Self, OutputError> {
+        self.events = Some(EventsFile::create(file)?);
+        Ok(self)
+    }
+
+    /// Saves each game in this folder, which is made and tried at once.
+    pub fn with_games(mut self, folder: &Path) -> Result<Self, OutputError> {
+        self.games = SavedGames::in_named_folder(folder)?;
+        Ok(self)
+    }
+
+    /// Saves each game but the demo's in the user's data folder.
+    #[doc(hidden)]
+    pub fn with_games_in_data_folder(mut self) -> Self {
+        self.games = SavedGames::new(crate::settings::games_folder());
+        self
+    }
+
+    pub(super) fn fault(&self) -> Option<&String> {
+        let of_events = self.events.as_ref().and_then(|file| file.fault.as_ref());
+        self.games.fault.as_ref().or(of_events)
+    }
+
+    pub(super) fn cap_pictures(&mut self, megabytes: f32) {
+        let bytes = (f64::from(megabytes) * 1e6) as u64;
+        self.games.cap = (megabytes > 0.0).then(|| PictureCap::new(bytes));
+    }
+}
 
 /// The folder in which the tables' games are saved, for a [`Library`](kibitz_game::Library).
 /// It is there from the first update on.
@@ -20,72 +61,16 @@ pub struct GamesFolder(pub Option<PathBuf>);
 #[derive(Component, Debug, Clone, Default, PartialEq, Eq)]
 pub struct SavingFault(pub Option<String>);
 
-/// Makes a saved game a table's current one, to be looked at and corrected. The corrections go to
-/// its journal. The table needs no camera, and one that it has must not be playing.
-#[derive(Message, Debug, Clone, PartialEq, Eq)]
-pub struct OpenSavedGame {
-    /// The table.
-    pub table: Entity,
-    /// The game's journal, as in [`SavedGame::journal`](kibitz_game::SavedGame::journal).
-    pub journal: PathBuf,
-}
+/// What is not on the disk. A clone can still be read once the app has closed.
+#[derive(Resource, Clone, Default)]
+pub struct SavingStatus(pub Arc<Mutex<Unsaved>>);
 
-/// Sets PGN tags such as `White`, `WhiteElo` and `Event`.
-#[derive(Message, Debug, Clone, PartialEq, Eq)]
-pub struct SetTags {
-    /// The table.
-    pub table: Entity,
-    /// One game's number, or `None` for the game being played and all that follow it.
-    pub game: Option<usize>,
-    /// Names and values. An empty value removes its tag, and tags that are not named stay.
-    pub tags: Vec<(String, String)>,
-}
-
-pub(super) fn open_saved_games(
-    mut requests: MessageReader<OpenSavedGame>,
-    mut tables: Query<(&Table, Option<&mut VisionTask>)>,
-    inboxes: Inboxes,
-    mut commands: Commands,
-) {
-    let mut new: Vec<(Entity, VisionTask)> = Vec::new();
-    for OpenSavedGame { table, journal } in requests.read() {
-        let Ok((place, task)) = tables.get_mut(*table) else {
-            continue;
-        };
-        let order = TableCommand::Open(journal.clone());
-        match (task, new.iter_mut().find(|new| new.0 == *table)) {
-            (Some(mut task), _) => inboxes.of(place, &mut task).order(order),
-            (None, Some((_, task))) => inboxes.of(place, task).order(order),
-            (None, None) => {
-                let mut task = VisionTask::default();
-                inboxes.of(place, &mut task).order(order);
-                new.push((*table, task));
-            }
-        }
-    }
-    for (table, task) in new {
-        commands
-            .entity(table)
-            .insert((task, DoubtPictures::default()));
-    }
-}
-
-pub(super) fn pass_tags(
-    mut requests: MessageReader<SetTags>,
-    tasks: Query<&VisionTask>,
-    remote: Query<(), With<super::Remote>>,
-    mut refusals: MessageWriter<CommandRefused>,
-) {
-    let own = requests.read().filter(|r| !remote.contains(r.table));
-    for SetTags { table, game, tags } in own.cloned() {
-        match tasks.get(table).ok().and_then(|task| task.inbox.as_ref()) {
-            Some(inbox) => inbox.order(TableCommand::SetTags(game, tags)),
-            None => drop(refusals.write(CommandRefused {
-                table,
-                reason: "this board has no game; give it a camera, or open a saved game".to_owned(),
-            })),
-        }
-    }
+#[derive(Default)]
+pub struct Unsaved {
+    /// Why some game or event is not wholly saved.
+    pub fault: Option<String>,
+    /// The games that were not saved when the last table closed.
+    pub games: Vec<Game>,
 }
 
 pub(super) fn show_saving_faults(status: Res<SavingStatus>, mut tables: Query<&mut SavingFault>) {

@@ -2,13 +2,10 @@
 
 use std::sync::Arc;
 
-use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use super::journal_writer::{JournalWriter, Report};
-use super::systems::Announcer;
 use super::update::TableEvent;
-use super::{BoardCorners, DoubtPictures, GameState, SavingFault, Setup};
+use super::{BoardCorners, DoubtPictures, GameState, SavingFault, Setup, TableUpdate};
 use crate::feed::{CameraFeed, CameraFrame};
 use kibitz_game::Game;
 use kibitz_tracker::tracking::changes;
@@ -30,39 +27,26 @@ pub struct Remote {
     pub is_online: bool,
 }
 
-/// Reports what has happened at a remote table as a tracker would have: in messages and in the
-/// events file.
-#[derive(SystemParam)]
-pub struct Echo<'w> {
-    announcer: Announcer<'w>,
-    writer: Res<'w, JournalWriter>,
-}
-
-impl Echo<'_> {
-    /// Announces what leads from one state to the next.
-    pub fn announce(&mut self, table: Entity, board: usize, old: &GameState, new: &GameState) {
-        let mut report = Report::default();
-        let is_gone = |(number, id, _): &(usize, &str, _)| {
-            *number <= new.retired && new.number_of(id).is_none()
-        };
-        for (.., game) in old.numbered_games().filter(is_gone) {
-            self.announcer.retire(table, Arc::new(game.clone()));
+impl TableUpdate {
+    /// Adds the events that lead from one state of a remote table to the next.
+    pub fn add_events_between(&mut self, old: &GameState, new: &GameState) {
+        for (number, id, game) in old.numbered_games() {
+            if number <= new.retired && new.number_of(id).is_none() {
+                self.retired.push(Arc::new(game.clone()));
+            }
         }
         let unseen = Game::default();
         for (number, id, game) in new.numbered_games() {
             let before = old.number_of(id).and_then(|number| old.numbered(number));
             let is_left = id == old.id && id != new.id && !id.is_empty();
             for event in changes(number, before.unwrap_or(&unseen), game, is_left) {
-                let notice = TableEvent {
+                self.events.push(TableEvent {
                     game: number,
                     event,
                     at: game.plies.last().and_then(|ply| ply.at).unwrap_or(0.0),
                     compute_ms: 0.0,
-                };
-                self.announcer.announce(table, notice.clone());
-                report.record.notices.push(notice);
+                });
             }
         }
-        self.writer.submit(board, report, &default());
     }
 }

@@ -1,5 +1,6 @@
-//! Writing each game's journal and the files beside it, again and again if the disk refuses.
+//! Writing each game's journal and the files beside it, and retrying after a failure.
 
+use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -16,7 +17,7 @@ const MAX_WAITING_BYTES: usize = 64 << 20;
 pub(super) struct SaveRequest {
     pub id: String,
     pub saved: Saved,
-    /// The pictures that no earlier draft had.
+    /// The pictures that no earlier request had.
     pub pictures: Vec<PictureFile>,
     /// Its journal, if the game was saved before this table had it.
     pub journal: Option<Journal>,
@@ -32,7 +33,7 @@ pub(super) struct SavedGames {
     pub cap: Option<PictureCap>,
     /// In the order in which they last changed.
     games: Vec<GameFile>,
-    /// Why some game is not wholly saved, which has been said.
+    /// Why some game is not wholly saved, which has been logged.
     pub fault: Option<String>,
 }
 
@@ -50,33 +51,37 @@ struct GameFile {
 
 impl SavedGames {
     /// In a folder that is made when there is a game for it.
-    pub fn usual(folder: Option<PathBuf>) -> Self {
+    pub fn new(folder: Option<PathBuf>) -> Self {
         Self {
             folder,
             ..Self::default()
         }
     }
 
-    /// In a folder that the user named, who should learn now if it will not do.
-    pub fn chosen(folder: &Path) -> Result<Self, OutputError> {
-        (make(folder).and_then(|()| tempfile::tempfile_in(folder)))
+    /// Tests the folder at once, so that the user who named it sees any error at the start.
+    pub fn in_named_folder(folder: &Path) -> Result<Self, OutputError> {
+        make(folder)
+            .and_then(|()| tempfile::tempfile_in(folder))
             .map_err(|error| OutputError::new(folder, &error))?;
         Ok(Self {
             keeps_the_demo: true,
-            ..Self::usual(Some(folder.to_owned()))
+            ..Self::new(Some(folder.to_owned()))
         })
     }
 
-    /// Notes what a game now is. If the disk is behind, only its newest state is written.
-    pub fn take(&mut self, draft: SaveRequest) {
-        let index = self.games.iter().rposition(|file| file.id == draft.id);
+    /// Queues a game. If the disk is behind, only its newest state is written.
+    pub fn queue(&mut self, request: SaveRequest) {
+        let index = self.games.iter().rposition(|file| file.id == request.id);
         let file = index.map(|index| self.games.remove(index)).or_else(|| {
-            let name = format!("{}.{JOURNAL}", draft.id);
-            let inherited = draft.journal.as_ref().map(|journal| journal.path().into());
+            let name = format!("{}.{JOURNAL}", request.id);
+            let inherited = request
+                .journal
+                .as_ref()
+                .map(|journal| journal.path().into());
             Some(GameFile {
-                is_ours: inherited.is_some() || draft.may_exist,
+                is_ours: inherited.is_some() || request.may_exist,
                 path: inherited.or_else(|| Some(self.folder.as_ref()?.join(name)))?,
-                id: draft.id,
+                id: request.id,
                 journal: None,
                 is_released: false,
                 due: None,
@@ -84,9 +89,9 @@ impl SavedGames {
             })
         });
         self.games.extend(file.map(|mut file| {
-            file.journal = draft.journal.or(file.journal);
-            file.due = Some(draft.saved);
-            file.pictures.extend(draft.pictures);
+            file.journal = request.journal.or(file.journal);
+            file.due = Some(request.saved);
+            file.pictures.extend(request.pictures);
             file
         }));
     }
@@ -113,7 +118,10 @@ impl SavedGames {
     /// Writes all that is due, and says when that begins to fail and when it works again.
     pub fn save(&mut self) {
         let written = self.games.iter_mut().map(|file| file.write(&mut self.cap));
-        let fault = written.filter_map(Result::err).last();
+        let fault = written
+            .filter_map(Result::err)
+            .last()
+            .map(|error| error.to_string());
         match (&self.fault, &fault) {
             (None, Some(fault)) => {
                 tracing::warn!("{fault}. Tracking goes on, and saving is tried again")
@@ -139,7 +147,7 @@ impl SavedGames {
 }
 
 impl GameFile {
-    fn write(&mut self, cap: &mut Option<PictureCap>) -> Result<(), String> {
+    fn write(&mut self, cap: &mut Option<PictureCap>) -> Result<(), Box<dyn Error>> {
         let Some(saved) = &self.due else {
             return Ok(());
         };
@@ -148,8 +156,8 @@ impl GameFile {
             Some(journal) => journal,
             None => {
                 let folder = self.path.parent().unwrap_or(&self.path);
-                make(folder).map_err(|error| OutputError::new(folder, &error).to_string())?;
-                Journal::make(&self.path, self.is_ours).map_err(|error| error.to_string())?
+                make(folder).map_err(|error| OutputError::new(folder, &error))?;
+                Journal::make(&self.path, self.is_ours)?
             }
         });
         self.is_ours = true;
@@ -159,9 +167,7 @@ impl GameFile {
         {
             self.pictures.clear();
         }
-        journal
-            .save(saved, &self.pictures)
-            .map_err(|error| error.to_string())?;
+        journal.save(saved, &self.pictures)?;
         (self.due, self.pictures) = (None, Vec::new());
         Ok(())
     }

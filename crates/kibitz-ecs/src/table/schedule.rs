@@ -1,49 +1,42 @@
-//! The systems of tables that have a camera, and their order.
+//! The systems of the `cameras` feature, and their order.
 
 use bevy::prelude::*;
-use bevy::tasks::{AsyncComputeTaskPool, TaskPoolBuilder, available_parallelism};
 
-use super::app_actions::{RunAppAction, RunningActions, run_app_actions};
-use super::journal_writer::SavingStatus;
+use super::app_actions::{RunningActions, run_app_actions};
+use super::command::pass_commands;
+use super::cursor_pictures::ask_for_pictures;
+use super::journal_writer::start_journal_writer;
 use super::keys::{connect_keys, pass_keys};
-use super::notes::{annotate_games, recall_notes};
-use super::outputs::{open_saved_games, pass_tags, show_saving_faults};
-use super::systems::{
-    pass_commands, show_records, show_views, start_journal_writer, start_tracking,
-};
+use super::notes::load_notes;
+use super::outputs::show_saving_faults;
+use super::task::{pass_board_numbers, show_views, start_tracking, take_updates};
 use super::{
     Annotate, ClockEvent, CommandRefused, DoubtRaised, GameCommand, GameEnded, GameRetired,
-    KeyPressed, KibitzSet, LineRevised, MovePlayed, OpenSavedGame, SetTags, SetUpRequested,
+    KeyPressed, KibitzSet, LineRevised, MovePlayed, OpenSavedGame, RunAppAction, SavingStatus,
+    SetTags, SetUpRequested,
 };
-use crate::feed::{PluginSet, start_sources};
-
-/// Gives tracking a thread for each table, up to one for each core, unless it has its threads already.
-/// Bevy's own share for this pool is a quarter of the cores. More threads than tables would take
-/// turns, each with memory of its own.
-pub fn start_tracking_threads(tables: usize) {
-    AsyncComputeTaskPool::get_or_init(|| {
-        TaskPoolBuilder::new()
-            .num_threads(available_parallelism().min(tables).max(1))
-            .thread_name("tracking".to_owned())
-            .build()
-    });
-}
+use crate::feed::{PluginSet, start_sources, start_worker_threads};
 
 pub(super) fn plugin(app: &mut App) {
-    start_tracking_threads(usize::MAX);
-    app.add_systems(
-        Update,
-        super::cursor_pictures::ask_for_pictures.in_set(PluginSet::Outputs),
+    start_worker_threads(usize::MAX);
+    let input = (start_tracking, connect_keys).chain().before(start_sources);
+    let perceive = (
+        pass_board_numbers,
+        load_notes,
+        pass_commands,
+        pass_keys,
+        show_views,
     );
+    let record = (take_updates, show_saving_faults, run_app_actions);
     app.init_resource::<RunningActions>()
         .init_resource::<SavingStatus>()
+        .add_plugins((super::setup::plugin, super::cleanup::plugin))
+        .add_plugins((super::advice::plugin, super::opponent::plugin))
         .add_message::<Annotate>()
         .add_message::<RunAppAction>()
         .add_message::<ClockEvent>()
         .add_message::<KeyPressed>()
         .add_message::<SetUpRequested>()
-        .add_plugins((super::setup::plugin, super::cleanup::plugin))
-        .add_plugins((super::advice::plugin, super::opponent::plugin))
         .add_message::<GameCommand>()
         .add_message::<OpenSavedGame>()
         .add_message::<SetTags>()
@@ -57,25 +50,10 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(
             Update,
             (
-                (start_tracking, connect_keys)
-                    .chain()
-                    .before(start_sources)
-                    .in_set(KibitzSet::Input),
-                (
-                    open_saved_games,
-                    super::task::pass_numbers,
-                    pass_tags,
-                    recall_notes,
-                    annotate_games,
-                    pass_commands,
-                    pass_keys,
-                    show_views,
-                )
-                    .chain()
-                    .in_set(KibitzSet::Perceive),
-                (show_records, show_saving_faults, run_app_actions)
-                    .chain()
-                    .in_set(KibitzSet::Record),
+                input.in_set(KibitzSet::Input),
+                perceive.chain().in_set(KibitzSet::Perceive),
+                record.chain().in_set(KibitzSet::Record),
+                ask_for_pictures.in_set(PluginSet::Outputs),
             ),
         );
 }

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 pub(super) use self::systems::plugin;
-use super::worker::TableCommand;
-use super::{GameState, VisionTask};
+
+use super::{GameState, TableCommand, VisionTask};
 use crate::settings::{Profile, Profiles, Settings};
 use kibitz_capture::Address;
 use kibitz_game::{Start, TimeControl};
@@ -18,7 +18,7 @@ use kibitz_tracker::tracking::{ClockInput, Inspection, Status, TrackerOptions};
 #[derive(Component, Debug, Clone, Default)]
 pub struct Setup {
     profile: Profile,
-    /// The same without what flags have said, which holds for this run only.
+    /// The same without the command-line flags, which hold for this run only.
     saved: Profile,
     camera: Option<String>,
     /// Whether the corners were given in this run.
@@ -66,7 +66,7 @@ impl Setup {
         };
         match setup.camera.as_ref().map(|camera| profiles.load(camera)) {
             Some(Ok(profile)) => (setup.saved, setup.profile) = (profile.clone(), profile),
-            Some(Err(error)) => setup.complain(error.to_string()),
+            Some(Err(error)) => setup.set_trouble(error.to_string()),
             None => {}
         }
         setup
@@ -137,7 +137,7 @@ impl Setup {
             .as_ref()
             .map(|camera| profiles.save(camera, &self.saved))
         {
-            Some(Err(error)) => self.complain(error.to_string()),
+            Some(Err(error)) => self.set_trouble(error.to_string()),
             _ => self.trouble = None,
         }
     }
@@ -155,7 +155,7 @@ impl Setup {
     }
 
     /// Whether a position was entered, and a game has been played to its end since.
-    fn has_spent_start(&self, state: &GameState) -> bool {
+    fn is_entered_start_used(&self, state: &GameState) -> bool {
         self.entered.as_ref().is_some_and(|entered| {
             state.numbered_games().any(|(number, _, game)| {
                 let is_closed = number < state.number() || state.status == Status::AwaitingPieces;
@@ -172,28 +172,27 @@ impl Setup {
         }
     }
 
-    /// Takes the profile of a camera that has come late. What flags have said still holds.
-    fn welcome(&mut self, camera: &str, profiles: &Profiles) {
-        let mut recalled = Self::of_camera(profiles, Some(camera.to_owned()));
-        recalled.profile.adopt_changes(&self.saved, &self.profile);
-        recalled.has_own_corners = self.has_own_corners;
-        recalled.entered = self.entered.take();
-        *self = recalled;
+    /// Loads the profile of a camera that was plugged in late. Command-line flags still override it.
+    fn load_late_camera(&mut self, camera: &str, profiles: &Profiles) {
+        let mut loaded = Self::of_camera(profiles, Some(camera.to_owned()));
+        loaded.profile.adopt_changes(&self.saved, &self.profile);
+        loaded.has_own_corners = self.has_own_corners;
+        loaded.entered = self.entered.take();
+        *self = loaded;
     }
 
-    /// Tells a table's tracker of this set-up, in place of one that had that time control.
-    fn pass_on(&self, task: &VisionTask, before: Option<TimeControl>, settings: &Settings) {
-        let Some(inbox) = &task.inbox else { return };
+    /// Sends this set-up to a table's worker. `before` is the previous time control.
+    fn send_to(&self, task: &VisionTask, before: Option<TimeControl>, settings: &Settings) {
         let control = self.profile.time_control.clone();
         if control != before {
-            inbox.order(TableCommand::Clock(ClockInput::SetControl(control)));
+            task.send(TableCommand::Clock(ClockInput::SetControl(control)));
         }
-        inbox.order(TableCommand::Adjust(Box::new(
+        task.send(TableCommand::SetOptions(Box::new(
             self.tracker_options(settings),
         )));
     }
 
-    fn complain(&mut self, trouble: String) {
+    fn set_trouble(&mut self, trouble: String) {
         if self.trouble.as_ref() != Some(&trouble) {
             tracing::warn!("{trouble}");
         }
@@ -216,7 +215,7 @@ mod tests {
         };
         profiles.save("late", &kept).unwrap();
         let mut setup = Setup::default().overruled(|profile| profile.mirrored = Some(false));
-        setup.welcome("late", &profiles);
+        setup.load_late_camera("late", &profiles);
         assert_eq!(
             (&*setup.profile.event, setup.profile.mirrored),
             ("Club", Some(false))

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub(super) use self::log::LogLine;
-use self::log::Logged;
+use self::log::LogState;
 use jiff::Zoned;
 use journals::JournalState;
 pub(super) use journals::SaveOptions;
@@ -41,15 +41,15 @@ pub(super) struct Entry {
     is_demo: bool,
     /// The tracker's game as it last was.
     read: Arc<Game>,
-    /// Holds only our tags.
+    /// Holds only the tags that are set here, not by the tracker.
     heading: Game,
-    /// What people have said of it, if anything.
+    /// People's comments and variations, if any.
     notes: Option<Overlay>,
     /// Whether it was being followed when it was last saved.
     is_on_board: bool,
-    kept: JournalState,
-    logged: Logged,
-    /// Its tracker's key and that tracker's own number for it, unless the game is at rest.
+    saving: JournalState,
+    logged: LogState,
+    /// Its tracker's key and that tracker's own number for it, unless it has been detached.
     place: Option<(usize, usize)>,
 }
 
@@ -64,7 +64,7 @@ impl Entry {
         if let Some(notes) = &mut self.notes {
             notes.lay_over(&mut game);
         }
-        self.kept.is_stale = true;
+        self.saving.is_stale = true;
         self.read = Arc::new(read.clone());
         self.game = Arc::new(game);
     }
@@ -82,7 +82,7 @@ pub(super) struct GameStore {
     retired: usize,
     has_retired_a_lost_game: bool,
     /// The key of the tracker that an older game has been given for a correction.
-    roused: Option<usize>,
+    reloaded: Option<usize>,
     /// What is true of the newest tracker's source.
     pub is_live: bool,
     pub is_demo: bool,
@@ -90,24 +90,31 @@ pub(super) struct GameStore {
     pub options: SaveOptions,
     /// The saved game that the newest tracker may go on with.
     offered: Option<(Journal, Saved)>,
-    /// What a game is before it begins: the tags that it will get.
+    /// An empty game with the tags that the next game will get.
     blank: Game,
 }
 
 impl GameStore {
-    /// Goes on with another tracker. A game that the last one never saw begin is forgotten.
+    pub fn new(options: SaveOptions) -> Self {
+        Self {
+            options,
+            ..Self::default()
+        }
+    }
+
+    /// Switches to a new tracker. The last one's game is dropped if it has no moves.
     pub fn begin(&mut self, tracker: Tracker) {
         if let Some(last) = self.newest {
-            let is_void =
+            let is_empty_game =
                 |entry: &mut Entry| entry.tracker() == Some(last) && !is_worth_keeping(&entry.game);
-            self.entries.pop_if(is_void);
+            self.entries.pop_if(is_empty_game);
         }
         (self.is_live, self.offered) = (false, None);
-        self.newest = Some(self.enlist(tracker));
+        self.newest = Some(self.add_tracker(tracker));
         self.drop_idle_trackers();
     }
 
-    fn enlist(&mut self, tracker: Tracker) -> usize {
+    fn add_tracker(&mut self, tracker: Tracker) -> usize {
         self.keys += 1;
         self.trackers.insert(self.keys, tracker);
         self.keys
@@ -167,14 +174,14 @@ impl GameStore {
         self.entries.iter().rposition(is_it)
     }
 
-    /// Copies what a tracker has changed, and says whether it had. Unless `thorough`, only its
-    /// last game is looked at, which keeps the cost of a frame level however many there are.
+    /// Copies a tracker's games, and returns whether any changed. Unless `thorough`, only the last
+    /// game is compared, so that the cost of a frame does not grow with the number of games.
     pub fn refresh(&mut self, tracker: usize, thorough: bool) -> bool {
         let games = self.trackers.get(&tracker).map_or(&[][..], Tracker::games);
         let before = self.entries.len();
-        let is_struck = |(key, number)| key == tracker && number > games.len();
+        let is_removed = |(key, number)| key == tracker && number > games.len();
         self.entries
-            .retain(|entry| !entry.place.is_some_and(is_struck));
+            .retain(|entry| !entry.place.is_some_and(is_removed));
         let mut changed = self.entries.len() != before;
         let known = self
             .entries
@@ -192,7 +199,7 @@ impl GameStore {
             changed = true;
         }
         for mut entry in new {
-            self.settle_offer(&mut entry);
+            self.adopt_resumed_journal(&mut entry);
             self.entries.push(entry);
         }
         changed
@@ -208,9 +215,9 @@ impl GameStore {
             place: Some((tracker, number)),
             ..Entry::default()
         };
-        entry.kept.saved.began = now.timestamp().as_second();
+        entry.saving.saved.began = now.timestamp().as_second();
         if self.is_live {
-            entry.kept.saved.live = Some(self.options.live(&self.source));
+            entry.saving.saved.live = Some(self.options.live(&self.source));
             entry
                 .heading
                 .set_tag("Date", now.strftime("%Y.%m.%d").to_string());

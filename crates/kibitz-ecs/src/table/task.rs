@@ -1,28 +1,20 @@
-//! Running a table's worker in compute tasks that never wait for an update.
+//! A table's worker as a component, and the systems that start it and read from it.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, Weak};
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use bevy::tasks::AsyncComputeTaskPool;
-use bevy::tasks::futures_lite::future::yield_now;
-use crossbeam_channel::Sender;
 
-use super::journal_writer::JournalWriter;
-use super::update::{Detected, TableUpdate, View};
-use super::worker::{TableCommand, TableWorker};
+use super::journal_writer::wait_until_saved;
+use super::store::SaveOptions;
+use super::worker::{TableWorker, WorkerState};
 use super::{
-    BoardCorners, DoubtPictures, Inspected, PieceMasks, PiecesSeen, SavingFault, Setup, Table,
+    BoardCorners, Detected, DoubtPictures, Inspected, JournalWriter, PieceMasks, PiecesSeen,
+    SavingFault, Setup, Table, TableCommand,
 };
-use crate::feed::{FrameQueue, Subscriber, Waker, lock};
-use kibitz_tracker::tracking::TrackerOptions;
-
-/// Far more commands than a person can give while one frame is tracked. Past it the sender waits.
-const QUEUED_ORDERS: usize = 1024;
-
-/// How long a table that is being removed waits for its games to be saved, should a disk hang.
-pub(super) const MAX_CLOSING: Duration = Duration::from_secs(30);
+use crate::feed::{FrameWorker, Subscription, Waker, lock};
+use crate::settings::Settings;
 
 /// The [`Source`](crate::feed::Source) that shows this table. It must be there by the update in
 /// which the source starts.
@@ -34,8 +26,8 @@ pub struct SeenBy(pub Entity);
 #[derive(Component, Default)]
 #[require(SavingFault)]
 pub struct VisionTask {
-    pub(super) options: Option<TrackerOptions>,
-    pub(super) inbox: Option<Arc<Inbox>>,
+    pub(super) worker: Option<Arc<FrameWorker<TableWorker>>>,
+    pub(super) shared: Arc<WorkerState>,
     pub(super) detected: Detected,
     /// How many supplies the table's components show to their end.
     pub(super) finished: usize,
@@ -44,136 +36,118 @@ pub struct VisionTask {
 impl VisionTask {
     /// Whether the source has ended, and all that it showed is saved and in the components.
     pub fn is_finished(&self) -> bool {
-        let begun = |inbox: &Arc<Inbox>| inbox.begun.load(Ordering::SeqCst);
-        self.finished > 0 && self.inbox.as_ref().map(begun) == Some(self.finished)
+        let supplies = self.worker.as_ref().map(|worker| worker.supplies());
+        self.finished > 0 && supplies == Some(self.finished)
     }
 
-    /// The most that the camera has shown.
+    /// The most that the tracker has found so far.
     #[doc(hidden)]
     pub fn detected(&self) -> Detected {
         self.detected
+    }
+
+    /// Does nothing until the worker has started.
+    pub(super) fn send(&self, command: TableCommand) {
+        if let Some(worker) = &self.worker {
+            worker.send(command);
+        }
     }
 }
 
 impl Drop for VisionTask {
     fn drop(&mut self) {
-        if let Some(inbox) = &self.inbox {
-            let (saved, wait) = crossbeam_channel::bounded(0);
-            inbox.order(TableCommand::Close(saved));
-            let _ = wait.recv_timeout(MAX_CLOSING);
+        if let Some(worker) = &self.worker {
+            wait_until_saved(|saved| worker.close(TableCommand::Close(saved)));
         }
     }
 }
 
-pub(super) fn pass_numbers(tables: Query<(&Table, &VisionTask), Changed<Table>>) {
-    for (table, task) in &tables {
-        if let Some(inbox) = &task.inbox {
-            inbox.board.store(table.board, Ordering::Relaxed);
-        }
-    }
+#[derive(SystemParam)]
+pub(super) struct WorkerFactory<'w> {
+    settings: Res<'w, Settings>,
+    writer: Res<'w, JournalWriter>,
+    waker: Res<'w, Waker>,
 }
 
-/// Whoever adds to it starts a task to drain it, unless one is running.
-pub(super) struct Inbox {
-    this: Weak<Self>,
-    orders: Sender<(Instant, TableCommand)>,
-    /// The calls to `notify` that no task has answered yet. A task runs while it is not zero.
-    calls: AtomicUsize,
-    /// How many supplies it has been given.
-    begun: AtomicUsize,
-    worker: Mutex<TableWorker>,
-    /// The table's number, which may change.
-    board: AtomicUsize,
-    writer: JournalWriter,
-    waker: Waker,
-    pub view: Mutex<View>,
-    /// Whether inspections are wanted, and the newest until an update takes it.
-    pub is_inspected: AtomicBool,
-    pub inspection: Mutex<Option<Inspected>>,
-    pub outbox: Arc<Mutex<TableUpdate>>,
-}
-
-impl Inbox {
-    pub fn new(
-        board: usize,
-        options: TrackerOptions,
-        writer: JournalWriter,
-        waker: Waker,
-    ) -> Arc<Self> {
-        let (orders, received) = crossbeam_channel::bounded(QUEUED_ORDERS);
-        Arc::new_cyclic(|this| Self {
-            this: this.clone(),
-            orders,
-            calls: AtomicUsize::new(0),
-            begun: AtomicUsize::new(0),
-            worker: Mutex::new(
-                TableWorker::new(options, received).saving_to(writer.options.clone()),
-            ),
-            board: board.into(),
-            writer,
-            waker,
-            view: default(),
-            is_inspected: default(),
-            inspection: default(),
-            outbox: default(),
-        })
-    }
-
-    pub fn order(&self, order: TableCommand) {
-        // The worker, which holds the other end, lives as long as this does.
-        let _ = self.orders.send((Instant::now(), order));
-        self.notify();
-    }
-
-    async fn drain(self: Arc<Self>) {
-        loop {
-            let calls = self.calls.load(Ordering::SeqCst);
-            while self.step() {
-                // Lets the other tables have a turn.
-                yield_now().await;
-            }
-            if self.calls.fetch_sub(calls, Ordering::SeqCst) == calls {
-                return;
-            }
-        }
-    }
-
-    fn step(&self) -> bool {
-        let mut worker = lock(&self.worker);
-        let Some(report) = worker.step() else {
-            return false;
+impl WorkerFactory<'_> {
+    /// A table's worker, which is made unless the table has one.
+    pub fn start(
+        &self,
+        task: &mut VisionTask,
+        &Table { board }: &Table,
+        setup: Option<&Setup>,
+    ) -> Arc<FrameWorker<TableWorker>> {
+        let (settings, shared) = (&*self.settings, task.shared.clone());
+        let make = || {
+            let tracking = match setup {
+                Some(setup) => setup.tracker_options(settings),
+                None => settings.tracker_options(),
+            };
+            let saving = SaveOptions {
+                folder: self.writer.folder.clone(),
+                keeps_the_demo: self.writer.keeps_the_demo,
+                keeps_pictures: settings.keep_pictures,
+                resumes_within: settings.resumes_within(),
+                recent_games: settings.recent_games,
+                keeps_for: settings.keeps_games_for(),
+                board,
+            };
+            shared.board.store(board, Ordering::Relaxed);
+            let (writer, waker) = (self.writer.clone(), self.waker.clone());
+            FrameWorker::new(TableWorker::new(tracking, saving, shared, writer, waker))
         };
-        let view = worker.view();
-        let before = std::mem::replace(&mut *lock(&self.view), view.clone());
-        if before.grid != view.grid
-            || before.standing != view.standing
-            || !before.has_masks(&view.masks)
-        {
-            self.waker.wake();
-        }
-        let is_news = report.record.state.is_some() || !before.has_masks(&view.masks);
-        let board = self.board.load(Ordering::Relaxed);
-        self.writer.submit(board, report, &self.outbox);
-        if is_news && self.is_inspected.load(Ordering::Relaxed) {
-            let inspection = worker.inspection().map(Arc::new);
-            *lock(&self.inspection) = Some(Inspected(inspection));
-            self.waker.wake();
-        }
-        true
+        task.worker.get_or_insert_with(make).clone()
     }
 }
 
-impl Subscriber for Inbox {
-    fn begin(&self, queue: FrameQueue) {
-        self.begun.fetch_add(1, Ordering::SeqCst);
-        self.order(TableCommand::Begin(queue));
+pub(super) fn start_tracking(
+    mut tables: Query<(Entity, &Table, &SeenBy, &Setup, &mut VisionTask), Without<Subscription>>,
+    inspected: Query<(), With<Inspected>>,
+    workers: WorkerFactory,
+    mut commands: Commands,
+) {
+    for (entity, table, &SeenBy(source), setup, mut task) in &mut tables {
+        let subscriber = workers.start(&mut task, table, Some(setup));
+        let tags = setup.profile().tags();
+        if tags.iter().any(|(_, value)| !value.is_empty()) {
+            // Before the source begins, since a short one may be over within this update.
+            task.send(TableCommand::SetTags(None, tags));
+        }
+        let is_inspected = &task.shared.is_inspected;
+        is_inspected.store(inspected.contains(entity), Ordering::Relaxed);
+        let subscription = Subscription { source, subscriber };
+        commands.entity(entity).insert(subscription);
     }
+}
 
-    fn notify(&self) {
-        if self.calls.fetch_add(1, Ordering::SeqCst) == 0
-            && let Some(this) = self.this.upgrade()
-        {
-            AsyncComputeTaskPool::get().spawn(this.drain()).detach();
+pub(super) fn pass_board_numbers(tables: Query<(&Table, &VisionTask), Changed<Table>>) {
+    for (table, task) in &tables {
+        task.shared.board.store(table.board, Ordering::Relaxed);
+    }
+}
+
+pub(super) fn show_views(
+    mut tables: Query<(
+        &VisionTask,
+        &mut BoardCorners,
+        &mut PieceMasks,
+        &mut PiecesSeen,
+    )>,
+) {
+    for (task, mut corners, mut masks, mut pieces) in &mut tables {
+        let view = lock(&task.shared.view).clone();
+        corners.set_if_neq(BoardCorners(view.grid));
+        if !view.has_masks(&masks.0) {
+            masks.0 = view.masks;
+        }
+        pieces.set_if_neq(PiecesSeen(view.standing));
+    }
+}
+
+pub(super) fn take_updates(tables: Query<(Entity, &VisionTask)>, mut commands: Commands) {
+    for (table, task) in &tables {
+        if let Some(update) = lock(&task.shared.update).take() {
+            update.apply(table, &mut commands);
         }
     }
 }

@@ -1,16 +1,35 @@
-//! What a tracker's task leaves for the next update.
+//! The one way out of a table: a [`TableUpdate`] becomes components and messages.
 
 use std::sync::Arc;
 
-use super::app_actions::AppAction;
-use super::{DoubtPictures, GameClock, GameState};
+use bevy::prelude::*;
+
+use super::{
+    AppAction, CommandRefused, DoubtPictures, DoubtRaised, GameClock, GameEnded, GameRetired,
+    GameState, LineRevised, MovePlayed, Refusal, RunAppAction, VisionTask,
+};
 use kibitz_game::Game;
-use kibitz_tracker::tracking::{Standing, Status, TrackerEvent};
-use kibitz_tracker::vision::{Grid, Masks};
+use kibitz_tracker::tracking::{Status, TrackerEvent};
+
+/// What has changed at a table, whatever feeds it.
+#[derive(Default)]
+pub struct TableUpdate {
+    pub state: Option<GameState>,
+    pub pictures: Option<DoubtPictures>,
+    pub clock: Option<GameClock>,
+    pub actions: Vec<AppAction>,
+    pub events: Vec<TableEvent>,
+    pub refusals: Vec<Refusal>,
+    /// The games that have left the table.
+    pub retired: Vec<Arc<Game>>,
+    pub detected: Detected,
+    /// How many more supplies have been tracked to their end.
+    pub finished: usize,
+}
 
 /// A tracker's event, with the table's number for its game.
 #[derive(Debug, Clone)]
-pub(super) struct TableEvent {
+pub struct TableEvent {
     pub game: usize,
     pub event: TrackerEvent,
     /// The stamp of the newest frame.
@@ -19,7 +38,7 @@ pub(super) struct TableEvent {
     pub compute_ms: f64,
 }
 
-/// The most that a table's camera has ever shown.
+/// The most that a table's tracker has found so far.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Detected {
     #[default]
@@ -28,8 +47,8 @@ pub enum Detected {
     Game,
 }
 
-impl Detected {
-    pub(super) fn of(status: &Status) -> Self {
+impl From<&Status> for Detected {
+    fn from(status: &Status) -> Self {
         match status {
             Status::LookingForBoard => Self::Nothing,
             Status::AwaitingPieces => Self::Board,
@@ -38,45 +57,106 @@ impl Detected {
     }
 }
 
-/// Changes to the record. They pass through the writer, so that they are saved before they show.
-#[derive(Default)]
-pub(super) struct TableUpdate {
-    pub state: Option<(GameState, DoubtPictures)>,
-    pub clock: Option<GameClock>,
-    pub actions: Vec<AppAction>,
-    pub notices: Vec<TableEvent>,
-    pub refusals: Vec<String>,
-    /// The games that have left the table.
-    pub retired: Vec<Arc<Game>>,
-    pub detected: Detected,
-    /// How many supplies have been tracked to their end.
-    pub finished: usize,
+impl From<GameState> for TableUpdate {
+    fn from(state: GameState) -> Self {
+        let state = Some(state);
+        Self { state, ..default() }
+    }
+}
+
+impl From<Refusal> for TableUpdate {
+    fn from(refusal: Refusal) -> Self {
+        Self {
+            refusals: vec![refusal],
+            ..default()
+        }
+    }
 }
 
 impl TableUpdate {
-    /// Adds a later one. Only the newest state matters, but every notice does.
-    pub fn absorb(&mut self, later: Self) {
+    /// Adds a later update. Only the newest state is kept, but every event is.
+    pub(super) fn merge(&mut self, later: Self) {
         self.state = later.state.or(self.state.take());
+        self.pictures = later.pictures.or(self.pictures.take());
         self.clock = later.clock.or(self.clock.take());
         self.actions.extend(later.actions);
-        self.notices.extend(later.notices);
+        self.events.extend(later.events);
         self.refusals.extend(later.refusals);
         self.retired.extend(later.retired);
         self.detected = self.detected.max(later.detected);
         self.finished += later.finished;
     }
+
+    /// Shows it to all systems that are ordered after the calling one.
+    pub fn apply(self, table: Entity, commands: &mut Commands) {
+        commands.run_system_cached_with(apply_update, (table, self));
+    }
 }
 
-/// Where the tracker sees the board and the pieces.
-#[derive(Clone, Default)]
-pub struct View {
-    pub grid: Option<Grid>,
-    pub masks: Option<Arc<Masks>>,
-    pub standing: Option<Standing>,
+/// The only system of Kibitz that writes a [`GameState`].
+fn apply_update(
+    In((table, update)): In<(Entity, TableUpdate)>,
+    mut states: Query<&mut GameState>,
+    mut clocks: Query<&mut GameClock>,
+    mut pictures: Query<&mut DoubtPictures>,
+    mut tasks: Query<&mut VisionTask>,
+    mut commands: Commands,
+) {
+    if let (Some(new), Ok(mut state)) = (update.state, states.get_mut(table)) {
+        state.set_if_neq(new);
+    }
+    if let (Some(new), Ok(mut clock)) = (update.clock, clocks.get_mut(table)) {
+        clock.set_if_neq(new);
+    }
+    if let (Some(new), Ok(mut pictures)) = (update.pictures, pictures.get_mut(table))
+        && !(pictures.0.is_empty() && new.0.is_empty())
+    {
+        *pictures = new;
+    }
+    if let Ok(mut task) = tasks.get_mut(table) {
+        task.detected = task.detected.max(update.detected);
+        task.finished += update.finished;
+    }
+    for game in update.retired {
+        commands.write_message(GameRetired { table, game });
+    }
+    for action in update.actions {
+        commands.write_message(RunAppAction(table, action));
+    }
+    for event in update.events {
+        event.write_message(table, &mut commands);
+    }
+    for refusal in update.refusals {
+        commands.write_message(CommandRefused::new(table, refusal.to_string()));
+    }
 }
 
-impl View {
-    pub fn has_masks(&self, masks: &Option<Arc<Masks>>) -> bool {
-        self.masks.as_ref().map(Arc::as_ptr) == masks.as_ref().map(Arc::as_ptr)
+impl TableEvent {
+    fn write_message(self, table: Entity, commands: &mut Commands) {
+        let Self { game, at, .. } = self;
+        match self.event {
+            TrackerEvent::Moved { ply, uci, .. } => commands.write_message(MovePlayed {
+                table,
+                game,
+                ply,
+                uci,
+                at,
+            }),
+            TrackerEvent::Revised { ply, .. } => {
+                commands.write_message(LineRevised { table, game, ply })
+            }
+            TrackerEvent::Doubted { ply, doubt, .. } => commands.write_message(DoubtRaised {
+                table,
+                game,
+                ply,
+                doubt,
+            }),
+            TrackerEvent::Ended { ending, lost, .. } => commands.write_message(GameEnded {
+                table,
+                game,
+                ending,
+                lost,
+            }),
+        };
     }
 }

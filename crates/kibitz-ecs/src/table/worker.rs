@@ -1,40 +1,63 @@
-//! One table's work, away from the ECS: frames and commands in, records out.
+//! One table's tracking, away from the ECS: frames and commands in, updates out.
 
 mod commands;
 mod keys;
 
 use std::mem;
-use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
-use crossbeam_channel::Receiver;
-
-pub(super) use self::commands::TableCommand;
-use self::keys::{AFTER_THE_END, KeyState};
+use self::keys::{KeyState, LATE_PRESS_SECONDS};
 use super::clock::{GameClock, SourceTime};
-use super::journal_writer::Report;
+use super::journal_writer::{PendingUpdate, WriteJob};
 use super::store::{GameStore, SaveOptions};
-use super::update::{Detected, TableEvent, TableUpdate, View};
-use crate::feed::{FrameQueue, PanicGuard, QueuedFrame};
+use super::update::TableEvent;
+use super::{Inspected, JournalWriter, TableCommand};
+use crate::feed::{FrameHandler, FrameQueue, PanicGuard, QueuedFrame, Waker, WorkerInput, lock};
 use crate::settings::Presses;
 use kibitz_tracker::tracking::{
-    ClockState, CommandError, Inspection, Status, Tracker, TrackerEvent, TrackerOptions,
+    ClockState, CommandError, Standing, Status, Tracker, TrackerEvent, TrackerOptions,
 };
+use kibitz_tracker::vision::{Grid, Masks};
 
-const KEEPING: &str = "keeping the record";
+const STORE_TASK: &str = "keeping the record";
+
+/// What a worker shares with its table's systems.
+#[derive(Default)]
+pub(super) struct WorkerState {
+    /// The table's number, which may change.
+    pub board: AtomicUsize,
+    pub update: PendingUpdate,
+    pub view: Mutex<BoardView>,
+    /// Whether inspections are wanted, and the newest until a system takes it.
+    pub is_inspected: AtomicBool,
+    pub inspection: Mutex<Option<Inspected>>,
+}
+
+/// Where the tracker sees the board and the pieces. It is not saved, so it is shown at once.
+#[derive(Clone, Default)]
+pub(super) struct BoardView {
+    pub grid: Option<Grid>,
+    pub masks: Option<Arc<Masks>>,
+    pub standing: Option<Standing>,
+}
+
+impl BoardView {
+    pub fn has_masks(&self, masks: &Option<Arc<Masks>>) -> bool {
+        self.masks.as_ref().map(Arc::as_ptr) == masks.as_ref().map(Arc::as_ptr)
+    }
+}
 
 pub(super) struct TableWorker {
     options: TrackerOptions,
     store: GameStore,
-    orders: Receiver<(Instant, TableCommand)>,
-    frames: Option<FrameQueue>,
-    /// The oldest of each, taken out to compare their moments.
-    next_order: Option<(Instant, TableCommand)>,
-    next_frame: Option<QueuedFrame>,
-    /// The stamp of the newest frame.
-    at: f64,
-    /// When that frame arrived, unless it was read ahead.
-    arrived: Option<Instant>,
+    shared: Arc<WorkerState>,
+    writer: JournalWriter,
+    waker: Waker,
+    /// Whether a supply has begun and not ended.
+    is_playing: bool,
+    time: SourceTime,
     /// The status and the clock last reported.
     status: Status,
     clock: Option<Arc<ClockState>>,
@@ -44,213 +67,206 @@ pub(super) struct TableWorker {
     store_guard: PanicGuard,
 }
 
+impl FrameHandler for TableWorker {
+    type Command = TableCommand;
+
+    fn handle(&mut self, input: WorkerInput<TableCommand>) {
+        let is_frame = matches!(input, WorkerInput::Frame(..));
+        let is_query = matches!(
+            input,
+            WorkerInput::Command(TableCommand::GetPictures(..), _)
+        );
+        let mut job = WriteJob::default();
+        self.guarded(|worker| match input {
+            WorkerInput::Begin(queue) => worker.begin(queue.is_demo, &mut job),
+            WorkerInput::Frame(frame, queue) => worker.see(&frame, queue, &mut job),
+            WorkerInput::End => worker.finish(&mut job),
+            WorkerInput::Command(command, sent) => worker.run_command(command, sent, &mut job),
+        });
+        if !is_query {
+            let is_quiet = is_frame && job.update.state.is_none();
+            self.guarded(|worker| {
+                let store = &mut worker.store;
+                job.saves
+                    .extend(store.save_requests(worker.time.at, is_quiet, false));
+                if !is_quiet {
+                    job.log = store.take_log_lines();
+                }
+                worker.retire(&mut job);
+            });
+        }
+        self.publish(job);
+    }
+
+    /// The tracker learns from a frame only after its moves have been handed on.
+    fn catch_up(&mut self) {
+        let newest = self.store.newest().and_then(|key| self.store.tracker(key));
+        self.guard.run(|| newest.map(Tracker::reflect));
+    }
+}
+
 impl TableWorker {
-    pub fn new(options: TrackerOptions, orders: Receiver<(Instant, TableCommand)>) -> Self {
+    pub fn new(
+        options: TrackerOptions,
+        saving: SaveOptions,
+        shared: Arc<WorkerState>,
+        writer: JournalWriter,
+        waker: Waker,
+    ) -> Self {
         Self {
             options,
-            store: GameStore::default(),
-            orders,
-            frames: None,
-            next_order: None,
-            next_frame: None,
-            at: 0.0,
-            arrived: None,
+            store: GameStore::new(saving),
+            shared,
+            writer,
+            waker,
+            is_playing: false,
+            time: SourceTime::default(),
             status: Status::default(),
             clock: None,
             keys: KeyState::new(Presses::default()),
             guard: PanicGuard::new("the tracker"),
-            store_guard: PanicGuard::new(KEEPING),
+            store_guard: PanicGuard::new(STORE_TASK),
         }
     }
 
-    pub fn saving_to(mut self, options: SaveOptions) -> Self {
-        self.store.options = options;
-        self
-    }
-
-    /// Lets the tracker learn from the last frame, whose moves have been handed on by now.
-    fn reflect(&mut self) {
-        let newest = self.store.newest().and_then(|key| self.store.tracker(key));
-        self.guard.run(|| newest.map(Tracker::reflect));
-    }
-
-    /// Deals with whatever arrived first. `None` when nothing is waiting.
-    pub fn step(&mut self) -> Option<Report> {
-        self.reflect();
-        let is_closed = self.frames.as_ref().is_some_and(FrameQueue::is_closed);
-        self.next_order = self
-            .next_order
-            .take()
-            .or_else(|| self.orders.try_recv().ok());
-        self.next_frame = self
-            .next_frame
-            .take()
-            .or_else(|| self.frames.as_ref()?.take());
-        let order_moment = self.next_order.as_ref().map(|(moment, _)| *moment);
-        let is_first =
-            |frame: &mut QueuedFrame| order_moment.is_none_or(|order| frame.moment <= order);
-
-        let mut report = Report::default();
-        let arrival = self.next_frame.take_if(is_first);
-        if let Some(arrival) = &arrival {
-            self.guarded(|worker| worker.see(arrival, &mut report));
-        } else if is_closed && self.next_frame.is_none() {
-            self.guarded(|worker| worker.finish(&mut report));
-        } else {
-            let (moment, order) = self.next_order.take()?;
-            let changes_nothing = order.only_asks();
-            self.guarded(|worker| worker.carry_out(order, moment, &mut report));
-            if changes_nothing {
-                return Some(report);
-            }
-        }
-        let is_quiet = arrival.is_some() && report.record.state.is_none();
-        self.guarded(|worker| {
-            report
-                .drafts
-                .extend(worker.store.drafts(worker.at, is_quiet, false));
-            if !is_quiet {
-                report.news = worker.store.take_news();
-            }
-            worker.retire(&mut report);
-        });
-        Some(report)
-    }
-
-    /// A panic costs only this piece of work, and never the task that tracks.
+    /// A panic loses only this piece of work. Tracking goes on.
     fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        let mut guard = mem::replace(&mut self.store_guard, PanicGuard::new(KEEPING));
+        let mut guard = mem::replace(&mut self.store_guard, PanicGuard::new(STORE_TASK));
         let result = guard.run(|| work(self));
         self.store_guard = guard;
         result
     }
 
-    fn retire(&mut self, report: &mut Report) {
+    fn retire(&mut self, job: &mut WriteJob) {
         let (ids, games): (Vec<_>, Vec<_>) = self.store.retire().into_iter().unzip();
         if !ids.is_empty() {
-            report.released.extend(ids);
-            report.record.retired.extend(games);
-            self.describe(report);
+            job.released.extend(ids);
+            job.update.retired.extend(games);
+            self.add_snapshot(job);
         }
     }
 
-    pub fn view(&mut self) -> View {
-        let look = |tracker: &Tracker| View {
+    /// Shares the view, and sends the job to be saved and then shown.
+    fn publish(&mut self, mut job: WriteJob) {
+        let (tracker, shared) = (self.store.newest_tracker(), &self.shared);
+        let view_of = |tracker: &Tracker| BoardView {
             grid: tracker.grid(),
             masks: tracker.masks(),
             standing: tracker.standing().cloned(),
         };
-        let view = self.guard.run(|| self.store.newest_tracker().map(look));
-        view.flatten().unwrap_or_default()
+        let view = self
+            .guard
+            .run(|| tracker.map(view_of))
+            .flatten()
+            .unwrap_or_default();
+        let before = mem::replace(&mut *lock(&shared.view), view.clone());
+        let has_new_masks = !before.has_masks(&view.masks);
+        if has_new_masks || before.grid != view.grid || before.standing != view.standing {
+            self.waker.wake();
+        }
+        let has_changed = has_new_masks || job.update.state.is_some();
+        job.board = shared.board.load(Ordering::Relaxed);
+        job.pending = Some(shared.update.clone());
+        self.writer.submit(job);
+        if has_changed && shared.is_inspected.load(Ordering::Relaxed) {
+            let inspection = self.guard.run(|| tracker?.inspection()).flatten();
+            *lock(&shared.inspection) = Some(Inspected(inspection.map(Arc::new)));
+            self.waker.wake();
+        }
     }
 
-    pub fn inspection(&mut self) -> Option<Inspection> {
-        self.guard
-            .run(|| self.store.newest_tracker()?.inspection())?
-    }
-
-    fn begin(&mut self, frames: FrameQueue, report: &mut Report) {
-        self.finish(report);
+    fn begin(&mut self, is_demo: bool, job: &mut WriteJob) {
+        self.finish(job);
         let mut options = self.options.clone();
         // The corners were given for the first source's picture.
         self.options.corners = None;
-        if frames.is_demo {
+        if is_demo {
             let given = mem::take(&mut options);
             (options.finder, options.time_control) = (given.finder, given.time_control);
         }
         self.store.begin(Tracker::new(options));
-        self.store.is_demo = frames.is_demo;
-        self.frames = Some(frames);
-        (self.at, self.arrived) = (0.0, None);
-        self.describe(report);
+        self.store.is_demo = is_demo;
+        (self.is_playing, self.time) = (true, SourceTime::default());
+        self.add_snapshot(job);
     }
 
-    fn see(&mut self, arrival: &QueuedFrame, report: &mut Report) {
-        self.play_script(arrival.frame.at, report);
-        // A frame that was read ahead has not kept anyone waiting.
-        let since = if arrival.is_read_ahead {
-            Instant::now()
-        } else {
-            arrival.moment
+    fn see(&mut self, queued: &QueuedFrame, queue: &FrameQueue, job: &mut WriteJob) {
+        self.press_scripted_keys(queued.frame.at, job);
+        self.time = SourceTime {
+            at: queued.frame.at,
+            moment: (!queued.is_read_ahead).then_some(queued.moment),
         };
-        self.at = arrival.frame.at;
-        self.arrived = (!arrival.is_read_ahead).then_some(arrival.moment);
-        if let Some(frames) = &self.frames
-            && arrival.is_live
-            && !self.store.is_live
-        {
-            self.store.go_live(frames.source());
+        // The time that a frame read ahead has spent in the queue does not count as latency.
+        let since = self.time.moment.unwrap_or_else(Instant::now);
+        if queued.is_live && !self.store.is_live {
+            self.store.go_live(queue.source());
         }
         if let Some(key) = self.store.newest()
             && let Some(tracker) = self.store.tracker(key)
         {
-            let events = self.guard.look(&arrival.frame, |frame| tracker.see(frame));
-            self.tell(key, events.unwrap_or_default(), since, report);
+            let events = self.guard.run_on(&queued.frame, |frame| tracker.see(frame));
+            self.add_events(key, events.unwrap_or_default(), since, job);
         }
     }
 
-    fn finish(&mut self, report: &mut Report) {
-        self.next_frame = None;
-        if self.frames.take().is_some()
+    fn finish(&mut self, job: &mut WriteJob) {
+        if mem::take(&mut self.is_playing)
             && let Some(newest) = self.store.newest()
         {
-            report.record.finished += 1;
-            self.play_script(self.at + AFTER_THE_END, report);
-            self.ask(newest, Instant::now(), report, |t| Ok(t.finish()));
-            self.log_clock_news(true);
+            job.update.finished += 1;
+            self.press_scripted_keys(self.time.at + LATE_PRESS_SECONDS, job);
+            self.call_tracker(newest, Instant::now(), job, |t| Ok(t.finish()));
+            self.log_clock_warnings(true);
             self.store.refresh(newest, true);
-            self.describe(report);
-            report
-                .drafts
-                .extend(self.store.drafts(self.at, false, true));
+            self.add_snapshot(job);
+            job.saves
+                .extend(self.store.save_requests(self.time.at, false, true));
         }
     }
 
-    /// Puts one question to a tracker, and reports what it changed. A panic costs only that answer.
-    fn ask(
+    /// Calls a tracker, and adds what it changed to the job. A panic loses only this call.
+    fn call_tracker(
         &mut self,
         key: usize,
         since: Instant,
-        report: &mut Report,
-        question: impl FnOnce(&mut Tracker) -> Result<Vec<TrackerEvent>, CommandError>,
+        job: &mut WriteJob,
+        call: impl FnOnce(&mut Tracker) -> Result<Vec<TrackerEvent>, CommandError>,
     ) {
         let tracker = self.store.tracker(key);
-        let answer = tracker.and_then(|tracker| self.guard.run(|| question(tracker)));
+        let answer = tracker.and_then(|tracker| self.guard.run(|| call(tracker)));
         match answer.transpose() {
-            Ok(events) => self.tell(key, events.unwrap_or_default(), since, report),
-            Err(refusal) => report.record.refusals.push(refusal.to_string()),
+            Ok(events) => self.add_events(key, events.unwrap_or_default(), since, job),
+            Err(refusal) => job.update.refusals.push(refusal.into()),
         }
     }
 
-    /// Reports a tracker's answer.
-    fn tell(&mut self, key: usize, events: Vec<TrackerEvent>, since: Instant, report: &mut Report) {
-        let (at, compute_ms) = (self.at, since.elapsed().as_secs_f64() * 1000.0);
+    fn add_events(
+        &mut self,
+        key: usize,
+        events: Vec<TrackerEvent>,
+        since: Instant,
+        job: &mut WriteJob,
+    ) {
+        let (at, compute_ms) = (self.time.at, since.elapsed().as_secs_f64() * 1000.0);
         let status = self.store.newest_tracker().map(Tracker::status);
         if self.store.refresh(key, !events.is_empty())
             || status.as_ref() != Some(&self.status)
             || self.has_new_clock()
         {
-            self.describe(report);
+            self.add_snapshot(job);
         }
-        self.log_clock_news(false);
+        self.log_clock_warnings(false);
         for event in events {
             let (TrackerEvent::Moved { game, .. }
             | TrackerEvent::Revised { game, .. }
             | TrackerEvent::Doubted { game, .. }
             | TrackerEvent::Ended { game, .. }) = event;
-            report.record.notices.push(TableEvent {
+            job.update.events.push(TableEvent {
                 game: self.store.number(key, game),
                 event,
                 at,
                 compute_ms,
             });
-        }
-    }
-
-    fn time(&self) -> SourceTime {
-        SourceTime {
-            at: self.at,
-            moment: self.arrived,
         }
     }
 
@@ -262,18 +278,16 @@ impl TableWorker {
         self.newest_clock().as_ref().map(Arc::as_ptr) != self.clock.as_ref().map(Arc::as_ptr)
     }
 
-    fn describe(&mut self, report: &mut Report) {
+    fn add_snapshot(&mut self, job: &mut WriteJob) {
         let (state, pictures) = self.store.snapshot();
         self.status = state.status.clone();
         self.clock = self.newest_clock();
-        report.record.absorb(TableUpdate {
-            clock: Some(GameClock {
-                state: self.clock.clone(),
-                time: self.time(),
-            }),
-            detected: Detected::of(&state.status),
-            state: Some((state, pictures)),
-            ..TableUpdate::default()
+        let update = &mut job.update;
+        update.clock = Some(GameClock {
+            state: self.clock.clone(),
+            time: self.time,
         });
+        update.detected = update.detected.max((&state.status).into());
+        (update.state, update.pictures) = (Some(state), Some(pictures));
     }
 }

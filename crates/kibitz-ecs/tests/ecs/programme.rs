@@ -192,8 +192,8 @@ fn the_blunder_that_lost_a_game_is_among_its_highlights() {
 #[test]
 fn an_illegal_move_is_named_with_the_way_back() {
     for (moves, from, to, offence) in [
-        ("", G1, G3, Offence::Gait(shakmaty::Role::Knight)),
-        ("", E2, E5, Offence::Gait(shakmaty::Role::Pawn)),
+        ("", G1, G3, Offence::WrongPattern(shakmaty::Role::Knight)),
+        ("", E2, E5, Offence::WrongPattern(shakmaty::Role::Pawn)),
         ("", F1, C4, Offence::Blocked),
         ("e2e4", D2, D4, Offence::OutOfTurn(Color::Black)),
         ("e2e4 f7f6 d1h5", A7, A6, Offence::CheckIgnored),

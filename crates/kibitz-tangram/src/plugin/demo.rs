@@ -45,11 +45,11 @@ pub fn demo_table(figures: &Figures) -> (Puzzle, Supply) {
         ..default()
     });
     let layouts: Vec<_> = figures.iter().map(|f| Layout::read(&f.to_ron())).collect();
-    let tray = puzzle.tray.clone();
-    let wish = move |_| layouts.get(lock(&tray).target?)?.clone();
+    let output = puzzle.output.clone();
+    let target = move |_| layouts.get(lock(&output).target?)?.clone();
     (
         puzzle,
-        Supply::frames("Demo", Players::new(fastrand::u64(..), wish)),
+        Supply::frames("Demo", Players::new(fastrand::u64(..), target)),
     )
 }
 
@@ -86,10 +86,11 @@ pub(super) fn choose_the_table(
                 rounds.write(NextRound(table));
             }
         }
-        let patience = settings.tangram.idle_seconds;
+        let idle_seconds = settings.tangram.idle_seconds;
         let is_idle = match play {
             Some(_) => {
-                patience > 0.0 && (time.elapsed() - idle.changed_at).as_secs_f32() >= patience
+                idle_seconds > 0.0
+                    && (time.elapsed() - idle.changed_at).as_secs_f32() >= idle_seconds
             }
             // A camera that has never given a picture would leave the screen blank.
             None => feed.state.is_failing(),

@@ -1,13 +1,13 @@
 //! The tangram exhibit as components, messages and systems. Knows no chess.
 //!
-//! A [`Puzzle`] on a [`Source`](kibitz_ecs::feed::Source) makes it a tangram table. A thread of its own
+//! A [`Puzzle`] on a [`Source`](kibitz_ecs::feed::Source) makes it a tangram table. A worker of its own
 //! reads the pieces and referees the race, so neither waits for an update.
 
 mod demo;
 mod figures;
-mod lookout;
 mod race;
 mod systems;
+mod worker;
 
 pub use demo::short_demo;
 pub use demo::{OnShow, ReturnsToDemo, demo_table};

@@ -1,14 +1,17 @@
-//! Starting a table's thread, and turning its news into components and messages.
+//! Starts a table's worker, and turns its output into components and messages.
 
 use std::sync::{Arc, Mutex};
 
 use bevy::prelude::*;
 
-use super::lookout::{Event, Lookout, Tray};
+use super::worker::{PuzzleCommand, PuzzleEvent, PuzzleOutput, PuzzleWorker};
 use super::{Figures, Race, demo};
 use crate::vision::{Field, Reading, Side};
 use kibitz_capture::Frame;
-use kibitz_ecs::feed::{FeedPlugin, KibitzSet, Source, Subscription, Waker, lock, start_sources};
+use kibitz_ecs::feed::{
+    FeedPlugin, FrameWorker, KibitzSet, Source, Subscription, Waker, lock, start_sources,
+    start_worker_threads,
+};
 use kibitz_ecs::settings::{Settings, TangramSettings};
 
 /// Watches each [`Puzzle`], runs its race, and shows the demo while nobody plays.
@@ -20,6 +23,7 @@ impl Plugin for PuzzlePlugin {
         if !app.is_plugin_added::<FeedPlugin>() {
             app.add_plugins(FeedPlugin);
         }
+        start_worker_threads(usize::MAX);
         app.init_resource::<Settings>()
             .init_resource::<Figures>()
             .init_resource::<demo::OnShow>()
@@ -29,11 +33,9 @@ impl Plugin for PuzzlePlugin {
             .add_systems(
                 Update,
                 (
-                    start_lookouts
-                        .before(start_sources)
-                        .in_set(KibitzSet::Input),
-                    pass_on_requests.in_set(KibitzSet::Perceive),
-                    take_news.in_set(KibitzSet::Record),
+                    start_workers.before(start_sources).in_set(KibitzSet::Input),
+                    pass_commands.in_set(KibitzSet::Perceive),
+                    show_output.in_set(KibitzSet::Record),
                     demo::choose_the_table.in_set(KibitzSet::Analyse),
                 ),
             );
@@ -48,7 +50,7 @@ pub struct Puzzle {
     pub field: Field,
     /// Rules in place of those in the settings.
     pub(super) rules: Option<TangramSettings>,
-    pub(super) tray: Arc<Mutex<Tray>>,
+    pub(super) output: Arc<Mutex<PuzzleOutput>>,
 }
 
 impl Puzzle {
@@ -57,14 +59,14 @@ impl Puzzle {
         Self {
             field,
             rules: None,
-            tray: default(),
+            output: default(),
         }
     }
 
     /// Whether the source has ended, and all that it showed has been sent as messages.
     pub fn is_finished(&self) -> bool {
-        let tray = lock(&self.tray);
-        tray.is_finished && tray.events.is_empty()
+        let output = lock(&self.output);
+        output.is_finished && output.events.is_empty()
     }
 }
 
@@ -112,7 +114,10 @@ pub struct RaceWon {
 #[derive(Message, Debug, Clone, Copy)]
 pub struct NextRound(pub Entity);
 
-fn start_lookouts(
+#[derive(Component)]
+struct PuzzleTask(Arc<FrameWorker<PuzzleWorker>>);
+
+fn start_workers(
     tables: Query<(Entity, &Puzzle), Without<Subscription>>,
     (figures, settings, waker): (Res<Figures>, Res<Settings>, Res<Waker>),
     mut commands: Commands,
@@ -120,44 +125,51 @@ fn start_lookouts(
     for (source, puzzle) in &tables {
         let rules = puzzle.rules.unwrap_or(settings.tangram);
         let race = Race::new(&figures, rules, fastrand::u64(..));
-        let (field, tray) = (puzzle.field.clone(), puzzle.tray.clone());
-        let subscriber = Lookout::new(field, figures.clone(), race, tray, waker.clone());
+        let (field, output) = (puzzle.field.clone(), puzzle.output.clone());
+        let worker = PuzzleWorker::new(field, figures.clone(), race, output, waker.clone());
+        let subscriber = FrameWorker::new(worker);
+        let task = PuzzleTask(subscriber.clone());
         commands
             .entity(source)
-            .insert(Subscription { source, subscriber });
+            .insert((task, Subscription { source, subscriber }));
     }
 }
 
-fn pass_on_requests(tables: Query<Ref<Puzzle>>, mut requests: MessageReader<NextRound>) {
-    for puzzle in tables.iter().filter(|p| p.is_changed() && !p.is_added()) {
-        lock(&puzzle.tray).new_field = Some(puzzle.field.clone());
+fn pass_commands(
+    tables: Query<(Ref<Puzzle>, &PuzzleTask)>,
+    mut requests: MessageReader<NextRound>,
+) {
+    for (puzzle, task) in &tables {
+        if puzzle.is_changed() && !puzzle.is_added() {
+            task.0.send(PuzzleCommand::SetField(puzzle.field.clone()));
+        }
     }
-    for puzzle in tables.iter_many(requests.read().map(|request| request.0)) {
-        lock(&puzzle.tray).wants_next_round = true;
+    for (_, task) in tables.iter_many(requests.read().map(|request| request.0)) {
+        task.0.send(PuzzleCommand::NextRound);
     }
 }
 
-fn take_news(
+fn show_output(
     tables: Query<(Entity, &Puzzle)>,
     mut seen: MessageWriter<FigureSeen>,
     mut won: MessageWriter<RaceWon>,
     mut commands: Commands,
 ) {
     for (table, puzzle) in &tables {
-        let mut tray = lock(&puzzle.tray);
-        if let Some(play) = tray.play.take() {
+        let mut output = lock(&puzzle.output);
+        if let Some(play) = output.play.take() {
             commands.entity(table).insert(play);
         }
-        for event in tray.events.drain(..) {
+        for event in output.events.drain(..) {
             match event {
-                Event::Won(side, figure) => {
+                PuzzleEvent::Won(side, figure) => {
                     _ = won.write(RaceWon {
                         table,
                         side,
                         figure,
                     })
                 }
-                Event::Seen(side, figure, probability) => {
+                PuzzleEvent::Seen(side, figure, probability) => {
                     seen.write(FigureSeen {
                         table,
                         side,

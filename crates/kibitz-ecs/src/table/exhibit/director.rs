@@ -7,9 +7,9 @@ use kibitz_game::Game;
 
 /// Seconds for which a board keeps the screen, so that a viewer can take its position in.
 const MIN_STAY: f64 = 12.0;
-/// Seconds after which a board is no more worth seeing for having the screen already.
+/// Seconds after which the board on the screen no longer gets a bonus for being there.
 const LONG_STAY: f64 = 45.0;
-/// Seconds in which news loses half its worth.
+/// Seconds in which an event loses half its worth.
 const HALF_LIFE: f64 = 15.0;
 /// What a plain move is worth, a big one, a result, and a clock that is about to run out.
 const MOVE: f64 = 1.0;
@@ -19,7 +19,7 @@ const TIME_TROUBLE: f64 = 2.5;
 /// Seconds on a running clock that count as about to run out.
 const SHORT_OF_TIME: f64 = 60.0;
 /// What a board in play gains for each minute in which it has not been shown.
-const NEGLECT: f64 = 0.5;
+const UNSEEN_PER_MINUTE: f64 = 0.5;
 /// Seconds for which one board is large, and for which the grid then stands.
 const TURNS: (f64, f64) = (60.0, 20.0);
 
@@ -37,7 +37,7 @@ pub struct BoardCandidate<'a> {
 }
 
 #[derive(Debug, Clone, Copy)]
-struct News {
+struct BoardActivity {
     /// The game's length, and whether it had ended.
     seen: (usize, bool),
     worth: f64,
@@ -45,7 +45,7 @@ struct News {
     last_shown: f64,
 }
 
-impl News {
+impl BoardActivity {
     fn worth_at(&self, now: f64) -> f64 {
         self.worth * 0.5_f64.powf((now - self.at) / HALF_LIFE)
     }
@@ -54,7 +54,7 @@ impl News {
 /// Follows the action: results first, then big moves, time trouble, moves, and boards long unseen.
 #[derive(Debug, Clone, Default)]
 pub struct Director {
-    news: BTreeMap<usize, News>,
+    activity: BTreeMap<usize, BoardActivity>,
     /// The board that it follows, and since when.
     followed: Option<(usize, f64)>,
     /// When the grid's next turn begins.
@@ -77,18 +77,21 @@ impl Director {
             .followed
             .and_then(|(board, since)| Some((find(board)?, now - since)));
         let interest = |candidate: &BoardCandidate| {
-            let news = self.news[&candidate.board];
+            let activity = self.activity[&candidate.board];
             let is_short = candidate.time_left.is_some_and(|left| left < SHORT_OF_TIME);
-            let waited = (now - news.last_shown) / 60.0;
-            let playing = MOVE + NEGLECT * waited + if is_short { TIME_TROUBLE } else { 0.0 };
+            let waited = (now - activity.last_shown) / 60.0;
+            let playing =
+                MOVE + UNSEEN_PER_MINUTE * waited + if is_short { TIME_TROUBLE } else { 0.0 };
             let staying = match followed {
                 Some((own, stay)) if own.board == candidate.board && stay < LONG_STAY => MOVE,
                 _ => 0.0,
             };
-            match candidate.is_playing {
-                true => news.worth_at(now) + playing + staying,
-                false if self.has_fresh_result(now, candidate.board) => news.worth_at(now),
-                false => 0.0,
+            if candidate.is_playing {
+                activity.worth_at(now) + playing + staying
+            } else if self.has_fresh_result(now, candidate.board) {
+                activity.worth_at(now)
+            } else {
+                0.0
             }
         };
         // Of equals, the lowest number wins.
@@ -106,8 +109,8 @@ impl Director {
             }
             _ => self.followed.insert((best.board, now)).0,
         };
-        if let Some(news) = self.news.get_mut(&board) {
-            news.last_shown = now;
+        if let Some(activity) = self.activity.get_mut(&board) {
+            activity.last_shown = now;
         }
         Some(board)
     }
@@ -124,10 +127,12 @@ impl Director {
     }
 
     fn has_fresh_result(&self, now: f64, board: usize) -> bool {
-        let is_fresh = |news: &News| news.last_shown < news.at && news.worth_at(now) > MOVE / 4.0;
-        self.news
+        let is_fresh = |activity: &BoardActivity| {
+            activity.last_shown < activity.at && activity.worth_at(now) > MOVE / 4.0
+        };
+        self.activity
             .get(&board)
-            .is_some_and(|news| news.seen.1 && is_fresh(news))
+            .is_some_and(|activity| activity.seen.1 && is_fresh(activity))
     }
 
     /// Whether it is the grid's turn. While `is_held` the one large board stays.
@@ -143,20 +148,24 @@ impl Director {
 
     fn note(&mut self, now: f64, candidate: &BoardCandidate) {
         let seen = (candidate.game.plies.len(), candidate.game.ending.is_some());
-        let news = self.news.entry(candidate.board).or_insert(News {
-            seen,
-            worth: 0.0,
-            at: now,
-            last_shown: now,
-        });
-        if news.seen != seen {
+        let activity = self
+            .activity
+            .entry(candidate.board)
+            .or_insert(BoardActivity {
+                seen,
+                worth: 0.0,
+                at: now,
+                last_shown: now,
+            });
+        if activity.seen != seen {
             let worth = match seen {
                 (_, true) => RESULT,
                 (0, _) => 0.0,
                 _ if Moment::ending(candidate.game).is_some() => BIG_MOVE,
                 _ => MOVE,
             };
-            (news.worth, news.at, news.seen) = (worth.max(news.worth_at(now)), now, seen);
+            (activity.worth, activity.at, activity.seen) =
+                (worth.max(activity.worth_at(now)), now, seen);
         }
     }
 }

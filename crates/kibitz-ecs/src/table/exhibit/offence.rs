@@ -12,7 +12,7 @@ pub enum Offence {
     /// It was this side's turn.
     OutOfTurn(Color),
     /// No such piece moves that way.
-    Gait(Role),
+    WrongPattern(Role),
     /// Another piece was in the way.
     Blocked,
     /// The king was in check, and still is.
@@ -23,8 +23,8 @@ pub enum Offence {
 
 impl Offence {
     /// What went wrong after a position, if just one piece has moved.
-    pub fn of(position: &Chess, steps: &RestorePlan) -> Option<Self> {
-        let mut carried = steps.list.iter().filter_map(|step| match *step {
+    pub fn of(position: &Chess, plan: &RestorePlan) -> Option<Self> {
+        let mut carried = plan.list.iter().filter_map(|step| match *step {
             RestoreStep::Carry { piece, from, to } => Some((piece, to, from)),
             _ => None,
         });
@@ -32,7 +32,7 @@ impl Offence {
         let board = position.board();
         let is_capture = board.color_at(to) == Some(!piece.color);
         let legal = position.legal_moves();
-        if steps.list.len() > 1 + usize::from(is_capture)
+        if plan.list.len() > 1 + usize::from(is_capture)
             || legal
                 .iter()
                 .any(|legal| (legal.from(), legal.to()) == (Some(from), to))
@@ -41,7 +41,7 @@ impl Offence {
         }
         let steps = piece.color.fold_wb(1, -1) * (to.rank() - from.rank());
         let is_first_step = piece.color.backrank().distance(from.rank()) == 1;
-        let is_its_gait = match piece.role {
+        let is_its_pattern = match piece.role {
             Role::Pawn if !is_capture => {
                 from.file() == to.file() && (steps == 1 || (steps == 2 && is_first_step))
             }
@@ -51,7 +51,7 @@ impl Offence {
         Some(match () {
             () if piece.color != position.turn() => Self::OutOfTurn(position.turn()),
             () if is_castling => return None,
-            () if !is_its_gait => Self::Gait(piece.role),
+            () if !is_its_pattern => Self::WrongPattern(piece.role),
             () if attacks::between(from, to).intersects(board.occupied()) => Self::Blocked,
             () if position.is_check() => Self::CheckIgnored,
             () => Self::KingExposed,
@@ -64,12 +64,16 @@ impl fmt::Display for Offence {
         f.write_str(match self {
             Self::OutOfTurn(Color::White) => "It is White’s turn.",
             Self::OutOfTurn(Color::Black) => "It is Black’s turn.",
-            Self::Gait(Role::Pawn) => "A pawn steps straight ahead, and captures diagonally.",
-            Self::Gait(Role::Knight) => "A knight jumps two squares one way and one to the side.",
-            Self::Gait(Role::Bishop) => "A bishop moves diagonally.",
-            Self::Gait(Role::Rook) => "A rook moves straight, never diagonally.",
-            Self::Gait(Role::Queen) => "A queen moves straight or diagonally.",
-            Self::Gait(Role::King) => "A king moves one square at a time.",
+            Self::WrongPattern(Role::Pawn) => {
+                "A pawn steps straight ahead, and captures diagonally."
+            }
+            Self::WrongPattern(Role::Knight) => {
+                "A knight jumps two squares one way and one to the side."
+            }
+            Self::WrongPattern(Role::Bishop) => "A bishop moves diagonally.",
+            Self::WrongPattern(Role::Rook) => "A rook moves straight, never diagonally.",
+            Self::WrongPattern(Role::Queen) => "A queen moves straight or diagonally.",
+            Self::WrongPattern(Role::King) => "A king moves one square at a time.",
             Self::Blocked => "Only a knight may jump over other pieces.",
             Self::CheckIgnored => "The king is in check, and has to be saved first.",
             Self::KingExposed => "That would put your own king in check.",

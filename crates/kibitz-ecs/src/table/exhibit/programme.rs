@@ -121,7 +121,7 @@ impl Programme {
             return;
         }
         let untidy = untidy(table);
-        let is_stirred = untidy != self.untidy;
+        let has_changed = untidy != self.untidy;
         self.untidy = untidy;
         let finish = finish_of(table.state);
         if finish.is_some() && finish != self.celebrated {
@@ -130,7 +130,7 @@ impl Programme {
             self.until = Some(now + RESULT_SECONDS);
         } else if self.until.is_none()
             || matches!(self.act, Act::Live | Act::Undo(_))
-            || (is_stirred && !self.is_celebrating())
+            || (has_changed && !self.is_celebrating())
         {
             self.rest(now, settings.idle_seconds);
             // A game whose pieces have been taken off gets as long to be put right as a lost one.
@@ -245,6 +245,6 @@ fn untidy(table: ProgrammeInput) -> Option<RestorePlan> {
     // After an illegal move, the game's own start is a position from the middle of the play.
     let first_part = table.state.first_part(table.state.number());
     let start = &table.state.numbered(first_part)?.start;
-    let steps = RestorePlan::to_set_up(table.standing?, start.position().board());
-    (!steps.list.is_empty()).then_some(steps)
+    let plan = RestorePlan::to_set_up(table.standing?, start.position().board());
+    (!plan.list.is_empty()).then_some(plan)
 }

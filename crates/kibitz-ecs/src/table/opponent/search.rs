@@ -15,22 +15,22 @@ use kibitz_engine::{Analyst, BUILT_IN_NAME, Book, GameLine};
 use kibitz_game::Game;
 
 /// A move, and the name of the engine that chose it.
-type Answer = (UciMove, Arc<str>);
+type ChosenMove = (UciMove, Arc<str>);
 
-struct Question {
+struct MoveRequest {
     game_line: Arc<GameLine>,
     stop: Arc<AtomicBool>,
-    answer: Sender<Answer>,
+    answer: Sender<ChosenMove>,
 }
 
-/// A question that is open. Dropping it stops the search.
-struct Asked {
+/// A search that is running. Dropping it stops the search.
+struct PendingSearch {
     game_line: Arc<GameLine>,
     stop: Arc<AtomicBool>,
-    answer: Receiver<Answer>,
+    answer: Receiver<ChosenMove>,
 }
 
-impl Drop for Asked {
+impl Drop for PendingSearch {
     fn drop(&mut self) {
         self.stop.store(true, Ordering::Relaxed);
     }
@@ -38,43 +38,43 @@ impl Drop for Asked {
 
 /// The thread and its engine end when this is dropped.
 pub(super) struct MoveSearch {
-    questions: Sender<Question>,
+    requests: Sender<MoveRequest>,
     notices: Receiver<String>,
-    asked: Option<Asked>,
+    pending: Option<PendingSearch>,
 }
 
 impl MoveSearch {
     /// No move comes sooner than `pace` after it was asked for.
     pub fn start(settings: EngineSettings, pace: Duration, waker: Waker) -> Self {
-        let ((questions, open), (notify, notices)) = (unbounded(), unbounded());
+        let ((requests, open), (notify, notices)) = (unbounded(), unbounded());
         let own = notify.clone();
-        let work = move || answer_all(&settings, pace, &open, &own, &waker);
+        let work = move || run_searches(&settings, pace, &open, &own, &waker);
         let builder = thread::Builder::new().name("opponent".to_owned());
         if let Err(error) = builder.spawn(work) {
             let _ = notify.send(format!("the engine cannot start ({error}); begin again"));
         }
         Self {
-            questions,
+            requests,
             notices,
-            asked: None,
+            pending: None,
         }
     }
 
     /// Looks for a move in this game, and in no other.
-    pub fn think_about(&mut self, game: Option<&Game>) {
+    pub fn set_game(&mut self, game: Option<&Game>) {
         let game_line = game.map(GameLine::of);
-        if game_line.as_ref() == self.asked.as_ref().map(|asked| &*asked.game_line) {
+        if game_line.as_ref() == self.pending.as_ref().map(|pending| &*pending.game_line) {
             return;
         }
-        self.asked = game_line.map(|game_line| {
+        self.pending = game_line.map(|game_line| {
             let (game_line, stop) = (Arc::new(game_line), Arc::<AtomicBool>::default());
             let (sender, answer) = bounded(1);
-            let _ = self.questions.send(Question {
+            let _ = self.requests.send(MoveRequest {
                 game_line: game_line.clone(),
                 stop: stop.clone(),
                 answer: sender,
             });
-            Asked {
+            PendingSearch {
                 game_line,
                 stop,
                 answer,
@@ -83,10 +83,10 @@ impl MoveSearch {
     }
 
     /// The move, once it has been chosen, if the game has not changed meanwhile.
-    pub fn take_move(&mut self, game: &Game) -> Option<Answer> {
-        let answer = self.asked.as_ref()?.answer.try_recv().ok()?;
-        let asked = self.asked.take()?;
-        (game.ending.is_none() && *asked.game_line == GameLine::of(game)).then_some(answer)
+    pub fn take_move(&mut self, game: &Game) -> Option<ChosenMove> {
+        let answer = self.pending.as_ref()?.answer.try_recv().ok()?;
+        let pending = self.pending.take()?;
+        (game.ending.is_none() && *pending.game_line == GameLine::of(game)).then_some(answer)
     }
 
     pub fn take_notices(&self) -> impl Iterator<Item = String> {
@@ -94,10 +94,10 @@ impl MoveSearch {
     }
 }
 
-fn answer_all(
+fn run_searches(
     settings: &EngineSettings,
     pace: Duration,
-    questions: &Receiver<Question>,
+    requests: &Receiver<MoveRequest>,
     notices: &Sender<String>,
     waker: &Waker,
 ) {
@@ -109,33 +109,33 @@ fn answer_all(
         None => Book::installed(),
     };
     let (mut analyst, mut random) = (Analyst::new(choice), fastrand::Rng::new());
-    for question in questions {
-        if question.stop.load(Ordering::Relaxed) {
+    for request in requests {
+        if request.stop.load(Ordering::Relaxed) {
             continue;
         }
         let due = Instant::now() + pace;
-        let query = question
+        let query = request
             .game_line
-            .query(question.game_line.end(), settings.play_limit());
+            .query(request.game_line.end(), settings.play_limit());
         let position = query.position();
         let answer = match book
             .as_ref()
-            .and_then(|b| b.draw(&question.game_line.positions, &mut random))
+            .and_then(|b| b.draw(&request.game_line.positions, &mut random))
         {
             Some(known) => Some((
                 known.to_uci(position.castles().mode()),
                 BUILT_IN_NAME.into(),
             )),
             None => {
-                let analysis = analyst.search(&query, &question.stop, &mut |_| {});
+                let analysis = analyst.search(&query, &request.stop, &mut |_| {});
                 analysis.chosen.map(|uci| (uci, analysis.engine))
             }
         };
         analyst.take_notices().into_iter().for_each(notify);
-        if let Some(answer) = answer.filter(|_| !question.stop.load(Ordering::Relaxed)) {
+        if let Some(answer) = answer.filter(|_| !request.stop.load(Ordering::Relaxed)) {
             thread::sleep(due.saturating_duration_since(Instant::now()));
             // Nobody listens if the game has changed.
-            let _ = question.answer.send(answer);
+            let _ = request.answer.send(answer);
         }
         waker.wake();
     }

@@ -8,33 +8,36 @@ use super::{ChangeSetup, Inspected, Setup};
 use crate::feed::{LateCamera, OpenSource, Origin, lock, start_sources};
 use crate::settings::{Profile, Profiles, Settings};
 use crate::table::keys::connect_keys;
-use crate::table::outputs::open_saved_games;
-use crate::table::worker::TableCommand;
-use crate::table::{CommandRefused, GameState, KibitzSet, Remote, SeenBy, VisionTask};
+use crate::table::task::pass_board_numbers;
+use crate::table::{
+    CommandRefused, GameState, KibitzSet, Refusal, Remote, SeenBy, TableCommand, VisionTask,
+};
 use kibitz_capture::Address;
 
 pub(in crate::table) fn plugin(app: &mut App) {
-    let recall = recall_setups.after(connect_keys).before(start_sources);
+    let load = load_setups.after(connect_keys).before(start_sources);
     let change = (
-        welcome_late_cameras,
+        load_late_camera_setups,
         forget_entered_starts,
         change_setups,
-        name_players,
+        pass_player_tags,
         show_inspections,
         note_which_side_is_darker,
     )
         .chain();
     app.init_resource::<Profiles>()
         .add_message::<ChangeSetup>()
-        .add_systems(Update, recall.in_set(KibitzSet::Input))
+        .add_systems(Update, load.in_set(KibitzSet::Input))
         .add_systems(
             Update,
-            change.before(open_saved_games).in_set(KibitzSet::Perceive),
+            change
+                .before(pass_board_numbers)
+                .in_set(KibitzSet::Perceive),
         );
 }
 
 /// Gives a table the profile of its new source, before that source's first frame.
-fn recall_setups(
+fn load_setups(
     mut requests: MessageReader<OpenSource>,
     mut tables: Query<(&SeenBy, &VisionTask, &mut Setup)>,
     profiles: Res<Profiles>,
@@ -42,26 +45,23 @@ fn recall_setups(
 ) {
     for OpenSource { source, origin } in requests.read() {
         for (_, task, mut setup) in tables.iter_mut().filter(|table| table.0.0 == *source) {
-            let recalled = match origin {
+            let loaded = match origin {
                 Origin::Typed(text) => Setup::remembered(&profiles, &Address::new(text)),
                 Origin::Demo => Setup::of_demo(),
             };
-            // The same camera, opened again, keeps what flags have said.
-            if recalled.camera.is_none() || recalled.camera != setup.camera {
+            // The same camera, opened again, keeps the command-line flags.
+            if loaded.camera.is_none() || loaded.camera != setup.camera {
                 let control = setup.profile.time_control.take();
-                *setup = recalled;
+                *setup = loaded;
                 setup.profile.time_control = setup.profile.time_control.take().or(control);
             }
-            if let Some(inbox) = &task.inbox {
-                inbox.order(TableCommand::Prepare(Box::new(
-                    setup.tracker_options(&settings),
-                )));
-            }
+            let options = Box::new(setup.tracker_options(&settings));
+            task.send(TableCommand::SetNextOptions(options));
         }
     }
 }
 
-fn welcome_late_cameras(
+fn load_late_camera_setups(
     cameras: Query<&LateCamera, Changed<LateCamera>>,
     mut tables: Query<(&SeenBy, &VisionTask, &mut Setup)>,
     (profiles, settings): (Res<Profiles>, Res<Settings>),
@@ -71,8 +71,8 @@ fn welcome_late_cameras(
             && setup.camera.as_ref() != Some(camera)
         {
             let control = setup.profile.time_control.clone();
-            setup.welcome(camera, &profiles);
-            setup.pass_on(task, control, &settings);
+            setup.load_late_camera(camera, &profiles);
+            setup.send_to(task, control, &settings);
         }
     }
 }
@@ -82,9 +82,9 @@ fn forget_entered_starts(
     settings: Res<Settings>,
 ) {
     for (task, state, mut setup) in &mut tables {
-        if setup.has_spent_start(state) {
+        if setup.is_entered_start_used(state) {
             setup.forget_entered_start();
-            setup.pass_on(task, setup.profile.time_control.clone(), &settings);
+            setup.send_to(task, setup.profile.time_control.clone(), &settings);
         }
     }
 }
@@ -99,18 +99,18 @@ fn change_setups(
 ) {
     for ChangeSetup { table, profile } in requests.read().filter(|r| !remote.contains(r.table)) {
         let Ok((task, state, mut setup)) = tables.get_mut(*table) else {
-            refusals.write(CommandRefused::without_camera(*table));
+            refusals.write(CommandRefused::new(*table, Refusal::NoCamera.to_string()));
             continue;
         };
         let control = setup.profile.time_control.clone();
         setup.change(profile.clone(), state, &profiles);
-        setup.pass_on(task, control, &settings);
+        setup.send_to(task, control, &settings);
     }
 }
 
 /// Passes on the tags that have changed. It runs after a new source has begun, so that the last
 /// source's game keeps its own.
-fn name_players(
+fn pass_player_tags(
     tables: Query<(Entity, &VisionTask, &Setup), Changed<Setup>>,
     mut gone: RemovedComponents<Setup>,
     mut passed: Local<HashMap<Entity, Vec<(String, String)>>>,
@@ -123,20 +123,16 @@ fn name_players(
         let before = before.unwrap_or_else(|| Profile::default().tags());
         let mut tags = setup.profile.tags();
         tags.retain(|tag| !before.contains(tag));
-        if let Some(inbox) = task.inbox.as_ref().filter(|_| !tags.is_empty()) {
-            inbox.order(TableCommand::SetTags(None, tags));
+        if !tags.is_empty() {
+            task.send(TableCommand::SetTags(None, tags));
         }
     }
 }
 
 fn show_inspections(mut tables: Query<(&VisionTask, &mut Inspected)>) {
     for (task, mut inspected) in &mut tables {
-        let news = task
-            .inbox
-            .as_ref()
-            .and_then(|inbox| lock(&inbox.inspection).take());
-        if let Some(news) = news {
-            *inspected = news;
+        if let Some(new) = lock(&task.shared.inspection).take() {
+            *inspected = new;
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Between a table's games and their journals: what is due to be saved, and what is taken back.
+//! Decides what to save to the journals, and resumes or opens games from them.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
@@ -8,18 +8,19 @@ use std::time::Duration;
 use jiff::Timestamp;
 
 use super::{Entry, GameStore, has_play, is_worth_keeping};
+use crate::table::Refusal;
 use crate::table::saved_games::SaveRequest;
 use kibitz_capture::is_same_camera;
 use kibitz_game::{
     Game, Journal, Live, Overlay, Saved, Stage, id_of, journals_in, last_change, load_picture,
     read_journal,
 };
-use kibitz_tracker::tracking::Tracker;
+use kibitz_tracker::tracking::{CommandError, Tracker};
 
 /// Seconds between notes that a clock is still running: the most that a kill gives back to a player.
-const HEARTBEAT: f64 = 10.0;
+const HEARTBEAT_SECONDS: f64 = 10.0;
 /// Seconds without a change after which a game counts as abandoned, and gets no more such notes.
-const MAX_THOUGHT: f64 = 2.0 * 3600.0;
+const MAX_IDLE_SECONDS: f64 = 2.0 * 3600.0;
 
 /// Where and how a table's games are saved.
 #[derive(Clone, Default)]
@@ -27,7 +28,7 @@ pub(in crate::table) struct SaveOptions {
     pub folder: Option<PathBuf>,
     pub keeps_the_demo: bool,
     pub keeps_pictures: bool,
-    /// How long ago a game may have been left, and still be gone on with.
+    /// How long after it was left a game may still be resumed.
     pub resumes_within: Duration,
     /// How many games the table holds, and the age at which a saved game is deleted.
     pub recent_games: usize,
@@ -35,17 +36,17 @@ pub(in crate::table) struct SaveOptions {
     pub board: usize,
 }
 
-/// What a journal has been told of one game.
+/// What has been sent to one game's journal.
 #[derive(Default)]
 pub(super) struct JournalState {
     pub saved: Saved,
-    /// Whether it has been told anything.
+    /// Whether anything has been sent.
     pub is_begun: bool,
     /// Whether the game has changed since.
     pub is_stale: bool,
-    /// A journal that was there before, until the writer takes it over.
+    /// A journal that was there before, until the journal writer takes it over.
     pub journal: Option<Journal>,
-    /// Where that lies.
+    /// That journal's path.
     pub path: Option<PathBuf>,
 }
 
@@ -56,37 +57,37 @@ pub(super) fn reopened(saved: &Saved, journal: Option<&Path>) -> Option<Tracker>
 }
 
 impl GameStore {
-    /// What is due to be saved after a step at the stamp `at`. `is_quiet` says that it only brought
-    /// a frame; `is_leaving` that a game that has been closed lost only its source.
-    pub fn drafts(&mut self, at: f64, is_quiet: bool, is_leaving: bool) -> Vec<SaveRequest> {
+    /// What must be saved after an input at the stamp `at`. `is_quiet` means a frame that changed
+    /// nothing. `is_leaving` means that the source has ended, so the game may be resumed later.
+    pub fn save_requests(&mut self, at: f64, is_quiet: bool, is_leaving: bool) -> Vec<SaveRequest> {
         let is_kept =
             self.options.folder.is_some() && (self.options.keeps_the_demo || !self.is_demo);
         let newest = self.newest.and_then(|key| self.trackers.get_mut(&key));
         let wants_picture = is_kept && self.options.keeps_pictures;
         let has_picture = wants_picture && newest.is_some_and(Tracker::photograph);
-        let mut drafts = Vec::new();
+        let mut save_requests = Vec::new();
         for entry in &mut self.entries {
             let reader = entry
                 .place
                 .and_then(|(key, number)| Some((self.trackers.get_mut(&key)?, number)));
-            let kept = &mut entry.kept;
+            let saving = &mut entry.saving;
             let is_following = reader
                 .as_ref()
                 .is_some_and(|(tracker, number)| tracker.is_following(*number));
-            let live = kept.saved.live.as_ref();
+            let live = saving.saved.live.as_ref();
             let has_stopped = entry.is_on_board && !is_following;
             let last_move = || entry.game.plies.last().and_then(|ply| ply.at);
-            let is_beat = live.is_some_and(|live| at - live.at >= HEARTBEAT)
+            let is_heartbeat = live.is_some_and(|live| at - live.at >= HEARTBEAT_SECONDS)
                 && entry.game.ending.is_none()
                 && entry.game.tag("TimeControl").is_some()
-                && last_move().is_some_and(|last| at - last < MAX_THOUGHT);
-            let is_touched = is_following && (has_picture || is_beat || !is_quiet);
-            if !(std::mem::take(&mut kept.is_stale) || has_stopped || is_touched) {
+                && last_move().is_some_and(|last| at - last < MAX_IDLE_SECONDS);
+            let is_touched = is_following && (has_picture || is_heartbeat || !is_quiet);
+            if !(std::mem::take(&mut saving.is_stale) || has_stopped || is_touched) {
                 continue;
             }
             let mut saved = Saved {
                 game: Game::clone(&entry.game),
-                ..kept.saved.clone()
+                ..saving.saved.clone()
             };
             if let Some(live) = saved.live.as_mut().filter(|_| entry.is_on_board) {
                 (live.seen, live.at) = (Timestamp::now().as_second(), at);
@@ -97,24 +98,24 @@ impl GameStore {
                 };
             }
             entry.is_on_board = is_following;
-            let has_home =
+            let is_saved =
                 self.options.folder.is_some() && (self.options.keeps_the_demo || !entry.is_demo);
-            // Pieces that are astray before the first move may yet be put back, and leave no game.
+            // A board that is out of step before its first move may still be put right.
             let is_game = has_play(&entry.game) || (!is_following && is_worth_keeping(&entry.game));
-            if kept.is_begun || (has_home && is_game) {
+            if saving.is_begun || (is_saved && is_game) {
                 let pictures = reader.map(|(tracker, number)| tracker.complete(number, &mut saved));
-                kept.is_begun = true;
-                drafts.push(SaveRequest {
+                saving.is_begun = true;
+                save_requests.push(SaveRequest {
                     id: entry.id.clone(),
                     saved: saved.clone(),
                     pictures: pictures.unwrap_or_default(),
-                    journal: kept.journal.take(),
+                    journal: saving.journal.take(),
                     may_exist: false,
                 });
             }
-            kept.saved = saved;
+            saving.saved = saved;
         }
-        drafts
+        save_requests
     }
 
     /// Says that the newest tracker's source is live, and offers it that source's unfinished game.
@@ -138,8 +139,8 @@ impl GameStore {
         }
     }
 
-    /// Makes a new entry the saved game's, if the tracker has taken the offer.
-    pub(super) fn settle_offer(&mut self, entry: &mut Entry) {
+    /// Gives a new entry the offered game's journal, if the tracker has resumed that game.
+    pub(super) fn adopt_resumed_journal(&mut self, entry: &mut Entry) {
         let tracker = entry.tracker().and_then(|key| self.trackers.get(&key));
         let has_resumed = tracker.is_some_and(Tracker::has_resumed);
         if let Some((journal, mut saved)) = self.offered.take().filter(|_| has_resumed) {
@@ -152,21 +153,17 @@ impl GameStore {
                 "{}: going on with it after ply {plies}",
                 journal.path().display()
             );
-            entry.inherit(journal, saved);
+            entry.adopt_journal(journal, saved);
             let game = entry.read.clone();
             entry.follow(&game);
         }
     }
 
     /// Makes a saved game the table's current one.
-    pub fn open(&mut self, path: &Path) -> Result<(), String> {
-        let (journal, saved) = Journal::open(path).map_err(|error| error.to_string())?;
-        let Some(tracker) = reopened(&saved, Some(path)) else {
-            let name = path.display();
-            return Err(format!(
-                "{name}: it cannot be opened; use the .pgn beside it"
-            ));
-        };
+    pub fn open(&mut self, path: &Path) -> Result<(), Refusal> {
+        let (journal, saved) = Journal::open(path)?;
+        let tracker =
+            reopened(&saved, Some(path)).ok_or_else(|| Refusal::CannotReopen(path.to_owned()))?;
         let read = Arc::new(tracker.games()[0].clone());
         self.begin(tracker);
         self.is_demo = false;
@@ -177,9 +174,9 @@ impl GameStore {
             place: self.newest.zip(Some(1)),
             ..Entry::default()
         };
-        entry.inherit(journal, saved);
-        // What it was saved with is no news.
-        entry.take_news(self.count() + 1);
+        entry.adopt_journal(journal, saved);
+        // Do not log the state that it was saved in.
+        entry.take_log_lines(self.count() + 1);
         self.entries.push(entry);
         Ok(())
     }
@@ -188,16 +185,20 @@ impl GameStore {
     pub fn release(&mut self) -> Vec<String> {
         self.offered = None;
         let release = |entry: &mut Entry| {
-            entry.kept.journal = None;
+            entry.saving.journal = None;
             entry.id.clone()
         };
         self.entries.iter_mut().map(release).collect()
     }
 
     /// Sets the tags of one game, or of the one on the board and all that follow it.
-    pub fn set_tags(&mut self, game: Option<usize>, tags: &[(String, String)]) -> bool {
+    pub fn set_tags(
+        &mut self,
+        game: Option<usize>,
+        tags: &[(String, String)],
+    ) -> Result<(), Refusal> {
         let entry = match game {
-            Some(game) => self.entry_mut(game),
+            Some(game) => Some(self.entry_mut(game).ok_or(CommandError::NoSuchGame(game))?),
             None => {
                 self.blank.set_tags(tags);
                 // Names that are typed after a game are the next players'.
@@ -206,18 +207,17 @@ impl GameStore {
                     .filter(|e| e.is_on_board && e.game.ending.is_none())
             }
         };
-        let Some(entry) = entry else {
-            return game.is_none();
-        };
-        entry.heading.set_tags(tags);
-        Arc::make_mut(&mut entry.game).set_tags(tags);
-        entry.kept.is_stale = true;
-        true
+        if let Some(entry) = entry {
+            entry.heading.set_tags(tags);
+            Arc::make_mut(&mut entry.game).set_tags(tags);
+            entry.saving.is_stale = true;
+        }
+        Ok(())
     }
 }
 
 impl Entry {
-    fn inherit(&mut self, journal: Journal, saved: Saved) {
+    fn adopt_journal(&mut self, journal: Journal, saved: Saved) {
         self.id = id_of(journal.path());
         self.heading.set_tags(&saved.game.tags);
         self.notes = Some(Overlay::of(&saved.game));
@@ -225,7 +225,7 @@ impl Entry {
         self.heading
             .tags
             .retain(|tag| tag.0 != "TimeControl" || self.read.tag(&tag.0).is_none());
-        self.kept = JournalState {
+        self.saving = JournalState {
             saved,
             is_begun: true,
             is_stale: false,
@@ -249,7 +249,7 @@ impl SaveOptions {
 
     /// The journal of a source's last game, if that is unfinished and recent.
     fn last_game_of(&self, source: &str) -> Option<PathBuf> {
-        // A computer with no battery for its clock may wake before the game was left.
+        // The age can be negative, on a computer whose clock has no battery.
         let is_recent = |seconds_ago: i64| seconds_ago < self.resumes_within.as_secs() as i64;
         let now = Timestamp::now().as_second();
         let changed = |path: &PathBuf| Timestamp::try_from(last_change(path)?).ok();

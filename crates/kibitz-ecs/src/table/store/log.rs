@@ -1,21 +1,21 @@
-//! What is said on stderr when a game falls out of step, comes back, or gets a note.
+//! The log lines for when a game falls out of step, comes back, or gets a note.
 
 use super::{Entry, GameStore};
 use kibitz_game::is_setup_note;
 
-/// How a game stands against its board.
+/// Whether a game agrees with its board.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-enum Agreement {
+enum SyncState {
     #[default]
     InStep,
     OutOfStep,
     ClosedAsLost,
 }
 
-/// What has been said of one game.
+/// What has been logged about one game.
 #[derive(Default)]
-pub(super) struct Logged {
-    agreement: Agreement,
+pub(super) struct LogState {
+    sync_state: SyncState,
     note: Option<String>,
 }
 
@@ -36,19 +36,19 @@ impl LogLine {
 }
 
 impl GameStore {
-    /// What has not been said yet. Call it once all is drafted.
-    pub fn take_news(&mut self) -> Vec<LogLine> {
+    /// The lines that have not been logged yet. Call it after `save_requests`.
+    pub fn take_log_lines(&mut self) -> Vec<LogLine> {
         let entries = (self.retired + 1..).zip(&mut self.entries);
         entries
-            .flat_map(|(number, entry)| entry.take_news(number))
+            .flat_map(|(number, entry)| entry.take_log_lines(number))
             .flatten()
             .collect()
     }
 }
 
 impl Entry {
-    pub(super) fn take_news(&mut self, number: usize) -> [Option<LogLine>; 2] {
-        [self.take_note(number), self.take_agreement(number)]
+    pub(super) fn take_log_lines(&mut self, number: usize) -> [Option<LogLine>; 2] {
+        [self.take_note(number), self.take_sync_state(number)]
     }
 
     fn take_note(&mut self, number: usize) -> Option<LogLine> {
@@ -60,30 +60,30 @@ impl Entry {
         })
     }
 
-    fn take_agreement(&mut self, number: usize) -> Option<LogLine> {
-        let agreement = match self.game.lost {
-            None => Agreement::InStep,
-            Some(_) if self.is_on_board => Agreement::OutOfStep,
-            Some(_) => Agreement::ClosedAsLost,
+    fn take_sync_state(&mut self, number: usize) -> Option<LogLine> {
+        let sync_state = match self.game.lost {
+            None => SyncState::InStep,
+            Some(_) if self.is_on_board => SyncState::OutOfStep,
+            Some(_) => SyncState::ClosedAsLost,
         };
-        if std::mem::replace(&mut self.logged.agreement, agreement) == agreement {
+        if std::mem::replace(&mut self.logged.sync_state, sync_state) == sync_state {
             return None;
         }
         let reason = self.game.lost.as_deref().unwrap_or_default();
         let plies = self.game.plies.len();
-        let text = match agreement {
-            Agreement::InStep => format!("game {number} is back in step with the board"),
-            Agreement::OutOfStep => format!(
+        let text = match sync_state {
+            SyncState::InStep => format!("game {number} is back in step with the board"),
+            SyncState::OutOfStep => format!(
                 "game {number} is out of step after ply {plies} ({reason}); put the pieces back, \
                  or correct the game"
             ),
-            Agreement::ClosedAsLost => format!(
+            SyncState::ClosedAsLost => format!(
                 "game {number} was closed as lost after ply {plies} ({reason}); correct it in the \
                  window"
             ),
         };
         Some(LogLine {
-            is_warning: agreement != Agreement::InStep,
+            is_warning: sync_state != SyncState::InStep,
             text,
         })
     }

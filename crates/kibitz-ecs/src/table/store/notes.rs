@@ -3,17 +3,16 @@
 use std::sync::Arc;
 
 use super::GameStore;
+use crate::table::Refusal;
 use kibitz_game::{Annotation, Overlay};
 use kibitz_tracker::tracking::{CommandError, Correction};
 
 impl GameStore {
-    pub fn annotate(&mut self, game: usize, annotation: &Annotation) -> Result<(), String> {
+    pub fn annotate(&mut self, game: usize, annotation: &Annotation) -> Result<(), Refusal> {
         let entry = self.entry_mut(game);
-        let entry = entry.ok_or_else(|| CommandError::NoSuchGame(game).to_string())?;
+        let entry = entry.ok_or(CommandError::NoSuchGame(game))?;
         let notes = entry.notes.get_or_insert_with(|| Overlay::new(&entry.read));
-        notes
-            .annotate(annotation)
-            .map_err(|error| error.to_string())?;
+        notes.annotate(annotation)?;
         // Not from what the tracker reads: a game that was reopened stays as it was saved.
         let game = Arc::make_mut(&mut entry.game);
         game.comments.clone_from(&entry.read.comments);
@@ -22,13 +21,13 @@ impl GameStore {
         }
         game.variations.clone_from(&entry.read.variations);
         notes.lay_over(game);
-        entry.kept.is_stale = true;
+        entry.saving.is_stale = true;
         Ok(())
     }
 
-    /// A correction in the tracker's terms, which knows only the variations that it has seen.
-    /// Another takes the place of the game's moves one by one, and they are noted as a variation.
-    pub fn as_tracked(
+    /// Translates a correction for the tracker, which knows only the variations that it has seen.
+    /// Any other is promoted by taking moves back and playing it; the old moves become a variation.
+    pub fn to_tracker_steps(
         &self,
         game: usize,
         correction: &Correction,

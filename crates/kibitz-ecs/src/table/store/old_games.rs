@@ -1,4 +1,4 @@
-//! Letting old games go, so that a table's memory stays level. A game first loses its tracker, and
+//! Drops old games, so that a table's memory stays level. A game first loses its tracker, and
 //! gets another if it is corrected. Later it leaves the table, and is on the disk alone.
 
 use std::sync::Arc;
@@ -15,16 +15,16 @@ use kibitz_tracker::tracking::Tracker;
 const TRACKED_GAMES: usize = 3;
 
 impl GameStore {
-    /// Call it once all is drafted. Gives the ids and the games that leave the table.
+    /// Call it after `save_requests`. Gives the ids and the games that leave the table.
     pub fn retire(&mut self) -> Vec<(String, Arc<Game>)> {
         let old = self.entries.len().saturating_sub(TRACKED_GAMES);
         let mut gone = Vec::new();
         for index in 0..old {
-            if self.entries[index].tracker() != self.roused {
-                self.put_to_rest(index);
+            if self.entries[index].tracker() != self.reloaded {
+                self.detach_tracker(index);
             }
         }
-        while gone.len() < old && self.is_due(&self.entries[0]) && self.put_to_rest(0) {
+        while gone.len() < old && self.is_due(&self.entries[0]) && self.detach_tracker(0) {
             let Entry { id, game, .. } = self.entries.remove(0);
             self.retired += 1;
             self.has_retired_a_lost_game |= game.lost.is_some();
@@ -38,7 +38,7 @@ impl GameStore {
         let age = || {
             Timestamp::now()
                 .as_second()
-                .saturating_sub(entry.kept.saved.began)
+                .saturating_sub(entry.saving.saved.began)
         };
         self.entries.len() > self.options.recent_games
             || self
@@ -48,7 +48,7 @@ impl GameStore {
     }
 
     /// Takes a game from its tracker, and says whether it is now without one.
-    fn put_to_rest(&mut self, index: usize) -> bool {
+    fn detach_tracker(&mut self, index: usize) -> bool {
         let entry = &mut self.entries[index];
         let Some((key, number)) = entry.place else {
             return true;
@@ -57,8 +57,8 @@ impl GameStore {
         let Some(tracker) = self.trackers.get_mut(&key).filter(is_free) else {
             return false;
         };
-        if !entry.kept.is_begun {
-            tracker.complete(number, &mut entry.kept.saved);
+        if !entry.saving.is_begun {
+            tracker.complete(number, &mut entry.saving.saved);
         }
         tracker.forget_first();
         entry.place = None;
@@ -70,13 +70,13 @@ impl GameStore {
         true
     }
 
-    /// Like [`Self::find`], but a game at rest is read again from what was saved of it.
-    pub fn rouse(&mut self, game: usize) -> Option<(usize, usize)> {
+    /// Like [`Self::find`], but a game without a tracker gets a new one, from what was saved.
+    pub fn find_or_reload(&mut self, game: usize) -> Option<(usize, usize)> {
         let index = self.index_of(game)?;
         let Entry {
             id,
             read,
-            kept,
+            saving,
             place: None,
             ..
         } = &self.entries[index]
@@ -85,7 +85,7 @@ impl GameStore {
         };
         let saved = Saved {
             game: Game::clone(read),
-            ..kept.saved.clone()
+            ..saving.saved.clone()
         };
         let usual = || {
             Some(
@@ -95,10 +95,10 @@ impl GameStore {
                     .join(format!("{id}.{JOURNAL}")),
             )
         };
-        let tracker = reopened(&saved, kept.path.clone().or_else(usual).as_deref())?;
+        let tracker = reopened(&saved, saving.path.clone().or_else(usual).as_deref())?;
         self.entries[index].read = Arc::new(tracker.games().first()?.clone());
-        self.roused = Some(self.enlist(tracker));
-        self.entries[index].place = self.roused.zip(Some(1));
+        self.reloaded = Some(self.add_tracker(tracker));
+        self.entries[index].place = self.reloaded.zip(Some(1));
         self.find(game)
     }
 }

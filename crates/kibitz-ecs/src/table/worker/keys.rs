@@ -7,17 +7,16 @@ use shakmaty::Color;
 
 use super::TableWorker;
 use crate::settings::{KeyAction, Presses};
-use crate::table::app_actions::AppAction;
-use crate::table::journal_writer::Report;
-use crate::table::promoted_piece;
+use crate::table::journal_writer::WriteJob;
 use crate::table::store::has_play;
+use crate::table::{AppAction, Refusal, promoted_piece};
 use kibitz_game::{Ending, sheet};
 use kibitz_tracker::tracking::{ClockInput, Correction};
 
-/// Seconds within which a key that comes again is being held: a terminal repeats it this late.
-const HELD: f64 = 0.75;
+/// A key that comes again within this time is being held down. A terminal's first repeat is this slow.
+const KEY_REPEAT_SECONDS: f64 = 0.75;
 /// Seconds after a recording's end in which its presses still count, as the last move's may.
-pub(super) const AFTER_THE_END: f64 = 10.0;
+pub(super) const LATE_PRESS_SECONDS: f64 = 10.0;
 
 /// How many of the keys that matched no move are listed with their times.
 const MAX_LISTED_KEYS: usize = 5;
@@ -27,9 +26,9 @@ pub(super) struct KeyState {
     script: VecDeque<(f64, KeyAction)>,
     /// The last key of the script and the last live one, each by its own time.
     last: [Option<(KeyAction, f64)>; 2],
-    /// What live keys are timed from, since a source's stamps may stand still or race.
+    /// Live keys are timed from here, since a source's stamps may stop or run fast.
     epoch: Instant,
-    /// The plies before the current game's flag fell, once that has been said.
+    /// The plies before the current game's flag fell, once that has been logged.
     flag_after: Option<usize>,
 }
 
@@ -47,31 +46,38 @@ impl KeyState {
     fn is_held(&mut self, action: KeyAction, seconds: f64, is_live: bool) -> bool {
         let last = self.last[usize::from(is_live)].replace((action, seconds));
         action != KeyAction::Press
-            && last.is_some_and(|(other, then)| other == action && seconds - then <= HELD)
+            && last.is_some_and(|(other, then)| {
+                other == action && seconds - then <= KEY_REPEAT_SECONDS
+            })
     }
 }
 
 impl TableWorker {
-    /// Obeys a recording's keys up to a stamp.
-    pub(super) fn play_script(&mut self, until: f64, report: &mut Report) {
+    /// Presses a recording's keys up to a stamp.
+    pub(super) fn press_scripted_keys(&mut self, until: f64, job: &mut WriteJob) {
         while let Some((at, action)) = self.keys.script.pop_front_if(|key| key.0 <= until) {
             if !self.keys.is_held(action, at, false) {
-                self.obey(action, at, Instant::now(), report);
+                self.run_key(action, at, Instant::now(), job);
             }
         }
     }
 
-    pub(super) fn take_key(&mut self, action: KeyAction, moment: Instant, report: &mut Report) {
+    pub(super) fn press_live_key(
+        &mut self,
+        action: KeyAction,
+        moment: Instant,
+        job: &mut WriteJob,
+    ) {
         let seconds = moment.saturating_duration_since(self.keys.epoch);
         if !self.keys.is_held(action, seconds.as_secs_f64(), true) {
-            self.obey(action, self.time().stamp(moment), moment, report);
+            self.run_key(action, self.time.stamp(moment), moment, job);
         }
     }
 
-    fn obey(&mut self, action: KeyAction, at: f64, since: Instant, report: &mut Report) {
+    fn run_key(&mut self, action: KeyAction, at: f64, since: Instant, job: &mut WriteJob) {
         let games = self.store.count();
         if matches!(action, KeyAction::Stop | KeyAction::Restart) && games > 0 {
-            self.correct(games, &Correction::NewGame, since, report);
+            self.correct(games, &Correction::NewGame, since, job);
         }
         let input = match action {
             KeyAction::Press => Some(ClockInput::Press),
@@ -89,44 +95,44 @@ impl TableWorker {
                     })
             }
             KeyAction::SetUp | KeyAction::Print | KeyAction::Lichess => {
-                return self.send_errand(action, report);
+                return self.request_action(action, job);
             }
             _ if action.is_result() => {
                 return match self.ending_by_key(action, at) {
-                    Ok(ending) => self.correct(games, &Correction::End(ending), since, report),
-                    Err(refusal) => refuse(refusal, report),
+                    Ok(ending) => self.correct(games, &Correction::End(ending), since, job),
+                    Err(refusal) => log_and_refuse(refusal, job),
                 };
             }
             _ => promoted_piece(action).map(ClockInput::Promote),
         };
         if let Some(input) = input {
-            self.operate_clock(at, &input, since, report);
+            self.operate_clock(at, &input, since, job);
         }
     }
 
     /// The ending that a result's key gives the game on the board, or why it gives none.
-    fn ending_by_key(&self, action: KeyAction, at: f64) -> Result<Ending, &'static str> {
+    fn ending_by_key(&self, action: KeyAction, at: f64) -> Result<Ending, Refusal> {
         let tracker = self.store.newest_tracker();
         let game = tracker.and_then(|tracker| tracker.games().last());
         // The pieces may have been set up again, and then the key is late for the game before.
-        let game = game.filter(|game| !game.plies.is_empty()).ok_or(
-            "the game on the board has no move yet; give an earlier game its result in the library",
-        )?;
+        let game = game
+            .filter(|game| !game.plies.is_empty())
+            .ok_or(Refusal::ResultBeforeMoves)?;
         match action {
-            _ if game.ending.is_some() => Err("the game already has a result; clear that first"),
+            _ if game.ending.is_some() => Err(Refusal::HasResult),
             KeyAction::WhiteResigns => Ok(Ending::resignation(Color::White)),
             KeyAction::BlackResigns => Ok(Ending::resignation(Color::Black)),
             KeyAction::ClaimFlag => self
                 .clock
                 .as_ref()
                 .and_then(|clock| clock.claim(game, at))
-                .ok_or("no flag has fallen; correct the time first if the clock is wrong"),
+                .ok_or(Refusal::NoFlagFell),
             _ => Ok(Ending::AGREED_DRAW),
         }
     }
 
     /// Logs a flag that has just fallen, and the keys that have turned out to match no move.
-    pub(super) fn log_clock_news(&mut self, is_finished: bool) {
+    pub(super) fn log_clock_warnings(&mut self, is_finished: bool) {
         let board = self.store.options.board;
         let place = (board > 0).then(|| format!("board {board}: "));
         let place = place.unwrap_or_default();
@@ -163,37 +169,34 @@ impl TableWorker {
         at: f64,
         input: &ClockInput,
         since: Instant,
-        report: &mut Report,
+        job: &mut WriteJob,
     ) {
         if let ClockInput::SetControl(control) = input {
             self.options.time_control.clone_from(control);
         }
         if let Some(newest) = self.store.newest() {
-            self.ask(newest, since, report, |t| Ok(t.operate_clock(at, input)));
+            self.call_tracker(newest, since, job, |t| Ok(t.operate_clock(at, input)));
         }
     }
 
-    fn send_errand(&mut self, action: KeyAction, report: &mut Report) {
+    fn request_action(&mut self, action: KeyAction, job: &mut WriteJob) {
         // The players may have set the pieces up again before they think of their sheet.
         let mut games = self.store.entries().iter().map(|entry| &entry.game);
         let game = games.rfind(|game| has_play(game)).cloned();
-        report.record.actions.push(match (action, game) {
+        job.update.actions.push(match (action, game) {
             (KeyAction::SetUp, _) => AppAction::SetUp,
             (KeyAction::Print, Some(game)) => AppAction::Print(game),
             (_, Some(game)) => AppAction::Lichess(game),
-            (_, None) => {
-                let refusal = "no move has been read yet; press the key again during a game";
-                return refuse(refusal, report);
-            }
+            (_, None) => return log_and_refuse(Refusal::NoMoveYet, job),
         });
-        self.describe(report);
+        self.add_snapshot(job);
     }
 }
 
 /// A key may come from a terminal, where there is no window to show a refusal.
-fn refuse(refusal: &str, report: &mut Report) {
+fn log_and_refuse(refusal: Refusal, job: &mut WriteJob) {
     tracing::warn!("{refusal}");
-    report.record.refusals.push(refusal.to_owned());
+    job.update.refusals.push(refusal);
 }
 
 /// Such as `2 presses (at 4.2 s, 9.0 s)`.

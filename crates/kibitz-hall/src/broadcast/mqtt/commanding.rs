@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::Display;
@@ -11,100 +10,78 @@ use super::requests::NOT_ALLOWED;
 use super::wire::{Order, Request};
 use kibitz_ecs::feed::{OpenSource, lock};
 use kibitz_ecs::table::{
-    Annotate, ChangeSetup, ClockEvent, CommandRefused, GameCommand, GameState, Remote,
-    SelectedTable, SetTags,
+    ChangeSetup, CommandRefused, GameState, Refusal, Remote, SelectedTable, TableCommand,
+    TableRequests,
 };
 use kibitz_tracker::tracking::CommandError;
 
 const OFFLINE: &str = "this board's recorder is offline; try again when it is back";
 const OWN_CAMERA: &str = "this board's camera is on another computer; choose the source there";
 
-#[derive(SystemParam)]
-pub(super) struct Wishes<'w, 's> {
-    corrections: MessageReader<'w, 's, GameCommand>,
-    tags: MessageReader<'w, 's, SetTags>,
-    setups: MessageReader<'w, 's, ChangeSetup>,
-    clocks: MessageReader<'w, 's, ClockEvent>,
-    notes: MessageReader<'w, 's, Annotate>,
-    sources: MessageReader<'w, 's, OpenSource>,
-}
-
 pub(super) fn forward_commands(
-    mut wishes: Wishes,
+    mut requests: TableRequests,
+    (mut setups, mut sources): (MessageReader<ChangeSetup>, MessageReader<OpenSource>),
     states: Query<&GameState, With<Remote>>,
     mut display: ResMut<Display>,
     mut refusals: MessageWriter<CommandRefused>,
 ) {
-    let id = |table, number: usize| {
-        let state = states.get(table).ok();
-        let id = state
-            .and_then(|state| state.id_of(number))
-            .map(String::from);
-        id.ok_or_else(|| CommandError::NoSuchGame(number).to_string())
-    };
-    let mut forward = |table, order: Result<Order, String>| {
-        let sent = |order| display.request(table, order).map_err(String::from);
+    let mut orders = Vec::new();
+    for ChangeSetup { table, profile } in setups.read().cloned() {
+        orders.push((table, Ok(Order::SetUp(Box::new(profile)))));
+    }
+    for (table, command) in requests.read() {
+        if let Ok(state) = states.get(table) {
+            let order = to_order(command, state).map_err(|refusal| refusal.to_string());
+            orders.extend(order.transpose().map(|order| (table, order)));
+        }
+    }
+    for OpenSource { source, .. } in sources.read() {
+        orders.push((*source, Err(OWN_CAMERA.to_owned())));
+    }
+    for (table, order) in orders {
+        let send = |order| display.request(table, order).map_err(|e| e.to_string());
         if states.contains(table)
-            && let Err(reason) = order.and_then(sent)
+            && let Err(reason) = order.and_then(send)
         {
             refusals.write(CommandRefused::new(table, reason));
         }
-    };
-    for ChangeSetup { table, profile } in wishes.setups.read().cloned() {
-        forward(table, Ok(Order::SetUp(Box::new(profile))));
-    }
-    for SetTags { table, game, tags } in wishes.tags.read().cloned() {
-        let game = game.map(|number| id(table, number)).transpose();
-        forward(table, game.map(|game| Order::SetTags { game, tags }));
-    }
-    for GameCommand {
-        table,
-        game,
-        correction,
-    } in wishes.corrections.read().cloned()
-    {
-        forward(
-            table,
-            id(table, game).map(|game| Order::Correct { game, correction }),
-        );
-    }
-    for Annotate {
-        table,
-        game,
-        annotation,
-    } in wishes.notes.read()
-    {
-        let Some(before) = states
-            .get(*table)
-            .ok()
-            .and_then(|state| state.numbered(*game))
-        else {
-            continue;
-        };
-        let (before, mut after) = (Arc::new(before.clone()), before.clone());
-        let noted = after
-            .annotate(annotation)
-            .map_err(|error| error.to_string());
-        let (game, after) = (noted.and_then(|()| id(*table, *game)), Arc::new(after));
-        forward(
-            *table,
-            game.map(|game| Order::Annotate {
-                game,
-                before,
-                after,
-            }),
-        );
-    }
-    for OpenSource { source, .. } in wishes.sources.read() {
-        forward(*source, Err(OWN_CAMERA.to_owned()));
-    }
-    for ClockEvent { table, input } in wishes.clocks.read().cloned() {
-        forward(table, Ok(Order::Clock(input)));
     }
 }
 
+/// A command as it is sent, if it can be. A game goes by its id, since its number may change.
+fn to_order(command: TableCommand, state: &GameState) -> Result<Option<Order>, Refusal> {
+    let id = |number| {
+        let id = state.id_of(number).map(String::from);
+        id.ok_or(CommandError::NoSuchGame(number))
+    };
+    Ok(Some(match command {
+        TableCommand::Correct(game, correction) => Order::Correct {
+            game: id(game)?,
+            correction,
+        },
+        TableCommand::SetTags(game, tags) => Order::SetTags {
+            game: game.map(id).transpose()?,
+            tags,
+        },
+        TableCommand::Annotate(game, annotation) => {
+            let Some(before) = state.numbered(game) else {
+                return Ok(None);
+            };
+            let mut after = before.clone();
+            after.annotate(&annotation)?;
+            Order::Annotate {
+                game: id(game)?,
+                before: Arc::new(before.clone()),
+                after: Arc::new(after),
+            }
+        }
+        TableCommand::Clock(input) => Order::Clock(input),
+        _ => return Ok(None),
+    }))
+}
+
 impl Display {
-    /// A table's recorder and its number there, if that would obey.
+    /// A table's recorder and its number there, if that recorder takes commands.
     pub(super) fn recorder_of(&self, table: Entity) -> Result<(String, usize), &'static str> {
         let found = self.boards.iter().find(|(_, shown)| shown.0 == table);
         let (&number, (_, showing)) = found.filter(|found| found.1.1.is_online).ok_or(OFFLINE)?;

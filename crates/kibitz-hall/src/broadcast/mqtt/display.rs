@@ -24,8 +24,8 @@ use kibitz_capture::{Frame, FrameKind};
 use kibitz_ecs::feed::{CameraFeed, CameraFrame, FeedState, PluginSet, Waker, lock};
 use kibitz_ecs::settings::{BroadcastSettings, MAX_DELAY_SECONDS};
 use kibitz_ecs::table::{
-    BoardCorners, CommandRefused, DoubtPictures, Echo, GameClock, GameState, OnAir, Remote,
-    SavingFault, Setup, Table,
+    BoardCorners, CommandRefused, DoubtPictures, GameClock, GameState, JournalWriter, OnAir,
+    Remote, SavingFault, Setup, Table, TableUpdate,
 };
 use kibitz_tracker::vision::Grid;
 
@@ -44,9 +44,8 @@ pub(in crate::broadcast) struct Display {
 
 #[derive(QueryData)]
 #[query_data(mutable)]
-struct Parts {
-    state: &'static mut GameState,
-    clock: &'static mut GameClock,
+struct RemoteTable {
+    state: &'static GameState,
     remote: &'static mut Remote,
     setup: &'static mut Setup,
     corners: &'static mut BoardCorners,
@@ -119,10 +118,10 @@ impl Display {
 }
 
 fn show_boards(
-    mut tables: Query<Parts>,
+    mut tables: Query<RemoteTable>,
     mut display: ResMut<Display>,
     (mut inherited, mut asked, mut round): (ResMut<Inherited>, ResMut<AskedDelay>, ResMut<Round>),
-    mut echo: Echo,
+    writer: Res<JournalWriter>,
     mut commands: Commands,
 ) {
     let boards = mem::take(&mut lock(&display.shared).news.boards);
@@ -146,27 +145,33 @@ fn show_boards(
         let setup = || Setup::remote(board.profile.clone());
         let table = match table.and_then(|table| Some((table, tables.get_mut(table).ok()?))) {
             Some((table, mut parts)) => {
+                let mut update = TableUpdate {
+                    clock: Some(showing.clock()),
+                    ..default()
+                };
                 if *parts.state != board.state {
-                    // A recorder that has just restarted has yet to take its game up again.
+                    // A recorder that has just restarted has no game id. The moves that it resumes are not new.
                     if before.is_some_and(|before| !before.board.state.id.is_empty()) {
-                        echo.announce(table, number, &parts.state, &board.state);
+                        update.add_events_between(parts.state, &board.state);
+                        writer.write_events(number, &update);
                     }
-                    *parts.state = board.state.clone();
+                    update.state = Some(board.state.clone());
                 }
+                update.apply(table, &mut commands);
                 if *parts.setup.profile() != board.profile {
                     *parts.setup = setup();
                 }
-                *parts.clock = showing.clock();
+
                 parts.remote.set_if_neq(remote);
                 parts.corners.set_if_neq(corners);
                 parts.fault.set_if_neq(fault);
                 parts.feed.set_if_neq(showing.feed(number));
                 if parts.on_air != board.on_air.as_ref() {
-                    commands.entity(table).remove::<OnAir>();
-                    board
-                        .on_air
-                        .clone()
-                        .map(|new| commands.entity(table).insert(new).id());
+                    let mut entity = commands.entity(table);
+                    entity.remove::<OnAir>();
+                    if let Some(on_air) = board.on_air.clone() {
+                        entity.insert(on_air);
+                    }
                 }
                 table
             }
@@ -214,7 +219,7 @@ impl Showing {
     }
 }
 
-/// Also passes on the recorders' refusals. What is for a board that has yet to come waits for it.
+/// Also passes on the recorders' refusals. Doubts' pictures for an unknown board wait for it.
 fn show_pictures(
     mut tables: Query<(&mut DoubtPictures, &mut CameraFrame), With<Remote>>,
     display: Res<Display>,
