@@ -101,7 +101,7 @@ impl FrameHandler for TableWorker {
     /// The tracker learns from a frame only after its moves have been handed on.
     fn catch_up(&mut self) {
         let newest = self.store.newest().and_then(|key| self.store.tracker(key));
-        self.guard.run(|| newest.map(Tracker::reflect));
+        self.guard.run(|| newest.map(Tracker::run_deferred_work));
     }
 }
 

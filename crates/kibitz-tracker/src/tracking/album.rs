@@ -25,12 +25,12 @@ const SPARE_PICTURES_WHEN_LOST: usize = 300;
 
 /// The tracker's part of a journal.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Dossier {
+pub(super) struct SavedEvidence {
     pub version: u32,
     /// By their numbers, which rise with time and have gaps.
     pub pictures: BTreeMap<usize, Still>,
     /// One for each ply.
-    pub plies: Vec<Sighting>,
+    pub plies: Vec<PlyPictures>,
     /// If the board has left the game: how many plies of it stand, and the moves made from there.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub analysis: Option<(usize, Vec<UciMove>)>,
@@ -52,7 +52,7 @@ pub(super) struct Still {
 /// How a ply was seen. A picture that it names may not have been saved.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct Sighting {
+pub(super) struct PlyPictures {
     pub before: usize,
     pub after: usize,
     /// Whether the pictures fitted it badly.
@@ -173,11 +173,11 @@ impl Follower {
     }
 
     /// What to save with this record of the game, and the pictures that no earlier call has given.
-    pub fn dossier(&mut self, game: &Game) -> (Dossier, Vec<PictureFile>) {
+    pub fn saved_evidence(&mut self, game: &Game) -> (SavedEvidence, Vec<PictureFile>) {
         let (best, album) = (self.beam.best(), &mut self.album);
         album.orient(best.setup.orientation);
         let origins = best.game().cut(game.plies.len()).after(0).into_iter();
-        let plies: Vec<Sighting> = origins.map(|(_, origin)| origin.into()).collect();
+        let plies: Vec<PlyPictures> = origins.map(|(_, origin)| origin.into()).collect();
 
         let (settled, shown) = (best.settled.0, Some(best.settled.1.to_string()));
         for (number, still) in album.stills_mut().filter(|still| still.0 >= settled) {
@@ -204,18 +204,18 @@ impl Follower {
             let standing = best.line.shared_len(played);
             (standing, best.line.ucis_after(standing))
         });
-        let dossier = Dossier {
+        let saved_evidence = SavedEvidence {
             version: VERSION,
             pictures: album.saved.clone(),
             plies,
             analysis: analysis
                 .filter(|_| best.line.position().board() != best.game().position().board()),
         };
-        (dossier, files)
+        (saved_evidence, files)
     }
 }
 
-impl From<Origin> for Sighting {
+impl From<Origin> for PlyPictures {
     fn from(origin: Origin) -> Self {
         Self {
             before: origin.before,

@@ -225,7 +225,7 @@ impl Follower {
 
     fn go_on_with(&mut self, hypothesis: Hypothesis) {
         self.beam.reset(hypothesis);
-        self.take_stock();
+        self.sync_with_beam();
     }
 
     /// Puts in the game's place a line that the pictures show as they did the old one.
@@ -317,7 +317,7 @@ impl Follower {
                 self.beam.admit(overruling.clone(), DOUBTFUL);
             }
         }
-        self.take_stock();
+        self.sync_with_beam();
         if entered.is_some() {
             self.set_ending(entered);
         }

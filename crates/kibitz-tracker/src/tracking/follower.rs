@@ -94,7 +94,7 @@ impl Follower {
             frame,
         );
         follower.keep(calibration.evidence);
-        follower.illustrate(frame);
+        follower.add_thumbnail(frame);
         follower
     }
 
@@ -139,7 +139,7 @@ impl Follower {
     }
 
     pub fn see(&mut self, frame: &Frame, finder: Finder) -> Outcome {
-        self.reflect();
+        self.run_deferred_work();
         let timing = &mut self.timing;
         timing.now = (frame.at, frame.kind);
         timing.has_paused |=
@@ -274,12 +274,12 @@ impl Follower {
             }
         }
         self.observer.read_when_still();
-        self.illustrate(frame);
-        self.digest(picture)
+        self.add_thumbnail(frame);
+        self.after_reading(picture)
     }
 
     /// Acts on the picture that was read last.
-    fn digest(&mut self, picture: usize) -> Outcome {
+    fn after_reading(&mut self, picture: usize) -> Outcome {
         let shows_position = |beam: &Beam| beam.best().settled.0 == picture;
         if let Some(latest) = self.archive.get(picture) {
             if shows_position(&self.beam) && !self.beam.is_provisional() {
@@ -287,7 +287,7 @@ impl Follower {
             }
             self.masks = Arc::new(latest.evidence.masks(self.beam.best().setup.orientation));
         }
-        self.take_stock();
+        self.sync_with_beam();
         let best = self.beam.best();
         let is_held = best.line.last().is_some_and(|(_, origin)| origin.is_held);
         let is_sure = shows_position(&self.beam)
@@ -311,7 +311,7 @@ impl Follower {
     }
 
     /// Brings all else into line with the beam.
-    pub fn take_stock(&mut self) {
+    pub fn sync_with_beam(&mut self) {
         let (best, now) = (self.beam.best(), self.timing.now.0);
         // The light is measured on the bare squares, and pieces that are astray must not pass for those.
         self.observer
@@ -368,7 +368,7 @@ impl Follower {
             latest,
             frame,
         );
-        sequel.illustrate(frame);
+        sequel.add_thumbnail(frame);
         if let Some(reason) = best.excursion().map(|it| it.reason()) {
             self.beam.note_loss(&reason);
         }
@@ -376,13 +376,13 @@ impl Follower {
         Some(sequel)
     }
 
-    fn illustrate(&mut self, frame: &Frame) {
+    fn add_thumbnail(&mut self, frame: &Frame) {
         let (number, grid) = (self.archive.latest(), self.observer.grid());
         self.archive.thumbnails.add(number, &frame.picture, grid);
     }
 
     /// Does the work that was put off so that a move could be told first.
-    pub fn reflect(&mut self) {
+    pub fn run_deferred_work(&mut self) {
         self.archive.thumbnails.shrink();
         self.observer.apply_pending_update();
     }

@@ -110,7 +110,7 @@ impl Beginning {
             if left < 0.25 * self.misfit {
                 (self.follower.beam, self.misfit) = (beam, left);
                 self.is_late = true;
-                self.follower.take_stock();
+                self.follower.sync_with_beam();
             }
         }
         self

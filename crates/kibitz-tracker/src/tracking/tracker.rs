@@ -11,7 +11,7 @@ use std::sync::Arc;
 use super::event::changes;
 use super::follower::{Follower, Outcome};
 use super::setup::Beginning;
-use super::timing::{ClockInput, ClockState, Timekeeper};
+use super::timing::{ClockInput, ClockState, ClockTracker};
 use super::{CommandError, Correction, MovePictures, Status, TrackerEvent, TrackerOptions};
 use crate::decoder::{Alternative, Tally};
 use crate::vision::{Grid, Masks, Probes};
@@ -49,15 +49,15 @@ pub struct Tracker {
     /// Whether the options have placed the board anew since the last game began.
     has_new_corners: bool,
     has_warned_of_colours: bool,
-    timekeeper: Timekeeper,
-    piece_watch: standing::PieceWatch,
+    clock_tracker: ClockTracker,
+    standing_tracker: standing::StandingTracker,
 }
 
 impl Tracker {
     /// A tracker that has seen nothing yet.
     pub fn new(options: TrackerOptions) -> Self {
         Self {
-            timekeeper: Timekeeper::new(options.time_control.clone()),
+            clock_tracker: ClockTracker::new(options.time_control.clone()),
             options,
             followers: Vec::new(),
             games: Vec::new(),
@@ -73,18 +73,18 @@ impl Tracker {
             last_frame: None,
             has_new_corners: false,
             has_warned_of_colours: false,
-            piece_watch: standing::PieceWatch::default(),
+            standing_tracker: standing::StandingTracker::default(),
         }
     }
 
     /// Takes the next frame.
     pub fn see(&mut self, frame: &Frame) -> Vec<TrackerEvent> {
-        self.timekeeper.advance(frame);
+        self.clock_tracker.advance(frame);
         let mut events = self.follow(frame);
         self.note_standing(frame);
         if let (Some(follower), Some(game)) = (self.followers.last(), self.games.last())
             && !follower.is_closed
-            && (self.timekeeper.watch(follower, game)
+            && (self.clock_tracker.watch(follower, game)
                 || follower.lost().is_some() != game.lost.is_some())
         {
             events.extend(self.report(self.followers.len(), false));
@@ -94,19 +94,19 @@ impl Tracker {
 
     /// Learns from the last frame. [`Self::see`] puts that off so as to answer sooner, and does it
     /// before the next frame if no one has called this.
-    pub fn reflect(&mut self) {
+    pub fn run_deferred_work(&mut self) {
         let next = self.next.as_mut().map(|(next, _)| &mut next.follower);
         self.followers
             .last_mut()
             .into_iter()
             .chain(next)
-            .for_each(Follower::reflect);
+            .for_each(Follower::run_deferred_work);
     }
 
     /// Takes what was done to the clock at a stamp, in order with the frames.
     pub fn operate_clock(&mut self, at: f64, input: &ClockInput) -> Vec<TrackerEvent> {
         let newest = self.followers.last_mut().zip(self.games.last());
-        self.timekeeper.take(at, input, newest);
+        self.clock_tracker.take(at, input, newest);
         match self.followers.len() {
             0 => Vec::new(),
             game => self.report(game, false),
@@ -115,13 +115,13 @@ impl Tracker {
 
     /// The newest game's clock. Photos have none.
     pub fn clock(&self) -> Option<&Arc<ClockState>> {
-        self.timekeeper.state()
+        self.clock_tracker.state()
     }
 
     /// The stamps of the presses and promotion keys that are now known to match no move, each once.
     /// `is_finished` says that no more frames will come.
     pub fn take_unmatched_keys(&mut self, is_finished: bool) -> Vec<f64> {
-        self.timekeeper.take_unmatched(is_finished)
+        self.clock_tracker.take_unmatched(is_finished)
     }
 
     fn follow(&mut self, frame: &Frame) -> Vec<TrackerEvent> {
@@ -188,7 +188,7 @@ impl Tracker {
             (_, None) => return Err(CommandError::NoSuchGame(game)),
             (Correction::TakeBack, Some(follower)) => {
                 follower.take_back()?;
-                self.timekeeper.is_taking_back = true;
+                self.clock_tracker.is_taking_back = true;
             }
             (Correction::Play(uci), Some(follower)) => follower.append(&[*uci])?,
             (Correction::Replace { ply, moves }, Some(follower)) => {
@@ -234,7 +234,7 @@ impl Tracker {
         if self.followers.len() > 1 && self.current().is_some_and(is_idle) {
             self.followers.pop();
             self.games.pop();
-            self.timekeeper.truncate(self.games.len());
+            self.clock_tracker.truncate(self.games.len());
         }
         events.extend(self.close());
         events
@@ -321,7 +321,7 @@ impl Tracker {
     /// Writes a game down anew, and tells what has changed.
     fn report(&mut self, game: usize, ends: bool) -> Vec<TrackerEvent> {
         let (follower, old) = (&mut self.followers[game - 1], &self.games[game - 1]);
-        let new = self.timekeeper.transcribe(game, follower, old);
+        let new = self.clock_tracker.transcribe(game, follower, old);
         let old = std::mem::replace(&mut self.games[game - 1], new);
         changes(game, &old, &self.games[game - 1], ends)
     }

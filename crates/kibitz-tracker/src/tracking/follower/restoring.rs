@@ -8,7 +8,7 @@ use shakmaty::{Board, Chess, Color, File, Position, Rank, Square};
 use super::Follower;
 use crate::decoder::{Beam, Hypothesis, Limits, Line, Origin, STRAINED, Setup};
 use crate::placement::differing_sides;
-use crate::tracking::album::{Album, Dossier, Sighting, Still, file_name};
+use crate::tracking::album::{Album, PlyPictures, SavedEvidence, Still, file_name};
 use crate::tracking::setup::Beginning;
 use crate::vision::{Grid, Turns};
 use kibitz_capture::{Frame, FrameKind, Picture};
@@ -22,20 +22,22 @@ pub type Load<'a> = &'a dyn Fn(&str) -> Option<Vec<u8>>;
 /// game explains are in the archive, and have not been read.
 pub(in crate::tracking) fn restore(
     game: &Game,
-    dossier: &Dossier,
+    saved_evidence: &SavedEvidence,
     load: Load,
 ) -> Option<Beginning> {
-    let last_cited = dossier.plies.iter().map(|ply| ply.after);
-    let last = last_cited.chain(dossier.pictures.keys().copied()).max();
+    let last_cited = saved_evidence.plies.iter().map(|ply| ply.after);
+    let last = last_cited
+        .chain(saved_evidence.pictures.keys().copied())
+        .max();
     let last = last.unwrap_or(0).min(u32::MAX as usize);
-    let mut beginning = relearn(game, dossier, load).or_else(|| blind(last))?;
+    let mut beginning = relearn(game, saved_evidence, load).or_else(|| blind(last))?;
     let follower = &mut beginning.follower;
     follower.restored.clone_from(&game.plies);
-    follower.album = Album::of(dossier.pictures.clone(), last + 1);
+    follower.album = Album::of(saved_evidence.pictures.clone(), last + 1);
     follower.archive.skip_to(last + 1);
     let setups = Setup::all(game.start.position(), false);
-    follower.beam = Beam::new(follower.hypothesis_of(game, dossier), setups);
-    follower.take_stock();
+    follower.beam = Beam::new(follower.hypothesis_of(game, saved_evidence), setups);
+    follower.sync_with_beam();
     Some(beginning)
 }
 
@@ -48,9 +50,9 @@ fn develop(number: usize, still: &Still, load: Load) -> Option<Frame> {
     })
 }
 
-fn relearn(game: &Game, dossier: &Dossier, load: Load) -> Option<Beginning> {
+fn relearn(game: &Game, saved_evidence: &SavedEvidence, load: Load) -> Option<Beginning> {
     let positions = game.positions();
-    let mut pictures = dossier
+    let mut pictures = saved_evidence
         .pictures
         .iter()
         .filter_map(|(&number, still)| Some((number, still, develop(number, still, load)?)));
@@ -77,13 +79,13 @@ fn relearn(game: &Game, dossier: &Dossier, load: Load) -> Option<Beginning> {
         follower.timing.has_paused = true;
         follower.keep(evidence);
         follower.archive.renumber_latest(number);
-        follower.illustrate(&frame);
+        follower.add_thumbnail(&frame);
         if let Some(placement) = still.placement() {
             understood = number;
             follower.observer.expect(&placement);
-            let is_strained = |ply: &Sighting| ply.after == number && ply.strained;
+            let is_strained = |ply: &PlyPictures| ply.after == number && ply.strained;
             let stored = follower.archive.get(number)?;
-            if stored.hand.is_empty() && !dossier.plies.iter().any(is_strained) {
+            if stored.hand.is_empty() && !saved_evidence.plies.iter().any(is_strained) {
                 follower.observer.learn(&stored.evidence);
             }
         }
@@ -129,17 +131,17 @@ impl Follower {
         self.archive.get(self.beam.best().picture).is_some()
     }
 
-    fn hypothesis_of(&self, saved: &Game, dossier: &Dossier) -> Hypothesis {
-        let game = self.line_of(saved, dossier);
-        let line = match &dossier.analysis {
+    fn hypothesis_of(&self, saved: &Game, saved_evidence: &SavedEvidence) -> Hypothesis {
+        let game = self.line_of(saved, saved_evidence);
+        let line = match &saved_evidence.analysis {
             Some((standing, moves)) => extended(game.cut(*standing), moves),
             None => game.clone(),
         };
-        let (picture, shown) = self.last_understood(&line, dossier);
+        let (picture, shown) = self.last_understood(&line, saved_evidence);
         let mut hypothesis = Hypothesis::new(&Setup::plain(saved.start.position()), line, picture);
         hypothesis.anchor(picture, shown);
         hypothesis.declared = saved.ending.filter(|end| Some(*end) != game.ending());
-        if hypothesis.declared.is_some() || dossier.analysis.is_some() {
+        if hypothesis.declared.is_some() || saved_evidence.analysis.is_some() {
             hypothesis.played = Some(game.clone());
         }
         hypothesis.loss = saved.lost.as_deref().map(Into::into);
@@ -150,19 +152,23 @@ impl Follower {
     }
 
     /// The game's moves, each with the nearest pictures that are left.
-    fn line_of(&self, game: &Game, dossier: &Dossier) -> Line {
+    fn line_of(&self, game: &Game, saved_evidence: &SavedEvidence) -> Line {
         let mut line = Line::new(game.start.position().clone());
         for (index, ply) in game.plies.iter().enumerate() {
             let Ok(legal) = ply.uci.to_move(line.position()) else {
                 break;
             };
-            let seen = dossier.plies.get(index).copied().unwrap_or(Sighting {
-                strained: ply.doubt.is_some(),
-                ..Sighting::default()
-            });
-            let others = dossier.plies.iter().map(|other| other.after);
+            let seen = saved_evidence
+                .plies
+                .get(index)
+                .copied()
+                .unwrap_or(PlyPictures {
+                    strained: ply.doubt.is_some(),
+                    ..PlyPictures::default()
+                });
+            let others = saved_evidence.plies.iter().map(|other| other.after);
             let since = others.clone().filter(|after| *after < seen.after).max();
-            let before = dossier
+            let before = saved_evidence
                 .pictures
                 .range(..=seen.before)
                 .rev()
@@ -185,10 +191,10 @@ impl Follower {
     }
 
     /// The picture that best stands for the end of a line, and what it shows.
-    fn last_understood(&self, line: &Line, dossier: &Dossier) -> (usize, Board) {
+    fn last_understood(&self, line: &Line, saved_evidence: &SavedEvidence) -> (usize, Board) {
         let board = line.position().board();
         let read_on = line.last().map_or(0, |(_, origin)| origin.picture);
-        let understood: Vec<(usize, Board)> = dossier
+        let understood: Vec<(usize, Board)> = saved_evidence
             .pictures
             .iter()
             .filter(|(number, _)| self.archive.get(**number).is_some())
@@ -213,7 +219,7 @@ impl Follower {
         {
             self.read(picture, Limits::default());
         }
-        self.take_stock();
+        self.sync_with_beam();
     }
 
     /// Makes this follower, which began from the last position of `old`'s game, follow that game.

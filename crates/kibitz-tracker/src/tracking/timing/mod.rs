@@ -21,7 +21,7 @@ use kibitz_game::{Game, TimeControl};
 
 /// Keeps the clocks of a tracker's games.
 #[derive(Default)]
-pub(super) struct Timekeeper {
+pub(super) struct ClockTracker {
     control: Option<TimeControl>,
     /// One for each game.
     logs: Vec<ClockLog>,
@@ -41,7 +41,7 @@ pub(super) struct Timekeeper {
     pub is_taking_back: bool,
 }
 
-impl Timekeeper {
+impl ClockTracker {
     pub fn new(control: Option<TimeControl>) -> Self {
         Self {
             control,

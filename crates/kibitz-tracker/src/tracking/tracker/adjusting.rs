@@ -38,7 +38,7 @@ impl Tracker {
                 Some(_) => {
                     self.followers.pop();
                     self.games.pop();
-                    self.piece_watch = Default::default();
+                    self.standing_tracker = Default::default();
                 }
                 None => {}
             }

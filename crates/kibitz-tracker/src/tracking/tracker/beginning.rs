@@ -118,7 +118,7 @@ impl Tracker {
         let beginning = in_front(&grids)
             .filter_map(on_board)
             .filter(|beginning| beginning.is_set_up() && !self.is_left_standing(beginning))
-            .find(|beginning| !self.piece_watch.objects_to(&beginning.follower));
+            .find(|beginning| !self.standing_tracker.objects_to(&beginning.follower));
         beginning
             .map(|beginning| self.begin(beginning.among(&grids)))
             .unwrap_or_default()
@@ -177,7 +177,7 @@ impl Tracker {
             self.first_misfit,
             self.first_support,
         ) = (found.follower, found.misfit, found.support);
-        self.piece_watch = Default::default();
+        self.standing_tracker = Default::default();
         Some(())
     }
 
@@ -316,7 +316,7 @@ impl Tracker {
             let struck = self.games.pop().unwrap_or_default();
             events = changes(self.games.len() + 1, &struck, &Game::default(), false);
         }
-        self.timekeeper
+        self.clock_tracker
             .begin(self.followers.len(), &beginning.follower);
         events.extend(self.close());
         (self.first_misfit, self.first_support, self.idle_board) =
@@ -328,7 +328,7 @@ impl Tracker {
         self.followers.push(beginning.follower);
         self.games.push(Game::default());
         self.began_late = beginning.is_late;
-        (self.has_new_corners, self.piece_watch) = Default::default();
+        (self.has_new_corners, self.standing_tracker) = Default::default();
         self.use_masks();
         if let Some(old) = self.followers.iter_mut().nth_back(GAMES_WITH_PICTURES) {
             old.release_pictures();

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::Tracker;
-use crate::tracking::album::{Dossier, VERSION};
+use crate::tracking::album::{SavedEvidence, VERSION};
 use crate::tracking::follower::{Load, restore};
 use crate::tracking::setup::Beginning;
 use crate::tracking::timing::ClockLog;
@@ -22,21 +22,27 @@ impl Restored {
     /// All of the game's stamps are moved on by `shift` seconds.
     pub fn new(saved: &Saved, shift: f64, load: Load) -> Option<Self> {
         let mut game = saved.game.clone();
-        let is_usable = |d: &Dossier| d.version <= VERSION && d.plies.len() == game.plies.len();
-        let dossier = Dossier::deserialize(&saved.evidence).ok().filter(is_usable);
-        let mut dossier = dossier.unwrap_or_default();
+        let is_usable =
+            |d: &SavedEvidence| d.version <= VERSION && d.plies.len() == game.plies.len();
+        let saved_evidence = SavedEvidence::deserialize(&saved.evidence)
+            .ok()
+            .filter(is_usable);
+        let mut saved_evidence = saved_evidence.unwrap_or_default();
         let mut clock = ClockLog::deserialize(&saved.clock).unwrap_or_default();
 
         let plies = game
             .plies
             .iter_mut()
             .flat_map(|p| [&mut p.at, &mut p.pressed]);
-        let pictures = dossier.pictures.values_mut().map(|still| &mut still.at);
+        let pictures = saved_evidence
+            .pictures
+            .values_mut()
+            .map(|still| &mut still.at);
         for stamp in plies.chain(pictures).flatten().chain(clock.stamps_mut()) {
             *stamp = ((*stamp + shift) * 1e6).round() / 1e6;
         }
         Some(Self {
-            beginning: restore(&game, &dossier, load)?,
+            beginning: restore(&game, &saved_evidence, load)?,
             game,
             clock,
         })
@@ -58,7 +64,7 @@ impl Tracker {
     pub(super) fn adopt(&mut self, restored: Restored) -> Vec<TrackerEvent> {
         let is_closed = restored.beginning.follower.is_closed;
         self.begin(restored.beginning);
-        self.timekeeper.restore(restored.clock, is_closed);
+        self.clock_tracker.restore(restored.clock, is_closed);
         self.games[0] = restored.game;
         self.report(1, false)
     }
@@ -84,7 +90,7 @@ impl Tracker {
     pub fn forget_first(&mut self) {
         self.followers.remove(0);
         self.games.remove(0);
-        self.timekeeper.forget_first();
+        self.clock_tracker.forget_first();
     }
 
     /// Whether a game, counted from 1, is the one on the board.
@@ -94,9 +100,10 @@ impl Tracker {
 
     /// Fills in a game's evidence and clock, and gives the pictures that no earlier call has.
     pub fn complete(&mut self, game: usize, saved: &mut Saved) -> Vec<PictureFile> {
-        let (dossier, pictures) = self.followers[game - 1].dossier(&self.games[game - 1]);
-        saved.evidence = as_written(&dossier);
-        saved.clock = as_written(&self.timekeeper.log(game));
+        let (saved_evidence, pictures) =
+            self.followers[game - 1].saved_evidence(&self.games[game - 1]);
+        saved.evidence = as_written(&saved_evidence);
+        saved.clock = as_written(&self.clock_tracker.log(game));
         pictures
     }
 }

@@ -15,13 +15,13 @@ const MAX_HAND_SQUARES: usize = 6;
 
 /// Keeps a [`Standing`]. Each follower needs a new one, since pictures of two cannot be compared.
 #[derive(Default)]
-pub(super) struct PieceWatch {
+pub(super) struct StandingTracker {
     standing: Option<Standing>,
     /// The last picture since the game was closed, and the placement that fits it best.
     last: Option<(Evidence, Board)>,
 }
 
-impl PieceWatch {
+impl StandingTracker {
     /// Whether it has seen the same pieces astray as spoil a new game's first picture. That is
     /// judged leniently, since it has to teach what the pieces look like. A first move may be made.
     pub fn objects_to(&self, new: &Follower) -> bool {
@@ -112,13 +112,13 @@ impl PieceWatch {
 impl Tracker {
     /// What stands on the board. It is known from the first game on, and also between games.
     pub fn standing(&self) -> Option<&Standing> {
-        self.piece_watch.standing.as_ref()
+        self.standing_tracker.standing.as_ref()
     }
 
     pub(super) fn note_standing(&mut self, frame: &Frame) -> Option<()> {
         let follower = self.followers.last_mut()?;
         if !follower.is_closed {
-            return self.piece_watch.accompany(follower);
+            return self.standing_tracker.accompany(follower);
         }
         // A closed game still knows best what this board and these pieces look like.
         let before = &follower
@@ -132,7 +132,7 @@ impl Tracker {
             && follower.archive.hand_in(&evidence).count() <= MAX_HAND_SQUARES
         {
             // The light is measured on the bare squares, and pieces that are astray must not pass for those.
-            let board = self.piece_watch.read(follower, *evidence)?;
+            let board = self.standing_tracker.read(follower, *evidence)?;
             follower.observer.expect(board);
         }
         Some(())
