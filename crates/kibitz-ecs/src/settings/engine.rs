@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
-use super::within;
+use super::values::up_to;
 use kibitz_engine::{EngineChoice, EngineCommand, Limit, PoolOptions};
 
 /// The name by which the built-in engine is chosen over Stockfish.
@@ -148,13 +148,8 @@ fn duration(seconds: f32) -> Duration {
 }
 
 fn seconds<'de, D: Deserializer<'de>>(from: D) -> Result<f32, D::Error> {
-    let seconds = within(0.0..=MAX_SEARCH_SECONDS, "seconds", from)?;
-    if seconds == 0.0 {
-        return Err(D::Error::custom(
-            "an engine needs some time; give more than 0 seconds",
-        ));
-    }
-    Ok(seconds)
+    let seconds = up_to(MAX_SEARCH_SECONDS, "seconds", from)?.filter(|s| *s > 0.0);
+    seconds.ok_or_else(|| D::Error::custom("an engine needs some time; give more than 0 seconds"))
 }
 
 /// A value may be text, a number, or true or false.

@@ -8,11 +8,12 @@ use bevy::prelude::Message;
 use directories::ProjectDirs;
 use ron::error::SpannedError;
 use ron::extensions::Extensions;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
 use super::Settings;
 use super::text::read_plain;
+use super::values::Overlay;
 use kibitz_game::Replacement;
 use kibitz_game::cause;
 
@@ -73,26 +74,9 @@ impl Settings {
                 cause(&error)
             ))
         })?;
-        Self::parse(&text).map_err(|(line, fault)| SettingsError(format!("{name}:{line}: {fault}")))
-    }
-
-    pub(super) fn parse(text: &str) -> Result<Self, (usize, String)> {
-        #[derive(Default, Deserialize)]
-        #[serde(rename = "Settings")]
-        struct Waits {
-            stream_wait_seconds: Option<f32>,
-            stream_wait_in_game_seconds: Option<f32>,
-        }
-        let mut settings: Self = parse(text, FORM)?;
-        // A file that names only the first wait sets both.
-        let waits: Waits = parse(text, FORM)?;
-        if let Some(seconds) = waits
-            .stream_wait_in_game_seconds
-            .or(waits.stream_wait_seconds)
-        {
-            settings.stream_wait_in_game_seconds = seconds;
-        }
-        Ok(settings)
+        let overlay: Overlay = parse(&text, FORM)
+            .map_err(|(line, fault)| SettingsError(format!("{name}:{line}: {fault}")))?;
+        Ok(overlay.over(Self::default()))
     }
 }
 

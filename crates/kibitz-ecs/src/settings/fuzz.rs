@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 use super::file::{parse, to_ron};
 use super::profiles::Stored;
 use super::text::plain;
+use super::values::Overlay;
 use super::{HallFile, Presses, Profile, Settings, Theme};
 use kibitz_game::whole_text;
 
@@ -45,7 +46,8 @@ fn check(profile: Profile) {
 /// The settings, a theme or a camera's profile.
 pub fn settings(bytes: &[u8]) -> bool {
     let text = text(bytes);
-    let settings = accepted(&text, Settings::parse(&text)).map(|Settings { keys, .. }| {
+    let settings = read::<Overlay>(&text).map(|overlay| {
+        let keys = overlay.over(BUILT_IN.clone()).keys;
         assert!(
             keys.all()
                 .all(|(action, key)| keys.action(key) == Some(action))

@@ -107,32 +107,6 @@ impl fmt::Display for KeyAction {
 pub struct Keys(Vec<(KeyAction, Vec<Key>)>);
 
 impl Keys {
-    pub(super) fn built_in() -> Self {
-        use KeyAction::*;
-        let keys = [
-            (Press, "p"),
-            (Queen, "q"),
-            (Rook, "r"),
-            (Bishop, "b"),
-            (Knight, "n"),
-            (Pause, "space"),
-            (SetUp, "f2"),
-            (Start, "f5"),
-            (Stop, "f6"),
-            (Restart, "f7"),
-            (Print, "f8"),
-            (Lichess, "f9"),
-            (WhiteResigns, "f3"),
-            (BlackResigns, "f4"),
-            (Draw, "f10"),
-            (ClaimFlag, "f12"),
-        ];
-        Self(
-            keys.map(|(action, name)| (action, vec![Key(name.to_owned())]))
-                .into(),
-        )
-    }
-
     /// What a key does.
     pub fn action(&self, key: &Key) -> Option<KeyAction> {
         let (action, _) = self.0.iter().find(|(_, keys)| keys.contains(key))?;

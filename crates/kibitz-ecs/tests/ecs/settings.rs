@@ -123,3 +123,12 @@ fn a_file_that_names_one_engine_setting_keeps_the_rest() {
     let file = home.write("own.ron", "(engine: (processes: 0))");
     assert_eq!(Settings::load(Some(&file)).unwrap(), Settings::default());
 }
+
+#[test]
+fn a_setting_may_be_written_as_some_or_none() {
+    let home = Home::new();
+    let file = home.write("own.ron", "(mirrored: Some(true), theme: None)");
+    let mut expected = Settings::default();
+    expected.mirrored = true;
+    assert_eq!(Settings::load(Some(&file)).unwrap(), expected);
+}
