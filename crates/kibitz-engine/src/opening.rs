@@ -22,6 +22,7 @@ impl Opening {
     /// The last of a game's positions that has a name, by whatever moves it was reached.
     ///
     /// ```
+    /// # mod kibitz { pub use ::kibitz_engine as analysis; pub use kibitz_game as game; }
     /// use kibitz::{analysis::Opening, game::Game};
     ///
     /// let mut game = Game::default();

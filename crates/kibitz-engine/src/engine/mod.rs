@@ -36,7 +36,7 @@ const MAX_QUIESCENCE_NODES: u64 = 1_000_000;
 /// The built-in engine. It searches on the thread that calls it.
 ///
 /// ```
-/// # mod kibitz { pub use kibitz_engine as analysis; }
+/// # mod kibitz { pub use ::kibitz_engine as analysis; }
 /// use kibitz::analysis::Engine;
 /// use kibitz::analysis::engine::Limits;
 ///

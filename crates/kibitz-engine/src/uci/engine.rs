@@ -22,7 +22,7 @@ const ANSWERS_TO_RESET_FAULTS: u32 = 50;
 /// up, and every call fails from then on.
 ///
 /// ```no_run
-/// # mod kibitz { pub use kibitz_engine as analysis; }
+/// # mod kibitz { pub use ::kibitz_engine as analysis; }
 /// use kibitz::analysis::{EngineCommand, Limit, Query, UciEngine};
 ///
 /// let mut engine = UciEngine::start(&EngineCommand::new("stockfish"))?;

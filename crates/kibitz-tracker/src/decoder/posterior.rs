@@ -19,7 +19,7 @@ const LOST_TEMPERATURE: f32 = 1.5;
 
 /// A game may have stopped because its last move was illegal, and no later move confirms that one.
 /// So its piece has to fit its square by this much better than any square beside it.
-const MAX_ASKEW_OF_LAST: f32 = -2.0;
+const MAX_ASKEW_OF_LAST: f32 = -CLEAN;
 
 /// What is no hypothesis of the beam, and may yet have happened: how far each is behind the best,
 /// and the reason that it gives.
