@@ -47,7 +47,7 @@ pub(super) struct BroadcastFlags {
 }
 
 /// What a broadcast needs to know about the rest of the command.
-pub(super) struct Occasion<'a> {
+pub(super) struct BroadcastContext<'a> {
     /// The sources' names, without passwords.
     pub sources: Vec<String>,
     /// Their names in Kibitz 0.1.
@@ -78,7 +78,7 @@ impl BroadcastFlags {
     pub fn open(
         &self,
         settings: &Settings,
-        mut occasion: Occasion,
+        mut context: BroadcastContext,
     ) -> Result<(Broadcast, Destinations), Failure> {
         let about = |flag| move |error: BroadcastError| Failure::new(format!("{flag}: {error}"));
         let mut own = settings.broadcast.clone();
@@ -87,7 +87,7 @@ impl BroadcastFlags {
         }
         own.scores = self.scores.unwrap_or(own.scores);
         let mut broadcast = Broadcast::new(&own);
-        if occasion.is_hall {
+        if context.is_hall {
             broadcast = broadcast.in_a_hall();
         }
         if let Some(delay) = self.delay {
@@ -102,11 +102,11 @@ impl BroadcastFlags {
         if let Some(broker) = &self.publish {
             broadcast = broadcast.publishing(broker).map_err(about("--publish"))?;
         }
-        let games = occasion.out.map(Path::to_owned).or_else(games_folder);
-        if let Some(broker) = occasion.broker {
+        let games = context.out.map(Path::to_owned).or_else(games_folder);
+        if let Some(broker) = context.broker {
             broadcast = broadcast.subscribing(broker)?;
-            (occasion.is_live, occasion.is_hall) = (true, true);
-            occasion.sources.push(without_secrets(broker));
+            (context.is_live, context.is_hall) = (true, true);
+            context.sources.push(without_secrets(broker));
             if let Some(Err(error)) = games.as_ref().map(|games| broadcast.open_mailbox(games)) {
                 let cause = cause(&error);
                 tracing::warn!(
@@ -116,18 +116,18 @@ impl BroadcastFlags {
         }
         let outputs = [&self.serve, &self.push, &self.publish].map(Option::is_some);
         let is_asked_for = outputs.contains(&true) || self.folder.is_some() || self.delay.is_some();
-        let usual_folder = occasion.out.filter(|_| is_asked_for || occasion.is_hall);
+        let usual_folder = context.out.filter(|_| is_asked_for || context.is_hall);
         let is_public = is_asked_for || usual_folder.is_some();
-        let is_kept = if occasion.is_live {
+        let is_kept = if context.is_live {
             is_public || broadcast.is_delayed()
         } else {
             // Only so that `kibitz send` can finish it after Ctrl-C.
             is_public && broadcast.is_delayed()
         };
         if let Some(games) = games.as_ref().filter(|_| is_kept) {
-            let file = games.join(self.store_name(&occasion.sources));
-            let former = games.join(self.store_name(&occasion.former_sources));
-            if occasion.broker.is_none()
+            let file = games.join(self.store_name(&context.sources));
+            let former = games.join(self.store_name(&context.former_sources));
+            if context.broker.is_none()
                 && (former.exists() && !file.exists())
                 && let Err(error) = fs::rename(&former, &file)
             {
@@ -138,16 +138,16 @@ impl BroadcastFlags {
             }
             broadcast = broadcast.remembered_in(&file, settings.resumes_within());
         }
-        if !occasion.is_live {
+        if !context.is_live {
             broadcast = broadcast.starting_afresh();
         }
         // A live hall hides its scores and notes, and a round may be started in it at any time.
-        let hides_scores = occasion.is_hall || matches!(own.scores, Scores::After | Scores::Never);
+        let hides_scores = context.is_hall || matches!(own.scores, Scores::After | Scores::Never);
         let public = PublicFolder {
             holds_back: broadcast.is_delayed()
-                || occasion.is_round
-                || (occasion.is_live && hides_scores),
-            saved_games: games.as_deref().filter(|_| occasion.broker.is_none()),
+                || context.is_round
+                || (context.is_live && hides_scores),
+            saved_games: games.as_deref().filter(|_| context.broker.is_none()),
         };
         let mut destinations = Destinations {
             push: self.push.clone(),
@@ -194,7 +194,7 @@ pub(super) fn announce_page(broadcast: &Broadcast) {
 }
 
 /// Waits until the public has all of the games, an output has failed for too long, or Ctrl-C.
-pub(super) fn see_out(app: &mut App) {
+pub(super) fn wait_until_sent(app: &mut App) {
     let (mut last_well, mut has_said) = (Instant::now(), false);
     while !is_interrupted() {
         let backlog = Broadcast::backlog(app.world());

@@ -15,7 +15,7 @@ use kibitz_game::Start;
 pub(super) struct PlayFlags {
     /// Your side; with none, the engine plays itself
     #[arg(long, alias = "color", ignore_case = true, default_value = "white")]
-    colour: Side,
+    colour: SideFlag,
     /// The position that the game starts from
     #[arg(long, value_name = "FEN")]
     fen: Option<Start>,
@@ -30,7 +30,7 @@ pub(super) struct PlayFlags {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Side {
+enum SideFlag {
     White,
     Black,
     None,
@@ -41,9 +41,9 @@ pub(super) fn run(flags: &PlayFlags, mut settings: Settings) -> Result<Outcome, 
     let mut engine = settings.engine.built_in();
     flags.opponent.apply(&mut engine)?;
     let user = match flags.colour {
-        Side::White => Some(Color::White),
-        Side::Black => Some(Color::Black),
-        Side::None => None,
+        SideFlag::White => Some(Color::White),
+        SideFlag::Black => Some(Color::Black),
+        SideFlag::None => None,
     };
     let mut request = PlayEngine::default();
     request.start = flags.fen.clone().unwrap_or_default();

@@ -8,7 +8,7 @@ use clap::Args;
 
 use super::arguments::protect;
 use super::boards::BoardsFlags;
-use super::broadcasting::{BroadcastFlags, Occasion};
+use super::broadcasting::{BroadcastContext, BroadcastFlags};
 use super::cameras::Cameras;
 use super::engine_flags::EngineFlags;
 use super::outcome::Failure;
@@ -126,7 +126,7 @@ impl Recording {
             || cameras.has_hall_file
             || pairings.is_some()
             || flags.warm_up;
-        let occasion = Occasion {
+        let context = BroadcastContext {
             sources: cameras
                 .list
                 .iter()
@@ -139,7 +139,7 @@ impl Recording {
             is_round: pairings.is_some() || flags.warm_up,
             out: flags.out.as_deref(),
         };
-        let (broadcast, to) = flags.broadcast.open(&settings, occasion)?;
+        let (broadcast, to) = flags.broadcast.open(&settings, context)?;
         let config = flags.config.clone();
         let games = flags
             .out

@@ -1,4 +1,4 @@
-//! `kibitz round`: the operator's word to a hall that is running, with or without a window.
+//! `kibitz round`: gives a command to a running hall, with or without a window.
 
 use std::path::PathBuf;
 
@@ -12,14 +12,14 @@ use kibitz_hall::hall::{Absent, Pairings, Points, RoundCommand, ask_running_hall
 #[derive(Args)]
 pub(super) struct RoundFlags {
     #[command(subcommand)]
-    word: Option<Word>,
+    subcommand: Option<RoundSubcommand>,
     /// The folder in which the running Kibitz saves its games, if it was given one
     #[arg(long, global = true, value_name = "DIR")]
     out: Option<PathBuf>,
 }
 
 #[derive(Subcommand)]
-enum Word {
+enum RoundSubcommand {
     /// Load the next round's pairings, or corrected ones for this round
     #[command(after_help = "Example:\n  kibitz round pair round-2.csv")]
     Pair {
@@ -72,17 +72,17 @@ enum Word {
     },
     /// Say who did not come
     #[command(after_help = "Example:\n  kibitz round forfeit 5 black")]
-    Forfeit { board: usize, absent: Who },
+    Forfeit { board: usize, absent: AbsentFlag },
     /// Give a player a bye
     #[command(after_help = "Example:\n  kibitz round bye \"Lasker, Emanuel\" half")]
     Bye {
         player: String,
         #[arg(default_value = "1")]
-        points: Worth,
+        points: PointsFlag,
     },
     /// Enter a board's result
     #[command(after_help = "Example:\n  kibitz round result 1 1/2")]
-    Result { board: usize, result: Score },
+    Result { board: usize, result: ResultFlag },
     /// Say which of a board's games is the pairing's; with none, it is the next to begin
     #[command(after_help = "Example:\n  kibitz round hold 3 2")]
     Hold { board: usize, game: Option<usize> },
@@ -92,7 +92,7 @@ enum Word {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Who {
+enum AbsentFlag {
     White,
     Black,
     Both,
@@ -100,7 +100,7 @@ enum Who {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Worth {
+enum PointsFlag {
     #[value(name = "1", alias = "full")]
     One,
     #[value(aliases = ["0.5", "1/2", "½"])]
@@ -111,7 +111,7 @@ enum Worth {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Score {
+enum ResultFlag {
     #[value(name = "1-0")]
     White,
     #[value(name = "0-1")]
@@ -128,7 +128,7 @@ enum Score {
     None,
 }
 
-impl Word {
+impl RoundSubcommand {
     fn command(self) -> Result<RoundCommand, Failure> {
         Ok(match self {
             Self::Pair { file, round } => RoundCommand::Pair(pairings(&file, round.as_deref())?),
@@ -162,31 +162,31 @@ impl Word {
             Self::Forfeit { board, absent } => RoundCommand::Forfeit {
                 board,
                 absent: match absent {
-                    Who::White => Some(Absent::White),
-                    Who::Black => Some(Absent::Black),
-                    Who::Both => Some(Absent::Both),
-                    Who::Nobody => None,
+                    AbsentFlag::White => Some(Absent::White),
+                    AbsentFlag::Black => Some(Absent::Black),
+                    AbsentFlag::Both => Some(Absent::Both),
+                    AbsentFlag::Nobody => None,
                 },
             },
             Self::Bye { player, points } => RoundCommand::Bye {
                 player,
                 points: match points {
-                    Worth::One => Some(Points::One),
-                    Worth::Half => Some(Points::Half),
-                    Worth::Zero => Some(Points::Zero),
-                    Worth::None => None,
+                    PointsFlag::One => Some(Points::One),
+                    PointsFlag::Half => Some(Points::Half),
+                    PointsFlag::Zero => Some(Points::Zero),
+                    PointsFlag::None => None,
                 },
             },
             Self::Result { board, result } => RoundCommand::SetResult {
                 board,
                 result: match result {
-                    Score::White => Some(GameResult::WhiteWins),
-                    Score::Black => Some(GameResult::BlackWins),
-                    Score::Draw => Some(GameResult::Draw),
-                    Score::BothLose => Some(GameResult::BothLose),
-                    Score::WhiteHalf => Some(GameResult::WhiteHalf),
-                    Score::BlackHalf => Some(GameResult::BlackHalf),
-                    Score::None => None,
+                    ResultFlag::White => Some(GameResult::WhiteWins),
+                    ResultFlag::Black => Some(GameResult::BlackWins),
+                    ResultFlag::Draw => Some(GameResult::Draw),
+                    ResultFlag::BothLose => Some(GameResult::BothLose),
+                    ResultFlag::WhiteHalf => Some(GameResult::WhiteHalf),
+                    ResultFlag::BlackHalf => Some(GameResult::BlackHalf),
+                    ResultFlag::None => None,
                 },
             },
             Self::Hold { board, game } => RoundCommand::Hold { board, game },
@@ -216,7 +216,7 @@ pub(super) fn pairings(file: &std::path::Path, round: Option<&str>) -> Result<Pa
 
 /// Prints the round as it stands afterwards.
 pub(super) fn run(flags: RoundFlags) -> Result<Outcome, Failure> {
-    let command = flags.word.map(Word::command).transpose()?;
+    let command = flags.subcommand.map(RoundSubcommand::command).transpose()?;
     let folder = flags
         .out
         .or_else(kibitz_ecs::settings::games_folder)

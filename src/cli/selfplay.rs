@@ -12,7 +12,7 @@ use super::outcome::{Failure, Outcome};
 use super::stopping::{flag_interruption, is_interrupted};
 use super::terminal::{self, BARS};
 use kibitz_ecs::settings::EngineSettings;
-use kibitz_engine::Player;
+use kibitz_engine::BookPlayer;
 use kibitz_engine::engine::Limits;
 use kibitz_game::{Ending, Game, Start};
 
@@ -52,7 +52,7 @@ pub(super) fn run(flags: &SelfplayFlags, settings: &EngineSettings) -> Result<Ou
     let book = flags.book.open(settings)?;
     let book = book.filter(|_| flags.depth != Some(1) || flags.book.is_given());
     let seed = flags.seed.unwrap_or_else(|| fastrand::u64(..));
-    let mut player = Player::new(flags.weights.engine(settings)?, book, seed);
+    let mut player = BookPlayer::new(flags.weights.engine(settings)?, book, seed);
 
     let mut game = Game::new(flags.fen.clone().unwrap_or_default());
     let date = jiff::Zoned::now().strftime("%Y.%m.%d").to_string();

@@ -6,7 +6,7 @@ use std::thread;
 use bevy::prelude::*;
 use clap::Args;
 
-use super::broadcasting::{announce_page, see_out};
+use super::broadcasting::{announce_page, wait_until_sent};
 use super::headless::UPDATE_INTERVAL;
 use super::outcome::{Failure, Outcome};
 use super::public_folder::PublicFolder;
@@ -122,7 +122,7 @@ pub(super) fn run(flags: &SendFlags, settings: &Settings) -> Result<Outcome, Fai
     });
     close_on_interruption(&mut app);
     kibitz_ecs::feed::keep_the_computer_awake();
-    see_out(&mut app);
+    wait_until_sent(&mut app);
     while flags.to.serve.is_some() && !is_interrupted() {
         thread::sleep(UPDATE_INTERVAL);
         stay_alive(&mut app);

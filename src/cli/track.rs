@@ -114,7 +114,7 @@ pub(super) fn track(mut recording: Recording) -> Result<Outcome, Failure> {
     app.update();
     let outcome = print_games(app.world_mut(), waits);
     if outcome.is_ok() {
-        super::broadcasting::see_out(&mut app);
+        super::broadcasting::wait_until_sent(&mut app);
     }
     super::shutdown::close(app, outcome)
 }

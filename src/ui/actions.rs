@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::EguiClipboard;
 
-use super::board_panel::BoardView;
+use super::board_panel::BoardViewing;
 use super::help::HelpDialog;
 use super::notices::Notice;
 use super::opened::DocumentLoader;
@@ -28,7 +28,7 @@ pub(super) enum UiAction {
 pub(super) fn apply_actions(
     mut context: PanelContext,
     mut actions: MessageReader<UiAction>,
-    (mut board, mut help): (BoardView, ResMut<HelpDialog>),
+    (mut board, mut help): (BoardViewing, ResMut<HelpDialog>),
     (mut page, mut setup): (ResMut<NextState<Page>>, ResMut<SetupPage>),
     (mut clipboard, mut loader): (ResMut<EguiClipboard>, ResMut<DocumentLoader>),
     mut notice: ResMut<Notice>,

@@ -33,14 +33,14 @@ pub(super) struct DiagramFlipped(bool);
 
 /// How the board is viewed. While a public screen uses the scene, the window has a diagram instead.
 #[derive(SystemParam)]
-pub(super) struct BoardView<'w> {
+pub(super) struct BoardViewing<'w> {
     viewing: Res<'w, Viewing>,
     kiosk: Option<Res<'w, Kiosk>>,
     changes: MessageWriter<'w, ChangeView>,
     diagram_flipped: ResMut<'w, DiagramFlipped>,
 }
 
-impl BoardView<'_> {
+impl BoardViewing<'_> {
     pub fn is_flat(&self) -> bool {
         self.kiosk.is_some() || self.viewing.view == View::Flat
     }
@@ -62,7 +62,7 @@ impl BoardView<'_> {
 
 #[derive(SystemParam)]
 pub(super) struct BoardPanel<'w, 's> {
-    board: BoardView<'w>,
+    board: BoardViewing<'w>,
     painter: BoardPainter<'w, 's>,
     picker: Picker<'w, 's>,
     theme: Res<'w, Theme>,

@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Ui, vec2};
 use super::grid_overlay::GridOverlay;
 use super::setup::CameraTable;
 use super::theme;
-use super::thumbnail::{Thumbnail, no_picture_ui};
+use super::thumbnail::{PictureTexture, no_picture_ui};
 use kibitz_ecs::feed::{CameraFeed, FeedState};
 use kibitz_tracker::tracking::Status;
 
@@ -14,7 +14,7 @@ const PICTURE_SHARE: f32 = 0.38;
 
 #[derive(Default)]
 pub(super) struct CameraPanel {
-    picture: Thumbnail,
+    picture: PictureTexture,
 }
 
 impl CameraPanel {

@@ -14,7 +14,7 @@ use kibitz_game::cause;
 use kibitz_game::{Game, Paper, PrintError, Start, new_file, print_pdf};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum ExportFormat {
+enum ExportKind {
     Pgn,
     Fen,
     Text,
@@ -22,7 +22,7 @@ enum ExportFormat {
     Link,
 }
 
-impl ExportFormat {
+impl ExportKind {
     const ALL: [Self; 5] = [Self::Pgn, Self::Fen, Self::Text, Self::Pdf, Self::Link];
 
     /// Its name and its file extension.
@@ -86,10 +86,10 @@ impl Exports {
                     Ok("The scoresheet has gone to the printer".to_owned())
                 });
             }
-            for format in ExportFormat::ALL {
+            for format in ExportKind::ALL {
                 let (name, _) = format.names();
                 let part = || match format {
-                    ExportFormat::Fen => {
+                    ExportKind::Fen => {
                         let mut part = Game::new(Start::new(position.clone()));
                         part.tags.clone_from(&game.tags);
                         part
@@ -97,10 +97,10 @@ impl Exports {
                     _ => game.clone(),
                 };
                 theme::menu(&ui.button(format!("{name}…"))).show(|ui| {
-                    if format == ExportFormat::Link && ui.button("Open in the browser").clicked() {
+                    if format == ExportKind::Link && ui.button("Open in the browser").clicked() {
                         (opens_lichess, self.outcome) = (true, None);
                     }
-                    if format != ExportFormat::Pdf && ui.button("Copy").clicked() {
+                    if format != ExportKind::Pdf && ui.button("Copy").clicked() {
                         ui.ctx().copy_text(format.text(&part()).unwrap_or_default());
                         self.outcome = Some(Ok(format!("Copied to the clipboard: {name}")));
                     }
@@ -131,7 +131,7 @@ impl Exports {
     }
 }
 
-fn save_in(folder: &Path, game: &Game, format: ExportFormat, paper: Paper) -> ExportResult {
+fn save_in(folder: &Path, game: &Game, format: ExportKind, paper: Paper) -> ExportResult {
     let text = format
         .text(game)
         .map(|text| format!("{}\n", text.trim_end()));
@@ -158,14 +158,14 @@ mod tests {
         let mut game = Game::default();
         game.play("e2e4".parse().unwrap()).unwrap();
         let signs = ["1. e4 *", "4P3", "e4", "%PDF", "lichess.org"];
-        for (format, sign) in ExportFormat::ALL.into_iter().zip(signs) {
+        for (format, sign) in ExportKind::ALL.into_iter().zip(signs) {
             let said = save_in(folder.path(), &game, format, Paper::A4).unwrap();
             let bytes = std::fs::read(said.strip_prefix("Saved as ").unwrap()).unwrap();
             assert!(String::from_utf8_lossy(&bytes).contains(sign), "{format:?}");
         }
         assert_eq!(folder.path().read_dir().unwrap().count(), 5);
         let under_a_file = folder.path().join("game.pgn/more");
-        let refusal = save_in(&under_a_file, &game, ExportFormat::Pgn, Paper::A4)
+        let refusal = save_in(&under_a_file, &game, ExportKind::Pgn, Paper::A4)
             .unwrap_err()
             .to_string();
         assert!(refusal.starts_with("Nothing was saved"), "{refusal}");

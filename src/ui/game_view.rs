@@ -11,7 +11,7 @@ use bevy::prelude::Resource;
 use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Square};
 
-use super::playback::Playback;
+use super::playback::Autoplay;
 use kibitz_ecs::table::{GameState, Place, ReplayCursor};
 use kibitz_engine::Review;
 use kibitz_game::{Annotation, Game, MoveTree, Ply};
@@ -42,7 +42,7 @@ pub(super) struct ViewMemory {
     pub is_correcting: bool,
     /// Whether the comment's field is to take the focus.
     pub wants_to_comment: bool,
-    pub playback: Playback,
+    pub playback: Autoplay,
     /// Whether the marks and lines of an engine's review are left out.
     pub hides_advice: bool,
     /// The plies that an engine calls mistakes, besides those that are marked so.

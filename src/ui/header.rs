@@ -4,7 +4,7 @@ use bevy::prelude::{MessageWriter, NextState, Res, ResMut, State};
 use bevy_egui::egui::{self, Align, Color32, Label, Layout, RichText, Ui, vec2};
 
 use super::actions::UiAction;
-use super::board_panel::BoardView;
+use super::board_panel::BoardViewing;
 use super::game_view::GameView;
 use super::opened::DocumentLoader;
 use super::pages::{Page, tabs_ui};
@@ -17,7 +17,7 @@ use kibitz_tracker::tracking::Status;
 
 pub(super) fn show_header(
     mut context: PanelContext,
-    (board, round, loader): (BoardView, Res<Round>, Res<DocumentLoader>),
+    (board, round, loader): (BoardViewing, Res<Round>, Res<DocumentLoader>),
     (page, mut next_page): (Res<State<Page>>, ResMut<NextState<Page>>),
     mut actions: MessageWriter<UiAction>,
 ) {

@@ -9,7 +9,7 @@ use shakmaty::{Bitboard, Color, Square};
 use super::panel::PanelContext;
 use super::setup::{CameraTable, NO_CAMERA};
 use super::theme;
-use super::thumbnail::{Thumbnail, no_picture_ui};
+use super::thumbnail::{PictureTexture, no_picture_ui};
 use kibitz_capture::Picture;
 use kibitz_tracker::tracking::{Inspection, Still};
 use kibitz_tracker::vision::{Grid, Masks, warp};
@@ -27,16 +27,16 @@ const HELD: Color32 = Color32::from_rgb(70, 150, 255);
 pub(super) struct Inspector {
     /// The warped board, and the picture and grid that it was made from.
     warped: Option<(Arc<Picture>, Grid, Arc<Picture>)>,
-    board: Thumbnail,
+    board: PictureTexture,
     stills: [StillView; 2],
 }
 
 #[derive(Default)]
 struct StillView {
-    picture: Thumbnail,
+    picture: PictureTexture,
     /// White's and Black's masks as pictures.
     masks: Option<(Masks, [Arc<Picture>; 2])>,
-    mask_views: [Thumbnail; 2],
+    mask_views: [PictureTexture; 2],
 }
 
 pub(super) fn show_inspector(mut context: PanelContext, mut inspector: Local<Inspector>) {

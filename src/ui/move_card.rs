@@ -8,7 +8,7 @@ use shakmaty::Role;
 use super::comment_field::CommentField;
 use super::game_view::GameView;
 use super::notation::{marks_ui, variation_buttons_ui};
-use super::thumbnail::{Thumbnail, no_picture_ui};
+use super::thumbnail::{PictureTexture, no_picture_ui};
 use super::{labels, theme};
 use kibitz_game::{Doubt, Ply};
 use kibitz_shell::Alarm;
@@ -20,7 +20,7 @@ const ENLARGED: f32 = 400.0;
 #[derive(Default)]
 pub(super) struct MoveCard {
     /// Before and after, each small and enlarged.
-    thumbnails: [[Thumbnail; 2]; 2],
+    thumbnails: [[PictureTexture; 2]; 2],
     had_pictures: bool,
     comment: CommentField,
 }

@@ -32,14 +32,14 @@ const PACES: [(Pace, &str); 6] = [
 ];
 const DEFAULT_PACE: usize = 3;
 
-pub(super) struct Playback {
+pub(super) struct Autoplay {
     /// An index into [`PACES`].
     pace: usize,
     /// While it plays, when the position was reached, in seconds on any steady clock.
     since: Option<f64>,
 }
 
-impl Default for Playback {
+impl Default for Autoplay {
     fn default() -> Self {
         Self {
             pace: DEFAULT_PACE,
@@ -48,7 +48,7 @@ impl Default for Playback {
     }
 }
 
-impl Playback {
+impl Autoplay {
     pub fn stop(&mut self) {
         self.since = None;
     }
@@ -113,7 +113,7 @@ pub(super) fn play_button_ui(ui: &mut Ui, view: &mut GameView) {
     }
 }
 
-pub(super) fn pace_ui(ui: &mut Ui, playback: &mut Playback) {
+pub(super) fn pace_ui(ui: &mut Ui, playback: &mut Autoplay) {
     let menu = egui::ComboBox::from_id_salt("pace").width(ui.available_width());
     let menu = menu.truncate().height(f32::INFINITY);
     menu.show_index(ui, &mut playback.pace, PACES.len(), |pace| PACES[pace].1)

@@ -11,9 +11,9 @@ use kibitz_tracker::vision::ImagePoint;
 
 /// The texture of the picture that was last shown in one place.
 #[derive(Default)]
-pub(super) struct Thumbnail(Option<(Arc<Picture>, TextureHandle)>);
+pub(super) struct PictureTexture(Option<(Arc<Picture>, TextureHandle)>);
 
-impl Thumbnail {
+impl PictureTexture {
     /// Shows a picture whole, as large as fits in `room` and centred across it. Returns its place.
     pub fn ui(&mut self, ui: &mut Ui, picture: &Arc<Picture>, room: Vec2) -> Rect {
         self.live_ui(ui, picture, room, false).place

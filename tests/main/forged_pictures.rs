@@ -15,9 +15,9 @@ const FORGED: &str = "claims 9000×9000 pixels, which is more than it can hold";
 /// A picture of one pixel whose header claims a square with this side.
 fn claiming(side: u16, ending: &str) -> Vec<u8> {
     let mut bytes = Vec::new();
-    if let Some(format) = ImageFormat::from_extension(ending).filter(|f| f.writing_enabled()) {
-        (RgbImage::new(1, 1).write_to(&mut Cursor::new(&mut bytes), format)).unwrap();
-    }
+    let format = ImageFormat::from_extension(ending).unwrap();
+    let mut file = Cursor::new(&mut bytes);
+    RgbImage::new(1, 1).write_to(&mut file, format).unwrap();
     let long = u32::from(side);
     let (at, claim) = match ending {
         "png" => (16, long.to_be_bytes().repeat(2)),
@@ -29,8 +29,7 @@ fn claiming(side: u16, ending: &str) -> Vec<u8> {
             (frame.unwrap() + 5, side.to_be_bytes().repeat(2))
         }
         "ppm" => return format!("P6 # 1 1\n{side} {side}\n255\n...").into(),
-        // Each side stands twice, and readers differ on which counts.
-        _ => return tiff(&[(256, 1), (256, long), (257, long), (257, 1)]),
+        _ => return tiff(&[(256, long), (257, long), (262, 1), (273, 8), (279, 1)]),
     };
     bytes[at..][..claim.len()].copy_from_slice(&claim);
     if ending == "png" {
@@ -53,6 +52,7 @@ fn tiff(tags: &[(u16, u32)]) -> Vec<u8> {
             .concat(),
         );
     }
+    bytes.extend([0; 4]);
     bytes
 }
 
@@ -70,8 +70,9 @@ fn every_format_is_refused_by_the_size_that_it_claims() {
             assert!(said.contains(words), "{ending}: {said}");
         }
     }
-    assert!(refusal(tiff(&[(256, 1), (257, 1), (322, 9000), (323, 9000)])).contains(FORGED));
-    // OpenCV would decode this one, whatever its size.
+    let huge_tile = [(322, 60_000), (323, 60_000), (324, 8), (325, 1 << 31)];
+    let tiled = [&[(256, 1), (257, 1), (262, 1)][..], &huge_tile].concat();
+    assert!(refusal(tiff(&tiled)).contains("damaged"));
     let radiance = b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n\x80\x80\x80\x80";
     assert!(refusal(radiance.to_vec()).contains("not a photo"));
 }

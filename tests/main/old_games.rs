@@ -9,18 +9,8 @@ use kibitz_sim::Look;
 
 use crate::support::program::Program;
 use kibitz_testing::Home;
-use kibitz_testing::footage::{evening, photograph, script};
+use kibitz_testing::footage::{SEVEN_GAMES, evening, photograph, script};
 use kibitz_testing::pgn::moves;
-
-const GAMES: [&str; 7] = [
-    "e2e4 e7e5 g1f3 b8c6",
-    "d2d4 d7d5 c2c4 e7e6",
-    "c2c4 e7e5 b1c3 g8f6",
-    "g1f3 d7d5 g2g3 c7c5",
-    "e2e4 c7c5 g1f3 d7d6",
-    "d2d4 g8f6 c2c4 g7g6",
-    "b2b3 e7e5 c1b2 b8c6",
-];
 
 fn track(home: &Home, settings: &str) -> crate::support::program::Ran {
     home.write("settings.ron", settings);
@@ -37,16 +27,20 @@ fn track(home: &Home, settings: &str) -> crate::support::program::Ran {
 #[test]
 fn track_prints_and_saves_the_games_that_left_the_table_with_pictures_under_the_cap() {
     let home = Home::new();
-    photograph(&evening(&GAMES), &Look::default(), &home.path("photos"));
+    photograph(
+        &evening(&SEVEN_GAMES),
+        &Look::default(),
+        &home.path("photos"),
+    );
     let theirs = home.write("kept/holiday.pictures/beach.jpg", vec![0; 400_000]);
     let printed = track(&home, "(recent_games: 3, pictures_megabytes: 0.3)").quietly();
     let read = kibitz::game::PgnReader::new(printed.as_bytes());
     assert_eq!(
         Vec::from_iter(read.map(|e| moves(&e.unwrap().game.unwrap()))),
-        GAMES
+        SEVEN_GAMES
     );
     let saved = home.saved_pgns("kept");
-    assert!(saved.len() == GAMES.len() && saved.iter().all(|pgn| printed.contains(pgn)));
+    assert!(saved.len() == SEVEN_GAMES.len() && saved.iter().all(|pgn| printed.contains(pgn)));
 
     assert!(theirs.exists());
     fs::remove_dir_all(theirs.parent().unwrap()).unwrap();
@@ -57,7 +51,7 @@ fn track_prints_and_saves_the_games_that_left_the_table_with_pictures_under_the_
         let journal = home.files("kept", ".journal").into_iter().find(is_it);
         journal.unwrap().with_extension("pictures").exists()
     };
-    assert!(!has_pictures(GAMES[0]) && has_pictures(GAMES[6]));
+    assert!(!has_pictures(SEVEN_GAMES[0]) && has_pictures(SEVEN_GAMES[6]));
 }
 
 fn age(file: &Path, days: u64) {

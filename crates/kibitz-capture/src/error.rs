@@ -13,6 +13,11 @@ pub struct CaptureError {
     pub(super) fault: CaptureFault,
 }
 
+/// Why some bytes are no picture.
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+pub struct DecodeError(pub(super) CaptureFault);
+
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub(super) enum CaptureFault {
     #[error("no such file or folder; check the name")]

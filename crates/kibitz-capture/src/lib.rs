@@ -33,7 +33,7 @@ pub use cameras::lasting_name_in;
 pub use cameras::{CameraInfo, cameras};
 pub use chapters::chapter_advice;
 pub use controls::CameraSettings;
-pub use error::CaptureError;
+pub use error::{CaptureError, DecodeError};
 pub use frame::{Frame, FrameKind};
 pub use photo::read_photo;
 pub use picture::Picture;

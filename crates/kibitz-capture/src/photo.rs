@@ -1,7 +1,7 @@
 //! Reading one photo, upright.
 //!
-//! The common formats go through `image`: the libjpeg and libpng behind OpenCV print their
-//! complaints, and nothing can tell them not to.
+//! Photos go through `image`, because the libjpeg and libpng behind OpenCV always print their
+//! warnings.
 
 use std::fs;
 use std::io::{BufReader, Cursor, Read};
@@ -10,11 +10,10 @@ use std::path::Path;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
 use jiff::civil::DateTime;
 use opencv::core::Vector;
-use opencv::imgcodecs::{IMREAD_COLOR, IMWRITE_JPEG_QUALITY, imdecode, imencode};
+use opencv::imgcodecs::{IMWRITE_JPEG_QUALITY, imencode};
 
-use super::error::CaptureFault;
-use super::quiet::silence_libraries;
-use super::size_limits::{self, MAX_PHOTO_MEGAPIXELS, check_file};
+use super::error::{CaptureFault, DecodeError};
+use super::size_limits::{MAX_PHOTO_MEGAPIXELS, check_file};
 use super::{Address, CaptureError, Picture, heif};
 
 /// Enough for the largest photo uncompressed. It also stops the reading of an endless file.
@@ -92,8 +91,8 @@ impl Picture {
     }
 
     /// The picture in a file's bytes from anywhere, unless it claims more megapixels than these.
-    pub fn decoded(bytes: &[u8], max_megapixels: u64) -> Result<Self, String> {
-        decode(bytes, max_megapixels).map_err(|fault| fault.to_string())
+    pub fn decoded(bytes: &[u8], max_megapixels: u64) -> Result<Self, DecodeError> {
+        decode(bytes, max_megapixels).map_err(DecodeError)
     }
 }
 
@@ -104,34 +103,24 @@ impl From<ImageError> for CaptureFault {
 }
 
 fn decode(bytes: &[u8], max_megapixels: u64) -> Result<Picture, CaptureFault> {
-    let check = |size| check_file(size, max_megapixels, bytes.len());
-    // OpenCV knows more formats than these two, but cannot be asked for a size without decoding.
-    let size = match image::guess_format(bytes)? {
-        ImageFormat::Tiff => size_limits::tiff_size(bytes),
-        ImageFormat::Pnm => size_limits::ppm_size(bytes),
-        format => {
-            let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
-            reader.limits(limits(bytes.len() as u64));
-            let decoder = reader.into_decoder()?;
-            check(decoder.dimensions())?;
-            return match format {
-                ImageFormat::Jpeg if !jpeg_is_whole(bytes) => Err(CaptureFault::NoPhoto),
-                _ => upright(decoder),
-            };
-        }
-    };
-    check(size.ok_or(CaptureFault::NoPhoto)?)?;
-    silence_libraries();
-    let mat = imdecode(&bytes, IMREAD_COLOR).ok();
-    mat.and_then(|mat| Picture::from_mat(&mat))
-        .ok_or(CaptureFault::NoPhoto)
+    let (format, length) = (image::guess_format(bytes)?, bytes.len() as u64);
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
+    reader.limits(limits(length));
+    let mut decoder = reader.into_decoder()?;
+    check_file(decoder.dimensions(), max_megapixels, bytes.len())?;
+    if format == ImageFormat::Jpeg && !jpeg_is_whole(bytes) {
+        return Err(CaptureFault::NoPhoto);
+    }
+    // A TIFF is decoded into a buffer of its own first.
+    decoder.set_limits(limits(length + decoder.total_bytes()))?;
+    upright(decoder)
 }
 
 /// What a decoder may allocate besides the picture: for a colour profile, say, or for a GIF's
 /// frame, which has a size of its own.
-fn limits(file_bytes: u64) -> Limits {
+fn limits(bytes: u64) -> Limits {
     let mut limits = Limits::default();
-    limits.max_alloc = Some(file_bytes + WORKING_BYTES);
+    limits.max_alloc = Some(bytes + WORKING_BYTES);
     limits
 }
 

@@ -22,8 +22,8 @@ mod uci;
 
 pub use analyst::{Analyst, BUILT_IN_NAME, EngineChoice};
 pub use book::{Book, BookError};
+pub use engine::BookPlayer;
 pub use engine::Engine;
-pub use engine::Player;
 pub use fen::{FenError, read_fen};
 pub use game_line::{GameLine, PositionKey};
 pub use network::{Network, WeightsError};

@@ -13,7 +13,7 @@ const MIN_SQUARE_PIXELS: f32 = 14.0;
 
 /// A player's arm.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct Outfit {
+pub(super) struct ArmColours {
     pub skin: Vec3,
     pub sleeve: Vec3,
 }
@@ -55,13 +55,13 @@ pub struct Look {
     pub(super) shadow_depth: f32,
     /// The gain of red, green and blue.
     pub(super) tint: Vec3,
-    pub(super) outfits: ByColor<Outfit>,
+    pub(super) outfits: ByColor<ArmColours>,
     pub(super) seed: u64,
 }
 
 impl Default for Look {
     fn default() -> Self {
-        let outfit = |skin: usize, sleeve: usize| Outfit {
+        let arm_colours = |skin: usize, sleeve: usize| ArmColours {
             skin: rgb(materials::SKINS[skin]),
             sleeve: rgb(materials::SLEEVES[sleeve]),
         };
@@ -86,8 +86,8 @@ impl Default for Look {
             shadow_depth: 0.28,
             tint: Vec3::ONE,
             outfits: ByColor {
-                white: outfit(1, 0),
-                black: outfit(3, 1),
+                white: arm_colours(1, 0),
+                black: arm_colours(3, 1),
             },
             seed: 0,
         }
@@ -133,7 +133,7 @@ impl Look {
             shadow_fall: rng.step(0.2, 0.9),
             shadow_depth: rng.between(0.15, 0.38),
             tint: Vec3::new(1.0 + warmth, 1.0, 1.0 - warmth) * rng.between(0.78, 1.02),
-            outfits: ByColor::new_with(|_| Outfit {
+            outfits: ByColor::new_with(|_| ArmColours {
                 skin: rgb(rng.pick(&materials::SKINS)),
                 sleeve: rgb(rng.pick(&materials::SLEEVES)),
             }),

@@ -15,6 +15,17 @@ use crate::ffmpeg;
 pub const OPENING: [&str; 4] = ["e2e4", "e7e5", "g1f3", "b8c6"];
 pub const OPENING_IN_PGN: &str = "1. e4 e5 2. Nf3 Nc6 *";
 
+/// Short games that all differ.
+pub const SEVEN_GAMES: [&str; 7] = [
+    "e2e4 e7e5 g1f3 b8c6",
+    "d2d4 d7d5 c2c4 e7e6",
+    "c2c4 e7e5 b1c3 g8f6",
+    "g1f3 d7d5 g2g3 c7c5",
+    "e2e4 c7c5 g1f3 d7d6",
+    "d2d4 g8f6 c2c4 g7g6",
+    "b2b3 e7e5 c1b2 b8c6",
+];
+
 /// Plays these moves from the usual start.
 pub fn script(moves: &[&str]) -> Script {
     Script::new(&Start::default()).play(&moves.join(" "))

@@ -47,7 +47,7 @@ pub(in crate::ui) struct OverviewState {
 
 /// Shows all the boards, once there are several.
 #[derive(SystemParam)]
-pub(in crate::ui) struct Overview<'w, 's> {
+pub(in crate::ui) struct BoardsOverview<'w, 's> {
     tables: Query<'w, 's, BoardData>,
     feeds: Query<'w, 's, &'static CameraFeed>,
     selected: Res<'w, SelectedTable>,
@@ -62,11 +62,11 @@ pub(in crate::ui) struct Overview<'w, 's> {
 /// A board, and why it needs attention.
 type ListedBoard<'w, 's> = (BoardDataItem<'w, 's>, Option<Attention>);
 
-pub(in crate::ui) fn show_overview(mut frame: ResMut<UiFrame>, mut overview: Overview) {
+pub(in crate::ui) fn show_overview(mut frame: ResMut<UiFrame>, mut overview: BoardsOverview) {
     frame.shows_all_boards = frame.ui.as_mut().is_some_and(|ui| overview.ui(ui));
 }
 
-impl Overview<'_, '_> {
+impl BoardsOverview<'_, '_> {
     /// Takes a strip of the window, or all of it for the grid. Returns whether it took all.
     fn ui(&mut self, ui: &mut Ui) -> bool {
         let tables = self.tables.iter().filter(|data| data.table.board > 0);

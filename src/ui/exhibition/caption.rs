@@ -15,13 +15,13 @@ use kibitz_tracker::tracking::Status;
 const MISSING: &str = "Moves are missing";
 
 /// The line at the top: a badge, a title, and a hint for visitors.
-pub(super) struct Header {
+pub(super) struct CaptionHeader {
     pub badge: (&'static str, Color32),
     pub title: String,
     pub aside: String,
 }
 
-impl Header {
+impl CaptionHeader {
     pub fn paint(&self, canvas: &ThemedPainter, mut rect: Rect) {
         let (words, fill) = self.badge;
         rect.min.x = canvas.badge(rect, Align2::LEFT_CENTER, words, fill).right() + 16.0;

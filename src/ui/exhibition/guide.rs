@@ -8,7 +8,7 @@ use super::steps::{paint_step, paint_unknown, paint_wanted};
 use crate::ui::boards::painter::{Cut, ThemedPainter};
 use crate::ui::clock_panel::face_text;
 use kibitz_board::{Arrow, Diagram, Mark, Pen, paint_piece};
-use kibitz_ecs::table::exhibit::{Offence, RestorePlan, RestoreStep};
+use kibitz_ecs::table::exhibit::{IllegalReason, RestorePlan, RestoreStep};
 use kibitz_game::Game;
 use kibitz_shell::font;
 
@@ -35,18 +35,18 @@ impl<'a> Guide<'a> {
         doubted: &'a [Square],
         closes_in: f64,
     ) -> Self {
-        let offence = Offence::of(&game.position(), chores);
+        let illegal_reason = IllegalReason::of(&game.position(), chores);
         let is_closing = closes_in.is_finite() && !game.plies.is_empty();
         Self {
             chores,
             doubted: if chores.list.is_empty() { doubted } else { &[] },
-            title: match offence {
+            title: match illegal_reason {
                 Some(_) => "That move is not allowed",
                 None => "Some pieces are out of place",
             },
-            sentence: offence.map_or_else(
+            sentence: illegal_reason.map_or_else(
                 || "Make the board look like the picture, and play on.".to_owned(),
-                |offence| offence.to_string(),
+                |illegal_reason| illegal_reason.to_string(),
             ),
             footnote: if is_closing {
                 format!(

@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Rect};
 use shakmaty::{Color, Position};
 
-use super::caption::{Caption, Header, event_title};
+use super::caption::{Caption, CaptionHeader, event_title};
 use super::cards::PlayerCard;
 use super::guide::Guide;
 use super::layout::ScreenLayout;
@@ -116,7 +116,7 @@ impl ScreenQueries<'_, '_> {
         self.advice.is_shown && self.shows_scores(self.whole_game())
     }
 
-    fn header(&self, canvas: &ThemedPainter, public: &PublicTable) -> Header {
+    fn header(&self, canvas: &ThemedPainter, public: &PublicTable) -> CaptionHeader {
         let (exhibition, game) = (&*self.exhibition, &self.shown.0.game);
         let delay = self
             .publicity
@@ -153,7 +153,7 @@ impl ScreenQueries<'_, '_> {
             (Some((_, table, ..)), 2..) => format!("Board {}", table.board),
             _ => String::new(),
         };
-        Header {
+        CaptionHeader {
             badge,
             title,
             aside,

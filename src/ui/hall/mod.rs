@@ -31,7 +31,7 @@ pub(super) struct RoundPage {
 }
 
 /// One board, as the page shows it.
-struct HallBoard<'a> {
+struct BoardRow<'a> {
     entity: Entity,
     number: usize,
     state: &'a GameState,
@@ -81,8 +81,8 @@ pub(super) fn show_round(mut context: PanelContext, mut round: RoundPanel) {
 impl RoundPanel<'_, '_> {
     fn ui(&mut self, ui: &mut Ui) {
         let tables = self.tables.iter().filter(|table| table.1.board > 0);
-        let mut boards: Vec<HallBoard> = tables
-            .map(|(entity, table, state, seen_by)| HallBoard {
+        let mut boards: Vec<BoardRow> = tables
+            .map(|(entity, table, state, seen_by)| BoardRow {
                 entity,
                 number: table.board,
                 state,
@@ -129,10 +129,10 @@ impl RoundPanel<'_, '_> {
     }
 }
 
-fn stage_ui(ui: &mut Ui, round: &Round, boards: &[HallBoard], commands: &mut Vec<RoundCommand>) {
+fn stage_ui(ui: &mut Ui, round: &Round, boards: &[BoardRow], commands: &mut Vec<RoundCommand>) {
     use RoundCommand::{Close, Free, Next, Reopen, Start, StartLate, WarmUp};
     let is_in_progress =
-        |board: &HallBoard| !board.state.game.plies.is_empty() && board.state.game.ending.is_none();
+        |board: &BoardRow| !board.state.game.plies.is_empty() && board.state.game.ending.is_none();
     let late = ("Start, counting the games in progress", StartLate);
     let (hint, mut buttons) = match round.stage {
         RoundStage::Free => (

@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use bevy::prelude::Entity;
 use bevy_egui::egui::{self, Ui, Vec2, vec2};
 
-use super::HallBoard;
+use super::BoardRow;
 use crate::ui::theme;
-use crate::ui::thumbnail::{Thumbnail, no_picture_ui};
+use crate::ui::thumbnail::{PictureTexture, no_picture_ui};
 use kibitz_hall::hall::RoundCommand;
 
 /// Points for a picture: enough to tell one board from the next.
@@ -18,14 +18,14 @@ pub(super) struct BoardNumbers(HashMap<Entity, NumberCard>);
 
 #[derive(Default)]
 struct NumberCard {
-    picture: Thumbnail,
+    picture: PictureTexture,
     /// The board's number, and the one that is being typed for it.
     known: usize,
     typed: usize,
 }
 
 impl BoardNumbers {
-    pub fn ui(&mut self, ui: &mut Ui, boards: &[HallBoard], commands: &mut Vec<RoundCommand>) {
+    pub fn ui(&mut self, ui: &mut Ui, boards: &[BoardRow], commands: &mut Vec<RoundCommand>) {
         ui.label(theme::caption("Board numbers"));
         self.0
             .retain(|entity, _| boards.iter().any(|board| board.entity == *entity));
@@ -44,7 +44,7 @@ impl BoardNumbers {
 }
 
 impl NumberCard {
-    fn ui(&mut self, ui: &mut Ui, board: &HallBoard, commands: &mut Vec<RoundCommand>) {
+    fn ui(&mut self, ui: &mut Ui, board: &BoardRow, commands: &mut Vec<RoundCommand>) {
         ui.set_width(PICTURE.x);
         if self.known != board.number {
             (self.known, self.typed) = (board.number, board.number);

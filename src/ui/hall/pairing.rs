@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{self, Ui};
 
-use super::HallBoard;
+use super::BoardRow;
 use crate::ui::theme;
 use kibitz_game::GameResult;
 use kibitz_hall::hall::{Absent, PairingKind, RoundCommand, RoundGame};
@@ -48,7 +48,7 @@ impl PairingEditor {
         &mut self,
         ui: &mut Ui,
         pairing: &RoundGame,
-        table: Option<&HallBoard>,
+        table: Option<&BoardRow>,
         commands: &mut Vec<RoundCommand>,
     ) {
         if self.known != names(pairing) {

@@ -3,7 +3,7 @@
 use bevy::prelude::Entity;
 use bevy_egui::egui::{self, RichText, Ui};
 
-use super::HallBoard;
+use super::BoardRow;
 use super::pairing::PairingEditor;
 use crate::ui::boards::unsure_moves;
 use crate::ui::theme;
@@ -26,7 +26,7 @@ impl PairingRows {
         &mut self,
         ui: &mut Ui,
         round: &Round,
-        boards: &[HallBoard],
+        boards: &[BoardRow],
         commands: &mut Vec<RoundCommand>,
     ) {
         ui.label(theme::caption("Pairings"));
@@ -75,7 +75,7 @@ impl PairingRows {
         &mut self,
         ui: &mut Ui,
         pairing: &RoundGame,
-        board: Option<&HallBoard>,
+        board: Option<&BoardRow>,
         commands: &mut Vec<RoundCommand>,
     ) {
         let is_open = self
@@ -129,7 +129,7 @@ impl PairingRows {
 }
 
 /// What the operator should know about a pairing that is still to be decided, or lacks moves.
-fn warning(pairing: &RoundGame, board: Option<&HallBoard>) -> Option<String> {
+fn warning(pairing: &RoundGame, board: Option<&BoardRow>) -> Option<String> {
     let lost = pairing.game.lost.as_ref();
     let lost = lost.map(|reason| format!("Moves are missing: {reason}"));
     if pairing.kind != PairingKind::Game || pairing.game.ending.is_some() {

@@ -6,7 +6,7 @@ use super::CameraTable;
 use crate::ui::grid_overlay::{GridOverlay, LINES};
 use crate::ui::position_editor::PositionEditor;
 use crate::ui::theme;
-use crate::ui::thumbnail::{OnScreen, Thumbnail};
+use crate::ui::thumbnail::{OnScreen, PictureTexture};
 use kibitz_capture::Picture;
 use kibitz_ecs::settings::Profile;
 use kibitz_game::Start;
@@ -20,7 +20,7 @@ const CONTROLS: f32 = 190.0;
 
 #[derive(Default)]
 pub(super) struct BoardTab {
-    picture: Thumbnail,
+    picture: PictureTexture,
     editor: PositionEditor,
     /// The corners while one is dragged. They may cross on the way.
     dragged: Option<[ImagePoint; 4]>,

@@ -8,7 +8,7 @@ use super::CameraTable;
 use super::live_mask::{LiveMask, MARKS};
 use super::range_slider::RangeSlider;
 use crate::ui::theme;
-use crate::ui::thumbnail::Thumbnail;
+use crate::ui::thumbnail::PictureTexture;
 use kibitz_ecs::settings::Profile;
 use kibitz_tracker::vision::{ColourRange, Colours, MaskMode};
 
@@ -17,7 +17,7 @@ const CONTROLS: f32 = 250.0;
 
 #[derive(Default)]
 pub(super) struct ColoursTab {
-    picture: Thumbnail,
+    picture: PictureTexture,
     mask: LiveMask,
     /// The side whose piece the next click is on.
     picking: Option<Color>,

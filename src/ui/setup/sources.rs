@@ -8,7 +8,7 @@ use bevy_egui::egui::{self, Button, Key, Ui, Vec2, vec2};
 use super::CameraTable;
 use crate::ui::job::Job;
 use crate::ui::theme;
-use crate::ui::thumbnail::{Thumbnail, no_picture_ui};
+use crate::ui::thumbnail::{PictureTexture, no_picture_ui};
 use kibitz_capture::cameras;
 use kibitz_capture::{Address, CameraSettings, Capture, CaptureError, Picture};
 use kibitz_ecs::feed::{FeedState, Origin};
@@ -28,7 +28,7 @@ struct SourceCard {
     key: Option<String>,
     job: Job<Preview>,
     preview: Option<Preview>,
-    thumbnail: Thumbnail,
+    thumbnail: PictureTexture,
 }
 
 #[derive(Default)]
@@ -116,7 +116,7 @@ fn list(table: &CameraTable) -> Vec<SourceCard> {
         origin,
         job: Job::default(),
         preview: None,
-        thumbnail: Thumbnail::default(),
+        thumbnail: PictureTexture::default(),
     })
     .map(|mut card| {
         if !card.is_in_use(table) {

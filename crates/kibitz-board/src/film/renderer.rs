@@ -53,9 +53,10 @@ impl FilmRenderer {
         app.insert_resource(film.settings.clone())
             .insert_resource(theme.clone());
         let is_flat = film.settings.view == View::Flat;
-        match is_flat {
-            true => _ = app.add_plugins((TimePlugin, MotionPlugin)),
-            false => add_renderer(&mut app)?,
+        if is_flat {
+            app.add_plugins((TimePlugin, MotionPlugin));
+        } else {
+            add_renderer(&mut app)?;
         }
         film.additions.drain(..).for_each(|add| add(&mut app));
         app.finish();

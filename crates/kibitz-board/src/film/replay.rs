@@ -50,10 +50,7 @@ impl Film {
         kind: Kind,
         take: &mut dyn FnMut(&RgbaImage) -> Result<(), FilmError>,
     ) -> Result<(), FilmError> {
-        let timeline = self
-            .script
-            .timeline(self.game.sans().len())
-            .map_err(FilmError)?;
+        let timeline = self.script.timeline(self.game.sans().len())?;
         let (size, rate) = (self.size_for(kind)?, self.rate_for(kind));
         let band_size = size.with_y(size.y / BAND_PARTS);
         let mut renderer = FilmRenderer::open(&mut self, size.with_y(size.y - band_size.y), false)?;

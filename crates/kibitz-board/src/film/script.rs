@@ -5,6 +5,7 @@ use std::path::Path;
 use serde::{Deserialize, Deserializer};
 use shakmaty::Square;
 
+use super::FilmError;
 use crate::view::ZOOMS;
 use crate::{Arrow, Pen, Shot};
 use kibitz_ecs::settings::{SettingsError, known_version, read_ron, within};
@@ -45,18 +46,18 @@ enum Step {
         elevation: f32,
         #[serde(default = "no_zoom", deserialize_with = "zoom")]
         zoom: f32,
-        focus: Option<Named>,
+        focus: Option<NamedSquare>,
         #[serde(default = "default_shot_seconds", deserialize_with = "seconds")]
         seconds: f32,
     },
     Arrow {
-        from: Named,
-        to: Named,
+        from: NamedSquare,
+        to: NamedSquare,
         #[serde(default)]
         pen: Pen,
     },
     Ring {
-        square: Named,
+        square: NamedSquare,
         #[serde(default)]
         pen: Pen,
     },
@@ -67,14 +68,18 @@ enum Step {
 /// A square by its name, in either case.
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
 #[serde(try_from = "String")]
-struct Named(Square);
+struct NamedSquare(Square);
 
-impl TryFrom<String> for Named {
-    type Error = String;
+#[derive(Debug, thiserror::Error)]
+#[error("`{0}` is no square; write one from \"a1\" to \"h8\"")]
+struct UnknownSquare(String);
 
-    fn try_from(name: String) -> Result<Self, String> {
+impl TryFrom<String> for NamedSquare {
+    type Error = UnknownSquare;
+
+    fn try_from(name: String) -> Result<Self, UnknownSquare> {
         let square = name.trim().to_lowercase().parse().map(Self);
-        square.map_err(|_| format!("`{name}` is no square; write one from \"a1\" to \"h8\""))
+        square.map_err(|_| UnknownSquare(name))
     }
 }
 
@@ -90,7 +95,7 @@ pub(super) enum Cue {
     Flip,
 }
 
-pub(super) struct Timeline {
+pub(super) struct CueList {
     /// The ply that it opens on, with no glide.
     pub first_ply: usize,
     /// In order, each with its second.
@@ -111,9 +116,9 @@ impl Script {
     }
 
     /// For a game of so many plies.
-    pub(super) fn timeline(&self, plies: usize) -> Result<Timeline, String> {
+    pub(super) fn timeline(&self, plies: usize) -> Result<CueList, FilmError> {
         if self.steps.is_empty() {
-            return Err(format!("the script has no steps; {FORM}"));
+            return Err(FilmError::new(format!("the script has no steps; {FORM}")));
         }
         let (mut cues, mut now, mut pace) = (Vec::new(), 0.0, DEFAULT_PACE);
         let (mut first_ply, mut ply) = (0, 0_usize);
@@ -125,12 +130,13 @@ impl Script {
                 _ => ply,
             };
             if goal > plies {
-                return Err(format!(
+                return Err(FilmError::new(format!(
                     "step {number} of the script goes to ply {goal}, and the game has {plies}; change \
                      the step, or give the game that the script was written for"
-                ));
+                )));
             }
-            let arrow = |Named(from), Named(to), pen| Cue::Arrow(Arrow { from, to, pen });
+            let arrow =
+                |NamedSquare(from), NamedSquare(to), pen| Cue::Arrow(Arrow { from, to, pen });
             match *step {
                 Step::Pause(seconds) => now += seconds,
                 Step::Pace(seconds) => pace = seconds,
@@ -170,7 +176,7 @@ impl Script {
             }
             ply = goal;
         }
-        Ok(Timeline {
+        Ok(CueList {
             first_ply,
             cues,
             seconds: now,

@@ -10,7 +10,7 @@ use shakmaty::{Piece, Role, Square};
 use super::Animations;
 use super::difference::{PieceChange, difference};
 use super::spot::{Placed, Spot, placement};
-use super::tween::{Timing, Tween};
+use super::tween::{Tween, TweenTiming};
 use crate::flat::Sprite;
 use crate::shown::Shown;
 use kibitz_ecs::settings::Settings;
@@ -125,12 +125,12 @@ impl Figure {
         }
     }
 
-    fn timing_to(&self, to: Spot) -> Timing {
+    fn timing_to(&self, to: Spot) -> TweenTiming {
         let is_near = self.pose.translation.distance(to.place()) < 0.8;
         match (self.square(), to) {
-            (Some(_), Spot::Beside(..)) if !self.is_moving() => Timing::CAPTURE,
-            (Some(_), Spot::On(_)) if is_near => Timing::DROP,
-            _ => Timing::MOVE,
+            (Some(_), Spot::Beside(..)) if !self.is_moving() => TweenTiming::CAPTURE,
+            (Some(_), Spot::On(_)) if is_near => TweenTiming::DROP,
+            _ => TweenTiming::MOVE,
         }
     }
 }
@@ -163,13 +163,13 @@ pub(super) fn start_tweens(
     for &change in &changes {
         let (from, to, leaving) = match change {
             PieceChange::Moves { from, to } => (from, to, None),
-            PieceChange::Leaves(from) => (from, from, Some(Timing::MOVE)),
+            PieceChange::Leaves(from) => (from, from, Some(TweenTiming::MOVE)),
             PieceChange::Turns { from, to, into } => {
-                arrive(into, from, to, Timing::RISE);
-                (from, to, Some(Timing::SINK))
+                arrive(into, from, to, TweenTiming::RISE);
+                (from, to, Some(TweenTiming::SINK))
             }
             PieceChange::Arrives(to, piece) => {
-                arrive(piece, to, to, Timing::MOVE);
+                arrive(piece, to, to, TweenTiming::MOVE);
                 continue;
             }
         };

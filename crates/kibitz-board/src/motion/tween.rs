@@ -16,12 +16,12 @@ const MAX_STEP: f32 = 0.5;
 
 /// When a figure travels, and when it changes its size.
 #[derive(Debug, Clone, PartialEq)]
-pub(super) struct Timing {
+pub(super) struct TweenTiming {
     pub travel: Range<f32>,
     pub resize: Range<f32>,
 }
 
-impl Timing {
+impl TweenTiming {
     pub const MOVE: Self = Self::new(0.0..1.0, 0.0..1.0);
     /// A piece that is dropped near its square.
     pub const DROP: Self = Self::new(0.0..0.3, 0.0..0.3);
@@ -45,7 +45,7 @@ pub(super) struct Tween {
     pub to: Spot,
     /// The size that it ends with.
     pub size: f32,
-    pub timing: Timing,
+    pub timing: TweenTiming,
     /// How far its path curves sideways at the middle, to pass another piece.
     pub swerve: Vec3,
     began: Duration,
@@ -53,7 +53,13 @@ pub(super) struct Tween {
 }
 
 impl Tween {
-    pub fn new(from: Transform, left: Spot, to: Spot, timing: Timing, began: Duration) -> Self {
+    pub fn new(
+        from: Transform,
+        left: Spot,
+        to: Spot,
+        timing: TweenTiming,
+        began: Duration,
+    ) -> Self {
         Self {
             from,
             left: left.square(),

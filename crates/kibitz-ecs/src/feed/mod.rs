@@ -41,7 +41,7 @@ pub use key_device::{KeyDevice, KeyDeviceError};
 #[cfg(feature = "cameras")]
 pub use parts::{PartCorners, SourceParts};
 #[cfg(feature = "cameras")]
-pub use queue::{FrameQueue, QueuedFrame, Subscriber, Subscription};
+pub use queue::{FrameQueue, QueuedFrame, SubscribedTo, Subscriber, Subscription};
 pub use sets::{FeedPlugin, KibitzSet, PluginSet};
 #[cfg(feature = "cameras")]
 pub(crate) use source::LateCamera;

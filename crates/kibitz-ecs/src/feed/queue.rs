@@ -34,12 +34,19 @@ pub trait Subscriber: Send + Sync {
     fn notify(&self);
 }
 
-/// Gives a subscriber the frames of each supply that the source starts from now on.
+/// Gives a subscriber the frames of each supply that its source starts from now on.
 #[derive(Component)]
-pub struct Subscription {
-    pub source: Entity,
-    pub subscriber: Arc<dyn Subscriber>,
-}
+pub struct Subscription(pub Arc<dyn Subscriber>);
+
+/// The source of a [`Subscription`]. A tangram table is its own source.
+#[derive(Component)]
+#[relationship(relationship_target = Subscribers, allow_self_referential)]
+pub struct SubscribedTo(pub Entity);
+
+/// On a source: the entities that get its frames.
+#[derive(Component)]
+#[relationship_target(relationship = SubscribedTo)]
+pub struct Subscribers(Vec<Entity>);
 
 /// The frames of one supply, for one subscriber.
 pub struct FrameQueue {

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use super::capture_loop::CaptureLoop;
 use super::parts::{FoundCorners, FrameSplitter, SourceParts, show_corners};
 use super::playback::Playback;
-use super::queue::queue;
+use super::queue::{Subscribers, queue};
 use super::{
     CameraFeed, CameraFrame, CloseSource, FeedState, KibitzSet, LateCamera, OpenSource,
     ReaderWaits, Source, Subscription, Supply, Waker, lock,
@@ -59,7 +59,7 @@ fn open_sources(
 
 pub fn start_sources(
     supplies: Query<(Entity, &Supply, Option<&SourceParts>)>,
-    subscriptions: Query<&Subscription>,
+    (subscribers, subscriptions): (Query<&Subscribers>, Query<&Subscription>),
     (waker, settings): (Res<Waker>, Option<Res<Settings>>),
     mut commands: Commands,
 ) {
@@ -71,11 +71,9 @@ pub fn start_sources(
         let (key, mut waits) = (Arc::new(Mutex::new(key)), ReaderWaits::default());
         // `suffix` tells a part from its camera.
         let mut begin = |source: Entity, suffix: &str, parts: Vec<Arc<Playback>>| {
-            let subscribers: Vec<_> = subscriptions
-                .iter()
-                .filter(|subscription| subscription.source == source)
-                .map(|subscription| subscription.subscriber.clone())
-                .collect();
+            let entities = subscribers.relationship_sources::<Subscribers>(source);
+            let subscribers =
+                Vec::from_iter(subscriptions.iter_many(entities).map(|it| it.0.clone()));
             let feed = CameraFeed {
                 label: format!("{}{suffix}", supply.label),
                 is_demo: supply.is_demo,

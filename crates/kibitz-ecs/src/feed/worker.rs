@@ -46,7 +46,7 @@ pub trait FrameHandler: Send + 'static {
     fn catch_up(&mut self) {}
 }
 
-enum Request<C> {
+enum WorkerRequest<C> {
     Begin(FrameQueue),
     Command(C),
     Close(C),
@@ -55,7 +55,7 @@ enum Request<C> {
 /// Each new frame or command starts a task that handles all that waits, unless one is running.
 pub struct FrameWorker<H: FrameHandler> {
     this: Weak<Self>,
-    requests: Sender<(Instant, Request<H::Command>)>,
+    requests: Sender<(Instant, WorkerRequest<H::Command>)>,
     /// The calls to `notify` that no task has answered yet. A task runs while it is not zero.
     calls: AtomicUsize,
     supplies: AtomicUsize,
@@ -65,10 +65,10 @@ pub struct FrameWorker<H: FrameHandler> {
 /// Merges the frames and the requests for the handler.
 struct Inputs<H: FrameHandler> {
     handler: H,
-    requests: Receiver<(Instant, Request<H::Command>)>,
+    requests: Receiver<(Instant, WorkerRequest<H::Command>)>,
     frames: Option<FrameQueue>,
     /// The oldest of each, taken out to compare when they arrived.
-    next_request: Option<(Instant, Request<H::Command>)>,
+    next_request: Option<(Instant, WorkerRequest<H::Command>)>,
     next_frame: Option<QueuedFrame>,
 }
 
@@ -91,12 +91,12 @@ impl<H: FrameHandler> FrameWorker<H> {
     }
 
     pub fn send(&self, command: H::Command) {
-        self.request(Request::Command(command));
+        self.request(WorkerRequest::Command(command));
     }
 
     /// Sends a last command. Frames that arrive after it are not handled.
     pub fn close(&self, command: H::Command) {
-        self.request(Request::Close(command));
+        self.request(WorkerRequest::Close(command));
     }
 
     /// How many supplies it has been given.
@@ -104,7 +104,7 @@ impl<H: FrameHandler> FrameWorker<H> {
         self.supplies.load(Ordering::SeqCst)
     }
 
-    fn request(&self, request: Request<H::Command>) {
+    fn request(&self, request: WorkerRequest<H::Command>) {
         // This cannot fail, since `self` also holds the receiver.
         let _ = self.requests.send((Instant::now(), request));
         self.notify();
@@ -127,7 +127,7 @@ impl<H: FrameHandler> FrameWorker<H> {
 impl<H: FrameHandler> Subscriber for FrameWorker<H> {
     fn begin(&self, queue: FrameQueue) {
         self.supplies.fetch_add(1, Ordering::SeqCst);
-        self.request(Request::Begin(queue));
+        self.request(WorkerRequest::Begin(queue));
     }
 
     fn notify(&self) {
@@ -163,12 +163,14 @@ impl<H: FrameHandler> Inputs<H> {
         } else {
             match self.next_request.take() {
                 None => return false,
-                Some((moment, Request::Command(command))) => WorkerInput::Command(command, moment),
-                Some((moment, Request::Close(command))) => {
+                Some((moment, WorkerRequest::Command(command))) => {
+                    WorkerInput::Command(command, moment)
+                }
+                Some((moment, WorkerRequest::Close(command))) => {
                     (self.frames, self.next_frame) = (None, None);
                     WorkerInput::Command(command, moment)
                 }
-                Some((_, Request::Begin(queue))) => {
+                Some((_, WorkerRequest::Begin(queue))) => {
                     self.next_frame = None;
                     WorkerInput::Begin(self.frames.insert(queue))
                 }

@@ -30,24 +30,33 @@ impl Default for Area {
 const AREA_FORM: &str =
     "give left, top, right and bottom as shares of the picture, like 0.1, 0, 0.9, 1";
 
-impl TryFrom<(f32, f32, f32, f32)> for Area {
-    type Error = String;
+/// Why some numbers are no [`Area`].
+#[derive(Debug, thiserror::Error)]
+pub enum AreaError {
+    #[error("that is no area within the picture; {AREA_FORM}")]
+    Outside,
+    #[error("that is not four numbers; {AREA_FORM}")]
+    NotFourNumbers,
+}
 
-    fn try_from((left, top, right, bottom): (f32, f32, f32, f32)) -> Result<Self, String> {
+impl TryFrom<(f32, f32, f32, f32)> for Area {
+    type Error = AreaError;
+
+    fn try_from((left, top, right, bottom): (f32, f32, f32, f32)) -> Result<Self, AreaError> {
         let (min, max) = (vec2(left, top), vec2(right, bottom));
         let is_inside = min.cmpge(Vec2::ZERO).all() && max.cmple(Vec2::ONE).all();
         if is_inside && (max - min).min_element() >= MIN_SIDE {
             Ok(Self { min, max })
         } else {
-            Err(format!("that is no area within the picture; {AREA_FORM}"))
+            Err(AreaError::Outside)
         }
     }
 }
 
 impl FromStr for Area {
-    type Err = String;
+    type Err = AreaError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, AreaError> {
         let words = text.split([',', ' ']).filter(|word| !word.is_empty());
         match words
             .map(str::parse)
@@ -55,7 +64,7 @@ impl FromStr for Area {
             .as_deref()
         {
             Ok(&[left, top, right, bottom]) => (left, top, right, bottom).try_into(),
-            _ => Err(format!("that is not four numbers; {AREA_FORM}")),
+            _ => Err(AreaError::NotFourNumbers),
         }
     }
 }

@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 
 use super::Settings;
 use super::text::read_plain;
-use super::values::Overlay;
+use super::values::SettingsPatch;
 use kibitz_game::Replacement;
 use kibitz_game::cause;
 
@@ -74,7 +74,7 @@ impl Settings {
                 cause(&error)
             ))
         })?;
-        let overlay: Overlay = parse(&text, FORM)
+        let overlay: SettingsPatch = parse(&text, FORM)
             .map_err(|(line, fault)| SettingsError(format!("{name}:{line}: {fault}")))?;
         Ok(overlay.over(Self::default()))
     }

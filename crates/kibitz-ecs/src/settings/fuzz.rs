@@ -7,9 +7,9 @@ use std::sync::LazyLock;
 use serde::de::DeserializeOwned;
 
 use super::file::{parse, to_ron};
-use super::profiles::Stored;
+use super::profiles::ProfileFile;
 use super::text::plain;
-use super::values::Overlay;
+use super::values::SettingsPatch;
 use super::{HallFile, Presses, Profile, Settings, Theme};
 use kibitz_game::whole_text;
 
@@ -34,8 +34,8 @@ pub fn read<T: Default + DeserializeOwned>(text: &str) -> Option<T> {
 
 /// A profile that Kibitz saves is one that it reads.
 fn check(profile: Profile) {
-    let written = to_ron(&Stored::new("camera", profile)).expect("a profile can be written");
-    let again = parse::<Stored>(&text(written.as_bytes()), "");
+    let written = to_ron(&ProfileFile::new("camera", profile)).expect("a profile can be written");
+    let again = parse::<ProfileFile>(&text(written.as_bytes()), "");
     assert!(
         again.is_ok(),
         "it does not read back: {:?}\n{written}",
@@ -46,14 +46,14 @@ fn check(profile: Profile) {
 /// The settings, a theme or a camera's profile.
 pub fn settings(bytes: &[u8]) -> bool {
     let text = text(bytes);
-    let settings = read::<Overlay>(&text).map(|overlay| {
+    let settings = read::<SettingsPatch>(&text).map(|overlay| {
         let keys = overlay.over(BUILT_IN.clone()).keys;
         assert!(
             keys.all()
                 .all(|(action, key)| keys.action(key) == Some(action))
         );
     });
-    let profile = read::<Stored>(&text).map(|stored| check(stored.profile));
+    let profile = read::<ProfileFile>(&text).map(|stored| check(stored.profile));
     settings.or(profile).is_some() || read::<Theme>(&text).is_some()
 }
 

@@ -102,6 +102,18 @@ impl fmt::Display for KeyAction {
     }
 }
 
+/// Why a key cannot be bound to an action.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum BindingError {
+    #[error("the window uses the key `{0}` itself; give `{1}` another")]
+    Reserved(Key, KeyAction),
+    #[error(
+        "the key `{0}` is bound to both `{1}` and `{2}`; give one of them another key, or \"\" for \
+         none"
+    )]
+    BoundTwice(Key, KeyAction, KeyAction),
+}
+
 /// The keys of each action. No key has two actions.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Keys(Vec<(KeyAction, Vec<Key>)>);
@@ -133,7 +145,7 @@ impl Keys {
     }
 
     /// These bindings in place of those that `base` has for the same actions.
-    pub(super) fn over(self, mut base: Self) -> Result<Self, String> {
+    pub(super) fn over(self, mut base: Self) -> Result<Self, BindingError> {
         for (action, keys) in &mut base.0 {
             if let Some((_, own)) = self.0.iter().find(|(other, _)| other == action) {
                 keys.clone_from(own);
@@ -144,15 +156,10 @@ impl Keys {
         }
         for (action, key) in base.all() {
             if WINDOW_KEYS.contains(&key.0.as_str()) {
-                return Err(format!(
-                    "the window uses the key `{key}` itself; give `{action}` another"
-                ));
+                return Err(BindingError::Reserved(key.clone(), action));
             }
             if let Some(first) = base.action(key).filter(|first| *first != action) {
-                return Err(format!(
-                    "the key `{key}` is bound to both `{first}` and `{action}`; give one of them \
-                     another key, or \"\" for none"
-                ));
+                return Err(BindingError::BoundTwice(key.clone(), first, action));
             }
         }
         Ok(base)

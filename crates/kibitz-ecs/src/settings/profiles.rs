@@ -24,7 +24,7 @@ pub struct Profiles(Option<PathBuf>);
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct Stored {
+pub(super) struct ProfileFile {
     #[serde(deserialize_with = "version_up_to::<_, VERSION>")]
     version: u32,
     /// For people to read.
@@ -32,7 +32,7 @@ pub(super) struct Stored {
     pub profile: Profile,
 }
 
-impl Stored {
+impl ProfileFile {
     pub fn new(camera: &str, profile: Profile) -> Self {
         Self {
             version: VERSION,
@@ -91,7 +91,7 @@ impl Profiles {
             .filter(|path| path.is_file())
             .find_map(|path| {
                 let text = read_plain(&path).ok()?;
-                let stored = parse::<Stored>(&text, FORM).ok()?;
+                let stored = parse::<ProfileFile>(&text, FORM).ok()?;
                 let is_its =
                     is_same_camera(&stored.camera, camera) && self.file(&stored.camera)? == path;
                 is_its.then_some((path, stored))
@@ -113,7 +113,7 @@ impl Profiles {
         let Some(path) = self.file(camera) else {
             return Ok(());
         };
-        let stored = Stored::new(camera, profile.clone());
+        let stored = ProfileFile::new(camera, profile.clone());
         write_ron(&path, &stored, load(&path).is_err()).map_err(|error| {
             SettingsError(format!(
                 "{}: the set-up is in use but cannot be saved ({}); make room, or allow writing \
@@ -125,16 +125,24 @@ impl Profiles {
     }
 }
 
-/// The fault is worded to follow the file's name.
-fn load(path: &Path) -> Result<Profile, String> {
+/// Each message follows the file's name.
+#[derive(Debug, thiserror::Error)]
+enum ProfileFault {
+    #[error(": {}; mend or remove it", cause(.0))]
+    Unreadable(io::Error),
+    #[error(":{0}: {1}")]
+    Syntax(usize, String),
+}
+
+fn load(path: &Path) -> Result<Profile, ProfileFault> {
     let text = match read_plain(path) {
         Err(error) if !path.exists() && error.kind() != io::ErrorKind::PermissionDenied => {
             return Ok(Profile::default());
         }
-        read => read.map_err(|error| format!(": {}; mend or remove it", cause(&error)))?,
+        read => read.map_err(ProfileFault::Unreadable)?,
     };
-    match parse::<Stored>(&text, FORM) {
+    match parse::<ProfileFile>(&text, FORM) {
         Ok(stored) => Ok(stored.profile),
-        Err((line, fault)) => Err(format!(":{line}: {fault}")),
+        Err((line, fault)) => Err(ProfileFault::Syntax(line, fault)),
     }
 }

@@ -6,8 +6,9 @@ use std::time::Duration;
 use bevy::prelude::Resource;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
+use struct_patch::Patch;
 
-use super::checks::{known_version, within};
+use super::checks::{version_up_to, within};
 use super::{AdviceMode, EngineSettings, Keys, TangramSettings};
 use kibitz_game::Paper;
 #[cfg(feature = "cameras")]
@@ -38,9 +39,14 @@ const MAX_DAYS: f32 = 36_500.0;
 const RECENT_GAMES: RangeInclusive<usize> = 3..=200;
 
 /// Everything that a user can set. The default is `config/default.ron`.
-#[derive(Resource, Debug, Clone, PartialEq, Deserialize)]
+#[derive(Resource, Debug, Clone, PartialEq, Deserialize, Patch)]
+#[patch(attribute(derive(Default, Deserialize)))]
+#[patch(attribute(serde(rename = "Settings", default, deny_unknown_fields)))]
 #[non_exhaustive]
 pub struct Settings {
+    #[serde(skip)]
+    #[patch(attribute(serde(deserialize_with = "version")))]
+    version: u32,
     /// How to search for the board.
     pub finder: Finder,
     /// Whether the camera shows left and right swapped.
@@ -48,20 +54,27 @@ pub struct Settings {
     /// What a camera is asked for.
     pub camera: CameraSettings,
     /// How long `kibitz track` waits for a stream that has dropped, once no board is live.
+    #[patch(attribute(serde(deserialize_with = "wait_seconds")))]
     pub stream_wait_seconds: f32,
     /// The same while a game is in play. A file that names only the other wait sets both.
+    #[patch(attribute(serde(deserialize_with = "wait_seconds")))]
     pub stream_wait_in_game_seconds: f32,
     /// Whether a saved game keeps a picture of the board for each move.
     pub keep_pictures: bool,
     /// The most that the pictures of all games in a folder may take. Zero sets no limit.
+    #[patch(attribute(serde(deserialize_with = "pictures_megabytes")))]
     pub pictures_megabytes: f32,
     /// How long after its last change a saved game is deleted. Zero is never.
+    #[patch(attribute(serde(deserialize_with = "keep_days")))]
     pub keep_days: f32,
     /// How many games a tracked board holds. Older ones are on the disk alone.
+    #[patch(attribute(serde(deserialize_with = "recent_games")))]
     pub recent_games: usize,
     /// How long ago a live source's unfinished game may have been left for it to go on.
+    #[patch(attribute(serde(deserialize_with = "resume_minutes")))]
     pub resume_minutes: f32,
     /// How long a piece takes to glide to its square. Zero moves it at once.
+    #[patch(attribute(serde(deserialize_with = "move_seconds")))]
     pub move_seconds: f32,
     /// Whether the 3D scene has shadows.
     pub shadows: Shadows,
@@ -80,6 +93,7 @@ pub struct Settings {
     /// How `--exhibition` runs.
     pub exhibition: super::ExhibitionSettings,
     /// What the keys of a clock and of the keyboard do.
+    #[patch(attribute(serde(deserialize_with = "keys")))]
     pub keys: Keys,
     /// The paper that scoresheets are printed on.
     pub paper: Paper,
@@ -145,80 +159,20 @@ impl Settings {
     }
 }
 
-/// A user's file, which names only what it changes.
-#[derive(Default, Deserialize)]
-#[serde(rename = "Settings", default, deny_unknown_fields)]
-pub(super) struct Overlay {
-    #[serde(rename = "version", deserialize_with = "known_version::<_, VERSION>")]
-    _version: (),
-    finder: Option<Finder>,
-    mirrored: Option<bool>,
-    camera: Option<CameraSettings>,
-    #[serde(deserialize_with = "wait_seconds")]
-    stream_wait_seconds: Option<f32>,
-    #[serde(deserialize_with = "wait_seconds")]
-    stream_wait_in_game_seconds: Option<f32>,
-    keep_pictures: Option<bool>,
-    #[serde(deserialize_with = "pictures_megabytes")]
-    pictures_megabytes: Option<f32>,
-    #[serde(deserialize_with = "keep_days")]
-    keep_days: Option<f32>,
-    #[serde(deserialize_with = "recent_games")]
-    recent_games: Option<usize>,
-    #[serde(deserialize_with = "resume_minutes")]
-    resume_minutes: Option<f32>,
-    #[serde(deserialize_with = "move_seconds")]
-    move_seconds: Option<f32>,
-    shadows: Option<Shadows>,
-    theme: Option<String>,
-    view: Option<View>,
-    reduced_motion: Option<bool>,
-    sounds: Option<bool>,
-    advice: Option<AdviceMode>,
-    engine: Option<EngineSettings>,
-    exhibition: Option<super::ExhibitionSettings>,
-    #[serde(deserialize_with = "keys")]
-    keys: Option<Keys>,
-    paper: Option<Paper>,
-    print_command: Option<Vec<String>>,
-    browser_command: Option<Vec<String>>,
-    broadcast: Option<super::BroadcastSettings>,
-    tangram: Option<TangramSettings>,
+impl SettingsPatch {
+    /// The settings that a user's file gives. It names only what it changes.
+    pub(super) fn over(mut self, mut base: Settings) -> Settings {
+        let in_game = &mut self.stream_wait_in_game_seconds;
+        *in_game = in_game.or(self.stream_wait_seconds);
+        // Settings are equal whether or not their file names its version.
+        self.version = None;
+        base.apply(self);
+        base
+    }
 }
 
-impl Overlay {
-    pub fn over(self, base: Settings) -> Settings {
-        Settings {
-            finder: self.finder.unwrap_or(base.finder),
-            mirrored: self.mirrored.unwrap_or(base.mirrored),
-            camera: self.camera.unwrap_or(base.camera),
-            stream_wait_seconds: self.stream_wait_seconds.unwrap_or(base.stream_wait_seconds),
-            stream_wait_in_game_seconds: self
-                .stream_wait_in_game_seconds
-                .or(self.stream_wait_seconds)
-                .unwrap_or(base.stream_wait_in_game_seconds),
-            keep_pictures: self.keep_pictures.unwrap_or(base.keep_pictures),
-            pictures_megabytes: self.pictures_megabytes.unwrap_or(base.pictures_megabytes),
-            keep_days: self.keep_days.unwrap_or(base.keep_days),
-            recent_games: self.recent_games.unwrap_or(base.recent_games),
-            resume_minutes: self.resume_minutes.unwrap_or(base.resume_minutes),
-            move_seconds: self.move_seconds.unwrap_or(base.move_seconds),
-            shadows: self.shadows.unwrap_or(base.shadows),
-            theme: self.theme.unwrap_or(base.theme),
-            view: self.view.unwrap_or(base.view),
-            reduced_motion: self.reduced_motion.unwrap_or(base.reduced_motion),
-            sounds: self.sounds.unwrap_or(base.sounds),
-            advice: self.advice.unwrap_or(base.advice),
-            engine: self.engine.unwrap_or(base.engine),
-            exhibition: self.exhibition.unwrap_or(base.exhibition),
-            keys: self.keys.unwrap_or(base.keys),
-            paper: self.paper.unwrap_or(base.paper),
-            print_command: self.print_command.unwrap_or(base.print_command),
-            browser_command: self.browser_command.unwrap_or(base.browser_command),
-            broadcast: self.broadcast.unwrap_or(base.broadcast),
-            tangram: self.tangram.unwrap_or(base.tangram),
-        }
-    }
+fn version<'de, D: Deserializer<'de>>(from: D) -> Result<Option<u32>, D::Error> {
+    version_up_to::<_, VERSION>(from).map(Some)
 }
 
 fn keys<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Keys>, D::Error> {
@@ -243,16 +197,7 @@ fn keep_days<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f32>, D::Error
 }
 
 fn recent_games<'de, D: Deserializer<'de>>(from: D) -> Result<Option<usize>, D::Error> {
-    let games = usize::deserialize(from)?;
-    let (least, most) = RECENT_GAMES.into_inner();
-    RECENT_GAMES
-        .contains(&games)
-        .then_some(Some(games))
-        .ok_or_else(|| {
-            D::Error::custom(format!(
-                "{games} is out of range; give games from {least} to {most}"
-            ))
-        })
+    within(RECENT_GAMES, "games", from).map(Some)
 }
 
 fn move_seconds<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f32>, D::Error> {

@@ -74,14 +74,15 @@ impl TableRequests<'_, '_> {
 }
 
 /// Runs the commands one by one, so that each sees what the one before it has done. The commands of
-/// a remote table are read again by the code that sends them to its recorder.
+/// a remote table are read again by the code that sends them to its recorder. A journal is a file of
+/// this computer, so it is opened here.
 pub(super) fn pass_commands(
     mut requests: TableRequests,
     remote: Query<(), With<Remote>>,
     mut commands: Commands,
 ) {
     for (table, command) in requests.read() {
-        if !remote.contains(table) {
+        if !remote.contains(table) || matches!(command, TableCommand::Open(_)) {
             commands.run_system_cached_with(run_command, (table, command));
         }
     }
@@ -129,15 +130,12 @@ impl LocalTables<'_, '_> {
             (TableCommand::Correct(..), _) if !self.on_screen.contains(table) => {
                 Err(Refusal::NoCamera)
             }
-            (TableCommand::Annotate(game, annotation), Ok((state, opponent))) => {
+            (TableCommand::Annotate(game, annotation), Ok((state, _))) => {
                 let state = annotate(state.clone(), game, &annotation)?;
                 if let Ok(mut notes) = self.keeps_notes.get_mut(table) {
                     notes.save(&self.writer, &state, game);
                 }
-                Ok(match opponent {
-                    Some(_) => Opponent::update(state, None),
-                    None => state.into(),
-                })
+                Ok(state.into())
             }
             (TableCommand::SetTags(..), _) => Err(Refusal::NoGame),
             _ => Ok(TableUpdate::default()),

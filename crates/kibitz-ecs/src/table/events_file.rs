@@ -19,7 +19,7 @@ const VERSION: u32 = 1;
 const MAX_LINE_BYTES: u64 = 1 << 16;
 
 #[derive(Default, Serialize)]
-struct Line<'a> {
+struct EventLine<'a> {
     event: &'static str,
     board: usize,
     game: usize,
@@ -39,7 +39,7 @@ struct Line<'a> {
     version: u32,
 }
 
-impl<'a> Line<'a> {
+impl<'a> EventLine<'a> {
     fn new(board: usize, event: &'a TableEvent) -> Self {
         let thousandths = |value: f64| (value * 1000.0).round() / 1000.0;
         let line = |name, ply: &usize, uci| Self {
@@ -121,7 +121,7 @@ impl EventsFile {
 
     pub fn add(&mut self, board: usize, events: &[TableEvent]) {
         for event in events {
-            let mut line = serde_json::to_vec(&Line::new(board, event)).unwrap_or_default();
+            let mut line = serde_json::to_vec(&EventLine::new(board, event)).unwrap_or_default();
             line.push(b'\n');
             self.pending.push_back(line);
         }
@@ -193,7 +193,7 @@ mod tests {
                 at: 5.33004,
                 compute_ms: 2.1,
             };
-            serde_json::to_string(&Line::new(3, &event)).unwrap()
+            serde_json::to_string(&EventLine::new(3, &event)).unwrap()
         });
         let sample = include_str!("../../../../tests/samples/events-1.jsonl");
         assert_eq!(Vec::from_iter(sample.lines()), lines);

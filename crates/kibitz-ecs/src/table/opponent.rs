@@ -114,7 +114,7 @@ impl Opponent {
     }
 
     /// Works out the result and the status of a changed game, which a tracker does at other tables.
-    pub(super) fn update(mut state: GameState, played: Option<UciMove>) -> TableUpdate {
+    fn update(mut state: GameState, played: Option<UciMove>) -> TableUpdate {
         let (game, ply) = (state.number(), state.game.plies.len());
         let by_the_laws = || Ending::by_the_laws(&state.game.positions());
         let ending = state.game.ending.or_else(by_the_laws);
@@ -137,7 +137,7 @@ fn name_tag(side: Color) -> &'static str {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    let systems = (begin_games, play_engine_moves, follow_games).chain();
+    let systems = (begin_games, play_engine_moves, judge_games, follow_games).chain();
     app.add_message::<PlayEngine>().add_systems(
         Update,
         systems.after(run_app_actions).in_set(KibitzSet::Record),
@@ -194,6 +194,13 @@ fn play_engine_moves(
             }
             Opponent::update(state, Some(uci)).apply(table, &mut commands);
         }
+    }
+}
+
+/// An app may have changed the game itself.
+fn judge_games(tables: Query<(Entity, Ref<GameState>), With<Opponent>>, mut commands: Commands) {
+    for (table, state) in tables.iter().filter(|(_, state)| state.is_changed()) {
+        Opponent::update(GameState::clone(&state), None).apply(table, &mut commands);
     }
 }
 

@@ -13,7 +13,7 @@ use super::{
     BoardCorners, Detected, DoubtPictures, Inspected, JournalWriter, PieceMasks, PiecesSeen,
     SavingFault, Setup, Table, TableCommand,
 };
-use crate::feed::{FrameWorker, Subscription, Waker, lock};
+use crate::feed::{FrameWorker, SubscribedTo, Subscription, Waker, lock};
 use crate::settings::Settings;
 
 /// The [`Source`](crate::feed::Source) that shows this table. It must be there by the update in
@@ -115,7 +115,7 @@ pub(super) fn start_tracking(
         }
         let is_inspected = &task.shared.is_inspected;
         is_inspected.store(inspected.contains(entity), Ordering::Relaxed);
-        let subscription = Subscription { source, subscriber };
+        let subscription = (Subscription(subscriber), SubscribedTo(source));
         commands.entity(entity).insert(subscription);
     }
 }

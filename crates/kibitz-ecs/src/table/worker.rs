@@ -29,7 +29,7 @@ pub(super) struct WorkerState {
     /// The table's number, which may change.
     pub board: AtomicUsize,
     pub update: PendingUpdate,
-    pub view: Mutex<BoardView>,
+    pub view: Mutex<TrackerView>,
     /// Whether inspections are wanted, and the newest until a system takes it.
     pub is_inspected: AtomicBool,
     pub inspection: Mutex<Option<Inspected>>,
@@ -37,13 +37,13 @@ pub(super) struct WorkerState {
 
 /// Where the tracker sees the board and the pieces. It is not saved, so it is shown at once.
 #[derive(Clone, Default)]
-pub(super) struct BoardView {
+pub(super) struct TrackerView {
     pub grid: Option<Grid>,
     pub masks: Option<Arc<Masks>>,
     pub standing: Option<Standing>,
 }
 
-impl BoardView {
+impl TrackerView {
     pub fn has_masks(&self, masks: &Option<Arc<Masks>>) -> bool {
         self.masks.as_ref().map(Arc::as_ptr) == masks.as_ref().map(Arc::as_ptr)
     }
@@ -149,7 +149,7 @@ impl TableWorker {
     /// Shares the view, and sends the job to be saved and then shown.
     fn publish(&mut self, mut job: WriteJob) {
         let (tracker, shared) = (self.store.newest_tracker(), &self.shared);
-        let view_of = |tracker: &Tracker| BoardView {
+        let view_of = |tracker: &Tracker| TrackerView {
             grid: tracker.grid(),
             masks: tracker.masks(),
             standing: tracker.standing().cloned(),

@@ -7,19 +7,9 @@ use kibitz_ecs::table::*;
 use kibitz_game::SavedGame;
 use kibitz_tracker::tracking::Correction;
 
-use kibitz_testing::footage::{evening, filmed};
+use kibitz_testing::footage::{SEVEN_GAMES, evening, filmed};
 use kibitz_testing::pgn::moves;
 use kibitz_testing::{Home, wait_until};
-
-const GAMES: [&str; 7] = [
-    "e2e4 e7e5 g1f3 b8c6",
-    "d2d4 d7d5 c2c4 e7e6",
-    "c2c4 e7e5 b1c3 g8f6",
-    "g1f3 d7d5 g2g3 c7c5",
-    "e2e4 c7c5 g1f3 d7d6",
-    "d2d4 g8f6 c2c4 g7g6",
-    "b2b3 e7e5 c1b2 b8c6",
-];
 
 #[test]
 fn numbers_go_on_and_a_game_without_a_tracker_still_takes_corrections() {
@@ -31,7 +21,7 @@ fn numbers_go_on_and_a_game_without_a_tracker_still_takes_corrections() {
         }
         app.insert_resource(settings)
             .add_plugins((KibitzPlugins, MinimalPlugins));
-        let photos = Supply::frames("Evening", filmed(&evening(&GAMES)).photos()).flat_out();
+        let photos = Supply::frames("Evening", filmed(&evening(&SEVEN_GAMES)).photos()).flat_out();
         let source = app.world_mut().spawn(photos).id();
         let table = app
             .world_mut()
@@ -45,7 +35,7 @@ fn numbers_go_on_and_a_game_without_a_tracker_still_takes_corrections() {
         let held = state
             .numbered_games()
             .map(|(number, _, game)| (number, moves(game)));
-        assert!(held.eq((1..).zip(GAMES.map(String::from)).skip(2)));
+        assert!(held.eq((1..).zip(SEVEN_GAMES.map(String::from)).skip(2)));
         assert_eq!((state.number(), state.numbered(2)), (7, None));
 
         for (game, correction, expected) in [

@@ -3,8 +3,8 @@
 use kibitz_ecs::settings::{ExhibitionSettings, Replays, Settings};
 use kibitz_ecs::table::GameState;
 use kibitz_ecs::table::exhibit::{
-    Act, BoardCandidate, Director, Highlight, IdleMonitor, Offence, Programme, ProgrammeInput,
-    Repertoire, RestorePlan, RestoreStep,
+    Act, BoardCandidate, Director, Highlight, IdleMonitor, IllegalReason, Programme,
+    ProgrammeInput, Repertoire, RestorePlan, RestoreStep,
 };
 use kibitz_engine::Score;
 use kibitz_game::{Game, PgnReader};
@@ -192,12 +192,22 @@ fn the_blunder_that_lost_a_game_is_among_its_highlights() {
 #[test]
 fn an_illegal_move_is_named_with_the_way_back() {
     for (moves, from, to, offence) in [
-        ("", G1, G3, Offence::WrongPattern(shakmaty::Role::Knight)),
-        ("", E2, E5, Offence::WrongPattern(shakmaty::Role::Pawn)),
-        ("", F1, C4, Offence::Blocked),
-        ("e2e4", D2, D4, Offence::OutOfTurn(Color::Black)),
-        ("e2e4 f7f6 d1h5", A7, A6, Offence::CheckIgnored),
-        ("e2e4 e7e5 d1h5", F7, F6, Offence::KingExposed),
+        (
+            "",
+            G1,
+            G3,
+            IllegalReason::WrongPattern(shakmaty::Role::Knight),
+        ),
+        (
+            "",
+            E2,
+            E5,
+            IllegalReason::WrongPattern(shakmaty::Role::Pawn),
+        ),
+        ("", F1, C4, IllegalReason::Blocked),
+        ("e2e4", D2, D4, IllegalReason::OutOfTurn(Color::Black)),
+        ("e2e4 f7f6 d1h5", A7, A6, IllegalReason::CheckIgnored),
+        ("e2e4 e7e5 d1h5", F7, F6, IllegalReason::KingExposed),
     ] {
         let (game, position) = (game(moves), game(moves).position());
         let chores = RestorePlan::to_restore(&carried(&game, from, to), position.board());
@@ -210,7 +220,7 @@ fn an_illegal_move_is_named_with_the_way_back() {
                 to: from
             }]
         );
-        assert_eq!(Offence::of(&position, &chores), Some(offence));
+        assert_eq!(IllegalReason::of(&position, &chores), Some(offence));
     }
 }
 

@@ -4,7 +4,7 @@ use shakmaty::{Bitboard, Board, Color, Position, Square};
 
 use super::exchange::material;
 use super::node::SearchNode;
-use crate::network::Judge;
+use crate::network::NetworkRunner;
 
 const CACHED_SCORES: usize = 1 << 16;
 /// A score falls to zero over this many plies without a capture or a pawn move, so that the side
@@ -18,7 +18,7 @@ const EDGE_BONUS: i32 = 20;
 const KING_DISTANCE_BONUS: i32 = 10;
 
 pub(super) struct Evaluator {
-    pub judge: Judge,
+    pub judge: NetworkRunner,
     /// Counts material instead of using the network, as a baseline to measure it against.
     pub counts_material: bool,
     /// Each holds the top 48 bits of a key, and a score.
@@ -26,7 +26,7 @@ pub(super) struct Evaluator {
 }
 
 impl Evaluator {
-    pub fn new(judge: Judge) -> Self {
+    pub fn new(judge: NetworkRunner) -> Self {
         Self {
             judge,
             counts_material: false,

@@ -22,11 +22,11 @@ use evaluation::{Evaluator, known_ending};
 use node::{INFINITE, SearchNode, to_score};
 use ordering::History;
 #[doc(hidden)]
-pub use player::Player;
+pub use player::BookPlayer;
 use search::Searcher;
 use transposition::TranspositionTable;
 
-use super::network::Judge;
+use super::network::NetworkRunner;
 use super::{Network, Score, Verdict};
 
 const HASH_MEGABYTES: usize = 16;
@@ -126,7 +126,7 @@ impl Engine {
     /// An engine with other weights.
     pub fn with_network(network: Arc<Network>) -> Self {
         Self {
-            evaluator: Evaluator::new(Judge::new(network)),
+            evaluator: Evaluator::new(NetworkRunner::new(network)),
             table: TranspositionTable::new(HASH_MEGABYTES),
             history: History::new(),
         }

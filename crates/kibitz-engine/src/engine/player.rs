@@ -8,13 +8,13 @@ use super::{Engine, Limits};
 use crate::Book;
 
 /// Plays from a book while that has a move, and then the engine's best move.
-pub struct Player {
+pub struct BookPlayer {
     pub(super) engine: Engine,
     pub(super) book: Option<Book>,
     rng: fastrand::Rng,
 }
 
-impl Player {
+impl BookPlayer {
     /// The seed decides the random choices from the book.
     pub fn new(engine: Engine, book: Option<Book>, seed: u64) -> Self {
         Self {

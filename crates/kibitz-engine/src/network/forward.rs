@@ -6,7 +6,7 @@ use std::sync::Arc;
 use fearless_simd::Level;
 use shakmaty::{Board, Color};
 
-use super::planes::{HOMES, Mark, PLANES, Planes};
+use super::planes::{HOMES, PLANES, PieceFeature, Planes};
 use super::shape::{OUTPUTS, Output};
 use super::{Network, STEP, vector};
 use crate::score::CHANCES_SLOPE;
@@ -20,7 +20,7 @@ const VERDICT_CENTIPAWNS: [f32; 5] = [-500.0, -115.0, 0.0, 115.0, 500.0];
 pub(super) const MAX_CENTIPAWNS: f32 = 5000.0;
 
 /// A network, with the memory that it works in.
-pub(crate) struct Judge {
+pub(crate) struct NetworkRunner {
     pub network: Arc<Network>,
     matrices: Vec<(usize, usize)>,
     level: Level,
@@ -28,7 +28,7 @@ pub(crate) struct Judge {
     outputs: Vec<f32>,
 }
 
-impl Judge {
+impl NetworkRunner {
     /// With `KIBITZ_PORTABLE` set it uses only the instructions that every processor of its kind has.
     pub fn new(network: Arc<Network>) -> Self {
         match std::env::var_os("KIBITZ_PORTABLE") {
@@ -142,7 +142,7 @@ impl Judge {
 /// A convolution after the first, from one row of channels for each piece to another.
 fn convolve(
     level: Level,
-    marks: &[Mark],
+    marks: &[PieceFeature],
     size: usize,
     (kernel, biases): (&[f32], &[f32]),
     inputs: &[f32],

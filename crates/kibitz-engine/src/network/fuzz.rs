@@ -6,7 +6,7 @@ use fearless_simd::Level;
 use shakmaty::{Board, Color};
 
 use super::forward::MAX_CENTIPAWNS;
-use super::{FORMAT, Header, Judge, Network};
+use super::{FORMAT, Header, Network, NetworkRunner};
 
 /// A larger network only takes longer.
 const MAX_BYTES: usize = 1 << 20;
@@ -22,7 +22,7 @@ pub fn weights(bytes: &[u8]) -> bool {
         return false;
     };
     for level in [Level::new(), Level::baseline()] {
-        let mut judge = Judge::on(network.clone(), level);
+        let mut judge = NetworkRunner::on(network.clone(), level);
         assert!(judge.score(&Board::default(), Color::White).abs() as f32 <= MAX_CENTIPAWNS);
         judge.verdict(&Board::default(), Color::Black);
     }

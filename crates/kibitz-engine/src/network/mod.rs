@@ -15,9 +15,9 @@ use std::sync::{Arc, LazyLock};
 
 use serde::{Deserialize, Serialize};
 
-pub(super) use forward::Judge;
 #[cfg(feature = "train")]
 pub(super) use forward::LOGIT_CENTIPAWNS;
+pub(super) use forward::NetworkRunner;
 use shape::Shape;
 
 use super::files::{self, FileError, FileFormat};

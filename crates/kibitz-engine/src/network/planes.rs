@@ -26,7 +26,7 @@ const SQUARES: usize = 64;
 
 /// A piece, which is a 1 in its plane.
 #[derive(Clone, Copy, Default)]
-pub struct Mark {
+pub struct PieceFeature {
     /// The mover's roles come first.
     pub plane: u8,
     square: u8,
@@ -37,7 +37,7 @@ pub struct Mark {
 /// What each view does to a square's number.
 const REFLECTIONS: [u8; 4] = [0, 7, 56, 63];
 
-impl Mark {
+impl PieceFeature {
     pub fn role(self) -> usize {
         usize::from(self.plane) % ROLES
     }
@@ -68,7 +68,7 @@ impl Mark {
 
 /// A position as the network reads it.
 pub(crate) struct Planes {
-    marks: [Mark; SQUARES],
+    marks: [PieceFeature; SQUARES],
     count: usize,
     /// For each view, every piece's row in a bank whose kernel's first tap lies on a1.
     rows: [[u16; SQUARES]; 4],
@@ -76,7 +76,7 @@ pub(crate) struct Planes {
 
 /// The rows of the first layer that add up to its output on one square.
 #[derive(Clone, Copy)]
-pub(crate) struct Field<'a> {
+pub(crate) struct ReceptiveField<'a> {
     pub bias: usize,
     /// What to add to each of `rows`.
     pub shift: usize,
@@ -84,7 +84,7 @@ pub(crate) struct Field<'a> {
 }
 
 #[cfg(feature = "train")]
-impl Field<'_> {
+impl ReceptiveField<'_> {
     pub fn all_rows(self) -> impl Iterator<Item = usize> {
         let shifted = move |row: &u16| self.shift + usize::from(*row);
         std::iter::once(self.bias).chain(self.rows.iter().map(shifted))
@@ -94,7 +94,7 @@ impl Field<'_> {
 impl Planes {
     pub fn new(board: &Board, mover: Color) -> Self {
         let mut planes = Self {
-            marks: [Mark::default(); SQUARES],
+            marks: [PieceFeature::default(); SQUARES],
             count: 0,
             rows: [[0; SQUARES]; 4],
         };
@@ -116,7 +116,7 @@ impl Planes {
             let cell = seen / 8 * KERNEL_FILES + seen % 8;
             rows[self.count] = (plane(Color::from_white(view < 2)) * TAPS + cell) as u16;
         }
-        self.marks[self.count] = Mark {
+        self.marks[self.count] = PieceFeature {
             plane: plane(mover) as u8,
             square,
             view: colour.fold_wb(0, 2) + square % 8 / 4,
@@ -125,13 +125,13 @@ impl Planes {
     }
 
     /// The pieces, in the order of their planes.
-    pub fn marks(&self) -> &[Mark] {
+    pub fn marks(&self) -> &[PieceFeature] {
         &self.marks[..self.count]
     }
 
-    pub fn field(&self, mark: Mark) -> Field<'_> {
+    pub fn field(&self, mark: PieceFeature) -> ReceptiveField<'_> {
         let (rank, file) = mark.sees(mark.square);
-        Field {
+        ReceptiveField {
             bias: KERNEL_ROWS + mark.role() * HOMES + mark.home(),
             shift: mark.role() * PLANES * TAPS + CENTRE - (rank * KERNEL_FILES + file),
             rows: &self.rows[usize::from(mark.view & 3)][..self.count],

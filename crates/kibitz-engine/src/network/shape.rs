@@ -38,28 +38,32 @@ pub(crate) struct Shape {
     pub output: Output,
 }
 
+/// Why no network of a [`Shape`] can be built.
+#[derive(Debug, thiserror::Error)]
+pub enum ShapeError {
+    #[error("a network has 1 to {MAX_LAYERS} convolutions and up to {MAX_LAYERS} dense layers")]
+    Layers,
+    #[error("a kernel's size is odd and at most {WHOLE_BOARD}, and {0} is not")]
+    Kernel(usize),
+    #[error("a width is a multiple of {LANES} up to {MAX_WIDTH}, and {0} is not")]
+    Width(usize),
+}
+
 impl Shape {
-    /// Why no such network can be built, if so.
-    pub fn check(&self) -> Result<(), String> {
+    pub fn check(&self) -> Result<(), ShapeError> {
         if !(1..=MAX_LAYERS).contains(&self.convolutions.len()) || self.dense.len() > MAX_LAYERS {
-            return Err(format!(
-                "a network has 1 to {MAX_LAYERS} convolutions and up to {MAX_LAYERS} dense layers"
-            ));
+            return Err(ShapeError::Layers);
         }
         let mut sizes = self.convolutions.iter().map(|layer| layer.size);
         if let Some(size) = sizes.find(|size| size % 2 == 0 || *size > WHOLE_BOARD) {
-            return Err(format!(
-                "a kernel's size is odd and at most {WHOLE_BOARD}, and {size} is not"
-            ));
+            return Err(ShapeError::Kernel(size));
         }
         let widths = self.convolutions.iter().map(|layer| &layer.width);
         match widths
             .chain(&self.dense)
             .find(|w| *w % LANES != 0 || !(1..=MAX_WIDTH).contains(*w))
         {
-            Some(width) => Err(format!(
-                "a width is a multiple of {LANES} up to {MAX_WIDTH}, and {width} is not"
-            )),
+            Some(width) => Err(ShapeError::Width(*width)),
             None => Ok(()),
         }
     }

@@ -26,7 +26,7 @@ fn the_shipped_weights_come_from_the_shipped_recipe() {
 #[test]
 fn vector_and_portable_instructions_give_the_same_score() {
     let mut judges =
-        [Level::new(), Level::baseline()].map(|level| Judge::on(Network::shipped(), level));
+        [Level::new(), Level::baseline()].map(|level| NetworkRunner::on(Network::shipped(), level));
     for position in FENS.map(|fen| read_fen(fen).unwrap()) {
         let [best, portable] = judges
             .each_mut()
@@ -38,7 +38,7 @@ fn vector_and_portable_instructions_give_the_same_score() {
 
 #[test]
 fn swapping_colours_or_wings_changes_no_score() {
-    let mut judge = Judge::new(Network::shipped());
+    let mut judge = NetworkRunner::new(Network::shipped());
     for position in FENS.map(|fen| read_fen(fen).unwrap()) {
         let (mut board, mover) = (position.board().clone(), position.turn());
         let score = judge.score(&board, mover);

@@ -5,7 +5,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8, i16x16};
 
-use super::planes::Field;
+use super::planes::ReceptiveField;
 
 /// Every layer's width is a multiple of this, the 16-bit lanes of an AVX2 register.
 pub(crate) const LANES: usize = 16;
@@ -22,7 +22,13 @@ pub(super) fn name(level: Level) -> &'static str {
 }
 
 /// Sets `output` to the sum of a field's rows of a table, rectified and times `step`.
-pub(super) fn convolve(level: Level, table: &[i16], field: Field, step: f32, output: &mut [f32]) {
+pub(super) fn convolve(
+    level: Level,
+    table: &[i16],
+    field: ReceptiveField,
+    step: f32,
+    output: &mut [f32],
+) {
     dispatch!(level, simd => match output.len() / LANES {
         n if n % 4 == 0 => convolve_by::<_, 4>(simd, table, field, step, output),
         n if n % 3 == 0 => convolve_by::<_, 3>(simd, table, field, step, output),
@@ -36,7 +42,7 @@ pub(super) fn convolve(level: Level, table: &[i16], field: Field, step: f32, out
 fn convolve_by<S: Simd, const N: usize>(
     simd: S,
     table: &[i16],
-    field: Field,
+    field: ReceptiveField,
     step: f32,
     output: &mut [f32],
 ) {

@@ -25,7 +25,7 @@ impl SearchRequest {
 }
 
 #[derive(Default)]
-struct BoardRequests {
+struct BoardQueue {
     /// The requests that have no result yet.
     requests: Vec<SearchRequest>,
     /// The positions of all its requests, finished or not.
@@ -44,7 +44,7 @@ struct RunningSearch {
 #[derive(Default)]
 pub struct Scheduler {
     pub cache: AnalysisCache,
-    boards: HashMap<u64, BoardRequests>,
+    boards: HashMap<u64, BoardQueue>,
     searches: Vec<RunningSearch>,
     turn: u64,
     notices: Vec<String>,

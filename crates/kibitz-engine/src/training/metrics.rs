@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::samples::{Samples, TrainingSample, chances};
 use crate::engine::exchange::material;
-use crate::network::Judge;
+use crate::network::NetworkRunner;
 use crate::{Network, Score, Verdict};
 
 /// This many samples give an error to within about 1%.
@@ -39,7 +39,7 @@ pub(crate) struct Epoch {
 impl Epoch {
     /// Measures the network as the engine runs it, with its first layer quantised.
     pub(super) fn of(network: Arc<Network>, samples: &Samples) -> Self {
-        let mut judge = Judge::new(network);
+        let mut judge = NetworkRunner::new(network);
         let mut guess = |TrainingSample { board, mover, .. }: &TrainingSample| {
             (judge.score(board, *mover), judge.verdict(board, *mover))
         };

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use ron::extensions::Extensions;
 use serde::{Deserialize, Serialize};
+use struct_patch::Patch;
 
 use super::TrainError;
 use crate::files;
@@ -23,32 +24,11 @@ pub(super) enum Input {
     Signed,
 }
 
-/// Declares `Recipe`, and a copy of it in which every field is optional.
-macro_rules! recipe {
-    ($($visible:vis $name:ident: $kind:ty,)*) => {
-        /// `assets/network/recipe.ron` explains each field.
-        #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-        pub struct Recipe {
-            $($visible $name: $kind,)*
-        }
-
-        #[derive(Default, Deserialize)]
-        #[serde(default, deny_unknown_fields, rename = "Recipe")]
-        struct PartialRecipe {
-            $($name: Option<$kind>,)*
-        }
-
-        impl PartialRecipe {
-            fn over(self, recipe: Recipe) -> Recipe {
-                Recipe {
-                    $($name: self.$name.unwrap_or(recipe.$name),)*
-                }
-            }
-        }
-    };
-}
-
-recipe! {
+/// `assets/network/recipe.ron` explains each field.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Patch)]
+#[patch(attribute(derive(Default, Deserialize)))]
+#[patch(attribute(serde(rename = "Recipe", default, deny_unknown_fields)))]
+pub struct Recipe {
     pub(super) version: u32,
     pub seed: u64,
     pub(super) input: Input,
@@ -78,13 +58,14 @@ impl Recipe {
         let text = text
             .map_err(|fault| TrainError(format!("{name}: the recipe {fault}; give a RON file")))?;
         let ron = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
-        let changes: PartialRecipe = ron.from_str(&(text + "\n")).map_err(|error| {
+        let changes: RecipePatch = ron.from_str(&(text + "\n")).map_err(|error| {
             TrainError(format!(
                 "{name}:{}: {}; write a recipe like `(input: Signed, dense: [32, 16], epochs: 4)`",
                 error.span.end.line, error.code
             ))
         })?;
-        let recipe = changes.over(Self::default());
+        let mut recipe = Self::default();
+        recipe.apply(changes);
         recipe
             .check()
             .map_err(|fault| TrainError(format!("{name}: {fault}")))?;

@@ -8,7 +8,7 @@ use super::*;
 use crate::engine::exchange::material;
 use crate::network::planes::*;
 use crate::network::shape::Convolution;
-use crate::network::{Judge, LOGIT_CENTIPAWNS};
+use crate::network::{LOGIT_CENTIPAWNS, NetworkRunner};
 use crate::{Score, read_fen};
 
 /// Random games, labelled by their material.
@@ -127,7 +127,7 @@ fn every_kind_of_network_plays_as_it_was_trained() -> candle_core::Result<()> {
         epoch::train_epoch(&model, &samples.learnt, &recipe, 1, &mut |_| {})?;
         let batch: Vec<_> = samples.held_out.iter().collect();
         let logits: Vec<f32> = model.run(&batch)?.scores.to_vec1()?;
-        let mut judge = Judge::new(Arc::new(model.export(String::new(), String::new())?));
+        let mut judge = NetworkRunner::new(Arc::new(model.export(String::new(), String::new())?));
         for (sample, logit) in batch.into_iter().zip(logits) {
             let played = judge.score(&sample.board, sample.mover) as f32;
             let trained = logit * LOGIT_CENTIPAWNS;

@@ -95,12 +95,12 @@ impl<R: Read> PgnReader<R> {
             let token = self.held.pop_front().or_else(|| self.tokens.next())?;
             let is_afterword =
                 matches!(token.kind, TokenKind::Comment(_)) && !token.follows_blank_line;
-            let step = match has_result && !is_afterword {
-                true if is_prose(&token.kind, true, false) => {
-                    self.skip_line(token.kind, token.line)
-                }
-                true => TokenEffect::Left(token),
-                false => self.step(token),
+            let step = if !has_result || is_afterword {
+                self.step(token)
+            } else if is_prose(&token.kind, true, false) {
+                self.skip_line(token.kind, token.line)
+            } else {
+                TokenEffect::Left(token)
             };
             match step {
                 TokenEffect::Continues => {}

@@ -28,7 +28,7 @@ const REPLY: &str = "reply";
 const MAX_WAIT: Duration = Duration::from_secs(30);
 
 #[derive(Serialize, Deserialize)]
-struct Request {
+struct RequestFile {
     version: u32,
     /// `None` only asks how the round stands.
     command: Option<RoundCommand>,
@@ -38,12 +38,12 @@ struct Request {
 pub(crate) type Reply = Result<Round, String>;
 
 /// A request, and where its reply goes.
-pub struct Letter {
+pub struct MailboxRequest {
     pub command: Option<RoundCommand>,
     reply: PathBuf,
 }
 
-impl Letter {
+impl MailboxRequest {
     pub fn answer(&self, reply: &Reply) {
         post(&self.reply, reply).unwrap_or_else(|error| tracing::warn!("{error}"));
     }
@@ -56,7 +56,7 @@ fn post(path: &Path, content: &impl Serialize) -> Result<(), String> {
 
 /// A running hall's folder. Dropping it removes that.
 pub struct Mailbox {
-    letters: Receiver<Letter>,
+    requests: Receiver<MailboxRequest>,
     _watcher: RecommendedWatcher,
     _lock: File,
     _folder: TempDir,
@@ -71,11 +71,11 @@ impl Mailbox {
             let _ = fs::remove_dir_all(folder);
         }
         let folder = tempfile::Builder::new().prefix(PREFIX).tempdir_in(rounds)?;
-        let (sender, letters) = crossbeam_channel::unbounded();
+        let (sender, requests) = crossbeam_channel::unbounded();
         let path = folder.path().to_owned();
         let watcher = watch(folder.path(), move || {
-            for letter in collect(&path) {
-                let _ = sender.send(letter);
+            for request in collect(&path) {
+                let _ = sender.send(request);
                 waker.wake();
             }
         })?;
@@ -85,15 +85,15 @@ impl Mailbox {
         file.lock()?;
         fs::rename(draft, folder.path().join(LOCK))?;
         Ok(Self {
-            letters,
+            requests,
             _watcher: watcher,
             _lock: file,
             _folder: folder,
         })
     }
 
-    pub fn take(&self) -> Vec<Letter> {
-        self.letters.try_iter().collect()
+    pub fn take(&self) -> Vec<MailboxRequest> {
+        self.requests.try_iter().collect()
     }
 }
 
@@ -111,30 +111,30 @@ fn watch(folder: &Path, on_change: impl Fn() + Send + 'static) -> io::Result<Rec
     Ok(watcher)
 }
 
-fn collect(folder: &Path) -> Vec<Letter> {
+fn collect(folder: &Path) -> Vec<MailboxRequest> {
     let files = fs::read_dir(folder).into_iter().flatten().flatten();
-    let letter = |path: PathBuf| {
+    let request = |path: PathBuf| {
         path.extension().filter(|ending| *ending == REQUEST)?;
         let bytes = fs::read(&path).ok()?;
         // Its sender may have given up and taken it back.
         fs::remove_file(&path).ok()?;
-        let mut letter = Letter {
+        let mut request = MailboxRequest {
             command: None,
             reply: path.with_extension(REPLY),
         };
-        match serde_json::from_slice::<Request>(&bytes) {
-            Ok(request) if request.version <= VERSION => letter.command = request.command,
+        match serde_json::from_slice::<RequestFile>(&bytes) {
+            Ok(file) if file.version <= VERSION => request.command = file.command,
             _ => {
-                letter.answer(&Err(
+                request.answer(&Err(
                     "the running Kibitz does not know this command; use the same release"
                         .to_owned(),
                 ));
                 return None;
             }
         }
-        Some(letter)
+        Some(request)
     };
-    files.map(|file| file.path()).filter_map(letter).collect()
+    files.map(|file| file.path()).filter_map(request).collect()
 }
 
 /// Each mailbox, and whether its hall is running.
@@ -155,7 +155,7 @@ fn mailboxes(games: &Path) -> impl Iterator<Item = (PathBuf, bool)> {
 
 /// Gives a command to each hall that is saving its games in a folder, and waits for the replies.
 pub fn ask_running_halls(games: &Path, command: Option<&RoundCommand>) -> Vec<Reply> {
-    let request = Request {
+    let request = RequestFile {
         version: VERSION,
         command: command.cloned(),
     };

@@ -15,7 +15,7 @@ mod summary;
 
 pub use board_numbers::Launched;
 pub use command::{RoundCommand, RoundRefused};
-pub(crate) use mailbox::Letter;
+pub(crate) use mailbox::MailboxRequest;
 pub use mailbox::{Mailbox, ask_running_halls};
 pub use pairings::{Absent, Pairings, PairingsError, Points};
 pub use plugin::Hall;

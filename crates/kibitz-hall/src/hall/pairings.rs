@@ -108,7 +108,9 @@ struct PairingEntry {
 
 /// The names of the tags that are about one player or the other.
 pub(super) fn player_tags() -> impl Iterator<Item = String> {
-    (PLAYER_TAGS.iter()).flat_map(|end| ["White", "Black"].map(|side| side.to_owned() + end))
+    PLAYER_TAGS
+        .iter()
+        .flat_map(|end| ["White", "Black"].map(|side| side.to_owned() + end))
 }
 
 /// A tag's value, or an empty string.

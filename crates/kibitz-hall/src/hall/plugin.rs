@@ -12,16 +12,16 @@ use self::commands::apply_commands;
 use self::warnings::warn_of_missed_games;
 use super::arbiter::{Arbiter, BoardView};
 use super::board_numbers::{self, NewNumbers, Numbered};
-use super::mailbox::Letter;
+use super::mailbox::MailboxRequest;
 use super::summary::{self, AppliedTags};
 use super::{HallStore, Mailbox, Pairings, Round, RoundCommand, RoundRefused, RoundStage};
 use kibitz_ecs::feed::{PartCorners, PluginSet, SourceParts};
 use kibitz_ecs::table::{AiredGame, GameState, OnAir, SeenBy, SetTags, Setup, Table, Waker};
 
-/// How long a letter waits for its result to come back from a tracker, which may have refused it.
+/// How long a request waits for its result to come back from a tracker, which may have refused it.
 const RESULT_TIMEOUT: Duration = Duration::from_secs(3);
 
-/// Keeps the [`Round`] of the tables that have a camera, and obeys [`RoundCommand`]s. With no such
+/// Keeps the [`Round`] of the tables that have a camera, and applies [`RoundCommand`]s. With no such
 /// table it does neither. Add it after [`KibitzPlugins`](kibitz_ecs::table::KibitzPlugins).
 #[derive(Default)]
 pub struct HallPlugin;
@@ -57,8 +57,8 @@ pub struct Hall {
     pub mailbox: Option<Mailbox>,
     /// What the command line asks for, until the first update.
     launch: Vec<RoundCommand>,
-    /// The letters that have been obeyed, until the round shows it.
-    answers: Vec<(Letter, Result<(), String>, Instant)>,
+    /// The requests that have been applied, until the round shows it.
+    answers: Vec<(MailboxRequest, Result<(), String>, Instant)>,
     /// Whether the operator has given numbers.
     is_numbered: bool,
     /// How many boards of shared cameras have been found, once the first update has counted.
@@ -214,7 +214,7 @@ fn publish_round(
     }
 }
 
-/// A letter is answered once what it changed is on the disk.
+/// A request is answered once what it changed is on the disk.
 fn save_hall(
     mut hall: ResMut<Hall>,
     round: Res<Round>,
@@ -238,11 +238,11 @@ fn save_hall(
     if !hall.answers.is_empty() {
         waker.wake();
     }
-    let is_due = |(letter, done, since): &mut (Letter, Result<(), String>, Instant)| {
-        done.is_err() || shows(&round, letter.command.as_ref()) || since.elapsed() > RESULT_TIMEOUT
+    let is_due = |(request, done, since): &mut (MailboxRequest, Result<(), String>, Instant)| {
+        done.is_err() || shows(&round, request.command.as_ref()) || since.elapsed() > RESULT_TIMEOUT
     };
-    for (letter, done, _) in hall.answers.extract_if(.., is_due) {
-        letter.answer(&done.map(|()| round.clone()));
+    for (request, done, _) in hall.answers.extract_if(.., is_due) {
+        request.answer(&done.map(|()| round.clone()));
     }
 }
 

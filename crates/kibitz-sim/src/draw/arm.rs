@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::camera::PinholeCamera;
 use super::canvas::{DepthCanvas, KeyLight, Rod, blend, pixel};
-use crate::look::Outfit;
+use crate::look::ArmColours;
 
 /// A part nearer to the lens than this many squares is beside the camera, and is not drawn.
 const NEAR_PLANE: f32 = 2.5;
@@ -18,7 +18,7 @@ pub(super) struct Limb {
 }
 
 /// The parts of an arm whose fingertips meet at `grip`. `seat` is the sign of its player's y.
-pub(super) fn limbs(grip: Vec3, seat: f32, outfit: Outfit) -> Vec<Limb> {
+pub(super) fn limbs(grip: Vec3, seat: f32, arm_colours: ArmColours) -> Vec<Limb> {
     let shoulder = Vec2::new(-seat * 3.5, seat * 19.0);
     let back = (shoulder - grip.xy())
         .normalize_or(Vec2::Y * seat)
@@ -43,7 +43,7 @@ pub(super) fn limbs(grip: Vec3, seat: f32, outfit: Outfit) -> Vec<Limb> {
             }
         }));
     };
-    let skin = outfit.skin;
+    let skin = arm_colours.skin;
     for (finger, beside) in [-0.36, -0.03, 0.3, 0.6].into_iter().enumerate() {
         // The last two fingers are curled out of the way.
         let curl = [0.0, 0.0, 0.25, 0.5][finger];
@@ -84,7 +84,7 @@ pub(super) fn limbs(grip: Vec3, seat: f32, outfit: Outfit) -> Vec<Limb> {
         ([11.5, 0.2, 4.0], 1.0),
         ([14.0, 0.0, 5.2], 1.1),
     ];
-    chain(outfit.sleeve, 0.09, &sleeve);
+    chain(arm_colours.sleeve, 0.09, &sleeve);
     limbs
 }
 

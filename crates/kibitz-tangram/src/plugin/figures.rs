@@ -66,7 +66,7 @@ impl Figures {
                 continue;
             }
             let refuse = |why: String| FiguresError(format!("{}: {why}", file.display()));
-            let name = Self::name(&stem).map_err(refuse)?;
+            let name = Self::name(&stem).map_err(|e| refuse(e.to_string()))?;
             let written: FigureFile =
                 read_ron(&file, "the figure", FORM).map_err(|e| FiguresError(e.to_string()))?;
             let figure = written.check(&name).map_err(|e| refuse(e.to_string()))?;
@@ -79,17 +79,19 @@ impl Figures {
     }
 
     /// The name that a figure is filed and printed under.
-    pub fn name(typed: &str) -> Result<String, String> {
+    pub fn name(typed: &str) -> Result<String, FiguresError> {
         let name = typed.trim().to_lowercase();
         let is_plain = name
             .chars()
             .all(|c| c.is_alphanumeric() || "-_ '".contains(c));
         match name.chars().count() {
-            _ if name == "none" => Err("`none` stands for no figure; choose another name".into()),
-            1..=MAX_LETTERS if is_plain => Ok(name),
-            _ => Err(format!(
-                "that is no name for a figure; use up to {MAX_LETTERS} letters, digits and hyphens"
+            _ if name == "none" => Err(FiguresError(
+                "`none` stands for no figure; choose another name".into(),
             )),
+            1..=MAX_LETTERS if is_plain => Ok(name),
+            _ => Err(FiguresError(format!(
+                "that is no name for a figure; use up to {MAX_LETTERS} letters, digits and hyphens"
+            ))),
         }
     }
 

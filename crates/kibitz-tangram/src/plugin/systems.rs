@@ -9,8 +9,8 @@ use super::{Figures, Race, demo};
 use crate::vision::{Field, Reading, Side};
 use kibitz_capture::Frame;
 use kibitz_ecs::feed::{
-    FeedPlugin, FrameWorker, KibitzSet, Source, Subscription, Waker, lock, start_sources,
-    start_worker_threads,
+    FeedPlugin, FrameWorker, KibitzSet, Source, SubscribedTo, Subscription, Waker, lock,
+    start_sources, start_worker_threads,
 };
 use kibitz_ecs::settings::{Settings, TangramSettings};
 
@@ -131,7 +131,7 @@ fn start_workers(
         let task = PuzzleTask(subscriber.clone());
         commands
             .entity(source)
-            .insert((task, Subscription { source, subscriber }));
+            .insert((task, Subscription(subscriber), SubscribedTo(source)));
     }
 }
 

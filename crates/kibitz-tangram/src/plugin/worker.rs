@@ -31,13 +31,13 @@ pub(super) struct PuzzleOutput {
 }
 
 pub(super) struct PuzzleWorker {
-    referee: Referee,
+    race_tracker: RaceTracker,
     output: Arc<Mutex<PuzzleOutput>>,
     guard: PanicGuard,
     waker: Waker,
 }
 
-struct Referee {
+struct RaceTracker {
     field: Field,
     figures: Figures,
     watcher: Watcher,
@@ -57,7 +57,7 @@ impl PuzzleWorker {
         output: Arc<Mutex<PuzzleOutput>>,
         waker: Waker,
     ) -> Self {
-        let referee = Referee {
+        let race_tracker = RaceTracker {
             watcher: Watcher::new(field.clone(), figures.0.clone()),
             field,
             figures,
@@ -67,7 +67,7 @@ impl PuzzleWorker {
             wants_next_round: false,
         };
         Self {
-            referee,
+            race_tracker,
             output,
             guard: PanicGuard::new("reading the tangram table"),
             waker,
@@ -79,26 +79,30 @@ impl FrameHandler for PuzzleWorker {
     type Command = PuzzleCommand;
 
     fn handle(&mut self, input: WorkerInput<PuzzleCommand>) {
-        let referee = &mut self.referee;
+        let race_tracker = &mut self.race_tracker;
         match input {
             WorkerInput::Begin(_) => {
-                referee.set_field(referee.field.clone());
-                referee.race = referee.fresh.clone();
+                race_tracker.set_field(race_tracker.field.clone());
+                race_tracker.race = race_tracker.fresh.clone();
                 lock(&self.output).is_finished = false;
             }
             WorkerInput::Frame(queued, _) => {
-                let step = |frame: &Frame| referee.step(frame.clone(), &self.output);
+                let step = |frame: &Frame| race_tracker.step(frame.clone(), &self.output);
                 self.guard.run_on(&queued.frame, step);
             }
             WorkerInput::End => lock(&self.output).is_finished = true,
-            WorkerInput::Command(PuzzleCommand::SetField(field), _) => referee.set_field(field),
-            WorkerInput::Command(PuzzleCommand::NextRound, _) => referee.wants_next_round = true,
+            WorkerInput::Command(PuzzleCommand::SetField(field), _) => {
+                race_tracker.set_field(field)
+            }
+            WorkerInput::Command(PuzzleCommand::NextRound, _) => {
+                race_tracker.wants_next_round = true
+            }
         }
         self.waker.wake();
     }
 }
 
-impl Referee {
+impl RaceTracker {
     fn set_field(&mut self, field: Field) {
         self.watcher = Watcher::new(field.clone(), self.figures.0.clone());
         self.field = field;

@@ -3,16 +3,16 @@
 
 mod director;
 mod idle;
+mod illegal_reason;
 mod moments;
-mod offence;
 mod programme;
 mod repertoire;
 mod restore;
 
 pub use director::{BoardCandidate, Director};
 pub use idle::IdleMonitor;
+pub use illegal_reason::IllegalReason;
 pub use moments::{Highlight, Moment};
-pub use offence::Offence;
 pub use programme::{Act, Programme, ProgrammeInput};
 pub use repertoire::Repertoire;
 pub use restore::{RestorePlan, RestoreStep};

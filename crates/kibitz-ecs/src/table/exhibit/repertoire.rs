@@ -1,6 +1,6 @@
 //! The games that an idle exhibition replays.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::settings::Replays;
@@ -37,18 +37,27 @@ impl Default for Repertoire {
     }
 }
 
+/// Why a user's file of classic games is not used.
+#[derive(Debug, thiserror::Error)]
+pub enum ClassicsError {
+    #[error("{}", unreadable(.0, .1))]
+    Unreadable(PathBuf, std::io::Error),
+    #[error("{} has no game with moves; mend or remove it", .0.display())]
+    Empty(PathBuf),
+}
+
 impl Repertoire {
-    /// Takes the games of a PGN file in place of the built-in classics. A complaint is one line,
-    /// and leaves the built-in ones.
-    pub fn read_classics(&mut self, file: &Path) -> Result<(), String> {
+    /// Takes the games of a PGN file in place of the built-in classics. An error leaves those.
+    pub fn read_classics(&mut self, file: &Path) -> Result<(), ClassicsError> {
         let mut games = Vec::new();
         for entry in entries(file) {
-            let game = entry.map_err(|error| unreadable(file, &error))?.game;
+            let game = entry
+                .map_err(|error| ClassicsError::Unreadable(file.into(), error))?
+                .game;
             games.extend(game.filter(|game| !game.plies.is_empty()).map(Arc::new));
         }
         if games.is_empty() {
-            let file = file.display();
-            return Err(format!("{file} has no game with moves; mend or remove it"));
+            return Err(ClassicsError::Empty(file.into()));
         }
         self.classics = games;
         Ok(())

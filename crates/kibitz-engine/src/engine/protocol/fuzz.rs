@@ -8,19 +8,19 @@ use shakmaty::uci::UciMove;
 use super::known_part;
 use super::session::UciServer;
 use crate::engine::transposition::TranspositionTable;
-use crate::engine::{Engine, Evaluator, History, Player};
-use crate::network::{Judge, Network};
+use crate::engine::{BookPlayer, Engine, Evaluator, History};
+use crate::network::{Network, NetworkRunner};
 
 /// Each `go` gets one `bestmove`, which is legal if any move is. A search is stopped as it begins.
 pub fn commands(bytes: &[u8]) -> bool {
     let (said, heard) = crossbeam_channel::unbounded();
     let write_line = |line: &str| said.send(line.to_owned()).is_ok();
     let engine = Engine {
-        evaluator: Evaluator::new(Judge::new(Network::shipped())),
+        evaluator: Evaluator::new(NetworkRunner::new(Network::shipped())),
         table: TranspositionTable::none(),
         history: History::new(),
     };
-    let mut session = UciServer::new(Player::new(engine, None, 0), &write_line);
+    let mut session = UciServer::new(BookPlayer::new(engine, None, 0), &write_line);
     // Skip options that would open any file that the fuzzer names, or allocate 2 GB.
     let is_harmless = |line: &&str| {
         !["file", "hash"]

@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Weak};
 use std::thread;
 
-use super::Player;
+use super::BookPlayer;
 use session::UciServer;
 
 const COMMANDS: [&str; 10] = [
@@ -60,7 +60,7 @@ pub(crate) type WriteLine<'a> = &'a (dyn Fn(&str) -> bool + Sync);
 
 /// Answers commands until `quit` or the end of the input. In the second case searches that have a
 /// limit are finished first, so that a script can be piped in.
-pub fn serve(player: Player, mut input: impl BufRead, write_line: WriteLine) {
+pub fn serve(player: BookPlayer, mut input: impl BufRead, write_line: WriteLine) {
     let (commands, queue) = crossbeam_channel::unbounded::<(String, Arc<AtomicBool>)>();
     thread::scope(|scope| {
         let worker = scope.spawn(move || {

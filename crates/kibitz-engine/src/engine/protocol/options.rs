@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use super::UciError;
 use crate::engine::transposition::TranspositionTable;
-use crate::engine::{Evaluator, HASH_MEGABYTES, Player};
-use crate::network::Judge;
+use crate::engine::{BookPlayer, Evaluator, HASH_MEGABYTES};
+use crate::network::NetworkRunner;
 use crate::{Book, Network};
 
 const MAX_MEGABYTES: usize = 2048;
@@ -29,7 +29,7 @@ pub(super) struct Options {
 }
 
 impl Options {
-    pub fn new(player: &Player) -> Self {
+    pub fn new(player: &BookPlayer) -> Self {
         Self {
             lines: 1,
             uses_book: true,
@@ -66,7 +66,7 @@ impl Options {
     }
 
     /// Applies a `setoption` line.
-    pub(super) fn set(&mut self, line: &str, player: &mut Player) -> Result<(), UciError> {
+    pub(super) fn set(&mut self, line: &str, player: &mut BookPlayer) -> Result<(), UciError> {
         let (name, value) = line.split_once(" value").unwrap_or((line, ""));
         let name = name
             .split_whitespace()
@@ -109,7 +109,7 @@ impl Options {
                 let network = file.map(Network::open).transpose()?;
                 let network = network.map_or_else(|| self.first_network.clone(), Arc::new);
                 let counts_material = engine.evaluator.counts_material;
-                engine.evaluator = Evaluator::new(Judge::new(network));
+                engine.evaluator = Evaluator::new(NetworkRunner::new(network));
                 engine.evaluator.counts_material = counts_material;
                 engine.clear();
             }

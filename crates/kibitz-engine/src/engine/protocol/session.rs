@@ -9,7 +9,7 @@ use shakmaty::{CastlingMode, Chess, Move, Position};
 use super::UciError;
 use super::options::Options;
 use super::{WriteLine, go};
-use crate::engine::{Player, Report};
+use crate::engine::{BookPlayer, Report};
 use crate::{Score, read_fen};
 use kibitz_game::advance;
 
@@ -17,7 +17,7 @@ use kibitz_game::advance;
 const BOOK_DEPTH: u32 = 4;
 
 pub(super) struct UciServer<'a> {
-    player: Player,
+    player: BookPlayer,
     options: Options,
     /// The game so far. It is empty after a position that was refused.
     pub positions: Vec<Chess>,
@@ -25,7 +25,7 @@ pub(super) struct UciServer<'a> {
 }
 
 impl<'a> UciServer<'a> {
-    pub fn new(player: Player, write_line: WriteLine<'a>) -> Self {
+    pub fn new(player: BookPlayer, write_line: WriteLine<'a>) -> Self {
         Self {
             options: Options::new(&player),
             player,

@@ -14,7 +14,7 @@ const MAX_ABSENCE_SECONDS: f64 = 12.0 * 3600.0;
 
 /// A board as it is to be shown.
 #[derive(Clone)]
-pub(super) struct Showing {
+pub(super) struct RemoteBoard {
     pub board: Arc<BoardMessage>,
     pub is_online: bool,
     /// When the recorder wrote it, by this machine's time.
@@ -69,7 +69,7 @@ impl Claims {
     }
 
     /// The boards that changed since the last call. `None` means that a board was removed.
-    pub fn changes(&mut self, now: f64) -> Vec<(usize, Option<Showing>)> {
+    pub fn changes(&mut self, now: f64) -> Vec<(usize, Option<RemoteBoard>)> {
         self.beats
             .retain(|_, (incoming, _)| now - *incoming < OFFLINE_AFTER_SECONDS);
         let gone = self
@@ -100,7 +100,7 @@ impl Claims {
                 let (board, written) = (board.clone(), *written);
                 changes.push((
                     number,
-                    Some(Showing {
+                    Some(RemoteBoard {
                         board,
                         is_online,
                         written,
@@ -129,8 +129,9 @@ mod tests {
 
         fn news(&mut self, now: f64) -> String {
             let shown = self.changes(now).into_iter().filter_map(|change| change.1);
-            let words =
-                |s: Showing| format!("{} {} {}", s.board.recorder, s.board.sequence, s.is_online);
+            let words = |s: RemoteBoard| {
+                format!("{} {} {}", s.board.recorder, s.board.sequence, s.is_online)
+            };
             shown.map(words).collect()
         }
     }

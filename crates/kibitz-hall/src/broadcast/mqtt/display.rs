@@ -10,11 +10,11 @@ use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
 use super::broker::Broker;
-use super::claims::Showing;
-use super::commanding::{forward_commands, watch_selected_camera};
+use super::claims::RemoteBoard;
+use super::commands::{forward_commands, watch_selected_camera};
 use super::link::Link;
 use super::listener::{Listener, Shared};
-use super::rounds::{Post, forward_round_commands, merged};
+use super::rounds::{RoundRequests, forward_round_commands, merged};
 use super::wire::{self, topic};
 use crate::broadcast::BroadcastError;
 use crate::broadcast::collect::{AskedDelay, Inherited};
@@ -35,10 +35,10 @@ pub(in crate::broadcast) struct Display {
     pub(super) name: String,
     pub(super) shared: Arc<Mutex<Shared>>,
     /// Each board's table, and what it shows.
-    pub(super) boards: BTreeMap<usize, (Entity, Showing)>,
+    pub(super) boards: BTreeMap<usize, (Entity, RemoteBoard)>,
     /// How many requests have been made.
     pub(super) requests: u64,
-    pub(super) post: Post,
+    pub(super) post: RoundRequests,
     waker: Waker,
 }
 
@@ -128,25 +128,25 @@ fn show_boards(
     if boards.is_empty() {
         return;
     }
-    for (number, showing) in boards {
+    for (number, remote) in boards {
         let (table, before) = display.boards.remove(&number).unzip();
-        let Some(showing) = showing else {
+        let Some(remote) = remote else {
             table.inspect(|table| commands.entity(*table).try_despawn());
             continue;
         };
-        let board = &*showing.board;
+        let board = &*remote.board;
         let delay = Duration::try_from_secs_f64(board.delay.min(MAX_DELAY_SECONDS));
         asked.0 = asked.0.max(delay.unwrap_or_default());
         inherited.0.insert(number, board.inherited.clone());
-        let mut remote = Remote::default();
-        remote.is_online = showing.is_online;
+        let mut link = Remote::default();
+        link.is_online = remote.is_online;
         let corners = BoardCorners(board.corners.map(Grid::from_corners));
         let fault = SavingFault(board.saving_fault.clone());
         let setup = || Setup::remote(board.profile.clone());
         let table = match table.and_then(|table| Some((table, tables.get_mut(table).ok()?))) {
             Some((table, mut parts)) => {
                 let mut update = TableUpdate {
-                    clock: Some(showing.clock()),
+                    clock: Some(remote.clock()),
                     ..default()
                 };
                 if *parts.state != board.state {
@@ -162,10 +162,10 @@ fn show_boards(
                     *parts.setup = setup();
                 }
 
-                parts.remote.set_if_neq(remote);
+                parts.remote.set_if_neq(link);
                 parts.corners.set_if_neq(corners);
                 parts.fault.set_if_neq(fault);
-                parts.feed.set_if_neq(showing.feed(number));
+                parts.feed.set_if_neq(remote.feed(number));
                 if parts.on_air != board.on_air.as_ref() {
                     let mut entity = commands.entity(table);
                     entity.remove::<OnAir>();
@@ -176,12 +176,8 @@ fn show_boards(
                 table
             }
             None => {
-                let game = (
-                    Table { board: number },
-                    board.state.clone(),
-                    showing.clock(),
-                );
-                let recorder = (remote, setup(), corners, fault, showing.feed(number));
+                let game = (Table { board: number }, board.state.clone(), remote.clock());
+                let recorder = (link, setup(), corners, fault, remote.feed(number));
                 let mut table = commands.spawn((game, recorder));
                 if let Some(on_air) = board.on_air.clone() {
                     table.insert(on_air);
@@ -189,12 +185,12 @@ fn show_boards(
                 table.id()
             }
         };
-        display.boards.insert(number, (table, showing));
+        display.boards.insert(number, (table, remote));
     }
     round.set_if_neq(merged(&display.boards));
 }
 
-impl Showing {
+impl RemoteBoard {
     pub(super) fn clock(&self) -> GameClock {
         let Some(clock) = &self.board.clock else {
             return GameClock::default();

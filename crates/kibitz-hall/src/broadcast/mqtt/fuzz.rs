@@ -6,13 +6,13 @@ use std::sync::{Arc, Mutex};
 use bevy::prelude::{Entity, default};
 
 use super::broker::Broker;
-use super::claims::Showing;
+use super::claims::RemoteBoard;
 use super::link::{Endpoint, Incoming};
 use super::listener::{Listener, Shared};
 use super::outbox::Outbox;
 use super::requests::RequestHandler;
 use super::rounds::merged;
-use super::wire::{self, BoardMessage, Order, Request, topic};
+use super::wire::{self, BoardMessage, RemoteCommand, Request, topic};
 use crate::broadcast::collect::aired;
 use crate::broadcast::game::BroadcastGame;
 use crate::broadcast::timeline::Timeline;
@@ -56,18 +56,18 @@ pub fn broker(bytes: &[u8]) -> bool {
     }
     let news = std::mem::take(&mut lock(&shared).news.boards);
     let shown =
-        |(number, showing): (usize, Option<_>)| Some((number, (Entity::PLACEHOLDER, showing?)));
+        |(number, remote): (usize, Option<_>)| Some((number, (Entity::PLACEHOLDER, remote?)));
     check_boards(&news.into_iter().filter_map(shown).collect());
     is_any_read
 }
 
 /// They can be shown, broadcast, and published again.
-fn check_boards(boards: &BTreeMap<usize, (Entity, Showing)>) {
+fn check_boards(boards: &BTreeMap<usize, (Entity, RemoteBoard)>) {
     assert!(!merged(boards).to_string().is_empty());
     let mut timeline = Timeline::default();
-    for (&number, (_, showing)) in boards {
-        let board = &*showing.board;
-        let _ = showing.clock().reading();
+    for (&number, (_, remote)) in boards {
+        let board = &*remote.board;
+        let _ = remote.clock().reading();
         let place = ReplayCursor::default().place(&board.state);
         assert_eq!(place.end(), board.state.game.plies.len());
         assert!(board.state.numbered(board.state.number()).is_some());
@@ -99,9 +99,9 @@ fn check_request(request: Request) {
         .expect("it is legal");
     let played = game.sans();
     match request.order {
-        Order::SetTags { tags, .. } => game.set_tags(&tags),
-        Order::SetUp(profile) => game.set_tags(&profile.tags()),
-        Order::Annotate { before, after, .. } => {
+        RemoteCommand::SetTags { tags, .. } => game.set_tags(&tags),
+        RemoteCommand::SetUp(profile) => game.set_tags(&profile.tags()),
+        RemoteCommand::Annotate { before, after, .. } => {
             drop(game.annotate(&Annotation::Review { before, after }))
         }
         _ => return,

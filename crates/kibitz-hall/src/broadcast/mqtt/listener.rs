@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
-use super::claims::{Claims, Showing};
+use super::claims::{Claims, RemoteBoard};
 use super::link::{Endpoint, Incoming};
 use super::outbox::{LinkState, Outbox};
 use super::pictures::{read_doubts, read_view};
 use super::wire::{
-    self, Acknowledgement, BoardMessage, Heartbeat, MessageError, Order, Request, topic,
+    self, Acknowledgement, BoardMessage, Heartbeat, MessageError, RemoteCommand, Request, topic,
 };
 use crate::broadcast::game::now;
 use kibitz_capture::Picture;
@@ -24,7 +24,7 @@ const MAX_BOARD_NUMBER: usize = 10_000;
 /// What has arrived since the last update, by board. Only the newest of each is kept.
 #[derive(Default)]
 pub(super) struct Received {
-    pub boards: BTreeMap<usize, Option<Showing>>,
+    pub boards: BTreeMap<usize, Option<RemoteBoard>>,
     pub doubts: BTreeMap<usize, DoubtPictures>,
     pub views: BTreeMap<usize, Arc<Picture>>,
     pub refusals: Vec<(usize, String)>,
@@ -164,7 +164,7 @@ impl Endpoint for Listener {
                 display: self.name.clone(),
                 id: 0,
                 board: *board,
-                order: Order::Look,
+                order: RemoteCommand::Look,
             };
             send(outbox, recorder, &look);
         }

@@ -3,7 +3,7 @@
 
 mod broker;
 mod claims;
-mod commanding;
+mod commands;
 mod display;
 #[cfg(feature = "fuzz")]
 pub mod fuzz;

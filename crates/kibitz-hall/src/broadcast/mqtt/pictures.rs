@@ -44,9 +44,7 @@ fn read(
     let (contents, mut rest): (PictureIndex, _) = (wire::read(line)?, &rest[1..]);
     let picture = |length: &usize| {
         let jpeg = rest.split_off(..*length).ok_or(MessageError::Unreadable)?;
-        Picture::decoded(jpeg, megapixels)
-            .map(Arc::new)
-            .map_err(|error| MessageError::Picture(error.to_string()))
+        Ok::<_, MessageError>(Arc::new(Picture::decoded(jpeg, megapixels)?))
     };
     let pictures = contents.lengths.iter().take(most).map(picture);
     let pictures = pictures.collect::<Result<_, _>>()?;

@@ -10,7 +10,7 @@ use super::broker::Broker;
 use super::link::Link;
 use super::outbox::Payload;
 use super::pictures::write_doubts;
-use super::requests::{RequestHandler, Requests, obey, return_refusals};
+use super::requests::{RequestHandler, Requests, apply_requests, return_refusals};
 use super::rounds::outline;
 use super::wire::{self, BoardMessage, ClockMessage, topic};
 use crate::broadcast::collect::Inherited;
@@ -62,9 +62,9 @@ impl Recorder {
     pub fn connect(typed: &str, settings: &BroadcastSettings) -> Result<Self, BroadcastError> {
         let (broker, name) = (Broker::new(typed)?, wire::new_name());
         let options = broker.options(&name, settings)?;
-        let (servant, requests) = RequestHandler::new(&name, settings.remote_control);
+        let (handler, requests) = RequestHandler::new(&name, settings.remote_control);
         let will = format!("{}/{name}", topic::RECORDER);
-        let link = Link::open(broker, options, Some(will), servant)?;
+        let link = Link::open(broker, options, Some(will), handler)?;
         link.0.subscribe(topic::COMMAND, &name);
         Ok(Self {
             link,
@@ -80,7 +80,7 @@ impl Recorder {
         app.insert_resource(self).add_systems(
             Update,
             (
-                obey.in_set(PluginSet::BrokerInput),
+                apply_requests.in_set(PluginSet::BrokerInput),
                 (publish, return_refusals)
                     .chain()
                     .in_set(PluginSet::Outputs),

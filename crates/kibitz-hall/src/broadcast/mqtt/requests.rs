@@ -12,7 +12,7 @@ use super::Recorder;
 use super::link::{Endpoint, Incoming};
 use super::outbox::Outbox;
 use super::pictures::write_view;
-use super::wire::{self, Acknowledgement, Heartbeat, MessageError, Order, Request, topic};
+use super::wire::{self, Acknowledgement, Heartbeat, MessageError, RemoteCommand, Request, topic};
 use crate::broadcast::game::now;
 use crate::hall::{RoundCommand, RoundRefused};
 use kibitz_ecs::feed::{CameraFrame, Waker};
@@ -57,7 +57,7 @@ impl RequestHandler {
     pub fn new(name: &str, is_allowed: bool) -> (Self, Requests) {
         let (requests, received) = crossbeam_channel::bounded(MAX_REQUESTS);
         let (waker, last) = (Waker::default(), HashMap::new());
-        let servant = Self {
+        let handler = Self {
             name: name.to_owned(),
             is_allowed,
             requests,
@@ -66,7 +66,7 @@ impl RequestHandler {
             ticks: 0,
         };
         (
-            servant,
+            handler,
             Requests {
                 received,
                 waker,
@@ -91,7 +91,7 @@ impl Endpoint for RequestHandler {
             return Ok(());
         } else if !self.is_allowed {
             answer(outbox, &request, Some(NOT_ALLOWED.to_owned()));
-        } else if matches!(request.order, Order::Look) {
+        } else if matches!(request.order, RemoteCommand::Look) {
             let _ = self.requests.try_send(request);
         } else if self.applied.contains(&key) {
             answer(outbox, &request, None);
@@ -125,7 +125,7 @@ fn answer(outbox: &Outbox, request: &Request, refusal: Option<String>) {
 }
 
 #[derive(SystemParam)]
-pub(super) struct Orders<'w> {
+pub(super) struct CommandWriters<'w> {
     corrections: MessageWriter<'w, GameCommand>,
     tags: MessageWriter<'w, SetTags>,
     setups: MessageWriter<'w, ChangeSetup>,
@@ -134,11 +134,11 @@ pub(super) struct Orders<'w> {
     rounds: MessageWriter<'w, RoundCommand>,
 }
 
-impl Orders<'_> {
+impl CommandWriters<'_> {
     /// `None` if the table lacks the game.
-    fn give(&mut self, order: Order, table: Entity, state: &GameState) -> Option<()> {
+    fn give(&mut self, order: RemoteCommand, table: Entity, state: &GameState) -> Option<()> {
         match order {
-            Order::Correct { game, correction } => {
+            RemoteCommand::Correct { game, correction } => {
                 let game = state.number_of(&game)?;
                 self.corrections.write(GameCommand {
                     table,
@@ -146,14 +146,14 @@ impl Orders<'_> {
                     correction,
                 });
             }
-            Order::SetTags { game, tags } => {
+            RemoteCommand::SetTags { game, tags } => {
                 let game = game
                     .map(|id| state.number_of(&id).ok_or(()))
                     .transpose()
                     .ok()?;
                 self.tags.write(SetTags { table, game, tags });
             }
-            Order::Annotate {
+            RemoteCommand::Annotate {
                 game,
                 before,
                 after,
@@ -168,23 +168,23 @@ impl Orders<'_> {
                     annotation,
                 });
             }
-            Order::Round(command) => drop(self.rounds.write(*command)),
-            Order::SetUp(profile) => {
+            RemoteCommand::Round(command) => drop(self.rounds.write(*command)),
+            RemoteCommand::SetUp(profile) => {
                 let profile = *profile;
                 self.setups.write(ChangeSetup { table, profile });
             }
-            Order::Clock(input) => drop(self.clocks.write(ClockEvent { table, input })),
-            Order::Look => {}
+            RemoteCommand::Clock(input) => drop(self.clocks.write(ClockEvent { table, input })),
+            RemoteCommand::Look => {}
         }
         Some(())
     }
 }
 
-pub(super) fn obey(
+pub(super) fn apply_requests(
     tables: Query<(Entity, &Table, &GameState, Option<&SeenBy>), Without<Remote>>,
     frames: Query<&CameraFrame>,
     mut recorder: ResMut<Recorder>,
-    mut orders: Orders,
+    mut commands: CommandWriters,
 ) {
     let outbox = recorder.link.0.clone();
     while let Ok(request) = recorder.requests.received.try_recv() {
@@ -194,13 +194,13 @@ pub(super) fn obey(
             refuse("the recorder no longer has this board; choose another");
             continue;
         };
-        if matches!(request.order, Order::Look) {
+        if matches!(request.order, RemoteCommand::Look) {
             let frame = source.and_then(|source| frames.get(source.0).ok()?.0.clone());
             if let Some(frame) = frame {
                 let view = Arc::new(move || write_view(&frame.picture));
                 outbox.send(topic::VIEW, request.board, view);
             }
-        } else if orders.give(request.order.clone(), table, state).is_some() {
+        } else if commands.give(request.order.clone(), table, state).is_some() {
             let subject = request.subject().map(|_| table);
             recorder
                 .requests

@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 use bevy::prelude::*;
 
 use super::Display;
-use super::claims::Showing;
-use super::wire::Order;
-use crate::hall::{Letter, Mailbox, Round, RoundCommand, RoundGame, RoundRefused};
+use super::claims::RemoteBoard;
+use super::wire::RemoteCommand;
+use crate::hall::{Mailbox, MailboxRequest, Round, RoundCommand, RoundGame, RoundRefused};
 use kibitz_ecs::feed::lock;
 
 /// How long the recorders have to refuse a request that has arrived, or to show its effect.
@@ -17,10 +17,10 @@ const REFUSAL_TIMEOUT: Duration = Duration::from_millis(1500);
 
 /// The way from `kibitz round` to the recorders.
 #[derive(Default)]
-pub(super) struct Post {
+pub(super) struct RoundRequests {
     pub mailbox: Option<Mailbox>,
-    /// The letters that have been passed on, and when a request was last on its way.
-    open: Vec<Letter>,
+    /// The requests that have been forwarded, and when a command was last on its way.
+    open: Vec<MailboxRequest>,
     sent: Option<Instant>,
     refusal: Option<String>,
 }
@@ -35,15 +35,15 @@ pub(super) fn outline(round: &Round) -> Round {
 }
 
 /// Each recorder has all pairings, but only those at its own boards are up to date.
-pub(super) fn merged(boards: &BTreeMap<usize, (Entity, Showing)>) -> Round {
+pub(super) fn merged(boards: &BTreeMap<usize, (Entity, RemoteBoard)>) -> Round {
     let rounds = || {
-        let showings = boards.values().map(|(_, showing)| showing);
-        showings.filter_map(|showing| Some((showing, showing.board.round.as_ref()?)))
+        let remotes = boards.values().map(|(_, remote)| remote);
+        remotes.filter_map(|remote| Some((remote, remote.board.round.as_ref()?)))
     };
-    let first = rounds().min_by_key(|(showing, _)| !showing.is_online);
+    let first = rounds().min_by_key(|(remote, _)| !remote.is_online);
     let mut round = first.map(|(_, round)| round.clone()).unwrap_or_default();
     let own = |pairing: &RoundGame| {
-        let (table, Showing { board, .. }) = boards.get(&pairing.board)?;
+        let (table, RemoteBoard { board, .. }) = boards.get(&pairing.board)?;
         let (_, round) = rounds().find(|other| other.0.board.recorder == board.recorder)?;
         let aired = board
             .on_air
@@ -73,8 +73,8 @@ impl Display {
             _ => true,
         };
         let (mut tables, mut absent) = (BTreeMap::new(), Vec::new());
-        for (&number, (table, showing)) in self.boards.iter().filter(|board| concerns(*board.0)) {
-            if showing.is_online {
+        for (&number, (table, remote)) in self.boards.iter().filter(|board| concerns(*board.0)) {
+            if remote.is_online {
                 let checked = self.recorder_of(*table);
                 let (recorder, _) = checked.map_err(|why| format!("board {number}: {why}"))?;
                 tables.entry(recorder).or_insert(*table);
@@ -83,7 +83,7 @@ impl Display {
             }
         }
         for table in tables.values() {
-            self.request(*table, Order::Round(Box::new(command.clone())))?;
+            self.request(*table, RemoteCommand::Round(Box::new(command.clone())))?;
         }
         match (tables.is_empty(), absent.is_empty()) {
             (true, _) => Err("no recorder that it concerns is online; try again later".to_owned()),
@@ -107,16 +107,16 @@ pub(super) fn forward_round_commands(
             .read()
             .filter_map(|command| display.command(command).err()),
     );
-    let letters = display.post.mailbox.as_ref().map(Mailbox::take);
-    for letter in letters.unwrap_or_default() {
-        match letter
+    let requests = display.post.mailbox.as_ref().map(Mailbox::take);
+    for request in requests.unwrap_or_default() {
+        match request
             .command
             .as_ref()
             .map(|command| display.command(command))
         {
-            Some(Ok(())) => display.post.open.push(letter),
-            Some(Err(reason)) => letter.answer(&Err(reason)),
-            None => letter.answer(&Ok(round.clone())),
+            Some(Ok(())) => display.post.open.push(request),
+            Some(Err(reason)) => request.answer(&Err(reason)),
+            None => request.answer(&Ok(round.clone())),
         }
     }
     let display = &mut *display;
@@ -127,7 +127,9 @@ pub(super) fn forward_round_commands(
         post.sent.take_if(|_| !shared.unanswered.is_empty());
         if post.sent.get_or_insert_with(Instant::now).elapsed() >= REFUSAL_TIMEOUT {
             let reply = post.refusal.take().map_or_else(|| Ok(round.clone()), Err);
-            post.open.drain(..).for_each(|letter| letter.answer(&reply));
+            post.open
+                .drain(..)
+                .for_each(|request| request.answer(&reply));
             post.sent = None;
         }
     }

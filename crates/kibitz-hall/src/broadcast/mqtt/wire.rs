@@ -25,9 +25,8 @@ pub(super) enum MessageError {
     Unreadable,
     #[error("it is from a later release; update this Kibitz")]
     NewerVersion,
-    /// The picture decoder's own message.
-    #[error("{0}")]
-    Picture(String),
+    #[error(transparent)]
+    Picture(#[from] kibitz_capture::DecodeError),
 }
 
 /// The kinds of topic. Each is `PREFIX/KIND/NAME`.
@@ -105,13 +104,13 @@ pub(super) struct Request {
     pub display: String,
     pub id: u64,
     pub board: usize,
-    pub order: Order,
+    pub order: RemoteCommand,
 }
 
 /// Games are named by id, because a restart changes their numbers.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Order {
+pub(super) enum RemoteCommand {
     Correct {
         game: String,
         correction: Correction,
@@ -169,7 +168,7 @@ impl Request {
 
     /// The board that it concerns, or `None` for the round.
     pub fn subject(&self) -> Option<usize> {
-        Some(self.board).filter(|_| !matches!(self.order, Order::Round(_)))
+        Some(self.board).filter(|_| !matches!(self.order, RemoteCommand::Round(_)))
     }
 }
 

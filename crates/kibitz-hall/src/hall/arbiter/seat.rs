@@ -82,7 +82,7 @@ impl AssignedGame {
 pub(in crate::hall) struct Seat {
     /// Its `GameId`.
     pub id: String,
-    /// The board that it was paired on, which its `Round` and `BoardView` tags keep.
+    /// The board that it was paired on, which its `Round` and `Board` tags keep.
     pub number: usize,
     /// The board that it sits at.
     pub board: usize,

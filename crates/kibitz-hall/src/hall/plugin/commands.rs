@@ -146,13 +146,13 @@ pub(super) fn apply_commands(
             refusals.write(RoundRefused { reason });
         }
     }
-    for letter in hall.mailbox.as_ref().map(Mailbox::take).unwrap_or_default() {
-        let done = letter
+    for request in hall.mailbox.as_ref().map(Mailbox::take).unwrap_or_default() {
+        let done = request
             .command
             .as_ref()
             .map_or(Ok(()), |command| apply(&mut hall, command))
             .map_err(|error| error.to_string());
-        hall.answers.push((letter, done, Instant::now()));
+        hall.answers.push((request, done, Instant::now()));
     }
 }
 

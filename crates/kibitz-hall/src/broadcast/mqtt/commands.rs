@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::Display;
 use super::listener::{Unanswered, send};
 use super::requests::NOT_ALLOWED;
-use super::wire::{Order, Request};
+use super::wire::{RemoteCommand, Request};
 use kibitz_ecs::feed::{OpenSource, lock};
 use kibitz_ecs::table::{
     ChangeSetup, CommandRefused, GameState, Refusal, Remote, SelectedTable, TableCommand,
@@ -25,20 +25,20 @@ pub(super) fn forward_commands(
     mut display: ResMut<Display>,
     mut refusals: MessageWriter<CommandRefused>,
 ) {
-    let mut orders = Vec::new();
+    let mut commands = Vec::new();
     for ChangeSetup { table, profile } in setups.read().cloned() {
-        orders.push((table, Ok(Order::SetUp(Box::new(profile)))));
+        commands.push((table, Ok(RemoteCommand::SetUp(Box::new(profile)))));
     }
     for (table, command) in requests.read() {
         if let Ok(state) = states.get(table) {
-            let order = to_order(command, state).map_err(|refusal| refusal.to_string());
-            orders.extend(order.transpose().map(|order| (table, order)));
+            let order = to_remote(command, state).map_err(|refusal| refusal.to_string());
+            commands.extend(order.transpose().map(|order| (table, order)));
         }
     }
     for OpenSource { source, .. } in sources.read() {
-        orders.push((*source, Err(OWN_CAMERA.to_owned())));
+        commands.push((*source, Err(OWN_CAMERA.to_owned())));
     }
-    for (table, order) in orders {
+    for (table, order) in commands {
         let send = |order| display.request(table, order).map_err(|e| e.to_string());
         if states.contains(table)
             && let Err(reason) = order.and_then(send)
@@ -49,17 +49,17 @@ pub(super) fn forward_commands(
 }
 
 /// A command as it is sent, if it can be. A game goes by its id, since its number may change.
-fn to_order(command: TableCommand, state: &GameState) -> Result<Option<Order>, Refusal> {
+fn to_remote(command: TableCommand, state: &GameState) -> Result<Option<RemoteCommand>, Refusal> {
     let id = |number| {
         let id = state.id_of(number).map(String::from);
         id.ok_or(CommandError::NoSuchGame(number))
     };
     Ok(Some(match command {
-        TableCommand::Correct(game, correction) => Order::Correct {
+        TableCommand::Correct(game, correction) => RemoteCommand::Correct {
             game: id(game)?,
             correction,
         },
-        TableCommand::SetTags(game, tags) => Order::SetTags {
+        TableCommand::SetTags(game, tags) => RemoteCommand::SetTags {
             game: game.map(id).transpose()?,
             tags,
         },
@@ -69,13 +69,13 @@ fn to_order(command: TableCommand, state: &GameState) -> Result<Option<Order>, R
             };
             let mut after = before.clone();
             after.annotate(&annotation)?;
-            Order::Annotate {
+            RemoteCommand::Annotate {
                 game: id(game)?,
                 before: Arc::new(before.clone()),
                 after: Arc::new(after),
             }
         }
-        TableCommand::Clock(input) => Order::Clock(input),
+        TableCommand::Clock(input) => RemoteCommand::Clock(input),
         _ => return Ok(None),
     }))
 }
@@ -84,15 +84,19 @@ impl Display {
     /// A table's recorder and its number there, if that recorder takes commands.
     pub(super) fn recorder_of(&self, table: Entity) -> Result<(String, usize), &'static str> {
         let found = self.boards.iter().find(|(_, shown)| shown.0 == table);
-        let (&number, (_, showing)) = found.filter(|found| found.1.1.is_online).ok_or(OFFLINE)?;
-        if showing.board.takes_commands {
-            Ok((showing.board.recorder.clone(), number))
+        let (&number, (_, remote)) = found.filter(|found| found.1.1.is_online).ok_or(OFFLINE)?;
+        if remote.board.takes_commands {
+            Ok((remote.board.recorder.clone(), number))
         } else {
             Err(NOT_ALLOWED)
         }
     }
 
-    pub(super) fn request(&mut self, table: Entity, order: Order) -> Result<(), &'static str> {
+    pub(super) fn request(
+        &mut self,
+        table: Entity,
+        order: RemoteCommand,
+    ) -> Result<(), &'static str> {
         let (recorder, board) = self.recorder_of(table)?;
         self.requests += 1;
         let request = Request {

@@ -8,7 +8,7 @@ use super::{RestorePlan, RestoreStep};
 
 /// Why one piece may not go where it went.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Offence {
+pub enum IllegalReason {
     /// It was this side's turn.
     OutOfTurn(Color),
     /// No such piece moves that way.
@@ -21,7 +21,7 @@ pub enum Offence {
     KingExposed,
 }
 
-impl Offence {
+impl IllegalReason {
     /// What went wrong after a position, if just one piece has moved.
     pub fn of(position: &Chess, plan: &RestorePlan) -> Option<Self> {
         let mut carried = plan.list.iter().filter_map(|step| match *step {
@@ -59,7 +59,7 @@ impl Offence {
     }
 }
 
-impl fmt::Display for Offence {
+impl fmt::Display for IllegalReason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::OutOfTurn(Color::White) => "It is White’s turn.",
