@@ -68,6 +68,12 @@ export class Board {
     for (const digit of "87654321") add(ranks, "span", "", digit);
   }
 
+  /** Takes all pieces off at once. */
+  clear() {
+    for (const { element } of this.#pieces.values()) element.remove();
+    this.#pieces.clear();
+  }
+
   /**
    * @param {string} fen
    * @param {import("./round.js").Move | undefined} move the one that led to it

@@ -1,6 +1,8 @@
 // A board between its two players, with their clocks, the score and a line of news.
 
 import { Board, add } from "./board.js";
+import { roundOf } from "./round.js";
+import { newsOf, troubleOf, turnOf } from "./words.js";
 
 /** @import { Game, Side } from "./round.js" */
 
@@ -10,19 +12,8 @@ const SIDES = ["white", "black"];
 const LOW_SECONDS = 30;
 /** Lichess's slope from centipawns to winning chances. */
 const CHANCES_SLOPE = 0.00368208;
-const MISSING = "Moves are missing";
 /** How often the clocks are looked at. */
 export const TICK_MS = 200;
-
-/**
- * The number of a game's move and who made it, with plies counted from 1.
- * @param {Game} game
- * @param {number} ply
- */
-export function turnOf(game, ply) {
-  const [, side, , , , number] = (game.moves[ply - 2]?.fen ?? game.start).split(" ");
-  return { number, isWhite: side === "w" };
-}
 
 /** @param {number} seconds */
 function timeText(seconds) {
@@ -32,29 +23,17 @@ function timeText(seconds) {
   return `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(whole % 60)}`;
 }
 
-/**
- * @param {Game} game
- * @param {number} ply
- */
-function newsOf(game, ply) {
-  const [move, isLast] = [game.moves[ply - 1], ply === game.moves.length];
-  if (isLast && game.ending) return game.is_lost ? `${MISSING} · ${game.ending}` : game.ending;
-  if (!game.is_online) return "Offline";
-  if (isLast && game.is_lost) return MISSING;
-  if (!move) return isLast ? "Not begun" : "Start";
-  const { number, isWhite } = turnOf(game, ply);
-  return `${number}${isWhite ? "." : "…"} ${move.san}${move.is_unsure ? " (unsure)" : ""}`;
-}
-
 export class Card {
   /** @type {Game | undefined} */
   #game;
   #ply = 0;
   #parts;
+  #namesRound;
 
   /** @param {HTMLElement} element an empty one, which becomes the card */
-  constructor(element) {
+  constructor(element, { namesRound = false } = {}) {
     this.element = element;
+    this.#namesRound = namesRound;
     element.classList.add("card");
     const head = add(element, "div", "head");
     const seat = (/** @type {Side} */ side) => {
@@ -79,13 +58,14 @@ export class Card {
    */
   show(game, ply = game.moves.length) {
     if (game === this.#game && ply === this.#ply) return;
+    // Another game's pieces must not glide into this one's places.
+    if (game.id !== this.#game?.id) this.#parts.board.clear();
     [this.#game, this.#ply] = [game, ply];
     const [parts, move] = [this.#parts, game.moves[ply - 1]];
     parts.board.show(move?.fen ?? game.start, move);
-    parts.number.textContent = `Board ${game.board}`;
+    const round = this.#namesRound && roundOf(game);
+    parts.number.textContent = `${round ? `Round ${round} · ` : ""}Board ${game.board}`;
     parts.news.textContent = newsOf(game, ply);
-    this.element.classList.toggle("offline", !game.is_online && !game.ending);
-    this.element.classList.toggle("lost", game.is_lost && ply === game.moves.length);
     parts.score.textContent = move?.score ?? "";
 
     // The bar keeps its place while the newest move waits for its score.
@@ -102,12 +82,19 @@ export class Card {
   }
 
   /**
-   * Sets the clocks: the running ones at the last move, and else the times that the moves left.
+   * Sets the news and the clocks: the running ones at the last move, and else the times that the
+   * moves left.
    * @param {number} now the server's time
+   * @param {boolean} isConnected whether the server is heard
    */
-  tick(now) {
+  tick(now, isConnected = true) {
     const game = this.#game;
     if (!game) return;
+    const isStale = !isConnected && !game.ending && !game.is_earlier;
+    const news = isStale ? "Connection lost" : newsOf(game, this.#ply);
+    if (this.#parts.news.textContent !== news) this.#parts.news.textContent = news;
+    this.element.classList.toggle("offline", isStale || (Boolean(troubleOf(game)) && !game.ending));
+    this.element.classList.toggle("lost", game.is_lost && this.#ply === game.moves.length);
     const clock = this.#ply === game.moves.length ? game.clock : null;
     for (const side of SIDES) {
       const isRunning = clock?.running === side && !game.ending;
@@ -120,8 +107,8 @@ export class Card {
       seconds ??= game.moves[this.#ply - (isOwn ? 1 : 2)]?.clock;
       const [face, text] = [this.#parts[side].clock, seconds === undefined ? "" : timeText(seconds)];
       if (face.textContent !== text) face.textContent = text;
-      face.classList.toggle("running", isRunning);
-      face.classList.toggle("low", isRunning && !clock?.counts_up && Number(seconds) < LOW_SECONDS);
+      face.classList.toggle("running", isRunning && isConnected);
+      face.classList.toggle("low", isRunning && isConnected && !clock?.counts_up && Number(seconds) < LOW_SECONDS);
     }
   }
 }

@@ -1,7 +1,8 @@
 // One game, large, with its notation and stepping.
 
 import { add } from "./board.js";
-import { Card, turnOf } from "./card.js";
+import { Card } from "./card.js";
+import { speechOf, turnOf } from "./words.js";
 
 /** @import { Game } from "./round.js" */
 
@@ -21,8 +22,11 @@ export class GameView {
   /** @type {HTMLElement[]} One for each ply. */
   #buttons = [];
   #others = "";
+  #speech = add(byId("side"), "p", "spoken");
+  #permalink = add(byId("download").parentElement ?? byId("side"), "a", "button", "Link to this game");
 
   constructor() {
+    this.#speech.setAttribute("aria-live", "polite");
     /** @type {[string, string, () => void][]} */
     const controls = [
       ["first", "Home", () => this.#lookAt(0)],
@@ -39,6 +43,12 @@ export class GameView {
         act();
       });
     }
+  }
+
+  /** Makes the next game open at its live position, with White below. */
+  reset() {
+    this.#game = this.#ply = undefined;
+    this.card.element.classList.remove("flipped");
   }
 
   get #shown() {
@@ -59,9 +69,10 @@ export class GameView {
     this.#game = game;
     byId("download").setAttribute("href", `games.pgn?id=${encodeURIComponent(game.id)}`);
     byId("download").setAttribute("download", `board-${game.board}.pgn`);
+    this.#permalink.href = `#game=${encodeURIComponent(game.id)}`;
     byId("analysis").hidden = !game.analysis;
     byId("analysis").setAttribute("href", game.analysis ?? "");
-    byId("last").textContent = game.ending ? "End" : "Live";
+    byId("last").textContent = game.ending || game.is_earlier ? "End" : "Live";
     this.#lookAt(this.#ply ?? Infinity, this.#ply === undefined);
   }
 
@@ -71,9 +82,18 @@ export class GameView {
     this.#ply = ply >= this.#game.moves.length ? undefined : Math.max(0, ply);
     const [shown, isLive] = [this.#shown, this.#ply === undefined];
     this.card.show(this.#game, shown);
-    for (const id of ["first", "previous"]) byId(id).toggleAttribute("disabled", shown === 0);
-    for (const id of ["next", "last"]) byId(id).toggleAttribute("disabled", isLive);
-    this.#buttons.forEach((button, index) => button.setAttribute("aria-current", String(index + 1 === shown)));
+    // A disabled button would lose the keyboard's focus.
+    for (const id of ["first", "previous"]) byId(id).ariaDisabled = String(shown === 0);
+    for (const id of ["next", "last"]) byId(id).ariaDisabled = String(isLive);
+    const hasFocus = this.#buttons.some((button) => button === document.activeElement);
+    this.#buttons.forEach((button, index) => {
+      button.ariaCurrent = String(index + 1 === shown);
+      // The list is one stop for Tab, and the arrows move within it.
+      button.tabIndex = index + 1 === Math.max(shown, 1) ? 0 : -1;
+      if (hasFocus && button.tabIndex === 0) button.focus({ preventScroll: true });
+    });
+    const speech = speechOf(this.#game, shown);
+    if (this.#speech.textContent !== speech) this.#speech.textContent = speech;
     const [list, current] = [byId("moves"), this.#buttons[shown - 1]];
     if (scrolls) list.scrollTop = current ? current.offsetTop - list.clientHeight / 2 : 0;
   }
@@ -92,6 +112,7 @@ export class GameView {
       const { number, isWhite } = turnOf(game, ply);
       const button = add(byId("moves"), "button", move.is_unsure ? "unsure" : "", move.san);
       if (isWhite || ply === 1) button.dataset.number = `${number}${isWhite ? "." : "…"}`;
+      button.ariaLabel = `${number}. ${speechOf({ ...game, is_online: true, is_lost: false, ending: null }, ply)}`;
       if (move.is_unsure) button.title = "The camera is not sure of this move";
       button.addEventListener("click", () => this.#lookAt(ply, false));
       this.#buttons.push(button);

@@ -4,13 +4,19 @@ import { add } from "./board.js";
 import { Card, TICK_MS } from "./card.js";
 import { Round } from "./round.js";
 
-const wish = new URLSearchParams(location.search);
-const card = new Card(add(document.body, "div", wish.has("flip") ? "flipped" : ""));
-card.element.hidden = true;
+const address = new URLSearchParams(location.search);
+const isFlipped = !/^(0|false|no|off)$/i.test(address.get("flip") ?? "no");
+const card = new Card(add(document.body, "div", isFlipped ? "flipped" : ""), { namesRound: true });
+const missing = add(document.body, "p", "missing", `There is no board ${address.get("board")}`);
+card.element.hidden = missing.hidden = true;
 
+const tick = () => card.tick(round.now, round.isConnected);
 const round = new Round(() => {
-  const game = round.boards.find(({ board }) => !wish.has("board") || String(board) === wish.get("board"));
+  const game = round.boards.find(({ board }) => !address.has("board") || String(board) === address.get("board"));
   card.element.hidden = !game;
+  missing.hidden = Boolean(game) || !round.isLoaded || round.boards.length === 0;
   if (game) card.show(game);
+  document.title = game ? `Board ${game.board}` : "Live board";
+  tick();
 });
-setInterval(() => card.tick(round.now), TICK_MS);
+setInterval(tick, TICK_MS);

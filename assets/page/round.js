@@ -1,4 +1,6 @@
-// The round as the server pushes it, kept whole through dropped connections.
+// The event as the server tells it: the current games as they change, and the rest on request.
+
+import { Connection } from "./connection.js";
 
 /**
  * @typedef {"white" | "black"} Side
@@ -9,101 +11,129 @@
  *   counts_up: boolean, at: number}} Clock
  * @typedef {{id: string, board: number, event: string | null, round: string | null, white: Player,
  *   black: Player, start: string, moves: Move[], kept?: number, result: string,
- *   ending: string | null, is_lost: boolean, is_online: boolean, clock: Clock | null,
+ *   ending: string | null, is_lost: boolean, is_online: boolean, fault: string | null,
+ *   is_paired: boolean, is_announced: boolean, is_earlier: boolean, clock: Clock | null,
  *   analysis: string | null}} Game
+ * @typedef {{round: string, name: string, points: number}} Bye
  */
 
-/** The server speaks at least every 15 seconds, so this much silence is a dead connection. */
-const SILENCE_MS = 35_000;
-/** The pause before connecting again, and as much more at random so that a hall's phones take turns. */
-const RETRY_MS = 1000;
+/**
+ * The name of a game's round, if it has one that means something.
+ * @param {Game} game
+ */
+export function roundOf(game) {
+  return game.is_paired || game.event ? game.round?.replace(/\.[^.]*$/, "") : undefined;
+}
 
 export class Round {
   isConnected = false;
+  /** Whether the server has said which games there are, and sent them all. */
+  isLoaded = false;
   /** How many seconds the broadcast lags behind the boards. */
   delay = 0;
+  event = "";
+  /** @type {string[]} The names of the event's rounds, oldest first. */
+  rounds = [];
+  /** @type {Bye[]} */
+  byes = [];
   /** @type {string[]} */
   #ids = [];
   /** @type {Map<string, Game>} */
   #games = new Map();
+  /** Changes with the standings and the earlier rounds. */
+  #revision = "";
+  /** @type {Map<string, {revision: string, answer: any}>} */
+  #fetched = new Map();
   /** The server's time less this device's, in seconds. */
   #offset = 0;
-  /** @type {EventSource | undefined} */
-  #source;
-  #timer = 0;
+  /** The server's time when the connection dropped. */
+  #droppedAt = 0;
   #isDirty = false;
   #onChange;
 
   /** @param {() => void} onChange called at most once a frame */
   constructor(onChange) {
     this.#onChange = onChange;
-    this.#connect();
-    // A phone that wakes cannot tell whether its connection has outlived the sleep.
-    addEventListener("online", () => this.#connect());
-    document.addEventListener("visibilitychange", () => document.hidden || this.#connect());
+    new Connection(
+      (kind, data) => this.#take(kind, data),
+      () => this.#drop(),
+    );
   }
 
-  /** By board, and then by time. */
+  /** The current games, by board and then by time. */
   get games() {
     return this.#ids.flatMap((id) => this.#games.get(id) ?? []);
   }
 
-  /** Each board's last game. */
+  /** Each board's last game. Under a delay, that is not yet the next round's. */
   get boards() {
-    return [...new Map(this.games.map((game) => [game.board, game])).values()];
+    /** @type {Map<number, Game>} */
+    const boards = new Map();
+    for (const game of this.games) {
+      if (!game.is_announced || !boards.has(game.board)) boards.set(game.board, game);
+    }
+    return [...boards.values()];
   }
 
-  /** The server's time, in seconds. */
+  /** The server's time, in seconds. It stands still while the server is not heard. */
   get now() {
-    return Date.now() / 1000 + this.#offset;
+    return this.isConnected ? Date.now() / 1000 + this.#offset : this.#droppedAt;
   }
 
-  #connect() {
-    this.#source?.close();
-    const source = (this.#source = new EventSource("events"));
-    this.#reconnectIn(SILENCE_MS);
-    source.onerror = () => {
-      source.close();
-      this.#drop();
-      this.#reconnectIn(RETRY_MS * (1 + Math.random()));
-    };
-    /** @type {(kind: string, take: (data: any) => void) => void} */
-    const on = (kind, take) =>
-      source.addEventListener(kind, (event) => {
-        take(JSON.parse(event.data));
-        this.#reconnectIn(SILENCE_MS);
-        this.#changed();
-      });
-    on("time", (now) => (this.#offset = now - Date.now() / 1000));
-    on("round", ({ now, delay, ids }) => {
-      this.#offset = now - Date.now() / 1000;
-      [this.isConnected, this.delay, this.#ids] = [true, delay, ids];
+  /**
+   * The JSON at a path, which is fetched again when the results change. It is undefined until it
+   * has come, and null if the server has no such thing.
+   * @param {string} path
+   */
+  fetched(path) {
+    const entry = this.#fetched.get(path) ?? { revision: "", answer: undefined };
+    this.#fetched.set(path, entry);
+    if (this.isConnected && entry.revision !== this.#revision) {
+      const revision = (entry.revision = this.#revision);
+      fetch(path)
+        .then((response) => (response.status === 404 ? null : response.json()))
+        .then((answer) => {
+          if (revision === entry.revision) entry.answer = answer;
+          this.#changed();
+        })
+        // It is tried again with the server's next event.
+        .catch(() => (entry.revision = ""));
+    }
+    return entry.answer;
+  }
+
+  /**
+   * @param {string} kind
+   * @param {any} data
+   */
+  #take(kind, data) {
+    if (kind === "time") this.#offset = data - Date.now() / 1000;
+    if (kind === "round") {
+      this.#offset = data.now - Date.now() / 1000;
+      // A restarted server counts its revisions anew.
+      if (!this.isConnected) for (const entry of this.#fetched.values()) entry.revision = "";
+      [this.isConnected, this.#ids, this.#revision] = [true, data.ids, String(data.revision)];
+      ({ delay: this.delay, event: this.event, rounds: this.rounds, byes: this.byes } = data);
       this.#games = new Map(this.games.map((game) => [game.id, game]));
-    });
-    on("game", (/** @type {Game} */ game) => {
-      const kept = this.#games.get(game.id)?.moves.slice(0, game.kept ?? 0) ?? [];
-      this.#games.set(game.id, { ...game, moves: [...kept, ...game.moves] });
-    });
-  }
-
-  /** @param {number} milliseconds */
-  #reconnectIn(milliseconds) {
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => {
-      this.#drop();
-      this.#connect();
-    }, milliseconds);
+    }
+    if (kind === "game") {
+      const kept = this.#games.get(data.id)?.moves.slice(0, data.kept ?? 0) ?? [];
+      this.#games.set(data.id, { ...data, moves: [...kept, ...data.moves] });
+    }
+    this.isLoaded = this.#games.size >= this.#ids.length;
+    this.#changed();
   }
 
   #drop() {
-    this.isConnected = false;
+    [this.#droppedAt, this.isConnected] = [this.now, false];
     this.#changed();
   }
 
   #changed() {
     if (this.#isDirty) return;
     this.#isDirty = true;
-    requestAnimationFrame(() => {
+    // A hidden tab gets no frames, but its title is seen.
+    (document.hidden ? setTimeout : requestAnimationFrame)(() => {
       this.#isDirty = false;
       this.#onChange();
     });

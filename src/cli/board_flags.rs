@@ -28,6 +28,15 @@ pub(super) struct BoardFlags {
     /// Tell the pieces by their learnt look, or by two strong colours
     #[arg(long, value_name = "learnt|colour")]
     masks: Option<MaskMode>,
+    /// Who has the white pieces
+    #[arg(long, value_name = "NAME")]
+    white: Option<String>,
+    /// Who has the black pieces
+    #[arg(long, value_name = "NAME")]
+    black: Option<String>,
+    /// The tournament or match
+    #[arg(long, value_name = "NAME")]
+    event: Option<String>,
 }
 
 impl BoardFlags {
@@ -36,10 +45,18 @@ impl BoardFlags {
             || self.fen.is_some()
             || self.mirrored.is_some()
             || self.masks.is_some()
+            || self.white.is_some()
+            || self.black.is_some()
+            || self.event.is_some()
     }
 
-    pub fn has_corners(&self) -> bool {
-        self.corners.is_some()
+    /// The flags that cannot hold for several boards, and whether each is given.
+    pub fn for_one_board(&self) -> [(&'static str, bool); 3] {
+        [
+            ("--corners", self.corners.is_some()),
+            ("--white", self.white.is_some()),
+            ("--black", self.black.is_some()),
+        ]
     }
 
     /// Applies these flags to a set-up. `first` is the source's first picture.
@@ -59,6 +76,16 @@ impl BoardFlags {
             profile.start = self.fen.clone().unwrap_or(profile.start.clone());
             profile.mirrored = self.mirrored.or(profile.mirrored);
             profile.masks = self.masks.unwrap_or(profile.masks);
+            profile.event = self.event.clone().unwrap_or(profile.event.clone());
+            for (player, name) in [
+                (&mut profile.white, &self.white),
+                (&mut profile.black, &self.black),
+            ] {
+                // The remembered rating is another player's.
+                if let Some(name) = name.as_ref().filter(|name| **name != player.name) {
+                    (player.name, player.rating) = (name.clone(), None);
+                }
+            }
         }))
     }
 }

@@ -27,7 +27,7 @@ pub(super) struct BoardsFlags {
     pub sources: Vec<OsString>,
     /// Take each board's source, clock and players from this RON file
     #[arg(long, value_name = "FILE")]
-    #[arg(conflicts_with_all = ["sources", "boards", "corners", "clock_device", "presses"])]
+    #[arg(conflicts_with_all = ["sources", "boards", "corners", "white", "black", "clock_device", "presses"])]
     hall: Option<PathBuf>,
     /// Look for this many boards in each picture, or in each source's, like 4,2
     #[arg(long, value_name = "N", value_delimiter = ',')]
@@ -109,11 +109,11 @@ impl BoardsFlags {
             )),
         };
         let own = [
-            ("--corners", self.each.has_corners()),
             ("--clock-device", !self.clock_device.is_empty()),
             ("--presses", self.presses.is_some()),
         ];
-        if let Some((flag, _)) = own.iter().find(|own| own.1 && counts != [1]) {
+        let mut own = self.each.for_one_board().into_iter().chain(own);
+        if let Some((flag, _)) = own.find(|own| own.1 && counts != [1]) {
             return Err(Failure::usage(format!(
                 "{flag}: it is for one board, and there are several; give each its own in a file, with --hall"
             )));

@@ -28,7 +28,8 @@ pub(super) struct BroadcastFlags {
     /// Serve a live page: 8080 for this computer alone, 0.0.0.0:8080 for phones too
     #[arg(long, value_name = "ADDR")]
     serve: Option<String>,
-    /// Push to a Lichess broadcast round, by its address or id, with the token in LICHESS_TOKEN
+    /// Push to a Lichess broadcast round, by its address or id, with the token in LICHESS_TOKEN;
+    /// later rounds go to the broadcast's next rounds
     #[arg(long, value_name = "ROUND")]
     push: Option<String>,
     /// Keep the round's games.pgn current in this folder; a broadcast's default is --out, or its
@@ -93,8 +94,10 @@ impl BroadcastFlags {
         if let Some(delay) = self.delay {
             broadcast = broadcast.delayed(delay);
         }
+        let games = context.out.map(Path::to_owned).or_else(games_folder);
         if let Some(round) = &self.push {
-            broadcast = broadcast.pushing(round).map_err(about("--push"))?;
+            let pushing = broadcast.pushing_across_restarts(round, games.as_deref());
+            broadcast = pushing.map_err(about("--push"))?;
         }
         if let Some(address) = &self.serve {
             broadcast = broadcast.serving(address).map_err(about("--serve"))?;
@@ -102,7 +105,6 @@ impl BroadcastFlags {
         if let Some(broker) = &self.publish {
             broadcast = broadcast.publishing(broker).map_err(about("--publish"))?;
         }
-        let games = context.out.map(Path::to_owned).or_else(games_folder);
         if let Some(broker) = context.broker {
             broadcast = broadcast.subscribing(broker)?;
             (context.is_live, context.is_hall) = (true, true);

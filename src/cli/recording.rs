@@ -32,7 +32,7 @@ pub(super) struct RecordingFlags {
     boards: BoardsFlags,
     #[command(flatten)]
     engine: EngineFlags,
-    /// Take the round's players from a PGN of tags or a CSV, and start the round
+    /// Take the round's players from a spreadsheet, a CSV, a TRF or a PGN, and start the round
     #[arg(long, value_name = "FILE")]
     pairings: Option<PathBuf>,
     /// The round to take from pairings that have several, or the name of one that has none

@@ -1,13 +1,15 @@
 //! `kibitz round`: gives a command to a running hall, with or without a window.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand, ValueEnum};
 
 use super::outcome::{Failure, Outcome};
 use super::terminal;
 use kibitz_game::GameResult;
-use kibitz_hall::hall::{Absent, Pairings, Points, RoundCommand, ask_running_halls};
+use kibitz_hall::hall::{
+    Absent, Pairings, Points, Round, RoundCommand, RoundStage, ask_running_halls, last_saved_round,
+};
 
 #[derive(Args)]
 pub(super) struct RoundFlags {
@@ -18,12 +20,12 @@ pub(super) struct RoundFlags {
     out: Option<PathBuf>,
 }
 
-#[derive(Subcommand)]
+#[derive(Clone, Subcommand)]
 enum RoundSubcommand {
     /// Load the next round's pairings, or corrected ones for this round
     #[command(after_help = "Example:\n  kibitz round pair round-2.csv")]
     Pair {
-        /// A PGN of tags, or a CSV
+        /// An .xlsx, .ods, CSV, TRF or PGN file
         file: PathBuf,
         /// The round to take from a file that has several, or the name of one that has none
         #[arg(long, value_name = "N")]
@@ -48,7 +50,7 @@ enum RoundSubcommand {
     /// Undo `start`: the games so far become warm-ups
     #[command(after_help = "Example:\n  kibitz round warm-up")]
     WarmUp,
-    /// Do without rounds again, and broadcast every game
+    /// End the event, and broadcast every game again
     #[command(after_help = "Example:\n  kibitz round free")]
     Free,
     /// Name the players of a board
@@ -82,13 +84,38 @@ enum RoundSubcommand {
     },
     /// Enter a board's result
     #[command(after_help = "Example:\n  kibitz round result 1 1/2")]
-    Result { board: usize, result: ResultFlag },
+    Result {
+        board: usize,
+        result: ResultFlag,
+        /// Correct a result of this earlier round
+        #[arg(long, value_name = "N")]
+        round: Option<String>,
+    },
+    /// Print the standings and the crosstable as CSV
+    #[command(after_help = "Example:\n  kibitz round standings > standings.csv")]
+    Standings {
+        /// Print the teams' scores instead
+        #[arg(long)]
+        teams: bool,
+    },
+    /// Print the results of all rounds, for a pairing program or for rating
+    #[command(after_help = "Example:\n  kibitz round results --format trf > results.trf")]
+    Results {
+        #[arg(long, default_value = "csv")]
+        format: ResultsFormat,
+    },
     /// Say which of a board's games is the pairing's; with none, it is the next to begin
     #[command(after_help = "Example:\n  kibitz round hold 3 2")]
     Hold { board: usize, game: Option<usize> },
     /// Give a board another number; the board that had it takes this one's
     #[command(after_help = "Example:\n  kibitz round renumber 1 4")]
     Renumber { board: usize, to: usize },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum ResultsFormat {
+    Csv,
+    Trf,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -129,8 +156,10 @@ enum ResultFlag {
 }
 
 impl RoundSubcommand {
-    fn command(self) -> Result<RoundCommand, Failure> {
-        Ok(match self {
+    /// `None` if it only asks for a report.
+    fn command(self) -> Result<Option<RoundCommand>, Failure> {
+        Ok(Some(match self {
+            Self::Standings { .. } | Self::Results { .. } => return Ok(None),
             Self::Pair { file, round } => RoundCommand::Pair(pairings(&file, round.as_deref())?),
             Self::Start { late: false } => RoundCommand::Start,
             Self::Start { late: true } => RoundCommand::StartLate,
@@ -177,9 +206,12 @@ impl RoundSubcommand {
                     PointsFlag::None => None,
                 },
             },
-            Self::Result { board, result } => RoundCommand::SetResult {
+            Self::Result {
                 board,
-                result: match result {
+                result,
+                round,
+            } => {
+                let result = match result {
                     ResultFlag::White => Some(GameResult::WhiteWins),
                     ResultFlag::Black => Some(GameResult::BlackWins),
                     ResultFlag::Draw => Some(GameResult::Draw),
@@ -187,16 +219,45 @@ impl RoundSubcommand {
                     ResultFlag::WhiteHalf => Some(GameResult::WhiteHalf),
                     ResultFlag::BlackHalf => Some(GameResult::BlackHalf),
                     ResultFlag::None => None,
-                },
-            },
+                };
+                match round {
+                    Some(round) => RoundCommand::CorrectResult {
+                        round,
+                        board,
+                        result,
+                    },
+                    None => RoundCommand::SetResult { board, result },
+                }
+            }
             Self::Hold { board, game } => RoundCommand::Hold { board, game },
             Self::Renumber { board, to } => RoundCommand::Renumber { board, to },
-        })
+        }))
+    }
+
+    /// What it prints of a round after the command.
+    fn report(&self, round: &Round) -> String {
+        match self {
+            Self::Standings { teams: false } => round.standings().to_csv(),
+            Self::Standings { teams: true } => round.standings().teams_to_csv(),
+            Self::Results {
+                format: ResultsFormat::Csv,
+            } => round.results_to_csv(),
+            Self::Results {
+                format: ResultsFormat::Trf,
+            } => round.standings().to_trf(&round.event),
+            Self::Result {
+                round: Some(name), ..
+            } => {
+                let corrected = round.all_rounds().find(|it| it.name == *name);
+                corrected.unwrap_or(round).to_string()
+            }
+            _ => round.to_string(),
+        }
     }
 }
 
 /// A file's pairings, of one round if that is given.
-pub(super) fn pairings(file: &std::path::Path, round: Option<&str>) -> Result<Pairings, Failure> {
+pub(super) fn pairings(file: &Path, round: Option<&str>) -> Result<Pairings, Failure> {
     let pairings = Pairings::load(file)?;
     match round {
         Some(round) => pairings
@@ -216,7 +277,8 @@ pub(super) fn pairings(file: &std::path::Path, round: Option<&str>) -> Result<Pa
 
 /// Prints the round as it stands afterwards.
 pub(super) fn run(flags: RoundFlags) -> Result<Outcome, Failure> {
-    let command = flags.subcommand.map(RoundSubcommand::command).transpose()?;
+    let command = flags.subcommand.clone().map(RoundSubcommand::command);
+    let command = command.transpose()?.flatten();
     let folder = flags
         .out
         .or_else(kibitz_ecs::settings::games_folder)
@@ -224,9 +286,20 @@ pub(super) fn run(flags: RoundFlags) -> Result<Outcome, Failure> {
     let (mut rounds, mut refusal) = (Vec::new(), None);
     for reply in ask_running_halls(&folder, command.as_ref()) {
         match reply {
-            Ok(round) => rounds.push(round.to_string()),
+            Ok(round) => rounds.push(round),
             Err(reason) => refusal = Some(reason),
         }
+    }
+    if flags.subcommand.is_some() && command.is_none() {
+        // A report is of one event, and is also wanted when the evening is over.
+        let running = rounds.into_iter().find(|it| it.stage != RoundStage::Free);
+        rounds = Vec::from_iter(running.or_else(|| last_saved_round(&folder)));
+        refusal = rounds.is_empty().then(|| {
+            let folder = folder.display();
+            format!(
+                "{folder}: no round has been played here; give the hall's --out, or load pairings"
+            )
+        });
     }
     if rounds.is_empty() {
         return Err(Failure::new(refusal.unwrap_or_else(|| {
@@ -238,6 +311,10 @@ pub(super) fn run(flags: RoundFlags) -> Result<Outcome, Failure> {
         })));
     }
     refusal.iter().for_each(|reason| terminal::say(reason));
-    terminal::print(&rounds.join("\n"))?;
+    let report = |round: &Round| match &flags.subcommand {
+        Some(subcommand) => subcommand.report(round),
+        None => round.to_string(),
+    };
+    terminal::print(&Vec::from_iter(rounds.iter().map(report)).join("\n"))?;
     Ok(Outcome::Done)
 }

@@ -100,7 +100,7 @@ pub(super) fn run(flags: &SendFlags, settings: &Settings) -> Result<Outcome, Fai
     own.scores = flags.scores.unwrap_or(own.scores);
     let mut broadcast = Broadcast::new(&own).finishing(&flags.file)?;
     if let Some(round) = &flags.to.push {
-        broadcast = broadcast.pushing(round)?;
+        broadcast = broadcast.pushing_across_restarts(round, flags.file.parent())?;
     }
     if let Some(address) = &flags.to.serve {
         broadcast = broadcast.serving(address)?;

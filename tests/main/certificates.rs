@@ -1,4 +1,4 @@
-//! Cameras with TLS, on loopback.
+//! Cameras and a stand-in for Lichess with TLS, on loopback.
 
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
@@ -10,9 +10,9 @@ use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use rustls::{ServerConfig, ServerConnection, StreamOwned};
 
 use crate::support::program::Program;
-use kibitz_testing::Home;
 use kibitz_testing::footage::{OPENING_IN_PGN, VIDEO};
 use kibitz_testing::pgn::movetext;
+use kibitz_testing::{Home, Running, wait_until};
 
 const TRUSTED: &str = ".config/kibitz/certificates/127.0.0.1.pem";
 
@@ -121,4 +121,32 @@ fn an_rtsps_stream_is_said_to_be_unchecked() {
     let said = Home::new().kibitz(&["track", &address]).stderr;
     assert_eq!(said.matches("is not checked").count(), 1, "{said}");
     assert!(!said.contains("sesame"), "{said}");
+}
+
+#[test]
+fn a_push_trusts_the_systems_authorities_and_no_others() {
+    let home = Home::with_video();
+    certify(&home, "school", "-subj /CN=school");
+    certify(&home, "other", "-subj /CN=other");
+    let signed = "-subj /CN=site -CA school.pem -CAkey school.key -addext \
+        subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE";
+    certify(&home, "site", signed);
+    let (address, heard) = serve(&home, "site", b"HTTP/1.0 401 No\r\n\r\n".into());
+    let round = address.replace("video?pwd=sesame", "broadcast/a/b/aB3dEf7h");
+    for (roots, is_trusted) in [("other.pem", false), ("school.pem", true)] {
+        let mut command =
+            home.command(&["track", "game.mp4", "--push", &round, "--scores", "never"]);
+        let _running = Running::new(
+            command
+                .env("LICHESS_TOKEN", "sesame")
+                .env("SSL_CERT_FILE", roots),
+        );
+        wait_until("the push", 50, || {
+            home.read("stderr").contains("has not taken")
+        });
+        assert_eq!(
+            heard.lock().unwrap().concat().contains("sesame"),
+            is_trusted
+        );
+    }
 }

@@ -5,7 +5,8 @@ use std::process::Command;
 use kibitz::broadcast::{Broadcast, Publicity};
 use kibitz::feed::CameraFrame;
 use kibitz::game::{Game, GameResult};
-use kibitz::table::{BoardCorners, ChangeSetup, GameClock, Setup};
+use kibitz::settings::KeyAction;
+use kibitz::table::{BoardCorners, ChangeSetup, GameClock, KeyPressed, Setup};
 use kibitz_game::SavedGame;
 use kibitz_tracker::tracking::Correction;
 use shakmaty::Square;
@@ -49,6 +50,17 @@ fn an_operator_in_a_second_process_sets_up_and_corrects_a_recorder() {
     let before = left(&mut display);
     display.until("White's clock running", |stand| {
         left(stand).white < before.white - 0.2
+    });
+
+    let (table, action) = (display.find(7).unwrap(), KeyAction::Pause);
+    display.send(KeyPressed { table, action });
+    display.until("the clock's key", |stand| {
+        stand
+            .get::<GameClock>(7)
+            .unwrap()
+            .reading()
+            .unwrap()
+            .is_paused
     });
 
     let journal = || {
@@ -147,6 +159,20 @@ fn pairings_go_from_a_server_to_the_recorder_and_come_back_on_its_boards() {
         ];
         pgn::games(&round()).iter().map(brief).eq(expected)
     });
+
+    // A display that comes later has the earlier rounds too.
+    for words in [&["result", "1", "1/2"][..], &["close"], &["next"]] {
+        say(words).quietly();
+    }
+    display(&broker).until("the first round", |stand| {
+        let round = stand.app.world().resource::<kibitz_hall::hall::Round>();
+        let moves = round
+            .earlier
+            .first()
+            .map(|it| pgn::moves(&it.games[0].game));
+        let points = round.standings().players.into_iter().map(|it| it.points);
+        moves == Some(OPENING.join(" ")) && points.eq([1.0, 0.5, 0.5, 0.0])
+    });
 }
 
 #[test]
@@ -169,10 +195,12 @@ fn a_broker_with_a_password_and_tls_takes_only_those_who_know_both() {
             .output();
         assert!(done.unwrap().status.success());
     }
-    let broker = Mosquitto::with(
-        keys,
-        "password_file passwords\ncertfile cert.pem\nkeyfile key.pem",
-    );
+    // The configuration that is shipped, with the test's own listener and folder.
+    let shipped = include_str!("../../config/mosquitto.conf");
+    let lines = shipped
+        .replace("\nlistener 1883", "")
+        .replace("/etc/mosquitto/kibitz.", "");
+    let broker = Mosquitto::with(keys, &format!("{lines}certfile cert.pem\nkeyfile key.pem"));
     let (url, mut settings) = (
         format!("mqtts://club@127.0.0.1:{}", broker.port),
         unscored(),
@@ -193,6 +221,13 @@ fn a_broker_with_a_password_and_tls_takes_only_those_who_know_both() {
     ran.refused(1, "refused the login");
     assert!(!ran.stderr.contains("sesame"));
     home.kibitz(&["track", &url]).refused(1, "certificate");
+    home.kibitz(&[
+        "track",
+        &url.replace("club@", ""),
+        "--config",
+        "trusting.ron",
+    ])
+    .refused(1, "refused the login");
 
     let mut command = home.command(&["track", &url, "--config", "trusting.ron", "--out", "live"]);
     let server = Running::new(command.env("KIBITZ_MQTT_PASSWORD", "open/sesame"));

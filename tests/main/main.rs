@@ -13,6 +13,7 @@ mod doctor;
 mod encodings;
 mod engine;
 mod engine_uci;
+mod evening;
 #[cfg(feature = "display")]
 mod exhibition;
 mod exports;

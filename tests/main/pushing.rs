@@ -56,3 +56,18 @@ fn a_token_that_is_refused_fails_track_and_costs_no_game() {
     assert_eq!((ran.code, lichess.log().requests.len()), (1, 1));
     assert!(ran.stderr.contains("study:write") && ran.stdout.contains("Nc6"));
 }
+
+#[test]
+fn a_round_with_a_source_is_named_as_the_cause() {
+    let (home, lichess) = (Home::with_video(), Lichess::start());
+    lichess.log().moods.extend([Mood::HasSource; 20]);
+    let round = format!("{}/broadcast/club/round-1/{ROUND}", lichess.site);
+    let mut command = home.command(&["track", "game.mp4", "--push", &round, "--scores", "never"]);
+    let ran = home.finish(Running::new(command.env("LICHESS_TOKEN", TOKEN)));
+    let words = "(The round has a source); check that the round has no source URL";
+    assert!(
+        ran.code == 1 && ran.stderr.contains(words),
+        "{}",
+        ran.stderr
+    );
+}

@@ -67,6 +67,47 @@ fn the_pairings_name_the_printed_and_the_saved_games_but_not_the_blitz() {
 }
 
 #[test]
+fn flags_name_the_players_and_the_event_of_one_board() {
+    let home = Home::with_video();
+    let flags = [
+        "--white",
+        "Menchik, Vera",
+        "--black",
+        "X",
+        "--event",
+        "Hastings",
+    ];
+    let pgn = home
+        .kibitz(&[&["track", "game.mp4"], &flags[..]].concat())
+        .quietly();
+    assert_eq!(
+        tags(&games(&pgn)[0], "White Black Event"),
+        "Menchik, Vera|X|Hastings"
+    );
+    home.kibitz(&[&["track", "game.mp4", "--boards", "2"], &flags[..]].concat())
+        .refused(2, "--white: it is for one board");
+}
+
+#[test]
+fn an_event_that_version_2_saved_gives_its_results() {
+    let home = Home::new();
+    home.kibitz(&["round", "results", "--out", "kept"])
+        .refused(1, "no round has been played");
+    home.write(
+        "kept/rounds/hall-0.json",
+        include_str!("../samples/round-2.json"),
+    );
+    kibitz_testing::sample(&home, "pressed");
+    assert_eq!(
+        home.kibitz(&["round", "results", "--out", "kept"])
+            .quietly(),
+        "Round,Board,White,White Elo,Result,Black,Black Elo\n\
+         1,1,Euwe,2650,½-½,Graf,\n1,,Yates,2470,1,Bye,\n\
+         2,1,Yates,2470,,Euwe,2650\n"
+    );
+}
+
+#[test]
 fn a_round_that_version_1_saved_goes_on() {
     let (home, operator) = (Home::new(), Home::new());
     let camera = format!("http://127.0.0.1:{}", reserve_port());

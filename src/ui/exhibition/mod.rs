@@ -7,6 +7,7 @@ mod cards;
 mod guide;
 mod keys;
 mod layout;
+mod lists;
 mod moves;
 mod public_table;
 mod qr_code;

@@ -13,6 +13,7 @@ use super::caption::{Caption, CaptionHeader, event_title};
 use super::cards::PlayerCard;
 use super::guide::Guide;
 use super::layout::ScreenLayout;
+use super::lists::PublicList;
 use super::moves::paint_moves;
 use super::public_table::{PublicTable, PublicTables};
 use super::qr_code::{QrCache, QrLink};
@@ -75,7 +76,14 @@ pub(super) fn draw_screen(
         .featured
         .and_then(|table| queries.tables.get(table).ok());
     let public = featured.map_or(&empty, |(_, _, public, _)| public);
-    queries.header(canvas, public).paint(canvas, layout.header);
+    let mut header = queries.header(canvas, public);
+    if let Some((list, page)) = queries.list(layout.below) {
+        (header.badge, header.aside) = ((list.badge, canvas.accent), list.title.clone());
+        header.title = queries.title(public);
+        header.paint(canvas, layout.header);
+        return list.paint(canvas, layout.below, page);
+    }
+    header.paint(canvas, layout.header);
     if exhibition.shows_grid {
         return queries.paint_tiles(canvas, layout.below, Some(&mut qr_cache));
     }
@@ -85,8 +93,7 @@ pub(super) fn draw_screen(
     match (exhibition.programme.act(), &public.state.status) {
         (Act::Undo(chores), Status::Lost { squares }) => {
             let settings = &queries.settings.exhibition;
-            let closes =
-                featured.map_or(f64::INFINITY, |(.., steward)| steward.0.deadline(settings));
+            let closes = featured.map_or(f64::INFINITY, |(.., idle)| idle.0.deadline(settings));
             let closes_in = closes - queries.time.elapsed_secs_f64();
             queries.alarm.within(Duration::from_secs(1));
             Guide::to_undo(&public.state.game, chores, squares, closes_in)
@@ -112,6 +119,20 @@ impl ScreenQueries<'_, '_> {
         }
     }
 
+    /// The list whose turn it is, and its page.
+    fn list(&self, room: Rect) -> Option<(&PublicList, usize)> {
+        let shown = self.exhibition.lists_shown?;
+        let lists = self.exhibition.lists.iter();
+        let pages = lists.flat_map(|list| (0..list.pages(room)).map(move |page| (list, page)));
+        pages.cycle().nth((shown / tiles::PAGE_SECONDS) as usize)
+    }
+
+    fn title(&self, public: &PublicTable) -> String {
+        let own = Some(self.settings.exhibition.title.clone()).filter(|title| !title.is_empty());
+        own.or_else(|| event_title(&public.state.game, false))
+            .unwrap_or_else(|| "Kibitz".to_owned())
+    }
+
     fn has_bar(&self) -> bool {
         self.advice.is_shown && self.shows_scores(self.whole_game())
     }
@@ -133,12 +154,10 @@ impl ScreenQueries<'_, '_> {
             _ if public.is_over && !game.plies.is_empty() => ("Ended", canvas.raised),
             _ => live,
         };
-        let own = Some(self.settings.exhibition.title.clone()).filter(|title| !title.is_empty());
         let title = if is_replay {
             event_title(game, true).unwrap_or_else(|| "An earlier game".to_owned())
         } else {
-            own.or_else(|| event_title(&public.state.game, false))
-                .unwrap_or_else(|| "Kibitz".to_owned())
+            self.title(public)
         };
         let featured = exhibition
             .featured

@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use bevy::window::RequestRedraw;
 
 use super::PublicLayout;
+use super::lists::PublicList;
 use super::public_table::{PublicTable, PublicTables};
 use super::replays::ReplayLibrary;
 use crate::ui::boards::players::time_left;
@@ -15,6 +16,7 @@ use kibitz_ecs::settings::{Boards, Settings};
 use kibitz_ecs::table::exhibit::{Act, BoardCandidate, Director, Programme, ProgrammeInput};
 use kibitz_ecs::table::{Evaluation, GameState, PiecesSeen, TableUpdate};
 use kibitz_game::Game;
+use kibitz_hall::broadcast::PublicEvent;
 use kibitz_shell::Alarm;
 use kibitz_tracker::tracking::Status;
 
@@ -32,6 +34,10 @@ pub(super) struct ExhibitionState {
     /// The table that is shown large.
     pub featured: Option<Entity>,
     pub shows_grid: bool,
+    /// The event's pairings and standings.
+    pub lists: Vec<PublicList>,
+    /// For how many seconds those have been shown in all, while it is their turn.
+    pub lists_shown: Option<f64>,
     /// When the shown position last changed.
     pub moved_at: f64,
     director: Director,
@@ -39,20 +45,20 @@ pub(super) struct ExhibitionState {
 
 impl ExhibitionState {
     fn direct(&mut self, now: f64, tables: &PublicTables, layout: PublicLayout) {
-        let rivals = tables
+        let candidates = tables
             .iter()
-            .map(|(_, table, public, steward)| BoardCandidate {
+            .map(|(_, table, public, idle)| BoardCandidate {
                 board: table.board,
                 game: &public.state.game,
                 is_playing: turn(&public.state).is_some()
-                    && !(public.is_over || public.is_offline || steward.0.has_given_up()),
+                    && !(public.is_over || public.is_offline || idle.0.has_given_up()),
                 time_left: time_left(&public.clock),
             });
-        let mut rivals: Vec<BoardCandidate> = rivals.collect();
-        rivals.sort_by_key(|rival| rival.board);
-        let fresh: Vec<usize> = self.director.fresh_results(now, &rivals);
+        let mut candidates: Vec<BoardCandidate> = candidates.collect();
+        candidates.sort_by_key(|it| it.board);
+        let fresh: Vec<usize> = self.director.fresh_results(now, &candidates);
         let is_held = self.programme.is_celebrating();
-        let chosen = self.director.choose(now, &rivals, is_held);
+        let chosen = self.director.choose(now, &candidates, is_held);
         let pinned = layout.pinned.and_then(|table| tables.get(table).ok());
         let featured =
             pinned.or_else(|| tables.iter().find(|public| Some(public.1.board) == chosen));
@@ -67,7 +73,11 @@ impl ExhibitionState {
                 self.programme.pass_over(&public.state);
             }
         }
-        self.shows_grid = rivals.len() > 1
+        let has_lists = !self.lists.is_empty() && pinned.is_none();
+        self.lists_shown = has_lists
+            .then(|| self.director.shows_lists(now, is_held))
+            .flatten();
+        self.shows_grid = candidates.len() > 1
             && match layout.boards {
                 Boards::Auto => self.director.shows_grid(now, is_held),
                 boards => boards == Boards::Grid,
@@ -79,27 +89,30 @@ pub(super) fn update_exhibition(
     (mut exhibition, mut replays): (ResMut<ExhibitionState>, ResMut<ReplayLibrary>),
     tables: PublicTables,
     shown: Single<(Entity, &GameState, &mut PiecesSeen, &Evaluation), With<ExhibitionTable>>,
-    (settings, layout): (Res<Settings>, Res<PublicLayout>),
+    (settings, layout, event): (Res<Settings>, Res<PublicLayout>, Option<Res<PublicEvent>>),
     (time, alarm): (Res<Time<Real>>, Res<Alarm>),
     mut commands: Commands,
 ) {
     let (now, (table, state, mut pieces, evaluation)) =
         (time.elapsed_secs_f64(), shown.into_inner());
+    if let Some(event) = event.filter(DetectChanges::is_changed) {
+        exhibition.lists = PublicList::all(&event.0);
+    }
     exhibition.direct(now, &tables, *layout);
     let empty = PublicTable::default();
     let featured = exhibition.featured.and_then(|table| tables.get(table).ok());
     let public = featured.map_or(&empty, |(_, _, public, _)| public);
-    let glimpse = ProgrammeInput {
+    let input = ProgrammeInput {
         state: &public.state,
         standing: public.standing.as_ref(),
-        is_left: public.is_over || featured.is_some_and(|(.., steward)| steward.0.has_given_up()),
+        is_left: public.is_over || featured.is_some_and(|(.., idle)| idle.0.has_given_up()),
         scores: evaluation.history(),
     };
     exhibition
         .programme
-        .update(now, glimpse, &mut replays.repertoire, &settings.exhibition);
+        .update(now, input, &mut replays.repertoire, &settings.exhibition);
     alarm.at(exhibition.programme.deadline(), now);
-    if tables.iter().len() > 1 {
+    if tables.iter().len() > 1 || !exhibition.lists.is_empty() {
         alarm.at(now + DIRECTOR_INTERVAL, now);
     }
 

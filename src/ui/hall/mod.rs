@@ -3,6 +3,7 @@
 mod numbers;
 mod pairing;
 mod rows;
+mod standings;
 
 use std::path::Path;
 
@@ -15,7 +16,7 @@ use super::theme;
 use kibitz_capture::Address;
 use kibitz_ecs::feed::{CameraFeed, CameraFrame, PluginSet, Waker};
 use kibitz_ecs::table::{GameState, SeenBy, SelectTable, Table};
-use kibitz_hall::hall::{Pairings, Round, RoundCommand, RoundRefused, RoundStage};
+use kibitz_hall::hall::{Pairings, Round, RoundCommand, RoundRefused, RoundStage, Standings};
 
 /// Wider lines are hard to follow from a name to its button.
 const MAX_WIDTH: f32 = 900.0;
@@ -26,6 +27,8 @@ pub(super) struct RoundPage {
     file: String,
     /// Why the last command was refused.
     refusal: Option<String>,
+    /// They are worked out when the page is open and the round has changed.
+    standings: Standings,
     rows: rows::PairingRows,
     numbers: numbers::BoardNumbers,
 }
@@ -93,6 +96,9 @@ impl RoundPanel<'_, '_> {
             })
             .collect();
         boards.sort_by_key(|board| board.number);
+        if self.round.is_changed() {
+            self.page.standings = self.round.standings();
+        }
         let (round, page, mut commands) = (&*self.round, &mut *self.page, Vec::new());
         ui.set_max_width(ui.available_width().min(MAX_WIDTH));
         ui.heading(round.heading());
@@ -105,12 +111,19 @@ impl RoundPanel<'_, '_> {
                 &format!("Not done: {refusal}"),
             );
         }
+        if let Some(missing) = round.missing_results() {
+            theme::notice_ui(ui, theme::colours(ui).unsure, &missing);
+        }
         egui::ScrollArea::vertical()
             .auto_shrink(false)
             .show(ui, |ui| {
                 if round.stage != RoundStage::Free {
                     ui.add_space(6.0);
                     page.rows.ui(ui, round, &boards, &mut commands);
+                }
+                if page.standings.has_results() {
+                    ui.add_space(10.0);
+                    standings::standings_ui(ui, &page.standings, round, &mut commands);
                 }
                 if boards.len() > 1 {
                     ui.add_space(10.0);
@@ -152,7 +165,7 @@ fn stage_ui(ui: &mut Ui, round: &Round, boards: &[BoardRow], commands: &mut Vec<
             vec![
                 ("Next round", Next),
                 ("Reopen", Reopen),
-                ("Do without rounds", Free),
+                ("End the event", Free),
             ],
         ),
     };
@@ -178,7 +191,12 @@ impl RoundPage {
         const BUTTON: f32 = 140.0;
         ui.horizontal(|ui| {
             let width = (ui.available_width() - BUTTON).max(BUTTON);
-            theme::field_ui(ui, &mut self.file, "The path of a CSV or PGN file", width);
+            theme::field_ui(
+                ui,
+                &mut self.file,
+                "The path of a spreadsheet, CSV, TRF or PGN",
+                width,
+            );
             let button = ui.add_enabled(
                 !self.file.trim().is_empty(),
                 egui::Button::new("Load pairings"),

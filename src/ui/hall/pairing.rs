@@ -10,6 +10,15 @@ use kibitz_hall::hall::{Absent, PairingKind, RoundCommand, RoundGame};
 /// Points for the word that begins each line.
 const LABEL_WIDTH: f32 = 58.0;
 
+pub(super) const RESULTS: [(&str, GameResult); 6] = [
+    ("1-0", GameResult::WhiteWins),
+    ("½-½", GameResult::Draw),
+    ("0-1", GameResult::BlackWins),
+    ("0-0", GameResult::BothLose),
+    ("½-0", GameResult::WhiteHalf),
+    ("0-½", GameResult::BlackHalf),
+];
+
 pub(super) struct PairingEditor {
     id: String,
     /// The names as the round has them, and as they are being typed.
@@ -100,14 +109,7 @@ impl PairingEditor {
                 .ending
                 .map(|ending| ending.result)
                 .filter(|_| pairing.kind == PairingKind::Game);
-            for (name, result) in [
-                ("1-0", GameResult::WhiteWins),
-                ("½-½", GameResult::Draw),
-                ("0-1", GameResult::BlackWins),
-                ("0-0", GameResult::BothLose),
-                ("½-0", GameResult::WhiteHalf),
-                ("0-½", GameResult::BlackHalf),
-            ] {
+            for (name, result) in RESULTS {
                 let is_set = played == Some(result);
                 let result = (!is_set).then_some(result);
                 offer(

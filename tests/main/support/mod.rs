@@ -3,6 +3,7 @@
 #[allow(dead_code, reason = "`kibitz-hall` uses the rest")]
 #[path = "../../../crates/kibitz-hall/tests/hall/support/broker.rs"]
 pub mod broker;
+pub mod camera;
 #[allow(dead_code, reason = "`kibitz-engine` uses the rest")]
 #[path = "../../../crates/kibitz-engine/tests/engine/support/engines.rs"]
 pub mod engines;

@@ -30,8 +30,9 @@ impl Asset {
     };
 
     /// The live page.
-    pub const PAGE: [Self; 9] = built_in! { "page":
+    pub const PAGE: [Self; 13] = built_in! { "page":
         "index.html" "overlay.html" "page.css" "board.js" "card.js" "game.js" "index.js" "overlay.js" "round.js"
+        "connection.js" "list.js" "standings.js" "words.js"
     };
 
     pub fn piece(piece: shakmaty::Piece) -> Self {

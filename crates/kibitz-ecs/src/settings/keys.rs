@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use serde::de::{Error, MapAccess, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// The keys that have a word for a name. The others are letters, digits and `f1` to `f12`.
 const WORDS: [&str; 4] = ["space", "enter", "tab", "backspace"];
@@ -99,6 +99,12 @@ impl fmt::Display for KeyAction {
             Self::ClaimFlag => f.write_str("claim_flag"),
             other => f.write_str(&format!("{other:?}").to_lowercase()),
         }
+    }
+}
+
+impl Serialize for KeyAction {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_str(self)
     }
 }
 

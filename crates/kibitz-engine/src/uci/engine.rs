@@ -124,6 +124,10 @@ impl UciEngine {
                 }
                 Err(fault) => fault,
             };
+            let fault = match mem::replace(&mut self.session, Err(fault.clone())) {
+                Ok(session) => session.explain(fault),
+                Err(_) => fault,
+            };
             self.session = Err(fault.clone());
             let engine = self.name.clone();
             let error = EngineError { engine, fault };

@@ -17,6 +17,9 @@ pub(super) enum EngineFault {
     IllegalMove,
     #[error("gave no score")]
     NoScore,
+    /// With the last line of its stderr.
+    #[error("{0}, after saying {1:?}")]
+    Explained(Box<Self>, String),
 }
 
 /// An engine could not be started, or failed so often that it was given up.

@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Child, Command, Stdio};
 use std::thread;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded};
 
@@ -14,6 +14,10 @@ use super::error::EngineFault;
 const MAX_LINE: u64 = 1 << 16;
 /// How many lines may wait in either direction. An engine that writes more is held up.
 const MAX_QUEUED_LINES: usize = 256;
+/// How long the last words of an engine that has failed may take to arrive.
+const LAST_WORDS_WAIT: Duration = Duration::from_millis(200);
+/// The most characters of them that a message quotes.
+const MAX_QUOTE: usize = 200;
 /// At this niceness an engine gets a tenth of a core that tracking or drawing wants.
 #[cfg(unix)]
 const NICENESS: i32 = 10;
@@ -23,6 +27,8 @@ pub(super) struct Process {
     guard: GroupGuard,
     input: Sender<String>,
     output: Receiver<Result<String, EngineFault>>,
+    /// The last line of its stderr, once that has closed.
+    last_words: Receiver<String>,
 }
 
 impl Process {
@@ -33,17 +39,19 @@ impl Process {
             .args(&command.arguments)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
-            .stderr(Stdio::null());
+            .stderr(Stdio::piped());
         let guard = GroupGuard::of(&mut program).map_err(unstartable)?;
         let mut engine = program.spawn().map_err(unstartable)?;
         let pipes = engine.stdin.take().zip(engine.stdout.take());
         let ((input, commands), (lines, output)) =
             (bounded(MAX_QUEUED_LINES), bounded(MAX_QUEUED_LINES));
+        let (stderr, (words, last_words)) = (engine.stderr.take(), bounded(1));
         let process = Self {
             engine,
             guard,
             input,
             output,
+            last_words,
         };
         let (mut stdin, stdout) = pipes.ok_or(EngineFault::Crashed)?;
         let write = move || {
@@ -53,7 +61,12 @@ impl Process {
         };
         let named = |name: &str| thread::Builder::new().name(name.to_owned());
         named("to engine").spawn(write).map_err(unstartable)?;
-        (named("from engine").spawn(move || read_lines(stdout, &lines))).map_err(unstartable)?;
+        let read = move || read_lines(stdout, &lines);
+        named("from engine").spawn(read).map_err(unstartable)?;
+        let listen = move || words.send(stderr.map(last_line).unwrap_or_default());
+        named("engine's stderr")
+            .spawn(listen)
+            .map_err(unstartable)?;
         Ok(process)
     }
 
@@ -68,6 +81,16 @@ impl Process {
             Ok(line) => line.map(Some),
             Err(RecvTimeoutError::Timeout) => Ok(None),
             Err(RecvTimeoutError::Disconnected) => Err(EngineFault::Crashed),
+        }
+    }
+
+    /// Ends the engine, and adds what it last wrote to stderr to its fault.
+    pub fn explain(self, fault: EngineFault) -> EngineFault {
+        let last_words = self.last_words.clone();
+        drop(self);
+        match last_words.recv_timeout(LAST_WORDS_WAIT) {
+            Ok(words) if !words.is_empty() => EngineFault::Explained(Box::new(fault), words),
+            _ => fault,
         }
     }
 
@@ -89,6 +112,18 @@ impl Drop for Process {
 pub(crate) fn lower_thread_priority() {
     #[cfg(target_os = "linux")]
     let _ = rustix::process::setpriority_process(None, NICENESS);
+}
+
+fn last_line(stderr: impl Read) -> String {
+    let (mut reader, mut line, mut last) = (BufReader::new(stderr), Vec::new(), Vec::new());
+    while let Ok(1..) = reader.by_ref().take(MAX_LINE).read_until(b'\n', &mut line) {
+        if !line.trim_ascii().is_empty() {
+            std::mem::swap(&mut line, &mut last);
+        }
+        line.clear();
+    }
+    let text = String::from_utf8_lossy(last.trim_ascii());
+    text.chars().take(MAX_QUOTE).collect()
 }
 
 fn read_lines(stdout: impl Read, lines: &Sender<Result<String, EngineFault>>) {

@@ -17,8 +17,10 @@ use super::process::Process;
 use super::reply::UciReply;
 use crate::{Analysis, Limit, Query};
 
-/// Starting, and loading a network or tablebases, may take this many times the usual timeout.
-const LOADING_FACTOR: u32 = 3;
+/// Starting may take this many times the usual timeout.
+const STARTING_FACTOR: u32 = 3;
+/// The same for getting ready. At its first start, Leela tunes itself for the GPU for minutes.
+const LOADING_FACTOR: u32 = 60;
 const LINES_OPTION: &str = "MultiPV";
 pub(super) const CHESS960_OPTION: &str = "UCI_Chess960";
 
@@ -38,15 +40,29 @@ impl UciClient {
             name: command.program.to_string_lossy().into(),
             options: Vec::new(),
         };
-        session.exchange("uci", |reply| matches!(reply, UciReply::UciOk))?;
+        match session.start(command) {
+            Ok(()) => Ok(session),
+            Err(fault) => Err(session.explain(fault)),
+        }
+    }
+
+    fn start(&mut self, command: &EngineCommand) -> Result<(), EngineFault> {
+        self.exchange("uci", STARTING_FACTOR, |reply| {
+            matches!(reply, UciReply::UciOk)
+        })?;
         for (name, value) in &command.options {
-            session.set(name, value);
+            self.set(name, value);
         }
-        session.new_game()?;
+        self.new_game()?;
         if command.yields {
-            session.process.lower_priority();
+            self.process.lower_priority();
         }
-        Ok(session)
+        Ok(())
+    }
+
+    /// Ends the engine, and adds its last words to its fault.
+    pub fn explain(self, fault: EngineFault) -> EngineFault {
+        self.process.explain(fault)
     }
 
     pub fn has_option(&self, name: &str) -> bool {
@@ -56,7 +72,7 @@ impl UciClient {
     }
 
     pub fn new_game(&mut self) -> Result<(), EngineFault> {
-        self.exchange("ucinewgame\nisready", |reply| {
+        self.exchange("ucinewgame\nisready", LOADING_FACTOR, |reply| {
             matches!(reply, UciReply::ReadyOk)
         })
     }
@@ -65,11 +81,11 @@ impl UciClient {
     fn set(&mut self, name: &str, value: &str) {
         // A line break would begin another command.
         let value = Some(value.replace(char::is_control, " "));
-        let collector = self
+        let option = self
             .options
             .iter_mut()
             .find(|(own, _)| own.eq_ignore_ascii_case(name));
-        if let Some((name, last)) = collector.filter(|(_, last)| *last != value) {
+        if let Some((name, last)) = option.filter(|(_, last)| *last != value) {
             self.process.send(match value.as_deref() {
                 None | Some("") => format!("setoption name {name}"),
                 Some(value) => format!("setoption name {name} value {value}"),
@@ -81,10 +97,11 @@ impl UciClient {
     fn exchange(
         &mut self,
         command: &str,
+        timeout_factor: u32,
         is_answer: fn(&UciReply) -> bool,
     ) -> Result<(), EngineFault> {
         self.process.send(command);
-        let deadline = Instant::now() + self.patience * LOADING_FACTOR;
+        let deadline = Instant::now() + self.patience * timeout_factor;
         for _ in 0..MAX_LINES {
             let line = self.process.receive(deadline)?.ok_or(EngineFault::Hung)?;
             match UciReply::read(&line, &Chess::default()) {

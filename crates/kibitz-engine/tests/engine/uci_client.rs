@@ -142,6 +142,7 @@ fn an_engine_that_keeps_failing_is_given_up_and_killed() {
     std::thread::scope(|scope| {
         for (on_go, cause) in [
             ("exit 0", "quit unexpectedly"),
+            ("echo No GPU >&2; exit 1", "after saying \"No GPU\""),
             (HANG, "did not answer in time"),
             ("yes info string so", "writes without end"),
             ("cat /dev/zero", "writes without end"),

@@ -6,8 +6,8 @@ use shakmaty::Chess;
 use crate::{Game, Start, pgn};
 
 const ANALYSIS: &str = "https://lichess.org/analysis";
-/// Lichess reads no more characters than this.
-const MAX_LINK_LENGTH: usize = 5000;
+/// Lichess reads 2,048 characters of a request's first line.
+const MAX_LINK_LENGTH: usize = 2000;
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
 
 /// A link to a game on Lichess's analysis board.

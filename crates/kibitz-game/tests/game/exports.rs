@@ -41,7 +41,7 @@ fn a_link_keeps_the_start_and_is_never_cut() {
         "https://lichess.org/analysis/chess960/1k6/4P3/8/8/8/8/8/5KR1_w_K_-_0_1"
     );
     let link = long_game(2000).lichess_link();
-    assert!((4990..=5000).contains(&link.url.len()) && link.url.contains("FEN"));
+    assert!((1990..=2000).contains(&link.url.len()) && link.url.contains("FEN"));
     assert_eq!(link.url.matches("_N").count(), 2000 - link.skipped);
 }
 

@@ -8,16 +8,17 @@ use std::{fs, io};
 
 use bevy::prelude::*;
 
-use super::collect::{AskedDelay, Inherited, aired, collect_games, collect_results, tighten_rules};
+use super::collect::{AskedDelay, Inherited, aired, collect_games, tighten_rules};
+use super::collect_round::collect_round;
 use super::folder::Folder;
 use super::game::now;
 use super::lichess::Pusher;
 use super::mqtt::{Display, Recorder};
-use super::publicity::show_public_views;
+use super::publicity::{show_public_event, show_public_views};
 use super::relay::{Backlog, Relay, Sink};
 use super::store::TimelineStore;
 use super::timeline::Timeline;
-use super::{BroadcastError, Publicity, server};
+use super::{BroadcastError, PublicEvent, Publicity, server};
 use crate::hall::{Round, RoundCommand, RoundRefused};
 use kibitz_ecs::feed::{PluginSet, Waker};
 use kibitz_ecs::settings::{BroadcastSettings, Scores};
@@ -135,10 +136,20 @@ impl Broadcast {
         self.delay.map_or(remembered, |delay| !delay.is_zero())
     }
 
-    /// Pushes to a round of a Lichess broadcast, given by its id or its address.
-    pub fn pushing(mut self, round: &str) -> Result<Self, BroadcastError> {
-        self.sinks
-            .push(Box::new(Pusher::new(round, &self.settings)?));
+    /// Pushes to a round of a Lichess broadcast, given by its id or its address. An event's later
+    /// rounds go to that broadcast's next rounds.
+    pub fn pushing(self, round: &str) -> Result<Self, BroadcastError> {
+        self.pushing_across_restarts(round, None)
+    }
+
+    /// The same, and notes in a folder which of the event's rounds was the first.
+    pub fn pushing_across_restarts(
+        mut self,
+        round: &str,
+        folder: Option<&Path>,
+    ) -> Result<Self, BroadcastError> {
+        let pusher = Pusher::new(round, &self.settings, folder)?;
+        self.sinks.push(Box::new(pusher));
         Ok(self)
     }
 
@@ -256,11 +267,13 @@ impl Broadcast {
         let systems = (
             tighten_rules,
             collect_games,
-            collect_results,
+            collect_round,
             show_public_views,
+            show_public_event,
         )
             .chain();
         app.init_resource::<Round>()
+            .init_resource::<PublicEvent>()
             .add_message::<RoundCommand>()
             .add_message::<RoundRefused>()
             .insert_resource(publicity)

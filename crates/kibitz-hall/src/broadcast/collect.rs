@@ -8,14 +8,15 @@ use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
 use super::Publicity;
-use super::game::{BoardGames, BroadcastGame, ClockTimes, now};
+use super::game::{BoardFault, BoardGames, BroadcastGame, ClockTimes, now};
 use super::relay::{Relay, RelayUpdate};
 use super::scores::write_scores;
 use super::timeline::Timeline;
-use crate::hall::Round;
+use kibitz_ecs::feed::{CameraFeed, FeedState};
 use kibitz_ecs::settings::Scores;
-use kibitz_ecs::table::{AiredGame, Evaluation, GameClock, GameState, OnAir, Remote, Table};
-use kibitz_game::Game;
+use kibitz_ecs::table::{
+    AiredGame, Evaluation, GameClock, GameState, OnAir, Remote, SeenBy, Status, Table,
+};
 
 /// The most games that a board broadcasts. Without a limit, each restart would add more.
 const MAX_GAMES: usize = 100;
@@ -57,6 +58,7 @@ pub(super) struct BroadcastTable {
     evaluation: Option<Ref<'static, Evaluation>>,
     on_air: Option<Ref<'static, OnAir>>,
     remote: Option<Ref<'static, Remote>>,
+    seen_by: Option<&'static SeenBy>,
 }
 
 /// What was last sent to the relay for a table.
@@ -66,6 +68,7 @@ pub(super) struct LastSent {
     games: BoardGames,
     times: Option<ClockTimes>,
     was_paired: bool,
+    fault: Option<BoardFault>,
 }
 
 /// Makes the rules stricter when the tables need it. They are never relaxed during a run.
@@ -84,7 +87,7 @@ pub(super) fn tighten_rules(
 }
 
 pub(super) fn collect_games(
-    tables: Query<BroadcastTable>,
+    (tables, feeds): (Query<BroadcastTable>, Query<&CameraFeed>),
     (publicity, inherited): (Res<Publicity>, Res<Inherited>),
     mut relay: ResMut<Relay>,
     mut last_sent: Local<HashMap<Entity, LastSent>>,
@@ -104,8 +107,10 @@ pub(super) fn collect_games(
         if is_new || parts.clock.is_changed() {
             last_sent.times = ClockTimes::of(&parts.clock);
         }
-        if is_new || parts.is_changed() || last_sent.was_paired != parts.on_air.is_some() {
-            last_sent.was_paired = parts.on_air.is_some();
+        let source = parts.seen_by.map_or(parts.entity, |source| source.0);
+        let condition = (parts.on_air.is_some(), parts.fault(feeds.get(source).ok()));
+        if is_new || parts.is_changed() || (last_sent.was_paired, last_sent.fault) != condition {
+            (last_sent.was_paired, last_sent.fault) = condition;
             let games = parts.listing(inherited.of(board), last_sent);
             if is_new || games != last_sent.games {
                 last_sent.games.clone_from(&games);
@@ -115,36 +120,12 @@ pub(super) fn collect_games(
     }
     if !boards.is_empty() || publicity.is_changed() {
         let (rules, at) = (publicity.rules(), now());
-        relay.send(RelayUpdate { rules, boards, at });
-    }
-}
-
-/// Broadcasts the pairings that have a result but no table, such as forfeits.
-pub(super) fn collect_results(
-    tables: Query<&Table>,
-    (round, publicity): (Res<Round>, Res<Publicity>),
-    mut relay: ResMut<Relay>,
-    mut last_sent: Local<BTreeMap<usize, BoardGames>>,
-) {
-    if !round.is_changed() {
-        return;
-    }
-    let mut boards: BTreeMap<_, _> = last_sent
-        .keys()
-        .map(|board| (*board, BoardGames::new()))
-        .collect();
-    let unseen = round.games.iter().filter(|one| one.table.is_none());
-    for pairing in unseen.filter(|one| one.game.ending.is_some()) {
-        let mut listed =
-            BroadcastGame::new(&pairing.id, pairing.board, 1, Game::clone(&pairing.game));
-        listed.is_paired = true;
-        boards.insert(pairing.board, vec![Arc::new(listed)]);
-    }
-    boards.retain(|board, _| *board > 0 && tables.iter().all(|table| table.board != *board));
-    if boards != *last_sent {
-        last_sent.clone_from(&boards);
-        let (rules, boards, at) = (publicity.rules(), boards.into_iter().collect(), now());
-        relay.send(RelayUpdate { rules, boards, at });
+        relay.send(RelayUpdate {
+            rules,
+            boards,
+            pairings: None,
+            at,
+        });
     }
 }
 
@@ -155,6 +136,16 @@ impl BroadcastTableItem<'_, '_> {
             || self.evaluation.as_ref().is_some_and(Ref::is_changed)
             || self.on_air.as_ref().is_some_and(Ref::is_changed)
             || self.remote.as_ref().is_some_and(Ref::is_changed)
+    }
+
+    fn fault(&self, feed: Option<&CameraFeed>) -> Option<BoardFault> {
+        if self.remote.as_ref().is_some_and(|remote| !remote.is_online) {
+            None
+        } else if feed?.state != FeedState::Running {
+            Some(BoardFault::CameraLost)
+        } else {
+            (self.state.status == Status::LookingForBoard).then_some(BoardFault::BoardHidden)
+        }
     }
 
     fn listing(&self, inherited: &[AiredGame], last_sent: &LastSent) -> BoardGames {
@@ -174,8 +165,14 @@ impl BroadcastTableItem<'_, '_> {
             number = listed.number().unwrap_or(number);
             listed.is_paired = self.on_air.is_some();
             listed.is_online = self.remote.as_ref().is_none_or(|remote| remote.is_online);
-            listed.clock = if aired.is_on_board {
+            listed.set_fault(last_sent.fault.filter(|_| listed.game.ending.is_none()));
+            let is_followed = listed.is_online && listed.game.lost.is_none();
+            listed.clock = if aired.is_on_board && (is_followed || listed.game.ending.is_some()) {
                 last_sent.times
+            } else if aired.is_on_board {
+                // Nobody knows whose time runs.
+                let last = before.and_then(|old| old.clock).or(last_sent.times);
+                last.map(|times| times.stopped_at(now()))
             } else {
                 // A closed round's game, or one that the next has replaced, keeps its last times.
                 let has_moves = !listed.game.plies.is_empty();

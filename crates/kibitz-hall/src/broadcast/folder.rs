@@ -131,10 +131,12 @@ fn existing_file(folder: &Path, written: Option<&Bytes>) -> ExistingFile {
 
 impl Sink for Folder {
     fn deliver(&mut self, snapshot: &Snapshot) -> SinkStatus {
-        if self.written.as_ref() == Some(snapshot.pgn()) {
+        let games = Vec::from_iter(snapshot.played().map(|game| game.pgn_for_lichess()));
+        let pgn = Bytes::from(games.join("\n"));
+        if self.written.as_ref() == Some(&pgn) {
             return SinkStatus::Done;
         }
-        match self.write(snapshot.pgn()) {
+        match self.write(&pgn) {
             Ok(()) => {
                 let file = self.folder.join(ROUND_FILE);
                 self.fault_log

@@ -16,7 +16,7 @@ pub(super) fn check(mut timeline: Timeline, delay: f64) {
     timeline.release(now());
     assert_eq!(timeline.oldest_waiting(), None);
     let scores = Scores::Always;
-    let snapshot = Snapshot::default().next(&timeline, PublicRules { delay, scores });
+    let snapshot = Snapshot::default().next(&timeline, &Vec::new(), PublicRules { delay, scores });
     let snapshot = snapshot.expect("there is always a first");
     let json: serde_json::Value = serde_json::from_slice(snapshot.json()).expect("it is JSON");
     assert_eq!(
@@ -38,6 +38,7 @@ pub fn addresses(bytes: &[u8]) -> bool {
     let text = String::from_utf8_lossy(bytes);
     assert!(!(text.contains(':') && without_secrets(&text).contains('@')));
     let round = RoundUrl::new(&text, "https://lichess.example");
-    let round = round.inspect(|round| assert!(round.is_local || round.url.starts_with("https://")));
+    let round =
+        round.inspect(|round| assert!(round.is_local || round.site.starts_with("https://")));
     broker_address(&text) || round.is_ok()
 }

@@ -5,7 +5,11 @@ use std::time::{Instant, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
+use crate::hall::{player_tags, round_of};
 use kibitz_game::Game;
+
+/// The board under which the timeline keeps byes and the games of earlier rounds.
+pub(super) const NO_BOARD: usize = 0;
 
 /// The games of one board, oldest first.
 pub(super) type BoardGames = Vec<Arc<BroadcastGame>>;
@@ -18,6 +22,24 @@ pub(super) struct BroadcastGame {
     pub is_online: bool,
     /// Whether it is a pairing of a round, and so is broadcast before its first move.
     pub is_paired: bool,
+    /// Whether it belongs to a round before the current one.
+    #[serde(default)]
+    pub is_earlier: bool,
+    /// Whether only its pairing is public, and nothing yet from its board.
+    #[serde(skip)]
+    pub is_announced: bool,
+    /// Why its board is not followed, unless the recorder itself is offline.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fault: Option<BoardFault>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum BoardFault {
+    /// The pair sits at a board that has none.
+    NoCamera,
+    CameraLost,
+    BoardHidden,
 }
 
 /// What a clock showed, in seconds.
@@ -77,12 +99,9 @@ impl BroadcastGame {
                 .filter(|v| !["", "?", "-"].contains(v))
                 .map(String::from)
         };
-        // Lichess treats a one-character name as missing, and may drop the game.
         for side in ["White", "Black"] {
-            match known(&game, side) {
-                None => game.set_tag(side, side),
-                Some(name) if name.chars().count() == 1 => game.set_tag(side, name + "."),
-                Some(_) => {}
+            if known(&game, side).is_none() {
+                game.set_tag(side, side);
             }
         }
         let round = known(&game, "Round").unwrap_or_else(|| number.to_string());
@@ -97,7 +116,26 @@ impl BroadcastGame {
             clock: None,
             is_online: true,
             is_paired: false,
+            is_earlier: false,
+            is_announced: false,
+            fault: None,
         }
+    }
+
+    pub fn set_fault(&mut self, fault: Option<BoardFault>) {
+        self.fault = fault;
+        self.is_online &= fault.is_none();
+    }
+
+    /// Where its pair sits. A bye has [`NO_BOARD`].
+    pub fn board(&self) -> usize {
+        let board = self.game.tag("Board").and_then(|it| it.parse().ok());
+        board.unwrap_or(NO_BOARD)
+    }
+
+    /// The name of its round, if it is one of an event's pairings.
+    pub fn round(&self) -> Option<&str> {
+        (self.is_paired || self.is_announced).then(|| round_of(&self.game))
     }
 
     /// Its round, if that is a number.
@@ -111,21 +149,22 @@ impl BroadcastGame {
         !self.is_paired && self.game.plies.is_empty() && self.game.ending.is_none()
     }
 
-    /// The game's tags, without its moves or start position, which could reveal the live position.
-    pub fn heading(&self) -> Option<Self> {
+    /// The tags that say who plays. Any other could reveal the position or the result.
+    pub fn tags_only(&self) -> Game {
+        let shared = ["Event", "Site", "Date", "Round", "Board", "GameId"];
+        let is_players = |name: &str| player_tags().any(|tag| tag == name);
         let mut game = Game::default();
-        let last_sent = [
-            "Event", "Site", "Date", "Round", "White", "Black", "WhiteElo", "BlackElo", "Board",
-            "GameId",
-        ];
-        let tags = self.game.tags.iter();
-        game.tags = tags
-            .filter(|tag| last_sent.contains(&&*tag.0))
-            .cloned()
-            .collect();
+        game.tags.clone_from(&self.game.tags);
+        game.tags
+            .retain(|(name, _)| shared.contains(&name.as_str()) || is_players(name));
+        game
+    }
+
+    /// The game with only those tags, unless it begins from a position of its own.
+    pub fn heading(&self) -> Option<Self> {
         self.game.start.is_usual().then(|| Self {
             key: self.key.clone(),
-            game,
+            game: self.tags_only(),
             clock: None,
             ..*self
         })

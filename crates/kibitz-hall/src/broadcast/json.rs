@@ -54,6 +54,10 @@ pub(super) fn describe(listed: &BroadcastGame, board: usize, rules: PublicRules)
         "ending": game.ending.map(|ending| ending.to_string()),
         "is_lost": game.lost.is_some(),
         "is_online": listed.is_online,
+        "fault": listed.fault,
+        "is_paired": listed.round().is_some(),
+        "is_announced": listed.is_announced,
+        "is_earlier": listed.is_earlier,
         "clock": listed.clock,
         "analysis": rules.shows_scores(game).then(|| game.lichess_link().url),
     })

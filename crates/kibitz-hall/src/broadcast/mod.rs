@@ -8,6 +8,7 @@
 
 mod builder;
 mod collect;
+mod collect_round;
 mod error;
 mod folder;
 #[cfg(feature = "fuzz")]
@@ -16,6 +17,7 @@ mod game;
 mod json;
 mod lichess;
 mod mqtt;
+mod public_event;
 mod publicity;
 mod relay;
 mod scores;
@@ -30,6 +32,7 @@ pub use builder::Broadcast;
 pub use error::BroadcastError;
 pub use folder::Folder;
 pub use mqtt::is_broker;
+pub use public_event::{EventSummary, PublicEvent};
 pub use publicity::{PublicView, Publicity};
 pub use unsent::{SharedUnsent, Unsent};
 

@@ -6,6 +6,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 use shakmaty::{ByColor, Color, Position};
 
+use super::PublicEvent;
 use super::game::{BroadcastGame, ClockTimes, RunningSide, now};
 use super::relay::Relay;
 use super::snapshot::Snapshot;
@@ -123,7 +124,11 @@ impl ClockTimes {
 impl PublicView {
     fn of(snapshot: &Snapshot, board: usize) -> Self {
         let games = snapshot.games.iter().filter(|game| game.board == board);
-        let games: Vec<&BroadcastGame> = games.map(|printed| &printed.listed).collect();
+        let mut games = Vec::from_iter(games.map(|encoded| &encoded.listed));
+        // The next round is announced while the delay still shows this one.
+        if games.iter().any(|game| !game.is_announced) {
+            games.retain(|game| !game.is_announced);
+        }
         let Some((
             BroadcastGame {
                 key, game, clock, ..
@@ -158,14 +163,14 @@ pub(super) fn show_public_views(
         return;
     }
     let snapshot = relay.snapshot();
-    let printings = |snapshot: &Snapshot, board| -> Vec<_> {
+    let encodings = |snapshot: &Snapshot, board| -> Vec<_> {
         let games = snapshot.games.iter().filter(|game| game.board == board);
         games.map(Arc::as_ptr).collect()
     };
     for (entity, table, view) in &mut tables {
         let board = table.board;
         let has_news = || {
-            snapshot.number != seen.number && printings(&snapshot, board) != printings(&seen, board)
+            snapshot.number != seen.number && encodings(&snapshot, board) != encodings(&seen, board)
         };
         match view {
             Some(mut view) if table.is_changed() || has_news() => {
@@ -180,4 +185,11 @@ pub(super) fn show_public_views(
         }
     }
     *seen = snapshot;
+}
+
+pub(super) fn show_public_event(relay: Res<Relay>, mut event: ResMut<PublicEvent>) {
+    let newest = &relay.snapshot().event;
+    if !Arc::ptr_eq(&event.0, newest) {
+        event.0 = newest.clone();
+    }
 }

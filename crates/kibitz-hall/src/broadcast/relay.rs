@@ -26,6 +26,8 @@ pub(super) type Snapshots = watch::Receiver<Arc<Snapshot>>;
 pub(super) struct RelayUpdate {
     pub rules: PublicRules,
     pub boards: Vec<(usize, BoardGames)>,
+    /// The pairings and byes of all rounds, if they have changed. They are not delayed.
+    pub pairings: Option<BoardGames>,
     pub at: f64,
 }
 
@@ -37,6 +39,11 @@ pub(super) trait Sink: Send + 'static {
     /// Whether it is failing in a way that only the operator can fix.
     fn is_stuck(&self) -> bool {
         false
+    }
+
+    /// How long after a complete delivery it is asked again, though nothing has changed.
+    fn refresh_interval(&self) -> Duration {
+        Duration::MAX
     }
 }
 
@@ -80,6 +87,7 @@ pub(super) struct Relay {
 
 struct RelayWorker {
     timeline: Timeline,
+    pairings: BoardGames,
     store: Option<TimelineStore>,
     rules: PublicRules,
     snapshots: watch::Sender<Arc<Snapshot>>,
@@ -100,6 +108,7 @@ impl Relay {
         let (sender, snapshots) = watch::channel(Arc::default());
         let mut worker = RelayWorker {
             timeline,
+            pairings: Vec::new(),
             store,
             rules,
             snapshots: sender,
@@ -115,7 +124,7 @@ impl Relay {
             let (snapshots, taken) = (snapshots.clone(), Arc::new(Mutex::new((0, false))));
             worker.wake_ups.push(nudge);
             delivered.push(taken.clone());
-            spawn("outlet", move || {
+            spawn("output", move || {
                 run_sink(sink, &snapshots, &wake_ups, &taken)
             })?;
         }
@@ -203,6 +212,9 @@ impl RelayWorker {
                     return self.update_unsent();
                 };
                 self.rules = update.rules;
+                if let Some(pairings) = update.pairings {
+                    self.pairings = pairings;
+                }
                 for (board, games) in &update.boards {
                     changes.extend(self.timeline.note(*board, games, update.at));
                 }
@@ -226,12 +238,13 @@ impl RelayWorker {
     fn publish(&mut self) {
         self.timeline.release(now() - self.rules.delay);
         let last = self.snapshots.borrow().clone();
-        if let Some(snapshot) = last.next(&self.timeline, self.rules) {
+        if let Some(snapshot) = last.next(&self.timeline, &self.pairings, self.rules) {
+            let has_new_results = snapshot.revision != last.revision;
             self.snapshots.send_replace(Arc::new(snapshot));
             for nudge in &self.wake_ups {
                 let _ = nudge.try_send(());
             }
-            if self.rules.delay > 0.0 {
+            if self.rules.delay > 0.0 || has_new_results {
                 self.waker.wake();
             }
         }
@@ -252,7 +265,7 @@ fn run_sink(
         let wait = match delivery {
             SinkStatus::Done => {
                 lock(taken).0 = snapshot.number;
-                Duration::MAX
+                sink.refresh_interval()
             }
             SinkStatus::Rest(rest) => {
                 thread::sleep(rest);

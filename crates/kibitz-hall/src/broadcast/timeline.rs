@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::game::{BoardGames, BroadcastGame};
+use super::game::{BoardGames, BroadcastGame, NO_BOARD};
 
 /// The time given to a change that is released at once.
 const IMMEDIATE: f64 = 0.0;
@@ -82,7 +82,7 @@ impl Timeline {
     pub fn note(&mut self, board: usize, games: &BoardGames, now: f64) -> Vec<BoardChange> {
         let track = self.0.entry(board).or_default();
         // The pairings are no secret, and without them the page would be blank for a whole delay.
-        let is_blank = track.latest.is_empty() && track.waiting.is_empty();
+        let is_blank = board != NO_BOARD && track.latest.is_empty() && track.waiting.is_empty();
         let headings = games
             .iter()
             .filter(|_| is_blank)

@@ -1,11 +1,13 @@
 //! What has not reached the public when a broadcast ends.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use bevy::prelude::Resource;
 
+use super::game::NO_BOARD;
 use super::timeline::Timeline;
 use kibitz_ecs::settings::Scores;
 use kibitz_game::{Game, GameResult, numbered};
@@ -38,9 +40,12 @@ pub struct HeldGame {
 impl HeldGame {
     pub(super) fn all(timeline: &Timeline) -> Vec<Self> {
         let mut held = Vec::new();
-        for ((board, latest), (_, shown)) in timeline.latest().zip(timeline.shown()) {
-            for listed in latest {
-                let public = shown.iter().find(|shown| shown.key == listed.key);
+        let shown = timeline.shown().flat_map(|(_, games)| games);
+        let shown = HashMap::<_, _>::from_iter(shown.map(|it| (&it.key, it)));
+        for (_, latest) in timeline.latest() {
+            // A bye is public at once.
+            for listed in latest.iter().filter(|it| it.board() != NO_BOARD) {
+                let (board, public) = (listed.board(), shown.get(&listed.key));
                 let blank = Game::default();
                 held.extend(Self::of(
                     board,

@@ -1,11 +1,13 @@
 //! The rules of a round, without the ECS: which game belongs to which pairing, and what each
 //! command changes.
 
+mod history;
 mod pairs;
 mod rounds;
 mod seat;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -81,6 +83,9 @@ pub(super) struct Arbiter {
     pub stage: RoundStage,
     pub seats: Vec<Seat>,
     pub byes: Vec<Bye>,
+    /// The event's closed rounds before this one, oldest first. Each is replaced when it changes.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub earlier: Vec<Arc<Arbiter>>,
     /// The pairings of the rounds to come.
     later: Vec<RoundPairings>,
     /// The ids of the games that no pairing may take: warm-ups, and those of earlier rounds.
@@ -114,6 +119,11 @@ impl Arbiter {
             Forfeit { board, absent } => self.seat_at(*board)?.forfeit(*absent),
             Bye { player, points } => self.bye(player, *points)?,
             SetResult { board, result } => return self.set_result(*board, *result),
+            CorrectResult {
+                round,
+                board,
+                result,
+            } => return self.correct_result(round, *board, *result),
             Hold { board, game } => self.hold(*board, *game, boards)?,
             // The plugin renumbers the tables itself.
             Renumber { .. } => {}
@@ -123,17 +133,17 @@ impl Arbiter {
 
     /// Brings each pairing's game up to date, and gives one to those that are waiting for it.
     pub fn follow(&mut self, boards: &[BoardView]) {
+        let mut games = HashMap::new();
         for board in boards {
             for (number, id, game) in board.games() {
                 // A warm-up that is taken back to the start may go on as the game.
                 if !board.was_played(number) {
                     self.passed.remove(id);
                 }
-                let held = self.seats.iter_mut().flat_map(Seat::all_held_mut);
-                held.filter(|held| held.id == id)
-                    .for_each(|held| held.follow(game));
+                games.insert(id, game);
             }
         }
+        self.update_games(|id| games.get(id).copied());
         // Ids sort by time.
         while self.passed.len() > MAX_PASSED {
             self.passed.pop_first();

@@ -23,7 +23,7 @@ pub enum RoundCommand {
     Next,
     /// Undoes [`Start`](Self::Start): the round waits again, and its games become warm-ups.
     WarmUp,
-    /// Leaves round mode, so that every game is broadcast.
+    /// Ends the event and leaves round mode, so that every game is broadcast.
     Free,
     /// Names the players of a board, and makes it a pairing if it has none.
     Seat {
@@ -73,6 +73,16 @@ pub enum RoundCommand {
         /// The board.
         board: usize,
         /// `None` reopens the game.
+        result: Option<GameResult>,
+    },
+    /// The same in any round of the event. It is a command of its own, because an older recorder
+    /// would ignore the round.
+    CorrectResult {
+        /// The round's name.
+        round: String,
+        /// The board.
+        board: usize,
+        /// `None` clears it.
         result: Option<GameResult>,
     },
     /// Says which of a board's games is the pairing's.

@@ -27,6 +27,12 @@ pub(crate) enum RoundError {
     NoPairings,
     #[error("these are not the pairings of round {0}, which is in play; close it first")]
     OtherPairings(String),
+    #[error(
+        "round {0} has been played; give the next round's pairings, or `free` the boards for a new event"
+    )]
+    PlayedAlready(String),
+    #[error("round {0} has not been played; give one that the standings show")]
+    NoSuchRound(String),
     #[error("there is no round; {0}")]
     NoRound(&'static str),
     #[error("round {0} has not started; {1}")]

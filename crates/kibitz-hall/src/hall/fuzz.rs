@@ -9,11 +9,15 @@ use super::arbiter::{Arbiter, BoardView};
 use super::store::SavedHall;
 use super::{Pairings, RoundCommand, summary};
 use kibitz_ecs::table::GameState;
-use kibitz_game::{self as game, whole_text};
+use kibitz_game as game;
 
 /// The round can be shown, and each of its games written.
 fn check(arbiter: &Arbiter, boards: &[BoardView]) {
-    let round = summary::round(arbiter, boards, &vec![Entity::PLACEHOLDER; boards.len()]);
+    let mut round = summary::round(arbiter, boards, &vec![Entity::PLACEHOLDER; boards.len()]);
+    round.earlier = summary::EarlierRounds::default().of(arbiter);
+    let standings = round.standings();
+    assert!(standings.to_csv().starts_with("Rank") && round.results_to_csv().starts_with("Round"));
+    assert!(standings.to_trf(&round.event).ends_with('\n'));
     assert!(!round.to_string().is_empty());
     for pairing in &round.games {
         game::fuzz::check(&pairing.game);
@@ -21,8 +25,7 @@ fn check(arbiter: &Arbiter, boards: &[BoardView]) {
 }
 
 pub fn pairings(bytes: &[u8]) -> bool {
-    let text = whole_text(bytes).unwrap_or_default();
-    let Ok(pairings) = Pairings::parse(&text, Path::new("pairings")) else {
+    let Ok(pairings) = Pairings::parse(bytes, Path::new("pairings")) else {
         return false;
     };
     for sheet in &pairings.sheets {

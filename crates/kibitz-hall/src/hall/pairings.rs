@@ -1,20 +1,29 @@
-//! Who plays whom, from a PGN of tags or from a pairing program's or a spreadsheet's CSV.
+//! Who plays whom, from a PGN of tags, a TRF, a CSV or a workbook.
 
 mod cells;
 mod columns;
 mod pgn;
+mod spreadsheet;
 mod table;
+mod title;
+mod trf;
 
 use std::collections::HashSet;
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use kibitz_ecs::settings::read_file;
-use kibitz_game::cause;
+pub(super) use self::cells::{name_key, round as round_name};
+pub(super) use self::trf::columns as trf_columns;
+use kibitz_game::{GameResult, cause, whole_text};
 
 /// The suffixes that follow `White` or `Black` in the tags about a player.
-const PLAYER_TAGS: [&str; 6] = ["", "Elo", "Title", "FideId", "Team", "Country"];
+pub(super) const PLAYER_TAGS: [&str; 6] = ["", "Elo", "Title", "FideId", "Team", "Country"];
+
+/// Far more than the pairings of any event take as text.
+const MAX_TEXT_BYTES: usize = 1 << 20;
 
 /// Names and values of PGN tags.
 pub(super) type Tags = Vec<(String, String)>;
@@ -44,12 +53,18 @@ pub(super) struct PairedPlayers {
     pub board: usize,
     pub tags: Tags,
     pub absent: Option<Absent>,
+    /// It counts only in a round before the one that is played.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub result: Option<GameResult>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Bye {
     pub player: String,
     pub points: Points,
+    /// The player's rating and other tags, as White's.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tags: Tags,
 }
 
 /// Who did not come to a game.
@@ -91,6 +106,18 @@ pub(super) enum ParseError {
          quotes"
     )]
     TooManyCells(u64),
+    #[error("it is neither text nor a workbook; save the pairings as .xlsx, .ods, CSV, TRF or PGN")]
+    NotText,
+    #[error("it is too large for pairings; check the file's name")]
+    LargeText,
+    #[error("it is damaged, or no workbook; save the pairings as .xlsx, .ods or CSV")]
+    Workbook,
+    #[error("the workbook is too large; save the pairings in one of their own")]
+    LargeWorkbook,
+    #[error("line {0} is no player's line of a TRF, or repeats a number; export the file again")]
+    TrfLine(usize),
+    #[error("player {0} and the opponent disagree on round {1}; export the TRF again")]
+    TrfOpponent(usize, usize),
     /// The PGN reader's own message.
     #[error("{0}")]
     Pgn(String),
@@ -107,7 +134,7 @@ struct PairingEntry {
 }
 
 /// The names of the tags that are about one player or the other.
-pub(super) fn player_tags() -> impl Iterator<Item = String> {
+pub(crate) fn player_tags() -> impl Iterator<Item = String> {
     PLAYER_TAGS
         .iter()
         .flat_map(|end| ["White", "Black"].map(|side| side.to_owned() + end))
@@ -120,28 +147,32 @@ pub(super) fn value<'a>(tags: &'a [(String, String)], name: &str) -> &'a str {
 }
 
 impl Pairings {
-    /// Reads a file. Its content decides whether it is read as PGN or as a table.
+    /// Reads a file. Its content decides the format, not its name.
     pub fn load(path: &Path) -> Result<Self, PairingsError> {
         let refuse = |fault: String| PairingsError(format!("{}: {fault}", path.display()));
-        let unreadable = |error: std::io::Error| match error.kind() {
-            std::io::ErrorKind::InvalidData => {
-                "it is not text; save the pairings as CSV or PGN".to_owned()
-            }
-            _ => format!(
-                "the pairings cannot be read ({}); give a CSV or PGN file",
-                cause(&error)
-            ),
-        };
-        let text = read_file(path).map_err(|error| refuse(unreadable(error)))?;
-        Self::parse(&text, path).map_err(|error| refuse(error.to_string()))
+        let mut bytes = Vec::new();
+        let read = |file: File| file.take(spreadsheet::MAX_BYTES).read_to_end(&mut bytes);
+        File::open(path).and_then(read).map_err(|error| {
+            let cause = cause(&error);
+            refuse(format!(
+                "the pairings cannot be read ({cause}); check the file's name"
+            ))
+        })?;
+        Self::parse(&bytes, path).map_err(|error| refuse(error.to_string()))
     }
 
     /// `path` is for a warning.
-    pub(super) fn parse(text: &str, path: &Path) -> Result<Self, ParseError> {
-        let entries = if pgn::is_pgn(text) {
-            pgn::entries(text)
+    pub(super) fn parse(bytes: &[u8], path: &Path) -> Result<Self, ParseError> {
+        let entries = if bytes.starts_with(spreadsheet::SIGNATURE) {
+            spreadsheet::entries(bytes)
+        } else if bytes.len() > MAX_TEXT_BYTES {
+            Err(ParseError::LargeText)
         } else {
-            table::entries(text)
+            match whole_text(bytes).map_err(|_| ParseError::NotText)? {
+                text if trf::is_trf(&text) => trf::entries(&text),
+                text if pgn::is_pgn(&text) => pgn::entries(&text),
+                text => table::entries(&text),
+            }
         };
         let mut rounds: Vec<Vec<PairingEntry>> = Vec::new();
         for entry in entries? {
@@ -188,6 +219,10 @@ impl Pairings {
 }
 
 impl RoundPairings {
+    pub fn has_results(&self) -> bool {
+        self.is_played || self.pairs.iter().any(|pair| pair.result.is_some())
+    }
+
     fn of(entries: Vec<PairingEntry>, path: &Path) -> Self {
         let mut sheet = Self {
             name: entries[0].round.clone(),
@@ -204,7 +239,7 @@ impl RoundPairings {
         {
             let [white, black] = ["White", "Black"].map(|colour| value(&tags, colour));
             let has_result = result.contains(|c: char| c.is_numeric() || "+=".contains(c));
-            let bye = |player: &str, nobody, side| {
+            let bye = |player: &str, nobody, side: usize| {
                 if cells::is_vacant(nobody) && !has_result {
                     tracing::warn!(
                         "{}: {player} has no opponent, and gets a bye of one point; name the \
@@ -215,6 +250,10 @@ impl RoundPairings {
                 Bye {
                     player: player.to_owned(),
                     points: cells::bye_points(nobody, &result, side),
+                    tags: Vec::from_iter(PLAYER_TAGS[1..].iter().filter_map(|suffix| {
+                        let own = value(&tags, &format!("{}{suffix}", ["White", "Black"][side]));
+                        (!own.is_empty()).then(|| (format!("White{suffix}"), own.to_owned()))
+                    })),
                 }
             };
             let is_unknown = [white, black].map(cells::is_unknown);
@@ -234,11 +273,13 @@ impl RoundPairings {
                     }
                     tags.retain(|tag| !cells::is_unknown(&tag.1));
                     let absent = cells::absent(&result);
-                    sheet.is_played &= absent.is_some() || cells::is_result(&result);
+                    let result = cells::result(&result).filter(|_| absent.is_none());
+                    sheet.is_played &= absent.is_some() || result.is_some();
                     sheet.pairs.push(PairedPlayers {
                         board: 0,
                         tags,
                         absent,
+                        result,
                     });
                     numbers.push(boards);
                 }

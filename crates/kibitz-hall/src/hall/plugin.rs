@@ -12,8 +12,9 @@ use self::commands::apply_commands;
 use self::warnings::warn_of_missed_games;
 use super::arbiter::{Arbiter, BoardView};
 use super::board_numbers::{self, NewNumbers, Numbered};
+use super::error::RoundError;
 use super::mailbox::MailboxRequest;
-use super::summary::{self, AppliedTags};
+use super::summary::{self, AppliedTags, EarlierRounds};
 use super::{HallStore, Mailbox, Pairings, Round, RoundCommand, RoundRefused, RoundStage};
 use kibitz_ecs::feed::{PartCorners, PluginSet, SourceParts};
 use kibitz_ecs::table::{AiredGame, GameState, OnAir, SeenBy, SetTags, Setup, Table, Waker};
@@ -53,6 +54,7 @@ impl Plugin for HallPlugin {
 pub struct Hall {
     arbiter: Arbiter,
     labels: AppliedTags,
+    earlier: EarlierRounds,
     store: Option<HallStore>,
     pub mailbox: Option<Mailbox>,
     /// What the command line asks for, until the first update.
@@ -85,8 +87,12 @@ impl Hall {
         hall.store = store;
         let arbiter = &mut hall.arbiter;
         if let Some(pair) = pairings.filter(|_| is_new).map(RoundCommand::Pair) {
-            if arbiter.apply(&pair, &[]).is_err() {
-                hall.launch.extend([RoundCommand::Close, pair]);
+            match arbiter.apply(&pair, &[]) {
+                Err(RoundError::OtherPairings(_)) => {
+                    hall.launch.extend([RoundCommand::Close, pair])
+                }
+                Err(error) => tracing::warn!("{error}"),
+                Ok(_) => {}
             }
             if !waits && (arbiter.stage == RoundStage::Waiting || !hall.launch.is_empty()) {
                 hall.launch.push(RoundCommand::StartLate);
@@ -186,7 +192,10 @@ fn publish_round(
     }
     let (entities, boards) = boards(tables.iter().map(|table| (table.0, table.1.board)), &states);
     hall.arbiter.follow(&boards);
-    round.set_if_neq(summary::round(&hall.arbiter, &boards, &entities));
+    round.set_if_neq(Round {
+        earlier: hall.earlier.of(&hall.arbiter),
+        ..summary::round(&hall.arbiter, &boards, &entities)
+    });
     hall.labels.keep_to(&boards);
     for (&table, board) in entities.iter().zip(&boards) {
         for (game, due) in hall.labels.due(&hall.arbiter, board) {
@@ -249,9 +258,19 @@ fn save_hall(
 /// Whether the round reflects an applied command yet. Only a result takes time, as it goes through
 /// a tracker.
 fn shows(round: &Round, command: Option<&RoundCommand>) -> bool {
-    let Some(&RoundCommand::SetResult { board, result }) = command else {
-        return true;
+    let (name, board, result) = match command {
+        Some(RoundCommand::SetResult { board, result }) => (&round.name, *board, *result),
+        Some(RoundCommand::CorrectResult {
+            round,
+            board,
+            result,
+        }) => (round, *board, *result),
+        _ => return true,
     };
+    let round = round
+        .all_rounds()
+        .find(|it| it.name == *name)
+        .unwrap_or(round);
     let mut games = round.games.iter().filter(|pairing| pairing.board == board);
     games.all(|pairing| pairing.game.ending.map(|ending| ending.result) == result)
 }

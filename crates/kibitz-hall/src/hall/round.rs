@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::Absent;
+use super::{Absent, Standings};
 use kibitz_game::{Game, sheet};
 
 /// The games that make up the round. It is written just before
@@ -22,6 +22,9 @@ pub struct Round {
     pub stage: RoundStage,
     /// One for each pairing, in their order, and then the byes.
     pub games: Vec<RoundGame>,
+    /// The event's rounds before this one, oldest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub earlier: Vec<Arc<Round>>,
 }
 
 /// How far a round has come.
@@ -99,6 +102,28 @@ impl RoundGame {
 }
 
 impl Round {
+    /// The earlier rounds, and then this one.
+    pub fn all_rounds(&self) -> impl Iterator<Item = &Self> {
+        self.earlier.iter().map(Arc::as_ref).chain([self])
+    }
+
+    /// The event's standings, with the results that this round has so far.
+    pub fn standings(&self) -> Standings {
+        let pairings = self.all_rounds().flat_map(|round| &round.games);
+        Standings::of(pairings.map(|pairing| &*pairing.game))
+    }
+
+    /// Names the pairings that have no result, if the round is closed and there are any.
+    pub fn missing_results(&self) -> Option<String> {
+        let open = self.games.iter().filter(|one| one.game.ending.is_none());
+        let open = Vec::from_iter(open.map(|one| format!("{} ({})", one.board, one.players())));
+        let boards = if open.len() == 1 { "board" } else { "boards" };
+        (self.stage == RoundStage::Closed && !open.is_empty()).then(|| {
+            let open = open.join(", ");
+            format!("No result on {boards} {open}")
+        })
+    }
+
     /// Its name and stage.
     pub fn heading(&self) -> String {
         let stage = match self.stage {
@@ -144,6 +169,9 @@ impl fmt::Display for Round {
             }
             writeln!(f)?;
         }
-        Ok(())
+        match self.missing_results() {
+            Some(missing) => writeln!(f, "{missing}; enter it with `kibitz round result`"),
+            None => Ok(()),
+        }
     }
 }

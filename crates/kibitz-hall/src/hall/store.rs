@@ -3,6 +3,7 @@
 //! The moves are in the games' journals, so the file changes only when the operator gives a
 //! command, a pairing gets its game, or a camera is bumped.
 
+use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,13 +11,15 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::Round;
 use super::arbiter::{Arbiter, Seat};
+use super::summary::{self, EarlierRounds};
+use super::{Round, RoundStage};
+use crate::is_same_list;
 use kibitz_capture::is_same_camera;
 use kibitz_game::{JOURNAL, SavedGame, id_of, replace_file};
 use kibitz_tracker::vision::Corners;
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// The folder among the saved games that holds what is known of rounds.
 pub(super) const ROUNDS: &str = "rounds";
 /// How many seconds after its last change a hall is still resumed: overnight, but not a week later.
@@ -55,8 +58,10 @@ pub struct HallStore {
     /// The state that was last read or written.
     pub(super) saved: SavedHall,
     written: Vec<u8>,
-    /// The PGN of the closed round, as it was last written.
-    pgn: String,
+    /// The checksum of each PGN and report, as it was last written.
+    reports: HashMap<PathBuf, u32>,
+    /// The earlier rounds that those were made from.
+    reported: Vec<Arc<Round>>,
     is_failing: bool,
 }
 
@@ -71,13 +76,7 @@ impl HallStore {
                 .iter()
                 .any(|table| is_same_camera(&old.source, &table.0))
         };
-        let files = fs::read_dir(&folder).into_iter().flatten().flatten();
-        let found = files
-            .map(|file| file.path())
-            .filter(|path| path.extension().is_some_and(|ending| ending == "json"))
-            // A folder of this name may hold the user's own files too.
-            .filter(|path| id_of(path).starts_with("hall-"))
-            .filter_map(|path| Some((read(&path)?, path)))
+        let found = saved_halls(&folder)
             .filter(|(saved, _)| {
                 now.saturating_sub(saved.changed) < RESUME_WITHIN_SECONDS
                     && saved.tables.iter().any(is_ours)
@@ -108,36 +107,21 @@ impl HallStore {
             };
             (saved.tables, saved.is_numbered) = (tables.iter().map(table).collect(), false);
         }
-        let mut store = Self {
+        read_games(&mut saved.round, games);
+        Self {
             games: games.to_owned(),
             path,
             saved,
             written: Vec::new(),
-            pgn: String::new(),
+            reports: HashMap::new(),
+            reported: Vec::new(),
             is_failing: false,
-        };
-        store.read_games();
-        store
+        }
     }
 
     /// Where a table's board lay in its camera's picture.
     pub fn corners(&self, table: usize) -> Option<Corners> {
         self.saved.tables.get(table)?.corners
-    }
-
-    fn read_games(&mut self) {
-        for held in self
-            .saved
-            .round
-            .seats
-            .iter_mut()
-            .flat_map(Seat::all_held_mut)
-        {
-            match SavedGame::read(&journal(&self.games, &held.id)) {
-                Ok(saved) => held.game = Arc::new(saved.game),
-                Err(error) => tracing::warn!("a game of the round is missing: {error}"),
-            }
-        }
     }
 
     /// Writes what has changed. A failure is logged once, and tried again at the next change.
@@ -151,26 +135,18 @@ impl HallStore {
                 self.written = content;
             }
         }
-        if round.stage == super::RoundStage::Closed {
-            let games: Vec<String> = round.games.iter().map(|one| one.game.to_pgn()).collect();
-            let pgn = games.join("\n");
-            if pgn != self.pgn && self.write(&self.pgn_of(round), pgn.as_bytes()) {
-                self.pgn = pgn;
+        if round.stage == RoundStage::Closed || !is_same_list(&self.reported, &round.earlier) {
+            self.reported.clone_from(&round.earlier);
+            for (name, text) in reports(&self.saved.round, round) {
+                let (path, sum) = (
+                    self.path.with_file_name(name),
+                    crc32fast::hash(text.as_bytes()),
+                );
+                if self.reports.get(&path) != Some(&sum) && self.write(&path, text.as_bytes()) {
+                    self.reports.insert(path, sum);
+                }
             }
         }
-    }
-
-    /// Named by the day of its first game, so that next week's round of that name has its own.
-    fn pgn_of(&self, round: &Round) -> PathBuf {
-        let held = self.saved.round.seats.iter().flat_map(Seat::all_held);
-        let first = held
-            .map(|held| held.id.as_str())
-            .min()
-            .unwrap_or("unplayed");
-        let plain = |text: &str| text.replace(|c: char| !c.is_alphanumeric(), "-");
-        let began = first.rsplit_once('-').map_or(first, |(began, _)| began);
-        self.path
-            .with_file_name(format!("{}-round-{}.pgn", plain(began), plain(&round.name)))
     }
 
     fn write(&mut self, path: &Path, bytes: &[u8]) -> bool {
@@ -183,6 +159,74 @@ impl HallStore {
         self.is_failing = written.is_err();
         written.is_ok()
     }
+}
+
+/// The name and the text of each closed round's PGN, and of the event's results and standings.
+fn reports(arbiter: &Arbiter, round: &Round) -> Vec<(String, String)> {
+    let plain = |text: &str| text.replace(|c: char| !c.is_alphanumeric(), "-");
+    // A name begins with the time of the first game, so that next week's files are others.
+    let began = |seats: &mut dyn Iterator<Item = &Seat>| {
+        let first = &seats.flat_map(Seat::all_held).min_by_key(|it| &it.id)?.id;
+        Some(plain(first.rsplit_once('-').map_or(first, |it| it.0)))
+    };
+    let unplayed = || "unplayed".to_owned();
+    let mut files = Vec::new();
+    let arbiters = arbiter.earlier.iter().map(Arc::as_ref).chain([arbiter]);
+    for (own, round) in arbiters.zip(round.all_rounds()) {
+        let is_current = std::ptr::eq(own, arbiter);
+        let began = began(&mut own.seats.iter()).or(is_current.then(unplayed));
+        if let Some(began) = began.filter(|_| round.stage == RoundStage::Closed) {
+            let games = Vec::from_iter(round.games.iter().map(|one| one.game.to_pgn()));
+            let name = format!("{began}-round-{}.pgn", plain(&round.name));
+            files.push((name, games.join("\n")));
+        }
+    }
+    let standings = round.standings();
+    if standings.has_results() {
+        let began = began(&mut arbiter.all_seats()).unwrap_or_else(unplayed);
+        files.extend([
+            (format!("{began}-standings.csv"), standings.to_csv()),
+            (format!("{began}-results.csv"), round.results_to_csv()),
+            (
+                format!("{began}-results.trf"),
+                standings.to_trf(&round.event),
+            ),
+        ]);
+    }
+    files
+}
+
+/// The round that was saved last among these games, for when no hall is running.
+pub fn last_saved_round(games: &Path) -> Option<Round> {
+    let halls = saved_halls(&games.join(ROUNDS)).map(|(saved, _)| saved);
+    let halls = halls.filter(|saved| saved.round.stage != RoundStage::Free);
+    let mut arbiter = halls.max_by_key(|saved| saved.changed)?.round;
+    read_games(&mut arbiter, games);
+    Some(Round {
+        earlier: EarlierRounds::default().of(&arbiter),
+        ..summary::round(&arbiter, &[], &[])
+    })
+}
+
+fn saved_halls(folder: &Path) -> impl Iterator<Item = (SavedHall, PathBuf)> + use<> {
+    let files = fs::read_dir(folder).into_iter().flatten().flatten();
+    files
+        .map(|file| file.path())
+        .filter(|path| path.extension().is_some_and(|ending| ending == "json"))
+        // A folder of this name may hold the user's own files too.
+        .filter(|path| id_of(path).starts_with("hall-"))
+        .filter_map(|path| Some((read(&path)?, path)))
+}
+
+fn read_games(arbiter: &mut Arbiter, games: &Path) {
+    let mut found = HashMap::new();
+    for held in arbiter.all_seats().flat_map(Seat::all_held) {
+        match SavedGame::read(&journal(games, &held.id)) {
+            Ok(saved) => drop(found.insert(held.id.clone(), saved.game)),
+            Err(error) => tracing::warn!("a game of the event is missing: {error}"),
+        }
+    }
+    arbiter.update_games(|id| found.get(id));
 }
 
 /// The path of a game's journal. An id cannot lead out of the folder.

@@ -41,10 +41,32 @@ pub(super) fn round(arbiter: &Arbiter, boards: &[BoardView], tables: &[Entity]) 
     };
     let games = arbiter.seats.iter().map(pairing).chain(byes);
     Round {
-        event: event.to_owned(),
+        event: if event.is_empty() {
+            of_the_boards
+        } else {
+            event
+        }
+        .to_owned(),
+        earlier: Vec::new(),
         name: arbiter.name.clone(),
         stage: arbiter.stage,
         games: games.map(with_event).collect(),
+    }
+}
+
+/// The earlier rounds, each with its summary, which is made again only when it has changed.
+#[derive(Default)]
+pub(super) struct EarlierRounds(Vec<(Arc<Arbiter>, Arc<Round>)>);
+
+impl EarlierRounds {
+    pub fn of(&mut self, arbiter: &Arbiter) -> Vec<Arc<Round>> {
+        let summarised = |earlier: &Arc<Arbiter>| {
+            let known = self.0.iter().find(|(old, _)| Arc::ptr_eq(old, earlier));
+            let new = || (earlier.clone(), Arc::new(round(earlier, &[], &[])));
+            known.cloned().unwrap_or_else(new)
+        };
+        self.0 = arbiter.earlier.iter().map(summarised).collect();
+        self.0.iter().map(|(_, round)| round.clone()).collect()
     }
 }
 
@@ -105,6 +127,7 @@ fn bye(bye: &Bye, event: &str, round: &str) -> RoundGame {
     });
     let mut game = seat.played();
     game.set_tags(&seat.tags);
+    game.set_tags(&bye.tags);
     for (name, value) in [
         ("Round", round),
         ("GameId", &seat.id),

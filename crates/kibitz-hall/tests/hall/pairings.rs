@@ -1,5 +1,7 @@
 //! Pairings as programs and spreadsheets save them.
 
+use kibitz_hall::hall::RoundCommand::{Close, Next, Start};
+
 use crate::support::arbiter::{Operator, pairings};
 use kibitz_testing::shared;
 
@@ -16,7 +18,7 @@ fn the_sample_reads_the_same_however_a_spreadsheet_saves_it() {
         "1 Menchik, Vera|2350|Euwe, Max|2650 *",
         "2 Réti, Richard|2600|Lasker, Emanuel|2720 *",
         "3 Graf, Sonja|2200|Colle, Edgard|2490 1-0",
-        "0 Yates, Frederick||Bye| 1/2-1/2",
+        "0 Yates, Frederick|2470|Bye| 1/2-1/2",
     ];
     let separated = |by: &str| {
         SAMPLE
@@ -62,7 +64,7 @@ fn the_layouts_of_pairing_programs_are_understood() {
         [
             "1 3.1|Euwe, Max|2650|GM|Graf, Sonja| *",
             "2 3.2|Colle, Edgard|2490||Yates, Frederick|2470 0-1",
-            "0 3|Réti, Richard|||Bye| 0-1",
+            "0 3|Réti, Richard|2600||Bye| 0-1",
         ]
     );
     let ratings_in_names = "Bd\t#\tRes\tWhite\t#\tRes\tBlack\n\
@@ -71,7 +73,7 @@ fn the_layouts_of_pairing_programs_are_understood() {
         read(ratings_in_names, tags),
         [
             "11 1.11|Max Euwe|2650||Sonja Graf| 1-0",
-            "0 1|Richard Réti|||Bye| 1/2-1/2"
+            "0 1|Richard Réti|2600||Bye| 1/2-1/2"
         ]
     );
     let german = "Paarungsliste der 2. Runde\nTisch;TNr;Teilnehmer;Punkte;-;TNr;Teilnehmer;Punkte;Ergebnis\n5;1;Euwe;(1);-;2;Graf;(1); - \n";
@@ -112,6 +114,53 @@ fn a_pgn_of_tags_gives_boards_by_its_round_tags_and_only_unplayed_results() {
 }
 
 #[test]
+fn a_workbook_gives_its_rounds_and_its_event_and_ratings_carry_over() {
+    for workbook in [
+        &include_bytes!("../../../../tests/samples/pairings.xlsx")[..],
+        include_bytes!("../../../../tests/samples/pairings.ods"),
+    ] {
+        let (mut hall, tags) = (Operator::of(1), "Event Round White WhiteElo Black BlackElo");
+        let lines = hall.loads(workbook).lines(tags);
+        assert_eq!(lines[3], "4 Winter Open|1.4|Réti|2600|Colle|2490 *");
+        assert_eq!(lines[6..], ["0 Winter Open|1|Yates|2470|Bye| 1-0"]);
+        let lines = hall.says(Start).says(Close).says(Next).lines(tags);
+        assert_eq!(lines[2], "3 Winter Open|2.3|Yates|2470|Euwe|2650 *");
+    }
+}
+
+#[test]
+fn a_trf_gives_the_round_that_has_no_results_and_the_standings_before_it() {
+    let trf = include_str!("../../../../tests/samples/pairings.trf");
+    for saved in [
+        trf.as_bytes().to_vec(),
+        trf.chars().map(|letter| letter as u8).collect(),
+        // Trimmed lines, and columns that are counted in bytes.
+        trf.replace("  \r\n", "\n")
+            .replace("Richard ", "Richard")
+            .into_bytes(),
+    ] {
+        let mut hall = Operator::of(1);
+        assert_eq!(
+            hall.loads(saved)
+                .lines("Site Round White WhiteTitle Black BlackElo"),
+            [
+                "1 Hastings|3.1|Euwe, Max|GM|Graf, Sonja| *",
+                "2 Hastings|3.2|Colle, Edgard||Réti, Richard|2600 *",
+                "0 |3|Menchik, Vera|WGM|Bye| 1-0"
+            ]
+        );
+        let standings = hall.round().standings();
+        let reti = standings.players.iter().find(|it| it.name.starts_with('R'));
+        assert_eq!(
+            (reti.unwrap().points, &*hall.round().event),
+            (1.5, "Winter Open")
+        );
+    }
+    let refusal = pairings(trf.replace("   3 w 1", "   4 w 1")).unwrap_err();
+    assert!(refusal.contains("player 1 and the opponent disagree on round 1"));
+}
+
+#[test]
 fn only_a_missing_opponent_gives_a_bye() {
     let table =
         "Board,White,Black\n1,=1+1,Euwe\n2,Graf,007\n3,Colle,#REF!\n4,?,Yates\n5,Réti,-\n,5,5";
@@ -142,7 +191,7 @@ fn what_cannot_be_read_for_sure_is_refused() {
         ),
         (
             b"PK\x03\x04\x14\x00\x06\x00\x08\x00\x00\x00",
-            "save the pairings as CSV or PGN",
+            "it is damaged, or no workbook",
         ),
     ] {
         let refusal = pairings(text).unwrap_err();

@@ -285,7 +285,7 @@ fn only_the_rounds_unfinished_games_have_their_clocks_stopped_and_resumed() {
         .play(3, LONG);
     let table = hall.round().games[0].table.unwrap();
     for (command, input) in [(Close, ClockInput::Stop), (Reopen, ClockInput::Resume)] {
-        let world = hall.says(command).app.world_mut();
+        let world = hall.says(command).stand.app.world_mut();
         let mut events = world.resource_mut::<Messages<ClockEvent>>();
         assert_eq!(
             Vec::from_iter(events.drain()),

@@ -8,6 +8,7 @@ use kibitz_ecs::table::{AiredGame, OnAir};
 use kibitz_game::{Doubt, Game, GameResult};
 use kibitz_hall::broadcast::Broadcast;
 use serde_json::{Value, json};
+use tungstenite::{ClientRequestBuilder, Message, WebSocket};
 
 use crate::support::stand::{Stand, client, fetch, unscored};
 use kibitz_testing::{pgn, wait_until};
@@ -78,7 +79,7 @@ fn the_round_is_fit_for_lichess_to_poll_and_for_programs() {
             .map(tags)
             .collect::<Vec<_>>(),
         [
-            "b1g1 1.1 Réti X.",
+            "b1g1 1.1 Réti X",
             "b3g1 1.3 White Black",
             "b3g2 2.3 White Black"
         ]
@@ -178,17 +179,57 @@ fn it_only_reads_and_shows_no_file() {
     assert_eq!(status(&mut say(&stand, &long)), "431");
 }
 
+/// A socket whose client has answered the server's first ping.
+fn reading_socket(stand: &Stand) -> WebSocket<TcpStream> {
+    let url = stand.url("/socket").replace("http", "ws");
+    let mut socket = tungstenite::client(url, say(stand, "")).unwrap().0;
+    while !socket.read().unwrap().is_ping() {}
+    socket.flush().unwrap();
+    // The server reads in order, so its answer to this shows that it has ours.
+    socket.send(Message::Ping("?".into())).unwrap();
+    while !socket.read().unwrap().is_pong() {}
+    socket
+}
+
 #[test]
-fn a_full_server_turns_clients_away_until_a_silent_one_is_dropped() {
+fn clients_that_never_read_lock_nobody_out_and_displace_no_reader() {
+    let mut settings = unscored();
+    settings.connections = 8;
+    let mut stand = Stand::new(Broadcast::new(&settings).serving("0"), [1]);
+    let mut reader = reading_socket(&stand);
+    let upgrade = "GET /socket HTTP/1.1\r\nConnection: upgrade\r\nUpgrade: websocket\r\n\
+        Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n";
+    let requests = ["GET /events HTTP/1.1\r\n\r\n", "GET / HT", upgrade].repeat(20);
+    let _stalled = Vec::from_iter(requests.iter().map(|request| say(&stand, request)));
+    assert_eq!(status(&mut say(&stand, "GET / HTTP/1.1\r\n\r\n")), "200");
+    stand.set_moves(1, "e2e4");
+    while !reader.read().unwrap().to_string().contains("e2e4") {}
+}
+
+#[test]
+fn a_server_that_is_full_of_readers_turns_clients_away_until_one_leaves() {
     let mut settings = unscored();
     settings.connections = 2;
     let mut stand = Stand::new(Broadcast::new(&settings).serving("0"), [1]);
-    let _spectator = say(&stand, "GET /events HTTP/1.1\r\n\r\n");
-    let _silent = say(&stand, "GET / HT");
+    let (_stays, leaves) = (reading_socket(&stand), reading_socket(&stand));
     assert_eq!(status(&mut say(&stand, "")), "503");
+    drop(leaves);
     stand.until("a free place", |s| {
         fetch(&s.url("/")).is_some_and(|a| a.status() == 200)
     });
+}
+
+#[test]
+fn another_site_cannot_open_the_socket() {
+    let stand = served(1);
+    for (origin, is_allowed) in [(stand.url(""), true), ("http://other.test".into(), false)] {
+        let url = stand.url("/socket").replace("http", "ws").parse().unwrap();
+        let request = ClientRequestBuilder::new(url).with_header("Origin", origin);
+        assert_eq!(
+            tungstenite::client(request, say(&stand, "")).is_ok(),
+            is_allowed
+        );
+    }
 }
 
 #[test]

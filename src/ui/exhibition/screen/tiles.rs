@@ -15,8 +15,8 @@ use kibitz_tracker::tracking::Status;
 /// The minimum side of a diagram in the grid and in the strip, in points. Boards that do not fit
 /// are shown page by page.
 const MIN_TILES: (f32, f32) = (128.0, 104.0);
-/// How long each page of boards is shown, in seconds.
-const PAGE_SECONDS: f64 = 10.0;
+/// How long each page of boards or of a list is shown, in seconds.
+pub(super) const PAGE_SECONDS: f64 = 10.0;
 
 impl ScreenQueries<'_, '_> {
     /// Paints the grid, with the live page's QR code as its last tile. Without `qr_cache` it paints

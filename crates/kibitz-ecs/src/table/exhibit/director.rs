@@ -21,7 +21,9 @@ const SHORT_OF_TIME: f64 = 60.0;
 /// What a board in play gains for each minute in which it has not been shown.
 const UNSEEN_PER_MINUTE: f64 = 0.5;
 /// Seconds for which one board is large, and for which the grid then stands.
-const TURNS: (f64, f64) = (60.0, 20.0);
+const GRID_TURNS: (f64, f64) = (60.0, 20.0);
+/// The same for the standings and the pairings.
+const LIST_TURNS: (f64, f64) = (90.0, 20.0);
 
 /// One board that the screen could follow.
 #[derive(Debug, Clone, Copy)]
@@ -59,6 +61,9 @@ pub struct Director {
     followed: Option<(usize, f64)>,
     /// When the grid's next turn begins.
     grid_at: Option<f64>,
+    /// The same for the lists, and how many turns they have had.
+    lists_at: Option<f64>,
+    list_turns: usize,
 }
 
 impl Director {
@@ -137,13 +142,16 @@ impl Director {
 
     /// Whether it is the grid's turn. While `is_held` the one large board stays.
     pub fn shows_grid(&mut self, now: f64, is_held: bool) -> bool {
-        let grid_at = self.grid_at.get_or_insert(now);
-        if now >= *grid_at + TURNS.1 {
-            *grid_at = now + TURNS.0;
-        } else if is_held {
-            *grid_at = grid_at.max(now + MIN_STAY);
-        }
-        now >= *grid_at
+        has_turn(self.grid_at.get_or_insert(now), GRID_TURNS, now, is_held)
+    }
+
+    /// For how many seconds the standings and the pairings have been shown in all, if it is their
+    /// turn. Call it only while there are any.
+    pub fn shows_lists(&mut self, now: f64, is_held: bool) -> Option<f64> {
+        let begins = self.lists_at.get_or_insert(now);
+        self.list_turns += usize::from(now >= *begins + LIST_TURNS.1);
+        has_turn(begins, LIST_TURNS, now, is_held)
+            .then_some(self.list_turns as f64 * LIST_TURNS.1 + now - *begins)
     }
 
     fn note(&mut self, now: f64, candidate: &BoardCandidate) {
@@ -168,4 +176,14 @@ impl Director {
                 (worth.max(activity.worth_at(now)), now, seen);
         }
     }
+}
+
+/// Whether a view's turn is on. `begins` is when its next turn does, and is moved on as turns end.
+fn has_turn(begins: &mut f64, (pause, length): (f64, f64), now: f64, is_held: bool) -> bool {
+    if now >= *begins + length {
+        *begins = now + pause;
+    } else if is_held {
+        *begins = begins.max(now + MIN_STAY);
+    }
+    now >= *begins
 }

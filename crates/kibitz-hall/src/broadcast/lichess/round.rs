@@ -8,10 +8,15 @@ use crate::broadcast::BroadcastError;
 
 const ID_LENGTH: usize = 8;
 
-/// The address to push to.
+pub(super) fn is_id(text: &str) -> bool {
+    text.len() == ID_LENGTH && text.bytes().all(|c| c.is_ascii_alphanumeric())
+}
+
+/// A round, and the scheme, host and port of its site.
 #[derive(Debug, PartialEq)]
 pub(in crate::broadcast) struct RoundUrl {
-    pub url: String,
+    pub site: String,
+    pub id: String,
     pub is_local: bool,
 }
 
@@ -37,8 +42,7 @@ impl RoundUrl {
             ["api", "broadcast", "round", id, ..] | ["broadcast", _, _, id, ..] => id,
             _ => return Err(no_round()),
         };
-        let is_id = id.len() == ID_LENGTH && id.bytes().all(|c| c.is_ascii_alphanumeric());
-        let (Some(host), true) = (uri.host(), is_id) else {
+        let (Some(host), true) = (uri.host(), is_id(id)) else {
             return Err(no_round());
         };
         let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
@@ -49,8 +53,8 @@ impl RoundUrl {
             _ => return Err(refuse("the token would travel unencrypted; use https://")),
         };
         let port = uri.port().map_or(String::new(), |port| format!(":{port}"));
-        let url = format!("{scheme}://{host}{port}/api/broadcast/round/{id}/push");
-        Ok(Self { url, is_local })
+        let (site, id) = (format!("{scheme}://{host}{port}"), id.to_owned());
+        Ok(Self { site, id, is_local })
     }
 }
 
@@ -68,8 +72,8 @@ mod tests {
             "lichess.example/broadcast/openopen/round-1/aB3dEf7h/gameGame#boards",
             "https://lichess.example/api/broadcast/round/aB3dEf7h/push",
         ] {
-            let url = RoundUrl::new(typed, SITE).unwrap().url;
-            assert_eq!(url, format!("{SITE}api/broadcast/round/aB3dEf7h/push"));
+            let RoundUrl { site, id, .. } = RoundUrl::new(typed, SITE).unwrap();
+            assert_eq!([site, id], ["https://lichess.example", "aB3dEf7h"]);
         }
     }
 

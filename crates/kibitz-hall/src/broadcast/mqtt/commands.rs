@@ -9,9 +9,10 @@ use super::listener::{Unanswered, send};
 use super::requests::NOT_ALLOWED;
 use super::wire::{RemoteCommand, Request};
 use kibitz_ecs::feed::{OpenSource, lock};
+use kibitz_ecs::settings::KeyAction;
 use kibitz_ecs::table::{
-    ChangeSetup, CommandRefused, GameState, Refusal, Remote, SelectedTable, TableCommand,
-    TableRequests,
+    ChangeSetup, CommandRefused, GameState, KeyPressed, Refusal, Remote, SelectedTable,
+    TableCommand, TableRequests,
 };
 use kibitz_tracker::tracking::CommandError;
 
@@ -21,6 +22,7 @@ const OWN_CAMERA: &str = "this board's camera is on another computer; choose the
 pub(super) fn forward_commands(
     mut requests: TableRequests,
     (mut setups, mut sources): (MessageReader<ChangeSetup>, MessageReader<OpenSource>),
+    mut keys: MessageReader<KeyPressed>,
     states: Query<&GameState, With<Remote>>,
     mut display: ResMut<Display>,
     mut refusals: MessageWriter<CommandRefused>,
@@ -33,6 +35,15 @@ pub(super) fn forward_commands(
         if let Ok(state) = states.get(table) {
             let order = to_remote(command, state).map_err(|refusal| refusal.to_string());
             commands.extend(order.transpose().map(|order| (table, order)));
+        }
+    }
+    for &KeyPressed { table, action } in keys.read() {
+        // These three would act on the recorder's own screen or printer.
+        if !matches!(
+            action,
+            KeyAction::SetUp | KeyAction::Print | KeyAction::Lichess
+        ) {
+            commands.push((table, Ok(RemoteCommand::Key(action))));
         }
     }
     for OpenSource { source, .. } in sources.read() {

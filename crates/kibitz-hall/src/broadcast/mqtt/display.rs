@@ -14,8 +14,8 @@ use super::claims::RemoteBoard;
 use super::commands::{forward_commands, watch_selected_camera};
 use super::link::Link;
 use super::listener::{Listener, Shared};
-use super::rounds::{RoundRequests, forward_round_commands, merged};
-use super::wire::{self, topic};
+use super::rounds::{RoundRequests, forward_round_commands, merged, merged_history};
+use super::wire::{self, History, topic};
 use crate::broadcast::BroadcastError;
 use crate::broadcast::collect::{AskedDelay, Inherited};
 use crate::broadcast::game::now;
@@ -36,6 +36,8 @@ pub(in crate::broadcast) struct Display {
     pub(super) shared: Arc<Mutex<Shared>>,
     /// Each board's table, and what it shows.
     pub(super) boards: BTreeMap<usize, (Entity, RemoteBoard)>,
+    /// What each recorder has of the earlier rounds, by its first board.
+    histories: BTreeMap<usize, History>,
     /// How many requests have been made.
     pub(super) requests: u64,
     pub(super) post: RoundRequests,
@@ -68,6 +70,7 @@ impl Display {
         let link = Link::open(broker, options, None, listener)?;
         for (kind, name) in [
             (topic::RECORDER, "+"),
+            (topic::HISTORY, "+"),
             (topic::BOARD, "+"),
             (topic::ANSWER, &name),
         ] {
@@ -78,6 +81,7 @@ impl Display {
             name,
             shared,
             boards: BTreeMap::new(),
+            histories: BTreeMap::new(),
             requests: 0,
             post: default(),
             waker,
@@ -125,9 +129,15 @@ fn show_boards(
     mut commands: Commands,
 ) {
     let boards = mem::take(&mut lock(&display.shared).news.boards);
-    if boards.is_empty() {
+    let histories = mem::take(&mut lock(&display.shared).news.histories);
+    if boards.is_empty() && histories.is_empty() {
         return;
     }
+    let has_new_history = !histories.is_empty()
+        || boards
+            .iter()
+            .any(|(number, new)| new.is_some() != display.boards.contains_key(number));
+    display.histories.extend(histories);
     for (number, remote) in boards {
         let (table, before) = display.boards.remove(&number).unzip();
         let Some(remote) = remote else {
@@ -187,7 +197,18 @@ fn show_boards(
         };
         display.boards.insert(number, (table, remote));
     }
-    round.set_if_neq(merged(&display.boards));
+    let mut new = merged(&display.boards);
+    new.earlier = if has_new_history || new.name != round.name {
+        // The broker keeps the history of a recorder that is long gone.
+        let known = display
+            .histories
+            .iter()
+            .filter(|it| display.boards.contains_key(it.0));
+        merged_history(known.map(|(_, history)| history), &new.name)
+    } else {
+        round.earlier.clone()
+    };
+    round.set_if_neq(new);
 }
 
 impl RemoteBoard {

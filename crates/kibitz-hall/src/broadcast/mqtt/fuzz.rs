@@ -11,7 +11,7 @@ use super::link::{Endpoint, Incoming};
 use super::listener::{Listener, Shared};
 use super::outbox::Outbox;
 use super::requests::RequestHandler;
-use super::rounds::merged;
+use super::rounds::{merged, merged_history};
 use super::wire::{self, BoardMessage, RemoteCommand, Request, topic};
 use crate::broadcast::collect::aired;
 use crate::broadcast::game::BroadcastGame;
@@ -53,6 +53,13 @@ pub fn broker(bytes: &[u8]) -> bool {
             _ => display.receive(&outbox, incoming),
         };
         is_any_read |= taken.is_ok();
+    }
+    for round in merged_history(lock(&shared).news.histories.values(), "") {
+        assert!(round.standings().players.len() <= 2 * round.games.len());
+        round
+            .games
+            .iter()
+            .for_each(|one| drop(game::fuzz::check(&one.game)));
     }
     let news = std::mem::take(&mut lock(&shared).news.boards);
     let shown =

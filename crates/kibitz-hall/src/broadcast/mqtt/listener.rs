@@ -8,7 +8,8 @@ use super::link::{Endpoint, Incoming};
 use super::outbox::{LinkState, Outbox};
 use super::pictures::{read_doubts, read_view};
 use super::wire::{
-    self, Acknowledgement, BoardMessage, Heartbeat, MessageError, RemoteCommand, Request, topic,
+    self, Acknowledgement, BoardMessage, Heartbeat, History, MessageError, RemoteCommand, Request,
+    topic,
 };
 use crate::broadcast::game::now;
 use kibitz_capture::Picture;
@@ -25,6 +26,7 @@ const MAX_BOARD_NUMBER: usize = 10_000;
 #[derive(Default)]
 pub(super) struct Received {
     pub boards: BTreeMap<usize, Option<RemoteBoard>>,
+    pub histories: BTreeMap<usize, History>,
     pub doubts: BTreeMap<usize, DoubtPictures>,
     pub views: BTreeMap<usize, Arc<Picture>>,
     pub refusals: Vec<(usize, String)>,
@@ -117,6 +119,11 @@ impl Endpoint for Listener {
                 self.claims
                     .receive_board(number, board.map(BoardMessage::sanitised), now());
                 self.queue_changes();
+            }
+            (topic::HISTORY, Some(number)) => {
+                let history: Option<History> = filled.map(wire::read).transpose()?;
+                let history = history.unwrap_or_default().sanitised();
+                self.queue(|news| drop(news.histories.insert(number, history)));
             }
             (topic::DOUBTS, Some(number)) => {
                 let doubts = read_doubts(payload)?;

@@ -12,11 +12,12 @@ use super::outbox::Payload;
 use super::pictures::write_doubts;
 use super::requests::{RequestHandler, Requests, apply_requests, return_refusals};
 use super::rounds::outline;
-use super::wire::{self, BoardMessage, ClockMessage, topic};
+use super::wire::{self, BoardMessage, ClockMessage, History, topic};
 use crate::broadcast::collect::Inherited;
 use crate::broadcast::game::now;
 use crate::broadcast::{BroadcastError, Publicity};
 use crate::hall::Round;
+use crate::is_same_list;
 use kibitz_ecs::feed::{CameraFeed, FeedState, PluginSet};
 use kibitz_ecs::settings::BroadcastSettings;
 use kibitz_ecs::table::{
@@ -81,7 +82,7 @@ impl Recorder {
             Update,
             (
                 apply_requests.in_set(PluginSet::BrokerInput),
-                (publish, return_refusals)
+                (publish_history, publish, return_refusals)
                     .chain()
                     .in_set(PluginSet::Outputs),
             ),
@@ -173,6 +174,39 @@ fn publish(
                 board,
                 doubts,
             },
+        );
+    }
+}
+
+/// The earlier rounds have a topic of their own, since they are large and seldom change.
+fn publish_history(
+    tables: Query<&Table, Without<Remote>>,
+    (round, recorder): (Res<Round>, Res<Recorder>),
+    mut published: Local<(Option<usize>, Vec<Arc<Round>>)>,
+) {
+    let first = tables
+        .iter()
+        .map(|table| table.board)
+        .filter(|it| *it > 0)
+        .min();
+    let (board, rounds) = &*published;
+    if *board == first && is_same_list(rounds, &round.earlier) {
+        return;
+    }
+    let outbox = &recorder.link.0;
+    if let Some(left) = board.filter(|_| *board != first) {
+        outbox.retain(topic::HISTORY, left, None);
+    }
+    *published = (first, round.earlier.clone());
+    if let Some(first) = first {
+        let history = History {
+            rounds: round.earlier.clone(),
+        };
+        let payload: Payload = Arc::new(move || wire::write(&history));
+        outbox.retain(
+            topic::HISTORY,
+            first,
+            (!round.earlier.is_empty()).then_some(payload),
         );
     }
 }

@@ -17,8 +17,8 @@ use crate::broadcast::game::now;
 use crate::hall::{RoundCommand, RoundRefused};
 use kibitz_ecs::feed::{CameraFrame, Waker};
 use kibitz_ecs::table::{
-    Annotate, ChangeSetup, ClockEvent, CommandRefused, GameCommand, GameState, Remote, SeenBy,
-    SetTags, Table,
+    Annotate, ChangeSetup, ClockEvent, CommandRefused, GameCommand, GameState, KeyPressed, Remote,
+    SeenBy, SetTags, Table,
 };
 use kibitz_game::Annotation;
 
@@ -130,6 +130,7 @@ pub(super) struct CommandWriters<'w> {
     tags: MessageWriter<'w, SetTags>,
     setups: MessageWriter<'w, ChangeSetup>,
     clocks: MessageWriter<'w, ClockEvent>,
+    keys: MessageWriter<'w, KeyPressed>,
     notes: MessageWriter<'w, Annotate>,
     rounds: MessageWriter<'w, RoundCommand>,
 }
@@ -174,6 +175,7 @@ impl CommandWriters<'_> {
                 self.setups.write(ChangeSetup { table, profile });
             }
             RemoteCommand::Clock(input) => drop(self.clocks.write(ClockEvent { table, input })),
+            RemoteCommand::Key(action) => drop(self.keys.write(KeyPressed { table, action })),
             RemoteCommand::Look => {}
         }
         Some(())

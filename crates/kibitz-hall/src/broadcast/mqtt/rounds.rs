@@ -8,7 +8,7 @@ use bevy::prelude::*;
 
 use super::Display;
 use super::claims::RemoteBoard;
-use super::wire::RemoteCommand;
+use super::wire::{History, RemoteCommand};
 use crate::hall::{Mailbox, MailboxRequest, Round, RoundCommand, RoundGame, RoundRefused};
 use kibitz_ecs::feed::lock;
 
@@ -28,6 +28,7 @@ pub(super) struct RoundRequests {
 /// A recorder's round without the moves that its boards' own messages carry.
 pub(super) fn outline(round: &Round) -> Round {
     let mut round = round.clone();
+    round.earlier.clear();
     for pairing in round.games.iter_mut().filter(|one| one.table.is_some()) {
         pairing.game = Arc::new(pairing.game.until(0));
     }
@@ -61,6 +62,32 @@ pub(super) fn merged(boards: &BTreeMap<usize, (Entity, RemoteBoard)>) -> Round {
         }
     }
     round
+}
+
+/// The rounds before the `current` one, with each game as the recorder that knows most of it has it.
+pub(super) fn merged_history<'a>(
+    histories: impl Iterator<Item = &'a History>,
+    current: &str,
+) -> Vec<Arc<Round>> {
+    let mut rounds: Vec<Round> = Vec::new();
+    for round in histories
+        .flat_map(|it| &it.rounds)
+        .filter(|it| it.name != current)
+    {
+        let Some(known) = rounds.iter_mut().find(|known| known.name == round.name) else {
+            rounds.push(Round::clone(round));
+            continue;
+        };
+        let extent = |it: &RoundGame| (it.game.plies.len(), it.game.ending.is_some());
+        for own in &mut known.games {
+            let other = round.games.iter().find(|other| other.id == own.id);
+            if let Some(other) = other.filter(|other| extent(other) > extent(own)) {
+                own.clone_from(other);
+            }
+        }
+    }
+    rounds.sort_by(|a, b| natord::compare(&a.name, &b.name));
+    rounds.into_iter().map(Arc::new).collect()
 }
 
 impl Display {

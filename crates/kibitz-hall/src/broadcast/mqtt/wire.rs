@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::hall::{Round, RoundCommand};
-use kibitz_ecs::settings::Profile;
+use kibitz_ecs::settings::{KeyAction, Profile};
 use kibitz_ecs::table::{AiredGame, GameState, OnAir};
 use kibitz_game::Game;
 use kibitz_tracker::tracking::{ClockInput, ClockState, Correction};
@@ -35,6 +35,8 @@ pub(super) mod topic {
     pub const RECORDER: &str = "recorder";
     /// A [`BoardMessage`](super::BoardMessage), by number. Retained.
     pub const BOARD: &str = "board";
+    /// A recorder's [`History`](super::History), by its first board. Retained.
+    pub const HISTORY: &str = "history";
     /// The pictures of doubtful moves, by board. Retained.
     pub const DOUBTS: &str = "doubts";
     /// The camera's picture, by board, while a display asks for it.
@@ -50,6 +52,24 @@ pub(super) mod topic {
 pub(super) struct Heartbeat {
     /// The recorder's own time in seconds, so that no two machines need agree on it.
     pub now: f64,
+}
+
+/// The earlier rounds of the event, with the moves that one recorder saw.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct History {
+    pub rounds: Vec<Arc<Round>>,
+}
+
+impl History {
+    /// Cuts each game before its first illegal move.
+    pub fn sanitised(mut self) -> Self {
+        let rounds = self.rounds.iter_mut().map(Arc::make_mut);
+        for pairing in rounds.flat_map(|round| &mut round.games) {
+            let game = Arc::make_mut(&mut pairing.game);
+            game.plies.truncate(game.legal_plies());
+        }
+        self
+    }
 }
 
 /// A board's whole state.
@@ -128,6 +148,7 @@ pub(super) enum RemoteCommand {
     Round(Box<RoundCommand>),
     SetUp(Box<Profile>),
     Clock(ClockInput),
+    Key(KeyAction),
     /// Asks for the camera's picture. The picture is the only answer.
     Look,
 }

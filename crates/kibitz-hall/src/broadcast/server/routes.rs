@@ -1,8 +1,10 @@
 //! The HTTP routes. All are read-only.
 
+use std::sync::Arc;
+
 use axum::Router;
 use axum::body::Bytes;
-use axum::extract::{Query, State};
+use axum::extract::{Extension, Query, State, WebSocketUpgrade};
 use axum::http::header::*;
 use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use axum::middleware::map_response;
@@ -10,12 +12,18 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use serde::Deserialize;
 
+use super::connections::Slot;
 use super::{events, files};
+use crate::broadcast::json::VERSION;
 use crate::broadcast::relay::Snapshots;
+use crate::broadcast::snapshot::{EncodedGame, Snapshot, pgn_of};
 
 /// Lichess reads text that does not name its encoding as Latin-1.
 const PGN: &str = "application/x-chess-pgn; charset=utf-8";
 const JSON: &str = "application/json; charset=utf-8";
+
+/// A client sends nothing over its socket but answers to pings.
+const MAX_MESSAGE_BYTES: usize = 256;
 
 /// Makes the browser refuse content from other origins, and any script in a player's name.
 const POLICY: &str =
@@ -24,13 +32,32 @@ const POLICY: &str =
 #[derive(Deserialize)]
 struct GameQuery {
     id: Option<String>,
+    round: Option<String>,
+}
+
+impl GameQuery {
+    /// The games that it asks for, or `None` if it names neither a game nor a round.
+    fn games<'a>(&self, snapshot: &'a Snapshot) -> Option<Vec<&'a Arc<EncodedGame>>> {
+        if let Some(id) = &self.id {
+            return Some(Vec::from_iter(snapshot.find(id)));
+        }
+        let round = self.round.as_deref()?;
+        let games = snapshot
+            .all_games()
+            .filter(|it| it.listed.round() == Some(round));
+        let mut games = Vec::from_iter(games);
+        games.sort_by_key(|game| game.board);
+        Some(games)
+    }
 }
 
 pub(super) fn router(snapshots: Snapshots) -> Router {
     let mut router = Router::new()
         .route("/games.pgn", get(pgn))
         .route("/games.json", get(json))
-        .route("/events", get(events));
+        .route("/standings.json", get(standings))
+        .route("/events", get(events))
+        .route("/socket", get(socket));
     for (path, kind, content) in files::all() {
         let file = async move |request: HeaderMap| respond_with_etag(&request, kind, content);
         router = router.route(&path, get(file));
@@ -47,18 +74,54 @@ async fn pgn(
     request: HeaderMap,
 ) -> Response {
     let snapshot = snapshots.borrow().clone();
-    let Some(id) = &choice.id else {
-        return respond_with_etag(&request, PGN, snapshot.pgn().clone());
-    };
-    match snapshot.games.iter().find(|game| game.listed.key == *id) {
-        Some(game) => respond_with_etag(&request, PGN, game.pgn.clone().into()),
-        None => not_found(),
+    match choice.games(&snapshot) {
+        None => respond_with_etag(&request, PGN, snapshot.pgn().clone()),
+        Some(games) if games.is_empty() => not_found(),
+        Some(games) => respond_with_etag(&request, PGN, pgn_of(games)),
     }
 }
 
-async fn json(State(snapshots): State<Snapshots>, request: HeaderMap) -> Response {
+async fn json(
+    State(snapshots): State<Snapshots>,
+    choice: Query<GameQuery>,
+    request: HeaderMap,
+) -> Response {
     let snapshot = snapshots.borrow().clone();
-    respond_with_etag(&request, JSON, snapshot.json().clone())
+    match choice.games(&snapshot) {
+        None => respond_with_etag(&request, JSON, snapshot.json().clone()),
+        Some(games) if games.is_empty() => not_found(),
+        Some(games) => respond_with_etag(&request, JSON, snapshot.json_of(games)),
+    }
+}
+
+async fn standings(State(snapshots): State<Snapshots>, request: HeaderMap) -> Response {
+    let event = snapshots.borrow().event.clone();
+    let mut standings = serde_json::json!(event.standings);
+    standings["version"] = VERSION.into();
+    respond_with_etag(&request, JSON, standings.to_string().into())
+}
+
+async fn socket(
+    State(snapshots): State<Snapshots>,
+    Extension(slot): Extension<Arc<Slot>>,
+    request: HeaderMap,
+    upgrade: WebSocketUpgrade,
+) -> Response {
+    // A browser lets any site open a socket, although it lets none read the other routes.
+    let header = |name| request.get(name).and_then(|value| value.to_str().ok());
+    let origin = header(ORIGIN).map(|it| it.split_once("://").map_or(it, |it| it.1));
+    if origin.is_some_and(|origin| Some(origin) != header(HOST)) {
+        return StatusCode::FORBIDDEN.into_response();
+    }
+    upgrade
+        .read_buffer_size(MAX_MESSAGE_BYTES)
+        .write_buffer_size(0)
+        .max_message_size(MAX_MESSAGE_BYTES)
+        .max_frame_size(MAX_MESSAGE_BYTES)
+        .on_upgrade(async move |socket| {
+            slot.run(events::serve_socket(socket, snapshots, &slot))
+                .await
+        })
 }
 
 async fn events(State(snapshots): State<Snapshots>) -> Response {

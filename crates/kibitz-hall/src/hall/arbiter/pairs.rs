@@ -62,6 +62,7 @@ impl Arbiter {
             seat.tags
                 .extend((!name.is_empty()).then(|| (side.to_owned(), name)));
         }
+        self.carry_tags_over();
         Ok(())
     }
 
@@ -151,8 +152,11 @@ impl Arbiter {
             self.begin(RoundPairings::default());
         }
         self.byes.retain(|bye| !is_player(&bye.player));
-        self.byes
-            .extend(points.map(|points| Bye { player, points }));
+        self.byes.extend(points.map(|points| Bye {
+            player,
+            points,
+            tags: Vec::new(),
+        }));
         Ok(())
     }
 

@@ -5,7 +5,7 @@ use std::mem;
 use super::{Arbiter, AssignedGame, BoardView, Seat};
 use crate::hall::RoundStage::{Closed, Free, Playing, Waiting};
 use crate::hall::error::RoundError;
-use crate::hall::pairings::{PairedPlayers, RoundPairings, value};
+use crate::hall::pairings::{PairedPlayers, RoundPairings};
 use crate::hall::{Pairings, RoundStage};
 
 impl Arbiter {
@@ -31,8 +31,20 @@ impl Arbiter {
             let name = &self.name;
             return Err(RoundError::OtherPairings(name.clone()));
         } else {
+            let namesake = self.played_round(&sheet.name);
+            if namesake.is_some_and(|round| round.is_corrected_by(sheet)) {
+                return Err(RoundError::PlayedAlready(sheet.name.clone()));
+            }
+            let is_new_event = namesake.is_some();
             self.begin(sheet.clone());
+            if is_new_event {
+                tracing::info!("round {} begins a new event, with new standings", self.name);
+                self.earlier.clear();
+                self.seats = sheet.pairs.iter().map(|pair| self.new_seat(pair)).collect();
+            }
         }
+        self.import(&sheets[..index]);
+        self.carry_tags_over();
         self.later = sheets[index + 1..].to_vec();
         Ok(())
     }
@@ -44,7 +56,7 @@ impl Arbiter {
         let is_seated = |pair: &&PairedPlayers| {
             self.seats
                 .iter()
-                .any(|seat| is_same(seat, pair, self.stage != Closed))
+                .any(|seat| seat.has(pair, self.stage != Closed))
         };
         let is_alike = 2 * sheet.pairs.iter().filter(is_seated).count() >= sheet.pairs.len();
         match self.stage {
@@ -66,12 +78,10 @@ impl Arbiter {
         let kept: Vec<_> = sheet
             .pairs
             .iter()
-            .map(|pair| take(&|seat| seat.number == pair.board && is_same(seat, pair, true)))
+            .map(|pair| take(&|seat| seat.number == pair.board && seat.has(pair, true)))
             .collect();
         for (pair, kept) in sheet.pairs.iter().zip(kept) {
-            let is_swapped = kept
-                .as_ref()
-                .is_some_and(|seat| !is_same(seat, pair, false));
+            let is_swapped = kept.as_ref().is_some_and(|seat| !seat.has(pair, false));
             let known = kept.or_else(|| take(&|seat| seat.number == pair.board));
             let mut seat = known.unwrap_or_else(|| self.new_seat(pair));
             let absent = seat.absent;
@@ -113,19 +123,21 @@ impl Arbiter {
 
     /// Leaves this round for one that waits to be started.
     pub(super) fn begin(&mut self, sheet: RoundPairings) {
-        let number = self.name.parse::<usize>().unwrap_or(0);
+        let number_of = |round: &Self| round.name.parse::<usize>().unwrap_or(0);
+        let last_earlier = self.earlier.iter().map(|round| number_of(round)).max();
         // A round that never started gives its number to the one that replaces it.
-        let number = number
+        let number = number_of(self)
             .saturating_add(usize::from(self.stage != Waiting))
-            .max(1);
+            .max(last_earlier.unwrap_or(0).saturating_add(1));
+        self.leave(Waiting);
         self.name = if sheet.name.is_empty() {
             number.to_string()
         } else {
             sheet.name
         };
-        self.leave(Waiting);
         self.seats = sheet.pairs.iter().map(|pair| self.new_seat(pair)).collect();
         self.byes = sheet.byes;
+        self.carry_tags_over();
     }
 
     fn leave(&mut self, stage: RoundStage) {
@@ -136,7 +148,7 @@ impl Arbiter {
                 .flat_map(Seat::all_held)
                 .map(|held| held.id.clone()),
         );
-        self.byes.clear();
+        self.archive(seats);
         self.stage = stage;
     }
 
@@ -150,7 +162,7 @@ impl Arbiter {
                 .filter(|tag| !tag.1.is_empty())
                 .cloned()
                 .collect(),
-            absent: None,
+            ..PairedPlayers::default()
         };
         let sheet = if self.later.is_empty() {
             RoundPairings {
@@ -214,7 +226,9 @@ impl Arbiter {
     pub(super) fn free(&mut self) -> Result<(), RoundError> {
         self.expect(&[Waiting, Closed, Free], "close it first")?;
         self.leave(Free);
+        self.name.clear();
         self.later.clear();
+        self.earlier.clear();
         Ok(())
     }
 
@@ -232,9 +246,4 @@ impl Arbiter {
             Closed => RoundError::Closed(name, way_out),
         })
     }
-}
-
-fn is_same(seat: &Seat, pair: &PairedPlayers, in_either_colours: bool) -> bool {
-    let [white, black] = ["White", "Black"].map(|side| value(&pair.tags, side));
-    seat.players() == [white, black] || (in_either_colours && seat.players() == [black, white])
 }

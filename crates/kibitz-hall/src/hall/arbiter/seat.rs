@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Position};
 
 use crate::hall::Absent;
-use crate::hall::pairings::{Tags, player_tags, value};
+use crate::hall::pairings::{PairedPlayers, Tags, player_tags, value};
 use kibitz_game::{Ending, Game, GameResult, Reason};
 
 /// The tags that say that a game is a round's.
@@ -123,6 +123,12 @@ impl Seat {
 
     pub fn players(&self) -> [&str; 2] {
         ["White", "Black"].map(|side| value(&self.tags, side))
+    }
+
+    /// Whether these are its players.
+    pub fn has(&self, pair: &PairedPlayers, in_either_colours: bool) -> bool {
+        let [white, black] = ["White", "Black"].map(|side| value(&pair.tags, side));
+        self.players() == [white, black] || (in_either_colours && self.players() == [black, white])
     }
 
     pub fn all_held(&self) -> impl Iterator<Item = &AssignedGame> {

@@ -1,6 +1,7 @@
 //! Names, numbers and results as pairing programs and people spell them.
 
 use super::{Absent, Points};
+use kibitz_game::GameResult;
 
 /// What stands for the opponent of a player who has a bye.
 const BYES: [&str; 8] = [
@@ -55,6 +56,14 @@ pub(super) fn words(text: &str) -> Vec<String> {
         .filter(|word| !word.is_empty())
         .map(str::to_lowercase)
         .collect()
+}
+
+/// What is the same in all spellings of one name, such as `Euwe, Max` and `max euwe`.
+pub(in crate::hall) fn name_key(name: &str) -> String {
+    let name = name.to_lowercase();
+    let mut words = Vec::from_iter(name.split([' ', ',', '.']).filter(|it| !it.is_empty()));
+    words.sort_unstable();
+    words.join(" ")
 }
 
 /// Whether a spreadsheet wrote an error in place of a value, such as `#REF!` or `#NAME?`.
@@ -114,7 +123,7 @@ pub(super) fn board(text: &str) -> Option<usize> {
 }
 
 /// A round's name, which for `Round 03` is `3`.
-pub(super) fn round(text: &str) -> String {
+pub(in crate::hall) fn round(text: &str) -> String {
     let name = board(text).map(|number| number.to_string());
     name.unwrap_or_else(|| {
         if is_blank(text) {
@@ -177,11 +186,16 @@ fn score(result: &str) -> String {
         .replace('/', "-")
 }
 
-pub(super) fn is_result(result: &str) -> bool {
-    matches!(
-        &*score(result),
-        "1-0" | "0-1" | "½-½" | "½" | "=" | "=-=" | "0-0" | "½-0" | "0-½"
-    )
+pub(super) fn result(result: &str) -> Option<GameResult> {
+    Some(match &*score(result) {
+        "1-0" => GameResult::WhiteWins,
+        "0-1" => GameResult::BlackWins,
+        "½-½" | "½" | "=" | "=-=" => GameResult::Draw,
+        "0-0" => GameResult::BothLose,
+        "½-0" => GameResult::WhiteHalf,
+        "0-½" => GameResult::BlackHalf,
+        _ => return None,
+    })
 }
 
 /// Whether a `Termination` tag says that the game was not played.

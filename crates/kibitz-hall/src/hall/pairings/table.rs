@@ -1,37 +1,41 @@
 //! Pairings as a table, which may have titles, notes and further rounds around it.
 
 use super::columns::{ColumnKind, PairingColumns};
-use super::{PairingEntry, ParseError, Tags, cells};
+use super::{PairingEntry, ParseError, Tags, cells, title};
 
 const SEPARATORS: [u8; 4] = [b'\t', b';', b',', b'|'];
-/// What a title calls a round, before its number.
-const ROUND_WORDS: [&str; 6] = ["round", "rd", "runde", "ronde", "ronda", "turno"];
 
 /// A row's line in the file, and its cells.
-type CsvRow = (u64, Vec<String>);
+pub(super) type Row = (u64, Vec<String>);
 
 pub(super) fn entries(text: &str) -> Result<Vec<PairingEntry>, ParseError> {
-    let readings = SEPARATORS.map(|separator| rows(text, separator));
-    let is_headed =
-        |rows: &&Vec<CsvRow>| rows.iter().any(|row| PairingColumns::of(&row.1).is_some());
-    let is_plain = |rows: &&Vec<CsvRow>| {
-        let is_pairing = |(_, row): &CsvRow| row.len() == 3 && cells::board(&row[0]).is_some();
-        let has_names =
-            |(_, row): &CsvRow| row[1..].iter().any(|c| c.contains(char::is_alphabetic));
+    of_rows(&SEPARATORS.map(|separator| rows(text, separator)), "")
+}
+
+/// Reads the first of several `readings` that is a table of pairings. `worksheet` is its name in a
+/// workbook.
+pub(super) fn of_rows(
+    readings: &[Vec<Row>],
+    worksheet: &str,
+) -> Result<Vec<PairingEntry>, ParseError> {
+    let is_headed = |rows: &&Vec<Row>| rows.iter().any(|row| PairingColumns::of(&row.1).is_some());
+    let is_plain = |rows: &&Vec<Row>| {
+        let is_pairing = |(_, row): &Row| row.len() == 3 && cells::board(&row[0]).is_some();
+        let has_names = |(_, row): &Row| row[1..].iter().any(|c| c.contains(char::is_alphabetic));
         !rows.is_empty() && rows.iter().all(|row| is_pairing(row) && has_names(row))
     };
     match (
         readings.iter().find(is_headed),
         readings.iter().find(is_plain),
     ) {
-        (Some(rows), _) => read(rows, None),
-        (None, Some(rows)) => read(rows, Some(PairingColumns::without_headings())),
+        (Some(rows), _) => read(rows, None, worksheet),
+        (None, Some(rows)) => read(rows, Some(PairingColumns::without_headings()), worksheet),
         (None, None) => Err(ParseError::NoPlayerColumns),
     }
 }
 
 /// The rows that hold anything.
-fn rows(text: &str, separator: u8) -> Vec<CsvRow> {
+fn rows(text: &str, separator: u8) -> Vec<Row> {
     // A quote counts only at the start of a cell, and people type a space after the separator.
     let separator_text = char::from(separator);
     let text = text.replace(
@@ -55,10 +59,20 @@ fn rows(text: &str, separator: u8) -> Vec<CsvRow> {
 }
 
 fn read(
-    rows: &[CsvRow],
+    rows: &[Row],
     mut columns: Option<PairingColumns>,
+    worksheet: &str,
 ) -> Result<Vec<PairingEntry>, ParseError> {
-    let (mut entries, mut round) = (Vec::new(), String::new());
+    let mut round = title::round_of_worksheet(worksheet).unwrap_or_default();
+    let above = rows
+        .iter()
+        .take_while(|row| columns.is_none() && PairingColumns::of(&row.1).is_none());
+    let titles = above.filter_map(|(_, row)| row.iter().find(|cell| !cell.is_empty()));
+    let titles = titles
+        .map(String::as_str)
+        .filter(|it| !cells::is_comment(it));
+    let event = titles.chain([worksheet]).find_map(title::event_in);
+    let mut entries = Vec::new();
     for (line, row) in rows {
         if let Some(headings) = PairingColumns::of(row) {
             columns = Some(headings);
@@ -67,7 +81,7 @@ fn read(
         let is_note =
             row.iter().filter(|cell| !cell.is_empty()).count() == 1 || cells::is_comment(&row[0]);
         let Some(columns) = columns.as_ref().filter(|_| !is_note) else {
-            round = round_in(&row.join(" ")).unwrap_or(round);
+            round = title::round_in(&row.join(" ")).unwrap_or(round);
             continue;
         };
         let mut entry = entry(columns, row);
@@ -79,11 +93,16 @@ fn read(
         let is_labelled = !cells::is_blank(columns.cell(row, ColumnKind::Board, None));
         // A sum or a note under the table.
         if entry.boards[0].is_none() && (named == 0 || (named == 1 && is_labelled)) {
-            round = round_in(&row.join(" ")).unwrap_or(round);
+            round = title::round_in(&row.join(" ")).unwrap_or(round);
             continue;
         }
         if row.iter().skip(columns.len()).any(|cell| !cell.is_empty()) {
             return Err(ParseError::TooManyCells(*line));
+        }
+        if super::value(&entry.tags, "Event").is_empty() {
+            entry
+                .tags
+                .extend(event.clone().map(|it| ("Event".to_owned(), it)));
         }
         if entry.round.is_empty() {
             entry.round.clone_from(&round);
@@ -93,26 +112,6 @@ fn read(
         entries.push(entry);
     }
     Ok(entries)
-}
-
-/// The round that a title such as `Round 3 on 14 March` or `3. Runde` names.
-fn round_in(title: &str) -> Option<String> {
-    let title = title.to_lowercase();
-    let words: Vec<&str> = title
-        .split([' ', ':', ',', '(', ')', '/'])
-        .filter(|w| !w.is_empty())
-        .collect();
-    let place = words
-        .iter()
-        .position(|word| ROUND_WORDS.contains(&word.trim_end_matches('.')))?;
-    let before = words
-        .get(place.wrapping_sub(1))
-        .filter(|word| word.ends_with('.'));
-    let number = before
-        .into_iter()
-        .chain(words.get(place + 1))
-        .find_map(|w| cells::board(w))?;
-    Some(number.to_string())
 }
 
 fn entry(columns: &PairingColumns, row: &[String]) -> PairingEntry {

@@ -7,7 +7,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::{Hall, TableStates, boards};
-use crate::hall::arbiter::{Arbiter, BoardView, Effect, Seat};
+use crate::hall::arbiter::{Arbiter, BoardView, Effect};
 use crate::hall::board_numbers::{self, Numbered};
 use crate::hall::error::RoundError;
 use crate::hall::store::journal;
@@ -102,9 +102,7 @@ impl EffectWriter<'_, '_> {
                 let saved = read()
                     .and_then(|saved| set_saved_result(&saved, *result))
                     .and_then(|()| read())?;
-                let held = arbiter.seats.iter_mut().flat_map(Seat::all_held_mut);
-                held.filter(|held| held.id == *id)
-                    .for_each(|held| held.follow(&saved.game));
+                arbiter.update_games(|other| (other == id).then_some(&saved.game));
             }
             _ => {}
         }

@@ -8,6 +8,7 @@ use crate::hall::{Round, RoundStage};
 #[derive(Default)]
 pub(super) struct Warned {
     round: String,
+    is_closed: bool,
     /// The boards of the pairings that have no camera.
     unseen: Vec<usize>,
     /// The boards and numbers of the games that are played in place of a pairing's.
@@ -15,7 +16,17 @@ pub(super) struct Warned {
 }
 
 pub(super) fn warn_of_missed_games(round: Res<Round>, mut warned: Local<Warned>) {
-    if !round.is_changed() || round.stage == RoundStage::Closed {
+    if !round.is_changed() {
+        return;
+    }
+    let was_closed = std::mem::replace(&mut warned.is_closed, round.stage == RoundStage::Closed);
+    if warned.is_closed {
+        if let Some(missing) = round.missing_results().filter(|_| !was_closed) {
+            tracing::warn!(
+                "round {} is closed. {missing}; enter it with `kibitz round result`",
+                round.name
+            );
+        }
         return;
     }
     if warned.round != round.name {

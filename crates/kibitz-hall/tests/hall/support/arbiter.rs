@@ -5,13 +5,15 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use kibitz_ecs::table::{GameState, KibitzPlugins, OnAir, SeenBy, Table};
 use kibitz_game::{Ending, Game, GameResult, Reason};
+use kibitz_hall::broadcast::{Broadcast, BroadcastError};
 use kibitz_hall::hall::{HallPlugin, Pairings, Round, RoundCommand, RoundRefused};
 
+use super::stand::Stand;
 use kibitz_testing::Home;
 use kibitz_testing::pgn::{moves, tags, ucis};
 
 pub struct Operator {
-    pub app: App,
+    pub stand: Stand,
     tables: Vec<Entity>,
     games: usize,
 }
@@ -23,15 +25,26 @@ pub fn pairings(text: impl AsRef<[u8]>) -> Result<Pairings, String> {
 impl Operator {
     /// With the pieces set up on so many boards.
     pub fn of(boards: usize) -> Self {
-        let mut app = App::new();
+        Self::with(boards, None)
+    }
+
+    pub fn broadcasting(boards: usize, broadcast: Result<Broadcast, BroadcastError>) -> Self {
+        Self::with(boards, Some(broadcast.unwrap()))
+    }
+
+    fn with(boards: usize, broadcast: Option<Broadcast>) -> Self {
+        let (mut app, address) = (App::new(), broadcast.as_ref().and_then(Broadcast::address));
         app.add_plugins((KibitzPlugins, HallPlugin, MinimalPlugins));
+        if let Some(broadcast) = broadcast {
+            broadcast.install(&mut app).unwrap();
+        }
         let world = app.world_mut();
         let camera = world.spawn_empty().id();
         let tables = (1..=boards)
             .map(|board| world.spawn((Table { board }, SeenBy(camera))).id())
             .collect();
         let mut operator = Self {
-            app,
+            stand: Stand { app, address },
             tables,
             games: 0,
         };
@@ -45,12 +58,13 @@ impl Operator {
     pub fn change(&mut self, board: usize, change: impl FnOnce(&mut GameState)) -> &mut Self {
         change(
             &mut self
+                .stand
                 .app
                 .world_mut()
                 .get_mut(self.tables[board - 1])
                 .unwrap(),
         );
-        self.app.update();
+        self.stand.app.update();
         self
     }
 
@@ -90,9 +104,10 @@ impl Operator {
 
     /// Why a command was refused, if it was.
     pub fn try_to(&mut self, command: RoundCommand) -> Option<String> {
-        self.app.world_mut().write_message(command);
-        self.app.update();
+        self.stand.app.world_mut().write_message(command);
+        self.stand.app.update();
         let mut refusals = self
+            .stand
             .app
             .world_mut()
             .resource_mut::<Messages<RoundRefused>>();
@@ -111,7 +126,7 @@ impl Operator {
     }
 
     pub fn round(&self) -> &Round {
-        self.app.world().resource()
+        self.stand.app.world().resource()
     }
 
     /// Each pairing as its board, these tags, its moves and its result.
@@ -138,7 +153,11 @@ impl Operator {
 
     /// The moves of the games that a table broadcasts, if it is told which.
     pub fn on_air(&self, board: usize) -> Option<Vec<String>> {
-        let aired = self.app.world().get::<OnAir>(self.tables[board - 1])?;
+        let aired = self
+            .stand
+            .app
+            .world()
+            .get::<OnAir>(self.tables[board - 1])?;
         Some(aired.0.iter().map(|one| moves(&one.game)).collect())
     }
 }

@@ -10,7 +10,12 @@ use super::stand::client;
 use kibitz_testing::{Home, Running, wait_until};
 
 /// In CSS pixels.
-pub const SCREEN: (u32, u32) = (375, 667);
+pub const SCREEN: (u32, u32) = (390, 664);
+
+pub const TAB: &str = "\u{e004}";
+pub const ENTER: &str = "\u{e007}";
+pub const ESCAPE: &str = "\u{e00c}";
+pub const LEFT: &str = "\u{e012}";
 
 pub struct Phone {
     session: String,
@@ -83,8 +88,14 @@ impl Phone {
 
     #[track_caller]
     pub fn shows(&self, selector: &str, text: &str) {
+        let mut last = String::new();
         wait_until(&format!("{selector} saying {text}"), 50, || {
-            self.text(selector) == text
+            let now = self.text(selector);
+            if now != last {
+                println!("{selector} says {now}");
+            }
+            last = now;
+            last == text
         });
     }
 
@@ -98,6 +109,39 @@ impl Phone {
             &format!("element/{}/click", id.as_str().unwrap()),
             json!({}),
         );
+    }
+
+    /// Presses a key, by its letter or its WebDriver code.
+    pub fn press(&self, key: &str) {
+        let strokes = ["keyDown", "keyUp"].map(|kind| json!({"type": kind, "value": key}));
+        let keyboard = json!({"type": "key", "id": "keyboard", "actions": strokes});
+        self.ask("actions", json!({"actions": [keyboard]}));
+    }
+
+    pub fn go_back(&self) {
+        self.ask("back", json!({}));
+    }
+
+    /// Opens another tab and goes to it. Returns its handle.
+    pub fn add_tab(&self) -> Value {
+        let tab = self.ask("window/new", json!({"type": "tab"}))["handle"].take();
+        self.switch_to(&tab);
+        tab
+    }
+
+    pub fn switch_to(&self, tab: &Value) {
+        self.ask("window", json!({"handle": tab}));
+    }
+
+    /// Whether the page fits the screen's width, and the text of these elements fits them.
+    pub fn shows_whole(&self, selector: &str) -> bool {
+        let fits = "(e) => e.offsetWidth > 0 && e.scrollWidth <= e.offsetWidth + 1 \
+            && e.getBoundingClientRect().right <= innerWidth";
+        self.read(&format!(
+            "all({selector:?}).length > 0 && all({selector:?}).every({fits}) \
+             && Math.max(innerWidth, document.documentElement.scrollWidth) === {}",
+            SCREEN.0
+        )) == true
     }
 
     /// What the page's console has said since the last call.

@@ -1,4 +1,4 @@
-//! A stand-in for Lichess's push address on loopback, by its published behaviour.
+//! A stand-in for Lichess's broadcasts on loopback, by its published behaviour.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::io::{BufRead, BufReader, Read, Write};
@@ -14,6 +14,9 @@ use kibitz_testing::{Home, pgn};
 
 pub const TOKEN: &str = "lip_notARealToken";
 pub const ROUND: &str = "aB3dEf7h";
+const BROADCAST: &str = "tOuR0001";
+const MAX_BODY_BYTES: usize = 512 << 10;
+const MAX_GAMES: usize = 100;
 
 pub struct Lichess {
     pub site: String,
@@ -28,6 +31,10 @@ pub enum Mood {
     Silent,
     /// Answers 200, with an error for the first game.
     RefusesFirst,
+    /// Answers as for a round with a source URL: 200, with one error and no tags.
+    HasSource,
+    /// Answers that all is well, and takes nothing.
+    Forgets,
 }
 
 #[derive(Default)]
@@ -36,8 +43,38 @@ pub struct Log {
     pub moods: VecDeque<Mood>,
     /// When each request came, and its body.
     pub requests: Vec<(Instant, String)>,
-    /// What the round holds, by `GameId`.
+    /// What the broadcast holds, by `GameId`.
     pub games: BTreeMap<String, Game>,
+    /// The round that holds each.
+    pub places: BTreeMap<String, &'static str>,
+    /// The broadcast's rounds after [`ROUND`].
+    pub later_rounds: Vec<&'static str>,
+    /// The lines that were replaced, which Lichess keeps as variations.
+    pub variations: Vec<String>,
+}
+
+impl Log {
+    pub fn games_in(&self, round: &str) -> impl Iterator<Item = &Game> {
+        let ids = self.places.iter().filter(move |place| *place.1 == round);
+        ids.map(|(id, _)| &self.games[id])
+    }
+
+    /// Lichess ends a round only when all of its games have results.
+    pub fn is_finished(&self, round: &str) -> bool {
+        let mut games = self.games_in(round).peekable();
+        games.peek().is_some() && games.all(|game| game.ending.is_some())
+    }
+
+    /// A game past a round's limit is dropped with no error.
+    fn take(&mut self, round: &'static str, game: Game) {
+        let (id, new) = (game.tag("GameId").unwrap().to_owned(), pgn::moves(&game));
+        if self.games.contains_key(&id) || self.games_in(round).count() < MAX_GAMES {
+            self.places.insert(id.clone(), round);
+            let old = self.games.insert(id, game).as_ref().map(pgn::moves);
+            self.variations
+                .extend(old.filter(|old| !new.starts_with(old)));
+        }
+    }
 }
 
 impl Lichess {
@@ -84,14 +121,37 @@ fn answer(mut connection: &TcpStream, log: &Mutex<Log>) {
     let length = header("content-length").parse().unwrap_or(0);
     reader.take(length).read_to_string(&mut body).unwrap();
     let (games, mut log) = (pgn::games(&body), log.lock().unwrap());
-    log.requests.push((Instant::now(), body));
-    let is_ours = head[0].starts_with(&format!("POST /api/broadcast/round/{ROUND}/push "));
+    let rounds = [&[ROUND], &log.later_rounds[..]].concat();
+    let asks = |start: String| head[0].starts_with(&start);
+    let is_pushed = |id: &&str| asks(format!("POST /api/broadcast/round/{id}/push "));
+    let (round, is_large) = (
+        rounds.iter().copied().find(is_pushed),
+        body.len() > MAX_BODY_BYTES,
+    );
+    let mood = round.and_then(|_| log.moods.pop_front());
+    log.requests.extend(round.map(|_| (Instant::now(), body)));
     let is_allowed = header("authorization") == format!("Bearer {TOKEN}");
-    let (status, reply) = match log.moods.pop_front() {
-        _ if !is_ours => (404, json!({"error": "Not found"})),
+    let (status, reply) = match mood {
         _ if !is_allowed => (401, json!({"error": "No such token"})),
-        _ if games.len() > 100 || header("content-type") != "text/plain; charset=utf-8" => {
+        _ if asks(format!("GET /api/broadcast/-/-/{ROUND} ")) => (
+            200,
+            json!({"round": {"id": ROUND}, "tour": {"id": BROADCAST}}),
+        ),
+        _ if asks(format!("GET /api/broadcast/{BROADCAST} ")) => {
+            let ids = ["eArLiEr1"].iter().chain(&rounds);
+            (
+                200,
+                json!({"rounds": Vec::from_iter(ids.map(|id| json!({"id": id})))}),
+            )
+        }
+        _ if round.is_none() => (404, json!({"error": "Not found"})),
+        _ if is_large => (413, json!({"error": "Request Entity Too Large"})),
+        _ if header("content-type") != "text/plain; charset=utf-8" => {
             (400, json!({"error": "Bad input"}))
+        }
+        Some(Mood::HasSource) => {
+            let error = json!({"tags": {}, "error": "The round has a source"});
+            (200, json!({"games": [error]}))
         }
         Some(Mood::Silent) => return,
         Some(Mood::Status(status)) => (status, json!({"error": header("authorization")})),
@@ -99,11 +159,14 @@ fn answer(mut connection: &TcpStream, log: &Mutex<Log>) {
             let verdict = |(index, game): (usize, Game)| {
                 let is_named = |side| game.tag(side).is_some_and(|name| name.chars().count() > 1);
                 let tags: BTreeMap<_, _> = game.tags.iter().cloned().collect();
-                if (index == 0 && mood.is_some()) || !is_named("White") || !is_named("Black") {
+                let is_refused = index == 0 && matches!(mood, Some(Mood::RefusesFirst));
+                if is_refused || !is_named("White") || !is_named("Black") {
                     return json!({"tags": tags, "error": "Not today"});
                 }
                 let moves = game.plies.len();
-                log.games.insert(tags["GameId"].clone(), game);
+                if !matches!(mood, Some(Mood::Forgets)) {
+                    log.take(round.unwrap(), game);
+                }
                 json!({"tags": tags, "moves": moves})
             };
             let verdicts: Vec<Value> = games.into_iter().enumerate().map(verdict).collect();
