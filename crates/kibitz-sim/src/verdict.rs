@@ -85,7 +85,7 @@ fn of_game(read: &Game, truth: &TrueGame) -> Verdict {
         _ if result != truth.result => {
             Verdict::Silent(format!("result {result:?}, not {:?}", truth.result))
         }
-        // The moves are right, and a warning would be about those, so this error is silent.
+        // The game itself is right, so this does not count as wrong in silence.
         _ if read.variations != truth.variations => {
             Verdict::Flagged("the variations differ".to_owned())
         }

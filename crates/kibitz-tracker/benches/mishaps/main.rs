@@ -12,6 +12,7 @@ use std::thread;
 
 use kibitz_sim::{Mishap, Trial, TrueGame, Verdict};
 use kibitz_tracker::tracking::{Tracker, TrackerOptions};
+use shakmaty::Position;
 
 struct Outcome {
     mishaps: Vec<Mishap>,
@@ -36,32 +37,34 @@ fn run(seed: u64) -> Outcome {
     trial.footage().for_each(|frame| drop(tracker.see(&frame)));
     tracker.finish();
     let verdict = Verdict::of(tracker.games(), trial.script.truth());
-    if verdict != Verdict::Whole {
-        println!("seed {seed}: {verdict:?} with {:?}", trial.mishaps);
-    }
     let truth = trial.script.truth();
+    let positions = truth.iter().flat_map(|game| {
+        let boards = game.positions().into_iter().map(|it| it.board().clone());
+        boards.zip(game.moves())
+    });
+    let all_played = &Vec::from_iter(positions);
     let plies = tracker
         .games()
         .iter()
         .enumerate()
         .flat_map(|(number, game)| {
-            let played = truth
-                .get(number)
-                .map(|game| (game.positions(), game.moves()))
-                .unwrap_or_default();
+            let played = truth.get(number).map(TrueGame::moves).unwrap_or_default();
             let plies = game.plies.iter().zip(game.positions()).enumerate();
             plies.map(move |(index, (ply, before))| Reading {
-                // After a missed move the others are at another index, in the same positions.
-                is_right: played.1.get(index) == Some(&ply.uci)
-                    || played
-                        .0
-                        .iter()
-                        .zip(&played.1)
-                        .any(|it| it == (&before, &ply.uci)),
+                // After a missed move or a gap, the others are at another index or in another game.
+                is_right: played.get(index) == Some(&ply.uci)
+                    || played.iter().nth_back(game.plies.len() - 1 - index) == Some(&ply.uci)
+                    || all_played.contains(&(before.board().clone(), ply.uci)),
                 is_marked: ply.doubt.is_some(),
                 confidence: ply.confidence,
             })
         });
+    let plies = Vec::from_iter(plies);
+    if verdict != Verdict::Whole {
+        let is_missed = |ply: &&Reading| !ply.is_right && !ply.is_marked;
+        let (missed, mishaps) = (plies.iter().filter(is_missed).count(), &trial.mishaps);
+        println!("seed {seed}: {verdict:?}, {missed} wrong moves unmarked, with {mishaps:?}");
+    }
     let played = truth.last().map(TrueGame::moves);
     let candidates = tracker
         .alternatives()
@@ -72,7 +75,7 @@ fn run(seed: u64) -> Outcome {
             tally,
         });
     Outcome {
-        plies: plies.collect(),
+        plies,
         candidates: candidates.collect(),
         mishaps: trial.mishaps,
         verdict,

@@ -5,7 +5,7 @@ mod conclusion;
 
 use std::sync::Arc;
 
-use shakmaty::Role;
+use shakmaty::{Bitboard, Role};
 
 use self::checkpoint::Checkpoint;
 use super::costs::{CLEAN, CONCEIVABLE, DOUBTFUL, Event, HOPELESS, Tally};
@@ -108,6 +108,7 @@ impl Beam {
                     rejoins_at: best.game().len(),
                     gap: setup.cost - best.setup.cost,
                     tally: setup.tally - best.setup.tally,
+                    hidden: Bitboard::EMPTY,
                 })
             })
     }
@@ -219,6 +220,13 @@ impl Beam {
                 ..old.clone()
             }
         }));
+        next.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        if let Some((best, others)) = next.split_first_mut() {
+            let limit = best.cost + DOUBTFUL;
+            for other in others.iter().take_while(|it| it.cost < limit) {
+                best.remember_hidden(other, facts);
+            }
+        }
         let mut beam = self.pruned(next);
         beam.remember_replaced(self.best(), facts);
         beam.remember_result();

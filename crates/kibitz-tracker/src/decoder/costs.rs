@@ -126,14 +126,14 @@ events! {
 
 /// Costs are divided by this before they become probabilities, since the errors of neighbouring
 /// cells and pictures are not independent.
-pub const TEMPERATURE: f32 = 1.5;
+pub const TEMPERATURE: f32 = 1.1;
 
 /// A move is shown once it leads "no move" by this much.
 pub(super) const FIRM: f32 = 2.0;
 /// What the pictures of a hand at work count for against those of a still board.
 pub(super) const ONCE_READ: f32 = 3.0;
-/// A move is unsure while another is within this much: odds of about 50 to 1.
-pub(crate) const DOUBTFUL: f32 = 4.0 * TEMPERATURE;
+/// A move is unsure while another is within this much: odds of about 200 to 1.
+pub(crate) const DOUBTFUL: f32 = 6.0;
 /// Hypotheses within this much of the best get the full search, and are remembered when merged.
 pub(super) const CONCEIVABLE: f32 = 10.0;
 /// Hypotheses further behind than this are dropped.

@@ -9,6 +9,7 @@ use shakmaty::{Bitboard, Board, Position};
 use super::costs::{CONCEIVABLE, ONCE_READ, Tally};
 use super::excursion::{Excursion, disagreement};
 use super::line::{Line, MAX_ROUTINE_GAP, Origin};
+use super::observation::Facts;
 use super::setup::Setup;
 use crate::placement::differing_sides;
 
@@ -46,6 +47,8 @@ pub(crate) struct Alternative {
     /// How much more it costs, and the difference in events that is part of that.
     pub gap: f32,
     pub tally: Tally,
+    /// Hidden squares that would refute it, if it differs only there.
+    pub hidden: Bitboard,
 }
 
 impl Alternative {
@@ -57,6 +60,7 @@ impl Alternative {
             rejoins_at: instead_of.len(),
             gap: ONCE_READ,
             tally: Tally::default(),
+            hidden: Bitboard::EMPTY,
         }
     }
 }
@@ -309,6 +313,7 @@ impl Hypothesis {
             rejoins_at: self.game().len(),
             gap: 0.0,
             tally: Tally::default(),
+            hidden: Bitboard::EMPTY,
         };
         let behind = |alternative: Alternative| Alternative {
             gap: alternative.gap + other.cost - self.cost,
@@ -324,6 +329,29 @@ impl Hypothesis {
     pub fn absorb(&mut self, other: &Self) {
         for alternative in self.alternatives_in(other).collect::<Vec<_>>() {
             self.remember(alternative);
+        }
+    }
+
+    /// Remembers a rival that differs only on hidden squares. The beam may drop it before they show.
+    pub(super) fn remember_hidden(&mut self, other: &Self, facts: &Facts) {
+        let hidden = differing_sides(&self.board, &other.board);
+        let is_hidden = |square| facts.hidden.contains(self.setup.orientation.square(square));
+        let is_rival = other.picture == self.picture
+            && other.is_at_rest()
+            && other.setup.is(&self.setup)
+            && other.game().len() == self.game().len()
+            && hidden.any()
+            && hidden.into_iter().all(is_hidden);
+        if let Some(Some(rival)) = is_rival.then(|| self.alternatives_in(other).next()) {
+            self.remember(Alternative { hidden, ..rival });
+        }
+    }
+
+    /// Forgets the alternatives that a picture with these hidden squares refutes.
+    pub(super) fn forget_refuted(&mut self, hidden: Bitboard) {
+        let is_open = |it: &Alternative| it.hidden.is_subset(hidden);
+        if !self.alternatives.iter().all(is_open) {
+            Arc::make_mut(&mut self.alternatives).retain(is_open);
         }
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use kibitz_game::{Ending, Reason};
 use shakmaty::{Bitboard, Position};
 
-use super::costs::CLEAN;
+use super::costs::{CLEAN, STRAINED};
 use super::excursion::{Excursion, Step};
 use super::hypothesis::{Activity, Hypothesis};
 use super::line::{Line, Origin};
@@ -173,6 +173,9 @@ pub(super) fn successor<S>(
     next.shown = with_squares_of(&proposal.board, &from.shown, scorer.hidden);
     if next.is_at_rest() {
         next.settled = (next.picture, next.shown.clone());
+        if next.misfit < STRAINED && next.played.is_none() {
+            next.forget_refuted(scorer.hidden);
+        }
     }
     next
 }

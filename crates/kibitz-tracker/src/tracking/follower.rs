@@ -203,7 +203,7 @@ impl Follower {
                     && evidence.occupancy_change_since(&latest.evidence) < CHANGE_OF_A_MOVE
             });
         let hand = self.archive.hand_in(&evidence);
-        let is_moving = self.video_time().is_some() && !self.observer.is_still();
+        let is_moving = self.is_moving();
         self.archive.push(StoredObservation {
             is_repeat,
             is_moving,
@@ -213,6 +213,10 @@ impl Follower {
             evidence,
             at: self.video_time(),
         })
+    }
+
+    fn is_moving(&self) -> bool {
+        self.video_time().is_some() && !self.observer.is_still()
     }
 
     fn video_time(&self) -> Option<f64> {
@@ -227,7 +231,7 @@ impl Follower {
     }
 
     fn decode(&mut self, evidence: Evidence, frame: &Frame) -> Outcome {
-        let is_moving = frame.kind == FrameKind::Video && !self.observer.is_still();
+        let is_moving = self.is_moving();
         let has_hand = frame.kind == FrameKind::Video && self.archive.hand_in(&evidence).any();
         let (old, picture) = (self.beam.clone(), self.keep(evidence));
         let is_clear = self
@@ -250,8 +254,8 @@ impl Follower {
         } else {
             is_same && (!is_clear || is_moving)
         };
+        self.observer.read_when_still();
         if is_dropped && frame.kind == FrameKind::Video {
-            self.observer.read_when_still();
             self.archive.pop();
             self.beam = old;
             return Outcome::Nothing;
@@ -273,7 +277,6 @@ impl Follower {
                 self.observer.force_next_read();
             }
         }
-        self.observer.read_when_still();
         self.add_thumbnail(frame);
         self.after_reading(picture)
     }

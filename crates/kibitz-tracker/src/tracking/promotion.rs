@@ -8,7 +8,7 @@ use crate::orientation::Orientation;
 use crate::vision::{PieceCrop, PieceShape};
 
 /// How much better than any other a queen's shape has to fit to leave no doubt.
-const IS_A_QUEEN: f32 = 3.0;
+const IS_A_QUEEN: f32 = 5.0;
 /// How much better another shape has to fit to be believed. Queens are nearly all of promotions, and some are
 /// borrowed from another set or are a rook upside down.
 const IS_OTHERWISE: f32 = 3.0;
@@ -78,7 +78,9 @@ impl Promotions {
             .filter(|promoted| promoted.role_in(&best).is_some())
         {
             let charged = promoted.charged;
-            promoted.look(&best, picture, orientation);
+            let before = promoted.line.last().map(|(_, origin)| origin.before);
+            let before = before.and_then(|number| archive.get(number));
+            promoted.look(&best, picture, before, orientation);
             let change = |role: Role| promoted.charged[role] - charged[role];
             beam.charge(|line| promoted.role_in(line).map(change));
         }
@@ -118,7 +120,14 @@ impl Promoted {
         })
     }
 
-    fn look(&mut self, line: &Line, picture: &StoredObservation, orientation: Orientation) {
+    /// `before` is the picture before the promotion.
+    fn look(
+        &mut self,
+        line: &Line,
+        picture: &StoredObservation,
+        before: Option<&StoredObservation>,
+        orientation: Orientation,
+    ) {
         let is_clear = |square: &Square| {
             picture
                 .hand
@@ -138,11 +147,14 @@ impl Promoted {
         let Some(sight) = self.sights.iter_mut().find(is_open) else {
             return;
         };
-        let crop = PieceCrop::new(
+        let mut crop = PieceCrop::new(
             &picture.evidence,
             &orientation.board(board),
             orientation.square(square),
         );
+        if let Some(before) = before {
+            crop.ignore_clutter_of(&before.evidence);
+        }
         let fits = ByRole::new_with(|role| crop.fit(self.shapes[role]));
         sight.looks.push(fits.map(|fit| fit - fits.queen));
         // The same sight again repeats its own error, so only different ones add up.

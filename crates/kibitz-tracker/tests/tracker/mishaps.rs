@@ -158,6 +158,26 @@ fn the_fingers_that_bring_a_promoted_piece_do_not_decide_its_shape() {
 }
 
 #[test]
+fn a_first_move_that_is_taken_back_piece_by_piece_is_no_game() {
+    assert_whole(&[9_685_464]);
+}
+
+#[test]
+fn a_captured_piece_behind_a_promoted_rook_does_not_make_it_a_queen() {
+    assert_not_silent(801_054_976);
+}
+
+#[test]
+fn a_move_that_stays_under_a_resting_arm_keeps_its_doubt() {
+    assert_not_silent(801_055_227);
+}
+
+#[test]
+fn setting_up_again_does_not_bring_an_old_illegal_reading_into_the_lead() {
+    assert_whole(&[801_055_232]);
+}
+
+#[test]
 fn every_kind_of_mishap_is_survived() {
     // Kinds far apart in the list are unlike, so they share a game without crowding each other out.
     const GAMES: usize = 12;

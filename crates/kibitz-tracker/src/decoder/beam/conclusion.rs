@@ -45,7 +45,8 @@ impl Beam {
         let (read, played) = (self.best().game(), first.game());
         let is_lost =
             self.best().loss.is_some() || self.best().excursion().is_some_and(Excursion::is_loss);
-        if is_lost
+        // A rival that has left the rules may take the lead while the pieces go home.
+        if (is_lost && played.leads_to(read))
             || read.len() > played.len() + MAX_PLIES_OF_TIDYING
             || (read.ending().is_some() && played.leads_to(read))
         {
@@ -55,7 +56,9 @@ impl Beam {
         for other in others.iter().filter(|other| first.is_contested_by(other)) {
             then.absorb(other);
         }
-        if read.certain_part().len() > played.len() && played.leads_to(read) {
+        if is_lost {
+            then.remember(Alternative::once_read(read, None, played));
+        } else if read.certain_part().len() > played.len() && played.leads_to(read) {
             then.remember(Alternative::once_read(read.certain_part(), None, played));
         }
         if self

@@ -302,8 +302,15 @@ impl Tracker {
                 .iter()
                 .filter(|ply| ply.doubt.is_none())
                 .count();
-            let is_empty = !last.has_begun() && last.game().lost.is_none();
+            let (game, best) = (last.game(), last.beam.best());
+            let is_empty = !last.has_begun() && game.lost.is_none();
+            let is_taken_back = game.plies.len() <= YOUNG_PLIES
+                && (game.ending, &game.lost) == (None, &None)
+                && !last.is_closed
+                && best.game().vouched_part().len() == 0
+                && best.setup.is(&beginning.follower.beam.best().setup);
             is_empty
+                || is_taken_back
                 || ((was_premature || was_brief)
                     && !last.is_closed
                     && !follows_illegal_move

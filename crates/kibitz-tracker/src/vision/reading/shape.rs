@@ -33,6 +33,8 @@ struct Stance {
 pub(crate) struct PieceCrop<'a> {
     evidence: &'a Evidence,
     square: Square,
+    /// 0 for White.
+    side: usize,
     /// The weight of each cell.
     weights: Vec<f32>,
     /// The confidence that each cell shows a piece of this side.
@@ -68,19 +70,28 @@ impl<'a> PieceCrop<'a> {
             // Where another piece may be, nothing is known of this one.
             let is_free = (1.0 - 4.0 * others.any(index)).max(0.0);
             let trust = if cell.ground == Ground::Off { 0.7 } else { 1.0 };
-            let odds = evidence
-                .odds_at(index)
-                .map(|steps| (f32::from(steps) / LOG_ODDS_SCALE).exp());
             if evidence.seen[index] == Visibility::Now {
                 weights[index] = cell.area * is_free * trust;
-                chances[index] = odds[side] / (1.0 + odds[0] + odds[1]);
+                chances[index] = chance_of(side, evidence, index);
             }
         }
         Self {
             evidence,
             square,
+            side,
             weights,
             chances,
+        }
+    }
+
+    /// Leaves out what stood beside the board in an earlier picture. A captured piece behind a short
+    /// one makes it look tall.
+    pub fn ignore_clutter_of(&mut self, earlier: &Evidence) {
+        let cells = self.weights.iter_mut().zip(&earlier.view().cells);
+        for (index, (weight, cell)) in cells.enumerate() {
+            if *weight > 0.0 && cell.ground == Ground::Off {
+                *weight *= 1.0 - chance_of(self.side, earlier, index);
+            }
         }
     }
 
@@ -177,6 +188,13 @@ impl<'a> PieceCrop<'a> {
         ramp(lean as f32, 0.3, 0.65)
             * (SCORE_PER_SQUARE * self.placed(shape.role, shape.proportions).1 - freedom)
     }
+}
+
+/// The confidence that a cell shows a piece of one side.
+fn chance_of(side: usize, evidence: &Evidence, index: usize) -> f32 {
+    let steps = evidence.odds_at(index);
+    let odds = steps.map(|steps| (f32::from(steps) / LOG_ODDS_SCALE).exp());
+    odds[side] / (1.0 + odds[0] + odds[1])
 }
 
 /// One kind of piece in one set.
