@@ -27,6 +27,8 @@ const CHANGE_OF_A_MOVE: f32 = 0.15;
 const PAUSE: f64 = 1.2;
 /// Seconds for which the board may be out of sight before that is said.
 const OUT_OF_SIGHT: f64 = 2.0;
+/// Seconds without a view of the board in which a game may have gone on and been tidied away.
+const LONG_GAP: f64 = 5.0;
 /// So many pictures in a row may be spoilt by a hand and be dropped. The next one counts.
 const MAX_SPOILT: usize = 3;
 /// The plies after an illegal move, or after a return to the start, that begin a record of their own.
@@ -72,6 +74,10 @@ struct Timing {
     has_paused: bool,
     /// Since when the board has been out of sight.
     unseen_since: Option<f64>,
+    /// The stamp of the last frame that showed it.
+    last_seen: f64,
+    /// Whether there has been a long gap since the board last stood still in the game's position.
+    follows_gap: bool,
     /// Since when it has differed from the game, and in how many pictures.
     differs_since: Option<(f64, usize)>,
     /// How many pictures with a hand have been dropped since the last one that was understood.
@@ -121,6 +127,8 @@ impl Follower {
                 now: (frame.at, frame.kind),
                 has_paused: false,
                 unseen_since: None,
+                last_seen: frame.at,
+                follows_gap: false,
                 differs_since: None,
                 spoilt: 0,
             },
@@ -140,7 +148,10 @@ impl Follower {
 
     pub fn see(&mut self, frame: &Frame, finder: Finder) -> Outcome {
         self.run_deferred_work();
+        let is_settled =
+            self.observer.is_still() && self.is_in_step() && self.beam.best().played.is_none();
         let timing = &mut self.timing;
+        timing.follows_gap &= !is_settled;
         timing.now = (frame.at, frame.kind);
         timing.has_paused |=
             frame.kind == FrameKind::Photo || self.observer.still_for(frame.at) >= PAUSE;
@@ -152,7 +163,9 @@ impl Follower {
             timing.unseen_since.get_or_insert(frame.at);
             return Outcome::NoBoard;
         }
-        timing.unseen_since = None;
+        timing.follows_gap |=
+            frame.kind == FrameKind::Video && frame.at - timing.last_seen >= LONG_GAP;
+        (timing.unseen_since, timing.last_seen) = (None, frame.at);
         let FrameResult::Read {
             evidence,
             follows_arm,
@@ -405,6 +418,12 @@ impl Follower {
     /// Whether the game has a move that is shown.
     pub fn has_begun(&self) -> bool {
         firm_part(&self.beam).len() > 0
+    }
+
+    /// Whether its last moves may have been made while the board was not seen.
+    pub fn may_have_gone_on(&self) -> bool {
+        let best = self.beam.best();
+        self.timing.follows_gap && (best.played.is_some() || !self.is_in_step())
     }
 
     pub fn is_out_of_sight(&self) -> bool {

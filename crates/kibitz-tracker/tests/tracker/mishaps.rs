@@ -1,7 +1,8 @@
 //! Seeded random games, looks and mishaps. `benches/mishaps` draws many more.
 
 use kibitz_game::Game;
-use kibitz_sim::{Mishap, Trial, Verdict};
+use kibitz_sim::{Look, Mishap, Trial, Verdict};
+use kibitz_testing::footage::{OPENING, filmed, script};
 
 use crate::watching::Watched;
 
@@ -175,6 +176,48 @@ fn a_move_that_stays_under_a_resting_arm_keeps_its_doubt() {
 #[test]
 fn setting_up_again_does_not_bring_an_old_illegal_reading_into_the_lead() {
     assert_whole(&[801_055_232]);
+}
+
+#[test]
+fn play_is_seen_again_when_the_light_returns() {
+    assert_whole(&[451_785_242]);
+}
+
+#[test]
+fn a_last_move_that_was_passed_over_at_first_is_not_tidied_away() {
+    assert_whole(&[451_785_293]);
+}
+
+#[test]
+fn a_game_whose_end_was_not_seen_says_so_once_the_pieces_are_set_up_again() {
+    for is_seen_again in [false, true] {
+        let seen = script(&OPENING).think(2.0);
+        let played = if is_seen_again {
+            seen.clone().think(9.0)
+        } else {
+            seen.clone().play("f1c4 f8c5 c2c3 g8f6")
+        };
+        let set_up = played.clone().new_game(&Default::default()).think(1.0);
+        let back = if is_seen_again {
+            played.seconds() - 2.0
+        } else {
+            set_up.seconds() - 1.0
+        };
+        let whole = set_up.think(3.0).play("d2d4 d7d5").think(1.0);
+        let frames = filmed(&whole).filter(|it| !(seen.seconds()..back).contains(&it.at));
+        let watched = Watched::new(&whole, &Look::default())
+            .shown(frames)
+            .finished();
+        let games = watched.tracker.games();
+        assert_eq!(
+            Vec::from_iter(games.iter().map(|it| it.plies.len())),
+            [4, 2]
+        );
+        assert_eq!(
+            games[0].plies[3].doubt.is_none() && games[0].lost.is_none(),
+            is_seen_again
+        );
+    }
 }
 
 #[test]

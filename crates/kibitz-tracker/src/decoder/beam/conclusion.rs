@@ -39,10 +39,16 @@ impl Beam {
     /// Says that the pieces have been put away or set up again. What was read while that went on is
     /// struck from the game, and stays as an alternative.
     pub fn conclude(&mut self) {
-        let Some([first, others @ ..]) = self.last_played.as_deref() else {
+        let Some(earlier @ [leader, ..]) = self.last_played.as_deref() else {
             return;
         };
-        let (read, played) = (self.best().game(), first.game());
+        let read = self.best().game();
+        // The leader may have passed over the pictures of the last move.
+        let has_read_on = |it: &&Hypothesis| {
+            it.picture > leader.picture && it.is_at_rest() && it.game().leads_to(read)
+        };
+        let first = earlier.iter().find(has_read_on).unwrap_or(leader);
+        let played = first.game();
         let is_lost =
             self.best().loss.is_some() || self.best().excursion().is_some_and(Excursion::is_loss);
         // A rival that has left the rules may take the lead while the pieces go home.
@@ -52,9 +58,16 @@ impl Beam {
         {
             return;
         }
-        let mut then = first.clone();
-        for other in others.iter().filter(|other| first.is_contested_by(other)) {
+        let mut then = Hypothesis {
+            cost: leader.cost,
+            ..first.clone()
+        };
+        for other in earlier.iter().filter(|other| first.is_contested_by(other)) {
             then.absorb(other);
+        }
+        then.remember(Alternative::once_read(leader.game(), None, played));
+        if let Some(ahead) = earlier.iter().find(|it| it.picture > first.picture) {
+            then.remember(Alternative::once_read(ahead.game(), None, played));
         }
         if is_lost {
             then.remember(Alternative::once_read(read, None, played));

@@ -1,6 +1,6 @@
 //! How a game stands against the board as it was last seen.
 
-use kibitz_game::Game;
+use kibitz_game::{Doubt, Game};
 use shakmaty::{Color, Position};
 
 use super::Follower;
@@ -143,6 +143,18 @@ impl Follower {
             if !origin.vouched {
                 (ply.confidence, ply.doubt) = (saved.confidence, saved.doubt.clone());
             }
+        }
+        let is_open_ended =
+            self.is_closed && self.may_have_gone_on() && (game.ending, &game.lost) == (None, &None);
+        let is_vouched = best.game().last().is_some_and(|(_, origin)| origin.vouched);
+        if let Some(last) = game
+            .plies
+            .last_mut()
+            .filter(|_| is_open_ended && !is_vouched)
+        {
+            let reason = "the board was not seen for a while after it";
+            last.doubt
+                .get_or_insert_with(|| Doubt::new(reason, Vec::new()));
         }
         game
     }

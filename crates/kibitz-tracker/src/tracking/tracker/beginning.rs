@@ -306,7 +306,7 @@ impl Tracker {
             let is_empty = !last.has_begun() && game.lost.is_none();
             let is_taken_back = game.plies.len() <= YOUNG_PLIES
                 && (game.ending, &game.lost) == (None, &None)
-                && !last.is_closed
+                && !(last.is_closed || last.may_have_gone_on())
                 && best.game().vouched_part().len() == 0
                 && best.setup.is(&beginning.follower.beam.best().setup);
             is_empty

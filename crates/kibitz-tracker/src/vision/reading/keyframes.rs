@@ -33,6 +33,9 @@ const MIN_SHAKE_NODES: usize = 36;
 /// Noise does not grow by this factor from one frame to the next. That is a cut to another picture,
 /// whose differences would all be taken for noise.
 const CUT_NOISE_FACTOR: f32 = 3.0;
+/// The logarithm of a change of brightness that is a cut too. A dark frame is so noisy that nothing
+/// would ever seem to differ from it.
+const CUT_BRIGHTNESS: f32 = 0.7;
 /// The share of the probes that noise may change.
 const PROBE_NOISE: f32 = 0.0007;
 /// Seconds without movement after which the board is still.
@@ -137,7 +140,8 @@ impl Keyframes {
         let since = |old: &Sample| solid(view, &self.differing(old, &motion_sample.sample).0);
         let (stirred, noise) = self.differing(previous, &motion_sample.sample);
         motion_sample.noise = noise;
-        if noise > CUT_NOISE_FACTOR * self.noise {
+        let light = self.light(previous, &motion_sample.sample);
+        if noise > CUT_NOISE_FACTOR * self.noise || light.abs().max_element() > CUT_BRIGHTNESS {
             return motion_sample;
         }
         let moving = solid(view, &stirred);
