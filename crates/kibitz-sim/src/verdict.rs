@@ -22,26 +22,35 @@ impl Verdict {
     /// Moves that had no picture may come in another order, if they lead to the right position and
     /// are marked unsure.
     pub fn of(read: &[Game], truth: &[TrueGame]) -> Self {
-        let verdicts = read
+        // After a loss, play may go on in a record of its own, from a position that begins no game.
+        let is_continuation = |index: usize| {
+            let board = read[index].start.position().board();
+            let is_start = |game: &TrueGame| game.positions()[0].board() == board;
+            index > 0 && read[index - 1].lost.is_some() && !truth.iter().any(is_start)
+        };
+        let games = (0..read.len()).filter(|index| !is_continuation(*index));
+        let games = Vec::from_iter(games.map(|index| &read[index]));
+        let verdicts = games
             .iter()
             .zip(truth)
             .map(|(read, truth)| of_game(read, truth));
         let count = format!("{} games read, {} played", read.len(), truth.len());
-        let is_lost = read.last().is_some_and(|last| last.lost.is_some());
-        let verdicts = verdicts.chain((read.len() != truth.len()).then(|| {
-            // A missing game must be flagged by the game before it, and a continuation by its own
-            // start.
-            let says_so = is_lost
-                || read.len() > truth.len()
-                    && read[..truth.len()]
-                        .last()
-                        .is_some_and(|last| last.lost.is_some());
-            if says_so {
-                Self::Flagged(count)
-            } else {
-                Self::Silent(count)
-            }
-        }));
+        // A missing or a further game must be flagged by the game before it.
+        let before = games[..games.len().min(truth.len())].last();
+        let says_so = games.len() == truth.len()
+            || [before, games.last()]
+                .iter()
+                .flatten()
+                .any(|it| it.lost.is_some());
+        let verdicts = verdicts.chain(
+            (read.len() != truth.len() || games.len() != truth.len()).then(|| {
+                if says_so {
+                    Self::Flagged(count)
+                } else {
+                    Self::Silent(count)
+                }
+            }),
+        );
         let gravity = |verdict: &Self| match verdict {
             Self::Whole => 0,
             Self::Flagged(_) => 1,
