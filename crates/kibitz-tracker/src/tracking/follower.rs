@@ -24,7 +24,7 @@ const MIN_CHANGE: f32 = 0.03;
 /// The change, in squares, that a pawn makes by leaving one square.
 const CHANGE_OF_A_MOVE: f32 = 0.15;
 /// Seconds of stillness that follow a real move, and no step of setting up.
-const PAUSE: f64 = 1.2;
+pub(super) const PAUSE: f64 = 1.2;
 /// Seconds for which the board may be out of sight before that is said.
 const OUT_OF_SIGHT: f64 = 2.0;
 /// Seconds without a view of the board in which a game may have gone on and been tidied away.

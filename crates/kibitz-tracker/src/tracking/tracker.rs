@@ -48,6 +48,7 @@ pub struct Tracker {
     last_frame: Option<Frame>,
     /// Whether the options have placed the board anew since the last game began.
     has_new_corners: bool,
+    is_pause_in_disorder: bool,
     has_warned_of_colours: bool,
     clock_tracker: ClockTracker,
     standing_tracker: standing::StandingTracker,
@@ -72,6 +73,7 @@ impl Tracker {
             last_probes: None,
             last_frame: None,
             has_new_corners: false,
+            is_pause_in_disorder: false,
             has_warned_of_colours: false,
             standing_tracker: standing::StandingTracker::default(),
         }

@@ -221,6 +221,11 @@ fn a_game_whose_end_was_not_seen_says_so_once_the_pieces_are_set_up_again() {
 }
 
 #[test]
+fn a_board_that_was_learnt_badly_hides_no_later_game() {
+    assert_whole(&[80_474_772, 80_474_870]);
+}
+
+#[test]
 fn every_kind_of_mishap_is_survived() {
     // Kinds far apart in the list are unlike, so they share a game without crowding each other out.
     const GAMES: usize = 12;

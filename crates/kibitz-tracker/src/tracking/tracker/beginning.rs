@@ -6,7 +6,7 @@ use super::Tracker;
 use crate::decoder::{Event, STRAINED};
 use crate::placement::differing;
 use crate::tracking::event::changes;
-use crate::tracking::follower::{Follower, Outcome};
+use crate::tracking::follower::{Follower, Outcome, PAUSE};
 use crate::tracking::setup::{Beginning, in_front, is_same_board, resembles};
 use crate::tracking::{CommandError, TrackerEvent};
 use crate::vision::{Grid, Probes, Turns};
@@ -139,7 +139,9 @@ impl Tracker {
         let is_provisional = (self.first_misfit > 0.0 || !follower.is_in_step())
             && best.game().len() <= YOUNG_PLIES
             && best.game().vouched_part().len() == 0;
-        let has_hand = follower.archive.get(follower.archive.latest())?.hand.any();
+        // Where a hand was in the first picture, the bare board passes for one that never moves.
+        let has_hand = follower.archive.get(follower.archive.latest())?.hand.any()
+            && (follower.observer.has_arm() || self.first_misfit == 0.0);
         let is_sequel = follower.archive.get(0).is_none();
         if has_hand
             || is_sequel
@@ -181,6 +183,18 @@ impl Tracker {
         Some(())
     }
 
+    /// Whether the board has just come to rest with pieces that could not be followed. It then gets a
+    /// fresh look, since what was learnt of it may hide a new game.
+    fn is_new_pause_in_disorder(&mut self, frame: &Frame) -> bool {
+        let is_pause = self.current().is_some_and(|it| {
+            !it.account().is_followed()
+                && it.has_begun()
+                && it.observer.still_for(frame.at) >= PAUSE
+        });
+        let was_pause = std::mem::replace(&mut self.is_pause_in_disorder, is_pause);
+        is_pause && !was_pause && self.next.is_none()
+    }
+
     /// Checks whether the pieces have been set up again.
     pub(super) fn look_for_new_game(&mut self, frame: &Frame, outcome: Outcome) -> Option<()> {
         let is_gone = outcome == Outcome::NoBoard
@@ -191,6 +205,7 @@ impl Tracker {
             && (self.current()?.observer.is_still()
                 || outcome == Outcome::Explained
                 || self.is_time_to_look(frame));
+        let is_pause = self.is_new_pause_in_disorder(frame);
         let follower = self.current()?;
         let best = follower.beam.best();
         let mut starts = self.starts();
@@ -199,6 +214,8 @@ impl Tracker {
             && best.line.shared_len(best.game()) == 0;
         let (grids, turns) = if is_gone {
             self.boards(frame)
+        } else if is_pause {
+            (vec![follower.observer.grid()], Turns::Any)
         } else if is_due && best.game().len() > 0 && (is_back || outcome == Outcome::Unexplained) {
             let latest = follower.archive.get(follower.archive.latest())?;
             let position = best.setup.orientation.board(best.line.position().board());
