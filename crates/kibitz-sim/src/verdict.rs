@@ -42,15 +42,13 @@ impl Verdict {
                 .iter()
                 .flatten()
                 .any(|it| it.lost.is_some());
-        let verdicts = verdicts.chain(
-            (read.len() != truth.len() || games.len() != truth.len()).then(|| {
-                if says_so {
-                    Self::Flagged(count)
-                } else {
-                    Self::Silent(count)
-                }
-            }),
-        );
+        let is_miscounted = read.len() != truth.len() || games.len() != truth.len();
+        let of_count = if says_so {
+            Self::Flagged(count)
+        } else {
+            Self::Silent(count)
+        };
+        let verdicts = verdicts.chain(is_miscounted.then_some(of_count));
         let gravity = |verdict: &Self| match verdict {
             Self::Whole => 0,
             Self::Flagged(_) => 1,
