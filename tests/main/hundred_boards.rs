@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use kibitz::broadcast::Broadcast;
 use kibitz::game::{Ending, Game, GameResult, Reason};
-use kibitz::table::GameState;
+use kibitz::table::{GameState, Status};
 use serde_json::Value;
 use shakmaty::{CastlingMode, Position};
 
@@ -66,6 +66,7 @@ fn record(first_board: usize, broker: &str) {
         for board in boards.clone().filter(|_| step != shown) {
             let (mut games, mut state) = (truth(board, step), GameState::default());
             (state.id, state.game) = games.pop().unwrap();
+            state.status = Status::WhiteToMove;
             // Like a real one, a restarted recorder takes up only its unfinished games.
             if *begun.get_or_insert(step) <= FIRST_END {
                 (state.earlier_ids, state.earlier) =

@@ -266,8 +266,9 @@ impl Broadcast {
         }
         let systems = (
             tighten_rules,
-            collect_games,
+            // First, so that no output sees a game without the rounds before it.
             collect_round,
+            collect_games,
             show_public_views,
             show_public_event,
         )
