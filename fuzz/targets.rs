@@ -27,6 +27,7 @@ pub const TARGETS: &[(&str, Target)] = &[
     ("figure", kibitz_tangram::fuzz::figure),
     ("hall", settings::fuzz::hall),
     ("journal", game::fuzz::journal),
+    ("lichess", kibitz_hall::lichess::fuzz::stream),
     ("pairings", hall::fuzz::pairings),
     ("pgn", game::fuzz::pgn),
     ("picture", picture),

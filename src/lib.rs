@@ -21,8 +21,8 @@ pub mod analysis {
 
     #[doc(inline)]
     pub use kibitz_engine::{
-        Analysis, Engine, EngineCommand, EngineError, Limit, Line, Mark, Mistake, Opening, Query,
-        Review, Score, UciEngine, Verdict, engine,
+        Analysis, Engine, EngineCommand, EngineError, Level, Limit, Line, Mark, Mistake, Opening,
+        Query, Review, Score, UciEngine, UnknownLevel, Verdict, engine,
     };
 }
 
@@ -82,10 +82,10 @@ pub mod settings {
     #[doc(inline)]
     pub use kibitz_ecs::settings::{
         AdviceMode, BoardLook, Boards, BroadcastSettings, CameraSettings, Colour, ColourRange,
-        Colours, Corners, CornersError, EngineSettings, ExhibitionSettings, Finder, ImagePoint,
-        Key, KeyAction, Keys, MarkColours, MaskMode, PanelColours, PieceLook, Player, Presses,
-        PressesError, Profile, Profiles, Replays, Scores, Settings, SettingsError, Shadows,
-        Substance, Theme, UnknownColour, UnknownKey, View,
+        Colours, Corners, CornersError, EngineSettings, ExhibitOpponent, ExhibitionSettings,
+        Finder, ImagePoint, Key, KeyAction, Keys, MarkColours, MaskMode, PanelColours, PieceLook,
+        Player, Presses, PressesError, Profile, Profiles, Replays, Scores, Settings, SettingsError,
+        Shadows, Substance, Theme, UnknownColour, UnknownKey, View,
     };
 }
 
@@ -99,8 +99,9 @@ pub mod table {
         EngineNotice, Evaluation, GameClock, GameCommand, GameEnded, GameState, GamesFolder, Grid,
         KeepsNotes, KeyPressed, KibitzPlugins, KibitzSet, LineRevised, Masks, MoveCursor,
         MovePictures, MovePlayed, OnAir, OpenSavedGame, Opponent, OutputError, Outputs, PieceMasks,
-        PiecesSeen, Place, PlayEngine, PlayedOnScreen, Remote, ReplayCursor, ReviewGame,
-        ReviewProgress, SavingFault, SeenBy, SelectTable, SelectedTable, SetTags, SetUpRequested,
-        Setup, Standing, Status, StopReview, Table, TablePlugin, ToggleAdvice, VisionTask, Waker,
+        PiecesSeen, Place, PlayEngine, PlayOnBoard, PlayedOnScreen, Remote, ReplayCursor,
+        ReplyChosen, ReviewGame, ReviewProgress, SavingFault, SeenBy, SelectTable, SelectedTable,
+        SetTags, SetUpRequested, Setup, Speech, Standing, Status, StopReview, Table, TablePlugin,
+        ToggleAdvice, VisionTask, Waker,
     };
 }

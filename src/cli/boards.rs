@@ -63,6 +63,10 @@ impl BoardsFlags {
         has_keys || is_counted || self.time_control.is_some() || self.each.are_given()
     }
 
+    pub fn time_control(&self) -> Option<&kibitz_game::TimeControl> {
+        Some(&self.time_control.as_ref()?.typed)
+    }
+
     /// Opens a single source at once, so that a mistake in it ends the program unless `waits` is
     /// set. Several sources are opened on their own threads, so that one that fails delays no
     /// other.

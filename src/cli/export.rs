@@ -9,6 +9,8 @@ use output::Export;
 
 use super::games::{GameFlags, Handled, ply_count};
 use super::outcome::{Failure, Outcome};
+use kibitz_ecs::settings::Settings;
+use kibitz_hall::lichess::{LichessError, Study};
 
 #[derive(Args)]
 pub(super) struct ExportFlags {
@@ -20,6 +22,9 @@ pub(super) struct ExportFlags {
     /// Write to this file, or to a new file for each game in this folder
     #[arg(long, value_name = "PATH")]
     out: Option<PathBuf>,
+    /// Send each game to this Lichess study, by its address or id
+    #[arg(long, value_name = "STUDY", conflicts_with_all = ["format", "out", "ply"])]
+    study: Option<String>,
     /// Stop after this many plies; 0 is the starting position
     #[arg(long, value_name = "N", value_parser = ply_count)]
     ply: Option<usize>,
@@ -44,7 +49,18 @@ enum PaperFlag {
     Letter,
 }
 
-pub(super) fn run(flags: &ExportFlags) -> Result<Outcome, Failure> {
+fn send_to_study(games: &GameFlags, study: &str, settings: &Settings) -> Result<Outcome, Failure> {
+    let failed = |error: LichessError| Failure::new(format!("--study: {error}"));
+    let study = Study::new(study, &settings.broadcast).map_err(failed)?;
+    let outcome = games.each(|game, _| study.add(&game).map(|()| Handled::Done).map_err(failed))?;
+    super::terminal::print(&format!("{}\n", study.url()))?;
+    Ok(outcome)
+}
+
+pub(super) fn run(flags: &ExportFlags, settings: &Settings) -> Result<Outcome, Failure> {
+    if let Some(study) = &flags.study {
+        return send_to_study(&flags.games, study, settings);
+    }
     let mut export = Export::new(flags, &flags.games.files()?)?;
     let outcome = flags.games.each(|game, number| {
         match flags.ply {

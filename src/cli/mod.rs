@@ -22,6 +22,7 @@ mod keyboard;
 mod locate;
 mod logging;
 mod manpages;
+mod opponent_flags;
 mod outcome;
 mod play;
 mod progress;
@@ -104,7 +105,7 @@ fn run_command() -> Result<Outcome, Failure> {
         Some(Command::Play(flags)) => play::run(&flags, settings),
         #[cfg(feature = "display")]
         Some(Command::Render(flags)) => render::run(&flags, settings),
-        Some(Command::Export(flags)) => export::run(&flags),
+        Some(Command::Export(flags)) => export::run(&flags, &settings),
         Some(Command::Tangram(flags)) => tangram::run(&flags, settings),
         Some(Command::Locate(flags)) => locate::run(&flags, &settings),
         Some(Command::Doctor(flags)) => doctor::run(&flags, config),

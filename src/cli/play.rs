@@ -9,6 +9,7 @@ use super::engine_flags::{EngineFlags, thinking_seconds};
 use super::outcome::{Failure, Outcome};
 use kibitz_ecs::settings::Settings;
 use kibitz_ecs::table::PlayEngine;
+use kibitz_engine::Level;
 use kibitz_game::Start;
 
 #[derive(Args)]
@@ -22,6 +23,12 @@ pub(super) struct PlayFlags {
     /// The engine's time for each move [default: 1]
     #[arg(long, value_name = "S", value_parser = thinking_seconds, allow_hyphen_values = true)]
     seconds: Option<f32>,
+    /// The engine's strength, from 1 to 8
+    #[arg(long, value_name = "1..8", default_value_t, allow_hyphen_values = true)]
+    level: Level,
+    /// Say the engine's moves aloud
+    #[arg(long)]
+    speak: bool,
     /// Save each game in this folder, in place of ~/.local/share/kibitz/games
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -48,6 +55,7 @@ pub(super) fn run(flags: &PlayFlags, mut settings: Settings) -> Result<Outcome, 
     let mut request = PlayEngine::default();
     request.start = flags.fen.clone().unwrap_or_default();
     (request.user, request.engine) = (user, Some(engine));
+    (request.level, settings.speak) = (flags.level, settings.speak || flags.speak);
     play(request, flags.out.as_deref(), settings)
 }
 

@@ -11,6 +11,7 @@ use super::boards::BoardsFlags;
 use super::broadcasting::{BroadcastContext, BroadcastFlags};
 use super::cameras::Cameras;
 use super::engine_flags::EngineFlags;
+use super::opponent_flags::{ChosenOpponent, OpponentFlags};
 use super::outcome::Failure;
 use super::remote::broker_in;
 use super::send::SendCommand;
@@ -22,6 +23,7 @@ use kibitz_ecs::table::{KibitzPlugins, Outputs, Waker};
 use kibitz_game::cause;
 use kibitz_hall::broadcast::Broadcast;
 use kibitz_hall::hall::{Hall, HallPlugin, Mailbox};
+use kibitz_hall::lichess::LichessPlugin;
 
 const AT_THE_RECORDERS: &str = "a broker's boards are set up at their recorders; give the flags \
     for boards, pairings and --publish there, or use the window or `kibitz round` here";
@@ -50,6 +52,11 @@ pub(super) struct RecordingFlags {
     /// Save each game in this folder, in place of ~/.local/share/kibitz/games
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Say the moves aloud
+    #[arg(long)]
+    speak: bool,
+    #[command(flatten)]
+    opponent: OpponentFlags,
     #[command(flatten)]
     broadcast: BroadcastFlags,
     #[arg(from_global)]
@@ -73,6 +80,7 @@ pub(super) struct Recording {
     pub broadcast: Broadcast,
     send_command: SendCommand,
     settings: Settings,
+    opponent: Option<ChosenOpponent>,
     /// Whether it runs unattended, and so waits for missing devices.
     pub waits: bool,
 }
@@ -87,6 +95,7 @@ impl Recording {
             broadcast: Broadcast::new(&settings.broadcast).delayed(Duration::ZERO),
             send_command: SendCommand::default(),
             settings,
+            opponent: None,
             waits: false,
         }
     }
@@ -97,7 +106,10 @@ impl Recording {
         mut settings: Settings,
         waits: bool,
     ) -> Result<Self, Failure> {
+        let control = flags.boards.time_control();
+        let opponent = flags.opponent.check(&flags.engine, control, &settings)?;
         flags.engine.apply(&mut settings.engine)?;
+        settings.speak |= flags.speak;
         let broker = broker_in(&flags.boards.sources)?;
         let mut cameras = match broker {
             None => flags.boards.open(&settings, waits)?,
@@ -114,6 +126,11 @@ impl Recording {
         let read = |file: &PathBuf| super::round::pairings(file, flags.round.as_deref());
         let pairings = file.as_ref().map(read).transpose()?;
         cameras.inputs.extend(file.map(Address::new));
+        let is_a_round = pairings.is_some() || flags.warm_up;
+        if flags.opponent.are_given() && (cameras.count_boards() != 1 || is_a_round) {
+            let way_out = "--opponent: it plays at one board, and in no round; give one camera";
+            return Err(Failure::usage(way_out.to_owned()));
+        }
         let mut outputs = games_output(flags.out.as_deref())?;
         if let Some(file) = &flags.events {
             cameras
@@ -122,10 +139,7 @@ impl Recording {
                 .try_for_each(|input| protect(input, "--events", file))?;
             outputs = outputs.with_events(file)?;
         }
-        let is_a_hall = cameras.count_boards() > 1
-            || cameras.has_hall_file
-            || pairings.is_some()
-            || flags.warm_up;
+        let is_a_hall = cameras.count_boards() > 1 || cameras.has_hall_file || is_a_round;
         let context = BroadcastContext {
             sources: cameras
                 .list
@@ -136,7 +150,7 @@ impl Recording {
             broker,
             is_live: cameras.is_live(),
             is_hall: is_a_hall,
-            is_round: pairings.is_some() || flags.warm_up,
+            is_round: is_a_round,
             out: flags.out.as_deref(),
         };
         let (broadcast, to) = flags.broadcast.open(&settings, context)?;
@@ -157,6 +171,7 @@ impl Recording {
             broadcast,
             send_command: SendCommand { to, config },
             settings,
+            opponent,
             waits,
         })
     }
@@ -175,12 +190,15 @@ impl Recording {
             .insert_resource(self.outputs)
             .insert_resource(self.send_command)
             .insert_resource(Profiles::usual())
-            .add_plugins((KibitzPlugins, HallPlugin));
+            .add_plugins((KibitzPlugins, HallPlugin, LichessPlugin));
         if let Err(error) = self.broadcast.install(&mut app) {
             tracing::error!("{error}");
         }
         let world = app.world_mut();
         self.cameras.spawn(world);
+        if let Some(opponent) = self.opponent {
+            opponent.invite(world);
+        }
 
         let waker = world.resource::<Waker>().clone();
         let opened = self.mail.map(|games| Mailbox::open(&games, waker.clone()));

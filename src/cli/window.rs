@@ -98,7 +98,16 @@ pub(super) struct Window(App);
 impl Window {
     pub fn open(mut recording: Recording, screen: &ScreenFlags) -> Result<Self, Failure> {
         recording.broadcast = recording.broadcast.with_pictures();
+        let typed = match &recording.cameras.inputs[..] {
+            [only] => only.as_typed(),
+            _ => None,
+        };
         let mut app = recording.into_app();
+        let world = app.world_mut();
+        let source = world.query::<&SeenBy>().single(world).ok().map(|it| it.0);
+        app.insert_resource(crate::ui::TypedSources(
+            source.zip(typed).into_iter().collect(),
+        ));
         app.insert_resource(OutlivesRenderer);
         if let Some(kiosk) = screen.kiosk() {
             app.insert_resource(kiosk);

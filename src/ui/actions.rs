@@ -2,15 +2,19 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiClipboard;
+use bevy_egui::egui::Ui;
 
 use super::board_panel::BoardViewing;
 use super::help::HelpDialog;
 use super::notices::Notice;
 use super::opened::DocumentLoader;
+use super::opponent::LichessDialog;
 use super::pages::Page;
 use super::panel::PanelContext;
 use super::setup::SetupPage;
 use kibitz_board::ChangeView;
+use kibitz_ecs::table::Speech;
+use kibitz_hall::lichess::{Lichess, LichessCommand};
 
 #[derive(Message, Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum UiAction {
@@ -21,6 +25,9 @@ pub(super) enum UiAction {
     ChooseSource,
     /// Closes the file or the game that was opened.
     CloseOpened,
+    OpenFile,
+    ShowLichess,
+    ToggleSpeech,
     Paste,
     Notify(&'static str),
 }
@@ -31,7 +38,7 @@ pub(super) fn apply_actions(
     (mut board, mut help): (BoardViewing, ResMut<HelpDialog>),
     (mut page, mut setup): (ResMut<NextState<Page>>, ResMut<SetupPage>),
     (mut clipboard, mut loader): (ResMut<EguiClipboard>, ResMut<DocumentLoader>),
-    mut notice: ResMut<Notice>,
+    (mut notice, mut lichess, mut speech): (ResMut<Notice>, ResMut<LichessDialog>, ResMut<Speech>),
     mut commands: Commands,
 ) {
     for action in actions.read() {
@@ -48,6 +55,14 @@ pub(super) fn apply_actions(
                 setup.show_sources();
             }
             UiAction::CloseOpened => panel.queries.close_opened(&mut commands),
+            UiAction::OpenFile => loader.choose(&panel.queries.waker),
+            UiAction::ShowLichess => {
+                lichess.open();
+                if Lichess::check_login(&panel.queries.settings.broadcast).is_ok() {
+                    commands.write_message(LichessCommand::Connect);
+                }
+            }
+            UiAction::ToggleSpeech => speech.is_on ^= true,
             UiAction::Paste => {
                 let text = clipboard.get_text().unwrap_or_default();
                 loader.paste(text, &panel.queries.waker);
@@ -56,4 +71,10 @@ pub(super) fn apply_actions(
         }
         panel.ui.ctx().request_repaint();
     }
+}
+
+/// Also requests an update, in which the message is read.
+pub(super) fn send(commands: &mut Commands, ui: &Ui, message: impl Message) {
+    commands.write_message(message);
+    ui.ctx().request_repaint();
 }

@@ -3,13 +3,14 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::{Local, MessageWriter, Res, ResMut, Resource, Vec2, uvec2};
 use bevy_egui::egui::{self, Align2, Pos2, Rect, Sense, StrokeKind, Ui, vec2};
-use shakmaty::{Position, Square};
+use shakmaty::{Color, Position, Square};
 
 use super::advice::{AdvicePanel, bar_ui};
 use super::board_input::{BoardInput, BoardSurface};
 use super::game_view::GameView;
 use super::move_card::PROMOTIONS;
 use super::panel::PanelContext;
+use super::player_strip::player_strip_ui;
 use super::theme;
 use kibitz_board::{
     Arrow, BoardPainter, ChangeView, Diagram, DrawOnBoard, HoldPiece, Mark, Picker, Sketch,
@@ -90,6 +91,10 @@ pub(super) fn show_board(mut context: PanelContext, mut own: BoardPanel, advice:
             );
         });
     }
+    let near = Color::from_white(!own.board.is_flipped());
+    let place = &panel.view.place;
+    player_strip_ui(panel.ui, egui::Panel::top("far player"), place, !near);
+    player_strip_ui(panel.ui, egui::Panel::bottom("near player"), place, near);
     own.ui(panel.ui, &mut panel.view);
 }
 

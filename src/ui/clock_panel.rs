@@ -23,8 +23,15 @@ pub(super) struct ClockPanel {
 }
 
 impl ClockPanel {
-    /// Shows nothing for a table with no clock. Returns the user's input to the clock.
-    pub fn ui(&mut self, ui: &mut Ui, clock: &GameClock, game: &Game) -> Option<ClockInput> {
+    /// Shows nothing for a table with no clock. Returns the user's input to the clock, if
+    /// that `is_ours` and not an online game's.
+    pub fn ui(
+        &mut self,
+        ui: &mut Ui,
+        clock: &GameClock,
+        game: &Game,
+        is_ours: bool,
+    ) -> Option<ClockInput> {
         let (state, reading) = (clock.state()?, clock.reading()?);
         let title = format!("Move {}", game.position().fullmoves());
         let mut input = None;
@@ -34,13 +41,13 @@ impl ClockPanel {
                 None if game.plies.is_empty() => ("Start", ClockInput::Start),
                 _ => ("Pause", ClockInput::Pause),
             };
-            let is_on = !state.is_stopped() && game.ending.is_none();
+            let is_on = is_ours && !state.is_stopped() && game.ending.is_none();
             input = ui
                 .add_enabled(is_on, Button::new(name))
                 .clicked()
                 .then_some(then);
         });
-        let may_correct = state.control().is_some() && !state.is_stopped();
+        let may_correct = is_ours && state.control().is_some() && !state.is_stopped();
         ui.columns_const(|[left, right]| {
             for (ui, side) in [(left, Color::White), (right, Color::Black)] {
                 let face = face_ui(ui, state, &reading, side);
@@ -51,7 +58,7 @@ impl ClockPanel {
             }
         });
         self.editing.take_if(|_| !may_correct);
-        if self.editing.is_none() {
+        if self.editing.is_none() && is_ours {
             ui.label(RichText::new(footnote(state, &reading)).small().weak());
         }
         self.correction_ui(ui).or(input)

@@ -6,12 +6,16 @@ use std::path::{Path, PathBuf};
 use bevy_egui::egui::{self, Button, RichText, Ui};
 use shakmaty::Chess;
 
+use super::file_dialog::choose_new_file;
 use super::job::Job;
 use super::theme;
 use kibitz_ecs::feed::Waker;
 use kibitz_ecs::settings::{Settings, exports_folder};
 use kibitz_game::cause;
-use kibitz_game::{Game, Paper, PrintError, Start, new_file, print_pdf};
+use kibitz_game::{
+    Game, JournalError, Paper, PrintError, Start, new_file, print_pdf, replace_file,
+};
+use kibitz_hall::lichess::{LichessError, Study};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum ExportKind {
@@ -36,6 +40,11 @@ impl ExportKind {
         }
     }
 
+    fn bytes(self, game: &Game, paper: Paper) -> Vec<u8> {
+        let text = self.text(game).map(|text| format!("{}\n", text.trim_end()));
+        text.map_or_else(|| game.to_pdf(paper), String::into_bytes)
+    }
+
     /// `None` for PDF, which is binary.
     fn text(self, game: &Game) -> Option<String> {
         match self {
@@ -54,6 +63,10 @@ enum ExportError {
     Print(#[from] PrintError),
     #[error("Nothing was saved in {} ({}); make room there, or copy the game", .0.display(), cause(.1))]
     Save(PathBuf, io::Error),
+    #[error(transparent)]
+    Replace(#[from] JournalError),
+    #[error(transparent)]
+    Study(#[from] LichessError),
 }
 
 /// On success, a message that says where the game went.
@@ -63,6 +76,8 @@ type ExportResult = Result<String, ExportError>;
 pub(super) struct Exports {
     job: Job<ExportResult>,
     outcome: Option<ExportResult>,
+    /// The address of a study, while the row for it is open.
+    study: Option<String>,
 }
 
 impl Exports {
@@ -100,6 +115,9 @@ impl Exports {
                     if format == ExportKind::Link && ui.button("Open in the browser").clicked() {
                         (opens_lichess, self.outcome) = (true, None);
                     }
+                    if format == ExportKind::Link && ui.button("Send to a study…").clicked() {
+                        self.study.get_or_insert_default();
+                    }
                     if format != ExportKind::Pdf && ui.button("Copy").clicked() {
                         ui.ctx().copy_text(format.text(&part()).unwrap_or_default());
                         self.outcome = Some(Ok(format!("Copied to the clipboard: {name}")));
@@ -113,9 +131,17 @@ impl Exports {
                             save_in(&exports_folder(), &game, format, paper)
                         });
                     }
+                    if ui
+                        .add_enabled(!self.job.is_running(), Button::new("Save as…"))
+                        .clicked()
+                    {
+                        let (game, paper) = (part(), settings.paper);
+                        self.start(waker, move || save_as(&game, format, paper));
+                    }
                 });
             }
         });
+        self.study_ui(ui, game, settings, waker);
         let words = match &self.outcome {
             _ if self.job.is_running() => RichText::new("Working…").weak(),
             Some(Ok(done)) => RichText::new(done).color(theme::colours(ui).sure),
@@ -126,16 +152,41 @@ impl Exports {
         opens_lichess
     }
 
+    fn study_ui(&mut self, ui: &mut Ui, game: &Game, settings: &Settings, waker: &Waker) {
+        let Some(address) = &mut self.study else {
+            return;
+        };
+        let row = ui.horizontal(|ui| {
+            theme::field_ui(ui, address, "The study's address on Lichess", 300.0);
+            ui.add_enabled(!self.job.is_running(), theme::main_button("Send"))
+                .clicked()
+        });
+        if row.inner {
+            let (address, game, settings) =
+                (address.clone(), game.clone(), settings.broadcast.clone());
+            self.start(waker, move || {
+                let study = Study::new(&address, &settings)?;
+                study.add(&game)?;
+                Ok(format!("Sent to {}", study.url()))
+            });
+        }
+    }
+
     fn start(&mut self, waker: &Waker, work: impl FnOnce() -> ExportResult + Send + 'static) {
         (self.job, self.outcome) = (Job::start(waker, work), None);
     }
 }
 
+fn save_as(game: &Game, format: ExportKind, paper: Paper) -> ExportResult {
+    let Some(path) = choose_new_file(format!("{}.{}", game.file_stem(), format.names().1)) else {
+        return Ok("Nothing was saved".to_owned());
+    };
+    replace_file(&path, &format.bytes(game, paper))?;
+    Ok(format!("Saved as {}", path.display()))
+}
+
 fn save_in(folder: &Path, game: &Game, format: ExportKind, paper: Paper) -> ExportResult {
-    let text = format
-        .text(game)
-        .map(|text| format!("{}\n", text.trim_end()));
-    let bytes = text.map_or_else(|| game.to_pdf(paper), String::into_bytes);
+    let bytes = format.bytes(game, paper);
     let write = || -> io::Result<PathBuf> {
         std::fs::create_dir_all(folder)?;
         let (mut file, path) = new_file(folder, &game.file_stem(), format.names().1)?;

@@ -9,6 +9,7 @@ use super::corrections::corrections_ui;
 use super::game_view::GameView;
 use super::labels;
 use super::notation::notation_ui;
+use super::opponent::MatchPanel;
 use super::panel::{Panel, PanelContext};
 use super::playback::{pace_ui, play_button_ui};
 use super::position_editor::PositionEditor;
@@ -20,7 +21,7 @@ use kibitz_ecs::table::ClockEvent;
 pub(super) fn show_right_panel(
     mut context: PanelContext,
     mut splitters: ResMut<Splitters>,
-    mut advice: AdvicePanel,
+    (mut advice, mut matches): (AdvicePanel, MatchPanel),
     mut editor: ResMut<PositionEditor>,
     mut clock_events: MessageWriter<ClockEvent>,
     mut clock_panel: Local<ClockPanel>,
@@ -38,12 +39,16 @@ pub(super) fn show_right_panel(
     let has_list = table.opened.is_some_and(|opened| !opened.is_tracking);
     let (table, state, clock) = (table.entity, table.state, table.clock);
     splitters.panel_ui(ui, Edge::Right, |ui| {
+        let is_online = matches.is_online(table);
         if view.can.is_live && clock.state().is_some() {
-            if let Some(input) = clock_panel.ui(ui, clock, &state.game) {
+            if let Some(input) = clock_panel.ui(ui, clock, &state.game, is_online != Some(true)) {
                 clock_events.write(ClockEvent { table, input });
             }
             if view.can.takes_corrections
                 && !view.memory.is_correcting
+                && is_online.is_none_or(|it| {
+                    !it && (state.game.ending.is_some() || clock.claim(&state.game).is_some())
+                })
                 && let Some(result) =
                     result_buttons_ui(ui, &state.game, clock, &queries.settings.keys)
             {
@@ -52,10 +57,13 @@ pub(super) fn show_right_panel(
             ui.separator();
         }
         // A correction needs the room.
-        if !view.memory.is_correcting
-            && let Some(click) = advice.ui(ui, table)
-        {
-            click.apply(&mut view);
+        if !view.memory.is_correcting {
+            if view.memory.retry.is_none() {
+                matches.ui(ui, table);
+            }
+            if let Some(click) = advice.ui(ui, table, &mut view) {
+                click.apply(&mut view);
+            }
         }
         game_panel_ui(ui, &mut view, &mut editor, has_list);
     });

@@ -13,7 +13,7 @@ use shakmaty::{Chess, Square};
 
 use super::playback::Autoplay;
 use kibitz_ecs::table::{GameState, Place, ReplayCursor};
-use kibitz_engine::Review;
+use kibitz_engine::{Mistake, Review};
 use kibitz_game::{Annotation, Game, MoveTree, Ply};
 use kibitz_tracker::tracking::Correction;
 
@@ -31,6 +31,22 @@ pub(super) struct Capabilities {
     pub takes_moves: bool,
 }
 
+/// A mistake for which the player is to find a better move.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Puzzle {
+    pub mistake: Mistake,
+    pub better: UciMove,
+}
+
+/// How far the player has come with the mistakes of the game with this number.
+#[derive(Debug, Clone)]
+pub(super) struct Retry {
+    pub game: usize,
+    pub puzzles: Vec<Puzzle>,
+    pub index: usize,
+    pub is_solved: bool,
+}
+
 /// What the panels share about the shown table. It is reset when another table is selected.
 #[derive(Resource, Default)]
 pub(super) struct ViewMemory {
@@ -43,6 +59,7 @@ pub(super) struct ViewMemory {
     /// Whether the comment's field is to take the focus.
     pub wants_to_comment: bool,
     pub playback: Autoplay,
+    pub retry: Option<Retry>,
     /// Whether the marks and lines of an engine's review are left out.
     pub hides_advice: bool,
     /// The plies that an engine calls mistakes, besides those that are marked so.
@@ -75,6 +92,11 @@ pub(super) struct GameView<'a> {
 }
 
 impl ViewMemory {
+    /// Whether the player is looking for a move, which advice would give away.
+    pub fn is_puzzling(&self) -> bool {
+        self.retry.as_ref().is_some_and(|retry| !retry.is_solved)
+    }
+
     fn tree_of(&mut self, game: &Game) -> (Arc<Game>, Arc<MoveTree>) {
         self.tree.take_if(|(known, _)| **known != *game);
         let make = || (Arc::new(game.clone()), Arc::new(MoveTree::of(game)));

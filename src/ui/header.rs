@@ -2,6 +2,7 @@
 
 use bevy::prelude::{MessageWriter, NextState, Res, ResMut, State};
 use bevy_egui::egui::{self, Align, Color32, Label, Layout, RichText, Ui, vec2};
+use shakmaty::Position;
 
 use super::actions::UiAction;
 use super::board_panel::BoardViewing;
@@ -11,7 +12,8 @@ use super::pages::{Page, tabs_ui};
 use super::panel::{Panel, PanelContext};
 use super::setup::CameraTable;
 use super::{labels, theme};
-use kibitz_ecs::table::{GameState, SavingFault};
+use kibitz_ecs::table::{GameState, Place, SavingFault, Speech};
+use kibitz_game::Ending;
 use kibitz_hall::hall::{Round, RoundStage};
 use kibitz_tracker::tracking::Status;
 
@@ -19,6 +21,7 @@ pub(super) fn show_header(
     mut context: PanelContext,
     (board, round, loader): (BoardViewing, Res<Round>, Res<DocumentLoader>),
     (page, mut next_page): (Res<State<Page>>, ResMut<NextState<Page>>),
+    speech: Res<Speech>,
     mut actions: MessageWriter<UiAction>,
 ) {
     let Some(Panel {
@@ -50,7 +53,12 @@ pub(super) fn show_header(
     let top = egui::Panel::top("status").frame(theme::panel(ui));
     top.resizable(false).show(ui, |ui| {
         let close_label = can_close.then_some(close_label);
-        actions.write_batch(status_row_ui(ui, &mut view, board.is_flat(), close_label));
+        actions.write_batch(status_row_ui(
+            ui,
+            &mut view,
+            (board.is_flat(), speech.is_on),
+            close_label,
+        ));
         let mut open = *page.get();
         if tabs_ui(ui, &mut open, &tabs) {
             next_page.set(open);
@@ -66,7 +74,7 @@ pub(super) fn show_header(
 fn status_row_ui(
     ui: &mut Ui,
     view: &mut GameView,
-    is_flat: bool,
+    (is_flat, is_speaking): (bool, bool),
     close_label: Option<&str>,
 ) -> Option<UiAction> {
     let mut click = None;
@@ -78,9 +86,13 @@ fn status_row_ui(
             (other_view, "The other board (V)", UiAction::SwitchView),
             ("Flip", "Look from the other side (F)", UiAction::Flip),
             ("⟲", "Reset the view", UiAction::ResetView),
+            ("🔊", "Say the moves aloud (S)", UiAction::ToggleSpeech),
+            ("🗁", "Open games or a video (Ctrl+O)", UiAction::OpenFile),
         ] {
             let is_useful = !(is_flat && then == UiAction::ResetView);
-            if is_useful && ui.button(name).on_hover_text(hint).clicked() {
+            let button =
+                egui::Button::new(name).selected(is_speaking && then == UiAction::ToggleSpeech);
+            if is_useful && ui.add(button).on_hover_text(hint).clicked() {
                 click = Some(then);
             }
         }
@@ -91,7 +103,9 @@ fn status_row_ui(
             badge_ui(ui, view);
         }
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-            let title = if view.can.is_live {
+            let title = if view.can.is_live && !view.place.live {
+                headline_of(&view.place)
+            } else if view.can.is_live {
                 status_light_ui(ui, view.state)
             } else {
                 labels::players(view.place.game)
@@ -100,6 +114,16 @@ fn status_row_ui(
         });
     });
     click
+}
+
+/// The headline of a position that is not the live one.
+fn headline_of(place: &Place) -> String {
+    let turn = place.position().turn();
+    let is_at_end = place.ply == place.end() && place.path.is_empty();
+    let laws = Ending::by_the_laws(std::slice::from_ref(place.position()));
+    let to_move = turn.fold_wb(Status::WhiteToMove, Status::BlackToMove);
+    let ending = place.game.ending.filter(|_| is_at_end).or(laws);
+    ending.map_or(to_move, Status::Ended).to_string()
 }
 
 /// Draws the status light, and returns the status as text.
@@ -174,5 +198,22 @@ pub(super) fn window_title(view: &GameView) -> String {
     match Vec::from_iter(parts.into_iter().flatten()).join(", ") {
         parts if parts.is_empty() => "Kibitz".to_owned(),
         parts => format!("Kibitz: {parts}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use kibitz_ecs::table::ReplayCursor;
+    use kibitz_game::Game;
+
+    #[test]
+    fn the_headline_is_that_of_the_position_shown() {
+        let mut game = Game::default();
+        game.play("e2e4".parse().unwrap()).unwrap();
+        game.ending = Some(Ending::AGREED_DRAW);
+        let state = GameState::from_games([game, Game::default()]);
+        let headlines = [0, 1].map(|ply| headline_of(&ReplayCursor::at(1, ply).place(&state)));
+        assert_eq!(headlines, ["White to move", "Draw by agreement"]);
     }
 }

@@ -43,6 +43,7 @@ const BOARD: Section = (
         ("F", "Flip"),
         ("V", "2D or 3D"),
         ("H", "Show or hide advice"),
+        ("S", "Say the moves aloud"),
         ("Drag elsewhere", "Turn the 3D board"),
         ("Ctrl+wheel", "Zoom"),
     ],
@@ -50,7 +51,7 @@ const BOARD: Section = (
 const FILES: Section = (
     "Opening and copying",
     &[
-        ("Drop a file", "Open games or a video"),
+        ("Ctrl+O, or drop", "Open games or a video"),
         ("Ctrl+V", "Paste a FEN or PGN"),
         ("Ctrl+C", "Copy the FEN"),
         ("Ctrl+Shift+C", "Copy the PGN"),
@@ -64,7 +65,7 @@ const CORRECTING: Section = (
         ("Shift+Enter", "Insert before it"),
     ],
 );
-const CLOCK: [(KeyAction, &str); 16] = [
+const CLOCK: [(KeyAction, &str); 17] = [
     (KeyAction::Press, "Press the clock"),
     (KeyAction::Pause, "Pause the clock"),
     (KeyAction::Queen, "Promote to a queen"),
@@ -75,6 +76,7 @@ const CLOCK: [(KeyAction, &str); 16] = [
     (KeyAction::BlackResigns, "Black resigns"),
     (KeyAction::Draw, "Agree a draw"),
     (KeyAction::ClaimFlag, "Claim the flag"),
+    (KeyAction::Confirm, "Say yes, on Lichess"),
     (KeyAction::SetUp, "The set-up"),
     (KeyAction::Start, "Start the clock"),
     (KeyAction::Stop, "Close the game"),

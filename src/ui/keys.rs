@@ -112,6 +112,7 @@ fn apply_shortcut(
             return Some(UiAction::Notify("The position is copied, as a FEN"));
         }
         Key::V if modifiers.command => return Some(UiAction::Paste),
+        Key::O if modifiers.command => return Some(UiAction::OpenFile),
         Key::Z if modifiers.command => view.undo(),
         _ if is_chord(modifiers) => {}
         Key::ArrowLeft | Key::K if shift => view.leave_variation(),
@@ -136,6 +137,7 @@ fn apply_shortcut(
         Key::Enter if view.memory.is_correcting => view.enter_path(!shift),
         Key::F => return Some(UiAction::Flip),
         Key::V => return Some(UiAction::SwitchView),
+        Key::S => return Some(UiAction::ToggleSpeech),
         Key::F1 => return Some(UiAction::ShowHelp),
         _ => {}
     }

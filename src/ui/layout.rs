@@ -18,8 +18,8 @@ use super::queries::UiQueries;
 use super::setup::{self, SetupPage};
 use super::splitters::{self, Splitters};
 use super::{
-    boards, corrections, game_panel, hall, header, inspector, keys, left_panel, notices, playback,
-    scoresheet, theme, timeline,
+    boards, corrections, game_panel, hall, header, inspector, keys, left_panel, notices, opponent,
+    playback, scoresheet, theme, timeline,
 };
 use kibitz_ecs::feed::PluginSet;
 use kibitz_ecs::table::{Annotate, GameCommand, MoveCursor};
@@ -45,6 +45,7 @@ pub(super) fn plugin(app: &mut App) {
     let overlays = (
         splitters::show_grips,
         corrections::show_position_dialog,
+        opponent::show_lichess_dialog,
         help::show_help,
     );
     let frame = (
@@ -105,7 +106,7 @@ fn prepare_view(
     let evaluation = advice.evaluation(table).into_iter();
     let mistakes = evaluation.flat_map(|evaluation| &evaluation.review().mistakes);
     memory.found_mistakes = mistakes.map(|mistake| mistake.ply).collect();
-    memory.hides_advice = !advice.shows_moves(table);
+    memory.hides_advice = !advice.shows_moves(table) || memory.is_puzzling();
 }
 
 /// Sends what the panels have requested for the shown table in this frame.

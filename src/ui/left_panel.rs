@@ -6,10 +6,12 @@ use bevy_egui::egui;
 use super::actions::UiAction;
 use super::camera_panel::{CameraPanel, feed_ui};
 use super::game_list::GameList;
+use super::last_camera::RememberedCamera;
 use super::move_card::MoveCard;
 use super::panel::{Panel, PanelContext};
 use super::splitters::{Edge, Splitters};
 use super::theme;
+use kibitz_ecs::feed::OpenSource;
 
 #[derive(Default)]
 pub(super) struct LeftPanel {
@@ -24,6 +26,7 @@ pub(super) fn show_left_panel(
     mut context: PanelContext,
     mut splitters: ResMut<Splitters>,
     mut actions: MessageWriter<UiAction>,
+    (remembered, mut sources): (Res<RememberedCamera>, MessageWriter<OpenSource>),
     mut own: Local<LeftPanel>,
 ) {
     let Some(Panel {
@@ -41,6 +44,13 @@ pub(super) fn show_left_panel(
     }
     splitters.panel_ui(ui, Edge::Left, |ui| {
         if let Some(camera) = queries.camera(&table).filter(|_| view.can.is_live) {
+            if camera.feed.is_demo
+                && let Some(origin) = remembered.ui(ui)
+            {
+                let source = camera.source;
+                sources.write(OpenSource { source, origin });
+                view.return_to_live();
+            }
             theme::title_row_ui(ui, theme::caption("Camera"), |ui| {
                 // The source of a board on another machine is chosen there.
                 let is_ours = table.opened.is_none() && table.seen_by.is_some();

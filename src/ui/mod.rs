@@ -12,6 +12,7 @@ mod corrections;
 mod document;
 mod exhibition;
 mod exports;
+mod file_dialog;
 mod game_list;
 mod game_panel;
 mod game_view;
@@ -23,6 +24,7 @@ mod inspector;
 mod job;
 mod keys;
 mod labels;
+mod last_camera;
 mod layout;
 mod left_panel;
 mod library;
@@ -30,9 +32,11 @@ mod move_card;
 mod notation;
 mod notices;
 mod opened;
+mod opponent;
 mod pages;
 mod panel;
 mod playback;
+mod player_strip;
 mod position_editor;
 mod queries;
 mod result_buttons;
@@ -48,6 +52,7 @@ mod window;
 use bevy::prelude::*;
 
 pub(crate) use document::Document;
+pub(crate) use last_camera::TypedSources;
 pub(crate) use opened::DocumentLoader;
 pub use window::WindowPlugins;
 
@@ -56,6 +61,7 @@ use kibitz_ecs::table::{CursorPictures, Inspected, SeenBy, VisionTask};
 
 fn plugin(app: &mut App) {
     app.add_plugins((advice::plugin, hall::plugin, layout::plugin, opened::plugin))
+        .add_plugins((last_camera::plugin, opponent::plugin))
         .init_resource::<notices::Notice>()
         .add_systems(PreUpdate, (inspect_new_tables, illustrate_new_tables))
         .add_systems(Update, notices::collect_notices.in_set(PluginSet::Panels));

@@ -8,7 +8,7 @@ use bevy_egui::egui::{self, Align2, RichText, Ui};
 use super::panel::UiFrame;
 use super::theme;
 use kibitz_ecs::settings::FileRefused;
-use kibitz_ecs::table::{CommandRefused, EngineNotice};
+use kibitz_ecs::table::{CommandRefused, EngineNotice, PlayerNotice};
 use kibitz_shell::Alarm;
 
 /// A notice stays for this long, plus the time that a slow reader needs.
@@ -75,8 +75,12 @@ pub(super) fn collect_notices(
     mut refusals: MessageReader<CommandRefused>,
     mut files: MessageReader<FileRefused>,
     mut engines: MessageReader<EngineNotice>,
+    mut players: MessageReader<PlayerNotice>,
     mut notice: ResMut<Notice>,
 ) {
+    if let Some(PlayerNotice(words)) = players.read().last() {
+        notice.tell(words);
+    }
     if let Some(news) = engines.read().last() {
         notice.warn(news.0.clone());
     }

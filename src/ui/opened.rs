@@ -6,6 +6,7 @@ use bevy::prelude::*;
 use bevy::window::{FileDragAndDrop, RequestRedraw};
 
 use super::document::{Document, DocumentContents, LoadError};
+use super::file_dialog::{Choice, choose_file};
 use super::job::Job;
 use super::notices::Notice;
 use kibitz_ecs::feed::{PluginSet, Supply, Waker};
@@ -32,16 +33,23 @@ struct Reopening(String);
 
 /// Loads a [`Document`] in the background.
 #[derive(Resource, Default)]
-pub(crate) struct DocumentLoader(Job<Result<Document, LoadError>>);
+pub(crate) struct DocumentLoader(Job<Result<Document, LoadError>>, Choice);
 
 impl DocumentLoader {
     /// Shows this as soon as the window is there.
     pub(crate) fn with(document: Document) -> Self {
-        Self(Job::done(Ok(document)))
+        Self(Job::done(Ok(document)), Choice::default())
     }
 
     pub(super) fn open(&mut self, path: PathBuf, waker: &Waker) {
         self.0 = Job::start(waker, move || Document::of_path(&path, 1));
+    }
+
+    /// Asks for the file in a dialog.
+    pub(super) fn choose(&mut self, waker: &Waker) {
+        if !self.1.is_running() {
+            self.1 = choose_file("Open games or a video", waker);
+        }
     }
 
     pub(super) fn paste(&mut self, text: String, waker: &Waker) {
@@ -57,7 +65,7 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<DocumentLoader>().add_systems(
         Update,
         (
-            (take_dropped_files, spawn_opened_table)
+            (take_files, spawn_opened_table)
                 .chain()
                 .in_set(PluginSet::WindowInput),
             (settle_saved_games, review_tracked_footage)
@@ -67,11 +75,14 @@ pub(super) fn plugin(app: &mut App) {
     );
 }
 
-fn take_dropped_files(
+fn take_files(
     mut drops: MessageReader<FileDragAndDrop>,
     mut loader: ResMut<DocumentLoader>,
     waker: Res<Waker>,
 ) {
+    if let Some(path) = loader.1.take().flatten() {
+        loader.open(path, &waker);
+    }
     for drop in drops.read() {
         if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
             loader.open(path_buf.clone(), &waker);

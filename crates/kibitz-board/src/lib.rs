@@ -6,6 +6,7 @@
 #![warn(clippy::dbg_macro, clippy::print_stderr, clippy::print_stdout)]
 
 mod aim;
+mod badges;
 mod film;
 mod flat;
 mod geometry;
@@ -33,7 +34,8 @@ pub use geometry::centre;
 pub(crate) use kibitz_shell::Quality;
 pub use markup::{Arrow, DrawOnBoard, Mark, Pen};
 pub use motion::{
-    AddMoveAnimation, Figure, Journey, MotionPlugin, MoveAnimation, PieceCaptured, PieceLanded,
+    AddMoveAnimation, Figure, Ghost, Journey, MotionPlugin, MoveAnimation, PieceCaptured,
+    PieceLanded, ShowGhost,
 };
 pub use painter::BoardPainter;
 pub use picking::{HoldPiece, Picker};

@@ -79,6 +79,12 @@ pub enum Mark {
     Ring(Pen),
     /// Someone has tinted it.
     Fill(Pen),
+    /// The move to here deserves `?!`.
+    Inaccuracy,
+    /// It deserves `?`.
+    Mistake,
+    /// It deserves `??`.
+    Blunder,
 }
 
 impl Mark {

@@ -4,6 +4,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_egui::{EguiTextureHandle, EguiUserTextures, egui};
 
+use super::motion::GhostPose;
 use super::shown::MarkedDiagram;
 use super::{BoardPicture, Figure, Viewing};
 use kibitz_ecs::settings::{Theme, View};
@@ -30,6 +31,7 @@ pub(super) fn share_picture(
 #[derive(SystemParam)]
 pub struct BoardPainter<'w, 's> {
     figures: Query<'w, 's, &'static Figure>,
+    ghost: Res<'w, GhostPose>,
     texture: Option<Res<'w, PanelTexture>>,
     viewing: Res<'w, Viewing>,
     marked: Res<'w, MarkedDiagram>,
@@ -45,7 +47,8 @@ impl BoardPainter<'_, '_> {
             return;
         }
         painter.rect_filled(rect, 0.0, self.theme.panels.background.egui());
-        let sprites = self.figures.iter().filter_map(Figure::sprite).collect();
+        let figures = self.figures.iter().filter_map(Figure::sprite);
+        let sprites = figures.chain(self.ghost.sprite()).collect();
         let room = rect.scale_from_center(FLAT_FILL);
         self.marked.paint_with(sprites, painter, room, &self.theme);
     }

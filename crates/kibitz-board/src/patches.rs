@@ -4,6 +4,7 @@
 use bevy::prelude::*;
 use shakmaty::Square;
 
+use super::badges::badges;
 use super::{Arrow, Diagram, Mark, centre};
 use kibitz_ecs::settings::{Colour, MarkColours};
 
@@ -11,7 +12,6 @@ use kibitz_ecs::settings::{Colour, MarkColours};
 const ARROW: (f32, f32, f32) = (0.17, 0.5, 0.42);
 /// An arrow starts this far from its square's centre, so that it does not cover the piece's face.
 const ARROW_GAP: f32 = 0.28;
-const WHITE: Colour = Colour::hex(0xffff_ffff);
 
 #[derive(Debug, Clone, PartialEq)]
 pub(super) enum Outline {
@@ -23,6 +23,18 @@ pub(super) enum Outline {
     Ring(Vec2, f32, f32),
     /// The same, but full up to the inner radius and fading to nothing at the outer.
     Glow(Vec2, f32, f32),
+}
+
+impl Outline {
+    /// With each point moved, and each radius scaled.
+    pub fn mapped(self, point: impl Fn(Vec2) -> Vec2, scale: f32) -> Self {
+        match self {
+            Self::Tile(tile) => Self::Tile(Rect::from_corners(point(tile.min), point(tile.max))),
+            Self::Fan(corners) => Self::Fan(corners.into_iter().map(point).collect()),
+            Self::Ring(at, inner, outer) => Self::Ring(point(at), inner * scale, outer * scale),
+            Self::Glow(at, inner, outer) => Self::Glow(point(at), inner * scale, outer * scale),
+        }
+    }
 }
 
 pub(super) type Patch = (Outline, Colour);
@@ -42,6 +54,7 @@ pub(super) fn under(diagram: &Diagram, colours: &MarkColours) -> Vec<Patch> {
             Mark::Picked => patches.push((tile(square), colours.picked)),
             Mark::Fill(pen) => patches.push((tile(square), pen.colour(colours).faded(0.6))),
             Mark::Ring(pen) => patches.push((ring(at), pen.colour(colours))),
+            Mark::Inaccuracy | Mark::Mistake | Mark::Blunder => {}
             Mark::Check => patches.push(glow),
             Mark::Mate => patches.extend([(tile(square), colours.check.faded(0.8)), glow]),
             Mark::Target if diagram.board.occupied().contains(square) => {
@@ -61,37 +74,23 @@ pub(super) fn under(diagram: &Diagram, colours: &MarkColours) -> Vec<Patch> {
     patches
 }
 
-/// What a flat board shows over the pieces: the arrows, and a `#` beside a mated king.
+/// What a flat board shows over the pieces: the arrows and the badges.
 pub(super) fn over(diagram: &Diagram, colours: &MarkColours) -> Vec<Patch> {
-    let corner = |king| centre(king).xz() + Vec2::splat(0.3) * diagram.facing();
-    let badge = mated(diagram).map(|king| mate_badge(corner(king), colours));
-    [arrows(diagram, colours), badge.unwrap_or_default()].concat()
+    let mut patches = arrows(diagram, colours);
+    for (square, badge) in badges(diagram, colours) {
+        // A badge stays upright and in its corner when the board is flipped.
+        let facing = diagram.facing();
+        let corner = centre(square).xz() + Vec2::splat(0.3) * facing;
+        let placed =
+            |(outline, colour): Patch| (outline.mapped(|at| corner + at * facing, 1.0), colour);
+        patches.extend(badge.into_iter().map(placed));
+    }
+    patches
 }
 
 pub(super) fn arrows(diagram: &Diagram, colours: &MarkColours) -> Vec<Patch> {
     let arrows = diagram.arrows.iter();
     arrows.map(|a| (arrow(a), a.pen.colour(colours))).collect()
-}
-
-pub(super) fn mated(diagram: &Diagram) -> Option<Square> {
-    let mate = diagram.marks.iter().find(|mark| mark.1 == Mark::Mate);
-    mate.map(|(king, _)| *king)
-}
-
-pub(super) fn mate_badge(at: Vec2, colours: &MarkColours) -> Vec<Patch> {
-    let mut patches = vec![
-        (Outline::Ring(at, 0.0, 0.195), WHITE),
-        (Outline::Ring(at, 0.0, 0.17), colours.check),
-    ];
-    for along in [vec2(0.1, 0.0), vec2(-0.02, 0.105)] {
-        let across = along.perp().normalize();
-        patches.extend([-0.042, 0.042].map(|offset| {
-            let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)];
-            let corners = corners.map(|(x, y)| at + along * x + across * (offset + 0.015 * y));
-            (Outline::Fan(corners.into()), WHITE)
-        }));
-    }
-    patches
 }
 
 fn ring(at: Vec2) -> Outline {

@@ -10,13 +10,14 @@ use bevy::window::RequestRedraw;
 use super::picking::Held;
 use super::shown::Overlays;
 use super::stage::{ELEVATIONS, Stage};
-use super::{BoardSet, ChangeView, DrawOnBoard, HoldPiece, Sketch, Viewing};
+use super::{BoardSet, ChangeView, DrawOnBoard, HoldPiece, ShowGhost, Sketch, Viewing};
 
 #[derive(SystemParam)]
 pub(super) struct BoardRequests<'w> {
     views: ResMut<'w, Messages<ChangeView>>,
     drawings: ResMut<'w, Messages<DrawOnBoard>>,
     sketches: ResMut<'w, Messages<Sketch>>,
+    ghosts: ResMut<'w, Messages<ShowGhost>>,
     holds: ResMut<'w, Messages<HoldPiece>>,
 }
 
@@ -25,6 +26,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_message::<DrawOnBoard>()
         .add_message::<Sketch>()
         .add_message::<HoldPiece>()
+        .add_message::<ShowGhost>()
         .add_message::<RequestRedraw>()
         .init_resource::<Viewing>()
         .init_resource::<Overlays>()
@@ -65,6 +67,11 @@ fn apply_requests(
         .filter(|s| *s != overlays.sketch)
     {
         (overlays.sketch, changed) = (sketch, true);
+    }
+    if let Some(ShowGhost(ghost)) = requests.ghosts.drain().last()
+        && ghost != overlays.ghost
+    {
+        (overlays.ghost, changed) = (ghost, true);
     }
     for drawing in requests.drawings.drain() {
         if overlays.layers.get(drawing.layer) != Some(&drawing) {

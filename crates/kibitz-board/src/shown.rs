@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 use shakmaty::{Board, Chess, Piece, Position, Square};
 
-use super::{Arrow, Diagram, DrawOnBoard, Figure, Mark, Viewing};
-use kibitz_ecs::table::{GameState, PiecesSeen, Place, ReplayCursor, SelectedTable, Table};
+use super::{Arrow, Diagram, DrawOnBoard, Figure, Ghost, Mark, Viewing};
+use kibitz_ecs::table::{GameState, PiecesSeen, ReplayCursor, SelectedTable, Table};
 use kibitz_game::{Standing, Status};
 
 /// The table that the board shows. With `None` it is the one selected in the window, or else the
@@ -28,6 +28,7 @@ pub struct Sketch {
 #[derive(Resource, Default)]
 pub(super) struct Overlays {
     pub sketch: Sketch,
+    pub ghost: Option<Ghost>,
     pub layers: BTreeMap<&'static str, DrawOnBoard>,
 }
 
@@ -136,7 +137,7 @@ fn show(
     }));
     Shown {
         diagram,
-        captured: captured(&place),
+        captured: place.captured(),
     }
 }
 
@@ -145,19 +146,6 @@ fn targets(position: &Chess, from: Square) -> impl Iterator<Item = Square> {
     let own = moves.filter(|legal| legal.from() == Some(from));
     let squares = own.filter_map(|legal| legal.to_uci(position.castles().mode()).to());
     shakmaty::Bitboard::from_iter(squares).into_iter()
-}
-
-fn captured(place: &Place) -> Vec<Piece> {
-    let mut position = place.game.start.position().clone();
-    let mut captured = Vec::new();
-    for uci in place.line() {
-        let Ok(legal) = uci.to_move(&position) else {
-            break;
-        };
-        position.play_unchecked(legal);
-        captured.extend(legal.capture().map(|role| role.of(position.turn())));
-    }
-    captured
 }
 
 #[cfg(test)]

@@ -56,6 +56,19 @@ impl Address {
         }
     }
 
+    /// A text that names it again. It may hold a password.
+    pub fn as_typed(&self) -> Option<String> {
+        match &self.0 {
+            Location::Camera(number) => Some(number.to_string()),
+            Location::Path(path) => std::path::absolute(path)
+                .ok()?
+                .into_os_string()
+                .into_string()
+                .ok(),
+            Location::Url { scheme, rest } => Some(format!("{scheme}://{rest}")),
+        }
+    }
+
     /// Whether it comes over a network.
     pub fn is_stream(&self) -> bool {
         matches!(self.0, Location::Url { .. })

@@ -10,6 +10,7 @@ mod files;
 #[cfg(feature = "fuzz")]
 pub mod fuzz;
 mod game_line;
+mod level;
 mod network;
 mod opening;
 mod pool;
@@ -26,6 +27,7 @@ pub use engine::BookPlayer;
 pub use engine::Engine;
 pub use fen::{FenError, read_fen};
 pub use game_line::{GameLine, PositionKey};
+pub use level::{Level, UnknownLevel};
 pub use network::{Network, WeightsError};
 pub use opening::Opening;
 pub use pool::{AnalysisCache, Effort, Pool, PoolOptions, SearchRequest};

@@ -8,6 +8,7 @@ mod drafts;
 mod encoding;
 mod ending;
 mod export;
+mod fair_play;
 mod files;
 #[cfg(feature = "fuzz")]
 pub mod fuzz;
@@ -34,6 +35,7 @@ pub use ending::{Ending, GameResult, Reason};
 pub use export::{LichessLink, Paper};
 pub use export::{PrintError, print_pdf};
 pub use export::{new_file, scoresheets_pdf};
+pub use fair_play::NO_ADVICE_TAG;
 pub use files::{ROUND_FILE, entries, game_files, is_from_a_broadcast, unreadable};
 pub use journal::JournalError;
 pub use journal::{

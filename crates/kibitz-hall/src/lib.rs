@@ -1,9 +1,19 @@
 //! Many boards at once: rounds and pairings, and their way to the public and to other machines.
+//! Playing on Lichess is here too, since it shares the broadcast's client.
 
 #![warn(clippy::dbg_macro, clippy::print_stderr, clippy::print_stdout)]
 
 pub mod broadcast;
 pub mod hall;
+pub mod lichess;
+mod secret;
+mod tls;
+
+/// A runtime for one thread's sockets.
+fn runtime() -> std::io::Result<tokio::runtime::Runtime> {
+    let mut builder = tokio::runtime::Builder::new_current_thread();
+    builder.enable_all().build()
+}
 
 /// Whether two lists share all their items, so that nothing in them can differ.
 fn is_same_list<T>(a: &[std::sync::Arc<T>], b: &[std::sync::Arc<T>]) -> bool {

@@ -8,6 +8,9 @@ use super::draw::SceneRenderer;
 use super::{Look, Script};
 use kibitz_capture::{Frame, FrameKind};
 
+/// In frames a second.
+const DEFAULT_RATE: f64 = 10.0;
+
 /// When a frame is stamped, and the moment that it shows.
 #[derive(Debug, Clone, Copy)]
 struct FrameTiming {
@@ -38,26 +41,24 @@ impl Footage {
             shots: Vec::new(),
             next: 0,
         }
-        .at_rate(10.0)
+        .at_rate(DEFAULT_RATE)
     }
 
     /// A video of this many frames a second, from the beginning.
     pub fn at_rate(self, frames_per_second: f64) -> Self {
-        let shots = (0..=(self.script.seconds() * frames_per_second) as usize)
-            .filter_map(|index| {
-                let at = index as f64 / frames_per_second;
-                let shows = self
-                    .script
-                    .shown_at(at..(index + 1) as f64 / frames_per_second)?;
-                Some(FrameTiming { at, shows })
-            })
-            .collect();
+        let shots = video_shots(&self.script, frames_per_second);
         Self {
             kind: FrameKind::Video,
             shots,
             next: 0,
             ..self
         }
+    }
+
+    /// Goes on with a longer script that begins like this one, at ten frames a second.
+    pub fn extend_to(&mut self, script: &Script) {
+        (self.script, self.shots) = (script.clone(), video_shots(script, DEFAULT_RATE));
+        self.next = self.next.min(self.shots.len());
     }
 
     /// One photo of each calm position, from the beginning.
@@ -83,6 +84,17 @@ impl Footage {
         let first = self.shots.first().map_or(0.0, |shot| shot.shows);
         self.studio.corners(&self.script.moment(first))
     }
+}
+
+fn video_shots(script: &Script, rate: f64) -> Vec<FrameTiming> {
+    let shot = |index: usize| {
+        let at = index as f64 / rate;
+        let shows = script.shown_at(at..(index + 1) as f64 / rate)?;
+        Some(FrameTiming { at, shows })
+    };
+    (0..=(script.seconds() * rate) as usize)
+        .filter_map(shot)
+        .collect()
 }
 
 impl Iterator for Footage {

@@ -14,6 +14,8 @@ mod look;
 mod materials;
 #[cfg(any(test, feature = "trials"))]
 mod mishap;
+#[cfg(any(test, feature = "trials"))]
+mod player;
 mod random;
 #[cfg(any(test, feature = "trials"))]
 mod random_game;
@@ -32,6 +34,8 @@ pub use footage::Footage;
 pub use look::Look;
 #[cfg(any(test, feature = "trials"))]
 pub use mishap::Mishap;
+#[cfg(any(test, feature = "trials"))]
+pub use player::Player;
 pub use script::{Manner, Script, Seen, Slip, TrueGame, TruePly};
 #[cfg(any(test, feature = "trials"))]
 pub use trial::Trial;

@@ -9,7 +9,7 @@ use super::{Manner, Script, random_game};
 use kibitz_game::{GameResult, Start};
 
 /// Mishaps that take up a ply of their own, those that are hardest to place first.
-const DURING_PLAY: [Mishap; 24] = [
+pub(super) const DURING_PLAY: [Mishap; 24] = [
     Promotion,
     Underpromotion,
     KingFirst,
@@ -37,9 +37,9 @@ const DURING_PLAY: [Mishap; 24] = [
 ];
 
 /// Some consecutive plies, and the mishap that happens during them.
-struct Segment<'a> {
-    mishap: Option<Mishap>,
-    moves: &'a [Move],
+pub(super) struct Segment<'a> {
+    pub mishap: Option<Mishap>,
+    pub moves: &'a [Move],
 }
 
 /// One attempt at a script. `None` if the random game has no place for one of the mishaps.
@@ -130,7 +130,7 @@ fn divide<'a>(
     Some(passages.collect())
 }
 
-fn suits(mishap: Mishap, moves: &[Move], ply: usize, start: &Chess) -> bool {
+pub(super) fn suits(mishap: Mishap, moves: &[Move], ply: usize, start: &Chess) -> bool {
     let made = moves[ply];
     let (from, to) = (made.from().unwrap_or(made.to()), made.to());
     match mishap {
@@ -153,7 +153,7 @@ fn suits(mishap: Mishap, moves: &[Move], ply: usize, start: &Chess) -> bool {
     }
 }
 
-fn act(script: Script, passage: &Segment, rng: &mut Rng) -> Option<Script> {
+pub(super) fn act(script: Script, passage: &Segment, rng: &mut Rng) -> Option<Script> {
     let position = script.position().clone();
     let moves = to_uci_text(&position, passage.moves);
     let (first, rest) = moves.split_once(' ').unwrap_or((&moves, ""));

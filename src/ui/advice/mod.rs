@@ -6,6 +6,7 @@ mod graph;
 mod lines;
 mod panel;
 mod play;
+mod retry;
 mod review;
 mod visibility;
 
@@ -17,8 +18,12 @@ use bevy_egui::EguiContext;
 pub(super) use bar::bar_ui;
 pub(super) use graph::MIN_PLIES;
 pub(super) use panel::AdvicePanel;
+pub(super) use play::level_ui;
+pub(super) use visibility::AskForHint;
 
-use self::visibility::{RevealedGame, StepAdvice, hide_advice_from_player, step_advice};
+use self::visibility::{
+    RevealedGame, StepAdvice, give_hints, hide_advice_from_player, step_advice,
+};
 use super::job::Job;
 use kibitz_board::BoardSet;
 use kibitz_ecs::feed::PluginSet;
@@ -27,13 +32,18 @@ use kibitz_ecs::table::{Advice, KibitzSet, ToggleAdvice, Waker};
 use kibitz_engine::Opening;
 use kibitz_shell::KeyGuard;
 
+/// The systems that draw advice on the board.
+#[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct AdviceDrawing;
+
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<RevealedGame>()
         .add_message::<StepAdvice>()
+        .add_message::<AskForHint>()
         .add_systems(Startup, (show_advice, load_opening_names))
         .add_systems(
             Update,
-            (hide_advice_from_player, step_advice)
+            (hide_advice_from_player, step_advice, give_hints)
                 .chain()
                 .in_set(PluginSet::WindowInput),
         )
@@ -41,6 +51,7 @@ pub(super) fn plugin(app: &mut App) {
             Update,
             (arrow::draw_best_move, play::face_user_side)
                 .in_set(KibitzSet::Present)
+                .in_set(AdviceDrawing)
                 .before(BoardSet::Choose),
         )
         .add_systems(Last, step_on_key);

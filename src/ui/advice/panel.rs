@@ -7,14 +7,18 @@ use shakmaty::uci::UciMove;
 
 use super::graph::graph_ui;
 use super::lines::{lines_ui, score_ui};
-use super::play::{game_buttons_ui, play_menu_ui};
+use super::play::{PlayMenu, game_buttons_ui};
+use super::retry::{go_to_puzzle, puzzles, retry_ui};
 use super::review::{accuracy_ui, progress_ui};
 use super::visibility::{AdviceVisibility, StepAdvice};
+use crate::ui::actions::send;
 use crate::ui::game_view::GameView;
-use crate::ui::theme;
+use crate::ui::{labels, theme};
+use kibitz_ecs::feed::CameraFeed;
 use kibitz_ecs::settings::{AdviceMode, Settings};
 use kibitz_ecs::table::{
-    Evaluation, GameState, Opponent, ReplayCursor, ReviewGame, ReviewProgress, StopReview,
+    Evaluation, GameState, Opponent, ReplayCursor, ReviewGame, ReviewProgress, SeenBy, StopReview,
+    Table,
 };
 use kibitz_engine::{Review, Score};
 
@@ -46,6 +50,9 @@ type AdviceData = (
 pub(in crate::ui) struct AdvicePanel<'w, 's> {
     tables: Query<'w, 's, AdviceData>,
     opponents: Query<'w, 's, &'static Opponent>,
+    cameras: Query<'w, 's, (Entity, &'static Table, &'static SeenBy)>,
+    feeds: Query<'w, 's, &'static CameraFeed>,
+    menu: Local<'s, PlayMenu>,
     advice: AdviceVisibility<'w, 's>,
     settings: Res<'w, Settings>,
     commands: Commands<'w, 's>,
@@ -67,10 +74,28 @@ impl AdvicePanel<'_, '_> {
         self.is_shown().then_some(evaluation)
     }
 
+    /// The table of the one real board, if there is just one and it is being watched.
+    fn camera(&self) -> Option<Entity> {
+        let mut boards = self.cameras.iter().filter(|(_, table, _)| table.board > 0);
+        let (entity, _, source) = boards.next().filter(|_| boards.next().is_none())?;
+        let feed = self.feeds.get(source.0).ok()?;
+        (!feed.is_demo && !feed.state.is_over()).then_some(entity)
+    }
+
     /// The opening's name, the score, the lines and the review; or the name and how to see the rest.
-    pub fn ui(&mut self, ui: &mut Ui, table: Entity) -> Option<AdviceClick> {
+    pub fn ui(&mut self, ui: &mut Ui, table: Entity, view: &mut GameView) -> Option<AdviceClick> {
         let (evaluation, state, cursor, progress) = self.tables.get(table).ok()?;
         let (is_shown, shows_moves) = (self.is_shown(), self.shows_moves(table));
+        if evaluation.is_withheld() {
+            ui.weak("No advice while a game is played on Lichess");
+            view.memory.retry = None;
+            return None;
+        }
+        retry_ui(ui, view, evaluation);
+        if view.memory.is_puzzling() {
+            return None;
+        }
+        let camera = self.camera();
         let is_locked = self.settings.advice == AdviceMode::Never;
         let commands = &mut self.commands;
         if let Ok(opponent) = self.opponents.get(table) {
@@ -92,7 +117,12 @@ impl AdvicePanel<'_, '_> {
             {
                 send(commands, ui, StepAdvice);
             }
-            play_menu_ui(ui, evaluation.position(), commands);
+            self.menu.ui(
+                ui,
+                (evaluation.position(), camera),
+                &self.settings.engine,
+                commands,
+            );
             let number = cursor.game.filter(|n| state.numbered(*n).is_some());
             let game = number.unwrap_or(state.number());
             let has_moves = state
@@ -142,6 +172,14 @@ impl AdvicePanel<'_, '_> {
             }
             None => {}
         }
+        let is_over = game.ending.is_some() || is_reviewed || !view.can.is_live;
+        let puzzles = puzzles(game, evaluation);
+        if is_over && !puzzles.is_empty() && view.memory.retry.is_none() {
+            let name = format!("Try again: {}", labels::count(puzzles.len(), "mistake"));
+            if theme::wide_button(ui, true, &name, "Find the better moves yourself").clicked() {
+                go_to_puzzle(view, puzzles, 0);
+            }
+        }
         click
     }
 
@@ -157,10 +195,4 @@ impl AdvicePanel<'_, '_> {
 fn shown_ply(evaluation: &Evaluation, cursor: &ReplayCursor) -> usize {
     let end = evaluation.history().len().saturating_sub(1);
     cursor.ply.map_or(end, |ply| ply.min(end))
-}
-
-/// Also requests an update, in which the message is read.
-pub(super) fn send(commands: &mut Commands, ui: &Ui, message: impl Message) {
-    commands.write_message(message);
-    ui.ctx().request_repaint();
 }

@@ -5,13 +5,17 @@ use bevy::prelude::*;
 
 use kibitz_ecs::feed::{CameraFeed, FeedState};
 use kibitz_ecs::table::{
-    Advice, GameState, Opponent, PlayEngine, ReplayCursor, SeenBy, SelectedTable, Setup, Table,
-    ToggleAdvice,
+    Advice, BoardMatch, EngineOpponent, EngineRole, GameState, Opponent, PlayEngine, ReplayCursor,
+    SeenBy, SelectedTable, Setup, Table, ToggleAdvice,
 };
 
 /// Shows the next part of the advice, or hides all of it once all is shown. The key H sends it.
 #[derive(Message)]
 pub(super) struct StepAdvice;
+
+/// Shows the best move in the position on the board, until a move is made.
+#[derive(Message)]
+pub(in crate::ui) struct AskForHint;
 
 /// The id of the live game whose best moves the user has asked for. The next game starts without.
 #[derive(Resource, Default)]
@@ -58,7 +62,7 @@ pub(super) struct AdviceVisibility<'w, 's> {
 
 impl AdviceVisibility<'_, '_> {
     pub fn shows_scores(&self) -> bool {
-        self.advice.is_shown
+        self.advice.is_shown && !self.advice.is_forbidden
     }
 
     /// Whether the arrow and the lines are shown too.
@@ -84,21 +88,45 @@ pub(super) fn step_advice(
     }
 }
 
-/// Hides advice from a user who begins a game with the engine, until that user leaves.
+type Opponents<'a> = (
+    &'a GameState,
+    Option<&'a Opponent>,
+    Option<&'a EngineOpponent>,
+);
+
+/// Hides advice from a user who plays an engine, until the game is over or the user leaves.
 pub(super) fn hide_advice_from_player(
-    (mut games, mut left): (MessageReader<PlayEngine>, RemovedComponents<Opponent>),
+    (mut games, tables): (MessageReader<PlayEngine>, Query<Opponents>),
     mut advice: ResMut<Advice>,
     mut was_shown: Local<Option<bool>>,
 ) {
-    let user_plays = games.read().last().map(|game| game.user.is_some());
-    let has_left = left.read().count() > 0;
-    if user_plays == Some(true) {
+    let is_playing = tables.iter().any(|(state, on_screen, on_board)| {
+        let has_user = on_screen.is_some_and(|it| it.user().is_some())
+            || on_board.is_some_and(|it| it.role() != EngineRole::Offered);
+        has_user && state.game.ending.is_none()
+    });
+    let begins = games.read().last().is_some_and(|game| game.user.is_some());
+    if begins || (is_playing && was_shown.is_none()) {
         was_shown.get_or_insert(advice.is_shown);
         advice.is_shown = false;
-    } else if (has_left || user_plays.is_some())
-        && let Some(was_shown) = was_shown.take()
-    {
+    } else if let Some(was_shown) = was_shown.take_if(|_| !is_playing) {
         advice.is_shown = was_shown;
+    }
+}
+
+pub(super) fn give_hints(
+    mut requests: MessageReader<AskForHint>,
+    (selected, tables): (Res<SelectedTable>, Query<&GameState, With<BoardMatch>>),
+    (mut advice, mut revealed): (ResMut<Advice>, ResMut<RevealedGame>),
+    mut hinted_at: Local<Option<usize>>,
+) {
+    let state = selected.0.and_then(|table| tables.get(table).ok());
+    let state = state.filter(|state| state.game.ending.is_none());
+    let plies = state.map(|state| state.game.plies.len());
+    if let Some(state) = state.filter(|_| requests.read().count() > 0) {
+        (advice.is_shown, revealed.0, *hinted_at) = (true, Some(state.id.clone()), plies);
+    } else if hinted_at.take_if(|at| Some(*at) != plies).is_some() && state.is_some() {
+        (advice.is_shown, revealed.0) = (false, None);
     }
 }
 

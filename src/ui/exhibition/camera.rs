@@ -5,7 +5,8 @@ use shakmaty::uci::UciMove;
 use shakmaty::{Position, Square};
 
 use super::state::{ExhibitionState, ExhibitionTable};
-use kibitz_board::{Arrow, ChangeView, DrawOnBoard, Pen, Shot, ShownTable, StageName};
+use crate::ui::opponent::drawing_of;
+use kibitz_board::{Arrow, ChangeView, DrawOnBoard, Pen, Shot, ShowGhost, ShownTable, StageName};
 use kibitz_ecs::settings::Settings;
 use kibitz_ecs::table::exhibit::{Act, Moment};
 use kibitz_ecs::table::{GameState, Table};
@@ -35,11 +36,17 @@ pub(super) fn direct_camera(
     shown: Single<&GameState, With<ExhibitionTable>>,
     (time, alarm): (Res<Time<Real>>, Res<Alarm>),
     mut views: MessageWriter<ChangeView>,
-    mut drawings: MessageWriter<DrawOnBoard>,
+    (mut drawings, mut ghosts): (MessageWriter<DrawOnBoard>, MessageWriter<ShowGhost>),
 ) {
     let (now, act) = (time.elapsed_secs_f64(), exhibition.programme.act());
     let is_fresh = now < exhibition.moved_at + CLOSE_SECONDS;
-    let close = close_up(act, &shown.game, is_fresh).filter(|_| !settings.reduced_motion);
+    let prompt = exhibition.opponent.as_ref().map(|it| &it.prompt);
+    let (drawing, ghost) = drawing_of(prompt);
+    // A move that is to be carried out must be in view.
+    let may_close_in = !settings.reduced_motion && drawing.arrows.is_empty();
+    drawings.write(drawing);
+    ghosts.write(ghost);
+    let close = close_up(act, &shown.game, is_fresh).filter(|_| may_close_in);
     if close.is_some() && is_fresh {
         alarm.at(exhibition.moved_at + CLOSE_SECONDS, now);
     }

@@ -69,7 +69,7 @@ pub(super) struct Caption {
 impl Caption {
     /// `game` is cut off at the shown position.
     pub fn of(act: &Act, game: &Game, status: &Status, shows_scores: bool) -> Self {
-        let opening = Opening::of(&game.positions());
+        let opening = Opening::of(&game.positions()).filter(|_| !game.forbids_advice());
         // A whole name is too long to be read from afar, so its variation goes on the small line.
         let names = opening
             .as_ref()

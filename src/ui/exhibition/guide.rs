@@ -22,7 +22,7 @@ pub(super) struct Guide<'a> {
     chores: &'a RestorePlan,
     /// Squares that are wrong in some way that is not known.
     doubted: &'a [Square],
-    title: &'static str,
+    title: String,
     sentence: String,
     footnote: String,
 }
@@ -43,7 +43,8 @@ impl<'a> Guide<'a> {
             title: match illegal_reason {
                 Some(_) => "That move is not allowed",
                 None => "Some pieces are out of place",
-            },
+            }
+            .to_owned(),
             sentence: illegal_reason.map_or_else(
                 || "Make the board look like the picture, and play on.".to_owned(),
                 |illegal_reason| illegal_reason.to_string(),
@@ -59,12 +60,23 @@ impl<'a> Guide<'a> {
         }
     }
 
+    /// For a reply that was not carried out as it was shown.
+    pub fn to_mend(title: String, chores: &'a RestorePlan, footnote: String) -> Self {
+        Self {
+            chores,
+            doubted: &[],
+            title,
+            sentence: "Move the pieces as shown, and play on.".to_owned(),
+            footnote,
+        }
+    }
+
     pub fn to_tidy(chores: &'a RestorePlan) -> Self {
         let all = chores.target.occupied().count();
         Self {
             chores,
             doubted: &[],
-            title: "Put the pieces back",
+            title: "Put the pieces back".to_owned(),
             sentence: "A new game begins when they are all at home.".to_owned(),
             footnote: format!("{} of {all} in place", all - chores.wanted().count()),
         }
@@ -82,7 +94,7 @@ impl<'a> Guide<'a> {
             .write(
                 title,
                 Align2::LEFT_TOP,
-                self.title,
+                &self.title,
                 font::title(54.0),
                 canvas.text,
             )

@@ -9,6 +9,7 @@ mod keys;
 mod layout;
 mod lists;
 mod moves;
+mod opponent;
 mod public_table;
 mod qr_code;
 mod replays;
@@ -38,6 +39,7 @@ pub(super) fn plugin(app: &mut App) {
     let running = (
         public_table::update_public_tables,
         public_table::close_abandoned_games,
+        opponent::offer_opponent,
         replays::read_saved_games,
         state::update_exhibition,
         camera::direct_camera,

@@ -9,7 +9,8 @@ use kibitz_ecs::feed::CameraFeed;
 use kibitz_ecs::settings::Settings;
 use kibitz_ecs::table::exhibit::IdleMonitor;
 use kibitz_ecs::table::{
-    GameClock, GameCommand, GameState, OnAir, PiecesSeen, Remote, SeenBy, Table,
+    BoardMatch, EngineOpponent, EngineRole, GameClock, GameCommand, GameState, OnAir, PiecesSeen,
+    Prompt, Remote, SeenBy, Table,
 };
 use kibitz_hall::broadcast::{PublicView, Publicity};
 use kibitz_shell::Alarm;
@@ -29,6 +30,16 @@ pub(super) struct PublicTable {
     /// Whether its game is no longer the one on the board, or its source has ended.
     pub is_over: bool,
     pub is_offline: bool,
+    pub opponent: Option<PublicMatch>,
+}
+
+/// A game against an opponent who has no hands.
+#[derive(Clone)]
+pub(super) struct PublicMatch {
+    pub user: shakmaty::Color,
+    pub prompt: Prompt,
+    /// `None` online.
+    pub role: Option<EngineRole>,
 }
 
 #[derive(Component, Default)]
@@ -55,6 +66,8 @@ pub(super) struct PrivateTable {
     seen: Option<&'static PiecesSeen>,
     seen_by: Option<&'static SeenBy>,
     remote: Option<&'static Remote>,
+    board_match: Option<&'static BoardMatch>,
+    engine: Option<&'static EngineOpponent>,
 }
 
 /// Where the public's view of a table comes from.
@@ -153,6 +166,11 @@ impl PrivateTableItem<'_, '_> {
             .seen
             .filter(|_| is_open)
             .and_then(|seen| seen.0.clone());
+        public.opponent = self.board_match.filter(|_| is_open).map(|it| PublicMatch {
+            user: it.user(),
+            prompt: it.prompt().clone(),
+            role: self.engine.map(EngineOpponent::role),
+        });
         public.is_over = match exposure {
             Exposure::Delayed => false,
             Exposure::Round => has_ended || !is_on_board,
@@ -173,7 +191,10 @@ impl PrivateTableItem<'_, '_> {
         let timed = timed.filter(|clock| clock.flag.is_none());
         let is_timed = timed.is_some_and(|clock| clock.running.is_some() || clock.is_paused);
         let is_on = self.state.game.ending.is_none() && self.state.status != Status::AwaitingPieces;
-        self.on_air.is_some() || self.delayed.is_some() || (is_timed && is_on)
+        self.state.game.forbids_advice()
+            || self.on_air.is_some()
+            || self.delayed.is_some()
+            || (is_timed && is_on)
     }
 }
 

@@ -15,6 +15,7 @@ use super::guide::Guide;
 use super::layout::ScreenLayout;
 use super::lists::PublicList;
 use super::moves::paint_moves;
+use super::opponent::{PromptCard, way_out};
 use super::public_table::{PublicTable, PublicTables};
 use super::qr_code::{QrCache, QrLink};
 use super::state::{ExhibitionState, ExhibitionTable};
@@ -25,7 +26,7 @@ use crate::ui::theme;
 use kibitz_board::{BoardPainter, ChangeView, Viewing};
 use kibitz_ecs::settings::{Settings, Theme, View};
 use kibitz_ecs::table::exhibit::Act;
-use kibitz_ecs::table::{Advice, Evaluation, GameState};
+use kibitz_ecs::table::{Advice, Evaluation, GameState, MendCause, Prompt, Style};
 use kibitz_game::Game;
 use kibitz_hall::broadcast::Publicity;
 use kibitz_shell::{Alarm, KioskContext, Quality, font};
@@ -90,6 +91,14 @@ pub(super) fn draw_screen(
     if let Some(strip) = layout.strip {
         queries.paint_tiles(canvas, strip, None);
     }
+    if let Some(opponent) = &exhibition.opponent
+        && let Prompt::Mend(cause, plan) = &opponent.prompt
+        && !matches!(cause, MendCause::Illegal(_) | MendCause::OtherPosition)
+    {
+        let title = opponent.prompt.wording(Style::Written).title;
+        let footnote = way_out(opponent).unwrap_or_default();
+        return Guide::to_mend(title, plan, footnote).paint(canvas, layout.body);
+    }
     match (exhibition.programme.act(), &public.state.status) {
         (Act::Undo(chores), Status::Lost { squares }) => {
             let settings = &queries.settings.exhibition;
@@ -106,9 +115,8 @@ pub(super) fn draw_screen(
 
 impl ScreenQueries<'_, '_> {
     fn shows_scores(&self, game: &Game) -> bool {
-        self.publicity
-            .as_ref()
-            .is_none_or(|publicity| publicity.shows_scores(game))
+        let publicity = self.publicity.as_ref();
+        !self.advice.is_forbidden && publicity.is_none_or(|publicity| publicity.shows_scores(game))
     }
 
     /// The complete game, of which the board may show only the first moves.
@@ -217,6 +225,9 @@ impl ScreenQueries<'_, '_> {
             .paint(canvas, layout.cards[side]);
         }
 
+        if let Some(card) = self.exhibition.opponent.as_ref().and_then(PromptCard::of) {
+            return card.paint(canvas, layout.moves.union(layout.code));
+        }
         let page = QrLink::to_page(self.publicity.as_deref())
             .filter(|_| !matches!(act, Act::Replay { .. }));
         let link = page.or_else(|| QrLink::to_game(whole).filter(|_| shows_scores));

@@ -8,7 +8,7 @@ use bevy::window::RequestRedraw;
 
 use super::PublicLayout;
 use super::lists::PublicList;
-use super::public_table::{PublicTable, PublicTables};
+use super::public_table::{PublicMatch, PublicTable, PublicTables};
 use super::replays::ReplayLibrary;
 use crate::ui::boards::players::time_left;
 use crate::ui::boards::turn;
@@ -38,6 +38,8 @@ pub(super) struct ExhibitionState {
     pub lists: Vec<PublicList>,
     /// For how many seconds those have been shown in all, while it is their turn.
     pub lists_shown: Option<f64>,
+    /// What the player at that table is to do, while its game is on the screen.
+    pub opponent: Option<PublicMatch>,
     /// When the shown position last changed.
     pub moved_at: f64,
     director: Director,
@@ -119,6 +121,11 @@ pub(super) fn update_exhibition(
     let exhibition = &mut *exhibition;
     let game = shown_game(exhibition.programme.act(), &public.state.game);
     let shows_the_table = matches!(exhibition.programme.act(), Act::Live | Act::Wait);
+    let is_on_screen = shows_the_table || matches!(exhibition.programme.act(), Act::Undo(_));
+    exhibition.opponent = public
+        .opponent
+        .clone()
+        .filter(|_| is_on_screen && !input.is_left);
     let misplaced = public.misplaced.clone().filter(|_| shows_the_table);
     if pieces.set_if_neq(PiecesSeen(misplaced)) || state.game != *game {
         if state.game.plies.len() != game.plies.len() {

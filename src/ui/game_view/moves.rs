@@ -71,10 +71,12 @@ impl GameView<'_> {
         self.try_moves(&[uci]);
     }
 
-    /// Plays moves from the shown position. Except in a correction, they are kept as a variation.
+    /// Plays moves from the shown position. They are kept as a variation, except in a correction
+    /// or while mistakes are tried again.
     pub fn try_moves(&mut self, moves: &[UciMove]) {
         let line = [&self.place.line(), moves].concat();
-        if !self.memory.is_correcting && self.tree.find(&line).is_none() {
+        let is_kept = !self.memory.is_correcting && self.memory.retry.is_none();
+        if is_kept && self.tree.find(&line).is_none() {
             self.annotate(Annotation::AddLine(line.clone()));
         }
         self.go_along(line);

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use bevy_egui::egui::{self, Button, Key, Ui, Vec2, vec2};
 
 use super::CameraTable;
+use crate::ui::file_dialog::{Choice, choose_file, choose_folder};
 use crate::ui::job::Job;
 use crate::ui::theme;
 use crate::ui::thumbnail::{PictureTexture, no_picture_ui};
@@ -40,6 +41,7 @@ pub(super) struct SourcesTab {
     /// field's undo history would bring a password back.
     clearings: usize,
     was_shown: bool,
+    choice: Choice,
 }
 
 impl SourcesTab {
@@ -80,7 +82,23 @@ impl SourcesTab {
             }
         });
         ui.add_space(10.0);
-        self.typed_ui(ui).or(chosen)
+        let typed = self.typed_ui(ui);
+        self.browse_ui(ui, table).or(typed).or(chosen)
+    }
+
+    fn browse_ui(&mut self, ui: &mut Ui, table: &CameraTable) -> Option<Origin> {
+        ui.add_enabled_ui(!self.choice.is_running(), |ui| {
+            ui.horizontal(|ui| {
+                if ui.button("Choose a video…").clicked() {
+                    self.choice = choose_file("Choose a video", table.waker);
+                }
+                if ui.button("Choose a folder…").clicked() {
+                    self.choice = choose_folder("Choose a folder of photos", table.waker);
+                }
+            });
+        });
+        let path = self.choice.take().flatten()?;
+        Some(Origin::Typed(path.to_string_lossy().into_owned()))
     }
 
     fn typed_ui(&mut self, ui: &mut Ui) -> Option<Origin> {

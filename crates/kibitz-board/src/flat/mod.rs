@@ -80,24 +80,7 @@ impl DiagramLayout {
     }
 
     fn outline(self, outline: Outline) -> Outline {
-        let round = |at, inner, outer| (self.point(at), self.length(inner), self.length(outer));
-        match outline {
-            Outline::Tile(tile) => Outline::Tile(Rect::from_corners(
-                self.point(tile.min),
-                self.point(tile.max),
-            )),
-            Outline::Fan(corners) => {
-                Outline::Fan(corners.into_iter().map(|at| self.point(at)).collect())
-            }
-            Outline::Ring(at, inner, outer) => {
-                let (at, inner, outer) = round(at, inner, outer);
-                Outline::Ring(at, inner, outer)
-            }
-            Outline::Glow(at, inner, outer) => {
-                let (at, inner, outer) = round(at, inner, outer);
-                Outline::Glow(at, inner, outer)
-            }
-        }
+        outline.mapped(|at| self.point(at), self.length(1.0))
     }
 }
 

@@ -3,6 +3,7 @@
 mod animation;
 mod difference;
 mod figures;
+mod ghost;
 mod spot;
 mod tween;
 
@@ -12,6 +13,8 @@ pub(super) use animation::Animations;
 pub use animation::{AddMoveAnimation, Journey, MoveAnimation};
 pub(super) use figures::Carried;
 pub use figures::{Figure, PieceCaptured, PieceLanded};
+pub(super) use ghost::{GHOST_OPACITY, GhostPose};
+pub use ghost::{Ghost, ShowGhost};
 pub(super) use spot::BESIDE;
 
 use super::requests::AfterRequests;
@@ -35,6 +38,7 @@ impl Plugin for MotionPlugin {
             .add_message::<PieceLanded>()
             .init_resource::<Animations>()
             .init_resource::<Carried>()
+            .init_resource::<GhostPose>()
             .init_resource::<ShownTable>()
             .init_resource::<shown::Shown>()
             .init_resource::<shown::MarkedDiagram>()
@@ -50,6 +54,7 @@ impl Plugin for MotionPlugin {
                         figures::start_tweens,
                         figures::carry_figures,
                         figures::advance_tweens,
+                        ghost::move_ghost,
                         shown::delay_check_marks,
                     )
                         .chain()

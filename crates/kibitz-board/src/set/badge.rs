@@ -1,4 +1,4 @@
-//! The `#` of a mate, which floats beside the king's head. On the board the pieces would hide it.
+//! A badge floats beside its piece's head. On the board the pieces would hide it.
 
 use std::f32::consts::FRAC_PI_2;
 
@@ -7,29 +7,35 @@ use shakmaty::{Role, Square};
 
 use super::{BoardAnchor, dimensions};
 use crate::centre;
+use crate::shown::MarkedDiagram;
 
-/// From the king's head to the badge, in squares: to the viewer's right, and towards the viewer
+/// From the head to the badge, in squares: to the viewer's right, and towards the viewer
 /// until it is clear of every piece.
 const ASIDE: f32 = 0.42;
 const NEARER: f32 = 1.5;
 /// Its size relative to the 2D board's badge, which is seen from nearer.
 const SIZE: f32 = 1.25;
 
-/// Holds the king's square. Its mesh lies flat around the origin, like a mark's.
+/// Holds the piece's square. Its mesh lies flat around the origin, like a mark's.
 #[derive(Component)]
-pub(super) struct MateBadge(pub Square);
+pub(super) struct Badge(pub Square);
 
-type CameraFilter = (With<Camera3d>, Without<MateBadge>);
+type CameraFilter = (With<Camera3d>, Without<Badge>);
 
 pub(super) fn face_camera(
-    mut badges: Query<(&MateBadge, &mut Transform)>,
+    mut badges: Query<(&Badge, &mut Transform)>,
+    marked: Res<MarkedDiagram>,
     cameras: Query<&Transform, CameraFilter>,
-    anchor: Single<&Transform, (With<BoardAnchor>, Without<MateBadge>)>,
+    anchor: Single<&Transform, (With<BoardAnchor>, Without<Badge>)>,
 ) {
     let board_from_world = anchor.compute_affine().inverse();
-    for ((MateBadge(king), mut place), camera) in badges.iter_mut().zip(&cameras) {
+    let Some(camera) = cameras.iter().next() else {
+        return;
+    };
+    for (Badge(square), mut place) in &mut badges {
         let rotation = anchor.rotation.inverse() * camera.rotation;
-        let head = centre(*king).with_y(0.8 * dimensions(Role::King).1);
+        let role = marked.board.role_at(*square).unwrap_or(Role::King);
+        let head = centre(*square).with_y(0.8 * dimensions(role).1);
         let beside = head + rotation * Vec3::X * ASIDE;
         let eye = board_from_world.transform_point3(camera.translation);
         place.set_if_neq(Transform {

@@ -6,8 +6,9 @@ use bevy::asset::RenderAssetUsages;
 use bevy::mesh::PrimitiveTopology;
 use bevy::prelude::*;
 
-use super::badge::MateBadge;
+use super::badge::Badge;
 use super::{BoardAnchor, Layer, UnlitMaterial};
+use crate::badges::badges;
 use crate::patches::{self, Outline, Patch};
 use crate::shown::MarkedDiagram;
 use kibitz_ecs::settings::Theme;
@@ -53,10 +54,8 @@ pub(super) fn spawn_marks(
         laid(patches::arrows(&marked, colours), over),
     ];
     commands.spawn_batch(Vec::from_iter(layers.into_iter().flatten()));
-    if let Some(king) = patches::mated(&marked)
-        && let Some(badge) = laid(patches::mate_badge(Vec2::ZERO, colours), over)
-    {
-        commands.spawn((badge, MateBadge(king)));
+    for (square, patches) in badges(&marked, colours) {
+        commands.spawn_batch(laid(patches, over).map(|badge| (badge, Badge(square))));
     }
 }
 

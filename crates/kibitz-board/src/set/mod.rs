@@ -3,6 +3,7 @@
 mod badge;
 mod board;
 mod coordinates;
+mod ghost;
 mod grain;
 mod marks;
 mod mesh_builder;
@@ -52,6 +53,7 @@ impl Plugin for ChessSetPlugin {
             shadows::follow_lamp,
             pieces::spawn_figure_meshes,
             pieces::pose_figures,
+            ghost::pose_ghost,
         );
         app.add_plugins(unlit::plugin)
             .init_resource::<Waker>()

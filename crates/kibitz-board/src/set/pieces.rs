@@ -128,7 +128,7 @@ pub(super) fn pose_figures(
     }
 }
 
-fn resting_rotation(piece: Piece) -> Quat {
+pub(super) fn resting_rotation(piece: Piece) -> Quat {
     // Seen head on, a knight is only a post, so it looks along the rank and a little forward.
     let turn = if piece.role == Role::Knight {
         PI - 0.3

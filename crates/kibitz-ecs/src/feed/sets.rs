@@ -27,12 +27,16 @@ pub enum PluginSet {
     BrokerInput,
     /// Commands go to remote tables, and their games arrive.
     RemoteTables,
+    /// Opponents on real boards reply.
+    Matches,
     /// The round is updated.
     Hall,
     /// The public's view of each table is updated.
     Broadcast,
     /// Tables are published to the broker, and pictures are requested.
     Outputs,
+    /// The selected table is told aloud.
+    Speech,
     /// The table of an opened file is updated.
     OpenedTable,
     /// The public screen chooses its game.
@@ -56,10 +60,12 @@ impl Plugin for FeedPlugin {
             Perceive,
             RemoteTables,
             Record,
+            Matches,
             Hall,
             Analyse,
             Broadcast,
             Outputs,
+            Speech,
             OpenedTable,
             Exhibition,
             Present,

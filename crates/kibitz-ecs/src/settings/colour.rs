@@ -29,6 +29,12 @@ impl Colour {
         Self([red, green, blue, (f32::from(alpha) * share).round() as u8])
     }
 
+    #[doc(hidden)]
+    pub fn opaque(self) -> Self {
+        let [red, green, blue, _] = self.0;
+        Self([red, green, blue, u8::MAX])
+    }
+
     /// For a panel.
     #[cfg(feature = "egui")]
     #[doc(hidden)]

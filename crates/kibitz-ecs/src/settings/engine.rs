@@ -17,6 +17,8 @@ pub const MAX_SEARCH_SECONDS: f32 = 3600.0;
 /// By default one engine runs for each so many cores, which leaves the rest to the cameras.
 const CORES_PER_ENGINE: usize = 4;
 const MAX_ENGINES: usize = 64;
+/// An engine whose flag has fallen still needs time for a move.
+const MIN_MOVE_TIME: Duration = Duration::from_millis(20);
 
 /// Whether a screen shows scores, lines and arrows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -121,8 +123,10 @@ impl EngineSettings {
         Limit::time(duration(self.review_seconds))
     }
 
-    pub(crate) fn play_limit(&self) -> Limit {
-        Limit::time(duration(self.play_seconds))
+    /// `share` is what a clock leaves for the move.
+    pub(crate) fn play_limit(&self, share: Option<Duration>) -> Limit {
+        let usual = duration(self.play_seconds);
+        Limit::time(share.map_or(usual, |share| share.max(MIN_MOVE_TIME).min(usual)))
     }
 
     pub(crate) fn pool(&self) -> PoolOptions {

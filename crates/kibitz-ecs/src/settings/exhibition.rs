@@ -6,6 +6,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
 use super::within;
+use kibitz_engine::Level;
 
 /// A day. Anything longer is better said as 0, for never.
 const MAX_WAIT_SECONDS: f32 = 86_400.0;
@@ -37,9 +38,23 @@ pub struct ExhibitionSettings {
     pub replay_move_seconds: f32,
     /// How several boards share the screen.
     pub boards: Boards,
+    /// Whether a lone visitor is offered the machine as an opponent, and how it plays.
+    pub opponent: ExhibitOpponent,
     /// The digits that unlock the operator's keys on the public screen. Empty asks for none.
     #[serde(deserialize_with = "digits")]
     pub unlock_code: String,
+}
+
+/// How an exhibit plays a lone visitor.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[non_exhaustive]
+pub enum ExhibitOpponent {
+    /// At a level that keeps the game close.
+    Adaptive,
+    /// At this level.
+    Level(Level),
+    /// Not at all.
+    Off,
 }
 
 /// Which games an idle exhibition replays.
@@ -76,6 +91,7 @@ impl Default for ExhibitionSettings {
             replays: Replays::Both,
             replay_move_seconds: 2.5,
             boards: Boards::Auto,
+            opponent: ExhibitOpponent::Adaptive,
             unlock_code: String::new(),
         }
     }

@@ -77,6 +77,8 @@ pub enum KeyAction {
     Draw,
     /// Ends the game on time, if a flag has fallen.
     ClaimFlag,
+    /// Says yes to what an online game asks: a move that is unsure, or an offer.
+    Confirm,
 }
 
 impl KeyAction {
@@ -155,7 +157,7 @@ impl Keys {
         for (action, keys) in &mut base.0 {
             if let Some((_, own)) = self.0.iter().find(|(other, _)| other == action) {
                 keys.clone_from(own);
-            } else if action.is_result() {
+            } else if action.is_result() || *action == KeyAction::Confirm {
                 // Many clocks have no use for these, so the user's own bindings may take their keys.
                 keys.retain(|key| self.action(key).is_none());
             }

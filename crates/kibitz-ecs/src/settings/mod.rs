@@ -19,6 +19,7 @@ mod presses;
 mod profile;
 #[cfg(feature = "cameras")]
 mod profiles;
+mod remembered;
 mod tangram;
 mod text;
 mod theme;
@@ -34,7 +35,7 @@ pub use checks::within;
 pub use colour::{Colour, UnknownColour};
 pub use engine::MAX_SEARCH_SECONDS;
 pub use engine::{AdviceMode, EngineSettings};
-pub use exhibition::{Boards, ExhibitionSettings, Replays};
+pub use exhibition::{Boards, ExhibitOpponent, ExhibitionSettings, Replays};
 pub use file::FileRefused;
 pub use file::SettingsError;
 pub use file::{config_folder, games_folder, read_ron, write_new};
@@ -49,6 +50,7 @@ pub use presses::{Presses, PressesError};
 pub use profile::{Player, Profile};
 #[cfg(feature = "cameras")]
 pub use profiles::Profiles;
+pub use remembered::{LastCamera, LichessLogin};
 pub use tangram::TangramSettings;
 pub use text::read_file;
 pub use theme::{BoardLook, MarkColours, PanelColours, PieceLook, Substance, Theme};

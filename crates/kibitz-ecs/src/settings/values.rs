@@ -86,6 +86,10 @@ pub struct Settings {
     pub reduced_motion: bool,
     /// Whether a move makes a sound.
     pub sounds: bool,
+    /// Whether the moves are said aloud.
+    pub speak: bool,
+    /// The program and arguments that say their standard input. Empty means the usual one.
+    pub speech_command: Vec<String>,
     /// Whether a screen shows scores, lines and arrows.
     pub advice: AdviceMode,
     /// The engine that gives them.

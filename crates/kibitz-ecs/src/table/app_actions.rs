@@ -8,7 +8,7 @@ use bevy::prelude::*;
 
 use super::{CommandRefused, SetUpRequested, Waker};
 use crate::feed::lock;
-use crate::settings::Settings;
+use crate::settings::{KeyAction, Settings};
 use kibitz_game::cause;
 use kibitz_game::{Game, print_pdf};
 
@@ -26,6 +26,8 @@ pub enum AppAction {
     SetUp,
     Print(Arc<Game>),
     Lichess(Arc<Game>),
+    /// A key that is for the opponent.
+    Key(KeyAction),
 }
 
 #[derive(Message)]
@@ -60,6 +62,7 @@ pub(super) fn run_app_actions(
         };
         match action.clone() {
             AppAction::SetUp => drop(set_ups.write(SetUpRequested { table })),
+            AppAction::Key(_) => {}
             AppAction::Print(game) => {
                 let (paper, command) = (settings.paper, settings.print_command.clone());
                 let print = move || match print_pdf(&game.to_pdf(paper), &command) {
@@ -70,7 +73,10 @@ pub(super) fn run_app_actions(
                 actions.printing.extend(in_background(print));
             }
             AppAction::Lichess(game) => {
-                open(&game.lichess_link().url, &settings.browser_command, fail)
+                // The link is logged too, for a computer without a screen.
+                let link = game.lichess_link().url;
+                tracing::info!("the game on Lichess: {link}");
+                open_link(&link, &settings.browser_command, fail);
             }
         }
     }
@@ -83,9 +89,8 @@ fn in_background(work: impl FnOnce() + Send + 'static) -> Option<JoinHandle<()>>
     thread.inspect_err(warn).ok()
 }
 
-/// Starts a browser. The link is logged too, for a computer without a screen.
-fn open(link: &str, command: &[String], fail: impl Fn(String) + Send + 'static) {
-    tracing::info!("the game on Lichess: {link}");
+/// Starts a browser.
+pub fn open_link(link: &str, command: &[String], fail: impl Fn(String) + Send + 'static) {
     let program = command
         .first()
         .map_or(DEFAULT_BROWSER, |name| name)

@@ -50,6 +50,10 @@ impl GameClock {
     }
 }
 
+/// Marks a table whose clock is an online game's, and not its tracker's.
+#[derive(Component, Debug, Clone, Copy)]
+pub struct OnlineClock;
+
 /// Relates the computer's clock to a source's stamps.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(super) struct SourceTime {

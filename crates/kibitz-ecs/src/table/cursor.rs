@@ -1,8 +1,8 @@
 //! Which position of a table is shown, and the one writer of that.
 
 use bevy::prelude::*;
-use shakmaty::Chess;
 use shakmaty::uci::UciMove;
+use shakmaty::{Chess, Piece, Position};
 
 use super::GameState;
 use kibitz_game::{Game, MoveTree, Shape, advance};
@@ -137,6 +137,20 @@ impl Place<'_> {
         let tree = MoveTree::of(self.game);
         let node = tree.find(&self.line());
         node.map_or_else(Vec::new, |node| Shape::all_in(&tree[node].ply.comments))
+    }
+
+    /// The pieces that were captured on the way to it, in that order.
+    pub fn captured(&self) -> Vec<Piece> {
+        let mut position = self.game.start.position().clone();
+        let mut captured = Vec::new();
+        for uci in self.line() {
+            let Ok(legal) = uci.to_move(&position) else {
+                break;
+            };
+            position.play_unchecked(legal);
+            captured.extend(legal.capture().map(|role| role.of(position.turn())));
+        }
+        captured
     }
 
     /// How many plies the game has.

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use shakmaty::uci::UciMove;
 
-use super::OutputError;
 use super::update::TableEvent;
+use super::{OutputError, ReplyChosen};
 use kibitz_tracker::tracking::TrackerEvent;
 
 /// The form of a line. It rises only if a field changes its meaning; new fields may appear.
@@ -39,9 +39,12 @@ struct EventLine<'a> {
     version: u32,
 }
 
+fn thousandths(value: f64) -> f64 {
+    (value * 1000.0).round() / 1000.0
+}
+
 impl<'a> EventLine<'a> {
     fn new(board: usize, event: &'a TableEvent) -> Self {
-        let thousandths = |value: f64| (value * 1000.0).round() / 1000.0;
         let line = |name, ply: &usize, uci| Self {
             event: name,
             board,
@@ -121,10 +124,27 @@ impl EventsFile {
 
     pub fn add(&mut self, board: usize, events: &[TableEvent]) {
         for event in events {
-            let mut line = serde_json::to_vec(&EventLine::new(board, event)).unwrap_or_default();
-            line.push(b'\n');
-            self.pending.push_back(line);
+            self.push(&EventLine::new(board, event));
         }
+    }
+
+    pub fn add_reply(&mut self, board: usize, reply: &ReplyChosen, at: f64) {
+        self.push(&EventLine {
+            event: "reply",
+            board,
+            game: reply.game,
+            ply: reply.ply,
+            uci: Some(&reply.uci),
+            at: thousandths(at),
+            version: VERSION,
+            ..EventLine::default()
+        });
+    }
+
+    fn push(&mut self, line: &EventLine) {
+        let mut line = serde_json::to_vec(line).unwrap_or_default();
+        line.push(b'\n');
+        self.pending.push_back(line);
     }
 
     /// Writes the lines that wait. What fails is logged once, and done by a later call.

@@ -11,7 +11,7 @@ use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
 use super::saved_games::SaveRequest;
 use super::store::LogLine;
 use super::update::TableEvent;
-use super::{GamesFolder, Outputs, SavingStatus, TableUpdate};
+use super::{GamesFolder, Outputs, ReplyChosen, SavingStatus, TableUpdate};
 use crate::feed::{Waker, lock};
 use crate::settings::Settings;
 
@@ -33,6 +33,8 @@ pub(super) struct WriteJob {
     pub board: usize,
     pub saves: Vec<SaveRequest>,
     pub log: Vec<LogLine>,
+    /// An opponent's move for the events file, with its stamp.
+    pub reply: Option<(ReplyChosen, f64)>,
     /// The ids of games that no table has any more.
     pub released: Vec<String>,
     /// Its events go to the events file. Then it is merged into `pending`, if there is one.
@@ -57,13 +59,25 @@ impl JournalWriter {
         let is_empty = update.state.is_none()
             && update.events.is_empty()
             && update.refusals.is_empty()
+            && update.rest.is_none()
+            && update.actions.is_empty()
             && update.finished == 0
+            && job.reply.is_none()
             && job.log.is_empty()
             && job.saves.is_empty()
             && job.saved.is_none();
         if !is_empty {
             let _ = self.jobs.send(job);
         }
+    }
+
+    pub(super) fn write_reply(&self, board: usize, reply: &ReplyChosen, at: f64) {
+        let reply = Some((reply.clone(), at));
+        self.submit(WriteJob {
+            board,
+            reply,
+            ..default()
+        });
     }
 
     /// Adds the events of a table that is saved elsewhere to the events file.
@@ -131,6 +145,9 @@ fn write_jobs(
             job.log.iter().for_each(|line| line.log(board));
             if let Some(file) = &mut outputs.events {
                 file.add(board, events);
+                if let Some((reply, at)) = &job.reply {
+                    file.add_reply(board, reply, *at);
+                }
             }
         }
         if let Some(file) = &mut outputs.events {

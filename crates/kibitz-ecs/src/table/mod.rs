@@ -43,6 +43,8 @@ mod outputs;
 #[cfg(feature = "cameras")]
 mod pictures;
 #[cfg(feature = "cameras")]
+mod play;
+#[cfg(feature = "cameras")]
 mod refusal;
 #[cfg(feature = "cameras")]
 mod remote;
@@ -52,6 +54,8 @@ mod saved_games;
 mod schedule;
 #[cfg(feature = "cameras")]
 mod setup;
+#[cfg(feature = "cameras")]
+mod speech;
 #[cfg(feature = "cameras")]
 mod store;
 #[cfg(feature = "cameras")]
@@ -72,10 +76,11 @@ pub use state::{GameState, PiecesSeen, PlayedOnScreen, Table};
 #[cfg(feature = "cameras")]
 pub use {
     advice::{
-        Advice, EngineNotice, Evaluation, ReviewGame, ReviewProgress, StopReview, ToggleAdvice,
+        Advice, EngineNotice, Evaluation, OnlinePlay, ReviewGame, ReviewProgress, StopReview,
+        ToggleAdvice,
     },
-    app_actions::{AppAction, DEFAULT_BROWSER, RunAppAction},
-    clock::{ClockEvent, GameClock, KeyPressed, SetUpRequested},
+    app_actions::{AppAction, DEFAULT_BROWSER, RunAppAction, open_link},
+    clock::{ClockEvent, GameClock, KeyPressed, OnlineClock, SetUpRequested},
     command::{TableCommand, TableRequests},
     cursor_pictures::CursorPictures,
     journal_writer::JournalWriter,
@@ -91,9 +96,15 @@ pub use {
     opponent::{Opponent, PlayEngine},
     outputs::{GamesFolder, Outputs, SavingFault, SavingStatus},
     pictures::{BoardCorners, DoubtPictures, PieceMasks},
+    play::{
+        BoardMatch, BoardRest, EngineOpponent, EngineRole, MatchAction, MatchCommand, MatchLine,
+        MatchRequest, MatchSet, MendCause, PlayOnBoard, Prompt, Question, ReplyChosen, Style,
+        Wording, programs_side,
+    },
     refusal::Refusal,
     remote::Remote,
     setup::{ChangeSetup, Inspected, Setup},
+    speech::{PlayerNotice, Speech},
     store::{is_worth_keeping, set_saved_result},
     task::{SeenBy, VisionTask},
     update::{Detected, TableUpdate},

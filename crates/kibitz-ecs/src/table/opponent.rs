@@ -7,17 +7,18 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bevy::prelude::*;
-use search::MoveSearch;
 use shakmaty::uci::UciMove;
 use shakmaty::{Color, Position};
 
+pub(super) use self::search::MoveSearch;
 use super::app_actions::run_app_actions;
 use super::update::TableEvent;
 use super::{
-    EngineNotice, GameState, JournalWriter, KeepsNotes, KibitzSet, PlayedOnScreen, Refusal,
+    Advice, EngineNotice, GameState, JournalWriter, KeepsNotes, KibitzSet, PlayedOnScreen, Refusal,
     ReplayCursor, SelectTable, Table, TableUpdate, Waker,
 };
 use crate::settings::{EngineSettings, Settings};
+use kibitz_engine::{Level, Limit};
 use kibitz_game::{Ending, Game, Start};
 use kibitz_tracker::tracking::{CommandError, Correction, Status, TrackerEvent};
 
@@ -35,6 +36,8 @@ pub struct PlayEngine {
     pub start: Start,
     /// The engine, in place of the built-in one.
     pub engine: Option<EngineSettings>,
+    /// How strongly it plays.
+    pub level: Level,
 }
 
 /// Marks the table at which an engine plays. There is one at most.
@@ -42,6 +45,8 @@ pub struct PlayEngine {
 #[require(Table { board: 0 }, PlayedOnScreen, KeepsNotes)]
 pub struct Opponent {
     user: Option<Color>,
+    level: Level,
+    limit: Limit,
     search: MoveSearch,
 }
 
@@ -132,7 +137,7 @@ impl Opponent {
     }
 }
 
-fn name_tag(side: Color) -> &'static str {
+pub(super) fn name_tag(side: Color) -> &'static str {
     side.fold_wb("White", "Black")
 }
 
@@ -159,6 +164,8 @@ fn begin_games(
     let pace = Duration::try_from_secs_f32(settings.move_seconds).unwrap_or_default() + PAUSE;
     let opponent = Opponent {
         user: request.user,
+        level: request.level,
+        limit: engine.play_limit(None),
         search: MoveSearch::start(engine, pace, waker.clone()),
     };
     let (table, mut state) = match earlier.iter().next() {
@@ -181,10 +188,14 @@ fn play_engine_moves(
 ) {
     for (table, mut opponent, state) in &mut tables {
         notices.write_batch(opponent.search.take_notices().map(EngineNotice::logged));
-        let Some((uci, engine)) = opponent.search.take_move(&state.game) else {
+        let Some(chosen) = opponent.search.take_move(|| state.game.clone()) else {
             continue;
         };
-        let mut state = state.clone();
+        let (mut state, uci) = (state.clone(), chosen.uci);
+        let engine = match opponent.level {
+            Level::FULL => chosen.engine.to_string(),
+            level => format!("{}, level {level}", chosen.engine),
+        };
         if state.game.play(uci).is_ok() {
             for side in Color::ALL
                 .into_iter()
@@ -206,15 +217,19 @@ fn judge_games(tables: Query<(Entity, Ref<GameState>), With<Opponent>>, mut comm
 
 /// Saves each change, and starts the search if it is the engine's turn.
 fn follow_games(
-    mut tables: Query<(&GameState, &mut Opponent, &mut KeepsNotes), Changed<GameState>>,
-    writer: Res<JournalWriter>,
+    mut tables: Query<(Ref<GameState>, &mut Opponent, &mut KeepsNotes)>,
+    (writer, advice): (Res<JournalWriter>, Res<Advice>),
 ) {
     for (state, mut opponent, mut notes) in &mut tables {
-        let game = &state.game;
+        if !state.is_changed() && !advice.is_changed() {
+            continue;
+        }
+        let (game, level, limit) = (&state.game, opponent.level, opponent.limit);
         let is_its_turn = game.ending.is_none() && opponent.user != Some(game.position().turn());
-        opponent.search.set_game(is_its_turn.then_some(game));
-        if !game.plies.is_empty() {
-            notes.save(&writer, state, state.number());
+        let searched = (is_its_turn && !advice.is_forbidden).then_some(game);
+        opponent.search.set_game(searched, level, limit);
+        if state.is_changed() && !game.plies.is_empty() {
+            notes.save(&writer, &state, state.number());
         }
     }
 }

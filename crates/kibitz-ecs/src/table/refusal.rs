@@ -46,4 +46,6 @@ pub enum Refusal {
     EnginesTurn,
     #[error("the engine has answered that move; take moves back")]
     EngineHasReplied,
+    #[error("a game on Lichess is being played, so no engine may run; finish that first")]
+    OnlineGame,
 }

@@ -32,6 +32,7 @@ pub(super) fn plugin(app: &mut App) {
         .init_resource::<SavingStatus>()
         .add_plugins((super::setup::plugin, super::cleanup::plugin))
         .add_plugins((super::advice::plugin, super::opponent::plugin))
+        .add_plugins((super::play::plugin, super::speech::plugin))
         .add_message::<Annotate>()
         .add_message::<RunAppAction>()
         .add_message::<ClockEvent>()

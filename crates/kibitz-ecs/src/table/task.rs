@@ -10,8 +10,8 @@ use super::journal_writer::wait_until_saved;
 use super::store::SaveOptions;
 use super::worker::{TableWorker, WorkerState};
 use super::{
-    BoardCorners, Detected, DoubtPictures, Inspected, JournalWriter, PieceMasks, PiecesSeen,
-    SavingFault, Setup, Table, TableCommand,
+    BoardCorners, BoardRest, Detected, DoubtPictures, Inspected, JournalWriter, OnlineClock,
+    PieceMasks, PiecesSeen, SavingFault, Setup, Table, TableCommand,
 };
 use crate::feed::{FrameWorker, SubscribedTo, Subscription, Waker, lock};
 use crate::settings::Settings;
@@ -24,7 +24,7 @@ pub struct SeenBy(pub Entity);
 
 /// The tracking of one table. Dropping it, as closing the app does, finishes and saves the game.
 #[derive(Component, Default)]
-#[require(SavingFault)]
+#[require(SavingFault, BoardRest)]
 pub struct VisionTask {
     pub(super) worker: Option<Arc<FrameWorker<TableWorker>>>,
     pub(super) shared: Arc<WorkerState>,
@@ -44,6 +44,16 @@ impl VisionTask {
     #[doc(hidden)]
     pub fn detected(&self) -> Detected {
         self.detected
+    }
+
+    /// The stamp of the newest frame.
+    pub(super) fn stamp(&self) -> f64 {
+        lock(&self.shared.view).at
+    }
+
+    /// While a game is online, the keys for a result go to the opponent and not to the record.
+    pub(super) fn set_online(&self, is_online: bool) {
+        self.shared.is_online.store(is_online, Ordering::Relaxed);
     }
 
     /// Does nothing until the worker has started.
@@ -144,9 +154,13 @@ pub(super) fn show_views(
     }
 }
 
-pub(super) fn take_updates(tables: Query<(Entity, &VisionTask)>, mut commands: Commands) {
-    for (table, task) in &tables {
-        if let Some(update) = lock(&task.shared.update).take() {
+pub(super) fn take_updates(
+    tables: Query<(Entity, &VisionTask, Has<OnlineClock>)>,
+    mut commands: Commands,
+) {
+    for (table, task, has_online_clock) in &tables {
+        if let Some(mut update) = lock(&task.shared.update).take() {
+            update.clock.take_if(|_| has_online_clock);
             update.apply(table, &mut commands);
         }
     }

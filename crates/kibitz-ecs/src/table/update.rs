@@ -5,11 +5,11 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::{
-    AppAction, CommandRefused, DoubtPictures, DoubtRaised, GameClock, GameEnded, GameRetired,
-    GameState, LineRevised, MovePlayed, Refusal, RunAppAction, VisionTask,
+    AppAction, BoardRest, CommandRefused, DoubtPictures, DoubtRaised, GameClock, GameEnded,
+    GameRetired, GameState, LineRevised, MovePlayed, Refusal, RunAppAction, VisionTask,
 };
 use kibitz_game::Game;
-use kibitz_tracker::tracking::{Status, TrackerEvent};
+use kibitz_tracker::tracking::{Rest, Status, TrackerEvent};
 
 /// What has changed at a table, whatever feeds it.
 #[derive(Default)]
@@ -17,6 +17,7 @@ pub struct TableUpdate {
     pub state: Option<GameState>,
     pub pictures: Option<DoubtPictures>,
     pub clock: Option<GameClock>,
+    pub rest: Option<Rest>,
     pub actions: Vec<AppAction>,
     pub events: Vec<TableEvent>,
     pub refusals: Vec<Refusal>,
@@ -79,6 +80,7 @@ impl TableUpdate {
         self.state = later.state.or(self.state.take());
         self.pictures = later.pictures.or(self.pictures.take());
         self.clock = later.clock.or(self.clock.take());
+        self.rest = later.rest.or(self.rest.take());
         self.actions.extend(later.actions);
         self.events.extend(later.events);
         self.refusals.extend(later.refusals);
@@ -97,7 +99,7 @@ impl TableUpdate {
 fn apply_update(
     In((table, update)): In<(Entity, TableUpdate)>,
     mut states: Query<&mut GameState>,
-    mut clocks: Query<&mut GameClock>,
+    (mut clocks, mut rests): (Query<&mut GameClock>, Query<&mut BoardRest>),
     mut pictures: Query<&mut DoubtPictures>,
     mut tasks: Query<&mut VisionTask>,
     mut commands: Commands,
@@ -107,6 +109,9 @@ fn apply_update(
     }
     if let (Some(new), Ok(mut clock)) = (update.clock, clocks.get_mut(table)) {
         clock.set_if_neq(new);
+    }
+    if let (Some(new), Ok(mut rest)) = (update.rest, rests.get_mut(table)) {
+        rest.set_if_neq(BoardRest(new));
     }
     if let (Some(new), Ok(mut pictures)) = (update.pictures, pictures.get_mut(table))
         && !(pictures.0.is_empty() && new.0.is_empty())

@@ -17,7 +17,7 @@ use super::{Inspected, JournalWriter, TableCommand};
 use crate::feed::{FrameHandler, FrameQueue, PanicGuard, QueuedFrame, Waker, WorkerInput, lock};
 use crate::settings::Presses;
 use kibitz_tracker::tracking::{
-    ClockState, CommandError, Standing, Status, Tracker, TrackerEvent, TrackerOptions,
+    ClockState, CommandError, Rest, Standing, Status, Tracker, TrackerEvent, TrackerOptions,
 };
 use kibitz_tracker::vision::{Grid, Masks};
 
@@ -28,6 +28,7 @@ const STORE_TASK: &str = "keeping the record";
 pub(super) struct WorkerState {
     /// The table's number, which may change.
     pub board: AtomicUsize,
+    pub is_online: AtomicBool,
     pub update: PendingUpdate,
     pub view: Mutex<TrackerView>,
     /// Whether inspections are wanted, and the newest until a system takes it.
@@ -38,6 +39,8 @@ pub(super) struct WorkerState {
 /// Where the tracker sees the board and the pieces. It is not saved, so it is shown at once.
 #[derive(Clone, Default)]
 pub(super) struct TrackerView {
+    /// The stamp of the newest frame.
+    pub at: f64,
     pub grid: Option<Grid>,
     pub masks: Option<Arc<Masks>>,
     pub standing: Option<Standing>,
@@ -58,7 +61,8 @@ pub(super) struct TableWorker {
     /// Whether a supply has begun and not ended.
     is_playing: bool,
     time: SourceTime,
-    /// The status and the clock last reported.
+    /// The rest, the status and the clock last reported.
+    rest: Rest,
     status: Status,
     clock: Option<Arc<ClockState>>,
     keys: KeyState,
@@ -121,6 +125,7 @@ impl TableWorker {
             waker,
             is_playing: false,
             time: SourceTime::default(),
+            rest: Rest::default(),
             status: Status::default(),
             clock: None,
             keys: KeyState::new(Presses::default()),
@@ -150,6 +155,7 @@ impl TableWorker {
     fn publish(&mut self, mut job: WriteJob) {
         let (tracker, shared) = (self.store.newest_tracker(), &self.shared);
         let view_of = |tracker: &Tracker| TrackerView {
+            at: self.time.at,
             grid: tracker.grid(),
             masks: tracker.masks(),
             standing: tracker.standing().cloned(),
@@ -165,6 +171,10 @@ impl TableWorker {
             self.waker.wake();
         }
         let has_changed = has_new_masks || job.update.state.is_some();
+        let rest = self.guard.run(|| tracker.map(Tracker::rest)).flatten();
+        if let Some(rest) = rest.filter(|rest| *rest != self.rest) {
+            (self.rest, job.update.rest) = (rest.clone(), Some(rest));
+        }
         job.board = shared.board.load(Ordering::Relaxed);
         job.pending = Some(shared.update.clone());
         self.writer.submit(job);

@@ -5,6 +5,7 @@ use shakmaty::Chess;
 
 use crate::{Game, Start, pgn};
 
+const HOME: &str = "https://lichess.org/";
 const ANALYSIS: &str = "https://lichess.org/analysis";
 /// Lichess reads 2,048 characters of a request's first line.
 const MAX_LINK_LENGTH: usize = 2000;
@@ -21,13 +22,18 @@ pub struct LichessLink {
 }
 
 impl Game {
-    /// The link to the moves of the game, or to its position if it has none.
+    /// The link to the moves of the game, or to its position if it has none. While the game is
+    /// being played on Lichess, it leads to the site's first page and not to an analysis.
     pub fn lichess_link(&self) -> LichessLink {
         self.lichess_link_within(MAX_LINK_LENGTH)
     }
 
     #[doc(hidden)]
     pub fn lichess_link_within(&self, longest: usize) -> LichessLink {
+        if self.forbids_advice() {
+            let url = HOME.to_owned();
+            return LichessLink { url, skipped: 0 };
+        }
         // Lichess reads a plus as a space, and a browser does not send what follows a hash.
         let moves: Vec<String> = self
             .sans()

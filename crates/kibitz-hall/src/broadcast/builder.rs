@@ -301,6 +301,7 @@ impl Broadcast {
         }
         Publicity {
             page: self.page(),
+            forbids_advice: false,
             delay: self.delay.unwrap_or(remembered),
             scores: match self.settings.scores {
                 Scores::Auto if self.is_hall => Scores::After,

@@ -15,7 +15,7 @@ use super::timeline::Timeline;
 use kibitz_ecs::feed::{CameraFeed, FeedState};
 use kibitz_ecs::settings::Scores;
 use kibitz_ecs::table::{
-    AiredGame, Evaluation, GameClock, GameState, OnAir, Remote, SeenBy, Status, Table,
+    Advice, AiredGame, Evaluation, GameClock, GameState, OnAir, Remote, SeenBy, Status, Table,
 };
 
 /// The most games that a board broadcasts. Without a limit, each restart would add more.
@@ -71,15 +71,19 @@ pub(super) struct LastSent {
     fault: Option<BoardFault>,
 }
 
-/// Makes the rules stricter when the tables need it. They are never relaxed during a run.
+/// Makes the rules stricter when the tables need it. Only the rule for an online game is relaxed
+/// again during a run.
 pub(super) fn tighten_rules(
     tables: Query<(&Table, Has<OnAir>)>,
-    asked: Res<AskedDelay>,
+    (asked, advice): (Res<AskedDelay>, Res<Advice>),
     mut publicity: ResMut<Publicity>,
 ) {
     let boards = || tables.iter().filter(|(table, _)| table.board > 0);
     if publicity.scores == Scores::Auto && (boards().count() > 1 || boards().any(|t| t.1)) {
         publicity.scores = Scores::After;
+    }
+    if advice.is_forbidden != publicity.forbids_advice {
+        publicity.forbids_advice = advice.is_forbidden;
     }
     if asked.0 > publicity.delay {
         publicity.delay = asked.0;

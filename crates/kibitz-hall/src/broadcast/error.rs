@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use crate::secret::SecretError;
 use kibitz_ecs::table::OutputError;
 use kibitz_game::JournalError;
 
@@ -16,6 +17,12 @@ impl From<std::io::Error> for BroadcastError {
         Self(format!(
             "the broadcast cannot start ({cause}); close other programs"
         ))
+    }
+}
+
+impl From<SecretError> for BroadcastError {
+    fn from(error: SecretError) -> Self {
+        Self(error.to_string())
     }
 }
 

@@ -38,7 +38,7 @@ pub fn addresses(bytes: &[u8]) -> bool {
     let text = String::from_utf8_lossy(bytes);
     assert!(!(text.contains(':') && without_secrets(&text).contains('@')));
     let round = RoundUrl::new(&text, "https://lichess.example");
-    let round =
-        round.inspect(|round| assert!(round.is_local || round.site.starts_with("https://")));
+    let round = round
+        .inspect(|round| assert!(round.site.is_local || round.site.origin.starts_with("https://")));
     broker_address(&text) || round.is_ok()
 }

@@ -21,7 +21,6 @@ mod public_event;
 mod publicity;
 mod relay;
 mod scores;
-mod secret;
 mod server;
 mod snapshot;
 mod store;
@@ -35,18 +34,3 @@ pub use mqtt::is_broker;
 pub use public_event::{EventSummary, PublicEvent};
 pub use publicity::{PublicView, Publicity};
 pub use unsent::{SharedUnsent, Unsent};
-
-/// A runtime for one thread's sockets.
-fn runtime() -> std::io::Result<tokio::runtime::Runtime> {
-    let mut builder = tokio::runtime::Builder::new_current_thread();
-    builder.enable_all().build()
-}
-
-#[allow(
-    deprecated,
-    reason = "ring lacks only post-quantum key exchange, and AWS-LC is a large C library to build"
-)]
-fn install_cryptography() {
-    // It fails only if there is a provider already.
-    let _ = rustls::crypto::ring::default_provider().install_default();
-}

@@ -26,6 +26,8 @@ pub struct Publicity {
     /// When the public sees scores. It stays [`Scores::Auto`] until the tables turn out to be a
     /// hall.
     pub(super) scores: Scores,
+    /// Whether a game is being played online, which overrules `scores`.
+    pub(super) forbids_advice: bool,
 }
 
 /// A table as the public may see it during a delay.
@@ -55,7 +57,11 @@ impl Publicity {
     pub(super) fn rules(&self) -> PublicRules {
         PublicRules {
             delay: self.delay.as_secs_f64(),
-            scores: self.scores,
+            scores: if self.forbids_advice {
+                Scores::Never
+            } else {
+                self.scores
+            },
         }
     }
 }
@@ -72,6 +78,7 @@ impl Default for PublicRules {
 impl PublicRules {
     pub fn shows_scores(self, game: &Game) -> bool {
         match self.scores {
+            _ if game.forbids_advice() => false,
             Scores::Auto | Scores::Always => true,
             Scores::After => game.ending.is_some(),
             _ => false,

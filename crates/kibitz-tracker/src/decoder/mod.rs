@@ -31,5 +31,6 @@ pub use naming::Traffic;
 pub(crate) use naming::named_move;
 pub(crate) use observation::{Facts, Limits, MAX_RESTING_ARM, Observation};
 pub(crate) use posterior::{Finality, firm_part, transcribe};
+pub use proposals::is_half_of_castling;
 pub(crate) use proposals::rearranged;
 pub(crate) use setup::Setup;

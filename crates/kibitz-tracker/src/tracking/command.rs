@@ -32,6 +32,8 @@ pub enum Correction {
     /// Says what stands on the board now. If a few legal moves lead there the game goes on;
     /// otherwise a new record starts from it.
     SetPosition(Start),
+    /// Says that these are all the moves of the game, and that the board now shows their end.
+    SetMoves(Vec<UciMove>),
     /// Sets the result, or with `None` reopens the game.
     SetResult(Option<GameResult>),
     /// Sets the result with its reason: a resignation, an agreed draw or a claimed flag.

@@ -30,6 +30,22 @@ impl Follower {
         Ok(())
     }
 
+    pub fn set_moves(&mut self, moves: &[UciMove]) -> Result<(), CommandError> {
+        let written = self.written();
+        let old = written.ucis_after(0);
+        let kept = old.iter().zip(moves).take_while(|(a, b)| a == b).count();
+        let origin = Origin {
+            before: self.beam.best().settled.0,
+            picture: self.archive.latest(),
+            at: self.archive.get(self.archive.latest()).and_then(|it| it.at),
+            ..Origin::default()
+        };
+        let line = vouched(written.cut(kept), &moves[kept..], origin)?;
+        self.restored.truncate(kept);
+        self.go_on_with(self.revised(line));
+        Ok(())
+    }
+
     /// Adds moves at the end. Pictures that made no sense may do so after them.
     pub fn append(&mut self, moves: &[UciMove]) -> Result<(), CommandError> {
         let (written, best) = (self.written(), self.beam.best());

@@ -13,6 +13,7 @@ use super::album::Album;
 use super::archive::{Archive, StoredObservation};
 use super::colouring::Colouring;
 use super::promotion::Promotions;
+use super::rest::RestTimer;
 use super::thumbnails::MovePictures;
 use crate::decoder::{
     Activity, Beam, Hypothesis, Limits, MAX_RESTING_ARM, Observation, STRAINED, Setup, firm_part,
@@ -63,6 +64,7 @@ pub(super) struct Follower {
     /// The stamp of the last picture with no hand in it.
     pub seen_at_rest: f64,
     timing: Timing,
+    rest_timer: RestTimer,
 }
 
 /// When things were seen. Stamps only delay what is said, and never decide what is read.
@@ -123,6 +125,7 @@ impl Follower {
             is_closed: false,
             is_succeeded: false,
             seen_at_rest: frame.at,
+            rest_timer: RestTimer::default(),
             timing: Timing {
                 now: (frame.at, frame.kind),
                 has_paused: false,
@@ -147,6 +150,12 @@ impl Follower {
     }
 
     pub fn see(&mut self, frame: &Frame, finder: Finder) -> Outcome {
+        let outcome = self.observe(frame, finder);
+        self.time_rest(outcome);
+        outcome
+    }
+
+    fn observe(&mut self, frame: &Frame, finder: Finder) -> Outcome {
         self.run_deferred_work();
         let is_settled =
             self.observer.is_still() && self.is_in_step() && self.beam.best().played.is_none();
@@ -173,7 +182,8 @@ impl Follower {
         else {
             return Outcome::Nothing;
         };
-        let has_hand = self.archive.hand_in(&evidence).any();
+        self.rest_timer.hand = self.archive.hand_in(&evidence);
+        let has_hand = self.rest_timer.hand.any();
         if !has_hand && !self.observer.has_arm() {
             self.seen_at_rest = frame.at;
         }

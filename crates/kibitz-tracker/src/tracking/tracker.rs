@@ -199,6 +199,7 @@ impl Tracker {
             (Correction::Insert { ply, moves }, Some(follower)) => {
                 follower.rewrite(*ply, moves, false)?
             }
+            (Correction::SetMoves(moves), Some(follower)) => follower.set_moves(moves)?,
             (Correction::SetResult(result), Some(follower)) => {
                 follower.set_ending(result.map(Ending::entered))
             }

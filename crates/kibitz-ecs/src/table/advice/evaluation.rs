@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use bevy::prelude::*;
 use shakmaty::Chess;
+use shakmaty::uci::UciMove;
 
 use kibitz_engine::{Analysis, GameLine, Opening, PositionKey, Review, Score};
 
@@ -22,6 +23,9 @@ pub struct Evaluation {
     pub(super) history: Vec<Option<Score>>,
     pub(super) scores: HashMap<PositionKey, Score>,
     pub(super) review: Review,
+    /// By the plies of the mistakes.
+    pub(super) better_moves: HashMap<usize, UciMove>,
+    pub(super) is_withheld: bool,
     /// Worked out when first asked for, so that a recorder never loads the names.
     pub(super) opening: OnceLock<Option<Opening>>,
 }
@@ -61,6 +65,16 @@ impl Evaluation {
         &self.review
     }
 
+    /// The move that would have been better than a mistake of the [`review`](Self::review).
+    pub fn better_move(&self, ply: usize) -> Option<UciMove> {
+        self.better_moves.get(&ply).copied()
+    }
+
+    /// Whether it is empty because a game is being played online.
+    pub fn is_withheld(&self) -> bool {
+        self.is_withheld
+    }
+
     /// The last opening on the way to the shown position that has a name.
     pub fn opening(&self) -> Option<&Opening> {
         self.opening
@@ -74,5 +88,6 @@ impl PartialEq for Evaluation {
         (&self.line.keys, &self.analysis, &self.history)
             == (&other.line.keys, &other.analysis, &other.history)
             && (&self.scores, &self.review) == (&other.scores, &other.review)
+            && (&self.better_moves, self.is_withheld) == (&other.better_moves, other.is_withheld)
     }
 }

@@ -1,10 +1,11 @@
 //! Keeping each table's search requests and its `Evaluation` in step with its games and its cursor.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
+use shakmaty::uci::UciMove;
 
 use super::{Advice, Engines, Evaluation, ReviewProgress};
 use crate::table::{GameState, ReplayCursor};
@@ -24,6 +25,7 @@ pub(super) struct TableLines {
     /// The game that is being reviewed.
     pub reviewed: Option<Arc<GameLine>>,
     is_wanted: bool,
+    is_forbidden: bool,
 }
 
 /// A game, with the scores that it records.
@@ -59,19 +61,10 @@ impl Scored {
             .collect()
     }
 
-    /// The plies, from 1, that the graph's own search would have played.
-    fn engines_choices(&self, game: &Game, cache: &AnalysisCache) -> HashSet<usize> {
-        let choice = |index: usize| {
-            cache
-                .for_graph(self.game_line.keys.get(index)?)?
-                .best_move()
-        };
-        let chosen = game
-            .plies
-            .iter()
-            .enumerate()
-            .filter(|(i, ply)| choice(*i) == Some(ply.uci));
-        chosen.map(|(index, _)| index + 1).collect()
+    /// What the graph's own search would have played as each ply.
+    fn engines_choices(&self, cache: &AnalysisCache) -> Vec<Option<UciMove>> {
+        let choice = |key| cache.for_graph(key)?.best_move();
+        self.game_line.keys.iter().map(choice).collect()
     }
 }
 
@@ -141,12 +134,16 @@ pub(super) fn request_searches(
         let state = &*table.state;
         let place = table.cursor.place(state);
         let reviewed = table.review.and_then(|review| state.numbered(review.game));
+        let is_forbidden = advice.is_forbidden || place.game.forbids_advice();
         let new = TableLines {
             line: Arc::new(GameLine::new(place.game.start.position(), place.line())),
             shown: Scored::of(place.game),
             current: (place.number != state.number()).then(|| Scored::of(&state.game)),
-            reviewed: reviewed.map(|game| Arc::new(GameLine::of(game))),
-            is_wanted: advice.is_shown || advice.is_published,
+            reviewed: reviewed
+                .filter(|game| !is_forbidden && !game.forbids_advice())
+                .map(|game| Arc::new(GameLine::of(game))),
+            is_wanted: (advice.is_shown || advice.is_published) && !is_forbidden,
+            is_forbidden,
         };
         if lines.set_if_neq(new) || engines.is_changed() {
             engines
@@ -167,6 +164,17 @@ pub(super) fn show_evaluations(
             continue;
         }
         let (line, cache) = (lines.line.clone(), &scheduler.cache);
+        if lines.is_forbidden {
+            // Earlier searches and the opening's name would be advice too.
+            let (opening, is_withheld) = (None.into(), true);
+            evaluation.set_if_neq(Evaluation {
+                line,
+                opening,
+                is_withheld,
+                ..default()
+            });
+            continue;
+        }
         let analysis = cache.best(&line.keys[line.end()]).cloned();
         let mut scores = HashMap::new();
         for game in lines.current.iter().chain([&lines.shown]) {
@@ -180,14 +188,24 @@ pub(super) fn show_evaluations(
         let chosen = table.cursor.game.and_then(|n| table.state.numbered(n));
         let game = chosen.unwrap_or(&table.state.game);
         let history = lines.shown.scores(|key| cache.for_graph(key));
-        let choices = lines.shown.engines_choices(game, cache);
+        let choices = lines.shown.engines_choices(cache);
         drop(scheduler);
         // After such a move it is the score before it that was wrong.
         let mut review = Review::from_scores(game, &history);
+        let choice = |ply: usize| choices.get(ply - 1).copied().flatten();
         review
             .mistakes
-            .retain(|mistake| !choices.contains(&mistake.ply));
+            .retain(|it| choice(it.ply) != Some(game.plies[it.ply - 1].uci));
+        // A review writes the better move as the first variation.
+        let noted = |ply: usize| {
+            let line = game.variations.iter().find(|line| line.after + 1 == ply)?;
+            Some(line.plies.first()?.uci)
+        };
+        let plies = review.mistakes.iter().map(|it| it.ply);
+        let better_moves = plies.filter_map(|ply| Some((ply, choice(ply).or_else(|| noted(ply))?)));
         evaluation.set_if_neq(Evaluation {
+            better_moves: better_moves.collect(),
+            is_withheld: false,
             review,
             opening: default(),
             line,

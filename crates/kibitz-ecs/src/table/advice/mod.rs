@@ -9,7 +9,7 @@ use bevy::prelude::*;
 pub use evaluation::Evaluation;
 pub use review::{ReviewGame, ReviewProgress, StopReview};
 
-use super::{KibitzSet, Waker};
+use super::{BoardMatch, GameState, KibitzSet, Table, Waker};
 use crate::settings::{AdviceMode, Settings};
 use kibitz_engine::{Pool, PoolOptions};
 
@@ -21,7 +21,14 @@ pub struct Advice {
     pub is_shown: bool,
     /// An output carries scores, whatever the screen shows.
     pub is_published: bool,
+    /// A game is being played online. No engine then runs and nothing shows advice, whatever the
+    /// other fields and the settings say.
+    pub is_forbidden: bool,
 }
+
+/// Says that the user is playing online, perhaps at none of the tables.
+#[derive(Resource, Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct OnlinePlay(pub bool);
 
 /// Hides all advice, or shows it again unless the settings forbid that.
 #[derive(Message, Debug, Clone, Copy, PartialEq, Eq)]
@@ -42,6 +49,7 @@ struct Engines {
 pub(super) fn plugin(app: &mut App) {
     let systems = (
         toggle_advice,
+        forbid_advice,
         prepare_engines.run_if(resource_changed::<Settings>),
         review::begin_reviews,
         follow::request_searches,
@@ -50,6 +58,7 @@ pub(super) fn plugin(app: &mut App) {
         pass_notices,
     );
     app.init_resource::<Advice>()
+        .init_resource::<OnlinePlay>()
         .add_message::<ToggleAdvice>()
         .add_message::<EngineNotice>()
         .add_message::<ReviewGame>()
@@ -66,6 +75,22 @@ fn toggle_advice(
     let is_shown = is_shown && settings.advice != AdviceMode::Never;
     advice.set_if_neq(Advice {
         is_shown,
+        ..*advice
+    });
+}
+
+fn forbid_advice(
+    tables: Query<(&Table, &GameState, Option<&BoardMatch>)>,
+    online: Res<OnlinePlay>,
+    mut advice: ResMut<Advice>,
+) {
+    let is_forbidden = online.0
+        || tables.iter().any(|(table, state, board_match)| {
+            board_match.is_some_and(BoardMatch::is_online)
+                || (table.board > 0 && state.game.forbids_advice())
+        });
+    advice.set_if_neq(Advice {
+        is_forbidden,
         ..*advice
     });
 }

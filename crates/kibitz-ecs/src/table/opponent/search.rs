@@ -11,13 +11,23 @@ use shakmaty::uci::UciMove;
 
 use crate::feed::Waker;
 use crate::settings::EngineSettings;
-use kibitz_engine::{Analyst, BUILT_IN_NAME, Book, GameLine};
+use kibitz_engine::{Analyst, BUILT_IN_NAME, Book, GameLine, Level, Limit, Score};
 use kibitz_game::Game;
 
-/// A move, and the name of the engine that chose it.
-type ChosenMove = (UciMove, Arc<str>);
+/// From this level on, the built-in engine knows its opening book.
+const MIN_BOOK_LEVEL: Level = Level::CLUB;
+
+pub(in crate::table) struct ChosenMove {
+    pub uci: UciMove,
+    /// The name of the engine that chose it.
+    pub engine: Arc<str>,
+    /// The score before it. A move from the book has none.
+    pub score: Option<Score>,
+}
 
 struct MoveRequest {
+    level: Level,
+    limit: Limit,
     game_line: Arc<GameLine>,
     stop: Arc<AtomicBool>,
     answer: Sender<ChosenMove>,
@@ -37,7 +47,7 @@ impl Drop for PendingSearch {
 }
 
 /// The thread and its engine end when this is dropped.
-pub(super) struct MoveSearch {
+pub(in crate::table) struct MoveSearch {
     requests: Sender<MoveRequest>,
     notices: Receiver<String>,
     pending: Option<PendingSearch>,
@@ -61,7 +71,7 @@ impl MoveSearch {
     }
 
     /// Looks for a move in this game, and in no other.
-    pub fn set_game(&mut self, game: Option<&Game>) {
+    pub fn set_game(&mut self, game: Option<&Game>, level: Level, limit: Limit) {
         let game_line = game.map(GameLine::of);
         if game_line.as_ref() == self.pending.as_ref().map(|pending| &*pending.game_line) {
             return;
@@ -70,6 +80,8 @@ impl MoveSearch {
             let (game_line, stop) = (Arc::new(game_line), Arc::<AtomicBool>::default());
             let (sender, answer) = bounded(1);
             let _ = self.requests.send(MoveRequest {
+                level,
+                limit,
                 game_line: game_line.clone(),
                 stop: stop.clone(),
                 answer: sender,
@@ -83,10 +95,10 @@ impl MoveSearch {
     }
 
     /// The move, once it has been chosen, if the game has not changed meanwhile.
-    pub fn take_move(&mut self, game: &Game) -> Option<ChosenMove> {
+    pub fn take_move(&mut self, game: impl FnOnce() -> Game) -> Option<ChosenMove> {
         let answer = self.pending.as_ref()?.answer.try_recv().ok()?;
-        let pending = self.pending.take()?;
-        (game.ending.is_none() && *pending.game_line == GameLine::of(game)).then_some(answer)
+        let (pending, game) = (self.pending.take()?, game());
+        (game.ending.is_none() && *pending.game_line == GameLine::of(&game)).then_some(answer)
     }
 
     pub fn take_notices(&self) -> impl Iterator<Item = String> {
@@ -116,19 +128,25 @@ fn run_searches(
         let due = Instant::now() + pace;
         let query = request
             .game_line
-            .query(request.game_line.end(), settings.play_limit());
+            .query(request.game_line.end(), request.limit);
         let position = query.position();
-        let answer = match book
-            .as_ref()
-            .and_then(|b| b.draw(&request.game_line.positions, &mut random))
-        {
-            Some(known) => Some((
-                known.to_uci(position.castles().mode()),
-                BUILT_IN_NAME.into(),
-            )),
+        let book = book.as_ref().filter(|_| request.level >= MIN_BOOK_LEVEL);
+        let answer = match book.and_then(|it| it.draw(&request.game_line.positions, &mut random)) {
+            Some(known) => Some(ChosenMove {
+                uci: known.to_uci(position.castles().mode()),
+                engine: BUILT_IN_NAME.into(),
+                score: None,
+            }),
             None => {
-                let analysis = analyst.search(&query, &request.stop, &mut |_| {});
-                analysis.chosen.map(|uci| (uci, analysis.engine))
+                let analysis =
+                    request
+                        .level
+                        .choose(&mut analyst, query, &request.stop, &mut random);
+                analysis.chosen.map(|uci| ChosenMove {
+                    uci,
+                    score: analysis.score(),
+                    engine: analysis.engine,
+                })
             }
         };
         analyst.take_notices().into_iter().for_each(notify);

@@ -1,6 +1,7 @@
 //! What a worker does with keys and with the clock.
 
 use std::collections::VecDeque;
+use std::sync::atomic::Ordering;
 use std::time::Instant;
 
 use shakmaty::Color;
@@ -75,6 +76,10 @@ impl TableWorker {
     }
 
     fn run_key(&mut self, action: KeyAction, at: f64, since: Instant, job: &mut WriteJob) {
+        let is_online = self.shared.is_online.load(Ordering::Relaxed);
+        if action == KeyAction::Confirm || (is_online && action.is_result()) {
+            return job.update.actions.push(AppAction::Key(action));
+        }
         let games = self.store.count();
         if matches!(action, KeyAction::Stop | KeyAction::Restart) && games > 0 {
             self.correct(games, &Correction::NewGame, since, job);

@@ -3,7 +3,6 @@
 //! Nothing is queued. Each request holds games of which Lichess lacks the current state, so
 //! corrections and outages need no special handling.
 
-mod client;
 mod round;
 mod schedule;
 
@@ -14,13 +13,14 @@ use std::time::{Duration, Instant};
 use serde::Deserialize;
 use serde_json::Value;
 
-use self::client::{Client, Failure};
 pub(super) use self::round::RoundUrl;
 use self::schedule::{Destination, Schedule};
 use super::BroadcastError;
 use super::error::FaultLog;
 use super::relay::{Sink, SinkStatus};
 use super::snapshot::{EncodedGame, Snapshot};
+use crate::lichess::{Body, Client, Failure, TOKEN_VARIABLE};
+use crate::secret::Secret;
 use kibitz_ecs::settings::BroadcastSettings;
 
 /// The most games that Lichess keeps in one round. It drops any more without an error.
@@ -77,6 +77,17 @@ pub(super) struct Pusher {
     has_only_unplaced_games: bool,
 }
 
+fn client_for(round: &RoundUrl, settings: &BroadcastSettings) -> Result<Client, BroadcastError> {
+    let token = Secret::find(TOKEN_VARIABLE, &settings.token_file, "token_file")?;
+    let client = token.and_then(|token| Client::new(round.site.clone(), Some(token)).ok());
+    client.ok_or_else(|| {
+        BroadcastError(format!(
+            "there is no Lichess token; put one with the scope study:write, and nothing else, \
+             in {TOKEN_VARIABLE} or in the file that `token_file` names in the settings"
+        ))
+    })
+}
+
 impl Pusher {
     /// `folder` is where it notes which round it began with.
     pub fn new(
@@ -86,7 +97,7 @@ impl Pusher {
     ) -> Result<Self, BroadcastError> {
         let round = RoundUrl::new(round, &settings.lichess)?;
         Ok(Self {
-            client: Client::new(&round, settings)?,
+            client: client_for(&round, settings)?,
             schedule: Schedule::new(&round.id, folder),
             looked_up: None,
             sent_games: HashMap::new(),
@@ -165,7 +176,7 @@ impl Pusher {
         }
         let statuses = match self
             .client
-            .request(&format!("round/{id}/push"), Some(&body))
+            .request(&format!("broadcast/round/{id}/push"), Body::Text(&body))
         {
             Ok(PushResponse { games }) => games,
             Err(failure) => return self.note_failure(&failure),

@@ -1,23 +1,15 @@
 //! Where a broadcast round takes its games.
 
-use std::net::IpAddr;
-
 use ureq::http::Uri;
 
 use crate::broadcast::BroadcastError;
+use crate::lichess::{Site, is_id};
 
-const ID_LENGTH: usize = 8;
-
-pub(super) fn is_id(text: &str) -> bool {
-    text.len() == ID_LENGTH && text.bytes().all(|c| c.is_ascii_alphanumeric())
-}
-
-/// A round, and the scheme, host and port of its site.
+/// A round, and its site.
 #[derive(Debug, PartialEq)]
 pub(in crate::broadcast) struct RoundUrl {
-    pub site: String,
+    pub site: Site,
     pub id: String,
-    pub is_local: bool,
 }
 
 impl RoundUrl {
@@ -42,19 +34,12 @@ impl RoundUrl {
             ["api", "broadcast", "round", id, ..] | ["broadcast", _, _, id, ..] => id,
             _ => return Err(no_round()),
         };
-        let (Some(host), true) = (uri.host(), is_id(id)) else {
+        if uri.host().is_none() || !is_id(id) {
             return Err(no_round());
-        };
-        let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
-        let is_local = host == "localhost" || address.is_ok_and(|address| address.is_loopback());
-        let scheme = match uri.scheme_str() {
-            Some("https") => "https",
-            Some("http") if is_local => "http",
-            _ => return Err(refuse("the token would travel unencrypted; use https://")),
-        };
-        let port = uri.port().map_or(String::new(), |port| format!(":{port}"));
-        let (site, id) = (format!("{scheme}://{host}{port}"), id.to_owned());
-        Ok(Self { site, id, is_local })
+        }
+        let site = Site::of(&text).map_err(|error| refuse(&error.to_string()))?;
+        let id = id.to_owned();
+        Ok(Self { site, id })
     }
 }
 
@@ -72,8 +57,8 @@ mod tests {
             "lichess.example/broadcast/openopen/round-1/aB3dEf7h/gameGame#boards",
             "https://lichess.example/api/broadcast/round/aB3dEf7h/push",
         ] {
-            let RoundUrl { site, id, .. } = RoundUrl::new(typed, SITE).unwrap();
-            assert_eq!([site, id], ["https://lichess.example", "aB3dEf7h"]);
+            let RoundUrl { site, id } = RoundUrl::new(typed, SITE).unwrap();
+            assert_eq!([site.origin, id], ["https://lichess.example", "aB3dEf7h"]);
         }
     }
 

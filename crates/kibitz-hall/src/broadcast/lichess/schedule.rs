@@ -8,8 +8,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::client::{Client, Failure};
-use super::round::is_id;
+use crate::lichess::{Body, Client, Failure, is_id};
 use kibitz_game::replace_file;
 
 const VERSION: u32 = 1;
@@ -99,9 +98,10 @@ impl Schedule {
     /// Asks Lichess for the broadcast's rounds.
     pub fn look_up(&mut self, client: &Client) -> Result<(), Failure> {
         let own = self.ids[0].clone();
-        let RoundInfo { tour } = client.request(&format!("-/-/{own}"), None)?;
+        let RoundInfo { tour } = client.request(&format!("broadcast/-/-/{own}"), Body::None)?;
         if is_id(&tour.id) {
-            let BroadcastInfo { rounds } = client.request(&tour.id, None)?;
+            let BroadcastInfo { rounds } =
+                client.request(&format!("broadcast/{}", tour.id), Body::None)?;
             let ids = rounds.into_iter().map(|round| round.id);
             let later = ids.skip_while(|id| *id != own).skip(1);
             self.ids.splice(1.., later.take_while(|id| is_id(id)));

@@ -9,8 +9,9 @@ use rustls::pki_types::CertificateDer;
 use rustls::pki_types::pem::PemObject;
 use url::Url;
 
-use crate::broadcast::secret::Secret;
-use crate::broadcast::{BroadcastError, install_cryptography};
+use crate::broadcast::BroadcastError;
+use crate::secret::Secret;
+use crate::tls::install_cryptography;
 use kibitz_capture::without_secrets;
 use kibitz_ecs::settings::BroadcastSettings;
 use kibitz_game::cause;

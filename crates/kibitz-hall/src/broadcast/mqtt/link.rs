@@ -12,9 +12,10 @@ use tokio::time::sleep;
 use super::broker::Broker;
 use super::outbox::{LinkState, LinkTask, Outbox};
 use super::wire::MessageError;
+use crate::broadcast::BroadcastError;
 use crate::broadcast::error::FaultLog;
 use crate::broadcast::relay::{EXIT_TIMEOUT, spawn, wait_while};
-use crate::broadcast::{BroadcastError, runtime};
+use crate::runtime;
 use kibitz_ecs::feed::lock;
 use kibitz_game::cause;
 

@@ -40,7 +40,7 @@ const FULL: &[u8] = b"HTTP/1.1 503 Service Unavailable\r\nRetry-After: 5\r\n\
 
 /// Serves until the relay stops.
 pub(super) fn start(listener: TcpListener, mut snapshots: Snapshots, limit: u16) -> io::Result<()> {
-    let runtime = super::runtime()?;
+    let runtime = crate::runtime()?;
     listener.set_nonblocking(true)?;
     let listener = {
         let _within = runtime.enter();

@@ -64,7 +64,7 @@ pub(super) fn all_halves(line: &Line) -> Vec<Board> {
 }
 
 /// Whether a move of a king or a rook takes it to where `castling` would.
-pub(crate) fn is_half_of_castling(half: Move, castling: Move) -> bool {
+pub fn is_half_of_castling(half: Move, castling: Move) -> bool {
     let (Move::Castle { king, rook }, Some(side)) = (castling, castling.castling_side()) else {
         return false;
     };

@@ -8,7 +8,8 @@ mod rearranged;
 use kibitz_game::GameResult;
 use shakmaty::{Board, Move};
 
-pub(super) use self::halves::{halves, is_half_of_castling, swapped_by_castling};
+pub use self::halves::is_half_of_castling;
+pub(super) use self::halves::{halves, swapped_by_castling};
 pub(super) use self::legal::events_of_move;
 pub(crate) use self::rearranged::rearranged;
 pub(super) use self::rearranged::{cleared, goes_home};

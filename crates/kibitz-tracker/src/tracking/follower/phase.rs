@@ -1,12 +1,12 @@
 //! How a game stands against the board as it was last seen.
 
-use kibitz_game::{Doubt, Game};
+use kibitz_game::{Doubt, Game, Standing};
 use shakmaty::{Color, Position};
 
-use super::Follower;
+use super::{Follower, Outcome};
 use crate::decoder::{Activity, Finality, Hypothesis, disagreement, firm_part, transcribe};
 use crate::placement::differing_sides;
-use crate::tracking::Status;
+use crate::tracking::{Rest, Status};
 
 /// Seconds for which a video has to differ from the game before that is said, or else so many
 /// pictures. Half of a move may stand far longer.
@@ -43,6 +43,28 @@ impl Follower {
     /// The hypothesis that accounts for every square of the newest picture, legal or not.
     pub fn account(&self) -> &Hypothesis {
         self.beam.most_recent()
+    }
+
+    pub(super) fn time_rest(&mut self, outcome: Outcome) {
+        let best = self.beam.best();
+        let landing = best.line.last().map(|(last, _)| last.to());
+        let landing = landing.map(|square| best.setup.orientation.square(square));
+        let is_disturbed = outcome == Outcome::NoBoard || self.observer.has_arm();
+        let board = &self.beam.most_recent().board;
+        self.rest_timer
+            .note(self.timing.now.0, board, landing, is_disturbed);
+    }
+
+    pub fn rest(&self, standing: &Standing) -> Rest {
+        if self.timing.unseen_since.is_some() {
+            return Rest::Disturbed;
+        }
+        let best = self.beam.best();
+        let shows_game = self.is_in_step()
+            && best.line.has_same_moves(best.game())
+            && firm_part(&self.beam).len() == best.line.len();
+        self.rest_timer
+            .rest(self.video_time(), standing, shows_game)
     }
 
     /// Why the board as last seen differs from the game, unless that is understood.

@@ -59,6 +59,12 @@ impl Tracker {
         self.has_resumed
     }
 
+    /// Whether the board may yet turn out to show the offered game.
+    pub(super) fn may_resume(&self) -> bool {
+        let offered = self.unfinished.as_ref();
+        offered.is_some_and(|it| it.looks < LOOKS_BEFORE_GIVING_UP) && self.followers.is_empty()
+    }
+
     /// Takes a frame while it is open whether the board shows the offered game or a new one.
     pub(super) fn try_resuming(&mut self, frame: &Frame) -> Option<Vec<TrackerEvent>> {
         let mut unfinished = self

@@ -7,6 +7,7 @@ use shakmaty::{Bitboard, Board, Position};
 use super::Tracker;
 use crate::decoder::rearranged;
 use crate::placement::{PlacementScorer, differing_sides, sides};
+use crate::tracking::Rest;
 use crate::tracking::follower::Follower;
 use crate::vision::{Comparison, Evidence, FrameResult, ImageScorer};
 
@@ -113,6 +114,15 @@ impl Tracker {
     /// What stands on the board. It is known from the first game on, and also between games.
     pub fn standing(&self) -> Option<&Standing> {
         self.standing_tracker.standing.as_ref()
+    }
+
+    /// Whether the board is left alone.
+    pub fn rest(&self) -> Rest {
+        match (self.current(), self.standing()) {
+            (Some(follower), Some(standing)) => follower.rest(standing),
+            (None, _) if self.last_frame.is_some() && !self.may_resume() => Rest::NoGame,
+            _ => Rest::Disturbed,
+        }
     }
 
     pub(super) fn note_standing(&mut self, frame: &Frame) -> Option<()> {

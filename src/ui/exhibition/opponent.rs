@@ -1,0 +1,125 @@
+//! The machine as a lone visitor's opponent: when it is offered, and what the screen says.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{Align2, Rect, vec2};
+use shakmaty::{Color, Position};
+
+use super::public_table::{Exposure, LastExposure, PublicMatch};
+use crate::ui::boards::painter::{Cut, ThemedPainter};
+use kibitz_ecs::settings::{ExhibitOpponent, Settings};
+use kibitz_ecs::table::exhibit::OfferTimer;
+use kibitz_ecs::table::{
+    BoardMatch, EngineRole, GameClock, GameState, PlayOnBoard, Prompt, SeenBy, Style,
+};
+use kibitz_shell::{Alarm, font};
+
+type OfferData<'a> = (
+    Entity,
+    &'a GameState,
+    &'a GameClock,
+    &'a LastExposure,
+    Has<BoardMatch>,
+);
+
+/// An exhibit has one board. With more, it is a hall.
+pub(super) fn offer_opponent(
+    table: Single<OfferData, With<SeenBy>>,
+    (settings, time, alarm): (Res<Settings>, Res<Time<Real>>, Res<Alarm>),
+    mut timer: Local<OfferTimer>,
+    mut requests: MessageWriter<PlayOnBoard>,
+) {
+    let (table, state, clock, exposure, has_match) = *table;
+    let level = match settings.exhibition.opponent {
+        ExhibitOpponent::Adaptive => None,
+        ExhibitOpponent::Level(level) => Some(level),
+        _ => return,
+    };
+    let is_timed = clock.state().is_some_and(|it| it.control().is_some());
+    if is_timed || **exposure != Exposure::Open || state.game.forbids_advice() {
+        return *timer = OfferTimer::default();
+    }
+    let now = time.elapsed_secs_f64();
+    if timer.watch(now, state) && !has_match {
+        let mut request = PlayOnBoard::new(table, state.game.start.position().turn());
+        (request.level, request.role) = (level, EngineRole::Offered);
+        requests.write(request);
+        alarm.at(now, now);
+    }
+    alarm.at(timer.deadline(), now);
+}
+
+/// What takes the place of the moves: a title, what to do, and a way out.
+pub(super) struct PromptCard {
+    title: String,
+    detail: String,
+    footnote: String,
+    is_urgent: bool,
+}
+
+/// How two people get rid of a machine that they have accepted by chance.
+pub(super) fn way_out(public: &PublicMatch) -> Option<String> {
+    (public.role == Some(EngineRole::Guest))
+        .then(|| "Playing a friend? Ignore the machine and play on.".to_owned())
+}
+
+impl PromptCard {
+    /// `None` while the moves say all that is needed.
+    pub fn of(public: &PublicMatch) -> Option<Self> {
+        let wording = public.prompt.wording(Style::Written);
+        let side = public.user.fold_wb(Color::Black, Color::White);
+        Some(match (&public.prompt, public.role) {
+            (Prompt::Reply(..), Some(EngineRole::Offered)) => Self {
+                title: "Play the machine?".to_owned(),
+                detail: format!("Make its move: {side} {}", wording.detail.to_lowercase()),
+                footnote: "Playing a friend? Make any other move.".to_owned(),
+                is_urgent: true,
+            },
+            (_, Some(EngineRole::Offered)) | (Prompt::Over | Prompt::SetUp(None), _) => {
+                return None;
+            }
+            (prompt, _) => Self {
+                title: match prompt {
+                    Prompt::Reply(..) => format!("Move for {}", side.fold_wb("White", "Black")),
+                    _ => wording.title,
+                },
+                detail: wording.detail,
+                footnote: way_out(public).unwrap_or_default(),
+                is_urgent: prompt.needs_action(),
+            },
+        })
+    }
+
+    pub fn paint(&self, canvas: &ThemedPainter, rect: Rect) {
+        let fill = if self.is_urgent {
+            canvas.accent
+        } else {
+            canvas.panel
+        };
+        canvas.painter.rect_filled(rect, 14.0, fill);
+        let (mut room, text) = (rect.shrink2(vec2(22.0, 14.0)), canvas.on(fill));
+        let height = room.height();
+        let footnote = room.cut_bottom(height * 0.2, 0.0);
+        let title = room.cut_top(height * 0.34, 6.0);
+        canvas.write(
+            title,
+            Align2::CENTER_BOTTOM,
+            &self.title,
+            font::title(42.0),
+            text,
+        );
+        canvas.write(
+            room,
+            Align2::CENTER_TOP,
+            &self.detail,
+            font::strong(30.0),
+            text,
+        );
+        canvas.write(
+            footnote,
+            Align2::CENTER_BOTTOM,
+            &self.footnote,
+            font::text(21.0),
+            text,
+        );
+    }
+}
