@@ -30,10 +30,12 @@ mod machines;
 mod manual;
 mod many_boards;
 mod old_games;
+mod opponent;
 mod out_of_step;
 mod own_files;
 mod passwords;
 mod photos;
+mod playing_online;
 mod presses;
 mod pushing;
 #[cfg(feature = "display")]

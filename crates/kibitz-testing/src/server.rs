@@ -1,6 +1,7 @@
-//! Ports on loopback, and a stream that ffmpeg serves on one.
+//! Ports on loopback, a stream that ffmpeg serves on one, and requests to a stand-in.
 
-use std::net::{Ipv4Addr, SocketAddr};
+use std::io::{BufRead, BufReader, Read};
+use std::net::{Ipv4Addr, SocketAddr, TcpStream};
 
 use socket2::{Domain, Socket, Type};
 
@@ -41,4 +42,38 @@ pub fn await_server(port: u16) {
             .unwrap()
             .contains(&listening)
     });
+}
+
+/// An HTTP request that a stand-in has been sent.
+pub struct Request {
+    /// The method and the path.
+    pub line: String,
+    headers: Vec<String>,
+    pub body: String,
+}
+
+impl Request {
+    pub fn read(connection: &TcpStream) -> Self {
+        let mut reader = BufReader::new(connection);
+        let mut lines = reader.by_ref().lines().map_while(Result::ok);
+        let line = lines.next().unwrap_or_default();
+        let mut request = Self {
+            line: line.trim_end_matches(" HTTP/1.1").to_owned(),
+            headers: lines.take_while(|line| !line.is_empty()).collect(),
+            body: String::new(),
+        };
+        let length = request.header("content-length").parse().unwrap_or(0);
+        reader
+            .take(length)
+            .read_to_string(&mut request.body)
+            .unwrap();
+        request
+    }
+
+    /// Empty if there is none.
+    pub fn header(&self, name: &str) -> &str {
+        let mut headers = self.headers.iter().filter_map(|line| line.split_once(": "));
+        let found = headers.find(|header| header.0.eq_ignore_ascii_case(name));
+        found.map_or("", |header| header.1)
+    }
 }

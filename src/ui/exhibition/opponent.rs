@@ -123,3 +123,50 @@ impl PromptCard {
         );
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use kibitz_ecs::table::ClockState;
+    use kibitz_game::Game;
+
+    fn is_offered(exposure: Exposure, control: &str, opponent: ExhibitOpponent) -> bool {
+        let (mut app, mut settings, mut game) = (App::new(), Settings::default(), Game::default());
+        settings.exhibition.opponent = opponent;
+        game.play("e2e4".parse().unwrap()).unwrap();
+        app.insert_resource(settings)
+            .init_resource::<Time<Real>>()
+            .init_resource::<Alarm>()
+            .add_message::<PlayOnBoard>()
+            .add_systems(Update, offer_opponent);
+        let clock = ClockState::showing(control.parse().ok(), default(), None);
+        let clock = GameClock::from_snapshot(clock.into(), 0.0, false);
+        let table = (GameState::from_games([game]), clock, LastExposure(exposure));
+        app.world_mut().spawn((table, SeenBy(Entity::PLACEHOLDER)));
+        app.update();
+        app.world_mut()
+            .resource_mut::<Time<Real>>()
+            .advance_by(Duration::from_secs(11));
+        app.update();
+        !app.world().resource::<Messages<PlayOnBoard>>().is_empty()
+    }
+
+    #[test]
+    fn there_is_no_offer_in_a_round_under_a_delay_with_a_time_control_or_when_it_is_off() {
+        assert!(is_offered(Exposure::Open, "", ExhibitOpponent::Adaptive));
+        assert!(!is_offered(Exposure::Round, "", ExhibitOpponent::Adaptive));
+        assert!(!is_offered(
+            Exposure::Delayed,
+            "",
+            ExhibitOpponent::Adaptive
+        ));
+        assert!(!is_offered(
+            Exposure::Open,
+            "300",
+            ExhibitOpponent::Adaptive
+        ));
+        assert!(!is_offered(Exposure::Open, "", ExhibitOpponent::Off));
+    }
+}

@@ -80,7 +80,7 @@ pub(super) enum Exposure {
 }
 
 #[derive(Component, Deref)]
-pub(super) struct LastExposure(Exposure);
+pub(super) struct LastExposure(pub Exposure);
 
 type PublicData = (&'static mut PublicTable, &'static LastExposure);
 

@@ -114,7 +114,7 @@ impl LichessDialog {
             }
         });
         ui.add_space(6.0);
-        ui.label(theme::caption("Or a token with board:play and study:write"));
+        ui.weak("Or give a token with the scopes board:play and study:write:");
         ui.horizontal(|ui| {
             ui.add(
                 TextEdit::singleline(&mut self.token)

@@ -58,6 +58,8 @@ pub(super) fn drawing_of(prompt: Option<&Prompt>) -> (DrawOnBoard, ShowGhost) {
     match prompt {
         Some(Prompt::Reply(before, legal)) => {
             drawing.arrows = arrows_of(before, *legal, Pen::Green);
+            let squares = drawing.arrows.iter().flat_map(|it| [it.from, it.to]);
+            drawing.marks = squares.map(|it| (it, Mark::Fill(Pen::Green))).collect();
             let piece = legal.promotion().unwrap_or(legal.role()).of(before.turn());
             ghost = drawing
                 .arrows

@@ -1,5 +1,6 @@
 //! Helpers for the program's tests. `kibitz-testing` has those that need no program.
 
+pub mod board_api;
 #[allow(dead_code, reason = "`kibitz-hall` uses the rest")]
 #[path = "../../../crates/kibitz-hall/tests/hall/support/broker.rs"]
 pub mod broker;
@@ -22,3 +23,4 @@ pub mod stand;
 #[allow(dead_code, reason = "`kibitz-ecs` uses the rest")]
 #[path = "../../../crates/kibitz-ecs/tests/ecs/support/table.rs"]
 pub mod table;
+pub mod visitor;

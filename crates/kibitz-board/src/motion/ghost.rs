@@ -11,7 +11,7 @@ use crate::flat::Sprite;
 use crate::shown::Overlays;
 use kibitz_ecs::settings::Settings;
 
-pub(crate) const GHOST_OPACITY: f32 = 0.55;
+const GHOST_OPACITY: f32 = 0.55;
 /// Seconds for which it travels, and for which it then stands on its square.
 const TRAVEL: f32 = 1.0;
 const HOLD: f32 = 0.7;

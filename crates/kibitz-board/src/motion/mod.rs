@@ -13,7 +13,7 @@ pub(super) use animation::Animations;
 pub use animation::{AddMoveAnimation, Journey, MoveAnimation};
 pub(super) use figures::Carried;
 pub use figures::{Figure, PieceCaptured, PieceLanded};
-pub(super) use ghost::{GHOST_OPACITY, GhostPose};
+pub(super) use ghost::GhostPose;
 pub use ghost::{Ghost, ShowGhost};
 pub(super) use spot::BESIDE;
 

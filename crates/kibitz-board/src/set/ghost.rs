@@ -5,8 +5,11 @@ use bevy::prelude::*;
 
 use super::BoardAnchor;
 use super::pieces::{PieceSet, resting_rotation};
-use crate::motion::{GHOST_OPACITY, GhostPose};
+use crate::motion::GhostPose;
 use kibitz_ecs::settings::Theme;
+
+/// Of a white and of a black ghost. Blending is linear here, which makes dark colours look weaker.
+const OPACITY: (f32, f32) = (0.6, 0.85);
 
 #[derive(Component)]
 pub(super) struct GhostBody(shakmaty::Piece);
@@ -33,7 +36,13 @@ pub(super) fn pose_ghost(
         commands.spawn((
             (GhostBody(piece), NotShadowCaster, ChildOf(*anchor)),
             Mesh3d(set.shapes.get(piece.role).clone()),
-            MeshMaterial3d(materials.add(colour.bevy().with_alpha(GHOST_OPACITY))),
+            MeshMaterial3d(
+                materials.add(
+                    colour
+                        .bevy()
+                        .with_alpha(piece.color.fold_wb(OPACITY.0, OPACITY.1)),
+                ),
+            ),
             Transform::from_translation(at).with_rotation(resting_rotation(piece)),
         ));
     }

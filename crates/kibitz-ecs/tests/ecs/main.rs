@@ -5,6 +5,7 @@ mod corrections;
 mod keys;
 mod notes;
 mod old_games;
+mod opponent;
 mod passwords;
 mod profiles;
 mod programme;

@@ -78,6 +78,14 @@ impl Script {
         self.let_go().think(0.7).put_right()
     }
 
+    /// Takes the last plies out of the game, and puts their pieces back.
+    pub fn take_back(mut self, plies: usize) -> Self {
+        let game = self.game();
+        game.plies.truncate(game.plies.len() - plies);
+        self.position = self.game().positions().pop().unwrap_or_default();
+        self.put_right()
+    }
+
     /// Moves a piece against the rules. The game is lost unless [`Self::put_right`] follows.
     pub fn illegal(mut self, from: Square, to: Square) -> Self {
         let uci = UciMove::Normal {

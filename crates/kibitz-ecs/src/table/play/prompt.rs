@@ -78,14 +78,10 @@ pub(super) fn may_begin_castling(before: &Chess, read: Move) -> bool {
     legal.any(|castling| is_half_of_castling(read, castling))
 }
 
-/// Why a move is too uncertain to be sent where it is final, if it is.
-pub(super) fn reason_to_ask(before: &Chess, read: Move, ply: &Ply) -> Option<String> {
-    if may_begin_castling(before, read) {
-        Some("it may be the first half of castling".to_owned())
-    } else if read.is_promotion() {
-        // The camera tells the pieces' kinds poorly, and the pawn may not have been swapped yet.
-        Some("the new piece is hard to tell".to_owned())
-    } else {
-        Some(ply.doubt.as_ref()?.reason.clone())
-    }
+/// Whether the other side has surely moved after a ply, which shows that it was complete.
+pub(super) fn is_answered(ply: &Ply, next: Option<&Ply>) -> bool {
+    /// Seconds. A hand or a shadow can pass for two plies at once.
+    const MIN_GAP: f64 = 0.5;
+    let gap = |next: &Ply| Some(next.at? - ply.at?);
+    next.is_some_and(|next| next.doubt.is_none() && gap(next).is_some_and(|gap| gap >= MIN_GAP))
 }

@@ -138,7 +138,8 @@ fn follow_matches(
             }
         }
         let prompt = board_match.prompt();
-        if *prompt != before && prompt.needs_action() {
+        let is_first_move = *prompt == Prompt::YourMove && matches!(before, Prompt::SetUp(_));
+        if *prompt != before && (prompt.needs_action() || is_first_move) {
             tracing::info!("{}", prompt.wording(Style::Written).line());
         }
         task.set_online(board_match.is_online() && !board_match.is_done());

@@ -3,4 +3,5 @@
 #[allow(dead_code, reason = "`kibitz-engine` uses the rest")]
 #[path = "../../../../kibitz-engine/tests/engine/support/engines.rs"]
 pub mod engines;
+pub mod online;
 pub mod table;

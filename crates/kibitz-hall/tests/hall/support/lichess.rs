@@ -1,7 +1,7 @@
 //! A stand-in for Lichess's broadcasts on loopback, by its published behaviour.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::Write;
 use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Instant;
@@ -10,6 +10,7 @@ use kibitz_ecs::settings::BroadcastSettings;
 use kibitz_game::Game;
 use serde_json::{Value, json};
 
+use kibitz_testing::server::Request;
 use kibitz_testing::{Home, pgn};
 
 pub const TOKEN: &str = "lip_notARealToken";
@@ -109,21 +110,12 @@ impl Lichess {
 }
 
 fn answer(mut connection: &TcpStream, log: &Mutex<Log>) {
-    let mut reader = BufReader::new(connection);
-    let lines = reader.by_ref().lines().map_while(Result::ok);
-    let head: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
-    let header = |name: &str| {
-        let mut headers = head.iter().filter_map(|line| line.split_once(": "));
-        let found = headers.find(|header| header.0.eq_ignore_ascii_case(name));
-        found.map_or("", |header| header.1)
-    };
-    let mut body = String::new();
-    let length = header("content-length").parse().unwrap_or(0);
-    reader.take(length).read_to_string(&mut body).unwrap();
+    let request = Request::read(connection);
+    let (header, body) = (|name| request.header(name), request.body.clone());
     let (games, mut log) = (pgn::games(&body), log.lock().unwrap());
     let rounds = [&[ROUND], &log.later_rounds[..]].concat();
-    let asks = |start: String| head[0].starts_with(&start);
-    let is_pushed = |id: &&str| asks(format!("POST /api/broadcast/round/{id}/push "));
+    let asks = |line: String| request.line == line;
+    let is_pushed = |id: &&str| asks(format!("POST /api/broadcast/round/{id}/push"));
     let (round, is_large) = (
         rounds.iter().copied().find(is_pushed),
         body.len() > MAX_BODY_BYTES,
@@ -133,11 +125,11 @@ fn answer(mut connection: &TcpStream, log: &Mutex<Log>) {
     let is_allowed = header("authorization") == format!("Bearer {TOKEN}");
     let (status, reply) = match mood {
         _ if !is_allowed => (401, json!({"error": "No such token"})),
-        _ if asks(format!("GET /api/broadcast/-/-/{ROUND} ")) => (
+        _ if asks(format!("GET /api/broadcast/-/-/{ROUND}")) => (
             200,
             json!({"round": {"id": ROUND}, "tour": {"id": BROADCAST}}),
         ),
-        _ if asks(format!("GET /api/broadcast/{BROADCAST} ")) => {
+        _ if asks(format!("GET /api/broadcast/{BROADCAST}")) => {
             let ids = ["eArLiEr1"].iter().chain(&rounds);
             (
                 200,

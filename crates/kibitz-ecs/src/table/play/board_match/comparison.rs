@@ -5,7 +5,7 @@ use shakmaty::{Chess, Position};
 use super::BoardMatch;
 use crate::table::GameState;
 use crate::table::exhibit::{IllegalReason, RestorePlan};
-use crate::table::play::prompt::{may_begin_castling, reason_to_ask};
+use crate::table::play::prompt::{is_answered, may_begin_castling};
 use crate::table::play::{MatchLine, MendCause, Prompt, Question};
 use kibitz_game::{Game, Ply, Standing, Status};
 use kibitz_tracker::tracking::{Correction, Rest, Settled};
@@ -161,32 +161,34 @@ impl BoardMatch {
         offset: usize,
     ) -> Option<Prompt> {
         let (known, before) = (self.line.plies(), self.line.end().clone());
-        let (read, ply) = (
-            seen.get(known)?,
-            state.game.plies.get(known.checked_sub(offset)?)?,
-        );
+        let (read, plies) = (seen.get(known)?, &state.game.plies);
+        let (ply, later) = plies.get(known.checked_sub(offset)?..)?.split_first()?;
         if self.approved == Some(read) {
             return Some(Prompt::Sending(read));
         }
         let at_rest = settled(rest).filter(|it| it.shows_game);
-        if at_rest.is_none() && *rest != Rest::Restless {
+        let is_complete = is_answered(ply, later.first());
+        if at_rest.is_none() && *rest != Rest::Restless && !is_complete {
             let is_asked = matches!(&self.prompt, Prompt::Confirm(it) if it.read == read);
             return (!is_asked).then_some(Prompt::Settling);
         }
+        let may_go_on = !is_complete && may_begin_castling(&before, read);
         if !self.is_online {
-            if at_rest.is_some_and(|it| !it.is_long) && may_begin_castling(&before, read) {
+            if may_go_on && at_rest.is_some_and(|it| !it.is_long) {
                 return Some(Prompt::Settling);
             }
             self.line = seen.cut(known + 1);
             return self.next_prompt(state, rest, seen, offset);
         }
-        let reason = match at_rest {
-            None => Some("a hand is still near the piece".to_owned()),
-            _ if seen.plies() > known + 1 => Some("other pieces have moved too".to_owned()),
-            _ => self.caution.clone(),
+        let reason = match &ply.doubt {
+            _ if may_go_on => Some("it may be the first half of castling"),
+            Some(doubt) => Some(&*doubt.reason),
+            None if is_complete => None,
+            None if at_rest.is_none() => Some("a hand is still near the piece"),
+            None => (!later.is_empty()).then_some("other pieces have moved too"),
         };
-        Some(match reason_to_ask(&before, read, ply).or(reason) {
-            Some(reason) => Prompt::Confirm(Question::new(&before, read, ply, reason)),
+        Some(match reason.or(self.caution.as_deref()) {
+            Some(reason) => Prompt::Confirm(Question::new(&before, read, ply, reason.to_owned())),
             None => {
                 self.approved = Some(read);
                 Prompt::Sending(read)
