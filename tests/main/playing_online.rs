@@ -240,7 +240,9 @@ fn no_output_carries_advice_while_the_game_is_on_whatever_the_settings() {
     for output in outputs(&player) {
         assert!(!advice.iter().any(|sign| output.contains(sign)), "{output}");
     }
-    assert!(!player.home.read("asked").contains("e2e4"));
+    // The engine is given positions as FENs, and every one of this game has a pawn on e4.
+    let was_searched = |player: &Player| player.home.read("asked").contains("/4P3/");
+    assert!(!was_searched(&player));
     let json: serde_json::Value = serde_json::from_str(&outputs(&player)[0]).unwrap();
     assert_eq!(
         json["games"][0]["clock"]["black"].as_f64().map(f64::round),
@@ -263,9 +265,7 @@ fn no_output_carries_advice_while_the_game_is_on_whatever_the_settings() {
         let all = outputs(&player);
         all[0].contains("/analysis") && all[2].contains("%eval") && all[4].contains("/analysis")
     });
-    wait_until("the engine's search", 20, || {
-        player.home.read("asked").contains("e2e4")
-    });
+    wait_until("the engine's search", 20, || was_searched(&player));
     assert_eq!(
         player.saved().ending,
         Some(Ending::resignation(Color::Black))
