@@ -16,6 +16,40 @@ pub mod cli;
 #[cfg(feature = "display")]
 pub mod ui;
 
+#[cfg(feature = "display")]
+pub mod prelude {
+    //! What an animation, an effect or a panel needs, to go with Bevy's prelude.
+
+    pub use crate::ui::{AddPanel, egui};
+    #[doc(inline)]
+    pub use kibitz_board::prelude::*;
+}
+
+/// Runs the whole `kibitz` program, as its arguments say, with a developer's additions.
+///
+/// `add` is called on each app that draws a board: the window, the public screen, and the films and
+/// pictures of `render`. A 2D film's app has no renderer and no assets.
+///
+/// ```no_run
+/// use bevy::prelude::*;
+/// use kibitz::prelude::*;
+///
+/// fn main() -> std::process::ExitCode {
+///     kibitz::run_with(|app| {
+///         let slide = |it: &Journey, progress| Transform::from_translation(it.along(progress));
+///         app.add_animation_rule(|it| it.piece.role == Role::Rook, slide)
+///             .add_panel("Hello", |ui, _world| drop(ui.label("Rooks slide")));
+///     })
+/// }
+/// ```
+#[cfg(feature = "display")]
+pub fn run_with(
+    add: impl Fn(&mut bevy::app::App) + Send + Sync + 'static,
+) -> std::process::ExitCode {
+    cli::extension::set_extension(add);
+    cli::run()
+}
+
 pub mod analysis {
     //! Who is winning, and where it went wrong: scores, engines, reviews and opening names.
 
@@ -71,8 +105,8 @@ pub mod scene {
     pub use kibitz_board::{
         AddMoveAnimation, Arrow, BoardAnchor, BoardPicture, BoardPlugins, BoardSet, ChangeView,
         ChessSetPlugin, Diagram, DrawOnBoard, Figure, Film, FilmError, Journey, Mark, MotionPlugin,
-        MoveAnimation, Pen, PieceCaptured, PieceLanded, Script, Shot, ShownTable, SoundPlugin,
-        StageName, StagePlugin, centre,
+        MoveAnimation, MoveFacts, MoveKind, Pen, PieceCaptured, PieceLanded, Script, Shot,
+        ShownTable, SoundPlugin, StageName, StagePlugin, centre,
     };
 }
 

@@ -15,6 +15,8 @@ mod engine_flags;
 mod environment;
 mod eval;
 mod export;
+#[cfg(feature = "display")]
+pub(crate) mod extension;
 mod games;
 mod headless;
 #[cfg(unix)]

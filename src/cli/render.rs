@@ -36,6 +36,9 @@ pub(super) struct RenderFlags {
     /// Direct the replay from this RON script
     #[arg(long, value_name = "FILE")]
     script: Option<PathBuf>,
+    /// Replay only the sacrifices, the mistakes, the big captures and the last move
+    #[arg(long, conflicts_with = "script")]
+    highlights: bool,
     /// Width and height in pixels, like 1920x1080, or one number for a square
     #[arg(long, value_name = "WxH", value_parser = size)]
     size: Option<(u32, u32)>,
@@ -84,6 +87,10 @@ pub(super) fn run(flags: &RenderFlags, mut settings: Settings) -> Result<Outcome
         let message = "--script: a script directs a replay; end --out in .gif or .mp4";
         return Err(Failure::usage(message.to_owned()));
     }
+    if kind.is_still() && flags.highlights {
+        let message = "--highlights: these are a replay; end --out in .gif or .mp4";
+        return Err(Failure::usage(message.to_owned()));
+    }
     settings.theme = flags.theme.clone().unwrap_or(settings.theme);
     settings.view = match flags.view {
         Some(ViewFlag::Flat) => View::Flat,
@@ -102,9 +109,13 @@ pub(super) fn run(flags: &RenderFlags, mut settings: Settings) -> Result<Outcome
     }
     let mut film = Film::new(game.until(ply))
         .settings(settings)
+        .with(super::extension::extend)
         .flipped(flags.flip);
     if let Some(script) = &flags.script {
         film = film.script(Script::load(script)?);
+    }
+    if flags.highlights {
+        film = film.script(Script::highlights(&game.until(ply)));
     }
     if let Some((width, height)) = flags.size {
         film = film.size(width, height);

@@ -122,6 +122,7 @@ impl Window {
     /// For an app that has `KibitzPlugins`.
     pub fn of(mut app: App) -> Result<Self, Failure> {
         add_window(&mut app, crate::ui::WindowPlugins, "kibitz track")?;
+        super::extension::extend(&mut app);
         Ok(Self(app))
     }
 

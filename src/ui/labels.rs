@@ -4,6 +4,7 @@ use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Position};
 
 use kibitz_ecs::settings::{KeyAction, Keys};
+use kibitz_ecs::table::exhibit::glyph_sign;
 use kibitz_game::{Game, GameResult, MoveTree, Node, sans, sheet};
 
 pub(super) const RESULTS: [(&str, Option<GameResult>); 4] = [
@@ -46,26 +47,13 @@ pub(super) fn number(before: &Chess, is_interrupted: bool) -> String {
 /// A move with its glyphs.
 pub(super) fn marked(node: &Node) -> String {
     let mut name = node.san.map(|san| san.to_string()).unwrap_or_default();
-    name.extend(node.ply.glyphs.iter().map(|&number| glyph(number)));
+    name.extend(node.ply.glyphs.iter().map(|&number| glyph_sign(number)));
     name
 }
 
 /// A move with its number and its glyphs.
 pub(super) fn named(tree: &MoveTree, node: usize) -> String {
     number(&tree[tree[node].parent].position, true) + &marked(&tree[node])
-}
-
-/// The usual sign of one of PGN's glyphs, if it has one.
-pub(super) fn glyph(number: u8) -> &'static str {
-    match number {
-        1..=6 => ["!", "?", "!!", "??", "!?", "?!"][usize::from(number - 1)],
-        7 | 8 => " □",
-        10..=12 => " =",
-        13 => " ∞",
-        14..=19 => [" +=", " =+", " ±", " ∓", " +−", " −+"][usize::from(number - 14)],
-        146 => " N",
-        _ => "",
-    }
 }
 
 /// How long a move took.

@@ -6,6 +6,7 @@ use bevy::window::PrimaryWindow;
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 
 use super::actions::{self, UiAction};
+use super::added_panels::{AddedPanels, show_added_panels};
 use super::advice::AdvicePanel;
 use super::board_panel::{self, DiagramFlipped};
 use super::game_view::ViewMemory;
@@ -56,11 +57,11 @@ pub(super) fn plugin(app: &mut App) {
         edges.chain_ignore_deferred(),
         middle.chain_ignore_deferred(),
         overlays.chain_ignore_deferred(),
-        keys::send_clock_keys,
-        playback::advance_playback,
+        (keys::send_clock_keys, playback::advance_playback).chain_ignore_deferred(),
         setup::send_setup,
         send_requests,
         end_frame,
+        show_added_panels.run_if(resource_exists::<AddedPanels>),
     );
     app.init_state::<Page>()
         .init_resource::<UiFrame>()

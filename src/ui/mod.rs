@@ -1,6 +1,7 @@
 //! The window and its panels. Panels read components and send messages.
 
 mod actions;
+mod added_panels;
 mod advice;
 mod board_input;
 mod board_panel;
@@ -51,6 +52,8 @@ mod window;
 
 use bevy::prelude::*;
 
+pub use added_panels::AddPanel;
+pub use bevy_egui::egui;
 pub(crate) use document::Document;
 pub(crate) use last_camera::TypedSources;
 pub(crate) use opened::DocumentLoader;

@@ -1,11 +1,12 @@
 //! A player's name and captured material, above or below the board.
 
 use bevy_egui::egui::{self, Label, RichText, Sense, Ui, vec2};
-use shakmaty::{Board, Color, Position, Role};
+use shakmaty::{Color, Position, Role};
 
 use super::theme;
 use kibitz_board::paint_piece;
 use kibitz_ecs::table::Place;
+use kibitz_ecs::table::exhibit::material_lead;
 use kibitz_game::sheet;
 
 /// In points.
@@ -13,15 +14,6 @@ const HEIGHT: f32 = 28.0;
 const PIECE: f32 = 20.0;
 /// How far each piece stands from the one before it.
 const STEP: f32 = 13.0;
-
-fn points(board: &Board, side: Color) -> i32 {
-    let worth = [1, 3, 3, 5, 9, 0];
-    let counts = board.material_side(side).into_iter();
-    counts
-        .zip(worth)
-        .map(|(count, worth)| i32::from(count) * worth)
-        .sum()
-}
 
 /// The pieces that a side has taken on the way to the shown position, the weakest first.
 fn taken_by(place: &Place, side: Color) -> Vec<Role> {
@@ -69,7 +61,7 @@ pub(super) fn player_strip_ui(ui: &mut Ui, panel: egui::Panel, place: &Place, si
                         paint_piece(ui.painter(), square, role.of(!side), 1.0);
                     }
                 }
-                let lead = points(board, side) - points(board, !side);
+                let lead = material_lead(board, side);
                 if lead > 0 {
                     ui.weak(format!("+{lead}"));
                 }

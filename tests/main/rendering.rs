@@ -171,6 +171,16 @@ fn a_video_has_even_sides_lasts_as_long_as_its_moves_and_ends_on_the_last_positi
     );
 }
 
+#[test]
+fn the_highlights_of_the_opera_game_take_under_half_a_minute() {
+    let home = home();
+    let flags = "opera.pgn --highlights --view 2d --size 90x160 --fps 2";
+    render(&home, &format!("{flags} --out it.gif")).quietly();
+    let seconds = frames(&home, "it.gif").last().unwrap().1;
+    assert!((15.0..30.0).contains(&seconds), "{seconds}");
+    render(&home, &format!("{flags} --out it.png")).refused(2, "--highlights");
+}
+
 /// Waits on d5 for the whole of its time.
 struct Detour;
 

@@ -23,6 +23,19 @@ mod sounds;
 mod stage;
 mod view;
 
+pub mod prelude {
+    //! What an animation or an effect needs, to go with Bevy's prelude.
+
+    /// White or Black. Bevy's prelude has another `Color`.
+    pub use shakmaty::Color as Side;
+    pub use shakmaty::{self, CastlingSide, Piece, Position, Role, Square};
+
+    pub use crate::{
+        AddMoveAnimation, BoardAnchor, BoardPlugins, BoardSet, Figure, Film, Journey,
+        MoveAnimation, MoveFacts, MoveKind, PieceCaptured, PieceLanded, centre,
+    };
+}
+
 use bevy::app::PluginGroupBuilder;
 use bevy::prelude::*;
 
@@ -34,8 +47,8 @@ pub use geometry::centre;
 pub(crate) use kibitz_shell::Quality;
 pub use markup::{Arrow, DrawOnBoard, Mark, Pen};
 pub use motion::{
-    AddMoveAnimation, Figure, Ghost, Journey, MotionPlugin, MoveAnimation, PieceCaptured,
-    PieceLanded, ShowGhost,
+    AddMoveAnimation, Figure, Ghost, Journey, MotionPlugin, MoveAnimation, MoveFacts, MoveKind,
+    PieceCaptured, PieceLanded, ShowGhost,
 };
 pub use painter::BoardPainter;
 pub use picking::{HoldPiece, Picker};

@@ -71,6 +71,8 @@ pub(super) fn under(diagram: &Diagram, colours: &MarkColours) -> Vec<Patch> {
             }
         }
     }
+    let rings = diagram.arrows.iter().filter(|it| it.from == it.to);
+    patches.extend(rings.map(|it| (arrow(it), it.pen.colour(colours))));
     patches
 }
 
@@ -89,7 +91,7 @@ pub(super) fn over(diagram: &Diagram, colours: &MarkColours) -> Vec<Patch> {
 }
 
 pub(super) fn arrows(diagram: &Diagram, colours: &MarkColours) -> Vec<Patch> {
-    let arrows = diagram.arrows.iter();
+    let arrows = diagram.arrows.iter().filter(|it| it.from != it.to);
     arrows.map(|a| (arrow(a), a.pen.colour(colours))).collect()
 }
 

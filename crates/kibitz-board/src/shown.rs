@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 use shakmaty::{Board, Chess, Piece, Position, Square};
 
+use super::motion::{MoveFacts, ShownLine};
 use super::{Arrow, Diagram, DrawOnBoard, Figure, Ghost, Mark, Viewing};
 use kibitz_ecs::table::{GameState, PiecesSeen, ReplayCursor, SelectedTable, Table};
 use kibitz_game::{Standing, Status};
@@ -38,6 +39,8 @@ pub(super) struct Shown {
     pub diagram: Diagram,
     /// The pieces that have been captured, in the order of their capture.
     pub captured: Vec<Piece>,
+    /// The move that has led to its placement.
+    pub facts: MoveFacts,
 }
 
 /// [`Shown`] as it is drawn now: a check or a mate is not marked before its piece has landed.
@@ -68,6 +71,7 @@ impl Default for Shown {
                 ..default()
             },
             captured: Vec::new(),
+            facts: default(),
         }
     }
 }
@@ -78,7 +82,7 @@ pub(super) fn update_shown(
     (wanted, selected): (Res<ShownTable>, Option<Res<SelectedTable>>),
     (overlays, viewing): (Res<Overlays>, Res<Viewing>),
     mut shown: ResMut<Shown>,
-    mut last: Local<Option<Entity>>,
+    (mut last, mut last_line): (Local<Option<Entity>>, Local<ShownLine>),
 ) {
     let chosen = [wanted.0, selected.and_then(|selected| selected.0)];
     let chosen = chosen.into_iter().find_map(|table| tables.get(table?).ok());
@@ -99,6 +103,16 @@ pub(super) fn update_shown(
         let standing = pieces.as_ref().and_then(|pieces| pieces.0.as_ref());
         let mut new = show(&state, standing, &cursor, &overlays);
         new.diagram.flipped = viewing.flipped;
+        let place = cursor.place(&state);
+        let line = (place.game.start.position().clone(), place.line());
+        new.facts = if new.diagram.board == shown.diagram.board {
+            shown.facts
+        } else {
+            MoveFacts::between(&last_line, &line, &place)
+                .filter(|_| !is_another)
+                .unwrap_or_default()
+        };
+        *last_line = line;
         shown.set_if_neq(new);
     }
 }
@@ -138,6 +152,7 @@ fn show(
     Shown {
         diagram,
         captured: place.captured(),
+        facts: default(),
     }
 }
 

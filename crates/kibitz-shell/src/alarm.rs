@@ -30,7 +30,8 @@ impl Alarm {
     }
 }
 
-pub(super) fn plugin(app: &mut App) {
+/// Adds the [`Alarm`] and starts its thread.
+pub fn alarm_plugin(app: &mut App) {
     let (deadlines, received) = crossbeam_channel::unbounded();
     let waker = app.world_mut().get_resource_or_init::<Waker>().clone();
     let builder = thread::Builder::new().name("alarm".to_owned());

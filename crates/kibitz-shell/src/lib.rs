@@ -29,7 +29,7 @@ use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::window::ExitCondition;
 use bevy_egui::EguiPlugin;
 
-pub use alarm::Alarm;
+pub use alarm::{Alarm, alarm_plugin};
 pub use kiosk::{Kiosk, KioskContext, KioskControls, KioskPass};
 pub use lock::KeyGuard;
 #[cfg(feature = "cameras")]
@@ -54,7 +54,7 @@ impl PluginGroup for ShellPlugins {
             .add(sleep::plugin)
             .add(frame_rate::plugin)
             .add(recovery::RecoveryPlugin)
-            .add(alarm::plugin)
+            .add(alarm_plugin)
             .add(modifiers::plugin)
             .add(kiosk::plugin)
     }

@@ -6,8 +6,8 @@ use shakmaty::Position;
 use crate::ui::boards::painter::{Cut, ThemedPainter};
 use crate::ui::boards::players::{known, points};
 use crate::ui::labels;
-use kibitz_ecs::table::exhibit::{Act, Highlight, Moment};
-use kibitz_engine::Opening;
+use kibitz_ecs::table::exhibit::{Act, Highlight, plain_words};
+use kibitz_engine::{Opening, Verdict};
 use kibitz_game::{Game, prose};
 use kibitz_shell::font;
 use kibitz_tracker::tracking::Status;
@@ -54,7 +54,11 @@ pub(super) fn event_title(game: &Game, is_replay: bool) -> Option<String> {
         .into_iter()
         .chain(place.as_deref())
         .collect();
-    (!parts.is_empty()).then(|| parts.join(" · "))
+    // A year alone is no title.
+    known(game, "Event")
+        .or(known(game, "Site"))
+        .map(|_| parts.join(" · "))
+        .filter(|it| !it.is_empty())
 }
 
 /// The band below the board: a small line over a large one.
@@ -67,20 +71,25 @@ pub(super) struct Caption {
 }
 
 impl Caption {
-    /// `game` is cut off at the shown position.
-    pub fn of(act: &Act, game: &Game, status: &Status, shows_scores: bool) -> Self {
+    pub fn out_of_order() -> Self {
+        Self {
+            small: "Out of order".to_owned(),
+            large: "The camera gives no picture".to_owned(),
+            score: None,
+        }
+    }
+
+    /// `game` is cut off at the shown position. `standing` is given only while the bar is shown.
+    pub fn of(
+        act: &Act,
+        game: &Game,
+        status: &Status,
+        shows_scores: bool,
+        standing: Option<Verdict>,
+    ) -> Self {
         let opening = Opening::of(&game.positions()).filter(|_| !game.forbids_advice());
-        // A whole name is too long to be read from afar, so its variation goes on the small line.
-        let names = opening
-            .as_ref()
-            .map(|opening| match opening.name.split_once(": ") {
-                Some((family, variation)) => {
-                    (format!("{} · {variation}", opening.eco), family.to_owned())
-                }
-                None => (opening.eco.to_string(), opening.name.to_string()),
-            });
-        let opening = names.as_ref().map(|(_, family)| family.clone());
-        let moment = Moment::ending(game).map(|moment| moment.words().to_owned());
+        // A whole name is too long to be read from afar.
+        let opening = opening.and_then(|it| it.name.split(':').next().map(str::to_owned));
         let comments = game
             .plies
             .last()
@@ -129,10 +138,10 @@ impl Caption {
                 "The game so far".to_owned(),
                 "The players are trying another line".to_owned(),
             ),
-            _ => match moment {
-                Some(moment) => (opening.unwrap_or_default(), moment),
-                None => names.unwrap_or_else(|| (String::new(), to_move.to_string())),
-            },
+            _ => (
+                opening.unwrap_or_default(),
+                last_move(game, standing).unwrap_or_else(|| to_move.to_string()),
+            ),
         };
         let score = shakmaty::Color::ALL.map(|side| points(game, side));
         let score = score[0]
@@ -169,7 +178,7 @@ impl Caption {
                 canvas.warning,
             );
         }
-        let is_sentence = self.small.is_empty() && self.large.len() > 36;
+        let is_sentence = self.large.len() > 36;
         let font = if is_sentence {
             font::strong(28.0)
         } else {
@@ -184,19 +193,17 @@ fn verdict(game: &Game, highlight: &Highlight, is_played: bool, shows_scores: bo
     let before = game.until(highlight.ply - 1).position();
     let uci = game.plies[highlight.ply - 1].uci;
     let name = labels::line(&before, &[uci]);
-    let said = match (
-        highlight.mistake.as_ref().filter(|_| shows_scores),
-        Moment::of(&before, uci),
-    ) {
-        _ if !is_played => {
-            return format!("{} plays {name}", before.turn().fold_wb("White", "Black"));
-        }
-        (Some(mistake), _) => format!("{}: {}", mistake.mark, mistake.after.verdict()),
-        (None, Some(moment)) => moment.words().to_owned(),
-        (None, None) if highlight.ply == game.plies.len() => "The last move".to_owned(),
-        (None, None) => return name,
-    };
-    format!("{name} · {said}")
+    match highlight.words(game, shows_scores) {
+        _ if !is_played => format!("{} plays {name}", before.turn().fold_wb("White", "Black")),
+        Some(words) => format!("{name} · {words}"),
+        None => name,
+    }
+}
+
+/// The last move in plain words, unless it is unsure.
+fn last_move(game: &Game, standing: Option<Verdict>) -> Option<String> {
+    let last = game.plies.last().filter(|ply| ply.doubt.is_none())?;
+    plain_words(game.positions().iter().nth_back(1)?, last.uci, standing)
 }
 
 #[cfg(test)]
@@ -205,13 +212,22 @@ mod tests {
     use kibitz_game::{Ending, GameResult};
 
     #[test]
+    fn a_replay_with_only_a_date_has_no_title_of_its_own() {
+        let mut game = Game::default();
+        game.set_tag("Date", "2026.05.01");
+        assert_eq!(event_title(&game, true), None);
+        game.set_tag("Site", "Paris");
+        assert_eq!(event_title(&game, true).unwrap(), "Paris 2026");
+    }
+
+    #[test]
     fn missing_moves_are_named_with_or_without_a_result() {
         let mut game = Game::default();
         game.play("e2e4".parse().unwrap()).unwrap();
         for ending in [None, Some(Ending::entered(GameResult::Draw))] {
             for lost in [Some("a1 differs".to_owned()), None] {
                 (game.ending, game.lost) = (ending, lost);
-                let caption = Caption::of(&Act::Live, &game, &Status::BlackToMove, false);
+                let caption = Caption::of(&Act::Live, &game, &Status::BlackToMove, false, None);
                 let says_so = caption.small == MISSING || caption.large == MISSING;
                 assert_eq!(says_so, game.lost.is_some(), "{caption:?}");
             }

@@ -138,7 +138,7 @@ mod tests {
         game.play("e2e4".parse().unwrap()).unwrap();
         app.insert_resource(settings)
             .init_resource::<Time<Real>>()
-            .init_resource::<Alarm>()
+            .add_plugins(kibitz_shell::alarm_plugin)
             .add_message::<PlayOnBoard>()
             .add_systems(Update, offer_opponent);
         let clock = ClockState::showing(control.parse().ok(), default(), None);

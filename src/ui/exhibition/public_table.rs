@@ -30,6 +30,8 @@ pub(super) struct PublicTable {
     /// Whether its game is no longer the one on the board, or its source has ended.
     pub is_over: bool,
     pub is_offline: bool,
+    /// Whether its camera should be giving pictures, and is not.
+    pub is_out_of_order: bool,
     pub opponent: Option<PublicMatch>,
 }
 
@@ -98,11 +100,15 @@ pub(super) fn update_public_tables(
             None => Exposure::Open,
         };
         let feed = private.seen_by.and_then(|source| feeds.get(source.0).ok());
-        let has_ended = feed.is_some_and(|feed| feed.state.is_over());
+        // Under a delay the screen shows an earlier time. In a round the game stays on it.
+        let is_out_of_order = !is_delayed && feed.is_some_and(|feed| feed.state.is_failing());
+        let has_ended = feed.is_some_and(|feed| feed.state.is_over())
+            || (is_out_of_order && exposure == Exposure::Open);
         match public {
             _ if private.table.board == 0 => {}
             Some((mut public, from)) if **from == exposure => {
                 private.fill(&mut public, exposure, has_ended, private.has_changed());
+                public.is_out_of_order = is_out_of_order;
             }
             _ => {
                 let mut public = PublicTable::default();
@@ -224,6 +230,7 @@ pub(super) fn close_abandoned_games(
 #[cfg(test)]
 mod tests {
     use super::*;
+    use kibitz_ecs::feed::FeedState;
     use kibitz_game::Game;
 
     #[test]
@@ -239,6 +246,30 @@ mod tests {
             tables.single(&world).unwrap().is_serious()
         });
         assert_eq!(kept, [true, false]);
+    }
+
+    #[test]
+    fn a_dead_camera_is_out_of_order_and_invites_nobody_until_it_returns() {
+        let mut app = App::new();
+        app.add_systems(Update, update_public_tables);
+        let camera = app.world_mut().spawn(CameraFeed::default()).id();
+        let seen = PiecesSeen(Some(Standing::of(&shakmaty::Board::new())));
+        let table = app
+            .world_mut()
+            .spawn((Table { board: 1 }, SeenBy(camera), seen))
+            .id();
+        app.update();
+        let shown = [FeedState::Reconnecting, FeedState::Running].map(|state| {
+            app.world_mut().get_mut::<CameraFeed>(camera).unwrap().state = state;
+            app.update();
+            let public = app.world().get::<PublicTable>(table).unwrap();
+            (
+                public.is_out_of_order,
+                public.is_over,
+                public.standing.is_some(),
+            )
+        });
+        assert_eq!(shown, [(true, true, false), (false, false, true)]);
     }
 
     #[test]

@@ -157,6 +157,7 @@ impl ScreenQueries<'_, '_> {
         let badge = match exhibition.programme.act() {
             _ if exhibition.shows_grid => live,
             Act::Replay { .. } | Act::Highlight { .. } => ("Replay", canvas.accent),
+            _ if public.is_out_of_order => ("Out of order", canvas.raised),
             _ if public.is_offline => ("Offline", canvas.raised),
             Act::Result(_) => ("Result", canvas.warning),
             _ if public.is_over && !game.plies.is_empty() => ("Ended", canvas.raised),
@@ -172,6 +173,7 @@ impl ScreenQueries<'_, '_> {
             .and_then(|table| self.tables.get(table).ok());
         let aside = match (featured, self.tables.iter().len()) {
             (_, boards) if exhibition.shows_grid => format!("{boards} boards"),
+            _ if is_replay && public.is_out_of_order => "The board is out of order".to_owned(),
             _ if is_replay && (public.is_over || public.standing.is_none()) => String::new(),
             _ if is_replay && exhibition.programme.untidy().is_some() => {
                 "Set up the pieces to play".to_owned()
@@ -207,13 +209,20 @@ impl ScreenQueries<'_, '_> {
                 .painter
                 .rect_stroke(layout.board, 14.0, mask, outside);
         }
+        let score = evaluation.score_of(&position).filter(|_| self.has_bar());
         if self.has_bar() {
-            bar_ui(ui, layout.bar, evaluation.score_of(&position), true);
+            bar_ui(ui, layout.bar, score, true);
         }
-        Caption::of(act, game, &public.state.status, shows_scores).paint(canvas, layout.caption);
+        let standing = score.map(|score| score.verdict());
+        let caption = match act {
+            Act::Live | Act::Wait if public.is_out_of_order => Caption::out_of_order(),
+            _ => Caption::of(act, game, &public.state.status, shows_scores, standing),
+        };
+        caption.paint(canvas, layout.caption);
         let is_live = matches!(act, Act::Live | Act::Wait);
         for side in Color::ALL {
-            let face = ClockFace::of(&public.clock, side).filter(|_| is_live);
+            let face =
+                ClockFace::of(&public.clock, side).filter(|_| is_live && !public.is_out_of_order);
             self.tick(face.as_ref());
             let is_to_move = *act == Act::Live && position.turn() == side;
             PlayerCard {

@@ -3,7 +3,8 @@
 use bevy_egui::egui::{Button, Ui, vec2};
 
 use crate::ui::game_view::GameView;
-use crate::ui::{labels, theme};
+use crate::ui::theme;
+use kibitz_ecs::table::exhibit::glyph_sign;
 use kibitz_game::Annotation;
 
 /// The glyphs from the best to the worst.
@@ -65,7 +66,7 @@ pub(in crate::ui) fn marks_ui(ui: &mut Ui, view: &mut GameView, node: usize) {
         for (mark, name) in MARKS {
             let is_set = view.tree[node].ply.glyphs.contains(&mark);
             let colour = colours.of_marks(&[mark]).filter(|_| !is_set);
-            let sign = bevy_egui::egui::RichText::new(labels::glyph(mark));
+            let sign = bevy_egui::egui::RichText::new(glyph_sign(mark));
             let button = Button::new(sign.color(colour.unwrap_or(colours.on_accent)));
             let button = ui.add_sized(vec2(width.floor(), 26.0), button.selected(is_set));
             if button.on_hover_text(name).clicked() {

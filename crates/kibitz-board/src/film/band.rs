@@ -1,13 +1,15 @@
-//! The band under a replay, with a caption or the players' names, and the move.
+//! The band under a replay, with a caption or the players' names and clocks, and the move.
 
 use bevy::math::UVec2;
 use resvg::tiny_skia::{Pixmap, Rect};
-use shakmaty::Position;
+use shakmaty::{Color, Position};
 
 use crate::lettering::{Lettering, ink, paint, sheet};
 use kibitz_ecs::settings::PanelColours;
-use kibitz_game::Game;
+use kibitz_ecs::table::exhibit::glyph_sign;
+use kibitz_engine::Score;
 use kibitz_game::typeset::Typeface;
+use kibitz_game::{Game, sheet as scoresheet};
 
 /// The height of the words, as a share of the band's.
 const TYPE_SIZE: f32 = 0.38;
@@ -35,7 +37,7 @@ pub(super) fn band(
     strong.write(&mut band, &last_move, (end, middle), colours.text);
 
     let words = if caption.trim().is_empty() {
-        &names(game)
+        &names(&game.until(ply))
     } else {
         caption
     };
@@ -62,21 +64,50 @@ pub(super) fn band(
     band
 }
 
+/// Each with what its clock showed last, if the game has clocks.
 fn names(game: &Game) -> String {
-    let name = |side| {
-        game.tag(side)
-            .filter(|name| !matches!(name.trim(), "" | "?"))
-            .unwrap_or(side)
-    };
-    format!("{} – {}", name("White"), name("Black"))
+    let rows = scoresheet::rows(game);
+    let players = Color::ALL.map(|side| {
+        let tag = side.fold_wb("White", "Black");
+        let name = game
+            .tag(tag)
+            .filter(|name| !matches!(name.trim(), "" | "?"));
+        let mut times = rows.iter().map(|row| &row.cells[side].left);
+        let time = times.rfind(|time| !time.is_empty());
+        let time = time.map(|time| format!(" ({time})")).unwrap_or_default();
+        format!("{}{time}", name.unwrap_or(tag))
+    });
+    players.join(" – ")
 }
 
-/// Like `17. Rd8#`, and with the result after the last.
+/// Like `12… Rd8?  +2.31`. The last has the result in place of a score.
 fn last_move(game: &Game, ply: usize) -> Option<String> {
     let (positions, sans, index) = (game.positions(), game.sans(), ply.checked_sub(1)?);
     let (before, san) = (positions.get(index)?, sans.get(index)?);
     let ending = game.ending.filter(|_| ply == sans.len());
-    let result = ending.map_or_else(String::new, |ending| format!("  {}", ending.result));
+    let played = game.plies.get(index)?;
+    let score = || Score::of_ply(played).map(|score| format!("  {score}"));
+    let result = ending
+        .map(|it| format!("  {}", it.result))
+        .or_else(score)
+        .unwrap_or_default();
+    let marks = String::from_iter(played.glyphs.iter().map(|&number| glyph_sign(number)));
     let (number, dots) = (before.fullmoves(), before.turn().fold_wb(".", "…"));
-    Some(format!("{number}{dots} {san}{result}"))
+    Some(format!("{number}{dots} {san}{marks}{result}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_band_has_the_marks_scores_and_clocks_of_the_shown_move() {
+        let game = kibitz_testing::pgn::clean(
+            "[White \"Ada\"]\n\n1. e4 {[%clk 0:04:58]} f6? {[%eval 1.2] [%clk 0:04:50]} 2. d4 {[%eval 1.3]} 1-0",
+        );
+        assert_eq!(names(&game.until(1)), "Ada (4:58) – Black");
+        assert_eq!(names(&game), "Ada (4:58) – Black (4:50)");
+        assert_eq!(last_move(&game, 2).unwrap(), "1… f6?  +1.20");
+        assert_eq!(last_move(&game, 3).unwrap(), "2. d4  1-0");
+    }
 }

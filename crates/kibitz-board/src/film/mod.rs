@@ -1,6 +1,7 @@
 //! Pictures and replays of a game, drawn with no window.
 
 mod band;
+mod built_in;
 mod gif;
 mod output;
 mod renderer;
@@ -106,10 +107,10 @@ impl Film {
     /// Of this game, with the built-in settings.
     pub fn new(game: Game) -> Self {
         Self {
+            script: Script::plain(&game),
             game,
             settings: Settings::default(),
             theme: None,
-            script: Script::plain(),
             size: None,
             rate: None,
             flipped: false,
@@ -135,7 +136,8 @@ impl Film {
         self
     }
 
-    /// Directs the replay. Without a script the whole game is played, a move a second.
+    /// Directs the replay. Without a script the whole game is played, a move a second, with
+    /// its comments.
     pub fn script(self, script: Script) -> Self {
         Self { script, ..self }
     }

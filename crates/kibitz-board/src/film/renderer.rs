@@ -145,6 +145,11 @@ impl FilmRenderer {
         world.query::<&Figure>().iter(world).any(Figure::is_moving)
     }
 
+    pub fn is_in_slow_motion(&mut self) -> bool {
+        let world = self.app.world_mut();
+        world.query::<&Figure>().iter(world).any(Figure::is_slowed)
+    }
+
     /// Says whether the 3D board was drawn.
     fn update(&mut self, step: Duration) -> bool {
         self.app

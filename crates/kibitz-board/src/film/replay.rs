@@ -67,9 +67,14 @@ impl Film {
         }
         renderer.begin()?;
 
-        let mut frame = RgbaImage::default();
+        // The script waits for a move in slow motion, and so falls behind by so many frames.
+        let (mut frame, mut waited) = (RgbaImage::default(), 0);
         for number in 0_u32.. {
-            let (now, mut is_cued) = (number as f32 / rate as f32 + CUE_TOLERANCE, number == 0);
+            waited += u32::from(renderer.is_in_slow_motion());
+            let (now, mut is_cued) = (
+                number.saturating_sub(waited) as f32 / rate as f32 + CUE_TOLERANCE,
+                number == 0,
+            );
             while let Some((_, cue)) = cues.next_if(|(at, _)| *at <= now) {
                 state.follow(cue, &mut renderer);
                 is_cued = true;

@@ -31,7 +31,7 @@ pub struct Script {
 
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
-enum Step {
+pub(super) enum Step {
     Pause(#[serde(deserialize_with = "seconds")] f32),
     Pace(#[serde(deserialize_with = "seconds")] f32),
     Play(usize),
@@ -68,11 +68,11 @@ enum Step {
 /// A square by its name, in either case.
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
 #[serde(try_from = "String")]
-struct NamedSquare(Square);
+pub(super) struct NamedSquare(pub Square);
 
 #[derive(Debug, thiserror::Error)]
 #[error("`{0}` is no square; write one from \"a1\" to \"h8\"")]
-struct UnknownSquare(String);
+pub(super) struct UnknownSquare(String);
 
 impl TryFrom<String> for NamedSquare {
     type Error = UnknownSquare;
@@ -109,9 +109,7 @@ impl Script {
         read_ron(file, "the script", FORM)
     }
 
-    /// The whole game, with a moment to take in its first and its last position.
-    pub(super) fn plain() -> Self {
-        let steps = vec![Step::Pause(1.0), Step::PlayToEnd, Step::Pause(2.0)];
+    pub(super) fn of(steps: Vec<Step>) -> Self {
         Self { version: (), steps }
     }
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use shakmaty::{Piece, Role};
 
+use super::MoveFacts;
 use crate::geometry::ramp;
 use kibitz_ecs::settings::{FileRefused, Theme};
 
@@ -27,6 +28,8 @@ pub struct Journey {
     pub from: Vec3,
     /// Where it ends.
     pub to: Vec3,
+    /// The move that it is part of.
+    pub facts: MoveFacts,
 }
 
 impl Journey {
@@ -46,7 +49,8 @@ impl Journey {
     }
 }
 
-/// How a piece travels. Whatever this returns, the piece ends upright on its square.
+/// How a piece travels. Whatever this returns, the piece ends upright on its square. A closure like
+/// [`pose`](Self::pose) is an animation too.
 ///
 /// The 2D board shows the same journey from above: height makes a piece larger, and a turn about y
 /// turns it.
@@ -70,7 +74,9 @@ impl Journey {
 pub trait MoveAnimation: Send + Sync + 'static {
     /// The place of the piece's foot, and its rotation and scale about there. `progress` runs
     /// evenly from 0 to 1.
-    fn pose(&self, journey: &Journey, progress: f32) -> Transform;
+    fn pose(&self, journey: &Journey, progress: f32) -> Transform {
+        Lift.pose(journey, progress)
+    }
 
     /// The same for a captured piece, on its way to the side of the board or back.
     fn captured_pose(&self, journey: &Journey, progress: f32) -> Transform {
@@ -81,12 +87,48 @@ pub trait MoveAnimation: Send + Sync + 'static {
             0.35 * (progress * 2.0 * PI).sin(),
         )
     }
+
+    /// How long a move takes, up to a minute. The animation of the piece that makes the move decides
+    /// for all its pieces. `usual` is the setting `move_seconds`. Nothing is animated if that is
+    /// zero, or if motion is reduced.
+    fn seconds(&self, _facts: &MoveFacts, usual: f32) -> f32 {
+        usual
+    }
+
+    /// The colour that a travelling piece is multiplied by. Its alpha fades the piece. The 2D board
+    /// shows only that.
+    fn tint(&self, _journey: &Journey, _progress: f32) -> Color {
+        Color::WHITE
+    }
+
+    /// The pose of a piece that stays on its square while another moves, such as a mated king. It
+    /// begins as the other piece lands, and the piece keeps the last pose until the position changes.
+    /// With `None` at the start, the piece stands still.
+    fn reaction(&self, _journey: &Journey, _progress: f32) -> Option<Transform> {
+        None
+    }
 }
+
+impl<F: Fn(&Journey, f32) -> Transform + Send + Sync + 'static> MoveAnimation for F {
+    fn pose(&self, journey: &Journey, progress: f32) -> Transform {
+        self(journey, progress)
+    }
+}
+
+type Rule = Box<dyn Fn(&Journey) -> bool + Send + Sync>;
 
 /// Lets an `App` take move animations.
 pub trait AddMoveAnimation {
     /// Offers an animation to themes under this name, in place of any other of that name.
     fn add_move_animation(&mut self, name: &str, animation: impl MoveAnimation) -> &mut Self;
+
+    /// Uses an animation for each piece whose journey fits a rule, whatever the theme names. Of two
+    /// rules that fit, the later wins.
+    fn add_animation_rule(
+        &mut self,
+        rule: impl Fn(&Journey) -> bool + Send + Sync + 'static,
+        animation: impl MoveAnimation,
+    ) -> &mut Self;
 }
 
 impl AddMoveAnimation for App {
@@ -95,6 +137,16 @@ impl AddMoveAnimation for App {
         animations
             .named
             .insert(name.to_lowercase(), Arc::new(animation));
+        self
+    }
+
+    fn add_animation_rule(
+        &mut self,
+        rule: impl Fn(&Journey) -> bool + Send + Sync + 'static,
+        animation: impl MoveAnimation,
+    ) -> &mut Self {
+        let mut animations = self.world_mut().get_resource_or_init::<Animations>();
+        animations.rules.push((Box::new(rule), Arc::new(animation)));
         self
     }
 }
@@ -139,7 +191,8 @@ fn jump(journey: &Journey, progress: f32) -> Transform {
 #[derive(Resource)]
 pub(crate) struct Animations {
     named: BTreeMap<String, Arc<dyn MoveAnimation>>,
-    pub(super) chosen: Arc<dyn MoveAnimation>,
+    chosen: Arc<dyn MoveAnimation>,
+    rules: Vec<(Rule, Arc<dyn MoveAnimation>)>,
 }
 
 impl Default for Animations {
@@ -151,6 +204,7 @@ impl Default for Animations {
                 .map(|(name, animation)| (name.to_owned(), animation))
                 .into(),
             chosen: Arc::new(Lift),
+            rules: Vec::new(),
         }
     }
 }
@@ -163,6 +217,11 @@ pub(crate) struct UnknownAnimation {
 }
 
 impl Animations {
+    pub(super) fn of(&self, journey: &Journey) -> Arc<dyn MoveAnimation> {
+        let ruled = self.rules.iter().rfind(|(rule, _)| rule(journey));
+        ruled.map_or(&self.chosen, |it| &it.1).clone()
+    }
+
     /// An unknown name leaves the choice as it is.
     pub fn choose(&mut self, name: &str) -> Result<(), UnknownAnimation> {
         let found = self.named.get(&name.trim().to_lowercase()).ok_or_else(|| {

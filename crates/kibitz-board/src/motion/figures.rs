@@ -1,24 +1,14 @@
-//! Starts moving the figures whenever they differ from the shown placement.
-
-use std::collections::HashMap;
+//! The pieces as components, and how their tweens advance.
 
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use bevy::window::RequestRedraw;
-use shakmaty::{Piece, Role, Square};
+use shakmaty::{Piece, Square};
 
-use super::Animations;
-use super::difference::{PieceChange, difference};
-use super::spot::{Placed, Spot, placement};
+use super::spot::Spot;
 use super::tween::{Tween, TweenTiming};
 use crate::flat::Sprite;
-use crate::shown::Shown;
 use kibitz_ecs::settings::Settings;
-
-/// How high a dragged piece is held, in squares.
-const HELD_HEIGHT: f32 = 0.25;
-/// How far a castling rook swings out to pass its king, in squares.
-const CASTLING_SWERVE: f32 = 0.8;
 
 /// A piece has come down on a square.
 #[derive(Message, Debug, Clone, Copy, PartialEq, Eq)]
@@ -48,12 +38,14 @@ pub(crate) struct Carried(pub Option<(Square, Vec2)>);
 /// A piece on the board or beside it.
 #[derive(Component, Debug)]
 pub struct Figure {
-    piece: Piece,
+    pub(super) piece: Piece,
     /// Where it stands or is going, or `None` while it shrinks away.
-    spot: Option<Spot>,
-    pose: Transform,
-    tween: Option<Tween>,
-    is_held: bool,
+    pub(super) spot: Option<Spot>,
+    pub(super) pose: Transform,
+    pub(super) tween: Option<Tween>,
+    pub(super) is_held: bool,
+    /// Whether a reaction has left it in another pose than its resting one.
+    pub(super) has_reacted: bool,
 }
 
 impl Figure {
@@ -75,6 +67,18 @@ impl Figure {
     /// Whether it is on its way.
     pub fn is_moving(&self) -> bool {
         self.tween.is_some()
+    }
+
+    /// The colour that it is multiplied by.
+    pub(crate) fn tint(&self) -> Color {
+        self.tween.as_ref().map_or(Color::WHITE, Tween::tint)
+    }
+
+    /// Whether it is in a move that takes longer than a plain one.
+    pub(crate) fn is_slowed(&self) -> bool {
+        self.tween
+            .as_ref()
+            .is_some_and(|tween| tween.motion.stretch > 1.0)
     }
 
     /// Whether its [`PieceLanded`] is still to come.
@@ -106,6 +110,7 @@ impl Figure {
                     scale,
                 } = self.pose;
                 Some(Sprite {
+                    opacity: self.tint().alpha().clamp(0.0, 1.0),
                     size: scale.x * (1.0 + 0.25 * translation.y.clamp(0.0, 1.5)),
                     turn: -2.0 * rotation.y.atan2(rotation.w),
                     layer: 1 + u8::from(tween.is_some()) + 2 * u8::from(self.is_held),
@@ -115,17 +120,18 @@ impl Figure {
         }
     }
 
-    fn resting(piece: Piece, spot: Spot) -> Self {
+    pub(super) fn resting(piece: Piece, spot: Spot) -> Self {
         Self {
             piece,
             spot: Some(spot),
             pose: Transform::from_translation(spot.place()).with_scale(Vec3::splat(spot.size())),
             tween: None,
             is_held: false,
+            has_reacted: false,
         }
     }
 
-    fn timing_to(&self, to: Spot) -> TweenTiming {
+    pub(super) fn timing_to(&self, to: Spot) -> TweenTiming {
         let is_near = self.pose.translation.distance(to.place()) < 0.8;
         match (self.square(), to) {
             (Some(_), Spot::Beside(..)) if !self.is_moving() => TweenTiming::CAPTURE,
@@ -135,93 +141,9 @@ impl Figure {
     }
 }
 
-pub(super) fn start_tweens(
-    mut commands: Commands,
-    (shown, time): (Res<Shown>, Res<Time<Real>>),
-    mut figures: Query<(Entity, &mut Figure)>,
-    mut gone: RemovedComponents<Figure>,
-) {
-    // Figures also go when an app despawns the board that they stand on.
-    if gone.read().count() == 0 && !shown.is_changed() {
-        return;
-    }
-    let (mut old, mut standing) = (Vec::new(), HashMap::new());
-    for (entity, figure) in &figures {
-        old.extend(figure.spot.map(|spot| (spot, figure.piece)));
-        standing.extend(figure.spot.map(|spot| (spot, entity)));
-    }
-    let (changes, now) = (difference(&old, &placement(&shown)), time.elapsed());
-    let mut arrive = |piece, from: Spot, to, timing| {
-        let mut figure = Figure::resting(piece, to);
-        // The first position appears without animation.
-        if !old.is_empty() {
-            figure.pose = Transform::from_translation(from.place()).with_scale(Vec3::ZERO);
-            figure.tween = Some(Tween::new(figure.pose, from, to, timing, now));
-        }
-        commands.spawn(figure);
-    };
-    for &change in &changes {
-        let (from, to, leaving) = match change {
-            PieceChange::Moves { from, to } => (from, to, None),
-            PieceChange::Leaves(from) => (from, from, Some(TweenTiming::MOVE)),
-            PieceChange::Turns { from, to, into } => {
-                arrive(into, from, to, TweenTiming::RISE);
-                (from, to, Some(TweenTiming::SINK))
-            }
-            PieceChange::Arrives(to, piece) => {
-                arrive(piece, to, to, TweenTiming::MOVE);
-                continue;
-            }
-        };
-        let Some((_, mut figure)) = standing.get(&from).and_then(|e| figures.get_mut(*e).ok())
-        else {
-            continue;
-        };
-        figure.spot = figure.spot.filter(|_| leaving.is_none());
-        let timing = leaving.unwrap_or_else(|| figure.timing_to(to));
-        let mut tween = Tween::new(figure.pose, from, to, timing, now);
-        figure.spot = figure.spot.map(|_| to);
-        tween.size *= f32::from(figure.spot.is_some());
-        if figure.piece.role == Role::Rook && is_castling(&changes, &old, figure.piece) {
-            tween.swerve = Vec3::Z * CASTLING_SWERVE.copysign(to.place().z);
-        }
-        (figure.tween, figure.is_held) = (Some(tween), false);
-    }
-}
-
-/// Whether nothing moves but this rook and its king.
-fn is_castling(changes: &[PieceChange], old: &[Placed], rook: Piece) -> bool {
-    let is_king = |change: &PieceChange| matches!(change, PieceChange::Moves { from, .. } if old.contains(&(*from, rook.color.king())));
-    changes.len() == 2 && changes.iter().any(is_king)
-}
-
-pub(super) fn carry_figures(
-    carried: Res<Carried>,
-    time: Res<Time<Real>>,
-    mut figures: Query<&mut Figure>,
-) {
-    if !carried.is_changed() {
-        return;
-    }
-    for mut figure in &mut figures {
-        match (carried.0, figure.spot) {
-            (Some((square, at)), Some(Spot::On(own))) if square == own => {
-                figure.pose = Transform::from_xyz(at.x, HELD_HEIGHT, at.y);
-                (figure.tween, figure.is_held) = (None, true);
-            }
-            (_, Some(spot)) if figure.is_held => {
-                let timing = figure.timing_to(spot);
-                let tween = Tween::new(figure.pose, spot, spot, timing, time.elapsed());
-                (figure.tween, figure.is_held) = (Some(tween), false);
-            }
-            _ => {}
-        }
-    }
-}
-
 pub(super) fn advance_tweens(
     mut commands: Commands,
-    (time, settings, animations): (Res<Time<Real>>, Res<Settings>, Res<Animations>),
+    (time, settings): (Res<Time<Real>>, Res<Settings>),
     mut figures: Query<(Entity, &mut Figure)>,
     (mut landings, mut captures): (MessageWriter<PieceLanded>, MessageWriter<PieceCaptured>),
     mut redraws: MessageWriter<RequestRedraw>,
@@ -248,10 +170,11 @@ pub(super) fn advance_tweens(
             _ => {}
         }
         match (tween.is_over(), figure.spot) {
+            (true, Some(_)) if tween.is_reaction() => figure.pose = tween.pose(),
             (true, Some(spot)) => *figure = Figure::resting(piece, spot),
             (true, None) => commands.entity(entity).despawn(),
             (false, _) => {
-                figure.pose = tween.pose(piece, &*animations.chosen);
+                figure.pose = tween.pose();
                 figure.tween = Some(tween);
                 redraws.write(RequestRedraw);
             }

@@ -2,15 +2,19 @@
 
 mod animation;
 mod difference;
+mod facts;
 mod figures;
 mod ghost;
 mod spot;
+mod start;
 mod tween;
 
 use bevy::prelude::*;
 
 pub(super) use animation::Animations;
 pub use animation::{AddMoveAnimation, Journey, MoveAnimation};
+pub(super) use facts::ShownLine;
+pub use facts::{MoveFacts, MoveKind};
 pub(super) use figures::Carried;
 pub use figures::{Figure, PieceCaptured, PieceLanded};
 pub(super) use ghost::GhostPose;
@@ -51,8 +55,8 @@ impl Plugin for MotionPlugin {
                     (shown::update_shown, aim::aim_camera).in_set(AfterRequests),
                     (
                         animation::choose_animation.run_if(resource_changed::<Theme>),
-                        figures::start_tweens,
-                        figures::carry_figures,
+                        start::start_tweens,
+                        start::carry_figures,
                         figures::advance_tweens,
                         ghost::move_ghost,
                         shown::delay_check_marks,

@@ -1,11 +1,12 @@
 //! The animation of one figure from a pose to a spot. Times are in units of one plain move.
 
 use std::f32::consts::PI;
+use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
 use std::time::Duration;
 
 use bevy::prelude::*;
-use shakmaty::Piece;
 
 use super::spot::Spot;
 use super::{Journey, MoveAnimation};
@@ -30,9 +31,26 @@ impl TweenTiming {
     /// A pawn reaches the last rank and sinks, and its piece rises there.
     pub const SINK: Self = Self::new(0.0..1.0, 0.95..1.5);
     pub const RISE: Self = Self::new(0.0..1.0, 1.1..1.8);
+    /// A piece that stays on its square answers the move.
+    pub const REACTION: Self = Self::new(0.9..3.0, 0.9..3.0);
 
     const fn new(travel: Range<f32>, resize: Range<f32>) -> Self {
         Self { travel, resize }
+    }
+}
+
+/// A piece's journey, the animation that has been chosen for it, and how many times longer than a
+/// plain move its move takes.
+#[derive(Clone)]
+pub(super) struct Motion {
+    pub journey: Journey,
+    pub animation: Arc<dyn MoveAnimation>,
+    pub stretch: f32,
+}
+
+impl fmt::Debug for Motion {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.journey.fmt(f)
     }
 }
 
@@ -48,6 +66,7 @@ pub(super) struct Tween {
     pub timing: TweenTiming,
     /// How far its path curves sideways at the middle, to pass another piece.
     pub swerve: Vec3,
+    pub motion: Motion,
     began: Duration,
     time: f32,
 }
@@ -58,6 +77,7 @@ impl Tween {
         left: Spot,
         to: Spot,
         timing: TweenTiming,
+        motion: Motion,
         began: Duration,
     ) -> Self {
         Self {
@@ -67,6 +87,7 @@ impl Tween {
             size: to.size(),
             timing,
             swerve: Vec3::ZERO,
+            motion,
             began,
             time: 0.0,
         }
@@ -75,6 +96,7 @@ impl Tween {
     /// Advances to `now`, and returns the range of time that it covered.
     pub fn advance(&mut self, now: Duration, move_seconds: f32, may_lag: bool) -> Range<f32> {
         let (before, seconds) = (self.time, now.saturating_sub(self.began).as_secs_f32());
+        let move_seconds = move_seconds * self.motion.stretch;
         self.time = if move_seconds > 0.0 {
             let limit = if may_lag {
                 before + MAX_STEP
@@ -102,9 +124,33 @@ impl Tween {
         f32::inverse_lerp(start, end, self.time).clamp(0.0, 1.0)
     }
 
-    pub fn pose(&self, piece: Piece, animation: &dyn MoveAnimation) -> Transform {
-        let (from, to) = (self.from.translation, self.to.place());
-        let (journey, progress) = (Journey { piece, from, to }, self.progress());
+    pub fn is_reaction(&self) -> bool {
+        self.timing == TweenTiming::REACTION
+    }
+
+    pub fn tint(&self) -> Color {
+        let Motion {
+            journey, animation, ..
+        } = &self.motion;
+        let tint = (!self.is_reaction()).then(|| animation.tint(journey, self.progress()));
+        tint.filter(|it| it.to_linear().to_vec4().is_finite())
+            .unwrap_or(Color::WHITE)
+    }
+
+    pub fn pose(&self) -> Transform {
+        let (
+            Motion {
+                journey, animation, ..
+            },
+            progress,
+        ) = (self.motion.clone(), self.progress());
+        let Journey { from, to, .. } = journey;
+        if self.is_reaction() {
+            let pose = animation
+                .reaction(&journey, progress)
+                .filter(Transform::is_finite);
+            return pose.unwrap_or(Transform::from_translation(to));
+        }
         let straight = Transform::from_translation(journey.along(progress));
         let mut pose = match (self.left, self.to) {
             _ if progress >= 1.0 => Transform::from_translation(to),

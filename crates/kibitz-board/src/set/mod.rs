@@ -53,6 +53,7 @@ impl Plugin for ChessSetPlugin {
             shadows::follow_lamp,
             pieces::spawn_figure_meshes,
             pieces::pose_figures,
+            pieces::tint_figures,
             ghost::pose_ghost,
         );
         app.add_plugins(unlit::plugin)

@@ -128,6 +128,42 @@ pub(super) fn pose_figures(
     }
 }
 
+/// A piece has a material of its own for as long as its animation tints it.
+pub(super) fn tint_figures(
+    figures: Query<(&Figure, &FigureMeshes), Changed<Figure>>,
+    mut finishes: Query<&mut MeshMaterial3d<StandardMaterial>>,
+    (set, mut materials): (Res<PieceSet>, ResMut<Assets<StandardMaterial>>),
+) {
+    for (figure, parts) in &figures {
+        let (usual, tint) = (set.materials.get(figure.piece().color), figure.tint());
+        let Ok(mut finish) = finishes.get_mut(parts.body) else {
+            continue;
+        };
+        let plain = materials
+            .get(usual)
+            .filter(|_| tint.to_linear() != LinearRgba::WHITE);
+        let tinted = plain.map(|plain| StandardMaterial {
+            base_color: tint,
+            alpha_mode: if tint.alpha() < 1.0 {
+                AlphaMode::Blend
+            } else {
+                AlphaMode::Opaque
+            },
+            ..plain.clone()
+        });
+        match tinted {
+            None if finish.0 != *usual => finish.0 = usual.clone(),
+            None => {}
+            Some(tinted) if finish.0 == *usual => finish.0 = materials.add(tinted),
+            Some(tinted) => {
+                if let Some(mut own) = materials.get_mut(&finish.0) {
+                    *own = tinted;
+                }
+            }
+        }
+    }
+}
+
 pub(super) fn resting_rotation(piece: Piece) -> Quat {
     // Seen head on, a knight is only a post, so it looks along the rank and a little forward.
     let turn = if piece.role == Role::Knight {

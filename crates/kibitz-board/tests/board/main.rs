@@ -1,5 +1,6 @@
 //! The tests of `kibitz-board`, in one binary, with a module for each behaviour.
 
+mod animation;
 mod motion;
 mod stage;
 mod support;

@@ -1,6 +1,7 @@
 //! Running an exhibition, as plain logic: it reads no clock and draws nothing. Times are seconds
 //! from any start.
 
+mod commentary;
 mod director;
 mod idle;
 mod illegal_reason;
@@ -10,10 +11,11 @@ mod programme;
 mod repertoire;
 mod restore;
 
+pub use commentary::{glyph_sign, plain_words};
 pub use director::{BoardCandidate, Director};
 pub use idle::IdleMonitor;
 pub use illegal_reason::IllegalReason;
-pub use moments::{Highlight, Moment};
+pub use moments::{Highlight, Moment, material_lead};
 pub use offer::OfferTimer;
 pub use programme::{Act, Programme, ProgrammeInput};
 pub use repertoire::Repertoire;

@@ -183,9 +183,7 @@ impl BoardMatch {
         let reason = match &ply.doubt {
             _ if may_go_on => Some("it may be the first half of castling"),
             Some(doubt) => Some(&*doubt.reason),
-            None if is_complete => None,
-            None if at_rest.is_none() => Some("a hand is still near the piece"),
-            None => (!later.is_empty()).then_some("other pieces have moved too"),
+            None => (!is_complete && at_rest.is_none()).then_some("a hand is still near the piece"),
         };
         Some(match reason.or(self.caution.as_deref()) {
             Some(reason) => Prompt::Confirm(Question::new(&before, read, ply, reason.to_owned())),

@@ -1,0 +1,200 @@
+//! Starts moving the figures whenever they differ from the shown placement.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use bevy::prelude::*;
+use shakmaty::{Piece, Role};
+
+use super::difference::{PieceChange, difference};
+use super::spot::{Placed, Spot, placement};
+use super::tween::{Motion, Tween, TweenTiming};
+use super::{Animations, Carried, Figure, Journey, MoveFacts};
+use crate::shown::Shown;
+use kibitz_ecs::settings::Settings;
+
+/// How high a dragged piece is held, in squares.
+const HELD_HEIGHT: f32 = 0.25;
+/// How far a castling rook swings out to pass its king, in squares.
+const CASTLING_SWERVE: f32 = 0.8;
+
+/// A move may take no longer, in seconds, whatever its animation asks for.
+const MAX_SECONDS: f32 = 60.0;
+
+/// Chooses the animations of one change of the placement.
+struct Change<'a> {
+    animations: &'a Animations,
+    facts: MoveFacts,
+    stretch: f32,
+    now: Duration,
+}
+
+impl Change<'_> {
+    fn journey(&self, piece: Piece, from: Vec3, to: Spot) -> Journey {
+        let (to, facts) = (to.place(), self.facts);
+        Journey {
+            piece,
+            from,
+            to,
+            facts,
+        }
+    }
+
+    fn tween(&self, figure: &Figure, from: Spot, to: Spot, timing: TweenTiming) -> Tween {
+        let journey = self.journey(figure.piece, figure.pose.translation, to);
+        let motion = Motion {
+            journey,
+            animation: self.animations.of(&journey),
+            stretch: self.stretch,
+        };
+        Tween::new(figure.pose, from, to, timing, motion, self.now)
+    }
+
+    /// Lets the animation of the piece that makes the move say how long it takes.
+    fn time(&mut self, changes: &[PieceChange], old: &[Placed], usual: f32) {
+        let ways = changes.iter().filter_map(|change| match *change {
+            PieceChange::Moves { from, to } | PieceChange::Turns { from, to, .. } => {
+                Some((from, to))
+            }
+            _ => None,
+        });
+        let mut journeys = ways.filter_map(|(from, to)| {
+            let (_, piece) = old.iter().find(|it| it.0 == from)?;
+            Some(self.journey(*piece, from.place(), to))
+        });
+        let is_mover = |it: &Journey| {
+            self.facts
+                .piece
+                .is_none_or(|mover| mover.color == it.piece.color)
+        };
+        if let Some(journey) = journeys.find(is_mover) {
+            let seconds = self.animations.of(&journey).seconds(&self.facts, usual);
+            let stretch = seconds.clamp(0.0, MAX_SECONDS) / usual;
+            self.stretch = if stretch.is_finite() { stretch } else { 1.0 };
+        }
+    }
+
+    /// Starts the reaction of a piece that stays, or stands it up again after an earlier one.
+    fn react(&self, figure: &mut Mut<Figure>, spot: Spot) {
+        let reaction = self.tween(figure, spot, spot, TweenTiming::REACTION);
+        let Motion {
+            journey, animation, ..
+        } = &reaction.motion;
+        if figure.has_reacted {
+            figure.tween = Some(self.tween(figure, spot, spot, TweenTiming::DROP));
+            figure.has_reacted = false;
+        } else if !figure.is_moving()
+            && !figure.is_held
+            && animation.reaction(journey, 0.0).is_some()
+        {
+            (figure.tween, figure.has_reacted) = (Some(reaction), true);
+        }
+    }
+}
+
+pub(super) fn start_tweens(
+    mut commands: Commands,
+    (shown, time): (Res<Shown>, Res<Time<Real>>),
+    (animations, settings): (Res<Animations>, Res<Settings>),
+    mut figures: Query<(Entity, &mut Figure)>,
+    mut gone: RemovedComponents<Figure>,
+) {
+    // Figures also go when an app despawns the board that they stand on.
+    if gone.read().count() == 0 && !shown.is_changed() {
+        return;
+    }
+    let (mut old, mut standing) = (Vec::new(), HashMap::new());
+    for (entity, figure) in &figures {
+        old.extend(figure.spot.map(|spot| (spot, figure.piece)));
+        standing.extend(figure.spot.map(|spot| (spot, entity)));
+    }
+    let new = placement(&shown);
+    let changes = difference(&old, &new);
+    let mut step = Change {
+        animations: &animations,
+        facts: shown.facts,
+        stretch: 1.0,
+        now: time.elapsed(),
+    };
+    step.time(&changes, &old, settings.move_seconds);
+    let stayers = old
+        .iter()
+        .filter(|it| !changes.is_empty() && it.0.square().is_some() && new.contains(it));
+    for (spot, _) in stayers {
+        if let Some((_, mut figure)) = standing.get(spot).and_then(|e| figures.get_mut(*e).ok()) {
+            step.react(&mut figure, *spot);
+        }
+    }
+    let mut arrive = |piece, from: Spot, to, timing| {
+        let mut figure = Figure::resting(piece, to);
+        // The first position appears without animation.
+        if !old.is_empty() {
+            figure.pose = Transform::from_translation(from.place()).with_scale(Vec3::ZERO);
+            figure.tween = Some(step.tween(&figure, from, to, timing));
+        }
+        commands.spawn(figure);
+    };
+    for &change in &changes {
+        let (from, to, leaving) = match change {
+            PieceChange::Moves { from, to } => (from, to, None),
+            PieceChange::Leaves(from) => (from, from, Some(TweenTiming::MOVE)),
+            PieceChange::Turns { from, to, into } => {
+                arrive(into, from, to, TweenTiming::RISE);
+                (from, to, Some(TweenTiming::SINK))
+            }
+            PieceChange::Arrives(to, piece) => {
+                arrive(piece, to, to, TweenTiming::MOVE);
+                continue;
+            }
+        };
+        let Some((_, mut figure)) = standing.get(&from).and_then(|e| figures.get_mut(*e).ok())
+        else {
+            continue;
+        };
+        figure.spot = figure.spot.filter(|_| leaving.is_none());
+        let timing = leaving.unwrap_or_else(|| figure.timing_to(to));
+        let mut tween = step.tween(&figure, from, to, timing);
+        figure.spot = figure.spot.map(|_| to);
+        tween.size *= f32::from(figure.spot.is_some());
+        if figure.piece.role == Role::Rook && is_castling(&changes, &old, figure.piece) {
+            tween.swerve = Vec3::Z * CASTLING_SWERVE.copysign(to.place().z);
+        }
+        (figure.tween, figure.is_held, figure.has_reacted) = (Some(tween), false, false);
+    }
+}
+
+/// Whether nothing moves but this rook and its king.
+fn is_castling(changes: &[PieceChange], old: &[Placed], rook: Piece) -> bool {
+    let is_king = |change: &PieceChange| matches!(change, PieceChange::Moves { from, .. } if old.contains(&(*from, rook.color.king())));
+    changes.len() == 2 && changes.iter().any(is_king)
+}
+
+pub(super) fn carry_figures(
+    carried: Res<Carried>,
+    (time, animations): (Res<Time<Real>>, Res<Animations>),
+    mut figures: Query<&mut Figure>,
+) {
+    if !carried.is_changed() {
+        return;
+    }
+    for mut figure in &mut figures {
+        match (carried.0, figure.spot) {
+            (Some((square, at)), Some(Spot::On(own))) if square == own => {
+                figure.pose = Transform::from_xyz(at.x, HELD_HEIGHT, at.y);
+                (figure.tween, figure.is_held) = (None, true);
+            }
+            (_, Some(spot)) if figure.is_held => {
+                let timing = figure.timing_to(spot);
+                let step = Change {
+                    animations: &animations,
+                    facts: default(),
+                    stretch: 1.0,
+                    now: time.elapsed(),
+                };
+                let tween = step.tween(&figure, spot, spot, timing);
+                (figure.tween, figure.is_held) = (Some(tween), false);
+            }
+            _ => {}
+        }
+    }
+}
