@@ -37,7 +37,8 @@ const EXCHANGES: [(&str, &str); 5] = [
 const ENGINE: &str = "#!/bin/sh
 while read -r line; do case $line in
 uci) echo uciok ;; isready) echo readyok ;; quit) exit ;;
-go*) : > asked; read -r move < answers; echo \"bestmove $move\" ;;
+go*) : > asked; read -r move < answers
+    echo \"info depth 1 score cp 0 pv $move\"; echo \"bestmove $move\" ;;
 esac; done
 ";
 /// A point on the prompt's card, which turns green with a reply.

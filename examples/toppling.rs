@@ -38,9 +38,10 @@ struct Topple;
 
 impl MoveAnimation for Topple {
     fn reaction(&self, journey: &Journey, progress: f32) -> Option<Transform> {
-        let fall = Quat::from_rotation_x(1.45 * BounceOutCurve.sample_clamped(progress));
-        // It falls over the rim of its foot.
-        let rim = Vec3::Z * 0.35;
+        let back = journey.piece.color.fold_wb(1.0, -1.0);
+        let fall = Quat::from_rotation_x(back * 1.45 * BounceOutCurve.sample_clamped(progress));
+        // It falls backwards, over the rim of its foot.
+        let rim = Vec3::Z * back * 0.35;
         Some(Transform::from_translation(journey.to + rim - fall * rim).with_rotation(fall))
     }
 }
