@@ -30,6 +30,7 @@ pub const TARGETS: &[(&str, Target)] = &[
     ("lichess", kibitz_hall::lichess::fuzz::stream),
     ("pairings", hall::fuzz::pairings),
     ("pgn", game::fuzz::pgn),
+    ("phone", kibitz_hall::phone::fuzz::phone),
     ("picture", picture),
     #[cfg(feature = "train")]
     ("positions", analysis::training::fuzz::positions),

@@ -117,9 +117,10 @@ pub mod settings {
     pub use kibitz_ecs::settings::{
         AdviceMode, BoardLook, Boards, BroadcastSettings, CameraSettings, Colour, ColourRange,
         Colours, Corners, CornersError, EngineSettings, ExhibitOpponent, ExhibitionSettings,
-        Finder, ImagePoint, Key, KeyAction, Keys, MarkColours, MaskMode, PanelColours, PieceLook,
-        Player, Presses, PressesError, Profile, Profiles, Replays, Scores, Settings, SettingsError,
-        Shadows, Substance, Theme, UnknownColour, UnknownKey, View,
+        Finder, ImagePoint, Key, KeyAction, Keys, MarkColours, MaskMode, PanelColours,
+        PhoneSettings, PieceLook, Player, Presses, PressesError, Profile, Profiles, Replays,
+        Scores, Settings, SettingsError, Shadows, Substance, Theme, UnknownColour, UnknownKey,
+        View,
     };
 }
 

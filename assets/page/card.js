@@ -1,6 +1,7 @@
 // A board between its two players, with their clocks, the score and a line of news.
 
 import { Board, add } from "./board.js";
+import { secondsOf, timeText } from "./clock.js";
 import { roundOf } from "./round.js";
 import { newsOf, troubleOf, turnOf } from "./words.js";
 
@@ -14,14 +15,6 @@ const LOW_SECONDS = 30;
 const CHANCES_SLOPE = 0.00368208;
 /** How often the clocks are looked at. */
 export const TICK_MS = 200;
-
-/** @param {number} seconds */
-function timeText(seconds) {
-  const whole = Math.max(0, Math.floor(seconds));
-  const [hours, minutes] = [Math.floor(whole / 3600), Math.floor(whole / 60) % 60];
-  const two = (/** @type {number} */ part) => String(part).padStart(2, "0");
-  return `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(whole % 60)}`;
-}
 
 export class Card {
   /** @type {Game | undefined} */
@@ -98,11 +91,7 @@ export class Card {
     const clock = this.#ply === game.moves.length ? game.clock : null;
     for (const side of SIDES) {
       const isRunning = clock?.running === side && !game.ending;
-      let seconds = clock?.[side];
-      if (clock && isRunning) {
-        const passed = Math.max(0, now - clock.at - clock.grace);
-        seconds = clock[side] + (clock.counts_up ? passed : -passed);
-      }
+      let seconds = clock && isRunning ? secondsOf(clock, side, now) : clock?.[side];
       const isOwn = turnOf(game, this.#ply).isWhite === (side === "white");
       seconds ??= game.moves[this.#ply - (isOwn ? 1 : 2)]?.clock;
       const [face, text] = [this.#parts[side].clock, seconds === undefined ? "" : timeText(seconds)];

@@ -26,7 +26,7 @@ use kibitz_capture::{Address, without_secrets};
 #[command(
     name = "kibitz",
     version,
-    after_help = "Examples:\n  kibitz\n  kibitz --exhibition\n  kibitz watch 0\n  kibitz track game.mp4 > game.pgn"
+    after_help = "Examples:\n  kibitz\n  kibitz --exhibition\n  kibitz watch phone\n  kibitz watch 0\n  kibitz track game.mp4 > game.pgn"
 )]
 pub(super) struct Arguments {
     #[command(subcommand)]
@@ -58,6 +58,9 @@ pub(super) enum Command {
         after_help = "Examples:\n  kibitz round\n  kibitz round pair round-2.csv\n  kibitz round start"
     )]
     Round(RoundFlags),
+    /// Unpair the phone of a running `watch` or `track`, and print the code that pairs another
+    #[command(after_help = "Example:\n  kibitz pair 3")]
+    Pair(super::pair::PairFlags),
     /// Send the moves that a stopped `watch` or `track` still held back, each when it is due
     #[command(
         after_help = "Example:\n  kibitz send club/.broadcast-5f3a9c1e.jsonl --folder club/broadcast"
@@ -120,6 +123,10 @@ pub(super) enum Command {
     /// Write a manual page for each command
     #[command(after_help = "Example:\n  kibitz manpages ~/.local/share/man/man1")]
     Manpages(super::manpages::ManpagesFlags),
+    /// Unlock the focus and exposure that a killed Kibitz left locked; it runs this by itself
+    #[cfg(target_os = "linux")]
+    #[command(after_help = "Example:\n  kibitz release-cameras")]
+    ReleaseCameras,
 }
 
 impl Arguments {

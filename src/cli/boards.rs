@@ -21,7 +21,7 @@ const MAX_IN_ONE_PICTURE: u16 = 64;
 /// Which boards there are.
 #[derive(Args)]
 pub(super) struct BoardsFlags {
-    /// A camera number, a device, an rtsp:// or http:// stream, a video, or a folder of photos or videos;
+    /// The word phone, a camera number, a device, an rtsp:// or http:// stream, a video, or a folder of photos or videos;
     /// give several for several boards
     #[arg(value_name = "SOURCE", required_unless_present = "hall")]
     pub sources: Vec<OsString>,
@@ -130,10 +130,9 @@ impl BoardsFlags {
             board
         };
         let camera = |(source, count): (&OsString, u16)| {
-            (
-                Address::new(source),
-                numbers.by_ref().take(count.into()).map(board).collect(),
-            )
+            let address = Address::new(source).for_board(numbers.start);
+            let boards = numbers.by_ref().take(count.into()).map(board);
+            (address, boards.collect())
         };
         Ok(self.sources.iter().zip(counts).map(camera).collect())
     }
@@ -150,7 +149,8 @@ impl BoardsFlags {
             .map(|board| keys(board, is_alone && listed.len() == 1, waits, settings))
             .collect();
         let keys = keys?;
-        let capture = if is_alone {
+        // A phone has no picture until it is paired.
+        let capture = if is_alone && address.phone().is_none() {
             open_source(&address, settings, waits)?
         } else {
             None
@@ -195,7 +195,11 @@ impl BoardsFlags {
             is_live: address.seems_live() && !is_a_file_served,
             key: address.camera_key().unwrap_or_else(|| address.to_string()),
             former_key: address.former_key(),
-            supply: capture.map_or_else(|| Supply::awaited(address, settings.camera), Supply::from),
+            supply: match capture {
+                Some(capture) => capture.into(),
+                None if address.phone().is_some() && !waits => Supply::unopened(address),
+                None => Supply::awaited(address, settings.camera),
+            },
             boards,
         })
     }

@@ -6,6 +6,8 @@ mod board_flags;
 mod boards;
 mod broadcasting;
 mod built_in;
+#[cfg(target_os = "linux")]
+mod camera_guard;
 mod cameras;
 mod completions;
 mod demo;
@@ -26,6 +28,7 @@ mod logging;
 mod manpages;
 mod opponent_flags;
 mod outcome;
+mod pair;
 mod play;
 mod progress;
 mod public_folder;
@@ -82,10 +85,14 @@ fn run_command() -> Result<Outcome, Failure> {
     environment::restart_if_incomplete(arguments.command.as_ref());
     #[cfg(target_os = "linux")]
     stopping::respect_nohup();
+    #[cfg(target_os = "linux")]
+    camera_guard::install();
     logging::start();
     let config = arguments.config.as_deref();
     // Broken settings must not stop these.
     let settings = match arguments.command {
+        #[cfg(target_os = "linux")]
+        Some(Command::ReleaseCameras) => Settings::default(),
         Some(Command::Doctor(_) | Command::Completions(_) | Command::Manpages(_)) => {
             Settings::default()
         }
@@ -97,6 +104,7 @@ fn run_command() -> Result<Outcome, Failure> {
         Some(Command::Track(flags)) => track::run(&flags, settings),
         Some(Command::Replay(flags)) => replay::run(&flags, settings),
         Some(Command::Round(flags)) => round::run(flags),
+        Some(Command::Pair(flags)) => pair::run(&flags, &settings),
         Some(Command::Send(flags)) => send::run(&flags, &settings),
         Some(Command::Analyse(flags)) => analyse::run(&flags, settings),
         Some(Command::Uci(flags)) => uci::run(&flags, &settings.engine),
@@ -111,6 +119,8 @@ fn run_command() -> Result<Outcome, Failure> {
         Some(Command::Tangram(flags)) => tangram::run(&flags, settings),
         Some(Command::Locate(flags)) => locate::run(&flags, &settings),
         Some(Command::Doctor(flags)) => doctor::run(&flags, config),
+        #[cfg(target_os = "linux")]
+        Some(Command::ReleaseCameras) => Ok(camera_guard::run()),
         Some(Command::Completions(flags)) => completions::run(&flags),
         Some(Command::Manpages(flags)) => manpages::run(&flags),
     }

@@ -24,6 +24,7 @@ use kibitz_game::cause;
 use kibitz_hall::broadcast::Broadcast;
 use kibitz_hall::hall::{Hall, HallPlugin, Mailbox};
 use kibitz_hall::lichess::LichessPlugin;
+use kibitz_hall::phone::PhonePlugin;
 
 const AT_THE_RECORDERS: &str = "a broker's boards are set up at their recorders; give the flags \
     for boards, pairings and --publish there, or use the window or `kibitz round` here";
@@ -79,6 +80,7 @@ pub(super) struct Recording {
     outputs: Outputs,
     pub broadcast: Broadcast,
     send_command: SendCommand,
+    phones: PhonePlugin,
     settings: Settings,
     opponent: Option<ChosenOpponent>,
     /// Whether it runs unattended, and so waits for missing devices.
@@ -94,6 +96,7 @@ impl Recording {
             outputs: Outputs::default().with_games_in_data_folder(),
             broadcast: Broadcast::new(&settings.broadcast).delayed(Duration::ZERO),
             send_command: SendCommand::default(),
+            phones: PhonePlugin::default(),
             settings,
             opponent: None,
             waits: false,
@@ -170,6 +173,10 @@ impl Recording {
             outputs,
             broadcast,
             send_command: SendCommand { to, config },
+            phones: PhonePlugin {
+                // The delay may be on the machine that the games go to.
+                is_camera_only: flags.broadcast.publishes(),
+            },
             settings,
             opponent,
             waits,
@@ -190,7 +197,8 @@ impl Recording {
             .insert_resource(self.outputs)
             .insert_resource(self.send_command)
             .insert_resource(Profiles::usual())
-            .add_plugins((KibitzPlugins, HallPlugin, LichessPlugin));
+            .add_plugins((KibitzPlugins, HallPlugin, LichessPlugin))
+            .add_plugins((self.phones, super::pair::plugin));
         if let Err(error) = self.broadcast.install(&mut app) {
             tracing::error!("{error}");
         }

@@ -17,6 +17,11 @@ pub(super) fn say(message: &str) {
     BARS.suspend(|| drop(writeln!(io::stderr(), "kibitz: {line}")));
 }
 
+/// Writes lines of Kibitz's own making to stderr as they are.
+pub(super) fn draw(lines: &str) {
+    BARS.suspend(|| drop(io::stderr().write_all(lines.as_bytes())));
+}
+
 /// Writes a result to stdout. A reader that has left is no failure.
 pub(super) fn print(text: &str) -> Result<(), Failure> {
     offer(text).map(drop)

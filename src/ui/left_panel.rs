@@ -9,13 +9,16 @@ use super::game_list::GameList;
 use super::last_camera::RememberedCamera;
 use super::move_card::MoveCard;
 use super::panel::{Panel, PanelContext};
+use super::phone_panel::{PairingCode, paired_ui};
 use super::splitters::{Edge, Splitters};
 use super::theme;
 use kibitz_ecs::feed::OpenSource;
+use kibitz_hall::phone::{PairPhone, PhoneStatus};
 
 #[derive(Default)]
 pub(super) struct LeftPanel {
     camera: CameraPanel,
+    code: PairingCode,
     /// The table that the list and the card belong to.
     table: Option<Entity>,
     games: GameList,
@@ -27,6 +30,8 @@ pub(super) fn show_left_panel(
     mut splitters: ResMut<Splitters>,
     mut actions: MessageWriter<UiAction>,
     (remembered, mut sources): (Res<RememberedCamera>, MessageWriter<OpenSource>),
+    phones: Query<&PhoneStatus>,
+    mut commands: Commands,
     mut own: Local<LeftPanel>,
 ) {
     let Some(Panel {
@@ -58,8 +63,17 @@ pub(super) fn show_left_panel(
                     actions.write(UiAction::ChooseSource);
                 }
             });
-            own.camera.picture_ui(ui, &camera);
-            feed_ui(ui, camera.feed);
+            let (source, phone) = (camera.source, phones.get(camera.source).ok());
+            if let Some(link) = phone.and_then(|phone| phone.link.as_ref()) {
+                own.code.ui(ui, link, camera.settings);
+            } else {
+                own.camera.picture_ui(ui, &camera);
+                feed_ui(ui, camera.feed);
+                if phone.is_some_and(|phone| paired_ui(ui, phone)) {
+                    commands.write_message(PairPhone { source });
+                    ui.ctx().request_repaint();
+                }
+            }
             ui.separator();
         } else if let Some(opened) = table.opened.filter(|_| table.state.number() > 1) {
             own.games.ui(ui, &mut view, opened);

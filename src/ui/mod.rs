@@ -36,6 +36,7 @@ mod opened;
 mod opponent;
 mod pages;
 mod panel;
+mod phone_panel;
 mod playback;
 mod player_strip;
 mod position_editor;

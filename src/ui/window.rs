@@ -12,6 +12,7 @@ use kibitz_board::BoardPlugins;
 use kibitz_ecs::feed::PluginSet;
 use kibitz_ecs::settings::Theme;
 use kibitz_ecs::table::GameClock;
+use kibitz_hall::phone::PhonePlugin;
 use kibitz_shell::{Alarm, Quality, ShellPlugins};
 
 /// How often a running clock is redrawn: often enough for its seconds to change evenly.
@@ -35,6 +36,10 @@ impl PluginGroup for WindowPlugins {
 }
 
 fn plugin(app: &mut App) {
+    // The window offers a phone as a source.
+    if !app.is_plugin_added::<PhonePlugin>() {
+        app.add_plugins(PhonePlugin::default());
+    }
     app.add_systems(
         PreUpdate,
         (style_windows, system_fonts::watch_text)

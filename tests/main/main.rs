@@ -34,6 +34,8 @@ mod opponent;
 mod out_of_step;
 mod own_files;
 mod passwords;
+mod phone_page;
+mod phones;
 mod photos;
 mod playing_online;
 mod presses;

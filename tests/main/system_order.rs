@@ -10,6 +10,7 @@ use kibitz::settings::Settings;
 use kibitz::table::KibitzPlugins;
 use kibitz::ui::WindowPlugins;
 use kibitz_hall::hall::HallPlugin;
+use kibitz_hall::phone::PhonePlugin;
 use kibitz_shell::Kiosk;
 
 /// Tables, a hall, a broadcast that also publishes and subscribes, the window and the exhibition.
@@ -21,8 +22,11 @@ fn whole_app(broker: &TcpListener) -> App {
         .serving("127.0.0.1:0")
         .and_then(|broadcast| broadcast.publishing(&broker)?.subscribing(&broker));
     let mut app = App::new();
-    app.insert_resource(Kiosk::default())
-        .add_plugins((KibitzPlugins, HallPlugin));
+    app.insert_resource(Kiosk::default()).add_plugins((
+        KibitzPlugins,
+        HallPlugin,
+        PhonePlugin::default(),
+    ));
     broadcast.unwrap().install(&mut app).unwrap();
     app.add_plugins(WindowPlugins.build().disable::<WinitPlugin>());
     app.finish();
@@ -63,6 +67,7 @@ fn no_two_systems_of_the_whole_app_have_an_ambiguous_order() {
         "kibitz_ecs::table",
         "kibitz_hall::hall",
         "kibitz_hall::broadcast::mqtt",
+        "kibitz_hall::phone",
         "kibitz_board",
         "kibitz_shell::kiosk",
         "kibitz::ui::layout",

@@ -1,10 +1,7 @@
 //! The cameras that are plugged in.
 
 use std::fs;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-
-use super::error::CaptureFault;
 
 /// A camera that is plugged in.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -16,9 +13,17 @@ pub struct CameraInfo {
     pub name: String,
 }
 
-/// Lists the cameras without opening any. Empty on systems other than Linux.
+/// Lists the cameras without starting any. Empty on systems other than Linux.
 pub fn cameras() -> Vec<CameraInfo> {
-    listed_in(Path::new("/sys/class/video4linux"))
+    let nodes = listed_in(Path::new("/sys/class/video4linux")).into_iter();
+    #[cfg(target_os = "linux")]
+    let nodes = nodes.filter(|it| super::v4l::is_camera_node(&device_of(it.number)));
+    nodes.collect()
+}
+
+#[cfg(target_os = "linux")]
+pub(super) fn device_of(number: u16) -> PathBuf {
+    format!("/dev/video{number}").into()
 }
 
 pub(super) fn listed_in(class: &Path) -> Vec<CameraInfo> {
@@ -42,11 +47,6 @@ pub(super) fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     entries.map(|entry| entry.path())
 }
 
-/// A name for the device that holds when it is plugged in again under another number.
-pub(super) fn lasting_name(device: &Path) -> PathBuf {
-    lasting_name_in("/dev/v4l/by-id", device)
-}
-
 /// The link to a device in one of the system's folders of them, or else the device itself.
 pub fn lasting_name_in(folder: &str, device: &Path) -> PathBuf {
     let target = device.canonicalize().ok();
@@ -55,22 +55,16 @@ pub fn lasting_name_in(folder: &str, device: &Path) -> PathBuf {
         .unwrap_or_else(|| device.to_owned())
 }
 
-/// Why a device would not give a picture.
-pub(super) fn diagnose(device: &Path) -> CaptureFault {
-    let opened = fs::File::options().read(true).write(true).open(device);
-    match opened.map_err(|error| error.kind()) {
-        Err(ErrorKind::NotFound) => {
-            let describe = |camera: &CameraInfo| format!("{} ({})", camera.number, camera.name);
-            let present: Vec<_> = cameras().iter().map(describe).collect();
-            CaptureFault::NoCamera(if present.is_empty() {
-                "plug one in, or give a video or a folder of photos".to_owned()
-            } else {
-                format!("choose from {}", present.join(", "))
-            })
-        }
-        Err(ErrorKind::PermissionDenied) => CaptureFault::CameraForbidden,
-        _ => CaptureFault::CameraBusy,
-    }
+/// The fault of a camera that is not plugged in, with those that are.
+#[cfg(target_os = "linux")]
+pub(super) fn no_such_camera() -> super::error::CaptureFault {
+    let describe = |camera: &CameraInfo| format!("{} ({})", camera.number, camera.name);
+    let present: Vec<_> = cameras().iter().map(describe).collect();
+    super::error::CaptureFault::NoCamera(if present.is_empty() {
+        "plug one in, or give `phone`, a video or a folder of photos".to_owned()
+    } else {
+        format!("choose from {}", present.join(", "))
+    })
 }
 
 #[cfg(test)]

@@ -8,7 +8,8 @@ use super::error::CaptureFault;
 use super::listing::is_video;
 use super::order::{gopro_chapter, in_order};
 use super::quiet::silence_libraries;
-use super::video::{Medium, Video, next_stamp};
+use super::timestamps::next_stamp;
+use super::video::{Medium, Video};
 use super::{Address, CaptureError, Frame};
 
 /// Seconds by which a chapter's start may miss the end of the one before. Files give whole seconds.

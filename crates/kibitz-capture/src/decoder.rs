@@ -60,6 +60,8 @@ pub(super) struct Decoder {
     has_ended: bool,
     /// Whether a packet has been passed over as damaged since this was last asked.
     has_met_damage: bool,
+    /// The time spent on reading packets since this was last asked.
+    wait: Duration,
 }
 
 impl Decoder {
@@ -149,12 +151,18 @@ impl Decoder {
             deadline,
             has_ended: false,
             has_met_damage: false,
+            wait: Duration::ZERO,
         })
     }
 
     /// Whether it is one JPEG after another, which carry no timing.
     pub fn is_bare_jpegs(&self) -> bool {
-        self.codec.id() == Id::MJPEG && self.length.is_none()
+        // RTSP and the containers give each frame a time.
+        let is_bare = matches!(
+            self.input.format().name(),
+            "mpjpeg" | "mjpeg" | "jpeg_pipe" | "image2pipe" | "image2"
+        );
+        self.codec.id() == Id::MJPEG && self.length.is_none() && is_bare
     }
 
     /// The frames a second that it claims.
@@ -191,6 +199,11 @@ impl Decoder {
         std::mem::take(&mut self.has_met_damage)
     }
 
+    /// How long it has waited for data since this was last asked.
+    pub fn take_wait(&mut self) -> Duration {
+        std::mem::take(&mut self.wait)
+    }
+
     /// Hands the codec the next packet, or the end. It passes over what is damaged.
     fn feed(&mut self) {
         if let Some(deadline) = &self.deadline {
@@ -199,7 +212,10 @@ impl Decoder {
         let mut damaged = 0;
         while damaged < MAX_DAMAGED_PACKETS {
             let mut packet = Packet::empty();
-            match packet.read(&mut self.input) {
+            let began = Instant::now();
+            let read = packet.read(&mut self.input);
+            self.wait += began.elapsed();
+            match read {
                 Ok(()) if packet.stream() != self.stream => {}
                 Ok(()) if packet.size() > 0 => {
                     self.has_met_damage |= self.codec.send_packet(&packet).is_err();

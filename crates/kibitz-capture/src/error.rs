@@ -22,6 +22,10 @@ pub struct DecodeError(pub(super) CaptureFault);
 pub(super) enum CaptureFault {
     #[error("no such file or folder; check the name")]
     Missing,
+    #[error(
+        "no such file or folder; if it is a camera's address, put http:// or rtsp:// before it"
+    )]
+    NoScheme,
     #[error("cannot be read ({0}); check the name and its permissions")]
     Unreadable(String),
     #[error(
@@ -44,12 +48,25 @@ pub(super) enum CaptureFault {
     NoPhoto,
     #[error(transparent)]
     Oversize(#[from] super::size_limits::Oversize),
+    #[cfg(target_os = "linux")]
     #[error("no such camera; {0}")]
     NoCamera(String),
+    #[cfg(target_os = "linux")]
     #[error("no permission to use the camera; join the group `video` and log in again")]
     CameraForbidden,
     #[error("busy, or not a camera; close other programs that use it, or choose another")]
     CameraBusy,
+    #[cfg(target_os = "linux")]
+    #[error(
+        "its USB bus has no room for it; move it to another USB controller, or ask for less with \
+         `camera: (size: (640, 480))` in the settings"
+    )]
+    BusFull,
+    #[cfg(target_os = "linux")]
+    #[error("the camera gives only {0}, which Kibitz does not read; serve it as a stream")]
+    UnknownFormats(String),
+    #[error("the camera does not work ({0}); plug it in again, or try another cable or port")]
+    CameraFailed(String),
     #[error(
         "the stream gives no video; check the address, the user and the password, and that the \
          camera is on"
@@ -61,14 +78,19 @@ pub(super) enum CaptureFault {
         .0.display()
     )]
     Untrusted(PathBuf),
-    #[error("this kind of address is not supported; use rtsp:// or http://")]
+    #[error("this kind of address is not supported; use rtsp:// or http://, or phone://HOST:PORT")]
     UnknownScheme,
+    #[error("a phone is a source for `kibitz watch` and `kibitz track` only; give another here")]
+    Phone,
 }
 
 impl CaptureError {
     /// Whether a later attempt to open the camera or the stream may succeed.
     pub fn may_pass(&self) -> bool {
-        self.fault != CaptureFault::UnknownScheme
+        !matches!(
+            self.fault,
+            CaptureFault::UnknownScheme | CaptureFault::Phone
+        )
     }
 
     /// Warns that one file of a folder is left out.

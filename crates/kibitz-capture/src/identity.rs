@@ -17,7 +17,7 @@ impl Address {
             Location::Camera(number) if cfg!(target_os = "linux") => {
                 key_in(Path::new("/"), *number)
             }
-            Location::Camera(_) => Some(self.to_string()),
+            Location::Camera(_) | Location::Phone(_) => Some(self.to_string()),
             Location::Path(path) => key_in(Path::new("/"), number_of(Path::new("/"), path)?),
             Location::Url { scheme, rest } => stream_key(scheme, rest),
         }
@@ -35,7 +35,7 @@ impl Address {
 }
 
 /// The number of the camera that a device, or a link to it, opens.
-fn number_of(root: &Path, device: &Path) -> Option<u16> {
+pub(super) fn number_of(root: &Path, device: &Path) -> Option<u16> {
     let device = device.canonicalize().ok()?;
     let name = device.strip_prefix(root.join("dev")).ok()?.to_str()?;
     name.strip_prefix("video")?.parse().ok()
@@ -64,12 +64,16 @@ fn key_in(root: &Path, number: u16) -> Option<String> {
 
 /// The make, model and serial number of the USB device that an interface belongs to.
 fn serial_of(interface: &Path) -> Option<String> {
-    let attribute = |name| {
+    let [make, model, serial] = usb_names(interface);
+    Some(format!("usb {}:{} {}", make?, model?, serial?))
+}
+
+/// The same as three parts, of which a device may lack any.
+pub(super) fn usb_names(interface: &Path) -> [Option<String>; 3] {
+    ["idVendor", "idProduct", "serial"].map(|name| {
         let text = fs::read_to_string(interface.parent()?.join(name)).ok()?;
         Some(text.trim().to_owned()).filter(|text| !text.is_empty())
-    };
-    let [make, model, serial] = ["idVendor", "idProduct", "serial"].map(attribute);
-    Some(format!("usb {}:{} {}", make?, model?, serial?))
+    })
 }
 
 #[cfg(all(test, unix))]

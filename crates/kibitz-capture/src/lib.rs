@@ -1,18 +1,21 @@
-//! Pictures from cameras, streams, videos and folders of photos or videos.
+//! Pictures from cameras, phones, streams, videos and folders of photos or videos.
 
 #![warn(clippy::dbg_macro, clippy::print_stderr, clippy::print_stdout)]
 
 mod address;
+mod camera_settings;
 mod cameras;
 mod chapters;
-mod controls;
 mod decoder;
 mod error;
 mod frame;
 mod heif;
 mod identity;
+mod jpeg;
 mod listing;
+mod login;
 mod order;
+mod phone;
 mod photo;
 mod photos;
 mod picture;
@@ -25,16 +28,20 @@ mod size_limits;
 mod stream_key;
 mod timestamps;
 mod trust;
+#[cfg(target_os = "linux")]
+mod v4l;
 mod video;
 mod webcam;
 
 pub use address::Address;
+pub use camera_settings::CameraSettings;
 pub use cameras::lasting_name_in;
 pub use cameras::{CameraInfo, cameras};
 pub use chapters::chapter_advice;
-pub use controls::CameraSettings;
 pub use error::{CaptureError, DecodeError};
 pub use frame::{Frame, FrameKind};
+pub use jpeg::{JpegDecoder, jpeg_size};
+pub use phone::PhoneAddress;
 pub use photo::read_photo;
 pub use picture::Picture;
 pub use planar::{Planar, Plane, Turn};
@@ -42,3 +49,6 @@ pub use reader::Capture;
 pub use secrets::without_secrets;
 pub use size_limits::VIDEO_MEGAPIXELS;
 pub use stream_key::is_same_camera;
+pub use timestamps::next_stamp;
+#[cfg(target_os = "linux")]
+pub use v4l::{release_abandoned_cameras, set_camera_guard};

@@ -48,11 +48,17 @@ impl Planar {
             YUV420P | YUV422P | YUV444P | YUVJ420P | YUVJ422P | YUVJ444P
         ) && frame.stride(0).max(frame.stride(1)) < MAX_LINE
             && frame.stride(1) == frame.stride(2);
+        // A webcam's formats only have to be unpacked.
+        let nearest = match frame.format() {
+            Pixel::YUYV422 | Pixel::UYVY422 => YUV422P,
+            Pixel::NV12 | Pixel::NV21 => YUV420P,
+            _ => YUV444P,
+        };
         Some(Self {
             frame: if is_usual {
                 frame
             } else {
-                converted(&frame, YUV444P)?
+                converted(&frame, nearest)?
             },
             turn,
             bgr: OnceLock::new(),

@@ -1,16 +1,20 @@
 //! One way to read every kind of source.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use super::address::Location;
-use super::cameras::lasting_name;
+#[cfg(target_os = "linux")]
+use super::cameras::device_of;
 use super::chapters::Chapters;
 use super::error::CaptureFault;
 use super::listing::{FolderKind, Listing};
+use super::login::lacks_scheme;
 use super::photo::is_photo;
 use super::photos::Photos;
 use super::quiet::silence_libraries;
+#[cfg(target_os = "linux")]
+use super::v4l::CameraIdentity;
 use super::video::{Medium, Video};
 use super::{Address, CameraSettings, CaptureError, Frame};
 
@@ -85,6 +89,13 @@ impl Capture {
         }
     }
 
+    /// Tells a camera whether what it is to film is in view. Only then are its controls locked.
+    pub fn set_has_board(&mut self, has_board: bool) {
+        if let Reader::Video(video) = &mut self.reader {
+            video.has_board = has_board;
+        }
+    }
+
     /// Tries once to open a live source that has stopped, and gives its next frame.
     pub fn reconnect(&mut self) -> Option<Frame> {
         match &mut self.reader {
@@ -117,13 +128,19 @@ fn open(place: &Location, camera: CameraSettings) -> Result<(Reader, Frame), Cap
             Medium::Stream(format!("{scheme}://{rest}"))
         }
         Location::Url { .. } => return Err(CaptureFault::UnknownScheme),
-        Location::Camera(number) if cfg!(target_os = "linux") => Medium::Device(
-            lasting_name(&PathBuf::from(format!("/dev/video{number}"))),
-            camera,
-        ),
+        Location::Phone(_) => return Err(CaptureFault::Phone),
+        // The guard keeps the next arm, and so the other systems' code, compiled here too.
+        #[cfg(target_os = "linux")]
+        Location::Camera(number) if cfg!(target_os = "linux") => {
+            Medium::Device(CameraIdentity::of(&device_of(*number)), camera)
+        }
         Location::Camera(number) => Medium::Camera(*number, camera),
-        Location::Path(path) if is_camera(path) => Medium::Device(lasting_name(path), camera),
+        #[cfg(target_os = "linux")]
+        Location::Path(path) if is_camera(path) => Medium::Device(CameraIdentity::of(path), camera),
         Location::Path(path) if path.is_dir() => return open_folder(path),
+        Location::Path(path) if !path.exists() && lacks_scheme(&path.to_string_lossy()) => {
+            return Err(CaptureFault::NoScheme);
+        }
         Location::Path(path) if is_photo(path) => return Photos::single(path).map(photos),
         Location::Path(path) => Medium::file(path)?,
     };
@@ -146,8 +163,8 @@ fn open_folder(folder: &Path) -> Result<(Reader, Frame), CaptureFault> {
 }
 
 /// Whether the path is that of a device, plugged in or not.
+#[cfg(target_os = "linux")]
 fn is_camera(path: &Path) -> bool {
-    #[cfg(unix)]
     if let Ok(metadata) = std::fs::metadata(path) {
         return std::os::unix::fs::FileTypeExt::is_char_device(&metadata.file_type());
     }

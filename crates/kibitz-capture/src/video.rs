@@ -5,12 +5,13 @@ use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::cameras::diagnose;
 use super::decoder::Decoder;
 use super::error::CaptureFault;
 use super::repeats::RepeatFilter;
-use super::timestamps::Timestamps;
-use super::webcam::Webcam;
+use super::timestamps::{ArrivalStamps, Timestamps, next_stamp};
+#[cfg(target_os = "linux")]
+use super::v4l::{CameraIdentity, Webcam};
+use super::webcam::NumberedWebcam;
 use super::{CameraSettings, Frame, FrameKind, Picture};
 
 /// Seconds between frames where a source does not say.
@@ -18,10 +19,6 @@ const DEFAULT_INTERVAL: f64 = 1.0 / 30.0;
 
 /// Seconds. A stream that pauses for longer is dropped, so a longer step means that its clock jumped.
 const MAX_STREAM_STEP: f64 = 10.0;
-
-/// Timestamps are whole milliseconds, which every container can hold, so that the same frames have the
-/// same stamps as a file of any kind and as a stream.
-const TICKS_PER_SECOND: f64 = 1000.0;
 
 /// Seconds by which a whole video may miss the length that it announces, as when its sound runs on.
 const LENGTH_TOLERANCE: f64 = 1.0;
@@ -34,8 +31,9 @@ const STREAM_SLACK: Duration = Duration::from_secs(3);
 pub(super) enum Medium {
     File(PathBuf),
     Stream(String),
-    Device(PathBuf, CameraSettings),
-    /// A camera on a system that has no device files.
+    #[cfg(target_os = "linux")]
+    Device(CameraIdentity, CameraSettings),
+    /// A camera on another system than Linux.
     Camera(u16, CameraSettings),
 }
 
@@ -53,8 +51,7 @@ impl Medium {
         match self {
             Self::File(_) => CaptureFault::NoVideo,
             Self::Stream(_) => CaptureFault::NoStream,
-            Self::Device(path, _) => diagnose(path),
-            Self::Camera(..) => CaptureFault::CameraBusy,
+            _ => CaptureFault::CameraFailed("it gives no picture".to_owned()),
         }
     }
 }
@@ -63,10 +60,11 @@ impl Medium {
 enum FrameSource {
     /// With its own timing.
     Timed(Decoder, Timestamps),
-    /// Stamped on arrival, and at least the usual interval after the frame before.
-    Untimed(Decoder),
-    /// Stamped on arrival.
-    Camera(Webcam),
+    /// The rest are stamped on arrival.
+    Untimed(Decoder, ArrivalStamps),
+    #[cfg(target_os = "linux")]
+    Device(Box<Webcam>),
+    Camera(NumberedWebcam),
 }
 
 /// One unbroken run of frames.
@@ -90,27 +88,29 @@ impl Connection {
             let stamps = Timestamps::new(interval_of(decoder.rate()), max_step);
             FrameSource::Timed(decoder, stamps)
         };
-        let camera = |found: Option<Webcam>| found.ok_or_else(|| medium.fault());
         let source = match medium {
             Medium::File(path) => timed(Decoder::file(path)?, f64::MAX),
             Medium::Stream(url) => match Decoder::stream(url)? {
                 // FFmpeg would make up 25 frames a second.
-                decoder if url.starts_with("http") && decoder.is_bare_jpegs() => {
-                    FrameSource::Untimed(decoder)
+                decoder if decoder.is_bare_jpegs() => {
+                    FrameSource::Untimed(decoder, ArrivalStamps::new(DEFAULT_INTERVAL))
                 }
                 decoder => timed(decoder, MAX_STREAM_STEP),
             },
-            Medium::Device(path, settings) => {
-                FrameSource::Camera(camera(Webcam::device(path, settings))?)
+            #[cfg(target_os = "linux")]
+            Medium::Device(identity, settings) => {
+                FrameSource::Device(Box::new(Webcam::open(identity, settings)?))
             }
             Medium::Camera(number, settings) => {
-                FrameSource::Camera(camera(Webcam::numbered(*number, settings))?)
+                FrameSource::Camera(NumberedWebcam::open(*number, settings)?)
             }
         };
         let (rate, length) = match &source {
-            FrameSource::Timed(decoder, _) | FrameSource::Untimed(decoder) => {
+            FrameSource::Timed(decoder, _) | FrameSource::Untimed(decoder, _) => {
                 (decoder.rate(), decoder.length())
             }
+            #[cfg(target_os = "linux")]
+            FrameSource::Device(camera) => (camera.rate(), None),
             FrameSource::Camera(camera) => (camera.rate(), None),
         };
         Ok(Self {
@@ -122,9 +122,12 @@ impl Connection {
     }
 
     /// The next picture, with the seconds that the source gives for it.
-    fn next(&mut self) -> Option<(Picture, Option<f64>)> {
+    #[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+    fn next(&mut self, has_board: bool) -> Option<(Picture, Option<f64>)> {
         match &mut self.source {
-            FrameSource::Timed(decoder, _) | FrameSource::Untimed(decoder) => decoder.next(),
+            FrameSource::Timed(decoder, _) | FrameSource::Untimed(decoder, _) => decoder.next(),
+            #[cfg(target_os = "linux")]
+            FrameSource::Device(camera) => Some((camera.next(has_board)?, None)),
             FrameSource::Camera(camera) => Some((camera.next()?, None)),
         }
     }
@@ -142,6 +145,8 @@ pub(super) struct Video {
     repeats: RepeatFilter,
     /// The stamp of the last frame before the first damage.
     damaged_at: Option<f64>,
+    /// Whether a camera has the board in view.
+    pub has_board: bool,
 }
 
 impl Video {
@@ -155,6 +160,7 @@ impl Video {
             interval: DEFAULT_INTERVAL,
             repeats: RepeatFilter::default(),
             damaged_at: None,
+            has_board: false,
         };
         let first = video.connect()?;
         Ok((video, first))
@@ -174,7 +180,8 @@ impl Video {
     /// The next frame. At the end the medium is closed, so that a replugged camera gets the same device.
     pub fn next(&mut self) -> Option<Frame> {
         let mut connection = self.connection.take()?;
-        let mut pictures = std::iter::from_fn(|| connection.next());
+        let has_board = self.has_board;
+        let mut pictures = std::iter::from_fn(|| connection.next(has_board));
         let (picture, reported) =
             pictures.find(|(picture, _)| !(self.is_stream() && self.repeats.is_repeat(picture)))?;
         let now = Instant::now();
@@ -183,10 +190,11 @@ impl Video {
         let began = *connection.began.get_or_insert(start);
         let at = match &mut connection.source {
             FrameSource::Timed(_, stamps) => began.0 + stamps.next(reported),
-            FrameSource::Untimed(_) => {
-                after_the_gap(began).max(self.last.map_or(0.0, |(at, _)| at + DEFAULT_INTERVAL))
+            FrameSource::Untimed(decoder, stamps) => {
+                let arrived = (now - began.1).as_secs_f64();
+                began.0 + stamps.next(arrived, decoder.take_wait())
             }
-            FrameSource::Camera(_) => after_the_gap(began),
+            _ => after_the_gap(began),
         };
         let before = self.last.map(|(at, _)| at);
         if let FrameSource::Timed(decoder, _) = &mut connection.source
@@ -213,7 +221,7 @@ impl Video {
         match self.medium {
             Medium::File(_) => false,
             Medium::Stream(_) => self.length.is_none_or(outlasts),
-            Medium::Device(..) | Medium::Camera(..) => true,
+            _ => true,
         }
     }
 
@@ -259,11 +267,4 @@ impl Video {
             );
         }
     }
-}
-
-/// The seconds as a whole number of ticks, at least one tick after the stamp before.
-pub(super) fn next_stamp(before: Option<f64>, seconds: f64) -> f64 {
-    let ticks = |seconds: f64| (seconds * TICKS_PER_SECOND).round();
-    let earliest = before.map_or(0.0, |at| ticks(at) + 1.0);
-    ticks(seconds).max(earliest) / TICKS_PER_SECOND
 }

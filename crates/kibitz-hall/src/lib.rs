@@ -1,11 +1,13 @@
-//! Many boards at once: rounds and pairings, and their way to the public and to other machines.
-//! Playing on Lichess is here too, since it shares the broadcast's client.
+//! Many boards at once: rounds and pairings, their way to the public and to other machines, and
+//! phones as their cameras. Playing on Lichess is here too, since it shares the broadcast's client.
 
 #![warn(clippy::dbg_macro, clippy::print_stderr, clippy::print_stdout)]
 
 pub mod broadcast;
 pub mod hall;
+mod http;
 pub mod lichess;
+pub mod phone;
 mod secret;
 mod tls;
 

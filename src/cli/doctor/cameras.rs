@@ -33,7 +33,7 @@ struct OpenedSource {
 
 pub(super) fn examine(
     named: &[Address],
-    mut camera_settings: CameraSettings,
+    camera_settings: CameraSettings,
     span: Duration,
 ) -> Vec<Finding> {
     let mut sources: Vec<_> = named.iter().map(|a| (a.to_string(), a.clone())).collect();
@@ -48,8 +48,6 @@ pub(super) fn examine(
             "no camera was found; plug one in, or name a camera or a stream after `kibitz doctor`",
         )];
     }
-    // A focus or exposure lock would stay set after a Ctrl-C.
-    (camera_settings.lock_focus, camera_settings.lock_exposure) = (false, false);
     let tallies = Vec::from_iter(sources.iter().map(|_| Mutex::new(FrameCount::default())));
     let is_over = &AtomicBool::new(false);
     thread::scope(|scope| {

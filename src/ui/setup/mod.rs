@@ -18,6 +18,7 @@ use self::form::PlayersForm;
 use self::sources::SourcesTab;
 use super::pages::tabs_ui;
 use super::panel::PanelContext;
+use super::phone_panel::for_board;
 use super::theme;
 use kibitz_capture::Picture;
 use kibitz_ecs::feed::{CameraFeed, OpenSource, Origin, Waker};
@@ -125,7 +126,7 @@ pub(super) fn show_setup(
             return drop(ui.weak(NO_CAMERA));
         };
         if let Some(origin) = page.ui(ui, &table) {
-            let source = table.source;
+            let (source, origin) = (table.source, for_board(origin, panel.live.table.board));
             sources.write(OpenSource { source, origin });
             panel.queries.close_opened(&mut commands);
             panel.view.return_to_live();

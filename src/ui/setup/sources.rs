@@ -8,6 +8,7 @@ use bevy_egui::egui::{self, Button, Key, Ui, Vec2, vec2};
 use super::CameraTable;
 use crate::ui::file_dialog::{Choice, choose_file, choose_folder};
 use crate::ui::job::Job;
+use crate::ui::phone_panel::choose_phone_ui;
 use crate::ui::theme;
 use crate::ui::thumbnail::{PictureTexture, no_picture_ui};
 use kibitz_capture::cameras;
@@ -63,7 +64,7 @@ impl SourcesTab {
     pub fn ui(&mut self, ui: &mut Ui, table: &CameraTable) -> Option<Origin> {
         self.was_shown = true;
         let cards = self.cards.get_or_insert_with(|| list(table));
-        let mut chosen = None;
+        let mut chosen = choose_phone_ui(ui, table.feed);
         let across = (ui.available_width() / (PREVIEW.x + ui.spacing().item_spacing.x)) as usize;
         for row in cards.chunks_mut(across.max(1)) {
             ui.horizontal_top(|ui| {

@@ -4,14 +4,19 @@ pub mod board_api;
 #[allow(dead_code, reason = "`kibitz-hall` uses the rest")]
 #[path = "../../../crates/kibitz-hall/tests/hall/support/broker.rs"]
 pub mod broker;
+#[allow(dead_code, reason = "`kibitz-hall` uses the rest")]
+#[path = "../../../crates/kibitz-hall/tests/hall/support/browser.rs"]
+pub mod browser;
 pub mod camera;
 #[allow(dead_code, reason = "`kibitz-engine` uses the rest")]
 #[path = "../../../crates/kibitz-engine/tests/engine/support/engines.rs"]
 pub mod engines;
 pub mod hall;
+pub mod handset;
 #[allow(dead_code, reason = "`kibitz-hall` uses the rest")]
 #[path = "../../../crates/kibitz-hall/tests/hall/support/lichess.rs"]
 pub mod lichess;
+pub mod phone;
 #[cfg(feature = "display")]
 pub mod pictures;
 pub mod program;

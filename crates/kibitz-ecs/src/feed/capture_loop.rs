@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::parts::FrameSplitter;
+use super::phone::play_phone;
 use super::playback::Playback;
 use super::queue::{FrameSender, QueuedFrame};
 use super::supply::{PlayOptions, SupplyKind};
@@ -47,6 +48,19 @@ impl CaptureLoop {
         match kind {
             SupplyKind::Unopened(address) => self.play_capture(self.open(&address)?),
             SupplyKind::Opened(capture) => self.play_capture(*capture),
+            SupplyKind::Phone(address, frames) => {
+                let playback = self.playback.clone();
+                play_phone(&address.to_string(), &frames, &playback, |frame, moment| {
+                    let queued = QueuedFrame {
+                        frame,
+                        moment,
+                        is_live: true,
+                        is_read_ahead: false,
+                    };
+                    // The frames that a phone has kept during a drop must all be read.
+                    self.send(queued, None, None);
+                });
+            }
             SupplyKind::Made(make) => {
                 let mut frames = make();
                 let length = frames.size_hint().1;
@@ -88,6 +102,7 @@ impl CaptureLoop {
             && let Some(frame) = capture.next().or_else(|| self.reconnect(&mut capture))
         {
             self.deliver(frame, capture.live_slack(), capture.progress());
+            capture.set_has_board(self.playback.has_board());
         }
     }
 
@@ -107,13 +122,18 @@ impl CaptureLoop {
             is_live,
             is_read_ahead: !is_live && self.options.flat_out,
         };
+        self.send(queued, live_slack.map(|slack| due + slack), progress);
+    }
+
+    /// Gives a frame to every subscriber. One whose queue is full at the deadline loses its oldest.
+    fn send(&mut self, queued: QueuedFrame, deadline: Option<Instant>, progress: Option<f32>) {
         let send = |playback: &Playback, senders: &[FrameSender], frame: Option<Frame>| {
             for (sender, frame) in senders.iter().zip(frame.iter().cycle()) {
                 let queued = QueuedFrame {
                     frame: frame.clone(),
                     ..queued.clone()
                 };
-                sender.send(queued, live_slack.map(|slack| due + slack));
+                sender.send(queued, deadline);
             }
             playback.report(|update| {
                 update.feed.state = FeedState::Running;

@@ -10,6 +10,8 @@ mod key_device;
 #[cfg(feature = "cameras")]
 mod parts;
 #[cfg(feature = "cameras")]
+mod phone;
+#[cfg(feature = "cameras")]
 mod playback;
 #[cfg(feature = "cameras")]
 mod queue;
@@ -40,6 +42,8 @@ pub use inhibitor::keep_the_computer_awake;
 pub use key_device::{KeyDevice, KeyDeviceError};
 #[cfg(feature = "cameras")]
 pub use parts::{PartCorners, SourceParts};
+#[cfg(feature = "cameras")]
+pub use phone::{MAX_PHONE_MEGAPIXELS, PhoneFrame, PhoneInbox};
 #[cfg(feature = "cameras")]
 pub use queue::{FrameQueue, QueuedFrame, SubscribedTo, Subscriber, Subscription};
 pub use sets::{FeedPlugin, KibitzSet, PluginSet};

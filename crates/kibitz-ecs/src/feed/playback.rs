@@ -1,5 +1,6 @@
 //! What the app and a capture thread share while one supply plays.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex};
 use std::time::Instant;
 
@@ -11,6 +12,8 @@ pub(super) struct Playback {
     ended: Condvar,
     subscribers: Vec<Arc<dyn Subscriber>>,
     waker: Waker,
+    /// Whether a tracker is looking for its board.
+    pub is_searching: AtomicBool,
     /// The playbacks of the sources that show its boards. They end when it does.
     pub parts: Vec<Arc<Playback>>,
 }
@@ -34,6 +37,7 @@ impl Playback {
             ended: Condvar::new(),
             subscribers,
             waker,
+            is_searching: AtomicBool::new(false),
             parts: Vec::new(),
         }
     }
@@ -44,6 +48,14 @@ impl Playback {
             feed: update.feed.clone(),
             frame: update.frame.take(),
             late_camera: update.late_camera.take(),
+        }
+    }
+
+    /// Whether what the source is to film is in view: its board, or that of any part.
+    pub fn has_board(&self) -> bool {
+        match &self.parts[..] {
+            [] => !self.is_searching.load(Ordering::Relaxed),
+            parts => parts.iter().any(|part| part.has_board()),
         }
     }
 

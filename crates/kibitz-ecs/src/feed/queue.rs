@@ -1,5 +1,6 @@
 //! The bounded queue from a capture thread to a subscriber.
 
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Instant;
 
@@ -18,7 +19,7 @@ const QUEUED_FRAMES: usize = 2;
 #[derive(Clone)]
 pub struct QueuedFrame {
     pub frame: Frame,
-    /// When it was decoded and due.
+    /// When it was decoded and due, or when a phone took it.
     pub moment: Instant,
     /// Whether it shows the present.
     pub is_live: bool,
@@ -70,6 +71,13 @@ impl FrameQueue {
     /// plugged in late has it from its first frame on.
     pub fn source(&self) -> String {
         format!("{}{}", lock(&self.names.0), self.names.1)
+    }
+
+    /// Tells the camera whether the board has still to be found, so that it goes on adjusting itself.
+    pub fn set_searching(&self, is_searching: bool) {
+        if let Some(playback) = self.playback.upgrade() {
+            playback.is_searching.store(is_searching, Ordering::Relaxed);
+        }
     }
 
     /// The oldest frame, without waiting.

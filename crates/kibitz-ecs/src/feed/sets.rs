@@ -25,6 +25,8 @@ pub enum PluginSet {
     WindowInput,
     /// Commands arrive from the broker.
     BrokerInput,
+    /// Commands arrive from phones.
+    PhoneInput,
     /// Commands go to remote tables, and their games arrive.
     RemoteTables,
     /// Opponents on real boards reply.
@@ -37,6 +39,8 @@ pub enum PluginSet {
     Outputs,
     /// The selected table is told aloud.
     Speech,
+    /// Phones are paired, and shown their boards.
+    Phones,
     /// The table of an opened file is updated.
     OpenedTable,
     /// The public screen chooses its game.
@@ -56,6 +60,7 @@ impl Plugin for FeedPlugin {
         let order = (
             WindowInput,
             BrokerInput,
+            PhoneInput,
             Input,
             Perceive,
             RemoteTables,
@@ -66,6 +71,7 @@ impl Plugin for FeedPlugin {
             Broadcast,
             Outputs,
             Speech,
+            Phones,
             OpenedTable,
             Exhibition,
             Present,

@@ -88,7 +88,7 @@ pub struct CloseSource {
 pub enum Origin {
     /// The built-in demo.
     Demo,
-    /// A camera number, a path or a stream's address.
+    /// A camera number, a path or a stream's address. In an app with Kibitz's window, also `phone`.
     Typed(String),
 }
 

@@ -5,15 +5,18 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use bevy::prelude::*;
+use crossbeam_channel::Receiver;
 
-use super::{Origin, Source};
-use kibitz_capture::{Address, CameraSettings, Capture, Frame};
+use super::{Origin, PhoneFrame, Source};
+use kibitz_capture::{Address, CameraSettings, Capture, Frame, PhoneAddress};
 
 pub(super) type Frames = Box<dyn Iterator<Item = Frame> + Send>;
 
 pub(super) enum SupplyKind {
     Unopened(Address),
     Opened(Box<Capture>),
+    /// A phone whose inbox has been made.
+    Phone(PhoneAddress, Receiver<PhoneFrame>),
     /// Made on the source's thread, since making them may take a while.
     Made(Box<dyn FnOnce() -> Frames + Send>),
 }
@@ -40,6 +43,7 @@ impl SupplyKind {
         match self {
             Self::Unopened(address) => address.camera_key(),
             Self::Opened(capture) => capture.key.clone(),
+            Self::Phone(address, _) => Some(address.to_string()),
             Self::Made(_) => None,
         }
     }
@@ -48,7 +52,7 @@ impl SupplyKind {
         match self {
             Self::Unopened(address) => address.is_stream(),
             Self::Opened(capture) => capture.address.is_stream(),
-            Self::Made(_) => false,
+            Self::Phone(..) | Self::Made(_) => false,
         }
     }
 }
@@ -87,11 +91,17 @@ impl Supply {
         Self::new(label, SupplyKind::Made(Box::new(|| Box::new(frames))))
     }
 
+    /// A source that is opened on its own thread.
+    #[doc(hidden)]
+    pub fn unopened(address: Address) -> Self {
+        Self::new(address.to_string(), SupplyKind::Unopened(address))
+    }
+
     /// A source that is opened on its own thread. If it is a camera or a stream that is not there
     /// yet, it is waited for like one that has dropped.
     #[doc(hidden)]
     pub fn awaited(address: Address, camera: CameraSettings) -> Self {
-        let mut supply = Self::new(address.to_string(), SupplyKind::Unopened(address));
+        let mut supply = Self::unopened(address);
         (supply.options.camera, supply.options.waits_for_source) = (camera, true);
         supply
     }
@@ -128,10 +138,7 @@ impl From<&Origin> for Supply {
     fn from(origin: &Origin) -> Self {
         match origin {
             Origin::Demo => Self::demo(),
-            Origin::Typed(text) => {
-                let address = Address::new(text);
-                Self::new(address.to_string(), SupplyKind::Unopened(address))
-            }
+            Origin::Typed(text) => Self::unopened(Address::new(text)),
         }
     }
 }

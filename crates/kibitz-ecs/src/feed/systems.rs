@@ -9,8 +9,9 @@ use super::capture_loop::CaptureLoop;
 use super::parts::{FoundCorners, FrameSplitter, SourceParts, show_corners};
 use super::playback::Playback;
 use super::queue::{Subscribers, queue};
+use super::supply::SupplyKind;
 use super::{
-    CameraFeed, CameraFrame, CloseSource, FeedState, KibitzSet, LateCamera, OpenSource,
+    CameraFeed, CameraFrame, CloseSource, FeedState, KibitzSet, LateCamera, OpenSource, PhoneInbox,
     ReaderWaits, Source, Subscription, Supply, Waker, lock,
 };
 use crate::settings::Settings;
@@ -64,7 +65,7 @@ pub fn start_sources(
     mut commands: Commands,
 ) {
     for (source, supply, parts) in &supplies {
-        let Some(kind) = lock(&supply.kind).take() else {
+        let Some(mut kind) = lock(&supply.kind).take() else {
             continue;
         };
         let key = kind.key().unwrap_or_else(|| supply.label.clone());
@@ -100,6 +101,15 @@ pub fn start_sources(
             .map(|(number, part)| begin(*part, &format!(", part {number}"), Vec::new()))
             .unzip();
         let (playback, senders) = begin(source, "", part_playbacks);
+        commands.entity(source).remove::<PhoneInbox>();
+        if let SupplyKind::Unopened(address) = &kind
+            && let Some(phone) = address.phone().cloned()
+        {
+            let waits = supply.options.waits_for_source;
+            let (inbox, frames) = PhoneInbox::new(phone.clone(), waits, &playback);
+            commands.entity(source).insert(inbox);
+            kind = SupplyKind::Phone(phone, frames);
+        }
         let splitter = parts.map(|parts| {
             let finder = settings.as_ref().map(|s| s.finder).unwrap_or_default();
             let found = FoundCorners::default();

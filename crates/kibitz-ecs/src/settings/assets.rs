@@ -1,4 +1,4 @@
-//! The built-in pieces and live page, and the user's files that replace them.
+//! The built-in pieces and pages, and the user's files that replace them.
 
 use std::borrow::Cow;
 
@@ -30,9 +30,15 @@ impl Asset {
     };
 
     /// The live page.
-    pub const PAGE: [Self; 13] = built_in! { "page":
+    pub const PAGE: [Self; 14] = built_in! { "page":
         "index.html" "overlay.html" "page.css" "board.js" "card.js" "game.js" "index.js" "overlay.js" "round.js"
-        "connection.js" "list.js" "standings.js" "words.js"
+        "clock.js" "connection.js" "list.js" "standings.js" "words.js"
+    };
+
+    /// The page that makes a phone a camera.
+    pub const PHONE: [Self; 10] = built_in! { "phone":
+        "index.html" "phone.css" "camera.js" "index.js" "motion.js" "outbox.js" "power.js" "remote.js" "server.js"
+        "view.js"
     };
 
     pub fn piece(piece: shakmaty::Piece) -> Self {

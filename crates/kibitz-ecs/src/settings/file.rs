@@ -60,6 +60,11 @@ pub fn games_folder() -> Option<PathBuf> {
     Some(folders()?.data_dir().join("games"))
 }
 
+/// Where the phones' pairings and the certificate are kept.
+pub fn phones_folder() -> Option<PathBuf> {
+    Some(folders()?.data_dir().join("phones"))
+}
+
 impl Settings {
     /// The built-in settings overlaid by this file, or else by the user's own if there is one.
     pub fn load(file: Option<&Path>) -> Result<Self, SettingsError> {

@@ -136,7 +136,7 @@ impl HallFile {
                 }
             };
             let file = address.path().map(|file| Address::new(folder.join(file)));
-            board.address = file.or(Some(address));
+            board.address = file.or(Some(address.for_board(number)));
             board
                 .presses
                 .iter_mut()

@@ -14,6 +14,7 @@ pub mod fuzz;
 mod hall;
 mod keys;
 mod panels;
+mod phone;
 mod presses;
 #[cfg(feature = "cameras")]
 mod profile;
@@ -38,12 +39,13 @@ pub use engine::{AdviceMode, EngineSettings};
 pub use exhibition::{Boards, ExhibitOpponent, ExhibitionSettings, Replays};
 pub use file::FileRefused;
 pub use file::SettingsError;
-pub use file::{config_folder, games_folder, read_ron, write_new};
+pub use file::{config_folder, games_folder, phones_folder, read_ron, write_new};
 pub use file::{exports_folder, read_text};
 #[cfg(feature = "cameras")]
 pub use hall::{HallBoard, HallFile};
 pub use keys::{Key, KeyAction, Keys, UnknownKey};
 pub use panels::PanelSizes;
+pub use phone::PhoneSettings;
 pub use presses::typed_seconds;
 pub use presses::{Presses, PressesError};
 #[cfg(feature = "cameras")]

@@ -53,6 +53,8 @@ pub struct Settings {
     pub mirrored: bool,
     /// What a camera is asked for.
     pub camera: CameraSettings,
+    /// How phones reach Kibitz.
+    pub phone: super::PhoneSettings,
     /// How long `kibitz track` waits for a stream that has dropped, once no board is live.
     #[patch(attribute(serde(deserialize_with = "wait_seconds")))]
     pub stream_wait_seconds: f32,

@@ -82,7 +82,10 @@ impl FrameHandler for TableWorker {
         );
         let mut job = WriteJob::default();
         self.guarded(|worker| match input {
-            WorkerInput::Begin(queue) => worker.begin(queue.is_demo, &mut job),
+            WorkerInput::Begin(queue) => {
+                queue.set_searching(true);
+                worker.begin(queue.is_demo, &mut job);
+            }
             WorkerInput::Frame(frame, queue) => worker.see(&frame, queue, &mut job),
             WorkerInput::End => worker.finish(&mut job),
             WorkerInput::Command(command, sent) => worker.run_command(command, sent, &mut job),
@@ -215,6 +218,7 @@ impl TableWorker {
             && let Some(tracker) = self.store.tracker(key)
         {
             let events = self.guard.run_on(&queued.frame, |frame| tracker.see(frame));
+            queue.set_searching(self.guard.run(|| tracker.grid()).flatten().is_none());
             self.add_events(key, events.unwrap_or_default(), since, job);
         }
     }

@@ -44,7 +44,7 @@ pub(super) enum BoardFault {
 
 /// What a clock showed, in seconds.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(super) struct ClockTimes {
+pub(crate) struct ClockTimes {
     pub white: f64,
     pub black: f64,
     pub running: Option<RunningSide>,
@@ -75,14 +75,14 @@ impl ClockTimes {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum RunningSide {
+pub(crate) enum RunningSide {
     White,
     Black,
 }
 
 /// Seconds since 1970. It is monotonic during a run, so that setting the system clock cannot
 /// shorten a delay.
-pub(super) fn now() -> f64 {
+pub(crate) fn now() -> f64 {
     static START: LazyLock<(f64, Instant)> = LazyLock::new(|| {
         let since = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
         (since.as_secs_f64(), Instant::now())
@@ -169,18 +169,17 @@ impl BroadcastGame {
             ..*self
         })
     }
+}
 
-    /// Removes all that could help a player: scores, marks, comments and other lines.
-    pub fn remove_advice(&mut self) {
-        let game = &mut self.game;
-        game.comments.clear();
-        game.variations.clear();
-        game.tags
-            .retain(|(name, _)| name != "Annotator" && !name.ends_with("Accuracy"));
-        for ply in &mut game.plies {
-            ply.glyphs.clear();
-            ply.comments.clear();
-            ply.comments_before.clear();
-        }
+/// Removes all that could help a player: scores, marks, comments and other lines.
+pub(crate) fn remove_advice(game: &mut Game) {
+    game.comments.clear();
+    game.variations.clear();
+    game.tags
+        .retain(|(name, _)| name != "Annotator" && !name.ends_with("Accuracy"));
+    for ply in &mut game.plies {
+        ply.glyphs.clear();
+        ply.comments.clear();
+        ply.comments_before.clear();
     }
 }

@@ -30,6 +30,7 @@ mod unsent;
 pub use builder::Broadcast;
 pub use error::BroadcastError;
 pub use folder::Folder;
+pub(crate) use game::{ClockTimes, now, remove_advice};
 pub use mqtt::is_broker;
 pub use public_event::{EventSummary, PublicEvent};
 pub use publicity::{PublicView, Publicity};

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use shakmaty::{ByColor, Color, Position};
 
 use super::PublicEvent;
-use super::game::{BroadcastGame, ClockTimes, RunningSide, now};
+use super::game::{BroadcastGame, ClockTimes, RunningSide, now, remove_advice};
 use super::relay::Relay;
 use super::snapshot::Snapshot;
 use kibitz_ecs::settings::Scores;
@@ -89,7 +89,7 @@ impl PublicRules {
     pub fn censor(self, listed: &BroadcastGame) -> BroadcastGame {
         let mut listed = listed.clone();
         if !self.shows_scores(&listed.game) {
-            listed.remove_advice();
+            remove_advice(&mut listed.game);
         }
         if let Some(times) = &mut listed.clock {
             times.at += self.delay;

@@ -13,11 +13,11 @@ use futures_util::{StreamExt, stream};
 use serde_json::{Value, json};
 use tokio::time::{Interval, MissedTickBehavior, interval};
 
-use super::connections::{PING_INTERVAL, Slot};
 use crate::broadcast::game::now;
 use crate::broadcast::json::VERSION;
 use crate::broadcast::relay::Snapshots;
 use crate::broadcast::snapshot::Snapshot;
+use crate::http::{PING_INTERVAL, Slot};
 
 /// The page stops its clocks when it has missed two of these.
 const HEARTBEAT: Duration = Duration::from_secs(2);

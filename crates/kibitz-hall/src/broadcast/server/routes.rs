@@ -6,28 +6,20 @@ use axum::Router;
 use axum::body::Bytes;
 use axum::extract::{Extension, Query, State, WebSocketUpgrade};
 use axum::http::header::*;
-use axum::http::{HeaderMap, HeaderValue, StatusCode};
+use axum::http::{HeaderMap, StatusCode};
 use axum::middleware::map_response;
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use serde::Deserialize;
 
-use super::connections::Slot;
 use super::{events, files};
 use crate::broadcast::json::VERSION;
 use crate::broadcast::relay::Snapshots;
 use crate::broadcast::snapshot::{EncodedGame, Snapshot, pgn_of};
-
-/// Lichess reads text that does not name its encoding as Latin-1.
-const PGN: &str = "application/x-chess-pgn; charset=utf-8";
-const JSON: &str = "application/json; charset=utf-8";
+use crate::http::{JSON, PGN, Slot, add_security_headers};
 
 /// A client sends nothing over its socket but answers to pings.
 const MAX_MESSAGE_BYTES: usize = 256;
-
-/// Makes the browser refuse content from other origins, and any script in a player's name.
-const POLICY: &str =
-    "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'";
 
 #[derive(Deserialize)]
 struct GameQuery {
@@ -152,18 +144,4 @@ fn respond_with_etag(request: &HeaderMap, kind: &'static str, content: Bytes) ->
     } else {
         ([(ETAG, tag)], [(CONTENT_TYPE, kind)], content).into_response()
     }
-}
-
-async fn add_security_headers(mut response: Response) -> Response {
-    for (name, value) in [
-        (CONTENT_SECURITY_POLICY, POLICY),
-        (X_CONTENT_TYPE_OPTIONS, "nosniff"),
-        (REFERRER_POLICY, "no-referrer"),
-        (CACHE_CONTROL, "no-cache"),
-    ] {
-        response
-            .headers_mut()
-            .insert(name, HeaderValue::from_static(value));
-    }
-    response
 }

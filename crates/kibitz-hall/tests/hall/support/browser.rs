@@ -25,6 +25,11 @@ pub struct Phone {
 
 impl Phone {
     pub fn new() -> Self {
+        Self::with_flags(&[])
+    }
+
+    /// With more of Chromium's flags.
+    pub fn with_flags(more: &[String]) -> Self {
         let home = Home::new();
         let log = File::create(home.path("driver.log")).unwrap();
         let mut command = Command::new("chromedriver");
@@ -49,7 +54,7 @@ impl Phone {
         }
         let screen = json!({"width": SCREEN.0, "height": SCREEN.1, "pixelRatio": 2, "touch": true});
         let options = json!({
-            "args": flags.split(' ').collect::<Vec<_>>(),
+            "args": Vec::from_iter(flags.split(' ').chain(more.iter().map(String::as_str))),
             "mobileEmulation": {"deviceMetrics": screen},
         });
         let wishes =
@@ -63,7 +68,8 @@ impl Phone {
         }
     }
 
-    fn ask(&self, what: &str, body: Value) -> Value {
+    /// Any WebDriver command of the session.
+    pub fn ask(&self, what: &str, body: Value) -> Value {
         post(&format!("{}/{what}", self.session), body)
     }
 

@@ -11,17 +11,17 @@ use tokio::sync::Notify;
 use kibitz_ecs::feed::lock;
 
 /// How often a client is asked to show that it reads.
-pub(super) const PING_INTERVAL: Duration = Duration::from_secs(10);
+pub(crate) const PING_INTERVAL: Duration = Duration::from_secs(10);
 
 /// One connection's share. It is free again when this is dropped.
 #[derive(Default)]
-pub(super) struct Slot {
+pub(crate) struct Slot {
     last_answer: Mutex<Option<Instant>>,
     eviction: Notify,
 }
 
 impl Slot {
-    /// Notes that the client has answered a ping.
+    /// Notes that the client has answered a ping, or is a paired phone.
     pub fn confirm(&self) {
         *lock(&self.last_answer) = Some(Instant::now());
     }
