@@ -133,7 +133,7 @@ function keepAwake() {
   if (session && !document.hidden) power.keepAwake();
 }
 
-server.onUnpaired = (refusal) => stop(refusal.message);
+server.onUnpaired = (/** @type {Refusal} */ refusal) => stop(refusal.message);
 element("#start").onclick = start;
 element("#picture").onclick = () => (isPictureWanted = !isPictureWanted);
 // The phone was turned.

@@ -97,6 +97,8 @@ fn run((program, flags): Inhibitor) -> Result<Infallible, InhibitorError> {
     let mut command = Command::new(program);
     command.args(flags).arg("cat").stdin(Stdio::piped());
     command.stdout(Stdio::null()).stderr(Stdio::null());
+    // systemd's own tools would report to it as if they were the service, and it warns of that.
+    command.env_remove("NOTIFY_SOCKET");
     // Ctrl-C in a terminal is for Kibitz alone.
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
