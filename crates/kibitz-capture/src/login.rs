@@ -11,6 +11,8 @@ pub(super) fn escape_login(rest: &str) -> String {
     // An `@` may also lie in a path or a parameter, and then a host comes before it.
     let is_login = match split_host(rest) {
         None => true,
+        // It is in a parameter, such as a user's name that is an e-mail address.
+        Some(_) if login.contains('=') => false,
         Some((host, _)) => {
             !is_full_host(host) && split_host(place).is_some_and(|it| is_full_host(it.0))
         }
@@ -63,6 +65,7 @@ mod tests {
             "ann:a%23b@nvr/live",
             "10.0.0.2:554/live?user=ann@example.org",
             "nvr:554/live?pwd=open@sesame",
+            "nvr:554/live?pwd=sesame&user=ann@example.org",
             "ann:sesame@nvr.local/a@b.jpg",
         ] {
             assert_eq!(escape_login(right), right);

@@ -8,7 +8,7 @@ fn an_address_is_shown_without_its_secrets() {
     for (typed, shown) in [
         ("rtsp://ann:sesame@cam:554/live", "rtsp://cam:554/live"),
         (" \"RTSP://ann:se@sa/me#@cam/live\" ", "rtsp://cam/live"),
-        ("rtsp://ann:sesame?@cam/live", "rtsp://…"),
+        ("rtsp://ann:sesame?@cam/live", "rtsp://cam/live"),
         ("http://cam/video?user=ann&pwd=sesame", "http://cam/video?…"),
         ("http://cam/video?pwd=open@sesame", "http://…"),
         (
