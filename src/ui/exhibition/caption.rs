@@ -79,13 +79,13 @@ impl Caption {
         }
     }
 
-    /// `game` is cut off at the shown position. `standing` is given only while the bar is shown.
+    /// `game` is cut off at the shown position. `assessment` is given only while the bar is shown.
     pub fn of(
         act: &Act,
         game: &Game,
         status: &Status,
         shows_scores: bool,
-        standing: Option<Verdict>,
+        assessment: Option<Verdict>,
     ) -> Self {
         let opening = Opening::of(&game.positions()).filter(|_| !game.forbids_advice());
         // A whole name is too long to be read from afar.
@@ -140,7 +140,7 @@ impl Caption {
             ),
             _ => (
                 opening.unwrap_or_default(),
-                last_move(game, standing).unwrap_or_else(|| to_move.to_string()),
+                last_move(game, assessment).unwrap_or_else(|| to_move.to_string()),
             ),
         };
         let score = shakmaty::Color::ALL.map(|side| points(game, side));
@@ -201,9 +201,9 @@ fn verdict(game: &Game, highlight: &Highlight, is_played: bool, shows_scores: bo
 }
 
 /// The last move in plain words, unless it is unsure.
-fn last_move(game: &Game, standing: Option<Verdict>) -> Option<String> {
+fn last_move(game: &Game, assessment: Option<Verdict>) -> Option<String> {
     let last = game.plies.last().filter(|ply| ply.doubt.is_none())?;
-    plain_words(game.positions().iter().nth_back(1)?, last.uci, standing)
+    plain_words(game.positions().iter().nth_back(1)?, last.uci, assessment)
 }
 
 #[cfg(test)]

@@ -213,10 +213,10 @@ impl ScreenQueries<'_, '_> {
         if self.has_bar() {
             bar_ui(ui, layout.bar, score, true);
         }
-        let standing = score.map(|score| score.verdict());
+        let assessment = score.map(|score| score.verdict());
         let caption = match act {
             Act::Live | Act::Wait if public.is_out_of_order => Caption::out_of_order(),
-            _ => Caption::of(act, game, &public.state.status, shows_scores, standing),
+            _ => Caption::of(act, game, &public.state.status, shows_scores, assessment),
         };
         caption.paint(canvas, layout.caption);
         let is_live = matches!(act, Act::Live | Act::Wait);

@@ -22,14 +22,14 @@ const CASTLING_SWERVE: f32 = 0.8;
 const MAX_SECONDS: f32 = 60.0;
 
 /// Chooses the animations of one change of the placement.
-struct Change<'a> {
+struct TweenBuilder<'a> {
     animations: &'a Animations,
     facts: MoveFacts,
     stretch: f32,
     now: Duration,
 }
 
-impl Change<'_> {
+impl TweenBuilder<'_> {
     fn journey(&self, piece: Piece, from: Vec3, to: Spot) -> Journey {
         let (to, facts) = (to.place(), self.facts);
         Journey {
@@ -51,7 +51,7 @@ impl Change<'_> {
     }
 
     /// Lets the animation of the piece that makes the move say how long it takes.
-    fn time(&mut self, changes: &[PieceChange], old: &[Placed], usual: f32) {
+    fn choose_duration(&mut self, changes: &[PieceChange], old: &[Placed], usual: f32) {
         let ways = changes.iter().filter_map(|change| match *change {
             PieceChange::Moves { from, to } | PieceChange::Turns { from, to, .. } => {
                 Some((from, to))
@@ -110,19 +110,19 @@ pub(super) fn start_tweens(
     }
     let new = placement(&shown);
     let changes = difference(&old, &new);
-    let mut step = Change {
+    let mut builder = TweenBuilder {
         animations: &animations,
         facts: shown.facts,
         stretch: 1.0,
         now: time.elapsed(),
     };
-    step.time(&changes, &old, settings.move_seconds);
+    builder.choose_duration(&changes, &old, settings.move_seconds);
     let stayers = old
         .iter()
         .filter(|it| !changes.is_empty() && it.0.square().is_some() && new.contains(it));
     for (spot, _) in stayers {
         if let Some((_, mut figure)) = standing.get(spot).and_then(|e| figures.get_mut(*e).ok()) {
-            step.react(&mut figure, *spot);
+            builder.react(&mut figure, *spot);
         }
     }
     let mut arrive = |piece, from: Spot, to, timing| {
@@ -130,7 +130,7 @@ pub(super) fn start_tweens(
         // The first position appears without animation.
         if !old.is_empty() {
             figure.pose = Transform::from_translation(from.place()).with_scale(Vec3::ZERO);
-            figure.tween = Some(step.tween(&figure, from, to, timing));
+            figure.tween = Some(builder.tween(&figure, from, to, timing));
         }
         commands.spawn(figure);
     };
@@ -153,7 +153,7 @@ pub(super) fn start_tweens(
         };
         figure.spot = figure.spot.filter(|_| leaving.is_none());
         let timing = leaving.unwrap_or_else(|| figure.timing_to(to));
-        let mut tween = step.tween(&figure, from, to, timing);
+        let mut tween = builder.tween(&figure, from, to, timing);
         figure.spot = figure.spot.map(|_| to);
         tween.size *= f32::from(figure.spot.is_some());
         if figure.piece.role == Role::Rook && is_castling(&changes, &old, figure.piece) {
@@ -185,13 +185,13 @@ pub(super) fn carry_figures(
             }
             (_, Some(spot)) if figure.is_held => {
                 let timing = figure.timing_to(spot);
-                let step = Change {
+                let builder = TweenBuilder {
                     animations: &animations,
                     facts: default(),
                     stretch: 1.0,
                     now: time.elapsed(),
                 };
-                let tween = step.tween(&figure, spot, spot, timing);
+                let tween = builder.tween(&figure, spot, spot, timing);
                 (figure.tween, figure.is_held) = (Some(tween), false);
             }
             _ => {}

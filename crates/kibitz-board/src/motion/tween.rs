@@ -138,13 +138,8 @@ impl Tween {
     }
 
     pub fn pose(&self) -> Transform {
-        let (
-            Motion {
-                journey, animation, ..
-            },
-            progress,
-        ) = (self.motion.clone(), self.progress());
-        let Journey { from, to, .. } = journey;
+        let (journey, animation) = (self.motion.journey, &self.motion.animation);
+        let (Journey { from, to, .. }, progress) = (journey, self.progress());
         if self.is_reaction() {
             let pose = animation
                 .reaction(&journey, progress)

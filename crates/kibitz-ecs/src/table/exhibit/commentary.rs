@@ -30,7 +30,7 @@ pub fn plain_words(before: &Chess, uci: UciMove, verdict: Option<Verdict>) -> Op
     }
     let deed = match (legal.promotion(), legal.capture()) {
         _ if legal.is_castle() => "castles".to_owned(),
-        (Some(role), _) => format!("makes a new {}", name(role)),
+        (Some(role), _) => format!("makes a new {}", role_name(role)),
         (_, Some(role)) => format!("takes {}", with_article(role)),
         _ => format!("moves {}", with_article(legal.role())),
     };
@@ -51,13 +51,13 @@ pub fn plain_words(before: &Chess, uci: UciMove, verdict: Option<Verdict>) -> Op
     Some(format!("{player} {deed}{check}{standing}"))
 }
 
-fn name(role: Role) -> &'static str {
+pub(crate) fn role_name(role: Role) -> &'static str {
     ["pawn", "knight", "bishop", "rook", "queen", "king"][usize::from(role) - 1]
 }
 
 fn with_article(role: Role) -> String {
     let article = if role >= Role::Queen { "the" } else { "a" };
-    format!("{article} {}", name(role))
+    format!("{article} {}", role_name(role))
 }
 
 #[cfg(test)]

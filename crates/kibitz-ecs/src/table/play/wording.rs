@@ -1,10 +1,10 @@
 //! Prompts and moves in words, to be read or to be heard.
 
 use shakmaty::san::SanPlus;
-use shakmaty::{CastlingSide, Chess, Color, Move, Position, Role, Square};
+use shakmaty::{CastlingSide, Chess, Color, Move, Position, Square};
 
 use super::{MendCause, Prompt};
-use crate::table::exhibit::{RestorePlan, RestoreStep};
+use crate::table::exhibit::{RestorePlan, RestoreStep, role_name};
 
 /// The files' names in the FIDE Laws' rules for blind players. Spoken letters are easily confused.
 const FILE_NAMES: [&str; 8] = [
@@ -25,17 +25,6 @@ pub struct Wording {
     pub title: String,
     /// Whole sentences, or nothing.
     pub detail: String,
-}
-
-fn role_name(role: Role) -> &'static str {
-    match role {
-        Role::Pawn => "pawn",
-        Role::Knight => "knight",
-        Role::Bishop => "bishop",
-        Role::Rook => "rook",
-        Role::Queen => "queen",
-        Role::King => "king",
-    }
 }
 
 fn side_name(side: Color) -> &'static str {
