@@ -1,5 +1,7 @@
 //! `--pairings` and `kibitz round`.
 
+use std::process::Stdio;
+
 use kibitz::game::Game;
 use kibitz_sim::Look;
 
@@ -9,7 +11,7 @@ use crate::support::stand::fetch;
 use kibitz_testing::footage::{photograph, script};
 use kibitz_testing::pgn::{games, moves, tags};
 use kibitz_testing::server::{reserve_port, serve};
-use kibitz_testing::{Home, wait_until};
+use kibitz_testing::{Home, Running, ffmpeg, wait_until};
 
 const TWO: &str = "Board,White,Elo,Black,Elo\n1,Menchik,2350,Euwe,2650\n2,Réti,,Lasker,2720";
 
@@ -174,7 +176,12 @@ fn closing_a_round_stops_its_clocks_where_they_stood() {
         serde_json::from_str::<serde_json::Value>(body.body()).unwrap()["games"][0].take()
     };
     wait_until("the round", 50, || say(&[]).contains("in play"));
-    let _server = serve(&home, "game.mp4", camera);
+    // A clock also stops when its camera is lost, so the last picture is sent on and on.
+    let stream = format!(
+        "-re -i game.mp4 -vf tpad=stop=-1:stop_mode=clone -c:v libx264 -preset ultrafast \
+         -tune zerolatency -f mpegts -listen 1 http://127.0.0.1:{camera}/live"
+    );
+    let _server = Running::new(ffmpeg(home.folder(), &stream).stderr(Stdio::null()));
     wait_until("the game", 50, || game()["moves"][3].is_object());
     let running = game()["clock"].take();
     assert_eq!(running["running"], "white");
