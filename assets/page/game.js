@@ -22,6 +22,8 @@ export class GameView {
   /** @type {HTMLElement[]} One for each ply. */
   #buttons = [];
   #others = "";
+  /** What comes before the moves that can be stepped through. */
+  #before = add(byId("moves"), "div", "before");
   #speech = add(byId("side"), "p", "spoken");
   #permalink = add(byId("download").parentElement ?? byId("side"), "a", "button", "Link to this game");
 
@@ -65,6 +67,7 @@ export class GameView {
     this.#others = others;
     if (game === this.#game) return;
     if (game.id !== this.#game?.id) this.#ply = undefined;
+    this.#writeBefore(game);
     this.#writeMoves(game);
     this.#game = game;
     byId("download").setAttribute("href", `games.pgn?id=${encodeURIComponent(game.id)}`);
@@ -96,6 +99,24 @@ export class GameView {
     if (this.#speech.textContent !== speech) this.#speech.textContent = speech;
     const [list, current] = [byId("moves"), this.#buttons[shown - 1]];
     if (scrolls) list.scrollTop = current ? current.offsetTop - list.clientHeight / 2 : 0;
+  }
+
+  /**
+   * The parts before the game's gaps, and what is only guessed of the position after them.
+   * @param {Game} game
+   */
+  #writeBefore(game) {
+    this.#before.replaceChildren();
+    for (const part of game.earlier_parts) {
+      const words = part.moves.map((move, index) => {
+        const { number, isWhite } = turnOf({ ...game, ...part }, index + 1);
+        return isWhite || index === 0 ? `${number}${isWhite ? "." : "…"}\u00a0${move.san}` : move.san;
+      });
+      add(this.#before, "p", "part", words.join(" "));
+      add(this.#before, "p", "gap", "Moves are missing here");
+    }
+    const guesses = game.guessed_squares.join(" ");
+    if (guesses) add(this.#before, "p", "gap", `The camera is not sure what stood on ${guesses}`);
   }
 
   /**

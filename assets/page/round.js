@@ -13,7 +13,8 @@ import { Connection } from "./connection.js";
  *   black: Player, start: string, moves: Move[], kept?: number, result: string,
  *   ending: string | null, is_lost: boolean, is_online: boolean, fault: string | null,
  *   is_paired: boolean, is_announced: boolean, is_earlier: boolean, clock: Clock | null,
- *   analysis: string | null}} Game
+ *   analysis: string | null, earlier_parts: {start: string, moves: Move[]}[],
+ *   guessed_squares: string[]}} Game
  * @typedef {{round: string, name: string, points: number}} Bye
  */
 

@@ -92,6 +92,9 @@ pub(super) enum Command {
     /// Print the outer corners of a1, h1, h8 and a8 in a photo
     #[command(after_help = "Example:\n  kibitz locate board.jpg --out grid.png")]
     Locate(LocateFlags),
+    /// Print the position in a photo as a FEN
+    #[command(after_help = "Example:\n  kibitz scan board.jpg --like start.jpg --out read.png")]
+    Scan(super::scan::ScanFlags),
     /// Turn games into PGN, FEN, a text or PDF scoresheet, or a Lichess link
     #[command(after_help = "Example:\n  kibitz export game.pgn --format pdf --out sheet.pdf")]
     Export(ExportFlags),

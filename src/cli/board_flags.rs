@@ -61,16 +61,7 @@ impl BoardFlags {
 
     /// Applies these flags to a set-up. `first` is the source's first picture.
     pub fn apply(&self, setup: Setup, first: Option<&Picture>) -> Result<Setup, Failure> {
-        if let Some((corners, first)) = self.corners.zip(first)
-            && !are_in_view(corners, first)
-        {
-            return Err(Failure::usage(format!(
-                "--corners: the corners lie far outside the {}×{} picture; give them in its \
-                 pixels, or leave them out",
-                first.width(),
-                first.height()
-            )));
-        }
+        check_corners(self.corners, first)?;
         Ok(setup.overruled(|profile| {
             profile.corners = self.corners;
             profile.start = self.fen.clone().unwrap_or(profile.start.clone());
@@ -88,6 +79,23 @@ impl BoardFlags {
             }
         }))
     }
+}
+
+pub(super) fn check_corners(
+    corners: Option<Corners>,
+    first: Option<&Picture>,
+) -> Result<(), Failure> {
+    if let Some((corners, first)) = corners.zip(first)
+        && !are_in_view(corners, first)
+    {
+        return Err(Failure::usage(format!(
+            "--corners: the corners lie far outside the {}×{} picture; give them in its \
+                 pixels, or leave them out",
+            first.width(),
+            first.height()
+        )));
+    }
+    Ok(())
 }
 
 fn are_in_view(corners: Corners, picture: &Picture) -> bool {

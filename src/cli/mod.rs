@@ -12,6 +12,7 @@ mod cameras;
 mod completions;
 mod demo;
 mod doctor;
+mod drawing;
 mod engine_flags;
 #[cfg(all(target_os = "linux", feature = "display"))]
 mod environment;
@@ -39,6 +40,7 @@ mod render;
 mod replay;
 mod retired;
 mod round;
+mod scan;
 mod screen;
 mod selfplay;
 mod send;
@@ -118,6 +120,7 @@ fn run_command() -> Result<Outcome, Failure> {
         Some(Command::Export(flags)) => export::run(&flags, &settings),
         Some(Command::Tangram(flags)) => tangram::run(&flags, settings),
         Some(Command::Locate(flags)) => locate::run(&flags, &settings),
+        Some(Command::Scan(flags)) => scan::run(&flags, &settings),
         Some(Command::Doctor(flags)) => doctor::run(&flags, config),
         #[cfg(target_os = "linux")]
         Some(Command::ReleaseCameras) => Ok(camera_guard::run()),

@@ -2,17 +2,25 @@
 
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use kibitz_capture::{Address, CameraSettings, Capture, CaptureError};
+use kibitz_capture::{
+    Address, CameraSettings, Capture, CaptureError, Picture, is_photo, read_photo,
+};
 use kibitz_game::{
     Game, JOURNAL, JournalError, PgnEntry, PgnReader, SavedGame, Start, StartError, entries,
     game_files, is_journal, unreadable,
 };
+use kibitz_tracker::tracking::{KnownSet, Scan, TrackerOptions, scan};
+use kibitz_tracker::vision::warp;
 
 /// The most games of a file that are loaded at once. They take about 150 MB.
 const MAX_GAMES: usize = 10_000;
 /// Far longer than any FEN, in any encoding.
 const MAX_FEN_BYTES: u64 = 1024;
+/// The pixels along a scanned board as it is shown, and the squares around it.
+const PHOTO_SIDE: usize = 640;
+const PHOTO_MARGIN: f64 = 0.6;
 
 /// Why something cannot be opened. The message is one line, with the cause and the way out.
 #[derive(Debug, thiserror::Error)]
@@ -33,6 +41,8 @@ pub(crate) enum LoadError {
     },
     #[error("{0}: it holds no game; give PGN, a FEN or a saved game")]
     NoGames(String),
+    #[error("{0}: no chess board was found; show the whole board in even light")]
+    NoBoard(String),
 }
 
 /// Something to review, with the name that it is shown under.
@@ -44,21 +54,28 @@ pub(crate) struct Document {
 }
 
 pub(super) enum DocumentContents {
+    /// A position that a person has still to check, with the board as the photo shows it.
+    Scan(Box<Scan>, Arc<Picture>),
+    Table(TableContents),
+}
+
+pub(super) enum TableContents {
     /// The games, how many of the file's come before them, and the number of the one to show.
     Games(Vec<Game>, usize, usize),
-    Saved(Box<SavedGame>),
+    /// The parts of one game.
+    Saved(Vec<SavedGame>),
     Footage(Box<Capture>),
 }
 
 impl Document {
-    /// A PGN or FEN file, a saved game, a folder of games, a video or a folder of photos. `game`
-    /// counts from 1.
+    /// A PGN or FEN file, a saved game, a folder of games, a video, a photo or a folder of photos.
+    /// `game` counts from 1.
     pub(crate) fn of_path(path: &Path, game: usize) -> Result<Self, LoadError> {
         let name = path.file_name().unwrap_or(path.as_os_str());
         let name = name.to_string_lossy().into_owned();
         let whole = |contents| Self {
             name: name.clone(),
-            contents,
+            contents: DocumentContents::Table(contents),
             warning: None,
         };
         // The journal beside a saved game's PGN also has its pictures, and takes corrections.
@@ -66,17 +83,17 @@ impl Document {
         let journal = Some(path.with_extension(JOURNAL)).filter(|j| is_pgn && j.exists());
         if is_journal(path) || journal.is_some() {
             match SavedGame::read(journal.as_deref().unwrap_or(path)) {
-                Ok(saved) => return Ok(whole(DocumentContents::Saved(Box::new(saved)))),
+                Ok(saved) => return Ok(whole(TableContents::Saved(saved.with_earlier_parts()))),
                 Err(error) if is_journal(path) => return Err(error.into()),
                 Err(_) => {}
             }
         }
         if let Some(start) = fen_in(path) {
-            return Ok(whole(DocumentContents::Games(
-                vec![Game::study(start)],
-                0,
-                1,
-            )));
+            return Ok(Self::of_position(name, start));
+        }
+        if path.is_file() && is_photo(path) {
+            let (options, set) = (TrackerOptions::default(), KnownSet::default());
+            return Self::of_picture(name, &read_photo(path)?, &options, &set);
         }
         let files = game_files(path).map_err(|error| LoadError::Unreadable(path.into(), error))?;
         let named = |file| entries(file).map(move |entry| (file, entry));
@@ -88,11 +105,34 @@ impl Document {
         };
         if is_footage {
             let capture = Capture::open_with(&Address::new(path), CameraSettings::default())?;
-            return Ok(whole(DocumentContents::Footage(Box::new(capture))));
+            return Ok(whole(TableContents::Footage(Box::new(capture))));
         }
         let all = all
             .map(|(file, entry)| entry.map_err(|error| LoadError::Unreadable(file.into(), error)));
         Self::of_entries(name, all, game)
+    }
+
+    pub(super) fn of_position(name: String, start: Start) -> Self {
+        Self {
+            name,
+            contents: DocumentContents::Table(TableContents::Games(vec![Game::study(start)], 0, 1)),
+            warning: None,
+        }
+    }
+
+    pub(super) fn of_picture(
+        name: String,
+        picture: &Picture,
+        options: &TrackerOptions,
+        set: &KnownSet,
+    ) -> Result<Self, LoadError> {
+        let scanned = scan(picture, options, set).map_err(|_| LoadError::NoBoard(name.clone()))?;
+        let board = warp(picture, &scanned.grid, PHOTO_SIDE, PHOTO_MARGIN);
+        Ok(Self {
+            name,
+            contents: DocumentContents::Scan(Box::new(scanned), Arc::new(board)),
+            warning: None,
+        })
     }
 
     /// A FEN, PGN, or the name of a file as a file manager copies it.
@@ -169,7 +209,11 @@ impl Document {
         };
         Ok(Self {
             name,
-            contents: DocumentContents::Games(games, skipped, wanted - skipped),
+            contents: DocumentContents::Table(TableContents::Games(
+                games,
+                skipped,
+                wanted - skipped,
+            )),
             warning,
         })
     }
@@ -189,7 +233,7 @@ mod tests {
     fn games(document: Result<Document, LoadError>) -> (Vec<Game>, usize, Option<String>) {
         match document.unwrap() {
             Document {
-                contents: DocumentContents::Games(games, skipped, _),
+                contents: DocumentContents::Table(TableContents::Games(games, skipped, _)),
                 warning,
                 ..
             } => (games, skipped, warning),

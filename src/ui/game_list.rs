@@ -40,7 +40,9 @@ impl GameList {
             .take_if(|found| found.0 != self.search || opened.is_tracking);
         let (_, found) = self.found.get_or_insert_with(|| {
             let numbered = view.state.numbered_games();
-            let fitting = numbered.filter(|(.., game)| game.mentions(&self.search));
+            let fitting = numbered.filter(|(number, _, game)| {
+                view.state.first_part(*number) == *number && game.mentions(&self.search)
+            });
             (
                 self.search.clone(),
                 fitting.map(|(number, ..)| number).collect(),
@@ -53,7 +55,7 @@ impl GameList {
         let mut scroll = egui::ScrollArea::vertical()
             .id_salt("games")
             .max_height(height);
-        let shown = view.place.number;
+        let shown = view.state.first_part(view.place.number);
         if std::mem::replace(&mut self.followed, shown) != shown
             && let Ok(row) = found.binary_search(&shown)
         {
@@ -64,7 +66,7 @@ impl GameList {
             ui.spacing_mut().item_spacing.y = 0.0;
             scroll.show_rows(ui, ROW_HEIGHT, found.len(), |ui, rows| {
                 for &number in &found[rows] {
-                    let game = view.state.numbered(number).unwrap_or(view.place.game);
+                    let game = &view.state.whole(number);
                     if row_ui(ui, opened.skipped + number, game, number == shown) {
                         view.go_to(ReplayCursor::at(number, 0));
                         self.followed = number;

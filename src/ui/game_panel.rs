@@ -71,7 +71,7 @@ pub(super) fn show_right_panel(
 
 /// `has_list` says that the games are listed elsewhere.
 fn game_panel_ui(ui: &mut Ui, view: &mut GameView, editor: &mut PositionEditor, has_list: bool) {
-    if !has_list && view.state.number() > 1 {
+    if !has_list && view.state.first_part(view.state.number()) > 1 {
         theme::title_row_ui(ui, theme::caption("Notation"), |ui| {
             game_switch_ui(ui, view)
         });
@@ -99,20 +99,18 @@ fn game_panel_ui(ui: &mut Ui, view: &mut GameView, editor: &mut PositionEditor, 
 }
 
 fn game_switch_ui(ui: &mut Ui, view: &mut GameView) {
-    let (state, shown) = (view.state, view.place.number);
-    let title = format!("Game {shown} of {}", state.number());
+    let (state, shown) = (view.state, view.state.first_part(view.place.number));
+    let title = format!("Game {shown} of {}", state.first_part(state.number()));
     egui::ComboBox::from_id_salt("game")
         .selected_text(title)
         .show_ui(ui, |ui| {
-            for number in (state.retired + 1..=state.number()).rev() {
-                let summary = state
-                    .numbered(number)
-                    .map(labels::summary)
-                    .unwrap_or_default();
+            let numbers = (state.retired + 1..=state.number()).rev();
+            for number in numbers.filter(|number| state.first_part(*number) == *number) {
+                let summary = labels::summary(&state.whole(number));
                 let entry = Button::selectable(number == shown, format!("Game {number}"))
                     .right_text(summary);
                 if ui.add(entry).clicked() {
-                    view.go_to_game(number);
+                    view.go_to_game(state.last_part(number));
                 }
             }
         });
@@ -120,7 +118,9 @@ fn game_switch_ui(ui: &mut Ui, view: &mut GameView) {
 
 fn steps_ui(ui: &mut Ui, view: &mut GameView) {
     let is_in_game = view.place.path.is_empty();
-    let back = view.place.ply > 0 || !is_in_game;
+    let number = view.place.number;
+    let back = view.place.ply > 0 || !is_in_game || view.state.first_part(number) < number;
+    let on = view.next().is_some() || view.state.last_part(number) > number;
     let to_the_end = view.place.ply < view.place.end() || !is_in_game;
     ui.columns_const(|[first, previous, play, next, last]| {
         if wide_button(first, back, "⏮", "The starting position (Home)").clicked() {
@@ -130,7 +130,7 @@ fn steps_ui(ui: &mut Ui, view: &mut GameView) {
             view.step(false);
         }
         play_button_ui(play, view);
-        if wide_button(next, view.next().is_some(), "⏵", "One move on (Right)").clicked() {
+        if wide_button(next, on, "⏵", "One move on (Right)").clicked() {
             view.step(true);
         }
         if wide_button(last, to_the_end, "⏭", "The last move (End)").clicked() {

@@ -58,6 +58,8 @@ pub(super) struct ViewMemory {
     pub is_correcting: bool,
     /// Whether the comment's field is to take the focus.
     pub wants_to_comment: bool,
+    /// The number of a game whose missing moves are to be asked for.
+    pub wants_moves_before: Option<usize>,
     pub playback: Autoplay,
     pub retry: Option<Retry>,
     /// Whether the marks and lines of an engine's review are left out.

@@ -104,7 +104,7 @@ fn apply_shortcut(
     let shift = modifiers.shift;
     match key {
         Key::C if modifiers.command && shift => {
-            context.copy_text(view.place.game.to_pgn());
+            context.copy_text(view.state.whole(view.place.number).to_pgn());
             return Some(UiAction::Notify("The game is copied, as PGN"));
         }
         Key::C if modifiers.command => {

@@ -101,7 +101,18 @@ pub(super) fn summary(game: &Game) -> String {
 }
 
 pub(super) fn length(game: &Game) -> String {
-    count(game.plies.len().div_ceil(2), "move")
+    let parts = game.earlier_parts.iter().chain([game]);
+    let moves = count(
+        parts
+            .map(|part| part.plies.len())
+            .sum::<usize>()
+            .div_ceil(2),
+        "move",
+    );
+    match game.earlier_parts.len() {
+        0 => moves,
+        gaps => format!("{moves} and {}", count(gaps, "gap")),
+    }
 }
 
 #[cfg(test)]

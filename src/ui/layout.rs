@@ -46,6 +46,8 @@ pub(super) fn plugin(app: &mut App) {
     let overlays = (
         splitters::show_grips,
         corrections::show_position_dialog,
+        super::missing_moves::show_missing_moves,
+        super::scan_dialog::show_scan_dialog,
         opponent::show_lichess_dialog,
         help::show_help,
     );

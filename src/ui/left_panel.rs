@@ -8,11 +8,13 @@ use super::camera_panel::{CameraPanel, feed_ui};
 use super::game_list::GameList;
 use super::last_camera::RememberedCamera;
 use super::move_card::MoveCard;
+use super::opened::DocumentLoader;
 use super::panel::{Panel, PanelContext};
 use super::phone_panel::{PairingCode, paired_ui};
 use super::splitters::{Edge, Splitters};
 use super::theme;
 use kibitz_ecs::feed::OpenSource;
+use kibitz_ecs::settings::Profiles;
 use kibitz_hall::phone::{PairPhone, PhoneStatus};
 
 #[derive(Default)]
@@ -27,10 +29,10 @@ pub(super) struct LeftPanel {
 
 pub(super) fn show_left_panel(
     mut context: PanelContext,
-    mut splitters: ResMut<Splitters>,
-    mut actions: MessageWriter<UiAction>,
+    (mut splitters, mut actions): (ResMut<Splitters>, MessageWriter<UiAction>),
     (remembered, mut sources): (Res<RememberedCamera>, MessageWriter<OpenSource>),
-    phones: Query<&PhoneStatus>,
+    (phones, profiles): (Query<&PhoneStatus>, Res<Profiles>),
+    mut loader: ResMut<DocumentLoader>,
     mut commands: Commands,
     mut own: Local<LeftPanel>,
 ) {
@@ -69,13 +71,24 @@ pub(super) fn show_left_panel(
             } else {
                 own.camera.picture_ui(ui, &camera);
                 feed_ui(ui, camera.feed);
+                let scan = egui::Button::new("Scan the position");
+                let scan = ui.add_enabled(camera.picture.is_some() && !loader.is_busy(), scan);
+                if scan
+                    .on_hover_text("Read the pieces, and analyse the position")
+                    .clicked()
+                {
+                    loader.scan(&camera, &profiles);
+                }
                 if phone.is_some_and(|phone| paired_ui(ui, phone)) {
                     commands.write_message(PairPhone { source });
                     ui.ctx().request_repaint();
                 }
             }
             ui.separator();
-        } else if let Some(opened) = table.opened.filter(|_| table.state.number() > 1) {
+        } else if let Some(opened) = table
+            .opened
+            .filter(|_| table.state.first_part(table.state.number()) > 1)
+        {
             own.games.ui(ui, &mut view, opened);
         }
         let pictures = table.pictures_of(view.place.number, view.place.ply);

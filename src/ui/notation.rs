@@ -1,6 +1,7 @@
 //! The moves of a game in two columns, with its comments, its variations and its end.
 
 mod menu;
+mod parts;
 mod variations;
 
 use bevy_egui::egui::{self, Align2, Color32, FontId, Rect, Response, RichText, Sense, Ui, vec2};
@@ -9,6 +10,7 @@ use shakmaty::Position;
 use super::game_view::GameView;
 use super::labels;
 use super::theme::{self, Colours};
+use kibitz_ecs::table::ReplayCursor;
 use kibitz_game::{Ply, prose, sheet};
 pub(super) use menu::{marks_ui, variation_buttons_ui};
 
@@ -22,6 +24,8 @@ struct NotationList<'a, 'b> {
     shown: Option<usize>,
     /// Whether to bring the move that is shown into view.
     follows: bool,
+    /// A move of another part that was clicked.
+    wanted: Option<ReplayCursor>,
 }
 
 pub(super) fn notation_ui(ui: &mut Ui, view: &mut GameView) {
@@ -40,25 +44,26 @@ pub(super) fn notation_ui(ui: &mut Ui, view: &mut GameView) {
         colours: theme::colours(ui),
         shown,
         follows: before != Some(selection),
+        wanted: None,
     };
     let scroll = egui::ScrollArea::vertical().auto_shrink(false);
     scroll.min_scrolled_height(0.0).show(ui, |ui| sheet.ui(ui));
+    if let Some(cursor) = sheet.wanted {
+        view.go_to(cursor);
+    }
 }
 
 impl NotationList<'_, '_> {
     fn ui(&mut self, ui: &mut Ui) {
         let (game, tree) = (self.view.place.game, self.view.tree.clone());
         ui.spacing_mut().item_spacing.y = 1.0;
+        let (state, number) = (self.view.state, self.view.place.number);
+        let last_part = state.last_part(number);
+        self.parts_ui(ui, state.first_part(number)..number);
         if self.follows && self.shown == Some(0) {
             ui.scroll_to_cursor(None);
         }
-        if !game.start.is_usual() {
-            ui.weak(if game.start.is_chess960() {
-                "Chess960"
-            } else {
-                "From a set position"
-            });
-        }
+        self.gap_ui(ui, number);
         self.aside_ui(ui, &tree[0].ply.comments, &[]);
         let spent = game.seconds_spent();
         let mut row = None;
@@ -76,6 +81,8 @@ impl NotationList<'_, '_> {
             row = (!interrupted).then_some(cells);
         }
         self.aside_ui(ui, &[], tree.forks(tree.played()));
+        self.parts_ui(ui, number + 1..last_part + 1);
+        let game = state.numbered(last_part).unwrap_or(game);
         ui.add_space(6.0);
         if let Some(flag) = sheet::flag(game) {
             theme::notice_ui(ui, self.colours.unsure, &flag);
@@ -93,7 +100,7 @@ impl NotationList<'_, '_> {
             }
         });
         if self.follows
-            && self.shown == Some(tree.played())
+            && (self.shown, number) == (Some(tree.played()), last_part)
             && self.view.notes().is_some_and(is_plain)
         {
             ui.scroll_to_cursor(None);

@@ -5,15 +5,19 @@ use std::path::PathBuf;
 use bevy::prelude::*;
 use bevy::window::{FileDragAndDrop, RequestRedraw};
 
-use super::document::{Document, DocumentContents, LoadError};
+use super::document::{Document, DocumentContents, LoadError, TableContents};
 use super::file_dialog::{Choice, choose_file};
 use super::job::Job;
 use super::notices::Notice;
+use super::scan_dialog::ScanDialog;
+use super::setup::CameraTable;
 use kibitz_ecs::feed::{PluginSet, Supply, Waker};
+use kibitz_ecs::settings::Profiles;
 use kibitz_ecs::table::{
     CommandRefused, GameState, KeepsNotes, MoveCursor, OpenSavedGame, ReplayCursor, ReviewGame,
     SeenBy, SelectTable, Table, TableUpdate, VisionTask, is_worth_keeping,
 };
+use kibitz_game::{Start, Status};
 
 /// Marks that table. There is at most one.
 #[derive(Component)]
@@ -45,10 +49,39 @@ impl DocumentLoader {
         self.0 = Job::start(waker, move || Document::of_path(&path, 1));
     }
 
+    /// Reads the position in a camera's picture.
+    pub(super) fn scan(&mut self, camera: &CameraTable, profiles: &Profiles) {
+        let (Some(picture), profiles) = (camera.picture.cloned(), profiles.clone()) else {
+            return;
+        };
+        let (options, grid) = (camera.setup.tracker_options(camera.settings), camera.grid);
+        let key = camera.setup.camera().map(str::to_owned);
+        let is_followed = !matches!(
+            camera.state.status,
+            Status::LookingForBoard | Status::AwaitingPieces
+        );
+        self.0 = Job::start(camera.waker, move || {
+            let known = key.and_then(|key| profiles.known_set(&key));
+            let mut options = options;
+            // A game's grid has its own a1.
+            let corners = grid
+                .filter(|_| is_followed)
+                .and_then(|grid| grid.corners().ok());
+            options.corners = corners.or(options.corners);
+            let set = known.map(|(set, _)| set).unwrap_or_default();
+            Document::of_picture("The camera's picture".to_owned(), &picture, &options, &set)
+        });
+    }
+
+    /// Opens a position for analysis.
+    pub(super) fn study(&mut self, name: String, start: Start) {
+        self.0 = Job::done(Ok(Document::of_position(name, start)));
+    }
+
     /// Asks for the file in a dialog.
     pub(super) fn choose(&mut self, waker: &Waker) {
         if !self.1.is_running() {
-            self.1 = choose_file("Open games or a video", waker);
+            self.1 = choose_file("Open games, a video or a photo", waker);
         }
     }
 
@@ -62,17 +95,19 @@ impl DocumentLoader {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<DocumentLoader>().add_systems(
-        Update,
-        (
-            (take_files, spawn_opened_table)
-                .chain()
-                .in_set(PluginSet::WindowInput),
-            (settle_saved_games, review_tracked_footage)
-                .chain()
-                .in_set(PluginSet::OpenedTable),
-        ),
-    );
+    app.init_resource::<DocumentLoader>()
+        .init_resource::<ScanDialog>()
+        .add_systems(
+            Update,
+            (
+                (take_files, spawn_opened_table)
+                    .chain()
+                    .in_set(PluginSet::WindowInput),
+                (settle_saved_games, review_tracked_footage)
+                    .chain()
+                    .in_set(PluginSet::OpenedTable),
+            ),
+        );
 }
 
 fn take_files(
@@ -93,13 +128,20 @@ fn take_files(
 fn spawn_opened_table(
     mut loader: ResMut<DocumentLoader>,
     tables: Query<Entity, With<Opened>>,
-    mut notice: ResMut<Notice>,
+    (mut notice, mut scan): (ResMut<Notice>, ResMut<ScanDialog>),
     mut commands: Commands,
 ) {
     let document = match loader.0.take() {
         None => return,
         Some(Ok(document)) => document,
         Some(Err(error)) => return notice.warn(error.to_string()),
+    };
+    let contents = match document.contents {
+        DocumentContents::Scan(scanned, board) => {
+            commands.write_message(RequestRedraw);
+            return scan.open(document.name, &scanned, board);
+        }
+        DocumentContents::Table(contents) => contents,
     };
     if let Some(warning) = document.warning {
         notice.warn(warning);
@@ -114,8 +156,8 @@ fn spawn_opened_table(
         is_tracking: false,
     };
     let table = commands.spawn_empty().id();
-    match document.contents {
-        DocumentContents::Games(games, skipped, shown) => {
+    match contents {
+        TableContents::Games(games, skipped, shown) => {
             opened.skipped = skipped;
             let state = GameState::from_games(games);
             let cursor = ReplayCursor::at(shown, 0);
@@ -123,15 +165,18 @@ fn spawn_opened_table(
                 .entity(table)
                 .insert((state, cursor, KeepsNotes::default()));
         }
-        DocumentContents::Saved(saved) => {
-            let (mut state, journal) = (GameState::from_games([saved.game]), saved.journal);
+        TableContents::Saved(saved) => {
+            let journals = Vec::from_iter(saved.iter().map(|part| part.journal.clone()));
+            let mut state = GameState::from_games(saved.into_iter().map(|part| part.game));
             let reopening = Reopening(std::mem::take(&mut state.id));
             commands
                 .entity(table)
                 .insert((state, ReplayCursor::at(1, 0), reopening));
-            commands.write_message(OpenSavedGame { table, journal });
+            for journal in journals {
+                commands.write_message(OpenSavedGame { table, journal });
+            }
         }
-        DocumentContents::Footage(capture) => {
+        TableContents::Footage(capture) => {
             opened.is_tracking = true;
             let source = commands.spawn((Supply::from(*capture).flat_out(), ChildOf(table)));
             let source = source.id();
@@ -177,8 +222,8 @@ fn review_tracked_footage(
         commands.write_message(RequestRedraw);
         let Some((game, ..)) = state.numbered_games().find(|game| is_worth_keeping(game.2)) else {
             notice.warn(format!(
-                "{}: no game was seen in it; it must show the whole board from the starting \
-                 position on",
+                "{}: no game was seen in it; it must show the whole board, and at least two \
+                 moves",
                 opened.name
             ));
             continue;

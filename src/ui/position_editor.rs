@@ -3,13 +3,14 @@
 use bevy::prelude::Resource;
 use bevy_egui::egui::{self, Color32, FontId, Rect, Sense, Ui, Vec2, vec2};
 use shakmaty::fen::Fen;
-use shakmaty::{Bitboard, Chess, Color, Piece, Role, Setup, Square};
+use shakmaty::{Bitboard, Chess, Color, EnPassantMode, Piece, Position, Role, Setup, Square};
 
 use super::theme;
 use kibitz_board::paint_piece;
 use kibitz_game::{Start, StartError};
 
 const SQUARE: f32 = 40.0;
+pub(super) const BOARD_SIDE: f32 = 8.0 * SQUARE;
 const LIGHT: Color32 = Color32::from_rgb(214, 184, 138);
 const DARK: Color32 = Color32::from_rgb(156, 110, 74);
 
@@ -24,25 +25,48 @@ pub(super) struct PositionEditor {
     brush: Option<Piece>,
     /// Whether the dialog has not been drawn yet.
     is_new: bool,
+    /// The squares that a scan was unsure of, until they are clicked.
+    doubtful: Bitboard,
 }
 
 impl PositionEditor {
     pub fn open(&mut self, position: &Chess) {
-        self.fen = Some(Start::new(position.clone()).to_string());
-        (self.brush, self.is_new) = (None, true);
+        self.open_with_doubts(position.to_setup(EnPassantMode::Legal), Bitboard::EMPTY);
+    }
+
+    pub fn open_with_doubts(&mut self, setup: Setup, doubtful: Bitboard) {
+        self.fen = Fen::try_from_setup(setup).ok().map(|fen| fen.to_string());
+        (self.brush, self.is_new, self.doubtful) = (None, true, doubtful);
     }
 
     /// Shows the dialog under a question and a hint, if it is open. Returns the position once it is
     /// set.
     pub fn ui(&mut self, context: &egui::Context, (question, hint): (&str, &str)) -> Option<Start> {
+        self.ui_beside(context, (question, hint, "Set the position"), 0.0, |_| {})
+    }
+
+    /// The same with the main button's name, and something of this width to the left of the board.
+    pub fn ui_beside(
+        &mut self,
+        context: &egui::Context,
+        (question, hint, button): (&str, &str, &str),
+        width: f32,
+        beside: impl FnOnce(&mut Ui),
+    ) -> Option<Start> {
         let (mut fen, mut chosen) = (self.fen.take()?, None);
         let dialog =
             egui::Modal::new("position".into()).frame(theme::floating(context).inner_margin(16));
         let dialog = dialog.show(context, |ui| {
-            ui.set_width(SQUARE * 8.0 + 220.0);
+            let has_room = context.content_rect().width() > width + BOARD_SIDE + 270.0;
+            ui.set_width(BOARD_SIDE + 220.0 + if has_room { width } else { 0.0 });
             ui.heading(question);
             ui.weak(hint);
-            self.board_and_palette_ui(ui, &mut fen);
+            ui.horizontal_top(|ui| {
+                if has_room && width > 0.0 {
+                    ui.allocate_ui(Vec2::splat(width), |ui| ui.vertical(beside));
+                }
+                self.board_and_palette_ui(ui, &mut fen);
+            });
             self.fen_ui(ui, &mut fen);
             let start = fen.parse::<Start>();
             match &start {
@@ -56,7 +80,7 @@ impl PositionEditor {
             }
             ui.horizontal(|ui| {
                 if ui
-                    .add_enabled(start.is_ok(), theme::main_button("Set the position"))
+                    .add_enabled(start.is_ok(), theme::main_button(button))
                     .clicked()
                     && let Ok(start) = start
                 {
@@ -109,7 +133,7 @@ impl PositionEditor {
     }
 
     fn board_ui(&mut self, ui: &mut Ui) {
-        let (_, board) = ui.allocate_space(Vec2::splat(SQUARE * 8.0));
+        let (_, board) = ui.allocate_space(Vec2::splat(BOARD_SIDE));
         for square in Square::ALL {
             let steps = vec2(
                 u8::from(square.file()).into(),
@@ -120,10 +144,16 @@ impl PositionEditor {
             ui.painter()
                 .rect_filled(cell, 0, if square.is_light() { LIGHT } else { DARK });
             there.inspect(|&piece| paint_piece(ui.painter(), cell, piece, 1.0));
+            if self.doubtful.contains(square) {
+                let stroke = (3.0, theme::colours(ui).wrong);
+                ui.painter()
+                    .rect_stroke(cell, 0, stroke, egui::StrokeKind::Inside);
+            }
             if ui
                 .interact(cell, ui.id().with(square), Sense::CLICK)
                 .clicked()
             {
+                self.doubtful.discard(square);
                 match self.brush.filter(|&brush| there != Some(brush)) {
                     Some(piece) => self.setup.board.set_piece_at(square, piece),
                     None => self.setup.board.discard_piece_at(square),
@@ -169,10 +199,14 @@ impl PositionEditor {
         });
         ui.add_space(8.0);
         if ui.button("Starting position").clicked() {
-            self.setup = Setup::initial();
+            (self.setup, self.doubtful) = (Setup::initial(), Bitboard::EMPTY);
+        }
+        if ui.button("Turn the board").clicked() {
+            self.setup.board.rotate_90();
+            self.doubtful = self.doubtful.rotate_90();
         }
         if ui.button("Clear the board").clicked() {
-            self.setup = Setup::empty();
+            (self.setup, self.doubtful) = (Setup::empty(), Bitboard::EMPTY);
         }
     }
 }

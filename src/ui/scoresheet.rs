@@ -38,7 +38,7 @@ pub(super) fn show_scoresheet(
     else {
         return;
     };
-    let (game, position) = (view.place.game, view.place.position());
+    let (game, position) = (&view.state.whole(view.place.number), view.place.position());
     theme::page_ui(ui, |ui| {
         theme::bare(egui::Panel::bottom("exports")).show(ui, |ui| {
             ui.add_space(8.0);

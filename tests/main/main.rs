@@ -21,6 +21,7 @@ mod forged_pictures;
 #[path = "../../fuzz/targets.rs"]
 mod fuzz_targets;
 mod fuzzed;
+mod gaps;
 mod hundred_boards;
 mod installing;
 mod keys;

@@ -75,7 +75,7 @@ fn pieces_astray_before_the_first_move_are_saved_only_if_they_stay_so() {
 
 #[test]
 #[ignore = "needs ../shared"]
-fn the_play_after_an_illegal_move_has_the_pairings_players_and_not_its_id() {
+fn the_play_after_an_illegal_move_has_the_pairings_players_and_its_id() {
     let home = Home::new();
     home.write("round.csv", PAIRING);
     let photos = shared("footage/unruly/check-ignored/photos");
@@ -85,7 +85,7 @@ fn the_play_after_an_illegal_move_has_the_pairings_players_and_not_its_id() {
     let mut games = Vec::from_iter(home.saved_pgns("kept").iter().map(|pgn| first_game(pgn)));
     games.sort_by_key(|game| !game.start.is_usual());
     let facts = |game: &Game| (tags(game, "White Black"), game.tag("GameId").is_some());
-    let expected = [true, false].map(|has_id| ("Menchik|Euwe".to_owned(), has_id));
+    let expected = [false, true].map(|has_id| ("Menchik|Euwe".to_owned(), has_id));
     assert_eq!(Vec::from_iter(games.iter().map(facts)), expected);
     assert!(games[0].lost.is_some());
 }

@@ -10,7 +10,7 @@ use shakmaty::Square;
 
 use crate::support::program::{Program, Ran};
 use kibitz_testing::footage::{encode, filmed, script};
-use kibitz_testing::pgn::{first_game, movetext};
+use kibitz_testing::pgn::{first_game, games, movetext};
 use kibitz_testing::server::{await_server, reserve_port, serve_from};
 use kibitz_testing::{Home, Running, wait_until};
 
@@ -137,6 +137,41 @@ fn a_killed_game_goes_on_in_its_journal_with_the_moves_made_meanwhile() {
     let longer = std::fs::read_to_string(journal).unwrap();
     assert!(longer.starts_with(&whole) && !longer.contains("sesame"));
     assert!(hall.pictures() > GAME.len());
+}
+
+#[test]
+fn a_game_goes_on_as_its_next_part_after_a_restart_that_missed_many_moves() {
+    let hall = Hall::new();
+    drop(hall.begin(3, "", &["--white", "Menchik"]));
+    let ran = hall.finish("whole.mp4", 11, "", &[]);
+    let [first, rest] = &games(&ran.stdout)[..] else {
+        panic!("{}{}", ran.stdout, ran.stderr);
+    };
+    assert!(first.lost.is_some() && rest.continues(first));
+    assert_eq!(
+        (moves(first), moves(rest)),
+        (to_strings(&GAME[..3]), to_strings(&GAME[11..]))
+    );
+    assert_eq!(rest.tag("White"), Some("Menchik"));
+}
+
+fn to_strings(moves: &[&str]) -> Vec<String> {
+    moves.iter().copied().map(String::from).collect()
+}
+
+#[test]
+fn a_camera_keeps_pictures_of_its_set_unless_none_are_to_be_kept() {
+    for (settings, files) in [("", 1), ("keep_pictures: false", 0)] {
+        let hall = Hall::new();
+        hall.finish("whole.mp4", 0, settings, &[]);
+        let kept = std::fs::read_dir(hall.home.path(".config/kibitz/cameras"));
+        let names = kept
+            .into_iter()
+            .flatten()
+            .map(|file| file.unwrap().file_name());
+        let sets = names.filter(|name| name.to_string_lossy().ends_with(".set.json"));
+        assert_eq!(sets.count(), files);
+    }
 }
 
 #[test]

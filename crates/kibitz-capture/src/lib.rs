@@ -42,7 +42,7 @@ pub use error::{CaptureError, DecodeError};
 pub use frame::{Frame, FrameKind};
 pub use jpeg::{JpegDecoder, jpeg_size};
 pub use phone::PhoneAddress;
-pub use photo::read_photo;
+pub use photo::{is_photo, read_photo};
 pub use picture::Picture;
 pub use planar::{Planar, Plane, Turn};
 pub use reader::Capture;

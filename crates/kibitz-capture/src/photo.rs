@@ -34,7 +34,7 @@ const EXTENSIONS: [&str; 14] = [
 ];
 
 /// Whether the name is that of a photo.
-pub(super) fn is_photo(path: &Path) -> bool {
+pub fn is_photo(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
     EXTENSIONS.iter().any(|e| extension.eq_ignore_ascii_case(e))
 }

@@ -15,6 +15,7 @@ mod network;
 mod opening;
 mod pool;
 mod query;
+mod reconstruction;
 mod review;
 mod score;
 #[cfg(feature = "train")]
@@ -32,6 +33,7 @@ pub use network::{Network, WeightsError};
 pub use opening::Opening;
 pub use pool::{AnalysisCache, Effort, Pool, PoolOptions, SearchRequest};
 pub use query::{Analysis, Limit, Line, Query};
+pub use reconstruction::guess_moves;
 pub use review::{Mark, Mistake, Review};
 pub use score::{Score, Verdict};
 pub use uci::{EngineCommand, EngineError, UciEngine};

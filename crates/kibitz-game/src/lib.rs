@@ -17,6 +17,7 @@ mod library;
 mod line;
 mod notes;
 mod pace;
+mod parts;
 mod pgn;
 mod ply;
 mod record;

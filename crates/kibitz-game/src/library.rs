@@ -3,7 +3,7 @@
 mod words;
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use std::{fs, io};
@@ -31,6 +31,8 @@ pub struct Library {
     folder: PathBuf,
     /// The most journals that are read. The newest are chosen.
     most: usize,
+    /// One for each journal, and one for each game: its last part, which holds the others.
+    parts: Vec<SavedGame>,
     games: Vec<SavedGame>,
     problems: Vec<JournalError>,
 }
@@ -48,6 +50,9 @@ pub struct SavedGame {
     /// Why the journal's last records were not read, if so.
     pub problem: Option<JournalError>,
     began: i64,
+    follows: Option<String>,
+    /// The journals of the game's earlier parts.
+    earlier: Vec<PathBuf>,
     revision: FileVersion,
 }
 
@@ -72,6 +77,7 @@ impl Library {
         Self {
             folder: folder.into(),
             most: usize::MAX,
+            parts: Vec::new(),
             games: Vec::new(),
             problems: Vec::new(),
         }
@@ -85,7 +91,7 @@ impl Library {
     /// Reads from the disk the journals that are new or have changed.
     pub fn refresh(&mut self) {
         let known = self
-            .games
+            .parts
             .drain(..)
             .map(|game| (game.journal.clone(), game));
         let mut known: HashMap<PathBuf, SavedGame> = known.collect();
@@ -106,11 +112,12 @@ impl Library {
                 .remove(&path)
                 .filter(|game| game.revision == revision(&path));
             match same.map_or_else(|| SavedGame::read(&path), Ok) {
-                Ok(game) => self.games.push(game),
+                Ok(game) => self.parts.push(game),
                 Err(error) if error.is_harmless() => {}
                 Err(error) => self.problems.push(error),
             }
         }
+        self.games = whole_games(&self.parts);
         self.games
             .sort_by(|a, b| (b.began, &b.id).cmp(&(a.began, &a.id)));
     }
@@ -149,8 +156,24 @@ impl SavedGame {
             game: saved.game,
             problem,
             began: saved.began,
+            follows: saved.follows,
+            earlier: Vec::new(),
             revision,
         })
+    }
+
+    /// The parts of its game up to this one, oldest first, as far as they can be read.
+    pub fn with_earlier_parts(self) -> Vec<Self> {
+        let before = |part: &Self| {
+            let name = format!("{}.{JOURNAL}", part.follows.as_ref()?);
+            let earlier = Self::read(&part.journal.with_file_name(Path::new(&name).file_name()?));
+            earlier
+                .ok()
+                .filter(|earlier| part.game.continues(&earlier.game))
+        };
+        let mut parts = Vec::from_iter(std::iter::successors(Some(self), before));
+        parts.reverse();
+        parts
     }
 
     /// Its `Date` tag, or else the day on which it was saved, as `2026.03.14`.
@@ -177,12 +200,13 @@ impl SavedGame {
 
     /// Sets tags such as `White` on the disk. An empty value removes its tag.
     pub fn set_tags(&self, tags: &[(String, String)]) -> Result<(), JournalError> {
-        self.edit(|game| game.set_tags(tags))
+        let mut journals = self.earlier.iter().chain([&self.journal]);
+        journals.try_for_each(|journal| edit(journal, |game| game.set_tags(tags)))
     }
 
     /// Sets the result on the disk, or with `None` leaves only one that the moves give.
     pub fn set_result(&self, result: Option<GameResult>) -> Result<(), JournalError> {
-        self.edit(|game| {
+        edit(&self.journal, |game| {
             if game.ending.map(|ending| ending.result) != result {
                 let entered = result.map(Ending::entered);
                 game.ending = entered.or_else(|| Ending::by_the_laws(&game.positions()));
@@ -192,14 +216,36 @@ impl SavedGame {
 
     /// Removes its journal, PGN, scoresheet and pictures from the disk, for good.
     pub fn delete(&self) -> Result<(), JournalError> {
-        Journal::delete(&self.journal)
+        Journal::delete(&self.journal)?;
+        self.earlier.iter().try_for_each(|it| Journal::delete(it))
     }
+}
 
-    fn edit(&self, change: impl FnOnce(&mut Game)) -> Result<(), JournalError> {
-        let (mut journal, mut saved) = Journal::open(&self.journal)?;
-        change(&mut saved.game);
-        journal.save(&saved, &[])
-    }
+fn edit(journal: &Path, change: impl FnOnce(&mut Game)) -> Result<(), JournalError> {
+    let (mut journal, mut saved) = Journal::open(journal)?;
+    change(&mut saved.game);
+    journal.save(&saved, &[])
+}
+
+/// Each game once: its last part, with the earlier ones in it.
+fn whole_games(parts: &[SavedGame]) -> Vec<SavedGame> {
+    let by_id = HashMap::<_, _>::from_iter(parts.iter().map(|part| (&part.id, part)));
+    let before = |part: &SavedGame| {
+        let earlier = *by_id.get(part.follows.as_ref()?)?;
+        part.game.continues(&earlier.game).then_some(earlier)
+    };
+    let continued = HashSet::<_>::from_iter(parts.iter().filter_map(before).map(|it| &it.id));
+    let whole = |last: &SavedGame| {
+        let mut whole = last.clone();
+        for part in std::iter::successors(before(last), |part| before(part)) {
+            whole.game.earlier_parts.insert(0, part.game.clone());
+            whole.earlier.insert(0, part.journal.clone());
+            whole.began = part.began;
+        }
+        whole
+    };
+    let last_parts = parts.iter().filter(|part| !continued.contains(&part.id));
+    last_parts.map(whole).collect()
 }
 
 /// The id of the game in this journal.

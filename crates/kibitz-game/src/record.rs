@@ -31,6 +31,10 @@ pub struct Game {
     /// How many plies had been completed when a flag fell. That is no result until it is claimed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub flag_after: Option<usize>,
+    /// What was recorded of the same game before its gaps, oldest first. A table keeps each part as
+    /// a game of its own, so only a broadcast, a round and the library fill this.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub earlier_parts: Vec<Game>,
 }
 
 /// A line that leaves the game, or another variation.

@@ -9,12 +9,26 @@ pub(crate) struct Orientation {
     pub is_mirrored: bool,
     /// White is where Black seemed to be.
     pub has_colours_swapped: bool,
+    /// White's pieces are the same, and play from the other end. Only a joined game can be so.
+    pub has_ends_swapped: bool,
 }
 
 impl Orientation {
+    pub const TURNED: Self = Self {
+        is_mirrored: false,
+        has_colours_swapped: false,
+        has_ends_swapped: true,
+    };
+
+    /// Whether a1 is where h8 seemed to be, apart from any mirror.
+    #[inline]
+    pub fn is_turned(self) -> bool {
+        self.has_colours_swapped != self.has_ends_swapped
+    }
+
     #[inline]
     pub fn square(self, square: Square) -> Square {
-        let flips = (7 * u32::from(self.is_mirrored)) ^ (63 * u32::from(self.has_colours_swapped));
+        let flips = (7 * u32::from(self.is_mirrored)) ^ (63 * u32::from(self.is_turned()));
         Square::new(square.to_u32() ^ flips)
     }
 
@@ -42,7 +56,7 @@ impl Orientation {
         if self.is_mirrored {
             pixels.chunks_mut(width).for_each(<[T]>::reverse);
         }
-        if self.has_colours_swapped {
+        if self.is_turned() {
             pixels.reverse();
         }
     }
@@ -52,8 +66,10 @@ impl Orientation {
         if self.is_mirrored {
             board.flip_horizontal();
         }
-        if self.has_colours_swapped {
+        if self.is_turned() {
             board.rotate_180();
+        }
+        if self.has_colours_swapped {
             board.swap_colors();
         }
         board

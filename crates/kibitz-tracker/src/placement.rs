@@ -6,6 +6,33 @@ use shakmaty::{Bitboard, Board, ByColor, Color, Piece, Role, Square};
 /// centre and rough outlines account for that much.
 const TOLERANCE: f32 = 5.0;
 
+/// All that can be on a square.
+pub(crate) const PIECES: [Option<Piece>; 13] = {
+    let (mut pieces, mut index) = ([None; 13], 0);
+    while index < 12 {
+        let color = if index < 6 {
+            Color::White
+        } else {
+            Color::Black
+        };
+        pieces[index + 1] = Some(Piece {
+            color,
+            role: Role::ALL[index % 6],
+        });
+        index += 1;
+    }
+    pieces
+};
+
+pub(crate) fn index_of(piece: Option<Piece>) -> usize {
+    piece.map_or(0, |piece| {
+        usize::from(piece.role) + piece.color.fold_wb(0, 6)
+    })
+}
+
+/// How unlikely a picture makes each of [`PIECES`] on one square, as negative log odds.
+pub(crate) type SquareCosts = [f32; PIECES.len()];
+
 /// A square on which a picture disagrees with a placement.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Fault {

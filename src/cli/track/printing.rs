@@ -26,8 +26,8 @@ impl Tracked<'_> {
             ))),
             (_, Detected::Nothing) => Some(Failure::no_board(label)),
             (_, Detected::Board) => Some(Failure::new(format!(
-                "{label}: the board was found, but never the starting position; begin before the \
-                 first move, or give the position with --fen"
+                "{label}: the board was found, but never the starting position or play from another; \
+                 film at least two moves, or give the position with --fen"
             ))),
         }
     }

@@ -78,8 +78,15 @@ impl GameView<'_> {
 
     /// Goes one move back or on, along the game or the variation that is shown.
     pub fn step(&mut self, is_forward: bool) {
-        let mut line = self.place.line();
+        let (mut line, number) = (self.place.line(), self.place.number);
+        let is_at_end = self.node() == Some(self.tree.played());
         match self.next() {
+            _ if !is_forward && line.is_empty() && self.state.first_part(number) < number => {
+                return self.go_to_game(number - 1);
+            }
+            None if is_forward && is_at_end && self.state.last_part(number) > number => {
+                return self.go_to(ReplayCursor::at(number + 1, 0));
+            }
             _ if !is_forward => drop(line.pop()),
             Some(next) => line.push(self.tree[next].ply.uci),
             None => {}

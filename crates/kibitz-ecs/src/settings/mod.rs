@@ -13,6 +13,7 @@ pub mod fuzz;
 #[cfg(feature = "cameras")]
 mod hall;
 mod keys;
+mod known_sets;
 mod panels;
 mod phone;
 mod presses;
@@ -44,13 +45,15 @@ pub use file::{exports_folder, read_text};
 #[cfg(feature = "cameras")]
 pub use hall::{HallBoard, HallFile};
 pub use keys::{Key, KeyAction, Keys, UnknownKey};
+#[cfg(feature = "cameras")]
+#[doc(hidden)]
+pub use known_sets::KnownSetFile;
 pub use panels::PanelSizes;
 pub use phone::PhoneSettings;
 pub use presses::typed_seconds;
 pub use presses::{Presses, PressesError};
 #[cfg(feature = "cameras")]
 pub use profile::{Player, Profile};
-#[cfg(feature = "cameras")]
 pub use profiles::Profiles;
 pub use remembered::{LastCamera, LichessLogin};
 pub use tangram::TangramSettings;

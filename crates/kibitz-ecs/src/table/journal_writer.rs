@@ -13,7 +13,8 @@ use super::store::LogLine;
 use super::update::TableEvent;
 use super::{GamesFolder, Outputs, ReplyChosen, SavingStatus, TableUpdate};
 use crate::feed::{Waker, lock};
-use crate::settings::Settings;
+use crate::settings::{KnownSetFile, Settings};
+use kibitz_tracker::tracking::KnownSet;
 
 /// Hours of changes to a game, so that a slow disk never holds up tracking.
 const MAX_QUEUED_JOBS: usize = 4096;
@@ -37,6 +38,9 @@ pub(super) struct WriteJob {
     pub reply: Option<(ReplyChosen, f64)>,
     /// The ids of games that no table has any more.
     pub released: Vec<String>,
+    /// The id of a part that has become the beginning of a game among `saves`.
+    pub dropped: Option<String>,
+    pub known_set: Option<(KnownSet, KnownSetFile)>,
     /// Its events go to the events file. Then it is merged into `pending`, if there is one.
     pub update: TableUpdate,
     pub pending: Option<PendingUpdate>,
@@ -63,6 +67,7 @@ impl JournalWriter {
             && update.actions.is_empty()
             && update.finished == 0
             && job.reply.is_none()
+            && job.known_set.is_none()
             && job.log.is_empty()
             && job.saves.is_empty()
             && job.saved.is_none();
@@ -135,6 +140,7 @@ fn write_jobs(
         outputs.games.save();
         for job in &batch {
             let (board, events) = (job.board, &job.update.events);
+            job.dropped.iter().for_each(|id| outputs.games.delete(id));
             job.released.iter().for_each(|id| outputs.games.release(id));
             for TableEvent {
                 game, event, at, ..
@@ -158,6 +164,9 @@ fn write_jobs(
             lock(&status.0).games = outputs.games.unsaved().cloned().collect();
         }
         for job in batch {
+            if let Some((set, file)) = job.known_set {
+                file.write(set);
+            }
             if let Some(pending) = job.pending {
                 lock(&pending).get_or_insert_default().merge(job.update);
             }

@@ -104,6 +104,18 @@ impl SavedGames {
         self.forget_released();
     }
 
+    /// Removes the files of a part that another journal now holds. They stay if any save has failed.
+    pub fn delete(&mut self, id: &str) {
+        let index = self.games.iter().rposition(|file| file.id == id);
+        if let Some(index) = index.filter(|_| self.fault.is_none()) {
+            let GameFile { path, journal, .. } = self.games.remove(index);
+            drop(journal);
+            if let Err(error) = Journal::delete(&path) {
+                tracing::warn!("a part that is now in its whole game cannot be removed: {error}");
+            }
+        }
+    }
+
     /// The games of which something has yet to reach the disk.
     pub fn unsaved(&self) -> impl Iterator<Item = &Game> {
         let due = self.games.iter().filter_map(|file| file.due.as_ref());

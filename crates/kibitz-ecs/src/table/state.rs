@@ -114,16 +114,34 @@ impl GameState {
     }
 
     /// The number of the game with which the play of this one began: its own, unless it goes on
-    /// from another after an illegal move.
+    /// from another after a gap or an illegal move.
     #[doc(hidden)]
     pub fn first_part(&self, mut number: usize) -> usize {
         while let Some(game) = self.numbered(number)
             && let Some(before) = self.numbered(number - 1)
-            && is_continuation(game, before)
+            && game.continues(before)
         {
             number -= 1;
         }
         number
+    }
+
+    /// The number of the last part of the game that this one is a part of.
+    #[doc(hidden)]
+    pub fn last_part(&self, mut number: usize) -> usize {
+        while number < self.number()
+            && let Some((game, next)) = self.numbered(number).zip(self.numbered(number + 1))
+            && next.continues(game)
+        {
+            number += 1;
+        }
+        number
+    }
+
+    /// The game with this number as a whole: its last part, which holds the earlier ones.
+    pub fn whole(&self, number: usize) -> Game {
+        let numbers = self.first_part(number)..=self.last_part(number);
+        Game::from_parts(numbers.filter_map(|it| self.numbered(it)).cloned())
     }
 
     /// Whether the board differs from the current game just now.
@@ -147,12 +165,6 @@ impl GameState {
         let index = self.index_of(number)?;
         self.earlier.get_mut(index).map(Arc::make_mut)
     }
-}
-
-/// Whether a game is the notation that resumed after the illegal move of the game before it.
-pub(super) fn is_continuation(game: &Game, before: &Game) -> bool {
-    let reason = before.lost.as_deref().unwrap_or_default();
-    reason.starts_with("illegal move") && !game.start.is_usual() && game.start != before.start
 }
 
 /// The same for the same game in every release, so that what is saved under it is found again.

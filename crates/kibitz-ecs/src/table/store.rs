@@ -4,6 +4,7 @@ mod journals;
 mod log;
 mod notes;
 mod old_games;
+mod parts;
 mod saved_result;
 
 use std::collections::BTreeMap;
@@ -16,8 +17,8 @@ use journals::JournalState;
 pub(super) use journals::SaveOptions;
 pub use saved_result::set_saved_result;
 
-use super::state::is_continuation;
 use super::{DoubtPictures, GameState};
+use crate::settings::KnownSetFile;
 use kibitz_game::{Game, Journal, Overlay, Saved};
 use kibitz_tracker::tracking::Tracker;
 
@@ -49,6 +50,7 @@ pub(super) struct Entry {
     is_on_board: bool,
     saving: JournalState,
     logged: LogState,
+    opening: parts::GuessedOpening,
     /// Its tracker's key and that tracker's own number for it, unless it has been detached.
     place: Option<(usize, usize)>,
 }
@@ -61,6 +63,7 @@ impl Entry {
     fn follow(&mut self, read: &Game) {
         let mut game = read.clone();
         game.set_tags(&self.heading.tags);
+        self.opening.note_in(&mut game);
         if let Some(notes) = &mut self.notes {
             notes.lay_over(&mut game);
         }
@@ -90,6 +93,8 @@ pub(super) struct GameStore {
     pub options: SaveOptions,
     /// The saved game that the newest tracker may go on with.
     offered: Option<(Journal, Saved)>,
+    /// Where the newest tracker's pictures of its set are kept.
+    known_set: Option<KnownSetFile>,
     /// An empty game with the tags that the next game will get.
     blank: Game,
 }
@@ -109,7 +114,7 @@ impl GameStore {
                 |entry: &mut Entry| entry.tracker() == Some(last) && !is_worth_keeping(&entry.game);
             self.entries.pop_if(is_empty_game);
         }
-        (self.is_live, self.offered) = (false, None);
+        (self.is_live, self.offered, self.known_set) = (false, None, None);
         self.newest = Some(self.add_tracker(tracker));
         self.drop_idle_trackers();
     }
@@ -223,11 +228,12 @@ impl GameStore {
                 .set_tag("Date", now.strftime("%Y.%m.%d").to_string());
         }
         if let Some(first_part) = self.entries.last()
-            && is_continuation(game, &first_part.game)
+            && game.continues(&first_part.game)
         {
             // The same players go on, but a `GameId` names one record only.
             entry.heading.set_tags(&first_part.heading.tags);
             entry.heading.tags.retain(|(name, _)| name != "GameId");
+            entry.saving.saved.follows = Some(first_part.id.clone());
         }
         entry.follow(game);
         entry

@@ -14,7 +14,7 @@ use super::{
     PieceMasks, PiecesSeen, SavingFault, Setup, Table, TableCommand,
 };
 use crate::feed::{FrameWorker, SubscribedTo, Subscription, Waker, lock};
-use crate::settings::Settings;
+use crate::settings::{Profiles, Settings};
 
 /// The [`Source`](crate::feed::Source) that shows this table. It must be there by the update in
 /// which the source starts.
@@ -77,6 +77,7 @@ pub(super) struct WorkerFactory<'w> {
     settings: Res<'w, Settings>,
     writer: Res<'w, JournalWriter>,
     waker: Res<'w, Waker>,
+    profiles: Res<'w, Profiles>,
 }
 
 impl WorkerFactory<'_> {
@@ -101,6 +102,7 @@ impl WorkerFactory<'_> {
                 recent_games: settings.recent_games,
                 keeps_for: settings.keeps_games_for(),
                 board,
+                profiles: self.profiles.clone(),
             };
             shared.board.store(board, Ordering::Relaxed);
             let (writer, waker) = (self.writer.clone(), self.waker.clone());

@@ -96,6 +96,7 @@ impl FrameHandler for TableWorker {
                 let store = &mut worker.store;
                 job.saves
                     .extend(store.save_requests(worker.time.at, is_quiet, false));
+                job.known_set = store.take_known_set();
                 if !is_quiet {
                     job.log = store.take_log_lines();
                 }

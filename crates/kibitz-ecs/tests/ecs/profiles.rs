@@ -254,3 +254,20 @@ fn an_entered_position_holds_for_one_game_and_is_never_saved() {
         in_use(&app).is_usual()
     });
 }
+
+#[test]
+fn pictures_of_a_set_from_version_1_are_read_and_any_other_file_is_left_alone() {
+    let (_folder, profiles) = with_file(VERSION_1);
+    let path = profiles.file(CAMERA).unwrap().with_extension("set.json");
+    let sample = include_str!("../../../../tests/samples/set-1.json");
+    fs::write(&path, sample).unwrap();
+    let (set, _) = profiles.known_set(CAMERA).unwrap();
+    let [read, stored] = [serde_json::to_string(&set).unwrap().as_str(), sample]
+        .map(|text| serde_json::from_str::<serde_json::Value>(text).unwrap());
+    assert_eq!(read, stored["pictures"]);
+    for other in [&sample.replacen("1", "2", 1), &sample[..900], ""] {
+        fs::write(&path, other).unwrap();
+        assert!(profiles.known_set(CAMERA).is_none());
+        assert_eq!(fs::read_to_string(&path).unwrap(), other);
+    }
+}

@@ -355,7 +355,8 @@ fn after_play_off_the_rules_the_pieces_go_back_to_the_first_parts_start() {
     let mut first_part = game("e2e4 e7e5");
     first_part.lost = Some("illegal move 2. Ke1-e3".to_owned());
     let fen = "rnbqkbnr/pppp1ppp/8/4p3/4P3/4K3/PPPP1PPP/RNBQ1BNR b kq - 1 2";
-    let rest = Game::new(fen.parse().unwrap());
+    let mut rest = Game::new(fen.parse().unwrap());
+    rest.set_part(Some(2));
     let mut screen = Screen {
         standing: Some(Standing::of(rest.position().board())),
         state: GameState::from_games([first_part, rest]),

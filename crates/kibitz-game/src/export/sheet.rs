@@ -31,6 +31,14 @@ pub struct Cell {
 
 /// The rows of a game's scoresheet.
 pub fn rows(game: &Game) -> Vec<Row> {
+    parts(game).flat_map(rows_of_part).collect()
+}
+
+fn parts(game: &Game) -> impl Iterator<Item = &Game> {
+    game.earlier_parts.iter().chain([game])
+}
+
+fn rows_of_part(game: &Game) -> Vec<Row> {
     let mut rows: Vec<Row> = Vec::new();
     for ((ply, name), before) in game.plies.iter().zip(game.sans()).zip(game.positions()) {
         if before.turn().is_white() || rows.is_empty() {
@@ -97,6 +105,17 @@ pub fn result(game: &Game) -> Option<(String, String)> {
 
 /// What a reader must know of the game as a whole.
 pub fn remarks(game: &Game) -> Vec<String> {
+    let mut remarks = Vec::from_iter(parts(game).flat_map(remarks_on_part));
+    let mut seen = std::collections::HashSet::new();
+    remarks.retain(|remark| seen.insert(remark.clone()));
+    remarks
+}
+
+fn remarks_on_part(game: &Game) -> Vec<String> {
+    let guesses = game.guessed_squares().map(|squares| {
+        let names = String::from_iter(squares.into_iter().map(|square| format!(", {square}")));
+        format!("That position was recognised. Guessed: the move numbers{names}.")
+    });
     let rules = if game.start.is_chess960() {
         " (Chess960)"
     } else {
@@ -114,6 +133,7 @@ pub fn remarks(game: &Game) -> Vec<String> {
     let has_estimates = game.plies.iter().any(|ply| ply.time.is_estimate);
     [
         (!game.start.is_usual()).then(|| format!("Played from {}{rules}", game.start)),
+        guesses,
         has_estimates.then(|| "~ The time is estimated from the camera.".to_owned()),
         flag(game).map(|flag| flag + "."),
         gap.map(|why| format!("The record is incomplete: {}", one_line(why))),
@@ -125,6 +145,10 @@ pub fn remarks(game: &Game) -> Vec<String> {
 
 /// Each doubtful move, with why and what else it may have been.
 pub fn doubts(game: &Game) -> Vec<String> {
+    parts(game).flat_map(doubts_of_part).collect()
+}
+
+fn doubts_of_part(game: &Game) -> Vec<String> {
     game.plies
         .iter()
         .zip(game.sans())

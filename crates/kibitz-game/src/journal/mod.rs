@@ -40,6 +40,9 @@ pub struct Saved {
     pub began: i64,
     /// The game itself.
     pub game: Game,
+    /// The id of the part of the same game that comes before this one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub follows: Option<String>,
     /// Present if it came from a camera or a stream.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub live: Option<Live>,

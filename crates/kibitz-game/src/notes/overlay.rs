@@ -5,6 +5,7 @@ use shakmaty::uci::UciMove;
 use super::text::remove_commands;
 use super::{Annotation, AnnotationError, MoveTree, Shape, is_setup_note, prose};
 use crate::Game;
+use crate::parts::is_joining_comment;
 
 /// People's notes on a game, kept apart from what was read from the board.
 #[derive(Debug, Clone)]
@@ -50,6 +51,7 @@ impl Overlay {
         let has_note = game.comments.iter().any(|comment| is_setup_note(comment));
         let comments = &mut shown[0].ply.comments;
         comments.retain(|own| !(game.comments.contains(own) || (has_note && is_setup_note(own))));
+        comments.retain(|own| !is_joining_comment(own));
         comments.splice(..0, game.comments.iter().cloned());
         for line in &self.removed {
             read.remove(read.find(line).unwrap_or(0));

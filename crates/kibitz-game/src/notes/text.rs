@@ -1,5 +1,6 @@
 //! A comment's words, and the commands such as `[%eval 0.3]` that stand among them.
 
+use crate::parts::is_joining_comment;
 use crate::pgn::is_remark;
 
 /// A comment's words, and its commands with their brackets.
@@ -26,7 +27,7 @@ pub fn prose(comments: &[String]) -> String {
 /// Whether a comment before the first move is the tracker's, such as its note of a mirrored picture.
 /// It is no part of what a person edits.
 pub fn is_tracker_comment(comment: &str) -> bool {
-    is_setup_note(comment) || is_remark(comment)
+    is_setup_note(comment) || is_remark(comment) || is_joining_comment(comment)
 }
 
 /// Whether a comment is the tracker's note on how the board or the camera was set up.

@@ -14,8 +14,15 @@ impl Game {
     ///
     /// A doubtful move has a comment that starts with `unsure:`, and the last move before a flag
     /// fell one that starts with `flag:`. A game that was lost ends with a comment that starts with
-    /// `lost:`.
+    /// `lost:`. Any earlier parts come first, each as a game of its own.
     pub fn to_pgn(&self) -> String {
+        let earlier = self.earlier_parts.iter().map(|part| part.as_part_of(self));
+        let earlier = String::from_iter(earlier.map(|part| part.last_part_to_pgn() + "\n"));
+        earlier + &self.last_part_to_pgn()
+    }
+
+    /// The same without its earlier parts.
+    pub fn last_part_to_pgn(&self) -> String {
         let times = || {
             self.plies
                 .iter()

@@ -208,19 +208,30 @@ pub(super) fn aired(
     }
     let mut games = inherited.to_vec();
     games.retain(|old| state.number_of(&old.key).is_none());
-    let current = Arc::new(state.game.clone());
-    let ids = state.earlier_ids.iter().chain([&state.id]);
-    for (index, (id, game)) in ids.zip(state.earlier.iter().chain([&current])).enumerate() {
-        let is_current = index == state.earlier.len();
+    for (number, id, game) in state.numbered_games() {
+        let is_current = state.last_part(number) == state.number();
         let is_played = !game.plies.is_empty() || game.ending.is_some() || game.lost.is_some();
-        if is_played || (is_current && games.is_empty()) {
-            let key = if id.is_empty() {
-                format!("board-{board}-{}", index + 1)
-            } else {
-                id.clone()
-            };
-            games.push(AiredGame::new(key, game.clone(), is_current));
+        if state.first_part(number) < number || !(is_played || (is_current && games.is_empty())) {
+            continue;
         }
+        let mut whole = state.whole(number);
+        let mut key = match id {
+            "" => format!("board-{board}-{}", number - state.retired),
+            id => id.to_owned(),
+        };
+        // After a restart the table has the later part alone.
+        let is_same = |old: &mut AiredGame| {
+            game.part().is_some()
+                && old.game.part() == game.part()
+                && state.number_of(&old.key).is_none()
+        };
+        if let Some(old) = games.pop_if(is_same) {
+            whole
+                .earlier_parts
+                .splice(..0, old.game.earlier_parts.iter().cloned());
+            key = old.key;
+        }
+        games.push(AiredGame::new(key, Arc::new(whole), is_current));
     }
     games
 }

@@ -173,7 +173,11 @@ impl BroadcastGame {
 
 /// Removes all that could help a player: scores, marks, comments and other lines.
 pub(crate) fn remove_advice(game: &mut Game) {
+    game.earlier_parts.iter_mut().for_each(remove_advice);
+    // What is only guessed of a joined game must stay marked.
+    let guesses = game.guessed_squares();
     game.comments.clear();
+    guesses.inspect(|guesses| game.note_joined(*guesses));
     game.variations.clear();
     game.tags
         .retain(|(name, _)| name != "Annotator" && !name.ends_with("Accuracy"));

@@ -198,16 +198,21 @@ fn distinct(timeline: &Timeline) -> BoardGames {
     kept.cloned().collect()
 }
 
-/// Lichess treats a name of one letter as missing, and may drop the game.
+/// The PGN for Lichess, if that differs. It would take each part for a game, and it treats a name of
+/// one letter as missing, and may drop the game.
 fn padded_pgn(listed: &BroadcastGame) -> Option<String> {
-    let mut padded = None;
+    let mut padded = listed
+        .game
+        .earlier_parts
+        .first()
+        .map(|_| listed.game.clone());
     for side in ["White", "Black"] {
         if let Some(name) = listed.game.tag(side).filter(|it| it.chars().count() == 1) {
             let game = padded.get_or_insert_with(|| listed.game.clone());
             game.set_tag(side, format!("{name}."));
         }
     }
-    padded.map(|game| game.to_pgn())
+    padded.map(|game| game.last_part_to_pgn())
 }
 
 impl EncodedGame {

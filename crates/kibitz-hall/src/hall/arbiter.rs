@@ -41,7 +41,7 @@ impl BoardView<'_> {
             .filter(|game| !game.1.is_empty())
     }
 
-    /// Whether a game goes on from the one before it, after an illegal move.
+    /// Whether a game goes on from the one before it, after a gap or an illegal move.
     pub fn is_continuation(&self, number: usize) -> bool {
         self.state.first_part(number) != number
     }
@@ -148,6 +148,7 @@ impl Arbiter {
         while self.passed.len() > MAX_PASSED {
             self.passed.pop_first();
         }
+        self.follow_parts(boards);
         if self.stage != RoundStage::Playing {
             return;
         }
@@ -157,6 +158,16 @@ impl Arbiter {
                 self.passed.extend(false_start.map(|held| held.id));
             }
         }
+        self.follow_parts(boards);
+    }
+
+    fn follow_parts(&mut self, boards: &[BoardView]) {
+        for seat in &mut self.seats {
+            let board = boards.iter().find(|board| board.number == seat.board);
+            if let Some((held, board)) = seat.held.as_mut().zip(board) {
+                held.follow_parts(board.state);
+            }
+        }
     }
 
     fn next_game(&self, seat: &Seat, boards: &[BoardView]) -> Option<AssignedGame> {
@@ -164,6 +175,7 @@ impl Arbiter {
         let is_false_start = |held: &AssignedGame| {
             let number = board.state.number_of(&held.id);
             held.game.ending.is_none()
+                && held.earlier.is_empty()
                 && !number.is_some_and(|number| board.is_continuation(number + 1))
                 && held.game.plies.len() <= FALSE_START_PLIES
                 && !held.is_chosen

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
+use shakmaty::Position;
 
 use super::{Absent, Standings};
 use kibitz_game::{Game, sheet};
@@ -96,7 +97,14 @@ impl RoundGame {
             (PairingKind::Forfeit(_), Some(result), _) => format!("{result} by forfeit"),
             (_, Some(result), _) => result.to_string(),
             (.., 0) => "not begun".to_owned(),
-            (.., plies) => format!("move {}", plies.div_ceil(2)),
+            (.., plies) => {
+                let start = self.game.start.position();
+                let plies = plies + usize::from(start.turn().is_black());
+                format!(
+                    "move {}",
+                    start.fullmoves().get() as usize - 1 + plies.div_ceil(2)
+                )
+            }
         }
     }
 }
@@ -163,6 +171,9 @@ impl fmt::Display for Round {
             }
             if let Some(reason) = &pairing.game.lost {
                 write!(f, " (moves are missing: {reason})")?;
+            }
+            if !pairing.game.earlier_parts.is_empty() {
+                f.write_str(" (with a gap)")?;
             }
             if let Some(number) = pairing.other_game {
                 write!(f, " (game {number} on this board is not broadcast)")?;

@@ -184,6 +184,14 @@ impl AppliedTags {
             let continued = board.first_part(number).and_then(|id| arbiter.holder(id));
             let players = continued.or(awaiting.filter(|_| !has_begun(game)));
             let tags = match (arbiter.holder(id), players) {
+                (Some(seat), _)
+                    if seat
+                        .all_held()
+                        .any(|held| held.earlier.iter().any(|part| part.id == id)) =>
+                {
+                    let no_id = ("GameId".to_owned(), String::new());
+                    [seat.all_tags(&arbiter.name), vec![no_id]].concat()
+                }
                 (Some(seat), _) => seat.all_tags(&arbiter.name),
                 // The names show before the first move, and a warm-up keeps them. So does the play
                 // that goes on after an illegal move.

@@ -2,10 +2,11 @@
 
 mod checkpoint;
 mod conclusion;
+mod revision;
 
 use std::sync::Arc;
 
-use shakmaty::{Bitboard, Role};
+use shakmaty::Bitboard;
 
 use self::checkpoint::Checkpoint;
 use super::costs::{CLEAN, CONCEIVABLE, DOUBTFUL, Event, HOPELESS, Tally};
@@ -13,8 +14,9 @@ use super::expansion::expand;
 use super::hypothesis::{Activity, Alternative, Hypothesis};
 use super::line::Line;
 use super::observation::{Facts, Limits, Observation};
+use super::open_start::OpenStart;
 use super::setup::Setup;
-use crate::placement::{differing_sides, with_squares_of};
+use crate::placement::differing_sides;
 
 const BEAM_WIDTH: usize = 20;
 /// Each earlier picture that hypotheses are compared with costs a pass over all of its cells.
@@ -28,6 +30,8 @@ const CLOSE: f32 = 4.0;
 pub(crate) struct Beam {
     hypotheses: Vec<Hypothesis>,
     setups: Arc<[Setup]>,
+    /// In their place, for a game that was joined in progress.
+    open: Option<Arc<OpenStart>>,
     checkpoint: Checkpoint,
     /// The hypotheses as they were when the game was last surely being played.
     last_played: Option<Arc<[Hypothesis]>>,
@@ -39,6 +43,7 @@ impl Beam {
         Self {
             hypotheses: vec![hypothesis],
             setups: setups.into(),
+            open: None,
             checkpoint: Checkpoint::Here,
             last_played: None,
         }
@@ -51,6 +56,13 @@ impl Beam {
             ..hypothesis
         }];
         (self.checkpoint, self.last_played) = (Checkpoint::Here, None);
+    }
+
+    /// A beam with the same setups, and another hypothesis.
+    pub fn with(&self, hypothesis: Hypothesis) -> Self {
+        let mut beam = self.clone();
+        beam.reset(hypothesis);
+        beam
     }
 
     pub fn best(&self) -> &Hypothesis {
@@ -98,19 +110,16 @@ impl Beam {
     /// The best game as each other setup has it, where it is legal.
     pub fn other_setups(&self) -> impl Iterator<Item = Alternative> {
         let best = self.best();
-        self.setups
-            .iter()
-            .filter(|setup| !setup.is(&best.setup))
-            .filter_map(|setup| {
-                Some(Alternative {
-                    line: setup.replay(best.game(), &best.setup)?,
-                    declared: best.declared,
-                    rejoins_at: best.game().len(),
-                    gap: setup.cost - best.setup.cost,
-                    tally: setup.tally - best.setup.tally,
-                    hidden: Bitboard::EMPTY,
-                })
+        self.rival_setups().into_iter().filter_map(|setup| {
+            Some(Alternative {
+                line: setup.replay(best.game(), &best.setup)?,
+                declared: best.declared,
+                rejoins_at: best.game().len(),
+                gap: setup.cost - best.setup.cost,
+                tally: setup.tally - best.setup.tally,
+                hidden: Bitboard::EMPTY,
             })
+        })
     }
 
     /// Adds a hypothesis that costs that much more than the best.
@@ -204,9 +213,7 @@ impl Beam {
         }
         let is_clean =
             |it: &Hypothesis| it.excursion().is_none() && it.cost <= Event::Move.cost() + CLEAN;
-        if !next.iter().any(is_clean) {
-            next.extend(self.in_other_setups(now, limits));
-        }
+        next.extend(self.in_other_setups(now, limits, next.iter().any(is_clean)));
         next.extend(self.hypotheses.iter().map(|old| {
             let is_again = facts.is_repeat && old.picture != facts.previous;
             let (event, cost) = if is_again {
@@ -240,63 +247,6 @@ impl Beam {
             Some(next) if !next.is_empty() => self.pruned(next),
             _ => self.clone(),
         }
-    }
-
-    /// The successors that are legal only in another setup.
-    fn in_other_setups(&self, now: &impl Observation, limits: Limits) -> Vec<Hypothesis> {
-        let is_playing = |it: &&Hypothesis| {
-            it.played.is_none()
-                && matches!(it.activity, Activity::AtRest | Activity::MidMove { .. })
-        };
-        let Some(from) = self
-            .hypotheses
-            .iter()
-            .take_while(|it| it.cost < CLOSE)
-            .find(is_playing)
-        else {
-            return Vec::new();
-        };
-        let twins: Vec<Hypothesis> = self
-            .setups
-            .iter()
-            .filter(|setup| !setup.is(&from.setup))
-            .filter_map(|setup| {
-                let mut twin =
-                    Hypothesis::new(setup, setup.replay(&from.line, &from.setup)?, from.picture);
-                let shown = setup
-                    .orientation
-                    .board(&from.setup.orientation.board(&from.shown));
-                twin.anchor(
-                    from.picture,
-                    with_squares_of(&twin.board, &shown, differing_sides(&twin.board, &shown)),
-                );
-                twin.cost = from.cost + setup.cost - from.setup.cost;
-                twin.tally = from.tally + setup.tally - from.setup.tally;
-                let replayed = from.alternatives.iter().filter_map(|it| {
-                    Some(Alternative {
-                        line: setup.replay(&it.line, &from.setup)?,
-                        ..it.clone()
-                    })
-                });
-                twin.alternatives = Arc::new(replayed.collect());
-                Some(twin)
-            })
-            .collect();
-        let mut next = expand(&twins.iter().collect::<Vec<_>>(), now, limits).unwrap_or_default();
-        // One side's swap is told by its queen. Any other illegal move is likelier to be just that.
-        let is_told = |it: &Hypothesis| {
-            it.setup.swapped_royals.is_none()
-                || it
-                    .line
-                    .last()
-                    .is_some_and(|(last, _)| last.role() == Role::Queen)
-        };
-        next.retain(|it| {
-            matches!(it.activity, Activity::AtRest)
-                && is_told(it)
-                && from.setup.replay(&it.line, &it.setup).is_none()
-        });
-        next
     }
 
     /// A move that has stood is not forgotten if it is replaced on the word of a poor picture: one
@@ -386,6 +336,7 @@ impl Beam {
         Self {
             hypotheses: kept,
             setups: self.setups.clone(),
+            open: self.open.clone(),
             checkpoint: self.checkpoint.clone(),
             last_played: self.last_played.clone(),
         }

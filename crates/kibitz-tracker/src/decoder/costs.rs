@@ -139,7 +139,7 @@ pub(super) const CONCEIVABLE: f32 = 10.0;
 /// Hypotheses further behind than this are dropped.
 pub(super) const HOPELESS: f32 = 30.0;
 /// A placement that leaves no more than this of a picture unexplained fits it cleanly.
-pub(super) const CLEAN: f32 = 4.0;
+pub(crate) const CLEAN: f32 = 4.0;
 /// One that leaves this much unexplained fits it badly.
 pub(crate) const STRAINED: f32 = 11.0;
 /// One that leaves this much unexplained is no explanation at all.

@@ -1,14 +1,15 @@
 //! Writing the best hypothesis down as a game. A move's doubt is the posterior's mass on others.
 
-use kibitz_game::{Doubt, Game, Ply, Reason, Start, Variation};
+use kibitz_game::{Doubt, Game, Ply, Reason, Start, Variation, sans};
 use shakmaty::uci::UciMove;
-use shakmaty::{Move, Position, Role};
+use shakmaty::{Bitboard, Move, Position, Role};
 
 use super::beam::Beam;
 use super::costs::{CLEAN, DOUBTFUL, FIRM, STRAINED, TEMPERATURE};
 use super::hypothesis::{Activity, Alternative, Hypothesis};
 use super::line::{Line, MAX_ROUTINE_GAP, Origin};
 use super::proposals::goes_home;
+use super::trace::{Origins, Trace};
 
 /// The most other readings that a doubt names, and the most moves of each.
 const MAX_READINGS: usize = 3;
@@ -29,6 +30,8 @@ const UNSEEN_ORDER: (f32, &str) = (4.5, "several moves had no picture between th
 const ASKEW: (f32, &str) = (3.5, "the piece or its square looks wrong");
 const HELD: (f32, &str) = (4.0, "it was seen only while a hand was at work");
 const TIDYING: (f32, &str) = (2.5, "it may be the first step of setting up again");
+const MAY_BE_TURNED: (f32, &str) = (2.5, "the picture may be mirrored, or the board turned");
+const GUESSED_PIECE: (f32, &str) = (2.5, Doubt::GUESSED_PIECE);
 const LAST_BAD_FIT: (f32, &str) = (3.5, "the board after it does not quite fit");
 
 /// Whether more pictures will come.
@@ -90,13 +93,12 @@ pub(crate) fn transcribe(beam: &Beam, finality: Finality, lost: Option<String>) 
     let mut is_set_up_for_sure = true;
     for alternative in beam.other_setups() {
         is_set_up_for_sure &= alternative.gap >= DOUBTFUL;
-        let reason = "the picture may be mirrored, or the board turned";
         object(
             line,
             best,
             &alternative,
             false,
-            Some(reason),
+            Some(MAY_BE_TURNED.1),
             &mut objections,
         );
     }
@@ -116,6 +118,11 @@ pub(crate) fn transcribe(beam: &Beam, finality: Finality, lost: Option<String>) 
             None => {}
         }
     }
+    let guesses = beam.open_start().map(|open| {
+        let guesses = open.guesses(&best.setup, line);
+        object_to_guesses(line, guesses, open.may_be_sideways, &mut objections);
+        guesses
+    });
     let plies = line.after(0).into_iter().zip(objections);
     let variation = |tried: &Line| {
         Variation::new(
@@ -130,7 +137,46 @@ pub(crate) fn transcribe(beam: &Beam, finality: Finality, lost: Option<String>) 
     game.variations = best.all_variations().iter().map(variation).collect();
     (game.comments, game.ending, game.lost) =
         (comments, best.declared.or_else(|| line.ending()), lost);
+    if let Some(guesses) = guesses {
+        game.note_joined(guesses);
+        drop_illegal_readings(&mut game);
+    }
     game
+}
+
+/// Doubts the moves of a joined game that may be written with the wrong piece or squares.
+fn object_to_guesses(
+    line: &Line,
+    guesses: Bitboard,
+    may_be_sideways: bool,
+    objections: &mut [Vec<Objection>],
+) {
+    let (moves, mut origins) = (line.after(0), Origins::after(&[]));
+    let has_direction = moves
+        .iter()
+        .any(|(it, _)| it.role() == Role::Pawn || it.is_castle());
+    for (index, ((legal, _), objections)) in moves.iter().zip(objections).enumerate() {
+        let trace = Trace::of(*legal);
+        let is_guess = origins
+            .of(trace.from)
+            .is_some_and(|at| guesses.contains(at));
+        // Any wrong piece can make a mate of a check.
+        let is_end = guesses.any() && index + 1 == line.len() && line.ending().is_some();
+        objections.extend((is_guess || is_end).then(|| GUESSED_PIECE.into()));
+        objections.extend((may_be_sideways && !has_direction).then(|| MAY_BE_TURNED.into()));
+        origins.play(trace);
+    }
+}
+
+/// Another reading of a joined game may need another start, and then cannot be offered.
+fn drop_illegal_readings(game: &mut Game) {
+    for (before, ply) in game.positions().iter().zip(&mut game.plies) {
+        if let Some(doubt) = &mut ply.doubt {
+            doubt
+                .readings
+                .retain(|it| sans(before, it.iter().copied()).len() == it.len());
+        }
+    }
 }
 
 /// The best line, less the last moves while they may still turn out to be no moves.

@@ -8,6 +8,7 @@ use shakmaty::{Bitboard, CastlingMode, Chess, Color, EnPassantMode, Position, Sq
 
 use super::costs::{Event, Tally};
 use super::line::Line;
+use super::trace::Trace;
 use crate::orientation::Orientation;
 use crate::placement::{differing_sides, with_piece};
 
@@ -21,6 +22,8 @@ pub(crate) struct Setup {
     pub swapped_royals: Option<Color>,
     /// Whether the board was learnt as a mirror image, since the start fitted only so.
     pub is_learnt_mirrored: bool,
+    /// Whether it is one of the starts that a joined game may have had.
+    pub is_open: bool,
     pub cost: f32,
     pub tally: Tally,
 }
@@ -33,6 +36,7 @@ impl Setup {
             start: Line::new(start.clone()),
             swapped_royals: None,
             is_learnt_mirrored: false,
+            is_open: false,
             cost: 0.0,
             tally: Tally::default(),
         }
@@ -53,6 +57,7 @@ impl Setup {
             let orientation = Orientation {
                 is_mirrored,
                 has_colours_swapped,
+                has_ends_swapped: false,
             };
             for (swapped_royals, position) in &starts {
                 let board = orientation.board(position.board());
@@ -67,11 +72,10 @@ impl Setup {
                 tally.count(Event::RoyalsSwapped, swapped_royals.is_some());
                 setups.push(Self {
                     orientation,
-                    start: Line::new(position.clone()),
                     swapped_royals: *swapped_royals,
-                    is_learnt_mirrored: false,
                     cost: tally.cost(),
                     tally,
+                    ..Self::plain(position)
                 });
             }
         }
@@ -81,6 +85,13 @@ impl Setup {
 
     pub fn is(&self, other: &Self) -> bool {
         (self.orientation, self.swapped_royals) == (other.orientation, other.swapped_royals)
+            && (!self.is_open || self.start.position() == other.start.position())
+    }
+
+    /// A line's moves in the picture's squares.
+    pub fn traces(&self, line: &Line) -> Vec<Trace> {
+        let traces = Trace::all_of(line).into_iter();
+        traces.map(|it| it.oriented(self.orientation)).collect()
     }
 
     /// The line that moves the same pieces here as `line` does in another setup, if it is legal.
@@ -95,14 +106,19 @@ impl Setup {
                 let wanted = self
                     .orientation
                     .board(&other.orientation.board(after.position().board()));
+                let trace = Trace::of(made).oriented(other.orientation);
                 let legal = so_far.position().legal_moves().into_iter().find(|legal| {
+                    if self.is_open {
+                        return trace.oriented(self.orientation).is_left_by(*legal);
+                    }
                     let mut next = so_far.position().clone();
                     next.play_unchecked(*legal);
                     legal.promotion() == made.promotion()
                         && differing_sides(next.board(), &wanted).is_empty()
                 })?;
                 // A person has named these very squares.
-                (!origin.vouched || legal == made).then(|| so_far.then(legal, origin))
+                (!origin.vouched || Trace::of(legal) == Trace::of(made))
+                    .then(|| so_far.then(legal, origin))
             })
     }
 

@@ -34,6 +34,14 @@ pub enum Correction {
     SetPosition(Start),
     /// Says that these are all the moves of the game, and that the board now shows their end.
     SetMoves(Vec<UciMove>),
+    /// Enters the moves that are missing before a game that was joined in progress, or before a part
+    /// that follows a gap. The parts then become one game.
+    Prepend {
+        /// From the usual start, or from the end of the part before.
+        moves: Vec<UciMove>,
+        /// Whether they are to be marked as guesses.
+        are_guessed: bool,
+    },
     /// Sets the result, or with `None` reopens the game.
     SetResult(Option<GameResult>),
     /// Sets the result with its reason: a resignation, an agreed draw or a claimed flag.
@@ -60,6 +68,12 @@ pub enum CommandError {
     /// No few moves lead to the position, and the game is not the one on the board.
     #[error("no few moves lead to that position; enter the missed moves instead")]
     OutOfReach,
+    /// The missing moves do not end in a position of the game.
+    #[error("those moves do not lead to the position that the game goes on from; check them")]
+    Apart,
+    /// The part before the gap is not on the same table.
+    #[error("the part before the gap is not open; open the game from the library once it is over")]
+    NoEarlierPart,
     /// The position cannot be learnt from the picture.
     #[error(
         "no pieces are in sight there; set the position up in view of the camera and try again"

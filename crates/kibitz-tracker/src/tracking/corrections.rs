@@ -65,7 +65,8 @@ impl Follower {
                 ..Origin::default()
             },
         )?;
-        if picture == before || best.played.is_some() {
+        // The pictures after a gap belong to the next part.
+        if picture == before || best.played.is_some() || self.gap.is_some() {
             self.go_on_with(self.revised(line));
         } else {
             self.read_again(line, written.position().board(), before, picture, None);

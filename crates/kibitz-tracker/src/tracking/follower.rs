@@ -1,13 +1,18 @@
 //! Following one game, from its first picture to its last.
 
+mod joined;
 mod phase;
 mod restoring;
+mod sequel;
 
 use std::sync::Arc;
 
 use kibitz_capture::{Frame, FrameKind};
 use kibitz_game::{Ply, Start};
 
+use self::joined::Joined;
+pub use self::joined::with_moves;
+pub(super) use self::phase::Gap;
 pub(super) use self::restoring::{Load, restore};
 use super::album::Album;
 use super::archive::{Archive, StoredObservation};
@@ -32,8 +37,6 @@ const OUT_OF_SIGHT: f64 = 2.0;
 const LONG_GAP: f64 = 5.0;
 /// So many pictures in a row may be spoilt by a hand and be dropped. The next one counts.
 const MAX_SPOILT: usize = 3;
-/// The plies after an illegal move, or after a return to the start, that begin a record of their own.
-const PLIES_OF_A_SEQUEL: usize = 2;
 
 /// What a frame did to a game.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -61,6 +64,9 @@ pub(super) struct Follower {
     pub is_closed: bool,
     /// Whether that is because another game has begun.
     pub is_succeeded: bool,
+    /// Set if the board was joined again at a later position.
+    pub gap: Option<Gap>,
+    pub joined: Joined,
     /// The stamp of the last picture with no hand in it.
     pub seen_at_rest: f64,
     timing: Timing,
@@ -124,6 +130,8 @@ impl Follower {
             restored: Vec::new(),
             is_closed: false,
             is_succeeded: false,
+            gap: None,
+            joined: Joined::default(),
             seen_at_rest: frame.at,
             rest_timer: RestTimer::default(),
             timing: Timing {
@@ -308,25 +316,15 @@ impl Follower {
     fn after_reading(&mut self, picture: usize) -> Outcome {
         let shows_position = |beam: &Beam| beam.best().settled.0 == picture;
         if let Some(latest) = self.archive.get(picture) {
-            if shows_position(&self.beam) && !self.beam.is_provisional() {
-                self.promotions.weigh(&mut self.beam, &self.archive, latest);
-            }
             self.masks = Arc::new(latest.evidence.masks(self.beam.best().setup.orientation));
         }
         self.sync_with_beam();
-        let best = self.beam.best();
-        let is_held = best.line.last().is_some_and(|(_, origin)| origin.is_held);
-        let is_sure = shows_position(&self.beam)
-            && best.misfit < STRAINED
-            && !is_held
-            && !self.beam.is_provisional();
-        if let Some(latest) = self
-            .archive
-            .get(picture)
-            .filter(|it| is_sure && it.hand.count() <= MAX_RESTING_ARM)
+        if let Some(latest) = self.archive.get(picture)
+            && self.shows_position_clearly()
         {
             self.observer.learn(&latest.evidence);
         }
+        let best = self.beam.best();
         self.archive
             .trim(|picture| self.beam.needs(picture), best.game());
         if shows_position(&self.beam) {
@@ -334,6 +332,18 @@ impl Follower {
         } else {
             Outcome::Unexplained
         }
+    }
+
+    /// Whether the newest picture surely shows the line's last position, with no hand at work.
+    pub fn shows_position_clearly(&self) -> bool {
+        let (best, latest) = (self.beam.best(), self.archive.latest());
+        let is_held = best.line.last().is_some_and(|(_, origin)| origin.is_held);
+        let picture = self.archive.get(latest);
+        best.settled.0 == latest
+            && best.misfit < STRAINED
+            && !is_held
+            && !self.beam.is_provisional()
+            && picture.is_some_and(|it| it.hand.count() <= MAX_RESTING_ARM)
     }
 
     /// Brings all else into line with the beam.
@@ -349,57 +359,6 @@ impl Follower {
             Some((since, pictures)) if !is_mid_move && pictures > 0 => Some((since, pictures + 1)),
             _ => Some((now, usize::from(!is_mid_move))),
         };
-    }
-
-    /// The game that has begun on the board with no picture of its start: the one that goes on after
-    /// an illegal move, or after the pieces went back to their first squares. It ends this one.
-    pub fn sequel(&mut self, frame: &Frame, is_last_frame: bool) -> Option<Self> {
-        let best = self.beam.best();
-        let line = match best.excursion() {
-            Some(excursion) => excursion
-                .resumed
-                .as_ref()
-                .filter(|_| !excursion.is_after_game)?,
-            None => Some(&best.line).filter(|_| best.has_restarted && best.is_at_rest())?,
-        };
-        let is_contested = self.beam.hypotheses().iter().any(|other| {
-            other.cost < STRAINED
-                && (other.excursion().is_some(), other.has_restarted)
-                    != (best.excursion().is_some(), best.has_restarted)
-        });
-        // A shadow can pass for two plies in one picture.
-        let mut pictures = line.certain_part().after(0);
-        pictures.dedup_by_key(|(_, origin)| origin.picture);
-        let is_due = if is_last_frame {
-            line.len() > usize::from(best.has_restarted)
-        } else {
-            pictures.len() >= PLIES_OF_A_SEQUEL && !is_contested
-        };
-        let latest = &self.archive.get(best.picture).filter(|_| is_due)?.evidence;
-        let setup = Setup {
-            orientation: best.setup.orientation,
-            ..Setup::plain(line.cut(0).position())
-        };
-        let mut first = Hypothesis::new(&setup, line.clone(), best.picture);
-        first.anchor(best.picture, best.shown.clone());
-        let since = line
-            .cut(1)
-            .last()
-            .map_or(best.picture, |(_, origin)| origin.picture);
-        let archive = self.archive.since(self.archive.previous(since));
-        let mut sequel = Self::with(
-            self.observer.clone(),
-            archive,
-            Beam::new(first, [setup]),
-            latest,
-            frame,
-        );
-        sequel.add_thumbnail(frame);
-        if let Some(reason) = best.excursion().map(|it| it.reason()) {
-            self.beam.note_loss(&reason);
-        }
-        self.is_succeeded = true;
-        Some(sequel)
     }
 
     fn add_thumbnail(&mut self, frame: &Frame) {

@@ -1,11 +1,12 @@
-//! What a promoted piece's shape says about it.
+//! What the recogniser says of a promoted piece.
 
-use shakmaty::{Bitboard, Board, ByRole, Position, Role, Square, attacks};
+use shakmaty::{Bitboard, ByRole, Position, Role, Square, attacks};
 
-use super::archive::{Archive, StoredObservation};
+use super::follower::Follower;
 use crate::decoder::{Beam, DOUBTFUL, Event, Line};
 use crate::orientation::Orientation;
-use crate::vision::{PieceCrop, PieceShape};
+use crate::vision::recognition::{KnownSet, kinds};
+use kibitz_capture::Frame;
 
 /// How much better than any other a queen's shape has to fit to leave no doubt.
 const IS_A_QUEEN: f32 = 5.0;
@@ -14,8 +15,6 @@ const IS_A_QUEEN: f32 = 5.0;
 const IS_OTHERWISE: f32 = 3.0;
 /// The most by which a shape puts another piece ahead of the queen. It leaves a doubt.
 const MAX_LEAD_OVER_QUEEN: f32 = 4.5;
-/// The most examples of one kind of piece that are looked at.
-const MAX_EXAMPLES: usize = 12;
 
 /// The most places and surroundings in which one promoted piece is looked at.
 const MAX_SIGHTS: usize = 4;
@@ -47,7 +46,6 @@ impl Sight {
 struct Promoted {
     /// The line that ends in its promotion.
     line: Line,
-    shapes: ByRole<PieceShape>,
     sights: Vec<Sight>,
     /// What the hypotheses have been charged for each piece that it may be.
     charged: ByRole<f32>,
@@ -57,10 +55,36 @@ struct Promoted {
 #[derive(Default)]
 pub(super) struct Promotions(Vec<Promoted>);
 
+/// The cost of each kind for the piece on a square of the picture, if one is seen there.
+type Recogniser<'a> = &'a dyn Fn(Square) -> Option<ByRole<f32>>;
+
+impl Follower {
+    /// Takes the frame that was read last, which shows the line's last position.
+    pub fn look_at_promotions(&mut self, frame: &Frame, set: &KnownSet) -> Option<()> {
+        let is_due = self.beam.best().line.promoted().any() && !self.beam.is_provisional();
+        let hand = self
+            .archive
+            .get(self.archive.latest())
+            .filter(|_| is_due)?
+            .hand;
+        let (grid, camera) = (self.observer.grid(), self.observer.camera());
+        let recognise = |square: Square| {
+            let is_clear = hand.into_iter().all(|it| it.distance(square) > HAND_REACH);
+            let place = is_clear.then_some((&*frame.picture, &grid))?;
+            kinds(place, camera, square.into(), &set.examples())
+                .pop()?
+                .1
+        };
+        self.promotions.weigh(&mut self.beam, &recognise);
+        self.sync_with_beam();
+        Some(())
+    }
+}
+
 impl Promotions {
     /// Looks at the promoted pieces in a picture that shows the best hypothesis's position,
     /// and charges every hypothesis by their shapes.
-    pub fn weigh(&mut self, beam: &mut Beam, archive: &Archive, picture: &StoredObservation) {
+    fn weigh(&mut self, beam: &mut Beam, recognise: Recogniser) {
         let (best, orientation) = (beam.best().line.clone(), beam.best().setup.orientation);
         for line in best.ancestry().filter(|line| {
             line.last()
@@ -69,7 +93,7 @@ impl Promotions {
             if self.0.iter().all(|promoted| {
                 promoted.line.len() != line.len() || promoted.role_in(line).is_none()
             }) {
-                self.0.push(Promoted::new(archive, line, orientation));
+                self.0.push(Promoted::new(line));
             }
         }
         for promoted in self
@@ -78,9 +102,7 @@ impl Promotions {
             .filter(|promoted| promoted.role_in(&best).is_some())
         {
             let charged = promoted.charged;
-            let before = promoted.line.last().map(|(_, origin)| origin.before);
-            let before = before.and_then(|number| archive.get(number));
-            promoted.look(&best, picture, before, orientation);
+            promoted.look(&best, recognise, orientation);
             let change = |role: Role| promoted.charged[role] - charged[role];
             beam.charge(|line| promoted.role_in(line).map(change));
         }
@@ -88,9 +110,8 @@ impl Promotions {
 }
 
 impl Promoted {
-    fn new(archive: &Archive, line: &Line, orientation: Orientation) -> Self {
+    fn new(line: &Line) -> Self {
         Self {
-            shapes: learn(archive, line.parent().unwrap_or(line), orientation),
             line: line.clone(),
             sights: Vec::new(),
             charged: ByRole {
@@ -120,92 +141,30 @@ impl Promoted {
         })
     }
 
-    /// `before` is the picture before the promotion.
-    fn look(
-        &mut self,
-        line: &Line,
-        picture: &StoredObservation,
-        before: Option<&StoredObservation>,
-        orientation: Orientation,
-    ) {
-        let is_clear = |square: &Square| {
-            picture
-                .hand
-                .into_iter()
-                .all(|hand| hand.distance(orientation.square(*square)) > HAND_REACH)
-        };
-        let Some(square) = self.square_in(line).filter(is_clear) else {
-            return;
-        };
-        let board = line.position().board();
-        let place = (square, board.occupied() & attacks::king_attacks(square));
-        if self.sights.len() < MAX_SIGHTS && self.sights.iter().all(|sight| sight.place != place) {
+    fn look(&mut self, line: &Line, recognise: Recogniser, orientation: Orientation) -> Option<()> {
+        let square = self.square_in(line)?;
+        let neighbours = line.position().board().occupied() & attacks::king_attacks(square);
+        let place = (square, neighbours);
+        let known = self.sights.iter().position(|sight| sight.place == place);
+        let has_room = |sight: usize| self.sights[sight].looks.len() < MAX_LOOKS;
+        known
+            .map_or(self.sights.len() < MAX_SIGHTS, has_room)
+            .then_some(())?;
+        let costs = recognise(orientation.square(square))?;
+        if known.is_none() {
             let looks = Vec::new();
             self.sights.push(Sight { place, looks });
         }
-        let is_open = |sight: &&mut Sight| sight.place == place && sight.looks.len() < MAX_LOOKS;
-        let Some(sight) = self.sights.iter_mut().find(is_open) else {
-            return;
-        };
-        let mut crop = PieceCrop::new(
-            &picture.evidence,
-            &orientation.board(board),
-            orientation.square(square),
-        );
-        if let Some(before) = before {
-            crop.ignore_clutter_of(&before.evidence);
-        }
-        let fits = ByRole::new_with(|role| crop.fit(self.shapes[role]));
-        sight.looks.push(fits.map(|fit| fit - fits.queen));
+        let sight = known.unwrap_or(self.sights.len() - 1);
+        self.sights[sight]
+            .looks
+            .push(costs.map(|cost| costs.queen - cost));
         // The same sight again repeats its own error, so only different ones add up.
         let total = |role| self.sights.iter().map(|sight| sight.fit(role)).sum::<f32>();
         let spread = (self.sights.len() as f32).sqrt();
         self.charged = costs_of(ByRole::new_with(|role| total(role) / spread));
+        Some(())
     }
-}
-
-/// The kinds of piece as the pictures of a line have shown them.
-fn learn(archive: &Archive, line: &Line, orientation: Orientation) -> ByRole<PieceShape> {
-    // The last move read from a picture leads to the placement that it shows.
-    let mut pictures: Vec<(usize, &Board)> = line
-        .ancestry()
-        .map(|line| {
-            (
-                line.last().map_or(0, |(_, origin)| origin.picture),
-                line.position().board(),
-            )
-        })
-        .collect();
-    pictures.dedup_by_key(|picture| picture.0);
-    let promoted_roles: Vec<Role> = line
-        .after(0)
-        .iter()
-        .filter_map(|(legal, _)| legal.promotion())
-        .collect();
-    ByRole::new_with(|role| {
-        let mut seen: Vec<Square> = Vec::new();
-        let mut examples = Vec::new();
-        // A piece that was itself guessed at is no example.
-        let pictures = pictures
-            .iter()
-            .filter(|picture| picture.0 == 0 || !promoted_roles.contains(&role));
-        for (picture, board) in pictures.filter(|_| role != Role::King) {
-            let Some(stored) = archive.get(*picture) else {
-                continue;
-            };
-            for square in board.by_role(role) {
-                if examples.len() < MAX_EXAMPLES && !seen.contains(&square) {
-                    seen.push(square);
-                    examples.push(PieceCrop::new(
-                        &stored.evidence,
-                        &orientation.board(board),
-                        orientation.square(square),
-                    ));
-                }
-            }
-        }
-        PieceShape::learn(role, examples)
-    })
 }
 
 /// The cost of each piece that a pawn may have become, a queen's being none.

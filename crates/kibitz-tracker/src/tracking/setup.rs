@@ -66,6 +66,8 @@ pub(super) struct Beginning {
     pub support: f32,
     /// Whether it takes moves to explain the picture.
     pub is_late: bool,
+    /// Whether it is the last game going on, after a gap or an illegal move.
+    pub is_continuation: bool,
 }
 
 impl Beginning {
@@ -94,6 +96,7 @@ impl Beginning {
             misfit,
             support,
             is_late: false,
+            is_continuation: false,
         })
     }
 

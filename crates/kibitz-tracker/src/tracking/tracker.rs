@@ -2,6 +2,7 @@
 
 mod adjusting;
 mod beginning;
+mod joining;
 mod resuming;
 mod saving;
 mod standing;
@@ -9,10 +10,12 @@ mod standing;
 use std::sync::Arc;
 
 use super::event::changes;
-use super::follower::{Follower, Outcome};
+use super::follower::{Follower, Outcome, with_moves};
 use super::setup::Beginning;
 use super::timing::{ClockInput, ClockState, ClockTracker};
-use super::{CommandError, Correction, MovePictures, Status, TrackerEvent, TrackerOptions};
+use super::{
+    CommandError, Correction, KnownSet, MovePictures, Status, TrackerEvent, TrackerOptions,
+};
 use crate::decoder::{Alternative, Tally};
 use crate::vision::{Grid, Masks, Probes};
 use kibitz_capture::{Frame, FrameKind};
@@ -42,6 +45,12 @@ pub struct Tracker {
     next: Option<(Beginning, f64)>,
     /// The board, while no game is followed on it.
     idle_board: Option<Grid>,
+    /// All that the last search found.
+    found_boards: Vec<Grid>,
+    joining: joining::Joining,
+    known_set: KnownSet,
+    /// Whether that has grown since it was last asked for.
+    has_learnt: bool,
     /// When a board or a start was last looked for, and what the picture was like.
     last_look: f64,
     last_probes: Option<Probes>,
@@ -69,6 +78,10 @@ impl Tracker {
             began_late: false,
             next: None,
             idle_board: None,
+            found_boards: Vec::new(),
+            joining: joining::Joining::default(),
+            known_set: KnownSet::default(),
+            has_learnt: false,
             last_look: f64::NEG_INFINITY,
             last_probes: None,
             last_frame: None,
@@ -83,6 +96,7 @@ impl Tracker {
     pub fn see(&mut self, frame: &Frame) -> Vec<TrackerEvent> {
         self.clock_tracker.advance(frame);
         let mut events = self.follow(frame);
+        events.extend(self.join(frame).unwrap_or_default());
         self.note_standing(frame);
         if let (Some(follower), Some(game)) = (self.followers.last(), self.games.last())
             && !follower.is_closed
@@ -102,6 +116,7 @@ impl Tracker {
             .last_mut()
             .into_iter()
             .chain(next)
+            .chain(self.joining.follower())
             .for_each(Follower::run_deferred_work);
     }
 
@@ -138,6 +153,13 @@ impl Tracker {
             return Vec::new();
         };
         let outcome = follower.see(frame, finder);
+        if outcome == Outcome::Explained {
+            follower.look_at_promotions(frame, &self.known_set);
+        }
+        let is_clear = outcome == Outcome::Explained && follower.shows_position_clearly();
+        if is_clear {
+            follower.look_again(frame, &self.known_set);
+        }
         // What looked like a new game was a stray picture.
         if outcome == Outcome::Explained && follower.beam.best().played.is_none() {
             self.next = None;
@@ -163,10 +185,14 @@ impl Tracker {
         if let Some(events) = self.begin_sequel(frame, false) {
             return events;
         }
-        match outcome {
+        let events = match outcome {
             Outcome::Explained | Outcome::Unexplained => self.report(self.followers.len(), false),
             Outcome::Nothing | Outcome::NoBoard => Vec::new(),
+        };
+        if is_clear {
+            self.learn_set(frame);
         }
+        events
     }
 
     /// Takes a person's correction of a game, counted from 1.
@@ -180,10 +206,14 @@ impl Tracker {
             .checked_sub(1)
             .and_then(|index| self.followers.get_mut(index));
         match (correction, follower) {
-            (Correction::NewGame, _) if is_last => return Ok(self.close()),
+            (Correction::NewGame, _) if is_last => {
+                self.joining = Default::default();
+                self.joining.awaits_start = true;
+                return Ok(self.close());
+            }
             (Correction::NewGame, _) => return Ok(Vec::new()),
             (Correction::SetPosition(position), follower) => {
-                if !follower.is_some_and(|follower| follower.bridge_to(position)) {
+                if !follower.is_some_and(|it| it.name_pieces(position) || it.bridge_to(position)) {
                     return self.begin_from(position, is_last);
                 }
             }
@@ -199,6 +229,12 @@ impl Tracker {
             (Correction::Insert { ply, moves }, Some(follower)) => {
                 follower.rewrite(*ply, moves, false)?
             }
+            (Correction::Prepend { .. }, Some(follower)) if follower.joined.part.is_some() => {
+                return Err(CommandError::NoEarlierPart);
+            }
+            (Correction::Prepend { moves, are_guessed }, Some(follower)) => {
+                follower.prepend(&with_moves(&Game::default(), moves, *are_guessed)?)?
+            }
             (Correction::SetMoves(moves), Some(follower)) => follower.set_moves(moves)?,
             (Correction::SetResult(result), Some(follower)) => {
                 follower.set_ending(result.map(Ending::entered))
@@ -209,6 +245,27 @@ impl Tracker {
             }
         }
         Ok(self.report(game, false))
+    }
+
+    /// Puts the part before a gap, with the missing moves at its end, before a game's own moves.
+    pub fn prepend(
+        &mut self,
+        game: usize,
+        beginning: &Game,
+    ) -> Result<Vec<TrackerEvent>, CommandError> {
+        let follower = game
+            .checked_sub(1)
+            .and_then(|it| self.followers.get_mut(it));
+        follower
+            .ok_or(CommandError::NoSuchGame(game))?
+            .prepend(beginning)?;
+        Ok(self.report(game, false))
+    }
+
+    /// Gives a part another number, after two earlier ones have become one.
+    pub fn set_part(&mut self, game: usize, part: usize) {
+        self.followers[game - 1].joined.part = Some(part);
+        self.games[game - 1].set_part(Some(part));
     }
 
     /// Says that no more frames will come. Corrections still work.
@@ -222,7 +279,8 @@ impl Tracker {
                 .last_mut()
                 .filter(|last| !last.is_closed)
                 .into_iter()
-                .chain(next);
+                .chain(next)
+                .chain(self.joining.follower());
             let moving = open.filter(|it| {
                 frame.kind == FrameKind::Video && (!it.observer.is_still() || it.observer.has_arm())
             });
@@ -230,6 +288,7 @@ impl Tracker {
                 events = self.see(&frame);
             }
             events.extend(self.begin_sequel(&frame, true).unwrap_or_default());
+            events.extend(self.begin_joined(true).unwrap_or_default());
         }
         events.extend(self.give_up_resuming().unwrap_or_default());
         // Pieces that were set up again, and never moved, are no game.

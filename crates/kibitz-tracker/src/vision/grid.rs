@@ -99,7 +99,7 @@ impl Grid {
 
     /// The same squares with a1 where an orientation puts it. Applying it twice undoes it.
     pub(crate) fn oriented(&self, orientation: Orientation) -> Self {
-        let grid = self.turned(2 * usize::from(orientation.has_colours_swapped));
+        let grid = self.turned(2 * usize::from(orientation.is_turned()));
         if orientation.is_mirrored {
             grid.mirrored()
         } else {

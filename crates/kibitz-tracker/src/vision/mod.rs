@@ -10,6 +10,7 @@ mod masks;
 mod overview;
 mod probes;
 mod reading;
+pub mod recognition;
 mod scanner;
 mod taps;
 mod warp;
@@ -26,8 +27,8 @@ pub use overview::{Expected, Overview, reading_order};
 pub(crate) use probes::Probes;
 pub use reading::Blobs;
 pub(crate) use reading::{
-    Calibration, Comparison, Evidence, FrameResult, Framing, ImageScorer, Observer, PieceCrop,
-    PieceShape, Turns,
+    Calibration, Comparison, Evidence, FrameResult, Framing, ImageScorer, Observer, Turns,
 };
+pub(crate) use warp::is_a1_light;
 pub use warp::warp;
 pub use warp::warp_board;

@@ -23,6 +23,19 @@ pub fn warp(picture: &Picture, grid: &Grid, side: usize, margin: f64) -> Picture
     Scanner::new(picture, optics, (side, side), 1).picture(true)
 }
 
+/// Whether the squares like a1 are the lighter ones. Pieces seldom hide most of either kind.
+pub(crate) fn is_a1_light(picture: &Picture, grid: &Grid) -> bool {
+    const SIDE: usize = 40;
+    let mut levels = [Vec::new(), Vec::new()];
+    for (index, pixel) in warp(picture, grid, SIDE, 0.0).bgr().chunks(3).enumerate() {
+        let square = place_of(index % SIDE, index / SIDE, SIDE).as_uvec2();
+        let level: u16 = pixel.iter().copied().map(u16::from).sum();
+        levels[square.element_sum() as usize % 2].push(level);
+    }
+    let [like_a1, others] = levels.map(|mut all| *all.select_nth_unstable(SIDE * SIDE / 4).1);
+    like_a1 > others
+}
+
 /// The place on the board that a pixel of a warped picture with no margin shows.
 pub(super) fn place_of(x: usize, y: usize, side: usize) -> DVec2 {
     let along = |pixel: usize| (pixel as f64 + 0.5) / side as f64 * 8.0;

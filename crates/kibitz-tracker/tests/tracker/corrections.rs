@@ -55,7 +55,10 @@ fn a_lost_game_is_read_on_once_the_missing_moves_are_played() {
     assert!(watched.game().lost.is_some() || watched.doubts().contains(&3));
 
     let ply = 3.min(watched.game().plies.len() + 1);
-    let watched = watched.corrected(replace(ply, unseen));
+    let mut watched = watched.corrected(replace(ply, unseen));
+    let beginning = watched.game().clone();
+    watched.tracker.prepend(2, &beginning).unwrap();
+    watched.tracker.forget(1);
     assert_eq!(
         watched.moves(),
         format!("e2e4 e7e5 {unseen} c1d2 b4d2 b1d2")

@@ -2,6 +2,7 @@
 
 mod colour;
 mod corrections;
+mod joining;
 mod mishaps;
 mod orientation;
 mod out_of_step;

@@ -3,6 +3,7 @@
 use kibitz_capture::{Frame, FrameKind};
 use kibitz_game::{GameResult, Start};
 use kibitz_sim::{Footage, Look, Script};
+use kibitz_testing::pgn::moves;
 use kibitz_tracker::tracking::Correction;
 use shakmaty::Square;
 
@@ -16,12 +17,12 @@ const OTHER: &str =
 const EXCHANGES: &str =
     "d2d4 e5d4 f3d4 c6d4 d1d4 c5d4 c4f7 e8f7 c2c3 d4f2 e1f2 d8h4 g2g3 h4e4 b1a3 e4h1";
 
-fn photos(script: &Script) -> Vec<Frame> {
+pub fn photos(script: &Script) -> Vec<Frame> {
     Footage::new(script, &Look::default()).photos().collect()
 }
 
 /// A tracker after these photos, as they are and as a video that shows each for two seconds.
-fn both_ways(photos: &[Frame]) -> [Watched; 2] {
+pub fn both_ways(photos: &[Frame]) -> [Watched; 2] {
     [(FrameKind::Photo, 1), (FrameKind::Video, 4)].map(|(kind, repeats)| {
         let frames = photos
             .iter()
@@ -38,7 +39,7 @@ fn both_ways(photos: &[Frame]) -> [Watched; 2] {
 }
 
 #[test]
-fn a_second_game_whose_start_was_not_seen_is_said_to_be_unread() {
+fn a_second_game_whose_start_was_not_seen_is_joined_and_is_no_part_of_the_first() {
     let second = &photos(&script(&[OTHER]))[8..];
     for first in [
         script(&[ITALIAN]),
@@ -48,7 +49,13 @@ fn a_second_game_whose_start_was_not_seen_is_said_to_be_unread() {
         for later in [&[][..], &photos(&script(&["e2e4"]))] {
             for watched in both_ways(&[&photos(&first), second, later].concat()) {
                 assert_eq!(watched.game().plies.len(), first.truth()[0].plies.len());
-                assert!(watched.game().lost.is_some(), "{}", watched.game().to_pgn());
+                let joined = &watched.tracker.games()[1];
+                assert!(OTHER.ends_with(&moves(joined)), "{}", joined.to_pgn());
+                assert_eq!((joined.plies.len(), joined.part()), (8, None));
+                assert_eq!(
+                    watched.game().lost.is_some(),
+                    watched.game().ending.is_none()
+                );
             }
         }
     }

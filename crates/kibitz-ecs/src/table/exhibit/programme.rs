@@ -242,9 +242,15 @@ fn untidy(table: ProgrammeInput) -> Option<RestorePlan> {
     if is_ready || *status == Status::LookingForBoard {
         return None;
     }
-    // After an illegal move, the game's own start is a position from the middle of the play.
+    // After a gap or a late start, the game's own start is a position from the middle of the play.
     let first_part = table.state.first_part(table.state.number());
-    let start = &table.state.numbered(first_part)?.start;
+    let first_part = table.state.numbered(first_part)?;
+    let is_joined = first_part.guessed_squares().is_some() || first_part.part().is_some();
+    let start = if is_joined {
+        &Default::default()
+    } else {
+        &first_part.start
+    };
     let plan = RestorePlan::to_set_up(table.standing?, start.position().board());
     (!plan.list.is_empty()).then_some(plan)
 }

@@ -8,6 +8,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 
 use super::{Entry, GameStore, has_play, is_worth_keeping};
+use crate::settings::{KnownSetFile, Profiles};
 use crate::table::Refusal;
 use crate::table::saved_games::SaveRequest;
 use kibitz_capture::is_same_camera;
@@ -15,7 +16,7 @@ use kibitz_game::{
     Game, Journal, Live, Overlay, Saved, Stage, id_of, journals_in, last_change, load_picture,
     read_journal,
 };
-use kibitz_tracker::tracking::{CommandError, Tracker};
+use kibitz_tracker::tracking::{CommandError, KnownSet, Tracker};
 
 /// Seconds between notes that a clock is still running: the most that a kill gives back to a player.
 const HEARTBEAT_SECONDS: f64 = 10.0;
@@ -34,6 +35,7 @@ pub(in crate::table) struct SaveOptions {
     pub recent_games: usize,
     pub keeps_for: Option<Duration>,
     pub board: usize,
+    pub profiles: Profiles,
 }
 
 /// What has been sent to one game's journal.
@@ -121,6 +123,7 @@ impl GameStore {
     /// Says that the newest tracker's source is live, and offers it that source's unfinished game.
     pub fn go_live(&mut self, source: String) {
         (self.is_live, self.source) = (true, source);
+        self.load_known_set();
         let (Some(path), Some(tracker)) = (
             self.options.last_game_of(&self.source),
             self.newest.and_then(|key| self.trackers.get_mut(&key)),
@@ -137,6 +140,21 @@ impl GameStore {
             Err(error) if error.is_in_use() => {}
             Err(error) => tracing::warn!("the unfinished game cannot go on: {error}"),
         }
+    }
+
+    fn load_known_set(&mut self) -> Option<()> {
+        let is_kept = self.options.keeps_pictures && !self.is_demo;
+        let tracker = self.trackers.get_mut(&self.newest?).filter(|_| is_kept)?;
+        let (set, file) = self.options.profiles.known_set(&self.source)?;
+        tracker.set_known_set(set);
+        self.known_set = Some(file);
+        Some(())
+    }
+
+    /// What is known of the set, if that has grown and is to be kept.
+    pub fn take_known_set(&mut self) -> Option<(KnownSet, KnownSetFile)> {
+        let set = self.trackers.get_mut(&self.newest?)?.take_known_set()?;
+        Some((set, self.known_set.clone()?))
     }
 
     /// Gives a new entry the offered game's journal, if the tracker has resumed that game.
@@ -220,6 +238,7 @@ impl Entry {
     fn adopt_journal(&mut self, journal: Journal, saved: Saved) {
         self.id = id_of(journal.path());
         self.heading.set_tags(&saved.game.tags);
+        self.heading.set_part(None);
         self.notes = Some(Overlay::of(&saved.game));
         // The clock writes this one, and may take it away.
         self.heading

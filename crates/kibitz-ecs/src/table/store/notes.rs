@@ -19,6 +19,7 @@ impl GameStore {
         for ply in &mut game.plies {
             (ply.glyphs, ply.comments_before, ply.comments) = Default::default();
         }
+        entry.opening.note_in(game);
         game.variations.clone_from(&entry.read.variations);
         notes.lay_over(game);
         entry.saving.is_stale = true;

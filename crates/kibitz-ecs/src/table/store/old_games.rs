@@ -60,13 +60,8 @@ impl GameStore {
         if !entry.saving.is_begun {
             tracker.complete(number, &mut entry.saving.saved);
         }
-        tracker.forget_first();
-        entry.place = None;
-        let places = self.entries.iter_mut().flat_map(|entry| &mut entry.place);
-        places
-            .filter(|place| place.0 == key)
-            .for_each(|place| place.1 -= 1);
-        self.drop_idle_trackers();
+        let place = entry.place.take();
+        self.forget(place);
         true
     }
 

@@ -2,6 +2,8 @@
 
 use std::time::Instant;
 
+use shakmaty::uci::UciMove;
+
 use super::TableWorker;
 use super::keys::KeyState;
 use crate::table::cursor_pictures::pictures;
@@ -68,6 +70,12 @@ impl TableWorker {
         since: Instant,
         job: &mut WriteJob,
     ) {
+        if let Correction::Prepend { moves, are_guessed } = what
+            && self.store.is_later_part(game)
+        {
+            let merged = self.merge_parts(game, (moves, *are_guessed), since, job);
+            return job.update.refusals.extend(merged.err().map(Into::into));
+        }
         let Some((key, number)) = self.store.find_or_reload(game) else {
             let refusal = CommandError::NoSuchGame(game).into();
             return job.update.refusals.push(refusal);
@@ -79,6 +87,26 @@ impl TableWorker {
         self.store.refresh(key, true);
         let noted = note.map_or(Ok(()), |note| self.store.annotate(game, &note));
         job.update.refusals.extend(noted.err());
+        let has_new_moves = !matches!(what, Correction::SetResult(_) | Correction::End(_));
+        if has_new_moves && self.store.is_later_part(game + 1) {
+            // Until the last missing move is entered, the parts stay apart.
+            self.merge_parts(game + 1, (&[], false), since, job).ok();
+        }
         self.add_snapshot(job);
+    }
+
+    fn merge_parts(
+        &mut self,
+        later: usize,
+        missing: (&[UciMove], bool),
+        since: Instant,
+        job: &mut WriteJob,
+    ) -> Result<(), CommandError> {
+        let merged = self.store.merge_parts(later, missing)?;
+        job.dropped = merged.dropped.as_ref().map(|part| part.id.clone());
+        job.saves.extend(merged.dropped);
+        self.add_events(merged.tracker, merged.events, since, job);
+        self.add_snapshot(job);
+        Ok(())
     }
 }

@@ -21,9 +21,7 @@ impl Arbiter {
     pub fn update_games<'a>(&mut self, find: impl Fn(&str) -> Option<&'a Game>) {
         let update = |seats: &mut [Seat]| {
             for held in seats.iter_mut().flat_map(Seat::all_held_mut) {
-                find(&held.id)
-                    .into_iter()
-                    .for_each(|game| held.follow(game));
+                held.follow(&find);
             }
         };
         update(&mut self.seats);

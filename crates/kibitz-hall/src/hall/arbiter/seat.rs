@@ -7,6 +7,7 @@ use shakmaty::{Chess, Position};
 
 use crate::hall::Absent;
 use crate::hall::pairings::{PairedPlayers, Tags, player_tags, value};
+use kibitz_ecs::table::GameState;
 use kibitz_game::{Ending, Game, GameResult, Reason};
 
 /// The tags that say that a game is a round's.
@@ -23,6 +24,9 @@ pub(in crate::hall) struct AssignedGame {
     pub lost: Option<String>,
     /// Whether the operator chose it.
     pub is_chosen: bool,
+    /// The parts of the game before its gaps, oldest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub earlier: Vec<AssignedGame>,
     /// As its table or its journal last had it.
     #[serde(skip)]
     pub game: Arc<Game>,
@@ -35,14 +39,32 @@ impl AssignedGame {
             plies: None,
             lost: None,
             is_chosen: false,
+            earlier: Vec::new(),
             game: Arc::new(game.clone()),
         }
     }
 
-    pub fn follow(&mut self, game: &Game) {
-        if *self.game != *game {
+    /// Takes the newest form of each part that is found by its id.
+    pub fn follow<'a>(&mut self, find: &impl Fn(&str) -> Option<&'a Game>) {
+        if let Some(game) = find(&self.id).filter(|game| **game != *self.game) {
             self.game = Arc::new(game.clone());
         }
+        self.earlier.iter_mut().for_each(|part| part.follow(find));
+    }
+
+    /// Goes on to the game's newest part on a table, unless it has been cut, and drops the parts that
+    /// have been merged.
+    pub fn follow_parts(&mut self, state: &GameState) -> Option<()> {
+        let own = state.number_of(&self.id)?;
+        let last = self.plies.map_or(state.last_part(own), |_| own);
+        let part = |number| Some(Self::new(state.id_of(number)?, state.numbered(number)?));
+        let first = state.first_part(last);
+        self.earlier
+            .truncate(state.numbered(first)?.part().unwrap_or(1) - 1);
+        self.earlier.extend((first..last).filter_map(part));
+        let newest = part(last).filter(|_| last != own)?;
+        (self.id, self.game) = (newest.id, newest.game);
+        Some(())
     }
 
     /// Ignores later moves. A game that has ended is not cut, so a correction may still lengthen
@@ -132,9 +154,11 @@ impl Seat {
     }
 
     pub fn all_held(&self) -> impl Iterator<Item = &AssignedGame> {
-        self.carried.iter().chain(&self.held)
+        let games = self.carried.iter().chain(&self.held);
+        games.flat_map(|game| game.earlier.iter().chain([game]))
     }
 
+    /// Without their earlier parts.
     pub fn all_held_mut(&mut self) -> impl Iterator<Item = &mut AssignedGame> {
         self.carried.iter_mut().chain(&mut self.held)
     }
@@ -173,6 +197,10 @@ impl Seat {
     /// Its moves and result, from all the boards that it was played on.
     pub fn played(&self) -> Game {
         let join = |mut whole: Game, part: Game| {
+            if part.part().is_some() {
+                let earlier = std::mem::take(&mut whole.earlier_parts);
+                return Game::from_parts(earlier.into_iter().chain([whole, part]));
+            }
             if let Some(first) = place_of(&whole.position(), &part) {
                 let flag = part.flag_after.and_then(|after| after.checked_sub(first));
                 whole.flag_after = whole.flag_after.or(flag.map(|f| whole.plies.len() + f));

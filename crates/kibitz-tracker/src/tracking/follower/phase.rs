@@ -26,6 +26,16 @@ enum GamePhase {
     Over,
 }
 
+/// The end of a game whose board was joined again at a later position.
+pub(in crate::tracking) struct Gap {
+    /// Why moves are missing. A game that was over misses none.
+    pub reason: Option<String>,
+}
+
+impl Gap {
+    pub const REASON: &str = "some moves were not seen";
+}
+
 impl Follower {
     /// Whether the best hypothesis has the newest picture show one of its positions.
     pub fn is_in_step(&self) -> bool {
@@ -131,6 +141,9 @@ impl Follower {
 
     /// Why moves are missing from the game, if any are.
     pub fn lost(&self) -> Option<String> {
+        if let Some(gap) = &self.gap {
+            return gap.reason.clone();
+        }
         let best = self.beam.best();
         best.loss
             .as_deref()
@@ -162,10 +175,17 @@ impl Follower {
         for ((ply, saved), (_, origin)) in
             restored.take_while(|((ply, saved), _)| ply.uci == saved.uci)
         {
-            if !origin.vouched {
+            // A joined game's guesses change as it goes on.
+            let is_stale = saved.doubt.as_ref().is_none_or(Doubt::is_about_the_start);
+            let is_revised = self.is_joined() && !self.is_closed && is_stale;
+            if is_revised {
+                ply.doubt.take_if(|doubt| !doubt.is_about_the_start());
+            } else if !origin.vouched {
                 (ply.confidence, ply.doubt) = (saved.confidence, saved.doubt.clone());
             }
         }
+        self.doubt_low_view(&mut game);
+        game.set_part(self.joined.part);
         let is_open_ended =
             self.is_closed && self.may_have_gone_on() && (game.ending, &game.lost) == (None, &None);
         let is_vouched = best.game().last().is_some_and(|(_, origin)| origin.vouched);

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use shakmaty::uci::UciMove;
 use shakmaty::{Board, Chess, Color, File, Position, Rank, Square};
 
-use super::Follower;
+use super::joined::recalled;
+use super::{Follower, Gap};
 use crate::decoder::{Beam, Hypothesis, Limits, Line, Origin, STRAINED, Setup};
 use crate::placement::differing_sides;
 use crate::tracking::album::{Album, PlyPictures, SavedEvidence, Still, file_name};
@@ -35,8 +36,18 @@ pub(in crate::tracking) fn restore(
     follower.restored.clone_from(&game.plies);
     follower.album = Album::of(saved_evidence.pictures.clone(), last + 1);
     follower.archive.skip_to(last + 1);
-    let setups = Setup::all(game.start.position(), false);
-    follower.beam = Beam::new(follower.hypothesis_of(game, saved_evidence), setups);
+    let mut hypothesis = follower.hypothesis_of(game, saved_evidence);
+    follower.beam = match game.guessed_squares() {
+        Some(guesses) => {
+            hypothesis.setup.is_open = true;
+            let open = recalled(&hypothesis.setup, guesses);
+            Beam::joined(hypothesis, open)
+        }
+        None => Beam::new(hypothesis, Setup::all(game.start.position(), false)),
+    };
+    follower.joined.part = game.part();
+    let reason = game.lost.clone().filter(|reason| reason == Gap::REASON);
+    follower.gap = reason.is_some().then_some(Gap { reason });
     follower.sync_with_beam();
     Some(beginning)
 }
@@ -239,7 +250,7 @@ impl Follower {
         next.anchor(number, best.shown.clone());
         next.board = next.line.placement();
         next.loss.take_if(|_| next.played.is_none());
-        self.beam = Beam::new(next, old.beam.setups());
+        (self.beam, self.joined.part) = (old.beam.with(next), old.joined.part);
         self.restored.clone_from(&old.restored);
         self.archive.renumber_latest(number);
         self.album = Album::of(old.album.saved.clone(), number);

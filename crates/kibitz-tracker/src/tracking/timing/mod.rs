@@ -9,6 +9,8 @@ mod stop;
 
 use std::sync::Arc;
 
+use shakmaty::{ByColor, Color, Position};
+
 pub use input::ClockInput;
 pub(crate) use log::ClockLog;
 use naming::{Naming, Verdict};
@@ -74,6 +76,21 @@ impl ClockTracker {
         self.logs.truncate(earlier);
         self.logs.push(log);
         self.drop_naming();
+    }
+
+    /// Starts the newest game's clock from the times that the part before it ended with.
+    pub fn carry_over(&mut self, before: &Game, follower: &Follower) {
+        let from = follower.archive.first().and_then(|first| first.at);
+        let turns = before.positions().into_iter().map(|it| it.turn());
+        let mut left = ByColor::<Option<f64>>::default();
+        for (side, ply) in turns.zip(&before.plies) {
+            left[side] = ply.time.left.or(left[side]);
+        }
+        for side in Color::ALL {
+            if let (Some(log), Some(at), Some(left)) = (self.logs.last_mut(), from, left[side]) {
+                log.note(at, &ClockInput::SetTime(side, left));
+            }
+        }
     }
 
     fn drop_naming(&mut self) {
@@ -227,6 +244,12 @@ impl ClockTracker {
             log.press(&mut game);
         }
         let state = log.time(&mut game, now);
+        // The moves that were put before a part were timed by another clock.
+        for (ply, old) in game.plies.iter_mut().zip(&follower.restored) {
+            if ply.uci == old.uci && ply.at.is_none() {
+                ply.time = old.time;
+            }
+        }
         if is_closing {
             let unmatched = self.logs[number - 1].unmatched(&game);
             self.unmatched.extend(unmatched.iter().map(|key| key.at));
@@ -245,8 +268,8 @@ impl ClockTracker {
         game
     }
 
-    pub fn forget_first(&mut self) {
-        self.logs.remove(0);
+    pub fn forget(&mut self, game: usize) {
+        self.logs.remove(game - 1);
     }
 
     /// Forgets the clocks of all but the first so many games.

@@ -89,6 +89,7 @@ impl Tracker {
         let (grids, turns) = self.boards(frame);
         let is_first = self.followers.is_empty();
         self.idle_board = in_front(&grids).next().copied();
+        self.found_boards.clone_from(&grids);
         let on_board = |grid: &Grid| {
             let mut best: Option<Beginning> = None;
             for start in self.starts() {
@@ -120,6 +121,7 @@ impl Tracker {
             .filter(|beginning| beginning.is_set_up() && !self.is_left_standing(beginning))
             .find(|beginning| !self.standing_tracker.objects_to(&beginning.follower));
         beginning
+            .filter(|beginning| !self.is_in_progress(frame, beginning))
             .map(|beginning| self.begin(beginning.among(&grids)))
             .unwrap_or_default()
     }
@@ -206,14 +208,19 @@ impl Tracker {
                 || outcome == Outcome::Explained
                 || self.is_time_to_look(frame));
         let is_pause = self.is_new_pause_in_disorder(frame);
+        let searched = is_gone.then(|| {
+            let (grids, turns) = self.boards(frame);
+            self.found_boards = grids;
+            turns
+        });
         let follower = self.current()?;
         let best = follower.beam.best();
         let mut starts = self.starts();
         let is_back = outcome == Outcome::Explained
             && best.line.len() <= YOUNG_PLIES
             && best.line.shared_len(best.game()) == 0;
-        let (grids, turns) = if is_gone {
-            self.boards(frame)
+        let (grids, turns) = if let Some(turns) = searched {
+            (self.found_boards.clone(), turns)
         } else if is_pause {
             (vec![follower.observer.grid()], Turns::Any)
         } else if is_due && best.game().len() > 0 && (is_back || outcome == Outcome::Unexplained) {
@@ -287,15 +294,18 @@ impl Tracker {
             .last_mut()
             .filter(|last| !last.is_closed && self.next.is_none())?;
         let follower = last.sequel(frame, is_last_frame)?;
+        let is_continuation =
+            last.beam.best().excursion().is_some() && !follower.start().is_usual();
         Some(self.begin(Beginning {
             follower,
             misfit: 0.0,
             support: self.first_support,
             is_late: false,
+            is_continuation,
         }))
     }
 
-    pub(super) fn begin(&mut self, beginning: Beginning) -> Vec<TrackerEvent> {
+    pub(super) fn begin(&mut self, mut beginning: Beginning) -> Vec<TrackerEvent> {
         // What was read from a board that was still being set up is no game.
         let began = |follower: &Follower| follower.archive.first().and_then(|first| first.at);
         let was_brief = !self.has_resumed
@@ -308,10 +318,6 @@ impl Tracker {
         let was_premature = self.first_misfit > STRAINED
             || self.began_late
             || beginning.support > MUCH_PLAINER * self.first_support;
-        let follows_illegal_move = self
-            .current()
-            .is_some_and(|last| last.beam.best().excursion().is_some())
-            && beginning.follower.archive.get(0).is_none();
         let is_no_game = |last: &Follower| {
             let sure = last
                 .game()
@@ -330,7 +336,7 @@ impl Tracker {
                 || is_taken_back
                 || ((was_premature || was_brief)
                     && !last.is_closed
-                    && !follows_illegal_move
+                    && !beginning.is_continuation
                     && sure <= YOUNG_PLIES
                     && last.beam.best().game().vouched_part().len() == 0)
         };
@@ -339,10 +345,17 @@ impl Tracker {
             self.followers.pop();
             let struck = self.games.pop().unwrap_or_default();
             events = changes(self.games.len() + 1, &struck, &Game::default(), false);
+            // A part that takes the place of another keeps its number.
+            let is_in_place = std::mem::take(&mut beginning.is_continuation);
+            beginning.follower.joined.part = struck.part().filter(|_| is_in_place);
         }
         self.clock_tracker
             .begin(self.followers.len(), &beginning.follower);
         events.extend(self.close());
+        if let Some(before) = self.games.last().filter(|_| beginning.is_continuation) {
+            beginning.follower.joined.part = Some(before.part().unwrap_or(1) + 1);
+            self.clock_tracker.carry_over(before, &beginning.follower);
+        }
         (self.first_misfit, self.first_support, self.idle_board) =
             (beginning.misfit, beginning.support, None);
         self.followers
@@ -352,7 +365,7 @@ impl Tracker {
         self.followers.push(beginning.follower);
         self.games.push(Game::default());
         self.began_late = beginning.is_late;
-        (self.has_new_corners, self.standing_tracker) = Default::default();
+        (self.has_new_corners, self.standing_tracker, self.joining) = Default::default();
         self.use_masks();
         if let Some(old) = self.followers.iter_mut().nth_back(GAMES_WITH_PICTURES) {
             old.release_pictures();

@@ -9,7 +9,7 @@ use crate::tracking::follower::{Load, Outcome};
 use crate::tracking::setup::{Beginning, in_front};
 use crate::tracking::{Status, TrackerEvent};
 use kibitz_capture::Frame;
-use kibitz_game::{Saved, Stage, Start};
+use kibitz_game::{Game, Saved, Stage, Start};
 
 /// How many looks at a board the saved pictures get before other ways are tried: when they have not
 /// found it, as in a camera's first dark frames, and when a hand is over it.
@@ -63,6 +63,16 @@ impl Tracker {
     pub(super) fn may_resume(&self) -> bool {
         let offered = self.unfinished.as_ref();
         offered.is_some_and(|it| it.looks < LOOKS_BEFORE_GIVING_UP) && self.followers.is_empty()
+    }
+
+    /// Whether no picture has yet spoken against the offered game.
+    pub(super) fn seems_to_resume(&self) -> bool {
+        let offered = self.unfinished.as_ref().filter(|_| self.may_resume());
+        offered.is_some_and(|it| it.looks == 0)
+    }
+
+    pub(super) fn offered_game(&self) -> Option<&Game> {
+        Some(&self.unfinished.as_ref()?.restored.game)
     }
 
     /// Takes a frame while it is open whether the board shows the offered game or a new one.
@@ -156,7 +166,10 @@ impl Tracker {
 
     fn resume(&mut self, unfinished: Unfinished) -> Vec<TrackerEvent> {
         self.has_resumed = true;
-        self.adopt(unfinished.restored)
+        let joining = std::mem::take(&mut self.joining);
+        let events = self.adopt(unfinished.restored);
+        self.joining = joining;
+        events
     }
 
     /// Learns the board from this frame alone, if it shows about the game's last position. That

@@ -8,7 +8,7 @@ use crate::tracking::album::{SavedEvidence, VERSION};
 use crate::tracking::follower::{Load, restore};
 use crate::tracking::setup::Beginning;
 use crate::tracking::timing::ClockLog;
-use crate::tracking::{TrackerEvent, TrackerOptions};
+use crate::tracking::{KnownSet, TrackerEvent, TrackerOptions};
 use kibitz_game::{Game, PictureFile, Saved};
 
 /// A saved game that is ready to be a tracker's first.
@@ -78,6 +78,9 @@ impl Tracker {
         if let Some((next, _)) = &mut self.next {
             next.follower.photograph(frame);
         }
+        if let Some(candidate) = self.joining.follower() {
+            candidate.photograph(frame);
+        }
         if let Some(unfinished) = &mut self.unfinished {
             unfinished.restored.beginning.follower.photograph(frame);
         }
@@ -86,11 +89,21 @@ impl Tracker {
             .is_some_and(|follower| follower.photograph(frame))
     }
 
-    /// Lets go of the oldest game, which must not be the one on the board. The others count from 1 again.
-    pub fn forget_first(&mut self) {
-        self.followers.remove(0);
-        self.games.remove(0);
-        self.clock_tracker.forget_first();
+    /// Lets go of a game, which must not be the one on the board. The later ones move up.
+    pub fn forget(&mut self, game: usize) {
+        self.followers.remove(game - 1);
+        self.games.remove(game - 1);
+        self.clock_tracker.forget(game);
+    }
+
+    /// Takes what earlier games have shown of the set on this board.
+    pub fn set_known_set(&mut self, set: KnownSet) {
+        self.known_set = set;
+    }
+
+    /// What is known of the set, if that has grown since the last call.
+    pub fn take_known_set(&mut self) -> Option<KnownSet> {
+        std::mem::take(&mut self.has_learnt).then(|| self.known_set.clone())
     }
 
     /// Whether a game, counted from 1, is the one on the board.

@@ -2,7 +2,7 @@
 
 use kibitz_capture::Frame;
 use kibitz_game::Standing;
-use shakmaty::{Bitboard, Board, Position};
+use shakmaty::{Bitboard, Board, Piece, Position, Square};
 
 use super::Tracker;
 use crate::decoder::rearranged;
@@ -125,7 +125,30 @@ impl Tracker {
         }
     }
 
-    pub(super) fn note_standing(&mut self, frame: &Frame) -> Option<()> {
+    pub(super) fn note_standing(&mut self, frame: &Frame) {
+        self.follow_standing(frame);
+        self.name_standing();
+    }
+
+    /// Gives the pieces that could not be followed the kinds that a scan was sure of.
+    fn name_standing(&mut self) -> Option<()> {
+        let ((recognised, grid), own) = (self.joining.recognised()?, self.followers.last()?.grid());
+        let is_same_way = grid.distance_to(&own) < own.area().sqrt() / 8.0;
+        let standing = self
+            .standing_tracker
+            .standing
+            .as_mut()
+            .filter(|_| is_same_way)?;
+        let unnamed = !standing.named.occupied();
+        let is_new =
+            |(at, piece): &(Square, Piece)| (standing.sides[piece.color] & unnamed).contains(*at);
+        standing
+            .named
+            .extend(Vec::from_iter(recognised.iter().filter(is_new)));
+        Some(())
+    }
+
+    fn follow_standing(&mut self, frame: &Frame) -> Option<()> {
         let follower = self.followers.last_mut()?;
         if !follower.is_closed {
             return self.standing_tracker.accompany(follower);

@@ -5,6 +5,7 @@ mod measure;
 
 use std::sync::Arc;
 
+use glam::DVec3;
 use shakmaty::Board;
 
 use super::align::{Alignment, Landmarks};
@@ -108,6 +109,15 @@ impl Observer {
     /// Where the board was last seen.
     pub fn grid(&self) -> Grid {
         self.grid
+    }
+
+    /// Where the pieces' lean puts the camera, in squares from a1's outer corner.
+    pub fn camera(&self) -> DVec3 {
+        /// From further away, all pieces lean alike.
+        const MAX_HEIGHT: f64 = 40.0;
+        let pose = &self.silhouettes.pose;
+        let height = pose.spread.recip().min(MAX_HEIGHT);
+        (4.0 - pose.lean * height).extend(height)
     }
 
     /// Moves the board to where the user says that it is.

@@ -63,89 +63,8 @@ fn profile(role: Role) -> &'static [(f64, f64)] {
     }
 }
 
-/// A knight above its foot, for when its heading is known: the height of each disc, how far forward
-/// it lies and its radius. They are the back and the chest, the neck, and then the head and muzzle.
-const KNIGHT_DISCS: [(f64, f64, f64); 15] = [
-    (0.3, -0.08, 0.16),
-    (0.3, 0.09, 0.16),
-    (0.4, -0.1, 0.15),
-    (0.4, 0.11, 0.15),
-    (0.5, -0.11, 0.15),
-    (0.5, 0.07, 0.14),
-    (0.6, -0.11, 0.14),
-    (0.6, 0.02, 0.13),
-    (0.7, -0.09, 0.14),
-    (0.8, -0.09, 0.13),
-    (0.9, -0.06, 0.13),
-    (0.88, 0.1, 0.11),
-    (0.8, 0.25, 0.09),
-    (1.0, -0.01, 0.12),
-    (1.08, -0.02, 0.07),
-];
-
-/// A kind of piece's proportions in one set, as multiples of the plain shape's.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Proportions {
-    pub height: f64,
-    pub stem: f64,
-    pub head: f64,
-}
-
-impl Proportions {
-    pub const USUAL: Self = Self {
-        height: 1.0,
-        stem: 1.0,
-        head: 1.0,
-    };
-
-    /// With its height, stem or head, counted from 0, a step larger.
-    pub fn nudged(mut self, part: usize, step: f64) -> Self {
-        match part {
-            0 => self.height += step,
-            1 => self.stem += 2.0 * step,
-            _ => self.head += 2.0 * step,
-        }
-        self
-    }
-
-    pub fn deviation(self) -> f32 {
-        ((self.height - 1.0).powi(2)
-            + 0.25 * ((self.stem - 1.0).powi(2) + (self.head - 1.0).powi(2))) as f32
-    }
-
-    /// The multiple of the radius at a share of the height. The foot is the set's.
-    fn radius_scale_at(self, share: f64) -> f64 {
-        let towards = |from: f64, to: f64, low: f64, high: f64| {
-            from + (to - from) * ((share - low) / (high - low)).clamp(0.0, 1.0)
-        };
-        towards(towards(1.0, self.stem, 0.15, 0.3), self.head, 0.55, 0.75)
-    }
-}
-
-/// One piece, and where it stands.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct PieceModel {
-    pub role: Role,
-    pub proportions: Proportions,
-    pub place: DVec2,
-    /// Which way a knight faces. Without it, a knight is a turned shape like the others.
-    pub heading: Option<DVec2>,
-    /// Half the width of its soft rim, in squares.
-    pub softness: f64,
-}
-
-impl PieceModel {
-    /// A piece of the usual build that may stand anywhere near the middle of a square.
-    pub fn new(role: Role, square: Square) -> Self {
-        Self {
-            role,
-            proportions: Proportions::USUAL,
-            place: middle_of(square),
-            heading: None,
-            softness: 0.11,
-        }
-    }
-}
+/// Half the width of an outline's soft rim, in squares. A piece may stand anywhere near the middle.
+const SOFTNESS: f64 = 0.11;
 
 /// How much of each cell in a box one piece covers.
 pub(super) struct PieceOutline {
@@ -155,36 +74,17 @@ pub(super) struct PieceOutline {
 }
 
 impl PieceOutline {
-    pub fn new(view: &View, pose: &Pose, model: PieceModel) -> Self {
-        let profile = profile(model.role);
-        let top = profile.last().map_or(1.0, |top| top.0);
-        let heading = model.heading.filter(|_| model.role == Role::Knight);
-        let mut discs = Vec::with_capacity(2 * KNIGHT_DISCS.len());
-        let mut add_disc = |height: f64, forward: f64, radius: f64| {
-            let radius =
-                radius * pose.width_scale * model.proportions.radius_scale_at(height / top);
-            let place = model.place + heading.unwrap_or_default() * forward * pose.width_scale;
-            discs.extend(Disc::new(
-                view,
-                pose,
-                PieceModel { place, ..model },
-                height * model.proportions.height,
-                radius,
-            ));
-        };
-        for pair in profile.windows(2) {
+    pub fn new(view: &View, pose: &Pose, role: Role, square: Square) -> Self {
+        let mut discs = Vec::new();
+        for pair in profile(role).windows(2) {
             let ((low, low_radius), (high, high_radius)) = (pair[0], pair[1]);
             let count = (((high - low) / DISC_STEP + 0.5) as u8).max(1);
             for disc in 0..count {
                 let along = (f64::from(disc) + 0.5) / f64::from(count);
                 let height = low + (high - low) * along;
-                if heading.is_none() || height < KNIGHT_DISCS[0].0 {
-                    add_disc(height, 0.0, low_radius + (high_radius - low_radius) * along);
-                }
+                let radius = (low_radius + (high_radius - low_radius) * along) * pose.width_scale;
+                discs.extend(Disc::new(view, pose, middle_of(square), height, radius));
             }
-        }
-        for (height, forward, radius) in heading.iter().flat_map(|_| KNIGHT_DISCS) {
-            add_disc(height, forward, radius);
         }
         let rect = discs
             .iter()
@@ -192,7 +92,7 @@ impl PieceOutline {
             .fold(Rect::default(), Rect::union);
         let span = rect.widened();
         let mut shares = vec![0.0f32; span.width() * span.height()];
-        let steepness = 0.5 / model.softness as f32;
+        let steepness = 0.5 / SOFTNESS as f32;
         vectorised!(|simd| for disc in &discs {
             let [xx, xy, _, yy] = disc.metric.as_mat2().to_cols_array();
             let (centre, radius) = (disc.centre.as_vec2() - 0.5, disc.radius as f32);
@@ -259,8 +159,8 @@ struct Disc {
 }
 
 impl Disc {
-    fn new(view: &View, pose: &Pose, model: PieceModel, height: f64, radius: f64) -> Option<Self> {
-        let seen_at = |height| view.view_from_board * pose.raise(model.place, height);
+    fn new(view: &View, pose: &Pose, place: DVec2, height: f64, radius: f64) -> Option<Self> {
+        let seen_at = |height| view.view_from_board * pose.raise(place, height);
         let (seen, above) = (seen_at(height), seen_at(height + DISC_STEP));
         if seen.z.min(above.z) < 0.05 {
             return None;
@@ -270,8 +170,7 @@ impl Disc {
         let rise = (above.truncate() / above.z - centre) * 0.6 / radius;
         let steps = stretch(&view.view_from_board, seen);
         let shape = steps * steps.transpose() + DMat2::from_cols(rise * rise.x, rise * rise.y);
-        let reach =
-            DVec2::new(shape.x_axis.x.sqrt(), shape.y_axis.y.sqrt()) * (radius + model.softness);
+        let reach = DVec2::new(shape.x_axis.x.sqrt(), shape.y_axis.y.sqrt()) * (radius + SOFTNESS);
         let (low, high) = (centre - reach + 0.5, centre + reach + 0.5);
         let rect = view.rect().intersection(Rect {
             left: low.x as usize,

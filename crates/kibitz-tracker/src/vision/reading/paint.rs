@@ -46,7 +46,7 @@ impl Blobs {
             if orientation.is_mirrored {
                 place.x = 8.0 - place.x;
             }
-            BoardPoint::from_vector(if orientation.has_colours_swapped {
+            BoardPoint::from_vector(if orientation.is_turned() {
                 8.0 - place
             } else {
                 place

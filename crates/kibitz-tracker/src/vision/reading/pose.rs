@@ -19,32 +19,38 @@ pub(super) struct Pose {
     pub width_scale: f64,
 }
 
+/// Where an ordinary camera that sees this grid is, in squares from a1's outer corner.
+pub(in crate::vision) fn camera_position(grid: &Grid, picture: &Picture) -> DVec3 {
+    let size = DVec2::new(picture.width() as f64, picture.height() as f64);
+    let axes_at = |focal: f64| {
+        DMat3::from_scale(DVec2::splat(1.0 / focal))
+            * DMat3::from_translation(-size / 2.0)
+            * grid.straight_from_board
+    };
+    // From overhead every focal length fits, so a usual one is slightly preferred.
+    let usual = 0.9 * size.max_element();
+    let misfit = |octaves: f64| {
+        let axes = axes_at(usual * octaves.exp2());
+        let skew = axes.x_axis.normalize().dot(axes.y_axis.normalize());
+        let stretch = (axes.x_axis.length() / axes.y_axis.length()).ln();
+        skew * skew + stretch * stretch + 0.002 * octaves * octaves
+    };
+    let octaves = (-15..=20)
+        .map(|tenths| f64::from(tenths) / 10.0)
+        .min_by(|a, b| misfit(*a).total_cmp(&misfit(*b)))
+        .unwrap_or_default();
+    let axes = axes_at(usual * octaves.exp2());
+    let normal = axes.x_axis.cross(axes.y_axis);
+    let up = normal / normal.length().sqrt();
+    let camera = DMat3::from_cols(axes.x_axis, axes.y_axis, up).inverse() * -axes.z_axis;
+    camera.with_z(camera.z.abs().max(1.5))
+}
+
 impl Pose {
     /// The pose of an ordinary camera that would see this grid.
     pub fn of_camera(grid: &Grid, picture: &Picture) -> Self {
-        let size = DVec2::new(picture.width() as f64, picture.height() as f64);
-        let axes_at = |focal: f64| {
-            DMat3::from_scale(DVec2::splat(1.0 / focal))
-                * DMat3::from_translation(-size / 2.0)
-                * grid.straight_from_board
-        };
-        // From overhead every focal length fits, so a usual one is slightly preferred.
-        let usual = 0.9 * size.max_element();
-        let misfit = |octaves: f64| {
-            let axes = axes_at(usual * octaves.exp2());
-            let skew = axes.x_axis.normalize().dot(axes.y_axis.normalize());
-            let stretch = (axes.x_axis.length() / axes.y_axis.length()).ln();
-            skew * skew + stretch * stretch + 0.002 * octaves * octaves
-        };
-        let octaves = (-15..=20)
-            .map(|tenths| f64::from(tenths) / 10.0)
-            .min_by(|a, b| misfit(*a).total_cmp(&misfit(*b)))
-            .unwrap_or_default();
-        let axes = axes_at(usual * octaves.exp2());
-        let normal = axes.x_axis.cross(axes.y_axis);
-        let up = normal / normal.length().sqrt();
-        let camera = DMat3::from_cols(axes.x_axis, axes.y_axis, up).inverse() * -axes.z_axis;
-        let spread = 1.0 / camera.z.abs().max(1.5);
+        let camera = camera_position(grid, picture);
+        let spread = 1.0 / camera.z;
         Self {
             lean: (DVec2::splat(4.0) - camera.truncate()) * spread,
             spread,

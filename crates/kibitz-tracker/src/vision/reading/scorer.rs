@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use shakmaty::{Bitboard, Board, Color, Piece, Role, Square};
+use shakmaty::{Bitboard, Board, Piece, Role, Square};
 
 use super::comparison::Comparison;
 use super::plane::Rect;
 use super::silhouettes::Cover;
-use crate::placement::{PlacementScorer, differing, with_piece};
+use crate::placement::{PIECES, PlacementScorer, differing, index_of, with_piece};
 use crate::vision::lanes::*;
 
 /// Scores what the board may show now, given what it showed in the earlier picture.
@@ -20,30 +20,6 @@ pub(crate) struct ImageScorer {
     /// For each square, the gain of no piece and of each piece there, with the others as they were.
     swaps: Vec<[Option<f32>; PIECES.len()]>,
     scratch: Cover,
-}
-
-/// All that can be on a square.
-const PIECES: [Option<Piece>; 13] = {
-    let (mut pieces, mut index) = ([None; 13], 0);
-    while index < 12 {
-        let color = if index < 6 {
-            Color::White
-        } else {
-            Color::Black
-        };
-        pieces[index + 1] = Some(Piece {
-            color,
-            role: Role::ALL[index % 6],
-        });
-        index += 1;
-    }
-    pieces
-};
-
-fn index_of(piece: Option<Piece>) -> usize {
-    piece.map_or(0, |piece| {
-        usize::from(piece.role) + piece.color.fold_wb(0, 6)
-    })
 }
 
 impl ImageScorer {

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use shakmaty::{Bitboard, Board, Color, Role, Square};
 
-use super::outline::{PieceModel, PieceOutline};
+use super::outline::PieceOutline;
 use super::plane::Rect;
 use super::pose::Pose;
 use super::view::{View, middle_of};
@@ -67,9 +67,8 @@ impl Silhouettes {
         let outlines = self
             .outlines
             .get_or_init(|| (0..64 * 6).map(|_| OnceLock::new()).collect());
-        outlines[usize::from(square) * 6 + usize::from(role) - 1].get_or_init(|| {
-            PieceOutline::new(&self.view, &self.pose, PieceModel::new(role, square))
-        })
+        outlines[usize::from(square) * 6 + usize::from(role) - 1]
+            .get_or_init(|| PieceOutline::new(&self.view, &self.pose, role, square))
     }
 
     /// Whether no outline has been drawn.

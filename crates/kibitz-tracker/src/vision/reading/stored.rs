@@ -20,7 +20,9 @@ use kibitz_capture::{Picture, VIDEO_MEGAPIXELS};
 const PIXELS_PER_CELL: f64 = 2.0;
 /// Bounds a file's size where the board is seen almost edge on.
 const MAX_PIXELS: f64 = 250_000.0;
-/// Four times `MAX_PIXELS`. Kibitz never saves a larger picture, so one is rejected.
+/// How many times as wide a picture is that pieces are recognised by.
+const DETAIL: f64 = 1.9;
+/// A little over the largest of those. Kibitz never saves a larger picture, so one is rejected.
 const MAX_STORED_MEGAPIXELS: u64 = 1;
 /// At this quality JPEG's errors are no larger than a good camera's noise.
 const QUALITY: i32 = 85;
@@ -43,6 +45,24 @@ pub(crate) struct Framing {
 impl Framing {
     /// Cuts from a frame what `evidence` was read from, and encodes it.
     pub fn cut(picture: &Picture, grid: &Grid, evidence: &Evidence) -> Option<(Self, Vec<u8>)> {
+        Self::cut_enlarged(picture, grid, evidence, 1.0)
+    }
+
+    /// The same with enough pixels to recognise the pieces by.
+    pub fn cut_in_detail(
+        picture: &Picture,
+        grid: &Grid,
+        evidence: &Evidence,
+    ) -> Option<(Self, Vec<u8>)> {
+        Self::cut_enlarged(picture, grid, evidence, DETAIL)
+    }
+
+    fn cut_enlarged(
+        picture: &Picture,
+        grid: &Grid,
+        evidence: &Evidence,
+        zoom: f64,
+    ) -> Option<(Self, Vec<u8>)> {
         let view = evidence.view();
         let cells = DVec2::new(view.width as f64, view.height as f64);
         let straight_from_view = grid.straight_from_board * view.view_from_board.inverse();
@@ -59,8 +79,8 @@ impl Framing {
         let low = low.floor().max(DVec2::ZERO);
         let extent = high.ceil().min(size) - low;
         let scale = (PIXELS_PER_CELL * (cells.element_product() / span.element_product()).sqrt())
-            .min((MAX_PIXELS / extent.element_product()).sqrt())
-            .min(1.0);
+            .min((MAX_PIXELS / extent.element_product()).sqrt());
+        let scale = (scale * zoom).min(1.0);
         let whole = |value: f64| u16::try_from(value as i64).ok();
         let centre = grid.lens.centre;
         let framing = Self {
