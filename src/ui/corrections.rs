@@ -19,7 +19,11 @@ pub(super) fn show_position_dialog(mut context: PanelContext, mut editor: ResMut
         "If a few moves lead there, the game goes on; if not, a new record starts.",
     );
     if let Some(position) = editor.ui(panel.ui.ctx(), texts) {
-        panel.view.correct(Correction::SetPosition(position));
+        panel.view.correct(if panel.view.place.game.lost.is_some() {
+            Correction::GoOnFrom(position)
+        } else {
+            Correction::SetPosition(position)
+        });
         panel.view.go_to_ply(panel.view.place.end());
     }
 }

@@ -32,6 +32,9 @@ pub enum Correction {
     /// Says what stands on the board now. If a few legal moves lead there the game goes on;
     /// otherwise a new record starts from it.
     SetPosition(Start),
+    /// The same for a game whose moves were missed. If no few moves lead there, it goes on as the
+    /// part after a gap.
+    GoOnFrom(Start),
     /// Says that these are all the moves of the game, and that the board now shows their end.
     SetMoves(Vec<UciMove>),
     /// Enters the moves that are missing before a game that was joined in progress, or before a part

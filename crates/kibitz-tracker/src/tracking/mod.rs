@@ -2,6 +2,7 @@
 
 mod album;
 mod archive;
+mod candidate;
 mod colouring;
 mod command;
 mod corrections;
@@ -13,6 +14,7 @@ mod options;
 mod promotion;
 mod rest;
 mod scan;
+mod scan_timer;
 mod setup;
 mod thumbnails;
 mod timing;

@@ -3,6 +3,7 @@
 mod adjusting;
 mod beginning;
 mod joining;
+mod learning;
 mod resuming;
 mod saving;
 mod standing;
@@ -51,6 +52,8 @@ pub struct Tracker {
     known_set: KnownSet,
     /// Whether that has grown since it was last asked for.
     has_learnt: bool,
+    /// How many of its pictures are of the current game.
+    pictures_kept: usize,
     /// When a board or a start was last looked for, and what the picture was like.
     last_look: f64,
     last_probes: Option<Probes>,
@@ -82,6 +85,7 @@ impl Tracker {
             joining: joining::Joining::default(),
             known_set: KnownSet::default(),
             has_learnt: false,
+            pictures_kept: 0,
             last_look: f64::NEG_INFINITY,
             last_probes: None,
             last_frame: None,
@@ -212,9 +216,10 @@ impl Tracker {
                 return Ok(self.close());
             }
             (Correction::NewGame, _) => return Ok(Vec::new()),
-            (Correction::SetPosition(position), follower) => {
+            (Correction::SetPosition(position) | Correction::GoOnFrom(position), follower) => {
                 if !follower.is_some_and(|it| it.name_pieces(position) || it.bridge_to(position)) {
-                    return self.begin_from(position, is_last);
+                    let may_follow_gap = matches!(correction, Correction::GoOnFrom(_));
+                    return self.begin_from(position, is_last, may_follow_gap);
                 }
             }
             (_, None) => return Err(CommandError::NoSuchGame(game)),

@@ -5,7 +5,7 @@ use kibitz_game::{Game, Start};
 use kibitz_sim::{Footage, Look, Script};
 use kibitz_testing::pgn::moves;
 use kibitz_tracker::tracking::{
-    CommandError, Correction, KnownSet, ScanError, TrackerOptions, scan, scan_like,
+    CommandError, Correction, KnownSet, ScanError, TrackerOptions, scan, scan_like, with_moves,
 };
 use shakmaty::{Bitboard, Board, Position, Square};
 
@@ -117,6 +117,22 @@ fn after_a_gap_the_game_goes_on_as_its_next_part() {
         assert!(second.continues(first) && second.lost.is_none());
         assert_joined(second, 17..GAME.len());
     }
+}
+
+#[test]
+fn a_position_that_is_entered_after_a_gap_begins_the_next_part() {
+    let all = photos(&script(&GAME));
+    let now = Start::new(script(&GAME[..17]).position().clone());
+    let watched =
+        shown([&all[..=6], &all[17..=17]].concat()).corrected(Correction::GoOnFrom(now.clone()));
+    let mut watched = watched.shown(all[18..].to_vec());
+    let [first, second] = watched.tracker.games() else {
+        panic!("{:?}", watched.tracker.games());
+    };
+    assert!(first.lost.is_some() && second.continues(first) && second.start == now);
+    let beginning = with_moves(first, &ucis(&GAME[6..17].join(" ")), false).unwrap();
+    watched.tracker.prepend(2, &beginning).unwrap();
+    assert_eq!(moves(&watched.tracker.games()[1]), GAME.join(" "));
 }
 
 #[test]

@@ -20,6 +20,8 @@ const QUEENS_MOVE: f32 = 1.0;
 const LOW_VIEW_DEGREES: f64 = 30.0;
 const LOW_VIEW: &str = "a piece may have been hidden in the first picture";
 const LOW_VIEW_CONFIDENCE: f32 = 0.9;
+/// A start may be wrong about whether so many squares have a piece. Two missing plies alter more.
+const MAX_OVERLOOKED: usize = 2;
 /// The number of the first picture. The moves before it have picture 0, which is never there.
 const FIRST_PICTURE: usize = 1;
 
@@ -46,6 +48,14 @@ impl Follower {
             open,
         );
         self.joined.looked_at = Some(setup.start.placement());
+    }
+
+    /// The same for a start that is known, and that missing moves may yet be put before.
+    pub fn make_room_for_earlier_moves(&mut self) {
+        self.archive.renumber_latest(FIRST_PICTURE);
+        let setup = self.beam.best().setup.clone();
+        self.beam
+            .reset(Hypothesis::new(&setup, setup.start.clone(), FIRST_PICTURE));
     }
 
     pub fn is_joined(&self) -> bool {
@@ -139,7 +149,7 @@ impl Follower {
     }
 
     /// Puts a game's beginning before this part of it. The beginning has to end in one of the part's
-    /// positions, but for the squares that are guesses.
+    /// positions, but for a square or two that are guesses.
     pub fn prepend(&mut self, beginning: &Game) -> Result<(), CommandError> {
         let (own, best) = (self.game(), self.beam.best().clone());
         let (guesses, end) = (
@@ -148,8 +158,10 @@ impl Follower {
         );
         let has_reached = |line: &&Line| {
             let position = line.position();
+            let apart = differing_sides(position.board(), end.board());
             position.turn() == end.turn()
-                && differing_sides(position.board(), end.board()).is_subset(guesses)
+                && apart.is_subset(guesses)
+                && apart.count() <= MAX_OVERLOOKED
         };
         let mut start = Line::new(beginning.start.position().clone());
         for ply in &beginning.plies {

@@ -1,6 +1,6 @@
 //! When a game begins: the first pieces in place, a better first picture, the pieces set up again.
 
-use shakmaty::Position;
+use shakmaty::{Chess, Position};
 
 use super::Tracker;
 use crate::decoder::{Event, STRAINED};
@@ -267,6 +267,7 @@ impl Tracker {
         &mut self,
         position: &Start,
         is_last: bool,
+        may_follow_gap: bool,
     ) -> Result<Vec<TrackerEvent>, CommandError> {
         let frame = self
             .last_frame
@@ -280,7 +281,17 @@ impl Tracker {
         let beginning = grids
             .iter()
             .find_map(|grid| self.beginning_as_turned(&frame, grid, position, turns));
-        Ok(self.begin(beginning.ok_or(CommandError::NoPieces)?))
+        let beginning = beginning.ok_or(CommandError::NoPieces)?;
+        let pieces = |position: &Chess| position.board().occupied().count();
+        let follows_gap = self.games.last().is_some_and(|game| {
+            let is_unfinished = game.ending.is_none() && !game.plies.is_empty();
+            is_unfinished && pieces(position.position()) <= pieces(&game.position())
+        });
+        Ok(if may_follow_gap && follows_gap && !position.is_usual() {
+            self.begin_after_gap(beginning, true)
+        } else {
+            self.begin(beginning)
+        })
     }
 
     /// Starts a record for play that has gone on where the game's own record cannot.
@@ -364,7 +375,7 @@ impl Tracker {
             .for_each(Follower::compact);
         self.followers.push(beginning.follower);
         self.games.push(Game::default());
-        self.began_late = beginning.is_late;
+        (self.began_late, self.pictures_kept) = (beginning.is_late, 0);
         (self.has_new_corners, self.standing_tracker, self.joining) = Default::default();
         self.use_masks();
         if let Some(old) = self.followers.iter_mut().nth_back(GAMES_WITH_PICTURES) {

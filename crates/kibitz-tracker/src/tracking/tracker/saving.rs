@@ -8,7 +8,7 @@ use crate::tracking::album::{SavedEvidence, VERSION};
 use crate::tracking::follower::{Load, restore};
 use crate::tracking::setup::Beginning;
 use crate::tracking::timing::ClockLog;
-use crate::tracking::{KnownSet, TrackerEvent, TrackerOptions};
+use crate::tracking::{TrackerEvent, TrackerOptions};
 use kibitz_game::{Game, PictureFile, Saved};
 
 /// A saved game that is ready to be a tracker's first.
@@ -94,16 +94,6 @@ impl Tracker {
         self.followers.remove(game - 1);
         self.games.remove(game - 1);
         self.clock_tracker.forget(game);
-    }
-
-    /// Takes what earlier games have shown of the set on this board.
-    pub fn set_known_set(&mut self, set: KnownSet) {
-        self.known_set = set;
-    }
-
-    /// What is known of the set, if that has grown since the last call.
-    pub fn take_known_set(&mut self) -> Option<KnownSet> {
-        std::mem::take(&mut self.has_learnt).then(|| self.known_set.clone())
     }
 
     /// Whether a game, counted from 1, is the one on the board.
