@@ -64,7 +64,8 @@ impl Candidate {
     }
 
     /// How many of its plies are signs of play: each seen well and by itself, and none a piece
-    /// that goes home, as when two people set up the board.
+    /// that goes home, as when two people set up the board. Pieces are easily mistaken for each
+    /// other, so none counts until one has gone to a square that is empty at the start.
     pub fn plies_of_play(&self, is_last_frame: bool) -> usize {
         let follower = &self.beginning.follower;
         let best = follower.beam.best();
@@ -83,6 +84,12 @@ impl Candidate {
                 !legal.is_castle() && home.piece_at(legal.to()) == Some(legal.role().of(side));
             origin.misfit < STRAINED && (!goes_home || is_last_frame)
         });
+        let may_be_setting_up = plies
+            .iter()
+            .all(|(legal, _)| home.occupied().contains(legal.to()));
+        if may_be_setting_up && !is_last_frame {
+            return 0;
+        }
         plies.len()
     }
 }

@@ -59,6 +59,18 @@ fn a_game_is_followed_from_any_ply_with_either_side_to_move() {
 }
 
 #[test]
+fn moves_that_all_end_on_the_home_ranks_may_be_setting_up_and_wait_for_one_that_does_not() {
+    let rest = ["f1e2", "b8d7", "d1c2", "f8e8", "h2h3"];
+    let all = photos(&script(&[&GAME[..12], &rest].concat()));
+    let plies_from = |frames: &[Frame]| {
+        let watched = shown(frames.iter().cloned());
+        watched.tracker.games().first().map(moves)
+    };
+    assert_eq!(plies_from(&all[12..17]), None);
+    assert_eq!(plies_from(&all[12..]), Some(rest.join(" ")));
+}
+
+#[test]
 fn a_video_that_begins_in_the_middle_is_followed_from_its_first_clear_picture() {
     let start = Start::new(script(&GAME[..12]).position().clone());
     let rest = Script::with_hand_in_view(&start, 3)
