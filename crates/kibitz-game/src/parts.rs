@@ -14,7 +14,7 @@ const JOINED: &str =
 const GUESSED_SQUARES: &str = "unsure: the first position is a guess on";
 const GUESSED_MOVES: &str = "guessed: the game may have begun";
 /// The reasons for doubts.
-const GUESSED_PIECE: &str = "the piece that moved is a guess";
+const GUESSED_PIECE: &str = "a piece in this move is a guess";
 const GUESSED_MOVE: &str = "it is a guess at a move that was not seen";
 const GUESS_CONFIDENCE: f32 = 0.5;
 

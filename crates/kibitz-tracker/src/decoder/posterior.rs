@@ -157,9 +157,14 @@ fn object_to_guesses(
         .any(|(it, _)| it.role() == Role::Pawn || it.is_castle());
     for (index, ((legal, _), objections)) in moves.iter().zip(objections).enumerate() {
         let trace = Trace::of(*legal);
-        let is_guess = origins
-            .of(trace.from)
-            .is_some_and(|at| guesses.contains(at));
+        // A piece that is taken may be of the wrong side, and then another move was played.
+        let taken = legal
+            .is_capture()
+            .then(|| trace.also_left.unwrap_or(trace.to));
+        let is_guess = std::iter::once(trace.from)
+            .chain(taken)
+            .filter_map(|square| origins.of(square))
+            .any(|at| guesses.contains(at));
         // Any wrong piece can make a mate of a check.
         let is_end = guesses.any() && index + 1 == line.len() && line.ending().is_some();
         objections.extend((is_guess || is_end).then(|| GUESSED_PIECE.into()));
@@ -397,4 +402,28 @@ fn ply(uci: UciMove, origin: Origin, mut objections: Vec<Objection>) -> Ply {
         .take(MAX_READINGS);
     ply.doubt = reason.map(|reason| Doubt::new(reason, readings.collect()));
     ply
+}
+
+#[cfg(test)]
+mod tests {
+    use shakmaty::{Chess, Square, uci::UciMove};
+
+    use super::*;
+
+    #[test]
+    fn a_move_is_doubted_if_the_piece_that_moves_or_is_taken_is_a_guess() {
+        let mut line = Line::new(Chess::default());
+        for uci in ["e2e4", "d7d5", "e4d5", "g8f6", "b1c3", "e7e5", "d5e6"] {
+            let legal = uci.parse::<UciMove>().unwrap().to_move(line.position());
+            line = line.then(legal.unwrap(), Origin::default());
+        }
+        let doubted = |guess: Square| {
+            let mut objections = Vec::from_iter((0..line.len()).map(|_| Vec::new()));
+            object_to_guesses(&line, guess.into(), false, &mut objections);
+            Vec::from_iter((0..line.len()).filter(|ply| !objections[*ply].is_empty()))
+        };
+        assert_eq!(doubted(Square::D7), [1, 2]);
+        assert_eq!(doubted(Square::E7), [5, 6]);
+        assert_eq!(doubted(Square::G8), [3]);
+    }
 }
