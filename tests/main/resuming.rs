@@ -10,7 +10,7 @@ use shakmaty::Square;
 
 use crate::support::program::{Program, Ran};
 use kibitz_testing::footage::{encode, filmed, script};
-use kibitz_testing::pgn::{first_game, games, movetext};
+use kibitz_testing::pgn::{first_game, games};
 use kibitz_testing::server::{await_server, reserve_port, serve_from};
 use kibitz_testing::{Home, Running, wait_until};
 
@@ -90,6 +90,13 @@ impl Hall {
         self.home.finish(kibitz)
     }
 
+    /// The same for a board on which nobody plays after this ply, so that no game is joined.
+    fn finish_idle(&self, ply: usize, settings: &str) -> Ran {
+        let idle = film(filmed(&played(ply).think(3.0)));
+        self.home.write("idle.mp4", idle);
+        self.finish("idle.mp4", ply, settings, &[])
+    }
+
     fn games(&self) -> Vec<Game> {
         let journals = self.home.files("kept", ".journal").into_iter();
         let games = journals.filter_map(|journal| match SavedGame::read(&journal) {
@@ -147,7 +154,7 @@ fn a_game_goes_on_as_its_next_part_after_a_restart_that_missed_many_moves() {
     let [first, rest] = &games(&ran.stdout)[..] else {
         panic!("{}{}", ran.stdout, ran.stderr);
     };
-    assert!(first.lost.is_some() && rest.continues(first));
+    assert!(ran.code == 3 && first.lost.is_some() && rest.continues(first));
     assert_eq!(
         (moves(first), moves(rest)),
         (to_strings(&GAME[..3]), to_strings(&GAME[11..]))
@@ -257,26 +264,12 @@ fn the_starting_position_begins_a_new_game_and_leaves_the_old_one_whole() {
 }
 
 #[test]
-fn a_killed_game_that_has_gone_too_far_says_that_it_is_lost() {
-    let hall = Hall::new();
-    drop(hall.begin(2, "", &[]));
-    let ran = hall.finish("whole.mp4", 12, "", &[]);
-    assert_eq!(ran.code, 3, "{}", ran.stderr);
-    let text = movetext(&ran.stdout);
-    assert!(
-        text.starts_with("1. e4") && text.contains("lost:"),
-        "{text}"
-    );
-    assert_eq!(hall.saved(), [&GAME[..2]]);
-}
-
-#[test]
 fn a_game_that_was_stopped_in_order_is_lost_until_the_board_shows_it() {
     let hall = Hall::new();
     let kibitz = hall.begin(2, "", &[]);
     kibitz.signal("TERM");
     assert_eq!(hall.home.finish(kibitz).code, 0);
-    let ran = hall.finish("whole.mp4", 12, "", &[]);
+    let ran = hall.finish_idle(12, "");
     assert_eq!(ran.code, 3, "{}", ran.stderr);
     assert!(ran.stderr.contains("closed as lost"), "{}", ran.stderr);
     assert_eq!(hall.saved(), [&GAME[..2]]);
@@ -308,15 +301,12 @@ fn a_game_is_not_taken_from_another_process_nor_when_resuming_is_off() {
     let first = hall.begin(6, "", &[]);
     // Stopped, so that it does not take the second server's one connection.
     first.signal("STOP");
-    assert_eq!(hall.finish("whole.mp4", 10, "", &[]).code, 1);
+    assert_eq!(hall.finish_idle(8, "").code, 1);
     let held = SavedGame::read(&hall.home.files("kept", ".journal")[0]).unwrap();
     assert!(held.delete().unwrap_err().is_in_use());
     assert!(held.set_result(None).unwrap_err().is_in_use());
     drop(first);
-    assert_eq!(
-        hall.finish("whole.mp4", 8, "resume_minutes: 0", &[]).code,
-        1
-    );
+    assert_eq!(hall.finish_idle(8, "resume_minutes: 0").code, 1);
     assert_eq!(hall.saved(), [&GAME[..6]]);
 }
 

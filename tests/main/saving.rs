@@ -1,7 +1,7 @@
 //! Games that `track` saved, opened on another day.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use kibitz::game::Game;
 use kibitz::table::*;
@@ -11,49 +11,40 @@ use kibitz_tracker::tracking::Correction;
 
 use crate::support::program::Program;
 use crate::support::table::Board;
-use kibitz_testing::footage::{OPENING, OPENING_IN_PGN, photograph, script};
+use kibitz_testing::footage::{OPENING_IN_PGN, photograph, script};
 use kibitz_testing::pgn::movetext;
 use kibitz_testing::{Home, sample, shared};
 
-/// The moves that the photos of the lost game leave out, after 1. e4 e5.
+/// The moves that the pictures of the lost sample leave out, after 1. e4 e5.
 const MISSED: &str = "g1f3 b8c6 f1c4 f8c5 d2d3 g8f6 b1c3 d7d6 h2h3";
 const PUT_RIGHT: &str = "1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5 4. d3 Nf6 5. Nc3 d6 6. h3 a6 7. Be3 *";
-
-/// Tracks photos that leave too many moves out, and gives the journal.
-fn lost_game(home: &Home) -> PathBuf {
-    let script = script(&OPENING[..2]).play_unseen(MISSED).play("a7a6 c1e3");
-    photograph(&script, &Look::default(), &home.path("photos"));
-    assert_eq!(home.kibitz(&["track", "photos", "--out", "kept"]).code, 3);
-    home.files("kept", ".journal").remove(0)
-}
 
 #[test]
 fn a_lost_game_is_put_right_another_day_and_its_later_moves_are_read_from_the_pictures() {
     let home = Home::new();
-    for journal in [lost_game(&home), sample(&home, "lost")] {
-        let before = fs::read(&journal).unwrap();
-        let mut board = Board::asked_to_open(&journal);
-        assert_eq!(*board.game(), SavedGame::read(&journal).unwrap().game);
-        assert_eq!(
-            (board.game().plies.len(), board.game().lost.is_some()),
-            (2, true)
-        );
-        assert_eq!(fs::read(&journal).unwrap(), before);
-        assert!(Board::asked_to_open(&journal).refusals[0].contains("is open on a board"));
+    let journal = sample(&home, "lost");
+    let before = fs::read(&journal).unwrap();
+    let mut board = Board::asked_to_open(&journal);
+    assert_eq!(*board.game(), SavedGame::read(&journal).unwrap().game);
+    assert_eq!(
+        (board.game().plies.len(), board.game().lost.is_some()),
+        (2, true)
+    );
+    assert_eq!(fs::read(&journal).unwrap(), before);
+    assert!(Board::asked_to_open(&journal).refusals[0].contains("is open on a board"));
 
-        assert_eq!(board.replace(3, MISSED), PUT_RIGHT);
-        let game = board.game().clone();
-        assert_eq!(
-            fs::read_to_string(journal.with_extension("pgn")).unwrap(),
-            game.to_pgn()
-        );
-        assert_eq!(
-            fs::read_to_string(journal.with_extension("txt")).unwrap(),
-            game.to_text()
-        );
-        board.app.world_mut().despawn(board.table);
-        assert_eq!(*Board::asked_to_open(&journal).game(), game);
-    }
+    assert_eq!(board.replace(3, MISSED), PUT_RIGHT);
+    let game = board.game().clone();
+    assert_eq!(
+        fs::read_to_string(journal.with_extension("pgn")).unwrap(),
+        game.to_pgn()
+    );
+    assert_eq!(
+        fs::read_to_string(journal.with_extension("txt")).unwrap(),
+        game.to_text()
+    );
+    board.app.world_mut().despawn(board.table);
+    assert_eq!(*Board::asked_to_open(&journal).game(), game);
 }
 
 #[test]

@@ -95,10 +95,10 @@ impl Tracker {
             return may_join && !self.joining.awaits_start && !self.seems_to_resume();
         };
         let account = current.account();
-        // An illegal move that leaves a legal position gets its sequel with no scan.
-        let has_sequel =
-            !current.is_joined() && account.excursion().is_some_and(|it| it.resumed.is_some());
-        let is_unread = !account.is_followed() || (current.lost().is_some() && !has_sequel);
+        // After an illegal move the pieces are still known, and the first legal position begins a
+        // sequel. A scan would change their kinds to make an ignored check legal.
+        let awaits_sequel = !current.is_joined() && account.excursion().is_some();
+        let is_unread = !account.is_followed() || (current.lost().is_some() && !awaits_sequel);
         let is_new_game = self
             .next
             .as_ref()
