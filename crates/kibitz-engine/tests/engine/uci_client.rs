@@ -66,8 +66,9 @@ fn a_stopped_search_leaves_nothing_for_the_next_to_read() {
     let (mut endless, stop) = (query("", ""), AtomicBool::new(false));
     (endless.limit, endless.lines) = (Limit::default(), 3);
     let mut until_deep = |found: &kibitz_engine::Analysis| {
-        assert_eq!(found.lines.len(), 3);
-        stop.fetch_or(found.depth >= 5, Ordering::Relaxed);
+        // An engine that is stopped within a depth may name one move in two lines.
+        let was_stopped = stop.fetch_or(found.depth >= 5, Ordering::Relaxed);
+        assert!(was_stopped || found.lines.len() == 3);
     };
     assert!(
         engine
