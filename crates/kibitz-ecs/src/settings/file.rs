@@ -11,7 +11,7 @@ use ron::extensions::Extensions;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::Settings;
+use super::{Languages, Settings};
 use super::text::read_plain;
 use super::values::SettingsPatch;
 use kibitz_game::Replacement;
@@ -81,7 +81,8 @@ impl Settings {
         })?;
         let overlay: SettingsPatch = parse(&text, FORM)
             .map_err(|(line, fault)| SettingsError(format!("{name}:{line}: {fault}")))?;
-        Ok(overlay.over(Self::default()))
+        let settings = overlay.over(Self::default());
+        Languages::load(&settings).map(|_| settings)
     }
 }
 

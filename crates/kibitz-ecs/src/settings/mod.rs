@@ -14,6 +14,7 @@ pub mod fuzz;
 mod hall;
 mod keys;
 mod known_sets;
+mod languages;
 mod panels;
 mod phone;
 mod presses;
@@ -48,6 +49,7 @@ pub use keys::{Key, KeyAction, Keys, UnknownKey};
 #[cfg(feature = "cameras")]
 #[doc(hidden)]
 pub use known_sets::KnownSetFile;
+pub use languages::Languages;
 pub use panels::PanelSizes;
 pub use phone::PhoneSettings;
 pub use presses::typed_seconds;

@@ -82,6 +82,10 @@ pub struct Settings {
     pub shadows: Shadows,
     /// The name of the [`Theme`](super::Theme), or the path of its file.
     pub theme: String,
+    /// The code of the language of all that the public reads or hears.
+    pub language: String,
+    /// The code of a language that a public screen shows as well. Empty means none.
+    pub second_language: String,
     /// How the board is shown at first.
     pub view: View,
     /// Whether pieces and the camera go to their places at once.
