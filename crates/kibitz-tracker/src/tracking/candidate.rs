@@ -92,6 +92,15 @@ impl Candidate {
         }
         plies.len()
     }
+
+    /// Whether pieces have been added since its scan, as while a board is set up. Its follower has
+    /// learnt the colours from too few pieces to notice that.
+    pub fn has_gained_pieces(&self, frame: &Frame) -> bool {
+        let follower = &self.beginning.follower;
+        let (best, grid) = (follower.beam.best(), follower.observer.grid());
+        Sighting::new(&frame.picture, &grid, &Default::default(), false)
+            .has_more_than(&best.setup.orientation.board(&best.shown))
+    }
 }
 
 /// About how many moves lie between two placements. A capture hides a move of the piece taken.

@@ -84,11 +84,12 @@ fn examples_of_start(picture: &Picture, options: &TrackerOptions) -> Option<Exam
         ["RNBQKBNR", "RNBKQBNR"].map(|white| format!("{black}/pppppppp/8/8/8/8/PPPPPPPP/{white}"))
     });
     let starts = Vec::from_iter(starts.filter_map(|text| text.parse::<Board>().ok()));
+    let turned = [0, 1, 2, 3].map(|quarters| seen.costs_turned(quarters));
     let ways = (0..4).flat_map(|quarters| starts.iter().map(move |start| (quarters, start)));
     let (cost, quarters, start) = ways
         .map(|(quarters, start)| {
             let is_swapped = *start != Board::default();
-            let cost = contradiction(&seen.costs_turned(quarters), start);
+            let cost = contradiction(&turned[quarters], start);
             (
                 cost + Event::Mirrored.cost() * f32::from(is_swapped),
                 quarters,
@@ -138,6 +139,18 @@ impl Sighting {
 
     /// Whether several pieces surely stand elsewhere than in a placement.
     pub fn refutes(&self, board: &Board) -> bool {
+        let (left, entered) = self.differences(board);
+        left.min(entered) >= MISPLACED_PIECES
+    }
+
+    /// Whether there are surely several pieces more than in a placement.
+    pub fn has_more_than(&self, board: &Board) -> bool {
+        let (left, entered) = self.differences(board);
+        entered > left + MISPLACED_PIECES
+    }
+
+    /// How many of a placement's occupied squares are plainly empty, and how many others are not.
+    fn differences(&self, board: &Board) -> (usize, usize) {
         let (mut left, mut entered) = (0, 0);
         for (square, costs) in Square::ALL.into_iter().zip(&self.recognition.costs) {
             let (empty, occupied) = (
@@ -148,7 +161,7 @@ impl Sighting {
             left += usize::from(is_occupied && occupied > PLAIN);
             entered += usize::from(!is_occupied && empty > PLAIN);
         }
-        left.min(entered) >= MISPLACED_PIECES
+        (left, entered)
     }
 
     pub fn pieces(&self) -> usize {

@@ -293,7 +293,7 @@ impl Tracker {
                 events = self.see(&frame);
             }
             events.extend(self.begin_sequel(&frame, true).unwrap_or_default());
-            events.extend(self.begin_joined(true).unwrap_or_default());
+            events.extend(self.begin_joined(&frame, true).unwrap_or_default());
         }
         events.extend(self.give_up_resuming().unwrap_or_default());
         // Pieces that were set up again, and never moved, are no game.

@@ -51,6 +51,11 @@ fn half_of_a_move_made_or_taken_back_is_no_move() {
 }
 
 #[test]
+fn a_few_pieces_on_a_board_that_is_being_set_up_are_no_ending_to_join() {
+    assert_whole(&[779_581_096]);
+}
+
+#[test]
 fn glare_and_a_thumb_on_the_lens_make_no_moves() {
     assert_whole(&[430, 719_064_610]);
 }

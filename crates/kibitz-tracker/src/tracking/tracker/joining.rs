@@ -57,7 +57,7 @@ impl Tracker {
             }
             let is_lost = follower.lost().is_some() || follower.is_out_of_sight();
             if !is_lost && (follower.is_playing() || follower.account().is_followed()) {
-                return self.begin_joined(false);
+                return self.begin_joined(frame, false);
             }
         }
         if self.is_astray()
@@ -149,7 +149,11 @@ impl Tracker {
     }
 
     /// Makes the candidate a game, if somebody has played on it.
-    pub(super) fn begin_joined(&mut self, is_last_frame: bool) -> Option<Vec<TrackerEvent>> {
+    pub(super) fn begin_joined(
+        &mut self,
+        frame: &Frame,
+        is_last_frame: bool,
+    ) -> Option<Vec<TrackerEvent>> {
         let has_result = self.games.last().is_some_and(|game| game.ending.is_some());
         let candidate = self.joining.candidate.take_if(|it| {
             let needed = match (has_result, is_last_frame && it.follows_gap) {
@@ -159,6 +163,9 @@ impl Tracker {
             };
             it.plies_of_play(is_last_frame) >= needed
         })?;
+        if candidate.has_gained_pieces(frame) {
+            return None;
+        }
         let mut events = self.give_up_resuming().unwrap_or_default();
         events.extend(
             self.begin_after_gap(candidate.beginning, candidate.follows_gap && !has_result),
