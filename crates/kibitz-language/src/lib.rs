@@ -79,7 +79,9 @@ impl Language {
             return id.to_owned();
         };
         let (arguments, mut errors) = (arguments.iter().cloned().collect(), Vec::new());
-        let text = self.0.format_pattern(pattern, Some(&arguments), &mut errors);
+        let text = self
+            .0
+            .format_pattern(pattern, Some(&arguments), &mut errors);
         for error in errors {
             tracing::debug!("the message `{id}` is incomplete: {error}");
         }

@@ -11,9 +11,9 @@ use ron::extensions::Extensions;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Languages, Settings};
 use super::text::read_plain;
 use super::values::SettingsPatch;
+use super::{Languages, Settings};
 use kibitz_game::Replacement;
 use kibitz_game::cause;
 

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::os::unix::fs::MetadataExt;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use serde_json::{Value, json};
 
@@ -23,6 +23,28 @@ pub struct Phone {
     _home: Home,
 }
 
+/// chromedriver exits if the port that it chose for one of IPv4 and IPv6 is taken for the other.
+fn start_driver(home: &Home) -> (Running, String) {
+    for _ in 0..5 {
+        let log = File::create(home.path("driver.log")).unwrap();
+        let mut command = Command::new("chromedriver");
+        command.arg("--port=0").env("HOME", home.folder());
+        let mut driver = Running::new(command.stderr(log.try_clone().unwrap()).stdout(log));
+        let port = || {
+            let log = home.read("driver.log");
+            let rest = log.split_once("started successfully on port ")?.1;
+            Some(rest.split_once('.')?.0.to_owned())
+        };
+        wait_until("chromedriver", 50, || {
+            port().is_some() || driver.has_ended()
+        });
+        if let Some(port) = port() {
+            return (driver, port);
+        }
+    }
+    panic!("chromedriver does not start: {}", home.read("driver.log"));
+}
+
 impl Phone {
     pub fn new() -> Self {
         Self::with_flags(&[])
@@ -31,17 +53,8 @@ impl Phone {
     /// With more of Chromium's flags.
     pub fn with_flags(more: &[String]) -> Self {
         let home = Home::new();
-        let log = File::create(home.path("driver.log")).unwrap();
-        let mut command = Command::new("chromedriver");
-        command.arg("--port=0").stdout(log).stderr(Stdio::null());
-        let driver = Running::new(command.env("HOME", home.folder()));
-        let port = || {
-            let log = home.read("driver.log");
-            let rest = log.split_once("started successfully on port ")?.1;
-            Some(rest.split_once('.')?.0.to_owned())
-        };
-        wait_until("chromedriver", 50, || port().is_some());
-        let address = format!("http://127.0.0.1:{}", port().unwrap());
+        let (driver, port) = start_driver(&home);
+        let address = format!("http://127.0.0.1:{port}");
         let mut flags = format!(
             "--headless --disable-gpu --disable-quic --no-first-run --disable-sync \
              --disable-background-networking --disable-component-update --no-proxy-server \
