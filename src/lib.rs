@@ -20,7 +20,7 @@ pub mod ui;
 pub mod prelude {
     //! What an animation, an effect or a panel needs, to go with Bevy's prelude.
 
-    pub use crate::ui::{AddPanel, egui};
+    pub use crate::ui::{AddAct, AddPanel, egui};
     #[doc(inline)]
     pub use kibitz_board::prelude::*;
 }
@@ -96,17 +96,18 @@ pub mod game {
 
 #[cfg(feature = "display")]
 pub mod scene {
-    //! The animated board, in 3D and in 2D. It only reads tables.
+    //! The animated board, in 3D and in 2D. It never changes a game.
     //!
     //! [`BoardPlugins`] shows a table's position in any Bevy app, a [`MoveAnimation`] changes how the
     //! pieces travel, and a [`Film`] draws positions and replays with no window.
 
     #[doc(inline)]
     pub use kibitz_board::{
-        AddMoveAnimation, Arrow, BoardAnchor, BoardPicture, BoardPlugins, BoardSet, ChangeView,
-        ChessSetPlugin, Diagram, DrawOnBoard, Figure, Film, FilmError, Journey, Mark, MotionPlugin,
-        MoveAnimation, MoveFacts, MoveKind, Pen, PieceCaptured, PieceLanded, Script, Shot,
-        ShownTable, SoundPlugin, StageName, StagePlugin, centre,
+        AddMoveAnimation, AddScriptStep, Arrow, BoardAnchor, BoardPicture, BoardPlugins, BoardSet,
+        ChangeView, ChessSetPlugin, Diagram, DrawOnBoard, EndingShown, Figure, Film, FilmError,
+        Journey, KeepDrawing, KingChecked, KingMated, Mark, MotionPlugin, MoveAnimation, MoveFacts,
+        MoveKind, Pen, PieceCaptured, PieceLanded, Script, ScriptPlayer, Shot, ShownTable,
+        ShowsTable, SoundPlugin, StageName, StagePlugin, Step, centre,
     };
 }
 
@@ -117,10 +118,10 @@ pub mod settings {
     pub use kibitz_ecs::settings::{
         AdviceMode, BoardLook, Boards, BroadcastSettings, CameraSettings, Colour, ColourRange,
         Colours, Corners, CornersError, EngineSettings, ExhibitOpponent, ExhibitionSettings,
-        Finder, ImagePoint, Key, KeyAction, Keys, MarkColours, MaskMode, PanelColours,
-        PhoneSettings, PieceLook, Player, Presses, PressesError, Profile, Profiles, Replays,
-        Scores, Settings, SettingsError, Shadows, Substance, Theme, UnknownColour, UnknownKey,
-        View,
+        Finder, ImagePoint, Key, KeyAction, Keys, Language, LanguageError, Languages, MarkColours,
+        MaskMode, PanelColours, PhoneSettings, PieceLook, Player, Presses, PressesError, Profile,
+        Profiles, Replays, Scores, Settings, SettingsError, Shadows, Substance, TangramColours,
+        Theme, UnknownColour, UnknownKey, View,
     };
 }
 

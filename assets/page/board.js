@@ -1,6 +1,8 @@
 // A board. Each position is animated from the difference to the last, so one mechanism serves
 // moves, castling, takebacks and jumps.
 
+import { notation, say } from "./text.js";
+
 /** @type {Record<string, string>} */
 const ROLES = { k: "king", q: "queen", r: "rook", b: "bishop", n: "knight", p: "pawn" };
 /** As long as a piece's transition in the style sheet. */
@@ -105,6 +107,6 @@ export class Board {
     place(this.#marks.from, isStep ? squareOf(move.uci) : undefined);
     place(this.#marks.to, isStep ? squareOf(move.uci.slice(2)) : undefined);
     place(this.#marks.check, checked?.[0]);
-    this.#element.setAttribute("aria-label", move ? `The board after ${move.san}` : "The board at the start");
+    this.#element.setAttribute("aria-label", move ? say("page-board-after", { move: notation(move.san) }) : say("page-board-at-start"));
   }
 }

@@ -3,6 +3,7 @@
 import { Board, add } from "./board.js";
 import { secondsOf, timeText } from "./clock.js";
 import { roundOf } from "./round.js";
+import { say } from "./text.js";
 import { newsOf, troubleOf, turnOf } from "./words.js";
 
 /** @import { Game, Side } from "./round.js" */
@@ -57,7 +58,7 @@ export class Card {
     const [parts, move] = [this.#parts, game.moves[ply - 1]];
     parts.board.show(move?.fen ?? game.start, move);
     const round = this.#namesRound && roundOf(game);
-    parts.number.textContent = `${round ? `Round ${round} · ` : ""}Board ${game.board}`;
+    parts.number.textContent = (round ? `${say("page-round", { round })} · ` : "") + say("page-board", { number: game.board });
     parts.news.textContent = newsOf(game, ply);
     parts.score.textContent = move?.score ?? "";
 
@@ -68,7 +69,9 @@ export class Card {
     parts.bar.style.setProperty("--share", share.toFixed(3));
     const points = game.ending ? game.result.replaceAll("1/2", "½").split("-") : [];
     SIDES.forEach((side, index) => {
-      parts[side].name.textContent = game[side].name;
+      // The server names an unnamed player by the side.
+      const isNamed = game[side].name !== ["White", "Black"][index];
+      parts[side].name.textContent = isNamed ? game[side].name : say(`page-${side}`);
       parts[side].rating.textContent = String(game[side].rating ?? "");
       parts[side].points.textContent = points[index] ?? "";
     });
@@ -84,7 +87,7 @@ export class Card {
     const game = this.#game;
     if (!game) return;
     const isStale = !isConnected && !game.ending && !game.is_earlier;
-    const news = isStale ? "Connection lost" : newsOf(game, this.#ply);
+    const news = isStale ? say("page-connection-lost") : newsOf(game, this.#ply);
     if (this.#parts.news.textContent !== news) this.#parts.news.textContent = news;
     this.element.classList.toggle("offline", isStale || (Boolean(troubleOf(game)) && !game.ending));
     this.element.classList.toggle("lost", game.is_lost && this.#ply === game.moves.length);

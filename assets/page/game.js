@@ -2,6 +2,7 @@
 
 import { add } from "./board.js";
 import { Card } from "./card.js";
+import { notation, say } from "./text.js";
 import { speechOf, turnOf } from "./words.js";
 
 /** @import { Game } from "./round.js" */
@@ -25,7 +26,7 @@ export class GameView {
   /** What comes before the moves that can be stepped through. */
   #before = add(byId("moves"), "div", "before");
   #speech = add(byId("side"), "p", "spoken");
-  #permalink = add(byId("download").parentElement ?? byId("side"), "a", "button", "Link to this game");
+  #permalink = add(byId("download").parentElement ?? byId("side"), "a", "button", say("page-link"));
 
   constructor() {
     this.#speech.setAttribute("aria-live", "polite");
@@ -75,7 +76,7 @@ export class GameView {
     this.#permalink.href = `#game=${encodeURIComponent(game.id)}`;
     byId("analysis").hidden = !game.analysis;
     byId("analysis").setAttribute("href", game.analysis ?? "");
-    byId("last").textContent = game.ending || game.is_earlier ? "End" : "Live";
+    byId("last").textContent = say(game.ending || game.is_earlier ? "page-end" : "page-live");
     this.#lookAt(this.#ply ?? Infinity, this.#ply === undefined);
   }
 
@@ -110,13 +111,13 @@ export class GameView {
     for (const part of game.earlier_parts) {
       const words = part.moves.map((move, index) => {
         const { number, isWhite } = turnOf({ ...game, ...part }, index + 1);
-        return isWhite || index === 0 ? `${number}${isWhite ? "." : "…"}\u00a0${move.san}` : move.san;
+        return isWhite || index === 0 ? `${number}${isWhite ? "." : "…"}\u00a0${notation(move.san)}` : notation(move.san);
       });
       add(this.#before, "p", "part", words.join(" "));
-      add(this.#before, "p", "gap", "Moves are missing here");
+      add(this.#before, "p", "gap", say("page-gap"));
     }
     const guesses = game.guessed_squares.join(" ");
-    if (guesses) add(this.#before, "p", "gap", `The camera is not sure what stood on ${guesses}`);
+    if (guesses) add(this.#before, "p", "gap", say("page-guessed", { squares: guesses }));
   }
 
   /**
@@ -131,10 +132,10 @@ export class GameView {
     game.moves.slice(kept).forEach((move, index) => {
       const ply = kept + index + 1;
       const { number, isWhite } = turnOf(game, ply);
-      const button = add(byId("moves"), "button", move.is_unsure ? "unsure" : "", move.san);
+      const button = add(byId("moves"), "button", move.is_unsure ? "unsure" : "", notation(move.san));
       if (isWhite || ply === 1) button.dataset.number = `${number}${isWhite ? "." : "…"}`;
       button.ariaLabel = `${number}. ${speechOf({ ...game, is_online: true, is_lost: false, ending: null }, ply)}`;
-      if (move.is_unsure) button.title = "The camera is not sure of this move";
+      if (move.is_unsure) button.title = say("page-unsure-hint");
       button.addEventListener("click", () => this.#lookAt(ply, false));
       this.#buttons.push(button);
     });
@@ -149,7 +150,7 @@ export class GameView {
     list.replaceChildren();
     list.hidden = games.length < 2;
     games.forEach((game, index) => {
-      const link = add(list, "a", "button", `Game ${index + 1}${game.ending ? `: ${game.result}` : ""}`);
+      const link = add(list, "a", "button", say("page-game", { number: index + 1 }) + (game.ending ? `: ${game.result}` : ""));
       link.href = index + 1 === games.length ? `#board=${game.board}` : `#game=${encodeURIComponent(game.id)}`;
       link.setAttribute("aria-current", String(game.id === shown.id));
     });

@@ -7,6 +7,7 @@ import { GameView, byId } from "./game.js";
 import { ListView } from "./list.js";
 import { Round, roundOf } from "./round.js";
 import { StandingsView } from "./standings.js";
+import { say } from "./text.js";
 import { troubleOf } from "./words.js";
 
 /** @import { Game } from "./round.js" */
@@ -65,8 +66,8 @@ function gamesOf(name) {
 
 /** @param {string} current the address of the tab that is open */
 function showTabs(current) {
-  const links = round.rounds.map((name) => [`#round=${encodeURIComponent(name)}`, `Round ${name}`]);
-  links.push(["#standings", "Standings"]);
+  const links = round.rounds.map((name) => [`#round=${encodeURIComponent(name)}`, say("page-round", { round: name })]);
+  links.push(["#standings", say("page-standings")]);
   if (tabs.dataset.links !== String(links)) {
     tabs.dataset.links = String(links);
     tabs.replaceChildren();
@@ -78,9 +79,9 @@ function showTabs(current) {
 /** @param {Game | undefined} game */
 function showState(game) {
   const delay = round.delay < 120 ? `${Math.ceil(round.delay)} s` : `${Math.round(round.delay / 60)} min`;
-  const trouble = round.isConnected ? game && !game.ending && troubleOf(game) : "Reconnecting…";
-  const state = game?.is_earlier && !game.is_announced ? "Over" : round.delay ? `Delayed ${delay}` : "Live";
-  write(byId("link"), trouble || state);
+  const trouble = round.isConnected ? game && !game.ending && troubleOf(game) : say("page-reconnecting");
+  const state = game?.is_earlier && !game.is_announced ? "page-over" : round.delay ? "page-delayed" : "page-live";
+  write(byId("link"), trouble || say(state, { delay }));
   byId("link").className = trouble ? "" : "connected";
 }
 
@@ -101,7 +102,7 @@ function show() {
   byId("back").setAttribute("href", lastList.address);
   missing.hidden = game !== null && !isUnknownRound;
   const [kind] = ["game", "board", "round"].filter((key) => address.has(key));
-  write(missing, kind === "game" ? "There is no such game." : `There is no ${kind} ${address.get(kind ?? "")}.`);
+  write(missing, kind === "game" ? say("page-no-game") : `${say(`page-no-${kind}`, { name: address.get(kind ?? "") })}.`);
 
   if (game) {
     view.show(game, round.games.filter((other) => other.board === game.board && !other.is_paired));
@@ -117,8 +118,9 @@ function show() {
   showTabs(isStandings ? "#standings" : `#round=${encodeURIComponent(name ?? "")}`);
 
   const named = game ?? boards.find((one) => one.event);
-  const [event, number] = [named?.event || round.event || "Live games", name ?? (named && roundOf(named))];
-  const where = isStandings ? ["Standings"] : [game && `Board ${game.board}`, number && `Round ${number}`].filter(Boolean);
+  const [event, number] = [named?.event || round.event || say("page-title"), name ?? (named && roundOf(named))];
+  const parts = [game && say("page-board", { number: game.board }), number && say("page-round", { round: number })];
+  const where = isStandings ? [say("page-standings")] : parts.filter(Boolean);
   write(byId("title"), event);
   write(place, where.join(" · "));
   document.title = [...where, event].join(" · ");

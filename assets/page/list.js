@@ -3,6 +3,7 @@
 import { add } from "./board.js";
 import { Card } from "./card.js";
 import { byId } from "./game.js";
+import { say } from "./text.js";
 import { pointsText } from "./words.js";
 
 /** @import { Bye, Game } from "./round.js" */
@@ -38,7 +39,7 @@ export class ListView {
       card.show(game);
     });
     const names = byes.map(({ name, points }) => `${name} (${pointsText(points)})`);
-    this.#byes.textContent = names.length ? `Bye: ${names.join("; ")}` : "";
+    this.#byes.textContent = names.length ? say("page-byes", { names: names.join("; ") }) : "";
     byId("empty").hidden = games.length > 0;
     byId("round-links").hidden = games.length === 0;
     byId("round-links").querySelector("a")?.setAttribute("href", pgn);

@@ -3,11 +3,12 @@
 import { add } from "./board.js";
 import { Card, TICK_MS } from "./card.js";
 import { Round } from "./round.js";
+import { say } from "./text.js";
 
 const address = new URLSearchParams(location.search);
 const isFlipped = !/^(0|false|no|off)$/i.test(address.get("flip") ?? "no");
 const card = new Card(add(document.body, "div", isFlipped ? "flipped" : ""), { namesRound: true });
-const missing = add(document.body, "p", "missing", `There is no board ${address.get("board")}`);
+const missing = add(document.body, "p", "missing", say("page-no-board", { name: address.get("board") }));
 card.element.hidden = missing.hidden = true;
 
 const tick = () => card.tick(round.now, round.isConnected);
@@ -16,7 +17,7 @@ const round = new Round(() => {
   card.element.hidden = !game;
   missing.hidden = Boolean(game) || !round.isLoaded || round.boards.length === 0;
   if (game) card.show(game);
-  document.title = game ? `Board ${game.board}` : "Live board";
+  document.title = game ? say("page-board", { number: game.board }) : say("page-overlay-title");
   tick();
 });
 setInterval(tick, TICK_MS);

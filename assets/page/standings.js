@@ -1,6 +1,7 @@
 // The standings with the crosstable, and the teams' scores.
 
 import { add } from "./board.js";
+import { say } from "./text.js";
 import { pointsText } from "./words.js";
 
 /**
@@ -11,10 +12,6 @@ import { pointsText } from "./words.js";
  * @typedef {{rounds: string[], players: PlayerStanding[], teams: TeamStanding[]}} Standings
  */
 
-const KEY =
-  "BH is Buchholz, and SB is Sonneborn-Berger. 4w1 is a win with White against No. 4, " +
-  "and + or - is a forfeit.";
-
 /**
  * A table that scrolls sideways. Returns its body.
  * @param {Element} parent
@@ -23,11 +20,11 @@ const KEY =
  */
 function addTable(parent, caption, headings) {
   const frame = add(parent, "div", "scrolls");
-  Object.assign(frame, { tabIndex: 0, role: "region", ariaLabel: caption });
+  Object.assign(frame, { tabIndex: 0, role: "region", ariaLabel: say(caption) });
   const table = add(frame, "table");
-  add(table, "caption", "", caption);
+  add(table, "caption", "", say(caption));
   const row = add(add(table, "thead"), "tr");
-  for (const heading of headings) add(row, "th", "", heading).scope = "col";
+  for (const heading of headings) add(row, "th", "", say(heading)).scope = "col";
   return add(table, "tbody");
 }
 
@@ -65,11 +62,12 @@ export class StandingsView {
     this.element.replaceChildren();
     if (teams.length) {
       const hasMatches = teams[0]?.match_points !== null;
-      const body = addTable(this.element, "Teams", ["Rank", "Team", ...(hasMatches ? ["Match points"] : []), "Board points"]);
+      const headings = ["page-rank", "page-team", ...(hasMatches ? ["page-match-points"] : []), "page-board-points"];
+      const body = addTable(this.element, "page-teams", headings);
       for (const team of teams) addRow(body, team, [...(hasMatches ? [String(team.match_points)] : []), pointsText(team.board_points)]);
     }
-    const headings = ["Rank", "Name", "Pts", "BH", "SB", "No.", ...rounds.map((name) => `R${name}`)];
-    const body = addTable(this.element, "Players", headings);
+    const headings = ["page-rank", "page-name", "page-points", "BH", "SB", "page-number", ...rounds.map((name) => `R${name}`)];
+    const body = addTable(this.element, "page-players", headings);
     players.forEach((player, index) => {
       const scores = [player.points, player.buchholz, player.sonneborn_berger].map(pointsText);
       const row = addRow(body, player, [...scores, String(index + 1)]);
@@ -79,7 +77,7 @@ export class StandingsView {
         else cell.textContent = encounter?.text ?? "";
       }
     });
-    add(this.element, "p", "key", KEY);
+    add(this.element, "p", "key", say("page-key"));
     this.element.querySelectorAll(".scrolls").forEach((frame, index) => (frame.scrollLeft = scrolled[index] ?? 0));
   }
 }

@@ -1,12 +1,18 @@
 // What the page says about a game.
 
+import { notation, say } from "./text.js";
+
 /** @import { Game } from "./round.js" */
 
 /** @type {Record<string, string>} */
-const FAULTS = { no_camera: "No camera", camera_lost: "Camera lost", board_hidden: "Board not in view" };
+const FAULTS = { no_camera: "page-no-camera", camera_lost: "page-camera-lost", board_hidden: "page-board-hidden" };
 /** @type {Record<string, string>} */
-const PIECES = { K: "king", Q: "queen", R: "rook", B: "bishop", N: "knight" };
-const MISSING = "Moves are missing";
+const SIGNS = {
+  x: ` ${say("page-say-takes")} `,
+  "=": ` ${say("page-say-promotes")} `,
+  "+": `, ${say("page-say-check")}`,
+  "#": `, ${say("page-say-mate")}`,
+};
 
 /**
  * The number of a game's move and who made it, with plies counted from 1.
@@ -23,8 +29,8 @@ export function turnOf(game, ply) {
  * @param {Game} game
  */
 export function troubleOf(game) {
-  if (!game.ending && !game.is_earlier && !game.is_online) return FAULTS[game.fault ?? ""] ?? "Offline";
-  return game.is_lost ? MISSING : undefined;
+  if (!game.ending && !game.is_earlier && !game.is_online) return say(FAULTS[game.fault ?? ""] ?? "page-offline");
+  return game.is_lost ? say("page-missing") : undefined;
 }
 
 /**
@@ -34,12 +40,13 @@ export function troubleOf(game) {
 export function newsOf(game, ply) {
   const [move, trouble] = [game.moves[ply - 1], troubleOf(game)];
   if (ply === game.moves.length) {
-    const ending = game.ending ?? (game.is_earlier && !game.is_announced ? "No result" : undefined);
-    if (trouble || ending) return [trouble, ending].filter(Boolean).join(" · ");
+    const ending = game.ending ?? (game.is_earlier && !game.is_announced ? "page-no-result" : undefined);
+    if (trouble || ending) return [trouble, ending && say(ending)].filter(Boolean).join(" · ");
   }
-  if (!move) return game.moves.length ? "Start" : "Not begun";
+  if (!move) return say(game.moves.length ? "page-start" : "page-not-begun");
   const { number, isWhite } = turnOf(game, ply);
-  return `${number}${isWhite ? "." : "…"} ${move.san}${move.is_unsure ? " (unsure)" : ""}`;
+  const name = `${number}${isWhite ? "." : "…"} ${notation(move.san)}`;
+  return move.is_unsure ? say("page-unsure-move", { move: name }) : name;
 }
 
 /**
@@ -50,17 +57,10 @@ export function newsOf(game, ply) {
 export function speechOf(game, ply) {
   const move = game.moves[ply - 1];
   if (!move) return newsOf(game, ply);
-  const words = move.san
-    .replace(/[KQRBN]/g, (letter) => ` ${PIECES[letter]} `)
-    .replace("O-O-O", "castles queenside")
-    .replace("O-O", "castles kingside")
-    .replace("x", " takes ")
-    .replace("=", " promotes to ")
-    .replace("+", ", check")
-    .replace("#", ", checkmate");
-  const side = turnOf(game, ply).isWhite ? "White" : "Black";
-  const state = ply === game.moves.length ? [troubleOf(game), game.ending] : [];
-  const sentences = [`${side}: ${words}`, move.is_unsure && "Unsure", ...state].filter(Boolean);
+  const words = move.san.replace(/O-O-O|O-O|[KQRBNx=+#]/g, (sign) => SIGNS[sign] ?? ` ${say(`page-say-${sign}`)} `);
+  const side = say(turnOf(game, ply).isWhite ? "page-white" : "page-black");
+  const state = ply === game.moves.length ? [troubleOf(game), game.ending && say(game.ending)] : [];
+  const sentences = [`${side}: ${words}`, move.is_unsure && say("page-unsure"), ...state].filter(Boolean);
   return sentences.join(". ").replace(/ +/g, " ").replace(" ,", ",").replace(" .", ".").trim();
 }
 

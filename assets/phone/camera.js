@@ -1,5 +1,7 @@
 // The phone's rear camera, which is opened again whenever the system has taken it away.
 
+import { say } from "../page/text.js";
+
 /** The longer side of a frame. More would only heat the phone. */
 const MAX_PIXELS = 1280;
 const JPEG_QUALITY = 0.7;
@@ -8,15 +10,15 @@ const STALL_MS = 3000;
 
 /** @type {Record<string, string>} */
 const FAULTS = {
-  NotAllowedError: "The camera is not allowed. Allow it for this page in the browser's settings, and try again.",
-  NotFoundError: "This device has no camera. Open the code on a phone.",
-  NotReadableError: "Another app is using the camera. Close it, and try again.",
+  NotAllowedError: "phone-camera-forbidden",
+  NotFoundError: "phone-camera-missing",
+  NotReadableError: "phone-camera-busy",
 };
 
 /** @param {unknown} error */
 export function cameraFault(error) {
   const known = error instanceof Error && FAULTS[error.name];
-  return known || "The camera does not start. Open this page in Safari or Chrome, and try again.";
+  return say(known || "phone-camera-fails");
 }
 
 export class Camera {

@@ -1,5 +1,6 @@
 // Pairs the phone, and then films and follows until it is unpaired.
 
+import { say } from "../page/text.js";
 import { Camera, cameraFault } from "./camera.js";
 import { Motion } from "./motion.js";
 import { Outbox } from "./outbox.js";
@@ -59,7 +60,7 @@ async function pair() {
     await server.request("view").catch(() => Promise.reject(error));
   }
   history.replaceState(null, "", location.pathname);
-  return server.hasToken ? "" : "Scan the code that Kibitz shows to pair this phone.";
+  return server.hasToken ? "" : say("phone-scan");
 }
 
 /** @param {string} fault */
@@ -121,8 +122,8 @@ function tick() {
   if (!session) return;
   outbox.battery = power.percent;
   const isBehind = outbox.lag > MAX_LAG_MS;
-  const link = isConnected ? (isBehind ? "Catching up…" : "Filming") : "No connection. Play on: the moves are kept.";
-  write("#link", link);
+  const link = isConnected ? (isBehind ? "phone-catching-up" : "phone-filming") : "phone-no-connection";
+  write("#link", say(link));
   element("#link").classList.toggle("warning", !isConnected);
   write("#power", cameraTrouble || power.warning);
   showClock(view?.remote?.clock, outbox.now() / 1000 + timeOffset);

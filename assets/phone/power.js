@@ -1,5 +1,7 @@
 // Keeping the screen on, and watching the battery.
 
+import { say } from "../page/text.js";
+
 /** Kibitz warns the operator from the same percentage on. */
 const LOW_PERCENT = 20;
 
@@ -39,7 +41,7 @@ export class Power {
 
   get warning() {
     const { percent } = this;
-    if (percent !== undefined && percent <= LOW_PERCENT) return `The battery is at ${percent}%. Plug the phone in.`;
-    return this.#isLockRefused ? "Tap here to keep the screen on, or turn off the phone's automatic lock." : "";
+    if (percent !== undefined && percent <= LOW_PERCENT) return say("phone-battery", { percent });
+    return this.#isLockRefused ? say("phone-keep-awake") : "";
   }
 }

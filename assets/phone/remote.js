@@ -1,5 +1,6 @@
 // The phone as a remote: the names, the result, unsure moves and the PGN.
 
+import { say } from "../page/text.js";
 import { wordsFor } from "./server.js";
 import { element, write } from "./view.js";
 
@@ -55,7 +56,7 @@ export class Remote {
       const onclick = () => this.#command({ kind: "settle", game: this.#shown?.game, ply, moves });
       row.append(make("button", { textContent: text, onclick }));
     }
-    const question = `${readings[0]?.text} is unsure: ${reason}. Which was played?`;
+    const question = say("phone-which", { move: readings[0]?.text, reason });
     card.append(make("p", { className: "warning", textContent: question }), row);
     return card;
   }

@@ -1,5 +1,7 @@
 // Requests to Kibitz, with the token that pairing gave.
 
+import { say } from "../page/text.js";
+
 /** A request that takes longer has met a dead connection. Kibitz holds one for news for five seconds. */
 const TIMEOUT_MS = 10_000;
 const TOKEN = "kibitz-token";
@@ -11,7 +13,7 @@ export class Refusal extends Error {
    * @param {string} text
    */
   constructor(status, text) {
-    super(text);
+    super(say(text));
     this.status = status;
   }
 }
@@ -68,7 +70,7 @@ export class Server {
 
 /** @param {unknown} error */
 export function wordsFor(error) {
-  return error instanceof Refusal ? error.message : "The computer does not answer. Check the Wi-Fi, and try again.";
+  return error instanceof Refusal ? error.message : say("phone-no-answer");
 }
 
 /** @param {number} milliseconds */

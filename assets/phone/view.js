@@ -1,6 +1,7 @@
 // Shows what Kibitz says: the grid, how to aim, and at home the game.
 
 import { secondsOf, timeText } from "../page/clock.js";
+import { say } from "../page/text.js";
 
 /** @import { Clock, Side } from "../page/round.js" */
 
@@ -8,13 +9,13 @@ import { secondsOf, timeText } from "../page/clock.js";
  * @typedef {{ply: number, reason: string, readings: {text: string, moves: string[]}[]}} Doubt
  * @typedef {{game: string | null, white: string, black: string, status: string, last_move: string | null,
  *   result: string | null, takes_result: boolean, clock: Clock | null, doubts: Doubt[],
- *   refusal: string | null}} RemoteView
+ *   refusal: string | null, prompt: string | null}} RemoteView
  * @typedef {{boards: number[], aim: string | null, grid: [number, number][] | null, is_oriented: boolean,
  *   is_playing: boolean, remote: RemoteView | null}} View
  */
 
 /** @type {[Side, string][]} */
-const SIDES = [["white", "White"], ["black", "Black"]];
+const SIDES = [["white", say("page-white")], ["black", say("page-black")]];
 
 /** @param {string} selector */
 export function element(selector) {
@@ -50,12 +51,12 @@ export function drawGrid({ grid, is_oriented }, { videoWidth, videoHeight }) {
 
 /** @param {View} view */
 export function showView({ boards, aim, grid, is_playing, remote }) {
-  write("#boards", `${boards.length > 1 ? "Boards" : "Board"} ${boards.join(", ")}`);
+  write("#boards", say(boards.length > 1 ? "phone-boards" : "page-board", { number: boards[0], numbers: boards.join(", ") }));
   const isReady = grid && !is_playing && !remote?.result;
-  write("#aim", aim ?? (isReady ? "The view is good. Play when you are ready." : ""));
+  write("#aim", aim ?? (isReady ? say("phone-ready") : ""));
   element("#game").hidden = !remote;
   write("#move", remote?.last_move ?? "");
-  write("#status", grid || is_playing ? (remote?.status ?? "") : "");
+  write("#status", grid || is_playing ? (remote?.prompt ?? remote?.status ?? "") : "");
   for (const [side, name] of SIDES) write(`#${side} bdi`, remote?.[side] || name);
 }
 

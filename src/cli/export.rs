@@ -9,7 +9,7 @@ use output::Export;
 
 use super::games::{GameFlags, Handled, ply_count};
 use super::outcome::{Failure, Outcome};
-use kibitz_ecs::settings::Settings;
+use kibitz_ecs::settings::{Languages, Settings};
 use kibitz_hall::lichess::{LichessError, Study};
 
 #[derive(Args)]
@@ -61,7 +61,8 @@ pub(super) fn run(flags: &ExportFlags, settings: &Settings) -> Result<Outcome, F
     if let Some(study) = &flags.study {
         return send_to_study(&flags.games, study, settings);
     }
-    let mut export = Export::new(flags, &flags.games.files()?)?;
+    let language = Languages::load(settings)?.first;
+    let mut export = Export::new(flags, &flags.games.files()?, language)?;
     let outcome = flags.games.each(|game, number| {
         match flags.ply {
             Some(ply) if ply > game.plies.len() => {

@@ -13,7 +13,7 @@ use super::stopping::flag_interruption;
 use super::value_error::ValueError;
 use kibitz_board::{Film, FilmKind, Script};
 use kibitz_capture::Address;
-use kibitz_ecs::settings::{Settings, View, read_text};
+use kibitz_ecs::settings::{Languages, Settings, View, read_text};
 use kibitz_game::{Game, Start};
 
 #[derive(Args)]
@@ -45,7 +45,7 @@ pub(super) struct RenderFlags {
     /// Frames a second [default: 20 for a GIF, 30 for a video]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=60))]
     fps: Option<u32>,
-    /// wood, stone, contrast, or a theme of your own
+    /// wood, stone, paper, contrast, or a theme of your own
     #[arg(long, value_name = "NAME")]
     theme: Option<String>,
     /// Look from Black's side
@@ -107,6 +107,7 @@ pub(super) fn run(flags: &RenderFlags, mut settings: Settings) -> Result<Outcome
         let message = format!("--ply: the game has only {plies} plies; give no more than that");
         return Err(Failure::new(message));
     }
+    let languages = Languages::load(&settings)?;
     let mut film = Film::new(game.until(ply))
         .settings(settings)
         .with(super::extension::extend)
@@ -115,7 +116,7 @@ pub(super) fn run(flags: &RenderFlags, mut settings: Settings) -> Result<Outcome
         film = film.script(Script::load(script)?);
     }
     if flags.highlights {
-        film = film.script(Script::highlights(&game.until(ply)));
+        film = film.script(Script::highlights(&game.until(ply), &languages));
     }
     if let Some((width, height)) = flags.size {
         film = film.size(width, height);

@@ -19,6 +19,9 @@ pub(super) struct ReplayFlags {
     /// Save notes and tracked games in this folder, in place of ~/.local/share/kibitz/games
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Play this RON script on the game, and again each time that it is saved
+    #[arg(long, value_name = "FILE")]
+    script: Option<PathBuf>,
     #[command(flatten)]
     engine: EngineFlags,
 }
@@ -31,17 +34,24 @@ pub(super) fn run(flags: &ReplayFlags, mut settings: Settings) -> Result<Outcome
     use super::stopping::close_on_interruption;
     use super::window::{Window, require_screen};
     use crate::ui::{Document, DocumentLoader};
+    use kibitz_board::{Script, ScriptPlayer};
     use kibitz_ecs::table::KibitzPlugins;
 
     flags.engine.apply(&mut settings.engine)?;
     let document = Document::of_path(&flags.file, flags.game)
         .map_err(|error| Failure::new(error.to_string()))?;
+    flags.script.as_deref().map(Script::load).transpose()?;
     require_screen("kibitz render")?;
     let mut app = App::new();
     app.insert_resource(settings)
         .insert_resource(games_output(flags.out.as_deref())?)
         .insert_resource(DocumentLoader::with(document))
         .add_plugins(KibitzPlugins);
+    if let Some(file) = &flags.script {
+        app.world_mut()
+            .get_resource_or_init::<ScriptPlayer>()
+            .play_file(file);
+    }
     close_on_interruption(&mut app);
     Window::of(app)?.run()
 }

@@ -13,8 +13,8 @@ use super::panel::PanelContext;
 use super::player_strip::player_strip_ui;
 use super::theme;
 use kibitz_board::{
-    Arrow, BoardPainter, ChangeView, Diagram, DrawOnBoard, HoldPiece, Mark, Picker, Sketch,
-    Viewing, paint_piece,
+    Arrow, BoardPainter, ChangeView, Diagram, DrawOnBoard, HoldPiece, Mark, Picker, ScriptPlayer,
+    Sketch, Viewing, paint_piece,
 };
 use kibitz_ecs::settings::{Theme, View};
 use kibitz_game::Shape;
@@ -61,12 +61,27 @@ impl BoardViewing<'_> {
     }
 }
 
+/// A script's caption, at the foot of the board.
+fn paint_caption(ui: &Ui, area: Rect, words: &str) {
+    if words.trim().is_empty() {
+        return;
+    }
+    let (colours, painter) = (theme::colours(ui), ui.painter_at(area));
+    let font = egui::FontId::proportional(20.0);
+    let galley = painter.layout(words.to_owned(), font, colours.text, area.width() - 48.0);
+    let place =
+        egui::Align2::CENTER_BOTTOM.align_size_within_rect(galley.size(), area.shrink(20.0));
+    painter.rect_filled(place.expand(9.0), 8, colours.panel);
+    painter.galley(place.min, galley, colours.text);
+}
+
 #[derive(SystemParam)]
 pub(super) struct BoardPanel<'w, 's> {
     board: BoardViewing<'w>,
     painter: BoardPainter<'w, 's>,
     picker: Picker<'w, 's>,
     theme: Res<'w, Theme>,
+    player: Res<'w, ScriptPlayer>,
     sketches: MessageWriter<'w, Sketch>,
     holds: MessageWriter<'w, HoldPiece>,
     drawings: MessageWriter<'w, DrawOnBoard>,
@@ -129,6 +144,7 @@ impl BoardPanel<'_, '_> {
         self.board
             .change(ChangeView::Resize(uvec2(pixels.x as u32, pixels.y as u32)));
         self.painter.paint(&ui.painter_at(area), area);
+        paint_caption(ui, area, self.player.caption());
 
         let surface = SceneSurface { area, picker };
         let drag = self.input.follow(ui, area, &surface, view) * ORBIT_RATE;

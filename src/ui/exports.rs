@@ -10,7 +10,7 @@ use super::file_dialog::choose_new_file;
 use super::job::Job;
 use super::theme;
 use kibitz_ecs::feed::Waker;
-use kibitz_ecs::settings::{Settings, exports_folder};
+use kibitz_ecs::settings::{Language, Settings, exports_folder};
 use kibitz_game::cause;
 use kibitz_game::{
     Game, JournalError, Paper, PrintError, Start, new_file, print_pdf, replace_file,
@@ -24,6 +24,13 @@ enum ExportKind {
     Text,
     Pdf,
     Link,
+}
+
+/// How a scoresheet is printed.
+#[derive(Clone, Default)]
+struct SheetStyle {
+    paper: Paper,
+    language: Language,
 }
 
 impl ExportKind {
@@ -40,17 +47,22 @@ impl ExportKind {
         }
     }
 
-    fn bytes(self, game: &Game, paper: Paper) -> Vec<u8> {
-        let text = self.text(game).map(|text| format!("{}\n", text.trim_end()));
-        text.map_or_else(|| game.to_pdf(paper), String::into_bytes)
+    fn bytes(self, game: &Game, style: &SheetStyle) -> Vec<u8> {
+        let text = self
+            .text(game, &style.language)
+            .map(|text| format!("{}\n", text.trim_end()));
+        text.map_or_else(
+            || game.to_pdf_in(style.paper, &style.language),
+            String::into_bytes,
+        )
     }
 
     /// `None` for PDF, which is binary.
-    fn text(self, game: &Game) -> Option<String> {
+    fn text(self, game: &Game, language: &Language) -> Option<String> {
         match self {
             Self::Pgn => Some(game.to_pgn()),
             Self::Fen => Some(game.to_fen()),
-            Self::Text => Some(game.to_text()),
+            Self::Text => Some(game.to_text_in(language)),
             Self::Pdf => None,
             Self::Link => Some(game.lichess_link().url),
         }
@@ -86,18 +98,22 @@ impl Exports {
         &mut self,
         ui: &mut Ui,
         (game, position): (&Game, &Chess),
-        settings: &Settings,
+        (settings, language): (&Settings, &Language),
         waker: &Waker,
     ) -> bool {
+        let style = || SheetStyle {
+            paper: settings.paper,
+            language: language.clone(),
+        };
         let mut opens_lichess = false;
         self.outcome = self.job.take().or(self.outcome.take());
         ui.horizontal_wrapped(|ui| {
             let print = ui.add_enabled(!self.job.is_running(), theme::main_button("Print"));
             if print.clicked() {
-                let (game, paper, command) =
-                    (game.clone(), settings.paper, settings.print_command.clone());
+                let (game, style, command) =
+                    (game.clone(), style(), settings.print_command.clone());
                 self.start(waker, move || {
-                    print_pdf(&game.to_pdf(paper), &command)?;
+                    print_pdf(&ExportKind::Pdf.bytes(&game, &style), &command)?;
                     Ok("The scoresheet has gone to the printer".to_owned())
                 });
             }
@@ -119,24 +135,25 @@ impl Exports {
                         self.study.get_or_insert_default();
                     }
                     if format != ExportKind::Pdf && ui.button("Copy").clicked() {
-                        ui.ctx().copy_text(format.text(&part()).unwrap_or_default());
+                        ui.ctx()
+                            .copy_text(format.text(&part(), language).unwrap_or_default());
                         self.outcome = Some(Ok(format!("Copied to the clipboard: {name}")));
                     }
                     if ui
                         .add_enabled(!self.job.is_running(), Button::new("Save"))
                         .clicked()
                     {
-                        let (game, paper) = (part(), settings.paper);
+                        let (game, style) = (part(), style());
                         self.start(waker, move || {
-                            save_in(&exports_folder(), &game, format, paper)
+                            save_in(&exports_folder(), &game, format, &style)
                         });
                     }
                     if ui
                         .add_enabled(!self.job.is_running(), Button::new("Save as…"))
                         .clicked()
                     {
-                        let (game, paper) = (part(), settings.paper);
-                        self.start(waker, move || save_as(&game, format, paper));
+                        let (game, style) = (part(), style());
+                        self.start(waker, move || save_as(&game, format, &style));
                     }
                 });
             }
@@ -177,16 +194,16 @@ impl Exports {
     }
 }
 
-fn save_as(game: &Game, format: ExportKind, paper: Paper) -> ExportResult {
+fn save_as(game: &Game, format: ExportKind, style: &SheetStyle) -> ExportResult {
     let Some(path) = choose_new_file(format!("{}.{}", game.file_stem(), format.names().1)) else {
         return Ok("Nothing was saved".to_owned());
     };
-    replace_file(&path, &format.bytes(game, paper))?;
+    replace_file(&path, &format.bytes(game, style))?;
     Ok(format!("Saved as {}", path.display()))
 }
 
-fn save_in(folder: &Path, game: &Game, format: ExportKind, paper: Paper) -> ExportResult {
-    let bytes = format.bytes(game, paper);
+fn save_in(folder: &Path, game: &Game, format: ExportKind, style: &SheetStyle) -> ExportResult {
+    let bytes = format.bytes(game, style);
     let write = || -> io::Result<PathBuf> {
         std::fs::create_dir_all(folder)?;
         let (mut file, path) = new_file(folder, &game.file_stem(), format.names().1)?;
@@ -210,15 +227,20 @@ mod tests {
         game.play("e2e4".parse().unwrap()).unwrap();
         let signs = ["1. e4 *", "4P3", "e4", "%PDF", "lichess.org"];
         for (format, sign) in ExportKind::ALL.into_iter().zip(signs) {
-            let said = save_in(folder.path(), &game, format, Paper::A4).unwrap();
+            let said = save_in(folder.path(), &game, format, &SheetStyle::default()).unwrap();
             let bytes = std::fs::read(said.strip_prefix("Saved as ").unwrap()).unwrap();
             assert!(String::from_utf8_lossy(&bytes).contains(sign), "{format:?}");
         }
         assert_eq!(folder.path().read_dir().unwrap().count(), 5);
         let under_a_file = folder.path().join("game.pgn/more");
-        let refusal = save_in(&under_a_file, &game, ExportKind::Pgn, Paper::A4)
-            .unwrap_err()
-            .to_string();
+        let refusal = save_in(
+            &under_a_file,
+            &game,
+            ExportKind::Pgn,
+            &SheetStyle::default(),
+        )
+        .unwrap_err()
+        .to_string();
         assert!(refusal.starts_with("Nothing was saved"), "{refusal}");
     }
 }

@@ -58,6 +58,7 @@ use bevy::prelude::*;
 pub use added_panels::AddPanel;
 pub use bevy_egui::egui;
 pub(crate) use document::Document;
+pub use exhibition::AddAct;
 pub(crate) use last_camera::TypedSources;
 pub(crate) use opened::DocumentLoader;
 pub use window::WindowPlugins;

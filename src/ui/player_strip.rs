@@ -16,7 +16,7 @@ const PIECE: f32 = 20.0;
 const STEP: f32 = 13.0;
 
 /// The pieces that a side has taken on the way to the shown position, the weakest first.
-fn taken_by(place: &Place, side: Color) -> Vec<Role> {
+pub(super) fn taken_by(place: &Place, side: Color) -> Vec<Role> {
     let taken = place
         .captured()
         .into_iter()

@@ -10,7 +10,7 @@ use super::game_view::Capabilities;
 use super::opened::Opened;
 use super::setup::CameraTable;
 use kibitz_ecs::feed::{CameraFeed, CameraFrame, Waker};
-use kibitz_ecs::settings::Settings;
+use kibitz_ecs::settings::{Languages, Settings};
 use kibitz_ecs::table::{
     BoardCorners, CursorPictures, DoubtPictures, GameClock, GameState, GamesFolder, Inspected,
     PieceMasks, PlayedOnScreen, ReplayCursor, SavingFault, SeenBy, SelectedTable, Setup, Table,
@@ -71,6 +71,7 @@ pub(super) struct UiQueries<'w, 's> {
     sources: Query<'w, 's, (&'static CameraFeed, &'static CameraFrame)>,
     selected: Res<'w, SelectedTable>,
     pub settings: Res<'w, Settings>,
+    pub languages: Res<'w, Languages>,
     pub folder: Res<'w, GamesFolder>,
     pub waker: Res<'w, Waker>,
     pub alarm: Res<'w, Alarm>,

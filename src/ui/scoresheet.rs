@@ -10,6 +10,7 @@ use super::theme;
 use kibitz_ecs::table::{AppAction, RunAppAction};
 use kibitz_game::Game;
 use kibitz_game::sheet::{self, Row};
+use kibitz_language::Language;
 
 const PAPER: Color32 = Color32::from_rgb(250, 248, 242);
 const INK: Color32 = Color32::from_rgb(20, 22, 30);
@@ -42,7 +43,12 @@ pub(super) fn show_scoresheet(
     theme::page_ui(ui, |ui| {
         theme::bare(egui::Panel::bottom("exports")).show(ui, |ui| {
             ui.add_space(8.0);
-            if exports.ui(ui, (game, position), &queries.settings, &queries.waker) {
+            if exports.ui(
+                ui,
+                (game, position),
+                (&queries.settings, &queries.languages.first),
+                &queries.waker,
+            ) {
                 app_actions.write(RunAppAction(
                     live.entity,
                     AppAction::Lichess(game.clone().into()),
@@ -66,7 +72,8 @@ fn scoresheet_ui(ui: &mut Ui, game: &Game) {
         let scroll = egui::ScrollArea::vertical().auto_shrink(false);
         scroll.show(ui, |ui| {
             moves_ui(ui, game);
-            for note in sheet::remarks(game).into_iter().chain(sheet::doubts(game)) {
+            let english = &Language::default();
+            for note in [sheet::remarks(game, english), sheet::doubts(game, english)].concat() {
                 ui.label(RichText::new(note).small().color(PENCIL));
             }
         });
@@ -79,7 +86,7 @@ fn heading_ui(ui: &mut Ui, game: &Game) {
         "" => field(side),
         rating => format!("{} ({rating})", field(side)),
     };
-    let result = sheet::result(game).map(|(_, words)| words);
+    let result = sheet::result(game, &Language::default()).map(|(_, words)| words);
     for row in [
         [("Event", field("Event")), ("Date", field("Date"))],
         [("White", player("White")), ("Black", player("Black"))],

@@ -17,7 +17,7 @@ pub(super) mod on_picture {
 }
 
 /// The [`Theme`]'s colours for panels.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) struct Colours {
     pub panel: Color32,
     pub background: Color32,
@@ -32,6 +32,9 @@ pub(super) struct Colours {
     pub wrong: Color32,
     /// For an inaccuracy: the accent, light enough to read.
     pub slight: Color32,
+    /// For each side's share of a score.
+    pub white: Color32,
+    pub black: Color32,
 }
 
 impl Colours {
@@ -45,15 +48,18 @@ impl Colours {
             text,
             faint: panels.faint.egui(),
             accent,
-            on_accent: if is_light(accent) {
-                Color32::BLACK
-            } else {
-                Color32::WHITE
-            },
+            on_accent: panels.on(panels.accent).egui(),
             sure: panels.good.egui(),
             unsure: panels.warning.egui(),
             wrong: panels.bad.egui(),
             slight: accent.lerp_to_gamma(text, 0.45),
+            white: theme.pieces.white.egui(),
+            // The pieces' own black would be lost on a dark panel.
+            black: theme
+                .pieces
+                .black
+                .egui()
+                .lerp_to_gamma(theme.pieces.white.egui(), 0.12),
         }
     }
 
@@ -86,6 +92,13 @@ pub(super) fn install_fonts(context: &Context) {
     usual.insert(0, "text".to_owned());
     usual.push("spare".to_owned());
     context.set_fonts(fonts);
+}
+
+/// For a context that may be new in any frame.
+pub(super) fn apply_if_changed(context: &Context, theme: &Theme, quality: Quality) {
+    if context.data(|data| data.get_temp(egui::Id::NULL)) != Some(Colours::of(theme)) {
+        apply(context, theme, quality);
+    }
 }
 
 pub(super) fn apply(context: &Context, theme: &Theme, quality: Quality) {

@@ -27,6 +27,7 @@ mod installing;
 mod keys;
 #[cfg(all(feature = "display", target_os = "linux"))]
 mod kiosk;
+mod languages;
 mod machines;
 mod manual;
 mod many_boards;

@@ -1,0 +1,74 @@
+### The live page. A browser fills in the variables, so these messages cannot select by them.
+
+page-title = Live games
+page-overlay-title = Live board
+page-all-boards = All boards
+page-connecting = Connecting…
+page-reconnecting = Reconnecting…
+page-connection-lost = Connection lost
+page-needs-script = This page needs JavaScript.
+page-empty = No game has begun yet. This page will follow by itself.
+page-download-all = Download all games
+page-download = Download PGN
+page-analyse = Analyse on Lichess
+page-link = Link to this game
+page-stepping = Step through the game
+page-start = Start
+page-previous = Previous move
+page-next = Next move
+page-live = Live
+page-end = End
+page-over = Over
+page-delayed = Delayed { $delay }
+page-flip = Flip
+page-moves = Moves
+page-board = { board }
+page-round = { round }
+page-game = Game { $number }
+page-no-game = There is no such game.
+page-no-board = There is no board { $name }
+page-no-round = There is no round { $name }
+page-no-camera = No camera
+page-camera-lost = Camera lost
+page-board-hidden = Board not in view
+page-offline = { offline }
+page-missing = { moves-missing }
+page-gap = Moves are missing here
+page-guessed = The camera is not sure what stood on { $squares }
+page-no-result = No result
+page-not-begun = Not begun
+page-unsure-move = { $move } (unsure)
+page-unsure = Unsure
+page-unsure-hint = The camera is not sure of this move
+page-board-after = The board after { $move }
+page-board-at-start = The board at the start
+page-byes = Bye: { $names }
+page-piece-letters = { piece-letters }
+page-white = { list-white }
+page-black = { list-black }
+
+# For a screen reader.
+page-say-K = king
+page-say-Q = queen
+page-say-R = rook
+page-say-B = bishop
+page-say-N = knight
+page-say-O-O-O = castles queenside
+page-say-O-O = castles kingside
+page-say-takes = takes
+page-say-promotes = promotes to
+page-say-check = check
+page-say-mate = checkmate
+
+# The standings.
+page-standings = { list-standings }
+page-teams = { list-teams }
+page-team = { list-team }
+page-rank = { list-rank }
+page-name = { list-name }
+page-players = Players
+page-match-points = Match points
+page-board-points = Board points
+page-points = Pts
+page-number = No.
+page-key = BH is Buchholz, and SB is Sonneborn-Berger. 4w1 is a win with White against No. 4, and + or - is a forfeit.

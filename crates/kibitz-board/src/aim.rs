@@ -44,6 +44,43 @@ impl Default for CameraAim {
     }
 }
 
+/// A shot as numbers that can be interpolated.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(super) struct ShotPose {
+    /// The azimuth, the elevation and the zoom's logarithm.
+    view: Vec3,
+    focus: Vec3,
+}
+
+impl From<Shot> for ShotPose {
+    fn from(shot: Shot) -> Self {
+        let zoom = shot.zoom.clamp(*ZOOMS.start(), *ZOOMS.end());
+        Self {
+            view: vec3(shot.azimuth, shot.elevation, zoom.ln()),
+            focus: shot.focus.map_or(Vec3::ZERO, centre),
+        }
+    }
+}
+
+impl ShotPose {
+    pub fn lerp(self, to: Self, share: f32) -> Self {
+        Self {
+            view: self.view.lerp(to.view, share),
+            focus: self.focus.lerp(to.focus, share),
+        }
+    }
+}
+
+/// What a script does with the camera, which is then not eased here.
+#[derive(Resource, Default)]
+pub(super) struct ScriptedAim {
+    pub shot: Option<ShotPose>,
+    /// The seconds since the script turned the board round, while one plays.
+    pub flipped_for: Option<f32>,
+    /// Where the camera stands now, for a script to start from.
+    pub current: ShotPose,
+}
+
 /// A value that eases towards a goal. A new goal starts from the current value.
 #[derive(Default)]
 struct Eased {
@@ -89,7 +126,7 @@ pub(super) fn aim_camera(
     viewing: Res<Viewing>,
     (settings, quality): (Res<Settings>, Option<Res<Quality>>),
     time: Res<Time<Real>>,
-    mut aim: ResMut<CameraAim>,
+    (mut aim, mut scripted): (ResMut<CameraAim>, ResMut<ScriptedAim>),
     mut redraws: MessageWriter<bevy::window::RequestRedraw>,
     mut easings: Local<Easings>,
 ) {
@@ -99,28 +136,28 @@ pub(super) fn aim_camera(
     let ease = |eased: &mut Eased, goal, seconds: f32, is_eased| {
         eased.towards(goal, if is_eased { seconds } else { 0.0 }, time.elapsed())
     };
-    let Shot {
-        azimuth,
-        elevation,
-        zoom,
-        focus,
-        seconds,
-    } = viewing.shot;
-    let zoom = zoom.clamp(*ZOOMS.start(), *ZOOMS.end());
-    let shot = ease(
-        &mut easings.shot,
-        vec3(azimuth, elevation, zoom.ln()),
-        seconds,
-        moves,
-    );
-    let focus = ease(
-        &mut easings.focus,
-        focus.map_or(Vec3::ZERO, centre),
-        seconds,
-        moves,
-    );
-    let side = Vec3::X * f32::from(viewing.flipped) * 180.0;
-    let side = ease(&mut easings.side, side, FLIP_SECONDS, is_fluid).x;
+    let (wanted, seconds) = match scripted.shot {
+        Some(pose) => (pose, 0.0),
+        None => (viewing.shot.into(), viewing.shot.seconds),
+    };
+    let shot = ease(&mut easings.shot, wanted.view, seconds, moves);
+    let focus = ease(&mut easings.focus, wanted.focus, seconds, moves);
+    scripted.current = ShotPose { view: shot, focus };
+    let facing = 180.0 * f32::from(viewing.flipped);
+    let side = match scripted.flipped_for.filter(|_| is_fluid) {
+        Some(seconds) => {
+            let share = SmootherStepCurve.sample_clamped(seconds / FLIP_SECONDS);
+            redraws.write_batch((share < 1.0).then_some(bevy::window::RequestRedraw));
+            ease(
+                &mut easings.side,
+                Vec3::X * (180.0 - facing).lerp(facing, share),
+                0.0,
+                false,
+            )
+            .x
+        }
+        None => ease(&mut easings.side, Vec3::X * facing, FLIP_SECONDS, is_fluid).x,
+    };
     let drift = Vec3::X * f32::from(viewing.drifts && is_fluid);
     let drift = ease(&mut easings.drift, drift, DRIFT_ONSET, is_fluid).x;
     let sway = DRIFT_PERIODS.map(|period| (time.elapsed_secs_f64() * TAU / period).sin() as f32);

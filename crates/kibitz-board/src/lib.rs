@@ -1,4 +1,4 @@
-//! The animated board, in 3D and in 2D. It only reads tables.
+//! The animated board, in 3D and in 2D. It never changes a game.
 //!
 //! [`BoardPlugins`] shows a table's position in any Bevy app, a [`MoveAnimation`] changes how the
 //! pieces travel, and a [`Film`] draws positions and replays with no window.
@@ -6,6 +6,7 @@
 #![warn(clippy::dbg_macro, clippy::print_stderr, clippy::print_stdout)]
 
 mod aim;
+mod announcements;
 mod badges;
 mod film;
 mod flat;
@@ -17,7 +18,9 @@ mod painter;
 mod patches;
 mod picking;
 mod requests;
+mod script;
 mod set;
+mod show;
 mod shown;
 mod sounds;
 mod stage;
@@ -31,16 +34,18 @@ pub mod prelude {
     pub use shakmaty::{self, CastlingSide, Piece, Position, Role, Square};
 
     pub use crate::{
-        AddMoveAnimation, BoardAnchor, BoardPlugins, BoardSet, Figure, Film, Journey,
-        MoveAnimation, MoveFacts, MoveKind, PieceCaptured, PieceLanded, centre,
+        AddMoveAnimation, AddScriptStep, BoardAnchor, BoardPlugins, BoardSet, EndingShown, Figure,
+        Film, Journey, KeepDrawing, KingChecked, KingMated, MoveAnimation, MoveFacts, MoveKind,
+        Pen, PieceCaptured, PieceLanded, Script, ScriptPlayer, Shot, ShowsTable, Step, centre,
     };
 }
 
 use bevy::app::PluginGroupBuilder;
 use bevy::prelude::*;
 
+pub use announcements::{EndingShown, KingChecked, KingMated};
 pub use film::Kind as FilmKind;
-pub use film::{Film, FilmError, Script};
+pub use film::{Film, FilmError};
 pub use flat::Diagram;
 pub use flat::paint_piece;
 pub use geometry::centre;
@@ -52,7 +57,10 @@ pub use motion::{
 };
 pub use painter::BoardPainter;
 pub use picking::{HoldPiece, Picker};
-pub use set::{BoardAnchor, ChessSetPlugin};
+pub use requests::KeepDrawing;
+pub use script::{AddScriptStep, Script, ScriptPlayer, Step};
+pub use set::{BoardAnchor, ChessSetPlugin, ShowsTable};
+pub use show::Treatment;
 pub use shown::ShownTable;
 pub use shown::Sketch;
 pub use sounds::SoundPlugin;
@@ -104,7 +112,7 @@ pub enum BoardSet {
     Choose,
     /// The camera and the lamps take their places.
     Stage,
-    /// Each [`Figure`] moves on, and [`PieceCaptured`] and [`PieceLanded`] are sent.
+    /// Each [`Figure`] moves on, and messages such as [`PieceLanded`] and [`KingMated`] are sent.
     Move,
     /// Meshes and sounds follow the figures. An effect belongs here.
     Dress,

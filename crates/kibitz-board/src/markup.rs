@@ -60,7 +60,7 @@ pub struct Arrow {
 }
 
 /// Why a square is marked.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
 #[non_exhaustive]
 pub enum Mark {
     /// The last move began or ended here.

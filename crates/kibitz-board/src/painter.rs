@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use bevy_egui::{EguiTextureHandle, EguiUserTextures, egui};
 
 use super::motion::GhostPose;
-use super::shown::MarkedDiagram;
+use super::shown::{MainBoard, MarkedDiagram};
 use super::{BoardPicture, Figure, Viewing};
 use kibitz_ecs::settings::{Theme, View};
 
@@ -34,7 +34,7 @@ pub struct BoardPainter<'w, 's> {
     ghost: Res<'w, GhostPose>,
     texture: Option<Res<'w, PanelTexture>>,
     viewing: Res<'w, Viewing>,
-    marked: Res<'w, MarkedDiagram>,
+    marked: Single<'w, 's, &'static MarkedDiagram, With<MainBoard>>,
     theme: Res<'w, Theme>,
 }
 

@@ -9,7 +9,7 @@ use super::geometry::square_at;
 use super::motion::Carried;
 use super::painter::FLAT_FILL;
 use super::set::dimensions;
-use super::shown::Shown;
+use super::shown::{MainBoard, Shown};
 use super::stage::CameraRig;
 use super::{Viewing, centre};
 use kibitz_ecs::settings::View;
@@ -26,7 +26,7 @@ pub(super) struct Held(pub Option<(Square, Vec2)>);
 pub struct Picker<'w, 's> {
     rig: Query<'w, 's, &'static CameraRig>,
     viewing: Res<'w, Viewing>,
-    shown: Res<'w, Shown>,
+    shown: Single<'w, 's, &'static Shown, With<MainBoard>>,
 }
 
 impl Picker<'_, '_> {
@@ -140,7 +140,9 @@ mod tests {
                     .into_iter()
                     .fold(Viewing::from_world(&mut world), Viewing::changed);
                 world.insert_resource(viewing);
-                world.get_resource_or_init::<Shown>().diagram.flipped = angles.x > 90.0;
+                let mut shown = Shown::default();
+                shown.diagram.flipped = angles.x > 90.0;
+                world.spawn((MainBoard, shown));
                 world.spawn(rig(angles, size));
                 let click = move |picker: Picker| {
                     for square in Square::ALL {

@@ -31,13 +31,48 @@ pub(super) fn plugin(app: &mut App) {
         .init_resource::<Viewing>()
         .init_resource::<Overlays>()
         .init_resource::<Held>()
+        .configure_sets(
+            Update,
+            (
+                BeforeRequests::Clocks,
+                BeforeRequests::Script,
+                AfterRequests,
+            )
+                .chain()
+                .in_set(BoardSet::Choose),
+        )
         .add_systems(
             Update,
             apply_requests
                 .in_set(BoardSet::Choose)
+                .after(BeforeRequests::Script)
                 .before(AfterRequests),
         )
-        .add_systems(Last, apply_requests);
+        .add_systems(
+            Last,
+            (
+                apply_requests,
+                request_redraw.run_if(any_with_component::<KeepDrawing>),
+            )
+                .chain(),
+        );
+}
+
+/// While any entity has this, the board is drawn in every frame, and a film goes on for up to ten
+/// seconds after its script. Without it, the board is drawn only when a transform, a mesh or a
+/// standard material has changed.
+#[derive(Component, Debug, Clone, Copy, Default)]
+pub struct KeepDrawing;
+
+fn request_redraw(mut redraws: MessageWriter<RequestRedraw>) {
+    redraws.write(RequestRedraw);
+}
+
+/// The systems that run before the requests are applied, in this order.
+#[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum BeforeRequests {
+    Clocks,
+    Script,
 }
 
 /// The systems that run after the requests have been applied.

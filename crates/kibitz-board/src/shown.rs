@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use shakmaty::{Board, Chess, Piece, Position, Square};
 
-use super::motion::{MoveFacts, ShownLine};
-use super::{Arrow, Diagram, DrawOnBoard, Figure, Ghost, Mark, Viewing};
+use super::announcements::Announced;
+use super::motion::{BoardClock, MoveFacts, ShownLine};
+use super::{Arrow, Diagram, DrawOnBoard, Figure, Ghost, Mark, ShowsTable, Viewing};
 use kibitz_ecs::table::{GameState, PiecesSeen, ReplayCursor, SelectedTable, Table};
-use kibitz_game::{Standing, Status};
+use kibitz_game::{Ending, Standing, Status};
 
 /// The table that the board shows. With `None` it is the one selected in the window, or else the
 /// one with the lowest number.
@@ -33,39 +35,68 @@ pub(super) struct Overlays {
     pub layers: BTreeMap<&'static str, DrawOnBoard>,
 }
 
-/// What the board is to show once its pieces have settled.
-#[derive(Resource, Debug, PartialEq)]
+/// On the entity that stands for the board which views, drawings and scripts are for.
+#[derive(Component)]
+#[require(Shown)]
+pub(super) struct MainBoard;
+
+/// What a board is to show once its pieces have settled.
+#[derive(Component, Debug, PartialEq)]
+#[require(MarkedDiagram, ShownBefore, Announced, BoardClock)]
 pub(super) struct Shown {
+    /// As [`Figure::board`] gives it.
+    pub board: Option<Entity>,
     pub diagram: Diagram,
     /// The pieces that have been captured, in the order of their capture.
     pub captured: Vec<Piece>,
     /// The move that has led to its placement.
     pub facts: MoveFacts,
+    /// The game's, if this is its last position.
+    pub ending: Option<Ending>,
 }
 
+pub(super) fn name_further_board(added: On<Add, ShowsTable>, mut boards: Query<&mut Shown>) {
+    if let Ok(mut shown) = boards.get_mut(added.entity) {
+        shown.board = Some(added.entity);
+    }
+}
+
+/// The table and the position that a board showed last.
+#[derive(Component, Default)]
+pub(super) struct ShownBefore(Option<Entity>, ShownLine);
+
 /// [`Shown`] as it is drawn now: a check or a mate is not marked before its piece has landed.
-#[derive(Resource, Debug, Default, PartialEq, Deref)]
-pub(super) struct MarkedDiagram(Diagram);
+#[derive(Component, Debug, Default, PartialEq, Deref)]
+pub(super) struct MarkedDiagram {
+    #[deref]
+    diagram: Diagram,
+    is_early: bool,
+}
 
 pub(super) fn delay_check_marks(
-    shown: Res<Shown>,
+    mut boards: Query<(Ref<Shown>, &mut MarkedDiagram)>,
     figures: Query<&Figure>,
-    mut marked: ResMut<MarkedDiagram>,
-    mut was_early: Local<bool>,
 ) {
-    let is_early = figures.iter().any(Figure::is_landing);
-    if std::mem::replace(&mut *was_early, is_early) != is_early || shown.is_changed() {
-        let mut diagram = shown.diagram.clone();
-        diagram
-            .marks
-            .retain(|(_, mark)| !(is_early && matches!(mark, Mark::Check | Mark::Mate)));
-        marked.set_if_neq(MarkedDiagram(diagram));
+    for (shown, mut marked) in &mut boards {
+        let is_early = figures
+            .iter()
+            .any(|it| it.board() == shown.board && it.is_landing());
+        if marked.is_early != is_early || shown.is_changed() {
+            let mut diagram = shown.diagram.clone();
+            diagram
+                .marks
+                .retain(|(_, mark)| !(is_early && matches!(mark, Mark::Check | Mark::Mate)));
+            marked.bypass_change_detection().is_early = is_early;
+            marked.set_if_neq(MarkedDiagram { diagram, is_early });
+        }
     }
 }
 
 impl Default for Shown {
     fn default() -> Self {
         Self {
+            board: None,
+            ending: None,
             diagram: Diagram {
                 board: Board::empty(),
                 ..default()
@@ -76,43 +107,79 @@ impl Default for Shown {
     }
 }
 
-pub(super) fn update_shown(
-    tables: Query<(Entity, &Table, Ref<GameState>, Ref<ReplayCursor>)>,
-    pieces: Query<Ref<PiecesSeen>>,
-    (wanted, selected): (Res<ShownTable>, Option<Res<SelectedTable>>),
-    (overlays, viewing): (Res<Overlays>, Res<Viewing>),
-    mut shown: ResMut<Shown>,
-    (mut last, mut last_line): (Local<Option<Entity>>, Local<ShownLine>),
-) {
-    let chosen = [wanted.0, selected.and_then(|selected| selected.0)];
-    let chosen = chosen.into_iter().find_map(|table| tables.get(table?).ok());
+#[derive(SystemParam)]
+pub(super) struct MainTable<'w, 's> {
+    tables: Query<'w, 's, (Entity, &'static Table)>,
+    wanted: Res<'w, ShownTable>,
+    selected: Option<Res<'w, SelectedTable>>,
+}
+
+/// The table that the main board shows.
+pub(super) fn main_table(choice: MainTable) -> Option<Entity> {
+    let chosen = [
+        choice.wanted.0,
+        choice.selected.and_then(|selected| selected.0),
+    ];
+    let chosen = chosen
+        .into_iter()
+        .find_map(|table| choice.tables.get(table?).ok());
     // Board 0 is an opened file or a replay, so it comes last.
     let first = || {
-        tables
+        choice
+            .tables
             .iter()
-            .min_by_key(|(_, table, ..)| table.board.wrapping_sub(1))
+            .min_by_key(|(_, table)| table.board.wrapping_sub(1))
     };
-    let Some((table, _, state, cursor)) = chosen.or_else(first) else {
-        return;
-    };
-    let is_another = last.replace(table) != Some(table);
-    let is_asked = overlays.is_changed() || viewing.flipped != shown.diagram.flipped;
-    let pieces = pieces.get(table).ok().filter(|_| state.is_out_of_step());
-    let have_moved = pieces.as_ref().is_some_and(Ref::is_changed);
-    if is_another || is_asked || have_moved || state.is_changed() || cursor.is_changed() {
-        let standing = pieces.as_ref().and_then(|pieces| pieces.0.as_ref());
-        let mut new = show(&state, standing, &cursor, &overlays);
-        new.diagram.flipped = viewing.flipped;
+    Some(chosen.or_else(first)?.0)
+}
+
+type BoardData<'a> = (Option<&'a ShowsTable>, &'a mut Shown, &'a mut ShownBefore);
+type TableData<'a> = (
+    Ref<'a, GameState>,
+    Ref<'a, ReplayCursor>,
+    Option<Ref<'a, PiecesSeen>>,
+);
+
+pub(super) fn update_shown(
+    mut boards: Query<BoardData>,
+    (tables, choice): (Query<TableData>, MainTable),
+    (overlays, viewing): (Res<Overlays>, Res<Viewing>),
+) {
+    let main = main_table(choice);
+    for (further, mut shown, mut before) in &mut boards {
+        let table = further.map(|it| it.0).or(main);
+        let Some((state, cursor, pieces)) = table.and_then(|table| tables.get(table).ok()) else {
+            continue;
+        };
+        let is_another = std::mem::replace(&mut before.0, table) != table;
+        let flipped = viewing.flipped && further.is_none();
+        let is_asked = overlays.is_changed() || flipped != shown.diagram.flipped;
+        let pieces = pieces.filter(|_| state.is_out_of_step());
+        let have_moved = pieces.as_ref().is_some_and(Ref::is_changed);
+        if !(is_another || is_asked || have_moved || state.is_changed() || cursor.is_changed()) {
+            continue;
+        }
+        let (standing, none) = (
+            pieces.as_ref().and_then(|it| it.0.as_ref()),
+            Overlays::default(),
+        );
+        let mut new = show(
+            &state,
+            standing,
+            &cursor,
+            further.map_or(&overlays, |_| &none),
+        );
+        (new.board, new.diagram.flipped) = (shown.board, flipped);
         let place = cursor.place(&state);
         let line = (place.game.start.position().clone(), place.line());
         new.facts = if new.diagram.board == shown.diagram.board {
             shown.facts
         } else {
-            MoveFacts::between(&last_line, &line, &place)
+            MoveFacts::between(&before.1, &line, &place)
                 .filter(|_| !is_another)
                 .unwrap_or_default()
         };
-        *last_line = line;
+        before.1 = line;
         shown.set_if_neq(new);
     }
 }
@@ -152,7 +219,11 @@ fn show(
     Shown {
         diagram,
         captured: place.captured(),
-        facts: default(),
+        ending: place
+            .game
+            .ending
+            .filter(|_| place.ply == place.end() && place.path.is_empty()),
+        ..default()
     }
 }
 
@@ -205,14 +276,14 @@ mod tests {
         world.init_resource::<ShownTable>();
         world.init_resource::<Overlays>();
         world.init_resource::<Viewing>();
-        world.init_resource::<Shown>();
+        let board = world.spawn(MainBoard).id();
         let seen = |board| PiecesSeen(Some(Standing::of(board)));
         let table = (Table { board: 1 }, state.clone(), seen(&astray));
         let table = world.spawn(table).id();
         let system = world.register_system(update_shown);
         let shown = |world: &mut World| {
             world.run_system(system).unwrap();
-            world.resource::<Shown>().diagram.clone()
+            world.get::<Shown>(board).unwrap().diagram.clone()
         };
         assert_eq!(shown(&mut world).board, own);
 

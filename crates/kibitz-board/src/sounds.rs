@@ -1,12 +1,13 @@
 //! The sounds of the pieces, each a sum of decaying sine tones.
 
 use std::f32::consts::TAU;
+use std::io::Read;
+use std::sync::Arc;
 
 use bevy::audio::{AudioPlugin, AudioSource};
 use bevy::prelude::*;
 
-use super::shown::Shown;
-use super::{BoardSet, Mark, PieceCaptured, PieceLanded};
+use super::{BoardSet, KingChecked, KingMated, PieceCaptured, PieceLanded};
 use kibitz_ecs::settings::Settings;
 
 const SAMPLE_RATE: u32 = 44_100;
@@ -33,6 +34,58 @@ const MATE: &[Tone] = &[
     (0.38, 392.0, 0.16, 0.36),
 ];
 
+/// The built-in sounds, by the names that a script calls them.
+const SOUNDS: [(&str, &[Tone]); 4] = [
+    ("landing", LANDING),
+    ("capture", CAPTURE),
+    ("check", CHECK),
+    ("mate", MATE),
+];
+/// Three minutes in stereo.
+const MAX_FILE_BYTES: u64 = 32 << 20;
+
+/// A script's sound, as a WAV file.
+#[derive(Message, Debug, Clone)]
+pub(crate) struct PlaySound(Arc<[u8]>);
+
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "`{0}` cannot be played ({1}); give landing, capture, check, mate, or a WAV file of up to 32 MB"
+)]
+pub(crate) struct SoundError(String, hound::Error);
+
+impl PlaySound {
+    /// A built-in sound, or else the file of this name.
+    pub fn named(name: &str) -> Result<Self, SoundError> {
+        let read = || -> hound::Result<Vec<u8>> {
+            let mut bytes = Vec::new();
+            std::fs::File::open(name)?
+                .take(MAX_FILE_BYTES)
+                .read_to_end(&mut bytes)?;
+            // Bevy panics on a file that it cannot decode.
+            let mut wave = hound::WavReader::new(&bytes[..])?;
+            match wave.spec() {
+                spec if spec.sample_rate == 0 => return Err(hound::Error::Unsupported),
+                spec if spec.sample_format == hound::SampleFormat::Float => {
+                    wave.samples::<f32>().try_for_each(|it| it.map(drop))?
+                }
+                _ => wave.samples::<i32>().try_for_each(|it| it.map(drop))?,
+            }
+            Ok(bytes)
+        };
+        let built_in = SOUNDS
+            .iter()
+            .find(|it| it.0 == name)
+            .map(|it| wave_file(it.1));
+        let bytes = built_in.map_or_else(read, Ok);
+        Ok(Self(
+            bytes
+                .map_err(|error| SoundError(name.to_owned(), error))?
+                .into(),
+        ))
+    }
+}
+
 /// Plays a sound for each move, capture, check and mate, if the [`Settings`] ask for sounds.
 /// Otherwise no sound device is opened.
 #[derive(Default)]
@@ -50,7 +103,7 @@ impl Plugin for SoundPlugin {
             app.add_plugins(AudioPlugin::default());
         }
         let mut sources = app.world_mut().resource_mut::<Assets<AudioSource>>();
-        let sounds = [LANDING, CAPTURE, CHECK, MATE].map(|tones| {
+        let sounds = SOUNDS.map(|(_, tones)| {
             let bytes = wave_file(tones).into();
             sources.add(AudioSource { bytes })
         });
@@ -61,23 +114,32 @@ impl Plugin for SoundPlugin {
 
 fn play_sounds(
     mut commands: Commands,
-    mut landings: MessageReader<PieceLanded>,
-    mut captures: MessageReader<PieceCaptured>,
-    (sounds, shown): (Res<Sounds>, Res<Shown>),
-    mut playing: Local<[Option<Entity>; 4]>,
+    (mut landings, mut captures): (MessageReader<PieceLanded>, MessageReader<PieceCaptured>),
+    (mut checks, mut mates): (MessageReader<KingChecked>, MessageReader<KingMated>),
+    (mut cues, mut sources): (MessageReader<PlaySound>, ResMut<Assets<AudioSource>>),
+    sounds: Res<Sounds>,
+    mut playing: Local<[Option<Entity>; SOUNDS.len() + 1]>,
 ) {
-    let has_landed = landings.read().count() > 0;
-    let ends_in = |mark| has_landed && shown.diagram.marks.iter().any(|other| other.1 == mark);
-    let due = [
-        has_landed,
-        captures.read().count() > 0,
-        ends_in(Mark::Check),
-        ends_in(Mark::Mate),
+    let counts = [
+        landings.read().count(),
+        captures.read().count(),
+        checks.read().count(),
+        mates.read().count(),
     ];
-    for kind in (0..due.len()).filter(|kind| due[*kind]) {
-        let player = commands.spawn(AudioPlayer(sounds.0[kind].clone())).id();
+    let due = counts
+        .iter()
+        .zip(&sounds.0)
+        .map(|(count, sound)| (*count > 0).then(|| sound.clone()));
+    let cued = cues.read().last().map(|cue| {
+        sources.add(AudioSource {
+            bytes: cue.0.clone(),
+        })
+    });
+    for (sound, playing) in due.chain([cued]).zip(&mut *playing) {
+        let Some(sound) = sound else { continue };
+        let player = commands.spawn(AudioPlayer(sound)).id();
         // Without a sound device a player never finishes, so each one replaces the last.
-        if let Some(last) = playing[kind].replace(player) {
+        if let Some(last) = playing.replace(player) {
             commands.entity(last).despawn();
         }
     }
@@ -117,7 +179,7 @@ mod tests {
 
     #[test]
     fn each_sound_decodes_is_audible_does_not_clip_and_ends_in_silence() {
-        for tones in [LANDING, CAPTURE, CHECK, MATE] {
+        for (_, tones) in SOUNDS {
             let bytes = wave_file(tones).into();
             let levels: Vec<f32> = AudioSource { bytes }.decoder().map(f32::abs).collect();
             let peak = levels.iter().copied().fold(0.0, f32::max);

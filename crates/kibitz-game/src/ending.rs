@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use kibitz_language::{Language, say};
 use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Color, Position};
 
@@ -171,28 +172,43 @@ impl fmt::Display for GameResult {
     }
 }
 
+impl Ending {
+    /// Who has won, and how.
+    pub fn in_words(self, language: &Language) -> String {
+        let reason = match (self.reason, self.result) {
+            (Reason::Flag, GameResult::Draw) => "FlagWithoutMate".to_owned(),
+            (reason, _) => format!("{reason:?}"),
+        };
+        let result = format!("{:?}", self.result);
+        say!(language, "ending", result = result, reason = reason)
+    }
+
+    /// Every result with every reason.
+    #[doc(hidden)]
+    pub fn all() -> impl Iterator<Item = Self> {
+        use {GameResult::*, Reason::*};
+        let reasons = [
+            Checkmate,
+            Stalemate,
+            InsufficientMaterial,
+            FivefoldRepetition,
+            SeventyFiveMoves,
+            KingsInCentre,
+            Entered,
+            Flag,
+            Resignation,
+            Agreement,
+            Forfeit,
+        ];
+        let results = [WhiteWins, BlackWins, Draw, BothLose, WhiteHalf, BlackHalf];
+        results
+            .into_iter()
+            .flat_map(move |result| reasons.map(|reason| Self { result, reason }))
+    }
+}
+
 impl fmt::Display for Ending {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self.result {
-            GameResult::WhiteWins => "White wins",
-            GameResult::BlackWins => "Black wins",
-            GameResult::Draw => "Draw",
-            GameResult::BothLose => "Both lose",
-            GameResult::WhiteHalf => "White gets half a point",
-            GameResult::BlackHalf => "Black gets half a point",
-        })?;
-        f.write_str(match self.reason {
-            Reason::Checkmate => " by checkmate",
-            Reason::Stalemate => " by stalemate",
-            Reason::InsufficientMaterial => " by insufficient material",
-            Reason::FivefoldRepetition => " by fivefold repetition",
-            Reason::SeventyFiveMoves => " by the 75-move rule",
-            Reason::Flag if self.result == GameResult::Draw => " on time, with no way to mate",
-            Reason::Flag => " on time",
-            Reason::Resignation => " by resignation",
-            Reason::Agreement => " by agreement",
-            Reason::Forfeit => " by forfeit",
-            Reason::KingsInCentre | Reason::Entered => "",
-        })
+        f.write_str(&self.in_words(&Language::default()))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use kibitz_language::{Language, say};
 use serde::{Deserialize, Serialize};
 use shakmaty::Square;
 
@@ -32,17 +33,25 @@ pub enum Status {
     Ended(Ending),
 }
 
+impl Status {
+    /// What a screen says of it.
+    pub fn in_words(&self, language: &Language) -> String {
+        let id = match self {
+            Self::LookingForBoard => "status-looking",
+            Self::AwaitingPieces => "status-set-up",
+            Self::WhiteToMove => "status-white",
+            Self::BlackToMove => "status-black",
+            Self::InVariation => "status-variation",
+            Self::Lost { .. } => "status-lost",
+            Self::Ended(ending) => return ending.in_words(language),
+        };
+        say!(language, id)
+    }
+}
+
 impl fmt::Display for Status {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::LookingForBoard => f.write_str("Looking for the board"),
-            Self::AwaitingPieces => f.write_str("Set up the pieces"),
-            Self::WhiteToMove => f.write_str("White to move"),
-            Self::BlackToMove => f.write_str("Black to move"),
-            Self::InVariation => f.write_str("Trying a variation; the game is kept as played"),
-            Self::Lost { .. } => f.write_str("Illegal move or lost track"),
-            Self::Ended(ending) => ending.fmt(f),
-        }
+        f.write_str(&self.in_words(&Language::default()))
     }
 }
 

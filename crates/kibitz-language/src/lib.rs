@@ -3,15 +3,18 @@
 #![warn(clippy::dbg_macro, clippy::print_stderr, clippy::print_stdout)]
 
 mod built_in;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 use std::sync::{Arc, LazyLock};
 
 use fluent_bundle::FluentResource;
 use fluent_bundle::concurrent::FluentBundle;
+use fluent_syntax::ast::Entry;
 use unic_langid::LanguageIdentifier;
 
-pub use built_in::BUILT_IN;
+use built_in::BUILT_IN;
 pub use fluent_bundle::FluentValue as Value;
 
 /// A message in a [`Language`], with its arguments: `say!(language, "board", number = 3)`.
@@ -72,7 +75,39 @@ impl Language {
         self.0.locales[0].to_string()
     }
 
-    /// A message with arguments. [`say!`] is shorter. One that does not exist gives its name.
+    /// The names of all English messages.
+    #[doc(hidden)]
+    pub fn message_names() -> Vec<String> {
+        let name = |entry: &Entry<&str>| match entry {
+            Entry::Message(message) => Some(message.id.name.to_owned()),
+            _ => None,
+        };
+        let english = parse(BUILT_IN[0].1);
+        english.map_or(Vec::new(), |it| it.entries().filter_map(name).collect())
+    }
+
+    /// A message that only some languages have.
+    pub fn find(&self, id: &str) -> Option<String> {
+        let has_words = self.0.get_message(id)?.value().is_some();
+        has_words.then(|| self.format(id, &[]))
+    }
+
+    /// A text that Kibitz has in English, such as the stored reason of a doubt. Any other stays.
+    pub fn translate(&self, english: &str) -> String {
+        let words = english.split(|letter: char| !letter.is_alphanumeric());
+        let words = Vec::from_iter(words.filter(|word| !word.is_empty()));
+        let id = format!("text-{}", words.join("-").to_lowercase());
+        self.find(&id).unwrap_or_else(|| english.to_owned())
+    }
+
+    /// Moves in algebraic notation, with this language's letters for the pieces.
+    pub fn notation(&self, moves: &str) -> String {
+        let letters = say!(self, "piece-letters");
+        let own = |letter| letters.chars().nth("KQRBN".find(letter)?);
+        moves.chars().map(|it| own(it).unwrap_or(it)).collect()
+    }
+
+    /// A message with arguments. One that does not exist gives its name.
     pub fn format(&self, id: &str, arguments: &[(&str, Value)]) -> String {
         let Some(pattern) = self.0.get_message(id).and_then(|it| it.value()) else {
             debug_assert!(false, "there is no message `{id}`");

@@ -51,3 +51,25 @@ pub fn definitions() -> FontDefinitions {
     }
     fonts
 }
+
+/// These fonts with a theme's own before all others in each style, or `None` if they are so already.
+pub(crate) fn with_own(
+    fonts: &FontDefinitions,
+    own: Option<&Arc<FontData>>,
+) -> Option<FontDefinitions> {
+    const NAME: &str = "own";
+    if fonts.font_data.get(NAME).map(Arc::as_ptr) == own.map(Arc::as_ptr) {
+        return None;
+    }
+    let mut fonts = fonts.clone();
+    fonts.font_data.remove(NAME);
+    fonts
+        .font_data
+        .extend(own.map(|font| (NAME.to_owned(), font.clone())));
+    for (style, ..) in STYLES {
+        let family = fonts.families.get_mut(&FontFamily::Name(style.into()))?;
+        family.retain(|name| name != NAME);
+        family.splice(..0, own.map(|_| NAME.to_owned()));
+    }
+    Some(fonts)
+}

@@ -5,6 +5,7 @@
 
 mod alarm;
 mod awake;
+mod branding;
 pub mod font;
 mod frame_rate;
 mod kiosk;
@@ -30,6 +31,7 @@ use bevy::window::ExitCondition;
 use bevy_egui::EguiPlugin;
 
 pub use alarm::{Alarm, alarm_plugin};
+pub use branding::Branding;
 pub use kiosk::{Kiosk, KioskContext, KioskControls, KioskPass};
 pub use lock::KeyGuard;
 #[cfg(feature = "cameras")]
@@ -55,6 +57,7 @@ impl PluginGroup for ShellPlugins {
             .add(frame_rate::plugin)
             .add(recovery::RecoveryPlugin)
             .add(alarm_plugin)
+            .add(branding::plugin)
             .add(modifiers::plugin)
             .add(kiosk::plugin)
     }

@@ -12,6 +12,7 @@ use crate::cli::outcome::Failure;
 use kibitz_capture::Address;
 use kibitz_ecs::table::OutputError;
 use kibitz_game::{Game, Paper, Replacement, new_file, scoresheets_pdf};
+use kibitz_language::Language;
 
 /// A PDF is made in memory. A large open tournament has fewer games.
 const MAX_GAMES_IN_PDF: usize = 5000;
@@ -28,6 +29,7 @@ pub(super) struct Export<'a> {
     out: Option<&'a Path>,
     format: ExportFormat,
     paper: Paper,
+    language: Language,
     target: Destination,
     games: usize,
     /// The games that wait to become one PDF.
@@ -37,7 +39,11 @@ pub(super) struct Export<'a> {
 }
 
 impl<'a> Export<'a> {
-    pub fn new(flags: &'a ExportFlags, inputs: &[PathBuf]) -> Result<Self, Failure> {
+    pub fn new(
+        flags: &'a ExportFlags,
+        inputs: &[PathBuf],
+        language: Language,
+    ) -> Result<Self, Failure> {
         let out = flags.out.as_deref().filter(|out| *out != Path::new("-"));
         let named = || ExportFormat::from_str(out?.extension()?.to_str()?, true).ok();
         let format = flags.format.or_else(named).unwrap_or(ExportFormat::Pgn);
@@ -62,6 +68,7 @@ impl<'a> Export<'a> {
             out,
             format,
             paper,
+            language,
             target,
             games: 0,
             sheets: Vec::new(),
@@ -79,10 +86,13 @@ impl<'a> Export<'a> {
         self.games += 1;
         let (bytes, extension) = match self.format {
             ExportFormat::Pgn => (format!("{gap}{}", game.to_pgn()).into_bytes(), "pgn"),
-            ExportFormat::Text => (format!("{gap}{}", game.to_text()).into_bytes(), "txt"),
+            ExportFormat::Text => (
+                format!("{gap}{}", game.to_text_in(&self.language)).into_bytes(),
+                "txt",
+            ),
             ExportFormat::Fen => (format!("{}\n", game.to_fen()).into_bytes(), "fen"),
             ExportFormat::Lichess => (format!("{}\n", link(&game, number)).into_bytes(), "txt"),
-            ExportFormat::Pdf if is_alone => (game.to_pdf(self.paper), "pdf"),
+            ExportFormat::Pdf if is_alone => (game.to_pdf_in(self.paper, &self.language), "pdf"),
             ExportFormat::Pdf if self.games > MAX_GAMES_IN_PDF => {
                 return Err(Failure::new(format!(
                     "one PDF holds at most {MAX_GAMES_IN_PDF} games; choose one with --game, or \
@@ -102,7 +112,7 @@ impl<'a> Export<'a> {
     /// If no game was exported, an old file is left as it is.
     pub fn finish(mut self) -> Result<(), Failure> {
         if !self.sheets.is_empty() {
-            let pdf = scoresheets_pdf(&self.sheets, self.paper);
+            let pdf = scoresheets_pdf(&self.sheets, self.paper, &self.language);
             is_pipe_closed(self.target.write(&pdf, Default::default), self.out)?;
         }
         if self.games > 0 {

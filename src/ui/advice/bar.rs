@@ -2,10 +2,9 @@
 
 use bevy_egui::egui::{Align2, Color32, FontId, Rect, Stroke, StrokeKind, Ui, vec2};
 
+use crate::ui::theme;
 use kibitz_engine::Score;
 
-pub(super) const WHITE: Color32 = Color32::from_rgb(238, 238, 234);
-pub(super) const BLACK: Color32 = Color32::from_rgb(58, 60, 66);
 /// A side's smallest share of the bar, unless it faces a forced mate.
 const MIN_SHARE: f32 = 0.04;
 const GLIDE_SECONDS: f32 = 0.5;
@@ -60,34 +59,30 @@ pub(in crate::ui) fn bar_ui(ui: &Ui, rect: Rect, score: Option<Score>, white_fir
             rect.lerp_inside(place(to) + across),
         )
     };
+    let colours = theme::colours(ui);
+    let grey = colours.white.lerp_to_gamma(colours.black, 0.55);
     let greyed = |colour: Color32| match score {
         Some(_) => colour,
-        None => colour.lerp_to_gamma(Color32::from_gray(110), 0.6),
+        None => colour.lerp_to_gamma(grey, 0.6),
     };
     let (painter, radius) = (ui.painter(), thickness * 0.18);
-    painter.rect_filled(rect, radius, greyed(BLACK));
+    painter.rect_filled(rect, radius, greyed(colours.black));
     painter
         .with_clip_rect(span(0.0, white))
-        .rect_filled(rect, radius, greyed(WHITE));
-    let grey = Color32::from_gray(140);
+        .rect_filled(rect, radius, greyed(colours.white));
     let middle = span(0.5, 0.5);
     painter.line_segment(
         [middle.min, middle.max],
         Stroke::new((thickness * 0.06).max(1.0), grey),
     );
-    painter.rect_stroke(
-        rect,
-        radius,
-        Stroke::new(1.0, grey.gamma_multiply(0.4)),
-        StrokeKind::Inside,
-    );
+    painter.rect_stroke(rect, radius, Stroke::new(1.0, grey), StrokeKind::Inside);
 
     if let Some(score) = score.filter(|_| thickness >= MIN_LABELLED_THICKNESS) {
         let inset = thickness * if is_upright { 0.5 } else { 1.0 } / rect.size().max_elem();
         let (end, colour) = if white >= 0.5 {
-            (inset, BLACK)
+            (inset, colours.black)
         } else {
-            (1.0 - inset, WHITE)
+            (1.0 - inset, colours.white)
         };
         let font = FontId::proportional(thickness * if is_upright { 0.46 } else { 0.62 });
         painter.text(

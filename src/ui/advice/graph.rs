@@ -1,15 +1,100 @@
 //! The graph of a game's scores, with its mistakes.
 
-use bevy_egui::egui::{Color32, CursorIcon, Mesh, Pos2, Sense, Shape, Stroke, Ui, Vec2, pos2};
+use bevy_egui::egui::{
+    Color32, CursorIcon, Mesh, Painter, Pos2, Rect, Sense, Shape, Stroke, Ui, Vec2, pos2,
+};
 
-use super::bar::{BLACK, WHITE, share};
+use super::bar::share;
+use crate::ui::theme;
 use kibitz_ecs::table::Evaluation;
 use kibitz_engine::Mark;
 
 /// The graph is at least this many plies wide, so that its scale is steady in the opening.
 pub(in crate::ui) const MIN_PLIES: usize = 20;
 
-/// White's chances rise from the bottom. Returns the ply that is clicked or dragged to.
+/// Where each ply lies in a graph.
+struct PlyAxis {
+    /// The curve's rectangle.
+    rect: Rect,
+    /// The width of a line.
+    unit: f32,
+    end: usize,
+}
+
+impl PlyAxis {
+    fn of(whole: Rect, evaluation: &Evaluation) -> Self {
+        let unit = (whole.height() / 64.0).clamp(1.0, 2.5);
+        Self {
+            rect: whole.shrink(4.0 * unit),
+            unit,
+            end: evaluation.history().len().saturating_sub(1),
+        }
+    }
+
+    fn step(&self) -> f32 {
+        self.rect.width() / self.end.max(MIN_PLIES) as f32
+    }
+
+    fn x(&self, ply: usize) -> f32 {
+        self.rect.left() + self.step() * ply as f32
+    }
+}
+
+/// White's chances rise from the bottom.
+pub(in crate::ui) fn paint_graph(
+    painter: &Painter,
+    whole: Rect,
+    ground: Color32,
+    evaluation: &Evaluation,
+    shown_ply: usize,
+) {
+    let (axis, colours) = (
+        PlyAxis::of(whole, evaluation),
+        theme::colours(painter.ctx()),
+    );
+    let PlyAxis { rect, unit, end } = axis;
+    painter.rect_filled(whole, 4.0 * unit, ground);
+    let point = |ply: usize| {
+        let score = (*evaluation.history().get(ply)?)?;
+        Some(pos2(
+            axis.x(ply),
+            rect.bottom() - rect.height() * share(score),
+        ))
+    };
+    let (mut areas, mut edges) = (Mesh::default(), Vec::new());
+    for (from, to) in (0..end).filter_map(|ply| point(ply).zip(point(ply + 1))) {
+        fill(&mut areas, from, to, rect.top(), colours.black);
+        fill(&mut areas, from, to, rect.bottom(), colours.white);
+        // A mesh has no smooth edge of its own.
+        edges.push(Shape::line_segment(
+            [from, to],
+            Stroke::new(unit, colours.white),
+        ));
+    }
+    painter.add(areas);
+    painter.extend(edges);
+    let middle = Stroke::new(unit, colours.faint.gamma_multiply(0.6));
+    painter.hline(rect.x_range(), rect.center().y, middle);
+    painter.vline(
+        axis.x(shown_ply.min(end)),
+        whole.y_range(),
+        Stroke::new(2.0 * unit, colours.accent),
+    );
+    for mistake in &evaluation.review().mistakes {
+        // Worse mistakes are larger, for users who cannot tell the colours apart.
+        let radius = unit * (2.2 + 0.8 * mistake.mark as u8 as f32);
+        if let Some(centre) = point(mistake.ply) {
+            painter.circle(
+                centre,
+                radius,
+                colour_of(mistake.mark, painter.ctx()),
+                Stroke::new(unit, ground),
+            );
+        }
+    }
+}
+
+/// Returns the ply that is clicked or dragged to.
 pub(super) fn graph_ui(
     ui: &mut Ui,
     size: Vec2,
@@ -17,48 +102,18 @@ pub(super) fn graph_ui(
     shown_ply: usize,
 ) -> Option<usize> {
     let (whole, response) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);
-    let (history, painter) = (evaluation.history(), ui.painter_at(whole));
-    let unit = (size.y / 64.0).clamp(1.0, 2.5);
-    painter.rect_filled(whole, 4.0 * unit, ui.visuals().extreme_bg_color);
-    let rect = whole.shrink(4.0 * unit);
-    let end = history.len().saturating_sub(1);
-    let step = rect.width() / end.max(MIN_PLIES) as f32;
-    let x = |ply: usize| rect.left() + step * ply as f32;
-    let point = |ply: usize| {
-        let score = (*history.get(ply)?)?;
-        Some(pos2(x(ply), rect.bottom() - rect.height() * share(score)))
-    };
-
-    let (mut areas, mut edges) = (Mesh::default(), Vec::new());
-    for (from, to) in (0..end).filter_map(|ply| point(ply).zip(point(ply + 1))) {
-        fill(&mut areas, from, to, rect.top(), BLACK);
-        fill(&mut areas, from, to, rect.bottom(), WHITE);
-        // A mesh has no smooth edge of its own.
-        edges.push(Shape::line_segment([from, to], Stroke::new(unit, WHITE)));
-    }
-    painter.add(areas);
-    painter.extend(edges);
-    let grey = Color32::from_gray(140);
-    painter.hline(
-        rect.x_range(),
-        rect.center().y,
-        Stroke::new(unit, grey.gamma_multiply(0.6)),
-    );
-    let cursor = Stroke::new(2.0 * unit, ui.visuals().selection.bg_fill);
-    painter.vline(x(shown_ply.min(end)), whole.y_range(), cursor);
-    for mistake in &evaluation.review().mistakes {
-        // Worse mistakes are larger, for users who cannot tell the colours apart.
-        let radius = unit * (2.2 + 0.8 * mistake.mark as u8 as f32);
-        if let Some(centre) = point(mistake.ply) {
-            let rim = Stroke::new(unit, Color32::from_black_alpha(200));
-            painter.circle(centre, radius, colour_of(mistake.mark, ui), rim);
-        }
-    }
-
-    let ply_at = |at: Pos2| (((at.x - rect.left()) / step).round() as usize).min(end);
+    let (painter, colours) = (ui.painter_at(whole), theme::colours(ui));
+    paint_graph(&painter, whole, colours.background, evaluation, shown_ply);
+    let (axis, history) = (PlyAxis::of(whole, evaluation), evaluation.history());
+    let ply_at =
+        |at: Pos2| (((at.x - axis.rect.left()) / axis.step()).round() as usize).min(axis.end);
     let mut response = response.on_hover_cursor(CursorIcon::PointingHand);
     if let Some(ply) = response.hover_pos().map(ply_at) {
-        painter.vline(x(ply), whole.y_range(), Stroke::new(unit, grey));
+        painter.vline(
+            axis.x(ply),
+            whole.y_range(),
+            Stroke::new(axis.unit, colours.faint),
+        );
         if let Some(Some(score)) = history.get(ply) {
             let mistake = evaluation.review().mistakes.iter().find(|m| m.ply == ply);
             response = response.on_hover_text_at_pointer(match mistake {
@@ -71,11 +126,12 @@ pub(super) fn graph_ui(
     chosen.filter(|ply| *ply != shown_ply || response.clicked())
 }
 
-pub(super) fn colour_of(mark: Mark, ui: &Ui) -> Color32 {
+pub(super) fn colour_of(mark: Mark, context: &bevy_egui::egui::Context) -> Color32 {
+    let colours = theme::colours(context);
     match mark {
-        Mark::Inaccuracy => ui.visuals().hyperlink_color,
-        Mark::Mistake => ui.visuals().warn_fg_color,
-        _ => ui.visuals().error_fg_color,
+        Mark::Inaccuracy => colours.slight,
+        Mark::Mistake => colours.unsure,
+        _ => colours.wrong,
     }
 }
 

@@ -4,8 +4,8 @@ use bevy_egui::egui::{Align2, CursorIcon, FontId, Rect, Sense, TextStyle, Ui, po
 use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Position};
 
-use super::bar::{BLACK, WHITE};
 use crate::ui::labels::numbered;
+use crate::ui::theme;
 use kibitz_ecs::table::Evaluation;
 use kibitz_engine::{Line, Score};
 
@@ -80,10 +80,11 @@ pub(super) fn lines_ui(ui: &mut Ui, evaluation: &Evaluation) -> Option<Vec<UciMo
 fn line_ui(ui: &Ui, rect: Rect, row: usize, from: &Chess, line: &Line) -> Option<usize> {
     let (painter, visuals, height) = (ui.painter(), ui.visuals(), rect.height());
     let chip = Rect::from_min_size(rect.min, vec2(height * 2.1, height)).shrink2(vec2(0.0, 2.0));
+    let colours = theme::colours(ui);
     let (ground, colour) = if line.score.centipawns() >= 0 {
-        (WHITE, BLACK)
+        (colours.white, colours.black)
     } else {
-        (BLACK, WHITE)
+        (colours.black, colours.white)
     };
     painter.rect_filled(chip, height * 0.18, ground);
     let font = |scale: f32| FontId::proportional(height * scale);

@@ -16,7 +16,7 @@ use bevy::window::PrimaryWindow;
 use bevy_egui::EguiContext;
 
 pub(super) use bar::bar_ui;
-pub(super) use graph::MIN_PLIES;
+pub(super) use graph::{MIN_PLIES, paint_graph};
 pub(super) use panel::AdvicePanel;
 pub(super) use play::level_ui;
 pub(super) use visibility::AskForHint;

@@ -267,7 +267,8 @@ fn tile_ui(
     is_selected: bool,
     theme: &Theme,
 ) -> bool {
-    let ((data, attention), canvas) = (board, ThemedPainter::new(ui.painter().clone(), theme));
+    let ((data, attention), english) = (board, kibitz_language::Language::default().into());
+    let canvas = ThemedPainter::new(ui.painter().clone(), theme, &english);
     let flag = attention.map(|trouble| (trouble.words(), colour(trouble, theme)));
     let tile = Tile {
         board: data.table.board,

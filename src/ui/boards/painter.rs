@@ -5,11 +5,11 @@ use std::sync::Arc;
 use bevy_egui::egui::text::{LayoutJob, TextFormat};
 use bevy_egui::egui::{Align, Align2, Color32, FontId, Galley, Painter, Rect, pos2, vec2};
 
-use kibitz_ecs::settings::Theme;
+use kibitz_ecs::settings::{Bilingual, Colour, Languages, Theme};
 use kibitz_shell::font;
 
 /// Text shrinks to this share of its size at most, and is then cut short.
-const MIN_SHARE: f32 = 0.68;
+const MIN_SHARE: f32 = 0.55;
 /// The width of every digit, as a share of the font's size. Equal widths keep a clock steady.
 const DIGIT_WIDTH: f32 = 0.64;
 
@@ -17,6 +17,7 @@ const DIGIT_WIDTH: f32 = 0.64;
 pub(in crate::ui) struct ThemedPainter<'a> {
     pub painter: Painter,
     pub theme: &'a Theme,
+    pub languages: &'a Languages,
     pub background: Color32,
     pub panel: Color32,
     pub raised: Color32,
@@ -29,11 +30,12 @@ pub(in crate::ui) struct ThemedPainter<'a> {
 }
 
 impl<'a> ThemedPainter<'a> {
-    pub fn new(painter: Painter, theme: &'a Theme) -> Self {
+    pub fn new(painter: Painter, theme: &'a Theme, languages: &'a Languages) -> Self {
         let colours = &theme.panels;
         Self {
             painter,
             theme,
+            languages,
             background: colours.background.egui(),
             panel: colours.panel.egui(),
             raised: colours.raised.egui(),
@@ -48,12 +50,7 @@ impl<'a> ThemedPainter<'a> {
 
     /// Whichever of the theme's text and background reads better on a fill.
     pub fn on(&self, fill: Color32) -> Color32 {
-        let contrast = |colour: Color32| (colour.intensity() - fill.intensity()).abs();
-        if contrast(self.text) > contrast(self.background) {
-            self.text
-        } else {
-            self.background
-        }
+        self.theme.panels.on(Colour(fill.to_array())).egui()
     }
 
     /// Writes in a rectangle, on as many rows as fit. Text that is too long shrinks, and then ends
@@ -66,17 +63,61 @@ impl<'a> ThemedPainter<'a> {
         font: FontId,
         colour: Color32,
     ) -> Rect {
+        self.place(room, at, self.fit(room, at.x(), words, font, colour))
+    }
+
+    /// The same, with a second language in smaller letters below the first.
+    pub fn write_both(
+        &self,
+        room: Rect,
+        at: Align2,
+        words: &Bilingual,
+        font: FontId,
+        colour: Color32,
+    ) -> Rect {
+        let Some(second) = &words.second else {
+            return self.write(room, at, &words.first, font, colour);
+        };
+        let fit = |words: &str, height: f32, size: f32| {
+            let font = FontId::new(size.min(height / 1.2).floor().max(1.0), font.family.clone());
+            self.fit(
+                room.with_max_y(room.top() + height),
+                at.x(),
+                words,
+                font,
+                colour,
+            )
+        };
+        let first = fit(&words.first, 0.56 * room.height(), font.size);
+        let second = fit(second, room.height() - first.size().y, 0.72 * font.size);
+        let size = vec2(
+            first.size().x.max(second.size().x),
+            first.size().y + second.size().y,
+        );
+        let both = at.align_size_within_rect(size, room);
+        self.place(both, Align2([at.x(), Align::Min]), first);
+        self.place(both, Align2([at.x(), Align::Max]), second);
+        both
+    }
+
+    fn fit(
+        &self,
+        room: Rect,
+        align: Align,
+        words: &str,
+        font: FontId,
+        colour: Color32,
+    ) -> Arc<Galley> {
         let least = font.size * MIN_SHARE;
         let mut format = TextFormat::simple(font, colour);
-        let galley = loop {
-            let galley = self.lay_out(words, format.clone(), room, at.x());
+        loop {
+            let galley = self.lay_out(words, format.clone(), room, align);
             // Whole steps keep the number of sizes in the glyph atlas small.
             format.font_id.size -= (format.font_id.size / 10.0).ceil();
             if !galley.elided || format.font_id.size < least {
                 break galley;
             }
-        };
-        self.place(room, at, galley)
+        }
     }
 
     /// Writes one row of spaced capitals.

@@ -5,8 +5,10 @@ use std::time::Duration;
 use shakmaty::Color;
 
 use crate::ui::clock_panel::face_text;
+use kibitz_ecs::settings::Languages;
 use kibitz_ecs::table::GameClock;
 use kibitz_game::Game;
+use kibitz_language::say;
 
 /// With fewer seconds left, a clock is shown in the warning colour.
 const SHORT_OF_TIME: f64 = 30.0;
@@ -18,9 +20,12 @@ pub(in crate::ui) fn known<'a>(game: &'a Game, tag: &str) -> Option<&'a str> {
 }
 
 /// A player's name as it is spoken: `Réti, Richard` is Richard Réti.
-pub(in crate::ui) fn name(game: &Game, side: Color) -> String {
-    let tag = side.fold_wb("White", "Black");
-    let name = known(game, tag).unwrap_or(tag);
+pub(in crate::ui) fn name(game: &Game, side: Color, languages: &Languages) -> String {
+    let Some(name) = known(game, side.fold_wb("White", "Black")) else {
+        return languages
+            .each(|it| say!(it, "side", side = side.to_string()))
+            .to_string();
+    };
     match name.split_once(',') {
         Some((family, given)) if !given.contains(',') => format!("{} {family}", given.trim()),
         _ => name.to_owned(),
@@ -28,10 +33,13 @@ pub(in crate::ui) fn name(game: &Game, side: Color) -> String {
 }
 
 /// The family name, where the tag tells which it is.
-pub(super) fn short_name(game: &Game, side: Color) -> &str {
-    let tag = side.fold_wb("White", "Black");
-    let name = known(game, tag).unwrap_or(tag);
-    name.split(',').next().unwrap_or(name)
+pub(super) fn short_name(game: &Game, side: Color, languages: &Languages) -> String {
+    let family =
+        known(game, side.fold_wb("White", "Black")).and_then(|name| name.split(',').next());
+    family.map_or_else(
+        || say!(languages.first, "side", side = side.to_string()),
+        String::from,
+    )
 }
 
 /// A side's share of the result.

@@ -111,12 +111,12 @@ impl Tile<'_> {
         }
         let (room, name) = (
             row.shrink2(vec2(height * 0.25, 0.0)),
-            short_name(self.game, side),
+            short_name(self.game, side, canvas.languages),
         );
         canvas.write(
             room,
             Align2::LEFT_CENTER,
-            name,
+            &name,
             font::strong(size),
             canvas.text,
         );

@@ -1,80 +1,42 @@
-//! The words above and below the board.
+//! The band below the board.
 
-use bevy_egui::egui::{Align2, Color32, Rect, vec2};
+use bevy_egui::egui::{Align2, Rect, vec2};
 use shakmaty::Position;
 
+use super::header::replay_title;
 use crate::ui::boards::painter::{Cut, ThemedPainter};
-use crate::ui::boards::players::{known, points};
-use crate::ui::labels;
-use kibitz_ecs::table::exhibit::{Act, Highlight, plain_words};
+use crate::ui::boards::players::points;
+use kibitz_ecs::settings::{Bilingual, Language, Languages};
+use kibitz_ecs::table::exhibit::{Act, plain_words};
 use kibitz_engine::{Opening, Verdict};
 use kibitz_game::{Game, prose};
+use kibitz_language::say;
 use kibitz_shell::font;
 use kibitz_tracker::tracking::Status;
 
-const MISSING: &str = "Moves are missing";
-
-/// The line at the top: a badge, a title, and a hint for visitors.
-pub(super) struct CaptionHeader {
-    pub badge: (&'static str, Color32),
-    pub title: String,
-    pub aside: String,
-}
-
-impl CaptionHeader {
-    pub fn paint(&self, canvas: &ThemedPainter, mut rect: Rect) {
-        let (words, fill) = self.badge;
-        rect.min.x = canvas.badge(rect, Align2::LEFT_CENTER, words, fill).right() + 16.0;
-        let room = rect.with_min_x(rect.left() + rect.width() * 0.45);
-        let aside = canvas.write(
-            room,
-            Align2::RIGHT_CENTER,
-            &self.aside,
-            font::strong(24.0),
-            canvas.warning,
-        );
-        let room = rect.with_max_x(aside.left() - 16.0);
-        canvas.write(
-            room,
-            Align2::LEFT_CENTER,
-            &self.title,
-            font::strong(26.0),
-            canvas.text,
-        );
-    }
-}
-
-/// A game's event, with its place and year if it is a replay.
-pub(super) fn event_title(game: &Game, is_replay: bool) -> Option<String> {
-    let year = known(game, "Date").and_then(|date| date.get(..4));
-    let year = year.filter(|year| year.parse::<u16>().is_ok());
-    let place: Vec<&str> = known(game, "Site").into_iter().chain(year).collect();
-    let place = (is_replay && !place.is_empty()).then(|| place.join(" "));
-    let parts: Vec<&str> = known(game, "Event")
-        .into_iter()
-        .chain(place.as_deref())
-        .collect();
-    // A year alone is no title.
-    known(game, "Event")
-        .or(known(game, "Site"))
-        .map(|_| parts.join(" · "))
-        .filter(|it| !it.is_empty())
-}
-
-/// The band below the board: a small line over a large one.
+/// A small line over a large one.
 #[derive(Debug, PartialEq)]
 pub(super) struct Caption {
-    small: String,
-    large: String,
+    small: Bilingual,
+    large: Bilingual,
     /// The result, which makes the band stand out.
     score: Option<String>,
 }
 
 impl Caption {
-    pub fn out_of_order() -> Self {
+    pub fn out_of_order(languages: &Languages) -> Self {
         Self {
-            small: "Out of order".to_owned(),
-            large: "The camera gives no picture".to_owned(),
+            small: languages.text("out-of-order"),
+            large: languages.text("no-picture"),
+            score: None,
+        }
+    }
+
+    /// `words` is the script's caption.
+    pub fn of_reel(words: &str, languages: &Languages) -> Self {
+        Self {
+            small: languages.text("turning-points"),
+            large: Bilingual::from_lines(words),
             score: None,
         }
     }
@@ -84,73 +46,82 @@ impl Caption {
         act: &Act,
         game: &Game,
         status: &Status,
-        shows_scores: bool,
         assessment: Option<Verdict>,
+        languages: &Languages,
     ) -> Self {
-        let opening = Opening::of(&game.positions()).filter(|_| !game.forbids_advice());
+        let positions = game.positions();
+        let opening = Opening::of(&positions).filter(|_| !game.forbids_advice());
         // A whole name is too long to be read from afar.
         let opening = opening.and_then(|it| it.name.split(':').next().map(str::to_owned));
-        let comments = game
-            .plies
-            .last()
-            .map_or(&game.comments, |ply| &ply.comments);
-        let to_move = game
-            .position()
-            .turn()
-            .fold_wb(Status::WhiteToMove, Status::BlackToMove);
-        let (small, large) = match (act, game.ending) {
-            (
-                Act::Highlight {
-                    game,
-                    all,
-                    index,
-                    is_played,
-                },
-                _,
-            ) => {
-                let verdict = verdict(game, &all[*index], *is_played, shows_scores);
-                let small = format!("Turning point {} of {}", index + 1, all.len());
-                return Self {
-                    small,
-                    large: verdict,
-                    score: None,
-                };
+        let comment = prose(
+            game.plies
+                .last()
+                .map_or(&game.comments, |ply| &ply.comments),
+        );
+        let (is_replay, is_at_table) = (
+            matches!(act, Act::Replay { .. }),
+            matches!(act, Act::Live | Act::Wait),
+        );
+        let subject = |language: &Language| match is_replay {
+            true => replay_title(game, language).unwrap_or_else(|| say!(language, "earlier-game")),
+            // The names of openings are in English alone.
+            false => opening
+                .clone()
+                .filter(|_| languages.first.code().starts_with("en"))
+                .unwrap_or_default(),
+        };
+        // The last move, unless it is unsure.
+        let last_move = |language: &Language| {
+            let last = game.plies.last().filter(|ply| ply.doubt.is_none())?;
+            plain_words(
+                positions.iter().nth_back(1)?,
+                last.uci,
+                assessment,
+                language,
+            )
+        };
+        let lines = |language: &Language| {
+            let text = |id| say!(language, id);
+            match game.ending {
+                Some(ending) if game.lost.is_some() => {
+                    (text("moves-missing"), ending.in_words(language))
+                }
+                Some(ending) => (subject(language), ending.in_words(language)),
+                None if is_replay && !comment.is_empty() => {
+                    (subject(language), language.translate(&comment))
+                }
+                None if is_at_table && *status == Status::LookingForBoard => {
+                    (text("prompt-one-moment"), status.in_words(language))
+                }
+                None if *act == Act::Wait && *status == Status::AwaitingPieces => {
+                    (text("to-begin"), status.in_words(language))
+                }
+                None if is_at_table && game.lost.is_some() => {
+                    (text("out-of-step"), text("moves-missing"))
+                }
+                None if *act == Act::Wait && !game.plies.is_empty() => {
+                    (subject(language), text("left-unfinished"))
+                }
+                None if *act == Act::Live && *status == Status::InVariation => {
+                    (text("game-so-far"), text("trying-a-line"))
+                }
+                None => {
+                    let turn = positions.last().is_none_or(|it| it.turn().is_white());
+                    let to_move = || text(if turn { "status-white" } else { "status-black" });
+                    (
+                        subject(language),
+                        last_move(language).unwrap_or_else(to_move),
+                    )
+                }
             }
-            (_, Some(ending)) if game.lost.is_some() => (MISSING.to_owned(), ending.to_string()),
-            (_, Some(ending)) => (opening.unwrap_or_default(), ending.to_string()),
-            (Act::Replay { .. }, _) if !prose(comments).is_empty() => {
-                (String::new(), prose(comments))
-            }
-            (Act::Live | Act::Wait, _) if *status == Status::LookingForBoard => {
-                ("One moment".to_owned(), status.to_string())
-            }
-            (Act::Wait, _) if *status == Status::AwaitingPieces => {
-                ("To begin".to_owned(), status.to_string())
-            }
-            (Act::Live | Act::Wait, _) if game.lost.is_some() => {
-                ("Out of step".to_owned(), MISSING.to_owned())
-            }
-            (Act::Wait, _) if !game.plies.is_empty() => (
-                opening.unwrap_or_default(),
-                "The game was left unfinished".to_owned(),
-            ),
-            (Act::Live, _) if *status == Status::InVariation => (
-                "The game so far".to_owned(),
-                "The players are trying another line".to_owned(),
-            ),
-            _ => (
-                opening.unwrap_or_default(),
-                last_move(game, assessment).unwrap_or_else(|| to_move.to_string()),
-            ),
         };
         let score = shakmaty::Color::ALL.map(|side| points(game, side));
-        let score = score[0]
-            .zip(score[1])
-            .map(|(white, black)| format!("{white}–{black}"));
         Self {
-            small,
-            large,
-            score,
+            small: languages.each(|language| lines(language).0),
+            large: languages.each(|language| lines(language).1),
+            score: score[0]
+                .zip(score[1])
+                .map(|(white, black)| format!("{white}–{black}")),
         }
     }
 
@@ -168,42 +139,28 @@ impl Caption {
                 canvas.on(canvas.warning),
             );
         }
-        rest = rest.shrink2(vec2(22.0, 9.0));
-        if !self.small.is_empty() {
+        rest = rest.shrink2(vec2(22.0, 8.0));
+        if !self.small.first.is_empty() {
+            let both = self.small.to_string();
+            // A spaced capital is about 13 points wide.
+            let fits = 13.0 * both.chars().count() as f32 <= rest.width();
+            let words = if fits { &both } else { &self.small.first };
             canvas.label(
-                rest.cut_top(26.0, 0.0),
+                rest.cut_top(24.0, 0.0),
                 Align2::LEFT_CENTER,
-                &self.small,
+                words,
                 17.0,
                 canvas.warning,
             );
         }
-        let is_sentence = self.large.len() > 36;
+        let is_sentence = self.large.first.chars().count() > 36;
         let font = if is_sentence {
             font::strong(28.0)
         } else {
             font::title(36.0)
         };
-        canvas.write(rest, Align2::LEFT_CENTER, &self.large, font, canvas.text);
+        canvas.write_both(rest, Align2::LEFT_CENTER, &self.large, font, canvas.text);
     }
-}
-
-/// A highlight's move, with its verdict once it has been played.
-fn verdict(game: &Game, highlight: &Highlight, is_played: bool, shows_scores: bool) -> String {
-    let before = game.until(highlight.ply - 1).position();
-    let uci = game.plies[highlight.ply - 1].uci;
-    let name = labels::line(&before, &[uci]);
-    match highlight.words(game, shows_scores) {
-        _ if !is_played => format!("{} plays {name}", before.turn().fold_wb("White", "Black")),
-        Some(words) => format!("{name} · {words}"),
-        None => name,
-    }
-}
-
-/// The last move in plain words, unless it is unsure.
-fn last_move(game: &Game, assessment: Option<Verdict>) -> Option<String> {
-    let last = game.plies.last().filter(|ply| ply.doubt.is_none())?;
-    plain_words(game.positions().iter().nth_back(1)?, last.uci, assessment)
 }
 
 #[cfg(test)]
@@ -212,23 +169,17 @@ mod tests {
     use kibitz_game::{Ending, GameResult};
 
     #[test]
-    fn a_replay_with_only_a_date_has_no_title_of_its_own() {
-        let mut game = Game::default();
-        game.set_tag("Date", "2026.05.01");
-        assert_eq!(event_title(&game, true), None);
-        game.set_tag("Site", "Paris");
-        assert_eq!(event_title(&game, true).unwrap(), "Paris 2026");
-    }
-
-    #[test]
     fn missing_moves_are_named_with_or_without_a_result() {
-        let mut game = Game::default();
+        let (mut game, languages) = (Game::default(), Language::default().into());
         game.play("e2e4".parse().unwrap()).unwrap();
         for ending in [None, Some(Ending::entered(GameResult::Draw))] {
             for lost in [Some("a1 differs".to_owned()), None] {
                 (game.ending, game.lost) = (ending, lost);
-                let caption = Caption::of(&Act::Live, &game, &Status::BlackToMove, false, None);
-                let says_so = caption.small == MISSING || caption.large == MISSING;
+                let caption =
+                    Caption::of(&Act::Live, &game, &Status::BlackToMove, None, &languages);
+                let says_so = [&caption.small, &caption.large]
+                    .iter()
+                    .any(|it| it.first == "Moves are missing");
                 assert_eq!(says_so, game.lost.is_some(), "{caption:?}");
             }
         }

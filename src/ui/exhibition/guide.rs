@@ -1,6 +1,6 @@
 //! Shows in pictures how to undo an illegal move, and which pieces to put back.
 
-use bevy_egui::egui::{Align2, Color32, Rect, Stroke, StrokeKind};
+use bevy_egui::egui::{Align2, Rect, Stroke, StrokeKind};
 use shakmaty::{Bitboard, Board, Square};
 
 use super::layout::GAP;
@@ -8,8 +8,10 @@ use super::steps::{paint_step, paint_unknown, paint_wanted};
 use crate::ui::boards::painter::{Cut, ThemedPainter};
 use crate::ui::clock_panel::face_text;
 use kibitz_board::{Arrow, Diagram, Mark, Pen, paint_piece};
+use kibitz_ecs::settings::{Bilingual, Languages};
 use kibitz_ecs::table::exhibit::{IllegalReason, RestorePlan, RestoreStep};
 use kibitz_game::Game;
+use kibitz_language::say;
 use kibitz_shell::font;
 
 /// With more steps than this, the guide shows counts of pieces instead.
@@ -22,9 +24,9 @@ pub(super) struct Guide<'a> {
     chores: &'a RestorePlan,
     /// Squares that are wrong in some way that is not known.
     doubted: &'a [Square],
-    title: String,
-    sentence: String,
-    footnote: String,
+    title: Bilingual,
+    sentence: Bilingual,
+    footnote: Bilingual,
 }
 
 impl<'a> Guide<'a> {
@@ -34,51 +36,52 @@ impl<'a> Guide<'a> {
         chores: &'a RestorePlan,
         doubted: &'a [Square],
         closes_in: f64,
+        languages: &Languages,
     ) -> Self {
         let illegal_reason = IllegalReason::of(&game.position(), chores);
         let is_closing = closes_in.is_finite() && !game.plies.is_empty();
         Self {
             chores,
             doubted: if chores.list.is_empty() { doubted } else { &[] },
-            title: match illegal_reason {
-                Some(_) => "That move is not allowed",
-                None => "Some pieces are out of place",
-            }
-            .to_owned(),
-            sentence: illegal_reason.map_or_else(
-                || "Make the board look like the picture, and play on.".to_owned(),
-                |illegal_reason| illegal_reason.to_string(),
-            ),
+            title: languages.text(illegal_reason.map_or("guide-out-of-place", |_| "mend-illegal")),
+            sentence: match illegal_reason {
+                Some(reason) => languages.each(|it| reason.in_words(it)),
+                None => languages.text("guide-like-picture"),
+            },
             footnote: if is_closing {
-                format!(
-                    "Otherwise this game ends in {}",
-                    face_text(closes_in.max(0.0).ceil(), true)
-                )
+                let time = face_text(closes_in.max(0.0).ceil(), true);
+                languages.each(|it| say!(it, "guide-ends-in", time = &*time))
             } else {
-                String::new()
+                Bilingual::default()
             },
         }
     }
 
     /// For a reply that was not carried out as it was shown.
-    pub fn to_mend(title: String, chores: &'a RestorePlan, footnote: String) -> Self {
+    pub fn to_mend(
+        title: Bilingual,
+        chores: &'a RestorePlan,
+        footnote: Bilingual,
+        languages: &Languages,
+    ) -> Self {
         Self {
             chores,
             doubted: &[],
             title,
-            sentence: "Move the pieces as shown, and play on.".to_owned(),
+            sentence: languages.text("guide-as-shown"),
             footnote,
         }
     }
 
-    pub fn to_tidy(chores: &'a RestorePlan) -> Self {
+    pub fn to_tidy(chores: &'a RestorePlan, languages: &Languages) -> Self {
         let all = chores.target.occupied().count();
+        let count = all - chores.wanted().count();
         Self {
             chores,
             doubted: &[],
-            title: "Put the pieces back".to_owned(),
-            sentence: "A new game begins when they are all at home.".to_owned(),
-            footnote: format!("{} of {all} in place", all - chores.wanted().count()),
+            title: languages.text("guide-put-back"),
+            sentence: languages.text("guide-new-game"),
+            footnote: languages.each(|it| say!(it, "guide-in-place", count = count, all = all)),
         }
     }
 
@@ -89,9 +92,14 @@ impl<'a> Guide<'a> {
             rect.cut_top(rect.width().min(rect.height() - 440.0), 24.0)
         };
         self.paint_board(canvas, board);
+        let more = if self.title.second.is_some() {
+            1.5
+        } else {
+            1.0
+        };
         let title = rect.with_max_y(rect.top() + 132.0);
         rect.min.y = canvas
-            .write(
+            .write_both(
                 title,
                 Align2::LEFT_TOP,
                 &self.title,
@@ -100,9 +108,9 @@ impl<'a> Guide<'a> {
             )
             .bottom()
             + 10.0;
-        let sentence = rect.with_max_y(rect.top() + 76.0);
+        let sentence = rect.with_max_y(rect.top() + 76.0 * more);
         rect.min.y = canvas
-            .write(
+            .write_both(
                 sentence,
                 Align2::LEFT_TOP,
                 &self.sentence,
@@ -111,8 +119,8 @@ impl<'a> Guide<'a> {
             )
             .bottom()
             + 24.0;
-        let footnote = rect.cut_bottom(36.0, GAP);
-        canvas.write(
+        let footnote = rect.cut_bottom(36.0 * more, GAP);
+        canvas.write_both(
             footnote,
             Align2::LEFT_BOTTOM,
             &self.footnote,
@@ -175,7 +183,7 @@ impl<'a> Guide<'a> {
                     .green
                     .egui()
                     .to_opaque()
-                    .lerp_to_gamma(Color32::WHITE, 0.55);
+                    .lerp_to_gamma(canvas.theme.board.light.egui(), 0.55);
                 canvas
                     .painter
                     .rect_filled(place.shrink(2.0), place.width() * 0.12, tint);

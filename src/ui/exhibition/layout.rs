@@ -8,8 +8,9 @@ use crate::ui::boards::painter::Cut;
 /// Televisions may crop this much at each edge.
 const MARGIN: f32 = 24.0;
 pub(super) const GAP: f32 = 14.0;
-/// The side of the QR code with its margin.
-pub(super) const QR_CODE_SIDE: f32 = 184.0;
+/// The side of the camera's inset, and of a QR code that has enough pixels at that size.
+pub(super) const THUMBNAIL_SIDE: f32 = 128.0;
+const GRAPH_HEIGHT: f32 = 44.0;
 /// A screen that is narrower than this for its height has no room for a column beside the board.
 const MIN_WIDE: f32 = 1.2;
 
@@ -27,13 +28,52 @@ pub(super) struct ScreenLayout {
     pub bar: Rect,
     pub caption: Rect,
     pub cards: ByColor<Rect>,
+    /// The room for the [`SidePanels`].
+    pub side: Rect,
+}
+
+/// The places of what goes with a game besides its board and its players.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct SidePanels {
     pub moves: Rect,
-    pub code: Rect,
+    pub graph: Option<Rect>,
+    pub inset: Option<Rect>,
+    /// The QR code with its words.
+    pub code: Option<Rect>,
+}
+
+impl SidePanels {
+    pub fn of(mut rest: Rect, has_graph: bool, has_inset: bool, code_side: Option<f32>) -> Self {
+        let side = code_side.unwrap_or(THUMBNAIL_SIDE).min(rest.height());
+        let (mut inset, mut code) = (None, None);
+        if rest.aspect_ratio() > 2.0 {
+            code = code_side.map(|_| rest.cut_right(side, GAP));
+            let column = has_inset.then(|| rest.cut_right(THUMBNAIL_SIDE, GAP));
+            inset = column.map(|mut column| column.cut_top(THUMBNAIL_SIDE, 0.0));
+        } else if has_inset || code_side.is_some() {
+            let mut row = rest.cut_bottom(side, GAP);
+            let width = side.min(row.width() - side - GAP);
+            inset = has_inset.then(|| match code_side {
+                Some(_) => row.cut_left(width, GAP).cut_top(width, 0.0),
+                None => Rect::from_center_size(row.center(), [side; 2].into()),
+            });
+            code = code_side.map(|_| row);
+        }
+        // The moves keep three rows.
+        let has_graph = has_graph && rest.height() >= 126.0 + GRAPH_HEIGHT + GAP;
+        let graph = has_graph.then(|| rest.cut_bottom(GRAPH_HEIGHT, GAP));
+        Self {
+            moves: rest,
+            graph,
+            inset,
+            code,
+        }
+    }
 }
 
 impl ScreenLayout {
     /// `others` is how many more boards there are than the large one.
-    pub fn of(screen: Rect, others: usize) -> Self {
+    pub fn of(screen: Rect, others: usize, is_bilingual: bool) -> Self {
         let mut rest = screen.shrink(MARGIN);
         let is_wide = screen.aspect_ratio() >= MIN_WIDE;
         // A screen of 4:3, upright or not, has room for one game only.
@@ -46,7 +86,8 @@ impl ScreenLayout {
             _ => rest.cut_left(236.0, GAP),
         });
         let body = rest;
-        let (white, black, moves, code, caption, bar);
+        let (white, black, side, caption, bar);
+        let caption_height = if is_bilingual { 112.0 } else { 92.0 };
         if is_wide {
             let width = if strip.is_none() && is_long {
                 400.0
@@ -54,25 +95,22 @@ impl ScreenLayout {
                 344.0
             };
             let mut column = rest.cut_right(width, GAP);
-            black = column.cut_top(122.0, GAP);
-            white = column.cut_bottom(122.0, GAP);
-            code = column.cut_bottom(QR_CODE_SIDE, GAP);
-            moves = column;
-            caption = rest.cut_bottom(92.0, GAP);
+            black = column.cut_top(104.0, GAP);
+            white = column.cut_bottom(104.0, GAP);
+            side = column;
+            caption = rest.cut_bottom(caption_height, GAP);
             bar = rest.cut_right(30.0, GAP);
         } else {
-            let card = if is_long { 108.0 } else { 76.0 };
-            let mut foot = rest.cut_bottom(
+            let card = if is_long { 96.0 } else { 76.0 };
+            side = rest.cut_bottom(
                 if is_long && strip.is_none() {
                     232.0
                 } else {
-                    QR_CODE_SIDE
+                    164.0
                 },
                 GAP,
             );
-            code = foot.cut_right(QR_CODE_SIDE, GAP);
-            moves = foot;
-            caption = rest.cut_bottom(92.0, GAP);
+            caption = rest.cut_bottom(caption_height, GAP);
             black = rest.cut_top(card, GAP);
             white = rest.cut_bottom(card, GAP);
             bar = rest.cut_bottom(26.0, GAP);
@@ -86,8 +124,7 @@ impl ScreenLayout {
             bar,
             caption,
             cards: ByColor { white, black },
-            moves,
-            code,
+            side,
         }
     }
 }
@@ -102,16 +139,17 @@ mod tests {
     fn no_two_parts_overlap_on_any_shape_of_screen() {
         for long in [900.0, 960.0, 1152.0, 1280.0, 1720.0] {
             for size in [vec2(long, 720.0), vec2(720.0, long)] {
-                for others in [0, 2, 30] {
+                for (others, code) in [(0, 128.0), (0, 184.0), (2, 184.0), (30, 128.0)] {
                     let screen = Rect::from_min_size(Pos2::ZERO, size);
-                    let layout = ScreenLayout::of(screen, others);
+                    let layout = ScreenLayout::of(screen, others, true);
+                    let side = SidePanels::of(layout.side, true, true, Some(code));
+                    assert!(side.moves.area() > 1.2 * code * code, "{size:?} {others}");
                     let mut parts = vec![layout.header, layout.board, layout.bar, layout.caption];
+                    parts.extend(layout.cards.into_iter().chain([side.moves]));
                     parts.extend(
-                        layout
-                            .cards
+                        [layout.strip, side.graph, side.inset, side.code]
                             .into_iter()
-                            .chain([layout.moves, layout.code])
-                            .chain(layout.strip),
+                            .flatten(),
                     );
                     assert!(layout.board.size().min_elem() > 220.0, "{size:?} {others}");
                     for (index, part) in parts.iter().enumerate() {

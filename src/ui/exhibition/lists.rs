@@ -3,8 +3,10 @@
 use bevy_egui::egui::{Align2, Rect, vec2};
 
 use crate::ui::boards::painter::{Cut, ThemedPainter};
+use kibitz_ecs::settings::{Bilingual, Languages};
 use kibitz_hall::broadcast::EventSummary;
 use kibitz_hall::hall::points_text;
+use kibitz_language::say;
 use kibitz_shell::font;
 
 /// A row's height at most and at least, in points. Rows that do not fit go on further pages.
@@ -14,8 +16,9 @@ const NUMBER_WIDTH: f32 = 2.4;
 
 /// A table for the public. Its first column holds numbers, and the next `names` hold names.
 pub(super) struct PublicList {
+    /// The name of a message, as each heading is.
     pub badge: &'static str,
-    pub title: String,
+    pub title: Bilingual,
     headings: &'static [&'static str],
     names: usize,
     rows: Vec<Vec<String>>,
@@ -23,7 +26,7 @@ pub(super) struct PublicList {
 
 impl PublicList {
     /// The pairings of a round that has not begun, and the standings once there are results.
-    pub fn all(event: &EventSummary) -> Vec<Self> {
+    pub fn all(event: &EventSummary, languages: &Languages) -> Vec<Self> {
         let (standings, mut lists) = (&event.standings, Vec::new());
         if let Some(round) = event.round().filter(|_| !event.has_begun) {
             let pairs = event
@@ -31,11 +34,17 @@ impl PublicList {
                 .iter()
                 .map(|it| vec![it.board.to_string(), it.white.clone(), it.black.clone()]);
             let byes = event.byes.iter().filter(|bye| bye.round == round);
-            let byes = byes.map(|bye| vec![String::new(), bye.name.clone(), "Bye".to_owned()]);
+            let byes = byes.map(|bye| {
+                vec![
+                    String::new(),
+                    bye.name.clone(),
+                    languages.text("list-bye").to_string(),
+                ]
+            });
             lists.push(Self {
-                badge: "Pairings",
-                title: format!("Round {round}"),
-                headings: &["Board", "White", "Black"],
+                badge: "list-pairings",
+                title: languages.each(|it| say!(it, "round", round = round.to_string())),
+                headings: &["list-board", "list-white", "list-black"],
                 names: 2,
                 rows: pairs.chain(byes).collect(),
             });
@@ -51,9 +60,15 @@ impl PublicList {
                 .collect()
         });
         lists.push(Self {
-            badge: "Standings",
-            title: String::new(),
-            headings: &["Rank", "Name", "Points", "Buchholz", "S-B"],
+            badge: "list-standings",
+            title: Bilingual::default(),
+            headings: &[
+                "list-rank",
+                "list-name",
+                "list-points",
+                "list-buchholz",
+                "list-sonneborn-berger",
+            ],
             names: 1,
             rows: players.collect(),
         });
@@ -64,11 +79,11 @@ impl PublicList {
             row
         });
         lists.extend(standings.teams.first().map(|first| Self {
-            badge: "Teams",
-            title: String::new(),
+            badge: "list-teams",
+            title: Bilingual::default(),
             headings: match first.match_points {
-                Some(_) => &["Rank", "Team", "Matches", "Boards"],
-                None => &["Rank", "Team", "Points"],
+                Some(_) => &["list-rank", "list-team", "list-matches", "list-boards"],
+                None => &["list-rank", "list-team", "list-points"],
             },
             names: 1,
             rows: teams.collect(),
@@ -96,7 +111,11 @@ impl PublicList {
         let panel = Align2::CENTER_TOP.align_size_within_rect(size, room);
         canvas.painter.rect_filled(panel, 14.0, canvas.panel);
         let mut rest = panel.shrink(height / 4.0);
-        let headings = Vec::from_iter(self.headings.iter().map(|it| (*it).to_owned()));
+        let headings = Vec::from_iter(
+            self.headings
+                .iter()
+                .map(|id| canvas.languages.text(id).lines()),
+        );
         let rows = self.rows.iter().skip(page * per_page).take(per_page);
         for (index, cells) in [&headings].into_iter().chain(rows).enumerate() {
             let mut row = rest.cut_top(height, 0.0);
@@ -117,7 +136,12 @@ impl PublicList {
                     (_, 1 | 2) => (font::strong((0.55 * height).round()), canvas.text),
                     _ => (font::text((0.5 * height).round()), canvas.text),
                 };
-                canvas.write(row.cut_left(width, 0.0), at, cell, font, colour);
+                let words = if index == 0 {
+                    Bilingual::from_lines(cell)
+                } else {
+                    cell.clone().into()
+                };
+                canvas.write_both(row.cut_left(width, 0.0), at, &words, font, colour);
             }
         }
     }

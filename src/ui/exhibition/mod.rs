@@ -1,10 +1,13 @@
 //! The public screen of `--exhibition`. [`kibitz_ecs::table::exhibit`] decides what is shown when;
 //! this module runs that logic and draws the result.
 
-mod camera;
+mod added_acts;
 mod caption;
 mod cards;
+mod direction;
 mod guide;
+mod header;
+mod inset;
 mod keys;
 mod layout;
 mod lists;
@@ -18,6 +21,8 @@ mod state;
 mod steps;
 
 use bevy::prelude::*;
+
+pub use added_acts::AddAct;
 
 use kibitz_ecs::feed::PluginSet;
 use kibitz_ecs::settings::{Boards, Settings};
@@ -42,19 +47,25 @@ pub(super) fn plugin(app: &mut App) {
         opponent::offer_opponent,
         replays::read_saved_games,
         state::update_exhibition,
-        camera::direct_camera,
+        direction::show_reply,
+        direction::play_reel,
+        direction::stage_moments,
     );
     app.insert_resource(PublicLayout {
         boards,
         pinned: None,
     })
+    .init_resource::<added_acts::AddedActs>()
     .init_resource::<replays::ReplayLibrary>()
     .init_resource::<state::ExhibitionState>()
-    .add_systems(Startup, camera::spawn_exhibition_table)
+    .add_systems(Startup, direction::spawn_exhibition_table)
     .add_systems(Update, running.chain().in_set(PluginSet::Exhibition))
     .add_systems(
         KioskPass,
-        (keys::pass_clock_keys, screen::draw_screen)
+        (
+            keys::pass_clock_keys,
+            screen::draw_screen.pipe(added_acts::draw_added_act),
+        )
             .chain()
             .after(KioskControls),
     );

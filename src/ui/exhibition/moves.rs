@@ -9,7 +9,7 @@ use kibitz_game::Game;
 use kibitz_shell::font;
 
 /// The least height of a row, in points.
-const ROW: f32 = 44.0;
+const ROW: f32 = 38.0;
 
 pub(super) fn paint_moves(canvas: &ThemedPainter, rect: Rect, game: &Game) {
     canvas.painter.rect_filled(rect, 14.0, canvas.panel);
@@ -18,10 +18,10 @@ pub(super) fn paint_moves(canvas: &ThemedPainter, rect: Rect, game: &Game) {
     let height = rest.height() / rows as f32;
     let (start, sans) = (game.start.position(), game.sans());
     if sans.is_empty() {
-        canvas.write(
+        canvas.write_both(
             rest,
             Align2::CENTER_CENTER,
-            "No moves yet",
+            &canvas.languages.text("no-moves"),
             font::text(26.0),
             canvas.faint,
         );

@@ -2,15 +2,16 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Rect, vec2};
-use shakmaty::{Color, Position};
+use shakmaty::Position;
 
 use super::public_table::{Exposure, LastExposure, PublicMatch};
 use crate::ui::boards::painter::{Cut, ThemedPainter};
-use kibitz_ecs::settings::{ExhibitOpponent, Settings};
+use kibitz_ecs::settings::{Bilingual, ExhibitOpponent, Languages, Settings};
 use kibitz_ecs::table::exhibit::OfferTimer;
 use kibitz_ecs::table::{
     BoardMatch, EngineRole, GameClock, GameState, PlayOnBoard, Prompt, SeenBy, Style,
 };
+use kibitz_language::say;
 use kibitz_shell::{Alarm, font};
 
 type OfferData<'a> = (
@@ -50,40 +51,45 @@ pub(super) fn offer_opponent(
 
 /// What takes the place of the moves: a title, what to do, and a way out.
 pub(super) struct PromptCard {
-    title: String,
-    detail: String,
-    footnote: String,
+    title: Bilingual,
+    detail: Bilingual,
+    footnote: Bilingual,
     is_urgent: bool,
 }
 
 /// How two people get rid of a machine that they have accepted by chance.
-pub(super) fn way_out(public: &PublicMatch) -> Option<String> {
-    (public.role == Some(EngineRole::Guest))
-        .then(|| "Playing a friend? Ignore the machine and play on.".to_owned())
+pub(super) fn way_out(public: &PublicMatch, languages: &Languages) -> Bilingual {
+    match public.role {
+        Some(EngineRole::Guest) => languages.text("offer-way-out"),
+        _ => Bilingual::default(),
+    }
 }
 
 impl PromptCard {
     /// `None` while the moves say all that is needed.
-    pub fn of(public: &PublicMatch) -> Option<Self> {
-        let wording = public.prompt.wording(Style::Written);
-        let side = public.user.fold_wb(Color::Black, Color::White);
+    pub fn of(public: &PublicMatch, languages: &Languages) -> Option<Self> {
+        let wording = |language: &_| public.prompt.wording(Style::Written, language);
+        let side = (!public.user).to_string();
         Some(match (&public.prompt, public.role) {
-            (Prompt::Reply(..), Some(EngineRole::Offered)) => Self {
-                title: "Play the machine?".to_owned(),
-                detail: format!("Make its move: {side} {}", wording.detail.to_lowercase()),
-                footnote: "Playing a friend? Make any other move.".to_owned(),
+            (Prompt::Reply(before, reply), Some(EngineRole::Offered)) => Self {
+                title: languages.text("offer-title"),
+                detail: languages.each(|it| {
+                    let described = Style::Written.describe(before, *reply, it);
+                    say!(it, "offer-move", described = described)
+                }),
+                footnote: languages.text("offer-decline"),
                 is_urgent: true,
             },
             (_, Some(EngineRole::Offered)) | (Prompt::Over | Prompt::SetUp(None), _) => {
                 return None;
             }
             (prompt, _) => Self {
-                title: match prompt {
-                    Prompt::Reply(..) => format!("Move for {}", side.fold_wb("White", "Black")),
-                    _ => wording.title,
-                },
-                detail: wording.detail,
-                footnote: way_out(public).unwrap_or_default(),
+                title: languages.each(|it| match prompt {
+                    Prompt::Reply(..) => say!(it, "offer-move-for", side = &*side),
+                    _ => wording(it).title,
+                }),
+                detail: languages.each(|it| wording(it).detail),
+                footnote: way_out(public, languages),
                 is_urgent: prompt.needs_action(),
             },
         })
@@ -100,21 +106,21 @@ impl PromptCard {
         let height = room.height();
         let footnote = room.cut_bottom(height * 0.2, 0.0);
         let title = room.cut_top(height * 0.34, 6.0);
-        canvas.write(
+        canvas.write_both(
             title,
             Align2::CENTER_BOTTOM,
             &self.title,
             font::title(42.0),
             text,
         );
-        canvas.write(
+        canvas.write_both(
             room,
             Align2::CENTER_TOP,
             &self.detail,
             font::strong(30.0),
             text,
         );
-        canvas.write(
+        canvas.write_both(
             footnote,
             Align2::CENTER_BOTTOM,
             &self.footnote,

@@ -3,14 +3,15 @@
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
+use super::inset::BoardSight;
 use crate::ui::boards::miniature;
 use kibitz_board::Diagram;
-use kibitz_ecs::feed::CameraFeed;
+use kibitz_ecs::feed::{CameraFeed, CameraFrame, Frame};
 use kibitz_ecs::settings::Settings;
 use kibitz_ecs::table::exhibit::IdleMonitor;
 use kibitz_ecs::table::{
-    BoardMatch, EngineOpponent, EngineRole, GameClock, GameCommand, GameState, OnAir, PiecesSeen,
-    Prompt, Remote, SeenBy, Table,
+    BoardCorners, BoardMatch, EngineOpponent, EngineRole, GameClock, GameCommand, GameState, OnAir,
+    PiecesSeen, Prompt, Remote, SeenBy, Table,
 };
 use kibitz_hall::broadcast::{PublicView, Publicity};
 use kibitz_shell::Alarm;
@@ -33,6 +34,8 @@ pub(super) struct PublicTable {
     /// Whether its camera should be giving pictures, and is not.
     pub is_out_of_order: bool,
     pub opponent: Option<PublicMatch>,
+    /// The camera's newest picture of the board, unless the public is not to see it yet.
+    pub sight: Option<BoardSight>,
 }
 
 /// A game against an opponent who has no hands.
@@ -66,6 +69,7 @@ pub(super) struct PrivateTable {
     delayed: Option<Ref<'static, PublicView>>,
     on_air: Option<Ref<'static, OnAir>>,
     seen: Option<&'static PiecesSeen>,
+    corners: Option<&'static BoardCorners>,
     seen_by: Option<&'static SeenBy>,
     remote: Option<&'static Remote>,
     board_match: Option<&'static BoardMatch>,
@@ -88,7 +92,7 @@ type PublicData = (&'static mut PublicTable, &'static LastExposure);
 
 pub(super) fn update_public_tables(
     mut tables: Query<(Entity, PrivateTable, Option<PublicData>)>,
-    feeds: Query<&CameraFeed>,
+    (feeds, frames): (Query<&CameraFeed>, Query<&CameraFrame>),
     publicity: Option<Res<Publicity>>,
     mut commands: Commands,
 ) {
@@ -109,6 +113,12 @@ pub(super) fn update_public_tables(
             Some((mut public, from)) if **from == exposure => {
                 private.fill(&mut public, exposure, has_ended, private.has_changed());
                 public.is_out_of_order = is_out_of_order;
+                let frame = private
+                    .seen_by
+                    .and_then(|source| frames.get(source.0).ok()?.0.as_ref());
+                public.sight = private
+                    .sight(frame, exposure)
+                    .filter(|_| !(is_out_of_order || public.is_over));
             }
             _ => {
                 let mut public = PublicTable::default();
@@ -122,6 +132,11 @@ pub(super) fn update_public_tables(
 }
 
 impl PrivateTableItem<'_, '_> {
+    fn sight(&self, frame: Option<&Frame>, exposure: Exposure) -> Option<BoardSight> {
+        let frame = frame.filter(|_| exposure != Exposure::Delayed)?;
+        Some((frame.picture.clone(), self.corners?.0?))
+    }
+
     fn has_changed(&self) -> bool {
         self.state.is_changed()
             || self.delayed.as_ref().is_some_and(Ref::is_changed)
@@ -270,6 +285,22 @@ mod tests {
             )
         });
         assert_eq!(shown, [(true, true, false), (false, false, true)]);
+    }
+
+    #[test]
+    fn the_camera_shows_only_a_board_that_is_found_and_never_under_a_delay() {
+        let frame = kibitz_sim::Trial::random(1).footage().next();
+        let corners = "0,90 90,90 90,0 0,0".parse().ok();
+        let grid = corners.map(kibitz_tracker::vision::Grid::from_corners);
+        let is_seen = |grid, exposure| {
+            let mut world = World::new();
+            world.spawn((Table { board: 1 }, BoardCorners(grid)));
+            let mut tables = world.query::<PrivateTable>();
+            let private = tables.single(&world).unwrap();
+            private.sight(frame.as_ref(), exposure).is_some()
+        };
+        assert!(is_seen(grid, Exposure::Open) && is_seen(grid, Exposure::Round));
+        assert!(!is_seen(None, Exposure::Open) && !is_seen(grid, Exposure::Delayed));
     }
 
     #[test]

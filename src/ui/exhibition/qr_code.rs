@@ -1,15 +1,16 @@
 //! The QR code, and what it opens.
 
 use bevy_egui::egui::emath::GuiRounding;
-use bevy_egui::egui::{Align2, Color32, Mesh, Rect, Vec2, vec2};
+use bevy_egui::egui::{Align2, Color32, Mesh, Painter, Rect, Vec2, vec2};
 use qrcodegen::{QrCode, QrCodeEcc};
 
+use super::layout::THUMBNAIL_SIDE;
 use crate::ui::boards::painter::{Cut, ThemedPainter};
 use kibitz_game::Game;
 use kibitz_hall::broadcast::Publicity;
 use kibitz_shell::font;
 
-/// The longest link, in bytes, whose code still has two pixels to a module on a 720p screen.
+/// The longest link, in bytes, whose code a phone reads from a step away.
 const MAX_LINK: usize = 640;
 /// The light border round a code, in modules. The standard asks for four, and phones need less.
 const QUIET_ZONE: i32 = 3;
@@ -17,7 +18,7 @@ const QUIET_ZONE: i32 = 3;
 /// An address, and the words that say what is there.
 pub(super) struct QrLink {
     url: String,
-    words: [&'static str; 2],
+    message: &'static str,
 }
 
 impl QrLink {
@@ -25,7 +26,7 @@ impl QrLink {
     pub fn to_page(publicity: Option<&Publicity>) -> Option<Self> {
         Some(Self {
             url: publicity?.page.clone()?,
-            words: ["Follow live", "Scan to watch on your phone"],
+            message: "follow-live",
         })
     }
 
@@ -33,7 +34,7 @@ impl QrLink {
     pub fn to_game(game: &Game) -> Option<Self> {
         (!game.plies.is_empty()).then(|| Self {
             url: game.lichess_link_within(MAX_LINK).url,
-            words: ["Take it home", "Scan to open this game"],
+            message: "take-it-home",
         })
     }
 }
@@ -43,44 +44,47 @@ impl QrLink {
 pub(super) struct QrCache(Option<(String, QrCode)>);
 
 impl QrCache {
-    /// Paints the code with its words, beside it or below it as the room allows.
-    pub fn paint(&mut self, canvas: &ThemedPainter, mut rect: Rect, link: &QrLink) {
+    fn code(&mut self, link: &QrLink) -> Option<&QrCode> {
         if self.0.as_ref().is_none_or(|(url, _)| *url != link.url) {
             let code = QrCode::encode_text(&link.url, QrCodeEcc::Low).ok();
             self.0 = code.map(|code| (link.url.clone(), code));
         }
-        let Some((_, code)) = &self.0 else { return };
+        Some(&self.0.as_ref()?.1)
+    }
+
+    /// The code is small, unless a module would then have fewer than two pixels.
+    pub fn side_for(&mut self, link: &QrLink, painter: &Painter) -> f32 {
+        let modules = self
+            .code(link)
+            .map_or(0, |code| code.size() + 2 * QUIET_ZONE);
+        (2.0 * modules as f32 / painter.pixels_per_point())
+            .ceil()
+            .clamp(THUMBNAIL_SIDE, 184.0)
+    }
+
+    /// Paints the code with its words, beside it or below it as the room allows.
+    pub fn paint(&mut self, canvas: &ThemedPainter, mut rect: Rect, link: &QrLink) {
+        let Some(code) = self.code(link) else { return };
         canvas.painter.rect_filled(rect, 14.0, canvas.panel);
-        let [title, sentence] = link.words;
-        if rect.width() > rect.height() {
-            paint_code(canvas, rect.cut_left(rect.height(), 0.0), code);
-            let mut room = rect.shrink(16.0);
-            let top = room.cut_top(room.height() * 0.52, 6.0);
-            canvas.write(
-                top,
-                Align2::LEFT_BOTTOM,
-                title,
-                font::title(28.0),
+        let square = if rect.width() > rect.height() {
+            rect.cut_left(rect.height(), 0.0)
+        } else {
+            rect.cut_top(rect.width(), 0.0)
+        };
+        paint_code(canvas, square, code);
+        if rect.width() > 80.0 && rect.height() > 30.0 {
+            // No word may be wider than the room.
+            let (words, size) = (
+                canvas.languages.text(link.message),
+                (rect.width() / 7.0).floor().min(26.0),
+            );
+            canvas.write_both(
+                rect.shrink(5.0),
+                Align2::CENTER_CENTER,
+                &words,
+                font::strong(size),
                 canvas.text,
             );
-            canvas.write(
-                room,
-                Align2::LEFT_TOP,
-                sentence,
-                font::text(20.0),
-                canvas.faint,
-            );
-        } else {
-            paint_code(canvas, rect.cut_top(rect.width(), 0.0), code);
-            if rect.height() > 20.0 {
-                canvas.write(
-                    rect.shrink2(vec2(6.0, 0.0)),
-                    Align2::CENTER_CENTER,
-                    title,
-                    font::strong(24.0),
-                    canvas.text,
-                );
-            }
         }
     }
 }

@@ -7,16 +7,17 @@ use bevy::prelude::*;
 use bevy::window::RequestRedraw;
 
 use super::PublicLayout;
+use super::added_acts::AddedActs;
 use super::lists::PublicList;
 use super::public_table::{PublicMatch, PublicTable, PublicTables};
 use super::replays::ReplayLibrary;
 use crate::ui::boards::players::time_left;
 use crate::ui::boards::turn;
-use kibitz_ecs::settings::{Boards, Settings};
+use kibitz_ecs::settings::{Boards, Languages, Settings};
 use kibitz_ecs::table::exhibit::{Act, BoardCandidate, Director, Programme, ProgrammeInput};
-use kibitz_ecs::table::{Evaluation, GameState, PiecesSeen, TableUpdate};
+use kibitz_ecs::table::{Advice, Evaluation, GameState, PiecesSeen, TableUpdate};
 use kibitz_game::Game;
-use kibitz_hall::broadcast::PublicEvent;
+use kibitz_hall::broadcast::{PublicEvent, Publicity};
 use kibitz_shell::Alarm;
 use kibitz_tracker::tracking::Status;
 
@@ -40,12 +41,21 @@ pub(super) struct ExhibitionState {
     pub lists_shown: Option<f64>,
     /// What the player at that table is to do, while its game is on the screen.
     pub opponent: Option<PublicMatch>,
-    /// When the shown position last changed.
-    pub moved_at: f64,
+    /// Whether the rules let the shown game have scores, and whether they are on the screen.
+    pub allows_scores: bool,
+    pub shows_advice: bool,
     director: Director,
 }
 
 impl ExhibitionState {
+    /// The complete game, of which `shown` may be only the first moves.
+    pub fn whole_game<'a>(&'a self, shown: &'a Game) -> &'a Game {
+        match self.programme.act() {
+            Act::Replay { game, .. } => game,
+            _ => shown,
+        }
+    }
+
     fn direct(&mut self, now: f64, tables: &PublicTables, layout: PublicLayout) {
         let candidates = tables
             .iter()
@@ -92,13 +102,22 @@ pub(super) fn update_exhibition(
     tables: PublicTables,
     shown: Single<(Entity, &GameState, &mut PiecesSeen, &Evaluation), With<ExhibitionTable>>,
     (settings, layout, event): (Res<Settings>, Res<PublicLayout>, Option<Res<PublicEvent>>),
+    (advice, publicity, acts, languages): (
+        Res<Advice>,
+        Option<Res<Publicity>>,
+        Res<AddedActs>,
+        Res<Languages>,
+    ),
     (time, alarm): (Res<Time<Real>>, Res<Alarm>),
     mut commands: Commands,
 ) {
     let (now, (table, state, mut pieces, evaluation)) =
         (time.elapsed_secs_f64(), shown.into_inner());
     if let Some(event) = event.filter(DetectChanges::is_changed) {
-        exhibition.lists = PublicList::all(&event.0);
+        exhibition.lists = PublicList::all(&event.0, &languages);
+    }
+    if acts.is_changed() {
+        replays.repertoire.added_acts = acts.0.iter().map(|act| act.seconds).collect();
     }
     exhibition.direct(now, &tables, *layout);
     let empty = PublicTable::default();
@@ -108,7 +127,11 @@ pub(super) fn update_exhibition(
         state: &public.state,
         standing: public.standing.as_ref(),
         is_left: public.is_over || featured.is_some_and(|(.., idle)| idle.0.has_given_up()),
-        scores: evaluation.history(),
+        scores: if exhibition.shows_advice {
+            evaluation.history()
+        } else {
+            &[]
+        },
     };
     exhibition
         .programme
@@ -119,7 +142,12 @@ pub(super) fn update_exhibition(
     }
 
     let exhibition = &mut *exhibition;
-    let game = shown_game(exhibition.programme.act(), &public.state.game);
+    let act = exhibition.programme.act().clone();
+    let game = shown_game(&act, &public.state.game);
+    let whole = exhibition.whole_game(&game);
+    let is_allowed = !advice.is_forbidden && publicity.is_none_or(|it| it.shows_scores(whole));
+    (exhibition.allows_scores, exhibition.shows_advice) =
+        (is_allowed, is_allowed && advice.is_shown);
     let shows_the_table = matches!(exhibition.programme.act(), Act::Live | Act::Wait);
     let is_on_screen = shows_the_table || matches!(exhibition.programme.act(), Act::Undo(_));
     exhibition.opponent = public
@@ -128,9 +156,6 @@ pub(super) fn update_exhibition(
         .filter(|_| is_on_screen && !input.is_left);
     let misplaced = public.misplaced.clone().filter(|_| shows_the_table);
     if pieces.set_if_neq(PiecesSeen(misplaced)) || state.game != *game {
-        if state.game.plies.len() != game.plies.len() {
-            exhibition.moved_at = now;
-        }
         let mut state = GameState::from_games([game.into_owned()]);
         if pieces.0.is_some() {
             // The board works the squares out from the pieces.
@@ -145,14 +170,8 @@ pub(super) fn update_exhibition(
 /// The game as far as an act shows it.
 fn shown_game<'a>(act: &'a Act, live: &'a Game) -> Cow<'a, Game> {
     match act {
-        Act::Result(game) => Cow::Borrowed(game),
+        Act::Result(game) | Act::Reel(game, _) => Cow::Borrowed(game),
         Act::Replay { game, ply } => Cow::Owned(game.until(*ply)),
-        Act::Highlight {
-            game,
-            all,
-            index,
-            is_played,
-        } => Cow::Owned(game.until(all[*index].ply - usize::from(!is_played))),
         _ => Cow::Borrowed(live),
     }
 }

@@ -1,6 +1,6 @@
 //! The guide's steps as pictures: one by one, or counted by kind of piece.
 
-use bevy_egui::egui::{Align2, Color32, Rect, Shape, Stroke, Vec2, vec2};
+use bevy_egui::egui::{Align2, Rect, Shape, Stroke, Vec2, vec2};
 use shakmaty::{Color, Piece, Role};
 
 use super::layout::GAP;
@@ -11,10 +11,11 @@ use kibitz_shell::font;
 
 /// A piece of which only the side is known.
 pub(super) fn paint_unknown(canvas: &ThemedPainter, square: Rect, side: Color) {
-    let (fill, line) = side.fold_wb(
-        (Color32::WHITE, Color32::BLACK),
-        (Color32::BLACK, Color32::WHITE),
+    let (white, black) = (
+        canvas.theme.pieces.white.egui(),
+        canvas.theme.pieces.black.egui(),
     );
+    let (fill, line) = side.fold_wb((white, black), (black, white));
     let radius = square.width() * 0.3;
     canvas
         .painter
@@ -51,15 +52,18 @@ pub(super) fn paint_step(canvas: &ThemedPainter, rect: Rect, chore: RestoreStep)
     let rooms = [rest.cut_left(third, 0.0), rest.cut_right(third, 0.0)];
     // A piece that the camera does not see may be beside the board, or behind another on it.
     let ends = [
-        (from, "find it", canvas.bad),
-        (to, "off the board", canvas.good),
+        (from, "guide-find-it", canvas.bad),
+        (to, "guide-off-board", canvas.good),
     ];
     for ((square, otherwise, colour), room) in ends.into_iter().zip(rooms) {
         let (words, font) = match square {
-            Some(square) => (square.to_string(), font::title(size)),
-            None => (otherwise.to_owned(), font::strong((size * 0.42).round())),
+            Some(square) => (square.to_string().into(), font::title(size)),
+            None => (
+                canvas.languages.text(otherwise),
+                font::strong((size * 0.42).round()),
+            ),
         };
-        canvas.write(room, Align2::CENTER_CENTER, &words, font, colour);
+        canvas.write_both(room, Align2::CENTER_CENTER, &words, font, colour);
     }
     let (middle, reach) = (rest.center(), third.min(size * 1.6) * 0.36);
     let (tip, stroke) = (

@@ -118,7 +118,10 @@ fn card_ui<T>(ui: &mut Ui, tint: egui::Color32, contents: impl FnOnce(&mut Ui) -
 }
 
 fn prompt_ui(ui: &mut Ui, prompt: &Prompt, look: &Theme) -> Option<MatchRequest> {
-    let (colours, wording) = (theme::colours(ui), prompt.wording(Style::Written));
+    let (colours, wording) = (
+        theme::colours(ui),
+        prompt.wording(Style::Written, &Default::default()),
+    );
     let tint = match prompt {
         Prompt::Reply(..) => colours.sure,
         Prompt::Confirm(_) | Prompt::SetUp(_) => colours.unsure,

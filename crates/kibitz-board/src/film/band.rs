@@ -10,6 +10,7 @@ use kibitz_ecs::table::exhibit::glyph_sign;
 use kibitz_engine::Score;
 use kibitz_game::typeset::Typeface;
 use kibitz_game::{Game, sheet as scoresheet};
+use kibitz_language::{Language, say};
 
 /// The height of the words, as a share of the band's.
 const TYPE_SIZE: f32 = 0.38;
@@ -22,7 +23,7 @@ pub(super) fn band(
     game: &Game,
     ply: usize,
     caption: &str,
-    colours: &PanelColours,
+    (colours, language): (&PanelColours, &Language),
 ) -> Pixmap {
     let mut band = sheet(size.x, size.y);
     let (width, height) = size.as_vec2().into();
@@ -32,15 +33,18 @@ pub(super) fn band(
     }
     let (em, middle) = (TYPE_SIZE * height.min(width / 9.0), height * 0.52);
     let strong = Lettering::new(Typeface::SansBold, em * 0.92);
-    let last_move = last_move(game, ply).unwrap_or_default();
+    let last_move = language.notation(&last_move(game, ply).unwrap_or_default());
     let end = width - em - strong.width(&last_move);
     strong.write(&mut band, &last_move, (end, middle), colours.text);
 
     let words = if caption.trim().is_empty() {
-        &names(&game.until(ply))
+        &names(&game.until(ply), language)
     } else {
         caption
     };
+    let own_lines = words
+        .split_once('\n')
+        .map(|it| [it.0, it.1].map(|line| line.replace('\n', " ")));
     let words = Vec::from_iter(words.split_whitespace());
     let serif = |size| Lettering::new(Typeface::Serif, size);
     let widest = |lines: &[String]| {
@@ -50,7 +54,9 @@ pub(super) fn band(
             .fold(1.0, f32::max)
     };
     let (room, mut lines) = (end - 2.0 * em, vec![words.join(" ")]);
-    if widest(&lines) * SMALLER > room {
+    if let Some(own_lines) = own_lines {
+        lines = own_lines.into();
+    } else if widest(&lines) * SMALLER > room {
         let breaks = (1..words.len()).map(|at| vec![words[..at].join(" "), words[at..].join(" ")]);
         lines = breaks
             .min_by(|a, b| widest(a).total_cmp(&widest(b)))
@@ -65,7 +71,7 @@ pub(super) fn band(
 }
 
 /// Each with what its clock showed last, if the game has clocks.
-fn names(game: &Game) -> String {
+fn names(game: &Game, language: &Language) -> String {
     let rows = scoresheet::rows(game);
     let players = Color::ALL.map(|side| {
         let tag = side.fold_wb("White", "Black");
@@ -75,7 +81,8 @@ fn names(game: &Game) -> String {
         let mut times = rows.iter().map(|row| &row.cells[side].left);
         let time = times.rfind(|time| !time.is_empty());
         let time = time.map(|time| format!(" ({time})")).unwrap_or_default();
-        format!("{}{time}", name.unwrap_or(tag))
+        let unnamed = say!(language, "side", side = side.to_string());
+        format!("{}{time}", name.unwrap_or(&unnamed))
     });
     players.join(" – ")
 }
@@ -105,8 +112,14 @@ mod tests {
         let game = kibitz_testing::pgn::clean(
             "[White \"Ada\"]\n\n1. e4 {[%clk 0:04:58]} f6? {[%eval 1.2] [%clk 0:04:50]} 2. d4 {[%eval 1.3]} 1-0",
         );
-        assert_eq!(names(&game.until(1)), "Ada (4:58) – Black");
-        assert_eq!(names(&game), "Ada (4:58) – Black (4:50)");
+        assert_eq!(
+            names(&game.until(1), &Language::default()),
+            "Ada (4:58) – Black"
+        );
+        assert_eq!(
+            names(&game, &Language::default()),
+            "Ada (4:58) – Black (4:50)"
+        );
         assert_eq!(last_move(&game, 2).unwrap(), "1… f6?  +1.20");
         assert_eq!(last_move(&game, 3).unwrap(), "2. d4  1-0");
     }

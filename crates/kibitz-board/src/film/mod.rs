@@ -1,12 +1,10 @@
 //! Pictures and replays of a game, drawn with no window.
 
 mod band;
-mod built_in;
 mod gif;
 mod output;
 mod renderer;
 mod replay;
-mod script;
 #[cfg(feature = "video")]
 mod video;
 
@@ -16,8 +14,7 @@ use std::path::Path;
 use bevy::prelude::*;
 use image::RgbaImage;
 
-pub use script::Script;
-
+use super::Script;
 use super::view::MAX_SIDE;
 use kibitz_ecs::settings::{Settings, Theme, View};
 use kibitz_game::Game;
@@ -119,7 +116,7 @@ impl Film {
         }
     }
 
-    /// Takes the view, the theme's name, the shadows and the speed of a move from these settings.
+    /// Takes the view, the theme's name, the language, the shadows and the speed of a move from these settings.
     pub fn settings(self, settings: Settings) -> Self {
         Self { settings, ..self }
     }

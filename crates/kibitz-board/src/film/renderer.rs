@@ -18,11 +18,13 @@ use super::{Film, FilmError};
 use crate::aim::CameraAim;
 use crate::flat::{Raster, Sprite};
 use crate::motion::Animations;
-use crate::shown::MarkedDiagram;
+use crate::script::{ScriptError, Timeline};
+use crate::set::models;
+use crate::shown::{MainBoard, MarkedDiagram};
 use crate::stage::CameraRig;
 use crate::{
-    BoardPicture, BoardPlugins, ChangeView, Diagram, Figure, MotionPlugin, Quality, SoundPlugin,
-    StageName,
+    BoardPicture, BoardPlugins, ChangeView, Diagram, Figure, KeepDrawing, MotionPlugin, Quality,
+    Script, ScriptPlayer, SoundPlugin, StageName, Viewing,
 };
 use kibitz_ecs::settings::View;
 use kibitz_ecs::table::{GameState, ReplayCursor, Table};
@@ -56,6 +58,13 @@ impl FilmRenderer {
         if is_flat {
             app.add_plugins((TimePlugin, MotionPlugin));
         } else {
+            theme
+                .pieces
+                .models
+                .as_deref()
+                .map(models::load)
+                .transpose()
+                .map_err(FilmError::new)?;
             add_renderer(&mut app)?;
         }
         film.additions.drain(..).for_each(|add| add(&mut app));
@@ -77,10 +86,12 @@ impl FilmRenderer {
         let state = GameState::from_games([film.game.clone()]);
         let table = world.spawn((Table { board: 1 }, state)).id();
         let side = shakmaty::Color::from_black(film.flipped);
-        world.write_message_batch([
+        let changes = [
             ChangeView::Stage(StageName::Exhibition),
             ChangeView::Face(side),
-        ]);
+        ];
+        let mut viewing = world.resource_mut::<Viewing>();
+        *viewing = changes.into_iter().fold(*viewing, Viewing::changed);
         let flat = is_flat.then(|| (Raster::new(size), None));
         Ok(Self {
             app,
@@ -91,9 +102,26 @@ impl FilmRenderer {
         })
     }
 
-    pub fn show(&mut self, ply: usize) {
-        let mut table = self.app.world_mut().entity_mut(self.table);
-        table.insert(ReplayCursor::at(1, ply));
+    /// Starts a script, and returns its seconds.
+    pub fn play(&mut self, script: &Script, game: &kibitz_game::Game) -> Result<f64, ScriptError> {
+        let (world, cursor) = (self.app.world_mut(), ReplayCursor::at(1, 0));
+        let state = GameState::from_games([game.clone()]);
+        let seconds = Timeline::new(script, &cursor.place(&state), world)?.seconds;
+        world.entity_mut(self.table).insert(cursor);
+        world
+            .resource_mut::<ScriptPlayer>()
+            .play_and_hold(script.clone());
+        Ok(seconds)
+    }
+
+    /// The ply and the caption that are shown.
+    pub fn shown(&self) -> (usize, String) {
+        let world = self.app.world();
+        let ply = world.get::<ReplayCursor>(self.table).and_then(|it| it.ply);
+        (
+            ply.unwrap_or(0),
+            world.resource::<ScriptPlayer>().caption().to_owned(),
+        )
     }
 
     /// Draws the first picture.
@@ -127,8 +155,12 @@ impl FilmRenderer {
             .iter(world)
             .filter_map(Figure::sprite)
             .collect();
+        let mut boards = world.query_filtered::<&MarkedDiagram, With<MainBoard>>();
         let now: FlatScene = (
-            Diagram::clone(world.resource::<MarkedDiagram>()),
+            boards
+                .single(world)
+                .map(|it| Diagram::clone(it))
+                .unwrap_or_default(),
             sprites,
             *world.resource(),
         );
@@ -145,9 +177,16 @@ impl FilmRenderer {
         world.query::<&Figure>().iter(world).any(Figure::is_moving)
     }
 
-    pub fn is_in_slow_motion(&mut self) -> bool {
+    pub fn has_played_by(&self, seconds: f64) -> bool {
+        self.app
+            .world()
+            .resource::<ScriptPlayer>()
+            .has_played_by(seconds)
+    }
+
+    pub fn has_running_effect(&mut self) -> bool {
         let world = self.app.world_mut();
-        world.query::<&Figure>().iter(world).any(Figure::is_slowed)
+        world.query::<&KeepDrawing>().iter(world).next().is_some()
     }
 
     /// Says whether the 3D board was drawn.

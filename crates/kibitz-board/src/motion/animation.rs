@@ -18,6 +18,9 @@ const LIFT: f32 = 0.24;
 /// How high a captured piece is carried, in squares: over most of the others.
 const CARRY: f32 = 1.7;
 
+/// A move may take no longer, in seconds, whatever its animation asks for.
+const MAX_SECONDS: f32 = 60.0;
+
 /// The way that a piece has to go. Places are as [`centre`](crate::centre) gives them.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
@@ -220,6 +223,16 @@ impl Animations {
     pub(super) fn of(&self, journey: &Journey) -> Arc<dyn MoveAnimation> {
         let ruled = self.rules.iter().rfind(|(rule, _)| rule(journey));
         ruled.map_or(&self.chosen, |it| &it.1).clone()
+    }
+
+    /// How long a move takes, by the journey of the piece that makes it.
+    pub(super) fn seconds(&self, journey: &Journey, usual: f32) -> f32 {
+        let seconds = self.of(journey).seconds(&journey.facts, usual);
+        if seconds.is_nan() {
+            usual
+        } else {
+            seconds.clamp(0.0, MAX_SECONDS)
+        }
     }
 
     /// An unknown name leaves the choice as it is.

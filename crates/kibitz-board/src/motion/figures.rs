@@ -5,9 +5,11 @@ use bevy::time::TimeUpdateStrategy;
 use bevy::window::RequestRedraw;
 use shakmaty::{Piece, Square};
 
+use super::clock::BoardClock;
 use super::spot::Spot;
 use super::tween::{Tween, TweenTiming};
 use crate::flat::Sprite;
+use crate::shown::Shown;
 use kibitz_ecs::settings::Settings;
 
 /// A piece has come down on a square.
@@ -18,6 +20,8 @@ pub struct PieceLanded {
     pub piece: Piece,
     /// The square.
     pub square: Square,
+    /// As [`Figure::board`] gives it.
+    pub board: Option<Entity>,
 }
 
 /// A piece is leaving its square for the side of the board. A jump through a game sends one for
@@ -29,6 +33,8 @@ pub struct PieceCaptured {
     pub piece: Piece,
     /// The square that it stood on.
     pub square: Square,
+    /// As [`Figure::board`] gives it.
+    pub board: Option<Entity>,
 }
 
 /// The square whose piece is being dragged, and the x and z that it has been dragged to.
@@ -38,6 +44,7 @@ pub(crate) struct Carried(pub Option<(Square, Vec2)>);
 /// A piece on the board or beside it.
 #[derive(Component, Debug)]
 pub struct Figure {
+    pub(super) board: Option<Entity>,
     pub(super) piece: Piece,
     /// Where it stands or is going, or `None` while it shrinks away.
     pub(super) spot: Option<Spot>,
@@ -46,12 +53,31 @@ pub struct Figure {
     pub(super) is_held: bool,
     /// Whether a reaction has left it in another pose than its resting one.
     pub(super) has_reacted: bool,
+    /// The same for [`Self::hold`].
+    pub(super) is_posed: bool,
 }
 
 impl Figure {
     /// The piece that it shows.
     pub fn piece(&self) -> Piece {
         self.piece
+    }
+
+    /// The entity with a [`ShowsTable`](crate::ShowsTable) that it is on, or `None` on the main board.
+    pub fn board(&self) -> Option<Entity> {
+        self.board
+    }
+
+    /// Keeps it in a pose until the position changes, or with `None` stands it up. A piece that is
+    /// moving, or that an animation's `reaction` has posed, stays as it is.
+    pub fn hold(&mut self, pose: Option<Transform>) {
+        let is_free = !(self.is_moving() || self.has_reacted || self.is_held);
+        if let Some(spot) = self.spot.filter(|_| is_free) {
+            *self = Self::resting(self.board, self.piece, spot);
+            if let Some(pose) = pose.filter(Transform::is_finite) {
+                (self.pose, self.is_posed) = (pose, true);
+            }
+        }
     }
 
     /// The square that it stands on or is going to. A captured piece has none.
@@ -74,13 +100,6 @@ impl Figure {
         self.tween.as_ref().map_or(Color::WHITE, Tween::tint)
     }
 
-    /// Whether it is in a move that takes longer than a plain one.
-    pub(crate) fn is_slowed(&self) -> bool {
-        self.tween
-            .as_ref()
-            .is_some_and(|tween| tween.motion.stretch > 1.0)
-    }
-
     /// Whether its [`PieceLanded`] is still to come.
     pub(crate) fn is_landing(&self) -> bool {
         let is_bound = |tween: &Tween| self.square().is_some_and(|to| tween.left != Some(to));
@@ -89,14 +108,24 @@ impl Figure {
             .is_some_and(|tween| is_bound(tween) && !tween.has_travelled())
     }
 
-    /// Its sprite on the 2D board. That has no room at its side, so captured pieces fade out in
-    /// place.
+    /// Its sprite on the 2D board, if it is on the main board. That has no room at its side, so
+    /// captured pieces fade out in place.
     pub(crate) fn sprite(&self) -> Option<Sprite> {
         let fading = |at: Vec3, opacity| Sprite {
             opacity,
             ..Sprite::new(self.piece, at.xz())
         };
         match &self.tween {
+            _ if self.board.is_some() => None,
+            // A piece that is tipped over turns on its square.
+            None if self.is_posed => {
+                let up = self.pose.rotation * Vec3::Y;
+                let at = crate::centre(self.square()?).xz();
+                Some(Sprite {
+                    turn: up.angle_between(Vec3::Y).copysign(up.x),
+                    ..Sprite::new(self.piece, at)
+                })
+            }
             Some(tween) if tween.to.square().is_none() => {
                 let opacity = (1.0 - 3.0 * tween.progress()).max(0.0);
                 tween.left.map(|left| fading(crate::centre(left), opacity))
@@ -120,8 +149,10 @@ impl Figure {
         }
     }
 
-    pub(super) fn resting(piece: Piece, spot: Spot) -> Self {
+    pub(super) fn resting(board: Option<Entity>, piece: Piece, spot: Spot) -> Self {
         Self {
+            board,
+            is_posed: false,
             piece,
             spot: Some(spot),
             pose: Transform::from_translation(spot.place()).with_scale(Vec3::splat(spot.size())),
@@ -143,7 +174,7 @@ impl Figure {
 
 pub(super) fn advance_tweens(
     mut commands: Commands,
-    (time, settings): (Res<Time<Real>>, Res<Settings>),
+    (boards, settings): (Query<(&Shown, &BoardClock)>, Res<Settings>),
     mut figures: Query<(Entity, &mut Figure)>,
     (mut landings, mut captures): (MessageWriter<PieceLanded>, MessageWriter<PieceCaptured>),
     mut redraws: MessageWriter<RequestRedraw>,
@@ -152,31 +183,46 @@ pub(super) fn advance_tweens(
     // A film sets its own time steps, and its moves must not lag behind them.
     let may_lag = matches!(*stepping, TimeUpdateStrategy::Automatic);
     let move_seconds = settings.move_seconds * f32::from(!settings.reduced_motion);
-    for (entity, mut figure) in figures.iter_mut().filter(|(_, figure)| figure.is_moving()) {
-        let (piece, Some(mut tween)) = (figure.piece, figure.tween.take()) else {
+    for (entity, mut figure) in &mut figures {
+        let (piece, board) = (figure.piece, figure.board);
+        let Some((_, clock)) = boards.iter().find(|(shown, _)| shown.board == board) else {
+            commands.entity(entity).try_despawn();
             continue;
         };
-        let passed = tween.advance(time.elapsed(), move_seconds, may_lag);
+        let Some(mut tween) = figure.bypass_change_detection().tween.take() else {
+            continue;
+        };
+        let passed = tween.advance(clock.now, move_seconds, may_lag);
         let travel = &tween.timing.travel;
         match (tween.left, figure.spot) {
             (Some(square), Some(Spot::Beside(..))) if passed.contains(&travel.start) => {
-                captures.write(PieceCaptured { piece, square });
+                captures.write(PieceCaptured {
+                    piece,
+                    square,
+                    board,
+                });
             }
             (left, Some(Spot::On(square)))
                 if left != Some(square) && passed.contains(&travel.end) =>
             {
-                landings.write(PieceLanded { piece, square });
+                landings.write(PieceLanded {
+                    piece,
+                    square,
+                    board,
+                });
             }
             _ => {}
         }
         match (tween.is_over(), figure.spot) {
             (true, Some(_)) if tween.is_reaction() => figure.pose = tween.pose(),
-            (true, Some(spot)) => *figure = Figure::resting(piece, spot),
+            (true, Some(spot)) => *figure = Figure::resting(board, piece, spot),
             (true, None) => commands.entity(entity).despawn(),
             (false, _) => {
-                figure.pose = tween.pose();
-                figure.tween = Some(tween);
-                redraws.write(RequestRedraw);
+                if !(clock.is_paused && passed.is_empty()) {
+                    figure.pose = tween.pose();
+                    redraws.write(RequestRedraw);
+                }
+                figure.bypass_change_detection().tween = Some(tween);
             }
         }
     }

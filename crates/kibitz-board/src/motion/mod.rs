@@ -1,6 +1,7 @@
 //! The pieces as entities, and their animation towards the shown placement.
 
 mod animation;
+mod clock;
 mod difference;
 mod facts;
 mod figures;
@@ -13,6 +14,7 @@ use bevy::prelude::*;
 
 pub(super) use animation::Animations;
 pub use animation::{AddMoveAnimation, Journey, MoveAnimation};
+pub(super) use clock::{BoardClock, extra_seconds};
 pub(super) use facts::ShownLine;
 pub use facts::{MoveFacts, MoveKind};
 pub(super) use figures::Carried;
@@ -20,13 +22,18 @@ pub use figures::{Figure, PieceCaptured, PieceLanded};
 pub(super) use ghost::GhostPose;
 pub use ghost::{Ghost, ShowGhost};
 pub(super) use spot::BESIDE;
+pub(super) use start::place_at_once;
 
-use super::requests::AfterRequests;
-use super::{BoardSet, ShownTable, aim, requests, shown};
+use super::requests::{AfterRequests, BeforeRequests};
+use super::{
+    BoardSet, EndingShown, KingChecked, KingMated, ShownTable, aim, announcements, requests,
+    script, show, shown,
+};
 use kibitz_ecs::feed::{KibitzSet, ThemePlugin};
 use kibitz_ecs::settings::Theme;
 
-/// Keeps a [`Figure`] for each piece of the position shown, and moves them. It needs no renderer.
+/// Keeps a [`Figure`] for each piece of the position shown, moves them, and plays scripts. It needs no
+/// renderer.
 #[derive(Default)]
 pub struct MotionPlugin;
 
@@ -37,29 +44,38 @@ impl Plugin for MotionPlugin {
             app.add_plugins(ThemePlugin);
         }
         let steps = (Choose, Stage, Move, Dress).chain();
-        app.add_plugins(requests::plugin)
+        app.world_mut().spawn(shown::MainBoard);
+        app.add_plugins((requests::plugin, script::plugin, show::plugin))
+            .add_observer(shown::name_further_board)
+            .add_message::<KingChecked>()
+            .add_message::<KingMated>()
+            .add_message::<EndingShown>()
             .add_message::<PieceCaptured>()
             .add_message::<PieceLanded>()
             .init_resource::<Animations>()
             .init_resource::<Carried>()
             .init_resource::<GhostPose>()
             .init_resource::<ShownTable>()
-            .init_resource::<shown::Shown>()
-            .init_resource::<shown::MarkedDiagram>()
+            .init_resource::<aim::ScriptedAim>()
             .init_resource::<aim::CameraAim>()
             .configure_sets(Update, steps.in_set(KibitzSet::Present))
-            .configure_sets(Update, AfterRequests.in_set(Choose))
             .add_systems(
                 Update,
                 (
-                    (shown::update_shown, aim::aim_camera).in_set(AfterRequests),
                     (
                         animation::choose_animation.run_if(resource_changed::<Theme>),
+                        clock::advance_clocks,
+                    )
+                        .chain()
+                        .in_set(BeforeRequests::Clocks),
+                    (shown::update_shown, aim::aim_camera).in_set(AfterRequests),
+                    (
                         start::start_tweens,
                         start::carry_figures,
                         figures::advance_tweens,
                         ghost::move_ghost,
                         shown::delay_check_marks,
+                        announcements::announce,
                     )
                         .chain()
                         .in_set(Move),

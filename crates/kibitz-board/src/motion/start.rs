@@ -1,16 +1,16 @@
 //! Starts moving the figures whenever they differ from the shown placement.
 
 use std::collections::HashMap;
-use std::time::Duration;
 
 use bevy::prelude::*;
 use shakmaty::{Piece, Role};
 
+use super::clock::{BoardClock, MoveTiming};
 use super::difference::{PieceChange, difference};
 use super::spot::{Placed, Spot, placement};
 use super::tween::{Motion, Tween, TweenTiming};
 use super::{Animations, Carried, Figure, Journey, MoveFacts};
-use crate::shown::Shown;
+use crate::shown::{MainBoard, Shown, update_shown};
 use kibitz_ecs::settings::Settings;
 
 /// How high a dragged piece is held, in squares.
@@ -18,15 +18,12 @@ const HELD_HEIGHT: f32 = 0.25;
 /// How far a castling rook swings out to pass its king, in squares.
 const CASTLING_SWERVE: f32 = 0.8;
 
-/// A move may take no longer, in seconds, whatever its animation asks for.
-const MAX_SECONDS: f32 = 60.0;
-
 /// Chooses the animations of one change of the placement.
 struct TweenBuilder<'a> {
     animations: &'a Animations,
     facts: MoveFacts,
     stretch: f32,
-    now: Duration,
+    start: MoveTiming,
 }
 
 impl TweenBuilder<'_> {
@@ -47,7 +44,7 @@ impl TweenBuilder<'_> {
             animation: self.animations.of(&journey),
             stretch: self.stretch,
         };
-        Tween::new(figure.pose, from, to, timing, motion, self.now)
+        Tween::new(figure.pose, from, to, timing, motion, self.start)
     }
 
     /// Lets the animation of the piece that makes the move say how long it takes.
@@ -68,8 +65,7 @@ impl TweenBuilder<'_> {
                 .is_none_or(|mover| mover.color == it.piece.color)
         };
         if let Some(journey) = journeys.find(is_mover) {
-            let seconds = self.animations.of(&journey).seconds(&self.facts, usual);
-            let stretch = seconds.clamp(0.0, MAX_SECONDS) / usual;
+            let stretch = self.animations.seconds(&journey, usual) / usual;
             self.stretch = if stretch.is_finite() { stretch } else { 1.0 };
         }
     }
@@ -80,9 +76,9 @@ impl TweenBuilder<'_> {
         let Motion {
             journey, animation, ..
         } = &reaction.motion;
-        if figure.has_reacted {
+        if figure.has_reacted || figure.is_posed {
             figure.tween = Some(self.tween(figure, spot, spot, TweenTiming::DROP));
-            figure.has_reacted = false;
+            (figure.has_reacted, figure.is_posed) = (false, false);
         } else if !figure.is_moving()
             && !figure.is_held
             && animation.reaction(journey, 0.0).is_some()
@@ -92,30 +88,71 @@ impl TweenBuilder<'_> {
     }
 }
 
+/// Shows the main board's position with no animation.
+pub(crate) fn place_at_once(world: &mut World) {
+    fn replace_figures(
+        shown: Single<&Shown, With<MainBoard>>,
+        figures: Query<(Entity, &Figure)>,
+        mut commands: Commands,
+    ) {
+        for (entity, _) in figures.iter().filter(|(_, figure)| figure.board.is_none()) {
+            commands.entity(entity).despawn();
+        }
+        let placed = placement(&shown).into_iter();
+        commands.spawn_batch(placed.map(|(spot, piece)| Figure::resting(None, piece, spot)));
+    }
+    let ran = world
+        .run_system_cached(update_shown)
+        .and(world.run_system_cached(replace_figures));
+    ran.unwrap_or_else(|error| tracing::warn!("the board keeps its position: {error}"));
+}
+
+type Figures<'w, 's> = Query<'w, 's, (Entity, &'static mut Figure)>;
+
 pub(super) fn start_tweens(
     mut commands: Commands,
-    (shown, time): (Res<Shown>, Res<Time<Real>>),
+    boards: Query<(Ref<Shown>, &BoardClock)>,
     (animations, settings): (Res<Animations>, Res<Settings>),
-    mut figures: Query<(Entity, &mut Figure)>,
+    mut figures: Figures,
     mut gone: RemovedComponents<Figure>,
 ) {
     // Figures also go when an app despawns the board that they stand on.
-    if gone.read().count() == 0 && !shown.is_changed() {
-        return;
+    let have_gone = gone.read().count() > 0;
+    for (shown, clock) in boards.iter().filter(|it| have_gone || it.0.is_changed()) {
+        let builder = TweenBuilder {
+            animations: &animations,
+            facts: shown.facts,
+            stretch: 1.0,
+            start: clock.move_timing(),
+        };
+        follow_placement(&shown, builder, &settings, &mut figures, &mut commands);
     }
+}
+
+fn follow_placement(
+    shown: &Shown,
+    mut builder: TweenBuilder,
+    settings: &Settings,
+    figures: &mut Figures,
+    commands: &mut Commands,
+) {
     let (mut old, mut standing) = (Vec::new(), HashMap::new());
-    for (entity, figure) in &figures {
+    for (entity, figure) in figures.iter().filter(|it| it.1.board == shown.board) {
         old.extend(figure.spot.map(|spot| (spot, figure.piece)));
         standing.extend(figure.spot.map(|spot| (spot, entity)));
     }
-    let new = placement(&shown);
+    let new = placement(shown);
     let changes = difference(&old, &new);
-    let mut builder = TweenBuilder {
-        animations: &animations,
-        facts: shown.facts,
-        stretch: 1.0,
-        now: time.elapsed(),
-    };
+    if builder.start.is_scripted && !changes.is_empty() {
+        // A tween that is cut short hands over its pose at the cue's time, and not at the last frame's.
+        let seconds = settings.move_seconds * f32::from(!settings.reduced_motion);
+        for (_, mut figure) in figures.iter_mut().filter(|it| it.1.board == shown.board) {
+            if let Some(mut tween) = figure.tween.clone() {
+                tween.advance(builder.start.began, seconds, false);
+                figure.pose = tween.pose();
+            }
+        }
+    }
     builder.choose_duration(&changes, &old, settings.move_seconds);
     let stayers = old
         .iter()
@@ -126,7 +163,7 @@ pub(super) fn start_tweens(
         }
     }
     let mut arrive = |piece, from: Spot, to, timing| {
-        let mut figure = Figure::resting(piece, to);
+        let mut figure = Figure::resting(shown.board, piece, to);
         // The first position appears without animation.
         if !old.is_empty() {
             figure.pose = Transform::from_translation(from.place()).with_scale(Vec3::ZERO);
@@ -159,7 +196,8 @@ pub(super) fn start_tweens(
         if figure.piece.role == Role::Rook && is_castling(&changes, &old, figure.piece) {
             tween.swerve = Vec3::Z * CASTLING_SWERVE.copysign(to.place().z);
         }
-        (figure.tween, figure.is_held, figure.has_reacted) = (Some(tween), false, false);
+        (figure.tween, figure.is_held) = (Some(tween), false);
+        (figure.has_reacted, figure.is_posed) = (false, false);
     }
 }
 
@@ -171,13 +209,13 @@ fn is_castling(changes: &[PieceChange], old: &[Placed], rook: Piece) -> bool {
 
 pub(super) fn carry_figures(
     carried: Res<Carried>,
-    (time, animations): (Res<Time<Real>>, Res<Animations>),
+    (clock, animations): (Single<&BoardClock, With<MainBoard>>, Res<Animations>),
     mut figures: Query<&mut Figure>,
 ) {
     if !carried.is_changed() {
         return;
     }
-    for mut figure in &mut figures {
+    for mut figure in figures.iter_mut().filter(|it| it.board.is_none()) {
         match (carried.0, figure.spot) {
             (Some((square, at)), Some(Spot::On(own))) if square == own => {
                 figure.pose = Transform::from_xyz(at.x, HELD_HEIGHT, at.y);
@@ -189,7 +227,7 @@ pub(super) fn carry_figures(
                     animations: &animations,
                     facts: default(),
                     stretch: 1.0,
-                    now: time.elapsed(),
+                    start: clock.move_timing(),
                 };
                 let tween = builder.tween(&figure, spot, spot, timing);
                 (figure.tween, figure.is_held) = (Some(tween), false);

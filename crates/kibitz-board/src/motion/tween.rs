@@ -4,10 +4,10 @@ use std::f32::consts::PI;
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
-use std::time::Duration;
 
 use bevy::prelude::*;
 
+use super::clock::MoveTiming;
 use super::spot::Spot;
 use super::{Journey, MoveAnimation};
 use crate::geometry::ramp;
@@ -67,7 +67,7 @@ pub(super) struct Tween {
     /// How far its path curves sideways at the middle, to pass another piece.
     pub swerve: Vec3,
     pub motion: Motion,
-    began: Duration,
+    start: MoveTiming,
     time: f32,
 }
 
@@ -78,7 +78,7 @@ impl Tween {
         to: Spot,
         timing: TweenTiming,
         motion: Motion,
-        began: Duration,
+        start: MoveTiming,
     ) -> Self {
         Self {
             from,
@@ -88,17 +88,17 @@ impl Tween {
             timing,
             swerve: Vec3::ZERO,
             motion,
-            began,
+            start,
             time: 0.0,
         }
     }
 
     /// Advances to `now`, and returns the range of time that it covered.
-    pub fn advance(&mut self, now: Duration, move_seconds: f32, may_lag: bool) -> Range<f32> {
-        let (before, seconds) = (self.time, now.saturating_sub(self.began).as_secs_f32());
-        let move_seconds = move_seconds * self.motion.stretch;
+    pub fn advance(&mut self, now: f64, move_seconds: f32, may_lag: bool) -> Range<f32> {
+        let (before, seconds) = (self.time, (now - self.start.began).max(0.0) as f32);
+        let move_seconds = move_seconds * self.motion.stretch * self.start.slowness;
         self.time = if move_seconds > 0.0 {
-            let limit = if may_lag {
+            let limit = if may_lag && !self.start.is_scripted {
                 before + MAX_STEP
             } else {
                 f32::INFINITY

@@ -109,7 +109,7 @@ pub(super) fn use_full_texture(
 
 pub(super) fn build_board(
     mut commands: Commands,
-    anchor: Single<Entity, Added<BoardAnchor>>,
+    anchors: Populated<Entity, Added<BoardAnchor>>,
     finish: Res<BoardMaterials>,
     mut meshes: ResMut<Assets<Mesh>>,
 ) {
@@ -122,13 +122,11 @@ pub(super) fn build_board(
         .zip([finish.top.clone(), finish.frame.clone()])
     {
         // The pieces bring their own shadows, which are softer than a shadow map's.
-        let unshadowed = (NotShadowCaster, NotShadowReceiver);
-        commands.spawn((
-            Mesh3d(meshes.add(shape)),
-            MeshMaterial3d(material),
-            unshadowed,
-            ChildOf(*anchor),
-        ));
+        let unshadowed = || (NotShadowCaster, NotShadowReceiver);
+        let look = (Mesh3d(meshes.add(shape)), MeshMaterial3d(material));
+        for anchor in anchors.iter() {
+            commands.spawn((look.clone(), unshadowed(), ChildOf(anchor)));
+        }
     }
 }
 

@@ -4,9 +4,11 @@ use std::f32::consts::PI;
 
 use bevy::prelude::*;
 
-use super::{BoardAnchor, Layer, UnlitMaterial, painted};
+use super::anchor::Anchors;
+use super::{Layer, UnlitMaterial, painted};
+use crate::Quality;
 use crate::lettering::{Lettering, sheet};
-use crate::{Quality, Viewing};
+use crate::shown::Shown;
 use kibitz_ecs::settings::{Colour, Theme};
 use kibitz_game::typeset::Typeface;
 
@@ -19,8 +21,9 @@ const BORDER: f32 = 4.28;
 #[derive(Resource)]
 pub(super) struct CoordinateMaterial(Handle<UnlitMaterial>);
 
+/// Holds whether they are upright for Black.
 #[derive(Component)]
-pub(super) struct Coordinates;
+pub(super) struct Coordinates(bool);
 
 impl FromWorld for CoordinateMaterial {
     fn from_world(world: &mut World) -> Self {
@@ -57,24 +60,42 @@ impl FromWorld for CoordinateMaterial {
 
 pub(super) fn spawn_coordinates(
     mut commands: Commands,
-    anchor: Single<(Entity, Ref<BoardAnchor>)>,
-    old: Query<Entity, With<Coordinates>>,
-    (letters, theme, viewing): (Res<CoordinateMaterial>, Res<Theme>, Res<Viewing>),
+    (boards, anchors): (Query<&Shown>, Anchors),
+    old: Query<(Entity, &Coordinates, &ChildOf)>,
+    (letters, theme): (Res<CoordinateMaterial>, Res<Theme>),
     (mut meshes, mut materials): (ResMut<Assets<Mesh>>, ResMut<Assets<UnlitMaterial>>),
-    mut flipped: Local<bool>,
 ) {
     if theme.is_changed()
         && let Some(mut material) = materials.get_mut(&letters.0)
     {
         material.tint = theme.board.lettering.bevy().into();
     }
-    if std::mem::replace(&mut *flipped, viewing.flipped) == viewing.flipped && !anchor.1.is_added()
-    {
-        return;
+    for shown in &boards {
+        let Some((anchor, _)) = anchors.of(shown.board) else {
+            continue;
+        };
+        let flipped = shown.diagram.flipped;
+        match old.iter().find(|it| it.2.parent() == anchor) {
+            Some((_, old, _)) if old.0 == flipped => continue,
+            Some((old, ..)) => commands.entity(old).despawn(),
+            None => {}
+        }
+        commands.spawn((
+            (Coordinates(flipped), ChildOf(anchor)),
+            Mesh3d(
+                names(flipped)
+                    .map(|all| meshes.add(all))
+                    .unwrap_or_default(),
+            ),
+            MeshMaterial3d(letters.0.clone()),
+            Transform::from_rotation(Quat::from_rotation_y(PI * f32::from(flipped))),
+        ));
     }
-    old.iter().for_each(|old| commands.entity(old).despawn());
+}
+
+fn names(flipped: bool) -> Option<Mesh> {
     let names = (0..8).flat_map(|index| {
-        let along = (index as f32 - 3.5) * if *flipped { -1.0 } else { 1.0 };
+        let along = (index as f32 - 3.5) * if flipped { -1.0 } else { 1.0 };
         let places = [
             (0, vec2(along, BORDER)),
             (8, vec2(-BORDER, -along)),
@@ -82,16 +103,10 @@ pub(super) fn spawn_coordinates(
         ];
         places.map(|(first, at)| name(first + index, at))
     });
-    let all = names.reduce(|mut all, name| {
+    names.reduce(|mut all, name| {
         all.merge(&name).expect("the names are meshes of one kind");
         all
-    });
-    commands.spawn((
-        (Coordinates, ChildOf(anchor.0)),
-        Mesh3d(all.map(|all| meshes.add(all)).unwrap_or_default()),
-        MeshMaterial3d(letters.0.clone()),
-        Transform::from_rotation(Quat::from_rotation_y(PI * f32::from(*flipped))),
-    ));
+    })
 }
 
 fn name(index: usize, at: Vec2) -> Mesh {

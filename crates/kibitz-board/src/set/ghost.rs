@@ -3,8 +3,8 @@
 use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 
-use super::BoardAnchor;
 use super::pieces::{PieceSet, resting_rotation};
+use super::{BoardAnchor, ShowsTable};
 use crate::motion::GhostPose;
 use kibitz_ecs::settings::Theme;
 
@@ -16,7 +16,7 @@ pub(super) struct GhostBody(shakmaty::Piece);
 
 pub(super) fn pose_ghost(
     (pose, set, theme): (Res<GhostPose>, Res<PieceSet>, Res<Theme>),
-    anchor: Single<Entity, With<BoardAnchor>>,
+    anchor: Single<Entity, (With<BoardAnchor>, Without<ShowsTable>)>,
     mut bodies: Query<(Entity, &GhostBody, &mut Transform)>,
     mut materials: ResMut<Assets<StandardMaterial>>,
     mut commands: Commands,

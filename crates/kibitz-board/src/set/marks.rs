@@ -6,11 +6,12 @@ use bevy::asset::RenderAssetUsages;
 use bevy::mesh::PrimitiveTopology;
 use bevy::prelude::*;
 
+use super::anchor::Anchors;
 use super::badge::Badge;
-use super::{BoardAnchor, Layer, UnlitMaterial};
+use super::{Layer, UnlitMaterial};
 use crate::badges::badges;
 use crate::patches::{self, Outline, Patch};
-use crate::shown::MarkedDiagram;
+use crate::shown::{MarkedDiagram, Shown};
 use kibitz_ecs::settings::Theme;
 
 /// How far marks float above the board, in squares, so that they do not flicker into it.
@@ -35,27 +36,37 @@ impl FromWorld for MarkMaterials {
 
 pub(super) fn spawn_marks(
     mut commands: Commands,
-    (marked, theme, ink): (Res<MarkedDiagram>, Res<Theme>, Res<MarkMaterials>),
-    anchor: Single<(Entity, Ref<BoardAnchor>)>,
-    old: Query<Entity, With<Marks>>,
+    (theme, ink): (Res<Theme>, Res<MarkMaterials>),
+    (boards, anchors): (Query<(&Shown, Ref<MarkedDiagram>)>, Anchors),
+    old: Query<(Entity, &ChildOf), With<Marks>>,
     mut meshes: ResMut<Assets<Mesh>>,
 ) {
-    if !marked.is_changed() && !theme.is_changed() && !anchor.1.is_added() {
-        return;
-    }
-    old.iter().for_each(|old| commands.entity(old).despawn());
-    let mut laid = |patches: Vec<Patch>, ink: &Handle<UnlitMaterial>| {
-        let shape = (!patches.is_empty()).then(|| Mesh3d(meshes.add(mesh(&patches))))?;
-        Some((Marks, shape, MeshMaterial3d(ink.clone()), ChildOf(anchor.0)))
-    };
-    let (colours, [under, over]) = (&theme.marks, &ink.0);
-    let layers = [
-        laid(patches::under(&marked, colours), under),
-        laid(patches::arrows(&marked, colours), over),
-    ];
-    commands.spawn_batch(Vec::from_iter(layers.into_iter().flatten()));
-    for (square, patches) in badges(&marked, colours) {
-        commands.spawn_batch(laid(patches, over).map(|badge| (badge, Badge(square))));
+    for (shown, marked) in &boards {
+        let is_due =
+            |(_, is_new): &(Entity, bool)| *is_new || marked.is_changed() || theme.is_changed();
+        let Some((anchor, _)) = anchors.of(shown.board).filter(is_due) else {
+            continue;
+        };
+        for (old, _) in old.iter().filter(|it| it.1.parent() == anchor) {
+            commands.entity(old).despawn();
+        }
+        let mut laid = |patches: Vec<Patch>, ink: &Handle<UnlitMaterial>| {
+            let shape = (!patches.is_empty()).then(|| Mesh3d(meshes.add(mesh(&patches))))?;
+            Some((Marks, shape, MeshMaterial3d(ink.clone()), ChildOf(anchor)))
+        };
+        let (colours, [under, over]) = (&theme.marks, &ink.0);
+        let layers = [
+            laid(patches::under(&marked, colours), under),
+            laid(patches::arrows(&marked, colours), over),
+        ];
+        commands.spawn_batch(Vec::from_iter(layers.into_iter().flatten()));
+        for (square, patches) in badges(&marked, colours) {
+            let badge = Badge(
+                square,
+                marked.board.role_at(square).unwrap_or(shakmaty::Role::King),
+            );
+            commands.spawn_batch(laid(patches, over).map(|look| (look, badge)));
+        }
     }
 }
 

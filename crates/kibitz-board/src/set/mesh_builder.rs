@@ -106,14 +106,7 @@ impl MeshBuilder {
     }
 
     pub fn into_mesh(self) -> Mesh {
-        // A grain is projected through the piece, as if it were cut from a block, so it has no seam.
-        let through = |at: &Vec3| {
-            vec2(
-                0.5 + 0.8 * at.x + 0.35 * at.z,
-                0.05 + 0.5 * at.y + 0.1 * at.z,
-            )
-        };
-        let grain: Vec<Vec2> = self.positions.iter().map(through).collect();
+        let grain = grain_coordinates(&self.positions);
         Mesh::new(
             PrimitiveTopology::TriangleList,
             RenderAssetUsages::default(),
@@ -168,4 +161,15 @@ pub(super) fn outline_distance(outline: &[Vec2], point: Vec2) -> f32 {
         }
     }
     sign * nearest.sqrt()
+}
+
+/// A grain is projected through the piece, as if it were cut from a block, so it has no seam.
+pub(super) fn grain_coordinates(positions: &[Vec3]) -> Vec<Vec2> {
+    let through = |at: &Vec3| {
+        vec2(
+            0.5 + 0.8 * at.x + 0.35 * at.z,
+            0.05 + 0.5 * at.y + 0.1 * at.z,
+        )
+    };
+    positions.iter().map(through).collect()
 }

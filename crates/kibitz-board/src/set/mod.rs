@@ -1,5 +1,6 @@
 //! The chess set: the meshes and materials of the board, the pieces and the marks.
 
+mod anchor;
 mod badge;
 mod board;
 mod coordinates;
@@ -7,6 +8,7 @@ mod ghost;
 mod grain;
 mod marks;
 mod mesh_builder;
+pub(super) mod models;
 mod pieces;
 mod sdf;
 mod shadows;
@@ -16,6 +18,7 @@ mod unlit;
 
 use bevy::prelude::*;
 
+pub use anchor::{BoardAnchor, ShowsTable};
 pub(super) use grain::noise;
 pub(super) use staunton::dimensions;
 pub(super) use texture::painted;
@@ -25,13 +28,7 @@ use super::{BoardSet, Quality};
 use kibitz_ecs::feed::Waker;
 use kibitz_ecs::settings::Theme;
 
-/// Where the 3D board stands. The board, its pieces and its marks become this entity's children,
-/// so its `Transform` places and scales them all. There is one in an app.
-#[derive(Component, Debug, Clone, Copy, Default)]
-#[require(Transform, Visibility)]
-pub struct BoardAnchor;
-
-/// Gives the [`BoardAnchor`] a board and each [`Figure`](super::Figure) a body, as the
+/// Gives each [`BoardAnchor`] a board and each [`Figure`](super::Figure) a body, as the
 /// [`Theme`] has them.
 #[derive(Default)]
 pub struct ChessSetPlugin;
@@ -42,6 +39,7 @@ impl Plugin for ChessSetPlugin {
             (
                 board::update_board_materials,
                 pieces::update_piece_materials,
+                pieces::update_piece_shapes,
             )
                 .chain()
                 .run_if(resource_changed::<Theme>),

@@ -1,16 +1,18 @@
 //! Spawns a mesh and a shadow for each figure, and moves them with it.
 
 use std::f32::consts::PI;
+use std::path::PathBuf;
 
 use bevy::prelude::*;
 use shakmaty::{ByColor, ByRole, Piece, Role};
 
+use super::anchor::Anchors;
 use super::grain::{channels, substance_colour, substance_material};
-use super::shadows::PieceShadows;
-use super::{BoardAnchor, UnlitMaterial, painted, staunton};
+use super::shadows::{PieceShadows, ShadowFall};
+use super::{UnlitMaterial, models, painted, staunton};
 use crate::geometry::{HALF_BOARD, THICKNESS};
 use crate::{Figure, Quality};
-use kibitz_ecs::settings::Theme;
+use kibitz_ecs::settings::{FileRefused, Theme};
 
 /// How far a shadow floats above the ground, in squares, so that it does not flicker into it.
 const SHADOW_OFFSET: f32 = 0.006;
@@ -62,13 +64,40 @@ pub(super) fn update_piece_materials(
     Ok(())
 }
 
+/// Files that cannot be read leave the last good shapes.
+pub(super) fn update_piece_shapes(
+    (theme, quality, set): (Res<Theme>, Res<Quality>, Res<PieceSet>),
+    (mut meshes, mut shadows): (ResMut<Assets<Mesh>>, ResMut<PieceShadows>),
+    mut refusals: MessageWriter<FileRefused>,
+    mut loaded: Local<Option<PathBuf>>,
+) -> Result {
+    let shapes = match &theme.pieces.models {
+        wanted if *wanted == *loaded => return Ok(()),
+        Some(folder) => models::load(folder),
+        None => Ok(ByRole::new_with(|role| staunton::mesh(role, *quality))),
+    };
+    match shapes {
+        Ok(shapes) => {
+            for (handle, shape) in set.shapes.iter().zip(shapes) {
+                meshes.insert(handle, shape)?;
+            }
+            (*loaded, shadows.painted_reach) = (theme.pieces.models.clone(), None);
+        }
+        Err(error) => _ = refusals.write(FileRefused::logged(error.to_string())),
+    }
+    Ok(())
+}
+
 pub(super) fn spawn_figure_meshes(
     mut commands: Commands,
     (set, shadows): (Res<PieceSet>, Res<PieceShadows>),
-    anchor: Single<Entity, With<BoardAnchor>>,
+    anchors: Anchors,
     bare: Query<(Entity, &Figure), Without<FigureMeshes>>,
 ) {
     for (entity, figure) in &bare {
+        let Some((anchor, _)) = anchors.of(figure.board()) else {
+            continue;
+        };
         let Piece { color, role } = figure.piece();
         let finish = MeshMaterial3d(set.materials.get(color).clone());
         let body = commands
@@ -83,7 +112,7 @@ pub(super) fn spawn_figure_meshes(
             .entity(entity)
             .insert((
                 FigureMeshes { body, shadow },
-                ChildOf(*anchor),
+                ChildOf(anchor),
                 Transform::IDENTITY,
                 Visibility::default(),
             ))
@@ -92,13 +121,16 @@ pub(super) fn spawn_figure_meshes(
 }
 
 pub(super) fn pose_figures(
-    figures: Query<(Ref<Figure>, Ref<FigureMeshes>)>,
-    shadows: Res<PieceShadows>,
+    figures: Query<(Ref<Figure>, Ref<FigureMeshes>, &ChildOf)>,
+    (shadows, falls): (Res<PieceShadows>, Query<Ref<ShadowFall>>),
     mut places: Query<&mut Transform>,
     mut shadow_materials: Query<&mut MeshMaterial3d<UnlitMaterial>>,
 ) {
-    for (figure, parts) in &figures {
-        if !figure.is_changed() && !parts.is_added() && !shadows.is_changed() {
+    for (figure, parts, child_of) in &figures {
+        let Ok(fall) = falls.get(child_of.parent()) else {
+            continue;
+        };
+        if !figure.is_changed() && !parts.is_added() && !fall.is_changed() {
             continue;
         }
         let Ok([mut body, mut shadow]) = places.get_many_mut([parts.body, parts.shadow]) else {
@@ -121,9 +153,9 @@ pub(super) fn pose_figures(
                 .map_unchanged(|material| &mut material.0)
                 .set_if_neq(now.0);
         }
-        let at = pose.translation.xz() + shadows.fall * height;
+        let at = pose.translation.xz() + fall.0 * height;
         *shadow = Transform::from_xyz(at.x, ground + SHADOW_OFFSET, at.y)
-            .with_rotation(Quat::from_rotation_y(-shadows.fall.to_angle()))
+            .with_rotation(Quat::from_rotation_y(-fall.0.to_angle()))
             .with_scale(Vec3::splat(scale.x));
     }
 }

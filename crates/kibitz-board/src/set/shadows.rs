@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use shakmaty::{ByRole, Role};
 
 use super::pieces::PieceSet;
-use super::{BoardAnchor, Layer, UnlitMaterial, dimensions, painted};
+use super::{Layer, UnlitMaterial, dimensions, painted};
 use crate::geometry::ramp;
 use kibitz_ecs::settings::{Settings, Shadows};
 
@@ -26,10 +26,13 @@ const FADE_STEP_HEIGHT: f32 = 0.12;
 pub(super) struct PieceShadows {
     /// Each falls along +x from the origin.
     pub looks: ByRole<(Handle<Mesh>, [Handle<UnlitMaterial>; STRENGTHS.len()])>,
-    /// The x and z of the shadow of a point one square above the board's centre.
-    pub fall: Vec2,
-    painted_reach: Option<f32>,
+    /// How long they were painted for each square of height. `None` has them painted again.
+    pub painted_reach: Option<f32>,
 }
+
+/// On an anchor: the x and z of the shadow of a point one square above its board's centre.
+#[derive(Component, Default, PartialEq)]
+pub(super) struct ShadowFall(pub Vec2);
 
 impl PieceShadows {
     /// The shadow's material for a piece at this height, in squares.
@@ -50,7 +53,6 @@ impl FromWorld for PieceShadows {
                     STRENGTHS.map(|_| materials.reserve_handle()),
                 )
             }),
-            fall: Vec2::ZERO,
             painted_reach: None,
         }
     }
@@ -59,7 +61,7 @@ impl FromWorld for PieceShadows {
 /// Shadows fall away from the brightest distant light, whoever has spawned it.
 pub(super) fn follow_lamp(
     lamps: Query<(&DirectionalLight, &Transform)>,
-    anchor: Single<&Transform, With<BoardAnchor>>,
+    mut anchors: Populated<(&Transform, &mut ShadowFall)>,
     (settings, set, mut shadows): (Res<Settings>, Res<PieceSet>, ResMut<PieceShadows>),
     mut meshes: ResMut<Assets<Mesh>>,
     (mut materials, mut images): (ResMut<Assets<UnlitMaterial>>, ResMut<Assets<Image>>),
@@ -68,14 +70,15 @@ pub(super) fn follow_lamp(
         .iter()
         .max_by(|a, b| a.0.illuminance.total_cmp(&b.0.illuminance));
     let light = brightest.filter(|_| settings.shadows != Shadows::Off);
-    let way = light.map_or(Vec3::NEG_Y, |(_, place)| {
-        anchor.rotation.inverse() * *place.forward()
-    });
-    let fall = (way.xz() / (-way.y).max(0.01)).clamp_length_max(MAX_REACH);
-    if fall != shadows.fall {
-        shadows.fall = fall;
+    let mut reach = 0.0_f32;
+    for (anchor, mut shown) in anchors.iter_mut() {
+        let way = light.map_or(Vec3::NEG_Y, |(_, place)| {
+            anchor.rotation.inverse() * *place.forward()
+        });
+        let fall = (way.xz() / (-way.y).max(0.01)).clamp_length_max(MAX_REACH);
+        shown.set_if_neq(ShadowFall(fall));
+        reach = reach.max(fall.length());
     }
-    let reach = fall.length();
     if shadows
         .painted_reach
         .is_some_and(|painted| (painted - reach).abs() < 0.05)

@@ -14,7 +14,7 @@ use crate::aim::CameraAim;
 use crate::geometry::{THICKNESS, looking_from};
 use crate::set::{Layer, UnlitMaterial};
 use crate::{BoardAnchor, Quality, Viewing};
-use kibitz_ecs::settings::{Settings, Shadows};
+use kibitz_ecs::settings::{Colour, Settings, Shadows, Theme};
 
 /// With this, the built-in lamps show the squares in about the colours that the theme gives.
 const EXPOSURE: Exposure = Exposure { ev100: 9.95 };
@@ -72,10 +72,15 @@ pub(super) fn spawn_camera(
 }
 
 pub(super) fn arrange_stage(world: &mut World) {
-    let (stage, quality) = (
+    let (mut stage, quality) = (
         world.resource::<Stage>().clone(),
         *world.resource::<Quality>(),
     );
+    if let Some(Colour([red, green, blue, _])) = world.resource::<Theme>().board.backdrop {
+        let [far_red, far_green, far_blue] = [red, green, blue].map(|it| it - it / 8);
+        stage.backdrop.glow = (red, green, blue);
+        stage.backdrop.colour = (far_red, far_green, far_blue);
+    }
     for prop in entities::<StageEntity>(world) {
         world.despawn(prop);
     }
@@ -128,7 +133,7 @@ fn entities<T: Component>(world: &mut World) -> Vec<Entity> {
 }
 
 pub(super) fn move_camera(
-    (stage, aim, viewing): (Res<Stage>, Res<CameraAim>, Res<Viewing>),
+    (stage, aim, viewing, theme): (Res<Stage>, Res<CameraAim>, Res<Viewing>, Res<Theme>),
     camera: Single<(&mut CameraRig, &mut Transform)>,
     mut turntable: Single<&mut Transform, (With<StageAnchor>, Without<CameraRig>)>,
     mut cascades: Query<&mut CascadeShadowConfig, With<StageEntity>>,
@@ -149,6 +154,7 @@ pub(super) fn move_camera(
     if !rig.set_if_neq(CameraRig::new(&stage, &aim, viewing.size))
         && !is_resized
         && !stage.is_changed()
+        && !theme.is_changed()
     {
         return;
     }

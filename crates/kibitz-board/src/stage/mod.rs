@@ -16,7 +16,7 @@ pub(super) use file::{ELEVATIONS, Stage};
 
 use super::{BoardSet, StageName, Viewing, painter, picking};
 use kibitz_ecs::feed::{FileWatch, Waker};
-use kibitz_ecs::settings::{FileRefused, config_folder};
+use kibitz_ecs::settings::{FileRefused, Theme, config_folder};
 
 /// Sets the board on the stage that [`ChangeView::Stage`](super::ChangeView::Stage) names, and
 /// draws it into the [`BoardPicture`] whenever something has changed.
@@ -66,7 +66,8 @@ impl Plugin for StagePlugin {
                 Update,
                 (
                     load_stage,
-                    entities::arrange_stage.run_if(resource_changed::<Stage>),
+                    entities::arrange_stage
+                        .run_if(resource_changed::<Stage>.or_eager(resource_changed::<Theme>)),
                     entities::move_camera,
                     picking::carry_held_piece,
                 )

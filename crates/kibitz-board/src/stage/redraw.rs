@@ -12,7 +12,7 @@ use bevy::render::{Render, RenderApp, RenderSystems};
 use bevy::window::RequestRedraw;
 
 use super::{CameraRig, Stage};
-use crate::{Figure, Quality, Viewing};
+use crate::{Figure, KeepDrawing, Quality, Viewing};
 use kibitz_ecs::settings::{Theme, View};
 
 /// Whether the renderer left something out because its shader was not ready.
@@ -49,7 +49,12 @@ fn log_first_picture(
     }
 }
 
-type Moved = Or<(Changed<Transform>, Changed<Mesh3d>, Changed<Visibility>)>;
+type Moved = Or<(
+    Changed<Transform>,
+    Changed<Mesh3d>,
+    Changed<Visibility>,
+    With<KeepDrawing>,
+)>;
 
 /// All that the scene's picture depends on, with whatever an app has added to it.
 #[derive(SystemParam)]

@@ -2,5 +2,6 @@
 
 mod animation;
 mod motion;
+mod scripts;
 mod stage;
 mod support;

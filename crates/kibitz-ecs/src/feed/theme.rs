@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{FileWatch, Waker};
-use crate::settings::{FileRefused, Settings, Theme};
+use crate::settings::{FileRefused, Languages, Settings, Theme};
 
 /// Loads the [`Theme`] that the [`Settings`] name, and again whenever its file is saved. A broken
 /// file leaves the last good theme in place and sends [`FileRefused`].
@@ -18,6 +18,7 @@ struct ThemeFile(FileWatch);
 impl Plugin for ThemePlugin {
     fn build(&self, app: &mut App) {
         app.init_resource::<Settings>()
+            .init_resource::<Languages>()
             .init_resource::<Waker>()
             .add_message::<FileRefused>();
         let world = app.world_mut();

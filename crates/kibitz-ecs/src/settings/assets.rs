@@ -30,9 +30,9 @@ impl Asset {
     };
 
     /// The live page.
-    pub const PAGE: [Self; 14] = built_in! { "page":
+    pub const PAGE: [Self; 15] = built_in! { "page":
         "index.html" "overlay.html" "page.css" "board.js" "card.js" "game.js" "index.js" "overlay.js" "round.js"
-        "clock.js" "connection.js" "list.js" "standings.js" "words.js"
+        "clock.js" "connection.js" "list.js" "standings.js" "text.js" "words.js"
     };
 
     /// The page that makes a phone a camera.

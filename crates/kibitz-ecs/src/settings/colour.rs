@@ -35,6 +35,14 @@ impl Colour {
         Self([red, green, blue, u8::MAX])
     }
 
+    /// The contrast ratio of WCAG, from 1 to 21.
+    #[doc(hidden)]
+    pub fn contrast(self, other: Self) -> f32 {
+        use bevy::color::Luminance;
+        let [own, other] = [self, other].map(|it| it.bevy().luminance() + 0.05);
+        own.max(other) / own.min(other)
+    }
+
     /// For a panel.
     #[cfg(feature = "egui")]
     #[doc(hidden)]

@@ -20,7 +20,7 @@ const MAX_CODE: usize = 12;
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ExhibitionSettings {
-    /// The words at the top of the screen. Empty means the game's event.
+    /// The words at the top of the screen, also of the tangram's. Empty means the game's event.
     pub title: String,
     /// How long a game may stay lost before it is closed. Zero is never.
     #[serde(deserialize_with = "wait")]
@@ -36,6 +36,8 @@ pub struct ExhibitionSettings {
     /// How long a replay shows each move.
     #[serde(deserialize_with = "pace")]
     pub replay_move_seconds: f32,
+    /// Whether the screen has an inset of the real board, as the camera sees it.
+    pub camera: bool,
     /// How several boards share the screen.
     pub boards: Boards,
     /// Whether a lone visitor is offered the machine as an opponent, and how it plays.
@@ -90,6 +92,7 @@ impl Default for ExhibitionSettings {
             idle_seconds: 45.0,
             replays: Replays::Both,
             replay_move_seconds: 2.5,
+            camera: true,
             boards: Boards::Auto,
             opponent: ExhibitOpponent::Adaptive,
             unlock_code: String::new(),

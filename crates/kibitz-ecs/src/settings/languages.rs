@@ -1,10 +1,12 @@
 //! The languages that the settings name.
 
+use std::fmt;
+
 use bevy::prelude::*;
 
 use super::file::{config_folder, read_text};
 use super::{Settings, SettingsError};
-use kibitz_language::{Language, LanguageError};
+use kibitz_language::{Language, LanguageError, say};
 
 /// The language of all that the public reads or hears, and a second one for a screen.
 #[derive(Resource, Debug, Clone)]
@@ -16,7 +18,72 @@ pub struct Languages {
     pub second: Option<Language>,
 }
 
+/// The same words in one or two languages. As text they have a slash between.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Bilingual {
+    pub first: String,
+    /// `None` where they would be the same.
+    pub second: Option<String>,
+}
+
+impl Bilingual {
+    /// With a line for each language.
+    pub fn lines(&self) -> String {
+        self.joined("\n")
+    }
+
+    pub fn from_lines(text: &str) -> Self {
+        let (first, second) = text.split_once('\n').unzip();
+        Self {
+            first: first.unwrap_or(text).to_owned(),
+            second: second.map(str::to_owned),
+        }
+    }
+
+    fn joined(&self, between: &str) -> String {
+        let second = self.second.iter().map(|second| [between, second].concat());
+        self.first.clone() + &String::from_iter(second)
+    }
+}
+
+impl From<String> for Bilingual {
+    fn from(first: String) -> Self {
+        Self {
+            first,
+            second: None,
+        }
+    }
+}
+
+impl fmt::Display for Bilingual {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.joined(" / "))
+    }
+}
+
+impl From<Language> for Languages {
+    fn from(first: Language) -> Self {
+        Self {
+            first,
+            second: None,
+        }
+    }
+}
+
 impl Languages {
+    #[doc(hidden)]
+    pub fn each(&self, words: impl Fn(&Language) -> String) -> Bilingual {
+        let first = words(&self.first);
+        let second = self.second.as_ref().map(words).filter(|it| *it != first);
+        Bilingual { first, second }
+    }
+
+    /// A message that has no arguments.
+    #[doc(hidden)]
+    pub fn text(&self, id: &str) -> Bilingual {
+        self.each(|language| say!(language, id))
+    }
+
     /// Those that the settings name, with the user's files in `languages/`.
     pub fn load(settings: &Settings) -> Result<Self, SettingsError> {
         let second = Some(settings.second_language.trim()).filter(|code| !code.is_empty());
@@ -45,10 +112,7 @@ impl FromWorld for Languages {
     fn from_world(world: &mut World) -> Self {
         Self::load(&world.get_resource_or_init::<Settings>()).unwrap_or_else(|error| {
             tracing::warn!("{error}");
-            Self {
-                first: Language::default(),
-                second: None,
-            }
+            Language::default().into()
         })
     }
 }

@@ -46,10 +46,11 @@ pub use file::{exports_folder, read_text};
 #[cfg(feature = "cameras")]
 pub use hall::{HallBoard, HallFile};
 pub use keys::{Key, KeyAction, Keys, UnknownKey};
+pub use kibitz_language::{Language, LanguageError};
 #[cfg(feature = "cameras")]
 #[doc(hidden)]
 pub use known_sets::KnownSetFile;
-pub use languages::Languages;
+pub use languages::{Bilingual, Languages};
 pub use panels::PanelSizes;
 pub use phone::PhoneSettings;
 pub use presses::typed_seconds;
@@ -60,7 +61,9 @@ pub use profiles::Profiles;
 pub use remembered::{LastCamera, LichessLogin};
 pub use tangram::TangramSettings;
 pub use text::read_file;
-pub use theme::{BoardLook, MarkColours, PanelColours, PieceLook, Substance, Theme};
+pub use theme::{
+    BoardLook, MarkColours, PanelColours, PieceLook, Substance, TangramColours, Theme,
+};
 pub use time_control::WrittenControl;
 pub use values::{Settings, Shadows, View};
 

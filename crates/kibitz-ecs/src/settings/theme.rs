@@ -9,9 +9,10 @@ use super::checks::known_version;
 use super::file::{config_folder, read_ron};
 use super::{Colour, Settings, SettingsError};
 
-const BUILT_IN: [(&str, &str); 3] = [
+const BUILT_IN: [(&str, &str); 4] = [
     ("wood", include_str!("../../../../config/themes/wood.ron")),
     ("stone", include_str!("../../../../config/themes/stone.ron")),
+    ("paper", include_str!("../../../../config/themes/paper.ron")),
     (
         "contrast",
         include_str!("../../../../config/themes/contrast.ron"),
@@ -61,6 +62,12 @@ part! {
         pub marks: MarkColours = MarkColours::default(),
         /// Everything round the board.
         pub panels: PanelColours = PanelColours::default(),
+        /// The teams and the tiles of the tangram exhibit.
+        pub tangram: TangramColours = TangramColours::default(),
+        /// A PNG, JPEG or SVG file, which a public screen shows at its top.
+        pub logo: Option<PathBuf> = None,
+        /// A TTF or OTF file, which a public screen writes in.
+        pub font: Option<PathBuf> = None,
     }
 }
 
@@ -77,6 +84,8 @@ part! {
         pub frame: Colour = Colour::hex(0x43291cff),
         /// The coordinates and the inlaid line on that border.
         pub lettering: Colour = Colour::hex(0xdcc08fff),
+        /// The cloth round the 3D board, in place of the stage's.
+        pub backdrop: Option<Colour> = None,
     }
 }
 
@@ -89,6 +98,8 @@ part! {
         pub white: Colour = Colour::hex(0xf9ebccff),
         /// Black's pieces.
         pub black: Colour = Colour::hex(0x2a2220ff),
+        /// A folder with their shapes as glTF: `pawn.glb` or `pawn.gltf`, and so on.
+        pub models: Option<PathBuf> = None,
     }
 }
 
@@ -140,6 +151,37 @@ part! {
     }
 }
 
+part! {
+    /// The colours of the tangram exhibit.
+    TangramColours {
+        /// The left team. Every kind of colour vision tells the built-in orange from the blue.
+        pub left: Colour = Colour::hex(0xff9e40ff),
+        /// The right team.
+        pub right: Colour = Colour::hex(0x48beffff),
+        /// The five shapes, where the real pieces have no colours.
+        pub tiles: [Colour; 5] = [0xfa5c58ff, 0xffd03eff, 0x4ad07cff, 0xb074f6ff, 0x42a0faff].map(Colour::hex),
+    }
+}
+
+impl TangramColours {
+    #[doc(hidden)]
+    pub fn of_team(&self, is_right: bool) -> Colour {
+        if is_right { self.right } else { self.left }
+    }
+}
+
+impl PanelColours {
+    /// Whichever of the text and the background reads better on a fill.
+    #[doc(hidden)]
+    pub fn on(&self, fill: Colour) -> Colour {
+        if self.text.contrast(fill) > self.background.contrast(fill) {
+            self.text
+        } else {
+            self.background
+        }
+    }
+}
+
 /// What a board or its pieces are made of.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[non_exhaustive]
@@ -168,7 +210,15 @@ impl Theme {
     /// The user's theme of this name, or else the built-in one. A name that ends in `.ron` is a path.
     pub fn named(name: &str) -> Result<Self, SettingsError> {
         match Self::file(name).filter(|file| file.exists() || is_path(name)) {
-            Some(file) => read_ron(&file, "the theme", FORM),
+            Some(file) => {
+                let mut theme: Self = read_ron(&file, "the theme", FORM)?;
+                let files = [&mut theme.logo, &mut theme.font, &mut theme.pieces.models];
+                for path in files.into_iter().flatten() {
+                    *path = file.parent().unwrap_or(&file).join(&path);
+                }
+                theme.complete_if_light();
+                Ok(theme)
+            }
             None => Self::built_in(name).ok_or_else(|| {
                 let names = BUILT_IN.map(|(name, _)| name).join(", ");
                 SettingsError(format!(
@@ -186,6 +236,46 @@ impl Theme {
         } else {
             Some(config_folder()?.join(format!("themes/{name}.ron")))
         }
+    }
+
+    /// The colours that a file leaves out are made for dark panels. On light ones `paper`'s stand in.
+    fn complete_if_light(&mut self) {
+        let (mut dark, white) = (Self::default(), Colour([u8::MAX; 4]));
+        let panels = &self.panels;
+        let ground = if panels.panel == dark.panels.panel {
+            panels.background
+        } else {
+            panels.panel
+        };
+        let is_light = ground.contrast(white) < ground.contrast(dark.panels.background);
+        let Some(mut light) = Self::built_in("paper").filter(|_| is_light) else {
+            return;
+        };
+        let defaults = dark
+            .colours_on_panels()
+            .into_iter()
+            .zip(light.colours_on_panels());
+        for (own, (dark, light)) in self.colours_on_panels().into_iter().zip(defaults) {
+            *own = if own == dark { *light } else { *own };
+        }
+    }
+
+    fn colours_on_panels(&mut self) -> [&mut Colour; 11] {
+        let PanelColours {
+            background,
+            panel,
+            raised,
+            text,
+            faint,
+            accent,
+            good,
+            warning,
+            bad,
+        } = &mut self.panels;
+        let TangramColours { left, right, .. } = &mut self.tangram;
+        [
+            background, panel, raised, text, faint, accent, good, warning, bad, left, right,
+        ]
     }
 
     fn built_in(name: &str) -> Option<Self> {

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 
 use super::{CommandRefused, SetUpRequested, Waker};
 use crate::feed::lock;
-use crate::settings::{KeyAction, Settings};
+use crate::settings::{KeyAction, Languages, Settings};
 use kibitz_game::cause;
 use kibitz_game::{Game, print_pdf};
 
@@ -49,7 +49,7 @@ impl Drop for RunningActions {
 pub(super) fn run_app_actions(
     mut requests: MessageReader<RunAppAction>,
     mut actions: ResMut<RunningActions>,
-    (settings, waker): (Res<Settings>, Res<Waker>),
+    (settings, languages, waker): (Res<Settings>, Res<Languages>, Res<Waker>),
     mut set_ups: MessageWriter<SetUpRequested>,
     mut refusals: MessageWriter<CommandRefused>,
 ) {
@@ -65,7 +65,8 @@ pub(super) fn run_app_actions(
             AppAction::Key(_) => {}
             AppAction::Print(game) => {
                 let (paper, command) = (settings.paper, settings.print_command.clone());
-                let print = move || match print_pdf(&game.to_pdf(paper), &command) {
+                let language = languages.first.clone();
+                let print = move || match print_pdf(&game.to_pdf_in(paper, &language), &command) {
                     Ok(()) => tracing::info!("the scoresheet has gone to the printer"),
                     Err(error) => fail(error.to_string()),
                 };

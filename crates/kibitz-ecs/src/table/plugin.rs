@@ -7,7 +7,7 @@ use super::cursor::move_cursors;
 use super::selection::select_table;
 use super::{KibitzSet, MoveCursor, SelectTable, SelectedTable};
 use crate::feed::FeedPlugin;
-use crate::settings::Settings;
+use crate::settings::{Languages, Settings};
 
 /// Everything from sources to game states, with no window.
 ///
@@ -51,6 +51,7 @@ pub struct TablePlugin;
 impl Plugin for TablePlugin {
     fn build(&self, app: &mut App) {
         app.init_resource::<Settings>()
+            .init_resource::<Languages>()
             .init_resource::<SelectedTable>()
             .add_message::<SelectTable>()
             .add_message::<MoveCursor>()

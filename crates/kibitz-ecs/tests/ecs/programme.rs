@@ -115,21 +115,9 @@ fn a_finished_game_gets_its_result_its_turning_points_and_then_a_call_to_tidy_up
     assert_eq!(screen.see(""), &Act::Wait);
     assert_eq!(screen.see("f2f3"), &Act::Live);
     assert!(matches!(screen.see(FOOLS_MATE), Act::Result(_)));
-    assert!(matches!(
-        screen.next(),
-        Act::Highlight {
-            is_played: false,
-            ..
-        }
-    ));
-    assert!(matches!(
-        screen.next(),
-        Act::Highlight {
-            is_played: true,
-            ..
-        }
-    ));
-    assert!(matches!(screen.next(), Act::Tidy(chores) if chores.list.len() == 4));
+    assert!(matches!(screen.next(), Act::Reel(_, all) if all.len() == 1));
+    screen.programme.end_reel(screen.now);
+    assert!(matches!(screen.update(), Act::Tidy(chores) if chores.list.len() == 4));
     assert!(matches!(screen.next(), Act::Replay { ply: 0, .. }));
     screen.standing = screen.standing.map(|standing| touched(&standing, H4, None));
     assert!(
@@ -137,6 +125,43 @@ fn a_finished_game_gets_its_result_its_turning_points_and_then_a_call_to_tidy_up
         "a touch brings the guide back"
     );
     assert_eq!(screen.see(""), &Act::Wait);
+}
+
+#[test]
+fn added_acts_take_turns_with_the_replays_and_the_first_move_ends_one() {
+    let mut screen = Screen::default();
+    screen.repertoire.added_acts = vec![5.0, 7.0];
+    screen.see("");
+    let mut shown = Vec::new();
+    while shown.len() < 5 {
+        match *screen.next() {
+            Act::Added(index) => shown.push(Some(index)),
+            Act::Replay { ply: 0, .. } => shown.push(None),
+            _ => {}
+        }
+    }
+    assert_eq!(shown, [Some(0), None, Some(1), None, Some(0)]);
+    assert_eq!(screen.programme.deadline(), screen.now + 5.0);
+    assert_eq!(screen.see("e2e4"), &Act::Live);
+}
+
+#[test]
+fn every_title_and_comment_of_the_classics_is_translated() {
+    let pgn = include_str!("../../../../assets/classics.pgn");
+    let german = kibitz_ecs::settings::Language::new("de", None).unwrap();
+    for game in PgnReader::new(pgn.as_bytes()).map(|entry| entry.unwrap().game.unwrap()) {
+        let comments = game
+            .plies
+            .iter()
+            .map(|ply| &ply.comments)
+            .chain([&game.comments]);
+        let texts = comments
+            .map(|it| kibitz_game::prose(it))
+            .filter(|it| !it.is_empty());
+        for text in texts.chain(game.tag("Event").map(String::from)) {
+            assert_ne!(german.translate(&text), text);
+        }
+    }
 }
 
 #[test]

@@ -58,11 +58,42 @@ fn without_a_cone(colour: LinearRgba) -> [LinearRgba; 2] {
 }
 
 #[test]
+fn every_built_in_theme_is_readable_and_so_is_one_that_only_makes_the_panels_light() {
+    let home = kibitz_testing::Home::new();
+    let own = home.write(
+        "own.ron",
+        r##"(panels: (panel: "#ffffff", text: "#101010"))"##,
+    );
+    for name in ["wood", "stone", "paper", "contrast", own.to_str().unwrap()] {
+        let Theme {
+            panels, tangram, ..
+        } = Theme::named(name).unwrap();
+        let inks = [
+            panels.text,
+            panels.faint,
+            panels.good,
+            panels.warning,
+            panels.bad,
+        ];
+        let grounds = [panels.background, panels.panel, panels.raised];
+        let pairs = inks
+            .iter()
+            .flat_map(|ink| grounds.map(|ground| (*ink, ground)));
+        let fills = [panels.accent, panels.warning, panels.bad, panels.raised];
+        for (ink, ground) in pairs.chain(fills.map(|fill| (panels.on(fill), fill))) {
+            assert!(ink.contrast(ground) >= 4.5, "{name}: {ink} on {ground}");
+        }
+        for team in [tangram.left, tangram.right] {
+            assert!(team.contrast(panels.background) >= 3.0, "{name}: {team}");
+        }
+    }
+}
+
+#[test]
 fn the_contrast_theme_is_legible_and_its_colours_differ_for_the_colour_blind() {
     let theme = Theme::named("contrast").unwrap();
     let (marks, panels) = (&theme.marks, &theme.panels);
-    let ratio =
-        |a: Colour, b: Colour| (a.bevy().luminance() + 0.05) / (b.bevy().luminance() + 0.05);
+    let ratio = Colour::contrast;
     for text in [
         panels.text,
         panels.faint,

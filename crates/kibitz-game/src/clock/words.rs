@@ -1,5 +1,7 @@
 //! A time control as people read it.
 
+use kibitz_language::{Language, say};
+
 use super::control::{Bonus, TimeControl};
 
 /// From this many seconds on, a time is told in hours, as in correspondence games.
@@ -8,17 +10,22 @@ const MIN_SECONDS_IN_HOURS: f64 = 6.0 * 3600.0;
 impl TimeControl {
     /// The control with its units, such as `15 min + 10 s`.
     pub fn in_words(&self) -> String {
+        self.in_language(&Language::default())
+    }
+
+    pub(crate) fn in_language(&self, language: &Language) -> String {
+        let delay = |id, extra: f64| format!(" {}", say!(language, id, seconds = extra));
         self.describe(", ", |period| {
             let moves = match period.moves {
                 None => String::new(),
-                Some(1) => "/move".to_owned(),
-                Some(moves) => format!("/{moves} moves"),
+                Some(1) => say!(language, "control-move"),
+                Some(moves) => say!(language, "control-moves", moves = moves.to_string()),
             };
             let bonus = match period.bonus {
                 Bonus::None => String::new(),
                 Bonus::Increment(extra) => format!(" + {extra} s"),
-                Bonus::Delay(extra) => format!(" with {extra} s delay"),
-                Bonus::Bronstein(extra) => format!(" with {extra} s Bronstein delay"),
+                Bonus::Delay(extra) => delay("control-delay", extra),
+                Bonus::Bronstein(extra) => delay("control-bronstein", extra),
             };
             duration(period.seconds) + &moves + &bonus
         })

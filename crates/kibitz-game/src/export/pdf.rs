@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use kibitz_language::{Language, say};
 use pdf_writer::{Finish, Pdf, Rect, Ref, TextStr};
 use serde::{Deserialize, Serialize};
 use shakmaty::{Color, Position};
@@ -9,7 +10,7 @@ use shakmaty::{Color, Position};
 use super::canvas::{PageRect, PdfCanvas, Style};
 use super::fonts::{Fonts, write_packed};
 use super::pictures::{diagram, qr_code};
-use super::sheet::{self, Cell, Row, field};
+use super::sheet::{self, Cell, Row};
 use crate::Game;
 use crate::typeset::font_advice;
 
@@ -46,12 +47,17 @@ pub enum Paper {
 impl Game {
     /// The scoresheet as a PDF, with 60 moves to a page.
     pub fn to_pdf(&self, paper: Paper) -> Vec<u8> {
-        scoresheets_pdf(std::slice::from_ref(self), paper)
+        self.to_pdf_in(paper, &Language::default())
+    }
+
+    /// The same in another language than English.
+    pub fn to_pdf_in(&self, paper: Paper, language: &Language) -> Vec<u8> {
+        scoresheets_pdf(std::slice::from_ref(self), paper, language)
     }
 }
 
 /// The scoresheets of several games in one PDF, each starting on a new page.
-pub fn scoresheets_pdf(games: &[Game], paper: Paper) -> Vec<u8> {
+pub fn scoresheets_pdf(games: &[Game], paper: Paper, language: &Language) -> Vec<u8> {
     let (width, height) = match paper {
         Paper::A4 => (595.28, 841.89),
         Paper::Letter => (612.0, 792.0),
@@ -68,11 +74,11 @@ pub fn scoresheets_pdf(games: &[Game], paper: Paper) -> Vec<u8> {
     let tree = ids.bump();
     let (mut pages, mut missing) = (Vec::new(), BTreeSet::new());
     for game in games {
-        let rows = sheet::rows(game);
+        let rows = sheet::rows_in(game, language);
         let count = rows.len().div_ceil(2 * ROWS_IN_COLUMN).max(1);
         for index in 0..count {
             let mut canvas = PdfCanvas::new(&mut fonts, height);
-            draw_page(&mut canvas, area, game, &rows, index, count);
+            draw_page(&mut canvas, area, (game, language), &rows, index, count);
             missing.extend(&canvas.missing);
             let (id, content) = (ids.bump(), ids.bump());
             write_packed(&mut pdf, content, &canvas.finish());
@@ -94,7 +100,7 @@ pub fn scoresheets_pdf(games: &[Game], paper: Paper) -> Vec<u8> {
     all.finish();
     pdf.catalog(ids.bump()).pages(tree);
     pdf.document_info(ids.bump())
-        .title(TextStr("Scoresheet"))
+        .title(TextStr(&say!(language, "sheet-title")))
         .creator(TextStr("Kibitz"));
     pdf.finish()
 }
@@ -102,7 +108,7 @@ pub fn scoresheets_pdf(games: &[Game], paper: Paper) -> Vec<u8> {
 fn draw_page(
     canvas: &mut PdfCanvas,
     mut area: PageRect,
-    game: &Game,
+    (game, language): (&Game, &Language),
     rows: &[Row],
     index: usize,
     count: usize,
@@ -113,14 +119,22 @@ fn draw_page(
         ..area
     };
     let title = area.cut_top(20.0);
-    canvas.text(title, "Scoresheet", Style::plain(14.0).bold());
-    let page = format!("Page {} of {count}", index + 1);
+    canvas.text(
+        title,
+        &say!(language, "sheet-title"),
+        Style::plain(14.0).bold(),
+    );
+    let page = say!(language, "sheet-page", page = index + 1, count = count);
     canvas.text(title, &page, Style::plain(8.0).right());
-    draw_heading(canvas, &mut area, game);
+    draw_heading(canvas, &mut area, game, language);
     area.cut_top(GAP / 2.0);
 
     let is_last = index + 1 == count;
-    let notes = if is_last { notes(game) } else { Vec::new() };
+    let notes = if is_last {
+        notes(game, language)
+    } else {
+        Vec::new()
+    };
     let foot = if is_last {
         GAP + PICTURE + CAPTION_GAP + NOTE_HEIGHT
     } else {
@@ -132,7 +146,7 @@ fn draw_page(
         draw_column(
             canvas,
             table.cut_left(width),
-            game,
+            (game, language),
             rows,
             column * ROWS_IN_COLUMN,
         );
@@ -144,7 +158,7 @@ fn draw_page(
             canvas.text(area.cut_top(NOTE_HEIGHT), &note, Style::plain(7.0));
         }
         area.cut_top(GAP - 3.0);
-        draw_foot(canvas, area, game);
+        draw_foot(canvas, area, game, language);
     }
     // Put the warning on the page, since someone who prints from the window sees no terminal.
     if let Some(advice) = font_advice(&canvas.missing) {
@@ -152,47 +166,53 @@ fn draw_page(
     }
 }
 
-fn notes(game: &Game) -> Vec<String> {
-    let mut notes = [sheet::remarks(game), sheet::doubts(game)].concat();
+fn notes(game: &Game, language: &Language) -> Vec<String> {
+    let mut notes = [
+        sheet::remarks(game, language),
+        sheet::doubts(game, language),
+    ]
+    .concat();
     if notes.len() > MAX_NOTES {
         let more = notes.drain(MAX_NOTES - 1..).count();
-        notes.push(format!(
-            "{} {more} more moves are unsure.",
-            sheet::DOUBT_MARK
-        ));
+        let more = say!(language, "sheet-more-unsure", count = more);
+        notes.push(format!("{} {more}", sheet::DOUBT_MARK));
     }
     notes
 }
 
-fn draw_heading(canvas: &mut PdfCanvas, area: &mut PageRect, game: &Game) {
-    // A label, a tag and a share of the width.
-    let lines: [&[(&str, &str, f32)]; 3] = [
+fn draw_heading(canvas: &mut PdfCanvas, area: &mut PageRect, game: &Game, language: &Language) {
+    // A tag and its share of the width.
+    let lines: [&[(&str, f32)]; 3] = [
         &[
-            ("Event", "Event", 0.65),
-            ("Date", "Date", 0.15),
-            ("Round", "Round", 0.1),
-            ("Board", "Board", 0.1),
+            ("Event", 0.65),
+            ("Date", 0.15),
+            ("Round", 0.1),
+            ("Board", 0.1),
         ],
+        &[("Site", 0.65), ("TimeControl", 0.35)],
         &[
-            ("Site", "Site", 0.65),
-            ("Time control", "TimeControl", 0.35),
-        ],
-        &[
-            ("White", "White", 0.4),
-            ("Rating", "WhiteElo", 0.1),
-            ("Black", "Black", 0.4),
-            ("Rating", "BlackElo", 0.1),
+            ("White", 0.4),
+            ("WhiteElo", 0.1),
+            ("Black", 0.4),
+            ("BlackElo", 0.1),
         ],
     ];
     let height = lines.len() as f32 * FIELD_HEIGHT;
     canvas.frame(PageRect { height, ..*area }, THICK);
     for fields in lines {
         let mut line = area.cut_top(FIELD_HEIGHT);
-        for (label, tag, share) in fields {
+        for (tag, share) in fields {
             let mut style = Style::plain(10.5);
             style.is_bold = matches!(*tag, "White" | "Black");
             let place = line.cut_left(share * area.width);
-            draw_field(canvas, place, label, &field(game, tag), style);
+            let label = say!(language, "sheet-tag", tag = *tag);
+            draw_field(
+                canvas,
+                place,
+                &label,
+                &sheet::field_in(game, tag, language),
+                style,
+            );
         }
     }
 }
@@ -205,7 +225,13 @@ fn draw_field(canvas: &mut PdfCanvas, area: PageRect, label: &str, value: &str, 
 }
 
 /// Draws the rows from `first` on. Those past the game's end are left to be filled in by hand.
-fn draw_column(canvas: &mut PdfCanvas, area: PageRect, game: &Game, rows: &[Row], first: usize) {
+fn draw_column(
+    canvas: &mut PdfCanvas,
+    area: PageRect,
+    (game, language): (&Game, &Language),
+    rows: &[Row],
+    first: usize,
+) {
     let height = area.height / (ROWS_IN_COLUMN + 1) as f32;
     let mut lines = area;
     let mut head = lines.cut_top(height);
@@ -214,9 +240,9 @@ fn draw_column(canvas: &mut PdfCanvas, area: PageRect, game: &Game, rows: &[Row]
     let side_width = head.width / 2.0;
     for side in ["White", "Black"] {
         let cell = Cell {
-            name: side.to_owned(),
-            spent: "used".to_owned(),
-            left: "left".to_owned(),
+            name: say!(language, "sheet-tag", tag = side),
+            spent: say!(language, "sheet-used"),
+            left: say!(language, "sheet-left"),
             is_doubtful: false,
         };
         draw_cell(
@@ -265,18 +291,23 @@ fn draw_cell(canvas: &mut PdfCanvas, area: PageRect, cell: &Cell, mut style: Sty
     canvas.text(inside, &cell.left, time);
 }
 
-fn draw_foot(canvas: &mut PdfCanvas, mut area: PageRect, game: &Game) {
+fn draw_foot(canvas: &mut PdfCanvas, mut area: PageRect, game: &Game, language: &Language) {
     let mut pictures = area.cut_top(PICTURE);
     area.cut_top(CAPTION_GAP);
     diagram(canvas, pictures.cut_left(PICTURE), game.position().board());
-    canvas.text(area.cut_left(PICTURE), "Final position", LABEL.centred());
+    canvas.text(
+        area.cut_left(PICTURE),
+        &say!(language, "sheet-final-position"),
+        LABEL.centred(),
+    );
 
     let between = pictures.width - PICTURE;
     let mut boxes = pictures.cut_left(between).inset(1.5 * GAP, 0.0);
-    let (score, how) = sheet::result(game).unwrap_or_default();
+    let (score, how) = sheet::result(game, language).unwrap_or_default();
     let mut result = boxes.cut_top(48.0);
     canvas.frame(result, THICK);
-    canvas.text(result.cut_top(11.0).inset(4.0, 0.0), "Result", LABEL);
+    let label = say!(language, "sheet-tag", tag = "Result");
+    canvas.text(result.cut_top(11.0).inset(4.0, 0.0), &label, LABEL);
     canvas.text(
         result.cut_top(21.0),
         &score,
@@ -285,20 +316,24 @@ fn draw_foot(canvas: &mut PdfCanvas, mut area: PageRect, game: &Game) {
     canvas.text(result.inset(4.0, 2.0), &how, Style::plain(8.0).centred());
     let height = boxes.height / 3.0;
     for signer in [
-        "White's signature",
-        "Black's signature",
-        "Arbiter's signature",
+        "sheet-white-signs",
+        "sheet-black-signs",
+        "sheet-arbiter-signs",
     ] {
         boxes.cut_top(height - NOTE_HEIGHT);
         canvas.fill([boxes.cut_top(0.5)], 0.0);
-        canvas.text(boxes.cut_top(NOTE_HEIGHT - 0.5), signer, LABEL);
+        canvas.text(
+            boxes.cut_top(NOTE_HEIGHT - 0.5),
+            &say!(language, signer),
+            LABEL,
+        );
     }
 
     let link = game.lichess_link_within(MAX_QR_LINK);
     qr_code(canvas, pictures, &link.url);
     let caption = match link.skipped {
-        0 => "The game on Lichess".to_owned(),
-        plies => format!("The game on Lichess, after its first {plies} plies"),
+        0 => say!(language, "sheet-link"),
+        plies => say!(language, "sheet-link-late", plies = plies),
     };
     area.cut_left(between);
     canvas.text(area, &caption, LABEL.centred());

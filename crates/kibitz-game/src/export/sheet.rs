@@ -1,9 +1,10 @@
 //! What a scoresheet says, on paper or as text.
 
+use kibitz_language::{Language, say};
 use shakmaty::{ByColor, Position};
 
-use crate::line::number;
-use crate::pgn::{UNREAD, unsure};
+use crate::line::{number, numbered};
+use crate::pgn::UNREAD;
 use crate::{Game, PlyTime, TimeControl};
 
 pub(super) const DOUBT_MARK: &str = "†";
@@ -32,6 +33,15 @@ pub struct Cell {
 /// The rows of a game's scoresheet.
 pub fn rows(game: &Game) -> Vec<Row> {
     parts(game).flat_map(rows_of_part).collect()
+}
+
+/// The same with a language's letters for the pieces.
+pub(super) fn rows_in(game: &Game, language: &Language) -> Vec<Row> {
+    let mut rows = rows(game);
+    for cell in rows.iter_mut().flat_map(|row| row.cells.iter_mut()) {
+        cell.name = language.notation(&cell.name);
+    }
+    rows
 }
 
 fn parts(game: &Game) -> impl Iterator<Item = &Game> {
@@ -90,31 +100,45 @@ pub fn field(game: &Game, name: &str) -> String {
     }
 }
 
+/// The same for a scoresheet.
+pub(super) fn field_in(game: &Game, name: &str, language: &Language) -> String {
+    let control = game.tag(name).filter(|_| name == "TimeControl");
+    let control = control.and_then(|it| it.parse::<TimeControl>().ok());
+    let plain = field(game, name);
+    control
+        .filter(|_| !plain.is_empty())
+        .map_or(plain, |it| it.in_language(language))
+}
+
 /// Whose flag fell, and at which move.
 pub fn flag(game: &Game) -> Option<String> {
-    let side = game.flagged_side()?.fold_wb("White", "Black");
-    let number = game.positions().get(game.flag_after?)?.fullmoves();
-    Some(format!("{side}'s flag fell at move {number}"))
+    flag_in(game, &Language::default())
+}
+
+fn flag_in(game: &Game, language: &Language) -> Option<String> {
+    let side = game.flagged_side()?.to_string();
+    let number = game.positions().get(game.flag_after?)?.fullmoves().get();
+    Some(say!(language, "sheet-flag", side = side, number = number))
 }
 
 /// The result and, if the record knows more than who won, how it came about.
-pub fn result(game: &Game) -> Option<(String, String)> {
+pub fn result(game: &Game, language: &Language) -> Option<(String, String)> {
     let ending = game.ending?;
-    Some((ending.result.to_string(), ending.to_string()))
+    Some((ending.result.to_string(), ending.in_words(language)))
 }
 
 /// What a reader must know of the game as a whole.
-pub fn remarks(game: &Game) -> Vec<String> {
-    let mut remarks = Vec::from_iter(parts(game).flat_map(remarks_on_part));
+pub fn remarks(game: &Game, language: &Language) -> Vec<String> {
+    let mut remarks = Vec::from_iter(parts(game).flat_map(|part| remarks_on_part(part, language)));
     let mut seen = std::collections::HashSet::new();
     remarks.retain(|remark| seen.insert(remark.clone()));
     remarks
 }
 
-fn remarks_on_part(game: &Game) -> Vec<String> {
+fn remarks_on_part(game: &Game, language: &Language) -> Vec<String> {
     let guesses = game.guessed_squares().map(|squares| {
         let names = String::from_iter(squares.into_iter().map(|square| format!(", {square}")));
-        format!("That position was recognised. Guessed: the move numbers{names}.")
+        say!(language, "sheet-recognised", squares = names)
     });
     let rules = if game.start.is_chess960() {
         " (Chess960)"
@@ -132,11 +156,18 @@ fn remarks_on_part(game: &Game) -> Vec<String> {
         .or(has_unread.then_some("the next move could not be read"));
     let has_estimates = game.plies.iter().any(|ply| ply.time.is_estimate);
     [
-        (!game.start.is_usual()).then(|| format!("Played from {}{rules}", game.start)),
+        (!game.start.is_usual())
+            .then(|| say!(language, "sheet-start", fen = game.start.to_string()) + rules),
         guesses,
-        has_estimates.then(|| "~ The time is estimated from the camera.".to_owned()),
-        flag(game).map(|flag| flag + "."),
-        gap.map(|why| format!("The record is incomplete: {}", one_line(why))),
+        has_estimates.then(|| format!("~ {}", say!(language, "sheet-estimate"))),
+        flag_in(game, language).map(|flag| flag + "."),
+        gap.map(|why| {
+            say!(
+                language,
+                "sheet-incomplete",
+                reason = language.translate(&one_line(why))
+            )
+        }),
     ]
     .into_iter()
     .flatten()
@@ -144,21 +175,30 @@ fn remarks_on_part(game: &Game) -> Vec<String> {
 }
 
 /// Each doubtful move, with why and what else it may have been.
-pub fn doubts(game: &Game) -> Vec<String> {
-    parts(game).flat_map(doubts_of_part).collect()
+pub fn doubts(game: &Game, language: &Language) -> Vec<String> {
+    parts(game)
+        .flat_map(|part| doubts_of_part(part, language))
+        .collect()
 }
 
-fn doubts_of_part(game: &Game) -> Vec<String> {
+fn doubts_of_part(game: &Game, language: &Language) -> Vec<String> {
     game.plies
         .iter()
         .zip(game.sans())
         .zip(game.positions())
         .filter_map(|((ply, name), before)| {
-            let why = one_line(&unsure(ply.doubt.as_ref()?, &before));
-            Some(format!(
-                "{DOUBT_MARK} {}{name} is {why}",
-                number(&before, true)
-            ))
+            let doubt = ply.doubt.as_ref()?;
+            let name = language.notation(&format!("{}{name}", number(&before, true)));
+            let reason = language.translate(&one_line(&doubt.reason));
+            let mut words = say!(language, "sheet-unsure", move = name, reason = reason);
+            for reading in &doubt.readings {
+                let reading = match reading[..] {
+                    [] => say!(language, "sheet-no-move"),
+                    _ => language.notation(&numbered(&before, reading.iter().copied())),
+                };
+                words = say!(language, "sheet-or", words = words, reading = reading);
+            }
+            Some(format!("{DOUBT_MARK} {words}"))
         })
         .collect()
 }

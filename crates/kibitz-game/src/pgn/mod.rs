@@ -17,5 +17,5 @@ mod write;
 
 pub use problem::PgnProblem;
 pub use reader::{PgnEntry, PgnReader};
-pub(super) use remarks::{UNREAD, is_remark, unsure};
+pub(super) use remarks::{UNREAD, is_remark};
 pub(super) use tags::tag;

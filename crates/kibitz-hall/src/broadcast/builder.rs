@@ -21,7 +21,7 @@ use super::timeline::Timeline;
 use super::{BroadcastError, PublicEvent, Publicity, server};
 use crate::hall::{Round, RoundCommand, RoundRefused};
 use kibitz_ecs::feed::{PluginSet, Waker};
-use kibitz_ecs::settings::{BroadcastSettings, Scores};
+use kibitz_ecs::settings::{BroadcastSettings, Languages, Scores};
 use kibitz_ecs::table::{Advice, GameState, OnAir, Table};
 use kibitz_game::Game;
 use kibitz_game::cause;
@@ -262,7 +262,13 @@ impl Broadcast {
         let waker = app.world_mut().get_resource_or_init::<Waker>().clone();
         let relay = Relay::start((timeline, self.store), rules, self.sinks, waker)?;
         if let Some(listener) = self.listener {
-            server::start(listener, relay.snapshots(), self.settings.connections)?;
+            let language = &app.world_mut().get_resource_or_init::<Languages>().first;
+            server::start(
+                listener,
+                relay.snapshots(),
+                self.settings.connections,
+                language,
+            )?;
         }
         let systems = (
             tighten_rules,

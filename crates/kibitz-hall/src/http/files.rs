@@ -5,6 +5,7 @@ use axum::http::HeaderValue;
 use axum::http::header::*;
 use axum::response::Response;
 
+use super::PageText;
 use kibitz_ecs::settings::Asset;
 
 const HTML: &str = "text/html; charset=utf-8";
@@ -19,14 +20,14 @@ const POLICY: &str =
     "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'";
 
 /// A file's path, type and content.
-pub(crate) fn served_file(file: Asset) -> (String, &'static str, Bytes) {
+pub(crate) fn served_file(file: Asset, text: &PageText) -> (String, &'static str, Bytes) {
     let (path, kind) = match file.name.rsplit_once('.') {
         Some(("index", "html")) => ("", HTML),
         Some((page, "html")) => (page, HTML),
         Some((_, "css")) => (file.name, STYLE),
         _ => (file.name, SCRIPT),
     };
-    (format!("/{path}"), kind, file.text().into_owned().into())
+    (format!("/{path}"), kind, text.fill_in(file).into())
 }
 
 /// A route may set stricter ones of its own.

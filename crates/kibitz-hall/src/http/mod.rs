@@ -3,6 +3,7 @@
 mod connections;
 mod files;
 mod network;
+mod page_text;
 mod write_timeout;
 
 use std::io::{self, Write};
@@ -24,6 +25,7 @@ use self::connections::Slots;
 pub(crate) use self::connections::{PING_INTERVAL, Slot};
 pub(crate) use self::files::{JSON, PGN, STYLE, add_security_headers, served_file};
 pub(crate) use self::network::local_network_address;
+pub(crate) use self::page_text::PageText;
 use self::write_timeout::WriteTimeoutStream;
 
 /// How long a connection may take to shake hands or send a request's head, or be idle between

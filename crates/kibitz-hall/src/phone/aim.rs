@@ -1,5 +1,6 @@
 //! How to aim a phone, from where the board lies in its picture.
 
+use kibitz_language::{Language, say};
 use kibitz_tracker::vision::{BoardPoint, Grid};
 
 /// The sine of 30°. A lower view gives more unsure moves.
@@ -9,10 +10,10 @@ const MIN_SQUARE_PIXELS: f64 = 25.0;
 
 /// Each edge's name and its two corners, in the order of [`Grid::outline`].
 const EDGES: [(&str, usize, usize); 4] = [
-    ("first rank", 0, 1),
-    ("h-file", 1, 2),
-    ("eighth rank", 2, 3),
-    ("a-file", 3, 0),
+    ("rank-1", 0, 1),
+    ("file-h", 1, 2),
+    ("rank-8", 2, 3),
+    ("file-a", 3, 0),
 ];
 const CORNERS: [&str; 4] = ["a1", "h1", "h8", "a8"];
 
@@ -22,9 +23,10 @@ pub(super) fn aim_advice(
     grid: Option<Grid>,
     (width, height): (usize, usize),
     is_oriented: bool,
+    language: &Language,
 ) -> Option<String> {
     let Some(grid) = grid else {
-        return Some("Point the phone at the board, with all 64 squares in view.".to_owned());
+        return Some(say!(language, "aim-point"));
     };
     let is_outside = grid.outline().map(|corner| {
         !(0.0..=width as f64).contains(&corner.x) || !(0.0..=height as f64).contains(&corner.y)
@@ -32,20 +34,17 @@ pub(super) fn aim_advice(
     if let Some(corner) = is_outside.iter().position(|is_outside| *is_outside) {
         let edge = EDGES.iter().find(|e| is_outside[e.1] && is_outside[e.2]);
         let part = match (edge, is_oriented) {
-            (Some((edge, ..)), true) => format!("The {edge}"),
-            (None, true) => format!("The corner at {}", CORNERS[corner]),
-            (Some(_), false) => "An edge of the board".to_owned(),
-            (None, false) => "A corner of the board".to_owned(),
+            (Some((edge, ..)), true) => edge,
+            (None, true) => CORNERS[corner],
+            (Some(_), false) => "edge",
+            (None, false) => "corner",
         };
-        return Some(format!(
-            "{part} is cut off. Move the phone back or turn it."
-        ));
+        return Some(say!(language, "aim-cut-off", part = part));
     }
     if elevation_sine(&grid) < MIN_ELEVATION_SINE {
-        return Some("Raise the phone, so that it looks down on the board.".to_owned());
+        return Some(say!(language, "aim-raise"));
     }
-    (grid.area().sqrt() / 8.0 < MIN_SQUARE_PIXELS)
-        .then(|| "Move the phone closer to the board.".to_owned())
+    (grid.area().sqrt() / 8.0 < MIN_SQUARE_PIXELS).then(|| say!(language, "aim-closer"))
 }
 
 /// A circle in the middle of the board shows as an ellipse, whose axes have this ratio.
@@ -67,7 +66,7 @@ mod tests {
     fn each_fault_of_a_view_has_its_advice() {
         let advice = |corners: &str, is_oriented| {
             let grid = corners.parse().ok().map(Grid::from_corners);
-            aim_advice(grid, (1280, 720), is_oriented).unwrap_or_default()
+            aim_advice(grid, (1280, 720), is_oriented, &Language::default()).unwrap_or_default()
         };
         assert_eq!(advice("300,650 980,650 880,200 400,200", true), "");
         for (corners, is_oriented, expected) in [

@@ -25,7 +25,12 @@ pub(super) struct PhoneListener {
 
 impl PhoneListener {
     /// Listens at a host and port, with the user's certificate or else one kept in the folder.
-    pub fn open(at: &str, own: &Path, folder: Option<&Path>) -> Result<Self, PhoneError> {
+    pub fn open(
+        at: &str,
+        own: &Path,
+        folder: Option<&Path>,
+        language: &kibitz_language::Language,
+    ) -> Result<Self, PhoneError> {
         let cannot_listen = |error| {
             let at = at.to_owned();
             PhoneError::Listen { at, error }
@@ -40,7 +45,7 @@ impl PhoneListener {
         };
         let (links, (end, ended)) = (Links::default(), oneshot::channel());
         let server = HttpServer {
-            router: router(links.clone()),
+            router: router(links.clone(), language),
             tls: Some(config.into()),
             max_connections: MAX_CONNECTIONS,
             warning_when_full: format!(

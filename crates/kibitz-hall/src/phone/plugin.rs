@@ -11,8 +11,10 @@ use super::view::{PhoneView, RemoteView, is_playing};
 use crate::broadcast::Publicity;
 use crate::hall::{Round, RoundStage};
 use kibitz_ecs::feed::{CameraFrame, PhoneInbox, PluginSet, SourceParts, Waker, lock};
-use kibitz_ecs::settings::Settings;
-use kibitz_ecs::table::{BoardCorners, CommandRefused, GameClock, GameState, SeenBy, Setup, Table};
+use kibitz_ecs::settings::{Languages, Settings};
+use kibitz_ecs::table::{
+    BoardCorners, BoardMatch, CommandRefused, GameClock, GameState, SeenBy, Setup, Style, Table,
+};
 
 /// A refusal that comes this soon after a phone's command is taken to be about it.
 const REFUSAL_TIMEOUT: Duration = Duration::from_secs(3);
@@ -61,6 +63,7 @@ struct FilmedTable {
     clock: Ref<'static, GameClock>,
     setup: Ref<'static, Setup>,
     corners: &'static BoardCorners,
+    board_match: Option<&'static BoardMatch>,
 }
 
 #[derive(SystemParam)]
@@ -83,9 +86,9 @@ impl RemoteRules<'_> {
 fn follow_sources(
     mut sessions: ResMut<PhoneSessions>,
     inboxes: Query<(Entity, &PhoneInbox)>,
-    (settings, waker): (Res<Settings>, Res<Waker>),
+    (settings, languages, waker): (Res<Settings>, Res<Languages>, Res<Waker>),
 ) {
-    sessions.follow(inboxes.iter(), &settings.phone, &waker);
+    sessions.follow(inboxes.iter(), (&settings.phone, &languages.first), &waker);
 }
 
 fn renew_codes(sessions: Res<PhoneSessions>, mut requests: MessageReader<PairPhone>) {
@@ -142,9 +145,10 @@ fn show_views(
     mut sessions: ResMut<PhoneSessions>,
     sources: Query<(&CameraFrame, Option<&SourceParts>)>,
     tables: Query<FilmedTable>,
-    rules: RemoteRules,
+    (rules, languages): (RemoteRules, Res<Languages>),
     mut refusals: MessageReader<CommandRefused>,
 ) {
+    let language = &languages.first;
     let refusals = Vec::from_iter(refusals.read());
     for (source, session) in &mut sessions.open {
         let Ok((frame, parts)) = sources.get(*source) else {
@@ -162,7 +166,7 @@ fn show_views(
         if let [table] = &filmed[..] {
             if let Some(picture) = frame.0.as_ref().map(|frame| &frame.picture) {
                 let size = (picture.width(), picture.height());
-                view.aim_at(table.corners.0, size, &table.state.status);
+                view.aim_at(table.corners.0, size, &table.state.status, language);
             }
             let is_recent = |at: Instant| at.elapsed() < REFUSAL_TIMEOUT;
             if let Some(refused) = refusals.iter().find(|it| it.table == table.entity)
@@ -176,9 +180,14 @@ fn show_views(
                     || table.setup.is_changed();
                 let shown = session.link.view.borrow().1.remote.clone();
                 let mut remote = shown.filter(|_| !has_changed).unwrap_or_else(|| {
-                    RemoteView::of(&table.state, &table.clock, table.setup.profile())
+                    RemoteView::of(&table.state, &table.clock, table.setup.profile(), language)
                 });
-                remote.refusal.clone_from(&session.refusal);
+                remote.refusal = session.refusal.as_ref().map(|it| language.translate(it));
+                let prompt = table
+                    .board_match
+                    .map(BoardMatch::prompt)
+                    .filter(|it| it.needs_action());
+                remote.prompt = prompt.map(|it| it.wording(Style::Written, language).line());
                 view.remote = Some(remote);
             }
         }

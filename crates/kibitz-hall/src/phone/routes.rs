@@ -20,10 +20,11 @@ use super::link::PhoneLink;
 use super::pairing::TokenHash;
 use super::timing::{FrameHeading, MAX_REQUESTS_PER_SECOND};
 use crate::broadcast::now;
-use crate::http::{JSON, PGN, Slot, add_security_headers, served_file};
+use crate::http::{JSON, PGN, PageText, Slot, add_security_headers, served_file};
 use kibitz_capture::jpeg_size;
 use kibitz_ecs::feed::{MAX_PHONE_MEGAPIXELS, lock};
 use kibitz_ecs::settings::Asset;
+use kibitz_language::Language;
 
 /// About ten times a usual frame.
 const MAX_FRAME_BYTES: usize = 1 << 20;
@@ -79,15 +80,22 @@ impl IntoResponse for Rejection {
     }
 }
 
-pub(super) fn router(links: Links) -> Router {
+pub(super) fn router(links: Links, language: &Language) -> Router {
     let mut router = Router::new()
         .route("/pair", post(pair))
         .route("/frame", post(frame))
         .route("/view", get(view))
         .route("/command", post(command))
         .route("/games.pgn", get(pgn));
-    let shared = Asset::PAGE.into_iter().filter(|it| it.name == "clock.js");
-    let shared = shared.map(served_file);
+    use Rejection::{Busy, CameraOnly, Unpaired, WrongCode};
+    let refusals = [WrongCode, Unpaired, CameraOnly, Busy].map(|it| it.to_string());
+    let refusals = refusals
+        .into_iter()
+        .map(|it| (it.clone(), language.translate(&it)));
+    let text = PageText::new(language, refusals);
+    let served_file = |file| served_file(file, &text);
+    let is_shared = |it: &Asset| matches!(it.name, "clock.js" | "text.js");
+    let shared = Asset::PAGE.into_iter().filter(is_shared).map(served_file);
     let shared = shared.map(|(path, kind, content)| (format!("/page{path}"), kind, content));
     for (path, kind, content) in shared.chain(Asset::PHONE.map(served_file)) {
         router = router.route(&path, get(async move || ([(CONTENT_TYPE, kind)], content)));

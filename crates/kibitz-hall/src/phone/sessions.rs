@@ -12,7 +12,7 @@ use super::link::PhoneLink;
 use super::listener::PhoneListener;
 use super::pairing::{Pairing, private_folder};
 use kibitz_ecs::feed::{PhoneInbox, Waker, lock};
-use kibitz_ecs::settings::PhoneSettings;
+use kibitz_ecs::settings::{Language, PhoneSettings};
 
 /// How often a listener that is waited for is tried again.
 const RETRY_INTERVAL: Duration = Duration::from_secs(2);
@@ -41,7 +41,7 @@ impl PhoneSessions {
     pub fn follow<'a>(
         &mut self,
         inboxes: impl Iterator<Item = (Entity, &'a PhoneInbox)>,
-        settings: &PhoneSettings,
+        (settings, language): (&PhoneSettings, &Language),
         waker: &Waker,
     ) {
         let mut has_changed = false;
@@ -56,7 +56,7 @@ impl PhoneSessions {
             if self.open.contains_key(&source) || !is_due {
                 continue;
             }
-            match self.begin(inbox, settings, waker) {
+            match self.begin(inbox, (settings, language), waker) {
                 Ok(session) => {
                     self.waiting.remove(&source);
                     self.open.insert(source, session);
@@ -81,7 +81,7 @@ impl PhoneSessions {
     fn begin(
         &mut self,
         inbox: &PhoneInbox,
-        settings: &PhoneSettings,
+        (settings, language): (&PhoneSettings, &Language),
         waker: &Waker,
     ) -> Result<PhoneSession, PhoneError> {
         let listen = inbox.address.listen.as_ref().unwrap_or(&settings.listen);
@@ -89,9 +89,12 @@ impl PhoneSessions {
         let folder = folder.as_deref();
         let listener = match self.listeners.entry(listen.clone()) {
             Entry::Occupied(open) => open.into_mut(),
-            Entry::Vacant(place) => {
-                place.insert(PhoneListener::open(listen, &settings.certificate, folder)?)
-            }
+            Entry::Vacant(place) => place.insert(PhoneListener::open(
+                listen,
+                &settings.certificate,
+                folder,
+                language,
+            )?),
         };
         let pairing = Pairing::open(inbox.address.number(), &listener.page, folder, waker)?;
         Ok(PhoneSession {

@@ -10,6 +10,7 @@ use crate::broadcast::{ClockTimes, remove_advice};
 use kibitz_ecs::settings::Profile;
 use kibitz_ecs::table::{GameClock, GameState, Status};
 use kibitz_game::{Game, numbered};
+use kibitz_language::{Language, say};
 use kibitz_tracker::vision::{BoardPoint, Grid};
 
 #[derive(Clone, Default, PartialEq, Serialize)]
@@ -36,6 +37,8 @@ pub(super) struct RemoteView {
     white: String,
     black: String,
     status: String,
+    /// What the player is to do in a game against the engine or on Lichess, such as a reply.
+    pub prompt: Option<String>,
     last_move: Option<String>,
     result: Option<String>,
     /// Whether a person may give or change the result.
@@ -77,10 +80,16 @@ pub(super) fn is_playing(state: &GameState) -> bool {
 
 impl PhoneView {
     /// Adds where one board lies in a picture of this size.
-    pub fn aim_at(&mut self, grid: Option<Grid>, size: (usize, usize), status: &Status) {
+    pub fn aim_at(
+        &mut self,
+        grid: Option<Grid>,
+        size: (usize, usize),
+        status: &Status,
+        language: &Language,
+    ) {
         self.is_oriented = !matches!(status, Status::LookingForBoard | Status::AwaitingPieces);
-        let awaited = (!self.is_oriented).then_some("The board is in view. Set up the pieces.");
-        self.aim = aim_advice(grid, size, self.is_oriented).or(awaited.map(String::from));
+        let awaited = (!self.is_oriented).then(|| say!(language, "aim-set-up"));
+        self.aim = aim_advice(grid, size, self.is_oriented, language).or(awaited);
         let crossing = |grid: &Grid, index: u8| {
             let (file, rank) = (f64::from(index % 9), f64::from(index / 9));
             let point = grid.image_point(BoardPoint { file, rank });
@@ -93,13 +102,18 @@ impl PhoneView {
 }
 
 impl RemoteView {
-    pub fn of(state: &GameState, clock: &GameClock, profile: &Profile) -> Self {
+    pub fn of(
+        state: &GameState,
+        clock: &GameClock,
+        profile: &Profile,
+        language: &Language,
+    ) -> Self {
         let latest = latest_played(state);
         let game = latest.map(|(.., game)| game);
         let last_move = game.and_then(|game| {
             let positions = game.positions();
             let last = game.plies.len() - 1;
-            Some(numbered(positions.get(last)?, [game.plies[last].uci]))
+            Some(language.notation(&numbered(positions.get(last)?, [game.plies[last].uci])))
         });
         let played = state.games().filter(|game| !game.plies.is_empty());
         let mut games = Vec::from_iter(played.cloned());
@@ -108,34 +122,37 @@ impl RemoteView {
             game: latest.map(|(_, id, _)| id.to_owned()),
             white: profile.white.name.clone(),
             black: profile.black.name.clone(),
-            status: state.status.to_string(),
+            status: state.status.in_words(language),
+            prompt: None,
             last_move,
             result: game.and_then(|game| Some(game.ending?.result.to_string())),
             takes_result: game
                 .is_some_and(|game| game.ending.is_none_or(|end| !end.reason.is_automatic())),
             clock: ClockTimes::of(clock),
-            doubts: game.map(doubts_of).unwrap_or_default(),
+            doubts: game
+                .map(|game| doubts_of(game, language))
+                .unwrap_or_default(),
             refusal: None,
             games: Arc::new(games),
         }
     }
 }
 
-fn doubts_of(game: &Game) -> Vec<DoubtView> {
+fn doubts_of(game: &Game, language: &Language) -> Vec<DoubtView> {
     let plies = (1..).zip(&game.plies).zip(game.positions());
     let doubts = plies.filter_map(|((number, ply), before)| {
         let doubt = ply.doubt.as_ref()?;
         let lines = [vec![ply.uci]].into_iter().chain(doubt.readings.clone());
         let reading = |moves: Vec<UciMove>| ReadingView {
             text: match moves[..] {
-                [] => "No move".to_owned(),
-                _ => numbered(&before, moves.clone()),
+                [] => say!(language, "reading-none"),
+                _ => language.notation(&numbered(&before, moves.clone())),
             },
             moves,
         };
         Some(DoubtView {
             ply: number,
-            reason: doubt.reason.clone(),
+            reason: language.translate(&doubt.reason),
             readings: lines.map(reading).collect(),
         })
     });

@@ -32,6 +32,26 @@ fn settles_with(phone: &Phone, (file, rank): (u8, u8), piece: &str) {
 }
 
 #[test]
+fn the_page_is_in_the_language_of_the_settings() {
+    let broadcast = Broadcast::new(&unscored()).serving(&reserve_port().to_string());
+    let mut stand = Stand::in_language(broadcast, 1..=2, "de");
+    stand.set_moves(1, OPENING);
+    stand.set_moves(2, "g1f3");
+    stand.end(2, GameResult::BlackWins);
+    let phone = Phone::new();
+    phone.open(&stand.url("/"));
+    phone.shows("#boards .news", "3… Lc5 Schwarz gewinnt");
+    assert_eq!(phone.text("#boards .white .name"), "Weiß Weiß");
+    phone.tap("[href='#board=1']");
+    phone.shows("#moves button", "e4 e5 Sf3 Sc6 Lc4 Lc5");
+    assert_eq!(
+        phone.text("#place, #flip, .spoken"),
+        "Brett 1 Drehen Schwarz: Läufer c5"
+    );
+    assert_eq!(phone.read("document.documentElement.lang"), "de");
+}
+
+#[test]
 fn a_spectator_follows_steps_back_and_catches_up_after_a_dropped_connection() {
     let mut settings = unscored();
     let address = reserve_port().to_string();

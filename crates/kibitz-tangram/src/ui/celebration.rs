@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use bevy_egui::egui::{self, Color32, Mesh, Rect, Vec2, vec2};
 
 use super::icons;
-use super::painter::{ExhibitPainter, GOLD, PIECE_COLOURS};
+use super::painter::ExhibitPainter;
 
 const RAYS: u32 = 12;
 const CONFETTI_PIECES: usize = 70;
@@ -21,7 +21,7 @@ pub(super) fn behind(canvas: &ExhibitPainter, rect: Rect, colour: Color32, stren
         rays.colored_vertex(
             rect.center(),
             colour
-                .lerp_to_gamma(GOLD, 0.3)
+                .lerp_to_gamma(canvas.gold(), 0.3)
                 .gamma_multiply(0.75 * strength),
         );
         for edge in [0.0, 0.55] {
@@ -50,7 +50,9 @@ pub(super) fn in_front(canvas: &ExhibitPainter, rect: Rect, strength: f32) {
             size * (0.014 + 0.016 * rng.f32()),
         );
         let corner = |at: usize| centre + Vec2::angled(spin + at as f32 * TAU / 4.0) * radius;
-        let colour = PIECE_COLOURS[scrap % PIECE_COLOURS.len()].gamma_multiply(strength);
+        let colour = canvas.tangram.tiles[scrap % canvas.tangram.tiles.len()]
+            .egui()
+            .gamma_multiply(strength);
         canvas.fill((0..3 + scrap % 2).map(corner).collect(), colour);
     }
     let hop = (canvas.cycle(1.2) * TAU / 2.0).sin() * size * 0.02;

@@ -5,10 +5,10 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Key, Rect, Sense, Slider, Stroke, StrokeKind, Ui};
 
 use super::camera::{CameraPicture, point};
-use super::painter::TEAM_COLOURS;
 use crate::plugin::{NextRound, OnShow, Play, Puzzle};
 use crate::vision::{Area, Field, Side};
 use kibitz_ecs::feed::{CameraFeed, FeedState};
+use kibitz_ecs::settings::{TangramColours, Theme};
 
 /// The minimum width that the sliders leave a side, as a share of the picture.
 const MIN_SIDE_SHARE: f32 = 0.05;
@@ -26,6 +26,7 @@ pub(super) struct Controls<'w, 's> {
         ),
     >,
     on_show: Res<'w, OnShow>,
+    theme: Res<'w, Theme>,
     rounds: MessageWriter<'w, NextRound>,
     picture: Local<'s, CameraPicture>,
     is_open: Local<'s, bool>,
@@ -52,7 +53,7 @@ impl Controls<'_, '_> {
                 .show(context, |ui| {
                     if let Some(play) = play {
                         self.picture.update(context, &play.frame.picture);
-                        picture_ui(ui, &self.picture, play, &field);
+                        picture_ui(ui, &self.picture, play, &field, &self.theme.tangram);
                     }
                     ui.label(match &feed.state {
                         FeedState::Failed(why) => why.clone(),
@@ -71,7 +72,13 @@ impl Controls<'_, '_> {
     }
 }
 
-fn picture_ui(ui: &mut Ui, picture: &CameraPicture, play: &Play, field: &Field) {
+fn picture_ui(
+    ui: &mut Ui,
+    picture: &CameraPicture,
+    play: &Play,
+    field: &Field,
+    colours: &TangramColours,
+) {
     let (room, _) = ui.allocate_exact_size(egui::vec2(480.0, 270.0), Sense::hover());
     let Some(screen) = picture.draw(ui.painter(), room, 4.0, Area::default()) else {
         return;
@@ -79,7 +86,7 @@ fn picture_ui(ui: &mut Ui, picture: &CameraPicture, play: &Play, field: &Field) 
     for (&side, reading) in field.sides.iter().zip(&play.readings) {
         let Area { min, max } = field.area_of(side);
         let rect = screen.transform_rect(Rect::from_min_max(point(min), point(max)));
-        let stroke = Stroke::new(2.0, TEAM_COLOURS[usize::from(side == Side::Right)]);
+        let stroke = Stroke::new(2.0, colours.of_team(side == Side::Right).egui());
         ui.painter()
             .rect_stroke(rect, 0, stroke, StrokeKind::Inside);
         picture.outline(ui.painter(), &screen, &reading.sight, 1.5);

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use bevy_egui::egui::{Color32, Pos2, Rect, Stroke, Vec2, vec2};
 
-use super::painter::{ExhibitPainter, GOLD, PIECE_COLOURS};
+use super::painter::ExhibitPainter;
 
 pub(super) fn star(canvas: &ExhibitPainter, centre: Pos2, size: f32, colour: Color32) {
     let point = |at: usize| {
@@ -25,16 +25,22 @@ pub(super) fn crown(canvas: &ExhibitPainter, centre: Pos2, size: f32) {
     let spike =
         |(x, y, foot): (f32, f32, f32)| vec![at(x, y), at(foot + 0.5, 0.45), at(foot - 0.5, 0.45)];
     for (x, y, _) in spikes {
-        canvas.painter.circle_filled(at(x, y), size * 0.15, GOLD);
+        canvas
+            .painter
+            .circle_filled(at(x, y), size * 0.15, canvas.gold());
     }
-    canvas.union(&spikes.map(spike), GOLD);
+    canvas.union(&spikes.map(spike), canvas.gold());
     let band = Rect::from_min_max(at(-0.84, 0.36), at(0.84, 0.7));
+    canvas.painter.rect_filled(
+        band,
+        size * 0.1,
+        canvas
+            .gold()
+            .lerp_to_gamma(canvas.tangram.tiles[0].egui(), 0.35),
+    );
     canvas
         .painter
-        .rect_filled(band, size * 0.1, GOLD.lerp_to_gamma(PIECE_COLOURS[0], 0.35));
-    canvas
-        .painter
-        .circle_filled(at(0.0, 0.04), size * 0.14, PIECE_COLOURS[0]);
+        .circle_filled(at(0.0, 0.04), size * 0.14, canvas.tangram.tiles[0].egui());
 }
 
 /// An open hand, which asks for pieces. The colour must be opaque.

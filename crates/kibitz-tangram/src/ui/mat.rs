@@ -68,7 +68,7 @@ impl Mat {
                 projection,
                 &self.pieces[at],
                 &place,
-                piece_colour(seen, at),
+                piece_colour(seen, at, canvas.tangram),
             );
         }
         celebration::in_front(canvas, rect, self.celebration);

@@ -24,8 +24,8 @@ use self::painter::ExhibitPainter;
 use self::screen::ExhibitScreen;
 use crate::plugin::{Figures, OnShow, Play};
 use kibitz_ecs::feed::{CameraFeed, ThemePlugin};
-use kibitz_ecs::settings::{Settings, Theme};
-use kibitz_shell::{Alarm, Kiosk, KioskContext, KioskPass, Quality, ShellPlugins, font};
+use kibitz_ecs::settings::{Languages, Settings, Theme};
+use kibitz_shell::{Alarm, Branding, Kiosk, KioskContext, KioskPass, Quality, ShellPlugins, font};
 
 /// The window, or with a [`Kiosk`] the public screen. Add it after the `PuzzlePlugin`.
 pub struct PlayroomPlugins;
@@ -49,6 +49,8 @@ struct ExhibitQueries<'w, 's> {
     on_show: Res<'w, OnShow>,
     figures: Res<'w, Figures>,
     theme: Res<'w, Theme>,
+    languages: Res<'w, Languages>,
+    branding: Res<'w, Branding>,
     settings: Res<'w, Settings>,
     quality: Res<'w, Quality>,
     alarm: Res<'w, Alarm>,
@@ -60,14 +62,21 @@ impl ExhibitQueries<'_, '_> {
     fn draw(&mut self, context: &egui::Context) {
         let canvas = ExhibitPainter::new(
             context.layer_painter(egui::LayerId::background()),
-            &self.theme,
+            (&self.theme, &self.languages),
             &self.time,
             self.settings.reduced_motion,
         );
+        self.branding.use_font(context);
         let whole = context.viewport_rect();
         canvas
             .painter
             .rect_filled(whole, 0, canvas.colours.background.egui());
+        let whole = paint_header(
+            &canvas,
+            whole,
+            &self.branding,
+            &self.settings.exhibition.title,
+        );
         if self.on_show.is_changed() {
             *self.screen = ExhibitScreen::default();
         }
@@ -92,6 +101,40 @@ impl ExhibitQueries<'_, '_> {
             },
         ));
     }
+}
+
+/// The logo and the title, if there is either. Returns the rest of the screen.
+fn paint_header(
+    canvas: &ExhibitPainter,
+    whole: egui::Rect,
+    branding: &Branding,
+    title: &str,
+) -> egui::Rect {
+    if title.is_empty() && !branding.has_logo() {
+        return whole;
+    }
+    let unit = whole.size().min_elem() / 56.0;
+    let (header, rest) = whole.split_top_bottom_at_y(whole.top() + 4.2 * unit);
+    let header = header
+        .shrink2(egui::vec2(unit, 0.0))
+        .with_min_y(header.top() + unit);
+    let logo = branding.paint_logo(
+        &canvas.painter,
+        header.with_max_x(header.left() + header.width() / 4.0),
+    );
+    let room = header.width() - 2.0 * logo.map_or(0.0, |width| width + unit);
+    let (font, colour) = (
+        font::strong((2.2 * unit).round()),
+        canvas.colours.text.egui(),
+    );
+    canvas.text(
+        &title.replace(char::is_control, " "),
+        header.center(),
+        font,
+        room,
+        colour,
+    );
+    rest
 }
 
 fn show_public_screen(mut kiosk: KioskContext, mut exhibit: ExhibitQueries) {

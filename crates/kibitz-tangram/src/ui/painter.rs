@@ -6,33 +6,17 @@ use bevy::prelude::{Curve, FloatExt, Real, SmoothStepCurve, Time, Vec2};
 use bevy_egui::egui::{self, Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, pos2, vec2};
 
 use crate::vision::{Figure, Piece, Polygon};
-use kibitz_ecs::settings::{PanelColours, Theme};
+use kibitz_ecs::settings::{Language, Languages, PanelColours, TangramColours, Theme};
 use kibitz_shell::font;
 
-/// Orange and blue, which every kind of colour vision tells apart.
-pub(super) const TEAM_COLOURS: [Color32; 2] = [
-    Color32::from_rgb(255, 158, 64),
-    Color32::from_rgb(72, 190, 255),
-];
-pub(super) const GOLD: Color32 = Color32::from_rgb(255, 214, 84);
-
-/// A colour for each [`Shape`](crate::vision::Shape).
-pub(super) const PIECE_COLOURS: [Color32; 5] = [
-    Color32::from_rgb(250, 92, 88),
-    Color32::from_rgb(255, 208, 62),
-    Color32::from_rgb(74, 208, 124),
-    Color32::from_rgb(176, 116, 246),
-    Color32::from_rgb(66, 160, 250),
-];
-
 /// The colour of one of a set's pieces: its own, made bright, unless the set is black or grey.
-pub(super) fn piece_colour(pieces: &[Piece], at: usize) -> Color32 {
+pub(super) fn piece_colour(pieces: &[Piece], at: usize, colours: &TangramColours) -> Color32 {
     /// A colour whose channels differ by more than this is not a tinted grey.
     const COLOURFUL: u8 = 36;
     let range = |[r, g, b]: [u8; 3]| (r.min(g).min(b), r.max(g).max(b));
     let ranges = pieces.iter().map(|piece| range(piece.colour));
     if ranges.filter(|(low, high)| high - low > COLOURFUL).count() * 2 <= pieces.len() {
-        return PIECE_COLOURS[pieces[at].shape as usize];
+        return colours.tiles[pieces[at].shape as usize].egui();
     }
     let gain = 240.0 / f32::from(range(pieces[at].colour).1.max(1));
     let [r, g, b] = pieces[at]
@@ -95,6 +79,8 @@ fn corners<'a>(pieces: impl IntoIterator<Item = &'a Piece>) -> impl Iterator<Ite
 pub(super) struct ExhibitPainter<'a> {
     pub painter: Painter,
     pub colours: &'a PanelColours,
+    pub tangram: &'a TangramColours,
+    pub languages: &'a Languages,
     pub reduces_motion: bool,
     seconds: f64,
     delta_seconds: f32,
@@ -104,13 +90,15 @@ pub(super) struct ExhibitPainter<'a> {
 impl<'a> ExhibitPainter<'a> {
     pub fn new(
         painter: Painter,
-        theme: &'a Theme,
+        (theme, languages): (&'a Theme, &'a Languages),
         time: &Time<Real>,
         reduces_motion: bool,
     ) -> Self {
         Self {
             painter,
             colours: &theme.panels,
+            tangram: &theme.tangram,
+            languages,
             reduces_motion,
             seconds: time.elapsed_secs_f64(),
             delta_seconds: time.delta_secs(),
@@ -125,6 +113,11 @@ impl<'a> ExhibitPainter<'a> {
             is_moving: self.is_moving.clone(),
             ..*self
         }
+    }
+
+    /// The colour of a win.
+    pub fn gold(&self) -> Color32 {
+        self.colours.warning.egui()
     }
 
     pub fn is_moving(&self) -> bool {
@@ -192,7 +185,7 @@ impl<'a> ExhibitPainter<'a> {
             }
         }
         for (at, piece) in pieces.iter().enumerate() {
-            self.tile(piece, projection, piece_colour(pieces, at));
+            self.tile(piece, projection, piece_colour(pieces, at, self.tangram));
         }
     }
 
@@ -228,23 +221,38 @@ impl<'a> ExhibitPainter<'a> {
             .text(centre, Align2::CENTER_CENTER, text, font, colour);
     }
 
-    /// A figure's English name over its French one, filling a rectangle.
+    /// A figure's name, over that in the second language, filling a rectangle.
     pub fn names(&self, figure: &Figure, rect: Rect) {
         let size = (rect.height() * 0.42).round();
         let line = |share: f32| pos2(rect.center().x, rect.lerp_inside(vec2(0.0, share)).y);
         let (text, faint) = (self.colours.text.egui(), self.colours.faint.egui());
+        let names = self.languages.each(|language| name_of(figure, language));
+        let height = if names.second.is_some() { 0.26 } else { 0.5 };
         self.text(
-            &figure.english,
-            line(0.26),
+            &names.first,
+            line(height),
             font::title(size),
             rect.width(),
             text,
         );
-        if figure.french != figure.english {
+        if let Some(second) = &names.second {
             let font = font::strong((size * 0.8).round());
-            self.text(&figure.french, line(0.76), font, rect.width(), faint);
+            self.text(second, line(0.76), font, rect.width(), faint);
         }
     }
+}
+
+/// The language's message for it, or else a name from the figure's own file.
+fn name_of(figure: &Figure, language: &Language) -> String {
+    let is_french = language.code().split('-').next() == Some("fr");
+    let own = if is_french {
+        &figure.french
+    } else {
+        &figure.english
+    };
+    language
+        .find(&format!("figure-{}", figure.name))
+        .unwrap_or_else(|| own.clone())
 }
 
 /// A smooth step as a value goes from one bound to the other.

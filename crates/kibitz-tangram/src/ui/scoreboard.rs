@@ -7,7 +7,7 @@ use bevy_egui::egui::{self, Color32, Pos2, Rect, Stroke, pos2, vec2};
 
 use super::icons;
 use super::layout::cut;
-use super::painter::{ExhibitPainter, GOLD, Projection, smoothstep};
+use super::painter::{ExhibitPainter, Projection, smoothstep};
 use super::screen::Notices;
 use super::team::Team;
 use crate::plugin::{Phase, Race};
@@ -91,7 +91,7 @@ fn draw_dial(canvas: &ExhibitPainter, centre: Pos2, radius: f32, race: &Race, ta
         }
         (Phase::Racing, Some((_, share))) => (share as f32, colours.good.egui()),
         (Phase::TimeUp, _) => (1.0, colours.bad.egui()),
-        (Phase::Won | Phase::Clearing, _) => (1.0, GOLD),
+        (Phase::Won | Phase::Clearing, _) => (1.0, canvas.gold()),
         _ => (1.0, colours.good.egui()),
     };
     let along =
@@ -130,11 +130,11 @@ fn draw_count(canvas: &ExhibitPainter, rect: Rect, seconds_left: f64) {
         rect.center() - vec2(0.0, size * 0.12),
         font,
         size,
-        GOLD,
+        canvas.gold(),
     );
     for dot in 0..3 {
         let colour = if f64::from(dot) < count {
-            GOLD
+            canvas.gold()
         } else {
             canvas.colours.raised.egui()
         };
@@ -155,7 +155,11 @@ fn draw_tower(canvas: &ExhibitPainter, rect: Rect, height: f32, team: &Team) {
             .painter
             .rect_filled(Rect::from_center_size(centre, size), row * 0.25, colour);
     }
-    let colour: Color32 = if team.standing.has_won { GOLD } else { unlit };
+    let colour: Color32 = if team.standing.has_won {
+        canvas.gold()
+    } else {
+        unlit
+    };
     icons::star(
         canvas,
         rect.center_top() + vec2(0.0, row * 1.05),
@@ -165,23 +169,27 @@ fn draw_tower(canvas: &ExhibitPainter, rect: Rect, height: f32, team: &Team) {
 }
 
 fn draw_notice(canvas: &ExhibitPainter, rect: Rect, notices: Notices) {
-    let (height, ink) = (rect.height(), canvas.colours.text.egui());
+    let (height, ink) = (
+        rect.height(),
+        canvas.colours.on(canvas.colours.accent).egui(),
+    );
     canvas
         .painter
         .rect_filled(rect, height / 2.0, canvas.colours.accent.egui());
     let icon = rect.left_center() + vec2(height * 0.62, 0.0);
     let lines = if notices.has_no_camera {
         icons::no_camera(canvas, icon, height * 0.3, ink);
-        ["No camera", "Pas de caméra"]
+        canvas.languages.text("tangram-no-camera")
     } else {
         let wave = (canvas.cycle(1.4) * TAU).sin() * height * 0.06;
         icons::hand(canvas, icon + vec2(wave, 0.0), height * 0.34, ink);
-        ["Come and play!", "Viens jouer\u{a0}!"]
+        canvas.languages.text("tangram-invitation")
     };
     let room = rect
         .with_min_x(rect.left() + height)
         .shrink2(vec2(height * 0.2, 0.0));
-    for (line, y) in lines.into_iter().zip([0.31, 0.69]) {
+    let heights = [if lines.second.is_some() { 0.31 } else { 0.5 }, 0.69];
+    for (line, y) in [&lines.first].into_iter().chain(&lines.second).zip(heights) {
         let font = font::strong((height * 0.32).round());
         canvas.text(
             line,

@@ -4,7 +4,7 @@ use bevy_egui::egui::Rect;
 
 use super::camera::CameraPicture;
 use super::layout::ExhibitLayout;
-use super::painter::{ExhibitPainter, TEAM_COLOURS};
+use super::painter::ExhibitPainter;
 use super::scoreboard::Scoreboard;
 use super::team::{Team, TeamPanel};
 use crate::plugin::Play;
@@ -38,7 +38,7 @@ impl ExhibitScreen {
             .zip(play.race.standings())
             .map(|((&side, reading), standing)| Team {
                 side,
-                colour: TEAM_COLOURS[usize::from(side == Side::Right)],
+                colour: canvas.tangram.of_team(side == Side::Right).egui(),
                 area: play.field.area_of(side),
                 reading,
                 standing,

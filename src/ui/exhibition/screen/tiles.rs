@@ -8,7 +8,7 @@ use super::ScreenQueries;
 use crate::ui::boards::painter::ThemedPainter;
 use crate::ui::boards::tile::{Tile, arrange};
 use crate::ui::boards::turn;
-use crate::ui::exhibition::layout::QR_CODE_SIDE;
+use crate::ui::exhibition::layout::THUMBNAIL_SIDE;
 use crate::ui::exhibition::qr_code::{QrCache, QrLink};
 use kibitz_tracker::tracking::Status;
 
@@ -48,7 +48,7 @@ impl ScreenQueries<'_, '_> {
         {
             qr_cache.paint(
                 canvas,
-                place.scale_from_center((1.5 * QR_CODE_SIDE / place.width()).min(1.0)),
+                place.scale_from_center((2.0 * THUMBNAIL_SIDE / place.width()).min(1.0)),
                 &link,
             );
         }
@@ -58,18 +58,19 @@ impl ScreenQueries<'_, '_> {
             let turn = turn(&public.state).filter(|_| !public.is_over);
             let is_lost = matches!(public.state.status, Status::Lost { .. });
             let flags = [
-                (public.is_offline, "Offline"),
-                (is_lost, "Out of place"),
-                (public.state.game.lost.is_some(), "Moves missing"),
+                (public.is_offline, "offline"),
+                (is_lost, "tile-out-of-place"),
+                (public.state.game.lost.is_some(), "tile-moves-missing"),
             ];
             let flag = flags.into_iter().find(|(is_so, _)| *is_so);
+            let flag = flag.map(|(_, id)| canvas.languages.text(id).first);
             let tile = Tile {
                 board: table.board,
                 game: &public.state.game,
                 diagram: &public.miniature,
                 clock: &public.clock,
                 turn,
-                flag: flag.map(|(_, words)| (words, canvas.raised)),
+                flag: flag.as_deref().map(|words| (words, canvas.raised)),
             };
             tile.paint(canvas, place);
             if turn.is_some() && public.clock.state().is_some() {

@@ -1,10 +1,9 @@
 //! Which rule an illegal move broke, in words for somebody who is new to the game.
 
-use std::fmt;
-
 use shakmaty::{Bitboard, Chess, Color, Position, Role, attacks};
 
-use super::{RestorePlan, RestoreStep};
+use super::{RestorePlan, RestoreStep, role_name};
+use kibitz_language::{Language, say};
 
 /// Why one piece may not go where it went.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -57,26 +56,15 @@ impl IllegalReason {
             () => Self::KingExposed,
         })
     }
-}
 
-impl fmt::Display for IllegalReason {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::OutOfTurn(Color::White) => "It is White’s turn.",
-            Self::OutOfTurn(Color::Black) => "It is Black’s turn.",
-            Self::WrongPattern(Role::Pawn) => {
-                "A pawn steps straight ahead, and captures diagonally."
-            }
-            Self::WrongPattern(Role::Knight) => {
-                "A knight jumps two squares one way and one to the side."
-            }
-            Self::WrongPattern(Role::Bishop) => "A bishop moves diagonally.",
-            Self::WrongPattern(Role::Rook) => "A rook moves straight, never diagonally.",
-            Self::WrongPattern(Role::Queen) => "A queen moves straight or diagonally.",
-            Self::WrongPattern(Role::King) => "A king moves one square at a time.",
-            Self::Blocked => "Only a knight may jump over other pieces.",
-            Self::CheckIgnored => "The king is in check, and has to be saved first.",
-            Self::KingExposed => "That would put your own king in check.",
-        })
+    /// The rule, as one sentence.
+    pub fn in_words(self, language: &Language) -> String {
+        match self {
+            Self::OutOfTurn(side) => say!(language, "illegal-turn", side = side.to_string()),
+            Self::WrongPattern(role) => say!(language, "illegal-pattern", role = role_name(role)),
+            Self::Blocked => say!(language, "illegal-blocked"),
+            Self::CheckIgnored => say!(language, "illegal-check-ignored"),
+            Self::KingExposed => say!(language, "illegal-king-exposed"),
+        }
     }
 }

@@ -11,8 +11,7 @@ mod programme;
 mod repertoire;
 mod restore;
 
-pub(crate) use commentary::role_name;
-pub use commentary::{glyph_sign, plain_words};
+pub use commentary::{glyph_sign, plain_words, role_name};
 pub use director::{BoardCandidate, Director};
 pub use idle::IdleMonitor;
 pub use illegal_reason::IllegalReason;

@@ -3,8 +3,10 @@
 use shakmaty::uci::UciMove;
 use shakmaty::{Board, Chess, Color, Position, Role};
 
+use super::role_name;
 use kibitz_engine::{Mistake, Review, Score};
 use kibitz_game::{Game, GameResult};
+use kibitz_language::{Language, say};
 
 /// Enough to tell a game's story in under half a minute.
 const MAX_HIGHLIGHTS: usize = 4;
@@ -72,14 +74,13 @@ impl Moment {
         Self::of(game.positions().iter().nth_back(1)?, game.plies.last()?.uci)
     }
 
-    /// A word or three for a caption.
-    pub fn words(self) -> &'static str {
+    fn message(self) -> &'static str {
         match self {
-            Self::Check => "Check",
-            Self::RookTaken => "A rook falls",
-            Self::Promotion => "A pawn is promoted",
-            Self::QueenTaken => "The queen falls",
-            Self::Checkmate => "Checkmate",
+            Self::Check => "moment-check",
+            Self::RookTaken => "moment-rook",
+            Self::Promotion => "moment-promotion",
+            Self::QueenTaken => "moment-queen",
+            Self::Checkmate => "moment-mate",
         }
     }
 }
@@ -139,15 +140,25 @@ impl Highlight {
     }
 
     /// Why it is shown, in a few words.
-    pub fn words(&self, game: &Game, shows_scores: bool) -> Option<String> {
-        let mistake = self.mistake.as_ref().filter(|_| shows_scores);
-        Some(match (mistake, Moment::ending(&game.until(self.ply))) {
-            _ if self.is_sacrifice => "A sacrifice".to_owned(),
-            (Some(mistake), _) => format!("{}: {}", mistake.mark, mistake.after.verdict()),
-            (None, Some(moment)) => moment.words().to_owned(),
-            (None, None) if self.ply == game.plies.len() => "The last move".to_owned(),
-            (None, None) => return None,
-        })
+    pub fn in_words(&self, game: &Game, language: &Language) -> String {
+        let played = game.until(self.ply);
+        let landed = played.plies.last().and_then(|ply| ply.uci.to());
+        let piece = landed.and_then(|square| played.position().board().piece_at(square));
+        match (piece.filter(|_| self.is_sacrifice), &self.mistake) {
+            (Some(piece), _) => {
+                let (side, role) = (piece.color.to_string(), role_name(piece.role));
+                say!(language, "moment-sacrifice", side = side, role = role)
+            }
+            (_, Some(mistake)) => {
+                let (mark, verdict) = (mistake.mark, mistake.after.verdict());
+                let (mark, verdict) = (format!("{mark:?}"), format!("{verdict:?}"));
+                say!(language, "moment-mistake", mark = mark, verdict = verdict)
+            }
+            _ => say!(
+                language,
+                Moment::ending(&played).map_or("moment-last", Moment::message)
+            ),
+        }
     }
 }
 

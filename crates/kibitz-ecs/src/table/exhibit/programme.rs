@@ -13,8 +13,6 @@ use kibitz_tracker::tracking::{Standing, Status};
 
 /// Seconds for which a result stands, at the end of a live game or of a replay.
 const RESULT_SECONDS: f64 = 9.0;
-/// Seconds for which a highlight shows the position before its move, and after it.
-const HIGHLIGHT_SECONDS: (f64, f64) = (2.5, 4.5);
 /// Seconds for which a replay shows its start, with the game's name.
 const TITLE_SECONDS: f64 = 5.0;
 /// A slow reader's pace, in letters a second.
@@ -31,7 +29,7 @@ pub struct ProgrammeInput<'a> {
     pub standing: Option<&'a Standing>,
     /// Whether its game has been given up, or its source has ended.
     pub is_left: bool,
-    /// The scores of the game on the screen, by ply.
+    /// The scores of the game on the screen, by ply. Empty while they are hidden.
     pub scores: &'a [Option<Score>],
 }
 
@@ -44,17 +42,8 @@ pub enum Act {
     Undo(RestorePlan),
     /// A game that has just ended.
     Result(Arc<Game>),
-    /// One of its turning points.
-    Highlight {
-        /// The game.
-        game: Arc<Game>,
-        /// All its highlights.
-        all: Vec<Highlight>,
-        /// Which of them is shown.
-        index: usize,
-        /// Whether its move has been made on the screen.
-        is_played: bool,
-    },
+    /// Its turning points. It lasts until [`Programme::end_reel`].
+    Reel(Arc<Game>, Vec<Highlight>),
     /// Which pieces to put back.
     Tidy(RestorePlan),
     /// The table as it is, with no game on.
@@ -67,6 +56,8 @@ pub enum Act {
         /// How many plies have been shown.
         ply: usize,
     },
+    /// One that a developer has added, by its index, while nobody plays.
+    Added(usize),
 }
 
 /// Runs the acts. A move on the real board ends any other at once.
@@ -99,7 +90,14 @@ impl Programme {
 
     /// Whether it is in the middle of telling how a game ended.
     pub fn is_celebrating(&self) -> bool {
-        matches!(self.act, Act::Result(_) | Act::Highlight { .. })
+        matches!(self.act, Act::Result(_) | Act::Reel(..))
+    }
+
+    /// Says that the reel has been played.
+    pub fn end_reel(&mut self, now: f64) {
+        if matches!(self.act, Act::Reel(..)) {
+            self.until = Some(now);
+        }
     }
 
     /// Takes an ending as told already, as when the screen turns to a table that is long done.
@@ -154,42 +152,31 @@ impl Programme {
         repertoire: &mut Repertoire,
         settings: &ExhibitionSettings,
     ) {
-        let highlight = |game, all: Vec<Highlight>, index, is_played| {
-            let seconds = if is_played {
-                HIGHLIGHT_SECONDS.1
-            } else {
-                HIGHLIGHT_SECONDS.0
-            };
-            (index < all.len()).then_some((
-                Act::Highlight {
-                    game,
-                    all,
-                    index,
-                    is_played,
-                },
-                seconds,
-            ))
-        };
         let replay = |game: Arc<Game>, ply| {
             let seconds = replay_seconds(&game, ply, settings)?;
             Some((Act::Replay { game, ply }, seconds))
         };
         let mut pause = settings.idle_seconds;
         let next = match std::mem::take(&mut self.act) {
-            Act::Result(game) => highlight(game.clone(), Highlight::of(&game, scores), 0, false),
-            Act::Highlight {
-                game,
-                all,
-                index,
-                is_played,
-            } => highlight(game, all, index + usize::from(is_played), !is_played),
+            Act::Result(game) => {
+                let highlights = Highlight::of(&game, scores);
+                (!highlights.is_empty()).then_some((Act::Reel(game, highlights), f64::INFINITY))
+            }
+            Act::Reel(..) => None,
+            Act::Added(_) => {
+                pause = pause.min(INTERVAL_SECONDS);
+                None
+            }
             Act::Replay { game, ply } => {
                 pause = pause.min(INTERVAL_SECONDS);
                 replay(game, ply + 1)
             }
-            _ => repertoire
-                .choose(settings.replays)
-                .and_then(|game| replay(game, 0)),
+            _ => match repertoire.choose_act(settings.replays) {
+                Some((index, seconds)) => Some((Act::Added(index), seconds.into())),
+                None => repertoire
+                    .choose(settings.replays)
+                    .and_then(|game| replay(game, 0)),
+            },
         };
         match next {
             Some((act, seconds)) => (self.act, self.until) = (act, Some(now + seconds)),

@@ -22,6 +22,10 @@ pub struct Repertoire {
     /// How many classics have been shown, and how many saved games since the newest came.
     shown: (usize, usize),
     was_classic: bool,
+    /// How many seconds each act lasts that a developer has added.
+    pub added_acts: Vec<f32>,
+    /// How often the screen has been idle for long enough to show something.
+    turns: usize,
 }
 
 impl Default for Repertoire {
@@ -33,6 +37,8 @@ impl Default for Repertoire {
             saved: Vec::new(),
             shown: (0, 0),
             was_classic: false,
+            added_acts: Vec::new(),
+            turns: 0,
         }
     }
 }
@@ -89,6 +95,16 @@ impl Repertoire {
             self.shown.1 = 0;
         }
         self.saved = games;
+    }
+
+    /// The added act whose turn it is, and its seconds. Every other turn is a game's, if there is one.
+    pub(super) fn choose_act(&mut self, kinds: Replays) -> Option<(usize, f32)> {
+        let has_games = kinds != Replays::Saved || !self.saved.is_empty();
+        let turn = self.turns.next_multiple_of(if has_games { 1 } else { 2 });
+        self.turns = turn + 1;
+        let index = (turn / 2).checked_rem(self.added_acts.len())?;
+        turn.is_multiple_of(2)
+            .then(|| (index, self.added_acts[index]))
     }
 
     /// The next game to show.

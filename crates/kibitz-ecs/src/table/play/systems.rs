@@ -140,7 +140,10 @@ fn follow_matches(
         let prompt = board_match.prompt();
         let is_first_move = *prompt == Prompt::YourMove && matches!(before, Prompt::SetUp(_));
         if *prompt != before && (prompt.needs_action() || is_first_move) {
-            tracing::info!("{}", prompt.wording(Style::Written).line());
+            tracing::info!(
+                "{}",
+                prompt.wording(Style::Written, &Default::default()).line()
+            );
         }
         task.set_online(board_match.is_online() && !board_match.is_done());
         if board_match.is_done() {

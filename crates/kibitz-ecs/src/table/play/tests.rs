@@ -58,7 +58,10 @@ fn engine(moves: &str) -> BoardMatch {
 }
 
 fn words(board_match: &BoardMatch) -> String {
-    board_match.prompt().wording(Style::Written).line()
+    board_match
+        .prompt()
+        .wording(Style::Written, &Default::default())
+        .line()
 }
 
 fn outgoing(board_match: &BoardMatch) -> Option<String> {
@@ -237,7 +240,10 @@ fn the_record_of_an_online_game_ends_with_the_sites_moves_and_result() {
     game.set_line(line("f2f3 e7e5 g2g4 d8h4"));
     game.finish(table("f2f3 e7e5 g2g4 d8h4").game.ending);
     see(&mut game, "f2f3 e7e5 g2g4");
-    let spoken = game.prompt().wording(Style::Spoken).line();
+    let spoken = game
+        .prompt()
+        .wording(Style::Spoken, &Default::default())
+        .line();
     assert_eq!(spoken, "Black. Queen from David 8 to Hector 4, checkmate.");
     see(&mut game, "f2f3 e7e5 g2g4 d8h4");
     assert!(game.is_done());

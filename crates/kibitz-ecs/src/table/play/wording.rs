@@ -1,15 +1,12 @@
 //! Prompts and moves in words, to be read or to be heard.
 
 use shakmaty::san::SanPlus;
-use shakmaty::{CastlingSide, Chess, Color, Move, Position, Square};
+use shakmaty::{CastlingSide, Chess, Move, Position, Square};
 
 use super::{MendCause, Prompt};
 use crate::table::exhibit::{RestorePlan, RestoreStep, role_name};
+use kibitz_language::{Language, say};
 
-/// The files' names in the FIDE Laws' rules for blind players. Spoken letters are easily confused.
-const FILE_NAMES: [&str; 8] = [
-    "Anna", "Bella", "Cesar", "David", "Eva", "Felix", "Gustav", "Hector",
-];
 /// Nobody remembers more steps than these.
 const MAX_STEPS: usize = 3;
 
@@ -27,86 +24,92 @@ pub struct Wording {
     pub detail: String,
 }
 
-fn side_name(side: Color) -> &'static str {
-    side.fold_wb("White", "Black")
-}
-
 impl Style {
-    fn square(self, square: Square) -> String {
-        match self {
-            Self::Written => square.to_string(),
-            Self::Spoken => format!(
-                "{} {}",
-                FILE_NAMES[usize::from(square.file())],
-                square.rank()
-            ),
+    /// Spoken letters are easily confused, so files have the names of the FIDE Laws' rules for
+    /// blind players.
+    fn square(self, square: Square, language: &Language) -> String {
+        let names = say!(language, "file-names");
+        match names.split_whitespace().nth(square.file().into()) {
+            Some(name) if self == Self::Spoken => format!("{name} {}", square.rank()),
+            _ => square.to_string(),
         }
     }
 
     /// Like `knight from g8 takes on f6, check`: all that is needed to carry the move out.
-    pub fn describe(self, before: &Chess, legal: Move) -> String {
-        let (turn, to) = (before.turn(), self.square(legal.to()));
-        let (role, from) = (
-            role_name(legal.role()),
-            self.square(legal.from().unwrap_or(legal.to())),
-        );
-        let mut words = match (legal, legal.castling_side()) {
-            (_, Some(side)) => format!(
-                "castles {}: king to {}, rook to {}",
-                if side == CastlingSide::KingSide {
-                    "kingside"
-                } else {
-                    "queenside"
-                },
-                self.square(side.king_to(turn)),
-                self.square(side.rook_to(turn))
-            ),
-            (
-                Move::EnPassant {
-                    from: start,
-                    to: end,
-                },
-                _,
-            ) => {
-                let taken = self.square(Square::from_coords(end.file(), start.rank()));
-                format!("pawn from {from} to {to}, and takes the pawn on {taken}")
+    pub fn describe(self, before: &Chess, legal: Move, language: &Language) -> String {
+        let (turn, start) = (before.turn(), legal.from().unwrap_or(legal.to()));
+        let name = |square| self.square(square, language);
+        let mut words = match legal.castling_side() {
+            Some(side) => {
+                let id = match side {
+                    CastlingSide::KingSide => "move-castles-kingside",
+                    CastlingSide::QueenSide => "move-castles-queenside",
+                };
+                let (king, rook) = (name(side.king_to(turn)), name(side.rook_to(turn)));
+                say!(language, id, king = king, rook = rook)
             }
-            _ if legal.is_capture() => format!("{role} from {from} takes on {to}"),
-            _ => format!("{role} from {from} to {to}"),
+            None => {
+                let id = match legal {
+                    Move::EnPassant { .. } => "move-en-passant",
+                    _ if legal.is_capture() => "move-takes",
+                    _ => "move-plain",
+                };
+                let (role, from, to) = (role_name(legal.role()), name(start), name(legal.to()));
+                let taken = name(Square::from_coords(legal.to().file(), start.rank()));
+                say!(
+                    language,
+                    id,
+                    role = role,
+                    from = from,
+                    to = to,
+                    taken = taken
+                )
+            }
         };
-        if let Some(role) = legal.promotion() {
-            words += &format!(", and becomes a {}", role_name(role));
+        if let Some(role) = legal.promotion().map(role_name) {
+            words = say!(language, "move-promotes", described = words, role = role);
         }
         let mut after = before.clone();
         after.play_unchecked(legal);
         match (after.is_check(), after.is_checkmate()) {
-            (_, true) => words + ", checkmate",
-            (true, _) => words + ", check",
+            (_, true) => say!(language, "move-mate", described = words),
+            (true, _) => say!(language, "move-check", described = words),
             _ => words,
         }
     }
 
-    fn steps(self, plan: &RestorePlan) -> String {
+    fn steps(self, plan: &RestorePlan, language: &Language) -> String {
+        let name = |square| self.square(square, language);
         let step = |step: &RestoreStep| match *step {
             RestoreStep::Carry { piece, from, to } => {
-                let (role, from, to) = (role_name(piece.role), self.square(from), self.square(to));
-                format!("Move the {role} from {from} to {to}.")
+                let (role, from, to) = (role_name(piece.role), name(from), name(to));
+                say!(language, "step-carry", role = role, from = from, to = to)
             }
             RestoreStep::Place(piece, square) => {
-                let (side, role) = (piece.color, role_name(piece.role));
-                format!("Put a {side} {role} on {}.", self.square(square))
+                let (side, role) = (piece.color.to_string(), role_name(piece.role));
+                say!(
+                    language,
+                    "step-place",
+                    side = side,
+                    role = role,
+                    square = name(square)
+                )
             }
             RestoreStep::Lift(side, square) => {
-                format!("Take the {side} piece off {}.", self.square(square))
+                say!(
+                    language,
+                    "step-lift",
+                    side = side.to_string(),
+                    square = name(square)
+                )
             }
         };
         // A square has to be emptied before another piece can go there.
         let mut list = plan.list.clone();
         list.sort_by_key(|step| !matches!(step, RestoreStep::Lift(..)));
         let mut words = Vec::from_iter(list.iter().take(MAX_STEPS).map(step));
-        words.extend(
-            (list.len() > MAX_STEPS).then(|| format!("{} more to go.", list.len() - MAX_STEPS)),
-        );
+        let more = list.len().saturating_sub(MAX_STEPS);
+        words.extend((more > 0).then(|| say!(language, "steps-more", count = more)));
         words.join(" ")
     }
 }
@@ -119,54 +122,49 @@ pub(in crate::table) fn sentence(words: &str) -> String {
 }
 
 impl Prompt {
-    pub fn wording(&self, style: Style) -> Wording {
-        let plain = |title: &str, detail: &str| (title.to_owned(), detail.to_owned());
+    pub fn wording(&self, style: Style, language: &Language) -> Wording {
+        let text = |id| say!(language, id);
         let (title, detail) = match self {
-            Self::SetUp(None) => plain("Set up the pieces", ""),
+            Self::SetUp(None) => (text("status-set-up"), String::new()),
             Self::SetUp(Some(position)) => {
-                let turn = side_name(position.turn());
-                plain("Set up the position", &format!("{turn} is to move."))
+                let turn = say!(language, "prompt-turn", side = position.turn().to_string());
+                (text("prompt-set-up-position"), turn)
             }
-            Self::YourMove => plain("Your move", ""),
-            Self::Settling => plain("One moment", "Take your hands off the board."),
-            Self::Sending(_) => plain("Sending your move", ""),
-            Self::Waiting => plain("Your opponent is thinking", ""),
-            Self::Over => plain("The game is over", "Set up the pieces to play again."),
+            Self::YourMove => (text("prompt-your-move"), String::new()),
+            Self::Settling => (text("prompt-one-moment"), text("prompt-hands-off")),
+            Self::Sending(_) => (text("prompt-sending"), String::new()),
+            Self::Waiting => (text("prompt-waiting"), String::new()),
+            Self::Over => (text("prompt-over"), text("prompt-play-again")),
             Self::Confirm(question) => {
-                let read = style.describe(&question.before, question.read);
-                let detail = format!(
-                    "{} It is not sent yet, as {}.",
-                    sentence(&read),
-                    question.reason
-                );
-                ("Is this your move?".to_owned(), detail)
+                let read = sentence(&style.describe(&question.before, question.read, language));
+                let reason = language.translate(&question.reason);
+                let why = say!(language, "prompt-not-sent", reason = reason);
+                (text("prompt-confirm"), format!("{read} {why}"))
             }
             Self::Reply(before, legal) => {
-                let (side, detail) = (side_name(before.turn()), style.describe(before, *legal));
-                let title = match style {
-                    Style::Written => format!(
-                        "{side} plays {}",
-                        SanPlus::from_move(before.clone(), *legal)
-                    ),
-                    Style::Spoken => side.to_owned(),
+                let (side, san) = (
+                    before.turn().to_string(),
+                    SanPlus::from_move(before.clone(), *legal),
+                );
+                let id = match style {
+                    Style::Written => "prompt-plays",
+                    Style::Spoken => "side",
                 };
-                (title, sentence(&detail))
+                let san = language.notation(&san.to_string());
+                let detail = sentence(&style.describe(before, *legal, language));
+                (say!(language, id, side = side, san = san), detail)
             }
             Self::Mend(cause, plan) => {
-                let title = match cause {
-                    MendCause::WrongReply => "That is not the reply",
-                    MendCause::HalfMadeReply => "Finish the reply",
-                    MendCause::Takeback => "Take the moves back",
-                    MendCause::MoveWasSent => "Your move has been sent already",
-                    MendCause::Illegal(_) => "That move is not allowed",
-                    MendCause::OtherPosition => "The board differs from the game",
+                let (id, rule) = match cause {
+                    MendCause::WrongReply => ("mend-wrong-reply", None),
+                    MendCause::HalfMadeReply => ("mend-half-made", None),
+                    MendCause::Takeback => ("mend-takeback", None),
+                    MendCause::MoveWasSent => ("mend-sent", None),
+                    MendCause::Illegal(reason) => ("mend-illegal", Some(reason)),
+                    MendCause::OtherPosition => ("mend-other-position", None),
                 };
-                match cause {
-                    MendCause::Illegal(reason) => {
-                        plain(title, &format!("{reason} {}", style.steps(plan)))
-                    }
-                    _ => plain(title, &style.steps(plan)),
-                }
+                let rule = rule.map_or(String::new(), |it| it.in_words(language) + " ");
+                (text(id), rule + &style.steps(plan, language))
             }
         };
         Wording { title, detail }

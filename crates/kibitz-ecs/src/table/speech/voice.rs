@@ -10,6 +10,7 @@ use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded, unbounded};
 
 use crate::feed::Waker;
 use kibitz_game::cause;
+use kibitz_language::Language;
 
 /// It reads its text from standard input, so no name can pass for an option.
 const DEFAULT_PROGRAM: &str = if cfg!(target_os = "macos") {
@@ -46,10 +47,10 @@ pub(super) struct Voice {
 }
 
 impl Voice {
-    pub fn start(command: &[String], waker: Waker) -> Self {
+    pub fn start(command: &[String], language: &Language, waker: Waker) -> Self {
         let ((orders, inbox), (report, failures)) = (unbounded(), bounded(1));
-        let (command, own_report) = (command.to_vec(), report.clone());
-        let program = command.first().map_or(DEFAULT_PROGRAM, |it| it).to_owned();
+        let (command, own_report) = (command_line(command, language), report.clone());
+        let program = command[0].clone();
         let failure = move |error: io::Error| {
             format!(
                 "nothing can be said ({program}: {}); install {DEFAULT_PROGRAM}, or set \
@@ -143,9 +144,21 @@ fn run(orders: &Receiver<Order>, utter: impl Fn(&str) -> io::Result<()>) -> io::
     }
 }
 
+/// The user's own command, or else the usual program with a voice for the language. Never empty.
+fn command_line(own: &[String], language: &Language) -> Vec<String> {
+    let code = language.code();
+    let voice = code.split('-').next().unwrap_or_default();
+    match own {
+        // `say` names its voices after people, and takes the system's language.
+        [] if cfg!(target_os = "macos") => vec![DEFAULT_PROGRAM.to_owned()],
+        [] => [DEFAULT_PROGRAM, "-v", voice].map(String::from).into(),
+        _ => own.to_vec(),
+    }
+}
+
 fn utter(command: &[String], words: &str) -> io::Result<()> {
-    let mut child = Command::new(command.first().map_or(DEFAULT_PROGRAM, |it| it))
-        .args(command.iter().skip(1))
+    let mut child = Command::new(&command[0])
+        .args(&command[1..])
         .stdin(Stdio::piped())
         .stdout(Stdio::null())
         .stderr(Stdio::null())

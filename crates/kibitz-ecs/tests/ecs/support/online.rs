@@ -108,9 +108,11 @@ pub fn play(mut player: Player, user: Color, moves: usize) -> Tally {
                     has_answered = true;
                 }
                 (_, prompt) if frame.at > done + PATIENCE && !has_entered => {
-                    tally
-                        .entered
-                        .push(prompt.wording(kibitz_ecs::table::Style::Written).line());
+                    tally.entered.push(
+                        prompt
+                            .wording(kibitz_ecs::table::Style::Written, &Default::default())
+                            .line(),
+                    );
                     let all = [seat.line.ucis_from(0), vec![own]].concat();
                     let _ = seat
                         .tracker

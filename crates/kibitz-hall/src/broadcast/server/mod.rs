@@ -12,11 +12,17 @@ use std::net::TcpListener;
 pub(super) use self::address::{bind, reachable};
 use super::relay::Snapshots;
 use crate::http::HttpServer;
+use kibitz_language::Language;
 
 /// Serves until the relay stops.
-pub(super) fn start(listener: TcpListener, mut snapshots: Snapshots, limit: u16) -> io::Result<()> {
+pub(super) fn start(
+    listener: TcpListener,
+    mut snapshots: Snapshots,
+    limit: u16,
+    language: &Language,
+) -> io::Result<()> {
     let server = HttpServer {
-        router: routes::router(snapshots.clone()),
+        router: routes::router(snapshots.clone(), language),
         tls: None,
         max_connections: limit,
         warning_when_full: format!(

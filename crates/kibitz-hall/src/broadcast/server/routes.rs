@@ -43,14 +43,14 @@ impl GameQuery {
     }
 }
 
-pub(super) fn router(snapshots: Snapshots) -> Router {
+pub(super) fn router(snapshots: Snapshots, language: &kibitz_language::Language) -> Router {
     let mut router = Router::new()
         .route("/games.pgn", get(pgn))
         .route("/games.json", get(json))
         .route("/standings.json", get(standings))
         .route("/events", get(events))
         .route("/socket", get(socket));
-    for (path, kind, content) in files::all() {
+    for (path, kind, content) in files::all(language) {
         let file = async move |request: HeaderMap| respond_with_etag(&request, kind, content);
         router = router.route(&path, get(file));
     }

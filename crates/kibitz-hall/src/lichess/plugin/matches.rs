@@ -3,14 +3,16 @@
 use bevy::prelude::*;
 
 use super::{Lichess, notify};
+use crate::lichess::Answer;
 use crate::lichess::session::{Order, Report};
 use crate::lichess::{Link, SessionView, Site, is_id};
 use kibitz_ecs::feed::Waker;
-use kibitz_ecs::settings::{KeyAction, Settings};
+use kibitz_ecs::settings::{KeyAction, Languages, Settings};
 use kibitz_ecs::table::{
     BoardMatch, BoardRest, GameState, OnlineClock, OnlinePlay, PlayerNotice, SeenBy, Table,
     TableUpdate,
 };
+use kibitz_language::{Language, say};
 use kibitz_tracker::tracking::Rest;
 
 type CameraTables<'w, 's, Data> = Query<'w, 's, (&'static Table, Data), With<SeenBy>>;
@@ -46,48 +48,68 @@ pub(super) fn resume_game(
 }
 
 /// What the user is told of a change.
-fn news(old: &SessionView, new: &SessionView, settings: &Settings) -> Vec<String> {
+fn news(
+    old: &SessionView,
+    new: &SessionView,
+    settings: &Settings,
+    language: &Language,
+) -> Vec<String> {
     let mut all = Vec::new();
     match (&old.link, &new.link) {
         (old, new) if old == new => {}
-        (_, Link::Interrupted(why)) => all.push(format!(
-            "Lichess does not answer ({why}); Kibitz keeps trying."
+        (_, Link::Interrupted(why)) => all.push(say!(
+            language,
+            "online-interrupted",
+            cause = why.to_string()
         )),
-        (Link::Interrupted(_), Link::Online) => all.push("Lichess answers again.".to_owned()),
-        (_, Link::Online) => all.extend(
-            new.account
-                .iter()
-                .map(|name| format!("Connected to Lichess as {name}.")),
-        ),
+        (Link::Interrupted(_), Link::Online) => all.push(say!(language, "online-again")),
+        (_, Link::Online) => {
+            let names = new.account.iter();
+            all.extend(names.map(|name| say!(language, "online-connected", name = &**name)));
+        }
         _ => {}
     }
-    all.extend(new.search.clone().filter(|_| new.search != old.search));
+    let search = new.search.as_deref().filter(|_| new.search != old.search);
+    all.extend(search.map(|it| say!(language, "online-search", english = it)));
     if let Some(game) = &new.game {
         let before = old.game.as_ref().filter(|it| it.id == game.id);
-        let (name, side) = (&game.opponent, game.user.fold_wb("White", "Black"));
-        all.extend(match before {
-            None if game.end.is_none() => Some(format!("You have {side} against {name}.")),
+        let id = match before {
+            None if game.end.is_none() => Some("online-begins"),
             _ if game.end == Some(None) && before.is_none_or(|it| it.end.is_none()) => {
-                Some("The game was aborted.".to_owned())
+                Some("online-aborted")
             }
-            Some(before) if before.is_opponent_away() != game.is_opponent_away() => Some(format!(
-                "{name} is {}.",
-                if game.is_opponent_away() {
-                    "away"
-                } else {
-                    "back"
-                }
-            )),
-            _ => None,
-        });
+            Some(before) if before.is_opponent_away() == game.is_opponent_away() => None,
+            Some(_) if game.is_opponent_away() => Some("online-away"),
+            Some(_) => Some("online-back"),
+            None => None,
+        };
+        let (name, side) = (&*game.opponent, game.user.to_string());
+        all.extend(id.map(|id| say!(language, id, name = name, side = side)));
     }
     let (known, offers) = (old.offers(), new.offers());
     let key = settings.keys.of(KeyAction::Confirm).first();
     for (index, offer) in offers.iter().enumerate().filter(|it| !known.contains(it.1)) {
-        let how = key
-            .filter(|_| index == 0)
-            .map(|key| format!(" Press {} to accept.", key.to_string().to_uppercase()));
-        all.push(offer.words.clone() + &how.unwrap_or_default());
+        let kind = match offer.yes {
+            Answer::ClaimVictory => "claim",
+            Answer::Draw(_) => "draw",
+            Answer::Takeback(_) => "takeback",
+            _ => "challenge",
+        };
+        let mut words = say!(
+            language,
+            "online-offer",
+            offer = kind,
+            english = &*offer.words
+        );
+        if let Some(key) = key.filter(|_| index == 0) {
+            let how = say!(
+                language,
+                "online-accept",
+                key = key.to_string().to_uppercase()
+            );
+            words = format!("{words} {how}");
+        }
+        all.push(words);
     }
     all
 }
@@ -95,7 +117,7 @@ fn news(old: &SessionView, new: &SessionView, settings: &Settings) -> Vec<String
 pub(super) fn receive_reports(
     mut tables: CameraTables<(Entity, Option<&mut BoardMatch>)>,
     (mut lichess, mut online): (ResMut<Lichess>, ResMut<OnlinePlay>),
-    (settings, waker): (Res<Settings>, Res<Waker>),
+    (settings, languages, waker): (Res<Settings>, Res<Languages>, Res<Waker>),
     mut notices: MessageWriter<PlayerNotice>,
     mut commands: Commands,
 ) {
@@ -115,7 +137,7 @@ pub(super) fn receive_reports(
         (Some(Report::MoveRefused(reason)), Some(board_match)) => board_match.refuse(reason),
         (Some(Report::View(view)), _) => {
             let old = std::mem::replace(&mut lichess.view, *view);
-            news(&old, &lichess.view, &settings)
+            news(&old, &lichess.view, &settings, &languages.first)
                 .into_iter()
                 .for_each(|it| notify(&mut notices, it));
             let changed = lichess

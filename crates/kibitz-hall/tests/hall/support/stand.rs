@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use kibitz_ecs::settings::{BroadcastSettings, Scores, Settings};
+use kibitz_ecs::settings::{BroadcastSettings, Language, Languages, Scores, Settings};
 use kibitz_ecs::table::{
     CommandRefused, GameCommand, GameState, KibitzPlugins, KibitzSet, Remote, Table,
 };
@@ -39,8 +39,17 @@ impl Stand {
         broadcast: Result<Broadcast, BroadcastError>,
         boards: impl IntoIterator<Item = usize>,
     ) -> Self {
+        Self::in_language(broadcast, boards, "en")
+    }
+
+    pub fn in_language(
+        broadcast: Result<Broadcast, BroadcastError>,
+        boards: impl IntoIterator<Item = usize>,
+        language: &str,
+    ) -> Self {
         let broadcast = broadcast.unwrap();
         let (mut app, address) = (App::new(), broadcast.address());
+        app.insert_resource(Languages::from(Language::new(language, None).unwrap()));
         let collect = |mut new: MessageReader<CommandRefused>, mut all: ResMut<Refusals>| {
             all.0.extend(new.read().map(|new| new.reason.clone()));
         };

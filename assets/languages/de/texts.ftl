@@ -1,0 +1,83 @@
+### Texts that Kibitz has in English. Each name is `text-` and the English words, with hyphens between.
+### Translated by a language model.
+
+# Why a move is unsure, or a record incomplete.
+text-another-reading-fits-almost-as-well = eine andere Lesart passt fast genauso gut
+text-another-move-may-have-followed-it = vielleicht folgte noch ein Zug
+text-an-illegal-move-may-have-followed-it = vielleicht folgte ein unerlaubter Zug
+text-the-result-is-hard-to-tell = das Ergebnis ist schwer zu erkennen
+text-the-promoted-piece-is-hard-to-tell = die neue Figur ist schwer zu erkennen
+text-a-piece-may-have-been-hidden-in-the-first-picture = im ersten Bild war vielleicht eine Figur verdeckt
+text-the-board-was-not-seen-for-a-while-after-it = danach war das Brett eine Weile nicht zu sehen
+text-some-moves-were-not-seen = einige Züge waren nicht zu sehen
+text-the-board-went-out-of-sight = das Brett war nicht mehr zu sehen
+text-the-board-went-on-to-another-game = auf dem Brett begann eine andere Partie
+text-no-legal-line-fits-the-board = keine erlaubte Zugfolge passt zum Brett
+text-the-next-move-could-not-be-read = der nächste Zug war nicht lesbar
+text-it-may-be-the-first-half-of-castling = es könnte die erste Hälfte einer Rochade sein
+text-a-hand-is-still-near-the-piece = eine Hand ist noch nah an der Figur
+text-it-was-made-before-the-game-was-connected = er wurde vor dem Verbinden gezogen
+text-the-picture-does-not-quite-fit = das Bild passt nicht ganz
+text-the-next-move-does-not-quite-fit = der nächste Zug passt nicht ganz
+text-several-moves-had-no-picture-between-them = zwischen mehreren Zügen gab es kein Bild
+text-the-piece-or-its-square-looks-wrong = die Figur oder ihr Feld sieht falsch aus
+text-it-was-seen-only-while-a-hand-was-at-work = er war nur zu sehen, während eine Hand im Bild war
+text-it-may-be-the-first-step-of-setting-up-again = es könnte der Beginn des Aufstellens sein
+text-the-picture-may-be-mirrored-or-the-board-turned = das Bild könnte gespiegelt oder das Brett gedreht sein
+text-the-board-after-it-does-not-quite-fit = das Brett danach passt nicht ganz
+text-a-piece-in-this-move-is-a-guess = eine Figur in diesem Zug ist geraten
+text-it-is-a-guess-at-a-move-that-was-not-seen = er ist geraten, weil der Zug nicht zu sehen war
+# What a phone or a player is told.
+text-this-code-has-been-used-or-has-expired-ask-for-a-new-one-at-the-computer = Dieser Code ist verbraucht oder abgelaufen. Holen Sie am Computer einen neuen.
+text-this-phone-is-not-paired-scan-the-code-that-kibitz-shows = Dieses Handy ist nicht gekoppelt. Scannen Sie den Code von Kibitz.
+text-here-the-phone-is-a-camera-only = Hier ist das Handy nur eine Kamera.
+text-kibitz-is-busy-send-it-again = Kibitz ist beschäftigt. Bitte noch einmal senden.
+text-the-game-has-changed-meanwhile-look-again = Die Partie hat sich inzwischen geändert. Bitte noch einmal nachsehen.
+text-the-last-move-ended-this-game-so-its-result-stands = Der letzte Zug hat die Partie beendet; das Ergebnis steht fest.
+text-your-challenge-was-declined = Ihre Herausforderung wurde abgelehnt.
+
+# The classic games.
+text-london = London
+text-new-york = New York
+text-berlin = Berlin
+text-vienna = Wien
+text-copenhagen = Kopenhagen
+text-paris = Paris
+text-the-immortal-game = Die Unsterbliche Partie
+text-white-gives-up-a-bishop-both-rooks-and-the-queen-and-mates-with-what-is-left = Weiß opfert einen Läufer, beide Türme und die Dame und setzt mit dem Rest matt.
+text-the-bishop-is-left-to-its-fate = Der Läufer wird seinem Schicksal überlassen.
+text-both-rooks-are-on-offer = Beide Türme werden angeboten.
+text-and-now-the-queen = Und jetzt die Dame.
+text-the-game-of-the-century = Die Partie des Jahrhunderts
+text-fischer-thirteen-years-old-gives-up-his-queen-against-one-of-his-country-s-best-players = Fischer, dreizehn Jahre alt, opfert seine Dame gegen einen der Besten seines Landes.
+text-the-knight-steps-where-it-can-be-taken = Der Springer zieht dorthin, wo er geschlagen werden kann.
+text-black-does-not-save-the-queen = Schwarz rettet die Dame nicht.
+text-a-rook-and-two-bishops-have-paid-for-her = Ein Turm und zwei Läufer waren ihr Preis.
+text-the-king-hunt = Die Königsjagd
+text-the-black-king-is-marched-across-the-whole-board = Der schwarze König wird über das ganze Brett getrieben.
+text-from-here-on-every-white-move-is-a-check = Von nun an gibt Weiß mit jedem Zug Schach.
+text-rubinstein-s-immortal = Rubinsteins Unsterbliche
+text-two-bishops-aim-at-the-white-king-and-black-gives-up-all-that-stands-in-their-way = Zwei Läufer zielen auf den weißen König, und Schwarz opfert alles, was im Weg steht.
+text-the-queen-is-attacked-and-stays = Die Dame ist angegriffen und bleibt stehen.
+text-a-rook-lures-the-white-queen-away = Ein Turm lenkt die weiße Dame ab.
+text-the-evergreen-game = Die Immergrüne Partie
+text-black-is-one-move-from-mating-and-never-gets-to-make-it = Schwarz fehlt nur ein Zug zum Matt, kommt aber nie dazu.
+text-a-quiet-move-sets-the-trap = Ein stiller Zug stellt die Falle.
+text-the-queen-draws-the-king-into-a-double-check = Die Dame lockt den König in ein Doppelschach.
+text-the-gold-coins-game = Die Goldmünzenpartie
+text-the-last-move-puts-the-queen-where-she-can-be-taken-in-three-ways-all-three-lose = Nach dem letzten Zug kann die Dame auf drei Arten geschlagen werden. Alle drei verlieren.
+text-mate-in-eleven-moves = Matt in elf Zügen
+text-even-a-master-can-take-one-piece-too-many = Auch ein Meister kann eine Figur zu viel schlagen.
+text-the-knight-on-e4-is-bait = Der Springer auf e4 ist ein Köder.
+text-bishop-and-rook-give-check-at-once = Läufer und Turm geben zugleich Schach.
+text-the-battle-of-hastings = Die Schlacht von Hastings
+text-a-rook-gives-check-after-check-and-is-never-taken = Ein Turm gibt Schach um Schach und wird nie geschlagen.
+text-a-pawn-makes-room-for-the-knight = Ein Bauer macht dem Springer Platz.
+text-now-all-four-white-pieces-are-attacked = Jetzt sind alle vier weißen Figuren angegriffen.
+text-the-immortal-zugzwang = Die Unsterbliche Zugzwangpartie
+text-with-the-board-still-full-white-runs-out-of-moves = Bei vollem Brett gehen Weiß die Züge aus.
+text-black-gives-a-knight-to-tie-white-up = Schwarz gibt einen Springer, um Weiß zu fesseln.
+text-the-opera-game = Die Opernpartie
+text-played-in-a-box-at-the-opera-every-white-piece-joins-in-and-two-are-enough-at-the-end = Gespielt in einer Opernloge: Jede weiße Figur greift ein, und am Ende genügen zwei.
+text-a-knight-opens-the-way-to-the-king = Ein Springer öffnet den Weg zum König.
+text-the-queen-lures-the-last-guard-away = Die Dame lenkt den letzten Wächter ab.

@@ -1,0 +1,83 @@
+### Texts that Kibitz has in English. Each name is `text-` and the English words, with hyphens between.
+### Translated by a language model.
+
+# Why a move is unsure, or a record incomplete.
+text-another-reading-fits-almost-as-well = otra lectura encaja casi igual de bien
+text-another-move-may-have-followed-it = quizá le siguió otra jugada
+text-an-illegal-move-may-have-followed-it = quizá le siguió una jugada ilegal
+text-the-result-is-hard-to-tell = el resultado es difícil de reconocer
+text-the-promoted-piece-is-hard-to-tell = la pieza coronada es difícil de reconocer
+text-a-piece-may-have-been-hidden-in-the-first-picture = quizá había una pieza tapada en la primera imagen
+text-the-board-was-not-seen-for-a-while-after-it = después no se vio el tablero durante un rato
+text-some-moves-were-not-seen = algunas jugadas no se vieron
+text-the-board-went-out-of-sight = el tablero dejó de verse
+text-the-board-went-on-to-another-game = en el tablero empezó otra partida
+text-no-legal-line-fits-the-board = ninguna secuencia legal encaja con el tablero
+text-the-next-move-could-not-be-read = no se pudo leer la jugada siguiente
+text-it-may-be-the-first-half-of-castling = puede ser la primera mitad de un enroque
+text-a-hand-is-still-near-the-piece = aún hay una mano cerca de la pieza
+text-it-was-made-before-the-game-was-connected = se hizo antes de conectar la partida
+text-the-picture-does-not-quite-fit = la imagen no encaja del todo
+text-the-next-move-does-not-quite-fit = la jugada siguiente no encaja del todo
+text-several-moves-had-no-picture-between-them = no hubo imagen entre varias jugadas
+text-the-piece-or-its-square-looks-wrong = la pieza o su casilla no parecen correctas
+text-it-was-seen-only-while-a-hand-was-at-work = solo se vio mientras se movía una mano
+text-it-may-be-the-first-step-of-setting-up-again = puede ser el comienzo de recolocar las piezas
+text-the-picture-may-be-mirrored-or-the-board-turned = la imagen puede estar reflejada, o el tablero girado
+text-the-board-after-it-does-not-quite-fit = el tablero posterior no encaja del todo
+text-a-piece-in-this-move-is-a-guess = una pieza de esta jugada es una suposición
+text-it-is-a-guess-at-a-move-that-was-not-seen = es una suposición, porque la jugada no se vio
+# What a phone or a player is told.
+text-this-code-has-been-used-or-has-expired-ask-for-a-new-one-at-the-computer = Este código ya se usó o ha caducado. Pide otro en el ordenador.
+text-this-phone-is-not-paired-scan-the-code-that-kibitz-shows = Este teléfono no está vinculado. Escanea el código que muestra Kibitz.
+text-here-the-phone-is-a-camera-only = Aquí el teléfono solo es una cámara.
+text-kibitz-is-busy-send-it-again = Kibitz está ocupado. Envíalo otra vez.
+text-the-game-has-changed-meanwhile-look-again = La partida ha cambiado. Vuelve a mirar.
+text-the-last-move-ended-this-game-so-its-result-stands = La última jugada terminó la partida; su resultado es firme.
+text-your-challenge-was-declined = Tu desafío fue rechazado.
+
+# The classic games.
+text-london = Londres
+text-new-york = Nueva York
+text-berlin = Berlín
+text-vienna = Viena
+text-copenhagen = Copenhague
+text-paris = París
+text-the-immortal-game = La Inmortal
+text-white-gives-up-a-bishop-both-rooks-and-the-queen-and-mates-with-what-is-left = Las blancas entregan un alfil, las dos torres y la dama, y dan mate con lo que queda.
+text-the-bishop-is-left-to-its-fate = El alfil queda abandonado a su suerte.
+text-both-rooks-are-on-offer = Se ofrecen las dos torres.
+text-and-now-the-queen = Y ahora la dama.
+text-the-game-of-the-century = La Partida del Siglo
+text-fischer-thirteen-years-old-gives-up-his-queen-against-one-of-his-country-s-best-players = Fischer, con trece años, entrega la dama ante uno de los mejores de su país.
+text-the-knight-steps-where-it-can-be-taken = El caballo se pone donde puede ser capturado.
+text-black-does-not-save-the-queen = Las negras no salvan la dama.
+text-a-rook-and-two-bishops-have-paid-for-her = Una torre y dos alfiles han pagado por ella.
+text-the-king-hunt = La Caza del Rey
+text-the-black-king-is-marched-across-the-whole-board = El rey negro tiene que cruzar todo el tablero.
+text-from-here-on-every-white-move-is-a-check = Desde aquí, cada jugada blanca da jaque.
+text-rubinstein-s-immortal = La Inmortal de Rubinstein
+text-two-bishops-aim-at-the-white-king-and-black-gives-up-all-that-stands-in-their-way = Dos alfiles apuntan al rey blanco, y las negras entregan todo lo que estorba.
+text-the-queen-is-attacked-and-stays = La dama está atacada y no se mueve.
+text-a-rook-lures-the-white-queen-away = Una torre desvía a la dama blanca.
+text-the-evergreen-game = La Siempreviva
+text-black-is-one-move-from-mating-and-never-gets-to-make-it = A las negras les falta una jugada para el mate, y nunca llegan a hacerla.
+text-a-quiet-move-sets-the-trap = Una jugada tranquila tiende la trampa.
+text-the-queen-draws-the-king-into-a-double-check = La dama atrae al rey a un jaque doble.
+text-the-gold-coins-game = La Partida de las Monedas de Oro
+text-the-last-move-puts-the-queen-where-she-can-be-taken-in-three-ways-all-three-lose = Tras la última jugada, la dama puede ser capturada de tres formas. Las tres pierden.
+text-mate-in-eleven-moves = Mate en once jugadas
+text-even-a-master-can-take-one-piece-too-many = Hasta un maestro puede capturar una pieza de más.
+text-the-knight-on-e4-is-bait = El caballo de e4 es un cebo.
+text-bishop-and-rook-give-check-at-once = Alfil y torre dan jaque a la vez.
+text-the-battle-of-hastings = La Batalla de Hastings
+text-a-rook-gives-check-after-check-and-is-never-taken = Una torre da jaque tras jaque y nunca es capturada.
+text-a-pawn-makes-room-for-the-knight = Un peón deja sitio al caballo.
+text-now-all-four-white-pieces-are-attacked = Ahora las cuatro piezas blancas están atacadas.
+text-the-immortal-zugzwang = La Inmortal del Zugzwang
+text-with-the-board-still-full-white-runs-out-of-moves = Con el tablero aún lleno, las blancas se quedan sin jugadas.
+text-black-gives-a-knight-to-tie-white-up = Las negras dan un caballo para atar a las blancas.
+text-the-opera-game = La Partida de la Ópera
+text-played-in-a-box-at-the-opera-every-white-piece-joins-in-and-two-are-enough-at-the-end = Jugada en un palco de la ópera: participan todas las piezas blancas, y al final bastan dos.
+text-a-knight-opens-the-way-to-the-king = Un caballo abre el camino hacia el rey.
+text-the-queen-lures-the-last-guard-away = La dama desvía al último defensor.

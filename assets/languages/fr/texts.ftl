@@ -1,0 +1,83 @@
+### Texts that Kibitz has in English. Each name is `text-` and the English words, with hyphens between.
+### Translated by a language model.
+
+# Why a move is unsure, or a record incomplete.
+text-another-reading-fits-almost-as-well = une autre lecture convient presque autant
+text-another-move-may-have-followed-it = un autre coup a peut-être suivi
+text-an-illegal-move-may-have-followed-it = un coup illégal a peut-être suivi
+text-the-result-is-hard-to-tell = le résultat est difficile à reconnaître
+text-the-promoted-piece-is-hard-to-tell = la pièce promue est difficile à reconnaître
+text-a-piece-may-have-been-hidden-in-the-first-picture = une pièce était peut-être cachée sur la première image
+text-the-board-was-not-seen-for-a-while-after-it = l’échiquier est ensuite resté caché un moment
+text-some-moves-were-not-seen = certains coups n’ont pas été vus
+text-the-board-went-out-of-sight = l’échiquier est sorti de l’image
+text-the-board-went-on-to-another-game = une autre partie a commencé sur l’échiquier
+text-no-legal-line-fits-the-board = aucune suite légale ne correspond à l’échiquier
+text-the-next-move-could-not-be-read = le coup suivant est illisible
+text-it-may-be-the-first-half-of-castling = c’est peut-être la première moitié d’un roque
+text-a-hand-is-still-near-the-piece = une main est encore près de la pièce
+text-it-was-made-before-the-game-was-connected = il a été joué avant la connexion
+text-the-picture-does-not-quite-fit = l’image ne correspond pas tout à fait
+text-the-next-move-does-not-quite-fit = le coup suivant ne correspond pas tout à fait
+text-several-moves-had-no-picture-between-them = il n’y a pas d’image entre plusieurs coups
+text-the-piece-or-its-square-looks-wrong = la pièce ou sa case semble fausse
+text-it-was-seen-only-while-a-hand-was-at-work = il n’a été vu que pendant qu’une main bougeait
+text-it-may-be-the-first-step-of-setting-up-again = c’est peut-être le début de la remise en place
+text-the-picture-may-be-mirrored-or-the-board-turned = l’image est peut-être inversée, ou l’échiquier tourné
+text-the-board-after-it-does-not-quite-fit = l’échiquier ne correspond pas tout à fait ensuite
+text-a-piece-in-this-move-is-a-guess = une pièce de ce coup est supposée
+text-it-is-a-guess-at-a-move-that-was-not-seen = c’est une supposition, car le coup n’a pas été vu
+# What a phone or a player is told.
+text-this-code-has-been-used-or-has-expired-ask-for-a-new-one-at-the-computer = Ce code a déjà servi ou a expiré. Demandez-en un autre à l’ordinateur.
+text-this-phone-is-not-paired-scan-the-code-that-kibitz-shows = Ce téléphone n’est pas associé. Scannez le code affiché par Kibitz.
+text-here-the-phone-is-a-camera-only = Ici, le téléphone ne sert que de caméra.
+text-kibitz-is-busy-send-it-again = Kibitz est occupé. Renvoyez la demande.
+text-the-game-has-changed-meanwhile-look-again = La partie a changé entre-temps. Regardez de nouveau.
+text-the-last-move-ended-this-game-so-its-result-stands = Le dernier coup a terminé la partie ; son résultat est acquis.
+text-your-challenge-was-declined = Votre défi a été refusé.
+
+# The classic games.
+text-london = Londres
+text-new-york = New York
+text-berlin = Berlin
+text-vienna = Vienne
+text-copenhagen = Copenhague
+text-paris = Paris
+text-the-immortal-game = La Partie immortelle
+text-white-gives-up-a-bishop-both-rooks-and-the-queen-and-mates-with-what-is-left = Les Blancs donnent un fou, les deux tours et la dame, et matent avec ce qui reste.
+text-the-bishop-is-left-to-its-fate = Le fou est abandonné à son sort.
+text-both-rooks-are-on-offer = Les deux tours sont offertes.
+text-and-now-the-queen = Et maintenant la dame.
+text-the-game-of-the-century = La Partie du siècle
+text-fischer-thirteen-years-old-gives-up-his-queen-against-one-of-his-country-s-best-players = Fischer, treize ans, donne sa dame contre l’un des meilleurs joueurs de son pays.
+text-the-knight-steps-where-it-can-be-taken = Le cavalier se met en prise.
+text-black-does-not-save-the-queen = Les Noirs ne sauvent pas la dame.
+text-a-rook-and-two-bishops-have-paid-for-her = Une tour et deux fous l’ont payée.
+text-the-king-hunt = La Chasse au roi
+text-the-black-king-is-marched-across-the-whole-board = Le roi noir doit traverser tout l’échiquier.
+text-from-here-on-every-white-move-is-a-check = Désormais, chaque coup blanc fait échec.
+text-rubinstein-s-immortal = L’Immortelle de Rubinstein
+text-two-bishops-aim-at-the-white-king-and-black-gives-up-all-that-stands-in-their-way = Deux fous visent le roi blanc, et les Noirs donnent tout ce qui les gêne.
+text-the-queen-is-attacked-and-stays = La dame est attaquée, et ne bouge pas.
+text-a-rook-lures-the-white-queen-away = Une tour détourne la dame blanche.
+text-the-evergreen-game = La Toujours Jeune
+text-black-is-one-move-from-mating-and-never-gets-to-make-it = Les Noirs sont à un coup du mat, et ne le joueront jamais.
+text-a-quiet-move-sets-the-trap = Un coup tranquille tend le piège.
+text-the-queen-draws-the-king-into-a-double-check = La dame attire le roi dans un échec double.
+text-the-gold-coins-game = La Partie aux pièces d’or
+text-the-last-move-puts-the-queen-where-she-can-be-taken-in-three-ways-all-three-lose = Au dernier coup, la dame peut être prise de trois façons. Les trois perdent.
+text-mate-in-eleven-moves = Mat en onze coups
+text-even-a-master-can-take-one-piece-too-many = Même un maître peut prendre une pièce de trop.
+text-the-knight-on-e4-is-bait = Le cavalier en e4 est un appât.
+text-bishop-and-rook-give-check-at-once = Le fou et la tour font échec en même temps.
+text-the-battle-of-hastings = La Bataille de Hastings
+text-a-rook-gives-check-after-check-and-is-never-taken = Une tour donne échec sur échec, sans jamais être prise.
+text-a-pawn-makes-room-for-the-knight = Un pion fait de la place au cavalier.
+text-now-all-four-white-pieces-are-attacked = Les quatre pièces blanches sont maintenant attaquées.
+text-the-immortal-zugzwang = L’Immortelle du zugzwang
+text-with-the-board-still-full-white-runs-out-of-moves = L’échiquier est encore plein, et les Blancs n’ont plus de coup.
+text-black-gives-a-knight-to-tie-white-up = Les Noirs donnent un cavalier pour ligoter les Blancs.
+text-the-opera-game = La Partie de l’Opéra
+text-played-in-a-box-at-the-opera-every-white-piece-joins-in-and-two-are-enough-at-the-end = Jouée dans une loge d’opéra : chaque pièce blanche participe, et deux suffisent à la fin.
+text-a-knight-opens-the-way-to-the-king = Un cavalier ouvre la voie vers le roi.
+text-the-queen-lures-the-last-guard-away = La dame détourne le dernier défenseur.
