@@ -41,7 +41,9 @@ pub(super) fn show_added_panels(world: &mut World) {
     };
     world.try_resource_scope(|world, mut panels: Mut<AddedPanels>| {
         for (title, draw) in &mut panels.0 {
-            let panel = egui::Window::new(&*title).default_pos(context.viewport_rect().center());
+            let panel = egui::Window::new(&*title)
+                .default_pos(context.viewport_rect().left_center())
+                .default_width(200.0);
             panel.show(&context, |ui| draw(ui, world));
         }
     });

@@ -54,7 +54,8 @@ pub(super) fn player_strip_ui(ui: &mut Ui, panel: egui::Panel, place: &Place, si
                     let size = vec2(PIECE + STEP * (taken.len() - 1) as f32, PIECE);
                     let (room, _) = ui.allocate_exact_size(size, Sense::hover());
                     // Black pieces would not show on a dark panel.
-                    ui.painter().rect_filled(room.expand(1.0), 4, colours.faint);
+                    let ground = colours.white.lerp_to_gamma(colours.black, 0.35);
+                    ui.painter().rect_filled(room.expand(1.0), 4, ground);
                     for (index, role) in taken.into_iter().enumerate() {
                         let corner = room.min + vec2(STEP * index as f32, 0.0);
                         let square = egui::Rect::from_min_size(corner, vec2(PIECE, PIECE));

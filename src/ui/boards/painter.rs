@@ -89,7 +89,16 @@ impl<'a> ThemedPainter<'a> {
             )
         };
         let first = fit(&words.first, 0.56 * room.height(), font.size);
-        let second = fit(second, room.height() - first.size().y, 0.72 * font.size);
+        let shrunk = first
+            .job
+            .sections
+            .first()
+            .map_or(font.size, |it| it.format.font_id.size);
+        let second = fit(
+            second,
+            room.height() - first.size().y,
+            (0.72 * font.size).min(0.9 * shrunk),
+        );
         let size = vec2(
             first.size().x.max(second.size().x),
             first.size().y + second.size().y,
@@ -114,7 +123,8 @@ impl<'a> ThemedPainter<'a> {
             let galley = self.lay_out(words, format.clone(), room, align);
             // Whole steps keep the number of sizes in the glyph atlas small.
             format.font_id.size -= (format.font_id.size / 10.0).ceil();
-            if !galley.elided || format.font_id.size < least {
+            let breaks_a_word = galley.rows.len() > words.split_whitespace().count().max(1);
+            if !(galley.elided || breaks_a_word) || format.font_id.size < least {
                 break galley;
             }
         }

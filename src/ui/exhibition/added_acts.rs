@@ -63,6 +63,7 @@ pub(super) fn draw_added_act(In(due): In<Option<DueAct>>, world: &mut World) {
         let mut ui = theme::root_ui(&due.context, "added act");
         let mut ui = ui.new_child(egui::UiBuilder::new().max_rect(due.room));
         ui.set_clip_rect(due.room);
+        ui.style_mut().override_font_id = Some(kibitz_shell::font::text(28.0));
         (act.draw)(&mut ui, world, act.seconds - due.seconds_left);
     });
 }

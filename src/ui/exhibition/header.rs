@@ -2,6 +2,7 @@
 
 use bevy_egui::egui::{Align2, Color32, Rect};
 
+use super::layout::HEADER_ROW;
 use crate::ui::boards::painter::{Cut, ThemedPainter};
 use crate::ui::boards::players::known;
 use kibitz_ecs::settings::{Bilingual, Language};
@@ -16,40 +17,47 @@ pub(super) struct Header {
 }
 
 impl Header {
-    pub fn paint(&self, canvas: &ThemedPainter, mut rect: Rect, branding: &Branding) {
-        let room = rect
-            .with_max_x(rect.left() + rect.width() / 4.0)
-            .expand2([0.0, 4.0].into());
-        if let Some(width) = branding.paint_logo(&canvas.painter, room) {
-            rect.cut_left(width, 16.0);
+    /// With two rows, the badge and the hint have the lower one.
+    pub fn paint(&self, canvas: &ThemedPainter, rect: Rect, branding: &Branding) {
+        let (mut upper, mut lower) = (
+            rect.with_max_y(rect.top() + HEADER_ROW),
+            rect.with_min_y(rect.bottom() - HEADER_ROW),
+        );
+        let (is_one_row, taller) = (upper == lower, |row: Rect| row.expand2([0.0, 6.0].into()));
+        let room = upper.with_max_x(rect.left() + rect.width() / 4.0);
+        if let Some(width) = branding.paint_logo(&canvas.painter, taller(room)) {
+            upper.cut_left(width, 16.0);
         }
-        let (id, fill) = self.badge;
-        // An upright screen has no room for the badge in two languages.
-        let words = canvas.languages.text(id);
-        let words = if rect.width() > 900.0 {
+        if is_one_row {
+            lower = upper;
+        }
+        let (words, fill) = (canvas.languages.text(self.badge.0), self.badge.1);
+        let words = if rect.width() > 1000.0 {
             words.to_string()
         } else {
             words.first
         };
-        rect.min.x = canvas
-            .badge(rect, Align2::LEFT_CENTER, &words, fill)
+        lower.min.x = canvas
+            .badge(lower, Align2::LEFT_CENTER, &words, fill)
             .right()
             + 16.0;
-        let room = rect
-            .with_min_x(rect.left() + rect.width() * 0.5)
-            .expand2([0.0, 6.0].into());
+        let room = lower.with_min_x(if is_one_row {
+            lower.center().x
+        } else {
+            lower.left()
+        });
         let aside = canvas.write_both(
-            room,
+            taller(room),
             Align2::RIGHT_CENTER,
             &self.aside,
             font::strong(24.0),
             canvas.warning,
         );
-        let room = rect
-            .with_max_x(aside.left() - 16.0)
-            .expand2([0.0, 6.0].into());
+        if is_one_row {
+            upper = lower.with_max_x(aside.left() - 16.0);
+        }
         canvas.write(
-            room,
+            taller(upper),
             Align2::LEFT_CENTER,
             &self.title,
             font::strong(26.0),

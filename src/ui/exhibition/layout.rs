@@ -10,6 +10,7 @@ const MARGIN: f32 = 24.0;
 pub(super) const GAP: f32 = 14.0;
 /// The side of the camera's inset, and of a QR code that has enough pixels at that size.
 pub(super) const THUMBNAIL_SIDE: f32 = 128.0;
+pub(super) const HEADER_ROW: f32 = 36.0;
 const GRAPH_HEIGHT: f32 = 44.0;
 /// A screen that is narrower than this for its height has no room for a column beside the board.
 const MIN_WIDE: f32 = 1.2;
@@ -73,12 +74,16 @@ impl SidePanels {
 
 impl ScreenLayout {
     /// `others` is how many more boards there are than the large one.
-    pub fn of(screen: Rect, others: usize, is_bilingual: bool) -> Self {
+    pub fn of(screen: Rect, others: usize, is_bilingual: bool, has_logo: bool) -> Self {
         let mut rest = screen.shrink(MARGIN);
         let is_wide = screen.aspect_ratio() >= MIN_WIDE;
         // A screen of 4:3, upright or not, has room for one game only.
         let is_long = screen.size().max_elem() > 1100.0;
-        let header = rest.cut_top(36.0, GAP);
+        let has_two_rows = !is_wide && is_long && (is_bilingual || has_logo);
+        let header = rest.cut_top(
+            HEADER_ROW + if has_two_rows { GAP + HEADER_ROW } else { 0.0 },
+            GAP,
+        );
         let below = rest;
         let strip = (others > 0 && is_long).then(|| match others {
             _ if !is_wide => rest.cut_bottom(164.0, GAP),
@@ -141,7 +146,7 @@ mod tests {
             for size in [vec2(long, 720.0), vec2(720.0, long)] {
                 for (others, code) in [(0, 128.0), (0, 184.0), (2, 184.0), (30, 128.0)] {
                     let screen = Rect::from_min_size(Pos2::ZERO, size);
-                    let layout = ScreenLayout::of(screen, others, true);
+                    let layout = ScreenLayout::of(screen, others, true, true);
                     let side = SidePanels::of(layout.side, true, true, Some(code));
                     assert!(side.moves.area() > 1.2 * code * code, "{size:?} {others}");
                     let mut parts = vec![layout.header, layout.board, layout.bar, layout.caption];

@@ -81,7 +81,12 @@ pub(super) fn draw_screen(
     canvas.painter.rect_filled(screen, 0.0, canvas.background);
 
     let others = queries.tables.iter().len().saturating_sub(1);
-    let mut layout = ScreenLayout::of(screen, others, languages.second.is_some());
+    let mut layout = ScreenLayout::of(
+        screen,
+        others,
+        languages.second.is_some(),
+        queries.branding.has_logo(),
+    );
     // Without the bar, the 3D picture takes its room. The 2D board has no visible frame to widen.
     if !queries.exhibition.shows_advice && queries.viewing.view == View::Solid {
         layout.board = layout.board.union(layout.bar);

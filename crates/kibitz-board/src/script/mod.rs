@@ -18,6 +18,7 @@ pub(crate) use step::NamedSquare;
 pub use step::Step;
 pub(crate) use timeline::{ScriptError, Timeline};
 
+use crate::BoardSet;
 use crate::requests::BeforeRequests;
 use kibitz_ecs::settings::{SettingsError, known_version, read_ron};
 
@@ -67,13 +68,14 @@ fn find_sounds(steps: &mut [Step], folder: &Path) {
 
 pub(crate) fn plugin(app: &mut App) {
     let is_busy = |player: Res<ScriptPlayer>| player.is_busy();
+    let systems = (
+        player::play_script.in_set(BeforeRequests::Script),
+        player::run_custom_steps
+            .after(BoardSet::Move)
+            .before(BoardSet::Dress),
+    );
     app.init_resource::<ScriptPlayer>()
         .init_resource::<custom::CustomSteps>()
         .add_message::<crate::sounds::PlaySound>()
-        .add_systems(
-            Update,
-            player::play_script
-                .run_if(is_busy)
-                .in_set(BeforeRequests::Script),
-        );
+        .add_systems(Update, systems.distributive_run_if(is_busy));
 }

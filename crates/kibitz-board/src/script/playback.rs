@@ -187,6 +187,8 @@ impl Playback {
             self.set_cursor(change.from, world);
             place_at_once(world);
         }
+        // The move undoes what earlier steps have done to the pieces. Later steps run after it.
+        self.run_custom_steps(change.at, world);
         self.set_cursor(change.to, world);
         let mut clocks = world.query_filtered::<&mut BoardClock, With<MainBoard>>();
         for mut clock in clocks.iter_mut(world) {
@@ -194,7 +196,7 @@ impl Playback {
         }
     }
 
-    fn show_rest(&mut self, world: &mut World) {
+    fn show_rest(&self, world: &mut World) {
         world.write_message(DrawOnBoard {
             layer: LAYER,
             arrows: self.state.arrows.clone(),
@@ -213,9 +215,15 @@ impl Playback {
         } else {
             f32::INFINITY
         });
+    }
+
+    /// Runs the custom steps that have begun, and end by this second.
+    pub fn run_custom_steps(&mut self, ending_by: f64, world: &mut World) {
         for ((span, action), last) in self.timeline.custom_steps.iter().zip(&mut self.progress) {
             let progress = span.progress(self.seconds);
-            if span.start <= self.seconds + TOLERANCE && last.replace(progress) != Some(progress) {
+            let is_due =
+                span.start <= self.seconds + TOLERANCE && span.end() <= ending_by + TOLERANCE;
+            if is_due && last.replace(progress) != Some(progress) {
                 action(world, progress);
             }
         }

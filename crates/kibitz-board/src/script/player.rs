@@ -183,9 +183,21 @@ impl ScriptPlayer {
 }
 
 pub(super) fn play_script(world: &mut World) {
+    with_player(world, ScriptPlayer::update);
+}
+
+pub(super) fn run_custom_steps(world: &mut World) {
+    with_player(world, |player, world| {
+        if let Some(playback) = &mut player.playback {
+            playback.run_custom_steps(f64::INFINITY, world);
+        }
+    });
+}
+
+fn with_player(world: &mut World, work: fn(&mut ScriptPlayer, &mut World)) {
     // A custom step may use the resource, so one stays in the world. What it is asked wins.
     let mut player = std::mem::take(&mut *world.resource_mut::<ScriptPlayer>());
-    player.update(world);
+    work(&mut player, world);
     let mut asked = world.resource_mut::<ScriptPlayer>();
     if asked.is_stopping {
         asked.playback = player.playback;

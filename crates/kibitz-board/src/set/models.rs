@@ -21,6 +21,8 @@ const MAX_CORNERS: usize = 3_000_000;
 const MAX_NODES: usize = 10_000;
 /// No piece reaches farther from its axis, in squares.
 const MAX_REACH: f32 = 0.48;
+/// And no foot is wider than so many times the built-in piece's.
+const MAX_FOOT: f32 = 1.3;
 
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {fault}", .file.display())]
@@ -165,7 +167,14 @@ impl Shape {
         let origin = foot.0.midpoint(foot.1).with_y(low.y);
         let offsets = || self.0.iter().map(|it| it.0 - origin);
         let reach = offsets().map(|it| it.xz().length()).fold(0.0, f32::max);
-        let scale = (dimensions(role).1 / height).min(MAX_REACH / reach);
+        let feet = offsets().filter(|it| it.y <= 0.1 * height);
+        let (foot, (usual_foot, usual_height)) = (
+            feet.map(|it| it.xz().length()).fold(0.0, f32::max),
+            dimensions(role),
+        );
+        let scale = (usual_height / height)
+            .min(MAX_REACH / reach)
+            .min(MAX_FOOT * usual_foot / foot);
         if !scale.is_normal() || scale < 0.0 || !offsets().all(Vec3::is_finite) {
             return Err(ModelFault::NoShape);
         }

@@ -140,7 +140,7 @@ mod tests {
     #[test]
     fn each_kind_of_moment_has_its_own_and_a_blunder_needs_scores() {
         use Treatment::*;
-        let fools_mate = "1. f3 {[%eval -0.6]} e5 {[%eval -0.6]} 2. g4 {[%eval #-1]} Qh4# 0-1";
+        let fools_mate = "1. f3 {[%eval -0.2]} e5 {[%eval -0.2]} 2. g4 {[%eval #-1]} Qh4# 0-1";
         assert_eq!(treatments(fools_mate, true), [Mistake(Mark::Blunder), Mate]);
         assert_eq!(treatments(fools_mate, false), [Mate]);
         let opera = include_str!("../../../../examples/opera.pgn");

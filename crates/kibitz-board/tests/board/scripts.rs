@@ -13,7 +13,7 @@ use kibitz_testing::{Home, pgn, wait_until};
 
 use crate::support::scene::Scene;
 
-const FOOLS_MATE: &str = "1. f3 {[%eval -0.6]} e5 {[%eval -0.6]} 2. g4 {[%eval #-1]} Qh4# 0-1";
+const FOOLS_MATE: &str = "1. f3 {[%eval -0.2]} e5 {[%eval -0.2]} 2. g4 {[%eval #-1]} Qh4# 0-1";
 
 #[derive(Resource, Default)]
 struct Dimmer(f32);
@@ -269,7 +269,7 @@ fn check_mate_and_the_ending_are_announced_once_and_only_when_the_piece_has_land
 
 #[test]
 fn a_further_board_follows_its_own_table_and_takes_its_pieces_with_it() {
-    let mut scene = scene_of(&Game::default());
+    let mut scene = Scene::new(Settings::default());
     scene.dress();
     let before = scene.entities();
     let world = scene.app.world_mut();

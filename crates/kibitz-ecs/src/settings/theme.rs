@@ -6,7 +6,7 @@ use bevy::prelude::Resource;
 use serde::Deserialize;
 
 use super::checks::known_version;
-use super::file::{config_folder, read_ron};
+use super::file::{config_folder, parse, read_ron};
 use super::{Colour, Settings, SettingsError};
 
 const BUILT_IN: [(&str, &str); 4] = [
@@ -281,7 +281,7 @@ impl Theme {
     fn built_in(name: &str) -> Option<Self> {
         let is_named = |(other, _): &&(&str, &str)| other.eq_ignore_ascii_case(name.trim());
         let (_, text) = BUILT_IN.iter().find(is_named)?;
-        Some(ron::from_str(text).expect("a test reads the built-in themes"))
+        Some(parse(text, FORM).expect("a test reads the built-in themes"))
     }
 }
 
