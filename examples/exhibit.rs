@@ -1,5 +1,6 @@
 //! The whole `kibitz` program with a step for scripts, a script for each check, an act and a panel.
 //!
+//! `cargo run --example exhibit -- replay examples/opera.pgn`
 //! `cargo run --example exhibit -- --exhibition`
 
 use std::f32::consts::PI;

@@ -1,7 +1,7 @@
 //! The dialog that sets the position: a small board and the FEN, which always agree.
 
 use bevy::prelude::Resource;
-use bevy_egui::egui::{self, Color32, FontId, Rect, Sense, Ui, Vec2, vec2};
+use bevy_egui::egui::{self, FontId, Rect, Sense, Ui, Vec2, vec2};
 use shakmaty::fen::Fen;
 use shakmaty::{Bitboard, Chess, Color, EnPassantMode, Piece, Position, Role, Setup, Square};
 
@@ -11,8 +11,6 @@ use kibitz_game::{Start, StartError};
 
 const SQUARE: f32 = 40.0;
 pub(super) const BOARD_SIDE: f32 = 8.0 * SQUARE;
-const LIGHT: Color32 = Color32::from_rgb(214, 184, 138);
-const DARK: Color32 = Color32::from_rgb(156, 110, 74);
 
 /// The resource is the dialog for corrections. The set-up page has an editor of its own.
 #[derive(Resource, Default)]
@@ -141,8 +139,15 @@ impl PositionEditor {
             );
             let cell = Rect::from_min_size(board.min + steps * SQUARE, Vec2::splat(SQUARE));
             let there = self.setup.board.piece_at(square);
-            ui.painter()
-                .rect_filled(cell, 0, if square.is_light() { LIGHT } else { DARK });
+            ui.painter().rect_filled(
+                cell,
+                0,
+                if square.is_light() {
+                    theme::colours(ui).light
+                } else {
+                    theme::colours(ui).dark
+                },
+            );
             there.inspect(|&piece| paint_piece(ui.painter(), cell, piece, 1.0));
             if self.doubtful.contains(square) {
                 let stroke = (3.0, theme::colours(ui).wrong);

@@ -35,6 +35,9 @@ pub(super) struct Colours {
     /// For each side's share of a score.
     pub white: Color32,
     pub black: Color32,
+    /// The board's squares.
+    pub light: Color32,
+    pub dark: Color32,
 }
 
 impl Colours {
@@ -53,6 +56,8 @@ impl Colours {
             unsure: panels.warning.egui(),
             wrong: panels.bad.egui(),
             slight: accent.lerp_to_gamma(text, 0.45),
+            light: theme.board.light.egui(),
+            dark: theme.board.dark.egui(),
             white: theme.pieces.white.egui(),
             // The pieces' own black would be lost on a dark panel.
             black: theme

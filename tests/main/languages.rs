@@ -50,6 +50,9 @@ fn a_users_file_adds_a_language_and_a_fault_in_it_is_named() {
         &export().stdout,
         &["Bianco", "Dh4#", "Partita finita", "is unsure: è possibile"],
     );
+    // Persian needs its joiners.
+    home.write(file, "ending =\n\tمی\u{200c}برد");
+    assert_has(&export().stdout, &["(می\u{200c}برد)"]);
     home.write(file, "ending = Fine\nboard Scacchiera\n");
     export().refused(1, "it.ftl:2: ");
 }

@@ -255,7 +255,7 @@ fn bad_input_gets_one_line_and_leaves_the_old_file() {
         (
             "opera.pgn --out old.gif --theme teak",
             1,
-            "wood, stone, contrast",
+            "wood, stone, paper, contrast",
         ),
         (
             "opera.pgn --out old.gif --script square.ron",

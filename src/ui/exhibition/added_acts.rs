@@ -5,6 +5,9 @@ use bevy_egui::egui;
 
 use crate::ui::theme;
 
+/// A day, which is as good as for ever.
+const MAX_SECONDS: f32 = 86_400.0;
+
 type Draw = Box<dyn FnMut(&mut egui::Ui, &mut World, f32) + Send + Sync>;
 
 /// Lets an `App` take acts for the exhibition.
@@ -45,7 +48,11 @@ impl AddAct for App {
         seconds: f32,
         draw: impl FnMut(&mut egui::Ui, &mut World, f32) + Send + Sync + 'static,
     ) -> &mut Self {
-        let (title, seconds, draw) = (title.to_owned(), seconds.max(0.0), Box::new(draw));
+        let (title, seconds, draw) = (
+            title.to_owned(),
+            seconds.clamp(0.0, MAX_SECONDS),
+            Box::new(draw),
+        );
         let mut acts = self.world_mut().get_resource_or_init::<AddedActs>();
         acts.0.push(AddedAct {
             title,

@@ -98,12 +98,14 @@ pub fn read_ron<T: Default + DeserializeOwned>(
 
 /// A small text file, however it was saved. `what` names it in an error message.
 pub fn read_text(path: &Path, what: &str) -> Result<String, SettingsError> {
-    read_plain(path).map_err(|error| {
-        let (name, cause) = (path.display(), cause(&error));
-        SettingsError(format!(
-            "{name}: {what} cannot be read ({cause}); check its name"
-        ))
-    })
+    read_plain(path).map_err(|error| unreadable(path, what, &error))
+}
+
+pub(super) fn unreadable(path: &Path, what: &str, error: &io::Error) -> SettingsError {
+    let (name, cause) = (path.display(), cause(error));
+    SettingsError(format!(
+        "{name}: {what} cannot be read ({cause}); check its name"
+    ))
 }
 
 /// Replaces a file, whole or not at all. One that `is_broken` is first renamed to end in `.broken`.

@@ -4,8 +4,8 @@ use std::fmt;
 
 use bevy::prelude::*;
 
-use super::file::{config_folder, read_text};
-use super::{Settings, SettingsError};
+use super::file::{config_folder, unreadable};
+use super::{Settings, SettingsError, read_file};
 use kibitz_language::{Language, LanguageError, say};
 
 /// The language of all that the public reads or hears, and a second one for a screen.
@@ -97,7 +97,7 @@ impl Languages {
 fn load(code: &str) -> Result<Language, SettingsError> {
     let folder = config_folder().unwrap_or_default();
     let file = folder.join(format!("languages/{code}.ftl"));
-    let own = file.exists().then(|| read_text(&file, "the language"));
+    let own = file.exists().then(|| read(&file));
     Language::new(code, own.transpose()?.as_deref()).map_err(|error| {
         let file = file.display();
         SettingsError(match error {
@@ -106,6 +106,16 @@ fn load(code: &str) -> Result<Language, SettingsError> {
             _ => error.to_string(),
         })
     })
+}
+
+/// Fluent indents with plain spaces only. Within the words, other spaces and joiners have a meaning.
+fn read(file: &std::path::Path) -> Result<String, SettingsError> {
+    let text = read_file(file).map_err(|error| unreadable(file, "the language", &error))?;
+    let indented = |line: &str| match line.trim_start() {
+        words if words.len() < line.len() => format!("    {words}\n"),
+        words => format!("{words}\n"),
+    };
+    Ok(text.lines().map(indented).collect())
 }
 
 impl FromWorld for Languages {
