@@ -180,7 +180,7 @@ impl PositionEditor {
                         if self.brush == Some(piece) {
                             theme::colours(ui).accent
                         } else {
-                            DARK
+                            theme::colours(ui).dark
                         },
                     );
                     paint_piece(ui.painter(), cell, piece, 1.0);
