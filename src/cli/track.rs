@@ -93,6 +93,7 @@ pub(super) fn start_app(mut recording: Recording) -> App {
 pub(super) fn track(mut recording: Recording) -> Result<Outcome, Failure> {
     recording.run_flat_out();
     // Among several boards, nothing says whose clock a key is for.
+    #[cfg(unix)]
     let takes_keys = recording.cameras.is_live() && recording.cameras.count_boards() == 1;
     let waits = recording.waits;
     let mut app = start_app(recording);
