@@ -65,13 +65,12 @@ def events() -> list[dict[str, Any]]:
     return [json.loads(line) for line in lines if line.endswith("\n")]
 
 
+def is_announced(ply: int) -> bool:
+    return any((it["event"], it.get("ply"), it.get("uci")) == ("move", ply, GAME[ply - 1]) for it in events())
+
+
 def await_move(ply: int, pause: float = 0.5) -> None:
-    move = ("move", ply, GAME[ply - 1])
-    wait_until(
-        f"ply {ply}",
-        lambda: any((it["event"], it.get("ply"), it.get("uci")) == move for it in events()),
-        pause,
-    )
+    wait_until(f"ply {ply}", lambda: is_announced(ply), pause)
 
 
 def track(folder: Path, stderr: IO[str] | None = None) -> subprocess.Popen[bytes]:
@@ -79,14 +78,14 @@ def track(folder: Path, stderr: IO[str] | None = None) -> subprocess.Popen[bytes
     return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=stderr, env={"HOME": "/root"})
 
 
+def set_for_services(variable: str, value: str) -> None:
+    with open("/etc/default/kibitz", "a") as file:
+        file.write(f'{variable}="{value}"\n')
+
+
 class Service:
-    def __init__(self, name: str, arguments: str) -> None:
+    def __init__(self, name: str) -> None:
         self.name = name
-        settings = {RECORDER: "RECORDER_ARGS", DISPLAY: "DISPLAY_ARGS"}[name]
-        # The machine has no GPU for the compositor.
-        Path("/etc/default/kibitz").write_text(f'{settings}="{arguments} --events {EVENTS}"\nWLR_RENDERER=pixman\n')
-        EVENTS.unlink(missing_ok=True)
-        run(f"systemctl start {name}")
 
     def get(self, key: str) -> str:
         return run(f"systemctl show --value -p {key} {self.name}")
@@ -108,6 +107,13 @@ class Service:
     def stop(self) -> None:
         run(f"systemctl stop {self.name}")
         check(f"{self.name} stops cleanly", self.get("Result") == "success", self.log())
+
+
+def start_recorder(flags: str) -> Service:
+    set_for_services("RECORDER_ARGS", f"0 {flags} --events {EVENTS}")
+    EVENTS.unlink(missing_ok=True)
+    run(f"systemctl start {RECORDER}")
+    return Service(RECORDER)
 
 
 class JpegCamera:
@@ -180,7 +186,14 @@ def install() -> None:
     for name in (RECORDER, DISPLAY):
         folder = Path(f"/etc/systemd/system/{name}.service.d")
         folder.mkdir()
-        (folder / "quick.conf").write_text(f"[Service]\nWatchdogSec={WATCHDOG_SECONDS}\nLimitCORE=0\n")
+        # An emulator can take half a minute over one of the window's first frames.
+        times = f"WatchdogSec={WATCHDOG_SECONDS}\nTimeoutStopSec={MAX_WAIT_SECONDS}"
+        (folder / "emulator.conf").write_text(f"[Service]\n{times}\nLimitCORE=0\n")
+    # The display starts before this script does.
+    Path("/etc/tmpfiles.d/devices.conf").write_text(f"d {EVENTS.parent} 777\n")
+    set_for_services("DISPLAY_ARGS", f"watch 0 --out {STATE}/display --events {EVENTS}")
+    # The machine has no GPU for the compositor.
+    set_for_services("WLR_RENDERER", "pixman")
     settings = STATE / ".config/kibitz/config.ron"
     settings.parent.mkdir(parents=True)
     # An emulator has no time for an engine or for three dimensions.
@@ -205,7 +218,9 @@ def webcam() -> None:
         said = stderr.read()
         check("nothing is written to stderr", not said, said)
 
-    recorder = Service(RECORDER, f"0 --out {STATE}/webcam")
+    # Any other position would be scanned, which takes an emulator two minutes.
+    camera.ply = 0
+    recorder = start_recorder(f"--out {STATE}/webcam")
     camera.await_board()
     run(f"systemctl kill --signal=KILL {RECORDER}")
     expect("they are given back when a whole service is killed", lambda: camera.modes() == AUTOMATIC)
@@ -235,7 +250,9 @@ def game() -> None:
     camera = VividCamera()
     folder = STATE / "game"
     flags = f"--out {folder} --time-control 90+30 --clock-device {clock.device.path} --white Morphy"
-    recorder = Service(RECORDER, f"0 {flags}")
+    recorder = start_recorder(flags)
+    # After the game, a restart would scan the pieces, which takes an emulator two minutes.
+    recorder.check_watchdog()
     # Nothing shows that the starting position has been seen.
     time.sleep(30)
     play(range(1, 11))
@@ -255,7 +272,7 @@ def game() -> None:
     # The queue's own PDF has only outlines, so the text is taken from the job.
     sheet = run(f"pdfinfo {STATE}/PDF/*.pdf && pdftotext /var/spool/cups/d*-001 -")
     check("it is the game's scoresheet", "Morphy" in sheet and "Rd8#" in sheet, sheet)
-    recorder.check_watchdog()
+    check("the watchdog was fed throughout", recorder.get("NRestarts") == "1", recorder.log())
     recorder.stop()
     pgn = run(f"kibitz export {folder}")
     check("the game is saved with its result", "Rd8#" in pgn and '[Result "1-0"]' in pgn, pgn)
@@ -265,29 +282,38 @@ def game() -> None:
 
 
 def display() -> None:
+    service = Service(DISPLAY)
+    expect("the display starts with the computer, before its camera", lambda: service.get("SubState") == "running")
     camera = JpegCamera(0)
-    folder = STATE / "display"
-    service = Service(DISPLAY, f"watch 0 --out {folder}")
     camera.await_board()
     for camera.ply in range(1, 5):
         await_move(camera.ply)
-    print("ok     the display reads a game under cage")
-    time.sleep(30)
+    check("it reads a game under cage", len(events()) == 4, events())
     print("screen")
     service.check_watchdog()
+    camera.await_board()
+    camera.ply = 5
+    expect("the game goes on after the restart", lambda: is_announced(5))
     service.stop()
+    screen = Service("kibitz-screen")
+    wait_until("the screen's end", lambda: screen.get("ActiveState") in ("inactive", "failed"))
+    check("kibitz-screen stops cleanly with it", screen.get("Result") == "success", screen.log())
 
 
 def power(cuts: int) -> None:
     """After so many cuts, each of which followed one move. The host compares what was saved."""
     folder = STATE / "power"
+    # It is written after the move and never synced. If it lasted, a cut would prove nothing.
+    unsynced = Path(f"/root/before-cut-{cuts}")
     if cuts:
         shutil.copytree(folder, SHARE / "saved", copy_function=shutil.copyfile)
+        check(f"power cut {cuts} has lost what was not synced", not (unsynced.exists() and unsynced.read_text()))
     camera = JpegCamera(cuts)
     track(folder)
     camera.await_board()
     camera.ply += 1
     await_move(camera.ply, pause=0.02)
+    unsynced.with_name(f"before-cut-{cuts + 1}").write_text("unsynced")
     print("announced")
     time.sleep(MAX_WAIT_SECONDS)
 
@@ -295,14 +321,13 @@ def power(cuts: int) -> None:
 def main() -> None:
     found = re.search(r"devices\.step=([a-z]+)-?(\d*)", Path("/proc/cmdline").read_text())
     step, number = found.groups() if found else ("", "")
-    EVENTS.parent.mkdir()
-    EVENTS.parent.chmod(0o777)
+    EVENTS.parent.mkdir(exist_ok=True)
     try:
         if step == "power":
             power(int(number))
         else:
             {"install": install, "webcam": webcam, "game": game, "display": display}[step]()
-    except (OSError, RuntimeError):
+    except Exception:  # noqa: BLE001
         print(f"FAULT  the step {step} broke off\n{traceback.format_exc(limit=-3)}")
         print(run("journalctl -b -o cat -n 25 -u 'kibitz*'"), *events()[-5:], sep="\n")
     run(f"journalctl -b >/share/{step}.log && sync")
