@@ -64,6 +64,7 @@ pub(super) struct FileFormat {
 }
 
 impl FileFormat {
+    #[cfg(any(feature = "train", feature = "fuzz"))]
     pub fn encode(&self, text: &str, payload: &[u8]) -> Vec<u8> {
         let (version, length) = (self.version.to_le_bytes(), text.len() as u32);
         let length = length.to_le_bytes();

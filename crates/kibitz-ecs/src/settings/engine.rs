@@ -124,11 +124,19 @@ impl EngineSettings {
     }
 
     /// `share` is what a clock leaves for the move.
+    #[cfg_attr(
+        not(feature = "cameras"),
+        expect(dead_code, reason = "no engine runs without tables")
+    )]
     pub(crate) fn play_limit(&self, share: Option<Duration>) -> Limit {
         let usual = duration(self.play_seconds);
         Limit::time(share.map_or(usual, |share| share.max(MIN_MOVE_TIME).min(usual)))
     }
 
+    #[cfg_attr(
+        not(feature = "cameras"),
+        expect(dead_code, reason = "no engine runs without tables")
+    )]
     pub(crate) fn pool(&self) -> PoolOptions {
         let engines = match self.processes {
             0 => bevy::tasks::available_parallelism() / CORES_PER_ENGINE,

@@ -13,6 +13,7 @@ pub mod fuzz;
 #[cfg(feature = "cameras")]
 mod hall;
 mod keys;
+#[cfg(feature = "cameras")]
 mod known_sets;
 mod languages;
 mod panels;
@@ -57,6 +58,7 @@ pub use presses::typed_seconds;
 pub use presses::{Presses, PressesError};
 #[cfg(feature = "cameras")]
 pub use profile::{Player, Profile};
+#[cfg(feature = "cameras")]
 pub use profiles::Profiles;
 pub use remembered::{LastCamera, LichessLogin};
 pub use tangram::TangramSettings;

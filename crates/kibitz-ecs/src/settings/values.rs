@@ -163,6 +163,7 @@ impl Settings {
     }
 
     /// The age at which a saved game is deleted. One that may still go on is not.
+    #[cfg(feature = "cameras")]
     pub(crate) fn keeps_games_for(&self) -> Option<Duration> {
         let age = Duration::try_from_secs_f32(self.keep_days * 86_400.0).ok();
         Some(age.filter(|age| !age.is_zero())?.max(self.resumes_within()))

@@ -158,6 +158,7 @@ impl GameState {
         number.checked_sub(self.retired)?.checked_sub(1)
     }
 
+    #[cfg(feature = "cameras")]
     pub(super) fn numbered_mut(&mut self, number: usize) -> Option<&mut Game> {
         if number == self.number() {
             return Some(&mut self.game);
