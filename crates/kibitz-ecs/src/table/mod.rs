@@ -24,7 +24,6 @@ mod command;
 mod cursor_pictures;
 #[cfg(feature = "cameras")]
 mod events_file;
-#[cfg(feature = "cameras")]
 pub mod exhibit;
 #[cfg(feature = "cameras")]
 mod journal_writer;
