@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use bevy::app::PluginGroupBuilder;
+use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
 use bevy_egui::{EguiContext, EguiPreUpdateSet, PrimaryEguiContext};
@@ -40,6 +41,10 @@ fn plugin(app: &mut App) {
     if !app.is_plugin_added::<PhonePlugin>() {
         app.add_plugins(PhonePlugin::default());
     }
+    // The heavy work has threads of its own, and these systems take less than handing them out does.
+    app.edit_schedule(Update, |schedule| {
+        schedule.set_executor(SingleThreadedExecutor::new());
+    });
     app.add_systems(
         PreUpdate,
         (style_windows, system_fonts::watch_text)
