@@ -15,6 +15,8 @@ use kibitz_game::{Game, Start};
 
 /// With more squares under an arm, a picture is not clear.
 const MAX_COVERED: usize = 3;
+/// The recogniser may count so many pieces more on the same board.
+const MAX_MISCOUNT: usize = 2;
 /// A position is of another game if that makes it this much likelier.
 const OTHER_GAME: f32 = 10.0;
 /// What the colours that were learnt from the picture count for against the recogniser.
@@ -25,6 +27,8 @@ pub(super) struct Candidate {
     pub beginning: Beginning,
     /// Whether it is the last game going on, and no other.
     pub follows_gap: bool,
+    /// How many pieces its scan seemed to show.
+    pieces_seen: usize,
 }
 
 impl Candidate {
@@ -60,6 +64,7 @@ impl Candidate {
         Some(Self {
             beginning,
             follows_gap,
+            pieces_seen: seen.pieces(),
         })
     }
 
@@ -98,8 +103,10 @@ impl Candidate {
     pub fn has_gained_pieces(&self, frame: &Frame) -> bool {
         let follower = &self.beginning.follower;
         let (best, grid) = (follower.beam.best(), follower.observer.grid());
-        Sighting::new(&frame.picture, &grid, &Default::default(), false)
-            .has_more_than(&best.setup.orientation.board(&best.shown))
+        let seen = Sighting::new(&frame.picture, &grid, &Default::default(), false);
+        // From a low view it sees a few pieces too many in every picture.
+        seen.pieces() > self.pieces_seen + MAX_MISCOUNT
+            && seen.has_more_than(&best.setup.orientation.board(&best.shown))
     }
 }
 

@@ -143,6 +143,12 @@ impl Sighting {
         left.min(entered) >= MISPLACED_PIECES
     }
 
+    /// Whether at most one square plainly differs from a placement.
+    pub fn confirms(&self, board: &Board) -> bool {
+        let (left, entered) = self.differences(board);
+        left + entered <= 1
+    }
+
     /// Whether there are surely several pieces more than in a placement.
     pub fn has_more_than(&self, board: &Board) -> bool {
         let (left, entered) = self.differences(board);

@@ -55,6 +55,26 @@ fn verdict(tracker: &Tracker, truth: &Path, plies: usize) -> Verdict {
 
 #[test]
 #[ignore = "needs ../shared"]
+fn the_middle_of_a_game_in_a_low_view_is_joined_and_never_taken_for_the_start() {
+    let starts = [
+        ("yellow-green-low-1", 14),
+        ("yellow-green-low-1", 19),
+        ("glare-low", 6),
+        ("glare-low", 22),
+    ];
+    for (name, photo) in starts {
+        let mut tracker = Tracker::new(TrackerOptions::default());
+        capture(&games().join(name))
+            .skip(photo)
+            .for_each(|frame| drop(tracker.see(&frame)));
+        tracker.finish();
+        let first = tracker.games().first().expect(name);
+        assert!(first.guessed_squares().is_some(), "{name} from {photo}");
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
 fn games_on_hard_boards_are_whole() {
     let names = [
         "black-on-black",

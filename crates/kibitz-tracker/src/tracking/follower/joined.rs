@@ -101,12 +101,15 @@ impl Follower {
         Some(())
     }
 
+    pub fn has_low_view(&self) -> bool {
+        let sight = self.observer.camera() - DVec3::new(4.0, 4.0, 0.0);
+        sight.normalize().z < LOW_VIEW_DEGREES.to_radians().sin()
+    }
+
     /// From a low view, a piece that was overlooked at the start can make a wrong move fit well. So
     /// every move is unsure there, for as long as any square of the start is.
     pub(super) fn doubt_low_view(&self, game: &mut Game) {
-        let sight = self.observer.camera() - DVec3::new(4.0, 4.0, 0.0);
-        let is_low = sight.normalize().z < LOW_VIEW_DEGREES.to_radians().sin();
-        if !(is_low && game.guessed_squares().is_some_and(Bitboard::any)) {
+        if !(self.has_low_view() && game.guessed_squares().is_some_and(Bitboard::any)) {
             return;
         }
         let origins = self.beam.best().game().after(0).into_iter();

@@ -73,7 +73,8 @@ impl Tracker {
     /// outlines cannot tell the two apart.
     pub(super) fn is_in_progress(&mut self, frame: &Frame, beginning: &Beginning) -> bool {
         let (follower, best) = (&beginning.follower, beginning.follower.beam.best());
-        if (beginning.misfit == 0.0 && !beginning.is_late) || !follower.start().is_usual() {
+        let is_plain = beginning.misfit == 0.0 && !beginning.is_late && !follower.has_low_view();
+        if is_plain || !follower.start().is_usual() {
             return false;
         }
         let grid = follower.observer.grid();
@@ -81,7 +82,10 @@ impl Tracker {
         let is_same = |old: &Probes| probes.changed_fraction(old) < MAX_CHANGE_WHEN_STILL;
         let sees_other = || {
             let seen = Sighting::new(&frame.picture, &grid, &Default::default(), false);
-            seen.refutes(&best.setup.orientation.board(&best.shown))
+            let board = best.setup.orientation.board(&best.shown);
+            // Moves that were inferred from a low view need more support.
+            seen.refutes(&board)
+                || (beginning.is_late && follower.has_low_view() && !seen.confirms(&board))
         };
         let is_refuted = self.joining.refuted.as_ref().is_some_and(is_same) || sees_other();
         self.joining.refuted = is_refuted.then_some(probes);
