@@ -106,8 +106,8 @@ fn the_users_page_and_pieces_are_served_beside_the_built_in_ones() {
     wait_until("the page", 50, || get("/").is_some());
     assert_eq!(get("/page.css").unwrap().trim(), "body { color: teal }");
     assert_eq!(
-        get("/overlay").unwrap(),
-        include_str!("../../assets/page/overlay.html")
+        get("/overlay.js").unwrap(),
+        include_str!("../../assets/page/overlay.js")
     );
     let pieces = get("/pieces.css").unwrap();
     let red: Vec<&str> = pieces
