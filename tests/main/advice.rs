@@ -22,11 +22,12 @@ fn the_window_shows_the_engine_playing_itself_and_one_key_hides_the_advice() {
     };
     let saved = || home.saved_pgns(".local/share/kibitz/games").concat();
     wait("the saved mate", &|| saved().contains("1. Rh8# 1-0"));
+    let white = kibitz::settings::Theme::default().pieces.white.0;
     let bars_white = || {
         screen
             .picture()
             .pixels()
-            .filter(|p| p.0 == [238, 238, 234])
+            .filter(|p| p.0 == white[..3])
             .count()
     };
     wait("the bar", &|| bars_white() > 3000);
