@@ -252,7 +252,7 @@ fn watch(day: &Day, switched_on: f64, visits: usize) {
     let settings = ExhibitionSettings::default();
     let mut tracker = Tracker::new(TrackerOptions::default());
     let (mut steward, mut programme) = (IdleMonitor::default(), Programme::default());
-    let mut repertoire = Repertoire::default();
+    let (mut repertoire, mut reel_began) = (Repertoire::default(), 0.0);
     let mut footage = Footage::new(&day.script, &Look::default()).at_rate(FRAMES_A_SECOND);
     let (mut signs, mut wrong) = (day.signs.iter().peekable(), Vec::new());
     let mut skipped = (switched_on * FRAMES_A_SECOND) as usize;
@@ -279,6 +279,14 @@ fn watch(day: &Day, switched_on: f64, visits: usize) {
             is_left: steward.has_given_up(),
             scores: &[],
         };
+        // The screen plays the reel, in about seven seconds for each highlight.
+        match programme.act() {
+            Act::Reel(_, all) if frame.at > reel_began + 7.0 * all.len() as f64 => {
+                programme.end_reel(frame.at);
+            }
+            Act::Reel(..) => {}
+            _ => reel_began = frame.at,
+        }
         programme.update(frame.at, glimpse, &mut repertoire, &settings);
         if let Some((at, sign)) = signs.next_if(|(at, _)| frame.at >= *at)
             && !shows(sign, programme.act(), &state)
